@@ -1,0 +1,1 @@
+"""One subgraph for each specialist."""

@@ -1,0 +1,1 @@
+"""The assistant: the supervisor, its state and the facade that every interface calls."""

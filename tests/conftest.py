@@ -1,0 +1,52 @@
+import datetime as dt
+import os
+
+import pytest
+from hypothesis import settings as hypothesis
+
+from graph.facade import Legajo
+from tools.scope import LOCAL_USER
+from tools.services import Services
+from tools.settings import Settings
+from tools.storage.preferences import Region
+from tools.turn import Turn
+
+hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+hypothesis.load_profile("seeded")
+
+NOW = dt.datetime(2025, 3, 12, 10, 0, tzinfo=dt.UTC)
+
+# A developer's own model, keys and workspace must never reach a test.
+for name in list(os.environ):
+    if name.startswith(("LEGAJO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_", "TAVILY_", "LLAMA_CLOUD_")):
+        del os.environ[name]
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return Settings(workspace=tmp_path / "workspace")
+
+
+@pytest.fixture
+def services(settings):
+    """An empty workspace on Wednesday 12 March 2025, where the day comes before the month."""
+    services = Services(settings, clock=lambda: NOW)
+    services.workspace.preferences.set(Region(time_zone="UTC", day_first=True))
+    yield services
+    services.workspace.close()
+
+
+@pytest.fixture
+def legajo(services):
+    return Legajo(services, LOCAL_USER)
+
+
+@pytest.fixture
+def events():
+    return []
+
+
+@pytest.fixture
+def turn(services, events):
+    """The context for running one specialist alone, with no language model."""
+    return Turn(services.workspace.scope(LOCAL_USER), "thread", None, events.append)

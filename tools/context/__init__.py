@@ -1,0 +1,1 @@
+"""The probabilistic context graph: fragments, edges and retrieval."""

@@ -1,0 +1,1 @@
+"""Dates and time windows in Spanish and English."""

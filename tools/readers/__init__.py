@@ -1,0 +1,1 @@
+"""Files in, conversations and documents out."""

@@ -1,0 +1,64 @@
+"""What every reader returns."""
+
+import datetime as dt
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tools.result import Window
+
+Kind = Literal["conversation", "document"]
+
+
+@dataclass(frozen=True)
+class Dated:
+    day: dt.date
+    """The local day; the first of the month or year when `precision` is coarser."""
+    precision: Literal["day", "month", "year"] = "day"
+    origin: Literal["content", "name", "metadata", "user"] = "content"
+
+
+@dataclass(frozen=True)
+class Message:
+    speaker: str | None
+    text: str
+    id: str | None = None
+    """As the file gives it."""
+    time: dt.datetime | None = None
+    """As the file gives it, with or without an offset. Its own date is the message's local day."""
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Literal["heading", "paragraph", "table"]
+    text: str
+    """A table has one row a line."""
+    page: int | None = None
+    page_label: str | None = None
+    header: str = ""
+    """A table's caption, unit and column heads, which every piece of it repeats. Not part of `text`."""
+
+
+@dataclass
+class Material:
+    """One source. A file can hold several: the conversations of an export, an email and its attachments."""
+
+    kind: Kind
+    title: str
+    key: str = ""
+    """Tells it from the file's other sources, and stays the same when the file is edited or exported anew."""
+    date: Dated | None = None
+    """For a conversation, the day of the messages that have no time of their own."""
+    period: Window | None = None
+    """The time that a document reports on, such as a fiscal year."""
+    messages: list[Message] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    pages: int = 0
+    url: str | None = None
+    attached_to: str | None = None
+    """The `key` of the conversation, in the same file, that it came with."""
+    file: tuple[str, bytes] | None = None
+    """Its own name and bytes, when it came inside another file."""
+    unread: list[str] = field(default_factory=list)
+    """A sentence for each part that could not be read. Abstentions repeat them."""
+    notices: list[str] = field(default_factory=list)
+    """A sentence for each assumption made, for the import report."""

@@ -1,0 +1,128 @@
+"""The one result that the CLI, the UI, the server and the evaluations all show."""
+
+import datetime as dt
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Intent = Literal["temporal", "structural", "mixed"]
+Language = Literal["es", "en"]
+FormStatus = Literal["collecting", "confirming", "queued", "submitted", "failed", "cancelled"]
+
+
+class Window(BaseModel):
+    """Local days from `start` up to, but not including, `end`. Either end may be open."""
+
+    model_config = ConfigDict(frozen=True)
+
+    start: dt.date | None = None
+    end: dt.date | None = None
+
+    def holds(self, day: dt.date) -> bool:
+        return (self.start is None or self.start <= day) and (self.end is None or day < self.end)
+
+
+class Evidence(BaseModel):
+    fragment: str
+    source: str
+    collection: str
+    title: str
+    file: str | None = None
+    date: dt.date | None = None
+    precision: Literal["day", "month", "year"] = "day"
+    page: int | None = None
+    page_label: str | None = None
+    heading: str | None = None
+    url: str | None = None
+    messages: list[str] = []
+    speakers: list[str] = []
+    text: str
+    score: float = 0.0
+    hops: int = 0
+    path: list[str] = []
+    superseded: bool = False
+    """It comes from an earlier version of its source."""
+    standing: Literal["current", "earlier", "later", "proposed", "disputed"] | None = None
+    """How it stands against other evidence on the same subject, where they differ."""
+
+
+class StoredValue(BaseModel):
+    table: str
+    column: str
+    value: str
+
+
+class Chart(BaseModel):
+    kind: Literal["bar", "line"]
+    x: str
+    y: list[str]
+
+
+class SqlPart(BaseModel):
+    database: str
+    tables: list[str] = []
+    values: list[StoredValue] = []
+    query: str | None = None
+    columns: list[str] = []
+    rows: list[list[Any]] = []
+    truncated: bool = False
+    chart: Chart | None = None
+
+
+class FormPart(BaseModel):
+    name: str
+    values: dict[str, Any] = {}
+    missing: list[str] = []
+    errors: dict[str, str] = {}
+    status: FormStatus
+    receipt: str | None = None
+    origins: dict[str, str] = {}
+    """Where each value came from, in words."""
+
+
+class Pending(BaseModel):
+    """Something that an agent waits for: the thread's next message is offered to that agent first."""
+
+    agent: str
+    id: str
+    version: int = 0
+    confirm: bool = False
+    """It needs an explicit yes, so the graph interrupts. A yes binds to this `id` and `version` alone."""
+    prompt: str
+    """Repeated to the user after a digression."""
+    details: dict[str, Any] = {}
+
+
+class Download(BaseModel):
+    """A text that is worth keeping as a file, such as a chronology or a report."""
+
+    name: str
+    media_type: str
+    text: str
+
+
+class Usage(BaseModel):
+    model_calls: int = 0
+    tokens: int = 0
+    seconds: float = 0.0
+
+
+class Result(BaseModel):
+    """A whole answer, or one specialist's part of it. `[n]` in `answer` cites `evidence[n - 1]`."""
+
+    answer: str = ""
+    route: list[str] = []
+    abstained: bool = False
+    intent: Intent | None = None
+    window: Window | None = None
+    evidence: list[Evidence] = []
+    outside: list[Evidence] = []
+    notices: list[str] = []
+    sql: SqlPart | None = None
+    form: FormPart | None = None
+    pending: Pending | None = None
+    downloads: list[Download] = []
+    language: Language | None = None
+    thread: str | None = None
+    turn: str | None = None
+    usage: Usage = Usage()

@@ -1,0 +1,30 @@
+"""Process settings, read once from the environment. What users can edit lives in the workspace instead."""
+
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+from pydantic import AliasChoices, Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+DEFAULT_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="LEGAJO_", env_ignore_empty=True, frozen=True, validate_by_name=True
+    )
+
+    workspace: Path = user_data_path("legajo", appauthor=False) / "workspace"
+    cache: Path = user_cache_path("legajo", appauthor=False)
+    database_url: SecretStr | None = None
+    chroma_url: str | None = None
+    embedder: str = DEFAULT_EMBEDDER
+
+    model: str | None = None
+    planning_model: str | None = None
+    openai_api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("OPENAI_API_KEY"))
+    openai_base_url: str | None = Field(None, validation_alias=AliasChoices("OPENAI_BASE_URL"))
+
+    tavily_api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("TAVILY_API_KEY"))
+    searxng_url: str | None = None
+    llama_cloud_api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("LLAMA_CLOUD_API_KEY"))

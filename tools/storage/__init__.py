@@ -1,0 +1,1 @@
+"""The workspace: one SQL database, and what is derived from it."""

@@ -1,0 +1,41 @@
+"""Working out what a user may read and edit."""
+
+from sqlalchemy import Connection, select
+
+from tools.errors import LegajoError, NotAllowed
+from tools.scope import DEFAULT_COLLECTION, LOCAL_USER, Scope, private_collection
+from tools.storage.database import upsert
+from tools.storage.tables.access import collections, grants, users
+
+
+def resolve_scope(db: Connection, user: str) -> Scope:
+    """The local user is whoever can open the workspace's files, and so administers it."""
+    own = {private_collection(user)}
+    account = db.execute(select(users).where(users.c.name == user)).first()
+    if user != LOCAL_USER and (account is None or account.disabled):
+        raise NotAllowed(f"{user} has no access to this workspace. Ask an administrator for it.")
+    admin = account is None or account.admin
+    if admin:
+        shared = {name for name in db.scalars(select(collections.c.name)) if not name.startswith("~")}
+        readable = editable = shared | {DEFAULT_COLLECTION}
+    else:
+        granted = db.execute(select(grants).where(grants.c.user == user)).all()
+        readable = {grant.collection for grant in granted}
+        editable = {grant.collection for grant in granted if grant.editor}
+    return Scope(
+        user,
+        frozenset(readable | own),
+        frozenset(editable | own),
+        admin,
+        full_name=account.full_name if account else None,
+        email=account.email if account else None,
+    )
+
+
+def open_collection(db: Connection, scope: Scope, name: str) -> None:
+    """Check that the user may put things in a collection. An administrator makes one by naming it."""
+    if not name.strip():
+        raise LegajoError("A collection needs a name.")
+    if not scope.admin or name.startswith("~"):
+        scope.require_editor(name)
+    db.execute(upsert(db, collections).values(name=name).on_conflict_do_nothing())

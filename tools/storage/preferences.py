@@ -1,0 +1,76 @@
+"""Settings that users can edit: typed sections in the database, read afresh each time they are needed."""
+
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ConfigDict, field_validator
+from sqlalchemy import select
+
+from tools.result import Language
+from tools.storage.database import upsert
+from tools.storage.tables.workspace import preferences
+
+if TYPE_CHECKING:
+    from tools.storage.workspace import Workspace
+
+
+class Section(BaseModel):
+    """A group of settings. Each subject declares its own, beside the code that uses it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+    section: ClassVar[str]
+
+
+S = TypeVar("S", bound=Section)
+
+
+class Region(Section):
+    section = "region"
+
+    time_zone: str = "UTC"
+    day_first: bool = True
+    language: Language = "en"
+    """For the screens, and for messages too short to tell."""
+
+    @field_validator("time_zone")
+    @classmethod
+    def _exists(cls, name: str) -> str:
+        try:
+            return ZoneInfo(name).key
+        except (KeyError, OSError) as error:
+            raise ValueError(f"{name} is not a time zone such as Europe/Madrid") from error
+
+    @classmethod
+    def of_this_machine(cls) -> "Region":
+        from babel import Locale, UnknownLocaleError, default_locale
+        from tzlocal import get_localzone_name
+
+        time_zone = get_localzone_name() or "UTC"
+        name = default_locale("LC_TIME")
+        try:
+            locale = Locale.parse(name if name and not name.endswith("POSIX") else "en_001")
+        except (UnknownLocaleError, ValueError):
+            return cls(time_zone=time_zone)
+        pattern = locale.date_formats["short"].pattern
+        return cls(
+            time_zone=time_zone,
+            day_first=pattern.index("d") < pattern.index("M"),
+            language="es" if locale.language == "es" else "en",
+        )
+
+
+class Preferences:
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+
+    def get(self, kind: type[S]) -> S:
+        with self._workspace.read() as db:
+            values = db.scalar(select(preferences.c["values"]).where(preferences.c.section == kind.section))
+        return kind.model_validate(values or {})
+
+    def set(self, section: Section) -> None:
+        # Only what was chosen is stored, so that a better default reaches everyone else.
+        values = section.model_dump(mode="json", exclude_unset=True)
+        with self._workspace.write() as db:
+            insert = upsert(db, preferences).values(section=section.section, values=values)
+            db.execute(insert.on_conflict_do_update(index_elements=["section"], set_={"values": values}))

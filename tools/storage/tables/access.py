@@ -1,0 +1,25 @@
+"""Users, and the collections that they may read or edit."""
+
+from sqlalchemy import Boolean, Column, ForeignKey, String, Table
+
+from tools.storage.tables import metadata
+
+users = Table(
+    "users",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("full_name", String),
+    Column("email", String, unique=True),
+    Column("admin", Boolean, nullable=False, default=False),
+    Column("disabled", Boolean, nullable=False, default=False),
+)
+
+collections = Table("collections", metadata, Column("name", String, primary_key=True))
+
+grants = Table(
+    "grants",
+    metadata,
+    Column("user", ForeignKey("users.name", ondelete="CASCADE"), primary_key=True),
+    Column("collection", ForeignKey("collections.name", ondelete="CASCADE"), primary_key=True),
+    Column("editor", Boolean, nullable=False),
+)

@@ -1,0 +1,66 @@
+"""A folder and its database. Any number of processes may have one open."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import DatabaseError, IntegrityError
+
+from tools.errors import LegajoError
+from tools.scope import Scope
+from tools.settings import Settings
+from tools.storage.access import resolve_scope
+from tools.storage.database import postgres_engine, sqlite_engine
+from tools.storage.format import bring_up_to_date
+from tools.storage.preferences import Preferences
+
+DATABASE_FILE = "legajo.sqlite"
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self.folder = settings.workspace.expanduser().resolve()
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise LegajoError(
+                f"{self.folder} cannot be a workspace: {error.strerror}. Choose another with --workspace."
+            ) from error
+        url = settings.database_url
+        self.engine = (
+            postgres_engine(url.get_secret_value()) if url else sqlite_engine(self.folder / DATABASE_FILE)
+        )
+        self.preferences = Preferences(self)
+        with self._explained():
+            bring_up_to_date(self)
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self._explained(), self.engine.connect() as db:
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction. Keep it short and never nest two: on SQLite, other writers wait for it."""
+        with self._explained(), self.engine.connect().execution_options(writes=True) as db, db.begin():
+            yield db
+
+    def scope(self, user: str) -> Scope:
+        with self.read() as db:
+            return resolve_scope(db, user)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except IntegrityError:
+            raise
+        except DatabaseError as error:
+            cause = str(error.orig).splitlines()[0]
+            raise LegajoError(
+                f"The database of {self.folder} failed: {cause}. What was already saved is unchanged;"
+                " check the disk's free space and the database, then try again."
+            ) from error

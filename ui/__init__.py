@@ -1,0 +1,1 @@
+"""The ways in. They show results and decide nothing."""

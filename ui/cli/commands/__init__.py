@@ -1,0 +1,1 @@
+"""A module for each subject. Each lists its commands in `COMMANDS`."""
