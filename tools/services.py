@@ -1,9 +1,9 @@
 """What a process builds once and hands to everything else. Each part loads when it is first used."""
 
 import datetime as dt
+import threading
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 from zoneinfo import ZoneInfo
 
 from tools.settings import Settings
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from tools.library.library import Library
     from tools.models.embedder import Embedder
 
+T = TypeVar("T")
+
 
 def utc_now() -> dt.datetime:
     return dt.datetime.now(dt.UTC)
@@ -25,6 +27,16 @@ class Services:
         self.settings = settings
         self.clock = clock
         self.workspace = Workspace(settings)
+        self._parts: dict[object, Any] = {}
+        self._building = threading.RLock()
+
+    def shared(self, build: Callable[["Services"], T]) -> T:
+        """The one `build(self)` of this process, made when it is first asked for."""
+        if build not in self._parts:
+            with self._building:
+                if build not in self._parts:
+                    self._parts[build] = build(self)
+        return cast(T, self._parts[build])
 
     @property
     def region(self) -> Region:
@@ -37,20 +49,20 @@ class Services:
             return moment
         return moment.astimezone(ZoneInfo(self.region.time_zone)).replace(tzinfo=None)
 
-    @cached_property
+    @property
     def embedder(self) -> "Embedder":
         from tools.models.embedder import load_embedder
 
         return load_embedder(self.settings.embedder, self.settings.cache)
 
-    @cached_property
+    @property
     def library(self) -> "Library":
         from tools.library.library import Library
 
-        return Library(self)
+        return self.shared(Library)
 
-    @cached_property
+    @property
     def retriever(self) -> "Retriever":
         from tools.context.retriever import Retriever
 
-        return Retriever(self)
+        return self.shared(Retriever)

@@ -17,8 +17,8 @@ FUNCTION_WORDS: dict[Language, frozenset[str]] = {
     "es": frozenset(
         WORD.findall("""
         a al algo algun alguna algunas alguno algunos ante aquel aquella aquellas aquello aquellos aqui asi
-        aunque cada como con contra cual cuales cualquier cuando cuanta cuantas cuanto cuantos cuya cuyo de del
-        desde donde durante e el ella ellas ello ellos en entre era eran es esa esas ese eso esos esta
+        aunque cada como con contra cual cuales cualquier cuando cuanta cuantas cuanto cuantos cuya cuyo de
+        del desde donde durante e el ella ellas ello ellos en entre era eran es esa esas ese eso esos esta
         estaba estaban estamos estan estar estas este esto estos estoy estuvo fue fueron ha habia habian haber
         habido han has hasta hay he hemos hubo hacia la las le les lo los mas me mi mis muy nada ni no nos
         nosotros nuestra nuestras nuestro nuestros o otra otras otro otros para pero por porque pues que quien

@@ -1,0 +1,20 @@
+"""Writing other people's text into Markdown so that it stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+# Brackets are among them, so that a "[2]" in a document is never taken for a citation.
+_INLINE = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+_LINE_START = re.compile(r"^(\s*)([#>=+-])", re.MULTILINE)
+
+
+def plain(text: str) -> str:
+    return _LINE_START.sub(r"\1\\\2", _INLINE.sub(r"\\\g<0>", text))
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    def line(cells: Sequence[object]) -> str:
+        texts = ("" if cell is None else " ".join(str(cell).split()) for cell in cells)
+        return "| " + " | ".join(_INLINE.sub(r"\\\g<0>", text) for text in texts) + " |"
+
+    return "\n".join([line(columns), "|" + " --- |" * len(columns), *map(line, rows)])
