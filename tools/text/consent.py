@@ -1,0 +1,94 @@
+"""Reading a message as a yes, a no, or something else.
+
+A yes must be nothing but a yes: one word from outside these closed lists ("but", "if", a date, a name) makes
+it something else. An unknown wording therefore costs the user a second question, and never sends anything.
+"""
+
+import re
+from typing import Literal
+
+from tools.text.words import fold, words
+
+Consent = Literal["yes", "no"]
+
+_AGREEING = frozenset(
+    words("""
+    yes yeah yea yeh yep yup ya yah aye sure surely ok okay okey k alright right correct correctly accurate
+    exactly exact precisely absolutely definitely certainly indeed affirmative agree agreed accept accepted
+    acceptable approve approved confirm confirmed proceed submit send good great fine perfect perfectly
+    excellent wonderful fantastic awesome terrific brilliant superb splendid lovely nice cool super ideal
+    amazing works work suits suit suitable true bingo lgtm happy satisfied
+    sí sip vale dale claro correcto correcta correctos correctas exacto exactamente perfecto perfectamente
+    perfecta confirmo confirma confirmar confirmado confirmada confírmalo confírmala apruebo aprobado acepto
+    adelante procede proceda envía envíe enviar envíalo envíala envíelo envíela enviarlo enviarla manda
+    mándalo mándala mandarlo hazlo hágalo tramítalo tramítala bien bueno genial estupendo excelente listo
+    conforme efectivamente afirmativo cierto venga órale sirve
+    """)
+)
+_REFUSING = frozenset(
+    words("""
+    no nope nah not dont never negative wrong incorrect cancel reject decline deny stop abort discard
+    nunca jamás negativo mal incorrecto incorrecta cancela cancelar cancélalo cancélala rechazo rechazar
+    anula anular anúlalo descarta descártalo olvídalo déjalo
+    """)
+)
+_NEUTRAL = frozenset(
+    words("""
+    that thats this it its these those they all everything the a is are s ll d m re am be will would should do
+    does i we me us my you your for to with and so very much really quite just totally completely entirely
+    sounds sound looks look seems seem please pls thanks thank thx lot well oh ah sir now then details
+    information info like want wanted need needed what have ve has got get can out as of course sorry actually
+    one plan idea there go ahead
+    eso esto ese esa este esta es está están son todo todos toda la el lo los las me nos mi te a por favor
+    porfa gracias muchas muy así ya y que parece pues datos puedes puede quiero ahora entonces tal cual
+    totalmente queda va para de mejor todavía aún hagas envíes mandes yet
+    """)
+)
+_IDIOMS: dict[str, re.Pattern[str]] = {
+    "yes": re.compile(
+        r"\b(no (problems?|changes?|objections?|worries)|why not|go (ahead|for it|on)|of course|by all means"
+        r"|(?<!t )(?<!not )do (it|that|so)|please do$|that( ll| will| would|ll) do|(got|have|nailed) it"
+        r"|spot on|sounds like a plan|that( i| )?s (it|the one|all)$|what i (want|wanted|need|said|asked for)"
+        r"|i( would| d)? (like|love) (that|it)|all set|in order|make it so|carry on"
+        r"|de acuerdo|por supuesto|desde luego|(asi|eso) es$|sin (problemas?|cambios)|no hay problema"
+        r"|como no$|en orden|me (va|viene|cuadra|encaja))\b"
+    ),
+    "no": re.compile(
+        r"\b(never ?mind|forget (about )?(it|that)|no way|(do|does|is|are|wo|ca|did)n ?t|ni hablar"
+        r"|de ninguna manera|para nada|en absoluto)\b"
+    ),
+}
+# Made of agreeing words, yet no agreement: a question without its mark, a promise, "I'm good", a condition.
+_UNDECIDED = re.compile(
+    r"^(is|are|does|should|would|will|can|what|do (i|you|we))\b|^i a?m (good|fine|ok|okay)$"
+    r"|\b(i|we) (will|ll|should|can|(need|have|got|want) to) (confirm|send|submit|approve|do)\b"
+    r"|\b(send|submit)( it| that| this)? (to )?(me|us)\b|\bconfirm (the|what|that the)\b"
+    r"|^si (es|esta|estan|son|todo|puedes|no)\b.+ (envi|mand|confirm|haz)|\bya (te )?(lo |la )?confirmo\b"
+)
+_CLAUSES = re.compile(r"[.,;:!¡\n]+")
+
+
+def read_consent(message: str) -> Consent | None:
+    """None is anything else: a correction, a condition, a question, or a yes and a no together."""
+    text = fold(message).replace("👍", " yes ").replace("👎", " no ").strip()
+    if text in ("y", "s", "n"):
+        return "no" if text == "n" else "yes"
+    if re.search(r"[^\w\s.,;:!¡'’´`-]|\.\.\.|^si (es|esta|estan|son|todo)\b.*,", text):
+        return None
+    verdicts = {_read_clause(" ".join(words(clause))) for clause in _CLAUSES.split(text)} - {"neutral"}
+    if verdicts == {"yes"}:
+        return "yes"
+    return "no" if verdicts == {"no"} else None
+
+
+def _read_clause(clause: str) -> str:
+    if _UNDECIDED.search(clause):
+        return "other"
+    for meaning, idiom in _IDIOMS.items():
+        clause = idiom.sub(meaning, clause)
+    said = [word for word in clause.split() if word not in _NEUTRAL]
+    if any(word not in _AGREEING and word not in _REFUSING for word in said):
+        return "other"
+    if any(word in _REFUSING for word in said):
+        return "no"
+    return "yes" if said else "neutral"
