@@ -1,0 +1,1 @@
+"""The web agent: quick answers, and reports that follow an outline."""

@@ -1,0 +1,14 @@
+"""What the web agent has to offer, for routing and for help."""
+
+from tools.scope import Scope
+from tools.services import Services
+from tools.task import Offer
+from tools.web.preferences import Web
+from tools.web.providers import choose_provider
+
+
+def offers(services: Services, scope: Scope) -> list[Offer]:
+    provider = choose_provider(services.settings)
+    if provider is None or not services.workspace.preferences.get(Web).enabled:
+        return []
+    return [Offer(name=provider[0])]

@@ -1,0 +1,19 @@
+"""Which search service is in use. Light enough to ask at every turn."""
+
+from typing import Literal
+
+from tools.settings import Settings
+
+Provider = Literal["Tavily", "SearXNG", "DuckDuckGo"]
+NO_ENGINE = "none"
+
+
+def choose_provider(settings: Settings) -> tuple[Provider, str] | None:
+    """Its name and its address."""
+    if settings.tavily_api_key:
+        return "Tavily", settings.tavily_url.rstrip("/") + "/search"
+    if settings.searxng_url:
+        return "SearXNG", settings.searxng_url.rstrip("/").removesuffix("/search") + "/search"
+    if settings.keyless_search_url != NO_ENGINE:
+        return "DuckDuckGo", settings.keyless_search_url
+    return None
