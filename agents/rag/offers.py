@@ -1,0 +1,14 @@
+"""What the workspace holds for this user, for routing and for help."""
+
+from tools.scope import Scope
+from tools.services import Services
+from tools.task import Offer
+
+
+def offers(services: Services, scope: Scope) -> list[Offer]:
+    """Always one: an empty workspace is answered too, by saying how to add material."""
+    return [Offer(name="workspace", description="The documents and conversations that the user has added.")]
+
+
+def touches(services: Services, scope: Scope, message: str) -> float:
+    return services.retriever.coverage(message, scope)

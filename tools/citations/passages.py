@@ -1,0 +1,54 @@
+"""Passages as a model reads them, and as a person does."""
+
+import re
+from collections.abc import Sequence
+
+from tools.dates.spelling import spell_day
+from tools.result import Evidence, Language
+from tools.scope import DEFAULT_COLLECTION
+from tools.text.language import say
+from tools.text.markdown import plain
+
+_OWN_TAG = re.compile(r"<(?=\s*/?\s*passage)", re.IGNORECASE)
+_LOOKS_CITED = re.compile(r"\[(\d+)\]")
+
+
+def describe(piece: Evidence, language: Language) -> str:
+    """Where a passage comes from, as plain text: title, date, collection and page."""
+    parts = [" ".join(piece.title.split())]
+    if piece.date:
+        parts.append(spell_day(piece.date, language, piece.precision))
+    elif not piece.url:
+        parts.append(say(language, es="sin fecha", en="undated"))
+    if piece.collection != DEFAULT_COLLECTION and not piece.url:
+        parts.append(piece.collection)
+    if piece.page:
+        page = say(language, es=f"pág. {piece.page}", en=f"p. {piece.page}")
+        if piece.page_label and piece.page_label != str(piece.page):
+            page += say(language, es=f" (impresa: {piece.page_label})", en=f" (printed {piece.page_label})")
+        parts.append(page)
+    if piece.superseded:
+        parts.append(say(language, es="versión anterior", en="earlier version"))
+    return " · ".join(parts)
+
+
+def for_prompt(evidence: Sequence[Evidence], first: int = 1) -> str:
+    """Each passage inside a tag that its own text cannot close."""
+    return "\n".join(_tagged(piece, number) for number, piece in enumerate(evidence, first))
+
+
+def quote_passages(evidence: Sequence[Evidence], language: Language) -> str:
+    return "\n\n".join(quote(piece.text, piece, number, language) for number, piece in enumerate(evidence, 1))
+
+
+def quote(text: str, piece: Evidence, number: int, language: Language) -> str:
+    """`text`, taken from `piece`, as a block quotation above its citation."""
+    lines = [plain(line.strip()) for line in text.splitlines() if line.strip()]
+    return "> " + "  \n> ".join(lines) + f"\n\n[{number}] {plain(describe(piece, language))}"
+
+
+def _tagged(piece: Evidence, number: int) -> str:
+    about = [describe(piece, "en"), piece.heading, piece.url, piece.standing and f"status: {piece.standing}"]
+    body = f"Source: {' · '.join(filter(None, about))}\n{piece.text}"
+    inert = _LOOKS_CITED.sub(r"(\1)", _OWN_TAG.sub("‹", body))
+    return f"<passage [{number}]>\n{inert}\n</passage>"
