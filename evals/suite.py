@@ -32,6 +32,10 @@ class Share(NamedTuple):
     part: float
     whole: float
 
+    @classmethod
+    def of(cls, score: "float | Share") -> "Share":
+        return score if isinstance(score, Share) else cls(float(score), 1)
+
 
 Scores = Mapping[str, float | Share]
 """A metric is averaged over the cases that report it, so leave it out where it does not apply."""
