@@ -1,0 +1,1 @@
+"""Chat exports, mail, transcripts and recordings."""

@@ -1,0 +1,126 @@
+"""Conversations as JSON, with Spanish or English keys: a transcript in one string, or a list of messages."""
+
+import datetime as dt
+import json
+import re
+from collections import Counter
+from typing import Any
+
+from dateutil import parser
+
+from tools.readers.characters import one_line, text_of, tidy
+from tools.readers.chats.dialogue import read_dialogue
+from tools.readers.material import Dated, Material, Message
+from tools.readers.metadata import title_from_name
+from tools.readers.options import ReadOptions, Unreadable
+from tools.text.words import fold
+
+_KEYS = {
+    alias: key
+    for key, aliases in {
+        "conversations": "conversaciones chats",
+        "title": "titulo asunto subject",
+        "date": "fecha time timestamp hora datetime created_at",
+        "text": "texto content contenido transcript transcripcion message mensaje body",
+        "messages": "mensajes",
+        "speaker": "hablante author autor from de sender remitente participante role rol name nombre",
+        "participants": "participantes",
+        "id": "",
+    }.items()
+    for alias in (key, *aliases.split())
+}
+_SHAPE = 'Use {"conversations": [{"title": …, "date": …, "messages": [{"speaker": …, "text": …}]}]}.'
+_CLOCK_ONLY = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
+
+
+def read_json(name: str, data: bytes, options: ReadOptions) -> list[Material]:
+    try:
+        content = json.loads(text_of(data), strict=False)
+    except json.JSONDecodeError as error:
+        raise Unreadable(
+            f"is not valid JSON ({error.msg}, line {error.lineno}). Correct it and add it again."
+        ) from error
+    entries = _fields(content).get("conversations", [content]) if isinstance(content, dict) else content
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise Unreadable(f"holds no conversations. {_SHAPE}")
+    conversations = [_fields(entry) for entry in entries]
+    if conversations and all("speaker" in fields and "title" not in fields for fields in conversations):
+        conversations = [{"messages": entries}] if "text" in conversations[0] else conversations
+    materials = [_conversation(fields, title_from_name(name), options) for fields in conversations]
+    return _with_unique_keys(materials)
+
+
+def _fields(entry: dict[str, Any]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in entry.items():
+        known = _KEYS.get(fold(key).strip())
+        if known and value not in (None, "") and (known not in fields or key == known):
+            fields[known] = value
+    return fields
+
+
+def _conversation(fields: dict[str, Any], file_title: str, options: ReadOptions) -> Material:
+    title = one_line(str(fields.get("title", ""))) or file_title
+    material = Material("conversation", title)
+    start = _time(fields.get("date"), None, material, options)
+    body = fields.get("messages", fields.get("text"))
+    if isinstance(body, str):
+        listed = fields.get("participants")
+        material.messages = read_dialogue(
+            tidy(body), list(map(str, listed)) if isinstance(listed, list) else ()
+        )
+    elif isinstance(body, list):
+        material.messages = [found for entry in body for found in _messages(entry, start, material, options)]
+    if start:
+        material.date = Dated(start.date())
+    material.key = f"{title}|{fields.get('date', '')}"
+    return material
+
+
+def _messages(entry: Any, start: dt.datetime | None, into: Material, options: ReadOptions) -> list[Message]:
+    if isinstance(entry, str):
+        return read_dialogue(tidy(entry))
+    fields = _fields(entry) if isinstance(entry, dict) else {}
+    text = fields.get("text", "")
+    if isinstance(text, list | dict) or not isinstance(entry, dict):
+        raise Unreadable(f'has a message in "{into.title}" whose text is not a string. {_SHAPE}')
+    said = tidy(str(text)).strip()
+    speaker = one_line(str(fields.get("speaker", ""))) or None
+    given_id = one_line(str(fields["id"])) if "id" in fields else None
+    return [Message(speaker, said, given_id, _time(fields.get("date"), start, into, options))] if said else []
+
+
+def _time(value: Any, start: dt.datetime | None, into: Material, options: ReadOptions) -> dt.datetime | None:
+    if value is None:
+        return None
+    written = str(value).strip()
+    try:
+        if re.fullmatch(r"\d{9,10}(\.\d+)?|\d{12,13}", written):
+            seconds = float(written) / (1000 if float(written) > 1e11 else 1)
+            return options.local(dt.datetime.fromtimestamp(seconds, dt.UTC))
+        if _CLOCK_ONLY.fullmatch(written):
+            return parser.parse(written, default=start.replace(second=0)) if start else None
+        time = dt.datetime.fromisoformat(written)
+        # Midnight in UTC is how programs write a day with no time, which must not become the day before.
+        return time if time.time() == dt.time() else options.local(time)
+    except (ValueError, OverflowError):
+        notice = f'The date "{written[:40]}" in "{into.title}" was not understood. Write it as 2024-03-31.'
+        into.notices.append(notice)
+        return None
+
+
+def _with_unique_keys(materials: list[Material]) -> list[Material]:
+    """Namesakes of one day are told apart by how they open, which survives reordering."""
+    kept = [material for material in materials if material.messages]
+    if not kept:
+        raise Unreadable(f"holds no conversations. {_SHAPE}")
+    kept[0].unread += [f'"{found.title}" has no messages.' for found in materials if not found.messages]
+    shared = Counter(material.key for material in kept)
+    seen: Counter[str] = Counter()
+    for material in kept:
+        if shared[material.key] > 1:
+            material.key += f"|{material.messages[0].text[:80]}"
+        seen[material.key] += 1
+        if seen[material.key] > 1:
+            material.key += f"|{seen[material.key]}"
+    return kept

@@ -1,0 +1,85 @@
+"""`Speaker: text` lines, and telling them from a document's `Field: value` lines."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
+
+from tools.readers.material import Message
+from tools.text.words import content_words, fold, words
+
+_CLOCK = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?[\])]?"
+_TURN = re.compile(
+    rf"(?:[-*] )?(?:{_CLOCK} (?:- )?)?\**(?P<label>[^\W\d_][\w .'’&/()-]{{0,48}}?)(?: {_CLOCK})?\** ?:\**"
+    r"(?:\s+(?P<text>.*)|$)"
+)
+_SEPARATOR = re.compile(r"[-=*_~—]{3,}|#{1,6} .*|[-=*]{2,} .* [-=*]{2,}")
+_PARTICLES = frozenset(words("de del la las los y e of the van von da di"))
+# What forms, minutes and letters call their fields and sections. Nobody is called that.
+_FIELDS = frozenset(
+    words("""
+    fecha date hora time lugar place location asunto subject tema topic titulo title de from para to cc re ref
+    participantes participants asistentes attendees presentes present ausentes absent duracion duration agenda
+    nombre name direccion address domicilio telefono phone email correo estado status tipo type codigo code
+    importe amount total precio price cantidad quantity plazo deadline vencimiento due version referencia
+    reference descripcion description resumen summary nota notas note notes observaciones comments objeto
+    objetivo purpose alcance scope causa cause accion acciones action actions decision decisiones decisions
+    acuerdo acuerdos tarea tareas task tasks conclusion conclusiones conclusions resultado result responsable
+    pendiente pendientes hallazgo finding evidencia evidence riesgo risk ejemplo example fuente source
+    expediente importante important warning requisito requirement
+    """)
+)
+
+
+def split_turn(line: str) -> tuple[str, str] | None:
+    """The label and the rest of a line that starts with something short enough to be a name."""
+    match = _TURN.fullmatch(line)
+    if match is None or len(match["label"].split()) > 5:
+        return None
+    return match["label"].strip(), match["text"] or ""
+
+
+def could_speak(label: str) -> bool:
+    """ "Dra. Ruiz" and "Abogado defensor" could; "Fecha de pago" and "Y le dije" could not."""
+    parts = words(label)
+    if not parts or parts[0] in _FIELDS:
+        return False
+    lower = [word for word in label.split("(")[0].split()[1:] if word.islower() and word not in _PARTICLES]
+    return len(lower) <= 1 and len(content_words(" ".join(lower))) == len(lower)
+
+
+def read_dialogue(text: str, participants: Collection[str] = ()) -> list[Message]:
+    """A line with no speaker continues the message. Separators and headings are messages of nobody's."""
+    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    turns = [split_turn(line) for line in lines]
+    known = {fold(name) for name in participants}
+    speaking = {fold(turn[0]) for turn in turns if turn and turn[1]}
+    drafts: list[tuple[Message, list[str]]] = []
+    open_ended = False
+    for line, turn in zip(lines, turns, strict=True):
+        label, said = turn or ("", "")
+        if turn and (fold(label) in known or (fold(label) in speaking and could_speak(label))):
+            drafts.append((Message(label, ""), [said]))
+        elif _SEPARATOR.fullmatch(line) or (turn and label.isupper()) or not open_ended:
+            drafts.append((Message(None, ""), [line]))
+        else:
+            drafts[-1][1].append(line)
+        open_ended = not _SEPARATOR.fullmatch(line)
+    messages = (replace(message, text="\n".join(said).strip()) for message, said in drafts)
+    return [message for message in messages if message.text]
+
+
+def is_dialogue(text: str) -> bool:
+    """People take turns and speak in sentences. Fields come once each, or hold bare values."""
+    lines = [line for line in map(str.strip, text[:50_000].split("\n")) if line]
+    labelled = [turn for turn in map(split_turn, lines) if turn and turn[1]]
+    turns = [turn for turn in labelled if could_speak(turn[0])]
+    counts = Counter(label for label, _ in turns)
+    if len(counts) < 2 or len(turns) < 0.3 * len(lines):
+        return False
+    spoken = sum(said[-1] in ".?!…" or len(content_words(said)) < len(words(said)) for _, said in turns)
+    if spoken < 0.6 * len(turns):
+        return False
+    returning = sum(count for count in counts.values() if count > 1)
+    asks = any("?" in said for _, said in turns)
+    return returning >= 0.5 * len(turns) or (asks and len(turns) >= 0.6 * len(lines))

@@ -1,0 +1,1 @@
+"""PDF: lines from the pages, then blocks from the lines."""

@@ -1,0 +1,131 @@
+"""Lines to headings, paragraphs and tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tools.readers.material import Block
+from tools.readers.pdf.lines import Line
+from tools.readers.pdf.rows import Table, find_tables
+
+_HEADING_CHARS = 130
+_CAPTION_CHARS = 300
+_ITEM = re.compile(r"[•·▪●◦*–-]|\(?\w{1,3}[.)] |[A-ZÁÉÍÓÚ][\w .]{1,30}: ")
+_WORD = re.compile(r"[^\W\d_]{3}")
+_LONG_LOWER_WORD = re.compile(r"\b[a-záéíóúñ]{5}")
+
+
+class Layout:
+    """Takes a document's pages in order, since a table may go on from one to the next."""
+
+    def __init__(self, pages: list[list[Line]]) -> None:
+        styles: Counter[tuple[float, bool]] = Counter()
+        for line in (line for lines in pages for line in lines):
+            styles[line.size, line.bold] += len(line.text)
+        self._body_size, self._body_is_bold = max(styles, key=styles.__getitem__, default=(10.0, False))
+        self._open_header: str | None = None
+
+    def blocks(self, lines: list[Line]) -> list[Block]:
+        pitch = _pitch(lines)
+        carried, self._open_header = self._open_header, None
+        blocks: list[Block] = []
+        done = 0
+        for table in find_tables(lines, continued=carried is not None):
+            blocks += self._prose(lines[done : table.start], pitch)
+            header = _header(lines, table, blocks)
+            if carried and table.start <= 1 and (table.body == table.start or header in carried):
+                header = carried
+            rows = lines[table.body : table.end]
+            if rows:
+                blocks.append(Block("table", _joined(rows), header=header))
+            else:
+                blocks.append(Block("paragraph", _joined(lines[table.start : table.body])))
+            done = table.end
+            if (
+                all(line.running or len(line.text) < 25 for line in lines[done : done + 3])
+                and len(lines) - done < 3
+            ):
+                self._open_header = header
+        return blocks + self._prose(lines[done:], pitch)
+
+    def _prose(self, lines: list[Line], pitch: float) -> list[Block]:
+        width = max((len(line.text) for line in lines if line.top == line.bottom), default=0)
+        blocks: list[Block] = []
+        for group in self._groups(lines, pitch, width):
+            text = " ".join(line.text for line in group)
+            if self._is_heading(group, text, last=group[-1] is lines[-1]):
+                blocks.append(Block("heading", text))
+            else:
+                blocks.append(Block("paragraph", _flowed(group, width)))
+        return blocks
+
+    def _groups(self, lines: list[Line], pitch: float, width: int) -> Iterator[list[Line]]:
+        """Runs of lines in one style with no space between them."""
+        group = lines[:1]
+        for above, line in pairwise(lines):
+            gap = (above.bottom - line.top) / max(line.size, above.size, 1)
+            goes_on = line.text[0].islower() and above.text[-1] not in ".:;"
+            restyled = self._stands_out(above) != self._stands_out(line) or abs(above.size - line.size) > 1
+            ended = above.text[-1] == "." and len(above.text) < 0.7 * width
+            if (
+                above.running
+                or line.running
+                or (not goes_on and (restyled or ended or not 0 <= gap <= 1.25 * pitch))
+            ):
+                yield group
+                group = []
+            group.append(line)
+        if group:
+            yield group
+
+    def _stands_out(self, line: Line) -> bool:
+        capitals = line.text.isupper() and len(line.text) > 5 and ": " not in line.text
+        return (line.bold and not self._body_is_bold) or line.size > 1.15 * self._body_size or capitals
+
+    def _is_heading(self, group: list[Line], text: str, last: bool) -> bool:
+        if len(text) > _HEADING_CHARS or group[0].running or text[0].islower() or not _WORD.search(text):
+            return False
+        if all(map(self._stands_out, group)):
+            return text[-1] not in ",;" and (text[-1] != "." or len(text) < 60)
+        # Italics and underlining leave no trace, but a few capitalised words alone on a line do.
+        alone = len(group) == 1 and not last and len(text) < 60 and text[0].isupper()
+        return alone and text[-1].isalpha() and ":" not in text and not _LONG_LOWER_WORD.search(text)
+
+
+def _pitch(lines: list[Line]) -> float:
+    """The usual distance between the lines of a paragraph, in ems."""
+    gaps = sorted(
+        (above.bottom - line.top) / max(line.size, 1)
+        for above, line in pairwise(lines)
+        if len(above.text) > 50 and above.bottom - line.top > 0.8 * line.size
+    )
+    return min(gaps[len(gaps) // 4], 2.4) if len(gaps) > 2 else 1.3
+
+
+def _flowed(group: list[Line], width: int) -> str:
+    """Lines that merely wrapped are joined; those of a list or an address stay apart."""
+    parts = [group[0].text]
+    for above, line in pairwise(group):
+        short = len(above.text) < max(0.6 * width, 30) and not line.text[0].islower()
+        parts += ["\n" if short or _ITEM.match(line.text) else " ", line.text]
+    return "".join(parts)
+
+
+def _header(lines: list[Line], table: Table, above: list[Block]) -> str:
+    """The caption, which is the heading or the sentence just above, then the unit and column heads."""
+    caption: list[str] = []
+    for block in reversed(above[-3:]):
+        sentence = block.text.rpartition(". ")[2] if block.kind == "paragraph" else block.text
+        is_prose = block.kind == "paragraph" and len(block.text) > 80
+        if block.kind == "table" or len(sentence) > _CAPTION_CHARS or (is_prose and caption):
+            break
+        if not is_prose or sentence.endswith(":") or re.search(r"(?i)\b(table|tabla|cuadro)\b", sentence):
+            caption.insert(0, sentence)
+        if block.kind == "heading" or is_prose:
+            break
+    return "\n".join([*caption, *(line.text for line in lines[table.start : table.body])])
+
+
+def _joined(lines: list[Line]) -> str:
+    return "\n".join(line.text for line in lines)

@@ -1,0 +1,90 @@
+"""Finding the tables among a page's lines."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tools.readers.pdf.lines import Line
+
+_FIGURE = re.compile(r"[($€£+−–-]*\d[\d.,]*\)?[%€x]?\)?|[—–-]+%?|\*+|(?i:n/?[am])")
+_SIGN = re.compile(r"[$€£%)]+|EUR|USD|ARS|MXN")
+_YEAR = re.compile(r"(19|20)\d\d")
+_UNIT = re.compile(
+    r"(?i)\b(in|en) (millions|thousands|billions|miles|millones|euros|pesos|d[oó]lares|dollars|EUR|USD)\b"
+    r"|\(\W*(millions|thousands|billions|miles|millones)\b"
+    r"|^\W*(for the )?(\w+ ){0,2}(years?|months|weeks|quarters?) ended\b"
+)
+_INNER_FIGURE = re.compile(r" [($€£]?(?!(19|20)\d\d\b)\d")
+_SENTENCE_END = re.compile(r"[a-záéíóú)]{3}\.$|(follows|following|below|siguientes?|continuación):$")
+_TABLE = re.compile(
+    r"(?P<heads>[hsc](?:-{0,3}[hsc]){0,30})?(?P<rows>(?(heads)-{0,3})r(?:[-sc]{0,3}r)*s*)"
+    r"|(?P<wordy>h{0,4}s)s{2,}"
+    r"|(?P<orphan>[hs]{1,4})$"
+)
+_PROSE_CHARS = 85
+
+
+class Table(NamedTuple):
+    """Positions among the lines: the column heads begin at `start` and the rows at `body`."""
+
+    start: int
+    body: int
+    end: int
+
+
+def _figures(text: str) -> list[str]:
+    """Those that the line ends with."""
+    found = []
+    for word in reversed(text.split()):
+        if _FIGURE.fullmatch(word):
+            found.append(word)
+        elif not _SIGN.fullmatch(word):
+            break
+    return found
+
+
+def has_amounts(text: str) -> bool:
+    figures = _figures(text)
+    return bool(figures) and not _YEAR.fullmatch(figures[0]) and figures[0][-1] not in ".,"
+
+
+def _role(line: Line, left: float, right: float) -> str:
+    """One letter for each line, so that a table is a pattern over the page's letters.
+
+    r: a row with figures. s: cells with words only. h: years or a unit. c: a few words over the columns to
+    the right. A full stop: the end of a sentence. A hyphen: anything else.
+    """
+    text = line.text
+    figures = _figures(text)
+    if has_amounts(text) and (len(figures) > 1 or line.spread or len(text) < 50):
+        return "r"
+    years = sum(bool(_YEAR.fullmatch(figure)) for figure in figures)
+    if years > 1 or (len(text) < _PROSE_CHARS and text[-1] != "." and _UNIT.search(text)):
+        return "h"
+    if line.spread and " " in text:
+        return "r" if _INNER_FIGURE.search(text) and not years else "s"
+    if _SENTENCE_END.search(text[-12:]):
+        return "."
+    return "c" if len(text) < 60 and (line.left + line.right) / 2 > left + 0.58 * (right - left) else "-"
+
+
+def find_tables(lines: list[Line], continued: bool) -> Iterator[Table]:
+    """`continued` says that the page before ended in a table, so that one row at the top is enough."""
+    left, right = (
+        min((line.left for line in lines), default=0),
+        max((line.right for line in lines), default=0),
+    )
+    roles = "".join(_role(line, left, right) for line in lines)
+    for match in _TABLE.finditer(roles):
+        start, end = match.span()
+        resumes = continued and start == 0
+        body = max(start, match.end("heads"), match.end("wordy"), match.end("orphan"))
+        if resumes and match["wordy"] == "s":
+            body = start
+        if resumes or body > start or (match["rows"].count("r") > 1 and _is_tabular(lines[start:end])):
+            yield Table(start, body, end)
+
+
+def _is_tabular(lines: list[Line]) -> bool:
+    """An address or a list of articles also ends its lines in numbers."""
+    return any(line.spread or len(_figures(line.text)) > 1 for line in lines) or len(lines) > 3

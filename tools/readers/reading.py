@@ -1,0 +1,66 @@
+"""The way in: a file's name and bytes go to the reader of its format."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+from pkgutil import resolve_name
+
+from tools.errors import LegajoError
+from tools.readers.material import Material
+from tools.readers.options import MAX_FILE_BYTES, MB, ReadOptions, Unreadable
+
+__all__ = ["MAX_FILE_BYTES", "SUFFIXES", "ReadOptions", "naming", "read", "suffix_of"]
+
+Reader = Callable[[str, bytes, ReadOptions], list[Material]]
+
+# Named, not imported, so that a file pays only for the libraries of its own format.
+_READERS = {
+    suffix: f"tools.readers.{reader}"
+    for suffixes, reader in {
+        ".txt .text": "text:read_text",
+        ".md .markdown": "text:read_markdown",
+        ".json": "chats.conversation_json:read_json",
+        ".pdf": "pdf.document:read_pdf",
+        ".csv .tsv .xlsx .xlsm": "sheets:read_spreadsheet",
+    }.items()
+    for suffix in suffixes.split()
+}
+SUFFIXES = frozenset(_READERS)
+
+
+def suffix_of(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
+
+
+def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
+    """The sources in a file. Raises `LegajoError`, in one line that names the file, if there are none."""
+    with naming(name):
+        suffix = suffix_of(name)
+        if suffix not in _READERS:
+            raise Unreadable("is not in a format that Legajo reads. Save it as PDF, DOCX, XLSX or text.")
+        if len(data) > MAX_FILE_BYTES:
+            raise Unreadable(f"is larger than {MAX_FILE_BYTES // MB} MB. Split it and add the parts.")
+        if not data:
+            raise Unreadable("is empty.")
+        reader: Reader = resolve_name(_READERS[suffix])
+        materials = [found for found in reader(name, data, options) if found.messages or found.blocks]
+        if not materials:
+            raise Unreadable("has no text in it.")
+        return materials
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Turns any failure to read a file into one line that starts with its name."""
+    try:
+        yield
+    except Unreadable as error:
+        raise LegajoError(f"{name} {error}") from error
+    except LegajoError as error:
+        raise LegajoError(f"{name}: {error}") from error
+    except Exception as error:
+        # Each format's library has its own ways of failing on a damaged file.
+        cause = " ".join(str(error).split())[:120] or type(error).__name__
+        raise LegajoError(
+            f"{name} is damaged, or is not a {suffix_of(name)} file ({cause}). Save it again and add that."
+        ) from error

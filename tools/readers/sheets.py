@@ -1,0 +1,160 @@
+"""CSV and XLSX as typed rows under their real header, wherever on the sheet that is."""
+
+import csv
+import datetime as dt
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from tools.readers import progress
+from tools.readers.cells import Cell, typed_column
+from tools.readers.characters import one_line, text_of
+from tools.readers.material import Block, Material
+from tools.readers.metadata import describe, title_from_name
+from tools.readers.options import MAX_CELLS, ReadOptions, Unreadable
+from tools.readers.packages import open_package
+from tools.readers.reading import naming, suffix_of
+from tools.readers.tables import row_text
+
+_ROWS_SEARCHED = 30
+_SEPARATORS = ";\t,|"
+_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+
+
+@dataclass
+class Sheet:
+    name: str
+    title: str
+    """What is written above the header, or nothing."""
+    columns: list[str]
+    """None is empty and no two are alike."""
+    rows: list[list[Cell]]
+    """Each as long as `columns`. An empty cell is None."""
+    notices: list[str] = field(default_factory=list)
+    """A sentence for each column that could be read in two ways."""
+
+
+def read_sheets(name: str, data: bytes, day_first: bool = True) -> list[Sheet]:
+    """Text becomes a number or a date only where its whole column does."""
+    with naming(name):
+        sheets = list(_sheets(name, data))
+        if not sheets:
+            raise Unreadable("has no cells with anything in them.")
+    for sheet in sheets:
+        columns = [typed_column(cells, day_first) for cells in zip(*sheet.rows, strict=True)]
+        sheet.rows = [list(row) for row in zip(*(cells for cells, _ in columns), strict=True)]
+        sheet.notices = [
+            f'Column "{head}": {doubt}'
+            for head, (_, doubt) in zip(sheet.columns, columns, strict=False)
+            if doubt
+        ]
+    return sheets
+
+
+def read_spreadsheet(name: str, data: bytes, options: ReadOptions) -> list[Material]:
+    """For searching and quoting, so cells stay as they were written."""
+    blocks = []
+    sheets = list(_sheets(name, data))
+    for sheet in sheets:
+        header = "\n".join(filter(None, [sheet.title, row_text(sheet.columns)]))
+        rows = "\n".join(row_text(map(_written, row)) for row in sheet.rows)
+        blocks += [
+            Block("heading", sheet.name),
+            Block("table", rows, header=header) if rows else Block("paragraph", header),
+        ]
+    above = sheets[0].title if sheets else ""
+    material = describe(name, [Block("paragraph", above)], options, title_from_name(name))
+    material.blocks = blocks
+    return [material]
+
+
+def _sheets(name: str, data: bytes) -> Iterator[Sheet]:
+    is_workbook = suffix_of(name) in (".xlsx", ".xlsm")
+    grids = _workbook(data) if is_workbook else [(title_from_name(name), _delimited(text_of(data)))]
+    cells = 0
+    for sheet_name, grid in grids:
+        rows = []
+        for raw in grid:
+            row = [(cell.strip() or None) if isinstance(cell, str) else cell for cell in raw]
+            while row and row[-1] is None:
+                row.pop()
+            if row:
+                rows.append(row)
+                progress.advance()
+            cells += len(row) or 1
+            if cells > MAX_CELLS:
+                raise Unreadable(
+                    f"has more than {MAX_CELLS:,} cells. Load it into a database and connect that."
+                )
+        if rows:
+            yield _under_header(sheet_name, rows)
+
+
+def _workbook(data: bytes) -> Iterator[tuple[str, Iterable[Iterable[Cell]]]]:
+    from openpyxl import load_workbook
+
+    open_package(data)
+    for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+        sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
+        yield sheet.title, (map(_cell, row) for row in sheet.iter_rows(values_only=True))
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, dt.datetime) and value.time() == dt.time():
+        return value.date()
+    if value is None or (isinstance(value, int | float | dt.date) and not isinstance(value, bool)):
+        return value
+    return str(value)
+
+
+def _delimited(text: str) -> Iterable[list[str]]:
+    if declared := _DECLARED_SEPARATOR.match(text):
+        return csv.reader(io.StringIO(text[declared.end() :]), delimiter=declared[1], skipinitialspace=True)
+
+    def split(separator: str, text: str) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+
+    # csv.Sniffer is misled by a title above the header and by decimal commas.
+    def regularity(separator: str) -> tuple[int, int]:
+        widths = Counter(len(row) for row in islice(split(separator, text[:100_000]), 200) if len(row) > 1)
+        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+    best = max(_SEPARATORS, key=lambda separator: regularity(separator)[0])
+    return split(best, text)
+
+
+def _under_header(name: str, rows: list[list[Cell]]) -> Sheet:
+    """The header is the first row that is about as full as those below it."""
+    filled = [sum(cell is not None for cell in row) for row in rows[:_ROWS_SEARCHED]]
+    fullest = max(filled)
+    at = next(index for index, count in enumerate(filled) if count > 0.6 * fullest or fullest == 1)
+    title = "\n".join(" ".join(_written(cell) for cell in row if cell is not None) for row in rows[:at])
+    width = max(map(len, rows[at:]))
+    grid = [row + [None] * (width - len(row)) for row in rows[at:]]
+    used = [index for index in range(width) if any(row[index] is not None for row in grid)]
+    heads, *body = ([row[index] for index in used] for row in grid)
+    if all(_is_value(cell) for cell in heads[1:]) and len(heads) > 1:
+        heads, body = [None] * len(heads), [heads, *body]
+    return Sheet(name, title, _unique(heads), [row for row in body if row != heads])
+
+
+def _is_value(cell: Cell) -> bool:
+    """A figure, but not a year, which can head a column."""
+    return bool(re.fullmatch(r"(?!(19|20)\d\d$)-?\d+([.,]\d+)*", _written(cell)))
+
+
+def _unique(heads: list[Cell]) -> list[str]:
+    names: dict[str, str] = {}
+    for position, head in enumerate(heads, 1):
+        name = one_line(_written(head)) or f"column {position}"
+        while name.lower() in names:
+            name = f"{name} {position}"
+        names[name.lower()] = name
+    return list(names.values())
+
+
+def _written(cell: Cell) -> str:
+    return "" if cell is None else f"{cell:.15g}" if isinstance(cell, float) else str(cell)

@@ -1,0 +1,24 @@
+"""Rows of cells as a table block."""
+
+from collections.abc import Iterable, Sequence
+
+from tools.readers.characters import one_line
+from tools.readers.material import Block
+
+_CAPTION_CHARS = 160
+
+
+def row_text(cells: Iterable[str]) -> str:
+    """Empty cells keep their place, so that a value stays under its column."""
+    return " | ".join(map(one_line, cells)).rstrip(" |").lstrip()
+
+
+def add_table(blocks: list[Block], rows: Iterable[Sequence[str]], page: int | None = None) -> None:
+    """The first row is the column heads, and a short block just above is the caption."""
+    lines = [line for line in map(row_text, rows) if line]
+    if len(lines) == 1:
+        blocks.append(Block("paragraph", lines[0], page))
+    elif lines:
+        above = blocks[-1] if blocks and blocks[-1].kind != "table" else None
+        caption = [above.text] if above and len(above.text) <= _CAPTION_CHARS else []
+        blocks.append(Block("table", "\n".join(lines[1:]), page, header="\n".join([*caption, lines[0]])))

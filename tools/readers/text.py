@@ -1,0 +1,56 @@
+"""Plain text and Markdown, either of which may turn out to be a conversation."""
+
+import re
+
+from tools.readers.characters import text_of
+from tools.readers.chats.dialogue import is_dialogue, read_dialogue
+from tools.readers.material import Block, Material
+from tools.readers.metadata import describe
+from tools.readers.options import ReadOptions
+
+_FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ -].*\n){1,40}?)---\n")
+_FRONT_TITLE = re.compile(r"^t[ií]t(?:le|ulo): *[\"']?(.+?)[\"']?$", re.IGNORECASE | re.MULTILINE)
+_UNDERLINED = re.compile(r"(.+)\n[-=]{3,}")
+
+
+def read_text(name: str, data: bytes, options: ReadOptions) -> list[Material]:
+    text = text_of(data)
+    return [_as_found(describe(name, text_blocks(text), options), text)]
+
+
+def read_markdown(name: str, data: bytes, options: ReadOptions) -> list[Material]:
+    from tools.readers.markdown import markdown_blocks
+
+    text = text_of(data)
+    front = _FRONT_MATTER.match(text)
+    body = text[front.end() :] if front else text
+    blocks = markdown_blocks(body)
+    title = next((block.text for block in blocks[:1] if block.kind == "heading"), None)
+    if front:
+        blocks.insert(0, Block("paragraph", front[1].strip()))
+        title = named[1] if (named := _FRONT_TITLE.search(front[1])) else title
+    return [_as_found(describe(name, blocks, options, title), body)]
+
+
+def text_blocks(text: str) -> list[Block]:
+    """Blank lines part the paragraphs. A heading is a short line that is underlined or in capitals."""
+    blocks = []
+    for paragraph in filter(None, map(str.strip, re.split(r"\n[ \t]*\n", text))):
+        first, _, rest = paragraph.partition("\n")
+        if underlined := _UNDERLINED.match(paragraph):
+            first, rest = underlined[1], paragraph[underlined.end() :]
+        if len(first) <= 100 and (underlined or (first.isupper() and ": " not in first)):
+            blocks.append(Block("heading", first.strip()))
+            paragraph = rest.strip()
+        if paragraph:
+            blocks.append(Block("paragraph", paragraph))
+    return blocks
+
+
+def _as_found(document: Material, text: str) -> Material:
+    if not is_dialogue(text):
+        return document
+    messages = read_dialogue(text)
+    return Material(
+        "conversation", document.title, date=document.date, messages=messages, notices=document.notices
+    )
