@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from graph.demo.firm import NO_SERVERS
 from graph.facade import Legajo
 from tools.settings import Settings
 from tools.storage.preferences import Region
@@ -31,7 +32,7 @@ class Lab(ExitStack):
 
     def workspace(self, **changes: Any) -> Legajo:
         """A new, empty workspace, with `changes` to the settings, and the same region on every machine."""
-        apart = {"workspace": self.folder(), "database_url": None, "chroma_url": None}
+        apart = {"workspace": self.folder(), **NO_SERVERS}
         legajo = Legajo.open(Settings.model_validate(dict(self.settings) | apart | changes))
         self.callback(legajo.services.workspace.close)
         legajo.services.workspace.preferences.set(Region(time_zone="UTC", day_first=True))

@@ -1,0 +1,1 @@
+"""Albarracín & Reed, the invented firm that `legajo demo` opens."""

@@ -1,0 +1,66 @@
+"""Opening the demo firm, in a workspace that never mixes with the user's own."""
+
+from pathlib import Path
+
+from graph.facade import Legajo
+from tools.errors import LegajoError
+from tools.result import Language
+from tools.settings import Settings
+
+MATERIAL = Path(__file__).parent / "material"
+MARKER = "DEMO"
+NO_SERVERS = {"database_url": None, "chroma_url": None}
+"""Settings that keep a workspace out of the servers that hold the user's own."""
+
+EXAMPLES: dict[Language, list[str]] = {
+    "en": [
+        "What was Northwind Marine's operating profit in 2025?",
+        "What did we discuss in March 2025?",
+        "By when must Harbor Foods give notice on the olive oil agreement?",
+        "What did the internal audit find about court deadlines?",
+    ],
+    "es": [
+        "¿Cuál es la renta de la nave de Bodegas Valdeluz?",
+        "¿Qué pasó con el contrato CT-2024-031?",
+        "¿Qué casos de despido tratamos en 2024?",
+        "¿Cuándo es la audiencia previa del procedimiento 412/2025?",
+    ],
+}
+
+
+def open_demo(settings: Settings, in_place: bool = False) -> Legajo:
+    """The firm, beside the workspace of `settings`; with `in_place`, in that one if it holds nothing else."""
+    folder = settings.workspace.expanduser().resolve()
+    if not ((folder / MARKER).exists() or (in_place and _is_empty(folder))):
+        folder = folder.parent / f"{folder.name}-demo"
+        if not ((folder / MARKER).exists() or _is_empty(folder)):
+            raise LegajoError(f"{folder} holds other files. Give the demo a new folder with --workspace.")
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Marked first, so that an interrupted run is taken up again.
+        (folder / MARKER).write_text("This workspace holds Legajo's demo. It is safe to delete.\n")
+    except OSError as error:
+        raise LegajoError(
+            f"The demo cannot be kept in {folder}: {error.strerror}. Choose another folder with --workspace."
+        ) from error
+    legajo = Legajo.open(settings.model_copy(update={"workspace": folder, **NO_SERVERS}))
+    fill_demo(legajo)
+    return legajo
+
+
+def fill_demo(legajo: Legajo) -> None:
+    """The firm's files, database and forms. Whatever is there already stays as it is."""
+    from graph.demo import database, forms
+
+    if failed := legajo.sources.add([MATERIAL], per_folder=True).failed:
+        raise LegajoError(f"The demo's own files could not be read: {failed[0].reason}")
+    database.install(legajo)
+    forms.install(legajo)
+
+
+def is_demo(legajo: Legajo) -> bool:
+    return (legajo.services.workspace.folder / MARKER).exists()
+
+
+def _is_empty(folder: Path) -> bool:
+    return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
