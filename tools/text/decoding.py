@@ -5,7 +5,7 @@ from charset_normalizer import from_bytes
 from tools.errors import LegajoError
 
 # Left to choose among every encoding, the library reads a short Windows "Muñoz" as "Muńoz".
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def decode(data: bytes) -> str:

@@ -1,0 +1,135 @@
+"""Texts to vectors with any sentence-transformers model, through ONNX Runtime."""
+
+import hashlib
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from filelock import FileLock
+from numpy.typing import NDArray
+from pydantic import BaseModel
+from tokenizers import Tokenizer
+
+from tools.errors import LegajoError
+
+Vectors = NDArray[np.float32]
+Tokens = NDArray[np.int64]
+
+BATCH_TOKENS = 512
+GPU_BATCH_TOKENS = 32_768
+# Fewer windows than this are done on the CPU before torch has finished loading.
+GPU_FROM = 1000
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+log = logging.getLogger(__name__)
+_loading = threading.Lock()
+
+
+class Card(BaseModel):
+    dimensions: int
+    window: int
+    padding: int
+    query_prefix: str
+    text_prefix: str
+
+
+class Embedder:
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name = name
+        self._card = Card.model_validate_json((folder / "card.json").read_bytes())
+        self.dimensions = self._card.dimensions
+        # One single-threaded run on each core beats one run spread over them all.
+        self._workers = ThreadPoolExecutor(CORES, thread_name_prefix="embedder")
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(self._card.window)
+
+    def embed(self, texts: Sequence[str], query: bool = False) -> Vectors:
+        """Unit vectors. A text longer than the model's window is the mean of its windows, never cut."""
+        prefix = self._card.query_prefix if query else self._card.text_prefix
+        encodings = self._tokenizer.encode_batch_fast([prefix + text for text in texts])
+        windows = sorted(
+            ((part.ids, owner) for owner, whole in enumerate(encodings) for part in (whole, *whole.overflowing)),
+            key=lambda window: len(window[0]),
+        )
+        gpu = self._gpu() if len(windows) >= GPU_FROM else None
+        batches = list(self._padded([ids for ids, _ in windows], GPU_BATCH_TOKENS if gpu else BATCH_TOKENS))
+        spread = map if gpu or len(batches) == 1 else self._workers.map
+        vectors = np.zeros((len(texts), self.dimensions), np.float32)
+        found = (vector for batch in spread(gpu or self._on_cpu, batches) for vector in batch)
+        for (ids, owner), vector in zip(windows, found, strict=True):
+            vectors[owner] += vector * len(ids)
+        return unit(vectors)
+
+    def _padded(self, windows: list[list[int]], budget: int) -> Iterator[tuple[Tokens, Tokens]]:
+        start = 0
+        while start < len(windows):
+            end = start + 1
+            while end < len(windows) and (end + 1 - start) * len(windows[end]) <= budget:
+                end += 1
+            tokens = np.full((end - start, len(windows[end - 1])), self._card.padding, np.int64)
+            mask = np.zeros_like(tokens)
+            for row, ids in enumerate(windows[start:end]):
+                tokens[row, : len(ids)], mask[row, : len(ids)] = ids, 1
+            yield tokens, mask
+            start = end
+
+    def _on_cpu(self, batch: tuple[Tokens, Tokens]) -> Vectors:
+        return np.asarray(self._session.run(None, {"input_ids": batch[0], "attention_mask": batch[1]})[0])
+
+    def _gpu(self) -> Callable[[tuple[Tokens, Tokens]], Vectors] | None:
+        if not shutil.which("nvidia-smi"):
+            return None
+        from tools.models.gpu import gpu_runner
+
+        return gpu_runner(self.name)
+
+
+def unit(vectors: Vectors) -> Vectors:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), np.float32)
+
+
+def load_embedder(name: str, cache_folder: Path) -> Embedder:
+    with _loading:
+        return _load(name, cache_folder)
+
+
+@cache
+def _load(name: str, cache_folder: Path) -> Embedder:
+    folder = cache_folder / "embedders" / f"{Path(name).name}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    if not folder.exists():
+        _export(name, folder)
+    return Embedder(name, folder)
+
+
+def _export(name: str, folder: Path) -> None:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = Path(f"{folder}.unfinished")
+    with FileLock(f"{folder}.lock"):
+        if folder.exists():
+            return
+        log.warning("Downloading and preparing the embedding model %s. This happens once.", name)
+        shutil.rmtree(unfinished, ignore_errors=True)
+        unfinished.mkdir()
+        command = [sys.executable, "-P", "-m", "tools.models.export", name, str(unfinished)]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+        if done.returncode:
+            cause = (done.stderr.strip().splitlines() or ["the export was stopped"])[-1]
+            raise LegajoError(
+                f"The embedding model {name} could not be prepared ({cause[:200]}). The first start needs"
+                " huggingface.co: connect, or set LEGAJO_EMBEDDER to a folder that holds the model."
+            )
+        unfinished.rename(folder)
