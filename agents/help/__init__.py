@@ -1,0 +1,1 @@
+"""The help agent: what Legajo can do in this workspace, and how."""

@@ -1,0 +1,95 @@
+"""The graph `legajo`. It has no checkpointer, store or idea of who is asking: each host supplies them."""
+
+import contextvars
+import uuid
+from collections.abc import Callable
+from typing import Any, Literal
+
+from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage
+from langgraph.graph import START, StateGraph
+from langgraph.graph.message import REMOVE_ALL_MESSAGES
+from langgraph.runtime import Runtime
+from langgraph.types import interrupt
+from pydantic import ValidationError
+
+from graph.state import Input, Output, Request, State
+from graph.turns import take_turn
+from tools.errors import LegajoError
+from tools.services import Services
+from tools.trace import TraceEvent
+
+Identify = Callable[[Runtime[Any]], str]
+BUTTONS = {"approve": "✓", "edit": "✎", "reject": "✗"}
+
+
+def build(services: Callable[[], Services], identify: Identify) -> StateGraph[State, Any, Input, Output]:
+    def supervisor(state: State, runtime: Runtime[Any]) -> dict[str, Any]:
+        thread = runtime.execution_info and runtime.execution_info.thread_id
+        recent = take_turn(
+            services(),
+            identify(runtime),
+            str(thread or uuid.uuid4()),
+            read_request(state),
+            runtime.store,
+            streamed(runtime),
+        )
+        messages: list[Any] = [RemoveMessage(REMOVE_ALL_MESSAGES)]
+        for turn in recent:
+            messages += [
+                HumanMessage(turn.message, id=turn.message_id),
+                AIMessage(turn.result.answer, id=turn.id),
+            ]
+        return {"messages": messages, "result": recent[-1].result.model_dump(mode="json")}
+
+    flow = StateGraph(State, input_schema=Input, output_schema=Output)
+    flow.add_node(supervisor)
+    flow.add_node(confirm)
+    flow.add_edge(START, "supervisor")
+    flow.add_conditional_edges("supervisor", confirm_or_end)
+    flow.add_edge("confirm", "supervisor")
+    return flow
+
+
+def confirm_or_end(state: State) -> Literal["confirm", "__end__"]:
+    pending = state["result"]["pending"]
+    return "confirm" if pending and pending["confirm"] else "__end__"
+
+
+def confirm(state: State) -> dict[str, Any]:
+    """Wait for a yes, and pass on whatever comes as the next message. It decides nothing itself.
+
+    A resume is a text, true or false, or `{"action": "approve" | "edit" | "reject", "values": {...}}`.
+    """
+    result = state["result"]
+    pending = result["pending"]
+    reply = interrupt({**pending, "form": result["form"]})
+    if isinstance(reply, bool):
+        reply = {"action": "approve" if reply else "reject"}
+    if isinstance(reply, dict):
+        decision = {"id": pending["id"], "version": pending["version"], **reply}
+        return {"decision": decision, "answering": result["turn"]}
+    return {"messages": [HumanMessage(str(reply))], "answering": result["turn"]}
+
+
+def read_request(state: State) -> Request:
+    """Only the last message is read. What came before it is taken from the thread's stored turns."""
+    options = {name: value for name, value in state.items() if value is not None}
+    last = state["messages"][-1] if state.get("messages") else None
+    if isinstance(last, HumanMessage) and (last.text or "decision" not in options):
+        options |= {"id": last.id, "message": str(last.text)}
+    elif isinstance(decision := state.get("decision"), dict):
+        options |= {"id": str(uuid.uuid4()), "message": BUTTONS.get(str(decision.get("action")), "?")}
+    else:
+        raise LegajoError("The input has no new message. End `messages` with one from the user.")
+    try:
+        return Request.model_validate(options)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+        raise LegajoError(f"The {place} cannot be used: {cause}.") from error
+
+
+def streamed(runtime: Runtime[Any]) -> Callable[[TraceEvent], None]:
+    """LangGraph's writer reads this node's context variables, which a specialist's own threads lack."""
+    context = contextvars.copy_context()
+    return lambda event: context.copy().run(runtime.stream_writer, event.model_dump(mode="json"))

@@ -1,0 +1,89 @@
+"""Asking the assistant."""
+
+import datetime as dt
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from langgraph.graph.state import CompiledStateGraph
+from sqlalchemy import update
+
+from graph import assistant
+from graph.checkpoints import open_checkpointer, open_store
+from graph.facade.base import Operations
+from graph.specialists import SPECIALISTS
+from tools.result import Language, Result
+from tools.services import Services
+from tools.storage.tables.threads import threads
+from tools.storage.threads import find_thread
+from tools.task import Decision, Filters
+from tools.trace import TraceEvent
+
+
+@dataclass(frozen=True)
+class Caller:
+    user: str
+
+
+def in_process(services: Services) -> CompiledStateGraph[Any, Any, Any, Any]:
+    flow = assistant.build(lambda: services, lambda runtime: str(runtime.context.user))
+    return flow.compile(services.shared(open_checkpointer), store=services.shared(open_store), name="legajo")
+
+
+class Chat(Operations):
+    def ask(
+        self,
+        message: str,
+        *,
+        thread: str | None = None,
+        agent: str | None = None,
+        now: dt.datetime | None = None,
+        filters: Filters | None = None,
+        outline: list[str] | str | None = None,
+        attached: Sequence[str] = (),
+        decision: Decision | None = None,
+        on_event: Callable[[TraceEvent], None] | None = None,
+    ) -> Result:
+        """One turn, in `thread` or else in a new one. A `decision` needs no message."""
+        if thread is None:
+            thread = str(uuid.uuid4())
+        else:
+            scope = self.scope
+            with self.services.workspace.read() as db:
+                find_thread(db, scope, thread)
+            # The turn rebuilds its checkpoint from the stored turns, so a thread never has more than one.
+            self.services.shared(open_checkpointer).delete_thread(thread)
+        request = {
+            "messages": [{"role": "user", "content": message}],
+            "agent": agent,
+            "now": now and now.isoformat(),
+            "filters": filters and filters.model_dump(),
+            "outline": outline,
+            "attached": list(attached),
+            "decision": decision and decision.model_dump(mode="json"),
+        }
+        updates: dict[str, Any] = {}
+        chunk: Any
+        for mode, chunk in self.services.shared(in_process).stream(
+            request,
+            {"configurable": {"thread_id": thread}},
+            context=Caller(self.user),
+            stream_mode=["updates", "custom"] if on_event else ["updates"],
+            durability="exit",
+        ):
+            if mode == "updates":
+                updates |= chunk
+            elif on_event:
+                on_event(TraceEvent.model_validate(chunk))
+        return Result.model_validate(updates["supervisor"]["result"])
+
+    def agents(self, language: Language) -> dict[str, str]:
+        """The names that `agent` takes, with their titles."""
+        return {name: specialist.title(language) for name, specialist in SPECIALISTS.items()}
+
+    def stop(self, thread: str) -> bool:
+        """End the thread's running turn at its next step or token, in any process. False if none runs."""
+        running = (threads.c.id == thread) & (threads.c.owner == self.user) & threads.c.holder.is_not(None)
+        with self.services.workspace.write() as db:
+            return bool(db.execute(update(threads).where(running), {"stopping": True}).rowcount)

@@ -1,0 +1,29 @@
+"""A user's long-term memory."""
+
+from collections.abc import Sequence
+
+from graph.checkpoints import open_store
+from graph.facade.base import Operations
+from graph.memory import Note, Notes
+from tools.errors import NotFound
+
+
+class Memory(Operations):
+    def list(self) -> Sequence[Note]:
+        return self._notes.all()
+
+    def add(self, text: str) -> Note:
+        return self._notes.add(text)
+
+    def erase(self, note: str) -> None:
+        found = [kept for kept in self.list() if kept.id == note]
+        if not found:
+            raise NotFound(f"You have no note {note}. `legajo memory` lists yours.")
+        self._notes.erase(found)
+
+    def clear(self) -> None:
+        self._notes.erase(self._notes.all())
+
+    @property
+    def _notes(self) -> Notes:
+        return Notes(self.services.shared(open_store), self.scope.user)

@@ -1,0 +1,166 @@
+"""A user's own threads, and their feedback on answers."""
+
+import datetime as dt
+import time
+import uuid
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel, TypeAdapter
+from sqlalchemy import ColumnElement, Row, delete, select, update
+
+from graph.checkpoints import forget
+from graph.facade.base import Operations
+from graph.specialists import SPECIALISTS
+from graph.transcript import as_markdown
+from tools.errors import LegajoError, NotFound
+from tools.scope import Scope
+from tools.storage import audit
+from tools.storage.database import upsert
+from tools.storage.tables.threads import feedback, threads, turns
+from tools.storage.threads import (
+    Feedback,
+    PastTurn,
+    find_thread,
+    last_turns,
+    open_thread,
+    own_thread,
+    read_turns,
+    select_turns,
+)
+
+TITLE_CHARACTERS = 80
+LONGEST_CORRECTION = 5000
+
+
+class Thread(BaseModel):
+    id: str
+    title: str
+    collection: str | None
+    """The one collection that it is pinned to."""
+    turns: int
+    updated: dt.datetime
+    running: bool
+
+
+class Threads(Operations):
+    def start(self, collection: str | None = None, thread: str | None = None) -> str:
+        """An empty thread, pinned to `collection` if one is named. Asking starts an unpinned one anyway."""
+        thread = thread or str(uuid.uuid4())
+        scope = self.scope
+        if collection is not None and collection not in scope.readable:
+            raise NotFound(f"You have no collection called {collection}. `legajo sources` shows yours.")
+        with self.services.workspace.write() as db:
+            row = open_thread(db, scope, thread)
+            if row.length and row.collection != collection:
+                raise LegajoError(f"Thread {thread} has begun, so its collection is settled. Start another.")
+            db.execute(update(threads).where(threads.c.id == thread), {"collection": collection})
+        return thread
+
+    def get(self, thread: str) -> Thread:
+        scope = self.scope
+        with self.services.workspace.read() as db:
+            own_thread(db, scope, thread)
+        return self._listed(threads.c.id == thread, 1)[0]
+
+    def turns(self, thread: str, last: int | None = None) -> Sequence[PastTurn]:
+        """Oldest first, with their traces. A thread that has not begun has none."""
+        scope = self.scope
+        with self.services.workspace.read() as db:
+            find_thread(db, scope, thread)
+            return last_turns(db, scope, thread, last, traces=True)
+
+    def activity(self, limit: int = 100) -> Sequence[PastTurn]:
+        """The latest turns of all the user's threads, newest first."""
+        return self._turns(limit=limit)
+
+    def rename(self, thread: str, name: str) -> None:
+        scope = self.scope
+        with self.services.workspace.write() as db:
+            own_thread(db, scope, thread)
+            db.execute(update(threads).where(threads.c.id == thread), {"name": _title(name) or None})
+
+    def delete(self, thread: str) -> None:
+        scope = self.scope
+        with self.services.workspace.write() as db:
+            own_thread(db, scope, thread)
+            db.execute(delete(threads).where(threads.c.id == thread))
+            audit.record(db, self.user, "delete thread", thread)
+        forget(self.services, [thread])
+
+    def export(self, thread: str, kind: Literal["markdown", "json"] = "markdown") -> str:
+        title, past = self.get(thread).title, self.turns(thread)
+        if kind == "json":
+            return TypeAdapter(Sequence[PastTurn]).dump_json(past, indent=2).decode()
+        return as_markdown(title, past, self.services.local_time)
+
+    def rate(
+        self, turn: str, helpful: bool | None = None, agent: str | None = None, correction: str | None = None
+    ) -> None:
+        """Thumbs, who should have answered, or the right answer. What is left out stays as it was."""
+        if agent is not None and agent not in SPECIALISTS:
+            raise LegajoError(f"There is no agent called {agent}. Choose one of {', '.join(SPECIALISTS)}.")
+        if correction and len(correction) > LONGEST_CORRECTION:
+            raise LegajoError(f"A correction has at most {LONGEST_CORRECTION:,} characters. Shorten it.")
+        if not any(not past.withheld for past in self._turns(turns.c.id == turn)):
+            raise NotFound(f"You have no turn {turn}. `legajo threads show` gives each turn's id.")
+        given = Feedback(helpful=helpful, agent=agent, correction=correction).model_dump(exclude_none=True)
+        given["at"] = time.time()
+        with self.services.workspace.write() as db:
+            insert = upsert(db, feedback).values(turn=turn, user=self.user, **given)
+            db.execute(insert.on_conflict_do_update(index_elements=["turn"], set_=given))
+
+    def cases(self) -> Sequence[dict[str, Any]]:
+        """The rated turns as evaluation cases, which `legajo eval routing` and `ask --batch` read."""
+        rated = self._turns(feedback.c.user == self.user)
+        return [_case(turn, turn.feedback) for turn in reversed(rated) if turn.feedback]
+
+    def list(self, limit: int | None = 100) -> Sequence[Thread]:
+        """The threads that have begun, latest first."""
+        return self._listed((threads.c.length > 0) | threads.c.holder.is_not(None), limit)
+
+    def _listed(self, condition: ColumnElement[bool], limit: int | None) -> Sequence[Thread]:
+        scope = self.scope
+        first = threads.outerjoin(turns, (turns.c.thread == threads.c.id) & (turns.c.position == 1))
+        chosen = select(threads, turns.c.message, turns.c.collections).select_from(first)
+        chosen = chosen.where(threads.c.owner == self.user, condition).order_by(threads.c.updated.desc())
+        with self.services.workspace.read() as db:
+            return [_described(row, scope) for row in db.execute(chosen.limit(limit))]
+
+    def _turns(self, *conditions: ColumnElement[bool], limit: int | None = None) -> Sequence[PastTurn]:
+        scope = self.scope
+        chosen = select_turns(scope).where(*conditions).order_by(turns.c.at.desc()).limit(limit)
+        with self.services.workspace.read() as db:
+            return read_turns(db, scope, chosen)
+
+
+def _described(row: Row[Any], scope: Scope) -> Thread:
+    # The title is worked out, not stored, so that it is erased or withheld with the first message.
+    opening = row.message if row.message and scope.readable.issuperset(row.collections) else "…"
+    return Thread(
+        id=row.id,
+        title=row.name or _title(opening),
+        collection=row.collection,
+        turns=row.length,
+        updated=row.updated,
+        running=row.held_until > time.time(),
+    )
+
+
+def _title(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= TITLE_CHARACTERS else line[: TITLE_CHARACTERS - 1] + "…"
+
+
+def _case(turn: PastTurn, given: Feedback) -> dict[str, Any]:
+    result = turn.result
+    return {
+        "id": turn.id,
+        "language": result.language,
+        "text": turn.question,
+        "question": turn.question,
+        "route": given.agent or ("+".join(result.route) if given.helpful else None),
+        "answer": given.correction or (result.answer if given.helpful else None),
+        "gold": list(dict.fromkeys(piece.title for piece in result.evidence)) if given.helpful else None,
+        "helpful": given.helpful,
+    }

@@ -1,0 +1,74 @@
+"""One turn at a time in a thread, across processes and machines."""
+
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import Row, select, update
+
+from tools.errors import Busy
+from tools.scope import Scope
+from tools.storage.tables.threads import threads
+from tools.storage.threads import open_thread
+from tools.storage.workspace import Workspace
+
+LEASE_SECONDS = 8.0
+"""How long a thread stays held after its process is killed. A living one renews it."""
+WAIT_SECONDS = 60.0
+POLL_SECONDS = 0.2
+
+
+class Stopped(BaseException):
+    """The user stopped the turn. Like a keyboard interrupt, it passes through handlers of failures."""
+
+
+class Lease:
+    def __init__(self, workspace: Workspace, scope: Scope, thread: str) -> None:
+        self.stopping = False
+        self._workspace = workspace
+        self._holder = uuid.uuid4().hex
+        self._mine = (threads.c.id == thread) & (threads.c.holder == self._holder)
+        self._released = threading.Event()
+        self.thread = self._take(scope, thread)
+        threading.Thread(target=self._keep, name="lease", daemon=True).start()
+
+    def _take(self, scope: Scope, thread: str) -> Row[Any]:
+        give_up = time.monotonic() + WAIT_SECONDS
+        while True:
+            with self._workspace.write() as db:
+                row = open_thread(db, scope, thread)
+                now = time.time()
+                free = update(threads).where(threads.c.id == thread, threads.c.held_until < now)
+                mine = {"holder": self._holder, "held_until": now + LEASE_SECONDS, "stopping": False}
+                if db.execute(free, mine).rowcount:
+                    return row
+            if time.monotonic() > give_up:
+                raise Busy(f"Thread {thread} is still answering another message. Send yours again after it.")
+            time.sleep(POLL_SECONDS)
+
+    def _keep(self) -> None:
+        while not self._released.wait(POLL_SECONDS):
+            with self._workspace.read() as db:
+                row = db.execute(select(threads.c.stopping, threads.c.held_until).where(self._mine)).first()
+            self.stopping = row is None or row.stopping
+            if row and row.held_until - time.time() < LEASE_SECONDS * 0.75:
+                with self._workspace.write() as db:
+                    db.execute(update(threads).where(self._mine), {"held_until": time.time() + LEASE_SECONDS})
+
+    def release(self) -> None:
+        self._released.set()
+        with self._workspace.write() as db:
+            db.execute(update(threads).where(self._mine), {"holder": None, "held_until": 0})
+
+
+@contextmanager
+def hold(workspace: Workspace, scope: Scope, thread: str) -> Iterator[Lease]:
+    """Wait for the user's thread to be free, and hold it. Someone else's is refused."""
+    lease = Lease(workspace, scope, thread)
+    try:
+        yield lease
+    finally:
+        lease.release()

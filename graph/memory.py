@@ -1,0 +1,53 @@
+"""What a user has asked Legajo to remember, kept in the LangGraph store."""
+
+import datetime as dt
+import hashlib
+import uuid
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
+
+from tools.errors import LegajoError
+from tools.text.words import words
+
+if TYPE_CHECKING:
+    from langgraph.store.base import BaseStore
+
+MOST_NOTES = 50
+LONGEST_NOTE = 500
+"""Every note goes into every prompt, so they are few and short."""
+
+
+class Note(BaseModel):
+    id: str
+    text: str
+    at: dt.datetime
+
+
+class Notes:
+    def __init__(self, store: "BaseStore", user: str) -> None:
+        self._store = store
+        # A namespace can hold no full stop, and a user's name may be an email address.
+        self._namespace = ("memory", hashlib.sha256(user.encode()).hexdigest())
+
+    def all(self) -> list[Note]:
+        items = self._store.search(self._namespace, limit=MOST_NOTES)
+        return sorted((Note(id=item.key, **item.value) for item in items), key=lambda note: note.at)
+
+    def add(self, text: str) -> Note:
+        text = " ".join(text.split())
+        if not 0 < len(text) <= LONGEST_NOTE:
+            raise LegajoError(f"A note has 1 to {LONGEST_NOTE} characters. Add a longer text as a source.")
+        notes = self.all()
+        for note in notes:
+            if words(note.text) == words(text):
+                return note
+        if len(notes) >= MOST_NOTES:
+            raise LegajoError(f"Your memory is full, at {MOST_NOTES} notes. Erase one first.")
+        note = Note(id=uuid.uuid4().hex[:8], text=text, at=dt.datetime.now(dt.UTC))
+        self._store.put(self._namespace, note.id, note.model_dump(mode="json", exclude={"id"}))
+        return note
+
+    def erase(self, notes: list[Note]) -> None:
+        for note in notes:
+            self._store.delete(self._namespace, note.id)

@@ -1,0 +1,118 @@
+"""What the graph takes, keeps and returns."""
+
+import datetime as dt
+import operator
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
+
+from langchain_core.messages import AnyMessage
+from langgraph.channels import EphemeralValue
+from langgraph.graph import add_messages
+from pydantic import BaseModel, field_validator
+
+from graph.specialists import SPECIALISTS
+from tools.result import Pending, Result
+from tools.task import Decision, Filters, Task
+
+LONGEST_MESSAGE = 20_000
+SUPERVISOR = "supervisor"
+
+
+class Input(TypedDict):
+    """All but `messages` last one step, so nothing that was set for a turn reaches the next."""
+
+    messages: Annotated[list[AnyMessage], add_messages]
+    agent: NotRequired[Annotated[str | None, EphemeralValue]]
+    now: NotRequired[Annotated[str | None, EphemeralValue]]
+    filters: NotRequired[Annotated[dict[str, Any] | None, EphemeralValue]]
+    outline: NotRequired[Annotated[list[str] | str | None, EphemeralValue]]
+    attached: NotRequired[Annotated[list[str] | None, EphemeralValue]]
+    decision: NotRequired[Annotated[dict[str, Any] | None, EphemeralValue]]
+
+
+class Output(TypedDict):
+    messages: Annotated[list[AnyMessage], add_messages]
+    result: dict[str, Any]
+
+
+class State(Input, Output):
+    """A server's clients can write all of it. So it is read only as a request, and rewritten each turn."""
+
+    answering: NotRequired[Annotated[str | None, EphemeralValue]]
+    """The turn whose interrupt this message resumes."""
+
+
+class Request(BaseModel):
+    """One message, checked."""
+
+    id: str
+    message: str
+    agent: str | None = None
+    now: dt.datetime | None = None
+    filters: Filters = Filters()
+    outline: list[str] | str | None = None
+    attached: list[str] = []
+    decision: Decision | None = None
+    answering: str | None = None
+
+    @field_validator("message")
+    @classmethod
+    def _has_a_size(cls, message: str) -> str:
+        if len(message) > LONGEST_MESSAGE:
+            raise ValueError(
+                f"it has {len(message):,} characters, and the limit is {LONGEST_MESSAGE:,}."
+                " Add the text as a file, and ask about that"
+            )
+        # PostgreSQL stores neither NUL nor half of a surrogate pair.
+        message = message.replace("\0", "").encode(errors="replace").decode().strip()
+        if not message:
+            raise ValueError("it is empty. Write a question")
+        return message
+
+    @field_validator("agent")
+    @classmethod
+    def _exists(cls, agent: str | None) -> str | None:
+        if agent and agent not in SPECIALISTS:
+            raise ValueError(f"there is none called {agent}. Choose one of {', '.join(SPECIALISTS)}")
+        return agent
+
+
+@dataclass(frozen=True)
+class Step:
+    agent: str
+    question: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    stages: list[list[Step]] = field(default_factory=list)
+    """The steps of a stage run side by side. Each stage sees the results of those before it."""
+    reply: Literal["chat", "memory", "clarify"] | None = None
+    """With no stages, the supervisor answers by itself."""
+    text: str = ""
+    """The clarifying question."""
+    message: str | None = None
+    """The user's earlier words, when this message only agrees to send them to another specialist."""
+    alternative: str | None = None
+    """The other likely specialist, to be offered."""
+    notices: tuple[str, ...] = ()
+
+    @property
+    def agents(self) -> list[str]:
+        return [step.agent for stage in self.stages for step in stage]
+
+
+class TurnState(TypedDict, total=False):
+    """One turn's own state. It is never checkpointed, and no client sees or writes it."""
+
+    task: Task
+    forced: str | None
+    last_question: str | None
+    waiting: list[Pending]
+    """What specialists wait for. The last is the one that the user was shown."""
+    seen: bool
+    """The user had been shown that one when they wrote."""
+    plan: Plan
+    stage: int
+    parts: Annotated[list[Result], operator.add]
+    result: Result

@@ -1,0 +1,47 @@
+"""One turn: offer the message to whoever waits for it, route it, consult the specialists, and unify."""
+
+from langgraph.graph import START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Send
+
+from graph.specialists import SPECIALISTS
+from graph.state import TurnState
+from graph.steps import SupervisorSteps
+from tools.services import Services
+from tools.turn import Turn
+
+
+def build(services: Services) -> CompiledStateGraph[TurnState, Turn, TurnState, TurnState]:
+    steps = SupervisorSteps(services)
+    flow = StateGraph(TurnState, context_schema=Turn)
+    for step in (steps.continue_pending, steps.route, steps.reply, steps.gather, steps.unify):
+        flow.add_node(step)
+    for name in SPECIALISTS:
+        flow.add_node(name, steps.specialist(name))
+        flow.add_edge(name, "gather")
+    flow.add_conditional_edges(START, lambda state: "continue_pending" if awaited(state) else "route")
+    flow.add_conditional_edges("continue_pending", lambda state: "unify" if state["parts"] else "route")
+    flow.add_conditional_edges("route", next_stage, [*SPECIALISTS, "reply"])
+    flow.add_conditional_edges("gather", next_stage, [*SPECIALISTS, "unify"])
+    flow.add_edge("reply", "unify")
+    return flow.compile(checkpointer=False)
+
+
+def awaited(state: TurnState) -> bool:
+    return bool(state["waiting"] or state["task"].decision)
+
+
+def next_stage(state: TurnState) -> str | list[Send]:
+    plan, parts = state["plan"], state["parts"]
+    if plan.reply:
+        return "reply"
+    # A step that builds on another is not taken when that one failed.
+    if state["stage"] == len(plan.stages) or (parts and all(part.failed for part in parts)):
+        return "unify"
+    task = state["task"].model_copy(
+        update={"earlier": parts, "message": plan.message or state["task"].message}
+    )
+    return [
+        Send(step.agent, {"task": task.model_copy(update={"question": step.question})})
+        for step in plan.stages[state["stage"]]
+    ]

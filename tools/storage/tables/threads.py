@@ -1,0 +1,59 @@
+"""Conversations with the assistant. These rows are the truth on every interface; checkpoints are not."""
+
+from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Index, Integer, String, Table, Text
+
+from tools.storage.tables import metadata
+
+threads = Table(
+    "threads",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("owner", String, nullable=False),
+    Column("name", Text),
+    Column("collection", String),
+    Column("created", Float, nullable=False),
+    Column("updated", Float, nullable=False),
+    Column("length", Integer, nullable=False, default=0),
+    Column("holder", String),
+    Column("held_until", Float, nullable=False, default=0),
+    Column("stopping", Boolean, nullable=False, default=False),
+    Index(None, "owner", "updated"),
+)
+
+turns = Table(
+    "turns",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("thread", ForeignKey("threads.id", ondelete="CASCADE"), nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("message_id", String, nullable=False),
+    Column("at", Float, nullable=False),
+    Column("erased", Boolean, nullable=False, default=False),
+    Column("collections", JSON, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("result", JSON, nullable=False),
+    Column("waiting", JSON, nullable=False),
+    Column("attached", JSON, nullable=False),
+    Column("trace", JSON, nullable=False),
+    Index(None, "thread", "position", unique=True),
+    Index(None, "thread", "message_id"),
+)
+
+turn_sources = Table(
+    "turn_sources",
+    metadata,
+    Column("turn", ForeignKey("turns.id", ondelete="CASCADE"), primary_key=True),
+    Column("source", String, primary_key=True, index=True),
+)
+
+feedback = Table(
+    "feedback",
+    metadata,
+    Column("turn", ForeignKey("turns.id", ondelete="CASCADE"), primary_key=True),
+    Column("user", String, nullable=False, index=True),
+    Column("at", Float, nullable=False),
+    Column("helpful", Boolean),
+    Column("agent", String),
+    Column("correction", Text),
+)

@@ -1,0 +1,127 @@
+"""`legajo ask` and `legajo chat`."""
+
+import datetime as dt
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+import click
+
+from tools.errors import LegajoError
+from ui.cli.options import json_option, now_option, open_legajo, print_json, printable, workspace_option
+
+if TYPE_CHECKING:
+    from graph.facade import Legajo
+    from tools.result import Result
+
+agent_option = click.option(
+    "--agent",
+    type=click.Choice(["rag", "web", "sql", "form", "help"]),
+    help="Skip routing, and send the message to this specialist.",
+)
+thread_option = click.option(
+    "--thread", metavar="ID", help="Continue this thread, a pending form included. A new id starts one."
+)
+collection_option = click.option(
+    "--collection", "collections", multiple=True, metavar="NAME", help="Look only in this collection."
+)
+trace_option = click.option("--trace", is_flag=True, help="Print each step on standard error.")
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("question", nargs=-1)
+@agent_option
+@thread_option
+@collection_option
+@click.option("--attach", "files", multiple=True, type=FILE, help="Add a private file, and ask about it.")
+@click.option("--outline", metavar="OUTLINE", help="For a web report: a saved outline's name, or sections.")
+@click.option(
+    "--batch", type=click.File("rb"), help="Answer JSON Lines of {id, question, now?, agent?, thread?}."
+)
+@now_option
+@trace_option
+@json_option
+@workspace_option
+def ask(
+    question: tuple[str, ...],
+    agent: str | None,
+    thread: str | None,
+    collections: tuple[str, ...],
+    files: tuple[Path, ...],
+    outline: str | None,
+    batch: IO[bytes] | None,
+    now: dt.datetime | None,
+    trace: bool,
+    as_json: bool,
+    workspace: Path | None,
+) -> None:
+    """Ask the assistant one question."""
+    if bool(question) == bool(batch):
+        raise click.UsageError("Give either a QUESTION or --batch FILE.")
+
+    from tools.task import Filters
+    from ui.cli.answers import print_result, progress
+    from ui.cli.batch import BatchLine, run_batch
+    from ui.cli.conversation import attach
+
+    legajo = _open(workspace)
+    attached = [source for file in files for source in attach(legajo, file)]
+
+    def answer(line: BatchLine) -> "Result":
+        with progress(trace) as on_event:
+            return legajo.chat.ask(
+                line.question,
+                thread=line.thread or thread,
+                agent=line.agent or agent,
+                now=line.now or now,
+                filters=Filters(collections=list(collections)),
+                outline=outline,
+                attached=attached,
+                on_event=on_event,
+            )
+
+    if batch:
+        return run_batch(batch, answer)
+    result = answer(BatchLine(question=" ".join(question)))
+    if as_json:
+        print_json(result)
+    if result.failed:
+        raise LegajoError(printable(result.answer))
+    if not as_json:
+        print_result(result)
+        if result.pending and not thread:
+            click.secho(f'\nlegajo ask --thread {result.thread} "..."', dim=True, err=True)
+    return None
+
+
+@click.command()
+@agent_option
+@thread_option
+@collection_option
+@now_option
+@trace_option
+@workspace_option
+def chat(
+    agent: str | None,
+    thread: str | None,
+    collections: tuple[str, ...],
+    now: dt.datetime | None,
+    trace: bool,
+    workspace: Path | None,
+) -> None:
+    """Talk with the assistant."""
+    from tools.task import Filters
+    from ui.cli.conversation import converse
+
+    filters = Filters(collections=list(collections))
+    converse(_open(workspace), thread, trace, agent=agent, now=now, filters=filters)
+
+
+def _open(workspace: Path | None) -> "Legajo":
+    legajo = open_legajo(workspace)
+    if hint := legajo.configuration.hint():
+        click.echo(hint, err=True)
+    return legajo
+
+
+COMMANDS = [ask, chat]

@@ -1,0 +1,122 @@
+"""The chat in a terminal."""
+
+import signal
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tools.errors import LegajoError
+from tools.text.language import say
+from ui.cli.answers import print_result, progress
+from ui.cli.options import printable
+
+if TYPE_CHECKING:
+    from graph.facade import Legajo
+
+GUIDE_ES = """Escribe una pregunta, o «ayuda». Ctrl-C detiene una respuesta.
+  /rag /sql /web /form /help TEXTO  elige quién responde    /attach ARCHIVO  adjunta un archivo privado
+  /good /bad [CORRECCIÓN]           valora la respuesta     /new  otro hilo    /quit  salir"""
+GUIDE_EN = """Type a question, or "help". Ctrl-C stops an answer.
+  /rag /sql /web /form /help TEXT  choose who answers    /attach FILE  attach a private file
+  /good /bad [CORRECTION]          rate the answer       /new  another thread    /quit  leave"""
+
+
+def converse(legajo: "Legajo", thread: str | None = None, trace: bool = False, **options: Any) -> None:
+    """Chat until the input ends. `options` are those of `legajo.chat.ask`, for every message."""
+    if click.get_text_stream("stdin").isatty():
+        with suppress(ImportError):  # Windows edits lines without it.
+            import readline  # noqa: F401
+    Conversation(legajo, thread or str(uuid.uuid4()), trace, options).run()
+
+
+class Conversation:
+    def __init__(self, legajo: "Legajo", thread: str, trace: bool, options: dict[str, Any]) -> None:
+        self.legajo, self.thread, self.trace, self.options = legajo, thread, trace, options
+        self.language = legajo.services.region.language
+        self.attached: list[str] = []
+        self.last_turn: str | None = None
+
+    def run(self) -> None:
+        self.note(es=GUIDE_ES, en=GUIDE_EN)
+        for turn in self.legajo.threads.turns(self.thread, last=1):
+            click.echo(printable(f"\n> {turn.message}\n"))
+            print_result(turn.result)
+            self.last_turn = turn.id
+        while (line := self.read()) not in ("/quit", "/exit", "/salir"):
+            try:
+                if line:
+                    self.obey(line)
+            except LegajoError as error:
+                click.echo(printable(str(error)), err=True)
+        if self.last_turn:
+            command = f"legajo chat --thread {self.thread}"
+            self.note(es=f"Para continuar: {command}", en=f"To continue: {command}")
+
+    def read(self) -> str:
+        try:
+            return input("\n> ").strip()
+        except (EOFError, KeyboardInterrupt):
+            click.echo()
+            return "/quit"
+
+    def obey(self, line: str) -> None:
+        command, _, rest = line.partition(" ")
+        if not command.startswith("/"):
+            self.ask(line)
+        elif command[1:] in self.legajo.chat.agents(self.language) and rest:
+            self.ask(rest, agent=command[1:])
+        elif command == "/new":
+            self.thread, self.attached, self.last_turn = str(uuid.uuid4()), [], None
+            self.note(es="Hilo nuevo.", en="New thread.")
+        elif command == "/attach" and rest:
+            self.attach(Path(rest.strip("'\" ")).expanduser())
+        elif command in ("/good", "/bad") and self.last_turn:
+            self.legajo.threads.rate(self.last_turn, helpful=command == "/good", correction=rest or None)
+            self.note(es="Anotado.", en="Noted.")
+        else:
+            self.note(es=GUIDE_ES, en=GUIDE_EN)
+
+    def ask(self, message: str, **chosen: str) -> None:
+        options = self.options | chosen
+        with self.stoppable(), progress(self.trace) as on_event:
+            result = self.legajo.chat.ask(
+                message, thread=self.thread, attached=self.attached, on_event=on_event, **options
+            )
+        self.attached, self.last_turn, self.language = [], result.turn, result.language or self.language
+        click.echo()
+        print_result(result)
+
+    def attach(self, path: Path) -> None:
+        self.attached += attach(self.legajo, path)
+        self.note(es=f"Adjuntado: {path.name}", en=f"Attached: {path.name}")
+
+    @contextmanager
+    def stoppable(self) -> Iterator[None]:
+        def stop(*_: object) -> None:
+            signal.signal(signal.SIGINT, usual)
+            self.legajo.chat.stop(self.thread)
+
+        usual = signal.signal(signal.SIGINT, stop)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, usual)
+
+    def note(self, es: str, en: str) -> None:
+        click.secho(printable(say(self.language, es=es, en=en)), dim=True, err=True)
+
+
+def attach(legajo: "Legajo", path: Path) -> list[str]:
+    """Add a file to the user's private collection. Returns its sources' ids."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise LegajoError(f"{path} cannot be attached: {error.strerror}. Check its name.") from error
+    report = legajo.sources.upload(path.name, data, private=True)
+    if report.failed:
+        raise LegajoError(report.failed[0].reason)
+    return list(report.sources)
