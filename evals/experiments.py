@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from langsmith import Client, evaluate, tracing_context
-from langsmith.schemas import Example
+from langsmith.schemas import Example, ExampleCreate
 from langsmith.utils import LangSmithError
 
 from evals.suite import Case, Output, Scores, Share, Target
@@ -121,8 +121,12 @@ class Experiments:
             dataset = self.client.create_dataset(name)
         examples = self._examples(dataset.id)
         there = {example.id for example in self.client.list_examples(dataset_id=dataset.id)}
-        fields = {"id", "inputs", "outputs", "metadata"}
-        if missing := [example.model_dump(include=fields) for example in examples if example.id not in there]:
+        missing = [
+            ExampleCreate(id=new.id, inputs=new.inputs, reference_outputs=new.outputs, metadata=new.metadata)
+            for new in examples
+            if new.id not in there
+        ]
+        if missing:
             self.client.create_examples(dataset_id=dataset.id, examples=missing)
         return examples
 

@@ -13,11 +13,9 @@ from langsmith.utils import LangSmithError
 from evals.experiments import Experiments, Outcome, explain
 from evals.lab import Lab
 from evals.records import Record
-from evals.suite import Benchmark, Case, Share, Suite
+from evals.suite import DEFAULT_DATA, Benchmark, Case, Share, Suite
 from tools.errors import LegajoError
 from tools.settings import Settings
-
-DEFAULT_DATA = Path(__file__).parent / "data"
 
 T = TypeVar("T")
 Announce = Callable[[str], None]
@@ -85,7 +83,7 @@ def run_benchmark(
     with tracing_context(enabled=False), Lab(settings, size=record.cases) as lab:
         for label, measure in _chosen(benchmark.systems, systems).items():
             announce(f"Measuring {label} on {record.cases:,} {benchmark.unit}")
-            record.systems[label] = dict(measure(lab))
+            record.systems[label] = {metric: float(value) for metric, value in measure(lab).items()}
     return record
 
 

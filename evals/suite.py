@@ -14,6 +14,8 @@ from evals.lab import Lab
 from tools.errors import LegajoError
 from tools.text.decoding import decode
 
+DEFAULT_DATA = Path(__file__).parent / "data"
+
 Output = dict[str, Any]
 """What a system returned for a case, as plain JSON values. Failed cases show it, so keep it short."""
 

@@ -1,0 +1,52 @@
+"""A cold `legajo ask`, as a whole process, beside a script that opens Chroma and prints what it finds."""
+
+import os
+import statistics
+import subprocess
+import sys
+
+from evals.lab import Lab
+from evals.retrieval.corpus import add_corpus
+from evals.suite import Benchmark
+from evals.workload.timing import conversations, timed
+from tools.errors import LegajoError
+
+QUESTION = "Which cases of unpaid rent have we discussed?"
+RUNS = 3
+OWN_SETTINGS = ("LEGAJO_", "TAVILY_", "LANGSMITH_", "LANGCHAIN_")
+
+
+def legajo(lab: Lab) -> dict[str, float]:
+    folder = add_corpus(lab, lab.shared(conversations)).services.workspace.folder
+    return _measure(
+        lab, "-c", "from ui.cli.main import main; main()", "ask", QUESTION, f"--workspace={folder}"
+    )
+
+
+def peer(lab: Lab) -> dict[str, float]:
+    from evals.retrieval.peers import PlainPeer
+
+    folder = PlainPeer(lab, lab.shared(conversations)).folder
+    return _measure(lab, "-m", "evals.retrieval.plain_store", lab.settings.embedder, str(folder), QUESTION)
+
+
+def _measure(lab: Lab, *arguments: str) -> dict[str, float]:
+    """The median run. The first one is apart: it fills the disk's caches, and any of the program's own."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(OWN_SETTINGS)} | {
+        "LEGAJO_EMBEDDER": lab.settings.embedder,
+        "LEGAJO_CACHE": str(lab.settings.cache),
+        "LEGAJO_KEYLESS_SEARCH_URL": "none",
+        "HF_HUB_OFFLINE": "1",  # or the peer would spend its time asking the hub for a newer model
+    }
+
+    def run() -> None:
+        done = subprocess.run([sys.executable, "-P", *arguments], env=environment, capture_output=True)
+        if done.returncode or not done.stdout:
+            cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise LegajoError(f"The timed command gave no answer: {cause}")
+
+    first, *others = (timed(run) for _ in range(RUNS + 1))
+    return {"seconds": statistics.median(others), "first_seconds": first}
+
+
+BENCHMARK = Benchmark(200, "conversations", {"legajo": legajo, "peer": peer})

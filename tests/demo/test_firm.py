@@ -1,0 +1,82 @@
+import datetime as dt
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from graph.demo.firm import EXAMPLES, is_demo, open_demo
+from graph.facade import Legajo
+from tools.errors import LegajoError
+from tools.settings import Settings
+from ui.cli.main import legajo as cli
+
+NOW = dt.datetime(2026, 7, 1, 10)
+
+
+@pytest.fixture(scope="module")
+def own(tmp_path_factory):
+    """A user's workspace with one file in it."""
+    legajo = Legajo.open(Settings(workspace=tmp_path_factory.mktemp("user") / "workspace"))
+    legajo.sources.upload("mine.txt", b"My own note about the Dover warehouse.")
+    return legajo
+
+
+@pytest.fixture(scope="module")
+def firm(own):
+    servers = {"database_url": "postgresql://own", "chroma_url": "own"}
+    return open_demo(Settings(workspace=own.services.workspace.folder, **servers), in_place=True)
+
+
+def test_the_demo_stays_out_of_the_users_workspace_and_servers(own, firm):
+    assert (is_demo(firm), is_demo(own)) == (True, False)
+    assert [source.title for source in own.sources.list()] == ["mine"]
+    assert firm.services.workspace.engine.name == "sqlite"
+    assert len(firm.sources.list()) == 41
+
+
+def test_opening_it_again_adds_nothing(own, firm):
+    before = firm.sources.list()
+
+    assert open_demo(own.services.settings).sources.list() == before
+
+
+def test_it_never_takes_over_a_folder_that_holds_other_files(tmp_path):
+    (tmp_path / "workspace-demo").mkdir()
+    (tmp_path / "workspace-demo/notes.txt").write_text("mine")
+
+    with pytest.raises(LegajoError, match="holds other files"):
+        open_demo(Settings(workspace=tmp_path / "workspace"))
+
+
+@pytest.mark.parametrize(
+    ("question", "fact"),
+    zip(
+        EXAMPLES["en"] + EXAMPLES["es"],
+        [
+            "6,300",
+            "almond biscuits",
+            "31 March 2026",
+            "personal diary",
+            "4.650",
+            "412/2025",
+            "tacógrafo",
+            "18 de nov",
+        ],
+        strict=True,
+    ),
+)
+def test_every_example_question_is_answered(firm, question, fact):
+    result = firm.chat.ask(question, now=NOW)
+
+    assert fact in result.answer
+    assert result.evidence
+
+
+def test_the_command_prints_answers_in_both_languages_and_chats(firm):
+    arguments = ["demo", f"--workspace={firm.services.workspace.folder}"]
+
+    printed = json.loads(CliRunner().invoke(cli, [*arguments, "--no-ui", "--json"]).stdout)
+    chat = CliRunner().invoke(cli, arguments, input=EXAMPLES["es"][0] + "\n")
+
+    assert {result["language"] for result in printed if result["evidence"]} == {"en", "es"}
+    assert "4.650" in chat.stdout
