@@ -20,6 +20,7 @@ NOW = dt.datetime(2025, 3, 12, 10, 0, tzinfo=dt.UTC)
 for name in list(os.environ):
     if name.startswith(("LEGAJO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_", "TAVILY_", "LLAMA_CLOUD_")):
         del os.environ[name]
+os.environ["LEGAJO_KEYLESS_SEARCH_URL"] = "none"
 
 
 @pytest.fixture

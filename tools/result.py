@@ -62,6 +62,8 @@ class SqlPart(BaseModel):
     database: str
     tables: list[str] = []
     values: list[StoredValue] = []
+    question: str | None = None
+    """The question that the query answers, as it would be saved."""
     query: str | None = None
     columns: list[str] = []
     rows: list[list[Any]] = []
@@ -113,6 +115,8 @@ class Result(BaseModel):
     answer: str = ""
     route: list[str] = []
     abstained: bool = False
+    failed: bool = False
+    """No specialist could do its work, and `answer` says why."""
     intent: Intent | None = None
     window: Window | None = None
     evidence: list[Evidence] = []

@@ -26,5 +26,12 @@ class Settings(BaseSettings):
     openai_base_url: str | None = Field(None, validation_alias=AliasChoices("OPENAI_BASE_URL"))
 
     tavily_api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("TAVILY_API_KEY"))
+    tavily_url: str = "https://api.tavily.com"
     searxng_url: str | None = None
+    keyless_search_url: str = "https://html.duckduckgo.com/html/"
+
+    whisper_model: str = "openai/whisper-small"
+    llama_cloud_base_url: str = Field(
+        "https://api.cloud.llamaindex.ai", validation_alias=AliasChoices("LLAMA_CLOUD_BASE_URL")
+    )
     llama_cloud_api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("LLAMA_CLOUD_API_KEY"))

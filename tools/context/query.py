@@ -36,5 +36,7 @@ class Findings:
     """Ids of the sources that the question names."""
     unread: list[str] = field(default_factory=list)
     """What could not be read in the sources that were searched."""
+    notices: list[str] = field(default_factory=list)
+    """Sentences for the user on anything that limited the search."""
     audit: dict[str, Any] = field(default_factory=dict)
     """The settings used, and how much of the evidence was direct and how much propagated."""
