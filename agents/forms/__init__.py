@@ -1,0 +1,1 @@
+"""The form agent: any business form as a dialogue, submitted once."""

@@ -1,0 +1,1 @@
+"""Business forms: their definitions, drafts and submissions, and understanding what fills them."""

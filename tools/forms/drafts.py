@@ -1,0 +1,104 @@
+"""A form being filled: a row whose version rises with every change, so that a yes can name what it saw."""
+
+import time
+import uuid
+from collections.abc import Collection
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+from sqlalchemy import ColumnElement, Connection, insert, select, update
+
+from tools.errors import Busy
+from tools.forms.form import Bilingual, Values
+from tools.result import Evidence, FormStatus
+from tools.scope import Scope
+from tools.storage.tables.forms import drafts, forms, submissions
+
+OPEN: tuple[FormStatus, ...] = ("collecting", "confirming")
+_COLUMNS = {"id", "form", "user", "thread", "version", "status"}
+
+
+class Origin(BaseModel):
+    kind: Literal["user", "model", "login", "default", "memory", "conversation", "evidence", "erased"]
+    evidence: Evidence | None = None
+
+
+class Draft(BaseModel):
+    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    form: str
+    user: str
+    thread: str
+    version: int = 0
+    """0 until it is first saved."""
+    status: FormStatus = "collecting"
+    values: Values = {}
+    origins: dict[str, Origin] = {}
+    """A field with an origin and no value was emptied on purpose, so its default stays out."""
+    asked: list[str] = []
+    offered: list[Any] = []
+    """The choices listed with the last question, so that "the second" means something."""
+    objections: dict[str, Bilingual] = {}
+    """What the target, or the user, has against a field. It stands until the field is given again."""
+
+    def put(self, name: str, value: Any, origin: Origin) -> None:
+        """None empties the field."""
+        self.values.pop(name, None)
+        self.objections.pop(name, None)
+        self.origins[name] = origin
+        if value is not None:
+            self.values[name] = value
+
+    def drop(self, name: str) -> None:
+        for held in (self.values, self.origins, self.objections):
+            held.pop(name, None)
+
+
+def save_draft(db: Connection, draft: Draft) -> None:
+    """Write the next version, unless someone else has written it first."""
+    row = draft.model_dump(include=_COLUMNS) | {
+        "version": draft.version + 1,
+        "content": draft.model_dump(mode="json", exclude=_COLUMNS),
+        "cites": any(origin.evidence for origin in draft.origins.values()),
+        "changed": time.time(),
+    }
+    unchanged = (drafts.c.id == draft.id) & (drafts.c.version == draft.version)
+    if not draft.version:
+        db.execute(insert(drafts), row)
+    elif not db.execute(update(drafts).where(unchanged), row).rowcount:
+        raise Busy("This form has just been changed somewhere else. Say that again.")
+    draft.version += 1
+
+
+def drafts_where(db: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Draft]:
+    """The latest first."""
+    rows = db.execute(select(drafts).where(*conditions).order_by(drafts.c.changed.desc()).limit(limit))
+    return [Draft(**row.content, **{name: row._mapping[name] for name in _COLUMNS}) for row in rows]
+
+
+def own_drafts(
+    db: Connection, scope: Scope, *, id: str | None = None, thread: str | None = None, open_only: bool = False
+) -> list[Draft]:
+    readable = select(forms.c.name).where(forms.c.collection.in_(scope.readable))
+    conditions = [drafts.c.user == scope.user, drafts.c.form.in_(readable)]
+    conditions += [drafts.c.id == id] if id is not None else []
+    conditions += [drafts.c.thread == thread] if thread is not None else []
+    conditions += [drafts.c.status.in_(OPEN)] if open_only else []
+    return drafts_where(db, *conditions, limit=50)
+
+
+def forget_sources(db: Connection, source_ids: Collection[str]) -> None:
+    """Take what came from removed sources out of every draft. Only what the target has, or may have, stays."""
+    for draft in drafts_where(db, drafts.c.cites):
+        cited = [
+            n
+            for n, origin in draft.origins.items()
+            if origin.evidence and origin.evidence.source in source_ids
+        ]
+        for name in cited:
+            draft.drop(name)
+            draft.origins[name] = Origin(kind="erased")
+        if cited:
+            draft.status = "collecting" if draft.status == "confirming" else draft.status
+            save_draft(db, draft)
+            refused = (submissions.c.draft == draft.id) & submissions.c.status.in_(("rejected", "failed"))
+            db.execute(update(submissions).where(refused).values(payload={}, problem=None))

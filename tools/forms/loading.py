@@ -1,0 +1,183 @@
+"""Reading a form's file, and refusing a bad one with the place and the cause."""
+
+import datetime as dt
+import json
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import Any
+
+import yaml
+from jsonschema import SchemaError
+
+from tools.errors import LegajoError
+from tools.forms.definition import MOST_PARTS, BadDefinition, read_form
+from tools.forms.form import Form, Values
+from tools.forms.review import Reviewer
+from tools.forms.rules import PLACEHOLDER, evaluate, names_in, variables
+from tools.forms.validation import dialect, fault_in
+from tools.scope import Scope
+from tools.services import Services
+from tools.text.decoding import decode
+
+MOST_BYTES = 1_000_000
+_SAMPLES: dict[str, Any] = {
+    "date": "2024-01-02", "time": "09:00", "date-time": "2024-01-02T09:00", "integer": 3, "number": 3.5,
+    "boolean": True,
+}  # fmt: skip
+
+
+class _JsonLikeYaml(yaml.SafeLoader):
+    """YAML 1.1 reads `no` as false, `12:30` as 750 and `2025-01-02` as a date. A schema means text."""
+
+    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+
+
+for _tag, _pattern in {
+    "bool": "true|false|True|False", "null": "null|~|", "int": r"-?(0|[1-9]\d*)", "float": r"-?\d+\.\d+", "merge": "<<"
+}.items():  # fmt: skip
+    _JsonLikeYaml.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"^({_pattern})$"), None)  # type: ignore[no-untyped-call]
+
+
+def load_form(file_name: str, data: bytes, name: str | None = None) -> tuple[Form, str]:
+    """The form, and its definition as JSON. It is named by `name`, by its `x-name`, or after its file."""
+    try:
+        schema = _parse(file_name, data)
+        if name:
+            schema["x-name"] = name
+        _check_schema(schema)
+        definition = json.dumps(schema, ensure_ascii=False)
+        form = read_form(PurePath(file_name).stem.removesuffix(".schema"), definition)
+        _check_fields(form)
+        _check_rules(form)
+    except BadDefinition as error:
+        raise LegajoError(
+            f"{file_name} is not a valid form, {error}. Correct it and add it again."
+        ) from error
+    except RecursionError as error:
+        raise LegajoError(f"{file_name} is nested too deeply to be a form. Flatten it.") from error
+    return form, definition
+
+
+def try_queries(services: Services, scope: Scope, form: Form, file_name: str) -> None:
+    """Run each of its queries once, so that a wrong one is found by the administrator and not by staff."""
+    queries = {f"properties.{name}.x-choices": field.choices_from for name, field in form.fields.items()}
+    queries |= {f"x-lookups.{name}": query for name, query in form.lookups.items()}
+    reviewer = Reviewer(services, scope, form, services.local_time().date())
+    for place, query in queries.items():
+        try:
+            if query:
+                reviewer.rows(query, _samples(form))
+        except LegajoError as error:
+            raise LegajoError(f"{file_name} is not a valid form, at {place}: {error}") from error
+
+
+def _parse(file_name: str, data: bytes) -> dict[str, Any]:
+    if len(data) > MOST_BYTES:
+        raise BadDefinition("", "it is larger than 1 MB")
+    try:
+        text = decode(data).lstrip("\ufeff")
+        is_json = file_name.lower().endswith(".json")
+        schema = json.loads(text) if is_json else yaml.load(text, _JsonLikeYaml)
+    except json.JSONDecodeError as error:
+        raise BadDefinition(f"line {error.lineno}, column {error.colno}", error.msg) from error
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise BadDefinition(f"line {line}", str(error.problem)) from error
+    except (yaml.YAMLError, LegajoError) as error:
+        raise BadDefinition("", "it is not JSON or YAML text") from error
+    if not isinstance(schema, dict) or schema.get("type", "object") != "object":
+        raise BadDefinition("", "it must be a JSON Schema for an object, with properties")
+    plain: dict[str, Any] = _as_json(schema, iter(range(MOST_PARTS)))
+    return plain
+
+
+def _as_json(node: Any, budget: Iterator[int]) -> Any:
+    """Counted, since a few YAML aliases can stand for millions of parts."""
+    if next(budget, None) is None:
+        raise BadDefinition("", "the definition is too large")
+    if isinstance(node, dict):
+        return {str(key): _as_json(item, budget) for key, item in node.items()}
+    if isinstance(node, list):
+        return [_as_json(item, budget) for item in node]
+    return node if isinstance(node, int | float | None) else str(node)
+
+
+def _check_schema(schema: dict[str, Any]) -> None:
+    try:
+        dialect(schema if isinstance(schema.get("$schema"), str) else {}).check_schema(schema)
+    except SchemaError as error:
+        raise BadDefinition(".".join(map(str, error.absolute_path)), error.message[:200]) from error
+
+
+def _required(schema: Any, prefix: str, place: str) -> Iterator[tuple[str, str]]:
+    """Every name that the schema can ask for, with its place."""
+    if not isinstance(schema, dict):
+        return
+    for key in schema.get("required", []):
+        yield prefix + key, f"{place}.required"
+    for keys in schema.get("dependentRequired", {}).values():
+        yield from ((prefix + key, f"{place}.dependentRequired") for key in keys)
+    for key, part in schema.get("properties", {}).items():
+        yield from _required(part, f"{prefix}{key}.", f"{place}.properties.{key}")
+    for key in ("then", "else"):
+        yield from _required(schema.get(key), prefix, f"{place}.{key}")
+    for key in ("allOf", "anyOf", "oneOf"):
+        for number, part in enumerate(schema.get(key, [])):
+            yield from _required(part, prefix, f"{place}.{key}.{number}")
+
+
+def _check_fields(form: Form) -> None:
+    if not re.fullmatch(r"\w[\w .()-]{0,99}", form.name):
+        raise BadDefinition("x-name", "a name has up to 100 letters, digits, spaces, dots and dashes")
+    for name, place in _required(form.schema, "", ""):
+        if not any(f"{field}.".startswith(f"{name}.") for field in form.fields):
+            raise BadDefinition(place, f"{name} is not one of the fields")
+    for field in form.fields.values():
+        place, default = f"properties.{field.name}", field.schema.get("default")
+        relative = field.kind == "date" and default == "today"
+        if default is not None and not relative and (fault := fault_in(form, field, default)):
+            raise BadDefinition(f"{place}.default", f"{default} does not fit the field. {fault.en[:-1]}")
+        if field.schema.get("enum") == []:
+            raise BadDefinition(f"{place}.enum", "it needs at least one choice")
+
+
+def _samples(form: Form) -> Values:
+    return {
+        name: []
+        if field.many
+        else field.choices[0].value
+        if field.choices
+        else _SAMPLES.get(field.kind, "text")
+        for name, field in form.fields.items()
+        if not field.choices_from
+    }
+
+
+def _check_rules(form: Form) -> None:
+    """Each expression is tried on sample values, which finds a date compared with a number."""
+    tried = variables(form, _samples(form), dt.date(2024, 1, 1))
+    known = {field.variable for field in form.fields.values()} | {"today"}
+    if clash := known & form.lookups.keys():
+        raise BadDefinition(f"x-lookups.{min(clash)}", "a field already has that name")
+    expressions = {
+        f"properties.{name}.x-when": field.when for name, field in form.fields.items() if field.when
+    }
+    for number, rule in enumerate(form.rules):
+        expressions[f"x-rules.{number}.check"] = rule.check
+        for shown in PLACEHOLDER.findall(" ".join(rule.message.both)):
+            expressions[f"x-rules.{number}.message {{{shown}}}"] = shown
+        if rule.field not in form.fields:
+            raise BadDefinition(f"x-rules.{number}.field", f"{rule.field} is not one of the fields")
+    for place, expression in expressions.items():
+        try:
+            needed = names_in(expression)
+            if unknown := needed - known - form.lookups.keys():
+                raise ValueError(f"{min(unknown)} is not a field or a lookup")
+            if needed <= tried.keys():
+                evaluate(expression, tried)
+        except ValueError as error:
+            raise BadDefinition(place, str(error)) from error
+        except LegajoError as error:
+            if not isinstance(error.__cause__, ArithmeticError):
+                raise BadDefinition(place, str(error.__cause__)) from error

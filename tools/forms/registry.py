@@ -1,0 +1,59 @@
+"""The forms of a workspace. Each belongs to a collection, whose readers may fill it."""
+
+from sqlalchemy import delete, select, update
+
+from tools.errors import NotFound
+from tools.forms.definition import read_form
+from tools.forms.form import Form
+from tools.scope import Scope
+from tools.services import Services
+from tools.storage import access, audit
+from tools.storage.database import upsert
+from tools.storage.tables.forms import drafts, forms
+
+
+def visible_forms(services: Services, scope: Scope) -> dict[str, Form]:
+    query = select(forms).where(forms.c.collection.in_(scope.readable)).order_by(forms.c.name)
+    with services.workspace.read() as db:
+        return {row.name: read_form(row.name, row.definition) for row in db.execute(query)}
+
+
+def find_form(services: Services, scope: Scope, name: str) -> tuple[Form, str]:
+    """The form and its collection."""
+    query = select(forms).where(forms.c.name == name, forms.c.collection.in_(scope.readable))
+    with services.workspace.read() as db:
+        row = db.execute(query).first()
+    if row is None:
+        raise NotFound(f"There is no form called {name}. `legajo forms list` shows those that there are.")
+    return read_form(row.name, row.definition), row.collection
+
+
+def save_form(services: Services, scope: Scope, name: str, definition: str, collection: str) -> None:
+    """Only administrators may: a definition decides where values, and the server's credentials, go."""
+    scope.require_admin()
+    row = {"collection": collection, "definition": definition}
+    with services.workspace.write() as db:
+        access.open_collection(db, scope, collection)
+        earlier = db.execute(
+            select(forms.c.collection, forms.c.definition).where(forms.c.name == name)
+        ).first()
+        if earlier and earlier._asdict() == row:
+            return
+        db.execute(
+            upsert(db, forms)
+            .values(name=name, **row)
+            .on_conflict_do_update(index_elements=["name"], set_=row)
+        )
+        # A summary shown under the earlier definition can no longer be approved.
+        shown = (drafts.c.form == name) & (drafts.c.status == "confirming")
+        db.execute(update(drafts).where(shown).values(version=drafts.c.version + 1))
+        audit.record(db, scope.user, "form.add", name)
+
+
+def remove_form(services: Services, scope: Scope, name: str) -> None:
+    """Its drafts go with it. What was confirmed stays."""
+    scope.require_admin()
+    find_form(services, scope, name)
+    with services.workspace.write() as db:
+        db.execute(delete(forms).where(forms.c.name == name))
+        audit.record(db, scope.user, "form.remove", name)

@@ -1,0 +1,177 @@
+"""Bringing a draft up to date with its form: what is filled for the user, what is missing and what is wrong."""
+
+import dataclasses
+import datetime as dt
+import re
+from functools import lru_cache
+from typing import Any
+
+from tools.errors import LegajoError
+from tools.forms.drafts import Draft, Origin
+from tools.forms.form import Bilingual, Choice, Field, Form, Query, Values, nest
+from tools.forms.rules import PLACEHOLDER, evaluate, names_in, variables
+from tools.forms.validation import expected, fault_in, problems, review_schema
+from tools.scope import Scope
+from tools.services import Services
+
+_ALWAYS_BOUND = ("user", "email", "full_name")
+
+
+@dataclasses.dataclass
+class Review:
+    fields: list[Field]
+    """Those that apply, given the other values."""
+    missing: list[str]
+    errors: dict[str, Bilingual]
+
+    @property
+    def complete(self) -> bool:
+        return not self.missing and not self.errors
+
+
+class Reviewer:
+    """One user's view of one form, for one turn: each query runs once."""
+
+    def __init__(self, services: Services, scope: Scope, form: Form, today: dt.date) -> None:
+        self.services, self.scope, self.form, self.today = services, scope, form, today
+        self._rows: dict[tuple[Query, str], list[list[Any]]] = {}
+
+    def choices(self, field: Field, values: Values) -> tuple[Choice, ...]:
+        """From a query, the first column is the value and the last is its label."""
+        if not field.choices_from:
+            return field.choices
+        rows = self.rows(field.choices_from, values)
+        return _as_choices(tuple((row[0], row[-1]) for row in rows if row[0] is not None))
+
+    def review(self, draft: Draft) -> Review:
+        """Fill in the login and the defaults, drop what no longer applies, and check the rest."""
+        form = self.form
+        for name, origin in list(draft.origins.items()):
+            unreadable = origin.evidence and origin.evidence.collection not in self.scope.readable
+            if name not in form.fields or unreadable:
+                draft.drop(name)
+        for field in form.fields.values():
+            self._fill(draft, field)
+        errors = {
+            name: fault
+            for name, value in draft.values.items()
+            if (fault := self._fault(name, draft.values, value))
+        }
+        fields = list(form.fields.values())
+        while idle := [field for field in fields if not self._applies(field, draft.values, errors)]:
+            for field in idle:
+                fields.remove(field)
+                draft.drop(field.name)
+                errors.pop(field.name, None)
+        missing, faults = review_schema(form, draft.values)
+        missing = [field.name for field in fields if field.name in missing]
+        errors = faults | errors
+        for rule in form.rules:
+            names = self._names(rule.check, draft.values, errors)
+            # A rule waits for its fields. One that finds nothing in the database does not pass.
+            if rule.field in errors or not names_in(rule.check) <= names.keys():
+                continue
+            if unfound := [name for name in form.lookups if names.get(name, "") is None]:
+                errors[rule.field] = Bilingual(
+                    es=f"No puedo comprobarlo: la base de datos no tiene tu {unfound[0]}.",
+                    en=f"I cannot check it: the database has no {unfound[0]} for you.",
+                )
+            elif not evaluate(rule.check, names):
+                errors[rule.field] = self._worded(rule.message, names)
+        errors |= draft.objections
+        return Review(fields, missing, {name: errors[name] for name in form.fields if name in errors})
+
+    def _fill(self, draft: Draft, field: Field) -> None:
+        if field.login:
+            value = getattr(self.scope, field.login) or (None if field.login == "email" else self.scope.user)
+            draft.put(field.name, value, Origin(kind="login"))
+        elif field.read_only or field.name not in draft.origins:
+            default = field.schema.get("const", field.schema.get("default"))
+            if default is not None:
+                relative = field.kind == "date" and default == "today"
+                draft.put(field.name, self.today.isoformat() if relative else default, Origin(kind="default"))
+
+    def _fault(self, name: str, values: Values, value: Any) -> Bilingual | None:
+        field = self.form.fields[name]
+        if (fault := fault_in(self.form, field, value)) or not field.choices_from:
+            return fault
+        allowed = [choice.value for choice in self.choices(field, values)]
+        return (
+            None if all(item in allowed for item in (value if field.many else [value])) else expected(field)
+        )
+
+    def _applies(self, field: Field, values: Values, errors: dict[str, Bilingual]) -> bool:
+        if field.branches and all(
+            any(problems(self.form, branch, nest(values))) for branch in field.branches
+        ):
+            return False
+        if not field.when:
+            return True
+        names = self._names(field.when, values, errors)
+        if names_in(field.when) <= names.keys():
+            return bool(evaluate(field.when, names))
+        # Undecided: a value given early is kept for as long as what decides it is still to be asked.
+        waiting = {
+            self.form.fields[name].variable for name in (*review_schema(self.form, values)[0], *errors)
+        }
+        return field.name in values and bool(waiting & names_in(field.when))
+
+    def _names(self, expression: str, values: Values, errors: dict[str, Bilingual]) -> dict[str, Any]:
+        """The valid values, and the lookups that `expression` needs once it has everything else."""
+        valid = {name: value for name, value in values.items() if name not in errors}
+        names = variables(self.form, valid, self.today)
+        looked_up = names_in(expression) & self.form.lookups.keys()
+        if names_in(expression) - looked_up <= names.keys():
+            for name in looked_up:
+                query = self.form.lookups[name]
+                if self._parameters(query) <= valid.keys():
+                    rows = self.rows(query, valid)
+                    names[name] = _typed(rows[0][0]) if rows else None
+        return names
+
+    def _parameters(self, query: Query) -> set[str]:
+        """The fields that a query's SQL names."""
+        named = set(re.findall(r"(?<!:):(\w+)", query.sql or "")) - set(_ALWAYS_BOUND)
+        return {name for name, field in self.form.fields.items() if field.variable in named}
+
+    def rows(self, query: Query, values: Values) -> list[list[Any]]:
+        from tools.sql.running import run_query, run_saved
+
+        names = self._parameters(query) if query.sql else self.form.fields.keys()
+        fields = [self.form.fields[name] for name in sorted(names)]
+        given = {
+            f.variable: values.get(f.name) for f in fields if not f.many and f.variable not in _ALWAYS_BOUND
+        }
+        parameters = {"today": self.today, "year": self.today.year} | given
+        key = (query, repr(parameters))
+        if key not in self._rows:
+            if query.database and query.sql:
+                found = run_query(self.services, self.scope, query.database, query.sql, parameters)
+            else:
+                found = run_saved(self.services, self.scope, query.saved or "", parameters)
+            if found.truncated:
+                raise LegajoError(
+                    f"A query of the form {self.form.name} gives more than {len(found.rows)} rows."
+                    " Ask an administrator to narrow it."
+                )
+            self._rows[key] = found.rows
+        return self._rows[key]
+
+    def _worded(self, message: Bilingual, names: dict[str, Any]) -> Bilingual:
+        """`{days_left}` in a rule's message is that value."""
+
+        def shown(match: re.Match[str]) -> str:
+            value = evaluate(match[1], names)
+            return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+        return Bilingual(es=PLACEHOLDER.sub(shown, message.es), en=PLACEHOLDER.sub(shown, message.en))
+
+
+@lru_cache(maxsize=32)
+def _as_choices(rows: tuple[tuple[Any, Any], ...]) -> tuple[Choice, ...]:
+    return tuple(Choice(value, Bilingual(en=str(label))) for value, label in dict(rows).items())
+
+
+def _typed(cell: Any) -> Any:
+    is_day = isinstance(cell, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", cell)
+    return dt.date.fromisoformat(cell) if is_day else cell

@@ -1,0 +1,163 @@
+"""Checking values against a form's JSON Schema, and saying what is wrong in the user's language."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
+from jsonschema.protocols import Validator
+from referencing import Registry
+
+from tools.forms.form import Bilingual, Field, Form, Values, nest
+
+LONGEST_VALUE = 10_000
+EMAIL = r"[\w.%+'-]{1,64}@(?:[^\W_][\w-]{0,62}\.){1,8}[^\W\d_]{2,24}"
+_FORMATS = FormatChecker(["date", "uuid", "ipv4", "ipv6"])
+_SHAPES = {
+    "email": EMAIL,
+    "uri": r"[a-zA-Z][\w+.-]*:\S+",
+    "phone": r"\+?[\d(][\d ().-]{5,22}\d",
+    # People mean the time on the wall, so the offset that JSON Schema asks for is optional.
+    "time": r"([01]\d|2[0-3]):[0-5]\d(:[0-5]\d)?(Z|[+-][01]\d:[0-5]\d)?",
+}
+_PROBLEMS = {
+    "minimum": ("Debe ser como mínimo {}.", "It must be at least {}."),
+    "maximum": ("Debe ser como máximo {}.", "It must be at most {}."),
+    "exclusiveMinimum": ("Debe ser mayor que {}.", "It must be more than {}."),
+    "exclusiveMaximum": ("Debe ser menor que {}.", "It must be less than {}."),
+    "multipleOf": ("Debe ser múltiplo de {}.", "It must be a multiple of {}."),
+    "minLength": ("Necesita al menos {} caracteres.", "It needs at least {} characters."),
+    "maxLength": ("Admite como máximo {} caracteres.", "It takes at most {} characters."),
+    "minItems": ("Elige al menos {}.", "Choose at least {}."),
+    "maxItems": ("Elige como máximo {}.", "Choose at most {}."),
+    "pattern": ("No tiene la forma {}.", "It does not have the form {}."),
+    "enum": ("Debe ser uno de estos: {}.", "It must be one of these: {}."),
+    "const": ("Debe ser {}.", "It must be {}."),
+}
+_EXPECTED = {
+    "integer": ("un número entero", "a whole number"),
+    "number": ("un número", "a number"),
+    "boolean": ("sí o no", "yes or no"),
+    "date": ("un día concreto, como el 3 de marzo", "one day, such as 3 March"),
+    "time": ("una hora, como las 16:30", "a time, such as 16:30"),
+    "date-time": ("un día y una hora", "a day and a time"),
+    "email": ("un correo como ana@ejemplo.com", "an email address such as ana@example.com"),
+    "uri": ("una dirección como https://ejemplo.com", "an address such as https://example.com"),
+    "phone": ("un número de teléfono", "a phone number"),
+    "choice": ("una de las opciones", "one of the choices"),
+}
+
+
+def expected(field: Field) -> Bilingual:
+    es, en = _EXPECTED.get(field.kind, ("un valor válido", "a valid value"))
+    return Bilingual(es=f"Necesito {es}.", en=f"I need {en}.")
+
+
+def _multiple_of(_: Validator, step: float, value: Any, __: Any) -> Iterator[ValidationError]:
+    """In decimals, since as floats 19.99 is no multiple of 0.01."""
+    if (
+        isinstance(value, int | float)
+        and (Decimal(str(value)) / Decimal(str(step))).normalize().as_tuple()[2] < 0
+    ):  # type: ignore[operator]
+        yield ValidationError("not a multiple")
+
+
+def dialect(schema: dict[str, Any]) -> type[Validator]:
+    return validators.validator_for(schema, default=Draft202012Validator)
+
+
+def problems(form: Form, schema: dict[str, Any], value: Any) -> Iterator[ValidationError]:
+    checker = validators.extend(dialect(form.schema), {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
+    own = {key: part for key, part in schema.items() if key != "$schema"}
+    yield from checker(own, format_checker=_FORMATS, registry=Registry()).iter_errors(value)
+
+
+def fault_in(form: Form, field: Field, value: Any) -> Bilingual | None:
+    """What is wrong with a value, taken alone."""
+    for error in problems(form, field.schema, value):
+        return _explain(field, error)
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, str) and len(item) > LONGEST_VALUE:
+            return Bilingual(**_worded("maxLength", LONGEST_VALUE))
+        if isinstance(item, dict) or not _has_shape(field, item):
+            return expected(field)
+    return None
+
+
+def review_schema(form: Form, values: Values) -> tuple[list[str], dict[str, Bilingual]]:
+    """The fields that are required and missing, and those that are wrong beside the others."""
+    missing: set[str] = set()
+    faults: dict[str, Bilingual] = {}
+    errors = list(problems(form, form.schema, nest(values)))
+    while errors:
+        error = errors.pop()
+        place = "".join(f"{step}." for step in error.absolute_path if isinstance(step, str))
+        if place[:-1] in form.fields:
+            faults[place[:-1]] = _explain(form.fields[place[:-1]], error)
+        elif absent := _absent(error):
+            for name in absent:
+                missing |= _required_within(form, place + name)
+        elif error.context:
+            # Of several ways to satisfy the schema, follow the one that fewest given values contradict.
+            ways: dict[Any, list[ValidationError]] = {}
+            for cause in error.context:
+                ways.setdefault(cause.relative_schema_path[0], []).append(cause)
+            errors += min(ways.values(), key=lambda way: sum(not _absent(cause) for cause in way))
+        else:
+            editable = [name for name, field in form.fields.items() if not field.read_only]
+            blamed = next((name for name in reversed(editable) if name in values), next(iter(form.fields)))
+            faults[blamed] = Bilingual(
+                es="No encaja con los demás datos.", en="It does not fit the other values."
+            )
+    return [name for name in form.fields if name in missing], faults
+
+
+def _absent(error: ValidationError) -> list[str]:
+    wanted: Any = error.validator_value
+    given: Any = error.instance
+    if str(error.validator) in ("dependentRequired", "dependencies"):
+        lists = [names for key, names in wanted.items() if key in given and isinstance(names, list)]
+        return [name for names in lists for name in names if name not in given]
+    return [name for name in wanted if name not in given] if str(error.validator) == "required" else []
+
+
+def _required_within(form: Form, name: str) -> set[str]:
+    """A field, or the fields needed by an object that is missing altogether."""
+    if name in form.fields:
+        return {name}
+    schema = form.schema
+    for step in name.split("."):
+        schema = schema.get("properties", {}).get(step, {})
+    inner = [found for key in schema.get("required", []) for found in _required_within(form, f"{name}.{key}")]
+    return set(inner or [other for other in form.fields if other.startswith(f"{name}.")][:1])
+
+
+def _has_shape(field: Field, item: Any) -> bool:
+    if field.kind == "date-time":
+        try:
+            return bool(dt.datetime.fromisoformat(item)) and "T" in item
+        except (TypeError, ValueError):
+            return False
+    if field.kind == "date":
+        return isinstance(item, str)
+    return field.kind not in _SHAPES or bool(
+        isinstance(item, str) and re.fullmatch(_SHAPES[field.kind], item)
+    )
+
+
+def _explain(field: Field, error: ValidationError) -> Bilingual:
+    keyword = str(error.validator)
+    if keyword not in _PROBLEMS or (field.kind == "choice" and keyword == "enum"):
+        return expected(field)
+    return Bilingual(**_worded(keyword, error.validator_value))
+
+
+def _worded(keyword: str, limit: Any) -> dict[str, str]:
+    shown = ", ".join(map(str, limit)) if isinstance(limit, list) else str(limit)
+    es, en = _PROBLEMS[keyword]
+    return {
+        "es": es.format("sí" if limit is True else shown),
+        "en": en.format("yes" if limit is True else shown),
+    }
