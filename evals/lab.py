@@ -32,7 +32,7 @@ class Lab(ExitStack):
 
     def workspace(self, **changes: Any) -> Legajo:
         """A new, empty workspace, with `changes` to the settings, and the same region on every machine."""
-        apart = {"workspace": self.folder(), **NO_SERVERS}
+        apart = {"workspace": self.folder(), "keyless_search_url": "none", **NO_SERVERS}
         legajo = Legajo.open(Settings.model_validate(dict(self.settings) | apart | changes))
         self.callback(legajo.services.workspace.close)
         legajo.services.workspace.preferences.set(Region(time_zone="UTC", day_first=True))

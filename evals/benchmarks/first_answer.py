@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from graph.worker import Worker
@@ -30,7 +31,7 @@ def legajo(lab: Lab) -> dict[str, float]:
         return assistant.chat.ask(QUESTION, agent="rag", now=NOW)
 
     # As in the app, embedding goes on behind the answer and competes with it for the cores.
-    with Worker(assistant.services):
+    with closing(assistant.services.shared(Worker)):
         return _measure(lab, answer)
 
 
