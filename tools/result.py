@@ -126,6 +126,8 @@ class Result(BaseModel):
     form: FormPart | None = None
     pending: Pending | None = None
     downloads: list[Download] = []
+    report: str | None = None
+    """The id of the stored web report, for exporting it or saving it as a source."""
     language: Language | None = None
     thread: str | None = None
     turn: str | None = None
