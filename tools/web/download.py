@@ -88,7 +88,9 @@ async def _get(url: httpx.URL, addresses: list[str], megabytes: float) -> Downlo
     return Downloaded(str(url.copy_with(fragment=None)), media_type, reply.charset_encoding, bytes(data))
 
 
-async def _connect(transport: httpx.AsyncHTTPTransport, url: httpx.URL, addresses: list[str]) -> httpx.Response:
+async def _connect(
+    transport: httpx.AsyncHTTPTransport, url: httpx.URL, addresses: list[str]
+) -> httpx.Response:
     """Go to a checked address, while the Host header and the certificate keep to the name."""
     request = httpx.Request(
         "GET",

@@ -9,7 +9,7 @@ from tools.text.language import say
 Cause = Literal[
     "address", "private", "unknown_host", "unreachable", "slow", "large", "redirects", "refused", "missing",
     "failed", "browser_check", "empty", "format", "damaged", "key", "quota", "rate", "no_json", "engines",
-    "reply",
+    "reply", "intricate",
 ]  # fmt: skip
 
 _SENTENCES: dict[Cause, tuple[str, str]] = {
@@ -31,8 +31,12 @@ _SENTENCES: dict[Cause, tuple[str, str]] = {
         "it blocked the request with a browser check",
     ),
     "empty": ("no tiene texto legible", "it has no readable text"),
+    "intricate": ("tiene demasiados elementos", "it has too many elements"),
     "format": ("no es una página ni un PDF", "it is neither a page nor a PDF"),
-    "damaged": ("el archivo está dañado o protegido", "the file is damaged or protected"),
+    "damaged": (
+        "el archivo está dañado, protegido o sin texto",
+        "the file is damaged, protected or without text",
+    ),
     "key": ("rechazó la clave; revisa TAVILY_API_KEY", "it rejected the key; check TAVILY_API_KEY"),
     "quota": (
         "bloqueó la búsqueda porque se agotó el plan; amplíalo o espera a que se renueve",

@@ -19,6 +19,8 @@ class Web(Section):
     megabytes: float = Field(default=15, gt=0, le=100)
     requests_per_host: int = Field(default=3, ge=1, le=16)
     """At the same time."""
+    at_once: int = Field(default=12, ge=1, le=32)
+    """A report's sections, and each one's searches and pages. Lower it for a small model server."""
     cache_hours: float = Field(default=6, ge=0, le=720)
 
     @field_validator("allowed_hosts")

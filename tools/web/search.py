@@ -52,7 +52,9 @@ class SearchEngine:
                 time.sleep(int(wait))
                 reply = self._send(query, seconds)
         self._check(reply)
-        found = _listed_in_page(reply.content) if self.name == "DuckDuckGo" else _listed_in_json(reply.content)
+        found = (
+            _listed_in_page(reply.content) if self.name == "DuckDuckGo" else _listed_in_json(reply.content)
+        )
         return list(dict.fromkeys(url.partition("#")[0] for url in found))[:RESULTS]
 
     def _send(self, query: str, seconds: float) -> httpx.Response:

@@ -1,0 +1,65 @@
+"""Which words of a query are the firm's own business, and so need the user's approval to leave."""
+
+import re
+from collections.abc import Iterator
+
+from tools.result import Result
+from tools.scope import DEFAULT_COLLECTION, Scope
+from tools.services import Services
+from tools.task import Task
+from tools.text.identifiers import find_identifiers
+from tools.text.words import WORD, content_words, fold
+
+_PUBLIC_REFERENCE = re.compile(r"(?:art|ley|decreto|resolucion|reglamento|directiva|convenio|iso|niif):")
+_EMAIL = re.compile(r"[\w.+-]+@[\w.-]+\w")
+_YEAR_DIGITS = 4
+
+
+def borrowed_words(task: Task) -> list[str]:
+    """Words that the standalone question took from private material, and that the user never typed."""
+    typed = " ".join([task.message, *(exchange.message for exchange in task.history)])
+    last_public = task.previous.answer if task.previous and _is_public(task.previous) else None
+    answers = [exchange.answer for exchange in task.history if exchange.answer != last_public]
+    private = content_words(" ".join([*_private_texts(task), *answers]))
+    return sorted(set(content_words(task.question)).intersection(private) - set(content_words(typed)))
+
+
+def private_words(query: str, borrowed: list[str], task: Task, services: Services, scope: Scope) -> list[str]:
+    """As `query` spells them."""
+    names = {
+        fold(word)
+        for text in _private_texts(task)
+        for word in WORD.findall(text)
+        if word[0].isupper() or (word.isdecimal() and len(word) > _YEAR_DIGITS)
+    }
+    said = set(content_words(query))
+    # A collection is often named after a client.
+    for collection in scope.readable - {DEFAULT_COLLECTION}:
+        if not collection.startswith("~") and said.issuperset(content_words(collection)):
+            names.update(content_words(collection))
+    flagged = said & names.union(borrowed)
+    found = [
+        *services.retriever.private_words(query, scope),
+        *_EMAIL.findall(query),
+        *(
+            query[identifier.start : identifier.end]
+            for identifier in find_identifiers(query)
+            if identifier.kind != "amount" and not _PUBLIC_REFERENCE.match(identifier.key)
+        ),
+        *(word for word in WORD.findall(query) if fold(word) in flagged),
+    ]
+    return list({fold(word): word for word in found}.values())
+
+
+def _is_public(result: Result) -> bool:
+    return set(result.route) in ({"web"}, {"help"}, {"chat"}) and all(piece.url for piece in result.evidence)
+
+
+def _private_texts(task: Task) -> Iterator[str]:
+    yield from task.memory
+    for result in (*task.earlier, task.previous):
+        if result and not _is_public(result):
+            yield result.answer
+            yield from (piece.text for piece in result.evidence)
+            if result.sql:
+                yield from (str(cell) for row in result.sql.rows for cell in row)

@@ -1,0 +1,118 @@
+"""Searching, reading and ranking: what a quick answer and a report's section have in common."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from tools.context.transient import rank_materials
+
+from tools.context.query import Query
+from tools.readers.material import Material
+from tools.result import Evidence, Language
+from tools.services import Services
+from tools.task import Task
+from tools.text.language import say
+from tools.turn import Turn
+from tools.web.failures import WebFailure
+from tools.web.pages import PageReader
+from tools.web.preferences import Web
+from tools.web.search import SearchEngine
+
+WORDS = 1200
+"""Of passages, for one answer or section."""
+
+
+@dataclass
+class Reading:
+    pages: list[Material] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    """A sentence for each page that could not be read."""
+    blocked: list[str] = field(default_factory=list)
+    """A sentence for each reason that a search failed."""
+
+    @property
+    def notices(self) -> list[str]:
+        return [*self.blocked, *self.unread]
+
+    def why_empty(self, language: Language) -> str:
+        """A blocked search, unreadable pages and a fruitless search call for different things."""
+        if self.blocked:
+            return " ".join(self.blocked)
+        if self.unread and not self.pages:
+            return say(language, es="No se pudo leer ninguna página.", en="None of the pages could be read.")
+        if self.pages:
+            return say(
+                language, es="Las páginas leídas no lo dicen.", en="The pages that were read don't say."
+            )
+        return say(language, es="La búsqueda no encontró nada.", en="The search found nothing.")
+
+
+class Researcher:
+    def __init__(
+        self, services: Services, turn: Turn, task: Task, language: Language, label: str = ""
+    ) -> None:
+        self._services, self._turn, self._task, self._language = services, turn, task, language
+        self._label = label
+        self._limits = services.workspace.preferences.get(Web)
+
+    def trace(self, step: str, *, es: str, en: str, **details: object) -> None:
+        text = say(self._language, es=es, en=en)
+        if self._label:
+            text, details = f"{self._label} · {text}", {"section": self._label, **details}
+        self._turn.trace("web", step, text, **details)
+
+    def search(self, queries: Sequence[str]) -> Reading:
+        """The best results of each query are read. Others take the place of those that cannot be."""
+        engine = self._services.shared(SearchEngine)
+        for query in queries:
+            self.trace(
+                "search",
+                es=f"Buscando en {engine.name}: {query}",
+                en=f"Searching {engine.name}: {query}",
+                query=query,
+                provider=engine.name,
+            )
+        reading, results = Reading(), []
+        with ThreadPoolExecutor(self._limits.at_once) as pool:
+            for search in [pool.submit(engine.search, query, self._limits.seconds) for query in queries]:
+                try:
+                    results.append(search.result())
+                except WebFailure as failure:
+                    spanish = f"No se pudo buscar en {engine.name}: {failure.explain('es')}."
+                    english = f"{engine.name} could not be searched: {failure.explain('en')}."
+                    reading.blocked = list(
+                        dict.fromkeys([*reading.blocked, say(self._language, es=spanish, en=english)])
+                    )
+                    self.trace("blocked", es=spanish, en=english)
+        urls = list(dict.fromkeys(url for rank in zip_longest(*results) for url in rank if url))
+        wanted = self._limits.pages_per_search + max(len(queries) - 1, 0)
+        self.read(urls[:wanted], reading)
+        self.read(urls[wanted:][: wanted - len(reading.pages)], reading)
+        return reading
+
+    def read(self, urls: Sequence[str], reading: Reading) -> Reading:
+        for url, page in self._services.shared(PageReader).read_all(urls, self._limits).items():
+            if isinstance(page, WebFailure):
+                spanish, english = (
+                    f"No se leyó {url}: {page.explain('es')}.",
+                    f"{url} was not read: {page.explain('en')}.",
+                )
+                reading.unread.append(say(self._language, es=spanish, en=english))
+                self.trace("unread", es=spanish, en=english, url=url)
+            elif all(page.url != other.url for other in reading.pages):
+                reading.pages.append(page)
+                reading.unread += [f"{page.url}: {part}" for part in page.unread]
+                self.trace("read", es=f"Leída: {page.title}", en=f"Read: {page.title}", url=page.url)
+        return reading
+
+    def rank(self, reading: Reading, about: str) -> list[Evidence]:
+        if not reading.pages:
+            return []
+        return rank_materials(reading.pages, Query(about, self._task.now), self._services, WORDS)
+
+
+def interleave(*rankings: Sequence[Evidence]) -> list[Evidence]:
+    """The best of each first, and nothing twice, so that a cut at the end costs each of them alike."""
+    merged = (piece for rank in zip_longest(*rankings) for piece in rank if piece)
+    return list({(piece.source, piece.text): piece for piece in merged}.values())

@@ -1,0 +1,54 @@
+"""What the web agent holds while it works."""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+from pydantic import BaseModel
+
+from agents.web.approval import Verdict
+from tools.result import Evidence, Language, Result
+from tools.task import Task
+from tools.web.reports import Report, Section
+
+
+class Inquiry(BaseModel):
+    """A quick answer in progress. It waits inside a `Pending` while a query awaits approval."""
+
+    question: str
+    language: Language
+    query: str = ""
+    """The next one. Empty when the user named the pages."""
+    urls: list[str] = []
+    borrowed: list[str] = []
+    searched: list[str] = []
+    blocked: bool = False
+    declined: bool = False
+    passages: list[Evidence] = []
+    notices: list[str] = []
+    why_empty: str = ""
+
+
+@dataclass(frozen=True)
+class Halt:
+    """Why a section stopped: `queries` await approval for their `private` words, or its search failed."""
+
+    queries: list[str]
+    private: list[str]
+
+
+class WebState(TypedDict):
+    task: Task
+    verdict: Verdict
+    inquiry: Inquiry
+    report: Report
+    halts: list[Halt]
+    part: Result | None
+
+
+class SectionState(TypedDict):
+    task: Task
+    verdict: Verdict
+    report: Report
+    position: int
+    section: Section
+    halt: Halt

@@ -1,0 +1,79 @@
+"""A report's sections put together in outline order, under one numbering of citations."""
+
+import re
+
+from tools.citations.numbering import renumber
+from tools.citations.passages import describe
+from tools.dates.spelling import spell_day
+from tools.result import Download, Evidence, Result
+from tools.text.language import say
+from tools.text.markdown import plain
+from tools.text.words import words
+from tools.web.links import autolink
+from tools.web.reports import Commission, Report
+
+_HEADING = re.compile(r"^#{1,2}(?= )", re.MULTILINE)
+
+
+def title_of(commission: Commission) -> str:
+    kind = commission.outline.name or say(commission.language, es="Informe", en="Report")
+    return f"{kind}: {commission.subject}"
+
+
+def file_name(report: Report, suffix: str) -> str:
+    name = "-".join(words(title_of(report.commission)))[:60].rstrip("-")
+    return f"{report.commission.day}-{name}.{suffix}"
+
+
+def assemble(report: Report) -> Result:
+    commission, language = report.commission, report.commission.language
+    day = spell_day(commission.day, language)
+    parts = [f"# {plain(title_of(commission))}", say(language, es=f"Fecha: {day}", en=f"Date: {day}")]
+    evidence: dict[tuple[str, str], Evidence] = {}
+    unfilled = []
+    for topic, section in zip(commission.outline.sections, report.sections, strict=True):
+        parts.append(f"## {plain(topic.heading)}")
+        numbers = {}
+        for number, piece in enumerate(section.evidence, 1):
+            evidence.setdefault((piece.source, piece.text), piece)
+            numbers[number] = list(evidence).index((piece.source, piece.text)) + 1
+        if not section.text:
+            unfilled.append(topic.heading)
+            why = section.missing or say(language, es="Aún no se investigó.", en="It is not researched yet.")
+            parts.append(f"*{say(language, es='Sin completar.', en='Not filled.')} {plain(why)}*")
+            continue
+        parts.append(_HEADING.sub("###", renumber(section.text, numbers)))
+        if section.missing:
+            parts.append(f"*{say(language, es='No se encontró:', en='Not found:')} {plain(section.missing)}*")
+    notices = list(
+        dict.fromkeys(
+            notice for section in report.sections for notice in (*section.findings, *section.notices)
+        )
+    )
+    if unfilled:
+        label = say(language, es="Secciones sin completar", en="Sections not filled")
+        notices.insert(0, f"{label}: {', '.join(unfilled)}.")
+    result = Result(
+        answer="\n\n".join(parts), evidence=list(evidence.values()), notices=notices, language=language
+    )
+    result.report = report.id
+    whole = _with_sources(result, commission)
+    result.downloads = [Download(name=file_name(report, "md"), media_type="text/markdown", text=whole)]
+    return result
+
+
+def _with_sources(result: Result, commission: Commission) -> str:
+    """A file travels alone, so it carries its sources and what it could not do."""
+    language = commission.language
+    sources = [
+        f"- [{number}] {plain(describe(piece, language))}"
+        + (f" · {autolink(piece.url)}" if piece.url else "")
+        for number, piece in enumerate(result.evidence, 1)
+    ]
+    parts = [result.answer]
+    if sources:
+        parts += [say(language, es="## Fuentes", en="## Sources"), "\n".join(sources)]
+    if result.notices:
+        parts.append(say(language, es="## Advertencias", en="## Caveats"))
+        parts.append("\n".join(f"- {plain(notice)}" for notice in result.notices))
+    return "\n\n".join(parts) + "\n"

@@ -1,0 +1,44 @@
+"""Addresses inside text."""
+
+import re
+from collections.abc import Collection
+from urllib.parse import quote
+
+_URL = (
+    r"(?:(?:https?|ftp)://|www\.)(?:[^\s<>\[\]()\"`]|\([^\s()]*\))*(?:[^\s<>\[\]()\"`.,;:!?'*]|\([^\s()]*\))"
+)
+ADDRESS = re.compile(_URL, re.IGNORECASE)
+_LINK = re.compile(
+    r"(?P<image>!?)\[(?P<label>[^\[\]]*)\]\((?P<target>(?:[^\s()]|\([^\s()]*\))*)\)"
+    rf"| ?(?:<(?P<angled>{_URL})>|(?P<bare>{_URL}))"
+    # Markdown's rarer ways of making a link, which a backslash turns into text.
+    r"|(?P<odd>(?<=\])\(|(?<=\D\]):|(?<!\\)<(?=[^\s<>]*[:@][^\s<>]*>))",
+    re.IGNORECASE,
+)
+
+
+def keep_fetched_links(text: str, fetched: Collection[str]) -> tuple[str, int]:
+    """`text` without images or links to anything that was not fetched, and how many links it lost."""
+    known = {url.rstrip("/") for url in fetched}
+    removed = 0
+
+    def vetted(link: re.Match[str]) -> str:
+        nonlocal removed
+        if link["odd"]:
+            return f"\\{link[0]}"
+        target = link["target"] or link["angled"] or link["bare"] or ""
+        label = link["label"] or ""
+        real = target.rstrip("/") in known
+        if real and not (link["image"] or label.isdecimal()):
+            return link[0]
+        removed += not real
+        return f"[{label}]" if label.isdecimal() else _LINK.sub(vetted, label)
+
+    # Removing one link can join the pieces of another.
+    while (cleaned := _LINK.sub(vetted, text)) != text:
+        text = cleaned
+    return text, removed
+
+
+def autolink(url: str) -> str:
+    return f"<{quote(url, safe='%/:?=&#+,;@!$~*()')}>"

@@ -1,0 +1,61 @@
+"""Reading pages and PDFs side by side, each at most once in a while."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from weakref import WeakValueDictionary
+
+from pydantic import TypeAdapter
+from sqlalchemy import delete, select
+
+from tools.readers.material import Material
+from tools.services import Services
+from tools.storage.database import upsert
+from tools.storage.tables.web import web_pages
+from tools.web.download import Downloader
+from tools.web.extraction import Extractor
+from tools.web.failures import WebFailure
+from tools.web.preferences import Web
+
+_MATERIAL = TypeAdapter(Material)
+
+
+class PageReader:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._downloader = Downloader()
+        self._extractor = Extractor(services)
+        self._reading: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    def read_all(self, urls: Sequence[str], limits: Web) -> dict[str, Material | WebFailure]:
+        def outcome(url: str) -> Material | WebFailure:
+            try:
+                return self.read(url, limits)
+            except WebFailure as failure:
+                return failure
+
+        with ThreadPoolExecutor(limits.at_once) as pool:
+            return dict(zip(urls, pool.map(outcome, urls), strict=True))
+
+    def read(self, url: str, limits: Web) -> Material:
+        # With the allowed hosts in the key, a host that is no longer allowed is not served from the cache.
+        key = hashlib.sha256(repr((url, limits.allowed_hosts)).encode()).hexdigest()
+        now = self._services.clock().timestamp()
+        stale = web_pages.c.read_at <= now - limits.cache_hours * 3600
+        with self._lock:
+            reading = self._reading.setdefault(key, threading.Semaphore())
+        # Sections that want the same page wait for one download.
+        with reading:
+            with self._services.workspace.read() as db:
+                if kept := db.scalar(select(web_pages.c.material).where(web_pages.c.key == key, ~stale)):
+                    return _MATERIAL.validate_json(kept)
+            material = self._extractor.extract(self._downloader.get(url, limits))
+            row = {"key": key, "read_at": now, "material": _MATERIAL.dump_json(material).decode()}
+            with self._services.workspace.write() as db:
+                db.execute(
+                    upsert(db, web_pages).values(row).on_conflict_do_update(index_elements=["key"], set_=row)
+                )
+                db.execute(delete(web_pages).where(stale))
+        return material
