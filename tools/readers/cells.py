@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from tools.readers.written_dates import numeric_date
+
 Cell = str | int | float | dt.date | None
 
 _MISSING = frozenset({"-", "–", "—", "n/a", "#n/a", "#n/d", "n/d", "na", "null", "nan", "none"})
@@ -67,15 +69,3 @@ def _dates(texts: list[str], day_first: bool) -> dict[str, Cell] | None:
                     day, dt.time(*(int(part or 0) for part in match.groups()[3:]))
                 )
     return values
-
-
-def numeric_date(first: str, second: str, third: str, day_first: bool) -> dt.date | None:
-    if len(first) == 4:
-        year, month, day = first, second, third
-    else:
-        year, month, day = (third, second, first) if day_first else (third, first, second)
-    century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
-    try:
-        return dt.date(century + int(year), int(month), int(day)) if len(year) in (2, 4) else None
-    except ValueError:
-        return None

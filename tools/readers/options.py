@@ -10,10 +10,15 @@ MB = 1024 * 1024
 MAX_FILE_BYTES = 500 * MB
 MAX_PAGES = 10_000
 MAX_CELLS = 5_000_000
-MAX_EXPANDED_BYTES = 1024 * MB
+MAX_PIXELS = 120_000_000
+MAX_AUDIO_HOURS = 6
+MAX_XML_BYTES = 250 * MB
+MAX_EXPANDED_BYTES = 2000 * MB
 MAX_MEMBERS = 50_000
 MAX_DEPTH = 4
 """Of files inside files: an archive in an email in a mailbox."""
+
+DEFAULT_WHISPER = "openai/whisper-small"
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,7 @@ class ReadOptions:
     """`llamaparse` sends documents to that service; None reads everything on this machine."""
     llama_key: str | None = field(default=None, repr=False)
     llama_url: str = "https://api.cloud.llamaindex.ai"
+    whisper_model: str = DEFAULT_WHISPER
 
     def local(self, time: dt.datetime) -> dt.datetime:
         """UTC says nothing of where people were, so it takes the workspace's zone. Any other offset stays."""

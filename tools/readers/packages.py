@@ -1,25 +1,66 @@
 """Opening zip files, office documents among them, without letting one expand past reason."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
 from zipfile import ZipFile
 
-from tools.readers.options import MAX_EXPANDED_BYTES, MAX_MEMBERS, MB, Unreadable
+from tools.readers.options import MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_MEMBERS, MAX_XML_BYTES, MB, Unreadable
 
-OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass
+class _Spent:
+    depth: int = 0
+    size: int = 0
+    members: int = 0
+
+
+_spent: ContextVar[_Spent | None] = ContextVar("spent", default=None)
+
+
+@contextmanager
+def one_level_in() -> Iterator[None]:
+    """The files inside a file share its limits, or nesting would multiply them."""
+    spent = _spent.get() or _Spent()
+    if spent.depth > MAX_DEPTH:
+        raise Unreadable(f"is inside more than {MAX_DEPTH} other files. Take it out and add it.")
+    token = _spent.set(spent)
+    spent.depth += 1
+    try:
+        yield
+    finally:
+        spent.depth -= 1
+        _spent.reset(token)
 
 
 def open_package(data: bytes) -> ZipFile:
     """`zipfile` never gives more than a member's declared size, so checking those is enough."""
-    if data.startswith(OLE_SIGNATURE):
+    if data.startswith(_OLE_SIGNATURE):
         raise Unreadable(
-            "is protected by a password, or is in an old Office format. Save an unlocked copy in the current one."
+            "is protected by a password, or is in an old Office format. Save a new, unlocked copy."
         )
     package = ZipFile(io.BytesIO(data))
     members = package.infolist()
-    if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > MAX_EXPANDED_BYTES:
+    spent = _spent.get() or _Spent()
+    size, count = spent.size + sum(member.file_size for member in members), spent.members + len(members)
+    if size > MAX_EXPANDED_BYTES or count > MAX_MEMBERS:
         raise Unreadable(
             f"expands to more than {MAX_EXPANDED_BYTES // MB:,} MB or {MAX_MEMBERS:,} files. Add it in parts."
         )
+    if any(member.file_size > MAX_XML_BYTES and member.filename.endswith(".xml") for member in members):
+        raise Unreadable(f"holds more than {MAX_XML_BYTES // MB} MB of text. Split it and add the parts.")
     if any(member.flag_bits & 1 for member in members):
         raise Unreadable("is protected by a password. Unpack it and add the folder.")
+    spent.size, spent.members = size, count
     return package
+
+
+def parse_xml(data: bytes) -> Any:
+    from lxml import etree
+
+    return etree.fromstring(data, etree.XMLParser(resolve_entities=False))

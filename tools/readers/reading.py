@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from tools.errors import LegajoError
 from tools.readers.material import Material
 from tools.readers.options import MAX_FILE_BYTES, MB, ReadOptions, Unreadable
+from tools.readers.packages import one_level_in
 
 __all__ = ["MAX_FILE_BYTES", "SUFFIXES", "ReadOptions", "naming", "read", "suffix_of"]
 
@@ -21,11 +22,24 @@ _READERS = {
         ".md .markdown": "text:read_markdown",
         ".json": "chats.conversation_json:read_json",
         ".pdf": "pdf.document:read_pdf",
+        ".docx": "office.word:read_docx",
+        ".pptx": "office.slides:read_pptx",
+        ".odt": "office.opendocument:read_odt",
+        ".rtf": "office.rtf:read_rtf",
+        ".html .htm .xhtml": "html:read_html",
+        ".png .jpg .jpeg .tif .tiff .bmp .webp": "ocr:read_image",
+        ".eml": "chats.mail:read_eml",
+        ".mbox": "chats.mail:read_mbox",
+        ".msg": "chats.mail:read_msg",
+        ".vtt .srt": "chats.captions:read_captions",
+        ".wav .mp3 .m4a .ogg .oga .opus .flac .aac .amr .wma": "chats.audio:read_audio",
+        ".zip": "archive:read_zip",
         ".csv .tsv .xlsx .xlsm": "sheets:read_spreadsheet",
     }.items()
     for suffix in suffixes.split()
 }
 SUFFIXES = frozenset(_READERS)
+_FOR_LLAMAPARSE = frozenset({".pdf", ".docx", ".pptx", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"})
 
 
 def suffix_of(name: str) -> str:
@@ -34,7 +48,7 @@ def suffix_of(name: str) -> str:
 
 def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     """The sources in a file. Raises `LegajoError`, in one line that names the file, if there are none."""
-    with naming(name):
+    with naming(name), one_level_in():
         suffix = suffix_of(name)
         if suffix not in _READERS:
             raise Unreadable("is not in a format that Legajo reads. Save it as PDF, DOCX, XLSX or text.")
@@ -42,7 +56,14 @@ def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
             raise Unreadable(f"is larger than {MAX_FILE_BYTES // MB} MB. Split it and add the parts.")
         if not data:
             raise Unreadable("is empty.")
-        reader: Reader = resolve_name(_READERS[suffix])
+        if options.parser not in (None, "local", "llamaparse"):
+            raise Unreadable(
+                f'was not read: there is no parser "{options.parser}". Choose local or llamaparse.'
+            )
+        is_sent = options.parser == "llamaparse" and suffix in _FOR_LLAMAPARSE
+        reader: Reader = resolve_name(
+            "tools.readers.llamaparse:read_with_llamaparse" if is_sent else _READERS[suffix]
+        )
         materials = [found for found in reader(name, data, options) if found.messages or found.blocks]
         if not materials:
             raise Unreadable("has no text in it.")
@@ -62,5 +83,5 @@ def naming(name: str) -> Iterator[None]:
         # Each format's library has its own ways of failing on a damaged file.
         cause = " ".join(str(error).split())[:120] or type(error).__name__
         raise LegajoError(
-            f"{name} is damaged, or is not a {suffix_of(name)} file ({cause}). Save it again and add that."
+            f"{name} is damaged, or is not what its name says ({cause}). Save it again and add that."
         ) from error

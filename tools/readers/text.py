@@ -2,11 +2,13 @@
 
 import re
 
-from tools.readers.characters import text_of
+from tools.readers.characters import text_of, tidy
 from tools.readers.chats.dialogue import is_dialogue, read_dialogue
+from tools.readers.chats.whatsapp import read_whatsapp
 from tools.readers.material import Block, Material
 from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions
+from tools.text.decoding import decode
 
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ -].*\n){1,40}?)---\n")
 _FRONT_TITLE = re.compile(r"^t[ií]t(?:le|ulo): *[\"']?(.+?)[\"']?$", re.IGNORECASE | re.MULTILINE)
@@ -14,7 +16,10 @@ _UNDERLINED = re.compile(r"(.+)\n[-=]{3,}")
 
 
 def read_text(name: str, data: bytes, options: ReadOptions) -> list[Material]:
-    text = text_of(data)
+    marked = decode(data)
+    if chat := read_whatsapp(name, marked, options):
+        return [chat]
+    text = tidy(marked)
     return [_as_found(describe(name, text_blocks(text), options), text)]
 
 

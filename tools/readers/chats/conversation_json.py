@@ -10,9 +10,12 @@ from dateutil import parser
 
 from tools.readers.characters import one_line, text_of, tidy
 from tools.readers.chats.dialogue import read_dialogue
+from tools.readers.chats.slack import is_slack_day, slack_messages
+from tools.readers.chats.telegram import read_telegram, telegram_chats
 from tools.readers.material import Dated, Material, Message
 from tools.readers.metadata import title_from_name
 from tools.readers.options import ReadOptions, Unreadable
+from tools.readers.written_dates import order_notice, written_dates
 from tools.text.words import fold
 
 _KEYS = {
@@ -30,7 +33,7 @@ _KEYS = {
     for alias in (key, *aliases.split())
 }
 _SHAPE = 'Use {"conversations": [{"title": …, "date": …, "messages": [{"speaker": …, "text": …}]}]}.'
-_CLOCK_ONLY = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
+_CLOCK = re.compile(r"(?i)\d{1,2}:\d\d(:\d\d)?( ?[ap]m)?")
 
 
 def read_json(name: str, data: bytes, options: ReadOptions) -> list[Material]:
@@ -40,6 +43,11 @@ def read_json(name: str, data: bytes, options: ReadOptions) -> list[Material]:
         raise Unreadable(
             f"is not valid JSON ({error.msg}, line {error.lineno}). Correct it and add it again."
         ) from error
+    if chats := telegram_chats(content):
+        return [read_telegram(chat) for chat in chats]
+    if is_slack_day(content):
+        messages = slack_messages(content, {}, options)
+        return [Material("conversation", f"Slack: {title_from_name(name)}", messages=messages)]
     entries = _fields(content).get("conversations", [content]) if isinstance(content, dict) else content
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise Unreadable(f"holds no conversations. {_SHAPE}")
@@ -98,12 +106,18 @@ def _time(value: Any, start: dt.datetime | None, into: Material, options: ReadOp
         if re.fullmatch(r"\d{9,10}(\.\d+)?|\d{12,13}", written):
             seconds = float(written) / (1000 if float(written) > 1e11 else 1)
             return options.local(dt.datetime.fromtimestamp(seconds, dt.UTC))
-        if _CLOCK_ONLY.fullmatch(written):
+        if _CLOCK.fullmatch(written):
             return parser.parse(written, default=start.replace(second=0)) if start else None
         time = dt.datetime.fromisoformat(written)
         # Midnight in UTC is how programs write a day with no time, which must not become the day before.
         return time if time.time() == dt.time() else options.local(time)
     except (ValueError, OverflowError):
+        for found in written_dates(fold(written), options.day_first):
+            if found.ambiguous and not into.notices:
+                into.notices.append(order_notice(written, found.date.day, options.day_first))
+            clock = _CLOCK.search(written, found.end)
+            day = dt.datetime.combine(found.date.day, dt.time())
+            return _time(clock[0], day, into, options) if clock else day
         notice = f'The date "{written[:40]}" in "{into.title}" was not understood. Write it as 2024-03-31.'
         into.notices.append(notice)
         return None

@@ -1,34 +1,115 @@
-"""A PDF as a document."""
+"""A PDF as a document, with OCR for the pages that are pictures."""
 
+import re
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 
 from tools.readers import progress
 from tools.readers.material import Material
 from tools.readers.metadata import describe
-from tools.readers.options import ReadOptions
+from tools.readers.options import ReadOptions, Unreadable
 from tools.readers.pdf.layout import Layout
-from tools.readers.pdf.lines import opened, page_lines
+from tools.readers.pdf.lines import Line, opened, page_lines
 from tools.readers.pdf.margins import strip_margins
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# The library keeps what it has parsed until the document is closed.
+_PAGES_AN_OPENING = 250
+# A scan may carry this much real text: a court's stamp, a signature's code.
+_STAMP_CHARS = 500
+_SHAPES_IN_A_FRAME = 10
+_UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
 
 
 def read_pdf(name: str, data: bytes, options: ReadOptions) -> list[Material]:
-    pages, given = [], []
-    with opened(data) as document:
-        for index in range(len(document)):
-            with closing(document[index]) as page:
-                pages.append(page_lines(page))
-            given.append(document.get_page_label(index))
-            progress.advance()
+    pages: list[list[Line]] = []
+    labels: dict[int, str] = {}
+    failed: list[int] = []
+    total = 1
+    while len(pages) < total:
+        with opened(data) as document:
+            total = len(document)
+            scans = []
+            for index in range(len(pages), min(total, len(pages) + _PAGES_AN_OPENING)):
+                lines, is_scan = _read_page(document, index)
+                pages.append(lines)
+                scans += [index] * is_scan
+                labels[index + 1] = document.get_page_label(index)
+                progress.advance()
+            failed += _read_scans(document, scans, pages) if scans else []
+    return [from_pages(name, pages, labels, failed, options)]
+
+
+def from_pages(
+    name: str, pages: list[list[Line]], labels: dict[int, str], failed: list[int], options: ReadOptions
+) -> Material:
+    """`labels` and `failed` go by page number."""
     bodies, printed = strip_margins(pages)
     layout = Layout(bodies)
     blocks = []
     for number, lines in enumerate(bodies, 1):
-        label = next(
-            (found for found in (given[number - 1], printed[number - 1]) if found and found != str(number)),
-            None,
-        )
+        known = (printed[number - 1], labels.get(number))
+        label = next((found for found in known if found and found != str(number)), None)
         blocks += [replace(block, page=number, page_label=label) for block in layout.blocks(lines)]
-    material = describe(name, blocks, options)
+    material = describe(name, blocks, options, layout.title(bodies[0]) if bodies else None)
     material.pages = len(pages)
-    return [material]
+    if failed:
+        from tools.readers.ocr import why_unread
+
+        if not blocks:
+            raise Unreadable(f"is a scan or a picture, and could not be read. {why_unread()}")
+        which = f"Page {failed[0]} is an image" if len(failed) == 1 else f"Pages {_ranges(failed)} are images"
+        material.unread.append(f"{which} that could not be read. {why_unread()}")
+    return material
+
+
+def _read_page(document: pdfium.PdfDocument, index: int) -> tuple[list[Line], bool]:
+    """Its lines, and whether it needs OCR."""
+    if document.get_formtype():
+        with closing(document[index]) as page:
+            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)  # What was typed into a form becomes text.
+    with closing(document[index]) as page:
+        lines = page_lines(page)
+        text = "".join(line.text for line in lines)
+        if not text.isascii() and len(_UNMAPPED.findall(text)) > 0.3 * len(text):
+            return [], True
+        if len(text) > _STAMP_CHARS:
+            return lines, False
+        if not text and sum(1 for _ in page.get_objects()) > _SHAPES_IN_A_FRAME:
+            return [], True  # Letters drawn as shapes.
+        width, height = page.get_size()
+        boxes = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+        covered = sum((right - left) * (top - foot) for left, foot, right, top in boxes) / (width * height)
+        return lines, covered > (0.3 if text else 0.02)
+
+
+def _read_scans(document: pdfium.PdfDocument, scans: list[int], pages: list[list[Line]]) -> list[int]:
+    """Puts their lines in `pages`, and returns the numbers of those that could not be read."""
+    from tools.readers.ocr import LONGEST_SIDE, scan_pages
+
+    def images() -> Iterator["Image"]:
+        for index in scans:
+            with closing(document[index]) as page:
+                scale = min(300 / 72, LONGEST_SIDE / max(*page.get_size(), 1))
+                yield page.render(scale=scale, grayscale=True).to_pil().convert("L")
+
+    failed = []
+    for index, lines in zip(scans, scan_pages(images()), strict=True):
+        if lines is None:
+            failed.append(index + 1)
+        elif sum(len(line.text) for line in lines) > 1.2 * sum(len(line.text) for line in pages[index]):
+            pages[index] = lines
+    return failed
+
+
+def _ranges(numbers: list[int]) -> str:
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0]))
+    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from tools.readers.material import Block
 from tools.readers.pdf.lines import Line
@@ -25,6 +25,16 @@ class Layout:
             styles[line.size, line.bold] += len(line.text)
         self._body_size, self._body_is_bold = max(styles, key=styles.__getitem__, default=(10.0, False))
         self._open_header: str | None = None
+
+    def title(self, first_page: list[Line]) -> str | None:
+        """The largest type near the top, if it is larger than the text."""
+        opening = [line for line in first_page[:12] if _WORD.search(line.text)]
+        largest = max((line.size for line in opening), default=0)
+        for size, run in groupby(opening, key=lambda line: line.size):
+            text = " ".join(line.text for line in run)
+            if size == largest and size > 1.15 * self._body_size and len(text) <= _HEADING_CHARS:
+                return text
+        return None
 
     def blocks(self, lines: list[Line]) -> list[Block]:
         pitch = _pitch(lines)

@@ -18,7 +18,8 @@ _LINE = re.compile(r"\S[^\r\n]*")
 _BOLD = re.compile(rb"bold|black|heavy|demi", re.IGNORECASE)
 _HYPHEN = "\ufffe"  # Stands for a hyphen at the end of a line, and joins the two lines.
 _BROKEN_WORD = re.compile(f"(?<=[a-záéíóúñ]){_HYPHEN}(?=[a-záéíóúñ])")
-_STRAY = re.compile(r"(\([a-z1-9]\),? ?)*|[_=]+")  # Raised footnote marks and ruled lines.
+_STRAY = re.compile(r"(\([a-z1-9]\),? ?)*")  # Raised footnote marks.
+_RULE = re.compile(r"_{4,}")
 _WIDEST_LETTER = 0.8  # On average and in ems: prose takes about 0.45, and capitals 0.7.
 
 
@@ -63,6 +64,8 @@ def page_lines(page: pdfium.PdfPage) -> list[Line]:
 
 
 def _repaired(text: str) -> str:
+    if "_" in text:
+        text = _RULE.sub(" ", text)
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
     return one_line(_BROKEN_WORD.sub("", text).replace(_HYPHEN, "-"))

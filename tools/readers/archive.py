@@ -1,0 +1,72 @@
+"""A zip file: a Slack export, a chat with its media, or any folder of files."""
+
+import datetime as dt
+import re
+import zlib
+from pathlib import PurePosixPath
+from zipfile import BadZipFile, ZipInfo
+
+from tools.readers.characters import tidy
+from tools.readers.chats.slack import is_slack_export, read_slack_export
+from tools.readers.chats.whatsapp import chat_title
+from tools.readers.enclosures import attach, read_enclosed
+from tools.readers.material import Material
+from tools.readers.options import MAX_FILE_BYTES, MB, ReadOptions, Unreadable
+from tools.readers.packages import open_package
+
+_UTF8_NAMES = 0x800
+_SYSTEM_FILES = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
+_FILE_NAME_END = re.compile(r"\.[A-Za-z]\w{1,3}\b")
+
+
+def read_zip(name: str, data: bytes, options: ReadOptions) -> list[Material]:
+    package = open_package(data)
+    members = {_path(member): member for member in package.infolist() if not member.is_dir()}
+    members = {path: member for path, member in members.items() if not _SYSTEM_FILES.search(path)}
+    if is_slack_export(members):
+        return read_slack_export(members, lambda path: package.read(members[path]), options)
+    unread: list[str] = []
+    found: dict[str, list[Material]] = {}
+    for path, member in members.items():
+        if member.file_size > MAX_FILE_BYTES:
+            unread.append(f"{path} is larger than {MAX_FILE_BYTES // MB} MB.")
+            continue
+        try:
+            found[path] = read_enclosed(path, package.read(member), options, unread)
+        except (BadZipFile, zlib.error, NotImplementedError):
+            unread.append(f"{path} could not be unpacked.")
+    materials = [material for inside in found.values() for material in inside]
+    if not materials:
+        raise Unreadable(" ".join(["holds no file that can be read.", *unread[:3]]))
+    for path, inside in found.items():
+        for chat in inside:
+            if chat.messages and PurePosixPath(path).name == "_chat.txt":
+                chat.title = chat_title(name) or chat.title
+    _attach_what_is_named(found)
+    next((material for material in materials if material.messages), materials[0]).unread += unread
+    return materials
+
+
+def _path(member: ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so, and Windows in the code page that `zipfile` assumes."""
+    raw = b"" if member.flag_bits & _UTF8_NAMES else member.filename.encode("cp437", "replace")
+    as_utf8 = raw.decode(errors="replace")
+    return tidy(as_utf8 if raw and "\ufffd" not in as_utf8 else member.filename).replace("\\", "/")
+
+
+def _attach_what_is_named(found: dict[str, list[Material]]) -> None:
+    """A chat's export puts the files beside it, and their names in the messages that sent them."""
+    mentions: list[tuple[PurePosixPath, Material, str, dt.datetime | None]] = [
+        (PurePosixPath(path), chat, message.text, message.time)
+        for path, inside in found.items()
+        for chat in inside
+        if chat.key.startswith((f"{path}|whatsapp", f"{path}|telegram:"))
+        for message in chat.messages
+        if _FILE_NAME_END.search(message.text)
+    ]
+    for path, inside in found.items():
+        file = PurePosixPath(path)
+        for export, chat, text, sent in mentions:
+            if file.name in text and file != export and file.is_relative_to(export.parent):
+                attach(inside, chat, sent)
+                break

@@ -1,0 +1,154 @@
+"""WhatsApp's text export, whose dates and hours follow the locale of the phone."""
+
+import datetime as dt
+import re
+from collections import Counter
+from collections.abc import Callable
+from itertools import pairwise
+
+from tools.readers.characters import tidy
+from tools.readers.material import Material, Message
+from tools.readers.metadata import title_from_name
+from tools.readers.options import ReadOptions
+from tools.readers.written_dates import numeric_date, order_notice
+
+_DATE = r"(?P<a>\d{1,4})[/.-] ?(?P<b>\d\d?)[/.-] ?(?P<c>\d{4}|\d\d?)(?:\.| ?[гр]\.)?"
+_WORDS = r"[^\d\[\]:\n-]{0,16}?"
+_CLOCK = r"(?P<hour>\d\d?)(?:[:.]| h )(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
+_TIME = rf"(?P<before>{_WORDS}){_CLOCK}(?P<after>{_WORDS})"
+_STAMPS = [
+    re.compile(rf"{_DATE}[,،]? {_TIME} [-–](?: |$)(?P<rest>.*)"),  # Android
+    re.compile(rf"\[{_DATE}[,،]? {_TIME}\]:? ?(?P<rest>.*)"),  # iOS
+    re.compile(rf"\[{_TIME}, {_DATE}\] (?P<rest>.*)"),  # Copied from the desktop app
+    re.compile(rf"{_DATE},? {_TIME}: (?P<rest>.*)"),  # iOS, long ago
+]
+_SAID = re.compile(r"(?P<speaker>[^:\"“„«]{1,60}(?:\"[^:\"]+\" [^:\"]+)?):(?!//)(?P<text>.*)")
+_AFTERNOON = re.compile(
+    r"^[pe]\.? ?m|nachm|mittag$|mittags|abend|tarde|noche|noite|afternoon|evening|soir"
+    r"|ip\.|ös|du\.|odp|μ\.μ|下午|晚上|傍晚|中午|午後|오후|م|ch$"
+)
+_MORNING = re.compile(
+    r"^[af]\.? ?m|vorm|morgen|nachts|mañana|manhã|madrugada|morning|matin"
+    r"|ap\.|öö|dop|π\.μ|上午|凌晨|清晨|早上|午前|오전|ص|sa$"
+)
+_ENCRYPTED = re.compile(
+    r"(messages|mensajes|nachrichten|mensagens|messaggi|berichten)\b.{0,90}"
+    r"(end.to.end|extremo a extremo|ende.zu.ende|bout en bout|pont[ao] a pont[ao]).{0,40}\.",
+    re.IGNORECASE,
+)
+_OMITTED = re.compile(
+    r"<[^<>:]{5,40}>|null|\w+( \w+){0,2} "
+    r"(omitted|omitid[ao]|weggelassen|absente?|omess[ao]|ocultad[ao]|weggelaten)"
+)
+_EDITED = re.compile(r" ?<(This message was edited|Se editó este mensaje\.?)>$")
+_NAMED = re.compile(
+    r"(?i)(?:chat de |conversa do |discussion )?whatsapp\W*(?:chat\W*)?(?:(?:with|con|mit|avec|com) )?(.+)"
+)
+_BY_THE_PHONE = ": \u200e"  # On iOS, what the phone wrote starts with an invisible mark.
+
+_Stamp = re.Match[str]
+_Order = Callable[[_Stamp], dt.date | None]
+
+
+def chat_title(name: str) -> str | None:
+    named = _NAMED.fullmatch(title_from_name(name))
+    return f"WhatsApp: {named[1]}" if named else None
+
+
+def read_whatsapp(name: str, text: str, options: ReadOptions) -> Material | None:
+    """None if the text is something else. It must still have its invisible marks."""
+    opening = [line.strip() for line in tidy(text[:5000]).split("\n") if line.strip()][:3]
+    pattern = next((pattern for line in opening for pattern in _STAMPS if pattern.match(line)), None)
+    if pattern is None:
+        return None
+    raw_lines = text.splitlines()
+    lines = [tidy(line).strip() for line in raw_lines]
+    stamps = [pattern.match(line) for line in lines]
+    material = Material("conversation", "", "whatsapp")
+    order = _date_order([stamp for stamp in stamps if stamp], options.day_first, material.notices)
+
+    entries: list[tuple[str | None, dt.datetime | None, list[str]]] = [(None, None, [])]
+    writers: set[str] = set()
+    for raw, line, stamp in zip(raw_lines, lines, stamps, strict=True):
+        time = _time(stamp, order) if stamp else None
+        if stamp is None or time is None:
+            entries[-1][2].append(line)
+        elif said := _SAID.match(stamp["rest"]):
+            speaker = said["speaker"].strip("~ ")
+            entries.append((speaker, time, [said["text"]]))
+            if _BY_THE_PHONE not in raw or raw.startswith("\u200e"):
+                writers.add(speaker)
+        else:
+            entries.append((None, time, []))
+
+    messages = [
+        Message(who, _EDITED.sub("", "\n".join(said).strip()), time=time) for who, time, said in entries
+    ]
+    # iOS signs a group's notices with the group's name.
+    group = next(
+        (m.speaker for m in messages[:4] if _ENCRYPTED.match(m.text) and m.speaker not in writers), None
+    )
+    written = [
+        m for m in messages[1:] if m.speaker not in (None, group) and m.text and not _is_notice(m.text)
+    ]
+    material.messages = [message for message in written if not _OMITTED.fullmatch(message.text)]
+    if not material.messages:
+        return None
+    if omitted := len(written) - len(material.messages):
+        material.notices.append(f"The export leaves out {omitted} of the chat's pictures or files.")
+    people = ", ".join(str(who) for who, _ in Counter(m.speaker for m in material.messages).most_common(3))
+    generic = title_from_name(name).lower() in ("chat", "export")
+    material.title = chat_title(name) or (
+        f"WhatsApp: {group or people}" if generic else title_from_name(name)
+    )
+    if messages[0].text:
+        material.messages.insert(0, messages[0])
+    return material
+
+
+def _is_notice(text: str) -> bool:
+    return bool(_ENCRYPTED.match(text)) and (len(text) > 100 or "WhatsApp" in text)
+
+
+def _date_order(stamps: list[_Stamp], day_first: bool, notices: list[str]) -> _Order:
+    """The one under which every date exists and time runs forwards, or else the workspace's."""
+
+    def usual(stamp: _Stamp) -> dt.date | None:
+        return numeric_date(stamp["a"], stamp["b"], stamp["c"], day_first)
+
+    def other(stamp: _Stamp) -> dt.date | None:
+        return numeric_date(stamp["a"], stamp["b"], stamp["c"], not day_first)
+
+    def year_first(stamp: _Stamp) -> dt.date | None:
+        return numeric_date(f"20{stamp['a']}", stamp["b"], stamp["c"], day_first)
+
+    distinct = list({stamp.group("a", "b", "c"): stamp for stamp in stamps}.values())
+
+    def faults(order: _Order) -> tuple[int, int]:
+        days = [day for day in map(order, distinct) if day]
+        return len(distinct) - len(days), sum((before - after).days > 1 for before, after in pairwise(days))
+
+    best = min(usual, other, key=faults)
+    if faults(best) != (0, 0) and faults(year_first) == (0, 0) and len(distinct) > 2:
+        return year_first
+    doubtful = next((stamp for stamp in distinct if usual(stamp) != other(stamp)), None)
+    if doubtful and faults(usual) == faults(other):
+        notices.append(order_notice("/".join(doubtful.group("a", "b", "c")), usual(doubtful), day_first))
+    return best
+
+
+def _time(stamp: _Stamp, order: _Order) -> dt.datetime | None:
+    day = order(stamp)
+    hour, minute, second = (int(stamp[part] or 0) for part in ("hour", "minute", "second"))
+    part_of_day = (stamp["after"].strip() or stamp["before"].strip()).lower()
+    if hour <= 12 and (
+        _MORNING.search(part_of_day) or (hour == 12 and re.search("noche|noite", part_of_day))
+    ):
+        hour %= 12
+    elif hour < 12 and _AFTERNOON.search(part_of_day):
+        hour += 12
+    if day is None or hour > 24 or minute > 59 or second > 59:
+        return None
+    if 2540 < day.year < 2700 and (day.month, day.day) != (2, 29):  # Thai phones count from 543 BC.
+        day = day.replace(year=day.year - 543)
+    return dt.datetime.combine(day, dt.time(hour % 24, minute, second))

@@ -1,0 +1,41 @@
+"""Files that come inside another: attachments, and the members of an archive."""
+
+import datetime as dt
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from tools.errors import LegajoError
+from tools.readers import progress
+from tools.readers.material import Dated, Material
+from tools.readers.options import ReadOptions
+from tools.readers.reading import read
+
+
+def read_enclosed(path: str, data: bytes, options: ReadOptions, unread: list[str]) -> list[Material]:
+    """Keys take `path` as a prefix. A failure goes to `unread`, so that the other files still go in."""
+    name = PurePosixPath(path).name
+    progress.advance()
+    try:
+        materials = read(name, data, options)
+    except LegajoError as error:
+        unread.append(str(error))
+        return []
+    for material in materials:
+        material.key = _under(path, material.key)
+        if material.attached_to is not None:
+            material.attached_to = _under(path, material.attached_to)
+        material.file = material.file or (name, data)
+    return materials
+
+
+def attach(materials: Iterable[Material], conversation: Material, sent: dt.datetime | None) -> None:
+    """What has no date of its own takes the day it was sent."""
+    for material in materials:
+        if material.attached_to is None:
+            material.attached_to = conversation.key
+        if sent and not material.date and not any(message.time for message in material.messages):
+            material.date = Dated(sent.date(), origin="metadata")
+
+
+def _under(path: str, key: str) -> str:
+    return f"{path}|{key}" if key else path

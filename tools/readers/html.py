@@ -1,0 +1,63 @@
+"""HTML to blocks: all that a reader of the page would see, less its menus."""
+
+import re
+
+import lxml.html
+
+from tools.readers.characters import one_line, text_of
+from tools.readers.material import Block, Material
+from tools.readers.metadata import describe
+from tools.readers.options import ReadOptions
+from tools.readers.tree import Element, Markup, Role
+
+_TAGS: dict[Role, str] = {
+    "heading": "h1 h2 h3 h4 h5 h6",
+    "paragraph": "p div li dt dd blockquote pre section article header footer aside address figcaption hr",
+    "table": "table",
+    "row": "tr",
+    "cell": "td th",
+    "break": "br",
+    "hidden": "head script style template noscript nav svg select button del",
+}
+_ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
+_INVISIBLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+
+
+def read_html(name: str, data: bytes, options: ReadOptions) -> list[Material]:
+    page = _parse(text_of(data))
+    if page.find_class("chat_page") and page.find_class("history"):
+        from tools.readers.chats.telegram import read_telegram_page
+
+        return [read_telegram_page(page)]
+    blocks = element_blocks(page)
+    title = page.findtext(".//title") or next((block.text for block in blocks if block.kind == "heading"), "")
+    published = page.xpath("//meta[@property='article:published_time' or @name='date']/@content")
+    return [describe(name, blocks, options, one_line(title), stated_date="".join(published[:1]))]
+
+
+def html_blocks(markup: str) -> list[Block]:
+    return element_blocks(_parse(markup))
+
+
+def element_blocks(root: Element) -> list[Block]:
+    # In HTML, only a tag breaks a line.
+    kept = {inner for block in root.iter("pre") for inner in block.iter()}
+    for element in root.iter():
+        if element not in kept and isinstance(element.tag, str):
+            element.text = element.text and element.text.replace("\n", " ")
+        if element.getparent() not in kept:
+            element.tail = element.tail and element.tail.replace("\n", " ")
+    return Markup(_role, lambda cell: cell.get("colspan"), lambda item: "- " * (item.tag == "li")).blocks(
+        root
+    )
+
+
+def _parse(markup: str) -> Element:
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
+    return lxml.html.document_fromstring(markup.encode() + b"<p>", parser)
+
+
+def _role(element: Element) -> Role:
+    if element.get("hidden") is not None or _INVISIBLE.search(element.get("style", "")):
+        return "hidden"
+    return _ROLES.get(element.tag, "inline")

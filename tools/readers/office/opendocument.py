@@ -1,0 +1,37 @@
+"""ODT as it reads with its tracked changes accepted."""
+
+from tools.readers.material import Material
+from tools.readers.metadata import describe
+from tools.readers.options import ReadOptions, Unreadable
+from tools.readers.packages import open_package, parse_xml
+from tools.readers.tree import Element, Markup, Role, tag_of
+
+_TAGS: dict[Role, str] = {
+    "heading": "h",
+    "paragraph": "p",
+    "table": "table",
+    "row": "table-row",
+    "cell": "table-cell covered-table-cell",
+    "break": "line-break",
+    "space": "s tab",
+    "hidden": "tracked-changes annotation note binary-data",
+}
+_ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
+_REPEATED = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}number-columns-repeated"
+_STYLE = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}style-name"
+
+
+def read_odt(name: str, data: bytes, options: ReadOptions) -> list[Material]:
+    package = open_package(data)
+    if b"encryption-data" in package.read("META-INF/manifest.xml"):
+        raise Unreadable("is protected by a password. Save an unlocked copy and add that.")
+    body = parse_xml(package.read("content.xml")).find("{*}body")
+    markup = Markup(_role, lambda cell: cell.get(_REPEATED))
+    material = describe(name, markup.blocks(body), options)
+    # Footnotes sit in the middle of their sentences.
+    material.blocks += [block for note in body.iter("{*}note-body") for block in markup.blocks(note)]
+    return [material]
+
+
+def _role(element: Element) -> Role:
+    return "heading" if element.get(_STYLE) == "Title" else _ROLES.get(tag_of(element), "inline")
