@@ -1,0 +1,145 @@
+"""The words for time in Spanish and English, brought down to one small set of symbols."""
+
+import datetime as dt
+from collections.abc import Callable
+from functools import cache
+
+from dateutil.easter import easter
+from dateutil.relativedelta import MO, TH, relativedelta
+
+from tools.dates.terms import DAY, Span, days
+from tools.text.words import fold
+
+# A symbol, with its value if it has one, and the phrases that stand for it.
+_PHRASES = {
+    "day": "dia, dias, day, days, dias naturales, dias corridos, calendar days",
+    "workday": """dia habil, dias habiles, dia laborable, dias laborables, dias laborales, business day,
+        business days, working day, working days, work days, workday, workdays, weekdays""",
+    "week": "semana, semanas, week, weeks",
+    "fortnight": "quincena, quincenas, fortnight, fortnights",
+    "month": "mes, meses, month, months, calendar month",
+    "bimester": "bimestre, bimestres",
+    "quarter": "trimestre, trimestres, trim, quarter, quarters, fiscal quarter, trimestre fiscal",
+    "trimester": "cuatrimestre, cuatrimestres",
+    "semester": "semestre, semestres, semester, semesters, half year",
+    "half": "mitad, half",
+    "year": "ano, anos, anio, year, years, ejercicio, ejercicios",
+    "year 1": """fy, cy, fiscal, fiscal year, fiscal years, financial year, calendar year, tax year,
+        full year, ano fiscal, ejercicio fiscal, ano calendario, ano natural""",
+    "decade": "decada, decadas, decade, decades",
+    "century": "siglo, century",
+    "hour": "hora, horas, hour, hours, minuto, minutos, minute, minutes",
+    "weekend": "fin de semana, finde, weekend",
+    "workweek": "semana laboral, workweek, work week, working week",
+    "near -2": "anteayer, antier, anteanoche, antes de ayer, day before yesterday",
+    "near -1": "ayer, anoche, yesterday, last night",
+    "near 0": """hoy, today, tonight, esta manana, esta tarde, esta noche, esta madrugada, this morning,
+        this afternoon, this evening""",
+    "near 1": "manana, tomorrow",
+    "near 2": "pasado manana, day after tomorrow",
+    "now": "ahora, now, present, actualidad",
+    "todate": "to date, so far, hasta la fecha, hasta ahora, hasta el momento",
+    "sofar": "lo que va de, lo que va del, lo que llevamos de, so far this",
+    "ytd": "ytd",
+    "rest": "resto, lo que queda, rest, remainder",
+    "season 0": "primavera, spring",
+    "season 1": "verano, summer",
+    "season 2": "otono, autumn, fall",
+    "season 3": "invierno, winter",
+    "third 0": "principios, principio, comienzos, comienzo, inicios, primeros de, early, beginning, start",
+    "third 1": "mediados, mid, middle",
+    "third 2": "finales, final, fines, fin, late, end",
+    "this": "este, esta, estos, estas, this, these, actual, presente, corriente, current, en curso",
+    "last": "ultimo, ultima, ultimos, ultimas, last, past, latest, trailing",
+    "previous": "pasado, pasada, pasados, pasadas, anterior, anteriores, previous, prior, preceding",
+    "previous 1": "antepasado, antepasada, before last",
+    "next": """proximo, proxima, proximos, proximas, siguiente, siguientes, que viene, que vienen, que entra,
+        entrante, next, coming, upcoming, following""",
+    "next 1": "after next",
+    "first": "primeros, primeras",
+    "N 2": "un par de, par de, a couple of, couple of, couple",
+    "few": "unos, unas, algunos, algunas, varios, varias, pocos, unos pocos, few, a few, several",
+    "hace": "hace",
+    "ago": "atras, back",
+    "in": "en, in, during, durante, on, at, a lo largo de, a lo largo del, throughout, over, as of",
+    "in 1": "dentro de, de aqui a",
+    "for": "para, for, por, around, hacia, sobre, within, dated, con fecha, de fecha, fecha",
+    "of": "de, del, of",
+    "from": "from",
+    "since": """desde, a partir de, a partir del, since, starting, starting from, starting on, starting in,
+        beginning on, as from, effective from, no antes de, no antes del, no earlier than, on or after""",
+    "to": "a, al, to, through, thru",
+    "until": """hasta, until, till, til, up to, up until, by, no later than, a mas tardar, como muy tarde,
+        on or before""",
+    "before": """antes, antes de, antes del, before, prior to, earlier than, anterior a, anteriores a,
+        anterior al, anteriores al, previo a, previos a, previas a, pre, earlier""",
+    "after": """despues, despues de, despues del, tras, luego de, luego del, after, later than, posterior a,
+        posteriores a, posterior al, posteriores al, post, later, mas tarde""",
+    "onwards": "en adelante, onwards, onward, or later, or after, and later, and after, o despues, o posterior",
+    "backwards": "or earlier, or before, and earlier, and before, o antes, o anterior",
+    "more": "mas de, more than, at least, al menos",
+    "less": "menos de, less than",
+    "between": "entre, between",
+    "and": "y, e, and, &",
+    "or": "o, u, or, vs, versus",
+    "every": "cada, todos los, todas las, every, each, per",
+    "_": """hoy en dia, hoy dia, hoy por hoy, a dia de hoy, up to date, la manana, una manana, cada manana,
+        media manana, misma manana, santo domingo, el dia de manana, por ciento, per cent""",
+}
+SEASON_STARTS = (3, 6, 9, 12)
+ARTICLES = {"el", "la", "los", "las", "the"}
+# Months and weekdays that are also people or everyday words.
+NAMESAKES = {"julio", "abril", "mayo", "domingo", "april", "may", "june", "march", "august", "jan"}
+
+
+def _on(month: int, day: int, rule: relativedelta | None = None) -> Callable[[int], Span]:
+    return lambda year: days(dt.date(year, month, day) + (rule or relativedelta()))
+
+
+def _from_easter(offset: int, length: int = 1) -> Callable[[int], Span]:
+    return lambda year: days(easter(year) + DAY * offset, length)
+
+
+_HOLIDAYS = {
+    "ano nuevo, new year's day, new years day, new year's": _on(1, 1),
+    "dia de reyes": _on(1, 6),
+    "san valentin, valentine's day, valentines day": _on(2, 14),
+    "semana santa, holy week": _from_easter(-7, 8),
+    "jueves santo": _from_easter(-3),
+    "viernes santo, good friday": _from_easter(-2),
+    "pascua, pascuas, domingo de pascua, easter, easter sunday": _from_easter(0),
+    "lunes de pascua, easter monday": _from_easter(1),
+    "dia del trabajador, dia del trabajo, may day": _on(5, 1),
+    "memorial day": _on(5, 31, relativedelta(weekday=MO(-1))),
+    "independence day": _on(7, 4),
+    "labor day": _on(9, 1, relativedelta(weekday=MO(1))),
+    "halloween": _on(10, 31),
+    "thanksgiving, thanksgiving day, accion de gracias": _on(11, 1, relativedelta(weekday=TH(4))),
+    "black friday, viernes negro": _on(11, 23, relativedelta(weekday=4)),
+    "nochebuena, christmas eve": _on(12, 24),
+    "navidad, christmas, christmas day, xmas": _on(12, 25),
+    "nochevieja, new year's eve, new years eve": _on(12, 31),
+}
+HOLIDAYS = list(_HOLIDAYS.values())
+
+
+@cache
+def lexicon() -> dict[str, tuple[str, int]]:
+    """Each folded phrase's symbol and value. Abbreviated names have symbols of their own."""
+    from babel.dates import get_day_names, get_month_names
+
+    entries = {"setiembre": ("month_name", 9), "set": ("month_short", 9), "sept": ("month_short", 9)}
+    entries |= {"tues": ("weekday_short", 1), "thur": ("weekday_short", 3), "thurs": ("weekday_short", 3)}
+    for language in ("es", "en"):
+        for symbol, names in (
+            ("weekday_short", get_day_names("abbreviated", locale=language)),
+            ("month_short", get_month_names("abbreviated", locale=language)),
+            ("weekday_name", get_day_names("wide", locale=language)),
+            ("month_name", get_month_names("wide", locale=language)),
+        ):
+            entries |= {fold(name).rstrip("."): (symbol, value) for value, name in names.items()}
+    holidays = {f"holiday {place}": names for place, names in enumerate(_HOLIDAYS)}
+    for meaning, phrases in (_PHRASES | holidays).items():
+        symbol, _, value = meaning.partition(" ")
+        entries |= {" ".join(phrase.split()): (symbol, int(value or 0)) for phrase in phrases.split(",")}
+    return entries

@@ -1,0 +1,250 @@
+"""Rules for what the calendar names: years, months, days, weekdays, quarters, seasons and holidays."""
+
+import datetime as dt
+import re
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+from tools.dates.lexicon import HOLIDAYS, NAMESAKES, SEASON_STARTS
+from tools.dates.rewriting import Rule, Scene, rule
+from tools.dates.terms import DAY, Doubt, Span, Term, between, days, fixed, holding, nth, part_of, shift
+from tools.dates.tokens import Token
+
+RULES: list[Rule] = []
+named = partial(rule, RULES)
+
+THE_YEAR = Term(lambda day: holding(day, "year"), "year", "year")
+# Nothing that could be a noun comes next: "the 18th" or "on the 18th we met", but not "the 18th floor".
+NO_NOUN = (
+    r"\s*(?:$|[^\w\s]|(?:at|in|to|and|or|we|i|he|she|they|it|is|was|with|for|through|until|the|a|y|en)\b)"
+)
+
+
+def year_of(number: int, scene: Scene) -> int:
+    """Two digits mean the latest such year that is at most twenty years ahead."""
+    limit = (scene.said_on.year if scene.said_on else 2030) + 20
+    return number if number >= 100 else limit - (limit - number) % 100
+
+
+def whole_year(year: int, doubt: Doubt = Doubt.NONE) -> Term:
+    return fixed(holding(dt.date(year, 1, 1), "year"), "year", doubt)
+
+
+def in_year(term: Term, year: int) -> Term:
+    return fixed(term.place(dt.date(year, 1, 1)), term.grain)
+
+
+def day_of(month: Term, day: int) -> Term:
+    return part_of(month, "day", lambda span: days(span.start.replace(day=day)))
+
+
+def read_numeric_dates(tokens: list[Token], scene: Scene) -> None:
+    """In the workspace's order, unless only the other suits the date or the far end of its range."""
+    numeric = [(place, token) for place, token in enumerate(tokens) if token.symbol == "numeric"]
+    orders = {place: _only_order(token.text) for place, token in numeric}
+    for (left, _), (right, _) in pairwise(numeric):
+        if right - left <= 4 and all(token.symbol != "_" for token in tokens[left:right]):
+            orders[left], orders[right] = orders[left] or orders[right], orders[right] or orders[left]
+    for place, token in numeric:
+        try:
+            day_first = orders[place] == "day" if orders[place] else scene.day_first
+            token.symbol, token.term = "TERM", _numeric(token, day_first, scene)
+        except ValueError:
+            token.symbol = "_"
+
+
+def _only_order(text: str) -> str | None:
+    first, second = map(int, re.findall(r"\d+", text)[:2])
+    return "day" if second <= 12 < first <= 31 else "month" if first <= 12 < second <= 31 else None
+
+
+def _numeric(token: Token, day_first: bool, scene: Scene) -> Term:
+    first, second, *rest = map(int, re.findall(r"\d+", token.text)[:3])
+    if max(first, second, *rest) > 99 and not 1500 <= max(first, second, *rest) < 2200:
+        raise ValueError("no such year")
+    if first > 99 and rest:
+        return fixed(days(dt.date(first, second, rest[0])), "day")
+    if first > 99 and second == (first + 1) % 100 > 12:
+        return between(whole_year(first), whole_year(first + 1))
+    if max(first, second) > 99:
+        return fixed(holding(dt.date(max(first, second), min(first, second), 1), "month"), "month")
+    day, month = (first, second) if day_first else (second, first)
+    if rest:
+        return fixed(days(dt.date(year_of(rest[0], scene), month, day)), "day")
+    if token.text == "24/7" or scene.follows(token, r" (?:of|de|del|partes?)\b(?! \d| (?:this|last|este) )"):
+        raise ValueError("a fraction")
+    dt.date(2000, month, day)
+    doubt = Doubt.NONE if token.article == "el" or len(token.text) == 5 else Doubt.PREPOSITION
+    return Term(lambda near: days(dt.date(near.year, month, day)), "day", "year", doubt)
+
+
+@named("hundreds:N rest:N (?!UNIT)", "YEAR")
+def year_in_pairs(scene: Scene, hundreds: Token, rest: Token) -> Term | None:
+    spoken = hundreds.text in ("eighteen", "nineteen", "twenty") and rest.text.isalpha() and rest.value >= 10
+    return whole_year(hundreds.value * 100 + rest.value, Doubt.PREPOSITION) if spoken else None
+
+
+@named("(number:tens | decade of number:YYYY|N | word:year number:N (?!UNIT))")
+def decade(scene: Scene, number: Token, word: Token | None = None) -> Term | None:
+    if number.value % 10 or (word and (word.text, word.article) != ("anos", "los")):
+        return None
+    return fixed(holding(dt.date(year_of(number.value, scene), 1, 1), "decade"), "decade")
+
+
+@named("(?<!N|this|last|next|previous) word:year of? number:YYYY|YY|N (?!UNIT)", "YEAR")
+def called_year(scene: Scene, word: Token, number: Token) -> Term | None:
+    if number.symbol == "N" and not (word.value and len(number.text) == 2):
+        return None
+    return whole_year(year_of(number.value, scene)) if number.value < 2200 else None
+
+
+@named("number:YYYY|YY (?!UNIT|hour)", "YEAR")
+@named("number:YYYY (?=UNIT of? first|last|NTH|N|dash)", "YEAR")
+def year(scene: Scene, number: Token) -> Term | None:
+    value = year_of(number.value, scene)
+    if not 1500 <= value < 2200:
+        return None
+    usual = number.text.isdigit() and 1950 <= value < 2060 and value != 2000
+    spoken_amount = number.text.isalpha() and value % 100 == 0
+    return whole_year(value, Doubt.NONE if usual else Doubt.COMPANY if spoken_amount else Doubt.PREPOSITION)
+
+
+@named("(word:month of)? name:month_name|month_short", "MONTH")
+def month(scene: Scene, name: Token, word: Token | None = None) -> Term:
+    doubt = Doubt.NONE
+    if not word and (name.symbol == "month_short" or name.text in NAMESAKES):
+        capital = scene.text[name.start : name.end].istitle()
+        spanish_name = name.text in ("julio", "abril", "mayo") and capital
+        person = spanish_name and scene.precedes(name, r"\b(?:de|para|por|sobre|entre) $")
+        person = person and not scene.precedes(name, r"\b(?:antes|despues|partir) de $")
+        if person or (name.text in ("mar", "set") and not scene.precedes(name, r"\ben $")):
+            doubt = Doubt.COMPANY
+        elif not (capital and name.article == "the"):
+            doubt = Doubt.PREPOSITION
+    return Term(lambda day: holding(dt.date(day.year, name.value, 1), "month"), "month", "year", doubt)
+
+
+@named("(?<!every) name:weekday_name|weekday_short", "WEEKDAY")
+def weekday(scene: Scene, name: Token) -> Term | None:
+    if name.article == "los":
+        return None
+    doubt = Doubt.COMPANY if name.symbol == "weekday_short" else Doubt.NONE
+    if name.text in NAMESAKES and not name.article and scene.text[name.start].isupper():
+        doubt = Doubt.COMPANY
+    elif name.text in ("mon", "tue", "tues", "wed", "thu", "thur", "thurs", "fri"):
+        doubt = Doubt.PREPOSITION
+    return Term(lambda day: days(day + DAY * (name.value - day.weekday())), "day", "week", doubt)
+
+
+@named("(?<!every) name:weekend|workweek")
+def part_of_week(scene: Scene, name: Token) -> Term:
+    first, length = (5, 2) if name.symbol == "weekend" else (0, 5)
+    doubt = Doubt.NONE if name.article else Doubt.COMPANY
+    return Term(lambda day: days(day + DAY * (first - day.weekday()), length), "days", "week", doubt)
+
+
+@named("(?<!every) name:season")
+def season(scene: Scene, name: Token) -> Term:
+    """Whole months. The season that spans New Year belongs to the year that holds most of it."""
+    first = SEASON_STARTS[(name.value + 2 * scene.southern) % 4]
+
+    def place(day: dt.date) -> Span:
+        start = dt.date(day.year - (first == 12), first, 1)
+        return Span(start, shift(start, "month", 3))
+
+    # "Horario de verano" and "the fall in sales" name no particular season.
+    general = scene.precedes(name, r"\bde $") or (name.text == "fall" and scene.follows(name, " (?:in|of) "))
+    doubt = Doubt.NONE if name.article == "el" else Doubt.COMPANY if general else Doubt.PREPOSITION
+    return Term(place, "season", "year", doubt)
+
+
+@named("(day of)? name:holiday")
+def holiday(scene: Scene, name: Token) -> Term:
+    general = scene.precedes(name, r"(?<!dia)(?<!antes)(?<!despues) de $")
+    doubt = Doubt.COMPANY if general else Doubt.NONE if scene.follows(name, NO_NOUN) else Doubt.PREPOSITION
+    return Term(lambda day: HOLIDAYS[name.value](day.year), "day", "year", doubt)
+
+
+@named("code:part (MARK? year:N)?")
+def coded_part(scene: Scene, code: Token, year: Token | None = None) -> Term | None:
+    """`Q2`, `2T23`, `H1`, `1S`."""
+    letter, place = code.text.strip("f1234"), int(code.text.strip("fqths"))
+    unit = "quarter" if letter in "qt" else "semester"
+    term = part_of(THE_YEAR, unit, lambda span: nth(span, unit, place))
+    if year and len(year.text) == 2 and not scene.follows(year, " (?:de|of|[a-z]{3,}s)\\b"):
+        return in_year(term, year_of(year.value, scene))
+    clock = code.text[-1] in "hs"
+    return replace(term, doubt=Doubt.NONE if letter == "q" else Doubt.COMPANY if clock else Doubt.PREPOSITION)
+
+
+@named(
+    "(year:YEAR MARK month:MONTH MARK day:N | month:MONTH MARK year:YEAR MARK day:N (?!MONTH|MARK|of)"
+    " | day:N MARK year:YEAR MARK month:MONTH | day:N mark:MARK month:MONTH MARK year:N (?!MARK|MONTH))"
+)
+def joined_date(
+    scene: Scene, year: Token, month: Token, day: Token, mark: Token | None = None
+) -> Term | None:
+    if mark and (len(year.text) != 2 or mark.start != day.end):
+        return None
+    return in_year(day_of(month.meaning, day.value), year_of(year.value, scene))
+
+
+@named(
+    "(day? day:NUMBER day? (of | mark:MARK)? month:MONTH"
+    " | month:MONTH mark:MARK? day:NUMBER (?!UNIT|hour|of MONTH)"
+    " (dash|to last:NUMBER (?!UNIT|hour|MONTH|of|MARK))?)"
+)
+def day_and_month(
+    scene: Scene, day: Token, month: Token, mark: Token | None = None, last: Token | None = None
+) -> Term | None:
+    apart = mark and " " in scene.flat[mark.start - 1 : mark.end + 1]
+    # In words, a day needs its article or its "of": "el dos de mayo", but not "one March morning".
+    spoken = day.text.isalpha() and day.symbol == "N" and not scene.follows(day, " (?:de|dias)|[.,]|$")
+    if apart or spoken or day.text in ("a", "un", "una") or not 1 <= day.value <= 31:
+        return None
+    term = day_of(month.meaning, day.value)
+    return between(term, day_of(month.meaning, last.value)) if last and last.value > day.value else term
+
+
+@named("inner:TERM|MONTH link:of|comma year:N (?!UNIT|hour|MONTH|of|MARK|to|and|comma)")
+def with_short_year(scene: Scene, inner: Token, link: Token, year: Token) -> Term | None:
+    ends = scene.follows(year, NO_NOUN if link.symbol == "of" else r"\.?\s*$")
+    if inner.meaning.cycle != "year" or len(year.text) != 2 or not ends:
+        return None
+    return in_year(inner.meaning, year_of(year.value, scene))
+
+
+@named("(number:NTH century | century number:N)")
+def century(scene: Scene, number: Token) -> Term:
+    return fixed(holding(dt.date(number.value * 100 - 100, 1, 1), "century"), "century")
+
+
+@named("(?<!NUMBER|this|last|next|previous|every) word:week number:N (?!UNIT|hour|MONTH)")
+def numbered_week(scene: Scene, word: Token, number: Token) -> Term | None:
+    if word.text.endswith("s") or not number.text.isdigit() or number.article:
+        return None
+    return part_of(THE_YEAR, "week", lambda span: nth(span, "week", number.value))
+
+
+@named(
+    "(?<!N) word:day? number:NUMBER (?!UNIT|hour|half|NUMBER|last|next|previous) (of month (?!previous|next|this))?",
+    "DAY",
+)
+def day_of_month(scene: Scene, number: Token, word: Token | None = None) -> Term | None:
+    if not 1 <= number.value <= 31 or (word and word.text not in ("dia", "dias", "day")):
+        return None
+    if scene.follows(number, r" (?:dia|day|mes|month|seman|week|lun|mar|mie|jue|vie|sab|dom|\w+day)") and (
+        number.symbol == "NTH"
+    ):
+        return None
+    if word:
+        sure = word.article == "el"
+    elif number.symbol == "NTH":
+        english = number.article == "the" and number.text[0].isdigit()
+        sure = english and scene.follows(number, rf"{NO_NOUN}| of (?:the|each) month")
+    else:
+        sure = number.article == "el" and number.text.isdigit()
+    sure = sure and not scene.follows(number, r" (?:de|del) (?!mes|corriente)| por (?:ciento|100)")
+    doubt = Doubt.NONE if sure else Doubt.COMPANY
+    return Term(lambda day: days(day.replace(day=number.value)), "day", "month", doubt)

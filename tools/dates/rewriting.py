@@ -1,0 +1,112 @@
+"""The machinery of the grammar: rules that each replace a run of symbols with one that has a meaning.
+
+A pattern is a regular expression over symbols: `day:N of? month:MONTH` takes a number, perhaps "of", and a
+month, and hands the rule the named tokens. `a|b` with no spaces is either symbol.
+"""
+
+import datetime as dt
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from tools.dates.terms import Term
+from tools.dates.tokens import UNITS, Token
+
+
+class Undated(ValueError):
+    """A phrase is relative to a day that is not known."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The text, and when and where it was said."""
+
+    text: str
+    flat: str
+    said_on: dt.date | None
+    day_first: bool
+    southern: bool = False
+
+    @property
+    def today(self) -> dt.date:
+        if self.said_on is None:
+            raise Undated
+        return self.said_on
+
+    def follows(self, token: Token, pattern: str) -> bool:
+        return bool(re.match(pattern, self.flat[token.end : token.end + 40]))
+
+    def precedes(self, token: Token, pattern: str, reach: int = 40) -> bool:
+        return bool(re.search(pattern, self.flat[max(token.opening - reach, 0) : token.opening]))
+
+
+Action = Callable[..., Term | None]
+Rule = tuple[str, str, Action]
+
+_CLASSES = {
+    "UNIT": UNITS,
+    "NUMBER": ("N", "NTH"),
+    "ANY": ("TERM", "DAY", "WEEKDAY", "MONTH", "YEAR"),
+    "MARK": ("dash", "slash"),
+}
+_SYMBOLS = re.compile(r"(?:([a-z_]+):)?([A-Za-z_]+(?:\|[A-Za-z_]+)*)")
+_LETTERS: dict[str, str] = {}
+
+
+def _letter(symbol: str) -> str:
+    """One character a symbol, so that a match's offsets count tokens."""
+    return _LETTERS.get(symbol) or _LETTERS.setdefault(
+        symbol, chr(0x100 + int.from_bytes(symbol.encode()) % 49999)
+    )
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    def translate(match: re.Match[str]) -> str:
+        symbols = (each for name in match[2].split("|") for each in _CLASSES.get(name, (name,)))
+        choice = f"[{''.join(map(_letter, symbols))}]"
+        return f"(?P<{match[1]}{match.start()}>{choice})" if match[1] else choice
+
+    return re.compile(_SYMBOLS.sub(translate, pattern).replace(" ", ""))
+
+
+def rule(rules: list[Rule], pattern: str, makes: str = "TERM") -> Callable[[Action], Action]:
+    """Add a rule. It returns None to leave the tokens alone, and raises ValueError for an impossible date."""
+
+    def register(action: Action) -> Action:
+        rules.append((pattern, makes, action))
+        return action
+
+    return register
+
+
+def rewrite(tokens: list[Token], rules: list[Rule], scene: Scene) -> list[Token]:
+    """Apply each rule in turn, from left to right."""
+    row = "".join(_letter(token.symbol) for token in tokens)
+    for pattern, makes, action in rules:
+        search = _compiled(pattern).search
+        rewritten: list[Token] = []
+        done = position = 0
+        while match := search(row, position):
+            named = {
+                name.rstrip("0123456789"): tokens[match.start(name)]
+                for name, found in match.groupdict().items()
+                if found
+            }
+            first, last = tokens[match.start()], tokens[match.end() - 1]
+            try:
+                symbol, term = makes, action(scene, **named)
+            except (ValueError, OverflowError):
+                symbol, term = "_", None
+            if symbol != "_" and term is None:
+                position = match.start() + 1
+                continue
+            text = scene.flat[first.start : last.end]
+            made = Token(symbol, first.start, last.end, text, first.value, first.article, first.opening, term)
+            rewritten += [*tokens[done : match.start()], made]
+            done = position = match.end()
+        if done:
+            tokens = rewritten + tokens[done:]
+            row = "".join(_letter(token.symbol) for token in tokens)
+    return tokens

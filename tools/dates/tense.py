@@ -1,0 +1,31 @@
+"""Whether a sentence looks back or ahead, which decides which Friday or which March it means."""
+
+import re
+from typing import Literal
+
+Tense = Literal["past", "present", "future"]
+
+_REACH = 120
+_SENTENCE_END = re.compile(r"[.;!?]\s|\n\n")
+_CUES = re.compile(
+    r"\b(?:(?P<future>will|shall|\w+'ll|won't|going to|due|upcoming|expires?|scheduled|planned|must|should"
+    r"|(?:va|vas|van|voy|vamos) a|vencen?|caducan?|deben?|debemos|previst[oa]s?|programad[oa]s?"
+    r"|\w*(?:[aei]r|dr|habr|sabr)(?:é|á|án|ás)|\w*(?:ar|ir|dr|ser|ver|cer)emos|sera|seran|habra|tendra)"
+    r"|(?P<present>is|are|am|be \w+|have(?! \w+ed\b| been)|do|does|want|need|can|let's|starts|begins|ends"
+    r"|es|son|hay|tengo|tenemos|tienen?|tienes|toca|quiero|queremos|necesito|pueden?|podemos|vemos|empieza)"
+    r"|(?P<past>did|didn't|was|were|had|been|said|told|met|went|paid|sent|took|made|came|got|gave|spoke|wrote"
+    r"|\w{2,}[^\We]ed|agreed|fue|fui|fuimos|fueron|era|eran|hubo|hab[ií]an?|dij\w+|hi[zc](?:o|e|imos)"
+    r"|(?:es)?tuv\w+|dio|vino|ten[ií]an?|h(?:e|as?|an|emos) \w+(?:do|to|cho)|(?!qué)\w{2,}[óé]"
+    r"|\w{2,}(?:aron|ieron|aste|aban?|ábamos|imos)|(?:firm|habl|acord|trat|envi|cerr|pag)(?:amos|o)|paso))\b"
+)
+
+
+def read_tense(text: str, position: int) -> Tense | None:
+    """From the nearest verb before `position` in its sentence, or else the first after it."""
+    before = _SENTENCE_END.split(text[max(position - _REACH, 0) : position])[-1].lower()
+    after = _SENTENCE_END.split(text[position : position + _REACH])[0].lower()
+    cues = [cue.lastgroup for cue in reversed(list(_CUES.finditer(before)))]
+    cues += [cue.lastgroup for cue in _CUES.finditer(after)]
+    # The present says little ("what do we know happened on Monday?"), so any other tense comes first.
+    tenses: dict[str | None, Tense] = {"past": "past", "future": "future"}
+    return next((tenses[cue] for cue in cues if cue in tenses), "present" if cues else None)
