@@ -64,6 +64,8 @@ class SqlPart(BaseModel):
     values: list[StoredValue] = []
     question: str | None = None
     """The question that the query answers, as it would be saved."""
+    asked: dt.datetime | None = None
+    """When: it is what "last month" in the question counts from."""
     query: str | None = None
     columns: list[str] = []
     rows: list[list[Any]] = []
