@@ -60,6 +60,7 @@ class Chart(BaseModel):
 
 class SqlPart(BaseModel):
     database: str
+    collection: str | None = None
     tables: list[str] = []
     values: list[StoredValue] = []
     question: str | None = None
