@@ -27,7 +27,7 @@ class ReaderProcess:
     """Thread-safe. The child starts when first needed, and again after it dies."""
 
     def __init__(self, patience: float = PATIENCE) -> None:
-        self._patience = patience
+        self.patience = patience
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
 
@@ -61,7 +61,7 @@ class ReaderProcess:
         child.stdin.flush()
         reply: list[Material] | str | None = None
         while reply is None:  # None is the child's sign of progress.
-            watchdog = threading.Timer(self._patience, child.kill)
+            watchdog = threading.Timer(self.patience, child.kill)
             watchdog.start()
             try:
                 reply = pickle.load(child.stdout)

@@ -1,12 +1,15 @@
 """What every reader returns."""
 
 import datetime as dt
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
 from tools.result import Window
 
 Kind = Literal["conversation", "document"]
+
+_CUE_START = re.compile(r"\d\d+:\d\d:\d\d\.\d{3}")
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,14 @@ class Message:
     """As the file gives it."""
     time: dt.datetime | None = None
     """As the file gives it, with or without an offset. Its own date is the message's local day."""
+
+    @property
+    def moment(self) -> str | None:
+        """Its time in ISO 8601 or, in a transcript, how far into the recording it starts."""
+        if self.time:
+            return self.time.isoformat()
+        cue = _CUE_START.match(self.id or "")
+        return cue[0] if cue else None
 
 
 @dataclass(frozen=True)

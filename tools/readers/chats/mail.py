@@ -56,8 +56,7 @@ def read_msg(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     headers = {key.lower(): value for key, value in found.message_headers.items()}
     receivers = ", ".join(f'"{one.name}" <{one.email_address}>' for one in found.recipients)
     headers |= {"from": found.sender or "", "subject": found.subject, "to": receivers}
-    sent = found.properties.date_prop_value(0x0039)  # Sent items have no headers, only this property.
-    mail = _Mail(headers, found.body or _html_text(found.html_body or ""), _time(headers) or sent)
+    mail = _Mail(headers, found.body or _html_text(found.html_body or ""), _time(headers) or found.sent_date)
     mail.files = [(one.file_name or "attachment", one.file_bytes or b"") for one in found.attachments]
     return _threads(name, [mail], options)
 
