@@ -7,11 +7,38 @@ from tools.result import Evidence
 
 CITATION = re.compile(r"(?<!\\)\[(\d{1,6})\]")
 _CODE_OR_CITATION = re.compile(rf"(?<!\\)(`+).+?\1|( ?){CITATION.pattern}", re.DOTALL)
+_LABEL = r"(?:\^|(?:passage|source|pasaje|fuente)s? ?)?"
+_LOOSE = re.compile(
+    rf"(?<!\\)[\[【]{{1,2}}({_LABEL}\d+(?: ?[-–,;] ?{_LABEL}\d+)*)[\]】]{{1,2}}", re.IGNORECASE
+)
+_LONGEST_RANGE = 50
+
+
+def standard_marks(answer: str) -> str:
+    """`[1, 2]`, `[1-2]` and `[Source 1]` as models write them, turned into `[1][2]`."""
+
+    def marks(found: re.Match[str]) -> str:
+        if re.search(r"\d{4}", found[1]):
+            return f"({found[1]})"
+        ranges = re.findall(r"(\d+)(?: ?[-–] ?(\d+))?", found[1])
+        spans = (range(int(first), max(int(first), int(last or 0)) + 1) for first, last in ranges)
+        return "".join(f"[{number}]" for span in spans for number in span[:_LONGEST_RANGE])
+
+    return _LOOSE.sub(marks, answer)
 
 
 def cited(answer: str) -> list[int]:
     """The numbers cited, once each, in order of appearance."""
     return list(dict.fromkeys(int(found[3]) for found in _CODE_OR_CITATION.finditer(answer) if found[3]))
+
+
+def cite(text: str, numbers: Sequence[int]) -> str:
+    """`text` citing `numbers` too, before its full stop."""
+    if not numbers:
+        return text
+    body = text.rstrip(".:; ")
+    marks = "".join(f"[{number}]" for number in numbers)
+    return f"{body}{'' if body.endswith(']') else ' '}{marks}{text[len(body) :].strip()}"
 
 
 def shift(answer: str, by: int) -> str:

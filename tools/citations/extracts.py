@@ -1,0 +1,93 @@
+"""The few sentences of a passage that answer a question."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from tools.citations.sentences import Span, sentence_spans
+from tools.text.words import content_words, fold, stem
+
+Closeness = Callable[[str, list[str]], Sequence[float]]
+"""How near in meaning each sentence is to a question, from 0 to 1."""
+
+GAP = "…"
+_ASKS_FOR_A_FIGURE = re.compile(
+    r"\b(cuant[oa]s?|cuando|importe|monto|precio|plazo|fecha|how (much|many|long)|when|amount|price|date)\b"
+)
+_FIGURE = re.compile(r"\d")
+_ROW = re.compile(r".*\|.*|.*\s[($€]*\d[\d.,]*\)?%?\s[$€ ]*\(?\d[\d.,]*\)?%?")
+_HEAD_LINES = 3
+
+
+def keywords(text: str) -> frozenset[str]:
+    """Stemmed for both languages at once, as a sentence or a label is too short to tell which it is in."""
+    text = re.sub(r"(?i)\bfy ?(?:20)?(\d\d)\b", r"20\1", text)
+    return frozenset(stem(stem(word, "en"), "es") for word in content_words(text))
+
+
+def extract(text: str, question: str, size: int = 60, closeness: Closeness | None = None) -> str:
+    """About `size` words of `text`, in its own order and wording, with a mark at each gap."""
+    spans = sentence_spans(text)
+    sentences = [text[start:end] for start, end in spans]
+    if len(text.split()) <= size or len(spans) < 2:
+        return clip(text.strip(), 2 * size)
+    scores = _scores(sentences, question)
+    if closeness:
+        scores = [
+            score + 4 * near for score, near in zip(scores, closeness(question, sentences), strict=True)
+        ]
+    ranked = sorted(range(len(spans)), key=lambda place: -scores[place])
+    chosen: set[int] = set()
+    for place in ranked:
+        group = _with_context(place, sentences) - chosen
+        fits = sum(len(sentences[each].split()) for each in chosen | group) <= size
+        if not chosen or (fits and scores[place] >= scores[ranked[0]] / 2):
+            chosen |= group
+    return clip(_joined(text, spans, sorted(chosen)), 2 * size)
+
+
+def clip(text: str, size: int) -> str:
+    cut = re.match(rf"\s*(?:\S+\s+){{{size}}}(?=\S)", text)
+    return f"{cut[0].rstrip()} {GAP}" if cut else text
+
+
+def _scores(sentences: list[str], question: str) -> list[float]:
+    asked = keywords(question)
+    shared = [keywords(sentence) & asked for sentence in sentences]
+    counts = Counter(word for words in shared for word in words)
+    figure_bonus = 1.0 if _ASKS_FOR_A_FIGURE.search(fold(question)) else 0.2
+    return [
+        sum(math.log(1 + len(sentences) / counts[word]) for word in words)
+        + figure_bonus * bool(_FIGURE.search(sentence))
+        for sentence, words in zip(sentences, shared, strict=True)
+    ]
+
+
+def _with_context(place: int, sentences: list[str]) -> set[int]:
+    """A row needs its table's heads, and a question or a heading needs what follows it."""
+    sentence = sentences[place]
+    if _ROW.fullmatch(sentence):
+        first_row = next(at for at, each in enumerate(sentences) if _ROW.fullmatch(each))
+        return {*range(max(first_row - _HEAD_LINES + 1, 0), first_row + 1), place}
+    opens = sentence.endswith(("?", ":")) or (
+        len(sentence.split()) < 10 and not sentence.endswith((".", "!"))
+    )
+    return {place, place + 1} if opens and place + 1 < len(sentences) else {place}
+
+
+def _joined(text: str, spans: list[Span], chosen: list[int]) -> str:
+    pieces = []
+    for before, place in zip([-2, *chosen], chosen, strict=False):
+        start, end = spans[place]
+        line_start = text.rfind("\n", 0, start) + 1
+        if before == place - 1:
+            pieces.append(text[spans[before][1] : end])
+        elif before >= 0 and spans[before][1] > line_start:
+            pieces.append(f" {GAP} {text[start:end]}")
+        else:
+            # A sentence from the middle of a message keeps its speaker.
+            speaker = re.match(r"[^:.\n]{1,40}: ", text[line_start:start])
+            opening = f"{speaker[0] if speaker else ''}{GAP} " if start > line_start else ""
+            pieces.append(f"\n{opening}{text[start:end]}")
+    return "".join(pieces).strip()

@@ -1,0 +1,169 @@
+"""What code can check in a text: its quotations, dates, codes and figures."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from tools.dates.lexicon import lexicon
+from tools.result import Language
+from tools.text.flat import EURO, flatten
+from tools.text.numbers import DIGITS, Number, find_numbers, read_digits
+from tools.text.words import words
+
+Day = tuple[int | None, int, int | None]
+"""Year, month and day, as far as they are given."""
+
+SHORTEST_QUOTATION = 3
+LARGEST_COUNT = 31
+MONTHS = {name: value for name, (kind, value) in lexicon().items() if kind in ("month_name", "month_short")}
+
+_MONTH = rf"(?P<month>{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
+_DAY = r"(?P<day>[0-3]?\d)(?:º|st|nd|rd|th)?"
+_YEAR = r",?\s(?:(?:de|del|of)\s)?(?P<year>(?:19|20)\d\d)"
+_DATES = [
+    re.compile(rf"(?<![\w/])(?<!\d[.,-]){pattern}(?![\w/]|[.,]\d)")
+    for pattern in (
+        r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
+        r"(?P<day>\d\d?)(?P<mark>[/.-])(?P<month>\d\d?)(?P=mark)(?P<year>(?:19|20)\d\d|(?<=/)\d\d)",
+        rf"{_DAY}\s(?:(?:de|of)\s)?{_MONTH}(?:{_YEAR})?",
+        rf"{_MONTH}\s{_DAY}(?:{_YEAR})?",
+        rf"{_MONTH}{_YEAR}",
+    )
+]
+_QUOTATION = re.compile(r"\"([^\"\n]+)\"|“([^”\n]+)”|«([^»\n]+)»|^> *([^\"“«\[\n]+)")
+_CODE = re.compile(r"\b[a-z]{2,6}(?:[-/]\d+){1,3}[a-z]?\b|\b\d+(?:/\d+)+\b|\b\d\d?:\d\d\b")
+_NOT_A_FIGURE = re.compile(
+    r"(?<!\\)\[\d+\]|https?://\S+|^[\s#>*]*\d+[.)]\s|\b[a-z]{1,2}\d{1,2}\b|\b\d+-[kq]\b"
+)
+_UNITS = {
+    "%": r"%|por ?ciento|per ?cent",
+    "€": rf"{EURO}|euros?|eur",
+    "$": r"\$|dolar(?:es)?|dollars?|pesos?|usd|ars|mxn",
+    "£": r"£|libras|pounds?|gbp",
+    "hours": r"horas?|hours?",
+    "days": r"dias?|(?:business |working |calendar )?days?",
+    "weeks": r"semanas?|weeks?",
+    "months": r"mes(?:es)?|months?",
+    "years": r"anos?|years?",
+}
+MONEY = ("€", "$", "£")
+_ANY_UNIT = "|".join(f"({pattern})" for pattern in _UNITS.values())
+_UNIT_AFTER = re.compile(rf"[)*]{{0,2}}[\s-]?(?:de |of )?(?:{_ANY_UNIT})(?![a-z])(?<![$£{EURO}](?=\d))")
+_MONEY_BEFORE = re.compile(rf"(?:({EURO}|\beur)|(\$|\busd|\bars|\bmxn)|(£|\bgbp))\s?\(?$")
+_SCALE = r"(?:mil|millon(?:es)?|billon(?:es)?|thousand|[mb]illion)\b"
+_SCALE_AFTER = re.compile(rf"(?:\s{_SCALE})+")
+_LONE_SCALE = re.compile(rf"(?!mil\b){_SCALE}|(?<=~ )mil")
+_DIGITS = re.compile(DIGITS)
+
+
+@dataclass(frozen=True)
+class Fact:
+    start: int
+    end: int
+
+    @property
+    def is_count(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class Wording(Fact):
+    """A quotation or a code, which must be in the passage word for word."""
+
+    pieces: tuple[str, ...]
+    quoted: bool
+
+
+@dataclass(frozen=True)
+class Date(Fact):
+    day: Day
+
+
+@dataclass(frozen=True)
+class Figure(Fact):
+    values: tuple[Decimal, ...]
+    """Without a sign. There are two when the notation is in doubt."""
+    scale: Decimal
+    """What a word such as "million" multiplied the digits by."""
+    step: Decimal
+    """The worth of its last digit."""
+    unit: str | None
+    in_words: bool
+
+    @property
+    def is_count(self) -> bool:
+        """A small bare number may be the model's own tally of what it read."""
+        return not self.unit and self.step == 1 and self.values[0] <= LARGEST_COUNT
+
+    @property
+    def is_year(self) -> bool:
+        return self.end - self.start == 4 and not self.unit and 1900 <= self.values[0] <= 2100
+
+
+def find_facts(text: str, language: Language, day_first: bool = True) -> list[Fact]:
+    """Each character belongs to one fact at most, so that the 5 of "5 de marzo" is not a figure too."""
+    flat = _NOT_A_FIGURE.sub(lambda found: "~" * len(found[0]), flatten(text))
+    facts: list[Fact] = []
+
+    def take(fact: Fact) -> None:
+        nonlocal flat
+        facts.append(fact)
+        flat = flat[: fact.start] + "~" * (fact.end - fact.start) + flat[fact.end :]
+
+    for pattern in _DATES:
+        for found in pattern.finditer(flat):
+            if day := _day(found, day_first):
+                take(Date(*found.span(), day))
+    for found in _CODE.finditer(flat):
+        take(Wording(*found.span(), (spaced(found[0]),), quoted=False))
+    numbers = find_numbers(flat, language)
+    facts += [_figure(flat, number) for number in numbers if not _LONE_SCALE.match(flat, number.start)]
+    for found in _QUOTATION.finditer(text):
+        quotation = found[found.lastindex or 0]
+        if len(words(quotation)) >= SHORTEST_QUOTATION:
+            pieces = (spaced(piece) for piece in re.split(r"\.\.\.|…|\[[^\]]*\]", quotation))
+            facts.append(
+                Wording(*found.span(), tuple(piece for piece in pieces if piece.strip()), quoted=True)
+            )
+    return sorted(facts, key=lambda fact: fact.start)
+
+
+def end_of_unit(text: str, end: int) -> int:
+    """Where a figure that stops at `end` really ends, with its "million euros"."""
+    flat = flatten(text)
+    for pattern in (_SCALE_AFTER, _UNIT_AFTER):
+        end = found.end() if (found := pattern.match(flat, end)) else end
+    return end
+
+
+def spaced(text: str) -> str:
+    """Words alone, so that neither punctuation nor a line break spoils a match."""
+    return f" {' '.join(words(text))} "
+
+
+def _day(found: re.Match[str], day_first: bool) -> Day | None:
+    parts = found.groupdict()
+    year, day = (int(parts[name]) if parts.get(name) else None for name in ("year", "day"))
+    month = int(parts["month"]) if parts["month"].isdigit() else MONTHS[parts["month"]]
+    if "mark" in parts and day and day <= 12 and (month > 12 or not day_first):
+        day, month = month, day
+    return (year + 2000 if year and year < 100 else year, month, day) if 1 <= month <= 12 else None
+
+
+def _figure(flat: str, number: Number) -> Figure:
+    start = number.start + (flat[number.start] == "-")
+    value, digits = abs(number.value), _DIGITS.match(flat, start)
+    scale = step = Decimal(1)
+    if digits and value:
+        written = read_digits(digits[0])
+        if number.other is not None and value < abs(number.other):
+            written /= 1000
+        scale = value / written if written else scale
+        step = scale * Decimal(10) ** int(written.as_tuple().exponent)
+    before = _MONEY_BEFORE.search(flat, max(start - 6, 0), start)
+    after = _UNIT_AFTER.match(flat, number.end)
+    named = list(_UNITS)[(after.lastindex or 0) - 1] if after else None
+    # In a row such as "$ 12 $ 5%", each sign belongs to the figure that follows it.
+    unit = MONEY[(before.lastindex or 0) - 1] if before and named != "%" else named
+    other = (abs(number.other),) if number.ambiguous and number.other is not None else ()
+    return Figure(start, number.end, (value, *other), scale, step, unit, not digits)

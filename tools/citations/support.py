@@ -1,0 +1,218 @@
+"""Whether a passage bears out a fact."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import IntEnum
+from functools import cached_property
+
+from tools.citations.extracts import keywords
+from tools.citations.facts import MONEY, Date, Day, Fact, Figure, Wording, find_facts, spaced
+from tools.citations.tables import Cell, is_misplaced, read_cells, scale_named
+from tools.dates.windows import mentioned_windows
+from tools.result import Evidence, Language
+from tools.text.language import detect_language
+
+_YEAR_AFTER = re.compile(
+    r"[^\d,;.]{0,24}?(?:\b(?:in|en|for|de|para)\s|\()(?:fiscal |FY ?)?((?:19|20)\d\d)\b"
+    r"(?! (?:to|a|and|y) (?:FY ?)?20)"
+)
+
+
+class Support(IntEnum):
+    ABSENT = 0
+    MISPLACED = 1
+    """It is in a table, but in another row or column, or at another scale."""
+    SCALE_UNKNOWN = 2
+    """The digits are in a table that does not say its scale."""
+    SCALE_MISSING = 3
+    """The claim leaves out the scale that the table gives."""
+    FOUND = 4
+
+    @property
+    def holds(self) -> bool:
+        return self > Support.MISPLACED
+
+
+@dataclass
+class Claim:
+    text: str
+    language: Language
+    day_first: bool
+    heads: str = ""
+    """For a table's cell, its row label and column head."""
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return find_facts(self.text, self.language, self.day_first)
+
+    @cached_property
+    def without_facts(self) -> str:
+        text = self.text
+        for fact in self.facts:
+            text = text[: fact.start] + "~" * (fact.end - fact.start) + text[fact.end :]
+        return text
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return [fact for fact in self.facts if isinstance(fact, Figure) and not fact.is_year]
+
+    @cached_property
+    def keywords(self) -> frozenset[str]:
+        return keywords(f"{self.heads} {self.text}")
+
+    @cached_property
+    def scale(self) -> Decimal:
+        return scale_named(f"{self.heads} {self.text}") or Decimal(1)
+
+
+class Passage:
+    """A piece of evidence, read once for all the claims that cite it."""
+
+    def __init__(self, piece: Evidence, day_first: bool) -> None:
+        self.piece = piece
+        self._day_first = day_first
+        self._about = f"{piece.title} ; {piece.heading or ''} ; {piece.file or ''}".replace("_", " ")
+
+    @cached_property
+    def language(self) -> Language:
+        return detect_language(self.piece.text)
+
+    @cached_property
+    def wording(self) -> str:
+        return spaced(f"{self.piece.text} ; {self._about} ; {self.piece.collection}")
+
+    @cached_property
+    def _facts(self) -> list[Fact]:
+        return find_facts(self.piece.text, self.language, self._day_first)
+
+    @cached_property
+    def _figures(self) -> list[Figure]:
+        return [fact for fact in self._facts if isinstance(fact, Figure)]
+
+    @cached_property
+    def keywords(self) -> frozenset[str]:
+        return keywords(self.wording)
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return read_cells(self.piece.text, self.piece.heading or "", self._figures)
+
+    @cached_property
+    def values(self) -> set[Decimal]:
+        """Every figure, with and without its scale: what a sum may use."""
+        plain = {value / by for each in self._figures for value in each.values for by in (1, each.scale)}
+        return plain | {cell.figure.values[0] * (cell.scale or 1) for cell in self.cells}
+
+    def supports(self, fact: Fact, claim: Claim) -> Support:
+        if isinstance(fact, Figure) and not fact.is_year:
+            return max((support for support, _ in self.matches(fact, claim)), default=Support.ABSENT)
+        if isinstance(fact, Wording):
+            found = all(piece in self.wording for piece in fact.pieces)
+        elif isinstance(fact, Date):
+            found = any(_within(known, fact.day) for known in self._days)
+        else:
+            assert isinstance(fact, Figure)
+            found = fact.values[0] in self._years or any(self.matches(fact, claim))
+        return Support.FOUND if found else Support.ABSENT
+
+    def matches(self, claimed: Figure, claim: Claim) -> Iterator[tuple[Support, Decimal]]:
+        """How each figure like `claimed` bears it out, with the scale that its table gives it."""
+        cells = {cell.figure: cell for cell in self.cells}
+        for figure in self._figures + self._other_figures:
+            if claimed.unit and figure.unit and claimed.unit != figure.unit:
+                continue
+            if cell := cells.get(figure):
+                if (support := self._in_table(claimed, cell, claim)) is not Support.ABSENT:
+                    yield support, cell.scale or Decimal(1)
+            elif _equal(claimed, figure.values) or _equal(claimed, figure.values, 1 / claim.scale):
+                yield Support.FOUND, Decimal(1)
+
+    def _in_table(self, claimed: Figure, cell: Cell, claim: Claim) -> Support:
+        values, scale = cell.figure.values, cell.scale or Decimal(1)
+        if _equal(claimed, values, scale) or _equal(claimed, values, scale / claim.scale):
+            support = Support.FOUND
+        elif claimed.scale == 1 and _equal(claimed, values):
+            wrong_scale = claim.scale > 1 and scale > 1
+            needs_scale = claimed.unit in MONEY or cell.figure.unit in MONEY
+            support = (
+                Support.MISPLACED if wrong_scale else Support.SCALE_MISSING if needs_scale else Support.FOUND
+            )
+        elif claimed.scale > 1 and _equal(claimed, values, claimed.scale):
+            support = Support.MISPLACED if cell.scale else Support.SCALE_UNKNOWN
+        else:
+            return Support.ABSENT
+        year = _YEAR_AFTER.match(claim.text, claimed.end)
+        stated = {
+            other
+            for other in self.cells
+            for figure in claim.figures
+            if any(
+                _equal(figure, other.figure.values, by) for by in (scale, figure.scale, scale / claim.scale)
+            )
+        }
+        beside = frozenset([year[1]] if year else [])
+        return (
+            Support.MISPLACED if is_misplaced(cell, self.cells, claim.keywords, beside, stated) else support
+        )
+
+    @cached_property
+    def _other_figures(self) -> list[Figure]:
+        """Those of the title, the page's number, and the days of dates, as in "del 3 al 7 de marzo"."""
+        days = " ; ".join(str(fact.day[2] or "") for fact in self._facts if isinstance(fact, Date))
+        text = f"{self._about} ; {self.piece.page or ''} ; {self.piece.page_label or ''} ; {days}"
+        figures = (fact for fact in find_facts(text, self.language) if isinstance(fact, Figure))
+        return [
+            Figure(0, 0, each.values, each.scale, each.step, each.unit or "label", False) for each in figures
+        ]
+
+    @cached_property
+    def _days(self) -> set[Day]:
+        """The dates written in it, its own, and what its "yesterday" meant."""
+        piece = self.piece
+        facts = self._facts + find_facts(self._about, self.language, self._day_first)
+        written = {fact.day for fact in facts if isinstance(fact, Date)}
+        said_on = piece.date if piece.precision == "day" else None
+        meant = {said_on} if said_on else set()
+        for window in mentioned_windows(piece.text, said_on, self._day_first):
+            first, last = window.start, window.end and window.end - dt.timedelta(1)
+            if first and last and (last - first).days >= 27:
+                written |= {(first.year, first.month, None)} if (last - first).days < 31 else set()
+            else:
+                meant |= {day for day in (first, last) if day}
+        if piece.date and piece.precision == "month":
+            written.add((piece.date.year, piece.date.month, None))
+        # A table's heads give the day once, and then a year over each column.
+        written |= {
+            (year, month, day)
+            for own, month, day in written
+            for year in self._listed_years
+            if not own or self.cells
+        }
+        return written | {(day.year, day.month, day.day) for day in meant}
+
+    @cached_property
+    def _listed_years(self) -> set[int]:
+        return {int(word) for word in keywords(self.wording) if re.fullmatch(r"(19|20)\d\d", word)}
+
+    @cached_property
+    def _years(self) -> set[int]:
+        named = {int(year) for year in re.findall(r"(?<!\d)20\d\d(?!\d)", self._about)}
+        own = {self.piece.date.year} if self.piece.date else set()
+        return self._listed_years | named | own | {year for year, _, _ in self._days if year}
+
+
+def _within(known: Day, claimed: Day) -> bool:
+    return all(part is None or part == given for given, part in zip(known, claimed, strict=True))
+
+
+def _equal(claimed: Figure, values: tuple[Decimal, ...], scale: Decimal = Decimal(1)) -> bool:
+    """Equal, or rounded to the digits that the claim shows, if it shows two or more."""
+    return any(
+        said == value * scale
+        or (abs(said - value * scale) * 2 <= claimed.step <= said / 10 and not claimed.in_words)
+        for said in claimed.values
+        for value in values
+    )
