@@ -32,6 +32,17 @@ class Exchange(BaseModel):
     answer: str
 
 
+class Offer(BaseModel):
+    """One thing that a specialist has for this user (a database, a form), for routing and for help."""
+
+    name: str
+    description: str = ""
+    terms: list[str] = []
+    """Words that point to it: names and labels of tables, columns and fields."""
+    examples: list[str] = []
+    """Requests that it is known to serve."""
+
+
 class Task(BaseModel):
     message: str
     """The user's own words. Only these, or a `decision`, can approve anything or leave the machine."""
@@ -53,6 +64,8 @@ class Task(BaseModel):
     pending: Pending | None = None
     """What this specialist was waiting for, as it was shown to the user."""
     decision: Decision | None = None
+    offers: dict[str, list[Offer]] = {}
+    """For help: what each specialist that is set up has for this user."""
 
 
 class Assignment(TypedDict):
@@ -66,14 +79,3 @@ class Reply(TypedDict):
 
     part: Result | None
     """None declines a message offered because of `task.pending`: it is a digression, to be routed."""
-
-
-class Offer(BaseModel):
-    """One thing that a specialist has for this user (a database, a form), for routing and for help."""
-
-    name: str
-    description: str = ""
-    terms: list[str] = []
-    """Words that point to it: names and labels of tables, columns and fields."""
-    examples: list[str] = []
-    """Requests that it is known to serve."""
