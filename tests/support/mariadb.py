@@ -31,7 +31,9 @@ def mariadb_server():
         subprocess.run(["mariadb-install-db", *common, "--skip-test-db"], check=True, **quiet)
         (folder / "setup.sql").write_text(SETUP)
         listening = ["--bind-address=127.0.0.1", f"--port={port}", f"--socket={folder}/socket"]
-        server = subprocess.Popen([_program(), *common, *listening, f"--init-file={folder}/setup.sql"], **quiet)
+        server = subprocess.Popen(
+            [_program(), *common, *listening, f"--init-file={folder}/setup.sql"], **quiet
+        )
         try:
             while not (folder / "socket").exists():
                 assert server.poll() is None, "MariaDB stopped while starting"

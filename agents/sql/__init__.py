@@ -1,0 +1,1 @@
+"""The specialist that answers from the firm's databases and spreadsheets."""

@@ -1,0 +1,54 @@
+"""What the SQL agent knows as it works on one question."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypedDict
+
+from tools.result import Result, StoredValue
+from tools.sql.catalog import Database
+from tools.sql.inflation import Inflation
+from tools.sql.literals import Doubt
+from tools.sql.picking import Pick
+from tools.sql.running import Ran, Reader
+from tools.sql.saved import SavedQuery
+from tools.task import Task
+
+AGENT = "sql"
+
+
+@dataclass
+class Draft:
+    """One attempt at a query, and what came of it."""
+
+    origin: Literal["typed", "saved", "follow-up", "written", "chosen"]
+    question: str | None
+    sql: str
+    databases: list[Database]
+    """Those that it may be for. Only typed SQL is run on more than one."""
+    corrected: list[Doubt] = field(default_factory=list)
+    unknown: list[Doubt] = field(default_factory=list)
+    unclear: list[Doubt] = field(default_factory=list)
+    ran: list[Ran] = field(default_factory=list)
+    inflated: Inflation | None = None
+    refusal: str | None = None
+    """Why it gave no rows, for the user."""
+    complaint: str | None = None
+    """What is wrong with it, for the model."""
+
+    @property
+    def values(self) -> list[StoredValue]:
+        return [
+            StoredValue(table=doubt.compared.table, column=doubt.compared.column, value=value)
+            for doubt in (*self.corrected, *self.unclear)
+            for value in doubt.options
+        ]
+
+
+class SqlState(TypedDict, total=False):
+    task: Task
+    reader: Reader
+    databases: list[Database]
+    saved: list[SavedQuery]
+    picks: list[Pick]
+    drafts: list[Draft]
+    notices: list[str]
+    part: Result | None

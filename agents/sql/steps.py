@@ -1,0 +1,212 @@
+"""The SQL agent's steps."""
+
+from contextlib import suppress
+
+from langgraph.runtime import Runtime
+
+from agents.sql import presenting, recalling, writing
+from agents.sql.state import AGENT, Draft, SqlState
+from tools.models.chat import ModelError, TooLong
+from tools.result import Result
+from tools.scope import Scope
+from tools.services import Services
+from tools.sql.catalog import Database
+from tools.sql.failures import Misspoken, QueryError, TooSlow, Unreachable
+from tools.sql.guard import real_tables
+from tools.sql.inflation import inflation
+from tools.sql.learning import examples
+from tools.sql.linking import LIKELY, Match
+from tools.sql.literals import guesses, settle
+from tools.sql.parsing import asker, bind, parse
+from tools.sql.picking import SCHEMA_TOKENS, Pick, pick
+from tools.sql.registry import Registry
+from tools.sql.running import Reader
+from tools.sql.saved import saved_for
+from tools.sql.upkeep import freshen
+from tools.sql.wording import names
+from tools.task import Task
+from tools.text.language import say
+from tools.turn import Turn
+
+_ORIGINS = {
+    "typed": ("Es SQL escrito a mano", "This is typed SQL"),
+    "saved": ("Hay una consulta guardada para esta pregunta", "A saved query answers this question"),
+    "follow-up": ("Es la última consulta, con otro valor", "This is the last query, with another value"),
+    "chosen": ("Sigo con el valor elegido", "Going on with the value chosen"),
+}
+
+
+class SqlSteps:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+
+    def recall(self, state: SqlState, runtime: Runtime[Turn]) -> SqlState:
+        task, turn = state["task"], runtime.context
+        reader, databases = Reader(turn.scope, task.now.date()), self._databases(task, turn.scope)
+        saved = saved_for(self.services, turn.scope, databases)
+        known: SqlState = {"task": task, "reader": reader, "databases": databases, "saved": saved}
+        if task.pending:
+            if (draft := recalling.chosen(task, task.pending, databases)) is None:
+                return {"part": presenting.dropped(task)}
+        elif not databases:
+            return {"part": presenting.nothing_connected(task.language)}
+        elif done := recalling.approved(self.services, task, reader):
+            return {"part": done}
+        else:
+            draft = recalling.typed(task, databases, reader) or recalling.remembered(self.services, known)
+        if draft:
+            es, en = _ORIGINS[draft.origin]
+            turn.trace(AGENT, "recall", say(task.language, es=es, en=en), origin=draft.origin)
+        return known | {"drafts": [draft] if draft else [], "picks": [], "notices": []}
+
+    def find_tables(self, state: SqlState, runtime: Runtime[Turn]) -> SqlState:
+        task, turn = state["task"], runtime.context
+        picks = self._pick(state, state["databases"], turn)
+        if freshen(self.services, [found.database for found in picks]):
+            picks = self._pick(state, self._databases(task, turn.scope) or state["databases"], turn)
+        listed = "; ".join(f"{p.database.name}: {', '.join(table.name for table in p.tables)}" for p in picks)
+        turn.trace(
+            AGENT, "find_tables", say(task.language, es=f"Tablas de {listed}", en=f"Tables of {listed}")
+        )
+        return {"picks": picks}
+
+    def write_query(self, state: SqlState, runtime: Runtime[Turn]) -> SqlState:
+        turn, language = runtime.context, state["task"].language
+        assert turn.model
+        again = bool(state["drafts"])
+        es, en = (
+            ("Corrijo la consulta", "Repairing the query")
+            if again
+            else ("Escribo la consulta", "Writing the query")
+        )
+        turn.trace(AGENT, "repair" if again else "write_query", say(language, es=es, en=en))
+        try:
+            try:
+                draft = writing.write(self.services, state, turn.model)
+            except TooLong:
+                state["picks"] = self._pick(state, [state["picks"][0].database], turn)
+                draft = writing.write(self.services, state, turn.model)
+        except ModelError as error:
+            return {"notices": [error.told(language)]}
+        if draft is None:
+            es, en = "Estas tablas no responden a la pregunta.", "These tables do not answer the question."
+            return {"notices": [say(language, es=es, en=en)]}
+        return {"drafts": [*state["drafts"], draft], "picks": state["picks"]}
+
+    def run_query(self, state: SqlState, runtime: Runtime[Turn]) -> SqlState:
+        draft, reader, language = state["drafts"][-1], state["reader"], state["task"].language
+        for database in draft.databases:
+            try:
+                if draft.origin in ("written", "chosen"):
+                    self._settle(state, draft, database)
+                if not draft.unclear:
+                    draft.ran.append(reader.run(database, draft.sql))
+            except Unreachable:
+                raise
+            except QueryError as error:
+                draft.refusal = error.told(language)
+                # Trying again would make the user wait as long again.
+                draft.complaint = None if isinstance(error, TooSlow) else str(error)
+        draft.ran.sort(key=lambda ran: ran.empty)
+        rows = len(draft.ran[0].found.rows) if draft.ran else None
+        if rows is not None or draft.refusal:
+            done = say(language, es=f"Filas obtenidas: {rows}", en=f"Rows found: {rows}")
+            runtime.context.trace(
+                AGENT, "run_query", done if draft.ran else draft.refusal or "", query=draft.sql
+            )
+        return {}
+
+    def check_rows(self, state: SqlState, runtime: Runtime[Turn]) -> SqlState:
+        *earlier, draft = state["drafts"]
+        reader, language = state["reader"], state["task"].language
+        if not draft.ran:
+            return {}
+        if draft.ran[0].empty:
+            told = say(language, es="Sin filas: compruebo los valores", en="No rows: rechecking the values")
+            runtime.context.trace(AGENT, "recheck_values", told)
+            with suppress(TooSlow, Misspoken):
+                self._recheck(state, draft, once=not any(old.ran and old.ran[0].empty for old in earlier))
+        draft.inflated = inflation(draft.ran[0], reader) if draft.ran else None
+        if found := draft.inflated:
+            runtime.context.trace(AGENT, "check_totals", presenting.inflated(found, language))
+            # A model that insists may be right, as when a price is added once for each sale.
+            if not any(old.inflated and old.sql == draft.sql for old in earlier):
+                draft.complaint = (
+                    f"The join repeats rows, so {found.function} counts {found.columns} up to {found.times} times."
+                    " Aggregate before joining, or use EXISTS. If that is intended, repeat the query."
+                )
+        return {}
+
+    def present(self, state: SqlState, runtime: Runtime[Turn]) -> SqlState:
+        task = state["task"]
+        if state["drafts"]:
+            part: Result = presenting.outcome(state)
+        else:
+            similar = examples(self.services, task.question, state["saved"])
+            part = presenting.without_query(state, similar)
+        return {"part": part}
+
+    def _databases(self, task: Task, scope: Scope) -> list[Database]:
+        registry, limit = self.services.shared(Registry), task.filters
+        databases = registry.readable(scope)
+        if freshen(self.services, [database for database in databases if database.survey.fingerprint]):
+            databases = registry.readable(scope)
+        return [
+            database
+            for database in databases
+            if database.tables and (not limit.collections or database.collection in limit.collections)
+        ]
+
+    def _pick(self, state: SqlState, databases: list[Database], turn: Turn) -> list[Pick]:
+        task, keep = state["task"], None
+        last = task.previous.sql if task.previous else None
+        for database in databases:
+            if last and last.query and last.database == database.name:
+                with suppress(QueryError):
+                    keep = (
+                        database.name,
+                        [node.name for node in real_tables(parse(last.query, database.dialect))],
+                    )
+            if attached := [
+                table.name for table in database.tables.values() if table.source in task.attached
+            ]:
+                keep = keep or (database.name, attached)
+        room = min(SCHEMA_TOKENS, turn.model.context_tokens // 4) if turn.model else SCHEMA_TOKENS
+        return pick(task.question, databases, state["reader"], self.services.embedder, room, keep)
+
+    def _settle(self, state: SqlState, draft: Draft, database: Database) -> None:
+        reader, previous = state["reader"], state["task"].previous
+        known = asker(reader.scope, reader.today)
+        draft.sql = bind(draft.sql, known, database.dialect)
+        # What does not parse is left to be translated, or refused, when it is run.
+        with suppress(Misspoken, TooSlow):
+            settled = settle(draft.sql, database, reader)
+            draft.sql, draft.corrected, draft.unclear = settled.sql, settled.corrected, settled.unclear
+            asked_before = previous.sql.query or "" if previous and previous.sql else ""
+            guessed = guesses(draft.sql, database, _values(state, database))
+            draft.unclear += [doubt for doubt in guessed if doubt.compared.text not in asked_before]
+
+    def _recheck(self, state: SqlState, draft: Draft, once: bool) -> None:
+        """Against the database as it is now. Typed SQL is never altered: it gets a suggestion."""
+        ran, reader = draft.ran[0], state["reader"]
+        settled = settle(ran.sql, ran.database, reader, trust_index=False)
+        draft.unknown = settled.unknown
+        if draft.origin == "typed":
+            draft.unknown += settled.corrected + settled.unclear
+        elif settled.unclear:
+            draft.sql, draft.unclear, draft.ran = settled.sql, settled.unclear, []
+        elif settled.corrected:
+            draft.corrected += settled.corrected
+            draft.sql, draft.ran = settled.sql, [reader.run(ran.database, settled.sql)]
+        elsewhere = [
+            f"{doubt.typed!r} is not in {doubt.compared.column}; {match.table}.{match.column} has {match.value!r}."
+            for doubt in settled.unknown
+            for match in _values(state, ran.database)
+            if match.score >= LIKELY and names(doubt.typed, match.value)
+        ]
+        if elsewhere and once and draft.ran:
+            draft.complaint = f"It found nothing. {' '.join(elsewhere[:3])}"
+
+
+def _values(state: SqlState, database: Database) -> list[Match]:
+    return [match for found in state["picks"] if found.database is database for match in found.values]

@@ -1,0 +1,188 @@
+"""The firm's databases: connecting and limiting them, their saved queries, and exporting rows."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from graph.facade.base import Operations
+from tools.errors import LegajoError
+from tools.result import SqlPart
+from tools.sql.addresses import shown_address
+from tools.sql.catalog import Database, Limits, Table
+from tools.sql.registry import Registry
+from tools.sql.saved import SavedQuery, discard, saved_for
+from tools.text.spreadsheet import to_csv, to_xlsx
+
+if TYPE_CHECKING:
+    from tools.sql.picking import Pick
+
+
+class DatabaseInfo(BaseModel):
+    name: str
+    collection: str
+    engine: str
+    description: str
+    spreadsheets: bool
+    tables: list[Table]
+    """What may be read."""
+    url: str | None = None
+    """Without its password. This and what follows are for administrators only."""
+    limits: Limits | None = None
+    all_tables: list[Table] = []
+    """Before any limit, for choosing what to hide."""
+    notices: list[str] = []
+
+
+class Databases(Operations):
+    def connect(
+        self,
+        name: str,
+        url: str,
+        collection: str | None = None,
+        description: str | None = None,
+        password: str | None = None,
+        **limits: Any,
+    ) -> DatabaseInfo:
+        """`limits` are fields of `Limits`. Given here, they hold before anything is indexed or asked."""
+        from tools.sql.upkeep import register
+
+        database = register(self.services, self.scope, name, url, collection, password)
+        return self._store(database, description, limits)
+
+    def limit(self, name: str, description: str | None = None, **limits: Any) -> DatabaseInfo:
+        """Replace the given fields of `Limits`, and read the database again."""
+        from tools.sql.upkeep import surveyed
+
+        return self._store(surveyed(self._connected(name)), description, limits)
+
+    def describe(self, name: str, subject: str | None, text: str) -> DatabaseInfo:
+        """`subject` is a `table` or a `table.column`; None is the database. No text removes the description."""
+        if subject is None:
+            return self.limit(name, description=text)
+        others = self._connected(name).limits.descriptions.items()
+        kept = {key: note for key, note in others if key.lower() != subject.lower()}
+        return self.limit(name, descriptions=kept | ({subject: text} if text.strip() else {}))
+
+    def refresh(self, name: str) -> DatabaseInfo:
+        return self.limit(name)
+
+    def disconnect(self, name: str) -> None:
+        """Forget it, with its saved queries. The database itself is not touched."""
+        from tools.sql.upkeep import disconnect
+
+        disconnect(self.services, self.scope, self._connected(name))
+
+    def get(self, name: str) -> DatabaseInfo:
+        return self._info(self._registry.named(name, self.scope))
+
+    def run(self, name: str, sql: str, parameters: Mapping[str, object] = {}) -> SqlPart:
+        from tools.sql.running import Reader
+
+        database = self._registry.named(name, self.scope)
+        ran = Reader(self.scope, self.services.local_time().date()).run(database, sql, parameters)
+        tables = [table.name for table in ran.tables]
+        return SqlPart(database=database.name, tables=tables, query=ran.sql, **vars(ran.found))
+
+    def prepare(self, question: str) -> Sequence["Pick"]:
+        """The tables and values that a model would be shown, the likeliest database first."""
+        from tools.sql.picking import pick
+        from tools.sql.running import Reader
+
+        scope = self.scope
+        databases = [database for database in self._registry.readable(scope) if database.tables]
+        reader = Reader(scope, self.services.local_time().date())
+        return pick(question, databases, reader, self.services.embedder) if databases else []
+
+    def save(self, name: str, question: str, sql: str, now: dt.datetime | None = None) -> SavedQuery:
+        """An editor's query serves everyone who reads the database; anyone else's serves them alone."""
+        from tools.sql.learning import learn
+
+        return learn(self.services, self.scope, name, question, sql, self.services.local_time(now))
+
+    def approve(self, part: SqlPart, question: str | None = None) -> SavedQuery:
+        """Save the query of an answer. Typed SQL has no question of its own, so it needs one."""
+        if not part.query:
+            raise LegajoError("That answer ran no query, so there is nothing to save.")
+        return self.save(part.database, question or part.question or "", part.query, part.asked)
+
+    def queries(self, name: str | None = None) -> Sequence[SavedQuery]:
+        scope = self.scope
+        databases = [self._registry.named(name, scope)] if name else self._registry.readable(scope)
+        return saved_for(self.services, scope, databases)
+
+    def remove_query(self, query_id: str) -> None:
+        scope = self.scope
+        discard(self.services, scope, self._registry.readable(scope), query_id)
+
+    @staticmethod
+    def export(part: SqlPart, kind: Literal["csv", "xlsx"]) -> bytes:
+        return (
+            to_xlsx(part.columns, part.rows) if kind == "xlsx" else to_csv(part.columns, part.rows).encode()
+        )
+
+    def list(self) -> Sequence[DatabaseInfo]:
+        return [self._info(database) for database in self._registry.readable(self.scope)]
+
+    @property
+    def _registry(self) -> Registry:
+        return self.services.shared(Registry)
+
+    def _connected(self, name: str) -> Database:
+        scope = self.scope
+        scope.require_admin()
+        database = self._registry.named(name, scope)
+        if database.load:
+            raise LegajoError(
+                f"{name} is made of added spreadsheets. Change it with `legajo add` and `remove`."
+            )
+        return database
+
+    def _store(self, database: Database, description: str | None, changes: dict[str, Any]) -> DatabaseInfo:
+        from tools.sql.limiting import limited
+        from tools.sql.upkeep import store
+
+        try:
+            limits = Limits.model_validate(database.limits.model_dump() | changes)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise LegajoError(f"The limit `{first['loc'][0]}` is not valid. {first['msg']}.") from None
+        database = limited(database, limits, self.scope, self.services.local_time().date())
+        database.description = database.description if description is None else description
+        return self._info(store(self.services, database, self.scope))
+
+    def _info(self, database: Database) -> DatabaseInfo:
+        info = DatabaseInfo(
+            name=database.name,
+            collection=database.collection,
+            engine=database.backend,
+            description=database.description,
+            spreadsheets=database.load is not None,
+            tables=[*database.tables.values()],
+        )
+        if self.scope.admin and not database.load:
+            info.url, info.limits = shown_address(database.url), database.limits
+            unsampled = {"columns": {"__all__": {"samples", "few_values"}}}
+            info.all_tables = [
+                Table(**table.model_dump(exclude=unsampled)) for table in database.survey.tables
+            ]
+            info.notices = _notices(database)
+        return info
+
+
+def _notices(database: Database) -> list[str]:
+    from tools.sql.engines import GUARDED
+
+    views = [table.name for table in database.survey.tables if table.reads and database.withheld(table)]
+    notices = {
+        "It has no tables that may be read.": not database.tables,
+        f"Withheld, as they show what is hidden or limited: {', '.join(views)}.": views,
+        f"Not all values could be indexed in {', '.join(database.survey.partly_indexed[:10])}.": (
+            database.survey.partly_indexed
+        ),
+        f"Legajo cannot itself make {database.backend} read-only: use an account that can only read.": (
+            database.dialect not in GUARDED
+        ),
+    }
+    return [notice for notice, holds in notices.items() if holds]

@@ -1,0 +1,238 @@
+"""What a database holds, and what is left of it once the administrator's limits apply."""
+
+import re
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from tools.sql.addresses import fingerprint
+from tools.text.words import words
+
+T = TypeVar("T")
+
+ANYTHING = "*"
+_HUMPS = re.compile(r"(?<=[a-záéíóúñ])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)")
+_SQLGLOT_NAMES = {"postgresql": "postgres", "mariadb": "mysql", "mssql": "tsql", "awsathena": "athena"}
+
+
+def name_words(name: str) -> list[str]:
+    """`InvoiceLine` and `invoice_line` are both "invoice line"."""
+    return words(_HUMPS.sub(" ", name))
+
+
+class Column(BaseModel):
+    name: str
+    type: str = ""
+    text: bool = False
+    description: str = ""
+    computed_from: list[str] = []
+    samples: list[str] = []
+    few_values: bool = False
+    """`samples` holds all of them."""
+    assumed: tuple[str, str] | None = None
+    """In a spreadsheet: a cell that reads two ways, and what it was taken as."""
+
+
+class Link(BaseModel):
+    columns: list[str]
+    table: str
+    targets: list[str]
+
+
+class Table(BaseModel):
+    bare_name: str
+    namespace: str | None = None
+    """Its schema, unless that is the default one."""
+    description: str = ""
+    columns: list[Column] = []
+    key: list[str] = []
+    links: list[Link] = []
+    reads: list[str] = []
+    """For a view or a partition: the bare names of the tables behind it, in lower case, or ANYTHING."""
+    mentions: list[str] = []
+    """Likewise, the columns that it takes from them."""
+    source: str | None = None
+    """For a spreadsheet: its source's id."""
+    file: str | None = None
+    total_rows: int = 0
+    """Rows of totals that were left out, as they would be added in twice."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.namespace}.{self.bare_name}" if self.namespace else self.bare_name
+
+    def column(self, name: str) -> Column | None:
+        return next((column for column in self.columns if column.name.lower() == name.lower()), None)
+
+
+class Survey(BaseModel):
+    """One reading of a database's structure and values."""
+
+    id: str = ""
+    tables: list[Table] = []
+    default_namespace: str | None = None
+    at: float = 0.0
+    seconds: float = 0.0
+    fingerprint: str | None = None
+    """Of a database that is a file: it changes when the file does."""
+    partly_indexed: list[str] = []
+
+
+class Limits(BaseModel):
+    """What an administrator has decided. It binds everyone, administrators included."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    allowed: list[str] | None = None
+    """The only tables that may be read; None for all."""
+    hidden: list[str] = []
+    """Each a `table` or a `table.column`."""
+    own_rows: dict[str, str] = {}
+    """For a table, the SQL condition that its rows must meet, with `:user`, `:email` or `:full_name`."""
+    descriptions: dict[str, str] = {}
+    seconds: float = Field(30, gt=0, le=3600)
+    rows: int = Field(50_000, gt=0, le=1_000_000)
+    match_values: bool = True
+
+    @property
+    def restrict(self) -> bool:
+        return self.allowed is not None or bool(self.hidden or self.own_rows)
+
+
+@dataclass(eq=False)
+class Database:
+    name: str
+    collection: str
+    url: str = field(repr=False)
+    survey: Survey = field(default_factory=Survey, repr=False)
+    limits: Limits = field(default_factory=Limits)
+    description: str = ""
+    revision: str = ""
+    folder: Path | None = None
+    """For its indexes. Spreadsheets have none: nothing of a source may be left in other files."""
+    load: Callable[[], Any] | None = None
+    """For spreadsheets: makes the DuckDB connection that holds them."""
+    tried: float = field(default=0.0, init=False)
+    """When this process last set out to read it again."""
+    _kept: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+    _keeping: threading.RLock = field(default_factory=threading.RLock, init=False, repr=False)
+
+    @property
+    def backend(self) -> str:
+        return re.split(r"[+:]", self.url, maxsplit=1)[0]
+
+    @property
+    def dialect(self) -> str:
+        """Its name in sqlglot; empty for standard SQL."""
+        from sqlglot.dialects import DIALECT_MODULE_NAMES
+
+        name = _SQLGLOT_NAMES.get(self.backend, self.backend)
+        return name if name in DIALECT_MODULE_NAMES else ""
+
+    def is_stale(self, after: float) -> bool:
+        """A file tells when it has changed. A server is taken to have, `after` so many seconds."""
+        if self.load or time.time() - self.tried < after:
+            return False
+        if self.survey.fingerprint is None:
+            return time.time() - self.survey.at > after
+        return fingerprint(self.url) != self.survey.fingerprint
+
+    def kept(self, build: Callable[..., T], *arguments: object) -> T:
+        """The one `build(self, *arguments)` of this revision."""
+        with self._keeping:
+            if build not in self._kept:
+                self._kept[build] = build(self, *arguments)
+        return cast(T, self._kept[build])
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        """What may be read, by name in lower case. Everything shown or run starts from this."""
+        allowed = self.limits.allowed and {name.lower() for name in self.limits.allowed}
+        shown = {
+            table.name.lower(): self._without_hidden(table)
+            for table in self.survey.tables
+            if (allowed is None or table.name.lower() in allowed) and not self.withheld(table)
+        }
+        for table in shown.values():
+            table.links = [
+                link
+                for link in table.links
+                if (target := shown.get(link.table.lower()))
+                and all(map(table.column, link.columns))
+                and all(map(target.column, link.targets))
+            ]
+        return {name: table for name, table in shown.items() if table.columns}
+
+    def table(self, name: str, namespace: str | None = None) -> Table | None:
+        here = ("", (self.survey.default_namespace or "").lower(), self.name.lower())
+        found = self.tables.get(f"{namespace}.{name}".lower()) if namespace else None
+        return found or (self.tables.get(name.lower()) if (namespace or "").lower() in here else None)
+
+    def condition(self, table: Table) -> str | None:
+        return self._conditions.get(table.name.lower())
+
+    def hidden_columns(self, table: Table) -> set[str]:
+        return self._hidden.get(table.name.lower(), set())
+
+    def withheld(self, table: Table) -> bool:
+        """Hidden, or a view through which a hidden column or other people's rows would show."""
+        if ANYTHING in self.hidden_columns(table):
+            return True
+        mentions = set(table.mentions)
+        for behind in self._behind(table):
+            hidden = self.hidden_columns(behind)
+            if hidden and (ANYTHING in hidden | mentions or hidden & mentions):
+                return True
+            if (self.condition(behind) and not self.condition(table)) or ANYTHING in hidden:
+                return True
+        return False
+
+    def _behind(self, table: Table) -> list[Table]:
+        return [
+            other
+            for other in (self.survey.tables if table.reads else ())
+            if other is not table and (ANYTHING in table.reads or other.bare_name.lower() in table.reads)
+        ]
+
+    @cached_property
+    def _conditions(self) -> dict[str, str]:
+        return {name.lower(): condition for name, condition in self.limits.own_rows.items()}
+
+    @cached_property
+    def _notes(self) -> dict[str, str]:
+        return {name.lower(): text for name, text in self.limits.descriptions.items()}
+
+    @cached_property
+    def _hidden(self) -> dict[str, set[str]]:
+        named = {name.lower() for name in self.limits.hidden}
+        hidden = {}
+        for table in self.survey.tables if named else ():
+            name = table.name.lower()
+            columns = {entry.removeprefix(f"{name}.") for entry in named if entry.startswith(f"{name}.")}
+            while (
+                derived := {c.name.lower() for c in table.columns if columns & set(c.computed_from)} - columns
+            ):
+                columns |= derived
+            hidden[name] = columns | ({ANYTHING} if name in named else set())
+        return hidden
+
+    def _without_hidden(self, table: Table) -> Table:
+        hidden, name = self.hidden_columns(table), table.name.lower()
+        private = {"samples": [], "few_values": False} if self.condition(table) else {}
+        columns = [
+            column.model_copy(
+                update={"description": self._notes.get(f"{name}.{column.name.lower()}", column.description)}
+                | private
+            )
+            for column in table.columns
+            if column.name.lower() not in hidden
+        ]
+        key = [] if hidden & {part.lower() for part in table.key} else table.key
+        description = self._notes.get(name, table.description)
+        return table.model_copy(update={"columns": columns, "key": key, "description": description})

@@ -1,0 +1,198 @@
+"""The first layer of safety: one read-only statement, over nothing but what is allowed.
+
+Limits are not checked but built in: a limited table is replaced by a subquery that holds only its visible
+columns and the asker's rows, so no star, whole-row reference or subquery has anything else to reach.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+from sqlglot import exp
+
+from tools.sql.catalog import Database, Table
+from tools.sql.failures import Misspoken, NotARead, QueryError
+from tools.sql.parsing import bind, parse, quoted
+
+_NOT_READS = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Into, exp.Lock, exp.Set, exp.Pragma)
+_ABOUT_THE_SERVER = (exp.Describe, exp.Summarize, exp.Show, exp.Hint, exp.SessionParameter, exp.Parameter)
+_REACHING_OUT = (
+    *("AI", "ML", "Read", "NextValue", "ToFile", "Predict", "Net", "Vector", "XML", "Identifier"),
+    *(f"Generate{what}" for what in ("Bool", "Double", "Embedding", "Int", "Table", "Text")),
+)
+# With a LIMIT, the database filters the rows before it tries the query's own conditions on them. Otherwise
+# an error in one of those could quote someone else's row.
+_FENCE = 10**15
+
+
+def admit(sql: str, database: Database, asker: Mapping[str, object]) -> str:
+    """The SQL to run in place of `sql`."""
+    tree = parse(sql, database.dialect)
+    for node in tree.walk():
+        _check(node, database)
+    real = {id(node): resolve(node, database) for node in real_tables(tree)}
+    _check_columns(tree, database, list(real.values()))
+    # SQLite's results can turn on spelling that a rewrite would lose, and here there is nothing to protect.
+    renamed = any(node.db.lower() == database.name.lower() for node in real_tables(tree))
+    if database.dialect == "sqlite" and not database.limits.restrict and not renamed:
+        return sql
+    nodes = real_tables(tree)
+    _rename_ctes(tree)
+    for column in tree.find_all(exp.Column):
+        column.set("db", None)
+        column.set("catalog", None)
+    for node in nodes:
+        _confine(node, real[id(node)], database, asker)
+    return tree.sql(database.dialect, comments=False)
+
+
+def real_tables(tree: exp.Expr) -> list[exp.Table]:
+    """The references that are neither to a function nor to the query's own WITH."""
+    return [
+        node for node in tree.find_all(exp.Table) if not isinstance(node.this, exp.Func) and not _cte(node)
+    ]
+
+
+def resolve(node: exp.Table, database: Database) -> Table:
+    table = None if node.catalog else database.table(node.name, node.db)
+    if table is None:
+        name = ".".join(part.name for part in node.parts)
+        raise QueryError(
+            en=f"{database.name} has no table {name} that may be read.",
+            es=f"{database.name} no tiene ninguna tabla {name} que se pueda leer.",
+        )
+    return table
+
+
+def full_name(table: Table, dialect: str) -> str:
+    return ".".join(quoted(part, dialect) for part in (table.namespace, table.bare_name) if part)
+
+
+def only_computes(function: exp.Func) -> bool:
+    if isinstance(function, exp.Anonymous | exp.AnonymousAggFunc):
+        return function.name.lower() in _known_functions()
+    return not type(function).__name__.startswith(_REACHING_OUT)
+
+
+def own_rows(table: Table, database: Database, asker: Mapping[str, object]) -> str:
+    """A query for the visible columns of the asker's rows."""
+    dialect = database.dialect
+    columns = ", ".join(quoted(column.name, dialect) for column in table.columns)
+    select = f"SELECT {columns} FROM {full_name(table, dialect)}"
+    if condition := database.condition(table):
+        return f"{select} WHERE ({bind(condition, asker, dialect)}\n) LIMIT {_FENCE}"
+    return select
+
+
+@cache
+def _known_functions() -> frozenset[str]:
+    return frozenset(files(__package__).joinpath("functions.txt").read_text().partition("\n")[2].split())
+
+
+def _check(node: exp.Expr, database: Database) -> None:
+    if isinstance(node, _NOT_READS):
+        raise NotARead
+    if isinstance(node, exp.Func) and not only_computes(node):
+        name = node.name if isinstance(node, exp.Anonymous) else node.sql_name()
+        raise Misspoken(
+            en=f"Refused: the function {name} is not among those that may be used.",
+            es=f"Rechazada: la función {name} no está entre las que se pueden usar.",
+        )
+    if isinstance(node, exp.Placeholder):
+        raise QueryError(
+            en=f"The query has a parameter with no value, {node.sql()}. Write the value in its place.",
+            es=f"La consulta tiene un parámetro sin valor, {node.sql()}. Escribe el valor en su lugar.",
+        )
+    if isinstance(node, _ABOUT_THE_SERVER) or _in_disguise(node, database.dialect):
+        text = node.sql(database.dialect)[:60]
+        raise QueryError(
+            en=f"Refused: {text} may reach beyond the tables.",
+            es=f"Rechazada: {text} podría ir más allá de las tablas.",
+        )
+
+
+def _in_disguise(node: exp.Expr, dialect: str) -> bool:
+    """Ways to read a table or call a function that the parser takes for something else."""
+    if isinstance(node, exp.In):
+        return isinstance(node.args.get("field"), exp.Column)
+    if isinstance(node, exp.Identifier):
+        return not node.quoted and node.name.lower() == "table"
+    if isinstance(node, exp.Dot):
+        return dialect == "postgres" or isinstance(node.expression, exp.Func)
+    if isinstance(node, exp.Table):
+        return isinstance(node.this, exp.Func) and bool(node.db)
+    if isinstance(node, exp.Column) and node.table and dialect == "postgres":
+        # There `x.f` means `f(x)` when x is the result of a function.
+        named = {"key", "value", "ordinality", node.table.lower()}
+        return any(
+            alias.name.lower() == node.table.lower()
+            and _is_function(alias.parent)
+            and node.name.lower() not in named | {"*"} | {column.name.lower() for column in alias.columns}
+            for alias in node.root().find_all(exp.TableAlias)
+        ) or any(
+            _is_function(source) and not source.alias
+            for source in node.root().find_all(exp.Table, exp.Unnest, exp.Lateral)
+            if isinstance(source.parent, exp.From | exp.Join)
+        )
+    return False
+
+
+def _is_function(source: exp.Expr | None) -> bool:
+    return isinstance(source, exp.Unnest) or (
+        source is not None and (isinstance(source.this, exp.Func) or bool(source.args.get("rows_from")))
+    )
+
+
+def _check_columns(tree: exp.Query, database: Database, tables: list[Table]) -> None:
+    """SQLite would take a hidden "salary" for a string, and answer with that."""
+    hidden = {name for table in tables for name in database.hidden_columns(table)}
+    aliases = {alias.alias.lower() for alias in tree.find_all(exp.Alias)}
+    for column in tree.find_all(exp.Column) if hidden else ():
+        if column.name.lower() in hidden - aliases and not any(t.column(column.name) for t in tables):
+            raise QueryError(
+                en=f"{database.name} has no column {column.name} that may be read.",
+                es=f"{database.name} no tiene ninguna columna {column.name} que se pueda leer.",
+            )
+
+
+def _cte(node: exp.Table) -> exp.CTE | None:
+    inside: exp.Expr = node
+    while inside.parent and not node.db:
+        outer = inside.parent
+        ctes: list[exp.CTE] = []
+        if isinstance(outer, exp.With):
+            # A CTE sees those before it, and itself when it is a union: SQLite needs no RECURSIVE.
+            itself = isinstance(inside.this, exp.Union) and node.find_ancestor(exp.CTE) is not None
+            first_arm = itself and any(part is node for part in inside.this.this.walk())
+            ctes = outer.expressions[: (inside.index or 0) + (itself and not first_arm)]
+        elif (with_ := outer.args.get("with_")) and with_ is not inside:
+            ctes = with_.expressions
+        if found := next((cte for cte in ctes if cte.alias.lower() == node.name.lower()), None):
+            return found
+        inside = outer
+    return None
+
+
+def _rename_ctes(tree: exp.Query) -> None:
+    """So that none can stand in for a table that an administrator's condition reads."""
+    names = {id(cte): f"legajo_cte_{number}" for number, cte in enumerate(tree.find_all(exp.CTE))}
+    for node, cte in [(node, cte) for node in tree.find_all(exp.Table) if (cte := _cte(node))]:
+        _keep_name(node)
+        node.set("this", exp.to_identifier(names[id(cte)]))
+    for cte in tree.find_all(exp.CTE):
+        cte.args["alias"].set("this", exp.to_identifier(names[id(cte)]))
+
+
+def _keep_name(node: exp.Table) -> None:
+    if not node.alias:
+        node.set("alias", exp.TableAlias(this=node.this.copy()))
+
+
+def _confine(node: exp.Table, table: Table, database: Database, asker: Mapping[str, object]) -> None:
+    _keep_name(node)
+    node.set("db", None)
+    # A view may have been given more columns since it was last read.
+    limited = database.condition(table) or database.hidden_columns(table) or table.reads
+    text = f"({own_rows(table, database, asker)})" if limited else full_name(table, database.dialect)
+    # Verbatim, so that an administrator's condition runs as it was written.
+    node.set("this", exp.Var(this=text))

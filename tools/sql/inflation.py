@@ -1,0 +1,138 @@
+"""Catching a sum or an average that a join inflates, by asking the data whether any row is counted twice."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+from sqlglot.optimizer.merge_subqueries import merge_subqueries
+from sqlglot.optimizer.qualify import qualify
+
+from tools.sql.catalog import Database, Table
+from tools.sql.failures import QueryError
+from tools.sql.parsing import parse
+from tools.sql.running import Ran, Reader
+
+_ROW = "legajo_row"
+
+
+@dataclass(frozen=True)
+class Inflation:
+    function: str
+    columns: str
+    times: int
+    """How often the most repeated row is counted."""
+    counted: object
+    once: object
+    """The figure over all the rows, as the query counts them and with each counted once."""
+
+
+def inflation(ran: Ran, reader: Reader) -> Inflation | None:
+    tree = parse(ran.sql, ran.database.dialect)
+    if not (tree.find(exp.Sum, exp.Avg) and tree.find(exp.Join)):
+        return None
+    # What cannot be taken apart, such as a correlated subquery, goes unchecked.
+    with suppress(SqlglotError):
+        merged = _merged(tree, ran)
+        for total in merged.find_all(exp.Sum, exp.Avg):
+            with suppress(QueryError):
+                if found := _probe(total, ran.database, reader):
+                    return found
+    return None
+
+
+def _merged(tree: exp.Query, ran: Ran) -> exp.Expr:
+    """With every column traced to its table, and a join made in a subquery brought up beside its sum."""
+    dialect = ran.database.dialect
+    for node in tree.find_all(exp.Table):
+        node.set(
+            "db",
+            None if node.db and not any(table.namespace for table in ran.tables) else node.args.get("db"),
+        )
+    schema: dict[str, object] = {
+        exp.to_identifier(table.bare_name, quoted=True).sql(dialect): {
+            exp.to_identifier(column.name, quoted=True).sql(dialect): "unknown" for column in table.columns
+        }
+        for table in ran.tables
+    }
+    qualified = qualify(tree, dialect=dialect, schema=schema, validate_qualify_columns=False, identify=False)
+    return merge_subqueries(qualified)
+
+
+def _probe(total: exp.Func, database: Database, reader: Reader) -> Inflation | None:
+    select, value = total.parent_select, total.this
+    if select is None or not select.args.get("joins") or isinstance(value, exp.Distinct):
+        return None
+    # In SUM(CASE WHEN client.big THEN line.amount END), only the line's amount is added up.
+    added = [column for column in value.find_all(exp.Column) if not _in_condition(column, total)]
+    probe = exp.Select(**{part: select.copy().args.get(part) for part in ("from_", "joins", "where")})
+    sources = {s.alias_or_name: s for s in (probe.args["from_"].this, *(j.this for j in probe.args["joins"]))}
+    summed = {column.table for column in added}
+    if not summed or not summed < sources.keys() or _each_once(summed, sources, probe, database):
+        return None
+    group = select.args.get("group")
+    keys = [
+        *(group.expressions if group else []),
+        *(k for name in summed for k in _keys(sources[name], database)),
+    ]
+    rows = probe.select(exp.Count(this=value.copy()).as_("n"), exp.Max(this=value.copy()).as_("v")).group_by(
+        *keys
+    )
+    figures = (
+        ("SUM(v * n)", "SUM(v)") if isinstance(total, exp.Sum) else ("1.0 * SUM(v * n) / SUM(n)", "AVG(v)")
+    )
+    outer = exp.select("MAX(n)", *figures, dialect=database.dialect).from_(rows.subquery("counted"))
+    if ctes := select.root().args.get("with_"):
+        outer.set("with_", ctes.copy())
+    times, counted, once = reader.fetch(database, outer.sql(database.dialect)).rows[0]
+    if (times or 0) < 2:
+        return None
+    columns = ", ".join(dict.fromkeys(f"{sources[c.table].name or c.table}.{c.name}" for c in added))
+    return Inflation(total.key.upper(), columns, times, counted, once)
+
+
+def _in_condition(column: exp.Column, total: exp.Func) -> bool:
+    node: exp.Expr = column
+    while node.parent is not None and node is not total:
+        if isinstance(node, exp.Predicate) or (
+            isinstance(node.parent, exp.If | exp.Case) and node.arg_key == "this"
+        ):
+            return True
+        node = node.parent
+    return False
+
+
+def _table(source: exp.Expr, database: Database) -> Table | None:
+    return database.table(source.name, source.db) if isinstance(source, exp.Table) else None
+
+
+def _each_once(summed: set[str], sources: dict[str, exp.Expr], probe: exp.Select, database: Database) -> bool:
+    """Every other table is joined by its own key, so there is no need to look at the data."""
+    equal = [
+        (test.left, test.right)
+        for join in probe.args["joins"]
+        if isinstance(test := join.args.get("on"), exp.EQ)
+        and isinstance(test.left, exp.Column)
+        and isinstance(test.right, exp.Column)
+    ]
+    reached = set(summed)
+    for _ in sources:
+        for known, other in (*equal, *(pair[::-1] for pair in equal)):
+            table = _table(sources[other.table], database) if other.table in sources else None
+            if (
+                known.table in reached
+                and table
+                and [key.lower() for key in table.key] == [other.name.lower()]
+            ):
+                reached.add(other.table)
+    return reached == sources.keys()
+
+
+def _keys(source: exp.Expr, database: Database) -> list[exp.Column]:
+    """What tells its rows apart: its key, or else a number that each is given."""
+    alias = source.args["alias"].this
+    if (table := _table(source, database)) and table.key:
+        return [exp.column(exp.to_identifier(key, quoted=True), alias.copy()) for key in table.key]
+    numbered = exp.select("*", f"ROW_NUMBER() OVER () AS {_ROW}").from_(source.copy())
+    source.replace(numbered.subquery(alias.copy()))
+    return [exp.column(_ROW, alias.copy())]

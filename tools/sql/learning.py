@@ -1,0 +1,103 @@
+"""Saving an approved query, and using it again: as the answer, or as an example."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from tools.errors import LegajoError
+from tools.result import SqlPart
+from tools.scope import Scope
+from tools.services import Services
+from tools.sql.catalog import Database
+from tools.sql.failures import QueryError
+from tools.sql.literals import Settled, settle
+from tools.sql.meanings import text_vector
+from tools.sql.parsing import asker, bind
+from tools.sql.registry import Registry
+from tools.sql.running import Reader
+from tools.sql.saved import SavedQuery, keep
+from tools.sql.templates import Template, fillings, follow_ups
+
+MOST_EXAMPLES = 2
+SIMILAR = 0.5
+LONGEST_QUESTION = 500
+
+
+@dataclass(frozen=True)
+class Recalled:
+    database: Database
+    question: str
+    settled: Settled
+
+
+def learn(
+    services: Services, scope: Scope, name: str, question: str, sql: str, now: dt.datetime
+) -> SavedQuery:
+    """The query is run first, so that only one that works is saved. An editor's is shared."""
+    from tools.sql.generalising import generalise, is_personal
+
+    if not any(map(str.isalpha, question)) or len(question) > LONGEST_QUESTION:
+        raise LegajoError(f"A saved query needs its question, in at most {LONGEST_QUESTION} characters.")
+    database = services.shared(Registry).named(name, scope)
+    ran = Reader(scope, now.date()).run(database, sql)
+    sql = ran.sql if ran.translated else sql.strip()
+    template = generalise(question.strip(), sql, database, scope, now, services.region.day_first)
+    # From a limited table, the values in the question may be ones that only the author can see.
+    own = any(map(database.condition, ran.tables))
+    private = any(blank.kind == "value" for blank in template.blanks) if own else is_personal(template)
+    shared = database.collection in scope.editable and not private
+    return keep(services, scope, database, template, shared, [t.source for t in ran.tables if t.source])
+
+
+def recall(
+    question: str,
+    saved: Sequence[SavedQuery],
+    databases: Sequence[Database],
+    reader: Reader,
+    now: dt.datetime,
+    day_first: bool,
+) -> Iterator[Recalled]:
+    named = {database.name: database for database in databases}
+    for one in saved:
+        yield from _filled(one.template, question, named[one.database], reader, now, day_first)
+
+
+def follow_up(
+    message: str, last: SqlPart, database: Database, reader: Reader, now: dt.datetime, day_first: bool
+) -> Iterator[Recalled]:
+    """The last query with one value changed, which needs no model."""
+    from tools.sql.generalising import generalise
+
+    if last.question and last.query:
+        with suppress(QueryError):
+            template = generalise(last.question, last.query, database, reader.scope, now, day_first)
+            for question in follow_ups(template, message):
+                yield from _filled(template, question, database, reader, now, day_first)
+
+
+def examples(services: Services, question: str, saved: Sequence[SavedQuery]) -> list[SavedQuery]:
+    """The most similar, in either language, with no query twice."""
+    if not saved:
+        return []
+    asked = text_vector(services.embedder, question)
+    scored = [(float(asked @ text_vector(services.embedder, one.template.question)), one) for one in saved]
+    best: dict[str, SavedQuery] = {}
+    for score, one in sorted(scored, key=lambda pair: -pair[0]):
+        if score >= SIMILAR:
+            best.setdefault(one.template.sql, one)
+    return list(best.values())[:MOST_EXAMPLES]
+
+
+def _filled(
+    template: Template, question: str, database: Database, reader: Reader, now: dt.datetime, day_first: bool
+) -> Iterator[Recalled]:
+    """A blank takes only what its column holds: "Harbor Foods that are overdue" is not a customer."""
+    for parameters in islice(fillings(template, question, now, day_first), 6):
+        sql = bind(template.sql, parameters | asker(reader.scope, reader.today), database.dialect)
+        typed = {str(value) for value in parameters.values()}
+        settled = settle(sql, database, reader, only=typed)
+        unchecked = not database.limits.match_values and any(b.kind == "value" for b in template.blanks)
+        if not settled.unknown and (not unchecked or question == template.question):
+            yield Recalled(database, question, settled)

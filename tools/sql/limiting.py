@@ -1,0 +1,49 @@
+"""Checking an administrator's limits. A misspelt name is refused, as it would otherwise hide nothing."""
+
+import datetime as dt
+from dataclasses import replace
+from difflib import get_close_matches
+
+from tools.errors import LegajoError
+from tools.scope import Scope
+from tools.sql.catalog import Database, Limits
+from tools.sql.engines import fetch
+from tools.sql.failures import QueryError
+from tools.sql.guard import own_rows
+from tools.sql.parsing import asker, parse, quoted
+
+
+def limited(database: Database, limits: Limits, scope: Scope, today: dt.date) -> Database:
+    tables = {table.name.lower(): table for table in database.survey.tables}
+    columns = [f"{name}.{column.name.lower()}" for name, table in tables.items() for column in table.columns]
+    old = database.limits
+    # What was already there may name a table that has since been dropped.
+    settled = {*(old.allowed or []), *old.own_rows, *old.hidden, *old.descriptions}
+    for names, known in (
+        ([*(limits.allowed or []), *limits.own_rows], [*tables]),
+        ([*limits.hidden, *limits.descriptions], [*tables, *columns]),
+    ):
+        for name in names:
+            if name.lower() not in known and name not in settled:
+                near = get_close_matches(name.lower(), known, n=1)
+                remedy = (
+                    f"Did you mean {near[0]}?"
+                    if near
+                    else f"`legajo databases show {database.name}` lists them."
+                )
+                raise LegajoError(f"{database.name} has no table or column {name}. {remedy}")
+
+    conditions = dict(limits.own_rows)
+    for name, condition in limits.own_rows.items():
+        if (table := tables.get(name.lower())) is None:
+            continue
+        if column := table.column(condition.strip()):
+            conditions[name] = f"{quoted(column.name, database.dialect)} = :user"
+        try:
+            alone = replace(database, limits=Limits(own_rows={name: conditions[name]}))
+            query = own_rows(table, alone, asker(scope, today))
+            parse(query, database.dialect)
+            fetch(alone, query, 1)
+        except QueryError as error:
+            raise LegajoError(f"The condition for {name} does not work. {error}") from None
+    return replace(database, limits=limits.model_copy(update={"own_rows": conditions}))

@@ -1,0 +1,126 @@
+"""Finding the stored values that a question names."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from tools.sql.catalog import Database, name_words
+from tools.sql.values import Found, ValueIndex
+from tools.sql.wording import EXACT, LONGEST_PHRASE, Fit, Word, best_fit, read_words
+from tools.text.words import stem, words
+
+if TYPE_CHECKING:
+    from tools.sql.running import Reader
+
+LIKELY = 0.5
+"""From this score, a match is worth showing to the user or the model."""
+FAINTEST = 0.12
+MOST_MATCHES = 30
+
+# Words with which any question to any database is put together.
+ASKING = frozenset(
+    words("""
+    list show give tell find return display get count number numbers many much total sum average mean maximum
+    minimum max min most least highest lowest largest smallest greatest top more less fewer greater than order
+    ordered sort sorted ascending descending alphabetical distinct different unique per every each please
+    one two three first last either corresponding along whose id ids name names named called
+    lista listar listado muestra muestrame dame dime busca encuentra cuenta numero cantidad suma media promedio
+    maximo maxima minimo minima mayor menor menos ordena ordenado ordenados ordenadas orden distintos distintas
+    diferentes favor uno dos tres primer primero ultimo nombre nombres llamado llamada llama
+    """)
+)
+
+
+@dataclass(frozen=True)
+class Match:
+    table: str
+    column: str
+    value: str
+    typed: str
+    fit: Fit
+    score: float
+
+
+def link_values(database: Database, question: str, reader: "Reader | None") -> list[Match]:
+    """Best first. Without a reader, tables that are limited to one's own rows are left out."""
+    said = read_words(question)
+    schema = database.kept(_schema_stems)
+    matches = []
+    for table, column, value in proposed(database, said):
+        if fit := best_fit(said, value):
+            run = said[fit.first : fit.last + 1]
+            score = fit.quality * _salience(said, fit, schema) * (1 + 0.12 * min(len(run) - 1, 3))
+            # "The city of Aberdeen" is likelier in `city` than in `airport_name`.
+            score *= 1.05 if _stems(column) & {stem(word.text, "en") for word in said} else 1
+            typed = question[run[0].start : run[-1].end]
+            matches.append(Match(table, column, value, typed, fit, score))
+    return _ranked(_own(database, [match for match in matches if match.score >= FAINTEST], reader))
+
+
+def proposed(database: Database, said: list[Word], place: tuple[str, str] | None = None) -> list[Found]:
+    """From visible columns, but from anyone's rows."""
+    if not said or not database.limits.match_values:
+        return []
+    phrases = {
+        "".join(word.text for word in said[first : first + length])
+        for first in range(len(said))
+        for length in range(1, LONGEST_PHRASE + 1)
+    }
+    terms = dict.fromkeys(
+        word.text for word in said if word.marked or place or not (word.grammatical or word.text in ASKING)
+    )
+    return [
+        found
+        for found in database.kept(ValueIndex).propose(sorted(phrases), list(terms), place)
+        if (table := database.tables.get(found[0].lower())) and table.column(found[1])
+    ]
+
+
+def _stems(name: str) -> set[str]:
+    return {stem(word, "en") for word in name_words(name)}
+
+
+def _schema_stems(database: Database) -> set[str]:
+    names = {name for t in database.tables.values() for name in (t.name, *(c.name for c in t.columns))}
+    return {found for name in names for found in _stems(name)}
+
+
+def _salience(said: list[Word], fit: Fit, schema: set[str]) -> float:
+    """How likely these words are to be a value at all, and not just the wording of the question."""
+    run = said[fit.first : fit.last + 1]
+    marked = any(word.marked for word in run)
+    if all(word.grammatical for word in run):
+        return 0.7 if marked else 0.0
+    if all(word.grammatical or word.text in ASKING or stem(word.text, "en") in schema for word in run):
+        return (0.7 if fit.whole else 0.4) if marked else 0.3 if fit.whole else 0.2
+    if marked:
+        return 1.0
+    return 0.8 if fit.quality == EXACT else 0.7
+
+
+def _own(database: Database, matches: list[Match], reader: "Reader | None") -> list[Match]:
+    limited: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for match in matches:
+        if database.condition(database.tables[match.table.lower()]):
+            limited[match.table, match.column].append(match.value)
+    own = {
+        place: reader.stored(database, *place, among) if reader else [] for place, among in limited.items()
+    }
+    return [match for match in matches if match.value in own.get((match.table, match.column), [match.value])]
+
+
+def _ranked(matches: list[Match]) -> list[Match]:
+    """Words are explained once: a better match of the same words puts the others back."""
+    ranked: list[Match] = []
+    rivals: Counter[tuple[int, int]] = Counter()
+    for match in sorted(matches, key=lambda match: (-match.score, len(match.value), match.value)):
+        span = match.fit.first, match.fit.last
+        beaten = any(
+            better.fit.whole
+            and better.fit.quality > match.fit.quality
+            and better.fit.first <= span[0] <= span[1] <= better.fit.last
+            for better in ranked
+        )
+        ranked.append(replace(match, score=match.score * (0.6 if beaten else 1) * 0.96 ** rivals[span]))
+        rivals[span] += 1
+    return sorted(ranked, key=lambda match: -match.score)[:MOST_MATCHES]

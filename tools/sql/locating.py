@@ -1,0 +1,48 @@
+"""Telling which database a query is for, from the tables and columns that it names."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sqlglot import exp
+
+from tools.sql.catalog import Database
+from tools.sql.failures import Misspoken, QueryError
+from tools.sql.guard import real_tables
+from tools.sql.parsing import parse
+
+_NAMED = re.compile(r"--\s*(?:database|base de datos)\s*:\s*(\S+)", re.IGNORECASE)
+
+
+def locate(sql: str, databases: Sequence[Database]) -> list[Database]:
+    """All that fit it best, in the order given. If none has its tables, the nearest, to say what it lacks."""
+    named = _NAMED.search(sql)
+    if chosen := [database for database in databases if named and database.name.lower() == named[1].lower()]:
+        return chosen
+    trees = {dialect: _tree(sql, dialect) for dialect in {database.dialect for database in databases}}
+    fits = [_fit(trees[database.dialect], database) for database in databases]
+    best = max(fits)
+    if best[0] == 0 and len(databases) > 1 and (tree := next(filter(None, trees.values()), None)):
+        names = ", ".join(dict.fromkeys(node.name for node in real_tables(tree)))
+        if names and not tree.find(exp.DML):
+            raise QueryError(
+                en=f"No database has a table {names} that may be read. `legajo databases` lists them.",
+                es=f"Ninguna base de datos tiene una tabla {names} que se pueda leer. Mira `legajo databases`.",
+            )
+    found = [database for database, fit in zip(databases, fits, strict=True) if fit == best]
+    return found if best[0] == 1 else found[:1]
+
+
+def _tree(sql: str, dialect: str) -> exp.Query | None:
+    for spoken in (dialect, "mysql", "tsql"):
+        with suppress(Misspoken):
+            return parse(sql, spoken)
+    return None
+
+
+def _fit(tree: exp.Query | None, database: Database) -> tuple[float, int]:
+    """The share of its tables that the database has, and how many of its columns."""
+    nodes = real_tables(tree) if tree else []
+    tables = [table for node in nodes if (table := database.table(node.name, node.db))]
+    columns = {column.name.lower() for column in tree.find_all(exp.Column)} if tree and tables else set()
+    return len(tables) / max(len(nodes), 1), sum(any(t.column(name) for t in tables) for name in columns)

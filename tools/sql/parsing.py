@@ -1,0 +1,94 @@
+"""SQL as text: filling in its parameters, and parsing it."""
+
+import datetime as dt
+import logging
+from collections.abc import Mapping
+from decimal import Decimal
+from itertools import pairwise
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.errors import ParseError, SqlglotError
+from sqlglot.tokens import Token, TokenType
+
+from tools.scope import Scope
+from tools.sql.failures import Misspoken, NotARead, QueryError
+from tools.sql.statements import OPENS_OTHER
+
+MOST_CHARACTERS = 20_000
+
+# It warns on standard error about each statement that it does not know, which the guard then refuses.
+logging.getLogger("sqlglot").setLevel(logging.ERROR)
+
+
+def asker(scope: Scope, today: dt.date) -> dict[str, object]:
+    """The parameters that every query may use."""
+    return {"user": scope.user, "email": scope.email, "full_name": scope.full_name} | {
+        "today": today,
+        "year": today.year,
+    }
+
+
+def literal(value: object, dialect: str) -> str:
+    if isinstance(value, bool | None):
+        return exp.convert(value).sql(dialect)
+    if isinstance(value, int | float | Decimal):
+        return f"({value})" if value < 0 else str(value)
+    return exp.Literal.string(str(value)).sql(dialect)
+
+
+def quoted(name: str, dialect: str) -> str:
+    return exp.to_identifier(name, quoted=True).sql(dialect)
+
+
+def tokens(sql: str, dialect: str) -> list[Token]:
+    if len(sql) > MOST_CHARACTERS:
+        raise QueryError(
+            en=f"The query is longer than {MOST_CHARACTERS} characters. Shorten it.",
+            es=f"La consulta tiene más de {MOST_CHARACTERS} caracteres. Acórtala.",
+        )
+    try:
+        return sqlglot.tokenize(sql, dialect)
+    except SqlglotError:
+        raise _unreadable(sql[-30:]) from None
+
+
+def splice(sql: str, changes: Mapping[tuple[int, int], str]) -> str:
+    """Replace stretches, each from its first to its last character, and leave the rest as it was written."""
+    for (first, last), text in sorted(changes.items(), reverse=True):
+        sql = sql[:first] + text + sql[last + 1 :]
+    return sql
+
+
+def bind(sql: str, parameters: Mapping[str, object], dialect: str) -> str:
+    """Each `:name` becomes a literal, so that the query shown is the whole of what ran."""
+    found = tokens(sql, dialect)
+    changes = {
+        (colon.start, name.end): literal(parameters[word], dialect)
+        for colon, name in pairwise(found)
+        if colon.token_type == TokenType.COLON and (word := sql[colon.end + 1 : name.end + 1]) in parameters
+    }
+    return splice(sql, changes)
+
+
+def parse(sql: str, dialect: str) -> exp.Query:
+    """The one query that `sql` must be."""
+    tokens(sql, dialect)
+    try:
+        statements = [s for s in sqlglot.parse(sql, dialect) if s and not isinstance(s, exp.Semicolon)]
+    except (SqlglotError, RecursionError) as error:
+        if OPENS_OTHER.match(sql):
+            raise NotARead from None
+        where = error.errors[0] if isinstance(error, ParseError) and error.errors else {}
+        raise _unreadable(f"{where.get('start_context', '')[-25:]}{where.get('highlight', '')}") from None
+    if len(statements) != 1 or not isinstance(statements[0], exp.Query):
+        raise NotARead
+    return statements[0]
+
+
+def _unreadable(near: str) -> Misspoken:
+    near = " ".join(near.split())
+    return Misspoken(
+        en=f"The SQL has a syntax error near “{near}”.",
+        es=f"El SQL tiene un error de sintaxis cerca de «{near}».",
+    )

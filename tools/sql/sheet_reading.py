@@ -1,0 +1,108 @@
+"""A spreadsheet's cells as typed tables, in memory."""
+
+import datetime as dt
+import io
+import math
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from pathlib import PurePath
+
+import duckdb
+import pyarrow as arrow
+from pyarrow import parquet
+
+from tools.readers.cells import Cell
+from tools.readers.sheets import Sheet, read_sheets
+from tools.sql.catalog import Column, Table
+from tools.sql.engines import DUCKDB_LOCKED
+from tools.sql.values import note_samples
+from tools.text.words import fold, words
+
+_TOTAL = re.compile(r"\s*(grand? |sub-? ?)?(total(es|s)?|sumas?|sum)\b")
+_ASSUMED = re.compile(r'Column "(.*)": (.*) can be read in two ways, and was taken as (.*)\.')
+_PLACES = 4
+
+
+def read_tables(source: str, file_name: str, data: bytes, day_first: bool) -> list[tuple[Table, bytes]]:
+    """Each sheet's description, and its rows as Parquet."""
+    sheets = read_sheets(file_name, data, day_first)
+    read: dict[str, tuple[Table, bytes]] = {}
+    for number, sheet in enumerate(sheets, 1):
+        name = "_".join(words(f"{PurePath(file_name).stem} {sheet.name if len(sheets) > 1 else ''}"))
+        name = name if name[:1].isalpha() else f"sheet_{name}"
+        name += f"_{number}" if name in read else ""
+        read[name] = _table(sheet, Table(bare_name=name, source=source, file=file_name))
+    return list(read.values())
+
+
+def in_duckdb(tables: Iterable[tuple[str, bytes]]) -> duckdb.DuckDBPyConnection:
+    held = duckdb.connect(config=dict(DUCKDB_LOCKED))
+    for name, data in tables:
+        held.from_arrow(parquet.ParquetFile(io.BytesIO(data)).read()).create(f'"{name}"')
+    held.execute("SET lock_configuration = true")
+    return held
+
+
+def _table(sheet: Sheet, table: Table) -> tuple[Table, bytes]:
+    rows = _without_totals(sheet.rows)
+    assumed = {found[1]: (found[2], found[3]) for found in map(_ASSUMED.fullmatch, sheet.notices) if found}
+    arrays = {}
+    for place, name in enumerate(sheet.columns):
+        kind, arrays[name] = _typed([row[place] for row in rows])
+        column = Column(name=name, type=kind, text=kind == "text", assumed=assumed.get(name))
+        if column.text:
+            note_samples(column, arrays[name].unique().drop_null()[:100].to_pylist())
+        table.columns.append(column)
+    table.description = " ".join(sheet.title.split())[:200]
+    table.total_rows = len(sheet.rows) - len(rows)
+    file = io.BytesIO()
+    parquet.write_table(arrow.table(arrays), file)
+    return table, file.getvalue()
+
+
+def _without_totals(rows: list[list[Cell]]) -> list[list[Cell]]:
+    """A row of totals is labelled as one and adds up the rows above it: a client called Total stays."""
+    kept: list[list[Cell]] = []
+    group = 0
+    for number, row in enumerate(rows, 1):
+        labels = [fold(cell) for cell in row if isinstance(cell, str)]
+        if any(map(_TOTAL.match, labels)) and (
+            _adds_up(row, kept[group:])
+            or _adds_up(row, kept)
+            # A formula that was never calculated has no figure to compare.
+            or (number == len(rows) and len(labels) == 1 and bool(_TOTAL.fullmatch(labels[0].rstrip(":"))))
+        ):
+            group = len(kept)
+        else:
+            kept.append(row)
+    return kept
+
+
+def _adds_up(row: list[Cell], above: list[list[Cell]]) -> bool:
+    return any(
+        math.isclose(
+            cell, sum(n for other in above if isinstance(n := other[place], int | float)), abs_tol=0.011
+        )
+        for place, cell in enumerate(row)
+        if isinstance(cell, int | float) and cell
+    )
+
+
+def _typed(cells: Sequence[Cell]) -> tuple[str, arrow.Array]:
+    """A column of mixed kinds stays text, so that adding it up fails instead of skipping cells."""
+    filled = [cell for cell in cells if cell is not None]
+    numbers = [cell for cell in filled if isinstance(cell, int | float) and abs(cell) < 10**15]
+    if filled and len(numbers) == len(filled):
+        if all(isinstance(number, int) for number in numbers):
+            return "integer", arrow.array(cells, arrow.int64())
+        if all(round(number, _PLACES) == number for number in numbers):
+            # Exact, so that a thousand amounts add up to the cent.
+            exact = [None if cell is None else Decimal(str(cell)) for cell in cells]
+            return "decimal", arrow.array(exact, arrow.decimal128(20, _PLACES))
+        return "double", arrow.array(cells, arrow.float64())
+    if filled and all(isinstance(cell, dt.date) for cell in filled):
+        if not any(isinstance(cell, dt.datetime) for cell in filled):
+            return "date", arrow.array(cells, arrow.date32())
+        return "timestamp", arrow.array([cell and dt.datetime.fromisoformat(str(cell)) for cell in cells])
+    return "text", arrow.array([None if cell is None else str(cell) for cell in cells], arrow.string())

@@ -1,0 +1,86 @@
+"""Added CSV and Excel files, as one DuckDB database for each collection."""
+
+import hashlib
+import threading
+from collections import Counter, defaultdict
+from functools import partial
+from typing import Any
+
+from sqlalchemy import delete, insert, select
+
+from tools.errors import LegajoError
+from tools.scope import Scope
+from tools.services import Services
+from tools.sql.catalog import Database, Survey, Table
+from tools.storage.tables.databases import sheet_tables
+
+SUFFIX = "_sheets"
+
+
+class Sheets:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._held: dict[str, Database] = {}
+        self._reading = threading.Lock()
+
+    def databases(self, scope: Scope) -> list[Database]:
+        files: defaultdict[str, list[tuple[str, str, str]]] = defaultdict(list)
+        for source, collection, file_name, digest in self._services.library.spreadsheets(scope):
+            files[collection].append((source, file_name, digest))
+        for emptied in scope.readable - files.keys():
+            self._held.pop(emptied, None)
+        found = [self._database(collection, sorted(files[collection]), scope) for collection in sorted(files)]
+        return [database for database in found if database.survey.tables]
+
+    def _database(self, collection: str, files: list[tuple[str, str, str]], scope: Scope) -> Database:
+        revision = hashlib.sha256(repr(files).encode()).hexdigest()
+        if (held := self._held.get(collection)) and held.revision == revision:
+            return held
+        with self._reading:
+            tables = [table for file in files for table in self._tables(*file, scope) if table.columns]
+        stored = [table.bare_name for table in tables]
+        # All namesakes are renamed, so that a saved query never passes silently from one to another.
+        for table, namesakes in zip(tables, map(Counter(stored).get, stored), strict=True):
+            table.bare_name += f"_{(table.source or '')[-6:]}" if namesakes != 1 else ""
+        load = partial(self._load, list(zip(stored, tables, strict=True)))
+        self._held[collection] = database = Database(
+            collection + SUFFIX, collection, "duckdb://", Survey(tables=tables), revision=revision, load=load
+        )
+        return database
+
+    def _tables(self, source: str, file_name: str, digest: str, scope: Scope) -> list[Table]:
+        workspace, of_source = self._services.workspace, sheet_tables.c.source == source
+        with workspace.read() as db:
+            kept = db.scalars(
+                select(sheet_tables.c.table).where(of_source, sheet_tables.c.digest == digest)
+            ).all()
+        if kept:
+            return [Table.model_validate(table | {"file": file_name}) for table in kept]
+
+        from tools.sql.sheet_reading import read_tables
+
+        try:
+            _, data = self._services.library.original(source, scope)
+            read = read_tables(source, file_name, data, self._services.region.day_first)
+        except LegajoError:
+            # It was just removed, or it holds no table. Either way the other files still answer.
+            return []
+        with workspace.write() as db:
+            db.execute(delete(sheet_tables).where(of_source))
+            # Asked again under the write lock: what was removed meanwhile must not be written back.
+            if source in {found[0] for found in self._services.library.spreadsheets(scope)}:
+                for table, parquet in read:
+                    row = {"source": source, "name": table.bare_name, "digest": digest, "parquet": parquet}
+                    db.execute(insert(sheet_tables), row | {"table": table.model_dump(mode="json")})
+        return [table for table, _ in read]
+
+    def _load(self, tables: list[tuple[str, Table]]) -> Any:
+        from tools.sql.sheet_reading import in_duckdb
+
+        with self._services.workspace.read() as db:
+            parquet = select(sheet_tables.c.parquet)
+            return in_duckdb(
+                (table.bare_name, data)
+                for name, table in tables
+                for data in db.scalars(parquet.filter_by(source=table.source, name=name))
+            )

@@ -1,0 +1,63 @@
+"""Reading a query as if it were written for another database than the one it is sent to."""
+
+from collections.abc import Iterator
+
+import sqlglot
+from sqlglot import exp
+
+from tools.sql.failures import QueryError
+from tools.sql.parsing import parse
+
+_COMMON_DIALECTS = ("postgres", "mysql", "sqlite", "tsql")
+_PART = "CAST(STRFTIME('{}', :day) AS INTEGER)"
+# What sqlglot leaves as it is, although SQLite has no such function.
+_SQLITE_PARTS = {
+    "YEAR": _PART.format("%Y"),
+    "QUARTER": f"(({_PART.format('%m')} + 2) / 3)",
+    "MONTH": _PART.format("%m"),
+    "DAY": _PART.format("%d"),
+    "HOUR": _PART.format("%H"),
+    "DOW": _PART.format("%w"),
+}
+_SQLITE_STARTS = {
+    "YEAR": "DATE(:day, 'start of year')",
+    "QUARTER": f"DATE(:day, 'start of month', '-' || (({_PART.format('%m')} - 1) % 3) || ' months')",
+    "MONTH": "DATE(:day, 'start of month')",
+    "WEEK": "DATE(:day, '-6 days', 'weekday 1')",
+    "DAY": "DATE(:day)",
+}
+
+
+def translations(sql: str, dialect: str) -> Iterator[str]:
+    seen = {sql}
+    for other in _COMMON_DIALECTS:
+        try:
+            tree: exp.Expr = parse(sql, other)
+        except QueryError:
+            continue
+        if other == dialect or _counts_days(tree, dialect):
+            continue
+        # Innermost first, as one of these may hold another.
+        for node in reversed(list(tree.find_all(exp.Func))) if dialect == "sqlite" else ():
+            node.replace(_for_sqlite(node))
+        if (text := tree.sql(dialect)) not in seen:
+            seen.add(text)
+            yield text
+
+
+def _counts_days(tree: exp.Expr, dialect: str) -> bool:
+    """`CURRENT_DATE - 3` would run on SQLite and MySQL, and mean something else."""
+    return dialect in ("sqlite", "mysql") and any(
+        isinstance(today.parent, exp.Add | exp.Sub) and not today.parent.find(exp.Interval)
+        for today in tree.find_all(exp.CurrentDate, exp.CurrentTimestamp)
+    )
+
+
+def _for_sqlite(node: exp.Func) -> exp.Expr:
+    if isinstance(node, exp.TimestampTrunc | exp.DateTrunc):
+        form, day = _SQLITE_STARTS.get(node.text("unit").upper()), node.this
+    elif isinstance(node, exp.Extract):
+        form, day = _SQLITE_PARTS.get(node.name.upper()), node.expression
+    else:
+        form, day = _SQLITE_PARTS.get(node.key.upper()), node.args.get("this")
+    return exp.replace_placeholders(sqlglot.parse_one(form, "sqlite"), day=day) if form else node

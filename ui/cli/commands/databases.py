@@ -1,0 +1,201 @@
+"""Connecting databases, and limiting what may be read of them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tools.errors import LegajoError, NotFound
+from ui.cli.commands.threads import run_or_pass_on
+from ui.cli.options import json_option, open_legajo, print_json, print_table, printable, workspace_option
+
+if TYPE_CHECKING:
+    from graph.facade.databases import DatabaseInfo
+    from tools.sql.catalog import Limits
+
+
+def limit_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--values/--no-values", "match_values", default=None, help="Match names to stored values."
+        ),
+        click.option("--rows", type=int, help="The most rows that a query returns. By default 50000."),
+        click.option("--seconds", type=float, help="When a query is cancelled. By default 30."),
+        click.option(
+            "--own-rows",
+            nargs=2,
+            multiple=True,
+            metavar="TABLE RULE",
+            help="Show each user their own rows. RULE is the column that holds their login, or an SQL"
+            " condition with :user, :email or :full_name.",
+        ),
+        click.option("--hide", multiple=True, metavar="TABLE[.COLUMN]", help="Hide a table or a column."),
+        click.option("--allow", multiple=True, metavar="TABLE", help="Allow only the tables so named."),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("name")
+@click.argument("url")
+@click.option("--collection", metavar="NAME", help="Whose readers may query it. By default, `default`.")
+@click.option("--description", help="What it holds, to help choose among databases.")
+@click.option(
+    "--ask-password", is_flag=True, help="Ask for the password, to keep it out of the shell's history."
+)
+@limit_options
+@json_option
+@workspace_option
+def connect(
+    name: str,
+    url: str,
+    collection: str | None,
+    description: str | None,
+    ask_password: bool,
+    as_json: bool,
+    workspace: Path | None,
+    **given: Any,
+) -> None:
+    """Register a database by its SQLAlchemy URL. Legajo only ever reads it."""
+    password = click.prompt("Password", hide_input=True, err=True) if ask_password else None
+    part = open_legajo(workspace).databases
+    try:
+        before = part.get(name).limits
+    except NotFound:
+        before = None
+    info = part.connect(name, url, collection, description, password, **_limits(before, **given))
+    _report(info, as_json, f"Connected {info.name}: {info.engine}, {_tables(info)}, in {info.collection}.")
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@workspace_option
+@click.pass_context
+def databases(context: click.Context, **options: Any) -> None:
+    """List, limit, describe or disconnect databases."""
+    run_or_pass_on(context, list_databases, options)
+
+
+@databases.command("list")
+@json_option
+@workspace_option
+def list_databases(as_json: bool, workspace: Path | None) -> None:
+    """The connected databases, and those made of added spreadsheets."""
+    found = open_legajo(workspace).databases.list()
+    if as_json:
+        print_json([_summary(info) for info in found])
+    elif found:
+        rows = [(i.name, i.collection, i.engine, len(i.tables), i.url or "added spreadsheets") for i in found]
+        print_table(["name", "collection", "engine", "tables", "from"], rows)
+    else:
+        click.echo("No databases yet. Register one with `legajo connect NAME URL`.")
+
+
+@databases.command()
+@click.argument("name")
+@json_option
+@workspace_option
+def show(name: str, as_json: bool, workspace: Path | None) -> None:
+    """A database's tables and columns, as its limits leave them."""
+    info = open_legajo(workspace).databases.get(name)
+    if as_json:
+        return print_json(info)
+    rows = [(t.name, ", ".join(column.name for column in t.columns), t.description) for t in info.tables]
+    print_table(["table", "columns", "description"], rows)
+    return _report(info, False, _in_words(info))
+
+
+@databases.command()
+@click.argument("name")
+@limit_options
+@click.option("--lift", multiple=True, metavar="TABLE[.COLUMN]", help="Undo --hide or --own-rows for it.")
+@click.option("--allow-all", is_flag=True, help="Undo --allow.")
+@json_option
+@workspace_option
+def limit(name: str, as_json: bool, workspace: Path | None, **given: Any) -> None:
+    """Add to a database's limits. They bind everyone, and every kind of query."""
+    part = open_legajo(workspace).databases
+    info = part.limit(name, **_limits(part.get(name).limits, **given))
+    _report(info, as_json, _in_words(info))
+
+
+@databases.command()
+@click.argument("name")
+@click.argument("text")
+@click.option("--of", "subject", metavar="TABLE[.COLUMN]", help="By default, the database as a whole.")
+@workspace_option
+def describe(name: str, text: str, subject: str | None, workspace: Path | None) -> None:
+    """Say what a database, a table or a column means. It is used to pick tables and to write queries."""
+    open_legajo(workspace).databases.describe(name, subject, text)
+    click.echo(f"Described {subject or name}.")
+
+
+@databases.command()
+@click.argument("name")
+@json_option
+@workspace_option
+def refresh(name: str, as_json: bool, workspace: Path | None) -> None:
+    """Read a database's tables and values again, now."""
+    info = open_legajo(workspace).databases.refresh(name)
+    _report(info, as_json, f"Read {info.name} again: {_tables(info)}.")
+
+
+@databases.command()
+@click.argument("name")
+@workspace_option
+def disconnect(name: str, workspace: Path | None) -> None:
+    """Forget a database, with its limits and saved queries. The database itself is not touched."""
+    open_legajo(workspace).databases.disconnect(name)
+    click.echo(f"Disconnected {name}.")
+
+
+def _limits(
+    before: "Limits | None",
+    allow: tuple[str, ...],
+    hide: tuple[str, ...],
+    own_rows: tuple[tuple[str, str], ...],
+    lift: tuple[str, ...] = (),
+    allow_all: bool = False,
+    **others: object,
+) -> dict[str, Any]:
+    """Options add to what is there, so that no limit is lost by leaving it out."""
+    from tools.sql.catalog import Limits
+
+    before, lifted = before or Limits(), {name.lower() for name in lift}
+    if unknown := lifted - {name.lower() for name in (*before.hidden, *before.own_rows)}:
+        raise LegajoError(f"{min(unknown)} is neither hidden nor limited to one's own rows.")
+    allowed = [*dict.fromkeys([*(before.allowed or []), *allow])] if allow else before.allowed
+    rules = before.own_rows | dict(own_rows)
+    return {key: value for key, value in others.items() if value is not None} | {
+        "allowed": None if allow_all else allowed,
+        "hidden": [name for name in dict.fromkeys([*before.hidden, *hide]) if name.lower() not in lifted],
+        "own_rows": {name: rule for name, rule in rules.items() if name.lower() not in lifted},
+    }
+
+
+def _tables(info: "DatabaseInfo") -> str:
+    return f"{len(info.tables)} table{'' if len(info.tables) == 1 else 's'}"
+
+
+def _in_words(info: "DatabaseInfo") -> str:
+    if (limits := info.limits) is None:
+        return _tables(info)
+    lines = [f"{_tables(info)}; queries stop at {limits.seconds:g} s and {limits.rows} rows."]
+    lines += [f"Allowed: {', '.join(limits.allowed)}"] if limits.allowed is not None else []
+    lines += [f"Hidden: {', '.join(limits.hidden)}"] if limits.hidden else []
+    return "\n".join(lines + [f"Own rows of {table}: {rule}" for table, rule in limits.own_rows.items()])
+
+
+def _summary(info: "DatabaseInfo") -> dict[str, object]:
+    return info.model_dump(exclude={"all_tables"}) | {"tables": [table.name for table in info.tables]}
+
+
+def _report(info: "DatabaseInfo", as_json: bool, text: str) -> None:
+    print_json(_summary(info)) if as_json else click.echo(printable(text))
+    for notice in info.notices:
+        click.echo(printable(notice), err=True)
+
+
+COMMANDS = [connect, databases]
