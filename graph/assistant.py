@@ -30,7 +30,6 @@ def build(services: Callable[[], Services], identify: Identify) -> StateGraph[St
             identify(runtime),
             str(thread or uuid.uuid4()),
             read_request(state),
-            runtime.store,
             streamed(runtime),
         )
         messages: list[Any] = [RemoveMessage(REMOVE_ALL_MESSAGES)]

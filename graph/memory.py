@@ -25,7 +25,9 @@ class Note(BaseModel):
 
 
 class Notes:
-    def __init__(self, store: "BaseStore", user: str) -> None:
+    def __init__(self, store: "BaseStore | None", user: str) -> None:
+        if store is None:
+            raise LegajoError("The graph was compiled without a store. Give it one, to hold users' notes.")
         self._store = store
         # A namespace can hold no full stop, and a user's name may be an email address.
         self._namespace = ("memory", hashlib.sha256(user.encode()).hexdigest())

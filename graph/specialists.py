@@ -22,6 +22,8 @@ class Specialist:
     package: str
     es: str
     en: str
+    purpose: str
+    """For the planning prompt."""
 
     def title(self, language: Language) -> str:
         return say(language, es=self.es, en=self.en)
@@ -53,9 +55,12 @@ class Specialist:
 
 
 SPECIALISTS = {
-    "rag": Specialist("agents.rag", es="Documentos y conversaciones", en="Documents and conversations"),
-    "sql": Specialist("agents.sql", es="Bases de datos", en="Databases"),
-    "web": Specialist("agents.web", es="Web", en="Web"),
-    "form": Specialist("agents.forms", es="Formularios", en="Forms"),
-    "help": Specialist("agents.help", es="Ayuda", en="Help"),
+    "rag": Specialist(
+        "agents.rag", "Documentos", "Documents", "reads the firm's documents and conversations"
+    ),
+    "sql": Specialist("agents.sql", "Bases de datos", "Databases", "counts and lists what is in databases"),
+    "web": Specialist("agents.web", "Web", "Web", "searches the public web, and writes reports from it"),
+    "form": Specialist("agents.forms", "Formularios", "Forms", "fills in, submits and follows up forms"),
+    "help": Specialist("agents.help", "Ayuda", "Help", "explains what this assistant can do, and how"),
 }
+DEFAULT = "rag"

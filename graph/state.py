@@ -2,14 +2,14 @@
 
 import datetime as dt
 import operator
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from langchain_core.messages import AnyMessage
 from langgraph.channels import EphemeralValue
 from langgraph.graph import add_messages
 from pydantic import BaseModel, field_validator
 
+from graph.routing.plan import Plan
 from graph.specialists import SPECIALISTS
 from tools.result import Pending, Result
 from tools.task import Decision, Filters, Task
@@ -77,31 +77,6 @@ class Request(BaseModel):
         return agent
 
 
-@dataclass(frozen=True)
-class Step:
-    agent: str
-    question: str
-
-
-@dataclass(frozen=True)
-class Plan:
-    stages: list[list[Step]] = field(default_factory=list)
-    """The steps of a stage run side by side. Each stage sees the results of those before it."""
-    reply: Literal["chat", "memory", "clarify"] | None = None
-    """With no stages, the supervisor answers by itself."""
-    text: str = ""
-    """The clarifying question."""
-    message: str | None = None
-    """The user's earlier words, when this message only agrees to send them to another specialist."""
-    alternative: str | None = None
-    """The other likely specialist, to be offered."""
-    notices: tuple[str, ...] = ()
-
-    @property
-    def agents(self) -> list[str]:
-        return [step.agent for stage in self.stages for step in stage]
-
-
 class TurnState(TypedDict, total=False):
     """One turn's own state. It is never checkpointed, and no client sees or writes it."""
 
@@ -112,6 +87,7 @@ class TurnState(TypedDict, total=False):
     """What specialists wait for. The last is the one that the user was shown."""
     seen: bool
     """The user had been shown that one when they wrote."""
+    preface: str
     plan: Plan
     stage: int
     parts: Annotated[list[Result], operator.add]

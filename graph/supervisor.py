@@ -1,5 +1,7 @@
 """One turn: offer the message to whoever waits for it, route it, consult the specialists, and unify."""
 
+from typing import Literal
+
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Send
@@ -14,21 +16,27 @@ from tools.turn import Turn
 def build(services: Services) -> CompiledStateGraph[TurnState, Turn, TurnState, TurnState]:
     steps = SupervisorSteps(services)
     flow = StateGraph(TurnState, context_schema=Turn)
-    for step in (steps.continue_pending, steps.route, steps.reply, steps.gather, steps.unify):
+    for step in (steps.remember, steps.continue_pending, steps.route, steps.reply, steps.gather, steps.unify):
         flow.add_node(step)
     for name in SPECIALISTS:
         flow.add_node(name, steps.specialist(name))
         flow.add_edge(name, "gather")
-    flow.add_conditional_edges(START, lambda state: "continue_pending" if awaited(state) else "route")
-    flow.add_conditional_edges("continue_pending", lambda state: "unify" if state["parts"] else "route")
+    flow.add_edge(START, "remember")
+    flow.add_conditional_edges("remember", pending_or_route)
+    flow.add_conditional_edges("continue_pending", unify_or_route)
     flow.add_conditional_edges("route", next_stage, [*SPECIALISTS, "reply"])
     flow.add_conditional_edges("gather", next_stage, [*SPECIALISTS, "unify"])
     flow.add_edge("reply", "unify")
     return flow.compile(checkpointer=False)
 
 
-def awaited(state: TurnState) -> bool:
-    return bool(state["waiting"] or state["task"].decision)
+def pending_or_route(state: TurnState) -> Literal["continue_pending", "route", "unify"]:
+    awaited = state["waiting"] or state["task"].decision
+    return "continue_pending" if awaited and not state["parts"] else unify_or_route(state)
+
+
+def unify_or_route(state: TurnState) -> Literal["route", "unify"]:
+    return "unify" if state["parts"] else "route"
 
 
 def next_stage(state: TurnState) -> str | list[Send]:

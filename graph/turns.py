@@ -4,13 +4,10 @@ import dataclasses
 import datetime as dt
 import uuid
 from collections.abc import Callable
-from typing import TYPE_CHECKING
-
-from sqlalchemy import Connection
 
 from graph import supervisor
 from graph.lease import Lease, Stopped, hold
-from graph.memory import Notes
+from graph.provenance import save_with_provenance
 from graph.state import Request, TurnState
 from tools.errors import NotAllowed
 from tools.models.chat import open_model
@@ -26,13 +23,10 @@ from tools.text.words import words
 from tools.trace import TraceEvent
 from tools.turn import Turn
 
-if TYPE_CHECKING:
-    from langgraph.store.base import BaseStore
-
 RECENT_TURNS = 6
 """How much of a thread a turn reads, however long the thread is."""
 REMEMBERED_CHARACTERS = 1500
-ASIDES = (["chat"], ["memory"], [])
+ASIDES = (["chat"], [])
 
 
 def take_turn(
@@ -40,7 +34,6 @@ def take_turn(
     user: str,
     thread: str,
     request: Request,
-    store: "BaseStore | None",
     emit: Callable[[TraceEvent], None],
 ) -> list[PastTurn]:
     """Answer one message. Returns the thread's recent turns, ending with this one."""
@@ -62,7 +55,7 @@ def take_turn(
         overtaken = lease.thread.length != (known.length if known else 0)
         resumes_another = bool(request.answering and recent and request.answering != recent[-1].id)
         state = TurnState(
-            task=_task(services, scope, request, lease, recent, Notes(store, user)),
+            task=_task(services, scope, request, lease, recent),
             forced=request.agent,
             last_question=next((turn.question for turn in _substantive(recent)), None),
             waiting=recent[-1].waiting if recent else [],
@@ -70,7 +63,7 @@ def take_turn(
         )
         turn = _answer(services, scope, request, lease, state, emit)
         with workspace.write() as db:
-            _save(db, scope, turn, recent)
+            turn = save_with_provenance(db, scope, turn, recent)
     return [*recent, turn]
 
 
@@ -79,9 +72,7 @@ def _substantive(recent: list[PastTurn]) -> list[PastTurn]:
     return [turn for turn in reversed(recent) if turn.withheld or turn.result.route not in ASIDES]
 
 
-def _task(
-    services: Services, scope: Scope, request: Request, lease: Lease, recent: list[PastTurn], notes: Notes
-) -> Task:
+def _task(services: Services, scope: Scope, request: Request, lease: Lease, recent: list[PastTurn]) -> Task:
     shown = [turn for turn in recent if not turn.withheld]
     previous = next(iter(_substantive(recent)), None)
     spoken = recent[-1].result.language if recent else None
@@ -98,7 +89,6 @@ def _task(
         filters=_within(request.filters, lease.thread.collection, scope),
         attached=request.attached or (shown[-1].attached if shown else []),
         outline=request.outline,
-        memory=[note.text for note in notes.all()],
         history=[
             Exchange(
                 message=turn.message[:REMEMBERED_CHARACTERS],
@@ -168,9 +158,3 @@ def _answer(
         attached=task.attached,
         trace=trace,
     )
-
-
-def _save(db: Connection, scope: Scope, turn: PastTurn, recent: list[PastTurn]) -> None:
-    passages = turn.result.evidence + turn.result.outside
-    turn.collections = sorted({passage.collection for passage in passages} & scope.readable)
-    threads.save_turn(db, turn, {passage.source for passage in passages} | set(turn.attached))

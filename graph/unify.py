@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
+from graph.disagreements import disagreements
 from graph.specialists import SPECIALISTS
 from tools.citations.numbering import renumber
 from tools.result import Evidence, Language, Result
+from tools.services import Services
+from tools.text.language import say
 
 T = TypeVar("T")
 
 
-def unify(parts: list[Result], language: Language) -> Result:
+def unify(parts: list[Result], services: Services, language: Language) -> Result:
     if len(parts) == 1:
         return parts[0].model_copy()
     evidence, answers = _one_numbering(parts)
@@ -18,6 +21,11 @@ def unify(parts: list[Result], language: Language) -> Result:
         f"### {SPECIALISTS[part.route[0]].title(language)}\n\n{answer}"
         for part, answer in zip(parts, answers, strict=True)
     ]
+    if differing := disagreements(parts, evidence, services.embedder, language):
+        heading = say(
+            language, es="Las fuentes dan cifras distintas", en="The sources give different figures"
+        )
+        sections.append("\n".join([f"### {heading}\n", *differing]))
     return Result(
         answer="\n\n".join(sections),
         route=list(dict.fromkeys(agent for part in parts for agent in part.route)),
@@ -30,6 +38,7 @@ def unify(parts: list[Result], language: Language) -> Result:
         notices=list(dict.fromkeys(notice for part in parts for notice in _notices(part))),
         sql=_first(part.sql for part in parts),
         form=_first(part.form for part in reversed(parts)),
+        report=_first(part.report for part in parts),
         downloads=[download for part in parts for download in part.downloads],
     )
 

@@ -68,7 +68,7 @@ class Threads(Operations):
         scope = self.scope
         with self.services.workspace.read() as db:
             find_thread(db, scope, thread)
-            return last_turns(db, scope, thread, last, traces=True)
+            return last_turns(db, scope, thread, last, whole=True)
 
     def activity(self, limit: int = 100) -> Sequence[PastTurn]:
         """The latest turns of all the user's threads, newest first."""
@@ -86,6 +86,7 @@ class Threads(Operations):
             own_thread(db, scope, thread)
             db.execute(delete(threads).where(threads.c.id == thread))
             audit.record(db, self.user, "delete thread", thread)
+        self.services.workspace.flush_log()
         forget(self.services, [thread])
 
     def export(self, thread: str, kind: Literal["markdown", "json"] = "markdown") -> str:
@@ -102,10 +103,11 @@ class Threads(Operations):
             raise LegajoError(f"There is no agent called {agent}. Choose one of {', '.join(SPECIALISTS)}.")
         if correction and len(correction) > LONGEST_CORRECTION:
             raise LegajoError(f"A correction has at most {LONGEST_CORRECTION:,} characters. Shorten it.")
-        if not any(not past.withheld for past in self._turns(turns.c.id == turn)):
+        shown = [past for past in self._turns(turns.c.id == turn) if not past.withheld]
+        if not shown:
             raise NotFound(f"You have no turn {turn}. `legajo threads show` gives each turn's id.")
         given = Feedback(helpful=helpful, agent=agent, correction=correction).model_dump(exclude_none=True)
-        given["at"] = time.time()
+        given |= {"at": time.time(), "routed": "+".join(shown[0].result.route)}
         with self.services.workspace.write() as db:
             insert = upsert(db, feedback).values(turn=turn, user=self.user, **given)
             db.execute(insert.on_conflict_do_update(index_elements=["turn"], set_=given))

@@ -72,9 +72,9 @@ def _no_such(thread: str) -> NotFound:
     return NotFound(f"You have no thread {thread}. `legajo threads` lists yours.")
 
 
-def select_turns(scope: Scope, traces: bool = True) -> Select[Any]:
+def select_turns(scope: Scope, whole: bool = True) -> Select[Any]:
     """The user's own turns, to be narrowed and handed to `read_turns`."""
-    columns = [column for column in turns.c if traces or column is not turns.c.trace]
+    columns = [column for column in turns.c if whole or column.name not in ("trace", "rows")]
     given = feedback.c
     return (
         select(*columns, given.user.label("judge"), given.helpful, given.agent, given.correction)
@@ -88,16 +88,18 @@ def read_turns(db: Connection, scope: Scope, chosen: Select[Any]) -> list[PastTu
 
 
 def last_turns(
-    db: Connection, scope: Scope, thread: str, count: int | None, traces: bool = False
+    db: Connection, scope: Scope, thread: str, count: int | None, whole: bool = False
 ) -> list[PastTurn]:
-    """Oldest first."""
-    chosen = select_turns(scope, traces).where(turns.c.thread == thread)
+    """Oldest first. Only `whole` ones have their traces and rows."""
+    chosen = select_turns(scope, whole).where(turns.c.thread == thread)
     return read_turns(db, scope, chosen.order_by(turns.c.position.desc()).limit(count))[::-1]
 
 
 def _as_shown(row: Row[Any], scope: Scope) -> PastTurn:
     values = dict(row._mapping)
     if not row.erased and scope.readable.issuperset(row.collections):
+        if values.get("rows"):
+            values["result"]["sql"]["rows"] = values["rows"]
         return PastTurn.model_validate(values | {"feedback": values if row.judge else None})
     language = row.result.get("language") or "en"
     reason = say(
@@ -121,7 +123,8 @@ def save_turn(db: Connection, turn: PastTurn, sources: Collection[str]) -> None:
     if position is None:
         raise _no_such(turn.thread)
     values = turn.model_dump(mode="json", exclude={"feedback", "withheld"})
-    db.execute(insert(turns), values | {"at": at, "position": position})
+    rows = (values["result"]["sql"] or {}).pop("rows", [])
+    db.execute(insert(turns), values | {"at": at, "rows": rows, "position": position})
     if sources:
         db.execute(insert(turn_sources), [{"turn": turn.id, "source": source} for source in sources])
 
@@ -140,7 +143,7 @@ def redact_turns(db: Connection, source_ids: Sequence[str]) -> list[str]:
                 turns.c.id.in_(used)
             )
         ).all():
-            blank = {"message": "", "question": "", "waiting": [], "attached": [], "trace": []}
+            blank = {"message": "", "question": "", "waiting": [], "attached": [], "trace": [], "rows": []}
             db.execute(
                 update(turns).where(turns.c.id == turn),
                 blank | {"erased": True, "result": {"language": language}},

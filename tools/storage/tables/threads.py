@@ -36,6 +36,8 @@ turns = Table(
     Column("waiting", JSON, nullable=False),
     Column("attached", JSON, nullable=False),
     Column("trace", JSON, nullable=False),
+    # A query's rows can be many, so they are apart from the result, and the next turn does not read them.
+    Column("rows", JSON, nullable=False),
     Index(None, "thread", "position", unique=True),
     Index(None, "thread", "message_id"),
 )
@@ -53,6 +55,7 @@ feedback = Table(
     Column("turn", ForeignKey("turns.id", ondelete="CASCADE"), primary_key=True),
     Column("user", String, nullable=False, index=True),
     Column("at", Float, nullable=False),
+    Column("routed", String, nullable=False),
     Column("helpful", Boolean),
     Column("agent", String),
     Column("correction", Text),

@@ -1,0 +1,106 @@
+"""Finding the short answer to a common question, or else the manual's nearest sections."""
+
+import hashlib
+import math
+import re
+import uuid
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import yaml
+from pydantic import BaseModel
+
+from tools.models.embedder import Vectors
+from tools.result import Language
+from tools.services import Services
+from tools.text.words import stems
+
+HERE = Path(__file__).parent
+# A wheel carries a copy of the manual. A checkout has the original.
+FOLDER = HERE / "manual" if (HERE / "manual").is_dir() else HERE.parents[1] / "docs"
+
+SAME_QUESTION, NEAR_QUESTION, RELEVANT = 0.95, 0.7, 0.45
+"""A match is a cosine, plus up to `SHARED_WORDS` for the words in common."""
+SHARED_WORDS = 0.4
+SECTIONS_SHOWN = 3
+EMBEDDED_CHARACTERS = 300
+
+_HEADING = re.compile(r"^```.*?^```|^#{1,4} (?P<heading>[^\n]+)\n", re.MULTILINE | re.DOTALL)
+_LINK = re.compile(r"!\[[^\]]*\]\([^)]*\)|\[([^\]]+)\]\((?!https?:)[^)]*\)")
+
+
+class Topic(BaseModel):
+    name: str
+    asked: list[str]
+    es: str
+    en: str
+
+
+@dataclass(frozen=True)
+class Section:
+    place: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Found:
+    topic: Topic | None
+    sections: list[Section]
+
+
+def read_topics() -> list[Topic]:
+    return [Topic.model_validate(one) for one in yaml.safe_load((HERE / "topics.yaml").read_bytes())]
+
+
+def read_sections(page: Path) -> list[Section]:
+    text = _LINK.sub(lambda link: link[1] or "", page.read_text(encoding="utf-8"))
+    headings = [found for found in _HEADING.finditer(text) if found["heading"]]
+    ends = [following.start() for following in headings[1:]] + [len(text)]
+    sections = (
+        Section(f"{page.name} › {heading['heading']}", text[heading.end() : end].strip())
+        for heading, end in zip(headings, ends, strict=False)
+    )
+    return [section for section in sections if section.text]
+
+
+class Manual:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._asked = [(question, topic) for topic in read_topics() for question in topic.asked]
+        self._sections = [section for page in sorted(FOLDER.glob("*.md")) for section in read_sections(page)]
+
+    def find(self, question: str, language: Language) -> Found:
+        meaning = self._services.embedder.embed([question], query=True)[0]
+        said = set(stems(question, language))
+        asked = self._match(meaning, said, language, [text for text, _ in self._asked], query=True)
+        topic = self._asked[int(asked.argmax())][1]
+        if asked.max() >= SAME_QUESTION or not self._sections:
+            return Found(topic if asked.max() >= NEAR_QUESTION else None, [])
+        written = self._match(meaning, said, language, [f"{s.place}: {s.text}" for s in self._sections])
+        if asked.max() >= max(NEAR_QUESTION, written.max()):
+            return Found(topic, [])
+        best = np.argsort(-written)[:SECTIONS_SHOWN]
+        return Found(None, [self._sections[place] for place in best if written[place] >= RELEVANT])
+
+    def _match(
+        self, meaning: Vectors, said: set[str], language: Language, texts: list[str], query: bool = False
+    ) -> Vectors:
+        shared = [said.intersection(stems(text, language)) for text in texts]
+        counts = Counter(word for common in shared for word in common)
+        rarity = {word: math.log(1 + len(texts) / (1 + counts[word])) for word in said}
+        words = np.array([sum(rarity[word] for word in common) for common in shared], np.float32)
+        cosines = self._vectors([text[:EMBEDDED_CHARACTERS] for text in texts], query) @ meaning
+        return np.asarray(cosines + SHARED_WORDS * words / (sum(rarity.values()) or 1), np.float32)
+
+    def _vectors(self, texts: list[str], query: bool) -> Vectors:
+        embedder = self._services.embedder
+        digest = hashlib.sha256(f"{embedder.name}{texts}".encode()).hexdigest()[:16]
+        path = self._services.settings.cache / "manuals" / f"{digest}.npy"
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            unfinished = path.with_name(f"{uuid.uuid4().hex}.npy")
+            np.save(unfinished, embedder.embed(texts, query=query))
+            unfinished.replace(path)
+        return np.asarray(np.load(path), np.float32)

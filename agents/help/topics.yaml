@@ -1,0 +1,152 @@
+# Short answers, in both languages, to what people ask most. Anything else is looked up in the manual.
+# {agents}, {sources}, {databases}, {forms}, {web} and {model} are filled in from the workspace.
+- name: overview
+  asked: [help, ayuda, "What can you do?", "What is Legajo?", "How does this work?", "How do I get started?",
+    "What kind of questions can I ask?", "Give me examples of what to ask", "What agents are there?",
+    "What are your features?", "How do I use you?", "¿Qué puedes hacer?", "¿Qué es Legajo?", "¿Para qué sirves?",
+    "¿Cómo funciona esto?", "¿Por dónde empiezo?", "¿En qué me puedes ayudar?", "¿Qué te puedo preguntar?",
+    "¿Qué agentes tienes?", "¿Qué sabes hacer?"]
+  es: |
+    Soy Legajo. Pregunta con tus palabras, en español o en inglés, y yo elijo dónde mirar:
+
+    {agents}
+
+    {model} También guardo notas tuyas: «recuerda que mi ejercicio cierra en junio».
+  en: |
+    I am Legajo. Ask in your own words, in English or Spanish, and I choose where to look:
+
+    {agents}
+
+    {model} I also keep notes for you: "remember that my fiscal year ends in June".
+- name: sources
+  asked: ["What sources do you have?", "What is in this workspace?", "Which documents can you see?",
+    "¿Qué fuentes tienes?", "¿Qué documentos hay cargados?", "¿Con qué información trabajas?"]
+  es: "{sources}\n\n`legajo sources` da la lista completa."
+  en: "{sources}\n\n`legajo sources` gives the whole list."
+- name: adding
+  asked: ["How do I add or upload documents?", "Which file formats do you support?", "Can you read scanned PDFs?",
+    "Can I import a WhatsApp chat?", "Can you read Word, Excel or audio files?", "¿Cómo subo o añado un documento?",
+    "¿Qué formatos de archivo admites?", "¿Puedes leer escaneados?", "¿Cómo importo conversaciones?"]
+  es: |
+    Usa `legajo add RUTA --collection NOMBRE` con archivos o carpetas, o súbelos en la aplicación (`legajo ui`).
+    Leo PDF (también escaneados), Word, PowerPoint, Excel, CSV, texto, correos, exportaciones de chats, imágenes
+    y audio. Un archivo modificado sustituye a su versión anterior. Lo que adjuntas en el chat es solo tuyo.
+  en: |
+    Run `legajo add PATH --collection NAME` on files or folders, or upload them in the app (`legajo ui`).
+    I read PDFs (scans too), Word, PowerPoint, Excel, CSV, text, emails, chat exports, images and audio.
+    A changed file supersedes its earlier version. What you attach in the chat is yours alone.
+- name: removing
+  asked: ["How do I remove or delete a document?", "¿Cómo elimino o borro una fuente o un documento?"]
+  es: "`legajo remove TÍTULO` borra todas sus versiones, también de los índices y de las respuestas que lo usaron."
+  en: "`legajo remove TITLE` erases all its versions, from the indexes too, and from the answers that used it."
+- name: databases
+  asked: ["Which databases are connected?", "How do I connect a database?", "Can you change data in the database?",
+    "Can you make charts from data?", "¿Qué bases de datos hay?", "¿Cómo conecto una base de datos?"]
+  es: |
+    {databases}
+
+    `legajo connect NOMBRE URL` conecta una por su URL de SQLAlchemy. Sin modelo de lenguaje ejecuto las
+    consultas guardadas y el SQL que escribas; con uno, escribo yo el SQL. Nunca modifico datos.
+  en: |
+    {databases}
+
+    `legajo connect NAME URL` connects one by its SQLAlchemy URL. With no language model I run saved queries
+    and the SQL that you type; with one, I write the SQL. I never change data.
+- name: forms
+  asked: ["What forms are available?", "How do I fill in a form?", "How do I submit a request with you?",
+    "How do I add a new form?", "How do I request leave or report something here?", "¿Qué formularios hay?",
+    "¿Cómo relleno un formulario?", "¿Cómo hago una solicitud?", "¿Cómo se crea un formulario nuevo?"]
+  es: |
+    {forms}
+
+    Di lo que quieres, con los datos que tengas. Pregunto lo que falte y te enseño los valores antes de enviar;
+    puedes corregirlos o cancelar. Un formulario nuevo es un JSON Schema: `legajo forms add ARCHIVO`.
+  en: |
+    {forms}
+
+    Say what you want, with the details that you have. I ask for what is missing and show the values before
+    sending; you can correct them or cancel. A new form is a JSON Schema: `legajo forms add FILE`.
+- name: web
+  asked: ["Can you search the internet?", "How do I turn web search on or off?", "How do I get a company report?",
+    "¿Puedes buscar en internet?", "¿Cómo activo o desactivo la búsqueda web?"]
+  es: |
+    {web}
+
+    Di «busca en internet…» o «haz un informe sobre…». Si una búsqueda lleva datos de tus fuentes, te la enseño
+    antes de enviarla. Un administrador la apaga con `legajo config web.enabled false`.
+  en: |
+    {web}
+
+    Say "search the web for…" or "write a report on…". A query that holds something from your sources is shown
+    to you before it leaves. An administrator switches it off with `legajo config web.enabled false`.
+- name: model
+  asked: ["Which language model are you using?", "How do I set up a model?", "Do I need an API key?",
+    "Can I use Ollama or OpenAI?", "¿Qué modelo usas?", "¿Cómo configuro un modelo de lenguaje?"]
+  es: |
+    {model}
+
+    Sirve cualquier servicio compatible con OpenAI: `legajo config model.name NOMBRE`, con OPENAI_API_KEY y,
+    para otro servidor, OPENAI_BASE_URL. `legajo doctor` comprueba la conexión.
+  en: |
+    {model}
+
+    Any OpenAI-compatible endpoint works: `legajo config model.name NAME`, with OPENAI_API_KEY and, for another
+    server, OPENAI_BASE_URL. `legajo doctor` checks the connection.
+- name: privacy
+  asked: ["Is my data sent anywhere?", "Is this private and confidential?", "Who else can see my files?",
+    "Where is my data stored?", "¿Mis datos salen de aquí?", "¿Quién puede ver mis archivos?",
+    "¿Dónde se guardan mis datos?"]
+  es: |
+    Todo se guarda en el espacio de trabajo. Cada usuario ve solo sus colecciones, sus hilos y sus notas. {model}
+
+    {web}
+
+    `legajo doctor` enumera lo que sale de la máquina, y adónde.
+  en: |
+    Everything is kept in the workspace. Each user sees only their collections, threads and notes. {model}
+
+    {web}
+
+    `legajo doctor` lists what leaves the machine, and where it goes.
+- name: threads
+  asked: ["How do I export this conversation?", "How do I delete my chat history?",
+    "How do I continue an earlier conversation?", "¿Cómo exporto esta conversación?", "¿Cómo borro el historial?"]
+  es: |
+    `legajo threads` lista tus hilos. `legajo chat --thread ID` continúa uno, `legajo threads export ID` lo
+    guarda con sus citas y `legajo threads delete ID` lo borra.
+  en: |
+    `legajo threads` lists your threads. `legajo chat --thread ID` continues one, `legajo threads export ID`
+    saves it with its citations, and `legajo threads delete ID` erases it.
+- name: memory
+  asked: ["How does your memory work?", "Can you remember things about me?", "¿Cómo funciona tu memoria?"]
+  es: |
+    Di «recuerda que…» y lo tendré presente en todos tus hilos. «¿Qué recuerdas de mí?» lo lista y «olvida
+    que…» lo borra, igual que `legajo memory`. Solo recuerdo lo que me pides, y nadie más lo ve.
+  en: |
+    Say "remember that…" and I keep it in mind in all your threads. "What do you remember about me?" lists it,
+    and "forget that…" erases it, as does `legajo memory`. I remember only what you ask, and nobody else sees it.
+- name: citations
+  asked: ["How do citations work?", "What do the numbers in brackets mean?", "How do I know an answer is right?",
+    "¿Cómo funcionan las citas?", "¿De dónde sacas las respuestas?"]
+  es: |
+    Cada número entre corchetes señala un pasaje, con su título, su fecha y su página. Compruebo que las citas
+    textuales, los importes y las fechas estén en el pasaje citado. Si las fuentes no lo dicen, te lo digo.
+  en: |
+    Each number in brackets points to a passage, with its title, date and page. I check that quotations, amounts
+    and dates occur in the passage cited. When the sources do not say, I tell you so.
+- name: routing
+  asked: ["How do you decide which agent answers?", "How do I force or choose an agent?",
+    "How do I give feedback on a wrong answer?", "¿Cómo eliges qué agente responde?", "¿Cómo corrijo una respuesta?"]
+  es: |
+    Elijo por lo que dices y por lo que hay en el espacio de trabajo; si dudo, miro en tus fuentes y te ofrezco la
+    otra opción. Para elegir tú, usa `legajo ask --agent sql` o, en el chat, `/sql`. Si me equivoco,
+    `legajo feedback --agent sql` me enseña adónde van los mensajes parecidos.
+  en: |
+    I choose from what you say and from what the workspace holds; in doubt, I look in your sources and offer the
+    other choice. To choose yourself, use `legajo ask --agent sql` or, in the chat, `/sql`. When I choose wrongly,
+    `legajo feedback --agent sql` teaches me where similar messages go.
+- name: languages
+  asked: ["Do you speak Spanish?", "How do I change the language or the time zone?", "¿Hablas inglés?",
+    "¿Cómo cambio el idioma o la zona horaria?"]
+  es: "Respondo en el idioma en que escribas, español o inglés. `legajo config region` muestra el idioma y la zona horaria."
+  en: "I answer in the language that you write in, English or Spanish. `legajo config region` shows the language and time zone."

@@ -1,0 +1,118 @@
+"""Finding where two specialists' sources give different figures for the same thing."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import combinations
+
+from tools.models.embedder import Embedder
+from tools.result import Evidence, Language, Result
+from tools.text.language import detect_language, say
+from tools.text.markdown import plain
+from tools.text.numbers import find_numbers
+from tools.text.words import content_words, fold
+
+SAME_SUBJECT = 0.6
+"""How alike two sentences must be, their figures aside."""
+PASSAGES_READ, CLAIMS_COMPARED, MOST_NAMED = 6, 30, 3
+
+_SENTENCE = re.compile(r"(?<=[.!?;])\s+|\n+")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_UNITS = {
+    "%": r"%|per ?cent|por ciento",
+    "€": r"€|eur\b|euros?\b",
+    "$": r"\$|usd\b|dollars?\b|dolar(?:es)?\b",
+    "£": r"£|gbp\b|pounds?\b|libras?\b",
+    "days": r"days?\b|dias?\b",
+    "weeks": r"weeks?\b|semanas?\b",
+    "months": r"months?\b|mes(?:es)?\b",
+    "years": r"years?\b|anos?\b",
+}
+
+
+@dataclass(frozen=True)
+class Claim:
+    agent: str
+    origin: str
+    """A citation, or a database's name."""
+    subject: str
+    said: str
+    value: Decimal
+    unit: str | None
+    """None for a database's bare figure, whose unit is somewhere in its question."""
+
+    def measures(self, other: "Claim") -> bool:
+        if self.unit is None or other.unit is None:
+            bare, worded = (self, other) if self.unit is None else (other, self)
+            return worded.unit is not None and worded.unit in fold(bare.subject)
+        years, other_years = (set(_YEAR.findall(claim.subject)) for claim in (self, other))
+        return self.unit == other.unit and not (years and other_years and years.isdisjoint(other_years))
+
+
+def disagreements(
+    parts: list[Result], evidence: list[Evidence], embedder: Embedder, language: Language
+) -> list[str]:
+    """A line for each, citing `evidence`. Code can see that figures differ, but not which is right."""
+    numbers = {(piece.fragment, piece.text): number for number, piece in enumerate(evidence, 1)}
+    claims = [claim for part in parts for claim in list(_claims(part, numbers))[:CLAIMS_COMPARED]]
+    stated = {(claim.agent, claim.subject, claim.value) for claim in claims}
+    pairs = [
+        (one, other)
+        for one, other in combinations(claims, 2)
+        if one.agent != other.agent
+        and one.origin != other.origin
+        and one.measures(other)
+        and not {(one.agent, one.subject, other.value), (other.agent, other.subject, one.value)} & stated
+    ]
+    subjects = list({claim.subject for pair in pairs for claim in pair})
+    if not subjects:
+        return []
+    vectors = dict(
+        zip(subjects, embedder.embed([re.sub(r"\d[\d.,]*", "", s) for s in subjects]), strict=True)
+    )
+    likeness = {pair: float(vectors[pair[0].subject] @ vectors[pair[1].subject]) for pair in pairs}
+    against = say(language, es="frente a", en="against")
+    lines = (
+        f"- {plain(one.said)} {one.origin} {against} {plain(other.said)} {other.origin}"
+        for one, other in sorted(pairs, key=lambda pair: -likeness[pair])
+        if likeness[one, other] >= SAME_SUBJECT
+    )
+    return list(dict.fromkeys(lines))[:MOST_NAMED]
+
+
+def _claims(part: Result, numbers: dict[tuple[str, str], int]) -> Iterator[Claim]:
+    agent, sql = part.route[0], part.sql
+    if sql and sql.question and len(sql.rows) == len(sql.columns) == 1:
+        figure = sql.rows[0][0]
+        if isinstance(figure, int | float):
+            yield Claim(
+                agent, f"({plain(sql.database)})", sql.question, str(figure), Decimal(str(figure)), None
+            )
+    for piece in part.evidence[:PASSAGES_READ]:
+        origin, language = f"[{numbers[piece.fragment, piece.text]}]", detect_language(piece.text)
+        for sentence in _SENTENCE.split(piece.text):
+            for number in find_numbers(sentence, language):
+                figure = sentence[number.start : number.end]
+                unit = (
+                    None
+                    if number.ambiguous
+                    else _unit(sentence[: number.start], figure, sentence[number.end :])
+                )
+                if unit:
+                    yield Claim(agent, origin, sentence, unit[1], number.value, unit[0])
+
+
+def _unit(before: str, figure: str, after: str) -> tuple[str, str] | None:
+    """What a figure counts, and the figure as it was written with it."""
+    following = re.match(r"\s?(?:[%€$£]|(?:per |por |de )?[^\W\d]+)", after)
+    if before.rstrip()[-1:] in ("€", "$", "£"):
+        return before.rstrip()[-1], before.rstrip()[-1] + figure
+    if not following:
+        return None
+    word = fold(following[0]).strip().removeprefix("de ")
+    for unit, pattern in _UNITS.items():
+        if re.match(pattern, word):
+            return unit, figure + following[0]
+    counted = content_words(word) and following[0].strip() == following[0].split()[-1]
+    return (word[:5], figure + following[0]) if counted and not _YEAR.fullmatch(figure) else None

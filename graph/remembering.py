@@ -1,0 +1,102 @@
+"""Messages about the user's long-term memory. Only the user's own words, never a model's, change it."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from graph.memory import Note, Notes
+from tools.result import Language
+from tools.text.language import say
+from tools.text.markdown import plain
+from tools.text.words import content_words, fold
+
+_POLITE = r"^[\s¿¡]*(?:(?:please|por favor|and|also|y|can you|could you|puedes|podr[ií]as)\b[\s,]*)*"
+_ADD = re.compile(
+    _POLITE
+    + r"(?:(?:remember|keep in mind|bear in mind|(?:do not|don'?t) forget|memori[sz]e)(?: that\b|:|,| (?=(?:my|our|I|we)\b))"
+    r"|(?:recuerda|record[aá]r?|recuerde|acu[eé]rdate(?: de)?|acord[aá]te(?: de)?|memoriza|ten(?:é|ga)? (?:en cuenta|presente)|no (?:te )?olvides(?: de)?)(?: que\b|:)"
+    r"|(?:for future reference|para el futuro)[,:]|(?=(?:from now on|de ahora en adelante|a partir de ahora)\b))"
+    r"\s*(?P<fact>.+)",
+    re.IGNORECASE | re.DOTALL,
+)
+_LIST = re.compile(
+    _POLITE + r"(?:what (?:do|did|have) you (?:remember(?:ed)?(?: about me)?|know about me)"
+    r"|what (?:did|have) I (?:ask|asked|tell|told) you to remember|(?:show|list)(?: me)? (?:my|your) memor(?:y|ies)"
+    r"|qu[eé] (?:recuerdas|record[aá]s)(?: (?:de|sobre) m[ií])?|qu[eé] sab[eé]s (?:de|sobre) m[ií]"
+    r"|qu[eé] te (?:ped[ií]|he pedido) (?:que recordaras|recordar)|mu[eé]stra(?:me)? (?:mi|tu) memoria)\W*$",
+    re.IGNORECASE,
+)
+_CLEAR = re.compile(
+    _POLITE
+    + r"(?:forget (?:everything|all)(?: you (?:know|remember))? about me|(?:clear|erase|delete|wipe) (?:my|your) memory"
+    r"|olv[ií]da(?:te de)? todo (?:lo que (?:sabes|recuerdas) )?(?:de|sobre) m[ií]|borra (?:mi|tu|la) memoria)\W*$",
+    re.IGNORECASE,
+)
+_ERASE = re.compile(
+    _POLITE + r"(?:forget|stop remembering|olv[ií]d[aá](?:te)?)\s+"
+    r"(?:(?:that|about|what I (?:said|told you) about|que|lo de|lo que (?:te )?dije (?:de|sobre))\s)?(?P<fact>[^,;?]+)$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Order:
+    verb: Literal["add", "list", "erase", "clear"]
+    fact: str = ""
+    rest: str = ""
+    """A question that came after it."""
+
+
+def read_order(message: str) -> Order | None:
+    if _LIST.match(message):
+        return Order("list")
+    if _CLEAR.match(message):
+        return Order("clear")
+    if added := _ADD.match(message):
+        fact, rest = added["fact"], ""
+        if "?" in fact:
+            fact, _, rest = fact.partition(". ")
+            # "Remember that case about the lease?" asks; "Can you remember that…?" tells.
+            if not rest and not re.match(r"\W*(?:can|could|puedes|podr)", message, re.IGNORECASE):
+                return None
+        return Order("add", fact.rstrip(".? "), rest.strip())
+    erased = _ERASE.match(message)
+    return Order("erase", erased["fact"]) if erased and content_words(erased["fact"]) else None
+
+
+def obey(order: Order, notes: Notes, language: Language) -> str:
+    if order.verb == "add":
+        kept = plain(notes.add(order.fact).text)
+        return say(
+            language,
+            es=f"Lo recordaré en todos tus hilos: {kept}",
+            en=f"I will remember, in all your threads: {kept}",
+        )
+    if order.verb == "list":
+        return _listed(notes.all(), language)
+    chosen = notes.all() if order.verb == "clear" else meant(order, notes)
+    if order.verb == "erase" and len(chosen) != 1:
+        unsure = say(language, es="No sé qué nota olvidar.", en="I cannot tell which note to forget.")
+        return f"{unsure} {_listed(notes.all(), language)}"
+    notes.erase(chosen)
+    # The note is not repeated, or this very answer would keep it.
+    return say(language, es="Olvidado.", en="Forgotten.")
+
+
+def meant(order: Order, notes: Notes) -> list[Note]:
+    """The notes that share the most words with what is to be forgotten, if they share half."""
+    asked = {word[:5] for word in content_words(order.fact)}
+    shared = [(sum(word in fold(note.text) for word in asked), note) for note in notes.all()]
+    most = max((count for count, _ in shared), default=0)
+    return [note for count, note in shared if count == most and 2 * count >= len(asked)]
+
+
+def _listed(notes: list[Note], language: Language) -> str:
+    if not notes:
+        return say(
+            language,
+            es="No recuerdo nada sobre ti. Di, por ejemplo, «recuerda que mi ejercicio cierra en junio».",
+            en='I remember nothing about you. Say, for example, "remember that my fiscal year ends in June".',
+        )
+    lines = "\n".join(f"- {plain(note.text)}" for note in notes)
+    return say(language, es=f"Recuerdo esto:\n\n{lines}", en=f"This is what I remember:\n\n{lines}")

@@ -1,0 +1,125 @@
+"""Making "¿y en 2024?" stand alone, from the user's own last question and with no language model."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass
+
+from tools.dates.windows import find_windows
+from tools.text.identifiers import find_identifiers
+from tools.text.words import content_words, fold, words
+
+Span = tuple[int, int]
+
+_OPENER = re.compile(
+    r"^[\s¿¡]*(?:(?:ok(?:ay)?|vale|bien|bueno|thanks|gracias)\b[\s,.¿]*)?"
+    r"(?:(?:(?:and|y)\s)?(?:what about|how about|qu[eé] hay|qu[eé] tal|(?:the )?same(?: thing)?|lo mismo)"
+    r"|and|y|e|but|pero|now|ahora|also|tambi[eé]n|only|just|s[oó]lo)\b[\s,¿]*(?:(?:only|just|s[oó]lo)\s)?",
+    re.IGNORECASE,
+)
+_ASKING = re.compile(
+    r"\b(?:what|who|whom|whose|when|where|why|how|which|is|are|was|were|did|does|do|can|has|have"
+    r"|qué|qui[eé]n(?:es)?|cu[aá]ndo|d[oó]nde|cómo|cu[aá]l(?:es)?|cu[aá]nt[oa]s?|hay|hubo)\b|^que\b",
+    re.IGNORECASE,
+)
+_POINTS_BACK = re.compile(
+    r"\b(?:its|he|she|him|his|her|they|them|their|those|these|él|ellas?|ellos|es[oae]s?|aquel|dich[oa]s?|sus?)\b"
+    r"|\bit\b(?! (?:true|possible|legal|necessary)\b)|\bthat(?: one)?\W*$"
+    r"|\b(?:of|about|in|on|for|with|was|is|does|did) that\b|\b(?:more|m[aá]s) (?:details?|detalles?)\b"
+    r"|\b(?:me more|me m[aá]s|what else|qu[eé] m[aá]s)\b|^\W*\w+ (?:lo|la|le|les) \w+\W*$",
+    re.IGNORECASE,
+)
+_PREPOSITION = r"(?:by|per|for|in|on|about|with|from|of|at|por|para|en|sobre|con|del?)"
+_NAME = re.compile(r"\b(?:[A-ZÁÉÍÓÚÑ][\w&-]+|\d+[A-Z]\w*)(?:\s(?:(?:de|del|of|&)\s)?[A-ZÁÉÍÓÚÑ][\w&-]+)*")
+_SHORT = 6
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    question: str
+    elliptical: bool
+    """It is only a piece of a question, so it goes where the last one went."""
+    exact: bool = False
+    """One date or name took another's place, which a language model would do no better."""
+
+
+class Reader:
+    def __init__(self, now: dt.datetime, day_first: bool) -> None:
+        self._now, self._day_first = now, day_first
+
+    def follow_up(self, message: str, last: str) -> FollowUp | None:
+        """None when the message stands alone."""
+        opener = _OPENER.match(message)
+        rest = message[opener.end() if opener else 0 :].strip(" ¿?¡!.")
+        if not words(rest):
+            return None
+        if not _ASKING.search(rest) and len(words(rest)) <= _SHORT and (opener or self.only_a_date(rest)):
+            return self._fill_in(rest, last)
+        bare = bool(_ASKING.search(rest)) and not content_words(rest)
+        if (opener or bare or _POINTS_BACK.search(rest)) and not self._names(message):
+            return FollowUp(self._with_subject(message, last), elliptical=False)
+        return None
+
+    def dangles(self, message: str) -> bool:
+        """It leans wholly on something said before."""
+        rest = _OPENER.sub("", message)
+        return rest != message and bool(words(rest)) and self.only_a_date(rest)
+
+    def only_a_date(self, text: str) -> bool:
+        dates = self._dates(text)
+        return bool(dates) and not content_words(_without(text, dates))
+
+    def _fill_in(self, piece: str, last: str) -> FollowUp:
+        """The last question, with `piece` in place of its part of the same kind."""
+        padded = f"y {piece}"
+        dates, names = self._dates(padded), self._names(padded)
+        if not content_words(_without(padded, dates + names)[2:]) and (dates or names):
+            question, exact = last, True
+            for new, find in ((dates, self._dates), (names, self._names)):
+                if new:
+                    old = find(question)
+                    exact = exact and len(old) <= 1
+                    question = _put(question, padded[new[0][0] : new[-1][1]], old[-1] if old else None)
+            return FollowUp(question, elliptical=True, exact=exact)
+        if leading := re.match(rf"{_PREPOSITION}\b", piece, re.IGNORECASE):
+            masked = _without(last, self._dates(last), "?")
+            phrase = re.search(
+                rf"\b{leading[0]}\s(?:(?:el|la|los|las|the|an?|una?)\s)?\w+", masked, re.IGNORECASE
+            )
+            return FollowUp(_put(last, piece, phrase.span() if phrase else None), elliptical=True)
+        if self._names(last):
+            return FollowUp(self._with_subject(f"{piece}?", last), elliptical=True)
+        return FollowUp(_put(last, piece, None), elliptical=True)
+
+    def _with_subject(self, message: str, last: str) -> str:
+        """The message, with the names that the last question was about; or, if it had none, its words."""
+        subject = [last[start:end] for start, end in self._names(last)]
+        if not subject:
+            dates = self._dates(last)
+            kept = set(content_words(_without(last, dates))) - set(words(message))
+            subject = [word for word in re.findall(r"\w+", last) if fold(word) in kept]
+            subject += [] if self._dates(message) else [last[start:end] for start, end in dates]
+        return f"{message} ({' '.join(subject)})" if subject else message
+
+    def _dates(self, text: str) -> list[Span]:
+        return [(found.start, found.end) for found in find_windows(text, self._now, self._day_first)]
+
+    def _names(self, text: str) -> list[Span]:
+        """Identifiers, and capitalised words that neither open a sentence nor belong to a date."""
+        codes = [(found.start, found.end) for found in find_identifiers(text)]
+        masked = _without(text, codes + self._dates(text))
+        masked = re.sub(r"(?:^|[.?!]\s)[\s¿¡]*\w+", lambda first: " " * len(first[0]), masked)
+        return sorted(codes + [name.span() for name in _NAME.finditer(masked)])
+
+
+def _without(text: str, spans: list[Span], filler: str = " ") -> str:
+    for start, end in spans:
+        text = text[:start] + filler * (end - start) + text[end:]
+    return text
+
+
+def _put(question: str, piece: str, place: Span | None) -> str:
+    """With no place for it, the piece goes at the end, inside the question mark."""
+    if place is None:
+        body = question.rstrip("?.! ")
+        return f"{body} {piece}{question[len(body) :]}"
+    return question[: place[0]] + piece + question[place[1] :]

@@ -1,0 +1,131 @@
+"""How likely each route is: what the message sounds like, weighed with what this user has."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlalchemy import select
+
+from graph.routing import cues
+from graph.routing.classifier import Classifier
+from graph.specialists import DEFAULT, SPECIALISTS
+from tools.result import Language
+from tools.scope import Scope
+from tools.services import Services
+from tools.storage.tables.threads import feedback, turns
+from tools.task import Offer
+from tools.text.words import stems
+
+BOTH = "rag+web"
+# All in log-odds. A specialist with no examples starts from `UNHEARD_OF`, and lives on what it offers.
+UNHEARD_OF = -1.0
+TOUCHED = 3.0
+SHARED_TERMS = 1.5
+ASKED_FOR = 5.0
+POINTED_AT = 1.5
+CONTINUED = 1.5
+CORRECTED, PRAISED, FAULTED = 12.0, 3.0, -2.0
+OUT_OF_THE_RUNNING = 7.0
+ALIKE_FROM = 0.7
+LESSONS_READ, LESSONS_COMPARED = 500, 5
+
+
+@dataclass(frozen=True)
+class Odds:
+    routes: dict[str, float]
+    """Probabilities, highest first."""
+    coverage: float
+    """How well the user's sources cover the message."""
+    taught: bool
+    """The user has sent a like message to the web before."""
+
+    @property
+    def best(self) -> str:
+        return next(iter(self.routes))
+
+    @property
+    def outside(self) -> float:
+        return self.routes.get("web", 0.0) + self.routes.get(BOTH, 0.0)
+
+
+class Weigher:
+    """For one user, in one turn."""
+
+    def __init__(self, services: Services, scope: Scope, language: Language) -> None:
+        self._services, self._scope, self._language = services, scope, language
+
+    @cached_property
+    def offers(self) -> dict[str, list[Offer]]:
+        """By specialist, for those that are set up."""
+        found = {name: one.offers(self._services, self._scope) for name, one in SPECIALISTS.items()}
+        return {name: offers for name, offers in found.items() if offers}
+
+    def weigh(self, message: str, continuing: str | None = None) -> Odds:
+        heard = self._services.shared(Classifier).scores(message)
+        scores = dict.fromkeys(self.offers, UNHEARD_OF) | heard
+        # The web stays in the running when it is off, so that whoever asks for it is told so.
+        for name in SPECIALISTS.keys() - self.offers.keys() - {"web"}:
+            scores[DEFAULT] = _either(scores[DEFAULT], scores.pop(name, -math.inf))
+        touched = self._touched(message, scores, heard)
+        for name, strength in touched.items():
+            scores[name] += strength
+        scores[BOTH] += touched.get(DEFAULT, 0.0) / 2
+        if cues.asks_for_the_web(message):
+            scores["web"] += ASKED_FOR
+            scores[BOTH] += ASKED_FOR
+        if not cues.looks_inward(message):
+            scores[BOTH] -= POINTED_AT
+        elif cues.looks_outward(message):
+            scores["web"] -= POINTED_AT
+        if continuing in scores:
+            scores[continuing] += CONTINUED
+        lessons = self._lessons(message)
+        for name in lessons.keys() & scores.keys():
+            scores[name] += lessons[name]
+        return Odds(
+            _normalised(scores), touched.get(DEFAULT, 0.0) / TOUCHED, lessons.get("web", 0.0) > PRAISED
+        )
+
+    def _touched(self, message: str, scores: dict[str, float], heard: dict[str, float]) -> dict[str, float]:
+        """Specialists that are far behind are not asked, which keeps their modules unloaded."""
+        floor = max(scores.values()) - OUT_OF_THE_RUNNING
+        asked = [name for name in self.offers if scores[name] > floor or name == DEFAULT or name not in heard]
+        said = set(stems(message, self._language))
+        return {
+            name: TOUCHED * SPECIALISTS[name].touches(self._services, self._scope, message)
+            + SHARED_TERMS * len(said & self._terms(name)) / max(len(said), 2)
+            for name in asked
+        }
+
+    def _terms(self, name: str) -> set[str]:
+        texts = (text for offer in self.offers[name] for text in (*offer.terms, *offer.examples))
+        return set(stems(" ".join(texts), self._language))
+
+    def _lessons(self, message: str) -> dict[str, float]:
+        """What this user's thumbs and corrections say of messages like this one."""
+        given = select(turns.c.question, feedback).join(feedback).where(feedback.c.user == self._scope.user)
+        with self._services.workspace.read() as db:
+            rows = db.execute(given.order_by(feedback.c.at.desc()).limit(LESSONS_READ)).all()
+        said = set(stems(message, self._language))
+        shared = [(len(said.intersection(stems(row.question, self._language))), row) for row in rows]
+        near = [row for count, row in sorted(shared, key=lambda pair: -pair[0])[:LESSONS_COMPARED] if count]
+        if not near:
+            return {}
+        own, *others = self._services.embedder.embed([message, *(row.question for row in near)], query=True)
+        likeness, row = max(
+            zip((float(own @ other) for other in others), near, strict=True), key=lambda p: p[0]
+        )
+        weight = max(likeness - ALIKE_FROM, 0.0) / (1 - ALIKE_FROM)
+        if row.agent:
+            return {row.agent: CORRECTED * weight}
+        return {} if row.helpful is None else {row.routed: (PRAISED if row.helpful else FAULTED) * weight}
+
+
+def _either(one: float, other: float) -> float:
+    return max(one, other) + math.log1p(math.exp(-abs(one - other)))
+
+
+def _normalised(scores: dict[str, float]) -> dict[str, float]:
+    top = max(scores.values())
+    total = sum(math.exp(score - top) for score in scores.values())
+    return {name: math.exp(scores[name] - top) / total for name in sorted(scores, key=lambda n: -scores[n])}

@@ -1,0 +1,36 @@
+"""What is to be done with a message."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Step:
+    agent: str
+    question: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    stages: list[list[Step]] = field(default_factory=list)
+    """The steps of a stage run side by side. Each stage sees the results of those before it."""
+    reply: Literal["chat", "clarify"] | None = None
+    """With no stages, the supervisor answers by itself."""
+    text: str = ""
+    """What it answers, where that is already known."""
+    sure: bool = True
+    """A planning call would add nothing."""
+    message: str | None = None
+    """The user's earlier words, when this message only agrees to send them to another specialist."""
+    alternative: str | None = None
+    """The other likely specialist, to be offered."""
+    notices: tuple[str, ...] = ()
+    odds: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def agents(self) -> list[str]:
+        return [step.agent for stage in self.stages for step in stage]
+
+    @property
+    def route(self) -> str:
+        return "+".join(self.agents) or "chat"

@@ -1,0 +1,40 @@
+"""Greetings and thanks, answered without a specialist or a language model."""
+
+import re
+
+from tools.result import Language
+from tools.text.consent import read_consent
+from tools.text.language import say
+from tools.text.words import fold
+
+_REPLIES = [
+    (r"\b(thanks?|thx|cheers|appreciated?|gracias|agradezco|amable)\b", "De nada.", "You're welcome."),
+    (
+        r"\b(bye|goodbye|see you|good night|later|weekend|adios|chau|chao|hasta|nos vemos|fin de semana)\b",
+        "Hasta pronto.",
+        "Goodbye for now.",
+    ),
+    (
+        r"\b(who are you|your name|robot|human|quien (eres|sos)|te llamas|humano)\b",
+        "Soy Legajo, un programa que responde con lo que sabe tu despacho y cita sus fuentes.",
+        "I am Legajo, a program that answers from what your firm knows, and cites its sources.",
+    ),
+    (
+        r"\b(hi|hello|hey|morning|afternoon|evening|how are you|hola|buenas|buenos|buen dia|que tal|como estas)\b",
+        "¡Hola! ¿Qué necesitas? Escribe «ayuda» para ver lo que puedo hacer aquí.",
+        'Hello! What do you need? Type "help" to see what I can do here.',
+    ),
+]
+
+
+def small_talk(message: str, language: Language) -> str:
+    for pattern, es, en in _REPLIES:
+        if re.search(pattern, fold(message)):
+            return say(language, es=es, en=en)
+    if read_consent(message):
+        return say(language, es="De acuerdo. ¿Algo más?", en="All right. Anything else?")
+    return say(
+        language,
+        es="Estoy aquí para tus preguntas de trabajo. Escribe «ayuda» para ver lo que puedo hacer.",
+        en='I am here for questions about your work. Type "help" to see what I can do.',
+    )
