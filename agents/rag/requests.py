@@ -17,7 +17,8 @@ _TO_ME = r"(?:me|nos)?(?:l[oa]s?)?"
 _MAKE = rf"(?:(?:haz|hace|hacer|haga|da|dar|pon|poner|di|deci|decir|prepara|escribe|make|give|put|say|write|keep){_TO_ME} )"
 _VERBS: dict[Kind, str] = {
     "email": rf"(?:(?:redact|escrib|prepar|arm|conviert|convert|pas|pon|haz)(?:[aei]r?|es|as)?{_TO_ME}|draft|write|compose"
-    r"|prepare|turn|put|make) (?:\w+ ){0,4}?(?:correo|e ?mail|mail|carta|letter|mensaje|message|reply|respuesta|memo)",
+    r"|prepare|turn|put|make) (?:(?:me|it|that|this|eso|esto) )?(?:(?:into|in|as|en|a|como) )?(?:(?:an?|una?|the|el|la) )?"
+    r"(?:\w+ )?(?:correo|e ?mail|mail|carta|letter|mensaje|message|reply|respuesta|memo)",
     "translate": rf"tradu(?:c[ei]r?|zcas?){_TO_ME}|translate|{_MAKE}?(?:(?:it|that|this|eso|esto) )?"
     r"(?:en|in|into|al) (?:ingles|espanol|castellano|english|spanish|frances|french|aleman|german)(?= ?(?:por favor|please)?$)",
     "shorten": rf"(?:acort|abrevi)(?:ar?|es?){_TO_ME}|shorten|condense|tl ?dr|{_MAKE}?(?:(?:it|that|this|eso|esto) )?"
@@ -82,7 +83,7 @@ def everyday(message: str) -> Request | None:
     rest = text[found.end() :].strip()
     attached = points_at_attachment(rest)
     if kind == "email":
-        return Request(kind, rest, not attached and not _ABOUT.search(rest), attached)
+        return Request(kind, rest, not (attached or _ABOUT.search(rest) or DOCUMENT.search(rest)), attached)
     if not _NO_SUBJECT.fullmatch(rest):
         return Request(kind, rest, False, attached)
     previous = kind != "compare" and (kind != "summarise" or bool(_LAST_ANSWER.search(rest)))

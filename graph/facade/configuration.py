@@ -9,13 +9,16 @@ from pydantic import ValidationError
 
 from graph.facade.base import Operations
 from tools.checks import Check
+from tools.context.tuning import GraphSettings
 from tools.errors import LegajoError, NotFound
 from tools.models.choice import ModelSettings, chosen_model, unused_key_hint
 from tools.storage import audit
 from tools.storage.preferences import Region, S, Section
 from tools.web.preferences import Web
 
-SECTIONS: dict[str, type[Section]] = {kind.section: kind for kind in (Region, ModelSettings, Web)}
+SECTIONS: dict[str, type[Section]] = {
+    kind.section: kind for kind in (Region, ModelSettings, GraphSettings, Web)
+}
 ADMINS_ONLY = (ModelSettings, Web)
 """They hold the addresses of the firm's own servers."""
 

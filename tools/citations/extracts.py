@@ -17,6 +17,7 @@ _ASKS_FOR_A_FIGURE = re.compile(
 )
 _FIGURE = re.compile(r"\d")
 _ROW = re.compile(r".*\|.*|.*\s[($€]*\d[\d.,]*\)?%?\s[$€ ]*\(?\d[\d.,]*\)?%?")
+_HEADS = re.compile(r"\||20\d\d\s+20\d\d")
 _HEAD_LINES = 3
 
 
@@ -69,7 +70,9 @@ def _with_context(place: int, sentences: list[str]) -> set[int]:
     sentence = sentences[place]
     if _ROW.fullmatch(sentence):
         first_row = next(at for at, each in enumerate(sentences) if _ROW.fullmatch(each))
-        return {*range(max(first_row - _HEAD_LINES + 1, 0), first_row + 1), place}
+        body = first_row + bool(_HEADS.search(sentences[first_row]))
+        above = range(max(body - _HEAD_LINES, 0), body)
+        return {place, *(at for at in above if not sentences[at].endswith("."))}
     opens = sentence.endswith(("?", ":")) or (
         len(sentence.split()) < 10 and not sentence.endswith((".", "!"))
     )

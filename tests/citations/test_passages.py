@@ -1,0 +1,66 @@
+import datetime as dt
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tools.citations.extracts import GAP, extract
+from tools.citations.numbering import cited, shift
+from tools.citations.passages import describe, quote_passages
+from tools.citations.sentences import sentence_spans
+from tools.result import Evidence
+
+FILLER = "The parties met again and went through the usual business of the day. " * 6
+
+
+def piece(**fields):
+    return Evidence(
+        **{"fragment": "f", "source": "s", "collection": "acme", "title": "Report", "text": ""} | fields
+    )
+
+
+def test_a_citation_shows_the_file_s_page_and_the_printed_one():
+    shown = describe(piece(page=1, page_label="296", date=dt.date(2022, 1, 1), precision="year"), "en")
+
+    assert shown == "Report · 2022 · acme · p. 1 (printed 296)"
+
+
+def test_shifting_leaves_code_and_quoted_brackets_alone():
+    assert shift(r"See [1][2], `row[1]` and \[1\].", 3) == r"See [4][5], `row[1]` and \[1\]."
+
+
+@given(st.text("[]1`\\\n> a", max_size=30), st.text("[]1`\\ a", max_size=10))
+def test_no_stored_text_can_add_or_hide_a_citation(text, title):
+    assert cited(quote_passages([piece(text=text, title=title)] * 2, "en")) == [1, 2]
+
+
+def test_abbreviations_and_quotations_do_not_end_a_sentence():
+    text = "Según el art. 246, la Sra. Gil dijo «No. Nunca». Pagó 1.500 €. [1] Fin."
+
+    sentences = [text[start:end] for start, end in sentence_spans(text)]
+
+    assert sentences == ["Según el art. 246, la Sra. Gil dijo «No. Nunca».", "Pagó 1.500 €. [1]", "Fin."]
+
+
+def test_a_row_is_extracted_with_its_heads():
+    rows = "\n".join(f"Other item {letter} 1,10{n} 2,20{n}" for n, letter in enumerate("abcdefghij" * 2))
+
+    shown = extract(f"(In millions)\n2022 2021\n{rows}\nInventories 5,372 4,985", "What were inventories?")
+
+    assert shown.splitlines() == ["(In millions)", "2022 2021", "Inventories 5,372 4,985"]
+
+
+def test_a_question_in_a_chat_is_extracted_with_its_reply():
+    shown = extract(
+        f"Ana: {FILLER}Who signs the lease?\nLuis: Marta does.\nAna: {FILLER}", "Who signs the lease?"
+    )
+
+    assert shown == f"Ana: {GAP} Who signs the lease?\nLuis: Marta does."
+
+
+@given(
+    st.lists(st.sampled_from(["Rent", "is", "950", "due.", "Why?", "\n", "Ana:", "|"]), max_size=150).map(
+        " ".join
+    )
+)
+def test_an_extract_holds_only_the_passage_s_own_words(text):
+    assert set(extract(text, "rent due", 12).split()) <= {*text.split(), GAP}

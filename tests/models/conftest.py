@@ -1,0 +1,3 @@
+from tests.support.scripted_model import scripted
+
+__all__ = ["scripted"]
