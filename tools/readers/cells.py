@@ -3,14 +3,17 @@
 import datetime as dt
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from itertools import chain
 
-from tools.readers.written_dates import numeric_date
+from tools.readers.written_dates import numeric_date, written_dates
+from tools.text.words import fold
 
 Cell = str | int | float | dt.date | None
 
 _MISSING = frozenset({"-", "–", "—", "n/a", "#n/a", "#n/d", "n/d", "na", "null", "nan", "none"})
+_ERROR = re.compile(r"#[¡¿]?[A-Z/0]{3,8}[!?]")
 _CURRENCY = re.compile(r"US\$|[$€£]|\b(?:EUR|USD|GBP|ARS|MXN)\b|(?<=\d)[ '’](?=\d{3}\b)")
+_NEGATIVE = re.compile(r"^\((.+)\)$|^(.+)-$|^[-−] ?(.+)$")
 # A leading zero or a sixteenth digit marks a code, which must keep its spelling.
 _NOTATIONS = {
     mark: re.compile(
@@ -18,22 +21,26 @@ _NOTATIONS = {
     )
     for mark, group in (".,", ",.")
 }
-_DATE = re.compile(r"(\d{1,4})[/.-](\d\d?)[/.-](\d{4}|\d\d?)(?:[ T](\d\d?):(\d\d)(?::(\d\d))?)?")
+_DATE = re.compile(r"(\d{1,4})[/.-](\d\d?)[/.-](\d{4}|\d\d?)(?:[ T](\d\d?):([0-5]\d)(?::([0-5]\d))?)?")
 
 
-def typed_column(cells: Sequence[Cell], day_first: bool) -> tuple[list[Cell], str | None]:
+def decimal_mark(columns: Sequence[Sequence[Cell]], usual: str) -> str:
+    """What the columns that can be read in only one way use."""
+    for cells in columns:
+        marks = [mark for mark in ".," if _numbers(_texts(cells[:200]), mark) is not None]
+        if len(marks) == 1:
+            return marks[0]
+    return usual
+
+
+def typed_column(cells: Sequence[Cell], mark: str, day_first: bool) -> tuple[list[Cell], str | None]:
     """The cells, and what had to be assumed to read them."""
-    texts = list(
-        dict.fromkeys(cell for cell in cells if isinstance(cell, str) and cell.lower() not in _MISSING)
-    )
+    texts = _texts(cells)
     if not texts and all(cell is None or isinstance(cell, str) for cell in cells):
         return list(cells), None
-    readings = [found for mark in (".", ",") if (found := _numbers(texts, mark)) is not None]
-    if len(readings) == 2 and day_first and any("," in text for text in texts):
-        readings.reverse()
-    readings = readings or [
-        found for order in (day_first, not day_first) if (found := _dates(texts, order)) is not None
-    ]
+    numbers = (_numbers(texts, one) for one in (".," if mark == "." else ",."))
+    dates = (_dates(texts, order) for order in (day_first, not day_first))
+    readings = [found for found in chain(numbers, dates) if found is not None]
     if not readings:
         return list(cells), None
     chosen, other = readings[0], readings[-1]
@@ -42,12 +49,15 @@ def typed_column(cells: Sequence[Cell], day_first: bool) -> tuple[list[Cell], st
     return [chosen.get(cell) if isinstance(cell, str) else cell for cell in cells], doubt
 
 
+def _texts(cells: Sequence[Cell]) -> list[str]:
+    texts = (cell for cell in dict.fromkeys(cells) if isinstance(cell, str))
+    return [text for text in texts if text.lower() not in _MISSING and not _ERROR.fullmatch(text)]
+
+
 def _numbers(texts: list[str], mark: str) -> dict[str, Cell] | None:
     values: dict[str, Cell] = {}
     for text in texts:
-        bare = re.sub(r"^\((.*)\)$", r"-\1", _CURRENCY.sub("", text).replace("−", "-").strip()).replace(
-            "- ", "-"
-        )
+        bare = _NEGATIVE.sub(r"-\1\2\3", _CURRENCY.sub("", text).strip())
         if not _NOTATIONS[mark].fullmatch(bare):
             return None
         plain = bare.replace("," if mark == "." else ".", "").replace(",", ".")
@@ -58,14 +68,21 @@ def _numbers(texts: list[str], mark: str) -> dict[str, Cell] | None:
 def _dates(texts: list[str], day_first: bool) -> dict[str, Cell] | None:
     values: dict[str, Cell] = {}
     for text in texts:
-        match = _DATE.fullmatch(text)
-        day = numeric_date(match[1], match[2], match[3], day_first) if match else None
-        if match is None or day is None:
+        day = _date(text, day_first)
+        if day is None:
             return None
         values[text] = day
-        if match[4]:
-            with suppress(ValueError):
-                values[text] = dt.datetime.combine(
-                    day, dt.time(*(int(part or 0) for part in match.groups()[3:]))
-                )
     return values
+
+
+def _date(text: str, day_first: bool) -> dt.date | None:
+    match = _DATE.fullmatch(text)
+    if match is None:
+        named = next(written_dates(fold(text[:40]), day_first), None)
+        is_whole = named and named.spelling == fold(text) and not named.ambiguous and not text[:8].isdigit()
+        return named.date.day if named and is_whole and named.date.precision == "day" else None
+    day = numeric_date(match[1], match[2], match[3], day_first)
+    if day is None or not match[4]:
+        return day
+    hour, minute, second = (int(part or 0) for part in match.groups()[3:])
+    return dt.datetime.combine(day, dt.time(hour, minute, second)) if hour < 24 else None

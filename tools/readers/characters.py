@@ -6,6 +6,7 @@ import unicodedata
 from tools.text.decoding import decode
 
 _HIDDEN = re.compile(
+    "\x1b\\[[0-9;]*m|"
     "[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\ufffe]"
 )
 _SPACES = re.compile("[\xa0\u2000-\u200a\u202f]")

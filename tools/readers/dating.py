@@ -74,7 +74,7 @@ def stated_dates(lines: Iterable[str], cues: list[_Cue], day_first: bool) -> Ite
 def dates_in_name(folded: str, day_first: bool) -> Iterator[Written]:
     """A year alone is not enough: it is as often part of a reference, such as NC-2023-017."""
     stem = re.sub(r"\b(born|died|nacid[ao])\b.*", "", folded.replace("_", "-"))
-    month = re.sub(r"(?<![\w-])((?:19|20)\d\d-[01]\d)(?![\d]|-\d)", r"\1-01", stem)
+    month = re.sub(r"(?:(?<![\w-])|(?<=[a-z]{5}-))((?:19|20)\d\d-[01]\d)(?![\d]|-\d)", r"\1-01", stem)
     # Zoom and others put letters right before the date.
     for text in (re.sub(r"(?<=[a-z])(?=\d{8})|(?<=[a-z])-(?=[a-z]|\d\d?-)", " ", stem), month):
         for written in written_dates(text, day_first):

@@ -6,11 +6,11 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from tools.readers import progress
-from tools.readers.cells import Cell, typed_column
+from tools.readers.cells import Cell, decimal_mark, typed_column
 from tools.readers.characters import one_line, text_of
 from tools.readers.material import Block, Material
 from tools.readers.metadata import describe, title_from_name
@@ -35,6 +35,8 @@ class Sheet:
     """Each as long as `columns`. An empty cell is None."""
     notices: list[str] = field(default_factory=list)
     """A sentence for each column that could be read in two ways."""
+    separator: str | None = None
+    """Of a text file. Spreadsheets choose a semicolon where the comma is the decimal mark."""
 
 
 def read_sheets(name: str, data: bytes, day_first: bool = True) -> list[Sheet]:
@@ -44,7 +46,9 @@ def read_sheets(name: str, data: bytes, day_first: bool = True) -> list[Sheet]:
         if not sheets:
             raise Unreadable("has no cells with anything in them.")
     for sheet in sheets:
-        columns = [typed_column(cells, day_first) for cells in zip(*sheet.rows, strict=True)]
+        written = list(zip(*sheet.rows, strict=True))
+        mark = decimal_mark(written, usual="," if sheet.separator == ";" else ".")
+        columns = [typed_column(cells, mark, day_first) for cells in written]
         sheet.rows = [list(row) for row in zip(*(cells for cells, _ in columns), strict=True)]
         sheet.notices = [
             f'Column "{head}": {doubt}'
@@ -72,8 +76,11 @@ def read_spreadsheet(name: str, data: bytes, options: ReadOptions) -> list[Mater
 
 
 def _sheets(name: str, data: bytes) -> Iterator[Sheet]:
-    is_workbook = suffix_of(name) in (".xlsx", ".xlsm")
-    grids = _workbook(data) if is_workbook else [(title_from_name(name), _delimited(text_of(data)))]
+    if suffix_of(name) in (".xlsx", ".xlsm"):
+        separator, grids = None, _workbook(data)
+    else:
+        separator, text = _separator(text_of(data))
+        grids = iter([(title_from_name(name), _split(text, separator))])
     cells = 0
     for sheet_name, grid in grids:
         rows = []
@@ -90,7 +97,7 @@ def _sheets(name: str, data: bytes) -> Iterator[Sheet]:
                     f"has more than {MAX_CELLS:,} cells. Load it into a database and connect that."
                 )
         if rows:
-            yield _under_header(sheet_name, rows)
+            yield replace(_under_header(sheet_name, rows), separator=separator)
 
 
 def _workbook(data: bytes) -> Iterator[tuple[str, Iterable[Iterable[Cell]]]]:
@@ -110,20 +117,20 @@ def _cell(value: object) -> Cell:
     return str(value)
 
 
-def _delimited(text: str) -> Iterable[list[str]]:
+def _separator(text: str) -> tuple[str, str]:
+    """And the text without the line that declares it. csv.Sniffer is misled by titles and decimal commas."""
     if declared := _DECLARED_SEPARATOR.match(text):
-        return csv.reader(io.StringIO(text[declared.end() :]), delimiter=declared[1], skipinitialspace=True)
+        return declared[1], text[declared.end() :]
 
-    def split(separator: str, text: str) -> Iterator[list[str]]:
-        return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    def rows_alike(separator: str) -> int:
+        rows = islice(_split(text[:100_000], separator), 200)
+        return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
-    # csv.Sniffer is misled by a title above the header and by decimal commas.
-    def regularity(separator: str) -> tuple[int, int]:
-        widths = Counter(len(row) for row in islice(split(separator, text[:100_000]), 200) if len(row) > 1)
-        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+    return max(_SEPARATORS, key=rows_alike), text
 
-    best = max(_SEPARATORS, key=lambda separator: regularity(separator)[0])
-    return split(best, text)
+
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
 
 
 def _under_header(name: str, rows: list[list[Cell]]) -> Sheet:

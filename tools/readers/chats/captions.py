@@ -14,14 +14,21 @@ from tools.readers.material import Material, Message
 from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions
 
+_VOICE = re.compile(r"<v(?:\.[\w.-]+)? +([^<>]+)>")
 _TAG = re.compile(r"</?[a-z][^<>]*>|<\d[\d:.]+>|\{\\[^{}]*\}")
 
 
 def read_captions(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     text = "\n".join(map(str.strip, text_of(data).strip().split("\n")))
     cues = webvtt.from_buffer(io.StringIO(text), format="vtt" if text.startswith("WEBVTT") else "srt")
-    said = ((cue.start, cue.voice, one_line(html.unescape(_TAG.sub("", cue.raw_text)))) for cue in cues)
-    return [transcript(name, said, options)]
+    return [transcript(name, ((cue.start, *_said(cue.raw_text)) for cue in cues), options)]
+
+
+def _said(cue: str) -> tuple[str | None, str]:
+    """A cue in which several people speak has no speaker, and names them in its text."""
+    voices = set(_VOICE.findall(cue))
+    text = _TAG.sub("", _VOICE.sub(r"[\1] ", cue) if len(voices) > 1 else cue)
+    return voices.pop() if len(voices) == 1 else None, one_line(html.unescape(text))
 
 
 def transcript(name: str, cues: Iterable[tuple[str, str | None, str]], options: ReadOptions) -> Material:

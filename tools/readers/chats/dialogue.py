@@ -82,4 +82,7 @@ def is_dialogue(text: str) -> bool:
         return False
     returning = sum(count for count in counts.values() if count > 1)
     asks = any("?" in said for _, said in turns)
-    return returning >= 0.5 * len(turns) or (asks and len(turns) >= 0.6 * len(lines))
+    fields = len(labelled) - len(turns)
+    return returning >= 0.5 * len(turns) or (
+        asks and len(turns) > fields and len(labelled) >= 0.6 * len(lines)
+    )

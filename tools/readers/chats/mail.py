@@ -63,7 +63,9 @@ def read_msg(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 def _as_mime(data: bytes) -> bytes:
     """An editor may have saved it with a byte order mark or as UTF-16, which hides its headers."""
-    return text_of(data).encode() if data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")) else data
+    if data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
+        return text_of(data).encode()
+    return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 
 def _from_mime(data: bytes) -> _Mail:

@@ -10,7 +10,8 @@ from tools.readers.characters import tidy
 from tools.readers.material import Material, Message
 from tools.readers.metadata import title_from_name
 from tools.readers.options import ReadOptions
-from tools.readers.written_dates import numeric_date, order_notice
+from tools.readers.written_dates import numeric_date, order_notice, written_dates
+from tools.text.words import fold
 
 _DATE = r"(?P<a>\d{1,4})[/.-] ?(?P<b>\d\d?)[/.-] ?(?P<c>\d{4}|\d\d?)(?:\.| ?[гр]\.)?"
 _WORDS = r"[^\d\[\]:\n-]{0,16}?"
@@ -22,6 +23,7 @@ _STAMPS = [
     re.compile(rf"\[{_TIME}, {_DATE}\] (?P<rest>.*)"),  # Copied from the desktop app
     re.compile(rf"{_DATE},? {_TIME}: (?P<rest>.*)"),  # iOS, long ago
 ]
+_WITH_MONTH_NAME = re.compile(r"\[?(?P<date>(?:[A-Za-z]{3,10}\.? \d\d?|\d\d? [A-Za-z]{3,10}\.?),? \d{4})")
 _SAID = re.compile(r"(?P<speaker>[^:\"“„«]{1,60}(?:\"[^:\"]+\" [^:\"]+)?):(?!//)(?P<text>.*)")
 _AFTERNOON = re.compile(
     r"^[pe]\.? ?m|nachm|mittag$|mittags|abend|tarde|noche|noite|afternoon|evening|soir"
@@ -37,7 +39,8 @@ _ENCRYPTED = re.compile(
     re.IGNORECASE,
 )
 _OMITTED = re.compile(
-    r"<[^<>:]{5,40}>|null|\w+( \w+){0,2} "
+    r"(?i)null|<[^<>:]{0,25}(m[eé]di|mídia|fichier)[^<>:]{0,25}>"
+    r"|(im+ag\w+|v[ií]deo|[aá]udio|sticker|gif|document\w*|contact card|bild|afbeelding) "
     r"(omitted|omitid[ao]|weggelassen|absente?|omess[ao]|ocultad[ao]|weggelaten)"
 )
 _EDITED = re.compile(r" ?<(This message was edited|Se editó este mensaje\.?)>$")
@@ -58,12 +61,12 @@ def chat_title(name: str) -> str | None:
 def read_whatsapp(name: str, text: str, options: ReadOptions) -> Material | None:
     """None if the text is something else. It must still have its invisible marks."""
     opening = [line.strip() for line in tidy(text[:5000]).split("\n") if line.strip()][:3]
-    pattern = next((pattern for line in opening for pattern in _STAMPS if pattern.match(line)), None)
+    pattern = next((pattern for line in opening for pattern in _STAMPS if _stamp(pattern, line)), None)
     if pattern is None:
         return None
     raw_lines = text.splitlines()
     lines = [tidy(line).strip() for line in raw_lines]
-    stamps = [pattern.match(line) for line in lines]
+    stamps = [_stamp(pattern, line) for line in lines]
     material = Material("conversation", "", "whatsapp")
     order = _date_order([stamp for stamp in stamps if stamp], options.day_first, material.notices)
 
@@ -104,6 +107,14 @@ def read_whatsapp(name: str, text: str, options: ReadOptions) -> Material | None
     if messages[0].text:
         material.messages.insert(0, messages[0])
     return material
+
+
+def _stamp(pattern: re.Pattern[str], line: str) -> _Stamp | None:
+    named = _WITH_MONTH_NAME.match(line)
+    written = next(written_dates(fold(named["date"]), True), None) if named else None
+    if named and written:
+        line = f"{line[: named.start('date')]}{written.date.day}{line[named.end() :]}"
+    return pattern.match(line)
 
 
 def _is_notice(text: str) -> bool:

@@ -88,7 +88,7 @@ def _read_page(document: pdfium.PdfDocument, index: int) -> tuple[list[Line], bo
         width, height = page.get_size()
         boxes = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
         covered = sum((right - left) * (top - foot) for left, foot, right, top in boxes) / (width * height)
-        return lines, covered > (0.3 if text else 0.02)
+        return lines, covered > (0.2 if text else 0.02)
 
 
 def _read_scans(document: pdfium.PdfDocument, scans: list[int], pages: list[list[Line]]) -> list[int]:

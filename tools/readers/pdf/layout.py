@@ -11,6 +11,8 @@ from tools.readers.pdf.rows import Table, find_tables
 
 _HEADING_CHARS = 130
 _CAPTION_CHARS = 300
+_FOOT_LINES = 4
+_GOES_ON = re.compile(r"(?i)\b(continued|continuaci[oó]n|contin[uú]a|cont\.|cont.d)")
 _ITEM = re.compile(r"[•·▪●◦*–-]|\(?\w{1,3}[.)] |[A-ZÁÉÍÓÚ][\w .]{1,30}: ")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _LONG_LOWER_WORD = re.compile(r"\b[a-záéíóúñ]{5}")
@@ -44,20 +46,23 @@ class Layout:
         for table in find_tables(lines, continued=carried is not None):
             blocks += self._prose(lines[done : table.start], pitch)
             header = _header(lines, table, blocks)
-            if carried and table.start <= 1 and (table.body == table.start or header in carried):
-                header = carried
             rows = lines[table.body : table.end]
+            if carried and all(
+                line.text in carried or _GOES_ON.search(line.text) for line in lines[: table.body]
+            ):
+                header = carried
+                rows = rows[1:] if rows and rows[0].text in header.split("\n") else rows
             if rows:
                 blocks.append(Block("table", _joined(rows), header=header))
             else:
-                blocks.append(Block("paragraph", _joined(lines[table.start : table.body])))
+                blocks.append(Block("paragraph", _joined(lines[table.start : table.end])))
             done = table.end
-            if (
-                all(line.running or len(line.text) < 25 for line in lines[done : done + 3])
-                and len(lines) - done < 3
-            ):
+            if len(lines) - done <= _FOOT_LINES and all(map(self._is_footer, lines[done:])):
                 self._open_header = header
         return blocks + self._prose(lines[done:], pitch)
+
+    def _is_footer(self, line: Line) -> bool:
+        return line.running or line.size < 0.85 * self._body_size or len(line.text) < 25
 
     def _prose(self, lines: list[Line], pitch: float) -> list[Block]:
         width = max((len(line.text) for line in lines if line.top == line.bottom), default=0)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from tools.readers.pdf.lines import Line
@@ -70,14 +71,23 @@ def _lone_number(lines: list[Line], pages: int) -> _Printed | None:
     )
 
 
+def _set_apart(lines: list[Line]) -> set[Line]:
+    """The lines at the head and foot that a gap parts from the text, as none does a table's column heads."""
+    upwards = sorted(lines, key=lambda line: line.top)
+    apart: set[Line] = set()
+    for edge in (upwards[:3], upwards[:-5:-1]):
+        for count, (outer, inner) in enumerate(pairwise(edge), 1):
+            if abs(outer.top - inner.top) > 2 * outer.size:
+                apart.update(edge[:count])
+    return {line for line in apart if not has_amounts(line.text)}
+
+
 def _without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
     """The first of each stays, as plain text, since it may be the only place that names the author."""
-    edges = [
-        {line for line in _edges(lines) if not has_amounts(line.text) and len(line.text) > 3}
-        for lines in pages
-    ]
+    edges = [_set_apart(lines) for lines in pages]
     counts = Counter((line.text, line.size) for lines in edges for line in lines)
-    running = {head for head, count in counts.items() if count >= max(3, min(len(pages) * 0.4, 30))}
+    often = 2 if len(pages) <= 3 else max(3, min(0.4 * len(pages), 30))
+    running = {head for head, count in counts.items() if count >= often and len(head[0]) > 3}
     seen: set[str] = set()
     bodies = []
     for lines, edge in zip(pages, edges, strict=True):

@@ -70,18 +70,16 @@ def _role(line: Line, left: float, right: float) -> str:
 
 def find_tables(lines: list[Line], continued: bool) -> Iterator[Table]:
     """`continued` says that the page before ended in a table, so that one row at the top is enough."""
-    left, right = (
-        min((line.left for line in lines), default=0),
-        max((line.right for line in lines), default=0),
-    )
+    left = min((line.left for line in lines), default=0)
+    right = max((line.right for line in lines), default=0)
     roles = "".join(_role(line, left, right) for line in lines)
+    if continued and lines and not lines[0].bold:
+        roles = re.sub("^s", "r", roles)
     for match in _TABLE.finditer(roles):
         start, end = match.span()
-        resumes = continued and start == 0
         body = max(start, match.end("heads"), match.end("wordy"), match.end("orphan"))
-        if resumes and match["wordy"] == "s":
-            body = start
-        if resumes or body > start or (match["rows"].count("r") > 1 and _is_tabular(lines[start:end])):
+        is_long = (match["rows"] or "").count("r") > 1 and _is_tabular(lines[start:end])
+        if body > start or is_long or (continued and start <= 1):
             yield Table(start, body, end)
 
 
