@@ -1,4 +1,4 @@
-"""Rules that count from today, and rules that build one phrase out of others."""
+"""Rules that build one phrase out of others."""
 
 import datetime as dt
 from dataclasses import replace
@@ -6,7 +6,7 @@ from functools import partial
 
 from dateutil.relativedelta import relativedelta, weekday
 
-from tools.dates.named import NO_NOUN, THE_YEAR
+from tools.dates.named import NO_NOUN, THE_YEAR, day_of
 from tools.dates.rewriting import Rule, Scene, rule
 from tools.dates.tense import read_tense
 from tools.dates.terms import (
@@ -28,88 +28,52 @@ from tools.dates.tokens import Token
 RULES: list[Rule] = []
 composed = partial(rule, RULES)
 
-FEW = 4
-# What makes a length of time a term in a contract, and not a date.
-_A_TERM = r"\b(?:plazo|termino|deber?\w*|pag\w+|abon\w+|must|shall|payable|pay|paid|within)\b[^.;]*$"
-_FROM_AN_EVENT = r" (?:a|al|de|del|desde|contad\w+|tras|of|from|after|to|following)\b(?! \d| las \d)"
-
-
-@composed("name:near|now")
-def nearby_day(scene: Scene, name: Token) -> Term | None:
-    if (
-        name.text == "manana"
-        and scene.precedes(name, r"\b(?:de|por) $")
-        and scene.precedes(name, "turno|hora")
-    ):
-        return None
-    doubt = Doubt.COMPANY if name.symbol == "now" else Doubt.NONE
-    return fixed(days(scene.today + DAY * name.value), "day", doubt)
-
-
-@composed("(sofar this? unit:UNIT | this? unit:UNIT todate | ytd)")
-def so_far(scene: Scene, unit: Token | None = None) -> Term:
-    return fixed(
-        Span(holding(scene.today, unit.symbol if unit else "year").start, scene.today + DAY), "range"
-    )
-
 
 @composed(
-    "(way:last|previous|next count:N|few unit:UNIT|hour | count:N way:last|previous|next unit:UNIT"
-    " | count:N unit:UNIT way:last|previous|next) (?!of|in ANY|this|last|previous|next|UNIT)"
-    " (and|comma N small:UNIT)? (and N smaller:UNIT)?"
+    "(?<!N) word:day? number:NUMBER (?!UNIT|hour|half|NUMBER|WEEKDAY|last|first) (of month)?",
+    makes="DAY",
 )
-def stretch(scene: Scene, way: Token, count: Token, unit: Token, **smaller: Token) -> Term | None:
-    """ "The last 10 days" include today. Quarters and longer units are whole ones."""
-    plural = unit.text.split()[0].endswith("s") or unit.text.endswith("s")
-    if not plural or (way.start > unit.start and scene.follows(way, _FROM_AN_EVENT)):
+def day_of_month(scene: Scene, number: Token, word: Token | None = None) -> Term | None:
+    if not 1 <= number.value <= 31 or (word and word.text not in ("dia", "dias", "day")):
         return None
-    if way.symbol != "next" and scene.follows(unit, r" (?:de|del|of) "):
+    if number.article in ("la", "las", "los"):
         return None
-    sign, number, name = 1 if way.symbol == "next" else -1, count.value or FEW, unit.symbol
-    if name == "hour":
-        name, number = "day", 1 + (-(-number // 24) if unit.text[0] == "h" else 0) - (sign > 0)
-    if name in ("quarter", "trimester", "semester"):
-        ends = holding(scene.today, name, sign), holding(scene.today, name, sign * number)
-        return fixed(Span(min(ends).start, max(ends).end), "range")
-    far = shift(scene.today, name, sign * number)
-    for extra in smaller.values():
-        far = shift(far, extra.symbol, sign * _count_before(scene, extra))
-    first, last = (scene.today, far) if sign > 0 else (far + DAY, scene.today)
-    return fixed(Span(first, last + DAY), "range")
+    if word:
+        sure = word.article == "el"
+    elif number.symbol == "NTH":
+        english = number.text[0].isdigit() and (number.article == "the" or scene.precedes(number, r"\bon $"))
+        sure = english and scene.follows(number, rf"{NO_NOUN}| of (?:the|each) month")
+    else:
+        sure = number.article == "el" and number.text.isdigit()
+    sure = sure and not scene.follows(number, r" (?:de|del) (?!mes|corriente)| por (?:ciento|100)")
+    doubt = Doubt.NONE if sure else Doubt.COMPANY
+    return Term(lambda day: days(day.replace(day=number.value)), "day", "month", doubt)
 
 
-def _count_before(scene: Scene, unit: Token) -> int:
-    from tools.text.numbers import find_numbers
+@composed("this? way:this|next|last|previous? name:WEEKDAY comma|dash? date:TERM|DAY")
+def weekday_and_date(scene: Scene, name: Token, date: Token, way: Token | None = None) -> Term | None:
+    """The date decides. A bare day is looked for on that weekday."""
+    meaning = date.meaning
+    if meaning.grain != "day" or meaning.cycle == "week" or (date.text.isalpha() and not date.article):
+        return None
+    if " -" in scene.flat[name.end : date.start] and not meaning.cycle:
+        return None
 
-    word = scene.flat[max(unit.start - 20, 0) : unit.start].split()[-1]
-    found = find_numbers(word, "es") or find_numbers(word, "en")
-    return int(found[0].value) if found else 1
+    def on_that_weekday(span: Span) -> Span:
+        if span.start.weekday() != name.value:
+            raise ValueError("another weekday")
+        return span
+
+    if date.symbol == "DAY":
+        meaning = part_of(meaning, "day", on_that_weekday)
+    if way and meaning.cycle:
+        return fixed(min(meaning.around(scene.today), key=lambda span: abs(span.start - scene.today)), "day")
+    return replace(meaning, doubt=Doubt.NONE)
 
 
 @composed(
-    "(this? way:this|last|previous|next unit:UNIT (?!of|in ANY|this|last|previous|next|UNIT) | this? unit:UNIT way:previous|next|this (?!UNIT|ANY))"
-)
-def neighbouring_unit(scene: Scene, way: Token, unit: Token) -> Term | None:
-    name, last = unit.symbol, max(way, unit, key=lambda token: token.end)
-    definite = way.symbol == "last" and (way.article or way.text.startswith("ultim") or way.text == "past")
-    anchored = way.text.startswith(("sig", "ant", "pre", "pri", "fol")) or definite
-    if (anchored and scene.follows(last, _FROM_AN_EVENT)) or (
-        definite and name == "day" and unit.text[-1] != "s"
-    ):
-        return None
-    today, sign = scene.today, {"this": 0, "next": 1}.get(way.symbol, -1)
-    if unit.text.split()[0] in ("dias", "days", "semanas", "weeks", "meses", "months", "anos", "years"):
-        if way.text == "these":
-            return None
-        far = shift(today, name, (sign or -1) * (7 if name == "day" else 3))
-        return fixed(Span(min(today, far + DAY), max(today, far) + DAY), "range")
-    if definite and name in ("week", "fortnight", "month", "year", "decade"):
-        return fixed(Span(shift(today, name, -1) + DAY, today + DAY), "range")
-    return fixed(holding(today, name, sign * (1 + way.value)), name)
-
-
-@composed(
-    "(this? way:this|last|previous|next term:ANY (?!of|in ANY) | term:ANY way:previous|next|last (?!UNIT|ANY))"
+    "(this? way:this|last|previous|next term:ANY (?!of|in ANY|every|UNIT)"
+    " | term:ANY way:previous|next|last (?!UNIT|ANY))"
 )
 def neighbouring_occurrence(scene: Scene, way: Token, term: Token) -> Term | None:
     meaning = term.meaning
@@ -137,53 +101,51 @@ def neighbouring_occurrence(scene: Scene, way: Token, term: Token) -> Term | Non
 
 
 @composed(
-    "(inner:TERM|MONTH (of|in|comma|MARK)? outer:YEAR | outer:YEAR MARK? inner:TERM|MONTH (?!of|MARK? YEAR))"
+    "(inner:TERM|MONTH (of|in|comma|MARK)? outer:YEAR | outer:YEAR MARK? inner:TERM|MONTH (?!of|MARK? YEAR))",
+    "(?<!DAY) inner:ANY (of|in|comma)? outer:TERM",
 )
-@composed("(?<!DAY) inner:ANY (of|in|comma)? outer:TERM")
 def within(scene: Scene, inner: Token, outer: Token) -> Term | None:
     """ "March of last year", "Q2 2023", "Tuesday next week", "the 15th of last month"."""
     small, large = inner.meaning, outer.meaning
     if small.cycle != large.grain:
         return None
-    if (
-        inner.symbol == "DAY"
-        and small.doubt
-        and not (inner.article and scene.follows(inner, " (?:de|del|of) "))
-    ):
+    if inner.symbol == "DAY" and small.doubt and not scene.follows(inner, " (?:de|del|of) "):
         return None
     return part_of(large, small.grain, lambda span: small.place(span.start))
 
 
-@composed("(outer:TERM (dash|comma|in)? inner:WEEKDAY)")
-def weekday_after_week(scene: Scene, inner: Token, outer: Token) -> Term | None:
+@composed("(between|from|of? first:DAY to|until|dash|and last:DAY of|in? outer:TERM)")
+def days_within(scene: Scene, first: Token, last: Token, outer: Token) -> Term | None:
+    """ "From 4 to 22 next month"."""
+    if outer.meaning.grain != "month" or first.value >= last.value:
+        return None
+    return between(day_of(outer.meaning, first.value), day_of(outer.meaning, last.value))
+
+
+@composed("outer:TERM (dash|comma|in)? inner:WEEKDAY|TERM|MONTH")
+def within_what_came_first(scene: Scene, inner: Token, outer: Token) -> Term | None:
+    """ "Next week on Tuesday", "last year's Q1"."""
     return within(scene, inner, outer)
 
 
-@composed("this|next|last|previous? name:WEEKDAY comma|dash? date:TERM|DAY")
-def weekday_and_date(scene: Scene, name: Token, date: Token) -> Term | None:
-    """The date decides. A bare day is looked for on that weekday."""
-    meaning = date.meaning
-    if meaning.grain != "day" or meaning.cycle == "week" or (date.text.isalpha() and not date.article):
+@composed("(?<=first:TERM and|or) last:DAY")
+def another_day(scene: Scene, first: Token, last: Token) -> Term | None:
+    """ "April 5th and 6th"."""
+    if (
+        first.meaning.grain != "day"
+        or not last.text.endswith(("st", "nd", "rd", "th"))
+        or not scene.follows(last, NO_NOUN)
+    ):
         return None
-    if " -" in scene.flat[name.end : date.start] and not meaning.cycle:
-        return None
-
-    def on_that_weekday(span: Span) -> Span:
-        if span.start.weekday() != name.value:
-            raise ValueError("another weekday")
-        return span
-
-    return (
-        part_of(meaning, "day", on_that_weekday)
-        if date.symbol == "DAY"
-        else replace(meaning, doubt=Doubt.NONE)
-    )
+    return part_of(first.meaning, "day", lambda span: days(span.start.replace(day=last.value)))
 
 
 @composed(
-    "(place:NTH|last|first count:N? | count:N place:first|last) unit:UNIT|half|WEEKDAY (of|in|comma)? (outer:ANY | this whole:UNIT | whole:UNIT)"
+    "(place:NTH|last|first count:N? | count:N place:first|last) unit:UNIT|half|WEEKDAY"
+    " (of|in|comma)? (outer:ANY | this whole:UNIT | whole:UNIT)",
+    "outer:YEAR comma? place:NTH unit:quarter|semester|half",
+    "place:NTH unit:bimester|quarter|trimester|semester|fortnight",
 )
-@composed("place:NTH unit:bimester|quarter|trimester|semester|fortnight")
 def numbered_part(
     scene: Scene,
     place: Token,
@@ -219,10 +181,13 @@ def numbered_part(
 def week_holding(scene: Scene, unit: Token, inner: Token) -> Term | None:
     if inner.meaning.grain != "day":
         return None
-    return part_of(inner.meaning, "week", lambda span: holding(span.start, "week"))
+    first = DAY * (5 if unit.symbol == "weekend" else 0)
+    return part_of(
+        inner.meaning, "week", lambda span: days(holding(span.start, "week").start + first, 7 - first.days)
+    )
 
 
-@composed("which:third|rest of|dash|in? (outer:ANY | unit:week|month|quarter|semester|year (?!of))")
+@composed("which:third|rest|shade of|dash|in? (outer:ANY | unit:week|month|quarter|semester|year (?!of))")
 def portion(scene: Scene, which: Token, outer: Token | None = None, unit: Token | None = None) -> Term | None:
     if outer and outer.meaning.grain == "day":
         return None
@@ -230,31 +195,17 @@ def portion(scene: Scene, which: Token, outer: Token | None = None, unit: Token 
     if unit and scene.follows(unit, r" (?:\d|fiscal|en que|in which|following|siguiente)"):
         return None
     large = outer.meaning if outer else fixed(holding(scene.today, name), name)
+    if which.symbol == "shade":  # "Earlier this year", "later in March".
+        whole = large.nearest(scene.today, 183)
+        start, end = (scene.today, whole.end) if which.value else (whole.start, scene.today + DAY)
+        return fixed(Span(start, end) if whole.start <= scene.today < whole.end else whole, "range")
     if which.symbol == "rest":
         return fixed(Span(scene.today, large.nearest(scene.today, 0).end), "range")
     if which.text in ("start", "end", "final", "fin") and not scene.follows(which, " (?:of|de|del) |-"):
         return None
-    if unit and name in ("month", "year"):
+    if unit and name in ("month", "year") and read_tense(scene.text, which.start) == "past":
         large = THE_YEAR if name == "year" else Term(lambda day: holding(day, "month"), name, name)
     return part_of(large, "range", lambda span: third(span, which.value))
-
-
-@composed(
-    "(hace about:less|more? count:N|few unit:UNIT|hour | about:less|more? count:N|few unit:UNIT|hour ago)"
-)
-def ago(scene: Scene, count: Token, unit: Token, about: Token | None = None) -> Term | None:
-    """Nobody means one exact day by "two months ago", so it is that month."""
-    today, name = scene.today, unit.symbol
-    if name == "hour":
-        return fixed(days(today - DAY * (count.value // 24 if unit.text[0] == "h" else 0)), "day")
-    then = shift(today, name, -(count.value or 2 * FEW))
-    if count.symbol == "few" or (about and about.symbol == "less"):
-        return fixed(Span(then, today + DAY), "range")
-    if about:
-        return fixed(days(then), "before")
-    if scene.precedes(count, r"\b(?:desde hace|since) $"):
-        return fixed(days(then), "day")
-    return fixed(holding(then, name), name)
 
 
 @composed("(name:WEEKDAY comma?)? in? about:more? count:N unit:UNIT way:after|before|from|since base:ANY")
@@ -284,25 +235,33 @@ def offset(
     return part_of(base.meaning, grain, moved)
 
 
-@composed(
-    "(name:WEEKDAY comma?)? lead:in count:N unit:UNIT (?!of|from|since|after|before|next|previous) (in name:WEEKDAY)?"
-)
-def ahead(scene: Scene, lead: Token, count: Token, unit: Token, name: Token | None = None) -> Term | None:
-    """ "In 4 weeks", unless it tells how long something took or may take."""
-    if not (lead.value or lead.text in ("en", "in")) or count.article or unit.symbol == "workday":
+@composed("(?<=in|of|for) unit:week|month|quarter|semester|year")
+def current_unit(scene: Scene, unit: Token) -> Term | None:
+    """ "Las ventas del mes", at the end of a question."""
+    singular = unit.text == "mes" or not unit.text.endswith("s")
+    if not (scene.asking and singular and unit.article and scene.follows(unit, r"\s*(?:$|[.?!])")):
         return None
-    if read_tense(scene.text, lead.start) == "past" or scene.precedes(lead, _A_TERM, 60):
+    if scene.precedes(unit, r"\b(?:dias?|days?|mes|month|time|epoca|veces|vez|once|twice|times)\b", 16):
         return None
-    if scene.follows(unit, " (?:contad|habil|a contar|corrid|following)"):
-        return None
-    day = shift(scene.today, unit.symbol, count.value)
-    return fixed(name.meaning.place(day) if name else days(day), "day")
+    return fixed(holding(scene.today, unit.symbol), unit.symbol)
+
+
+@composed("after first:ANY and? before last:ANY")
+def gap(scene: Scene, first: Token, last: Token) -> Term:
+    def inside(whole: Span) -> Span:
+        start = first.meaning.first(whole.start, lambda span: span.start >= whole.start).end
+        end = last.meaning.last(whole.end - DAY, lambda span: span.end <= whole.end).start
+        return Span(start, end) if start < end else whole
+
+    return part_of(between(first.meaning, last.meaning), "range", inside)
 
 
 @composed("lead:between|from|of|since|in? first:ANY link:to|until|dash|and last:ANY")
 def span(scene: Scene, first: Token, link: Token, last: Token, lead: Token | None = None) -> Term | None:
     one, other = first.meaning, last.meaning
     if link.symbol == "and" and not (lead and lead.symbol == "between"):
+        return None
+    if {first.symbol, last.symbol} == {"WEEKDAY", "MONTH"}:
         return None
     if "DAY" in (first.symbol, last.symbol):
         if not one.grain == other.grain == "day" or min(one.doubt, other.doubt) == Doubt.COMPANY:

@@ -79,7 +79,7 @@ def _numeric(token: Token, day_first: bool, scene: Scene) -> Term:
     return Term(lambda near: days(dt.date(near.year, month, day)), "day", "year", doubt)
 
 
-@named("hundreds:N rest:N (?!UNIT)", "YEAR")
+@named("hundreds:N rest:N (?!UNIT)", makes="YEAR")
 def year_in_pairs(scene: Scene, hundreds: Token, rest: Token) -> Term | None:
     spoken = hundreds.text in ("eighteen", "nineteen", "twenty") and rest.text.isalpha() and rest.value >= 10
     return whole_year(hundreds.value * 100 + rest.value, Doubt.PREPOSITION) if spoken else None
@@ -92,25 +92,26 @@ def decade(scene: Scene, number: Token, word: Token | None = None) -> Term | Non
     return fixed(holding(dt.date(year_of(number.value, scene), 1, 1), "decade"), "decade")
 
 
-@named("(?<!N|this|last|next|previous) word:year of? number:YYYY|YY|N (?!UNIT)", "YEAR")
+@named("(?<!N|this|last|next|previous) word:year of? number:YYYY|YY|N (?!UNIT)", makes="YEAR")
 def called_year(scene: Scene, word: Token, number: Token) -> Term | None:
     if number.symbol == "N" and not (word.value and len(number.text) == 2):
         return None
     return whole_year(year_of(number.value, scene)) if number.value < 2200 else None
 
 
-@named("number:YYYY|YY (?!UNIT|hour)", "YEAR")
-@named("number:YYYY (?=UNIT of? first|last|NTH|N|dash)", "YEAR")
-def year(scene: Scene, number: Token) -> Term | None:
+@named("number:YYYY|YY (?!hour) (word:year)?", makes="YEAR")
+def year(scene: Scene, number: Token, word: Token | None = None) -> Term | None:
     value = year_of(number.value, scene)
-    if not 1500 <= value < 2200:
+    if not 1500 <= value < 2200 or scene.follows(number, r" (?:dias|days|weeks|meses|months|anos|years)\b"):
         return None
     usual = number.text.isdigit() and 1950 <= value < 2060 and value != 2000
     spoken_amount = number.text.isalpha() and value % 100 == 0
-    return whole_year(value, Doubt.NONE if usual else Doubt.COMPANY if spoken_amount else Doubt.PREPOSITION)
+    return whole_year(
+        value, Doubt.NONE if usual or word else Doubt.COMPANY if spoken_amount else Doubt.PREPOSITION
+    )
 
 
-@named("(word:month of)? name:month_name|month_short", "MONTH")
+@named("(word:month of)? name:month_name|month_short", makes="MONTH")
 def month(scene: Scene, name: Token, word: Token | None = None) -> Term:
     doubt = Doubt.NONE
     if not word and (name.symbol == "month_short" or name.text in NAMESAKES):
@@ -125,7 +126,7 @@ def month(scene: Scene, name: Token, word: Token | None = None) -> Term:
     return Term(lambda day: holding(dt.date(day.year, name.value, 1), "month"), "month", "year", doubt)
 
 
-@named("(?<!every) name:weekday_name|weekday_short", "WEEKDAY")
+@named("(?<!every) name:weekday_name|weekday_short (?!of every)", makes="WEEKDAY")
 def weekday(scene: Scene, name: Token) -> Term | None:
     if name.article == "los":
         return None
@@ -137,10 +138,23 @@ def weekday(scene: Scene, name: Token) -> Term | None:
     return Term(lambda day: days(day + DAY * (name.value - day.weekday())), "day", "week", doubt)
 
 
-@named("(?<!every) name:weekend|workweek")
+@named("(weekend of (day of)? name:holiday | name:holiday (of? year:YEAR)? weekend)")
+def long_weekend(scene: Scene, name: Token, year: Token | None = None) -> Term:
+    """The weekend nearest to a holiday, and the days between them."""
+
+    def place(day: dt.date) -> Span:
+        feast = HOLIDAYS[name.value](day.year)
+        end = holding(feast.start - DAY * 2, "week").end
+        return Span(min(feast.start, end - DAY * 2), max(feast.end, end))
+
+    term = Term(place, "range", "year")
+    return in_year(term, year.value) if year else term
+
+
+@named("(?<!every) name:weekend|workweek (?!of TERM|day|holiday)")
 def part_of_week(scene: Scene, name: Token) -> Term:
     first, length = (5, 2) if name.symbol == "weekend" else (0, 5)
-    doubt = Doubt.NONE if name.article else Doubt.COMPANY
+    doubt = Doubt.NONE if name.article or scene.follows(name, NO_NOUN) else Doubt.COMPANY
     return Term(lambda day: days(day + DAY * (first - day.weekday()), length), "days", "week", doubt)
 
 
@@ -180,7 +194,8 @@ def coded_part(scene: Scene, code: Token, year: Token | None = None) -> Term | N
 
 @named(
     "(year:YEAR MARK month:MONTH MARK day:N | month:MONTH MARK year:YEAR MARK day:N (?!MONTH|MARK|of)"
-    " | day:N MARK year:YEAR MARK month:MONTH | day:N mark:MARK month:MONTH MARK year:N (?!MARK|MONTH))"
+    " | day:N MARK year:YEAR MARK month:MONTH | year:YEAR MARK day:N MARK month:MONTH (?!MARK)"
+    " | day:N mark:MARK month:MONTH MARK year:N (?!MARK|MONTH))"
 )
 def joined_date(
     scene: Scene, year: Token, month: Token, day: Token, mark: Token | None = None
@@ -191,7 +206,7 @@ def joined_date(
 
 
 @named(
-    "(day? day:NUMBER day? (of | mark:MARK)? month:MONTH"
+    "((?<!first|last|NTH) day? day:NUMBER day? (of | mark:MARK)? month:MONTH"
     " | month:MONTH mark:MARK? day:NUMBER (?!UNIT|hour|of MONTH)"
     " (dash|to last:NUMBER (?!UNIT|hour|MONTH|of|MARK))?)"
 )
@@ -205,6 +220,11 @@ def day_and_month(
         return None
     term = day_of(month.meaning, day.value)
     return between(term, day_of(month.meaning, last.value)) if last and last.value > day.value else term
+
+
+@named("day:N of month:N of year:YEAR")
+def spoken_numeric_date(scene: Scene, day: Token, month: Token, year: Token) -> Term:
+    return fixed(days(dt.date(year.value, month.value, day.value)), "day")
 
 
 @named("inner:TERM|MONTH link:of|comma year:N (?!UNIT|hour|MONTH|of|MARK|to|and|comma)")
@@ -225,26 +245,3 @@ def numbered_week(scene: Scene, word: Token, number: Token) -> Term | None:
     if word.text.endswith("s") or not number.text.isdigit() or number.article:
         return None
     return part_of(THE_YEAR, "week", lambda span: nth(span, "week", number.value))
-
-
-@named(
-    "(?<!N) word:day? number:NUMBER (?!UNIT|hour|half|NUMBER|last|next|previous) (of month (?!previous|next|this))?",
-    "DAY",
-)
-def day_of_month(scene: Scene, number: Token, word: Token | None = None) -> Term | None:
-    if not 1 <= number.value <= 31 or (word and word.text not in ("dia", "dias", "day")):
-        return None
-    if scene.follows(number, r" (?:dia|day|mes|month|seman|week|lun|mar|mie|jue|vie|sab|dom|\w+day)") and (
-        number.symbol == "NTH"
-    ):
-        return None
-    if word:
-        sure = word.article == "el"
-    elif number.symbol == "NTH":
-        english = number.article == "the" and number.text[0].isdigit()
-        sure = english and scene.follows(number, rf"{NO_NOUN}| of (?:the|each) month")
-    else:
-        sure = number.article == "el" and number.text.isdigit()
-    sure = sure and not scene.follows(number, r" (?:de|del) (?!mes|corriente)| por (?:ciento|100)")
-    doubt = Doubt.NONE if sure else Doubt.COMPANY
-    return Term(lambda day: days(day.replace(day=number.value)), "day", "month", doubt)

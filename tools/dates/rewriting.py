@@ -26,7 +26,9 @@ class Scene:
     flat: str
     said_on: dt.date | None
     day_first: bool
-    southern: bool = False
+    southern: bool
+    asking: bool
+    """It is a message to us, and not a passage, where "the day after" may follow any day."""
 
     @property
     def today(self) -> dt.date:
@@ -71,11 +73,11 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(_SYMBOLS.sub(translate, pattern).replace(" ", ""))
 
 
-def rule(rules: list[Rule], pattern: str, makes: str = "TERM") -> Callable[[Action], Action]:
+def rule(rules: list[Rule], *patterns: str, makes: str = "TERM") -> Callable[[Action], Action]:
     """Add a rule. It returns None to leave the tokens alone, and raises ValueError for an impossible date."""
 
     def register(action: Action) -> Action:
-        rules.append((pattern, makes, action))
+        rules.extend((pattern, makes, action) for pattern in patterns)
         return action
 
     return register

@@ -15,7 +15,8 @@ _CUES = re.compile(
     r"|es|son|hay|tengo|tenemos|tienen?|tienes|toca|quiero|queremos|necesito|pueden?|podemos|vemos|empieza)"
     r"|(?P<past>did|didn't|was|were|had|been|said|told|met|went|paid|sent|took|made|came|got|gave|spoke|wrote"
     r"|\w{2,}[^\We]ed|agreed|fue|fui|fuimos|fueron|era|eran|hubo|hab[ií]an?|dij\w+|hi[zc](?:o|e|imos)"
-    r"|(?:es)?tuv\w+|dio|vino|ten[ií]an?|h(?:e|as?|an|emos) \w+(?:do|to|cho)|(?!qué)\w{2,}[óé]"
+    r"|(?:es)?tuv\w+|dio|vino|ten[ií]an?|h(?:e|as?|an|emos) \w+(?:do|to|cho)"
+    r"|(?!qué|porqué|café|comité|josé|esté|carné)\w{2,}[óé]"
     r"|\w{2,}(?:aron|ieron|aste|aban?|ábamos|imos)|(?:firm|habl|acord|trat|envi|cerr|pag)(?:amos|o)|paso))\b"
 )
 

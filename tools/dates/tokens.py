@@ -10,16 +10,30 @@ from tools.text.identifiers import find_identifiers
 from tools.text.numbers import CARDINALS, ORDINALS, read_words
 
 UNITS = (*DAYS_IN, *MONTHS_IN, "workday")
-_ANCHORS = {*UNITS, "hour", "weekend", "workweek", "near", "todate", "ytd", "season", "holiday"}
+_ANCHORS = {
+    *UNITS,
+    "hour",
+    "weekend",
+    "workweek",
+    "near",
+    "todate",
+    "ytd",
+    "closing",
+    "tens",
+    "season",
+    "holiday",
+}
 _ANCHORS |= {"month_name", "month_short", "weekday_name"}
 _DATED_DIGITS = re.compile(r"\d(?:\d{3}|[/.-]\d\d?[/.-]|/\d|st|nd|rd|th|[qths]|(?<=[qthsy]\d)|(?<=l \d))")
 _LETTERS = bytes(code if chr(code).isalpha() else 32 for code in range(256))
 _PIECE = re.compile(
     r"(?P<word>(?!f?q[1-4]|[ths][1-4])[a-z]+(?:'s\b)?)"
     r"|(?P<numeric>\d{4}(?P<a>[-/.])\d\d?(?P=a)\d\d?(?:(?=t\d)t[\d:.]+z?)?|\d\d?(?P<b>[-/])\d\d?(?P=b)(?:\d\d){1,2}"
-    r"|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d|\d\d?/\d{4}|\d\d-\d{4}|\d{4}[-/]\d\d|\d\d?/\d\d?)(?![\d%]|[/.]\d)"
+    r"|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d|\d\d?/\d\d?"
+    r"|(?<![a-z][-/])(?:\d\d?/\d{4}|\d\d-\d{4}|\d{4}[-/]\d\d)(?![-/][a-z]))(?![\d%]|[/.]\d)"
     r"|(?P<part>f?q[1-4]|[ths][1-4]|[1-4][qths])(?=(?:fy)?(?:\d\d){0,2}\b)"
-    r"|(?P<decade>(?:19|20)\d0)'?s\b|'(?P<short_year>\d\d)\b"
+    r"|(?P<sign>[<>] ?=?)(?= ?\d{4}\b)|(?P<decade>(?:19|20)\d0|(?<=the )\d0|(?<=the ')\d0)'?s\b"
+    r"|'(?P<short_year>\d\d)\b"
     r"|(?P<nth>\d\d?)(?:st|nd|rd|th|\.?(?:º|er|[rdtmvn][oa]|[oa]))(?![a-z])"
     r"|(?P<number>\d{1,4})(?![\d]|[.,:/]?\d(?<![,/]\d)|,\d{1,3}\b| ?%| ?[ap]\.?m\b|[a-z]{1,2}\b)"
     r"|\d+(?:[.,:/]\d+)*|[a-z]+|\n\s*\n|[^ \n\r]"
@@ -34,6 +48,8 @@ _MEASURE = re.compile(
     r" (?:unidades|units|personas|people|empleados|employees|piezas|pieces|paginas|pages|palabras|words|veces"
     r"|times|metros|met[er]{2}s|miles|kilos|kg|km|m2|litros|toneladas|tons|cajas|boxes|acciones|shares|percent)\b"
 )
+_MARKS = {"-": "dash", "/": "slash", ",": "comma", "(": "comma"}
+_MARKS |= {"<": "before", "<=": "until", ">": "after", ">=": "since"}
 _PREPOSITIONS = {"in", "of", "from", "since", "until", "between", "before", "after", "third"}
 
 
@@ -112,8 +128,8 @@ def _figure(piece: re.Match[str]) -> Token | None:
         if digits := piece[group]:
             symbol = "YYYY" if symbol == "N" and len(digits) == 4 else symbol
             return Token(symbol, *piece.span(), piece[0], int(digits))
-    marks = {"-": "dash", "/": "slash", ",": "comma"}
-    return Token(marks[piece[0]], *piece.span(), piece[0]) if piece[0] in marks else None
+    symbol = _MARKS.get(piece[0].replace(" ", ""), "") if piece["sign"] or piece[0] in "-/,(" else ""
+    return Token(symbol, *piece.span(), piece[0]) if symbol else None
 
 
 def _word(pieces: list[re.Match[str]], place: int) -> tuple[Token | None, int]:
@@ -121,16 +137,16 @@ def _word(pieces: list[re.Match[str]], place: int) -> tuple[Token | None, int]:
     entries, beginnings = lexicon(), _tables()[1]
     word, start = pieces[place][0], pieces[place].start()
     found: tuple[Token | None, int] = None, 1
-    phrase = word if word in entries or word in NAMESAKES else word.removesuffix("'s")
-    if phrase in NAMESAKES and phrase != word:
+    if word.endswith("'s") and word[:-2] in NAMESAKES:
         return found
-    phrase = word if word in beginnings else phrase
+    phrase = word
     for taken, piece in enumerate(pieces[place : place + 9], 1):
         if taken > 1 and piece[0] == "-":
             continue
         if taken > 1:
             phrase += f" {piece[0]}"
-        if entry := entries.get(phrase) or entries.get(phrase.removesuffix("'s")):
+        entry = entries.get(phrase) or entries.get(phrase.removesuffix("'s"))
+        if entry and not (taken > 1 and _runs_on(phrase, piece.string, start, piece.end())):
             found = Token(entry[0], start, piece.end(), phrase, entry[1]), taken
         if phrase not in beginnings:
             break
@@ -139,6 +155,13 @@ def _word(pieces: list[re.Match[str]], place: int) -> tuple[Token | None, int]:
     if found[0] is None and (word in CARDINALS["es"] or word in CARDINALS["en"] or word == "mil"):
         return _number(pieces[place : place + 8])
     return found
+
+
+def _runs_on(phrase: str, flat: str, start: int, end: int) -> bool:
+    """Its words belong to their neighbours: "a month after next Friday", "dos días antes de ayer"."""
+    if phrase in ("after next", "before last"):
+        return flat[end : end + 12].strip(" ").split(" ")[0].strip(".,?!") in lexicon()
+    return phrase == "antes de ayer" and flat.endswith(("dia ", "dias "), 0, start)
 
 
 def _number(pieces: list[re.Match[str]]) -> tuple[Token, int]:
@@ -172,7 +195,8 @@ def _is_something_else(token: Token, before: Token | None, text: str, flat: str)
     if token.text in ("may", "march", "set", "mar") and following[:1] == " " and following[1:2].isalpha():
         opens = not flat[max(token.start - 3, 0) : token.start].strip(" \n").rstrip("?!.")[-1:].isalnum()
         joined = re.match(
-            r" (?:to|and|of|de|del|a|al|y|through|until|the \d)\b", flat[token.end : token.end + 9]
+            r" (?:to|and|of|de|del|a|al|y|through|until|twenty|thirty|the  \d)\b",
+            flat[token.end : token.end + 9],
         )
         return (opens or not capital) and not joined and previous not in _PREPOSITIONS | {"last", "next"}
     return False
@@ -183,6 +207,5 @@ def _disambiguate(token: Token, before: Token | None) -> None:
         return
     if token.text == "ago" and before.symbol in (*UNITS, "hour"):
         token.symbol = "ago"
-    elif token.symbol in UNITS and before.text == "a" and not token.article:
-        if token.text.startswith(("day", "week", "fortnight", "month", "quarter", "year", "decade")):
-            before.symbol, before.value = "N", 1
+    elif before.text == "a" and token.text in UNITS:
+        before.symbol, before.value = "N", 1

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from typing import Literal, NamedTuple
 
-from tools.dates import composed, named
+from tools.dates import composed, named, relative
 from tools.dates.rewriting import Scene, rewrite
 from tools.dates.tense import read_tense
 from tools.dates.terms import DAY, Doubt, Span, days
@@ -38,10 +38,12 @@ class Mention(NamedTuple):
         return Window(start=opens, end=closes)
 
 
-_RULES = named.RULES + composed.RULES
+_RULES = named.RULES + relative.RULES + composed.RULES
 _SIDES: dict[str, Side] = {"since": "since", "after": "after", "until": "until", "before": "before"}
 _TRAILING_SIDES: dict[str, Side] = {"onwards": "since", "backwards": "until"}
 _LEADS = {*_SIDES, "in", "of", "for", "from", "to", "between"}
+# With no verb to go by, a question means the past, but for a date, a week or a weekend this many days away.
+_SOON = {("year", "day"): 14, ("year", "week"): 42, ("week", "days"): 7}
 _SOUTHERN_ZONES = re.compile(
     "Argentina|Buenos_Aires|Santiago|Chile|Montevideo|Asuncion|La_Paz|Lima|Sao_Paulo|Australia|Auckland|Johannesburg"
 )
@@ -91,7 +93,7 @@ def find_mentions(
     flat = flatten(text)
     if not may_hold_dates(flat):
         return []
-    scene = Scene(text, flat, said_on, day_first, bool(_SOUTHERN_ZONES.search(time_zone)))
+    scene = Scene(text, flat, said_on, day_first, bool(_SOUTHERN_ZONES.search(time_zone)), asking)
     tokens = tokenize(text, flat)
     named.read_numeric_dates(tokens, scene)
     edge = Token("_", 0, 0)
@@ -100,12 +102,16 @@ def find_mentions(
     # Backwards, since in "March and April 2023" the first takes its year from the second.
     for place in range(len(tokens) - 3, 1, -1):
         before, token, after = tokens[place - 1 : place + 2]
-        if token.symbol == "todate" and said_on and not scene.follows(token, " (?:de|del|en|the|a) "):
+        if (
+            token.symbol == "todate"
+            and said_on
+            and not scene.follows(token, " (?:de|del|en|the|a|from|of)  ")
+        ):
             found[place] = Mention(days(said_on), "until", token.start, token.end)
         if token.term is None or before.symbol == "every":
             continue
         try:
-            span = _listed(tokens, place, found) or _resolved(token, before, scene, prefer, asking)
+            span = _listed(tokens, place, found) or _resolved(token, before, scene, prefer)
         except (ValueError, OverflowError):  # No such day, or nothing to count it from.
             continue
         if span:
@@ -122,16 +128,16 @@ def _listed(tokens: list[Token], place: int, found: dict[int, Mention]) -> Span 
         return None
     if token.symbol == "DAY" and not following.text[0].isdigit():
         return None
+    if token.symbol == following.symbol == "MONTH":  # "Julio y agosto" are not people.
+        return token.meaning.last(found[place + 2].span.start, lambda span: span < found[place + 2].span)
     if token.symbol != "DAY" and (following.meaning.cycle or not re.search(r"\d\d|ano|year", following.text)):
         return None
     end = found[place + 2].span.end
     return token.meaning.last(end - DAY, lambda span: span.start < end)
 
 
-def _resolved(
-    token: Token, before: Token, scene: Scene, prefer: Preference | None, asking: bool
-) -> Span | None:
-    term = token.meaning
+def _resolved(token: Token, before: Token, scene: Scene, prefer: Preference | None) -> Span | None:
+    term, asking = token.meaning, scene.asking
     alone = len(scene.flat) < 40 and scene.flat.strip(" .?!¿") == token.text
     introduced = before.symbol in _LEADS - {"to"} and before.text not in ("por", "sobre", "over", "at")
     if token.symbol == "YEAR":
@@ -148,7 +154,7 @@ def _resolved(
     elif tense == "present":
         ahead = 92 if asking else 274
     elif asking:
-        ahead = 14 if (term.cycle, term.grain) == ("year", "day") else 0
+        ahead = _SOON.get((term.cycle, term.grain), 0)
     else:
         ahead = {"week": 7, "month": 15, "year": 183}[term.cycle]
     return term.nearest(scene.today, ahead)
@@ -159,6 +165,8 @@ def _with_preposition(span: Span, before: Token, token: Token, after: Token) -> 
     if after.symbol in _TRAILING_SIDES:
         return Mention(span, _TRAILING_SIDES[after.symbol], start, after.end)
     side = _SIDES.get(token.meaning.grain) or _SIDES.get(before.symbol)
-    if before.text in ("antes", "despues", "earlier", "later", "mas tarde"):  # "Later today" is today.
+    if before.text in ("antes", "despues"):  # "Después, el lunes" is Monday.
         side = None
+    if side == "before" and re.match(r"(?:end|fin|final|finales)\b", token.text):
+        side = "until"
     return Mention(span, side, start, token.end)

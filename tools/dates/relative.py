@@ -1,0 +1,158 @@
+"""Rules that count from the day on which something is said."""
+
+from functools import partial
+
+from tools.dates.rewriting import Rule, Scene, rule
+from tools.dates.tense import read_tense
+from tools.dates.terms import (
+    DAY,
+    Doubt,
+    Span,
+    Term,
+    days,
+    fixed,
+    holding,
+    shift,
+    third,
+)
+from tools.dates.tokens import Token
+
+RULES: list[Rule] = []
+relative = partial(rule, RULES)
+
+FEW = 4
+# What makes a length of time a term in a contract, and not a date.
+_A_TERM = r"\b(?:plazo|termino|deber?\w*|pag\w+|abon\w+|must|shall|payable|pay|paid|within)\b[^.;]*$"
+_FROM_AN_EVENT = r" (?:a|al|de|del|desde|contad\w+|tras|of|from|after|to|following)\b(?! \d| las \d)"
+
+
+@relative("name:near|now")
+def nearby_day(scene: Scene, name: Token) -> Term | None:
+    if (
+        name.text == "manana"
+        and scene.precedes(name, r"\b(?:de|por) $")
+        and scene.precedes(name, "turno|hora")
+    ):
+        return None
+    doubt = Doubt.COMPANY if name.symbol == "now" else Doubt.NONE
+    return fixed(days(scene.today + DAY * name.value), "day", doubt)
+
+
+@relative("same of|in? way:last|previous|next unit:UNIT", "same of|in? unit:UNIT way:previous|next")
+def same_day(scene: Scene, way: Token, unit: Token) -> Term:
+    return fixed(days(shift(scene.today, unit.symbol, 1 if way.symbol == "next" else -1)), "day")
+
+
+@relative("name:closing")
+def closing(scene: Scene, name: Token) -> Term:
+    unit = "year" if name.value else "month"
+    return fixed(third(holding(scene.today, unit), 2), "range", Doubt.PREPOSITION)
+
+
+@relative("(sofar this? unit:UNIT | this? unit:UNIT todate | ytd)")
+def so_far(scene: Scene, unit: Token | None = None) -> Term:
+    return fixed(
+        Span(holding(scene.today, unit.symbol if unit else "year").start, scene.today + DAY), "range"
+    )
+
+
+@relative(
+    "(way:last|previous|next (N dash|to|or)? count:N|few unit:UNIT|hour"
+    " | count:N way:last|previous|next unit:UNIT"
+    " | count:N unit:UNIT way:last|previous|next) (?!of|in ANY|this|last|previous|next|UNIT)"
+    " (and|comma more:N small:UNIT)? (and|comma yet:N smaller:UNIT)?"
+)
+def stretch(scene: Scene, way: Token, count: Token, unit: Token, **extra: Token) -> Term | None:
+    """ "The last 10 days" reach back ten days and include today. Quarters and longer units are whole ones."""
+    plural = unit.text.split()[0].endswith("s") or unit.text.endswith("s")
+    if not plural or (way.start > unit.start and scene.follows(way, _FROM_AN_EVENT)):
+        return None
+    if way.symbol != "next" and scene.follows(unit, r" (?:de|del|of) "):
+        return None
+    sign, number, name = 1 if way.symbol == "next" else -1, count.value or FEW, unit.symbol
+    if name == "hour":
+        name, number = "day", -(-number // 24) if unit.text[0] == "h" else 0
+    if name in ("quarter", "trimester", "semester"):
+        ends = holding(scene.today, name, sign), holding(scene.today, name, sign * number)
+        return fixed(Span(min(ends).start, max(ends).end), "range")
+    far = shift(scene.today, name, sign * number)
+    for amount, size in (("more", "small"), ("yet", "smaller")):
+        if size in extra:
+            far = shift(far, extra[size].symbol, sign * extra[amount].value)
+    first, last = (scene.today, far) if sign > 0 else (far, scene.today)
+    return fixed(Span(first, last + DAY), "range")
+
+
+@relative(
+    "(this? way:this|last|previous|next unit:UNIT (?!of|in ANY|this|last|previous|next|UNIT)"
+    " | this? unit:UNIT way:previous|next|this (?!UNIT|ANY))"
+)
+def neighbouring_unit(scene: Scene, way: Token, unit: Token) -> Term | None:
+    name, last = unit.symbol, max(way, unit, key=lambda token: token.end)
+    definite = way.symbol == "last" and (way.article or way.text.startswith("ultim") or way.text == "past")
+    anchored = way.text.startswith(("sig", "ant", "pre", "pri", "fol")) or definite
+    if (anchored and scene.follows(last, _FROM_AN_EVENT)) or (
+        definite and name == "day" and unit.text[-1] != "s"
+    ):
+        return None
+    today, sign = scene.today, {"this": 0, "next": 1}.get(way.symbol, -1)
+    if unit.text.split()[0] in ("dias", "days", "semanas", "weeks", "meses", "months", "anos", "years"):
+        if way.text == "these":
+            return None
+        far = shift(today, name, (sign or -1) * (7 if name == "day" else 3))
+        return fixed(Span(min(today, far), max(today, far) + DAY), "range")
+    if definite and name in ("week", "fortnight", "month", "year", "decade"):
+        return fixed(Span(shift(today, name, -1), today + DAY), "range")
+    return fixed(holding(today, name, sign * (1 + way.value)), name)
+
+
+@relative(
+    "hace about:less|more? count:N|few unit:UNIT|hour (and half:half)?",
+    "about:less|more? count:N|few unit:UNIT|hour (and to half:half)? ago",
+)
+def ago(
+    scene: Scene, count: Token, unit: Token, about: Token | None = None, half: Token | None = None
+) -> Term | None:
+    """Nobody means one exact day by "two months ago", so it is that month."""
+    today, name = scene.today, unit.symbol
+    if name == "hour":
+        return fixed(days(today - DAY * (count.value // 24 if unit.text[0] == "h" else 0)), "day")
+    then = shift(today, name, -(count.value or 2 * FEW))
+    if half:
+        then, name = then - (then - shift(then, name, -1)) / 2, "month" if name == "year" else "week"
+    if count.symbol == "few" or (about and about.symbol == "less"):
+        return fixed(Span(then, today + DAY), "range")
+    if about:
+        return fixed(days(then), "before")
+    if scene.precedes(count, r"\b(?:desde hace|since) $"):
+        return fixed(days(then), "day")
+    return fixed(holding(then, name), name)
+
+
+@relative(
+    "(name:WEEKDAY comma?)? lead:in count:N unit:UNIT (?!of|from|since|after|before|next|previous)"
+    " (in name:WEEKDAY)?"
+)
+def ahead(scene: Scene, lead: Token, count: Token, unit: Token, name: Token | None = None) -> Term | None:
+    """ "In 4 weeks", unless it tells how long something took or may take."""
+    if not (lead.value or lead.text in ("en", "in")) or count.article or unit.symbol == "workday":
+        return None
+    if read_tense(scene.text, lead.start) == "past" or scene.precedes(lead, _A_TERM, 60):
+        return None
+    if scene.follows(unit, " (?:contad|habil|a contar|corrid|following)"):
+        return None
+    day = shift(scene.today, unit.symbol, count.value)
+    return fixed(name.meaning.place(day) if name else days(day), "day")
+
+
+@relative("(count:N | (?<!N)) unit:UNIT way:before|after|shade (?!ANY|N|UNIT)")
+def before_or_after_today(scene: Scene, unit: Token, way: Token, count: Token | None = None) -> Term | None:
+    """ "The week before", "tres días después", where nothing says before what."""
+    if not scene.follows(way, r"\s*(?:$|[.,;?!])") or not (count or unit.article == "the"):
+        return None
+    if count and (
+        scene.precedes(count, _A_TERM, 60) or not (way.value or way.symbol == "after") or not scene.asking
+    ):
+        return None
+    number = (count.value if count else 1) * (1 if way.value or way.symbol == "after" else -1)
+    return fixed(holding(shift(scene.today, unit.symbol, number), "day" if count else unit.symbol), "range")
