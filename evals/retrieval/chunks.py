@@ -21,9 +21,10 @@ def read_chunks(corpus: Corpus) -> list[Document]:
 def _load(file: Path, by_message: bool) -> Iterator[Document]:
     if file.suffix.lower() == ".pdf":
         with pypdfium2.PdfDocument(file) as pdf:
+            title = pdf.get_metadata_value("Title") or file.stem
             for number, page in enumerate(pdf, start=1):
                 text = page.get_textpage().get_text_range()
-                yield Document(text, metadata={"title": file.stem, "file": file.name, "page": number})
+                yield Document(text, metadata={"title": title, "file": file.name, "page": number})
         return
     text = file.read_text(encoding="utf-8-sig")
     if file.suffix == ".json":
