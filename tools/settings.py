@@ -1,5 +1,6 @@
 """Process settings, read once from the environment. What users can edit lives in the workspace instead."""
 
+import os
 from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
@@ -35,3 +36,6 @@ class Settings(BaseSettings):
         "https://api.cloud.llamaindex.ai", validation_alias=AliasChoices("LLAMA_CLOUD_BASE_URL")
     )
     llama_cloud_api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("LLAMA_CLOUD_API_KEY"))
+
+    environment: dict[str, str] = Field(default_factory=lambda: dict(os.environ), repr=False, exclude=True)
+    """For the credentials that a form's target names."""
