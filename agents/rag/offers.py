@@ -1,7 +1,10 @@
 """What the workspace holds for this user, for routing and for help."""
 
+from sqlalchemy import select
+
 from tools.scope import Scope
 from tools.services import Services
+from tools.storage.tables.sources import sources
 from tools.task import Offer
 
 
@@ -12,3 +15,11 @@ def offers(services: Services, scope: Scope) -> list[Offer]:
 
 def touches(services: Services, scope: Scope, message: str) -> float:
     return services.retriever.coverage(message, scope)
+
+
+def has_material(services: Services, scope: Scope) -> bool:
+    with services.workspace.read() as db:
+        return (
+            db.scalar(select(sources.c.id).where(sources.c.collection.in_(scope.readable)).limit(1))
+            is not None
+        )

@@ -38,7 +38,7 @@ def check(answer, language, **options):
     ("language", "answer"),
     [
         ("es", "La renta era de 4.200 € [1]. Desde el 1 de junio de 2024 es de 4.650 € [2]."),
-        ("es", "La renta era de 4200,00 euros. [1]"),
+        ("es", "La renta era de 4200,00 euros [1]."),
         ("es", "El preaviso es de 30 días [1], y se firmó el 15/01/2024 [1]."),
         ("es", "Dice que «no podrá subarrendar la nave» [1]."),
         ("es", "Dice: “El arrendatario no podrá … la nave” [1]."),
@@ -98,6 +98,12 @@ def test_what_they_do_not_bear_out_never_reaches_the_user(language, answer, wron
 
     assert wrong not in checked.answer
     assert checked.notices
+
+
+def test_a_citation_after_the_full_stop_belongs_to_the_sentence_before():
+    checked = check("La renta era de 4.200 €. [1] Ahora es de 4.650 €. [2]", "es")
+
+    assert (checked.answer, checked.notices) == ("La renta era de 4.200 € [1]. Ahora es de 4.650 € [2].", [])
 
 
 def test_an_altered_amount_gives_way_to_the_passage_itself():

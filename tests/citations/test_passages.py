@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from tools.citations.extracts import GAP, extract
 from tools.citations.numbering import cited, shift
 from tools.citations.passages import describe, quote_passages
-from tools.citations.sentences import sentence_spans
 from tools.result import Evidence
 
 FILLER = "The parties met again and went through the usual business of the day. " * 6
@@ -31,14 +30,6 @@ def test_shifting_leaves_code_and_quoted_brackets_alone():
 @given(st.text("[]1`\\\n> a", max_size=30), st.text("[]1`\\ a", max_size=10))
 def test_no_stored_text_can_add_or_hide_a_citation(text, title):
     assert cited(quote_passages([piece(text=text, title=title)] * 2, "en")) == [1, 2]
-
-
-def test_abbreviations_and_quotations_do_not_end_a_sentence():
-    text = "Según el art. 246, la Sra. Gil dijo «No. Nunca». Pagó 1.500 €. [1] Fin."
-
-    sentences = [text[start:end] for start, end in sentence_spans(text)]
-
-    assert sentences == ["Según el art. 246, la Sra. Gil dijo «No. Nunca».", "Pagó 1.500 €. [1]", "Fin."]
 
 
 def test_a_row_is_extracted_with_its_heads():

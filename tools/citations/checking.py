@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tools.citations.numbering import cited, keep_cited, standard_marks
-from tools.citations.sentences import sentence_spans
 from tools.citations.verdicts import Examiner
 from tools.result import Evidence, Language
 from tools.text.language import say
+from tools.timeline.sentences import split_sentences
 from tools.web.links import ADDRESS, keep_fetched_links
 
 _BULLET = re.compile(r"\s*(?:[-*+]\s+|\d+[.)]\s+|#+\s+)?")
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _BAR = re.compile(r"(?<!\\)\|")
 _EMPTY_CELL = re.compile(r"(?i)[\s?–—-]*|n/?[ad]|none|unknown")
+_CITED_AFTER_STOP = re.compile(r"(\.) ?((?:\[\d+\])+)\.?(?= [^a-záéíóú]|$)")
 _HTML = re.compile(r"(?<!\\)<(?=[a-zA-Z/!?])(?!https?://)")
 
 
@@ -72,9 +73,21 @@ def _check_block(block: str, anywhere: list[int], examiner: Examiner) -> str:
 def _check_prose(line: str, nearby: list[int], examiner: Examiner) -> str:
     bullet = _BULLET.findall(line)[0]
     text = line.removeprefix(bullet)
-    sentences = [examiner.examine(text[start:end], nearby) for start, end in sentence_spans(text)]
+    sentences = [examiner.examine(sentence, nearby) for sentence in _sentences(text)]
     kept = " ".join(dict.fromkeys(filter(None, sentences)))
     return kept and bullet + kept
+
+
+def _sentences(text: str) -> list[str]:
+    """A quotation is never cut, and citations go before the full stop, with the sentence that they support."""
+    whole: list[str] = []
+    for sentence in split_sentences(_CITED_AFTER_STOP.sub(r" \2\1", text)):
+        last = whole[-1] if whole else ""
+        if last.count('"') % 2 or last.count("«") + last.count("“") > last.count("»") + last.count("”"):
+            whole[-1] += f" {sentence.text}"
+        else:
+            whole.append(sentence.text)
+    return whole
 
 
 def _check_row(line: str, heads: list[str], examiner: Examiner) -> str:

@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from tools.citations.sentences import Span, sentence_spans
 from tools.text.words import content_words, fold, stem
+from tools.timeline.sentences import split_sentences
 
 Closeness = Callable[[str, list[str]], Sequence[float]]
 """How near in meaning each sentence is to a question, from 0 to 1."""
@@ -16,7 +16,7 @@ _ASKS_FOR_A_FIGURE = re.compile(
     r"\b(cuant[oa]s?|cuando|importe|monto|precio|plazo|fecha|how (much|many|long)|when|amount|price|date)\b"
 )
 _FIGURE = re.compile(r"\d")
-_ROW = re.compile(r".*\|.*|.*\s[($€]*\d[\d.,]*\)?%?\s[$€ ]*\(?\d[\d.,]*\)?%?")
+_ROW = re.compile(r"\||\d\)?%? [$€ ]*\(?\d[\d.,]*(?<![.,])\)?%?$")
 _HEADS = re.compile(r"\||20\d\d\s+20\d\d")
 _HEAD_LINES = 3
 
@@ -29,7 +29,7 @@ def keywords(text: str) -> frozenset[str]:
 
 def extract(text: str, question: str, size: int = 60, closeness: Closeness | None = None) -> str:
     """About `size` words of `text`, in its own order and wording, with a mark at each gap."""
-    spans = sentence_spans(text)
+    spans = [(sentence.start, sentence.end) for sentence in split_sentences(text)]
     sentences = [text[start:end] for start, end in spans]
     if len(text.split()) <= size or len(spans) < 2:
         return clip(text.strip(), 2 * size)
@@ -68,8 +68,8 @@ def _scores(sentences: list[str], question: str) -> list[float]:
 def _with_context(place: int, sentences: list[str]) -> set[int]:
     """A row needs its table's heads, and a question or a heading needs what follows it."""
     sentence = sentences[place]
-    if _ROW.fullmatch(sentence):
-        first_row = next(at for at, each in enumerate(sentences) if _ROW.fullmatch(each))
+    if _ROW.search(sentence):
+        first_row = next(at for at, each in enumerate(sentences) if _ROW.search(each))
         body = first_row + bool(_HEADS.search(sentences[first_row]))
         above = range(max(body - _HEAD_LINES, 0), body)
         return {place, *(at for at in above if not sentences[at].endswith("."))}
@@ -79,7 +79,7 @@ def _with_context(place: int, sentences: list[str]) -> set[int]:
     return {place, place + 1} if opens and place + 1 < len(sentences) else {place}
 
 
-def _joined(text: str, spans: list[Span], chosen: list[int]) -> str:
+def _joined(text: str, spans: list[tuple[int, int]], chosen: list[int]) -> str:
     pieces = []
     for before, place in zip([-2, *chosen], chosen, strict=False):
         start, end = spans[place]

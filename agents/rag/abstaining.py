@@ -1,0 +1,84 @@
+"""Saying that there is no answer, and why: what was searched, when, and the nearest thing found."""
+
+from tools.citations.passages import describe
+from tools.context.query import Findings
+from tools.dates.spelling import spell_window
+from tools.result import Language
+from tools.task import Filters
+from tools.text.language import say
+from tools.text.markdown import plain
+
+NEAREST = 3
+UNREAD = 5
+
+
+def empty_workspace(language: Language) -> str:
+    return say(
+        language,
+        es="Todavía no hay material en el que buscar. Añade archivos o carpetas con `legajo add RUTA`,"
+        " o adjúntalos en `legajo ui`. Para probar con un despacho de ejemplo, ejecuta `legajo demo`.",
+        en="There is no material to search yet. Add files or folders with `legajo add PATH`, or attach"
+        " them in `legajo ui`. To try an example firm, run `legajo demo`.",
+    )
+
+
+def abstention(found: Findings, filters: Filters, language: Language) -> str:
+    """It cites nothing: near matches are named, and marked as not being an answer."""
+    when = f" ({spell_window(found.window, language)})" if found.window else ""
+    said = [
+        say(
+            language,
+            es=f"No lo encontré en tu material{when}.",
+            en=f"I did not find that in your material{when}.",
+        )
+    ]
+    if terms := ", ".join(map(plain, found.searched)):
+        said.append(say(language, es=f"Busqué: {terms}.", en=f"I searched for: {terms}."))
+    chosen = say(language, es="las fuentes elegidas", en="the chosen sources") if filters.sources else None
+    if limits := ", ".join(
+        plain(str(each))
+        for each in (*filters.collections, chosen, filters.title, filters.year, filters.person)
+        if each
+    ):
+        said.append(
+            say(
+                language, es=f"La búsqueda se limitó a: {limits}.", en=f"The search was limited to: {limits}."
+            )
+        )
+    blocks = [" ".join(said)]
+
+    nearest = list({piece.source: piece for piece in found.outside}.values())[:NEAREST]
+    if nearest:
+        window = found.window
+        if window and all(piece.date and not window.holds(piece.date) for piece in nearest):
+            blocks.append(
+                say(
+                    language,
+                    es="Lo más cercano, fuera de ese periodo:",
+                    en="The nearest, outside that period:",
+                )
+            )
+        else:
+            blocks.append(
+                say(
+                    language,
+                    es="Lo más cercano, que no responde a la pregunta:",
+                    en="The nearest, which does not answer it:",
+                )
+            )
+        blocks.append("\n".join(f"- {plain(describe(piece, language))}" for piece in nearest))
+    if found.unread:
+        blocks.append(
+            say(language, es="Puede estar en lo que no pude leer:", en="It may be in what I could not read:")
+        )
+        lines = [f"- {plain(sentence)}" for sentence in found.unread[:UNREAD]]
+        if (more := len(found.unread) - UNREAD) > 0:
+            lines.append(
+                say(
+                    language,
+                    es=f"- Y {more} más: `legajo sources`.",
+                    en=f"- And {more} more: `legajo sources`.",
+                )
+            )
+        blocks.append("\n".join(lines))
+    return "\n\n".join(blocks)

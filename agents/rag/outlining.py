@@ -1,0 +1,104 @@
+"""Whole documents with no model: an outline with extracts, or two of them side by side."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+
+from tools.citations.extracts import clip, extract, keywords
+from tools.citations.passages import describe
+from tools.result import Evidence, Language
+from tools.text.language import say
+from tools.text.markdown import plain, table
+from tools.timeline.sentences import split_sentences
+
+MOST_SECTIONS = 40
+EXTRACT_WORDS = 35
+KEY_WORDS = 12
+
+_NUMBERING = re.compile(
+    r"(?i)^(?:(?:cl[aá]usula|clause|art[ií]culo|article|section)\s+)?(?:[\dIVX.]+|\w+[ao])\s*[.:)–-]+\s*"
+)
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    extract: str
+    number: int
+    """Of the piece that the extract comes from."""
+
+
+def outline(documents: list[list[Evidence]], language: Language) -> str:
+    """Citations count through all the documents' pieces, in order."""
+    blocks = []
+    for pieces, sections in zip(documents, _sections_of_each(documents, language), strict=True):
+        # Past the limit, sections are taken evenly from start to end, and the reader is told.
+        shown = sections[:: -(-len(sections) // MOST_SECTIONS)]
+        lines = [
+            f"- {f'**{plain(each.heading)}**: ' if each.heading else ''}{plain(each.extract)} [{each.number}]"
+            for each in shown
+        ]
+        blocks += [f"**{plain(name(pieces[0], language))}**", "\n".join(lines)]
+        if len(shown) < len(sections):
+            blocks.append(
+                say(
+                    language,
+                    es=f"Se muestran {len(shown)} de {len(sections)} apartados. Pregunta por el que necesites.",
+                    en=f"{len(shown)} of {len(sections)} sections are shown. Ask about any that you need.",
+                )
+            )
+    return "\n\n".join(blocks)
+
+
+def side_by_side(documents: list[list[Evidence]], language: Language) -> str:
+    """A row for each heading. Documents that share no headings are outlined one after the other."""
+    rows: dict[frozenset[str], dict[int, Section]] = {}
+    for column, sections in enumerate(_sections_of_each(documents, language)):
+        for section in sections:
+            key = keywords(_NUMBERING.sub("", section.heading))
+            alike = (known for known in rows if known and key and (known <= key or key <= known))
+            free = next((known for known in alike if column not in rows[known]), None)
+            rows.setdefault(free or (key if key not in rows else key | {str(section.number)}), {})[column] = (
+                section
+            )
+    if len(rows) > MOST_SECTIONS or all(len(row) < 2 for row in rows.values()):
+        return outline(documents, language)
+    heads = [say(language, es="Apartado", en="Section"), *(name(each[0], language) for each in documents)]
+    missing = say(language, es="— (sin este apartado)", en="— (no such section)")
+    lines = [table(heads, [])]
+    for row in rows.values():
+        cells = [
+            f"{plain(row[column].extract)} [{row[column].number}]" if column in row else missing
+            for column in range(len(documents))
+        ]
+        label = _NUMBERING.sub("", next(iter(row.values())).heading)
+        lines.append(f"| {plain(label)} | {' | '.join(cells)} |")
+    return "\n".join(lines)
+
+
+def name(piece: Evidence, language: Language) -> str:
+    return describe(piece.model_copy(update={"page": None}), language)
+
+
+def _sections_of_each(documents: list[list[Evidence]], language: Language) -> list[list[Section]]:
+    first, found = 1, []
+    for pieces in documents:
+        counts = Counter(word for piece in pieces for word in keywords(piece.text))
+        # What the document keeps coming back to, and its figures, stand in for a question.
+        theme = " ".join(word for word, _ in counts.most_common(KEY_WORDS)) + " amount"
+        groups = groupby(enumerate(pieces, first), lambda each: each[1].heading or each[0])
+        found.append([_section(list(group), theme, language) for _, group in groups])
+        first += len(pieces)
+    return found
+
+
+def _section(numbered: list[tuple[int, Evidence]], theme: str, language: Language) -> Section:
+    number, piece = numbered[0]
+    headings = (piece.heading or "").split(" · ")
+    body = "\n".join(line for line in piece.text.splitlines() if line not in headings) or piece.text
+    opening = next((sentence.text for sentence in split_sentences(body)), "")
+    text = extract(body, f"{theme} {opening}", EXTRACT_WORDS)
+    page = say(language, es=f"Pág. {piece.page}", en=f"Page {piece.page}") if piece.page else ""
+    heading = headings[-1] if headings[-1] != piece.title else ""
+    return Section(heading or page, clip(" ".join(text.split()), EXTRACT_WORDS + 15), number)
