@@ -1,0 +1,124 @@
+"""What happened and when, from evidence, with a citation for each event."""
+
+import datetime as dt
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from tools.dates.spelling import spell_day, spell_window
+from tools.dates.terms import DAY, holding
+from tools.dates.windows import find_mentions
+from tools.result import Download, Evidence, Language, Window
+from tools.text.language import say
+from tools.text.markdown import plain, table
+from tools.text.spreadsheet import to_csv
+from tools.timeline.sentences import split_sentences
+
+EXCERPT = 320
+
+
+@dataclass
+class Event:
+    when: Window | None
+    text: str
+    stated: bool
+    """The text gives the date. Otherwise it is the date of the source."""
+    cites: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Chronology:
+    events: list[Event]
+    markdown: str
+    """A table in which `[n]` cites `evidence[n - 1]`."""
+    downloads: list[Download]
+
+
+def chronology(evidence: list[Evidence], language: Language, day_first: bool) -> Chronology:
+    """Oldest first and the undated last. An event that several sources repeat is listed once."""
+    unique: dict[tuple[Window | None, str], Event] = {}
+    for number, piece in enumerate(evidence, 1):
+        for event in _events(piece, day_first):
+            cites = unique.setdefault((event.when, event.text), event).cites
+            cites += [number] if number not in cites else []
+    events = sorted(unique.values(), key=lambda event: (event.when and event.when.start) or dt.date.max)
+    if not events:
+        return Chronology([], "", [])
+
+    markdown = _table(events, evidence, language)
+    title = say(language, es="Cronología", en="Chronology")
+    sources = (f"- [{number}] {plain(_source(piece, language))}" for number, piece in enumerate(evidence, 1))
+    document = "\n".join([f"# {title}", "", markdown, "", *sources, ""])
+    name = say(language, es="cronologia", en="chronology")
+    downloads = [
+        Download(name=f"{name}.md", media_type="text/markdown", text=document),
+        Download(name=f"{name}.csv", media_type="text/csv", text=_csv(events, evidence, language)),
+    ]
+    return Chronology(events, markdown, downloads)
+
+
+def _events(piece: Evidence, day_first: bool) -> Iterator[Event]:
+    said_on = piece.date if piece.precision == "day" else None
+    own = holding(piece.date, piece.precision) if piece.date else None
+    undated, dated = [], False
+    for sentence in split_sentences(piece.text, piece.speakers):
+        text = f"{sentence.speaker}: {sentence.text}" if sentence.speaker else sentence.text
+        spans = [mention.span for mention in find_mentions(sentence.text, said_on, day_first)]
+        # A line that is only a date, or a heading with one, tells no event.
+        if spans and len(sentence.text.split()) > 2 and not sentence.text.startswith("#"):
+            for span in dict.fromkeys(spans):
+                dated = True
+                yield Event(Window(start=span.start, end=span.end), _short(text), True)
+        else:
+            undated.append(text if not undated else sentence.text)
+    if undated and not dated:
+        yield Event(own and Window(start=own.start, end=own.end), _short(" ".join(undated)), False)
+
+
+def _short(text: str) -> str:
+    return textwrap.shorten(text.lstrip("#*- "), EXCERPT, placeholder="…")
+
+
+def _source(piece: Evidence, language: Language) -> str:
+    parts = [
+        piece.title,
+        piece.page and f"p. {piece.page_label or piece.page}",
+        piece.date and spell_day(piece.date, language, piece.precision),
+        piece.superseded and say(language, es="versión anterior", en="earlier version"),
+    ]
+    return ", ".join(part for part in parts if part)
+
+
+def _table(events: list[Event], evidence: list[Evidence], language: Language) -> str:
+    def row(event: Event) -> list[str]:
+        when = (
+            spell_window(event.when, language) if event.when else say(language, es="sin fecha", en="undated")
+        )
+        return [when, event.text, _source(evidence[event.cites[0] - 1], language)]
+
+    columns = say(language, es="Fecha Hecho Fuente", en="Date Event Source").split()
+    header, rule, *rows = table(columns, map(row, events)).split("\n")
+    # Added afterwards, as the table escapes brackets.
+    cited = (
+        f"{line.removesuffix('|')}{''.join(f'[{number}]' for number in event.cites)} |"
+        for line, event in zip(rows, events, strict=True)
+    )
+    return "\n".join([header, rule, *cited])
+
+
+def _csv(events: list[Event], evidence: list[Evidence], language: Language) -> str:
+    def row(event: Event) -> list[object]:
+        when = event.when
+        origin = say(language, es="el texto", en="the text")
+        origin = origin if event.stated else say(language, es="la fuente", en="the source")
+        sources = "; ".join(_source(evidence[number - 1], language) for number in event.cites)
+        return [
+            when and when.start,
+            when and when.end and when.end - DAY,
+            event.text,
+            sources,
+            when and origin,
+        ]
+
+    columns = say(language, es="Desde,Hasta,Hecho,Fuentes,Fecha según", en="From,To,Event,Sources,Dated by")
+    return to_csv(columns.split(","), map(row, events))

@@ -1,0 +1,49 @@
+"""Noticing that a name in a question fits several people or matters."""
+
+from typing import NamedTuple
+
+from tools.result import Evidence
+from tools.text.words import words
+from tools.timeline.names import Name, find_names
+from tools.timeline.sentences import split_sentences
+
+
+class Namesake(NamedTuple):
+    name: str
+    """The full name, with its collection where only that tells it apart."""
+    evidence: list[Evidence]
+
+
+def namesakes(evidence: list[Evidence], question: str) -> list[Namesake]:
+    """Each bearer of the first name in `question` that has several, or nothing if every name is clear."""
+    asked = frozenset(words(question))
+    bearers: dict[frozenset[str], list[tuple[Name, Evidence]]] = {}
+    for piece in evidence:
+        sentences = (sentence.text for sentence in split_sentences(piece.text, piece.speakers))
+        for name in (name for text in (*piece.speakers, *sentences) for name in find_names(text)):
+            if name.words & asked:
+                bearers.setdefault(name.words & asked, []).append((name, piece))
+    for called, mentions in bearers.items():
+        # Asked about Juan Pérez, nobody is confused by Juan Gómez and Juan Ruiz.
+        if not any(called < fuller for fuller in bearers) and len(found := _apart(mentions)) > 1:
+            return found
+    return []
+
+
+def _apart(mentions: list[tuple[Name, Evidence]]) -> list[Namesake]:
+    fullest = {
+        (name.words, piece.collection): name.text
+        for name, piece in mentions
+        if not any(name.words < other.words and piece.collection == its.collection for other, its in mentions)
+    }
+    found = []
+    for (full, collection), text in fullest.items():
+        sources = {piece.source for name, piece in mentions if name.words == full}
+        pieces = {
+            piece.fragment: piece
+            for _, piece in mentions
+            if piece.source in sources and piece.collection == collection
+        }
+        shared = sum(other == full for other, _ in fullest) > 1
+        found.append(Namesake(f"{text} ({collection})" if shared else text, list(pieces.values())))
+    return found

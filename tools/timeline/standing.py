@@ -1,0 +1,166 @@
+"""Which of several conflicting statements is in force. Nothing is dropped: evidence is marked and reordered."""
+
+import datetime as dt
+from typing import Literal
+
+from tools.dates.terms import DAY
+from tools.dates.windows import find_windows, hull
+from tools.result import Evidence
+from tools.text.flat import flatten
+from tools.text.words import words
+from tools.timeline.names import may_be_one
+from tools.timeline.statements import Statement, key_words, main_attribute, read_statements
+from tools.timeline.vocabulary import FIRST_VALUE
+
+Standing = Literal["current", "earlier", "later", "proposed", "disputed"]
+
+_ORDER = ("current", "disputed", "later", "earlier", "proposed")
+_QUARREL = dt.timedelta(days=14)
+"""Two people who give different values this close together, with no word of a change, simply disagree."""
+_MOST_UNNAMED = 3
+"""More sources than this, with nothing to tie them together, are probably about different matters."""
+
+
+def settle(evidence: list[Evidence], question: str, as_of: dt.date, day_first: bool) -> list[Evidence]:
+    """The same pieces, with `standing` set where they conflict and the one in force ahead of its rivals.
+
+    "In force" is on `as_of`, or at the time that the question asks about.
+    """
+    day = _day_asked(question, as_of, day_first)
+    standings: dict[str, Standing] = {piece.fragment: "earlier" for piece in evidence if piece.superseded}
+    places = {
+        piece.fragment: (place + len(evidence) * piece.superseded, 0) for place, piece in enumerate(evidence)
+    }
+    wants_first = day == as_of and FIRST_VALUE.search(flatten(question))
+    settled: set[str] = set()
+    for group in _groups(_relevant(evidence, question, day_first)):
+        fragments = {statement.piece.fragment for statement in group}
+        if len({statement.value for statement in group}) < 2 or fragments & settled:
+            continue
+        judged = _judge(group, as_of if group[0].kind == "date" else day)
+        judged.sort(key=lambda pair: _recency(pair[0]), reverse=not wants_first)
+        judged.sort(key=lambda pair: -1 if wants_first and pair[1] == "earlier" else _ORDER.index(pair[1]))
+        first = min(places[fragment][0] for fragment in fragments)
+        for rank, (statement, standing) in enumerate(judged):
+            standings[statement.piece.fragment], places[statement.piece.fragment] = standing, (first, rank)
+        settled |= fragments
+    return [
+        piece.model_copy(update={"standing": standings.get(piece.fragment)})
+        for piece in sorted(evidence, key=lambda piece: places[piece.fragment])
+    ]
+
+
+def _day_asked(question: str, today: dt.date, day_first: bool) -> dt.date:
+    found = find_windows(question, dt.datetime.combine(today, dt.time()), day_first)
+    window = hull([each.window for each in found])
+    if window is None or window.holds(today):
+        return today
+    return window.end - DAY if window.end else window.start or today
+
+
+def _relevant(evidence: list[Evidence], question: str, day_first: bool) -> list[Statement]:
+    """From each piece, its last word of each kind on what the question asks about."""
+    attribute, asked = main_attribute(flatten(question))[0], key_words(question)
+    named = frozenset(words(question))
+
+    def fit(statement: Statement) -> tuple[int, bool]:
+        shared = len(asked & statement.topic) + sum(bool(name & named) for name in statement.names)
+        return shared, not statement.proposed
+
+    chosen: list[Statement] = []
+    for piece in evidence:
+        statements = [
+            statement
+            for statement in read_statements(piece, day_first)
+            if (statement.attribute == attribute if attribute else fit(statement)[0] or statement.changes)
+        ]
+        chosen += {statement.kind: statement for statement in sorted(statements, key=fit)}.values()
+    return sorted(chosen, key=lambda statement: (not statement.names, not statement.qualifier))
+
+
+def _groups(statements: list[Statement]) -> list[list[Statement]]:
+    """Statements on one subject and attribute. One that could belong to two groups joins neither."""
+    groups: list[list[Statement]] = []
+    for statement in statements:
+        fitting = [group for group in groups if all(_rivals(statement, other) for other in group)]
+        if len(fitting) == 1:
+            fitting[0].append(statement)
+        elif not fitting:
+            groups.append([statement])
+    return [
+        group
+        for group in groups
+        if len({each.piece.source for each in group if not (each.names or each.changes)}) <= _MOST_UNNAMED
+    ]
+
+
+def _rivals(one: Statement, other: Statement) -> bool:
+    if (one.piece.collection, one.kind, one.attribute) != (
+        other.piece.collection,
+        other.kind,
+        other.attribute,
+    ):
+        return False
+    if one.attribute is None and len(one.topic & other.topic) * 3 < max(len(one.topic | other.topic), 1) * 2:
+        return False
+    if (
+        one.qualifier
+        and other.qualifier
+        and one.qualifier not in other.topic
+        and other.qualifier not in one.topic
+    ):
+        return False
+    if _names_another(one, other) and _names_another(other, one):
+        return False
+    if one.until and other.until and one.since != other.since and not (one.changes or other.changes):
+        return False  # The budgets of two years.
+    if one.kind == "person":
+        return bool(one.names and other.names)
+    first, last = sorted((one, other), key=_recency)
+    if one.kind == "date" and not last.changes and one.value != other.value:
+        # Once a hearing has been held the next one is another, and meetings are many.
+        pending = bool(first.falls_on and last.piece.date and last.piece.date < first.falls_on)
+        return pending and one.attribute != "meeting"
+    return True
+
+
+def _names_another(one: Statement, other: Statement) -> bool:
+    return any(not any(may_be_one(name, its) for its in other.names) for name in one.names)
+
+
+def _recency(statement: Statement) -> tuple[dt.date, dt.date, bool]:
+    return statement.since or dt.date.min, statement.piece.date or dt.date.min, statement.changes
+
+
+def _judge(group: list[Statement], day: dt.date) -> list[tuple[Statement, Standing]]:
+    def timing(statement: Statement) -> Standing | None:
+        if statement.piece.superseded or (statement.until and statement.until <= day):
+            return "earlier"
+        if statement.proposed:
+            return "proposed"
+        return "later" if statement.since and statement.since > day else None
+
+    standing = [statement for statement in group if timing(statement) is None]
+    latest = max(standing, key=_recency, default=None)
+    doubters = {each.value for each in standing if latest and _disputes(each, latest)}
+
+    def verdict(statement: Statement) -> Standing:
+        if latest and statement.value == latest.value:
+            return "disputed" if doubters else "current"
+        return "disputed" if statement.value in doubters else "earlier"
+
+    return [(statement, timing(statement) or verdict(statement)) for statement in group]
+
+
+def _disputes(statement: Statement, latest: Statement) -> bool:
+    """Whether it is unsafe to say that `latest` replaced `statement`."""
+    if statement.value == latest.value:
+        return False
+    if latest.hedged or _recency(statement) == _recency(latest):
+        return True
+    if latest.changes and not (statement.changes and statement.since is None):
+        return False
+    if statement.since is None or latest.since is None or statement.kind == "person":
+        return True
+    others = statement.speaker != latest.speaker and statement.speaker and latest.speaker
+    return bool(others) and latest.since - statement.since <= _QUARREL

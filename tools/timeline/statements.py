@@ -1,0 +1,191 @@
+"""Statements that give something a value: a rent, a notice period, the day of a hearing, who has a case."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tools.dates.windows import Mention, find_mentions
+from tools.result import Evidence
+from tools.text.flat import flatten
+from tools.text.identifiers import find_identifiers
+from tools.text.words import content_words, words
+from tools.timeline import vocabulary as says
+from tools.timeline.names import find_names
+from tools.timeline.sentences import Sentence, split_sentences
+from tools.timeline.values import Kind, Value, matters, read_values, without
+
+Names = frozenset[frozenset[str]]
+
+
+@dataclass(frozen=True)
+class Statement:
+    piece: Evidence
+    speaker: str | None
+    kind: Kind
+    value: str
+    attribute: str | None
+    """One of `vocabulary.ATTRIBUTES`. Any other is known only by `topic`."""
+    topic: frozenset[str]
+    qualifier: str | None
+    """Which one it is: the rent of the *garage*, the *payment* term."""
+    names: Names
+    """Whom or what it is about: from its sentence, or else from its passage."""
+    since: dt.date | None
+    until: dt.date | None
+    falls_on: dt.date | None
+    changes: bool
+    proposed: bool
+    hedged: bool
+
+
+_CLAUSE_BREAK = re.compile(
+    r";|,? (?:y|and|pero|but|mientras que|while) (?=(?:el|la|los|las|una?|the|an?|su) )"
+)
+_AFTER_OF = re.compile(
+    r"(?: \w+(?:al|ly))? (?:del?|por|para|of|for|on)(?: (?:el|la|los|las|the))? ([a-z]{3,})"
+)
+_PLAIN = {
+    "mensual",
+    "anual",
+    "month",
+    "annual",
+    "total",
+    "curren",
+    "actual",
+    "euros",
+    "pesos",
+    "dolar",
+    "dollar",
+}
+
+
+def key_words(text: str) -> frozenset[str]:
+    """Cut short, which stems well enough in either language to compare two sentences."""
+    flat = says.AGREED.sub("", says.PROPOSAL.sub("", says.CHANGE.sub("", flatten(text))))
+    kept = (word for word in content_words(flat) if word.isalpha() and not word.startswith(tuple(_PLAIN)))
+    return frozenset(word.removesuffix("s")[:5] for word in kept)
+
+
+def read_statements(piece: Evidence, day_first: bool) -> Iterator[Statement]:
+    sentences = list(split_sentences(piece.text, piece.speakers))
+    said_on = piece.date if piece.precision == "day" else None
+    dates = [find_mentions(sentence.text, said_on, day_first) for sentence in sentences]
+    about = _names(piece.title).union(*(_names(sentence.text) for sentence in sentences))
+    about -= {frozenset(words(speaker)) for speaker in piece.speakers}
+    # "This amendment takes effect on 1 July" speaks for the whole passage.
+    starts = [
+        mention.span.start
+        for sentence, mentions in zip(sentences, dates, strict=True)
+        for mention in mentions
+        if says.TAKES_EFFECT.search(flatten(sentence.text[: mention.start]))
+    ]
+    for place, sentence in enumerate(sentences):
+        replies = [flatten(reply.text) for reply in sentences[place + 1 : place + 3]]
+        accepted = any(says.YES.search(reply) and not says.NOT.search(reply) for reply in replies)
+        reading = _Reading(
+            piece, sentence, dates[place], about, starts[0] if starts else piece.date, accepted
+        )
+        edges = [0, *(match.end() for match in _CLAUSE_BREAK.finditer(flatten(sentence.text)))]
+        for start, end in zip(edges, [*edges[1:], len(sentence.text)], strict=True):
+            yield from reading.statements(start, end)
+
+
+def _names(text: str) -> Names:
+    codes = (frozenset([found.key]) for found in find_identifiers(text) if found.kind != "amount")
+    return frozenset([*(name.words for name in find_names(text)), *codes])
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """One sentence, with what its passage adds to it."""
+
+    piece: Evidence
+    sentence: Sentence
+    dates: list[Mention]
+    about: Names
+    since: dt.date | None
+    accepted: bool
+
+    def statements(self, start: int, end: int) -> Iterator[Statement]:
+        text = self.sentence.text[:end].replace("\n", " ")
+        text = " " * start + text[start:]
+        flat, whole = flatten(text), flatten(self.sentence.text)
+        attribute, where = main_attribute(flat)
+        changes = bool(says.CHANGE.search(f"{whole} {flatten(self.piece.title)}"))
+        if not changes and (says.TRANSACTION.search(flat) or says.ALSO.search(flat)):
+            return
+        dates = [mention for mention in self.dates if start <= mention.start < end]
+        for value in read_values(text, attribute, where, dates):
+            rest = without(text, [value, *dates])
+            names = _names(rest if value.kind != "person" else matters(rest))
+            if says.MINE.search(flat) and value.kind == "amount" and not names:
+                names = self._own_name()
+            since, until = self._in_force(value, changes)
+            falls_on = dt.date.fromisoformat(value.key[:10]) if value.kind == "date" else None
+            yield Statement(
+                piece=self.piece,
+                speaker=self.sentence.speaker,
+                kind=value.kind,
+                value=value.key,
+                attribute=attribute,
+                topic=key_words(without(rest, find_names(rest))),
+                qualifier=_qualifier(flatten(without(rest, find_names(rest))), where),
+                names=names or self.about - {frozenset(value.key.split())},
+                since=since,
+                until=until,
+                falls_on=falls_on,
+                changes=changes,
+                proposed=self._is_proposed(whole),
+                hedged=bool(says.HEDGE.search(whole)),
+            )
+
+    def _own_name(self) -> Names:
+        """ "My salary" is its speaker's, and an unnamed client is nobody outside that conversation."""
+        return _names(self.sentence.speaker or "") or frozenset([frozenset([self.piece.source])])
+
+    def _is_proposed(self, flat: str) -> bool:
+        title = flatten(self.piece.title)
+        if self.accepted or (
+            says.AGREED.search(flat)
+            and not says.NOT.search(flat)
+            and "?" not in flat
+            and not re.search("borrador|draft", title)
+        ):
+            return False
+        return "?" in flat or bool(says.PROPOSAL.search(flat) or says.PROPOSAL.search(title))
+
+    def _in_force(self, value: Value, changes: bool) -> tuple[dt.date | None, dt.date | None]:
+        since, until = self.since, None
+        for mention in self.dates if value.kind != "date" else ():
+            span = mention.span
+            phrase = flatten(self.sentence.text[: mention.end])
+            if mention.side in ("until", "before"):
+                until = mention.window.end
+            elif mention.side or says.TAKES_EFFECT.search(phrase[: mention.start]):
+                since = mention.window.start
+            elif re.search(r"\b(?:al?|to|hasta|until|through|y|and)\b|-", phrase[mention.start + 2 :]):
+                since, until = span
+            elif changes or phrase.startswith("from", mention.start):
+                since = span.start
+            elif (span.end - span.start).days > 27:  # "The budget for 2024" holds for that year alone.
+                since, until = span
+        return since, until
+
+
+def main_attribute(flat: str) -> tuple[str | None, tuple[int, int]]:
+    """The first that is named, or the last of an English compound: a "rent deposit" is a deposit."""
+    found = sorted(
+        (match.span(), name) for name, words in says.ATTRIBUTES.items() for match in words.finditer(flat)
+    )
+    # "In the meeting we agreed a rent of 900" is about the rent.
+    found = [each for each in found if each[1] not in says.DATED - {"term"} | {"holder", "email"}] or found
+    if len(found) > 1 and found[0][0][1] + 1 == found[1][0][0] and found[1][1] not in ("term", "holder"):
+        del found[0]
+    return (found[0][1], found[0][0]) if found else (None, (0, 0))
+
+
+def _qualifier(flat: str, where: tuple[int, int]) -> str | None:
+    after = _AFTER_OF.match(flat, where[1])
+    before = re.search(r"(?:^|\b(?:the|our|their) )([a-z]{3,}) $", flat[: where[0]])
+    return min(key_words((after or before or ["", ""])[1]), default=None) if where[1] else None

@@ -1,0 +1,117 @@
+"""The values that a clause gives: amounts, percentages, lengths of time, days, people and addresses."""
+
+import re
+from typing import Literal, NamedTuple
+
+from tools.dates.terms import DAY
+from tools.dates.windows import Mention
+from tools.text.flat import flatten
+from tools.text.identifiers import find_identifiers
+from tools.text.numbers import find_numbers
+from tools.text.words import content_words
+from tools.timeline import vocabulary as says
+from tools.timeline.names import Name, find_names
+from tools.timeline.periods import LENGTH
+
+Kind = Literal["amount", "percent", "length", "date", "person", "text"]
+
+
+class Value(NamedTuple):
+    kind: Kind
+    key: str
+    start: int
+    end: int
+
+
+_PERCENT = re.compile(r" ?(?:%|por ciento|per ?cent)")
+_REPLACED = re.compile(
+    r"\b(?:en (?:lugar|vez) del?|antes|ya no es|no(?: es| son)?|instead of|not|previously|formerly|up from|down from"
+    r"|sustituye a|reemplaza a|replaces|replacing|over from|sube|baja|aumenta(?: en)?|(?:aumento|subida) del?"
+    r"|(?:increase|rise) of|(?:up|down|rises|increases?d?|reduced) by)(?: de| el| la| un| los)? ?$"
+)
+_MATTER = re.compile(r"\b(?:caso|asunto|expediente|cuenta|cliente|proyecto|del?|con|the|of|for|case|with) $")
+_LINKED = re.compile(r"(?:\b(?:es|son|de|a|en|is|are|of|to|at|be|now|from)|:) $")
+
+
+def read_values(
+    text: str, attribute: str | None, where: tuple[int, int], dates: list[Mention]
+) -> list[Value]:
+    """`where` is the place in `text` of the word for `attribute`."""
+    flat = flatten(text)
+    return _final(_values(text, flat, attribute, where, dates), flat)
+
+
+def without(text: str, parts: list[Value | Mention] | list[Name]) -> str:
+    """With `parts` blanked out, and everything else in its place."""
+    for part in parts:
+        text = text[: part.start] + "·" * len(text[part.start : part.end]) + text[part.end :]
+    return text
+
+
+def matters(text: str) -> str:
+    """Without the people who have a case, which leaves the names of the cases."""
+    return without(text, [name for name in find_names(text) if not _is_matter(text, name)])
+
+
+def _is_matter(text: str, name: Name) -> bool:
+    before = flatten(text[: name.start])
+    holds = re.search(r"(?:cargo|manos|lugar|vez) de $|instead of $", before) and "caso" in before
+    named = re.search(r"(?:handles?|handling|over|lleva) $", before) and any(find_names(text[: name.start]))
+    return bool((_MATTER.search(before) and not holds) or named)
+
+
+def _values(
+    text: str, flat: str, attribute: str | None, where: tuple[int, int], dates: list[Mention]
+) -> list[Value]:
+    if attribute in says.WRITTEN:
+        written = re.search(r"(?:\b(?:es|is|sera|a|to|en)\b|:) (?:ahora |now )?(.+)", flat[where[1] :])
+        key = written and " ".join(content_words(written[1]))
+        return [Value("text", key, where[1] + written.start(1), len(text))] if written and key else []
+    if attribute == "holder":
+        people = (name for name in find_names(text) if not _is_matter(text, name))
+        return [Value("person", " ".join(sorted(name.words)), name.start, name.end) for name in people]
+
+    taken: list[Value | Mention] = [*dates]
+    identifiers = find_identifiers(text)
+    values = [
+        Value("amount", found.key.removeprefix("amount:"), found.start, found.end)
+        for found in identifiers
+        if found.kind == "amount"
+    ]
+    for length in LENGTH.finditer(flatten(without(text, taken))):
+        count = find_numbers(length["count"], "es") or find_numbers(length["count"], "en")
+        unit = {"dia": "d", "sem": "w", "ano": "y"}.get(length["unit"][:3], length["unit"][0])
+        values.append(Value("length", f"{count[0].value}{unit}", *length.span()))
+    taken += [*values, *(Value("text", "", found.start, found.end) for found in identifiers)]
+    for number in find_numbers(without(text, taken), "es"):
+        key = f"{number.value.normalize():f}"
+        if _PERCENT.match(flat, number.end):
+            values.append(Value("percent", key, number.start, number.end))
+        elif text[number.start].isdigit() and (
+            number.start == where[1] + 1 or _LINKED.search(flat[: number.start])
+        ):
+            values += [Value("amount", key, number.start, number.end)] if attribute not in says.DATED else []
+    if attribute in says.DATED and not values:
+        for mention in dates:
+            # In "moved from 3 March to 10 March", the range's far end is the new day.
+            moved = says.CHANGE.search(flat) and re.search(r" (?:al|to) ", flat[mention.start : mention.end])
+            day = mention.span.end - DAY if moved else mention.span.start
+            values.append(Value("date", day.isoformat(), mention.start, mention.end))
+    return sorted(values, key=lambda value: value.start)
+
+
+def _final(values: list[Value], flat: str) -> list[Value]:
+    """One of each kind: the new one of "from 900 to 950" or "950 instead of 900", and never a difference."""
+    final: dict[Kind, Value] = {}
+    for value in values:
+        before = flat[: value.start]
+        if _REPLACED.search(before):
+            continue
+        onward = (
+            re.search(r"\b(?:al?|to|sino|ahora|now)\b", flat[final[value.kind].end : value.start + 4])
+            if value.kind in final
+            else True
+        )
+        if onward:
+            final[value.kind] = value
+    return list(final.values())

@@ -1,0 +1,91 @@
+"""How agreements and their changes are worded. Every pattern is for folded text."""
+
+import re
+
+
+def _any(words: str) -> re.Pattern[str]:
+    """Alternatives apart by spaces. `_` is a space, and `*` the rest of a word."""
+    choices = "|".join(words.split()).replace("_", " ").replace("*", r"\w*")
+    return re.compile(rf"\b(?:{choices})\b")
+
+
+# Things that have one value at a time, each under its names in both languages.
+_ATTRIBUTES = {
+    "rent": "renta alquiler arriendo canon rent rental",
+    "deposit": "fianza deposito deposit",
+    "fee": "honorarios? iguala tarifas? cuota fees? retainer (?:hourly|daily)_rate",
+    "price": "precio coste? costo cuesta price costs?",
+    "pay": "salario sueldo remuneracion salary wages?",
+    "budget": "presupuesto budget",
+    "interest": "interes(?:es)? interest",
+    "discount": "descuento discount",
+    "penalty": "penalizacion penalidad multa penalty",
+    "commission": "comision commission",
+    "settlement": "indemnizacion settlement severance compensation",
+    "limit": "limite tope limit cap threshold",
+    "premium": "prima premium",
+    "notice": "preaviso notice",
+    "warranty": "garantia warranty",
+    "term": "plazo duracion vigencia venc* caduca fecha_limite terms? duration deadline due expir*",
+    "hearing": "audiencia vista juicio hearing trial",
+    "delivery": "entrega delivery",
+    "audit": "auditoria audit",
+    "signing": "cierre escritura closing signing",
+    "meeting": "reunion cita junta meeting appointment",
+    "address": "domicilio direccion address",
+    "phone": "telefono movil phone",
+    "email": "correo email e-mail",
+    "holder": """lleva llevara llevar llevando a_cargo encargad[oa] encarga responsable asume asignad[oa] contacto
+        handles? handling handled in_charge leads takes_over taken_over took_over assigned responsible contact""",
+}
+ATTRIBUTES = {name: _any(words) for name, words in _ATTRIBUTES.items()}
+DATED = {"term", "hearing", "delivery", "audit", "signing", "meeting"}
+WRITTEN = {"address", "phone", "email"}
+
+CHANGE = _any(
+    """ahora nuev[oa]s? pasa* sub[ei]* baj[ao] bajar* aument* increment* reduc* rebaj* actualiz* modific* cambi*
+    corrig* correccion rectific* perdon aplaz* pospu* pospo* adelant[ao] reprogram* traslad* prorrog* ampli[ao]
+    sustitu* reemplaz* asume adenda anexo enmienda en_lugar_de en_vez_de a_partir now new rises? rose rais*
+    increas* goes_up went_up drops? dropped lower* cut updat* amend* chang* revis(?:ed|es) correct(?:ed|ion)
+    sorry moved? moves postponed rescheduled adjourned extended replac* (?:takes?|taken|took)_over instead
+    addendum effective"""
+)
+PROPOSAL = _any(
+    """borrador propuesta propon* propus* ofert* ofre[cz]* contraoferta sugier* sugiri* plante[ao] pid[eoi]*
+    solicit[ao] quier[eo]n? quisiera pretend* podria* seria* y_si si_acept* negociando draft propos* offer*
+    counteroffer suggest* asks? asked asking wants? request(?:s|ed|ing) could would might what_if how_about
+    negotiating quote"""
+)
+AGREED = _any(
+    """acord[aoe]* acepta(?:mos|d[oa]|ron)? acepto aprobad[oa] aprob(?:o|amos) firmad[oa] firm(?:o|amos)
+    pact(?:o|amos|ad[oa]) agreed accept(?:s|ed)? approved signed"""
+)
+YES = _any(
+    "de_acuerdo acepto aceptamos aceptado trato_hecho conforme agreed deal accepted (?:we|i)_(?:accept|agree)"
+)
+NOT = _any("no not sin nunca never if si rechaz* reject* declin* pendiente pending unsigned")
+HEDGE = _any(
+    """creo creia me_parece al_parecer supuestamente sostiene alega afirma asegura quizas? think thought
+    believes? apparently supposedly claims? alleges? insists? maybe perhaps"""
+)
+ALSO = _any("tambien ademas otr[oa] segund[oa] adicional also too another second additional")
+# A payment or a result is true for ever, and the next one does not replace it.
+TRANSACTION = _any(
+    """pago_(?!de|del|es)* pagamos pague pagaron pagad[oa] abono abonamos cobr(?:o|amos|aron) transferencia recibo
+    factur* ingres* gast(?:o|amos|aron) ventas adeuda paid received invoic* billed transferred spent revenues?
+    sales owes"""
+)
+MINE = _any("mi mis me gano cobro my i")
+TAKES_EFFECT = re.compile(
+    r"(?:efectos?|vigor|vigente|vigencia|rige|effect|effective|force|applies)(?: \w+){0,2} $"
+)
+FIRST_VALUE = _any(
+    "original* inicial* al_principio antes anterior* initial* at_first before previous* used_to"
+)
+# Words of titles and forms of address, which have capitals and name nobody.
+NOBODY = _any(
+    """contrato acuerdo acta nota notas minuta carta informe clausula llamada caso expediente cliente abogad[oa]
+    arrendador* arrendatari* inquilin* partes? sr sra don dona dr dra hola buen[oa]s gracias ok vale usd eur iva
+    contract agreement lease minutes notes? letter report memo call clause section case matter client lawyer
+    landlord tenant party parties mr mrs ms hi hello dear thanks yes vat re fwd chat whatsapp final"""
+)
