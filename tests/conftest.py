@@ -34,7 +34,7 @@ def services(settings):
     services = Services(settings, clock=lambda: NOW)
     services.workspace.preferences.set(Region(time_zone="UTC", day_first=True))
     yield services
-    services.workspace.close()
+    services.close()
 
 
 @pytest.fixture

@@ -38,6 +38,13 @@ class Services:
                     self._parts[build] = build(self)
         return cast(T, self._parts[build])
 
+    def close(self) -> None:
+        """Stop and release the parts that have a `close`, the latest built first."""
+        for part in reversed([self.workspace, *self._parts.values()]):
+            if hasattr(part, "close"):
+                part.close()
+        self._parts.clear()
+
     @property
     def region(self) -> Region:
         return self.workspace.preferences.get(Region)

@@ -62,7 +62,11 @@ class Embedder:
         prefix = self._card.query_prefix if query else self._card.text_prefix
         encodings = self._tokenizer.encode_batch_fast([prefix + text for text in texts])
         windows = sorted(
-            ((part.ids, owner) for owner, whole in enumerate(encodings) for part in (whole, *whole.overflowing)),
+            (
+                (part.ids, owner)
+                for owner, whole in enumerate(encodings)
+                for part in (whole, *whole.overflowing)
+            ),
             key=lambda window: len(window[0]),
         )
         gpu = self._gpu() if len(windows) >= GPU_FROM else None

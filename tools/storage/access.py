@@ -32,10 +32,14 @@ def resolve_scope(db: Connection, user: str) -> Scope:
     )
 
 
-def open_collection(db: Connection, scope: Scope, name: str) -> None:
+def require_place(scope: Scope, name: str) -> None:
     """Check that the user may put things in a collection. An administrator makes one by naming it."""
     if not name.strip():
         raise LegajoError("A collection needs a name.")
     if not scope.admin or name.startswith("~"):
         scope.require_editor(name)
+
+
+def open_collection(db: Connection, scope: Scope, name: str) -> None:
+    require_place(scope, name)
     db.execute(upsert(db, collections).values(name=name).on_conflict_do_nothing())

@@ -1,7 +1,7 @@
 """A folder and its database. Any number of processes may have one open."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DatabaseError, IntegrityError
@@ -40,6 +40,14 @@ class Workspace:
             yield db
 
     @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads that all see one moment, as they always do on SQLite."""
+        with self.read() as db:
+            if db.dialect.name == "postgresql":
+                db.execution_options(isolation_level="REPEATABLE READ")
+            yield db
+
+    @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction. Keep it short and never nest two: on SQLite, other writers wait for it."""
         with self._explained(), self.engine.connect().execution_options(writes=True) as db, db.begin():
@@ -48,6 +56,12 @@ class Workspace:
     def scope(self, user: str) -> Scope:
         with self.read() as db:
             return resolve_scope(db, user)
+
+    def flush_log(self) -> None:
+        """After an erasure: SQLite's write-ahead log still holds the pages as they were."""
+        if self.engine.dialect.name == "sqlite":
+            with closing(self.engine.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self.engine.dispose()

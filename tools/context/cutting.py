@@ -1,0 +1,149 @@
+"""Cutting conversations and documents into fragments."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from tools.readers.material import Block, Material, Message
+
+CUT_FROM_WORDS = 50
+MOST_CONVERSATION_WORDS = 300
+SMALLEST_REMAINDER = 20
+AIM_CHARACTERS = 1000
+MOST_DOCUMENT_WORDS = 500
+MOST_TABLE_CHARACTERS = 4000
+
+_SEPARATOR = re.compile(r"\s*([-=_*]{3,}|#+ .*|[^a-z\W\d][^a-z\n]{2,40}:)\s*(\n|$)")
+_BREAKS = [re.compile(pattern) for pattern in (r"(?<=[.!?…])(?=\s)", r"(?=\n)", r"(?=\s)")]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A message, or one piece of a message too long for a fragment."""
+
+    message: Message
+    number: int
+    body: str
+    whole: bool
+
+    @property
+    def text(self) -> str:
+        return f"{self.message.speaker}: {self.body}" if self.message.speaker else self.body
+
+
+@dataclass
+class Cut:
+    text: str
+    lines: list[Line] = field(default_factory=list)
+    heading: str | None = None
+    page: int | None = None
+    page_label: str | None = None
+    is_table: bool = False
+
+
+def cut(material: Material, first_number: int = 1) -> list[Cut]:
+    if material.kind == "conversation":
+        return cut_conversation(material.messages, first_number)
+    return list(cut_document(material.blocks))
+
+
+def cut_conversation(messages: Sequence[Message], first_number: int = 1) -> list[Cut]:
+    groups: list[list[Line]] = []
+    sizes: list[int] = []
+    for line in _lines(messages, first_number):
+        size = len(line.text.split())
+        if not groups or _starts_fragment(groups[-1][-1], line, sizes[-1], size):
+            groups.append([])
+            sizes.append(0)
+        groups[-1].append(line)
+        sizes[-1] += size
+    for at in range(len(groups) - 1, 0, -1):
+        small = sizes[at] < SMALLEST_REMAINDER and sizes[at - 1] + sizes[at] <= MOST_CONVERSATION_WORDS
+        if small and _same_day(groups[at - 1][-1], groups[at][0]):
+            groups[at - 1] += groups[at]
+            sizes[at - 1] += sizes[at]
+            groups[at] = []
+    return [Cut("\n".join(line.text for line in group), group) for group in groups if group]
+
+
+def _lines(messages: Sequence[Message], first_number: int) -> Iterator[Line]:
+    for number, message in enumerate(messages, first_number):
+        fits = len(f"{message.speaker} {message.text}".split()) <= MOST_CONVERSATION_WORDS
+        whole = fits and len(message.text) <= MOST_TABLE_CHARACTERS
+        for body in [message.text] if whole else split_text(message.text, AIM_CHARACTERS // 2):
+            yield Line(message, number, body, whole)
+
+
+def _starts_fragment(last: Line, line: Line, size: int, added: int) -> bool:
+    if size + added > MOST_CONVERSATION_WORDS or not _same_day(last, line):
+        return True
+    turns = line.message.speaker != last.message.speaker or bool(_SEPARATOR.match(line.body))
+    return turns and size >= CUT_FROM_WORDS
+
+
+def _same_day(one: Line, other: Line) -> bool:
+    """A fragment has one date, so a long chat is cut at midnight."""
+    times = one.message.time, other.message.time
+    return times[0] is None or times[1] is None or times[0].date() == times[1].date()
+
+
+def cut_document(blocks: Sequence[Block]) -> Iterator[Cut]:
+    """A fragment never crosses a page, so that its citation is exact."""
+    heading: str | None = None
+    run: list[Block] = []
+
+    def joined(texts: list[str], like: Block) -> Cut:
+        return Cut("\n".join(texts), [], heading, like.page, like.page_label, like.kind == "table")
+
+    for block in _pieces(blocks):
+        only_headings = all(held.kind == "heading" for held in run)
+        size = sum(len(held.text) for held in run)
+        full = size + len(block.text) // 2 > AIM_CHARACTERS and (size > AIM_CHARACTERS or not only_headings)
+        if run and (block.page != run[0].page or full or (block.kind != "paragraph" and not only_headings)):
+            yield joined([held.text for held in run], run[-1])
+            run = []
+        run.append(block)
+        if block.kind == "heading":
+            heading = " · ".join(held.text for held in run[-2:])
+        elif block.kind == "table":
+            yield joined([held.text for held in run], block)
+            run = []
+    if run:
+        yield joined([held.text for held in run], run[-1])
+
+
+def _pieces(blocks: Sequence[Block]) -> Iterator[Block]:
+    for block in blocks:
+        texts = _table_pieces(block) if block.kind == "table" else split_text(block.text, AIM_CHARACTERS)
+        yield from (Block(block.kind, text, block.page, block.page_label) for text in texts if text.strip())
+
+
+def _table_pieces(table: Block) -> Iterator[str]:
+    """Cut between rows, each piece under the table's header."""
+    head = [table.header] if table.header else []
+    rows: list[str] = []
+    words = characters = 0
+    # The headings above it join the first piece, and must fit too.
+    room = MOST_DOCUMENT_WORDS - 50 - len(table.header.split())
+    for row in (piece for line in table.text.splitlines() for piece in split_text(line, 2 * AIM_CHARACTERS)):
+        if rows and (words + len(row.split()) > room or characters + len(row) > MOST_TABLE_CHARACTERS):
+            yield "\n".join(head + rows)
+            rows, words, characters = [], 0, 0
+        rows.append(row)
+        words += len(row.split())
+        characters += len(row)
+    yield "\n".join(head + rows)
+
+
+def split_text(text: str, size: int, level: int = 0) -> list[str]:
+    """Pieces of at most `size` characters, cut at sentences, or else at lines, or else at words."""
+    if len(text) <= size:
+        return [text.strip()]
+    if level == len(_BREAKS):
+        return [text[at : at + size].strip() for at in range(0, len(text), size)]
+    pieces = [""]
+    for part in _BREAKS[level].split(text):
+        if len(pieces[-1]) + len(part) > size:
+            pieces.append("")
+        pieces[-1] += part
+    return [small for piece in pieces for small in split_text(piece, size, level + 1) if small]

@@ -1,0 +1,98 @@
+"""The edges that leave a fragment for other sources. All stay within its collection and the user's view."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tools.context.analysis import IDENTIFIER
+from tools.context.corpus import Fragment
+from tools.context.edge_weights import structural_weight
+from tools.context.glossary import phrase_of
+from tools.context.terms import Rows
+from tools.context.tuning import EdgeKind, GraphSettings
+from tools.context.view import View, grouped
+from tools.text.identifiers import find_identifiers
+
+# A title or an identifier that more sources than this hold ties none of them together.
+MOST_SHARING = 12
+
+
+class Edge(NamedTuple):
+    fragment: int
+    rows: Rows
+    """The passages at its far end, all of one source."""
+    kind: EdgeKind
+    weight: float = 1.0
+    share: float = 1.0
+    """What is split among several ends is weaker at each."""
+
+
+def edges_from(fragments: dict[int, Fragment], view: View, settings: GraphSettings) -> list[Edge]:
+    corpus = view.corpus
+    kinds = {
+        kind for kind, conductance in settings.conductance.items() if conductance and settings.uses(kind)
+    }
+    found = list(similar(list(fragments), view, settings)) if "similarity" in kinds else []
+    for fragment, content in fragments.items():
+        if "reference" in kinds:
+            found += _references(fragment, content.text, view)
+        if "shared_identifier" in kinds:
+            found += _shared_identifiers(fragment, content.text, view)
+        if "attachment" in kinds:
+            source = corpus.version_of(corpus.fragments.starts[fragment]).source
+            found += [
+                Edge(fragment, corpus.wholes.rows(at), "attachment")
+                for at in corpus.attached.get(source.id, ())
+            ]
+
+    def allowed(edge: Edge) -> bool:
+        near, far = corpus.wholes.of[[corpus.fragments.starts[edge.fragment], edge.rows[0]]]
+        apart = near != far or edge.kind == "similarity"
+        return bool(apart and view.rows[edge.rows[0]] and corpus.collection[near] == corpus.collection[far])
+
+    return [edge for edge in found if allowed(edge)]
+
+
+def similar(fragments: Sequence[int], view: View, settings: GraphSettings) -> Iterator[Edge]:
+    for fragment, other, cosine, overlap in view.corpus.neighbours(fragments):
+        weight = structural_weight(overlap, cosine, settings.alpha)
+        if weight >= settings.threshold:
+            yield Edge(fragment, view.corpus.fragments.rows(other), "similarity", weight)
+
+
+def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
+    """To the sources whose titles it spells out, and from its own source to the fragments that name that."""
+    corpus = view.corpus
+    own = corpus.titles.of[corpus.wholes.of[corpus.fragments.starts[fragment]]]
+    for title, versions in {one.title: one.versions for one in corpus.titles.named_in(text)}.items():
+        versions = [at for at in versions if view.versions[at]]
+        if title != own and len(versions) <= MOST_SHARING:
+            naming = max(len(_holders(view.find_phrase(phrase_of(" ".join(title))), view)) - len(versions), 1)
+            share = 1 / (len(versions) * naming**0.5) if versions else 0
+            yield from (Edge(fragment, corpus.wholes.rows(at), "reference", share=share) for at in versions)
+    phrase = phrase_of(" ".join(own))
+    holders = _holders(view.find_phrase(phrase), view) if len(phrase) > 1 else []
+    if len(holders) <= MOST_SHARING:
+        yield from (Edge(fragment, rows, "reference", share=0.5 / len(holders)) for rows in holders)
+
+
+def _shared_identifiers(fragment: int, text: str, view: View) -> Iterator[Edge]:
+    """A file number or an invoice's ties two sources. A law or an amount only happens to be in both."""
+    titles = view.corpus.titles
+    text += "\n" + view.corpus.version_of(view.corpus.fragments.starts[fragment]).source.title
+    for key in dict.fromkeys(found.key for found in find_identifiers(text) if found.kind != "amount"):
+        if not key.startswith(("ley:", "art:", "decreto:", "reglamento:", "directiva:", "iso:", "niif:")):
+            titled = [at for at in titles.identifiers.get(key, ()) if view.versions[at]]
+            holders = _holders(
+                np.union1d(view.find((IDENTIFIER + key,)), view.corpus.wholes.starts[titled]), view
+            )
+            if len(holders) <= MOST_SHARING:
+                yield from (
+                    Edge(fragment, rows, "shared_identifier", share=len(holders) ** -0.5) for rows in holders
+                )
+
+
+def _holders(rows: Rows, view: View) -> list[Rows]:
+    """The rows, split by version."""
+    return np.split(rows, np.cumsum(grouped(rows, view.corpus.wholes)[1])[:-1]) if len(rows) else []

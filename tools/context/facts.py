@@ -1,0 +1,149 @@
+"""Choosing the few passages that answer a question of fact, or none."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tools.context.analysis import COUNTED_PERIOD
+from tools.context.corpus import Mask
+from tools.context.evidence import Pick, whole_fragment
+from tools.context.question import Name
+from tools.context.ranking import Ranking, facets, rank
+from tools.context.signals import Signals
+from tools.context.terms import Rows
+from tools.timeline.periods import asks_for_deadlines
+
+MOST_FRAGMENTS = 6
+LEAST_ACTIVATION = 0.08
+LEAST_STRENGTH = 0.3
+SOMEONE_ELSES_BY = 1.0
+MOST_PERIODS = 5
+
+
+@dataclass
+class Choice:
+    evidence: list[Pick] = field(default_factory=list)
+    outside: list[Pick] = field(default_factory=list)
+    strength: float = 0.0
+    seeds: list[int] = field(default_factory=list)
+
+
+def choose_facts(signals: Signals, asked: Signals) -> Choice:
+    """`asked` is the user's own question, whose names bind any other wording of it."""
+    if not signals.match.settings.prune:
+        ranking = rank(signals)
+        return Choice(_picks(signals, ranking, [*ranking.seeds, *ranking.arrivals]), [], 1.0, ranking.seeds)
+    ranking = rank(signals, _about_what_is_named(asked))
+    found = strength(signals, ranking.rows[:3])
+    if found < LEAST_STRENGTH or is_about_someone_else(signals):
+        ranking = rank(signals)
+        return Choice([], _picks(signals, ranking, list(ranking.rows[:1])), min(found, LEAST_STRENGTH))
+    strong = ranking.rows[ranking.activation >= LEAST_ACTIVATION * ranking.activation[0]]
+    picks = _picks(signals, ranking, list(strong))[:MOST_FRAGMENTS]
+    for versions in facets(signals):
+        picks += _picks(
+            signals, ranking, list(ranking.rows[versions[signals.corpus.wholes.of[ranking.rows]]][:1])
+        )
+    if asks_for_deadlines(signals.question.wording.text):
+        picks += _picks(signals, ranking, list(_counted_periods(signals, ranking, picks)))
+    return Choice(list({pick.first: pick for pick in picks}.values()), [], found, ranking.seeds)
+
+
+def _picks(signals: Signals, ranking: Ranking, rows: list[int]) -> list[Pick]:
+    """The fragments of these rows, once each: a message alone seldom makes sense."""
+    activation = dict(zip(ranking.rows.tolist(), ranking.activation.tolist(), strict=True))
+    picks: dict[int, Pick] = {}
+    for row in rows:
+        fragment = int(signals.corpus.fragments.of[row])
+        path = ranking.arrivals[row].path if row in ranking.arrivals else ()
+        picks.setdefault(fragment, whole_fragment(signals.corpus, fragment, activation[row], path))
+    return list(picks.values())
+
+
+def _about_what_is_named(signals: Signals) -> Mask:
+    """An answer starts from a source that holds the question's identifier, and knows one of its names."""
+    corpus, question = signals.corpus, signals.question
+    versions = signals.view.versions.copy()
+    if cited := [rows for identifier, rows in question.identifiers if identifier.kind != "amount"]:
+        versions &= np.isin(np.arange(len(versions)), corpus.wholes.of[np.concatenate(cited)])
+    if proper := [name for name in question.names if _is_proper(name)]:
+        versions &= np.any([_knows(name, signals) for name in proper], axis=0)
+    return np.asarray(versions[corpus.wholes.of])
+
+
+def _is_proper(name: Name) -> bool:
+    """Initials such as USD or EBITDA are vocabulary, which a text may well spell out."""
+    return bool(name.speakers) or name.titles_a_source or any(term.word.text.istitle() for term in name.terms)
+
+
+def _knows(name: Name, signals: Signals) -> Mask:
+    """By its rarest word: "Valdeluz" will do for "Bodegas Valdeluz", but "Pérez" not for "Luis Pérez"."""
+    corpus, view = signals.corpus, signals.view
+    holders = (
+        np.concatenate(
+            [
+                corpus.wholes.of[term.rows],
+                corpus.wholes.of[view.find(term.forms, corpus.labels)],
+                view.titled(term.forms),
+            ]
+        )
+        for term in name.terms
+    )
+    known = name.about >= 1
+    known[min(map(np.unique, holders), key=len)] = True
+    return known
+
+
+def strength(signals: Signals, rows: Rows) -> float:
+    """From 0 to 1: the better of how near the best passages are in meaning and how many terms they hold."""
+    if not len(rows):
+        return 0.0
+    return max(coverage(signals, rows), float(signals.match.cosines[rows].max()))
+
+
+def coverage(signals: Signals, rows: Rows) -> float:
+    """The largest share of the question's terms, by rarity, in one of these passages and around it."""
+    corpus, view, question = signals.corpus, signals.view, signals.question
+    held, total = np.zeros(len(rows)), 0.0
+    for term in question.terms:
+        others = [
+            view.find_phrase(phrase)
+            for said, phrases in question.glossary
+            if term.word.folded in said
+            for phrase in phrases
+        ]
+        found = np.concatenate([term.rows, view.find(term.forms, corpus.labels), *others])
+        inside = np.isin(corpus.fragments.of[rows], corpus.fragments.of[found])
+        around = np.isin(corpus.sections.of[rows], corpus.sections.of[found])
+        titled = np.isin(corpus.wholes.of[rows], view.titled(term.forms))
+        rarity = view.rarity(corpus.passages, max(min(len(term.rows), view.size), 1))
+        held += rarity * np.maximum(inside | titled, 0.5 * around)
+        total += rarity
+    return float(held.max() / total) if total else 1.0
+
+
+def someone_elses_lead(signals: Signals) -> float:
+    """How much better it fits what another person says of themselves than anything of the person named."""
+    corpus, rows = signals.corpus, signals.pool
+    spoken = [name for name in signals.question.names if name.speakers]
+    if len(spoken) != 1:
+        return -np.inf
+    theirs = signals.spoken[rows] | ~corpus.is_message[rows]
+    others = ~theirs & signals.of_oneself[rows]
+    if not others.any() or not theirs.any():
+        return -np.inf
+    fit = signals.direct[rows] + 0.3 * signals.beside(rows, -1)
+    return float(fit[others].max() - fit[theirs].max())
+
+
+def is_about_someone_else(signals: Signals) -> bool:
+    return someone_elses_lead(signals) > SOMEONE_ELSES_BY
+
+
+def _counted_periods(signals: Signals, ranking: Ranking, picks: list[Pick]) -> Rows:
+    """Periods that run from an event, in the sources that the answer rests on."""
+    wholes = signals.corpus.wholes.of
+    counted = np.isin(ranking.rows, signals.view.find((COUNTED_PERIOD,)))
+    return ranking.rows[counted & np.isin(wholes[ranking.rows], wholes[[pick.first for pick in picks]])][
+        :MOST_PERIODS
+    ]

@@ -1,0 +1,128 @@
+"""Keeping a process's arrays in step with the database, by loading only what has changed."""
+
+import datetime as dt
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Column, ColumnElement, Connection, select, tuple_
+
+from tools.context.corpus import Corpus, Fragment, Version
+from tools.library import catalogue
+from tools.library.revision import current_revision
+from tools.library.vectors import fragment_id, fragment_key, unpacked
+from tools.storage.database import batches
+from tools.storage.tables.sources import fragments, neighbours, passages, sources, vectors, versions
+from tools.storage.workspace import Workspace
+
+VERSIONS_AT_ONCE = 2000
+KEYS_AT_ONCE = 200
+
+
+class Loader:
+    def __init__(self, workspace: Workspace, embedder: str) -> None:
+        self._workspace, self._embedder = workspace, embedder
+        self._revision = -1
+        self._corpus = Corpus(self._fragments, self._neighbours)
+
+    def current(self) -> Corpus:
+        with self._workspace.snapshot() as db:
+            revision, rewritten_at = current_revision(db)
+            if revision != self._revision:
+                since = self._revision if rewritten_at <= self._revision < revision else -1
+                # A load that fails halfway is not built upon.
+                self._revision = -1
+                if since < 0:
+                    self._corpus = Corpus(self._fragments, self._neighbours)
+                self._load(db, since)
+                self._revision = revision
+        return self._corpus
+
+    def _load(self, db: Connection, since: int) -> None:
+        corpus = self._corpus
+        changed = sources.c.revision > since
+        if since >= 0:
+            # How a file is shown depends on its namesakes, and an attachment's date on its conversation.
+            others = sources.alias()
+            recent = select(others.c.file).where(others.c.revision > since)
+            parents = select(others.c.id).where(others.c.revision > since)
+            changed = sources.c.file.in_(recent) | sources.c.attached_to.in_(parents)
+        described = {source.id: source for source in catalogue.described(db, changed)}
+        rows = db.execute(select(versions).join(sources).where(changed).order_by(versions.c.id)).all()
+        new, unloaded = [], []
+        for row in (row for row in rows if row.passages):
+            source = described[row.source]
+            day = row.day if row.superseded_at else source.date
+            ended = dt.date.fromtimestamp(row.superseded_at) if row.superseded_at else None
+            version = Version(
+                row.id, source, day.toordinal() if day else 0, ended.toordinal() if ended else 0
+            )
+            if row.id in corpus.place:
+                version.embedded = corpus.versions[corpus.place[row.id]].embedded
+                corpus.versions[corpus.place[row.id]] = version
+            else:
+                new.append(version)
+            if row.indexed_with == self._embedder and not version.embedded:
+                unloaded.append(row.id)
+        for batch in batches(new, 5 * VERSIONS_AT_ONCE):
+            these = passages.c.version.in_([version.id for version in batch])
+            found = db.execute(
+                select(passages).where(these).order_by(passages.c.version, passages.c.position)
+            )
+            corpus.extend(batch, dict(zip(found.keys(), zip(*found.all(), strict=True), strict=True)))
+        corpus.arrange()
+        for ids in batches(unloaded, VERSIONS_AT_ONCE):
+            self._load_vectors(db, ids)
+
+    def _load_vectors(self, db: Connection, ids: Sequence[int]) -> None:
+        ours = vectors.c.embedder == self._embedder
+        of_titles = select(versions.c.id, vectors.c.vector).select_from(
+            versions.join(sources).join(vectors, (vectors.c.digest == sources.c.title_digest) & ours)
+        )
+        titles = {version: blob for version, blob in db.execute(of_titles.where(versions.c.id.in_(ids)))}
+        of_passages = (
+            select(passages.c.version, vectors.c.vector)
+            .join(vectors, (vectors.c.digest == passages.c.digest) & ours)
+            .where(passages.c.version.in_(ids))
+            .order_by(passages.c.version, passages.c.position)
+        )
+        for version, rows in groupby(db.execute(of_passages), lambda row: row[0]):
+            found = unpacked([row[1] for row in rows])
+            # An earlier version may outlive the vector of a title that has since changed.
+            title = unpacked([titles[version]])[0] if version in titles else found[0]
+            self._corpus.set_vectors(self._corpus.place[version], found, title)
+
+    def _fragments(self, ids: Sequence[str]) -> dict[str, Fragment]:
+        columns = fragments.c
+        query = select(columns.version, columns.position, *(columns[name] for name in Fragment._fields))
+        with self._workspace.read() as db:
+            return {
+                fragment_id(row[0], row[1]): Fragment(*row[2:])
+                for batch in batches(ids, KEYS_AT_ONCE)
+                for row in db.execute(query.where(_among(columns.version, columns.position, batch)))
+            }
+
+    def _neighbours(self, ids: Sequence[str]) -> list[tuple[str, str, float, float]]:
+        """Each pair with the fragment that was asked for first, whichever of the two found the other."""
+        columns = neighbours.c
+        near, far = (columns.version, columns.fragment), (columns.other_version, columns.other_fragment)
+        with self._workspace.read() as db:
+            pairs = {
+                (fragment_id(row[0], row[1]), fragment_id(row[2], row[3])): (row[4], row[5])
+                for batch in batches(ids, KEYS_AT_ONCE)
+                for one, other in ((near, far), (far, near))
+                for row in db.execute(
+                    select(*one, *other, columns.cosine, columns.overlap).where(_among(*one, batch))
+                )
+            }
+        return [(*ends, *measures) for ends, measures in pairs.items()]
+
+
+def _among(version: Column[Any], position: Column[Any], ids: Sequence[str]) -> ColumnElement[bool]:
+    """SQLite uses an index for two lists and not for a list of pairs, so it is given both."""
+    keys = [fragment_key(fragment) for fragment in ids]
+    return (
+        version.in_({key[0] for key in keys})
+        & position.in_({key[1] for key in keys})
+        & tuple_(version, position).in_(keys)
+    )

@@ -1,0 +1,123 @@
+"""How well every passage matches a question, by meaning and by words."""
+
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from tools.context.corpus import Level, Scores
+from tools.context.question import Question
+from tools.context.terms import Rows, TermIndex
+from tools.context.tuning import GraphSettings
+from tools.context.view import Hits, View
+
+# Past this many passages, fragments' vectors propose which ones to score exactly.
+EXACT_PASSAGES = 3000
+SAMPLE = 500
+# Keeps a handful of passages, which have no spread to speak of, on the scale of a large workspace.
+USUAL_COSINE, USUAL_SPREAD, PRIOR_PASSAGES = 0.2, 0.12, 20
+
+
+def scaled(scores: Scores) -> Scores:
+    return np.asarray(scores / max(float(scores.max(initial=0)), 1e-9), np.float32)
+
+
+class Match:
+    def __init__(
+        self, question: Question, view: View, vector: Scores | None, settings: GraphSettings
+    ) -> None:
+        self.question, self.view, self.vector, self.settings = question, view, vector, settings
+        self.corpus = view.corpus
+        self._words: dict[Level, Scores] = {}
+
+    @cached_property
+    def hits(self) -> list[Hits]:
+        found = [Hits(term.rows) for term in self.question.terms if self.settings.uses("lexical")]
+        return found + [Hits(rows) for _, rows in self.question.identifiers]
+
+    def words(self, level: Level) -> Scores:
+        if level not in self._words:
+            self._words[level] = scaled(self.view.bm25(self.hits, level))
+        return self._words[level]
+
+    def labels(self) -> Scores:
+        terms = self.question.terms if self.settings.uses("headings") else []
+        hits = [Hits(self.view.find(term.forms, self.corpus.labels)) for term in terms]
+        return self.presence(hits)
+
+    def presence(self, hits: list[Hits]) -> Scores:
+        """Rarity alone, for text too short for repetition or length to matter."""
+        scores = np.zeros(len(self.corpus), np.float32)
+        for rows, weight in hits:
+            scores[rows] += weight * self.view.rarity(self.corpus.passages, len(rows))
+        return scaled(scores)
+
+    def pairs(self, level: Level, index: TermIndex | None = None) -> Scores:
+        terms = self.question.terms if self.settings.uses("pairs") else []
+        hits = [
+            Hits(self.view.find_phrase((one.forms, other.forms), index)) for one, other in pairwise(terms)
+        ]
+        return scaled(self.view.bm25(hits, level))
+
+    @cached_property
+    def glossary_hits(self) -> list[Hits]:
+        return [
+            Hits(self.view.find_phrase(phrase)) for _, phrases in self.question.glossary for phrase in phrases
+        ]
+
+    def titles(self) -> Scores:
+        """For each version: the share of the question's terms, by rarity, that its title holds."""
+        scores = np.zeros(len(self.corpus.versions), np.float32)
+        total = 0.0
+        for term in self.question.terms if self.settings.uses("headings") else []:
+            titled = self.view.titled(term.forms)
+            rarity = self.view.rarity(self.corpus.wholes, len(titled))
+            scores[titled] += rarity
+            total += rarity
+        return np.asarray(scores / max(total, 1e-9), np.float32)
+
+    @cached_property
+    def cosines(self) -> Scores:
+        """Passages that have no vector yet get the usual cosine, which counts neither for nor against."""
+        corpus = self.corpus
+        cosines = np.full(len(corpus), self._usual[0], np.float32)
+        if self.vector is None or not len(self._embedded):
+            return cosines
+        exact = self._embedded
+        if len(exact) > EXACT_PASSAGES:
+            cosines[exact] = self.fragment_cosines[corpus.fragments.of[exact]]
+            promise = (cosines + 2 * self._usual[1] * self.words(corpus.passages))[exact]
+            exact = exact[np.argpartition(promise, -EXACT_PASSAGES)[-EXACT_PASSAGES:]]
+        cosines[exact] = self.exact_cosines(exact)
+        return cosines
+
+    @cached_property
+    def fragment_cosines(self) -> Scores:
+        cosines = np.zeros(len(self.corpus.fragments), np.float32)
+        if self.vector is not None and len(self._embedded):
+            held = self.corpus.fragment_vectors[: len(cosines)]
+            cosines[: len(held)] = held @ self.vector
+        return cosines
+
+    @cached_property
+    def dense(self) -> Scores:
+        """Cosines, standardised for this question."""
+        mean, spread = self._usual
+        return np.asarray((self.cosines - mean) / spread, np.float32)
+
+    def exact_cosines(self, rows: Rows) -> Scores:
+        assert self.vector is not None
+        return np.asarray(self.corpus.vectors[rows].astype(np.float32) @ self.vector)
+
+    @cached_property
+    def _embedded(self) -> Rows:
+        return np.flatnonzero(self.view.rows & self.corpus.embedded[self.corpus.wholes.of])
+
+    @cached_property
+    def _usual(self) -> tuple[float, float]:
+        if self.vector is None or not len(self._embedded):
+            return 0.0, 1.0
+        sample = self.exact_cosines(self._embedded[:: len(self._embedded) // SAMPLE + 1])
+        trust = len(sample) / (len(sample) + PRIOR_PASSAGES)
+        mean = trust * float(sample.mean()) + (1 - trust) * USUAL_COSINE
+        return mean, trust * float(sample.std()) + (1 - trust) * USUAL_SPREAD

@@ -1,0 +1,201 @@
+"""A question set against what is stored: the speakers and sources it names, and the terms left to look for."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from tools.context.analysis import AS_WRITTEN, IDENTIFIER
+from tools.context.corpus import Scores
+from tools.context.glossary import Glossary, Phrase, expansions, forms_of
+from tools.context.terms import Forms, Rows
+from tools.context.tuning import GraphSettings
+from tools.context.view import View, grouped
+from tools.context.wording import Word, Wording, blanked
+from tools.text.identifiers import Identifier
+from tools.text.words import words
+
+MOST_WORDS = 120
+SHORTEST_TYPO = 5
+# A source is about a name that a tenth of its fragments hold.
+SHARE_TO_BE_ABOUT = 0.1
+ABOUT_WITHOUT_TITLE = 0.8
+
+_ARTICLE_BEFORE = re.compile(r"\b(?:el|la|los|las|un|una|del|al|su|the|an?|his|her|their)\s+$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Term:
+    word: Word
+    forms: Forms
+    rows: Rows
+
+
+@dataclass(frozen=True)
+class Name:
+    """Capitalised words in a row, or a speaker's name however it is typed."""
+
+    terms: list[Term]
+    speakers: list[int]
+    about: Scores
+    """For each version, from 0 to 1: how far it is about this name."""
+    titles_a_source: bool
+
+    @property
+    def text(self) -> str:
+        return " ".join(term.word.text for term in self.terms)
+
+
+@dataclass
+class Question:
+    wording: Wording
+    terms: list[Term] = field(default_factory=list)
+    """What is left once the speakers and the sources' names are taken out."""
+    names: list[Name] = field(default_factory=list)
+    spelt_titles: list[list[int]] = field(default_factory=list)
+    identifiers: list[tuple[Identifier, Rows]] = field(default_factory=list)
+    glossary: list[tuple[list[str], list[Phrase]]] = field(default_factory=list)
+
+    @property
+    def speakers(self) -> list[int]:
+        return [speaker for name in self.names for speaker in name.speakers]
+
+    @property
+    def meaning(self) -> str:
+        """What is embedded."""
+        if self.wording.shape != "fact":
+            return self.wording.topic_text
+        spans = [
+            (term.word.start, term.word.end) for name in self.names if _taken_out(name) for term in name.terms
+        ]
+        return " ".join(re.sub(r" ['’]s\b", " ", blanked(self.wording.text, spans)).split())
+
+
+def understand(wording: Wording, view: View, glossary: Glossary, settings: GraphSettings) -> Question:
+    question = Question(wording)
+    chosen = wording.words if wording.shape == "fact" and wording.topic else wording.topic
+    if settings.uses("glossary") and chosen:
+        question.glossary = list(expansions(wording.text[chosen[0].start : chosen[-1].end], glossary))
+    explained = {word for found, _ in question.glossary for word in found}
+    terms = [
+        _term(word, view, settings.uses("typos") and word.folded not in explained)
+        for word in chosen[:MOST_WORDS]
+    ]
+
+    speakers = _speakers_by_word(view) if settings.uses("speakers") else {}
+
+    def is_name(term: Term) -> bool:
+        word = term.word
+        if word.folded in explained or any(one.start <= word.start < one.end for one in wording.identifiers):
+            return False
+        after_article = _ARTICLE_BEFORE.search(wording.text, 0, word.start)
+        return word.capitalised or (word.folded in speakers and not after_article and wording.shape == "fact")
+
+    for run in _runs([term for term in terms if is_name(term)], wording.text):
+        question.names.append(_name(run, view, speakers, settings))
+    out = {term.word for name in question.names if _taken_out(name) for term in name.terms}
+    unique = {term.forms: term for term in terms if term.word not in out or wording.shape != "fact"}
+    question.terms = list(unique.values())
+    if settings.uses("named"):
+        spelt = (
+            [at for at in one.versions if view.versions[at]]
+            for one in view.corpus.titles.named_in(wording.text)
+        )
+        question.spelt_titles = [versions for versions in spelt if versions]
+    question.identifiers = [(one, _identified(one, view)) for one in wording.identifiers]
+    return question
+
+
+def _taken_out(name: Name) -> bool:
+    return bool(name.speakers) or name.titles_a_source
+
+
+def _term(word: Word, view: View, may_be_mistyped: bool) -> Term:
+    forms = forms_of(word.folded)
+    rows = view.find(forms)
+    unknown = not len(rows) and not len(view.find(forms, view.corpus.labels)) and not len(view.titled(forms))
+    if unknown and may_be_mistyped and word.folded.isalpha():
+        forms = _nearest_spelling(forms, word, view) or forms
+        rows = view.find(forms)
+    return Term(word, forms, rows)
+
+
+def _nearest_spelling(forms: Forms, word: Word, view: View) -> Forms:
+    """One slip away. A short name gets no such allowance, as Mario is not María."""
+    shortest = SHORTEST_TYPO + 2 * word.capitalised
+    near = {
+        found
+        for form in forms
+        if len(form) >= shortest
+        for found, _, _ in process.extract(
+            form, view.corpus.body.starting_with(form[0]), scorer=OSA.distance, score_cutoff=1, limit=None
+        )
+        if len(found) >= SHORTEST_TYPO
+    }
+    counts = {found: len(view.find((found,))) for found in sorted(near)}
+    best = max(counts, key=counts.__getitem__, default=None)
+    return (best,) if best and counts[best] else ()
+
+
+def _speakers_by_word(view: View) -> dict[str, set[int]]:
+    corpus = view.corpus
+    present = np.bincount(corpus.column["speaker"][view.rows], minlength=len(corpus.speakers))
+    found: dict[str, set[int]] = {}
+    for name, code in corpus.speakers.items():
+        if name and present[code]:
+            for word in words(name):
+                found.setdefault(word, set()).add(code)
+    return found
+
+
+def _runs(terms: list[Term], text: str) -> list[list[Term]]:
+    breaks = np.cumsum(
+        [
+            text[one.word.end : other.word.start].strip() not in ("", "&", "-")
+            for one, other in zip(terms, terms[1:])
+        ]
+    )
+    numbered = zip([0, *breaks], terms, strict=False)
+    return [[term for _, term in run] for _, run in groupby(numbered, lambda pair: pair[0])]
+
+
+def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings: GraphSettings) -> Name:
+    corpus = view.corpus
+    spoken = [speakers.get(term.word.folded, set()) for term in terms]
+    who = set.intersection(*spoken) or (spoken[0] if all(len(term.rows) for term in terms[1:]) else set())
+    in_title = np.zeros(len(corpus.versions), np.float32)
+    in_text = np.zeros_like(in_title)
+    fragments_in = np.diff(corpus.fragments.of[corpus.wholes.starts], append=len(corpus.fragments))
+    total = 0.0
+    for term in terms:
+        titled = view.titled(term.forms)
+        rows = np.sort(np.concatenate([term.rows, view.find(term.forms, corpus.labels)]))
+        holding, counts = grouped(corpus.fragments.starts[grouped(rows, corpus.fragments)[0]], corpus.wholes)
+        rarity = view.rarity(corpus.wholes, len(np.union1d(titled, holding)))
+        in_title[titled] += rarity
+        in_text[holding] += rarity * np.minimum(1, counts / fragments_in[holding] / SHARE_TO_BE_ABOUT)
+        total += rarity
+    in_title /= total
+    # File names run words together: BESTBUY_2023.pdf.
+    in_title[view.titled(forms_of("".join(term.word.folded for term in terms)))] = 1
+    said = {term.word.folded for term in terms}
+    for collection, code in corpus.collections.items():
+        if said <= set(words(collection)):
+            in_title[(corpus.collection == code) & view.versions] = 1
+    in_title *= settings.uses("named")
+    about = np.maximum(in_title, ABOUT_WITHOUT_TITLE * in_text / total)
+    return Name(terms, sorted(who), about, bool(in_title.max() > 0.5))
+
+
+def _identified(identifier: Identifier, view: View) -> Rows:
+    """`art. 245 LCT` falls back on a bare `art. 245`, but never on another law's, nor on a bare number."""
+    corpus = view.corpus
+    titled = [at for at in corpus.titles.identifiers.get(identifier.key, ()) if view.versions[at]]
+    rows = np.union1d(view.find((IDENTIFIER + identifier.key,)), corpus.wholes.starts[titled])
+    for broader in identifier.also:
+        if identifier.key.startswith(broader + ":"):
+            rows = np.union1d(rows, view.find((AS_WRITTEN + broader,)))
+    return rows

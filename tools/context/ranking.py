@@ -1,0 +1,115 @@
+"""Putting passages in order: their own score, and what they receive through the graph."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from tools.context.corpus import Mask, Scores
+from tools.context.signals import Signals
+from tools.context.spreading import Arrival, spread
+from tools.context.terms import Rows
+
+Weights = dict[str, dict[str, float]]
+
+# How much of the gap to the best passage is closed for each company or year that a question compares.
+FAIR_SHARE = 0.8
+# Without pruning, activation is as the graph was first published: plain similarity, with no sharpening.
+UNPRUNED_TEMPERATURE = 10.0
+
+
+@cache
+def fitted_weights() -> Weights:
+    """Written by `python -m evals.fitting`."""
+    weights: Weights = json.loads(files(__package__).joinpath("ranking.json").read_bytes())
+    return weights
+
+
+@dataclass
+class Ranking:
+    """Best first."""
+
+    rows: Rows
+    activation: Scores
+    """1 for the best direct match."""
+    arrivals: dict[int, Arrival]
+    """For the rows that owe more to the graph than to their own match."""
+    seeds: list[int]
+
+
+def rank(signals: Signals, within: Mask | None = None) -> Ranking:
+    settings, corpus = signals.match.settings, signals.corpus
+    rows = signals.pool if within is None else signals.pool[within[signals.pool]]
+    if not len(rows):
+        return Ranking(rows, np.zeros(0, np.float32), {}, [])
+    scores = _even_out(own_scores(signals, rows), rows, signals)
+    temperature = 1.0 if settings.prune else UNPRUNED_TEMPERATURE
+    activation = np.zeros(len(corpus), np.float32)
+    activation[rows] = np.exp(((scores - scores.max()) / temperature).clip(-80))
+
+    best_first = rows[np.argsort(-scores, kind="stable")]
+    one_a_fragment = np.sort(np.unique(corpus.fragments.of[best_first], return_index=True)[1])
+    seeds = {int(row): float(activation[row]) for row in best_first[one_a_fragment[: settings.seeds]]}
+    reached = spread(seeds, signals.direct, signals.view, signals.question.wording.intent, settings)
+    arrivals = _along_conversations(signals, best_first)
+    for row, arrival in reached.items():
+        if row not in seeds and (arrival.activation > activation[row] or not settings.prune):
+            arrivals[row] = arrival
+        activation[row] += arrival.activation
+    rows = np.union1d(rows, np.array(list(reached), np.intp))
+    rows = rows[np.argsort(-activation[rows], kind="stable")]
+    return Ranking(rows, activation[rows], arrivals, list(seeds))
+
+
+def own_scores(signals: Signals, rows: Rows) -> Scores:
+    """Log odds. Each kind has its own weights, and is set level with the other by the measures they share."""
+    scores = np.zeros(len(rows), np.float32)
+    weights = fitted_weights()
+    is_message = signals.corpus.is_message[rows]
+    for kind, measure, chosen in (
+        ("messages", signals.of_messages, is_message),
+        ("documents", signals.of_documents, ~is_message),
+    ):
+        if chosen.any():
+            measures = measure(rows[chosen])
+            own = np.sum([weights[kind][name] * values for name, values in measures.items()], axis=0)
+            common = np.sum([weight * measures[name] for name, weight in _COMMON.items()], axis=0)
+            scores[chosen] = own - own.max() + common.max()
+    return scores
+
+
+_COMMON = {"dense": 0.6, "words": 2.0, "section_words": 1.5, "glossary": 1.0, "named": 3.0, "identifier": 3.0}
+
+
+def facets(signals: Signals) -> list[Mask]:
+    """For a question across companies or years: the versions that speak for each."""
+    question, view = signals.question, signals.view
+    companies = [name.about >= 1 for name in question.names if name.titles_a_source and not name.speakers]
+    if len(companies) < 2 or np.all(companies, axis=0).any():
+        companies = [np.any(companies, axis=0) if companies else view.versions]
+    years = [view.reports_on(window) for window in question.wording.windows]
+    found = [company & year for company in companies for year in years if (company & year).any()]
+    found = found if len(found) > len(companies) else companies
+    return found if len(found) > 1 else []
+
+
+def _even_out(scores: Scores, rows: Rows, signals: Signals) -> Scores:
+    lift = np.zeros_like(scores)
+    for versions in facets(signals):
+        if (inside := versions[signals.corpus.wholes.of[rows]]).any():
+            lift[inside] = np.maximum(lift[inside], FAIR_SHARE * (scores.max() - scores[inside].max()))
+    return np.asarray(scores + lift)
+
+
+def _along_conversations(signals: Signals, best_first: Rows) -> dict[int, Arrival]:
+    """Messages that rank for the sake of the one beside them, as a reply does for its question."""
+    rows = best_first[signals.corpus.is_message[best_first]][:200]
+    before, after = signals.beside(rows, -1), signals.beside(rows, 1)
+    senders = rows + np.where(before >= after, -1, 1)
+    owed = np.maximum(before, after) > 2 * signals.direct[rows].clip(0.5)
+    return {
+        int(row): Arrival(0.0, (int(sender), int(row)), "sequence")
+        for row, sender in zip(rows[owed], senders[owed], strict=True)
+    }

@@ -1,0 +1,115 @@
+"""Retrieval from the workspace, always within a scope."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tools.context import overlap
+from tools.context.corpus import Corpus
+from tools.context.engine import Engine
+from tools.context.evidence import as_evidence, whole_fragment
+from tools.context.framing import Framing
+from tools.context.glossary import Glossary
+from tools.context.loading import Loader
+from tools.context.query import Findings, Query
+from tools.context.tuning import GraphSettings
+from tools.context.view import View
+from tools.errors import NotFound
+from tools.library.indexing import Indexer
+from tools.result import Evidence
+from tools.scope import Scope
+from tools.task import Filters
+from tools.text.language import detect_language, say
+
+if TYPE_CHECKING:
+    from tools.services import Services
+
+
+def _framing(services: "Services") -> Framing:
+    return Framing(services.embedder, services.settings.cache)
+
+
+def engine_over(corpus: Corpus, services: "Services") -> Engine:
+    chosen = services.workspace.preferences.get
+    framing = services.shared(_framing)
+    return Engine(
+        corpus, services.embedder, framing, chosen(GraphSettings), chosen(Glossary), services.region.day_first
+    )
+
+
+class Retriever:
+    def __init__(self, services: "Services") -> None:
+        self._services = services
+        self._loader = Loader(services.workspace, services.settings.embedder)
+        self._lock = threading.RLock()
+
+    @contextmanager
+    def corpus(self) -> Iterator[Corpus]:
+        """Up to date, and unchanging while it is held."""
+        with self._lock:
+            yield self._loader.current()
+
+    def search(self, query: Query, scope: Scope, words: int = 1500) -> Findings:
+        with self._engine() as engine:
+            return self._with_notices(engine.search(query, scope, words), query, scope)
+
+    def find(self, query: Query, scope: Scope) -> Findings:
+        with self._engine() as engine:
+            return self._with_notices(engine.find(query, scope), query, scope)
+
+    def read(self, source_id: str, scope: Scope) -> list[Evidence]:
+        with self.corpus() as corpus:
+            view = View(corpus, scope, Filters(sources=[source_id])) if len(corpus) else None
+            if not view or not view.size:
+                raise NotFound(f"There is no source {source_id}. `legajo sources` lists them.")
+            fragments = np.flatnonzero(view.rows[corpus.fragments.starts])
+            by_day = fragments[np.argsort(corpus.day[corpus.fragments.starts[fragments]], kind="stable")]
+            return as_evidence(corpus, [whole_fragment(corpus, fragment) for fragment in by_day])
+
+    def around(self, fragment_id: str, scope: Scope) -> list[Evidence]:
+        with self.corpus() as corpus:
+            at = corpus.fragment_at(fragment_id)
+            version = None if at is None else corpus.version_of(corpus.fragments.starts[at])
+            if at is None or version is None or version.source.collection not in scope.readable:
+                raise NotFound("That passage is no longer in the workspace, or is not yours to read.")
+            near = range(max(at - 1, 0), min(at + 2, len(corpus.fragments)))
+            own = [one for one in near if corpus.version_of(corpus.fragments.starts[one]) is version]
+            return as_evidence(corpus, [whole_fragment(corpus, fragment) for fragment in own])
+
+    def coverage(self, text: str, scope: Scope) -> float:
+        with self.corpus() as corpus:
+            return overlap.coverage(text, View(corpus, scope, Filters())) if len(corpus) else 0.0
+
+    def private_words(self, text: str, scope: Scope) -> list[str]:
+        with self.corpus() as corpus:
+            return overlap.private_words(text, View(corpus, scope, Filters(), 1)) if len(corpus) else []
+
+    def unindexed(self, scope: Scope) -> int:
+        with self.corpus() as corpus:
+            if not len(corpus) or corpus.embedded.all():
+                return 0
+            return int((View(corpus, scope, Filters()).rows & ~corpus.embedded[corpus.wholes.of]).sum())
+
+    def warm_up(self) -> None:
+        with self._engine() as engine:
+            engine.framing.shares(["legajo"])
+
+    @contextmanager
+    def _engine(self) -> Iterator[Engine]:
+        with self.corpus() as corpus:
+            if len(corpus) and not corpus.embedded.all() and self._services.shared(Indexer).catch_up():
+                corpus = self._loader.current()
+            yield engine_over(corpus, self._services)
+
+    def _with_notices(self, findings: Findings, query: Query, scope: Scope) -> Findings:
+        if waiting := self.unindexed(scope):
+            notice = say(
+                detect_language(query.text),
+                es=f"{waiting} pasajes aún no están indexados por significado, y se buscaron solo por sus palabras.",
+                en=f"{waiting} passages are not yet indexed by meaning, and were searched by their words alone.",
+            )
+            findings.notices.append(notice)
+        return findings

@@ -1,0 +1,164 @@
+"""The measures of a passage that ranking weighs, each about 0 to 1 or in standard deviations."""
+
+from functools import cached_property
+
+import numpy as np
+
+from tools.context.analysis import ASKS, OF_ONESELF
+from tools.context.corpus import Mask, Scores
+from tools.context.matching import Match, scaled
+from tools.context.terms import Rows
+from tools.context.view import Hits, bounds
+
+POOL = 1200
+# People report things after they happen, and announce them a little before.
+DAYS_AFTER, DAYS_BEFORE = 10, 3
+WORDS_AGAINST_MEANING = 4.0
+
+
+class Signals:
+    """Cheap measures over every passage choose a pool, and the rest are taken on the pool alone."""
+
+    def __init__(self, match: Match) -> None:
+        self.match, self.question, self.view, self.corpus = match, match.question, match.view, match.corpus
+        self.direct: Scores = match.dense + WORDS_AGAINST_MEANING * match.words(self.corpus.passages)
+        """The plain match, on one scale for messages and documents."""
+
+    @cached_property
+    def pool(self) -> Rows:
+        rows = np.flatnonzero(self.view.rows)
+        if len(rows) <= POOL:
+            return rows
+        corpus = self.corpus
+        sections = self.match.words(corpus.sections) + self._glossary_sections
+        promise = self.direct + 2 * sections[corpus.sections.of] + 3 * self._in_time + 2 * self.spoken
+        promise += (6 * self.named + 6 * self._spelt + 3 * self._period)[corpus.wholes.of]
+        best = rows[np.argpartition(promise[rows], -POOL)[-POOL:]]
+        replies = best[corpus.is_message[best]][:, None] + np.array([-1, 1])
+        rows = np.union1d(best, replies.clip(0, len(corpus) - 1))
+        return rows[self.view.rows[rows]]
+
+    def shared(self, rows: Rows) -> dict[str, Scores]:
+        match, corpus = self.match, self.corpus
+        version, section = corpus.wholes.of[rows], corpus.sections.of[rows]
+        return {
+            "dense": match.dense[rows],
+            "words": match.words(corpus.passages)[rows],
+            "pairs": match.pairs(corpus.passages)[rows],
+            "section_words": match.words(corpus.sections)[section],
+            "glossary": scaled(self.view.bm25(match.glossary_hits, corpus.passages))[rows],
+            "title": match.titles()[version],
+            "named": self.named[version],
+            "spelt_title": self._spelt[version],
+            "identifier": match.presence([Hits(found) for _, found in self.question.identifiers])[rows],
+            "in_time": self._in_time[rows],
+            "length": np.log1p(corpus.passages.words[rows]),
+        }
+
+    def of_messages(self, rows: Rows) -> dict[str, Scores]:
+        corpus, uses = self.corpus, self.match.settings.uses
+        dated = self._flag(corpus.mentions[:, 0])[rows]
+        after_question = self._flag(self.view.find((ASKS,)) + 1)[rows]
+        return self.shared(rows) | {
+            "speaker": self.spoken[rows].astype(np.float32),
+            "of_oneself": (self.of_oneself & self.spoken)[rows].astype(np.float32),
+            "dated": dated,
+            "dated_when_asked": dated * self.question.wording.asks_when,
+            "asks": self._flag(self.view.find((ASKS,)))[rows],
+            "previous": self.beside(rows, -1),
+            "answers_previous": self.beside(rows, -1) * after_question,
+            "next": self.beside(rows, 1),
+            "second_previous": self.beside(rows, -2),
+            "second_next": self.beside(rows, 2),
+            "same_source": corpus.sections.best(self.direct)[corpus.sections.of[rows]] * uses("same_source"),
+        }
+
+    def of_documents(self, rows: Rows) -> dict[str, Scores]:
+        match, corpus = self.match, self.corpus
+        section = corpus.sections.of[rows]
+        glossed = [
+            Hits(self.view.find_phrase(phrase, corpus.labels))
+            for _, phrases in self.question.glossary
+            for phrase in phrases
+        ]
+        return self.shared(rows) | {
+            "heading": match.labels()[rows],
+            "heading_glossary": match.presence(glossed)[rows],
+            "section_pairs": match.pairs(corpus.sections)[section],
+            "section_glossary": self._glossary_sections[section],
+            "period": self._period[corpus.wholes.of[rows]],
+            "table": corpus.column["is_table"][rows].astype(np.float32),
+        }
+
+    def beside(self, rows: Rows, offset: int) -> Scores:
+        """What a message receives from the one `offset` places away in its conversation."""
+        others = (rows + offset).clip(0, len(self.corpus) - 1)
+        joined = (self.corpus.sections.of[others] == self.corpus.sections.of[rows]) & (
+            others == rows + offset
+        )
+        return np.asarray(
+            self.direct[others].clip(0) * joined * self.match.settings.uses("sequence"), np.float32
+        )
+
+    @cached_property
+    def spoken(self) -> Mask:
+        return np.isin(self.corpus.column["speaker"], self.question.speakers)
+
+    @cached_property
+    def of_oneself(self) -> Mask:
+        return self._flag(self.view.find((OF_ONESELF,))) > 0
+
+    @cached_property
+    def named(self) -> Scores:
+        """For each version: how far it is about the names in the question."""
+        abouts = [name.about for name in self.question.names]
+        titled = [name.about for name in self.question.names if name.titles_a_source]
+        return np.max(titled or abouts or [np.zeros(len(self.corpus.versions), np.float32)], axis=0)
+
+    def named_sources(self) -> Rows:
+        """The versions that the question points to by their titles, the best fit first."""
+        fit = self._spelt + self.match.titles() + (self.named >= 1) * (1 + self._period)
+        best = np.flatnonzero(self.view.versions & (fit >= max(0.3, 0.8 * fit.max())))
+        return best[np.argsort(-fit[best], kind="stable")]
+
+    @cached_property
+    def _spelt(self) -> Scores:
+        scores = np.zeros(len(self.corpus.versions), np.float32)
+        for versions in self.question.spelt_titles:
+            scores[versions] = 1 / np.sqrt(len(versions))
+        return scores
+
+    @cached_property
+    def _glossary_sections(self) -> Scores:
+        return scaled(self.view.bm25(self.match.glossary_hits, self.corpus.sections))
+
+    @cached_property
+    def _in_time(self) -> Scores:
+        """1 inside a window or on naming a date in it, and falling away outside."""
+        corpus = self.corpus
+        nearness = np.zeros(len(corpus), np.float32)
+        for window in self.question.wording.windows:
+            start, end = bounds(window)
+            late, early = (corpus.day - end + 1).clip(0), (start - corpus.day_after + 1).clip(0)
+            near = np.exp(-(late / np.float32(DAYS_AFTER) + early / np.float32(DAYS_BEFORE))) * (
+                corpus.day > 0
+            )
+            nearness = np.maximum(nearness, np.maximum(near, self.view.mentioning(window)), dtype=np.float32)
+        return nearness
+
+    @cached_property
+    def _period(self) -> Scores:
+        """For each version: how well the period that it reports on fits a window, the latest above all."""
+        first, after = self.corpus.periods.T
+        fit = np.zeros(len(first), np.float32)
+        spans = sorted(map(bounds, self.question.wording.windows), key=lambda span: span[1])
+        for start, end in spans:
+            shared = (np.minimum(after, end) - np.maximum(first, start)).clip(0)
+            likeness = np.sqrt(shared / np.maximum(np.maximum(after - first, min(end - start, 366)), 1))
+            fit = np.maximum(fit, likeness * (1 if (start, end) == spans[-1] else 0.5), dtype=np.float32)
+        return fit
+
+    def _flag(self, rows: Rows) -> Scores:
+        flags = np.zeros(len(self.corpus) + 1, np.float32)
+        flags[rows] = 1
+        return flags[:-1]

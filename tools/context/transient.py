@@ -1,0 +1,80 @@
+"""Ranking material that is not stored, such as web pages, with the workspace's own engine."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tools.context.analysis import analyse, embedded_text
+from tools.context.corpus import Corpus, Fragment, Version
+from tools.context.query import Query
+from tools.context.retriever import engine_over
+from tools.library.catalogue import Source
+from tools.library.vectors import fragment_id
+from tools.readers.material import Material
+from tools.result import Evidence
+from tools.scope import Scope
+
+if TYPE_CHECKING:
+    from tools.services import Services
+
+WEB = "web"
+# Embedding a whole long page would take longer than fetching it, so its words choose what is embedded.
+WORDS_SHORTLISTED = 3
+
+
+def rank_materials(
+    materials: Sequence[Material], query: Query, services: "Services", words: int
+) -> list[Evidence]:
+    """Each piece's `source` is its material's URL, or else its key."""
+    day_first = services.region.day_first
+    texts: dict[str, Fragment] = {}
+    corpus = Corpus(lambda ids: {key: texts[key] for key in ids}, lambda _: [])
+    embeddable: list[str] = []
+    for number, material in enumerate(materials):
+        analysis = analyse(material, day_first)
+        if not analysis.passages:
+            continue
+        for row in analysis.fragments:
+            texts[fragment_id(number, row["position"])] = Fragment(*(row[name] for name in Fragment._fields))
+        for row in analysis.passages:
+            text = analysis.fragments[row["fragment"]]["text"][row["start"] : row["end"]]
+            embeddable.append(embedded_text(text, row["is_table"]))
+        columns = {name: [row[name] for row in analysis.passages] for name in analysis.passages[0]}
+        corpus.extend([_version(number, material)], columns | {"version": [number] * len(analysis.passages)})
+    if not len(corpus):
+        return []
+    corpus.arrange()
+    engine, scope = engine_over(corpus, services), Scope(WEB, frozenset([WEB]), frozenset())
+    shortlist = engine.search(query, scope, WORDS_SHORTLISTED * words).evidence
+    fragments = [corpus.fragment_at(piece.fragment) or 0 for piece in shortlist]
+    rows = np.flatnonzero(np.isin(corpus.fragments.of, fragments))
+    found = services.embedder.embed(
+        [embeddable[row] for row in rows] + [one.source.title for one in corpus.versions]
+    )
+    vectors = np.zeros((len(corpus), found.shape[1]), np.float16)
+    vectors[rows] = found[: len(rows)]
+    for at, title in enumerate(found[len(rows) :]):
+        corpus.set_vectors(at, vectors[corpus.wholes.rows(at)], title)
+    return engine.search(query, scope, words).evidence
+
+
+def _version(number: int, material: Material) -> Version:
+    date = material.date
+    source = Source(
+        id=material.url or material.key,
+        title=material.title,
+        kind=material.kind,
+        collection=WEB,
+        date=date.day if date else None,
+        first=None,
+        last=None,
+        messages=len(material.messages),
+        pages=material.pages,
+        fragments=0,
+        file="",
+        url=material.url,
+        precision=date.precision if date else "day",
+        period=material.period,
+    )
+    return Version(number, source, date.day.toordinal() if date else 0)

@@ -1,0 +1,132 @@
+"""The part of the corpus that one user may search, and word statistics counted over that part alone."""
+
+import datetime as dt
+import math
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tools.context.corpus import Corpus, Level, Mask, Scores
+from tools.context.glossary import Phrase, phrase_of
+from tools.context.terms import Forms, Rows, TermIndex
+from tools.result import Window
+from tools.scope import Scope
+from tools.task import Filters
+from tools.text.words import fold
+
+SATURATION = 1.2
+LENGTH_EFFECT = 0.6
+NEVER = dt.date.max.toordinal() + 1
+
+
+class Hits(NamedTuple):
+    """Where one term occurs, once for each occurrence, and how much the term counts."""
+
+    rows: Rows
+    weight: float = 1.0
+
+
+def bounds(window: Window) -> tuple[int, int]:
+    return window.start.toordinal() if window.start else 1, window.end.toordinal() if window.end else NEVER
+
+
+class View:
+    def __init__(
+        self, corpus: Corpus, scope: Scope, filters: Filters, earlier_from: int | None = None
+    ) -> None:
+        """Versions that were superseded on the day `earlier_from` or later are in view too."""
+        self.corpus = corpus
+        names = scope.readable & set(filters.collections) if filters.collections else scope.readable
+        codes = [code for name, code in corpus.collections.items() if name in names]
+        self.versions: Mask = np.isin(corpus.collection, codes) & (
+            (corpus.superseded_on == 0) | (corpus.superseded_on >= (earlier_from or NEVER))
+        )
+        if filters.sources:
+            self.versions &= self._marked(
+                at for one in filters.sources for at in corpus.of_source.get(one, ())
+            )
+        if filters.title:
+            wanted = fold(filters.title)
+            self.versions &= [
+                wanted in fold(f"{one.source.title}\n{one.source.file}") for one in corpus.versions
+            ]
+        if filters.person:
+            self.versions &= self._naming(phrase_of(filters.person))
+        self.rows: Mask = self.versions[corpus.wholes.of]
+        if filters.year:
+            year = Window(start=dt.date(filters.year, 1, 1), end=dt.date(filters.year + 1, 1, 1))
+            self.rows &= self.dated_in(year) | self.reports_on(year)[corpus.wholes.of]
+        self._sizes: dict[Level, tuple[int, float]] = {}
+
+    @cached_property
+    def size(self) -> int:
+        return int(np.count_nonzero(self.rows))
+
+    def find(self, forms: Forms, index: TermIndex | None = None) -> Rows:
+        return self.find_phrase((forms,), index)
+
+    def find_phrase(self, phrase: Phrase, index: TermIndex | None = None) -> Rows:
+        rows = (index or self.corpus.body).phrase(phrase)
+        return rows[self.rows[rows]]
+
+    def titled(self, forms: Forms) -> Rows:
+        """The versions whose title or file name holds a term."""
+        found = self.corpus.titles.terms.rows(forms)
+        return found[self.versions[found]]
+
+    def dated_in(self, window: Window) -> Mask:
+        """Something dated only by its month or year is inside a window that holds most of it."""
+        start, end = bounds(window)
+        middle = (self.corpus.day + self.corpus.day_after) // 2
+        return np.asarray((self.corpus.day > 0) & (middle >= start) & (middle < end))
+
+    def mentioning(self, window: Window) -> Mask:
+        """A text that says "in 2025" does not tell of tomorrow: half of what it names must be inside."""
+        start, end = bounds(window)
+        rows, first, after = self.corpus.mentions.T
+        inside = np.minimum(after, end) - np.maximum(first, start)
+        found = np.zeros(len(self.corpus), bool)
+        found[rows[2 * inside >= after - first]] = True
+        return found
+
+    def reports_on(self, window: Window) -> Mask:
+        start, end = bounds(window)
+        first, after = self.corpus.periods.T
+        return np.asarray((first < end) & (after > start))
+
+    def rarity(self, level: Level, holders: int) -> float:
+        return math.log(1 + (self._size(level)[0] - holders + 0.5) / (holders + 0.5))
+
+    def bm25(self, terms: Iterable[Hits], level: Level) -> Scores:
+        scores = np.zeros(len(level), np.float32)
+        usual_words = self._size(level)[1]
+        for rows, weight in terms:
+            groups, counts = grouped(rows, level)
+            damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * level.words[groups] / usual_words)
+            scores[groups] += weight * self.rarity(level, len(groups)) * counts / (counts + damping)
+        return scores
+
+    def _size(self, level: Level) -> tuple[int, float]:
+        if level not in self._sizes:
+            words = level.words[self.rows[level.starts]]
+            self._sizes[level] = len(words), max(float(words.mean()), 1.0) if len(words) else 1.0
+        return self._sizes[level]
+
+    def _marked(self, versions: Iterable[int]) -> Mask:
+        marks = np.zeros(len(self.corpus.versions), bool)
+        marks[list(versions)] = True
+        return marks
+
+    def _naming(self, name: Phrase) -> Mask:
+        corpus = self.corpus
+        rows = np.concatenate([corpus.body.phrase(name), corpus.labels.phrase(name)])
+        return self._marked([*corpus.wholes.of[rows], *corpus.titles.terms.phrase(name)])
+
+
+def grouped(rows: Rows, level: Level) -> tuple[Rows, Rows]:
+    """The groups that sorted rows fall in, and how many fall in each."""
+    groups = level.of[rows]
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    return groups[starts], np.diff(starts, append=len(groups))

@@ -1,0 +1,1 @@
+"""The sources of a workspace: adding, indexing, correcting and erasing them."""

@@ -1,0 +1,121 @@
+"""The list of sources, as users see it."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+from typing import Any, Literal
+
+from pydantic import BaseModel
+from sqlalchemy import ColumnElement, Connection, Row, func, select
+
+from tools.errors import LegajoError, NotFound
+from tools.readers.material import Kind
+from tools.result import Window
+from tools.scope import Scope
+from tools.storage.tables.sources import sources, versions
+from tools.text.words import fold
+
+
+class Source(BaseModel):
+    id: str
+    title: str
+    kind: Kind
+    collection: str
+    date: dt.date | None
+    first: str | None
+    """The time of the first message, in ISO 8601, or the conversation's day if its messages have none."""
+    last: str | None
+    messages: int
+    pages: int
+    fragments: int
+    file: str
+    url: str | None = None
+    precision: Literal["day", "month", "year"] = "day"
+    period: Window | None = None
+    attached_to: str | None = None
+    unread: list[str] = []
+
+
+def described(db: Connection, *conditions: ColumnElement[bool]) -> list[Source]:
+    parent = sources.alias("parent")
+    query = (
+        select(
+            sources,
+            func.max(parent.c.day).label("parent_day"),
+            func.min(versions.c.first).label("first"),
+            func.max(versions.c.last).label("last"),
+            func.sum(versions.c.messages).label("messages"),
+            func.sum(versions.c.fragments).label("fragments"),
+        )
+        .select_from(sources.join(versions).outerjoin(parent, parent.c.id == sources.c.attached_to))
+        .where(versions.c.superseded_at.is_(None), *conditions)
+        .group_by(sources.c.id)
+        .order_by(func.min(versions.c.id))
+    )
+    rows = db.execute(query).all()
+    namesakes = _namesakes(db, rows)
+    return [_source(row, (row.collection, row.file) in namesakes) for row in rows]
+
+
+def readable(db: Connection, scope: Scope) -> list[Source]:
+    return described(db, sources.c.collection.in_(scope.readable))
+
+
+def one(db: Connection, scope: Scope, source: str) -> Source:
+    found = described(db, sources.c.collection.in_(scope.readable), sources.c.id == source)
+    if not found:
+        raise NotFound(f"There is no source {source}. `legajo sources` lists them.")
+    return found[0]
+
+
+def called(known: Sequence[Source], names: Iterable[str]) -> list[Source]:
+    """The one source that each id, title or file name stands for."""
+    found = {}
+    for name in names:
+        matches = [source for source in known if source.id == name] or [
+            source for source in known if fold(name) in (fold(source.title), fold(source.file))
+        ]
+        if not matches:
+            raise NotFound(f"There is no source called {name}. `legajo sources` lists them.")
+        if len(matches) > 1:
+            ids = ", ".join(source.id for source in matches[:10])
+            raise LegajoError(f"{len(matches)} sources are called {name}. Give their ids instead: {ids}.")
+        found[matches[0].id] = matches[0]
+    return list(found.values())
+
+
+def _namesakes(db: Connection, rows: Sequence[Row[Any]]) -> set[tuple[str, str]]:
+    """File names that stand for more than one file of a collection."""
+    files = select(sources.c.collection, sources.c.file, sources.c.origin).distinct()
+    query = files.where(sources.c.collection.in_({row.collection for row in rows}))
+    counts = Counter((row.collection, row.file) for row in db.execute(query))
+    return {name for name, count in counts.items() if count > 1}
+
+
+def _source(row: Row[Any], has_namesake: bool) -> Source:
+    path = PurePath(row.origin)
+    holder = path.parent.name if path.name == row.file else path.name
+    file = f"{holder}/{row.file}" if has_namesake and holder else row.file
+    untitled = has_namesake and row.title in (row.file, PurePath(row.file).stem)
+    takes_parents = row.parent_day and "day" not in row.corrected
+    day = row.parent_day if takes_parents else row.day
+    held = day.isoformat() if day and row.kind == "conversation" else None
+    return Source(
+        id=row.id,
+        title=file if untitled else row.title,
+        kind=row.kind,
+        collection=row.collection,
+        date=day,
+        first=row.first or held,
+        last=row.last or held,
+        messages=row.messages,
+        pages=row.pages,
+        fragments=row.fragments,
+        file=file,
+        url=row.url,
+        precision="day" if takes_parents else row.precision,
+        period=Window(start=row.period_start, end=row.period_end) if row.period_start else None,
+        attached_to=row.attached_to,
+        unread=row.unread,
+    )

@@ -1,0 +1,112 @@
+"""What users can put right about a source. A new version of its file leaves their corrections alone."""
+
+import datetime as dt
+from typing import Any
+
+from pydantic import BaseModel
+from sqlalchemy import Connection, bindparam, delete, select, update
+
+from tools.context.analysis import digest, mentions
+from tools.errors import LegajoError
+from tools.library import catalogue
+from tools.library.catalogue import Source
+from tools.library.erasure import drop_unused_vectors
+from tools.library.revision import next_revision
+from tools.result import Window
+from tools.scope import Scope
+from tools.storage import audit
+from tools.storage.access import open_collection
+from tools.storage.tables.sources import fragments, neighbours, passages, sources, versions
+
+
+class Correction(BaseModel):
+    """Only the fields that are given change. None makes a source undated, or detaches it."""
+
+    title: str | None = None
+    date: dt.date | None = None
+    period: Window | None = None
+    attached_to: str | None = None
+    collection: str | None = None
+
+
+def correct(db: Connection, scope: Scope, source_id: str, correction: Correction, day_first: bool) -> Source:
+    revision = next_revision(db, rewriting=True)
+    source = catalogue.one(db, scope, source_id)
+    scope.require_editor(source.collection)
+    stored = db.execute(select(sources).where(sources.c.id == source.id)).one()
+    changes = _columns(db, scope, source, correction)
+    marked = {"corrected": sorted({*stored.corrected, *changes}), "revision": revision}
+    db.execute(update(sources).where(sources.c.id == source.id), changes | marked)
+    if "title" in changes:
+        drop_unused_vectors(db, [stored.title_digest])
+        db.execute(update(versions).where(versions.c.source == source.id), {"indexed_with": None})
+    if changes.keys() & {"day", "attached_to"}:
+        family = (sources.c.id == source.id) | (sources.c.attached_to == source.id)
+        for member in catalogue.described(db, family):
+            _resolve_mentions_again(db, member, day_first)
+    if correction.collection not in (None, source.collection):
+        _move(db, scope, source, correction.collection or "")
+    audit.record(db, scope.user, "correct", source.id)
+    (corrected,) = catalogue.described(db, sources.c.id == source.id)
+    return corrected
+
+
+def _columns(db: Connection, scope: Scope, source: Source, correction: Correction) -> dict[str, Any]:
+    given = correction.model_fields_set
+    changes: dict[str, Any] = {}
+    if "title" in given:
+        if not (title := (correction.title or "").strip()):
+            raise LegajoError("A title cannot be empty.")
+        changes |= {"title": title, "title_digest": digest(title)}
+    if "date" in given:
+        changes |= {"day": correction.date, "precision": "day", "date_origin": "user"}
+    if "period" in given:
+        period = correction.period or Window()
+        changes |= {"period_start": period.start, "period_end": period.end}
+    if "attached_to" in given:
+        if correction.attached_to:
+            parent = catalogue.one(db, scope, correction.attached_to)
+            if (source.kind, parent.kind, parent.collection) != (
+                "document",
+                "conversation",
+                source.collection,
+            ):
+                raise LegajoError(
+                    "Only a document can be attached, and to a conversation of its own collection."
+                )
+        changes["attached_to"] = correction.attached_to
+    return changes
+
+
+def _resolve_mentions_again(db: Connection, source: Source, day_first: bool) -> None:
+    """ "Yesterday" is another day now."""
+    inside = (fragments.c.version == passages.c.version) & (fragments.c.position == passages.c.fragment)
+    own = select(versions.c.id).where(versions.c.source == source.id, versions.c.superseded_at.is_(None))
+    query = select(passages, fragments.c.text).join(fragments, inside)
+    said_on = source.date if source.precision == "day" else None
+    rows = [
+        {
+            "v": row.version,
+            "p": row.position,
+            "mentions": mentions(row.text[row.start : row.end], said_on, day_first),
+        }
+        for row in db.execute(query.where(passages.c.version.in_(own), passages.c.day.is_(None)))
+    ]
+    if rows:
+        place = (passages.c.version == bindparam("v")) & (passages.c.position == bindparam("p"))
+        db.execute(update(passages).where(place), rows)
+
+
+def _move(db: Connection, scope: Scope, source: Source, collection: str) -> None:
+    """Attachments go with their conversation, and edges never cross collections."""
+    open_collection(db, scope, collection)
+    family = (sources.c.id == source.id) | (sources.c.attached_to == source.id)
+    for member in db.execute(select(sources).where(family)).all():
+        same = (sources.c.origin == member.origin) & (sources.c.key == member.key)
+        if db.scalar(select(sources.c.id).where(sources.c.collection == collection, same)):
+            raise LegajoError(f"{member.file} is already in {collection}. Remove one of the two instead.")
+    own = select(versions.c.id).join(sources).where(family)
+    db.execute(delete(neighbours).where(neighbours.c.version.in_(own) | neighbours.c.other_version.in_(own)))
+    db.execute(update(versions).where(versions.c.id.in_(own)), {"indexed_with": None})
+    db.execute(update(sources).where(family), {"collection": collection})
+    db.execute(update(sources).where(sources.c.id == source.id), {"attached_to": None})

@@ -1,0 +1,113 @@
+"""Finding each new fragment's nearest neighbours in its collection."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
+
+from chromadb.errors import ChromaError
+from sqlalchemy import Connection, func, select, tuple_
+
+from tools.context.analysis import Row, digest
+from tools.errors import LegajoError
+from tools.library.vectors import fragment_id, fragment_key, fragment_vectors
+from tools.storage.database import batches
+from tools.storage.tables.sources import fragments, sources, versions
+from tools.storage.vector_index import Shelf, VectorIndex
+
+if TYPE_CHECKING:
+    from tools.services import Services
+
+NEIGHBOURS = 8
+INDEX_FAULTS = (ChromaError, ValueError, RuntimeError)
+
+
+class Linker:
+    def __init__(self, services: "Services") -> None:
+        self._workspace = services.workspace
+        self._embedder = services.settings.embedder
+        self.index = VectorIndex(services.workspace.folder, services.settings.chroma_url)
+
+    def neighbours(self, collection: str, version_ids: Sequence[int]) -> list[Row]:
+        """Rows of the `neighbours` table for versions whose vectors are stored."""
+        try:
+            return self._neighbours(collection, version_ids)
+        except INDEX_FAULTS:
+            pass
+        try:
+            # The index is derived, so a damaged one is simply built again.
+            self.index.clear()
+            return self._neighbours(collection, version_ids)
+        except INDEX_FAULTS as error:
+            raise LegajoError(
+                f"The vector index failed: {error}. The sources are saved; run `legajo reindex` to finish."
+            ) from error
+
+    def forget(self, collection: str, fragment_ids: Sequence[str]) -> None:
+        try:
+            with self._shelf(collection) as shelf:
+                shelf.delete(fragment_ids)
+        except INDEX_FAULTS:
+            self.index.clear()
+
+    def close(self) -> None:
+        self.index.close()
+
+    def _shelf(self, collection: str) -> AbstractContextManager[Shelf]:
+        return self.index.shelf("legajo-" + digest(f"{self._embedder}\n{collection}"))
+
+    def _neighbours(self, collection: str, version_ids: Sequence[int]) -> list[Row]:
+        with self._shelf(collection) as shelf, self._workspace.read() as db:
+            self._catch_up(db, shelf, collection)
+            ids, vectors = fragment_vectors(db, version_ids, self._embedder)
+            shelf.put(ids, vectors)
+            pairs = [
+                (fragment_key(fragment), fragment_key(other), cosine)
+                for fragment, nearest in zip(ids, shelf.nearest(vectors, NEIGHBOURS + 1), strict=True)
+                for other, cosine in nearest
+                if other != fragment
+            ]
+            keywords = _keywords(db, sorted({key for pair in pairs for key in pair[:2]}))
+        return [
+            {
+                "version": one[0],
+                "fragment": one[1],
+                "other_version": other[0],
+                "other_fragment": other[1],
+                "cosine": cosine,
+                "overlap": keyword_overlap(keywords[one], keywords[other]),
+            }
+            for one, other, cosine in pairs
+            if one in keywords and other in keywords
+        ]
+
+    def _catch_up(self, db: Connection, shelf: Shelf, collection: str) -> None:
+        """After a crash, or the loss of its folder, the index differs from the database."""
+        indexed = (
+            select(versions.c.id, versions.c.fragments)
+            .join(sources)
+            .where(sources.c.collection == collection, versions.c.indexed_with == self._embedder)
+        )
+        if len(shelf) == (db.scalar(select(func.sum(indexed.subquery().c.fragments))) or 0):
+            return
+        held = shelf.ids()
+        wanted = {fragment_id(version, at) for version, count in db.execute(indexed) for at in range(count)}
+        shelf.delete(sorted(held - wanted))
+        for batch in batches(sorted({fragment_key(fragment)[0] for fragment in wanted - held}), 200):
+            shelf.put(*fragment_vectors(db, batch, self._embedder))
+
+
+def keyword_overlap(one: frozenset[str], other: frozenset[str]) -> float:
+    return 2 * len(one & other) / max(len(one) + len(other), 1)
+
+
+def _keywords(db: Connection, keys: Sequence[tuple[int, int]]) -> dict[tuple[int, int], frozenset[str]]:
+    key = fragments.c.version, fragments.c.position
+    return {
+        (version, position): frozenset(keywords.split())
+        for batch in batches(keys, 1000)
+        for version, position, keywords in db.execute(
+            select(*key, fragments.c.keywords).where(
+                key[0].in_({version for version, _ in batch}), tuple_(*key).in_(batch)
+            )
+        )
+    }

@@ -1,0 +1,29 @@
+"""What an import did."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+Progress = Callable[[Literal["reading", "indexing"], int, int], None]
+"""Called with the stage, how much of it is done and its total."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    path: str
+    reason: str
+
+
+@dataclass
+class ImportReport:
+    """The counts are of sources, of which one file can hold many."""
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    fragments: int = 0
+    seconds: float = 0.0
+    failed: list[Failure] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)

@@ -1,0 +1,21 @@
+"""The count of changes to the sources."""
+
+from sqlalchemy import Connection, select
+
+from tools.storage.database import upsert
+from tools.storage.tables.sources import revision
+
+
+def next_revision(db: Connection, rewriting: bool = False) -> int:
+    """Call it first in a transaction that changes sources: its row lock puts such transactions in turn."""
+    following = revision.c.number + 1
+    changes = {"number": following, "rewritten_at": following if rewriting else revision.c.rewritten_at}
+    first = upsert(db, revision).values(id=1, number=1, rewritten_at=0)
+    bump = first.on_conflict_do_update(index_elements=["id"], set_=changes)
+    return int(db.execute(bump.returning(revision.c.number)).scalar_one())
+
+
+def current_revision(db: Connection) -> tuple[int, int]:
+    """The latest revision, and the latest that erased or changed what was already stored."""
+    row = db.execute(select(revision.c.number, revision.c.rewritten_at)).first()
+    return (row.number, row.rewritten_at) if row else (0, 0)

@@ -1,0 +1,154 @@
+"""Sources, their versions and what is cut from them."""
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Date,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from tools.storage.tables import metadata
+
+# One row, counting the changes to sources, so that a process knows when its arrays are stale.
+revision = Table(
+    "revision",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("number", Integer, nullable=False),
+    Column("rewritten_at", Integer, nullable=False),
+)
+
+sources = Table(
+    "sources",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("collection", ForeignKey("collections.name"), nullable=False),
+    Column("origin", String, nullable=False),
+    Column("key", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("title", String, nullable=False),
+    Column("title_digest", String, nullable=False, index=True),
+    Column("file", String, nullable=False),
+    Column("file_digest", String, index=True),
+    Column("url", String),
+    Column("day", Date),
+    Column("precision", String, nullable=False),
+    Column("date_origin", String),
+    Column("period_start", Date),
+    Column("period_end", Date),
+    Column("attached_to", ForeignKey("sources.id", ondelete="SET NULL"), index=True),
+    # Names of the columns that a user has set, which a new version leaves alone.
+    Column("corrected", JSON, nullable=False),
+    Column("unread", JSON, nullable=False),
+    Column("pages", Integer, nullable=False),
+    Column("revision", Integer, nullable=False, index=True),
+    UniqueConstraint("collection", "origin", "key"),
+)
+
+originals = Table(
+    "originals",
+    metadata,
+    Column("digest", String, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# A document has one current version. A chat has one for each export that brought new messages.
+versions = Table(
+    "versions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("source", ForeignKey("sources.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("digest", String, nullable=False, index=True),
+    Column("original", String, index=True),
+    Column("day", Date),
+    Column("first", String),
+    Column("last", String),
+    Column("messages", Integer, nullable=False),
+    Column("fragments", Integer, nullable=False),
+    Column("passages", Integer, nullable=False),
+    Column("added_at", Float, nullable=False),
+    Column("superseded_at", Float),
+    # It is pending work until it is embedded and linked with the embedder in use.
+    Column("indexed_with", String, index=True),
+    Column("leased_until", Float, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+messages = Table(
+    "messages",
+    metadata,
+    Column("version", ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("given_id", String),
+    Column("speaker", String),
+    # ISO 8601 as the file gave it, so that the local day is kept.
+    Column("time", String),
+    Column("text", Text, nullable=False),
+    Column("fingerprint", String, nullable=False, index=True),
+)
+
+fragments = Table(
+    "fragments",
+    metadata,
+    Column("version", ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("page_label", String),
+    Column("heading", String),
+    Column("text", Text, nullable=False),
+    Column("keywords", String, nullable=False),
+    Column("type", String, nullable=False),
+    Column("decay", String, nullable=False),
+)
+
+# What is ranked: a message inside its fragment, or a document's fragment. `terms` is the lexical index.
+passages = Table(
+    "passages",
+    metadata,
+    Column("version", ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("fragment", Integer, nullable=False),
+    Column("start", Integer, nullable=False),
+    Column("end", Integer, nullable=False),
+    Column("message", String),
+    Column("speaker", String),
+    Column("day", Date),
+    Column("page", Integer),
+    Column("is_table", Boolean, nullable=False),
+    Column("words", Integer, nullable=False),
+    Column("terms", Text, nullable=False),
+    # Those of its heading, or of its speaker's name.
+    Column("label_terms", Text, nullable=False),
+    Column("mentions", JSON(none_as_null=True)),
+    Column("digest", String, nullable=False, index=True),
+)
+
+# Keyed by the text's digest, so that equal text is embedded once.
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("digest", String, primary_key=True),
+    Column("embedder", String, primary_key=True),
+    Column("vector", LargeBinary, nullable=False),
+)
+
+# Each fragment's nearest neighbours. Which of them are edges follows from the graph's settings.
+neighbours = Table(
+    "neighbours",
+    metadata,
+    Column("version", ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True),
+    Column("fragment", Integer, primary_key=True),
+    Column("other_version", ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True),
+    Column("other_fragment", Integer, primary_key=True),
+    Column("cosine", Float, nullable=False),
+    Column("overlap", Float, nullable=False),
+    Index(None, "other_version", "other_fragment"),
+)

@@ -1,0 +1,182 @@
+"""Adding, listing, searching, correcting and removing sources."""
+
+import datetime as dt
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import click
+
+from ui.cli.options import (
+    json_option,
+    now_option,
+    open_legajo,
+    print_json,
+    print_table,
+    printable,
+    workspace_option,
+)
+
+if TYPE_CHECKING:
+    from tools.result import Result
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.option("--collection", metavar="NAME", help="Where they go: a client, a matter or a department.")
+@click.option("--per-folder", is_flag=True, help="Make a collection of each folder inside the one given.")
+@click.option("--prune", is_flag=True, help="Remove the sources whose files are no longer in these folders.")
+@click.option(
+    "--parser", type=click.Choice(["llamaparse"]), help="Send documents to this service to be read."
+)
+@json_option
+@workspace_option
+def add(paths: tuple[Path, ...], as_json: bool, workspace: Path | None, **options: Any) -> None:
+    """Add files or folders. Run it again to pick up what has changed."""
+    from ui.cli.progress import progress_bar
+
+    with progress_bar() as progress:
+        report = open_legajo(workspace).sources.add(paths, progress=progress, **options)
+    for line in (*report.notices, *(failure.reason for failure in report.failed)):
+        click.echo(printable(line), err=True)
+    if as_json:
+        print_json(report)
+    else:
+        counts = [f"{report.added} added", f"{report.updated} updated", f"{report.unchanged} unchanged"]
+        counts += [f"{report.removed} removed"] * options["prune"]
+        counts += [f"{len(report.failed)} failed"] * bool(report.failed)
+        click.echo(
+            f"Sources: {', '.join(counts)}. Indexed {report.fragments} fragments in {report.seconds:.1f} s."
+        )
+    if report.failed:
+        raise SystemExit(1)
+
+
+@click.command()
+@click.option("--collection", metavar="NAME", help="Only this collection's.")
+@json_option
+@workspace_option
+def sources(collection: str | None, as_json: bool, workspace: Path | None) -> None:
+    """List the sources."""
+    found = [one for one in open_legajo(workspace).sources.list() if collection in (None, one.collection)]
+    if as_json:
+        print_json(found)
+    elif not found:
+        click.echo("There are no sources yet. Add some with `legajo add PATH`.")
+    else:
+        shown = {"day": 10, "month": 7, "year": 4}
+        print_table(
+            ["id", "title", "collection", "date", "messages", "pages", "fragments"],
+            (
+                [
+                    one.id,
+                    one.title,
+                    one.collection,
+                    one.date.isoformat()[: shown[one.precision]] if one.date else "undated",
+                    one.messages or None,
+                    one.pages or None,
+                    one.fragments,
+                ]
+                for one in found
+            ),
+        )
+
+
+@click.command()
+@click.argument("names", nargs=-1, required=True, metavar="SOURCE...")
+@json_option
+@workspace_option
+def remove(names: tuple[str, ...], as_json: bool, workspace: Path | None) -> None:
+    """Erase sources, by id or title, from every index and past answer too."""
+    removed = open_legajo(workspace).sources.remove(names)
+    if as_json:
+        print_json({"removed": [source.id for source in removed]})
+    else:
+        click.echo(printable("\n".join(f"Removed {source.title}." for source in removed)))
+
+
+@click.command()
+@click.argument("source")
+@click.option("--title", help="Its title.")
+@click.option("--date", metavar="DATE", help='Its date, such as 2024-03-10, or "none".')
+@click.option(
+    "--period", metavar="PERIOD", help='What it reports on, such as "2023" or "Q2 2024", or "none".'
+)
+@click.option("--attach-to", metavar="SOURCE", help='The conversation that it belongs to, or "none".')
+@click.option("--collection", metavar="NAME", help="Move it to this collection.")
+@json_option
+@workspace_option
+def correct(source: str, as_json: bool, workspace: Path | None, **typed: str | None) -> None:
+    """Correct a source's title, date or period, attach it, or move it."""
+    given = {name: value for name, value in typed.items() if value is not None}
+    if not given:
+        raise click.UsageError("Say what to correct, such as --title or --date.")
+    corrected = open_legajo(workspace).sources.correct_as_typed(source, **given)
+    if as_json:
+        print_json(corrected)
+    else:
+        click.echo(
+            printable(f"{corrected.title} ({corrected.date or 'undated'}, in {corrected.collection}).")
+        )
+
+
+@click.command()
+@click.argument("query", nargs=-1)
+@click.option(
+    "--words", type=click.IntRange(1), default=1500, show_default=True, help="How much text to fill."
+)
+@click.option("--collection", "collections", multiple=True, metavar="NAME", help="Only in this collection.")
+@click.option("--title", help="Only in sources whose title or file name holds this.")
+@click.option("--year", type=click.IntRange(1, 9998), help="Only in material of, or about, this year.")
+@click.option("--person", help="Only in sources where this person speaks or is named.")
+@click.option("--batch", type=click.File("rb"), help="Search for JSON Lines of {id, question, now?}.")
+@now_option
+@json_option
+@workspace_option
+def search(
+    query: tuple[str, ...],
+    words: int,
+    batch: IO[bytes] | None,
+    now: dt.datetime | None,
+    as_json: bool,
+    workspace: Path | None,
+    **limits: Any,
+) -> None:
+    """Rank passages for a query, without answering or cutting anything."""
+    if bool(query) == bool(batch):
+        raise click.UsageError("Give either a QUERY or --batch FILE.")
+    from tools.task import Filters
+    from ui.cli.batch import run_batch
+
+    found, filters = open_legajo(workspace).sources, Filters(**limits)
+    if batch:
+        run_batch(batch, lambda line: found.search(line.question, line.now or now, words, filters))
+    else:
+        (print_json if as_json else _print_ranking)(found.search(" ".join(query), now, words, filters))
+
+
+def _print_ranking(result: "Result") -> None:
+    for notice in result.notices:
+        click.echo(printable(notice), err=True)
+    if not result.evidence:
+        click.echo("There is nothing to search. Add sources with `legajo add PATH`, or loosen the filters.")
+    for rank, piece in enumerate(result.evidence, 1):
+        page = piece.page and f"p. {piece.page}" + (
+            f" (printed {piece.page_label})" if piece.page_label else ""
+        )
+        place = " · ".join(str(part) for part in (piece.title, piece.date, page, piece.collection) if part)
+        click.secho(printable(f"{rank}. {place}"), bold=True)
+        click.echo(printable(piece.text) + "\n")
+
+
+@click.command()
+@workspace_option
+def reindex(workspace: Path | None) -> None:
+    """Build the vector index and the edges again, with the embedder now in use."""
+    from ui.cli.progress import progress_bar
+
+    with progress_bar() as progress:
+        open_legajo(workspace).sources.reindex(progress)
+    click.echo("The indexes were rebuilt.")
+
+
+COMMANDS = [add, sources, remove, correct, search, reindex]
