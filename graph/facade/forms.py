@@ -135,7 +135,6 @@ class Forms(Operations):
     def card(self, draft_id: str, language: Language, now: dt.datetime | None = None) -> Card:
         """`draft_id` is `result.pending.id`."""
         from agents.forms.wording import origin_in_words
-
         from tools.forms.review import Reviewer
 
         scope = self.scope

@@ -37,6 +37,8 @@ class Draft(BaseModel):
     asked: list[str] = []
     offered: list[Any] = []
     """The choices listed with the last question, so that "the second" means something."""
+    unplaced: Values = {}
+    """A value that could be for any of these fields, until the user says which."""
     objections: dict[str, Bilingual] = {}
     """What the target, or the user, has against a field. It stands until the field is given again."""
 

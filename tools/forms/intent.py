@@ -2,50 +2,75 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tools.forms.definition import spaced
 from tools.forms.form import Form
 from tools.text.consent import read_consent
-from tools.text.words import content_words, fold, stem, words
+from tools.text.words import WORD, content_words, fold, stem, words
 
 _DOING = re.compile(
-    r"\b(want|need|like|wish|request|report|create|open|raise|file|log|register|record|submit|add|new|book|fill"
-    r"|apply|ask for|take|taking|start|enter|put in|order|reserve|set up|quiero|quisiera|querria|necesito|gustaria"
-    r"|pedir(me)?|pid(o|e|eme)|solicit(ar|o|a|ame)|registr(ar|a|ame)|report(ar|a)|cre(ar|a|ame)|abr(ir|e|eme)"
-    r"|anot(ar|a)|apunt(ar|a|ame)|anad(ir|e)|nuev[oa]|alta|rellen(ar|a)|tom(ar|arme|o)|coj[oa]|coger(me)?"
-    r"|reserv(ar|a|ame)|levant(ar|a)|comunicar|notificar|tramit(ar|a)|carg(ar|a)|present(ar|a))\b"
+    r"\b(want|need|like|wish|request|report|create|open|raise|file|log|register|record|submit|add|new|book"
+    r"|fill|apply|ask for|take|taking|start|enter|put in|order|reserve|set up|make|quiero|quisiera|querria"
+    r"|necesito|gustaria|pedir(me)?|pid(o|e|eme)|solicit(ar|o|a|ame)|registr(ar|a|ame)|report(ar|a)"
+    r"|cre(ar|a|ame)|abr(ir|e|eme)|anot(ar|a)|apunt(ar|a|ame)|anad(ir|e)|nuev[oa]|alta|rellen(ar|a)"
+    r"|tom(ar|arme|o)|coj[oa]|coger(me)?|reserv(ar|a|ame)|levant(ar|a)|comunicar|notificar|tramit(ar|a)"
+    r"|carg(ar|a)|present(ar|a))\b"
 )
-_ENQUIRING = re.compile(
-    r"^\W*((and|so|y|oye|please|por favor|ok|vale)\W+)*"
-    r"((what|when|where|which|who|whom|whose|why|how)\b(?! (about|if)\b)|whats\b"
-    r"|(cuant[oa]s?|cual(es)?|quien(es)?|por que)\b|(show|list|tell|search|find|summari[sz]e|explain|look up)\b"
-    r" (me|us|the|all|my|our|for|what|how)\b|(dime|muestra(me)?|ensename|busca(me)?|resume(me)?|explica(me)?)\b"
-    r"|(remember|recuerda) (that|que)\b)"
-    r"|\b(tell me|let me know|(want|like|need) to know|decirme|me (dices|digas)|quiero saber|necesito saber)\b"
-    r"|¿\s*((a|de|en|con|para|hasta|desde) )?(que|cuando|donde|como|cuant[oa]s?|quien)\b(?! tal\b| te parece\b)"
+_ENQUIRY = (
+    r"(what|when|where|which|who|whom|whose|why|how)\b(?! (about|if)\b)|whats\b"
+    r"|(cuant[oa]s?|cual(es)?|quien(es)?|por que)\b"
+    r"|(show|list|tell|search|summari[sz]e|explain|look up) (me|us|the|all|my|our|what|how)\b"
+    r"|(dime|muestra(me)?|ensename|busca(me)?|resume(me)? (el|la|los|las)|explica(me)?)\b"
+    r"|(remember|recuerda) (that|que)\b"
+    r"|(\w+ ){0,3}(tell me|let me know|(want|like|need) to know|decirme|me (dices|digas)|saber)\b"
+    r"|(?<=¿)((a|de|en|con|para|hasta|desde|y) )?(que|cuando|donde|como|cuant[oa]s?)\b(?! tal\b| te parece\b)"
 )
+_LEAD_IN = r"((and|so|also|y|oye|please|por favor|ok|vale|by the way|por cierto)\W+)*"
+_ENQUIRING = re.compile(rf"^\W*?{_LEAD_IN}({_ENQUIRY})")
+_YES_OR_NO_QUESTION = r"(is|are|does|do|did|has|have|was|will) (it|they|there|the|this|that|i|we|my|you)\b"
+_AFTERTHOUGHT = re.compile(
+    rf"(?:[.,;!] *¿?| and | y ){_LEAD_IN}({_ENQUIRY}|{_YES_OR_NO_QUESTION}.*\?|(\w+ ){{0,3}}(give|get) me the)"
+)
+_RESERVATION = re.compile(
+    r"\d|\b(but|first|before|unless|(?<!me )(?<!know )if|change\w*|instead|rather|cancel\w*|wait|hold|later"
+    r"|earlier|other|another|different|possible|wrong|right|correct|sure|why|not|no|t|undo|add|make|move"
+    r"|pero|primero|antes|salvo|si|cambi\w*|otr[oa]s?|mejor|espera|segur[oa]|correct[oa]|por que)\b"
+)
+_REQUESTING = re.compile(
+    r"\b((can|could|would|will|may|shall) (you|i|we|it)|(how|what) about|what if|possible|able to|please"
+    r"|puede[sn]?|puedo|podr\w+|podemos|que tal|y si|mejor|te parece)\b"
+)
+_SENTENCE = re.compile(r"¿?.+?(?:[?!\n]+|(?<=\w{3})\.(?= )|(?=¿)|,(?= (?:and )?(?:what|how|where) )|$)", re.S)
 _STATUS = re.compile(
     r"\b(status|state|estado|receipt|recibo|justificante)\b.*\b(my|mis?)\b|\bmy\b.*\b(status|receipt)\b"
-    r"|^\W*(the |el )?(status|estado|receipt|recibo)\W*$|\bmy (submissions|requests)\b|\bmis (envios|solicitudes)\b"
+    r"|^\W*(the |el )?(status|estado|receipt|recibo)\W*$|\bmy (submissions|requests)\b"
+    r"|\bmis (envios|solicitudes)\b|\b(como va|que (paso|ha pasado) con|ha llegado|llego) mi\b"
     r"|\b(was|has|did|is) (it|my|that|the (form|request))\b.*\b(sent|submitted|go(ne)? through|arrived?)\b"
-    r"|\bse (ha )?envi(o|ado)\b|\b(como va|que (paso|ha pasado) con|ha llegado|llego) mi\b|\bhappened (to|with) my\b"
+    r"|\bse (ha )?envi(o|ado)\b|\bhappened (to|with) my\b|^\W*what.{0,4} the status\W*$"
 )
 _ABOUT_FORMS = re.compile(
     r"\b(forms?|requests?|submissions?|drafts?|formularios?|solicitud(es)?|envios?|borrador)\b"
 )
 _RESUMING = re.compile(
-    r"^\W*(\w+\W+){0,3}(continue|resume|finish|go back to|pick up|retry|try again|continu(ar|a|emos)|sigamos|seguir"
-    r"|sigue|retom(ar|a|emos)|termin(ar|emos)|reintent(ar|a|alo))\b(?! (on|at|el|a las)\b (\d|\w+day))"
+    r"^\W*(\w+\W+){0,3}(continue|resume|finish|go back to|retry|try again|continu(ar|a|emos)|sigamos|seguir"
+    r"|sigue|retom(ar|a|emos)|termin(ar|emos)|reintent(ar|a|alo))\b"
 )
 _CANCELLING = re.compile(
-    r"\b(cancel|discard|abort|stop|quit|reject|never ?mind|forget (about )?it|do ?n.?t (send|submit|do|bother)"
+    r"\b(cancel|discard|abort|stop|quit|reject|never ?mind|forget|do ?n.?t (send|submit|do|bother|want|need)"
     r"|cancel(a|ar|alo|ala)|anul(a|ar|alo|ala)|descart(a|ar|alo|ala)|olvid(alo|ate)|dejalo|rechaz(o|ar)"
     r"|no (lo |la )?(envies|mandes|hagas)|ya no (lo |la |las |los )?(quiero|necesito|hace falta))\b"
 )
-_NOT_YET = re.compile(r"\b(yet|todavia|aun)\b|\b(n.?t|not|no) cancel")
+_NOT_YET = re.compile(r"\b(yet|todavia|aun)\b|(n.?t|\bnot|\bno) cancel")
 _COURTESY = frozenset(
-    words("please thanks thank want like actually sorry whole thing quiero favor gracias mejor")
+    words("please thanks thank want like actually sorry whole thing anymore quiero favor gracias mejor")
 )
+
+
+@lru_cache(maxsize=20_000)
+def roots(text: str) -> frozenset[str]:
+    """The stems of its words in both languages, since a label does not say which it is in."""
+    return frozenset(stem(word, language) for word in content_words(text) for language in ("es", "en"))
 
 
 def is_enquiry(text: str) -> bool:
@@ -53,23 +78,49 @@ def is_enquiry(text: str) -> bool:
     return bool(_ENQUIRING.search(fold(text)))
 
 
-def roots(text: str) -> set[str]:
-    """The stems of its words in both languages, since a label does not say which it is in."""
-    return {stem(word, language) for word in content_words(text) for language in ("es", "en")}
+def without_questions(message: str) -> tuple[str, str]:
+    """What it states or requests, and the questions, such as "on Monday?", that might be either."""
+    stated, doubtful = "", ""
+    for sentence in _SENTENCE.findall(message):
+        if is_enquiry(sentence):
+            continue
+        if sentence.rstrip().endswith("?") and not _REQUESTING.search(fold(sentence)):
+            doubtful += sentence
+        else:
+            stated += sentence
+    return stated.strip(), doubtful.strip()
+
+
+def approves(message: str, form: Form) -> bool:
+    """A plain yes, which may name the form ("yes, report the finding") or go on to a harmless question."""
+    text = fold(message)
+    if len(text) > 400:
+        return False
+    if afterthought := _AFTERTHOUGHT.search(text):
+        if _RESERVATION.search(text, afterthought.start()):
+            return False
+        text = text[: afterthought.start()]
+    subject = _subject(form)
+
+    def kept(word: re.Match[str]) -> str:
+        acting = _DOING.fullmatch(word[0]) and word[0] not in ("want", "need", "like", "new", "add", "quiero")
+        return "" if acting or _ABOUT_FORMS.fullmatch(word[0]) or roots(word[0]) & subject else word[0]
+
+    return "yes" in (read_consent(text), read_consent(WORD.sub(kept, text)))
+
+
+def _subject(form: Form) -> frozenset[str]:
+    return roots(" ".join((spaced(form.name), *form.title.both)))
 
 
 def named_forms(forms: Iterable[Form], message: str) -> list[Form]:
     """Those that the message names best. More than one is a tie."""
-    said = [roots(word) for word in content_words(message)]
-    spaced_out = f" {' '.join(words(message))} "
+    said, spaced_out = roots(message[:2000]), f" {' '.join(words(message[:2000]))} "
 
     def score(form: Form) -> float:
         titled = {word for text in (spaced(form.name), *form.title.both) for word in content_words(text)}
-        hits = [word for word in titled if any(roots(word) & own for own in said)]
-        phrases = sum(
-            bool(re.search(rf" {' '.join(words(phrase))}(e?s)? ", spaced_out)) for phrase in form.words
-        )
-        return phrases + sum(0.25 if _DOING.fullmatch(word) else 1 for word in hits)
+        phrases = sum(bool(re.search(rf" {' '.join(words(text))}(e?s)? ", spaced_out)) for text in form.words)
+        return phrases + sum(0.25 if _DOING.fullmatch(word) else 1 for word in titled if roots(word) & said)
 
     scores = {form: score(form) for form in forms}
     best = max(scores.values(), default=0)
@@ -82,23 +133,24 @@ def asks_to_fill(message: str) -> bool:
 
 def asks_status(message: str, forms: Iterable[Form]) -> bool:
     text = fold(message)
+    if len(text) > 200 or not _STATUS.search(text):
+        return False
     brief = len(content_words(message)) <= 2 and not re.search(r"\b(my|mis?)\b", text)
-    return bool(_STATUS.search(text) and (brief or _ABOUT_FORMS.search(text) or named_forms(forms, message)))
+    return bool(brief or _ABOUT_FORMS.search(text) or named_forms(forms, message))
 
 
 def asks_to_resume(message: str, forms: Iterable[Form]) -> bool:
     text = fold(message)
-    about = len(content_words(message)) <= 2 or _ABOUT_FORMS.search(text) or named_forms(forms, message)
-    return bool(_RESUMING.search(text) and about) and not re.search(r"\d", text)
+    if not _RESUMING.search(text) or re.search(r"\d", text):
+        return False
+    return bool(len(words(text)) <= 2 or _ABOUT_FORMS.search(text) or named_forms(forms, message))
 
 
 def cancels(message: str, form: Form) -> bool:
     """The word alone is not enough: "the client may cancel the order" describes something."""
     text = fold(message)
-    if _NOT_YET.search(text) or is_enquiry(message):
+    if _NOT_YET.search(text) or is_enquiry(message) or not _CANCELLING.search(text):
         return False
-    if read_consent(message) == "no" and re.search(r"\b(thanks?|gracias)\b", text):
-        return True
-    own = roots(" ".join((form.name, *form.title.both, *form.words)))
+    own = _subject(form) | roots(" ".join(form.words))
     rest = content_words(_ABOUT_FORMS.sub("", _CANCELLING.sub("", text)))
-    return bool(_CANCELLING.search(text)) and all(word in _COURTESY or roots(word) & own for word in rest)
+    return all(word in _COURTESY or roots(word) & own for word in rest)

@@ -23,8 +23,9 @@ Status = Literal["queued", "sending", "submitted", "rejected", "failed", "unknow
 UNSETTLED = ("queued", "sending")
 BATCH = 20
 LONGEST_WAIT = 3600
-_DRAFT_STATUS: dict[Status, FormStatus] = {
-    "submitted": "submitted", "rejected": "collecting", "failed": "failed", "unknown": "failed"
+DRAFT_STATUS: dict[Status, FormStatus] = {
+    "queued": "queued", "sending": "queued", "submitted": "submitted", "rejected": "collecting",
+    "failed": "failed", "unknown": "failed",
 }  # fmt: skip
 
 
@@ -172,7 +173,7 @@ def _settle(services: Services, submission: Submission, target: Target, outcome:
         if changed and status != "queued":
             audit.record(db, submission.user, f"form.{status}", f"{submission.form}/{submission.key}")
             if draft:
-                draft.status = _DRAFT_STATUS[status]
+                draft.status = DRAFT_STATUS[status]
                 draft.objections = objections if status == "rejected" else {}
                 save_draft(db, draft)
 

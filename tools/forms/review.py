@@ -43,6 +43,11 @@ class Reviewer:
         rows = self.rows(field.choices_from, values)
         return _as_choices(tuple((row[0], row[-1]) for row in rows if row[0] is not None))
 
+    def sound(self, values: Values) -> Values:
+        """Those that their own field's schema accepts."""
+        fields = self.form.fields
+        return {n: v for n, v in values.items() if n in fields and not fault_in(self.form, fields[n], v)}
+
     def review(self, draft: Draft) -> Review:
         """Fill in the login and the defaults, drop what no longer applies, and check the rest."""
         form = self.form

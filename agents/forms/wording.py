@@ -1,0 +1,80 @@
+"""A draft in words: its values, where they came from, and the next question."""
+
+import datetime as dt
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from babel.dates import format_date
+from babel.numbers import format_decimal
+
+from tools.dates.spelling import spell_day
+from tools.forms.drafts import Origin
+from tools.forms.form import Choice, Field
+from tools.result import Language
+from tools.text.language import say
+from tools.text.markdown import plain
+
+MOST_LISTED = 15
+_ORIGINS = {
+    "user": ("lo has dicho tú", "you said so"),
+    "model": ("interpretado por el modelo", "as the model understood you"),
+    "login": ("de tu sesión", "from your login"),
+    "default": ("por defecto", "by default"),
+    "memory": ("de tu memoria", "from your memory"),
+    "conversation": ("de esta conversación", "from this conversation"),
+    "evidence": ("de «{}»", "from “{}”"),
+    "erased": ("de una fuente eliminada", "from a removed source"),
+}
+
+
+def origin_in_words(origin: Origin, language: Language) -> str:
+    es, en = _ORIGINS[origin.kind]
+    return say(language, es=es, en=en).format(origin.evidence and origin.evidence.title)
+
+
+def listed(items: Sequence[str], language: Language, either: bool = False) -> str:
+    link = say(language, es=" o ", en=" or ") if either else say(language, es=" y ", en=" and ")
+    return link.join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def shown(field: Field, value: Any, choices: Sequence[Choice], language: Language) -> str:
+    """A valid value as Markdown, whole, and with nothing left to a convention such as day or month first."""
+    if isinstance(value, list):
+        return ", ".join(shown(field, item, choices, language) for item in value)
+    if field.kind == "choice":
+        label = next((choice.label(language) for choice in choices if choice.value == value), str(value))
+        twins = sum(choice.label(language) == label for choice in choices) > 1
+        return plain(f"{label} ({value})" if twins else label)
+    if isinstance(value, bool):
+        return say(language, es="sí", en="yes") if value else "no"
+    if field.kind in ("integer", "number"):
+        grouped = field.kind == "number"
+        return str(format_decimal(Decimal(str(value)), None, language, False, grouped))
+    if field.kind in ("date", "date-time"):
+        day = dt.date.fromisoformat(value[:10])
+        hour = f", {value[11:16]}" if field.kind == "date-time" else ""
+        return f"{format_date(day, 'EEEE', language)} {spell_day(day, language)}{hour}"
+    return "  \n  ".join(filter(None, plain(str(value)).splitlines()))
+
+
+def question_for(field: Field, options: Sequence[str], choices: int, language: Language) -> str:
+    """`options` are listed with numbers. `choices` counts them all, when there are too many for that."""
+    title, description = plain(field.title(language)), plain(field.description(language))
+    if field.question(language):
+        question = plain(field.question(language))
+    elif field.kind == "boolean":
+        question = say(language, es=f"**{title}**: ¿sí o no?", en=f"**{title}**: yes or no?")
+    else:
+        question = say(language, es=f"¿Qué pongo en **{title}**?", en=f"What should I put for **{title}**?")
+    if description and not field.question(language):
+        question += f" ({description.rstrip('.')})"
+    if options:
+        return question + "\n\n" + "\n".join(f"{n}. {option}" for n, option in enumerate(options, 1))
+    if choices > MOST_LISTED:
+        question += say(
+            language,
+            es=f" Hay {choices} opciones: escribe parte del nombre.",
+            en=f" There are {choices} choices: type part of the name.",
+        )
+    return question

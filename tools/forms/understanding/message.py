@@ -1,0 +1,116 @@
+"""A message as words, and the stretches of it that may be values."""
+
+import datetime as dt
+import re
+import unicodedata
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from tools.forms.form import Choice, Field, Form, Values
+from tools.forms.understanding.vocabulary import COMMON
+from tools.result import Language
+from tools.text.flat import flatten
+from tools.text.words import WORD, fold
+
+# A full stop ends a clause unless it follows an initial or a short abbreviation such as "St.".
+BREAK = re.compile(r"[;!?¿¡\n]|,(?!\d)|(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\b[Vv]s)(?<!\bAve)\.(?=\s|$)")
+_CHECKING = re.compile(r"\b(check|pick|drop)(?:s|ed|ing)?[ -]?(in|out|up|off)\b")
+
+
+@dataclass(frozen=True)
+class Situation:
+    form: Form
+    choices: dict[str, tuple[Choice, ...]]
+    values: Values
+    """What the user has given. Defaults are not among them."""
+    asked: list[str]
+    today: dt.date
+    language: Language
+    day_first: bool
+    time_zone: str
+    correcting: bool = False
+    """The values have been shown, so a new one is meant to replace one of them."""
+
+    def fields(self, *kinds: str) -> list[Field]:
+        editable = [field for field in self.form.fields.values() if not field.read_only]
+        return [field for field in editable if field.kind in kinds or not kinds]
+
+
+@dataclass
+class Mention:
+    kind: Literal["date", "time", "number", "choice", "boolean", "shaped", "name", "words"]
+    start: int
+    end: int
+    readings: dict[str, list[Any]]
+    """For each field that could take it, what it would mean there. Several readings, or none, need a question."""
+    leaning: dict[str, float] = field(default_factory=dict)
+    """What its own shape says for or against each field."""
+    role: str | None = None
+
+
+class Word(NamedTuple):
+    text: str
+    """Folded."""
+    start: int
+    end: int
+    clause: int
+
+
+def phrase_words(text: str) -> list[str]:
+    return [word.text for word in Message(text).words]
+
+
+class Message:
+    def __init__(self, text: str) -> None:
+        self.text = unicodedata.normalize("NFC", text)
+        self.flat = flatten(self.text)
+        self._taken = bytearray(len(self.text))
+        breaks = [match.start() for match in BREAK.finditer(self.text)]
+        # "Checking in" is one word, and its "in" is no preposition.
+        joined = {match.start(): match for match in _CHECKING.finditer(self.flat)}
+        self.words: list[Word] = []
+        for match in WORD.finditer(self.text):
+            if not self.words or match.start() >= self.words[-1].end:
+                verb = joined.get(match.start())
+                word, end = (verb[1] + verb[2], verb.end()) if verb else (fold(match[0]), match.end())
+                self.words.append(Word(word, match.start(), end, bisect_left(breaks, match.start())))
+        self._starts = [word.start for word in self.words]
+
+    def take(self, start: int, end: int, taken: bool = True) -> None:
+        """Mark a stretch as explained, so that nothing else is read from it."""
+        self._taken[start:end] = bytes([taken]) * (end - start)
+
+    def is_free(self, start: int, end: int) -> bool:
+        return not any(self._taken[start:end])
+
+    def within(self, start: int, end: int) -> list[Word]:
+        return self.words[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def before(self, position: int, most: int = 7) -> list[str]:
+        """The words that lead up to a position, the nearest first, back to another value or the clause's start."""
+        place = bisect_left(self._starts, position)
+        here = self.words[min(place, len(self.words) - 1)]
+        return self._untaken(self.words[max(place - most, 0) : place][::-1], here.clause)
+
+    def after(self, position: int, most: int = 4) -> list[str]:
+        place = bisect_left(self._starts, position)
+        return self._untaken(self.words[place : place + most], self.words[max(place - 1, 0)].clause)
+
+    def _untaken(self, words: list[Word], clause: int) -> list[str]:
+        kept = []
+        for word in words:
+            if word.clause != clause or not self.is_free(word.start, word.end):
+                break
+            kept.append(word.text)
+        return kept
+
+    def opens_sentence(self, word: Word) -> bool:
+        return bool(re.search(r"(^|[.!?¿¡\n])[\s\"“«(]*$", self.text[max(word.start - 5, 0) : word.start]))
+
+    def is_capitalised(self, word: Word) -> bool:
+        """In a way that marks a name: not by opening a sentence, and not "I"."""
+        return self.text[word.start].isupper() and word.text != "i" and not self.opens_sentence(word)
+
+    def is_common(self, word: Word) -> bool:
+        return word.text in COMMON

@@ -1,0 +1,147 @@
+"""Days and times in a message."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from zoneinfo import ZoneInfo
+
+from tools.dates import windows
+from tools.dates.clock import find_times
+from tools.forms.form import Field
+from tools.forms.understanding.labels import labels_of
+from tools.forms.understanding.message import Mention, Message, Situation
+from tools.forms.understanding.vocabulary import FROM, TO
+
+DAY = dt.timedelta(days=1)
+_RANGE = re.compile(
+    r"\S (?:to|until|till|through|thru|and|al?|hasta|y) \S|\w ?- ?\d\d? [a-z]|[a-z] \d\d? ?- ?\d"
+)
+_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|lunes|martes|miercoles|jueves|viernes|sabado|domingo"
+_LEAD = r"(?:(?:on|the|from|to|until|till|through|for|el|del|al|desde|hasta|para|dia) )*"
+_BARE_DAY = re.compile(rf"{_LEAD}(?:(?P<number>\d\d?)(?:st|nd|rd|th)?|{_WEEKDAY})")
+_EVENING = re.compile(r"\b(tonight|evening|afternoon|tarde|noche)\b")
+_SAME_DAY = re.compile(r"\b(same day|(just|only) (that|one) day|mismo dia|solo (ese|un) dia)\b")
+# At other hours, only one of the two readings falls in anyone's working day.
+_EITHER_HALF = (6, 7, 8)
+
+
+def find_moments(message: Message, situation: Situation) -> list[Mention]:
+    times = list(_times(message, situation))
+    for mention in times:
+        message.take(mention.start, mention.end)
+    days = list(_days(message, situation))
+    for mention in days:
+        message.take(mention.start, mention.end)
+    for field in situation.fields("date-time"):
+        _combine(field, days, times, situation)
+    return times + days
+
+
+def _times(message: Message, situation: Situation) -> Iterator[Mention]:
+    fields = situation.fields("time", "date-time")
+    awaited = any(field.name in situation.asked for field in fields)
+    lead = (
+        "at "
+        if awaited and re.match(r"\w+([ :.]\w+)?\W*$", message.flat) and message.flat[:3] != "at "
+        else ""
+    )
+    for found in find_times(lead + message.text):
+        start, end = max(found.start - len(lead), 0), found.end - len(lead)
+        if not message.is_free(start, end) or (
+            found.ambiguous and (not fields or _names_a_place(message, end))
+        ):
+            continue
+        morning = found.time.replace(hour=found.time.hour % 12)
+        evening = morning.replace(hour=morning.hour + 12)
+        readings = [found.time]
+        if found.ambiguous and _EVENING.search(message.flat):
+            readings = [evening]
+        elif found.ambiguous and morning.hour in _EITHER_HALF:
+            readings = [morning, evening]
+        yield Mention(
+            "time", start, end, {field.name: [f"{time:%H:%M}" for time in readings] for field in fields}
+        )
+
+
+def _names_a_place(message: Message, end: int) -> bool:
+    """As in "at 5 Mill Lane"."""
+    return bool(re.match(r" (?!I\b)[A-ZÁÉÍÓÚ]", message.text[end : end + 3]))
+
+
+def _read(text: str, today: dt.date, situation: Situation, past: bool) -> list[windows.Mention]:
+    return windows.find_mentions(text, today, situation.day_first, "past" if past else "future", asking=True)
+
+
+def _days(message: Message, situation: Situation) -> Iterator[Mention]:
+    fields, labels = situation.fields("date", "date-time"), labels_of(situation.form)
+    awaited = any(field.name in situation.asked for field in fields)
+    lead = "el " if awaited and re.fullmatch(r"\d\d?\W*", message.flat) else ""
+    found: dict[tuple[int, int, str | None], dict[str, list[str]]] = {}
+    for past in {labels[field.name].past for field in fields} or {False}:
+        names = [field.name for field in fields if labels[field.name].past == past]
+        for phrase in _read(lead + message.text, situation.today, situation, past):
+            start, end = max(phrase.start - len(lead), 0), phrase.end - len(lead)
+            first, last = phrase.span.start, phrase.span.end - DAY
+            link = _RANGE.search(message.flat, start, end)
+            if first != last and link:
+                ends = {(start, link.end() - 1, FROM): [first], (link.end() - 1, end, TO): [last]}
+            else:
+                # "Next week" or "before Friday" is no one day, so it is asked about and not guessed.
+                exact = first == last and phrase.side not in ("before", "after")
+                ends = {
+                    (start, end, {"since": FROM, "until": TO}.get(phrase.side or "", "")): [first] * exact
+                }
+            for place, days in ends.items():
+                found.setdefault(place, {}).update(
+                    {name: [day.isoformat() for day in days] for name in names}
+                )
+    for (start, end, role), readings in found.items():
+        clear = any(readings.values()) or (fields and not _names_a_place(message, end))
+        # A time may have taken the end of "Friday evening".
+        if message.is_free(start, start + 1) and (
+            clear or message.flat[start:end] == message.text[start:end]
+        ):
+            yield Mention("date", start, end, readings, role=role or None)
+    opening = [value for name, value in situation.values.items() if labels[name].role == FROM]
+    if (same := _SAME_DAY.search(message.flat)) and opening:
+        closing = [field.name for field in situation.fields("date") if labels[field.name].role == TO]
+        yield Mention("date", *same.span(), dict.fromkeys(closing, opening[:1]), role=TO)
+
+
+def _combine(field: Field, days: list[Mention], times: list[Mention], situation: Situation) -> None:
+    """Each time goes with the nearest day, or else with the day that the form already has."""
+    held = [situation.values.get(other.name) for other in (field, *situation.fields("date-time"))]
+    own, known = held[0], next(filter(None, held), None)
+
+    def moments(dates: list[str], hours: list[str]) -> list[str]:
+        zone = ZoneInfo(situation.time_zone)
+        local = (dt.datetime.fromisoformat(f"{day}T{hour}") for day in dates for hour in hours)
+        return [moment.replace(tzinfo=zone).isoformat() for moment in local]
+
+    for time in times:
+        day = min(days, key=lambda day: abs(day.start - time.start), default=None)
+        dates = day.readings.get(field.name, []) if day else [known[:10]] if known else []
+        time.readings[field.name] = moments(dates, time.readings[field.name])
+        time.role = day.role if day and len(days) > 1 else None
+    for day in days:
+        dates = day.readings.pop(field.name, [])
+        if not times:
+            day.readings[field.name] = moments(dates, [own[11:16]] if own else [])
+
+
+def anchored(said: str, field: Field, values: dict[str, str], situation: Situation) -> str | None:
+    """A bare "the 6th" or "Tuesday" counts from the start that it ends, or from the day that it corrects."""
+    labels, bare = labels_of(situation.form), _BARE_DAY.fullmatch(said)
+    opening = [values.get(f.name) for f in situation.fields("date") if labels[f.name].role == FROM]
+    start = opening[0] if opening and labels[field.name].role == TO else None
+    if not bare or field.many or not (held := start or situation.values.get(field.name)):
+        return None
+    anchor = dt.date.fromisoformat(held)
+    if not start:
+        anchor = anchor.replace(day=1) if bare["number"] else anchor - anchor.weekday() * DAY
+    found = _read(f"el {bare['number']}" if bare["number"] else said, anchor, situation, past=False)
+    if not found:
+        return None
+    day = found[0].span.start
+    plausible = day <= situation.today if labels[field.name].past else day >= situation.today
+    return day.isoformat() if start or plausible else None

@@ -1,0 +1,142 @@
+"""Numbers and amounts in a message. What follows a number tells which field it is for."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from tools.forms.form import Field
+from tools.forms.intent import roots
+from tools.forms.understanding.labels import Label, labels_of
+from tools.forms.understanding.message import Mention, Message, Situation
+from tools.forms.understanding.vocabulary import COMMON, CURRENCIES, DAYS, HEADCOUNT, MONEY, UNITS
+from tools.text.numbers import Number, find_numbers
+
+NEVER = -9.0
+_SIGN_BEFORE = re.compile(r"([$€£]|\b(?:eur|usd|gbp)) ?$", re.IGNORECASE)
+_SIGN_AFTER = re.compile(r" ?([$€£%])")
+_GLUED = re.compile(r"(?:st|nd|rd|th|º)\b|[:/@]\w|-\d|[a-z]+\d")
+_ALONE = re.compile(
+    r"\b(?:(?:just|only) (?:for )?(?:me|myself)|(?:by|for) myself|solo (?:yo|para mi)|yo sol[oa])\b"
+)
+_ONE = re.compile(r"\b(?:an?(?: single)?|single)(?= [a-z])")
+_COUNTING = frozenset({"for", "of", "are", "para", "somos", "seremos"})
+
+
+def find_quantities(message: Message, situation: Situation) -> Iterator[Mention]:
+    fields, labels = situation.fields("integer", "number"), labels_of(situation.form)
+    numbers = [number for number in _numbers(message, situation) if message.is_free(number.start, number.end)]
+    for number in numbers:
+        said, following = message.flat[number.start : number.end], message.after(number.end, 3)
+        sign = _SIGN_BEFORE.search(message.text, 0, number.start) or _SIGN_AFTER.match(
+            message.text, number.end
+        )
+        nouns = [sign[1].lower()] if sign else _nouns(following)
+        unit = {"%": "share"}.get(sign[1], MONEY) if sign else _unit(nouns)
+        leading = message.before(number.start, 2)
+        article = said in ("a", "an", "un", "una") or (said == "one" and not _COUNTING & {*leading[:1]})
+        leaning = {
+            field.name: _leaning(field, labels[field.name], unit, nouns, leading, situation)
+            for field in fields
+        }
+        # An article is the number one only before the very thing that was asked for, or before its unit.
+        if article:
+            alone = said == "one" and not nouns and not {"the", "that", "this", "which"} & {*leading[:1]}
+            sure = said == "one" or unit not in (None, HEADCOUNT, MONEY, "rooms") or nouns[:1] == ["persona"]
+            leaning = {
+                name: lean
+                for name, lean in leaning.items()
+                if (lean >= 2 and (sure or name in situation.asked)) or (alone and name in situation.asked)
+            }
+        if _is_part_of_a_name(message, number, counted=bool(unit) or max(leaning.values(), default=0) >= 2):
+            continue
+        readings = {
+            name: _readings(number, situation.form.fields[name], labels[name], unit, nouns)
+            for name in leaning
+        }
+        if readings or not article:
+            yield Mention("number", number.start, number.end, readings, leaning)
+    for alone_ in _ALONE.finditer(message.flat) if not numbers else ():
+        counts = [field.name for field in fields if labels[field.name].about == HEADCOUNT]
+        yield Mention("number", *alone_.span(), {name: [1] for name in counts}, dict.fromkeys(counts, 1.0))
+
+
+def _numbers(message: Message, situation: Situation) -> list[Number]:
+    """The words of both languages are read, since a short reply does not show which it is in."""
+    found = find_numbers(message.text, situation.language)
+    if len(message.words) <= 3:
+        found = found or find_numbers(message.text, "en" if situation.language == "es" else "es")
+    if situation.language == "en":
+        articles = [Number(Decimal(1), *match.span()) for match in _ONE.finditer(message.flat)]
+        for article in articles:
+            scaled = any(0 <= number.start - article.end <= 1 for number in found)
+            counted = _unit(message.after(article.end, 1)) and "of" not in message.after(article.end, 2)
+            found += [article] if counted and not scaled else []
+    return found
+
+
+def _nouns(following: list[str]) -> list[str]:
+    if following[:2] in (["of", "us"], ["de", "nosotros"]):
+        return ["people"]
+    rest = following[1:] if following[:1] in (["more"], ["de"]) else following
+    end = next((n for n, word in enumerate(rest) if word in COMMON and not _unit([word])), len(rest))
+    return rest[: min(end, 2)]
+
+
+def _unit(nouns: list[str]) -> str | None:
+    return next((unit for word in nouns for unit, members in UNITS.items() if word in members), None)
+
+
+def _leaning(
+    field: Field, label: Label, unit: str | None, nouns: list[str], leading: list[str], situation: Situation
+) -> float:
+    if roots(" ".join(nouns)) & label.named or (unit and unit == label.about):
+        return 3
+    if unit:
+        return (
+            1
+            if unit == MONEY and field.kind == "number" and not label.about
+            else NEVER
+            if label.about
+            else -1
+        )
+    if nouns:
+        return 2 if roots(" ".join(nouns)) & label.described else -0.25
+    if label.about == HEADCOUNT and _COUNTING & {*leading[:1]}:
+        return 1
+    return 0.5 if len(situation.fields("integer", "number")) == 1 else 0.25 * situation.correcting
+
+
+def _is_part_of_a_name(message: Message, number: Number, counted: bool) -> bool:
+    """As in "12 Mill Lane", "Apollo 13", "3rd" and "PO-17"."""
+    before, after = message.text[: number.start], message.text[number.end :]
+    if _GLUED.match(after) or re.search(r"(\w-|[^\W\d]|[#/])$", before[-2:]):
+        return not counted or bool(_GLUED.match(after))
+    inside = message.within(number.start, number.end)
+    previous = message.within(0, number.start)[-1:] if before.endswith(" ") else []
+    follows_name = any(
+        word.clause == inside[0].clause
+        and message.is_capitalised(word)
+        and message.is_free(word.start, word.end)
+        for word in previous
+    )
+    begins_name = re.match(r" (?!I\b)([A-ZÁÉÍÓÚ]|\d+(st|nd|rd|th)\b)", after) and message.after(number.end, 1)
+    return not counted and bool(follows_name or begins_name or message.is_capitalised(inside[0]))
+
+
+def _readings(
+    number: Number, field: Field, label: Label, unit: str | None, nouns: list[str]
+) -> list[int | float]:
+    currency = next((code for code, names in CURRENCIES.items() if names & {*nouns}), None)
+    currency = "USD" if nouns == ["$"] and label.currency in ("EUR", "GBP") else currency
+    if label.currency and currency not in (None, label.currency):
+        return []
+    values = [number.value]
+    if number.other is not None:
+        # Money and counts have no third decimal, so for them `1.500` and `1,500` both mean thousands.
+        if MONEY in (unit, label.about) or field.kind == "integer":
+            values = [max(number.value, number.other, key=abs)]
+        elif number.ambiguous:
+            values.append(number.other)
+    if label.about == DAYS and nouns[:1] and nouns[0].startswith(("week", "semana")):
+        values = [value * (1 if roots(nouns[0]) & label.named else 7) for value in values]
+    return [int(value) if value == int(value) else float(value) for value in values]
