@@ -33,19 +33,29 @@ _TIME = re.compile(
     r"(?P<clock> ?(?:o['\"]? ?clock|en punto|hs?|hrs|horas)\b)?"
     rf"(?: ?(?P<half>[ap])\.? ?m\b\.?)?(?: (?:in the|at|de la|del|por la|this|to) ?(?P<period>{_PERIOD}))?)"
 )
+_OPENS_RANGE = re.compile(r"\b(?:from|between|de|entre) (?P<hour>\d\d?)(?: (?:to|and|a|y) | ?- ?)$")
 _NOT_A_TIME = re.compile(r"[\w%/]|[.,:-]\d| ?[%¤$]| (?:de|of|por ciento|percent|\w{3,}s|people)\b")
 
 
 def find_times(text: str) -> list[FoundTime]:
     """A bare number is no time: it needs "at", "a las", minutes after a colon or a part of the day."""
     flat = flatten(text)
-    found = []
+    found: list[FoundTime] = []
     position = 0
     while match := _TIME.search(flat, position):
         time = _read(match)
-        found += [time] if time else []
+        found += [*_range_start(flat, time, found[-1].end if found else 0), time] if time else []
         position = match.end() if time else match.start() + 1
     return found
+
+
+def _range_start(flat: str, end: FoundTime, position: int) -> list[FoundTime]:
+    """The bare hour that opens "from 2 to 4 pm": the last time that the clock showed it before the end."""
+    opening = _OPENS_RANGE.search(flat, max(position, end.start - 24), end.start)
+    if opening is None or not 1 <= (hour := int(opening["hour"])) <= 23:
+        return []
+    hour += 12 if hour + 12 <= end.time.hour else 0
+    return [FoundTime(dt.time(hour), opening.start(), opening.end("hour"), end.ambiguous)]
 
 
 def _count(words: str) -> int:
@@ -66,7 +76,8 @@ def _read(match: re.Match[str]) -> FoundTime | None:
     lead = match["lead"] or re.search(r"\b(?:at|a las?) $", match.string[match.start() : match.start("hour")])
     spoken = match["way"] and (match["way"] == "past" or match["offset"] in _FRACTIONS)
     clock = match["clock"] and match["clock"].strip() not in ("h", "horas", "hrs")
-    plain = match["half"] or period or spoken or clock or match["mark"] in (":", "h")
+    ranged = match["clock"] and _OPENS_RANGE.search(match.string, max(match.start() - 24, 0), match.start())
+    plain = ranged or match["half"] or period or spoken or clock or match["mark"] in (":", "h")
     if (match["way"] and not spoken and match["way"] in ("to", "till") and match["offset"].isdigit()) or not (
         plain or (lead and not _NOT_A_TIME.match(match.string, match.end()))
     ):

@@ -119,7 +119,11 @@ def month(scene: Scene, name: Token, word: Token | None = None) -> Term:
         spanish_name = name.text in ("julio", "abril", "mayo") and capital
         person = spanish_name and scene.precedes(name, r"\b(?:de|para|por|sobre|entre) $")
         person = person and not scene.precedes(name, r"\b(?:antes|despues|partir) de $")
-        if person or (name.text in ("mar", "set") and not scene.precedes(name, r"\ben $")):
+        if (
+            person
+            or (name.article and not capital)
+            or (name.text in ("mar", "set") and not scene.precedes(name, r"\ben $"))
+        ):
             doubt = Doubt.COMPANY
         elif not (capital and name.article == "the"):
             doubt = Doubt.PREPOSITION

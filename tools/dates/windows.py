@@ -147,12 +147,14 @@ def _resolved(token: Token, before: Token, scene: Scene, prefer: Preference | No
     if term.cycle is None:
         return term.place(dt.date.min)
     tense = prefer or read_tense(scene.text, token.start)
+    if tense == "future" and (term.cycle, term.grain) == ("week", "range"):
+        return term.first(scene.today, lambda span: span.start >= scene.today)
     if tense == "future":
         ahead = 9999
     elif tense == "past" or (asking and before.symbol in ("since", "of") and term.grain != "day"):
         ahead = 0
     elif tense == "present":
-        ahead = 92 if asking else 274
+        ahead = 92 if asking else 183 if before.symbol == "since" else 274
     elif asking:
         ahead = _SOON.get((term.cycle, term.grain), 0)
     else:

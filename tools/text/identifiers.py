@@ -59,7 +59,7 @@ _CANDIDATE = re.compile(
     rf"|(?P<before>{_CURRENCY} ?)?(?<!\d[.,/-])(?P<digits>(?>{DIGITS}))"
     rf"(?: ?(?P<scale>{_SCALE})| ?(?P<short>k|mm?|mn|bn?)\b)?"
     rf"(?P<after> ?(?:de )?(?:{_MONEY}|{_CURRENCY}(?! ?\d)))?(?(before)|(?![a-z0-9]|[./-]\d|-[a-z]))"
-    r"|(?P<spaced>[a-z]{2,4} \d{4}[ /-]\d{1,6})(?![a-z0-9%]|[.,/:-]\d)"
+    r"|(?P<spaced>[a-z]{2,4} \d{4}[ /-]\d{1,6})(?![a-z0-9%-]|[.,/:]\d)"
     r"|(?:[a-z]{1,6}[_-]){0,3}[a-z]{0,6}\d[a-z0-9]{0,30}(?:[_/-][a-z]{0,6}\d[a-z0-9]{0,20}){0,6}(?:-[a-z]\b)?"
     rf"|(?P<money>{_MONEY}))"
 )

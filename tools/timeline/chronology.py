@@ -60,7 +60,8 @@ def chronology(evidence: list[Evidence], language: Language, day_first: bool) ->
 def _events(piece: Evidence, day_first: bool) -> Iterator[Event]:
     said_on = piece.date if piece.precision == "day" else None
     own = holding(piece.date, piece.precision) if piece.date else None
-    undated, dated = [], False
+    undated: list[str] = []
+    dated = False
     for sentence in split_sentences(piece.text, piece.speakers):
         text = f"{sentence.speaker}: {sentence.text}" if sentence.speaker else sentence.text
         spans = [mention.span for mention in find_mentions(sentence.text, said_on, day_first)]

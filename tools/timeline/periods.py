@@ -30,7 +30,8 @@ _HAS_UNIT = re.compile(rf" {_UNIT}")
 LENGTH = re.compile(
     rf"\b(?P<count>\d{{1,4}}|(?:{_WORD})(?:(?: y |[ -])(?:{_WORD})){{0,2}})(?: \([\w -]{{1,30}}\))?"
     rf"(?P<before> (?:business|working|calendar|court|clear))?[ -](?P<unit>{_UNIT})'?"
-    r"(?P<after> (?:habiles|habil|laborables|naturales|corridos|calendario)(?: (?:judicial|administrativo)e?s)?)?"
+    r"(?P<after> (?:habiles|habil|laborables|naturales|corridos|calendario)(?: (?:judicial"
+    r"|administrativo)e?s)?)?"
 )
 _EVENT = r" (?:[^,;.:()]|\.(?=\d)){3,120}"
 _FROM = (
@@ -39,8 +40,10 @@ _FROM = (
 )
 _START = re.compile(
     rf"(?:,? (?P<near>{_FROM}|(?:siguientes?|posterior(?:es)?|anterior(?:es)?|previ[oa]s?) al?|tras"
-    r"|(?:despues|luego|antes) del?|de (?:antelacion|anticipacion) (?:al?|respecto)|after|following|upon|before"
-    rf"|prior to|(?P<weak>del?|of))|(?: (?:para|to|de|notice|written)\b[^;.:]{{0,70}}?),? (?P<far>{_FROM}|after"
+    r"|(?:despues|luego|antes) del?|de (?:antelacion|anticipacion) (?:al?|respecto)|after|following|upon"
+    r"|before"
+    rf"|prior to|(?P<weak>del?|of))|(?: (?:para|to|de|notice"
+    rf"|written)\b[^;.:]{{0,70}}?),? (?P<far>{_FROM}|after"
     rf"|before|prior to|tras|antes del?)){_EVENT}"
 )
 _OPENING = re.compile(
@@ -48,16 +51,20 @@ _OPENING = re.compile(
 )
 _WITHIN = re.compile(r"(?:dentro de|within|a los)(?: los| las| the)? $")
 _RULE = re.compile(
-    r"\b(?:plazo|termino|dentro de|deb[ei]\w*|tien\w+|ten(?:emos|es|go|dra\w*)|dispon\w+|podra\w*|pued\w+|hay|venc\w+"
-    r"|prescrib\w+|caduc\w+|habiles|preaviso|antelacion|anticipacion|contad\w+|\w+ran?|within|must|shall|may|has|have"
+    r"\b(?:plazo|termino|dentro de|deb[ei]\w*|tien\w+|ten(?:emos|es|go|dra\w*)|dispon\w+|podra\w*"
+    r"|pued\w+|hay|venc\w+"
+    r"|prescrib\w+|caduc\w+|habiles|preaviso|antelacion|anticipacion|contad\w+|\w+ran?|within|must|shall"
+    r"|may|has|have"
     r"|due|deadline|period|term|notice|expires?|payable|business|working|later than|at least|will)\b"
 )
 _STATED = re.compile(r"\b(?:plazo|termino|dentro de|habiles|within|deadline|business days)\b")
 _AFTER_THE_EVENT = re.compile(r" (?:para|y|o|pero|salvo|bajo|si|to (?!the)|and|or|but|unless|if)\b")
 _ASKS = re.compile(
     r"\b(?:plazos?|venc(?:e|en|era|eran|ia|io|imientos?|id[oa]s?)|caduc\w+|prescri(?:be|ben|pcion)|expir\w+"
-    r"|fechas? (?:limite|tope)|hasta cuando|para cuando|cuant[oa]s? (?:tiempo|dias|meses) (?:\w+ )?(?:hay|t[ie]\w+|qued\w+)"
-    r"|deadlines?|due(?! to| dilig| process)|overdue|time limits?|time.barred|limitation periods?|notice periods?"
+    r"|fechas? (?:limite|tope)|hasta cuando|para cuando|cuant[oa]s? (?:tiempo|dias"
+    r"|meses) (?:\w+ )?(?:hay|t[ie]\w+|qued\w+)"
+    r"|deadlines?|due(?! to| dilig| process)|overdue|time limits?|time.barred|limitation periods?"
+    r"|notice periods?"
     r"|by when|until when|how (?:long|much time|many (?:\w+ )?days) (?:\w+ ){1,4}(?:have|got|left))\b"
 )
 
@@ -108,7 +115,7 @@ def list_periods(evidence: list[Evidence], language: Language) -> str:
     ]
     heading = say(
         language,
-        es="Plazos que se cuentan desde un hecho (sin calcular: comprueba cuándo empiezan y qué días cuentan):",
+        es="Plazos que se cuentan desde un hecho (sin calcular: comprueba su inicio y qué días cuentan):",
         en="Periods counted from an event (not calculated: check when they start and which days count):",
     )
     return "\n".join([heading, "", *lines]) if lines else ""

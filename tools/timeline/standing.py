@@ -1,4 +1,4 @@
-"""Which of several conflicting statements is in force. Nothing is dropped: evidence is marked and reordered."""
+"""Which of several conflicting statements is in force. Evidence is marked and reordered, never dropped."""
 
 import datetime as dt
 from typing import Literal

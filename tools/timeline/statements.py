@@ -117,7 +117,7 @@ class _Reading:
             return
         dates = [mention for mention in self.dates if start <= mention.start < end]
         for value in read_values(text, attribute, where, dates):
-            rest = without(text, [value, *dates])
+            rest = without(without(text, [value]), dates)
             names = _names(rest if value.kind != "person" else matters(rest))
             if says.MINE.search(flat) and value.kind == "amount" and not names:
                 names = self._own_name()

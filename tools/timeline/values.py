@@ -1,6 +1,7 @@
 """The values that a clause gives: amounts, percentages, lengths of time, days, people and addresses."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from tools.dates.terms import DAY
@@ -25,7 +26,8 @@ class Value(NamedTuple):
 
 _PERCENT = re.compile(r" ?(?:%|por ciento|per ?cent)")
 _REPLACED = re.compile(
-    r"\b(?:en (?:lugar|vez) del?|antes|ya no es|no(?: es| son)?|instead of|not|previously|formerly|up from|down from"
+    r"\b(?:en (?:lugar|vez) del?|antes|ya no es|no(?: es| son)?|instead of|not|previously|formerly"
+    r"|up from|down from"
     r"|sustituye a|reemplaza a|replaces|replacing|over from|sube|baja|aumenta(?: en)?|(?:aumento|subida) del?"
     r"|(?:increase|rise) of|(?:up|down|rises|increases?d?|reduced) by)(?: de| el| la| un| los)? ?$"
 )
@@ -41,7 +43,7 @@ def read_values(
     return _final(_values(text, flat, attribute, where, dates), flat)
 
 
-def without(text: str, parts: list[Value | Mention] | list[Name]) -> str:
+def without(text: str, parts: Sequence[Value | Mention | Name]) -> str:
     """With `parts` blanked out, and everything else in its place."""
     for part in parts:
         text = text[: part.start] + "·" * len(text[part.start : part.end]) + text[part.end :]

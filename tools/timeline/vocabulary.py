@@ -35,20 +35,21 @@ _ATTRIBUTES = {
     "address": "domicilio direccion address",
     "phone": "telefono movil phone",
     "email": "correo email e-mail",
-    "holder": """lleva llevara llevar llevando a_cargo encargad[oa] encarga responsable asume asignad[oa] contacto
-        handles? handling handled in_charge leads takes_over taken_over took_over assigned responsible contact""",
+    "holder": """lleva llevara llevar llevando a_cargo encargad[oa] encarga responsable asume
+        asignad[oa] contacto handles? handling handled in_charge leads takes_over taken_over took_over
+        assigned responsible contact""",
 }
 ATTRIBUTES = {name: _any(words) for name, words in _ATTRIBUTES.items()}
 DATED = {"term", "hearing", "delivery", "audit", "signing", "meeting"}
 WRITTEN = {"address", "phone", "email"}
 
 CHANGE = _any(
-    """ahora nuev[oa]s? pasa* sub[ei]* baj[ao] bajar* aument* increment* reduc* rebaj* actualiz* modific* cambi*
-    corrig* correccion rectific* perdon aplaz* pospu* pospo* adelant[ao] reprogram* traslad* prorrog* ampli[ao]
-    sustitu* reemplaz* asume adenda anexo enmienda en_lugar_de en_vez_de a_partir now new rises? rose rais*
-    increas* goes_up went_up drops? dropped lower* cut updat* amend* chang* revis(?:ed|es) correct(?:ed|ion)
-    sorry moved? moves postponed rescheduled adjourned extended replac* (?:takes?|taken|took)_over instead
-    addendum effective"""
+    """ahora nuev[oa]s? pasa* sub[ei]* baj[ao] bajar* aument* increment* reduc* rebaj* actualiz* modific*
+    cambi* corrig* correccion rectific* perdon aplaz* pospu* pospo* adelant[ao] reprogram* traslad* prorrog*
+    ampli[ao] sustitu* reemplaz* asume adenda anexo enmienda en_lugar_de en_vez_de a_partir now new rises?
+    rose rais* increas* goes_up went_up drops? dropped lower* cut updat* amend* chang* revis(?:ed|es)
+    correct(?:ed|ion) sorry moved? moves postponed rescheduled adjourned extended replac*
+    (?:takes?|taken|took)_over instead addendum effective"""
 )
 PROPOSAL = _any(
     """borrador propuesta propon* propus* ofert* ofre[cz]* contraoferta sugier* sugiri* plante[ao] pid[eoi]*
@@ -71,9 +72,9 @@ HEDGE = _any(
 ALSO = _any("tambien ademas otr[oa] segund[oa] adicional also too another second additional")
 # A payment or a result is true for ever, and the next one does not replace it.
 TRANSACTION = _any(
-    """pago_(?!de|del|es)* pagamos pague pagaron pagad[oa] abono abonamos cobr(?:o|amos|aron) transferencia recibo
-    factur* ingres* gast(?:o|amos|aron) ventas adeuda paid received invoic* billed transferred spent revenues?
-    sales owes"""
+    """pago_(?!de|del|es)* pagamos pague pagaron pagad[oa] abono abonamos cobr(?:o|amos|aron) transferencia
+    recibo factur* ingres* gast(?:o|amos|aron) ventas adeuda paid received invoic* billed transferred spent
+    revenues? sales owes"""
 )
 MINE = _any("mi mis me gano cobro my i")
 TAKES_EFFECT = re.compile(
@@ -84,8 +85,9 @@ FIRST_VALUE = _any(
 )
 # Words of titles and forms of address, which have capitals and name nobody.
 NOBODY = _any(
-    """contrato acuerdo acta nota notas minuta carta informe clausula llamada caso expediente cliente abogad[oa]
-    arrendador* arrendatari* inquilin* partes? sr sra don dona dr dra hola buen[oa]s gracias ok vale usd eur iva
-    contract agreement lease minutes notes? letter report memo call clause section case matter client lawyer
-    landlord tenant party parties mr mrs ms hi hello dear thanks yes vat re fwd chat whatsapp final"""
+    """contrato acuerdo acta nota notas minuta carta informe clausula llamada caso expediente cliente
+    abogad[oa] arrendador* arrendatari* inquilin* partes? sr sra don dona dr dra hola buen[oa]s gracias ok
+    vale usd eur iva contract agreement lease minutes notes? letter report memo call clause section case
+    matter client lawyer landlord tenant party parties mr mrs ms hi hello dear thanks yes vat re fwd chat
+    whatsapp final"""
 )
