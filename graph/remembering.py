@@ -11,32 +11,37 @@ from tools.text.markdown import plain
 from tools.text.words import content_words, fold
 
 _POLITE = r"^[\s¿¡]*(?:(?:please|por favor|and|also|y|can you|could you|puedes|podr[ií]as)\b[\s,]*)*"
-_ADD = re.compile(
-    _POLITE
-    + r"(?:(?:remember|keep in mind|bear in mind|(?:do not|don'?t) forget|memori[sz]e)(?: that\b|:|,| (?=(?:my|our|I|we)\b))"
-    r"|(?:recuerda|record[aá]r?|recuerde|acu[eé]rdate(?: de)?|acord[aá]te(?: de)?|memoriza|ten(?:é|ga)? (?:en cuenta|presente)|no (?:te )?olvides(?: de)?)(?: que\b|:)"
-    r"|(?:for future reference|para el futuro)[,:]|(?=(?:from now on|de ahora en adelante|a partir de ahora)\b))"
-    r"\s*(?P<fact>.+)",
-    re.IGNORECASE | re.DOTALL,
+
+
+def _order(*wordings: str, then: str = r"\W*$") -> re.Pattern[str]:
+    return re.compile(f"{_POLITE}(?:{'|'.join(wordings)}){then}", re.IGNORECASE | re.DOTALL)
+
+
+_ADD = _order(
+    r"(?:remember|(?:keep|bear) in mind|(?:do not|don'?t) forget|memori[sz]e)"
+    r"(?: that\b|:|,| (?=(?:my|our|I|we)\b))",
+    r"(?:recuerd[ae]|record[aá]r?|(?:acu[eé]rdate|acord[aá]te|no (?:te )?olvides)(?: de)?|memoriza"
+    r"|ten(?:[eé]|ga)? (?:en cuenta|presente))(?: que\b|:)",
+    r"(?:for future reference|para el futuro)[,:]",
+    r"(?=(?:from now on|de ahora en adelante|a partir de ahora)\b)",
+    then=r"\s*(?P<fact>.+)",
 )
-_LIST = re.compile(
-    _POLITE + r"(?:what (?:do|did|have) you (?:remember(?:ed)?(?: about me)?|know about me)"
-    r"|what (?:did|have) I (?:ask|asked|tell|told) you to remember|(?:show|list)(?: me)? (?:my|your) memor(?:y|ies)"
-    r"|qu[eé] (?:recuerdas|record[aá]s)(?: (?:de|sobre) m[ií])?|qu[eé] sab[eé]s (?:de|sobre) m[ií]"
-    r"|qu[eé] te (?:ped[ií]|he pedido) (?:que recordaras|recordar)|mu[eé]stra(?:me)? (?:mi|tu) memoria)\W*$",
-    re.IGNORECASE,
+_LIST = _order(
+    r"what (?:do|did|have) you (?:remember(?:ed)?(?: about me)?|know about me)",
+    r"what (?:did|have) I (?:ask|asked|tell|told) you to remember",
+    r"(?:show|list)(?: me)? (?:my|your) memor(?:y|ies)",
+    r"qu[eé] (?:(?:recuerdas|record[aá]s)(?: (?:de|sobre) m[ií])?|sab[eé]s (?:de|sobre) m[ií])",
+    r"qu[eé] te (?:ped[ií]|he pedido) (?:que recordaras|recordar)",
+    r"mu[eé]stra(?:me)? (?:mi|tu) memoria",
 )
-_CLEAR = re.compile(
-    _POLITE
-    + r"(?:forget (?:everything|all)(?: you (?:know|remember))? about me|(?:clear|erase|delete|wipe) (?:my|your) memory"
-    r"|olv[ií]da(?:te de)? todo (?:lo que (?:sabes|recuerdas) )?(?:de|sobre) m[ií]|borra (?:mi|tu|la) memoria)\W*$",
-    re.IGNORECASE,
+_CLEAR = _order(
+    r"forget (?:everything|all)(?: you (?:know|remember))? about me",
+    r"(?:clear|erase|delete|wipe) (?:my|your) memory",
+    r"olv[ií]da(?:te de)? todo (?:lo que (?:sabes|recuerdas) )?(?:de|sobre) m[ií]",
+    r"borra (?:mi|tu) memoria",
 )
-_ERASE = re.compile(
-    _POLITE + r"(?:forget|stop remembering|olv[ií]d[aá](?:te)?)\s+"
-    r"(?:(?:that|about|what I (?:said|told you) about|que|lo de|lo que (?:te )?dije (?:de|sobre))\s)?(?P<fact>[^,;?]+)$",
-    re.IGNORECASE,
-)
+_ERASE = _order("forget", "stop remembering", r"olv[ií]d[aá](?:te)?", then=r"\s(?P<fact>[^,;?]+)$")
+_SAYING = {"said", "told", "dije"}
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ def obey(order: Order, notes: Notes, language: Language) -> str:
 
 def meant(order: Order, notes: Notes) -> list[Note]:
     """The notes that share the most words with what is to be forgotten, if they share half."""
-    asked = {word[:5] for word in content_words(order.fact)}
+    asked = {word[:5] for word in content_words(order.fact) if word not in _SAYING}
     shared = [(sum(word in fold(note.text) for word in asked), note) for note in notes.all()]
     most = max((count for count, _ in shared), default=0)
     return [note for count, note in shared if count == most and 2 * count >= len(asked)]

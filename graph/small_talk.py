@@ -20,7 +20,8 @@ _REPLIES = [
         "I am Legajo, a program that answers from what your firm knows, and cites its sources.",
     ),
     (
-        r"\b(hi|hello|hey|morning|afternoon|evening|how are you|hola|buenas|buenos|buen dia|que tal|como estas)\b",
+        r"\b(hi|hello|hey|morning|afternoon|evening|how are you"
+        r"|hola|buen[ao]s|buen dia|que tal|como estas)\b",
         "¡Hola! ¿Qué necesitas? Escribe «ayuda» para ver lo que puedo hacer aquí.",
         'Hello! What do you need? Type "help" to see what I can do here.',
     ),

@@ -93,7 +93,7 @@ class Inventory:
                 en=f"The language model is {name}: it is sent your questions and the passages found.",
             )
         return self._say(
-            es="No hay ningún modelo de lenguaje, así que respondo con pasajes, listas y consultas guardadas.",
+            es="Sin modelo de lenguaje, respondo con pasajes, listas y consultas guardadas.",
             en="No language model is named, so I answer with passages, lists and saved queries.",
         )
 

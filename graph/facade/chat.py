@@ -12,12 +12,16 @@ from sqlalchemy import update
 from graph import assistant
 from graph.checkpoints import open_checkpointer, open_store
 from graph.facade.base import Operations
+from graph.remembering import read_order
+from graph.routing.plan import Plan
+from graph.routing.router import Router
 from graph.specialists import SPECIALISTS
 from tools.result import Language, Result
 from tools.services import Services
 from tools.storage.tables.threads import threads
 from tools.storage.threads import find_thread
-from tools.task import Decision, Filters
+from tools.task import Decision, Filters, Task
+from tools.text.language import detect_language
 from tools.trace import TraceEvent
 
 
@@ -77,6 +81,19 @@ class Chat(Operations):
             elif on_event:
                 on_event(TraceEvent.model_validate(chunk))
         return Result.model_validate(updates["supervisor"]["result"])
+
+    def route(self, message: str, after: tuple[str, str] | None = None) -> Plan:
+        """Where a message would go with no language model. `after` is the last question, and its route."""
+        task = Task(
+            message=message,
+            question=message,
+            now=self.services.local_time(),
+            language=detect_language(message, self.services.region.language),
+            previous=after and Result(route=after[1].split("+")),
+        )
+        if read_order(message):
+            return Plan(reply="chat")
+        return Router(self.services, self.scope, task, after[0] if after else None).plan()
 
     def agents(self, language: Language) -> dict[str, str]:
         """The names that `agent` takes, with their titles."""

@@ -6,12 +6,14 @@ from tools.text.words import fold
 
 _SEARCH = (
     r"(?:search|look|check|find|verify|research|browse|see"
-    r"|busc\w*|busqu\w*|mira\w*|consulta(?:r|lo)?|averigu\w+|investig\w+|verific\w+|comprueb\w+|fijate|revis\w+)"
+    r"|bus[cq]\w*|mira\w*|consulta(?:r|lo)?|averigu\w+|investig\w+|verific\w+|comprueb\w+|fijate|revis[ae]r?)"
 )
-_THE_WEB = r"(?:(?:on|in|from|with|against|and|search|check|use|browse) the (?:web|internet)|(?:en|por|con|y) (?:internet|la web))"
-# "Online" and "the web" are also things that documents are about, so they count only beside a verb of searching.
+_THE_WEB = (
+    r"(?:(?:on|in|from|with|against|and|use) the (?:web|internet)|(?:en|por|con|y) (?:internet|la web))"
+)
+# Documents can be about "online" things too, so such words count only after a verb of searching.
 _ASKS_FOR_THE_WEB = re.compile(
-    rf"https?://|\bwww\.|^\W*google(?:a\w*)? (?:the|for|it|that|el|la|lo|los|las)\b|\b(?:web|internet) search\b"
+    rf"https?://|\bwww\.|^\W*google(?:a\w*)? (?:the|for|it|that|el|l[ao]s?)\b|\b(?:web|internet) search\b"
     rf"|\b(?:search|check|browse) (?:the )?(?:web|internet)\b|\bbusqueda (?:web|en internet)\b"
     rf"|\b{_SEARCH}\b.*\b(?:{_THE_WEB}|online|en linea|en la red|(?:on|en) google)\b"
     r"|\b(?:internet|web) (?:says?|dice)\b|\bdice (?:internet|la web)\b"

@@ -1,0 +1,76 @@
+"""The routing step alone, in the demo firm's workspace, with no language model and no agent run."""
+
+from pathlib import Path
+from typing import Any
+
+from evals.lab import Lab
+from evals.suite import Case, Output, Scores, Suite, Target, read_lines
+from graph.demo.firm import fill_demo
+from graph.facade import Legajo
+from graph.routing.classifier import Classifier
+
+# The web must count as set up. Nothing is ever sent to it, since no agent runs.
+UNUSED_SEARCH_SERVICE = "http://search.invalid"
+
+
+def read_cases(data: Path) -> list[Case]:
+    """Exported feedback can be read too. A thumb down says nothing of the right route, and is left out."""
+    return [
+        Case(str(row["id"]), {"text": row["text"], "previous": row.get("previous")}, {"route": row["route"]})
+        for row in read_lines(data / "cases.jsonl", "id", "text", "route")
+        if row["route"]
+    ]
+
+
+def demo(lab: Lab) -> Legajo:
+    firm = lab.workspace(searxng_url=UNUSED_SEARCH_SERVICE)
+    fill_demo(firm)
+    return firm
+
+
+def legajo(lab: Lab) -> Target:
+    chat = lab.shared(demo).chat
+
+    def route(inputs: dict[str, Any]) -> Output:
+        previous = inputs["previous"]
+        plan = chat.route(inputs["text"], previous and (previous["text"], previous["route"]))
+        return {"route": plan.route, "sure": plan.sure, "offered": plan.alternative}
+
+    return route
+
+
+def classifier_alone(lab: Lab) -> Target:
+    """The same examples, without the workspace, the last turn or the rules that guard the web."""
+    classifier = lab.shared(demo).services.shared(Classifier)
+
+    def route(inputs: dict[str, Any]) -> Output:
+        scores = classifier.scores(inputs["text"])
+        return {"route": max(scores, key=scores.__getitem__)}
+
+    return route
+
+
+def score(case: Case, output: Output | None) -> Scores:
+    output = output or {"route": "", "sure": True}
+    wanted, chosen = set(case.expected["route"].split("+")), set(output["route"].split("+"))
+    # Looking up what a form is to be filled from is part of filling it.
+    right = chosen == wanted or (wanted == {"form"} and output["route"] == "rag+form")
+    scores = {
+        "accuracy": right,
+        "right_or_offered": right or output.get("offered") in wanted,
+        "needless_web": "web" in chosen - wanted,
+    }
+    if "sure" in output:
+        scores["sure_share"] = output["sure"]
+    if output.get("sure"):
+        scores["accuracy_when_sure"] = right
+    return scores
+
+
+SUITE = Suite(
+    read_cases,
+    {"legajo": legajo, "classifier_alone": classifier_alone},
+    score,
+    faults=("needless_web",),
+    notes=("sure_share",),
+)

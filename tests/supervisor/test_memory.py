@@ -1,0 +1,71 @@
+import pytest
+
+from graph.memory import MOST_NOTES
+from graph.remembering import Order, read_order
+from tests.support.office import RENT, TAKE_LEAVE, files_holding, reader_of
+from tools.errors import LegajoError
+
+FISCAL = "my fiscal year ends in June"
+
+
+@pytest.mark.parametrize(
+    ("message", "order"),
+    [
+        (f"Remember that {FISCAL}.", Order("add", FISCAL)),
+        (f"Can you remember that {FISCAL}?", Order("add", FISCAL)),
+        ("Por favor, recordá que trabajo en Rosario", Order("add", "trabajo en Rosario")),
+        ("From now on, give amounts in euros", Order("add", "From now on, give amounts in euros")),
+        (f"Remember that {FISCAL}. What is the rent?", Order("add", FISCAL, "What is the rent?")),
+        ("¿Qué recuerdas de mí?", Order("list")),
+        ("Forget everything about me", Order("clear")),
+        ("Remember that case about the lease?", None),
+        ("Recuérdame qué dijo Ana", None),
+        ("¿Qué recuerdas del caso Soto?", None),
+        ("forget it", None),
+        ("Forget the lease, what is the fee?", None),
+    ],
+)
+def test_only_an_order_is_taken_for_one(message, order):
+    assert read_order(message) == order
+
+
+def test_a_note_reaches_the_agents_in_every_thread_of_that_user_alone(lease, legajo, scripted):
+    scripted.otherwise = "It is 900 euros [1]."
+    legajo.chat.ask(f"Remember that {FISCAL}")
+
+    legajo.chat.ask(RENT)
+    reader_of(legajo, "ana.r@example.com", "olmedo").chat.ask(RENT)
+
+    assert [FISCAL in prompt for prompt in scripted.prompts] == [True, False]
+
+
+def test_notes_are_listed_and_forgotten_by_asking(say, legajo):
+    for note in (FISCAL, FISCAL, "I work in Burgos"):
+        say(f"Remember that {note}")
+    assert say("What do you remember about me?").answer.count(FISCAL) == 1
+
+    assert "cannot tell" in say("Forget my birthday").answer
+    say("Forget what I told you about the fiscal year")
+
+    assert [note.text for note in legajo.memory.list()] == ["I work in Burgos"]
+
+
+def test_an_erased_note_leaves_nothing_in_any_file(legajo, services):
+    legajo.memory.erase(legajo.memory.add("I was born in Quixotania").id)
+
+    assert files_holding(services.workspace.folder, "Quixotania") == []
+
+
+def test_a_note_made_during_a_form_leaves_the_form_waiting(forms, say):
+    asked = say(TAKE_LEAVE)
+
+    assert say(f"Remember that {FISCAL}").pending == asked.pending
+
+
+def test_a_full_memory_refuses_and_drops_nothing(legajo):
+    for number in range(MOST_NOTES):
+        legajo.memory.add(f"note {number}")
+
+    with pytest.raises(LegajoError, match="full"):
+        legajo.memory.add("one more")
+    assert len(legajo.memory.list()) == MOST_NOTES

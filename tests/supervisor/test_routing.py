@@ -1,0 +1,128 @@
+import datetime as dt
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from evals.suite import DEFAULT_DATA
+from graph.routing.classifier import read_examples
+from graph.routing.follow_ups import Reader
+from tests.support.office import RENT, reader_of
+from tools.text.words import words
+from tools.web.preferences import Web
+
+reader = Reader(dt.datetime(2025, 3, 12), day_first=True)
+
+ROUTES = {
+    RENT: "rag",
+    "¿Qué hablamos con Soto en mayo?": "rag",
+    "How many findings are open?": "sql",
+    "Hallazgos cerrados de cada proceso": "sql",
+    "Quiero pedir vacaciones en abril": "form",
+    "Search the web for diesel prices": "web",
+    "What files can I give you?": "help",
+    "¡Muchas gracias!": "chat",
+    "Compare the rent in our lease with current prices on the web": "rag+web",
+}
+
+
+def test_each_kind_of_message_reaches_its_specialist(lease, forms, database, legajo):
+    assert {message: legajo.chat.route(message).route for message in ROUTES} == ROUTES
+
+
+def test_nothing_is_sent_to_a_specialist_that_is_not_set_up(lease, legajo):
+    examples = read_examples()
+
+    routes = {legajo.chat.route(message).route for message in examples["sql"][::6] + examples["form"][::6]}
+
+    assert not routes & {"sql", "form"}
+
+
+def test_a_database_that_the_user_cannot_read_does_not_count(lease, database, legajo):
+    assert reader_of(legajo, "ana", "olmedo").chat.route("How many findings are open?").route == "rag"
+
+
+def test_a_general_looking_question_stays_in_the_workspace(lease, legajo):
+    questions = [
+        "Who founded the Bauhaus?",
+        "What was Siemens's revenue in 2019?",
+        "¿Qué jurisprudencia hay sobre cláusulas suelo?",
+        "What does the contract say about online sales?",
+    ]
+
+    assert {legajo.chat.route(question).route for question in questions} == {"rag"}
+
+
+def test_with_the_web_off_the_user_is_told_so(lease, say, services):
+    services.workspace.preferences.set(Web(enabled=False))
+
+    result = say("Search the web for diesel prices")
+
+    assert result.route == ["rag"]
+    assert "switched off" in result.notices[0]
+
+
+def test_a_correction_teaches_that_user_alone(lease, database, legajo, say):
+    ana = reader_of(legajo, "ana", "default")
+    legajo.threads.rate(say("What came up about billing?").turn, helpful=False, agent="sql")
+
+    assert legajo.chat.route("What has come up about billing?").route == "sql"
+    assert legajo.chat.route(RENT).route == "rag"
+    assert ana.chat.route("What has come up about billing?").route == "rag"
+
+
+def test_feedback_exports_as_cases_and_never_becomes_evidence(lease, legajo, say):
+    legajo.threads.rate(say(RENT).turn, helpful=True)
+    legajo.threads.rate(
+        say("Who keeps the Olmedo keys?").turn, helpful=False, correction="Wenceslas keeps them."
+    )
+
+    good, bad = legajo.threads.cases()
+
+    assert (good["route"], good["gold"]) == ("rag", ["Lease of the Olmedo warehouse"])
+    assert (bad["route"], bad["answer"]) == (None, "Wenceslas keeps them.")
+    assert legajo.chat.ask("What does Wenceslas keep?").abstained
+
+
+@pytest.mark.parametrize(
+    ("last", "message", "question"),
+    [
+        ("¿Qué casos hubo en 2023?", "¿y en 2024?", "¿Qué casos hubo en 2024?"),
+        ("¿Qué casos de despido hubo en 2023?", "¿y de divorcio?", "¿Qué casos de divorcio hubo en 2023?"),
+        ("What did we discuss in March?", "what about last week?", "What did we discuss last week?"),
+        ("How many audits were there?", "and in 2024?", "How many audits were there in 2024?"),
+        ("What is the fee of Ana Ruiz?", "And Luis?", "What is the fee of Luis?"),
+        ("Count the findings by process", "now by year", "Count the findings by year"),
+        ("¿Cuál es la renta de Valdeluz?", "¿y la fianza?", "la fianza? (Valdeluz)"),
+        ("What did Caroline paint?", "When did she finish it?", "When did she finish it? (Caroline)"),
+        ("What is the rent?", "What did Ana say about her fee?", None),
+        ("What is the rent?", "Who signed the travel policy?", None),
+        ("What is the rent?", "And what did Ana say about the appeal?", None),
+        ("¿Cuál es la renta?", "¿Qué dijo el perito en su informe sobre las grietas?", None),
+        ("What is the fee of Luis?", "Which clients ended their contracts early?", None),
+    ],
+)
+def test_a_follow_up_is_made_to_stand_alone_and_nothing_else_is_touched(last, message, question):
+    follow_up = reader.follow_up(message, last)
+
+    assert (follow_up and follow_up.question) == question
+
+
+PIECES = st.sampled_from(
+    ["y", "and", "¿", "?", "en 2024", "de", "Ana", "it", "what about", "(", "F-12/24", "ñ"]
+)
+
+
+@given(*[st.lists(PIECES, min_size=1, max_size=6).map(" ".join)] * 2)
+def test_a_follow_up_holds_only_the_users_own_words(last, message):
+    follow_up = reader.follow_up(message, last)
+
+    assert follow_up is None or set(words(follow_up.question)) <= set(words(f"{last} {message}"))
+
+
+def test_the_router_is_not_scored_on_its_own_examples():
+    lines = (DEFAULT_DATA / "routing" / "cases.jsonl").read_text(encoding="utf-8").splitlines()
+    examples = {tuple(words(message)) for group in read_examples().values() for message in group}
+
+    assert not examples & {tuple(words(json.loads(line)["text"])) for line in lines}

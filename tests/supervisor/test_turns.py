@@ -1,0 +1,196 @@
+import pytest
+
+from graph.specialists import SPECIALISTS, Specialist
+from tests.support.office import RENT, TAKE_LEAVE
+from tests.support.scripted_model import Reply
+from tools.citations.numbering import cited
+
+BOTH = "What is the rent of the warehouse in our lease? Search the web for warehouse rents"
+UNSURE = "When was it signed?"
+
+
+@pytest.fixture
+def rents(web):
+    return web.publish(
+        "Warehouse rents",
+        "The monthly rent of a warehouse is 1,250 euros, according to the latest survey of warehouse rents.",
+        "Estate agents say that demand for storage near the ring road has stayed strong through the winter.",
+    )
+
+
+def test_one_refusal_does_not_stick(lease, say):
+    assert say("What is the fee of Bartholomew?").abstained
+    assert "900" in say(RENT).answer
+
+
+def test_small_talk_costs_no_model_call_and_keeps_the_subject(lease, say, scripted):
+    scripted.otherwise = "Marín y Soto [1]."
+    say("¿Qué casos de despido hubo en 2023?", agent="rag")
+    calls = scripted.calls
+
+    assert say("gracias").answer == "De nada."
+    assert scripted.calls == calls
+    assert [piece.title for piece in say("¿y en 2024?").evidence] == ["Despido de Soto"]
+
+
+def test_a_follow_up_with_nothing_before_it_is_asked_about(lease, say):
+    result = say("¿y en 2024?")
+
+    assert (result.route, result.evidence) == (["chat"], [])
+    assert result.answer.startswith("¿Qué quieres saber")
+
+
+def test_an_ordinary_answer_takes_one_call_and_two_with_planning(lease, say, scripted):
+    standalone = "When was the lease of the Olmedo warehouse signed?"
+    scripted.say(
+        "It is 900 euros [1].", {"steps": [{"agent": "rag", "question": standalone}]}, "In January [1]."
+    )
+
+    assert (say(RENT).usage.model_calls, scripted.calls) == (1, 1)
+    assert (say(UNSURE).usage.model_calls, scripted.calls) == (2, 3)
+    assert standalone in scripted.prompts[-1]
+
+
+def test_reasoning_is_not_taken_for_the_plan(lease, database, say, scripted):
+    plan = '{"steps": [{"agent": "%s", "question": "When was the Olmedo lease signed?"}]}'
+    scripted.say("It is 900 euros [1].", f"<think>{plan % 'sql'}</think>{plan % 'rag'}", "In January [1].")
+    say(RENT)
+
+    assert say(UNSURE).route == ["rag"]
+
+
+def test_when_planning_fails_the_router_decides_and_the_user_is_told(lease, say, scripted):
+    scripted.say("It is 900 euros [1].")
+    scripted.otherwise = Reply("Overloaded", status=500)
+    say(RENT)
+
+    result = say(UNSURE)
+
+    assert "10 January 2024" in result.answer
+    assert result.notices
+
+
+def test_the_model_can_ask_what_was_meant(lease, say, scripted):
+    scripted.say("It is 900 euros [1].", {"steps": [], "clarify": "The lease or its amendment?"})
+    say(RENT)
+
+    assert say(UNSURE).answer == "The lease or its amendment?"
+
+
+def test_a_model_cannot_send_a_message_to_the_web_but_the_user_can_agree(lease, say, scripted, web, rents):
+    scripted.say(
+        "It is 900 euros [1].", {"steps": [{"agent": "web", "question": "when warehouse was signed"}]}
+    )
+    scripted.otherwise = "It is not stated [1]."
+    say(RENT)
+
+    offered = say(UNSURE)
+    assert (offered.route, web.queries) == (["rag"], [])
+    assert offered.answer.endswith(offered.pending.prompt)
+
+    assert say("yes").route == ["web"]
+
+
+def test_an_unsure_router_answers_from_the_workspace_and_offers_the_other_in_one_step(lease, database, say):
+    offered = say("What went wrong in billing?")
+    assert (offered.route, offered.pending.details["agent"]) == (["rag"], "sql")
+
+    assert say("yes").route == ["sql"]
+
+
+def test_an_offer_lapses_with_the_next_message(lease, database, say):
+    say("What went wrong in billing?")
+
+    assert say(RENT).pending is None
+    assert say("yes").route == ["chat"]
+
+
+def test_two_specialists_answer_under_one_numbering_and_their_disagreement_is_named(lease, say, rents):
+    result = say(BOTH)
+
+    assert result.route == ["rag", "web"]
+    assert [(piece.source == lease, piece.url) for piece in result.evidence] == [(True, None), (False, rents)]
+    assert cited(result.answer) == [1, 2]
+    assert "900 euros [1] against 1,250 euros [2]" in result.answer
+
+
+def test_parts_keep_their_order_when_they_finish_in_reverse(lease, say, rents, scripted):
+    def reply(request):
+        if request.format:
+            return {
+                "steps": [{"agent": "rag", "question": RENT}, {"agent": "web", "question": "warehouse rents"}]
+            }
+        ours = "Olmedo" in request.prompt and "survey" not in request.prompt
+        return Reply("We pay 900 euros [1].", delay=1) if ours else "Others pay 1,250 euros [1]."
+
+    scripted.otherwise = reply
+
+    answer = say(BOTH).answer
+
+    assert answer.index("We pay 900 euros [1]") < answer.index("1,250 euros")
+
+
+def test_a_specialist_that_fails_says_so_and_the_others_still_answer(lease, say, monkeypatch):
+    def broken(services):
+        raise ZeroDivisionError
+
+    monkeypatch.setattr("agents.web.flow.build", broken)
+
+    result = say(BOTH)
+
+    assert "900" in result.answer
+    assert not result.failed
+    assert "ZeroDivisionError" in result.notices[-1]
+    assert say("diesel prices", agent="web").failed
+
+
+def test_a_form_can_be_chained_after_what_was_discussed(lease, forms, say, sent):
+    result = say("Abre un hallazgo por lo que hablamos ayer")
+
+    assert result.route == ["rag", "form"]
+    assert [piece.title for piece in result.evidence] == ["Plazo perdido"]
+    assert (result.form.name, sent()) == ("finding", [])
+
+
+def test_a_digression_is_answered_and_the_form_then_resumes(lease, forms, say, sent):
+    asked = say(TAKE_LEAVE)
+
+    digression = say(RENT)
+    assert "900" in digression.answer
+    assert digression.answer.endswith(asked.pending.prompt)
+    assert (digression.pending, digression.form) == (asked.pending, asked.form)
+
+    say("yes")
+    assert sent() == [asked.form.values]
+
+
+def test_a_yes_goes_only_to_the_last_thing_shown(lease, forms, say, sent, web):
+    leave = say(TAKE_LEAVE)
+    assert say("Search the web for Olmedo").pending.agent == "web"
+
+    after = say("yes")
+
+    assert (sent(), after.pending) == ([], leave.pending)
+    assert web.queries
+
+
+def test_a_specialist_plugs_in_with_one_folder_and_one_line(say, monkeypatch, tmp_path):
+    folder = tmp_path / "tides"
+    folder.mkdir()
+    (folder / "offers.py").write_text(
+        "from tools.task import Offer\n"
+        "offers = lambda services, scope: [Offer(name='Vigo', terms=['tide'])]\n"
+        "touches = lambda services, scope, message: float('tide' in message)\n"
+    )
+    (folder / "flow.py").write_text(
+        "from langgraph.graph import StateGraph\n"
+        "from tools.result import Result\n"
+        "def build(services):\n"
+        "    flow = StateGraph(dict).add_node('tell', lambda state: {'part': Result(answer='At noon.')})\n"
+        "    return flow.set_entry_point('tell').compile(checkpointer=False)\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(SPECIALISTS, "tides", Specialist("tides", "Mareas", "Tides", "knows the tides"))
+
+    assert say("When is high tide?").answer == "At noon."
+    assert "Vigo" in say("help").answer
