@@ -14,10 +14,12 @@ from tools.web.reports import Commission
 
 QUOTES = 3
 SHORTEST_WORDS = 6
-# Cosines. A search engine always returns something, so its best result may still be beside the point.
+# The least fit. A search engine always returns something, so its best result may still be beside the point.
 ANSWERS = 0.5
 BELONGS = 0.2
+NEARLY_AS_GOOD = 0.7
 SHARED_WORDS_WEIGHT = 0.5
+TITLE_WEIGHT = 0.25
 
 Digest = tuple[str, list[Evidence]]
 _Paragraph = tuple[str, Evidence]
@@ -27,9 +29,11 @@ def answer_digest(
     passages: list[Evidence], question: str, language: Language, services: Services, *, any_fit: bool
 ) -> Digest:
     paragraphs = _paragraphs(passages)
-    titled = [f"{piece.title}. {text}" for text, piece in paragraphs]
-    fit = _fit(titled, [question], language, services)[:, 0]
-    return _quoted(paragraphs, fit, np.greater(fit, -np.inf if any_fit else ANSWERS), language)
+    texts = [text for text, _ in paragraphs] + [piece.title for _, piece in paragraphs]
+    own, title = _fit(texts, [question], language, services).reshape(2, -1)
+    fit = own + TITLE_WEIGHT * (title - own)
+    floor = -np.inf if any_fit else max(ANSWERS, fit.max() * NEARLY_AS_GOOD)
+    return _quoted(paragraphs, fit, np.greater(fit, floor), language)
 
 
 def section_digest(

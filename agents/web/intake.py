@@ -11,7 +11,7 @@ from agents.web.state import Inquiry, WebState
 from tools.result import Pending, Result
 from tools.services import Services
 from tools.task import Filters, Task
-from tools.text.language import say
+from tools.text.language import detect_language, say
 from tools.text.words import content_words, words
 from tools.turn import Turn
 from tools.web.links import ADDRESS
@@ -51,6 +51,12 @@ class Intake:
             if not waiting:
                 return _cannot(task, es="No tienes informes a medias.", en="You have no unfinished report.")
             return {"report": waiting[0], "verdict": {}}
+        if task.outline and words(task.message) == content_words(task.message):
+            # A bare name says nothing of the user's language, and their outline does.
+            written = task.outline if isinstance(task.outline, str) else " ".join(task.outline)
+            task = task.model_copy(
+                update={"language": detect_language(written, self.services.region.language)}
+            )
         outlines = Outlines(self.services.workspace, turn.scope.user)
         request = read_report_request(task.question, task.outline, outlines, task.language)
         if not words(request.subject if request else as_query(task.question)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tools.result import Result
-from tools.scope import DEFAULT_COLLECTION, Scope
+from tools.scope import Scope
 from tools.services import Services
 from tools.task import Task
 from tools.text.identifiers import find_identifiers
@@ -32,12 +32,7 @@ def private_words(query: str, borrowed: list[str], task: Task, services: Service
         for word in WORD.findall(text)
         if word[0].isupper() or (word.isdecimal() and len(word) > _YEAR_DIGITS)
     }
-    said = set(content_words(query))
-    # A collection is often named after a client.
-    for collection in scope.readable - {DEFAULT_COLLECTION}:
-        if not collection.startswith("~") and said.issuperset(content_words(collection)):
-            names.update(content_words(collection))
-    flagged = said & names.union(borrowed)
+    flagged = names.union(borrowed).intersection(content_words(query))
     found = [
         *services.retriever.private_words(query, scope),
         *_EMAIL.findall(query),

@@ -116,7 +116,11 @@ class QuickSteps:
         )
         if not evidence:
             return _abstain(inquiry)
-        lead = say(inquiry.language, es="Esto es lo que dice la web:", en="This is what the web says:")
+        lead = say(
+            inquiry.language,
+            es="Los pasajes que mejor encajan, de las páginas leídas:",
+            en="The passages that fit best, from the pages read:",
+        )
         return Result(
             answer=f"{lead}\n\n{text}", evidence=evidence, notices=inquiry.notices, language=inquiry.language
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tools.errors import NotFound
 from tools.result import Language
-from tools.text.words import FUNCTION_WORDS, fold, words
+from tools.text.words import FUNCTION_WORDS, words
 from tools.web.outlines import COMPANY, EXECUTIVE, TOPIC, Outline, Outlines, parse_outline
 
 LONGEST_QUERY = 400
@@ -66,6 +66,10 @@ RESUME = _pattern(
     rf"{_POLITE}(?:resume|continue|finish|reanuda|contin[uú]a|retoma|termina)\s"
     r"(?:(?:the|my)\s)?(?:report|(?<!resume )(?:el|mi) informe)(?:\s(?P<id>[0-9a-f]{10}))?[\s.?!]*"
 )
+_BUNDLED = _pattern(
+    r"screening|(?:company|executive) profile|topic briefing"
+    r"|perfil (?:ejecutivo|de directiv|de empresa)|an[aá]lisis de (?:la )?empresa|informe tem[aá]tico"
+)
 _COMPANY_WORD = r"(?:company|firm|(?:la )?empresa|(?:la )?compa[nñ][ií]a)"
 _OF_COMPANY = _pattern(rf"\b(?:{_COMPANY_WORD}|screen(?:ing)?|due diligence)\b")
 _OF_PERSON = _pattern(r"\b(?:profile|perfil|ceo|cfo|directiv[oa]|director[a]?|president[ea]?|founder)\b")
@@ -91,11 +95,7 @@ def read_report_request(
 ) -> ReportRequest | None:
     """None when a quick answer is wanted. With an outline `chosen`, the text may be the bare subject."""
     text, with_documents = _OWN_DOCUMENTS.subn("", _ORDER.sub("", text.strip()))
-    saved = sorted((outline.name for outline in outlines.saved()), key=len, reverse=True)
-    by_name = (
-        rf"{_POLITE}{_OPENING}{re.escape(name)}(?:\s{_KIND})?\s?{_ABOUT}(?P<subject>.+)" for name in saved
-    )
-    asked = next(filter(None, (_pattern(pattern).match(text) for pattern in by_name)), _REPORT.match(text))
+    name, asked = _match(text, outlines)
     if not asked and not chosen:
         return None
     subject = asked["subject"] if asked else text
@@ -114,9 +114,24 @@ def read_report_request(
     elif chosen:
         outline = parse_outline(chosen)
     else:
-        mentioned = (name for name in saved if f" {fold(name)} " in f" {fold(preamble).replace(':', ' ')} ")
-        outline = outlines.named(next(mentioned, _fitting(preamble, subject)), language)
+        outline = outlines.named(name or _fitting(preamble, subject), language)
     return ReportRequest(subject.strip('"«»“”'), outline, bool(with_documents))
+
+
+def asks_for_a_web_report(text: str, outlines: Outlines) -> bool:
+    """A plain "report on" may well be about the firm's own affairs. One that names an outline is not."""
+    name, asked = _match(text, outlines)
+    named = asked and (name or _BUNDLED.search(text, 0, asked.start("subject")))
+    return bool(named or RESUME.fullmatch(text))
+
+
+def _match(text: str, outlines: Outlines) -> tuple[str | None, re.Match[str] | None]:
+    """The saved outline that the request names, if any, and the request's parts."""
+    for name in sorted((outline.name for outline in outlines.saved()), key=len, reverse=True):
+        kind = rf"(?:{_KIND}\s(?:de\s)?)?{re.escape(name)}(?:\s{_KIND})?"
+        if asked := _pattern(rf"{_POLITE}{_OPENING}{kind}\s?{_ABOUT}(?P<subject>.+)").match(text):
+            return name, asked
+    return None, _REPORT.match(text)
 
 
 def _named_or_listed(text: str, outlines: Outlines, language: Language) -> Outline:

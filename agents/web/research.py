@@ -5,9 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from tools.context.transient import rank_materials
-
 from tools.context.query import Query
+from tools.context.transient import rank_materials
 from tools.readers.material import Material
 from tools.result import Evidence, Language
 from tools.services import Services
@@ -106,10 +105,10 @@ class Researcher:
                 self.trace("read", es=f"Leída: {page.title}", en=f"Read: {page.title}", url=page.url)
         return reading
 
-    def rank(self, reading: Reading, about: str) -> list[Evidence]:
+    def rank(self, reading: Reading, about: str, words: int = WORDS) -> list[Evidence]:
         if not reading.pages:
             return []
-        return rank_materials(reading.pages, Query(about, self._task.now), self._services, WORDS)
+        return rank_materials(reading.pages, Query(about, self._task.now), self._services, words)
 
 
 def interleave(*rankings: Sequence[Evidence]) -> list[Evidence]:

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from agents.web.digest import section_digest
 from agents.web.privacy import private_words
 from agents.web.request import as_query
-from agents.web.research import Researcher, interleave
+from agents.web.research import WORDS, Researcher, interleave
 from agents.web.state import Halt, SectionState
 from agents.web.writing import LANGUAGE_NAMES, uncited_notice, vet, with_passages
 from tools.context.query import Query
@@ -26,6 +26,7 @@ from tools.web.links import keep_fetched_links
 from tools.web.reports import ReportStore, Stage
 
 QUERIES = 2
+GAP_WORDS = 500
 DOCUMENT_WORDS = 500
 
 
@@ -80,7 +81,9 @@ class SectionSteps:
         if reading.blocked and not reading.pages and not section.passages:
             section.missing = reading.why_empty(work.language)
             return work.saved("search") | {"halt": Halt([], [])}
-        ranked = work.researcher.rank(reading, f"{work.commission.subject} {work.topic.line}")
+        wanted = GAP_WORDS if section.passages else WORDS
+        about = " ".join(queries) if section.passages else f"{work.commission.subject} {work.topic.line}"
+        ranked = work.researcher.rank(reading, about, wanted)
         section.outdated = not {piece.text for piece in section.passages}.issuperset(
             piece.text for piece in ranked
         )
@@ -182,6 +185,7 @@ class SectionWork:
             "documents",
             es=f"Pasajes de tus documentos: {len(found)}.",
             en=f"Passages from your documents: {len(found)}.",
+            sources=sorted({piece.source for piece in found}),
         )
         return found
 

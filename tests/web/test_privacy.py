@@ -117,3 +117,10 @@ def test_no_call_that_writes_queries_sees_a_private_document(ask, web, norvento,
         (False, True),
         (True, False),
     ]
+
+
+def test_a_name_that_only_opens_a_sentence_is_private_too(ask, legajo, web):
+    legajo.sources.upload("visit.md", b"# Visit\n\nOrrin wants to close its warehouse.")
+
+    assert ask("Who owns Orrin?").pending
+    assert web.queries == []

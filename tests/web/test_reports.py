@@ -207,7 +207,7 @@ def test_a_report_is_private_to_its_user(legajo, services, report):
 
 
 def test_a_report_that_quotes_a_document_stays_with_it_and_goes_with_it(ask, legajo, norvento):
-    note = b"# Visit\n\nNorvento told us that its chief executive will step down from the board in June."
+    note = b"# Visit\n\nAt Norvento we heard that its chief executive will step down from the board in June."
     [source] = legajo.sources.upload("visit.md", note, "energy").sources
     asked = ask("Write a report on Norvento using our documents", outline=OUTLINE)
 

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from agents.web.offers import touches
 from agents.web.request import LONGEST_QUERY, as_query, read_report_request
 from tools.errors import LegajoError, NotFound
 from tools.web.links import keep_fetched_links
@@ -160,3 +161,21 @@ def test_no_spelling_of_an_unfetched_link_is_left_as_a_link(text):
 
     assert "<a " not in html
     assert "<img" not in html
+
+
+@pytest.mark.parametrize(
+    ("message", "claimed"),
+    [
+        ("Prepara un perfil ejecutivo de Inés Barreiro", 1),
+        ("Run a supplier check on Orrin", 1),
+        ("Reanuda el informe", 1),
+        ("Resume el informe", 0),
+        ("Write a report on last month's findings", 0),
+    ],
+)
+def test_routing_is_told_only_of_requests_that_are_surely_for_a_web_report(
+    legajo, services, message, claimed
+):
+    legajo.reports.save_outline("Supplier check", "Solvency")
+
+    assert touches(services, legajo.scope, message) == claimed

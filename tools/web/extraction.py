@@ -60,6 +60,9 @@ class Extractor:
             raise WebFailure("empty")
         return replace(material, url=download.url, key=download.url, file=None)
 
+    def close(self) -> None:
+        self._reader.close()
+
     def _read_file(self, download: Downloaded, suffix: str) -> Material:
         address, region = urlsplit(download.url), self._services.region
         name = unquote(address.path).rstrip("/").rpartition("/")[2].removesuffix(suffix) or address.netloc

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
-import yaml
 from pydantic import BaseModel
 from sqlalchemy import delete, select
 
@@ -66,6 +65,8 @@ def parse_outline(lines: Iterable[str], name: str = "") -> Outline:
 
 @cache
 def bundled() -> dict[str, dict[Language, Outline]]:
+    import yaml
+
     texts = yaml.safe_load(files(__package__).joinpath("outlines.yaml").read_bytes())
     return {
         key: {language: Outline(**outline, bundled=True) for language, outline in versions.items()}

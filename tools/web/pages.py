@@ -25,7 +25,7 @@ class PageReader:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._downloader = Downloader()
-        self._extractor = Extractor(services)
+        self._extractor = services.shared(Extractor)
         self._reading: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self._lock = threading.Lock()
 

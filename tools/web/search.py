@@ -57,6 +57,9 @@ class SearchEngine:
         )
         return list(dict.fromkeys(url.partition("#")[0] for url in found))[:RESULTS]
 
+    def close(self) -> None:
+        self._client.close()
+
     def _send(self, query: str, seconds: float) -> httpx.Response:
         request: dict[str, Any]
         if self._key:
