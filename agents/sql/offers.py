@@ -2,7 +2,7 @@
 
 from tools.scope import Scope
 from tools.services import Services
-from tools.sql.catalog import Database, name_words
+from tools.sql.catalog import Column, Database, Table, name_words
 from tools.sql.registry import Registry
 from tools.sql.saved import saved_for
 from tools.sql.templates import resembles
@@ -44,6 +44,6 @@ def touches(services: Services, scope: Scope, message: str) -> float:
 
 def _terms(database: Database) -> list[str]:
     tables = database.tables.values()
-    named = [*tables, *(column for table in tables for column in table.columns)]
+    named: list[Table | Column] = [*tables, *(column for table in tables for column in table.columns)]
     texts = (text for one in named for text in (" ".join(name_words(one.name)), one.description))
     return list(dict.fromkeys(filter(None, texts)))

@@ -10,7 +10,7 @@ from tools.sql.catalog import Database, Table
 from tools.sql.figures import spell, suitable_chart
 from tools.sql.inflation import Inflation
 from tools.sql.linking import LIKELY
-from tools.sql.literals import Doubt
+from tools.sql.literals import MOST_OPTIONS, Doubt
 from tools.sql.running import Ran
 from tools.sql.saved import SavedQuery
 from tools.task import Task
@@ -25,7 +25,7 @@ MOST_VALUES = 20
 def nothing_connected(language: Language) -> Result:
     answer = say(
         language,
-        es="No hay ninguna base de datos que consultar. Conecta una con `legajo connect`, o añade un CSV o Excel.",
+        es="No hay bases de datos que consultar. Usa `legajo connect`, o añade un CSV o un Excel.",
         en="There is no database to ask. Connect one with `legajo connect`, or add a CSV or Excel file.",
     )
     return Result(answer=answer, abstained=True)
@@ -89,7 +89,7 @@ def outcome(state: SqlState) -> Result:
     if draft.unclear:
         return _ask(state, draft)
     if not draft.ran:
-        blocks = [plain(draft.refusal or "").replace("\\`", "`")]
+        blocks = [plain(draft.refusal or "")]
         if len(drafts) > 1:
             es, en = (
                 f"No logré una consulta válida en {len(drafts)} intentos.",
@@ -114,7 +114,6 @@ def outcome(state: SqlState) -> Result:
         en = f"It fits {name} too. To choose one, start with `-- database: {first.database.name}`."
         blocks += [say(task.language, es=es, en=en), *_rows(other, task.language)]
     result = _result(state, first.database, blocks, first.tables, draft)
-    result.outside += [piece for other in others for piece in _evidence(other.database, other.tables)]
     assert result.sql
     chart = (
         None
@@ -131,10 +130,10 @@ def inflated(found: Inflation, language: Language) -> str:
     counted, once = spell(found.counted, language), spell(found.once, language)
     return say(
         language,
-        es=f"Atención: el JOIN repite filas, y {found.function} cuenta {found.columns} hasta {found.times} veces."
-        f" En conjunto da {counted}; contando cada fila una sola vez, {once}.",
-        en=f"Warning: the join repeats rows, so {found.function} counts {found.columns} up to {found.times} times."
-        f" Overall that gives {counted}; counting each row once gives {once}.",
+        es=f"Atención: el JOIN repite filas, y {found.function} cuenta {found.columns}"
+        f" hasta {found.times} veces. En conjunto da {counted}; contando cada fila una sola vez, {once}.",
+        en=f"Warning: the join repeats rows, so {found.function} counts {found.columns}"
+        f" up to {found.times} times. Overall that gives {counted}; counting each row once gives {once}.",
     )
 
 
@@ -159,17 +158,7 @@ def _result(
         tables=[*dict.fromkeys(shown)],
         values=[*values.values()][:MOST_VALUES],
     )
-    evidence = _evidence(database, used)
-    # A spreadsheet that was only looked at is no evidence, yet its removal must erase this turn too.
-    seen = [
-        piece
-        for found in picks
-        for piece in _evidence(
-            found.database, [*found.tables, *(found.database.tables[m.table.lower()] for m in found.values)]
-        )
-    ] + ([] if picks or used else _evidence(database, [*database.tables.values()]))
-    outside = [piece for piece in seen if piece.source not in {cited.source for cited in evidence}]
-    return Result(answer="\n\n".join(blocks), sql=part, evidence=evidence, outside=outside)
+    return Result(answer="\n\n".join(blocks), sql=part, evidence=_evidence(database, used))
 
 
 def _evidence(database: Database, tables: Sequence[Table]) -> list[Evidence]:
@@ -190,15 +179,23 @@ def _evidence(database: Database, tables: Sequence[Table]) -> list[Evidence]:
 def _ask(state: SqlState, draft: Draft) -> Result:
     doubt, database = draft.unclear[0], draft.databases[0]
     typed = plain(doubt.typed)
-    question = say(
-        state["task"].language,
-        es=f"«{typed}» puede ser más de uno. ¿Cuál? Dime su nombre o su número, o «todos».",
-        en=f"“{typed}” fits more than one. Which? Give its name or number, or say “all”.",
-    )
-    options = "\n".join(f"{number}. {plain(option)}" for number, option in enumerate(doubt.options, 1))
-    result = _result(state, database, [question, options], [], draft)
-    details = {"database": database.name, "question": draft.question, "sql": draft.sql, "typed": doubt.typed}
-    details |= {"at": list(doubt.compared.at), "options": doubt.options}
+    options = doubt.options[:MOST_OPTIONS]
+    es = f"«{typed}» puede ser más de uno. ¿Cuál? Dime su nombre o su número, o «todos»."
+    en = f"“{typed}” fits more than one. Which? Give its name or number, or say “all”."
+    if more := options != doubt.options:
+        es = f"«{typed}» puede ser muchos; estos son algunos. ¿Cuál? Dime su número o su nombre completo."
+        en = f"“{typed}” fits many; these are some. Which? Give its number or its full name."
+    listed = "\n".join(f"{number}. {plain(option)}" for number, option in enumerate(options, 1))
+    result = _result(state, database, [say(state["task"].language, es=es, en=en), listed], [], draft)
+    details = {
+        "database": database.name,
+        "question": draft.question,
+        "sql": draft.sql,
+        "typed": doubt.typed,
+        "at": list(doubt.compared.at),
+        "options": options,
+        "more": more,
+    }
     result.pending = Pending(agent=AGENT, id=uuid.uuid4().hex, prompt=result.answer, details=details)
     return result
 
@@ -216,13 +213,15 @@ def _rows(ran: Ran, language: Language) -> list[str]:
         blocks = [f"{plain(columns[0])}: **{plain(' '.join(cells[0][0].split()))}**"]
     if ran.found.truncated:
         es = f"Hay más filas: el resultado se cortó en el límite de {count}, y aquí se ven {len(cells)}."
-        en = f"There are more rows: the result was cut at the limit of {count}, and {len(cells)} are shown here."
+        en = f"There are more rows: the result was cut at the limit of {count}, and {len(cells)} are shown."
         blocks.append(say(language, es=es, en=en))
-    elif len(rows) > SHOWN_ROWS or len(ran.found.columns) > SHOWN_COLUMNS:
-        wide = len(ran.found.columns)
-        es = f"Se ven {len(cells)} de {count} filas y {len(columns)} de {wide} columnas; la descarga las tiene todas."
-        en = f"Showing {len(cells)} of {count} rows and {len(columns)} of {wide} columns; the download has them all."
-        blocks.append(re.sub(rf" (y|and) {wide} (de|of) {wide} column\w+", "", say(language, es=es, en=en)))
+    elif len(rows) > SHOWN_ROWS:
+        es = f"Se ven {len(cells)} de {count} filas; la descarga las tiene todas."
+        en = f"Showing {len(cells)} of {count} rows; the download has them all."
+        blocks.append(say(language, es=es, en=en))
+    if (wide := len(ran.found.columns)) > SHOWN_COLUMNS:
+        es, en = f"Se ven {len(columns)} de {wide} columnas.", f"Showing {len(columns)} of {wide} columns."
+        blocks.append(say(language, es=es, en=en))
     return blocks
 
 
@@ -261,9 +260,9 @@ def _about_tables(ran: Ran, language: Language) -> list[str]:
             if column.assumed and (
                 column.name.lower() in ran.sql.lower() or column.name in ran.found.columns
             ):
-                written, taken = map(plain, column.assumed)
-                es = f"En {name}, la columna {plain(column.name)} es ambigua: «{written}» se leyó como {taken}."
-                en = f"In {name}, the column {plain(column.name)} is ambiguous: “{written}” was read as {taken}."
+                head, written, taken = map(plain, (column.name, *column.assumed))
+                es = f"En {name}, la columna {head} es ambigua: «{written}» se leyó como {taken}."
+                en = f"In {name}, the column {head} is ambiguous: “{written}” was read as {taken}."
                 remarks.append((es, en))
     return [say(language, es=es, en=en) for es, en in remarks]
 

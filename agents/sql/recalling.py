@@ -10,7 +10,7 @@ from tools.sql.catalog import Database
 from tools.sql.failures import NotARead, QueryError
 from tools.sql.learning import follow_up, learn, recall
 from tools.sql.literals import choose
-from tools.sql.locating import locate
+from tools.sql.locating import has_tables, locate
 from tools.sql.parsing import asker, bind
 from tools.sql.running import Reader
 from tools.sql.statements import asks_to_save, typed_sql
@@ -39,7 +39,9 @@ def chosen(task: Task, pending: Pending, databases: list[Database]) -> Draft | N
         option for option, nth in zip(options, _ORDINALS, strict=False) if len(said) == 1 and said[0] in nth
     ]
     picked = picked or [option for option in options if said and names(" ".join(said), option)]
-    everyone = bool(_ALL & set(words(message))) and set(said) <= _ALL
+    everyone = bool(_ALL & set(words(message))) and set(said) <= _ALL and not waiting["more"]
+    if waiting["more"] and not picked and names(waiting["typed"], message) and len(said) < 6:
+        picked = [message.strip(" .")]
     database = next((database for database in databases if database.name == waiting["database"]), None)
     if database is None or not (everyone or len(picked) == 1):
         return None
@@ -62,7 +64,7 @@ def typed(task: Task, databases: list[Database], reader: Reader) -> Draft | None
         if prose and not isinstance(error, NotARead):
             return None
         return Draft("typed", None, sql, [], refusal=error.told(task.language))
-    if prose and not set(words(sql)) & {word for name in found[0].tables for word in words(name)}:
+    if prose and not has_tables(sql, found[0]):
         return None
     return Draft("typed", None, sql, [db for db in found if db.name == last] or found[:MOST_DATABASES])
 
@@ -106,6 +108,4 @@ def approved(services: Services, task: Task, reader: Reader) -> Result | None:
         saved = learn(services, reader.scope, last.database, question, last.query, last.asked or task.now)
         es = f"Guardada{'' if saved.shared else ', solo para ti'}: «{plain(question)}» ya no necesita modelo."
         en = f"Saved{'' if saved.shared else ', for you alone'}: “{plain(question)}” now needs no model."
-    # The question may quote a spreadsheet, with which this turn must then be erased.
-    outside = task.previous.evidence if task.previous and last else []
-    return Result(answer=say(task.language, es=es, en=en), outside=outside)
+    return Result(answer=say(task.language, es=es, en=en))

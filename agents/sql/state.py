@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 from tools.result import Result, StoredValue
 from tools.sql.catalog import Database
 from tools.sql.inflation import Inflation
-from tools.sql.literals import Doubt
+from tools.sql.literals import MOST_OPTIONS, Doubt
 from tools.sql.picking import Pick
 from tools.sql.running import Ran, Reader
 from tools.sql.saved import SavedQuery
@@ -39,7 +39,7 @@ class Draft:
         return [
             StoredValue(table=doubt.compared.table, column=doubt.compared.column, value=value)
             for doubt in (*self.corrected, *self.unclear)
-            for value in doubt.options
+            for value in doubt.options[:MOST_OPTIONS]
         ]
 
 

@@ -7,7 +7,7 @@ from langgraph.runtime import Runtime
 from agents.sql import presenting, recalling, writing
 from agents.sql.state import AGENT, Draft, SqlState
 from tools.models.chat import ModelError, TooLong
-from tools.result import Result
+from tools.result import Result, SqlPart
 from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Database
@@ -17,6 +17,7 @@ from tools.sql.inflation import inflation
 from tools.sql.learning import examples
 from tools.sql.linking import LIKELY, Match
 from tools.sql.literals import guesses, settle
+from tools.sql.locating import has_tables
 from tools.sql.parsing import asker, bind, parse
 from tools.sql.picking import SCHEMA_TOKENS, Pick, pick
 from tools.sql.registry import Registry
@@ -51,12 +52,26 @@ class SqlSteps:
         elif not databases:
             return {"part": presenting.nothing_connected(task.language)}
         elif done := recalling.approved(self.services, task, reader):
+            last = (task.previous and task.previous.sql) or SqlPart(database="")
+            told = say(task.language, es="Guardo la última consulta", en="Saving the last query")
+            turn.trace(
+                AGENT,
+                "save",
+                told,
+                **_origins([db for db in databases if db.name == last.database], last.query or ""),
+            )
             return {"part": done}
         else:
-            draft = recalling.typed(task, databases, reader) or recalling.remembered(self.services, known)
+            draft = self._typed(task, databases, reader) or recalling.remembered(self.services, known)
         if draft:
             es, en = _ORIGINS[draft.origin]
-            turn.trace(AGENT, "recall", say(task.language, es=es, en=en), origin=draft.origin)
+            turn.trace(
+                AGENT,
+                "recall",
+                say(task.language, es=es, en=en),
+                origin=draft.origin,
+                **_origins(draft.databases, draft.sql),
+            )
         return known | {"drafts": [draft] if draft else [], "picks": [], "notices": []}
 
     def find_tables(self, state: SqlState, runtime: Runtime[Turn]) -> SqlState:
@@ -65,9 +80,9 @@ class SqlSteps:
         if freshen(self.services, [found.database for found in picks]):
             picks = self._pick(state, self._databases(task, turn.scope) or state["databases"], turn)
         listed = "; ".join(f"{p.database.name}: {', '.join(table.name for table in p.tables)}" for p in picks)
-        turn.trace(
-            AGENT, "find_tables", say(task.language, es=f"Tablas de {listed}", en=f"Tables of {listed}")
-        )
+        told = say(task.language, es=f"Tablas de {listed}", en=f"Tables of {listed}")
+        shown = " ".join([listed, *(match.table for found in picks for match in found.values)])
+        turn.trace(AGENT, "find_tables", told, **_origins([found.database for found in picks], shown))
         return {"picks": picks}
 
     def write_query(self, state: SqlState, runtime: Runtime[Turn]) -> SqlState:
@@ -126,14 +141,19 @@ class SqlSteps:
             runtime.context.trace(AGENT, "recheck_values", told)
             with suppress(TooSlow, Misspoken):
                 self._recheck(state, draft, once=not any(old.ran and old.ran[0].empty for old in earlier))
-        draft.inflated = inflation(draft.ran[0], reader) if draft.ran else None
+        try:
+            draft.inflated = inflation(draft.ran[0], reader) if draft.ran else None
+        except TooSlow:
+            es = "No dio tiempo a comprobar si el JOIN cuenta alguna fila más de una vez."
+            en = "There was no time to check whether the join counts any row more than once."
+            return {"notices": [say(language, es=es, en=en)]}
         if found := draft.inflated:
             runtime.context.trace(AGENT, "check_totals", presenting.inflated(found, language))
             # A model that insists may be right, as when a price is added once for each sale.
             if not any(old.inflated and old.sql == draft.sql for old in earlier):
                 draft.complaint = (
-                    f"The join repeats rows, so {found.function} counts {found.columns} up to {found.times} times."
-                    " Aggregate before joining, or use EXISTS. If that is intended, repeat the query."
+                    f"The join repeats rows, so {found.function} counts {found.columns} up to {found.times}"
+                    " times. Aggregate before joining, or use EXISTS. If that is intended, repeat the query."
                 )
         return {}
 
@@ -156,6 +176,15 @@ class SqlSteps:
             for database in databases
             if database.tables and (not limit.collections or database.collection in limit.collections)
         ]
+
+    def _typed(self, task: Task, databases: list[Database], reader: Reader) -> Draft | None:
+        draft = recalling.typed(task, databases, reader)
+        if draft is None or any(has_tables(draft.sql, database) for database in draft.databases):
+            return draft
+        # The table may be newer than what is known of a server.
+        if freshen(self.services, databases, after=1):
+            return recalling.typed(task, self._databases(task, reader.scope) or databases, reader)
+        return draft
 
     def _pick(self, state: SqlState, databases: list[Database], turn: Turn) -> list[Pick]:
         task, keep = state["task"], None
@@ -199,13 +228,25 @@ class SqlSteps:
             draft.corrected += settled.corrected
             draft.sql, draft.ran = settled.sql, [reader.run(ran.database, settled.sql)]
         elsewhere = [
-            f"{doubt.typed!r} is not in {doubt.compared.column}; {match.table}.{match.column} has {match.value!r}."
+            f"{doubt.typed!r} is not in {doubt.compared.column};"
+            f" {match.table}.{match.column} has {match.value!r}."
             for doubt in settled.unknown
             for match in _values(state, ran.database)
             if match.score >= LIKELY and names(doubt.typed, match.value)
         ]
         if elsewhere and once and draft.ran:
             draft.complaint = f"It found nothing. {' '.join(elsewhere[:3])}"
+
+
+def _origins(databases: list[Database], shown: str) -> dict[str, list[str]]:
+    """In a trace, these get the turn erased with any spreadsheet that it may show, cited or not."""
+    tables = [
+        table for database in databases for name, table in database.tables.items() if name in shown.lower()
+    ]
+    return {
+        "sources": sorted({table.source for table in tables if table.source}),
+        "collections": sorted({database.collection for database in databases}),
+    }
 
 
 def _values(state: SqlState, database: Database) -> list[Match]:

@@ -110,6 +110,7 @@ def _whole_question(state: SqlState, draft: Draft) -> str:
     if not (last and last.query and last.database == database.name):
         return task.question
     leans = bool(FOLLOWS_UP.match(task.question)) or not any(found.touched for found in state["picks"])
+    leans |= task.question != task.message and task.question.startswith(task.message)
     with suppress(QueryError):
         said = read_words(task.question)
         leans |= any(

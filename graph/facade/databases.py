@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from tools.sql.picking import Pick
 
 
+_DECIDE_THE_INDEX = ("allowed", "hidden", "match_values")
+
+
 class DatabaseInfo(BaseModel):
     name: str
     collection: str
@@ -52,13 +55,16 @@ class Databases(Operations):
         return self._store(database, description, limits)
 
     def limit(self, name: str, description: str | None = None, **limits: Any) -> DatabaseInfo:
-        """Replace the given fields of `Limits`, and read the database again."""
-        from tools.sql.upkeep import surveyed
+        """Replace the given fields of `Limits`."""
+        from tools.sql.upkeep import QUICK_SECONDS, surveyed
 
-        return self._store(surveyed(self._connected(name)), description, limits)
+        database = self._connected(name)
+        reindex = any(limits.get(key, old) != old for key, old in database.limits if key in _DECIDE_THE_INDEX)
+        quick = database.survey.seconds < QUICK_SECONDS
+        return self._store(surveyed(database) if reindex or quick else database, description, limits)
 
     def describe(self, name: str, subject: str | None, text: str) -> DatabaseInfo:
-        """`subject` is a `table` or a `table.column`; None is the database. No text removes the description."""
+        """`subject` is a `table`, a `table.column`, or None for the database. An empty text removes it."""
         if subject is None:
             return self.limit(name, description=text)
         others = self._connected(name).limits.descriptions.items()
@@ -66,7 +72,9 @@ class Databases(Operations):
         return self.limit(name, descriptions=kept | ({subject: text} if text.strip() else {}))
 
     def refresh(self, name: str) -> DatabaseInfo:
-        return self.limit(name)
+        from tools.sql.upkeep import surveyed
+
+        return self._store(surveyed(self._connected(name)), None, {})
 
     def disconnect(self, name: str) -> None:
         """Forget it, with its saved queries. The database itself is not touched."""
@@ -83,7 +91,13 @@ class Databases(Operations):
         database = self._registry.named(name, self.scope)
         ran = Reader(self.scope, self.services.local_time().date()).run(database, sql, parameters)
         tables = [table.name for table in ran.tables]
-        return SqlPart(database=database.name, tables=tables, query=ran.sql, **vars(ran.found))
+        return SqlPart(
+            database=database.name,
+            collection=database.collection,
+            tables=tables,
+            query=ran.sql,
+            **vars(ran.found),
+        )
 
     def prepare(self, question: str) -> Sequence["Pick"]:
         """The tables and values that a model would be shown, the likeliest database first."""

@@ -28,7 +28,7 @@ def test_a_star_gives_only_the_visible_columns(ana):
 def test_nothing_reaches_a_hidden_column_or_table(ana):
     for sql in (
         "SELECT salary FROM employees",
-        'SELECT "salary" FROM employees',
+        'SELECT e."salary" FROM employees e',
         "SELECT name FROM employees WHERE salary > 80000",
         "SELECT name FROM employees ORDER BY SALARY",
         "SELECT (SELECT MAX(salary) FROM employees) AS salary",

@@ -92,7 +92,7 @@ def test_a_slow_query_is_cancelled_and_the_next_one_works(firm, url):
     assert ask(firm, "SELECT COUNT(*) FROM customers").sql.rows == [[3]]
     running = {
         "postgresql": "SELECT COUNT(*) FROM pg_stat_activity WHERE state = 'active' AND query LIKE 'FETCH%'",
-        "mysql": "SELECT COUNT(*) FROM information_schema.processlist WHERE info LIKE 'SELECT COUNT(*) FROM `r%'",
+        "mysql": "SELECT COUNT(*) FROM information_schema.processlist WHERE info LIKE '%`read' 'ings`%'",
     }
     if still_there := running.get(url.partition("+")[0]):
         assert execute(url, still_there) == [[0]]

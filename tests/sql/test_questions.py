@@ -83,6 +83,15 @@ def test_it_asks_when_several_names_fit(small, scripted, written, reply, days):
     assert answer.sql.rows == [[days]] and answer.pending is None and scripted.calls == 1
 
 
+def test_when_very_many_names_fit_the_full_name_is_asked_for(small, own_url, scripted):
+    rows = ", ".join(f"({n}, '{name} Ortega', 'Vigo')" for n, name in enumerate("ABCDEFGHIJKL", 10))
+    execute(own_url, f"INSERT INTO customers VALUES {rows}, (30, 'Zoe Ortega', 'Lugo')")
+    scripted.say("SELECT city FROM customers WHERE name = 'Ortega'")
+
+    assert "fits many" in ask(small, "Where does Ortega live?", thread="t").answer
+    assert small.chat.ask("zoe ortega", thread="t").sql.rows == [["Lugo"]]
+
+
 def test_a_code_is_never_taken_for_a_similar_one(small, own_url, scripted):
     execute(own_url, "INSERT INTO customers VALUES (4, 'Unit 4017', 'Not listed')")
     scripted.say("SELECT id FROM customers WHERE name = 'Unit 4018' OR city = 'listed'")

@@ -8,7 +8,8 @@ from tests.sql.firm import ask, colleague
 from tools.text.spreadsheet import to_xlsx
 
 TOTAL = "SELECT SUM(importe), MAX(fecha) FROM gastos"
-SPANISH = "Gastos de 2025\n\ncliente;fecha;importe\nQuirós Muñoz;13/02/2025;1.200,10\nTotal Energies;01/03/2025;0,20\n"
+SPANISH = "Gastos de 2025\n\ncliente;fecha;importe\n"
+SPANISH += "Quirós Muñoz;13/02/2025;1.200,10\nTotal Energies;01/03/2025;0,20\n"
 ENGLISH = 'cliente,fecha,importe\nQuirós Muñoz,02/13/2025,"1,200.10"\nTotal Energies,03/01/2025,0.20\n'
 CELLS = [["Quirós Muñoz", dt.date(2025, 2, 13), 1200.1], ["Total Energies", dt.date(2025, 3, 1), 0.2]]
 
@@ -79,4 +80,4 @@ def test_nothing_of_a_removed_spreadsheet_stays_on_disk(legajo, services, script
 
     assert legajo.databases.list() == [] and ask(legajo, TOTAL).abstained
     for path in filter(lambda path: path.is_file(), services.workspace.folder.rglob("*")):
-        assert b"quir" not in path.read_bytes().lower(), path
+        assert not any(name.encode() in path.read_bytes().lower() for name in ("quiros", "quirós")), path

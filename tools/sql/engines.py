@@ -26,7 +26,7 @@ MOST_CHARACTERS = 50_000_000
 BATCH = 500
 GUARDED = ("sqlite", "postgres", "mysql", "duckdb")
 """The dialects whose connections Legajo can itself make read-only."""
-DUCKDB_LOCKED = {
+DUCKDB_LOCKED: dict[str, Any] = {
     "enable_external_access": False,
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,

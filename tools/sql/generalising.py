@@ -2,14 +2,15 @@
 
 import datetime as dt
 import re
+from dataclasses import replace
 
 from sqlglot import exp
 
 from tools.dates.windows import find_windows
-from tools.scope import Scope
 from tools.sql.catalog import Database, name_words
-from tools.sql.literals import comparisons
+from tools.sql.literals import comparisons, fitting
 from tools.sql.parsing import asker, bind, parse, splice
+from tools.sql.running import Reader
 from tools.sql.templates import Blank, Template, period_parameters
 from tools.sql.wording import best_fit, read_words
 from tools.text.language import detect_language
@@ -26,9 +27,9 @@ Place = tuple[int, int]
 
 
 def generalise(
-    question: str, sql: str, database: Database, scope: Scope, now: dt.datetime, day_first: bool
+    question: str, sql: str, database: Database, reader: Reader, now: dt.datetime, day_first: bool
 ) -> Template:
-    known = asker(scope, now.date())
+    known = asker(reader.scope, now.date())
     periods = find_windows(question, now, day_first)
     if periods:
         sql = bind(sql, {"year": now.year}, database.dialect)
@@ -48,7 +49,7 @@ def generalise(
             template.blanks.append(Blank(kind="period", start=start, end=end, parameters=[*found.values()]))
 
     def add(blank: Blank, places: list[Place]) -> None:
-        taken = [(other.start, other.end) for other in (*template.blanks, *periods)]
+        taken = [(b.start, b.end) for b in template.blanks] + [(p.start, p.end) for p in periods]
         if not any(start < blank.end and blank.start < end for start, end in taken):
             if blank.parameters[0] in (*names.values(), *known):
                 blank.parameters[0] += f"_{len(template.blanks) + 1}"
@@ -60,7 +61,11 @@ def generalise(
     for one in compared:
         fit = best_fit(said, one.text)
         run = said[fit.first : fit.last + 1] if fit else []
-        if fit and (fit.quality > 0.8 or run[0].marked) and not all(word.grammatical for word in run):
+        if all(word.grammatical for word in run):
+            continue
+        # The words must lead back to this value: "pending" may be why the query says 'pending review'.
+        typed = replace(one, text=question[run[0].start : run[-1].end])
+        if typed == one or one.text in fitting(typed, database, reader, trust_index=True):
             name = "_".join(name_words(one.column)) or "value"
             blank = Blank(kind="value", start=run[0].start, end=run[-1].end, parameters=[f"the_{name}"])
             add(blank, [other.at for other in compared if other.text == one.text])
@@ -96,12 +101,12 @@ def is_personal(template: Template) -> bool:
 
 
 def _period_name(node: exp.Literal, spelt: dict[str, object]) -> str:
-    fitting = [name for name, value in spelt.items() if str(value) == node.name]
-    fitting = [name for name in fitting if isinstance(spelt[name], int) == node.is_number]
-    if "period_day" in fitting and isinstance(node.parent, exp.EQ):
+    found = [name for name, value in spelt.items() if str(value) == node.name]
+    found = [name for name in found if isinstance(spelt[name], int) == node.is_number]
+    if "period_day" in found and isinstance(node.parent, exp.EQ):
         return "period_day"
     upper = isinstance(node.parent, exp.LTE) or node.arg_key == "high"
-    return "period_last" if upper and "period_last" in fitting else next(iter(fitting), "")
+    return "period_last" if upper and "period_last" in found else next(iter(found), "")
 
 
 def _whole_period(used: set[str], spelt: dict[str, object]) -> bool:

@@ -9,8 +9,9 @@ from sqlglot.optimizer.merge_subqueries import merge_subqueries
 from sqlglot.optimizer.qualify import qualify
 
 from tools.sql.catalog import Database, Table
-from tools.sql.failures import QueryError
-from tools.sql.parsing import parse
+from tools.sql.failures import Misspoken
+from tools.sql.literals import comparisons
+from tools.sql.parsing import literal, parse, splice
 from tools.sql.running import Ran, Reader
 
 _ROW = "legajo_row"
@@ -28,14 +29,18 @@ class Inflation:
 
 
 def inflation(ran: Ran, reader: Reader) -> Inflation | None:
-    tree = parse(ran.sql, ran.database.dialect)
+    dialect = ran.database.dialect
+    tree = parse(ran.sql, dialect)
     if not (tree.find(exp.Sum, exp.Avg) and tree.find(exp.Join)):
         return None
+    # SQLite's strings in double quotes would lose their capitals along with the names.
+    strings = {one.at: literal(one.text, dialect) for one in comparisons(ran.sql, ran.database)}
+    tree = parse(splice(ran.sql, strings), dialect)
     # What cannot be taken apart, such as a correlated subquery, goes unchecked.
     with suppress(SqlglotError):
         merged = _merged(tree, ran)
         for total in merged.find_all(exp.Sum, exp.Avg):
-            with suppress(QueryError):
+            with suppress(Misspoken):
                 if found := _probe(total, ran.database, reader):
                     return found
     return None

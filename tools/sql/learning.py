@@ -41,9 +41,10 @@ def learn(
     if not any(map(str.isalpha, question)) or len(question) > LONGEST_QUESTION:
         raise LegajoError(f"A saved query needs its question, in at most {LONGEST_QUESTION} characters.")
     database = services.shared(Registry).named(name, scope)
-    ran = Reader(scope, now.date()).run(database, sql)
+    reader = Reader(scope, now.date())
+    ran = reader.run(database, sql)
     sql = ran.sql if ran.translated else sql.strip()
-    template = generalise(question.strip(), sql, database, scope, now, services.region.day_first)
+    template = generalise(question.strip(), sql, database, reader, now, services.region.day_first)
     # From a limited table, the values in the question may be ones that only the author can see.
     own = any(map(database.condition, ran.tables))
     private = any(blank.kind == "value" for blank in template.blanks) if own else is_personal(template)
@@ -72,7 +73,7 @@ def follow_up(
 
     if last.question and last.query:
         with suppress(QueryError):
-            template = generalise(last.question, last.query, database, reader.scope, now, day_first)
+            template = generalise(last.question, last.query, database, reader, now, day_first)
             for question in follow_ups(template, message):
                 yield from _filled(template, question, database, reader, now, day_first)
 

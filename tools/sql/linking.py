@@ -20,13 +20,14 @@ MOST_MATCHES = 30
 # Words with which any question to any database is put together.
 ASKING = frozenset(
     words("""
-    list show give tell find return display get count number numbers many much total sum average mean maximum
-    minimum max min most least highest lowest largest smallest greatest top more less fewer greater than order
-    ordered sort sorted ascending descending alphabetical distinct different unique per every each please
-    one two three first last either corresponding along whose id ids name names named called
-    lista listar listado muestra muestrame dame dime busca encuentra cuenta numero cantidad suma media promedio
-    maximo maxima minimo minima mayor menor menos ordena ordenado ordenados ordenadas orden distintos distintas
-    diferentes favor uno dos tres primer primero ultimo nombre nombres llamado llamada llama
+    list show give tell find return display get count number numbers many much total sum average mean
+    maximum minimum max min most least highest lowest largest smallest greatest top more less fewer greater
+    than order ordered sort sorted ascending descending alphabetical distinct different unique per every
+    each please one two three first last either corresponding along whose id ids name names named called
+    lista listar listado muestra muestrame dame dime busca encuentra cuenta numero cantidad suma media
+    promedio maximo maxima minimo minima mayor menor menos ordena ordenado ordenados ordenadas orden
+    distintos distintas diferentes favor uno dos tres primer primero ultimo nombre nombres llamado llamada
+    llama
     """)
 )
 

@@ -64,8 +64,8 @@ def comparisons(sql: str, database: Database) -> list[Compared]:
                 node is not side and not any(t.column(side.name) for _, t in sources)
             )
             if place and is_text and "start" in node.meta:
-                at = node.meta["start"], node.meta["end"]
-                found.append(Compared(*place, side.name, at, isinstance(test, exp.Like | exp.ILike)))
+                span = node.meta["start"], node.meta["end"]
+                found.append(Compared(*place, side.name, span, isinstance(test, exp.Like | exp.ILike)))
     return sorted(found, key=lambda compared: compared.at)
 
 
@@ -86,7 +86,7 @@ def settle(
         ):
             continue
         options = fitting(compared, database, reader, trust_index)
-        doubt = Doubt(compared, compared.text, options[:MOST_OPTIONS])
+        doubt = Doubt(compared, compared.text, options[: MOST_OPTIONS + 1])
         if len(options) != 1:
             (settled.unclear if options else settled.unknown).append(doubt)
         elif options != [compared.text]:
@@ -133,9 +133,10 @@ def guesses(sql: str, database: Database, values: Sequence[Match]) -> list[Doubt
         typed = meant[0].typed
         quality = {match.value: names(typed, match.value) for match in here if match.typed == typed}
         rivals = sorted(value for value, fit in quality.items() if fit and fit >= 0.7 * max(quality.values()))
-        lumped = typed.istitle() and not shown & {"*", one.column.lower()}
+        # A pattern that fits very many is a search, not a name.
+        lumped = typed.istitle() and len(rivals) <= MOST_OPTIONS and not shown & {"*", one.column.lower()}
         if len(rivals) > 1 and (lumped if one.pattern else sum(c.text in rivals for c in compared) == 1):
-            doubts.append(Doubt(one, typed, rivals[:MOST_OPTIONS]))
+            doubts.append(Doubt(one, typed, rivals))
     return doubts
 
 

@@ -26,11 +26,16 @@ def locate(sql: str, databases: Sequence[Database]) -> list[Database]:
         names = ", ".join(dict.fromkeys(node.name for node in real_tables(tree)))
         if names and not tree.find(exp.DML):
             raise QueryError(
-                en=f"No database has a table {names} that may be read. `legajo databases` lists them.",
-                es=f"Ninguna base de datos tiene una tabla {names} que se pueda leer. Mira `legajo databases`.",
+                en=f"No database has a table {names} that may be read.",
+                es=f"Ninguna base de datos tiene una tabla {names} que se pueda leer.",
             )
     found = [database for database, fit in zip(databases, fits, strict=True) if fit == best]
-    return found if best[0] == 1 else found[:1]
+    return found if best[0] == 1 and any(tree and real_tables(tree) for tree in trees.values()) else found[:1]
+
+
+def has_tables(sql: str, database: Database) -> bool:
+    tree = _tree(sql, database.dialect)
+    return tree is not None and _fit(tree, database)[0] == 1
 
 
 def _tree(sql: str, dialect: str) -> exp.Query | None:
@@ -45,4 +50,6 @@ def _fit(tree: exp.Query | None, database: Database) -> tuple[float, int]:
     nodes = real_tables(tree) if tree else []
     tables = [table for node in nodes if (table := database.table(node.name, node.db))]
     columns = {column.name.lower() for column in tree.find_all(exp.Column)} if tree and tables else set()
-    return len(tables) / max(len(nodes), 1), sum(any(t.column(name) for t in tables) for name in columns)
+    return len(tables) / len(nodes) if nodes else 1, sum(
+        any(t.column(name) for t in tables) for name in columns
+    )

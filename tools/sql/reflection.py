@@ -3,6 +3,7 @@
 import warnings
 from collections import defaultdict
 from contextlib import suppress
+from typing import Any
 
 from sqlalchemy import Connection, Inspector, inspect, types
 from sqlalchemy.engine import ObjectKind
@@ -112,7 +113,7 @@ def _duckdb_tables(db: Connection) -> list[Table]:
     """From DuckDB's own catalogue, as its SQLAlchemy driver cannot reflect columns."""
     tables: dict[tuple[str, str], Table] = {}
 
-    def rows(columns: str, of: str) -> list[tuple[Table, *tuple[str, ...]]]:
+    def rows(columns: str, of: str) -> list[tuple[Any, ...]]:
         found = db.exec_driver_sql(f"SELECT schema_name, {columns} FROM {of} AND {_DUCKDB_HERE}")
         return [
             (tables.setdefault((schema, name), Table(bare_name=name, namespace=_unless_main(schema))), *rest)

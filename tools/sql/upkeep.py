@@ -30,7 +30,7 @@ from tools.storage.tables.databases import databases, saved_queries
 from tools.storage.workspace import DATABASE_FILE
 
 QUICK_SECONDS = 2.0
-"""A database that is read this quickly is read again while the user waits; a larger one, in the background."""
+"""What is read this quickly is read again while the user waits; anything larger, in the background."""
 SERVER_SECONDS = 300
 
 
@@ -71,8 +71,9 @@ def surveyed(database: Database) -> Database:
 def store(services: Services, database: Database, scope: Scope | None) -> Database:
     """Index a surveyed database and save it. Without a scope this is upkeep, and yields to any edit."""
     began = time.time()
-    build_index(database)
-    database.survey.seconds += time.time() - began
+    if not ((index := index_folder(database)) and index.exists()):
+        build_index(database)
+        database.survey.seconds += time.time() - began
     was, database = database.revision, replace(database, revision=uuid.uuid4().hex)
     if database.tables:
         database.kept(Meanings, services.embedder)
@@ -97,7 +98,7 @@ def store(services: Services, database: Database, scope: Scope | None) -> Databa
         if scope and not stored:
             raise Busy(f"{database.name} was changed by someone else meanwhile. Try again.")
     for old in folder.glob("values-*"):
-        if (old == index_folder(database)) != stored:
+        if (old == index) != stored:
             shutil.rmtree(old, ignore_errors=True)
     return database
 
@@ -111,9 +112,9 @@ def disconnect(services: Services, scope: Scope, database: Database) -> None:
         shutil.rmtree(database.folder, ignore_errors=True)
 
 
-def freshen(services: Services, candidates: Sequence[Database]) -> bool:
+def freshen(services: Services, candidates: Sequence[Database], after: float = SERVER_SECONDS) -> bool:
     """Read again those that have changed and are quick to read. True if any was."""
-    due = [db for db in candidates if db.survey.seconds < QUICK_SECONDS and db.is_stale(SERVER_SECONDS)]
+    due = [db for db in candidates if db.survey.seconds < QUICK_SECONDS and db.is_stale(after)]
     return any([refresh(services, database) for database in due])  # noqa: C419 (all of them, not the first)
 
 

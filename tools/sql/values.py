@@ -53,7 +53,7 @@ class ValueIndex:
     def propose(
         self, phrases: Sequence[str], terms: Sequence[str], place: tuple[str, str] | None
     ) -> list[Found]:
-        """Values that are one of `phrases` with the spaces taken out, or that hold one of `terms` or a typo."""
+        """Values that are one of `phrases` without its spaces, or hold one of `terms` or a typo of it."""
         exact = [Query.term_query(SCHEMA, "words", term, "freq") for term in terms]
         searches = [(Query.term_set_query(SCHEMA, "whole", list(phrases)), 80)]
         near = []

@@ -73,7 +73,7 @@ def connect(
 @json_option
 @workspace_option
 @click.pass_context
-def databases(context: click.Context, **options: Any) -> None:
+def databases(context: click.Context, /, **options: Any) -> None:
     """List, limit, describe or disconnect databases."""
     run_or_pass_on(context, list_databases, options)
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @json_option
 @workspace_option
 @click.pass_context
-def queries(context: click.Context, **options: Any) -> None:
+def queries(context: click.Context, /, **options: Any) -> None:
     """List, save, run or export queries."""
     run_or_pass_on(context, list_queries, options)
 
