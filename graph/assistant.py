@@ -28,7 +28,7 @@ def build(services: Callable[[], Services], identify: Identify) -> StateGraph[St
         recent = take_turn(
             services(),
             identify(runtime),
-            str(thread or uuid.uuid4()),
+            str(uuid.uuid4() if thread is None else thread),
             read_request(state),
             streamed(runtime),
         )

@@ -11,17 +11,24 @@ from pydantic import BaseModel, field_validator
 
 from graph.routing.plan import Plan
 from graph.specialists import SPECIALISTS
-from tools.result import Pending, Result
+from tools.result import FormPart, Pending, Result
 from tools.task import Decision, Filters, Task
 
 LONGEST_MESSAGE = 20_000
 SUPERVISOR = "supervisor"
 
 
+def add_last(kept: Any, new: Any) -> Any:
+    """Like `add_messages`, but one that is sent again moves to the end, where it is read."""
+    arrived: Any = add_messages([], new)
+    again = {message.id for message in arrived}
+    return add_messages([message for message in kept if message.id not in again], new)
+
+
 class Input(TypedDict):
     """All but `messages` last one step, so nothing that was set for a turn reaches the next."""
 
-    messages: Annotated[list[AnyMessage], add_messages]
+    messages: Annotated[list[AnyMessage], add_last]
     agent: NotRequired[Annotated[str | None, EphemeralValue]]
     now: NotRequired[Annotated[str | None, EphemeralValue]]
     filters: NotRequired[Annotated[dict[str, Any] | None, EphemeralValue]]
@@ -31,7 +38,7 @@ class Input(TypedDict):
 
 
 class Output(TypedDict):
-    messages: Annotated[list[AnyMessage], add_messages]
+    messages: Annotated[list[AnyMessage], add_last]
     result: dict[str, Any]
 
 
@@ -85,6 +92,8 @@ class TurnState(TypedDict, total=False):
     last_question: str | None
     waiting: list[Pending]
     """What specialists wait for. The last is the one that the user was shown."""
+    forms: dict[str, FormPart]
+    """The forms among them, by id, to be shown again after a digression."""
     seen: bool
     """The user had been shown that one when they wrote."""
     preface: str

@@ -127,6 +127,8 @@ class SupervisorSteps:
         ]
         waiting = [*older, *asked][-MOST_WAITING:] or _offer(plan, result, task)
         result.pending = waiting[-1] if waiting else None
+        if result.pending and not result.form:
+            result.form = state["forms"].get(result.pending.id)
         reminder = waiting[-1].prompt if waiting and not asked else ""
         result.answer = "\n\n".join(filter(None, [state.get("preface"), result.answer, reminder]))
         return {"result": result, "waiting": waiting}

@@ -59,6 +59,7 @@ def take_turn(
             forced=request.agent,
             last_question=next((turn.question for turn in _substantive(recent)), None),
             waiting=recent[-1].waiting if recent else [],
+            forms={r.pending.id: r.form for r in (turn.result for turn in recent) if r.pending and r.form},
             seen=not (overtaken or resumes_another),
         )
         turn = _answer(services, scope, request, lease, state, emit)

@@ -19,10 +19,10 @@ from tools.text.words import stems
 BOTH = "rag+web"
 # All in log-odds. A specialist with no examples starts from `UNHEARD_OF`, and lives on what it offers.
 UNHEARD_OF = -1.0
-TOUCHED = 3.0
+COVERING, USUAL_COVERAGE = 2.0, 0.3
+TOUCHED = 6.0
 SHARED_TERMS = 1.5
-ASKED_FOR = 5.0
-POINTED_AT = 1.5
+ASKED_FOR = 4.0
 CONTINUED = 1.5
 CORRECTED, PRAISED, FAULTED = 12.0, 3.0, -2.0
 OUT_OF_THE_RUNNING = 7.0
@@ -66,40 +66,30 @@ class Weigher:
         # The web stays in the running when it is off, so that whoever asks for it is told so.
         for name in SPECIALISTS.keys() - self.offers.keys() - {"web"}:
             scores[DEFAULT] = _either(scores[DEFAULT], scores.pop(name, -math.inf))
-        touched = self._touched(message, scores, heard)
-        for name, strength in touched.items():
-            scores[name] += strength
-        scores[BOTH] += touched.get(DEFAULT, 0.0) / 2
+        coverage = SPECIALISTS[DEFAULT].touches(self._services, self._scope, message)
+        for name in (DEFAULT, BOTH):
+            scores[name] += COVERING * (coverage - USUAL_COVERAGE)
+        # Specialists that are far behind are not asked, which keeps their modules unloaded.
+        floor = max(scores.values()) - OUT_OF_THE_RUNNING
+        for name in self.offers.keys() - {DEFAULT}:
+            if scores[name] > floor or name not in heard:
+                scores[name] += self._touched(name, message)
         if cues.asks_for_the_web(message):
             scores["web"] += ASKED_FOR
             scores[BOTH] += ASKED_FOR
-        if not cues.looks_inward(message):
-            scores[BOTH] -= POINTED_AT
-        elif cues.looks_outward(message):
-            scores["web"] -= POINTED_AT
         if continuing in scores:
             scores[continuing] += CONTINUED
         lessons = self._lessons(message)
         for name in lessons.keys() & scores.keys():
             scores[name] += lessons[name]
-        return Odds(
-            _normalised(scores), touched.get(DEFAULT, 0.0) / TOUCHED, lessons.get("web", 0.0) > PRAISED
-        )
+        return Odds(_normalised(scores), coverage, taught=lessons.get("web", 0.0) > PRAISED)
 
-    def _touched(self, message: str, scores: dict[str, float], heard: dict[str, float]) -> dict[str, float]:
-        """Specialists that are far behind are not asked, which keeps their modules unloaded."""
-        floor = max(scores.values()) - OUT_OF_THE_RUNNING
-        asked = [name for name in self.offers if scores[name] > floor or name == DEFAULT or name not in heard]
-        said = set(stems(message, self._language))
-        return {
-            name: TOUCHED * SPECIALISTS[name].touches(self._services, self._scope, message)
-            + SHARED_TERMS * len(said & self._terms(name)) / max(len(said), 2)
-            for name in asked
-        }
-
-    def _terms(self, name: str) -> set[str]:
+    def _touched(self, name: str, message: str) -> float:
+        """A saved question is decisive. A stored value or a column's name only leans."""
+        touches = SPECIALISTS[name].touches(self._services, self._scope, message)
         texts = (text for offer in self.offers[name] for text in (*offer.terms, *offer.examples))
-        return set(stems(" ".join(texts), self._language))
+        said, terms = set(stems(message, self._language)), stems(" ".join(texts), self._language)
+        return TOUCHED * touches**3 + SHARED_TERMS * len(said.intersection(terms)) / max(len(said), 2)
 
     def _lessons(self, message: str) -> dict[str, float]:
         """What this user's thumbs and corrections say of messages like this one."""

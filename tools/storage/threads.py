@@ -45,10 +45,14 @@ class PastTurn(BaseModel):
     """It used a source that was removed, or that the user can no longer read, so it shows nothing."""
 
 
-def open_thread(db: Connection, scope: Scope, thread: str) -> Row[Any]:
-    """The user's thread, made if nobody has one by that id."""
+def _check_id(thread: str) -> None:
     if not thread.strip() or len(thread) > LONGEST_ID or not thread.isprintable():
         raise LegajoError(f"A thread's id is 1 to {LONGEST_ID} printable characters. Choose another.")
+
+
+def open_thread(db: Connection, scope: Scope, thread: str) -> Row[Any]:
+    """The user's thread, made if nobody has one by that id."""
+    _check_id(thread)
     now = time.time()
     new = {"id": thread, "owner": scope.user, "created": now, "updated": now}
     db.execute(upsert(db, threads).on_conflict_do_nothing(), new)
@@ -56,6 +60,7 @@ def open_thread(db: Connection, scope: Scope, thread: str) -> Row[Any]:
 
 
 def find_thread(db: Connection, scope: Scope, thread: str) -> Row[Any] | None:
+    _check_id(thread)
     row = db.execute(select(threads).where(threads.c.id == thread)).first()
     if row and row.owner != scope.user:
         raise _no_such(thread)
