@@ -42,3 +42,13 @@ def test_an_event_that_two_sources_repeat_is_listed_once_and_cites_both():
     told = "The lease was signed on 5 May 2021."
     [event] = chronology([piece(told, "2022-01-01"), piece(told)], "en", True).events
     assert event.cites == [1, 2]
+
+
+def test_a_dated_heading_dates_what_follows_it():
+    amendment = piece(
+        "Adenda de 10 de junio de 2024\n\nLa renta sube. Ayer se entregaron las llaves.", "2024-06-10"
+    )
+    assert [(event.when.start.day, event.text) for event in chronology([amendment], "es", True).events] == [
+        (9, "Ayer se entregaron las llaves."),
+        (10, "Adenda de 10 de junio de 2024. La renta sube."),
+    ]

@@ -105,6 +105,12 @@ def test_one_clients_change_never_touches_a_namesake_in_another_collection():
     ]
 
 
+def test_unnamed_clients_in_numbered_cases_are_different_people():
+    fourth = piece("El sueldo era de $600.000.", "2024-01-10", title="Despido - Caso 4")
+    ninth = piece("El sueldo era de $750.000.", "2024-06-10", title="Despido - Caso 9")
+    assert standings("¿Cuál era el sueldo?", fourth, ninth) == (None, None)
+
+
 def test_an_earlier_version_of_a_file_comes_after_the_present_one():
     old, new = piece("El plazo es de 30 días.", superseded=True), piece("El plazo es de 45 días.")
     settled = settle([old, new], "¿Cuál es el plazo?", TODAY, True)

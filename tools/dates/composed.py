@@ -200,7 +200,10 @@ def portion(scene: Scene, which: Token, outer: Token | None = None, unit: Token 
         start, end = (scene.today, whole.end) if which.value else (whole.start, scene.today + DAY)
         return fixed(Span(start, end) if whole.start <= scene.today < whole.end else whole, "range")
     if which.symbol == "rest":
-        return fixed(Span(scene.today, large.nearest(scene.today, 0).end), "range")
+        whole = large.nearest(scene.today, 0)
+        return fixed(
+            Span(scene.today, whole.end) if whole.start <= scene.today < whole.end else whole, "range"
+        )
     if which.text in ("start", "end", "final", "fin") and not scene.follows(which, " (?:of|de|del) |-"):
         return None
     if unit and name in ("month", "year") and read_tense(scene.text, which.start) == "past":

@@ -97,7 +97,8 @@ _PHRASES = {
     "or": "o, u, or, vs, versus",
     "every": "cada, todos los, todas las, every, each, per",
     "_": """hoy en dia, hoy dia, hoy por hoy, a dia de hoy, up to date, la manana, una manana, cada manana,
-        media manana, misma manana, santo domingo, el dia de manana, por ciento, per cent""",
+        media manana, misma manana, santo domingo, el dia de manana, por ciento, per cent,
+        fines de semana""",
 }
 SEASON_STARTS = (3, 6, 9, 12)
 ARTICLES = {"el", "la", "los", "las", "the"}

@@ -97,7 +97,7 @@ def neighbouring_unit(scene: Scene, way: Token, unit: Token) -> Term | None:
         return None
     today, sign = scene.today, {"this": 0, "next": 1}.get(way.symbol, -1)
     if unit.text.split()[0] in ("dias", "days", "semanas", "weeks", "meses", "months", "anos", "years"):
-        if way.text == "these":
+        if way.symbol == "this" and unit.text not in ("dias", "semanas"):
             return None
         far = shift(today, name, (sign or -1) * (7 if name == "day" else 3))
         return fixed(Span(min(today, far), max(today, far) + DAY), "range")

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 
 from tools.dates.terms import Term
 from tools.dates.tokens import UNITS, Token
@@ -54,13 +55,12 @@ _CLASSES = {
 }
 _SYMBOLS = re.compile(r"(?:([a-z_]+):)?([A-Za-z_]+(?:\|[A-Za-z_]+)*)")
 _LETTERS: dict[str, str] = {}
+_CODES = count(0x100)
 
 
 def _letter(symbol: str) -> str:
     """One character a symbol, so that a match's offsets count tokens."""
-    return _LETTERS.get(symbol) or _LETTERS.setdefault(
-        symbol, chr(0x100 + int.from_bytes(symbol.encode()) % 49999)
-    )
+    return _LETTERS.get(symbol) or _LETTERS.setdefault(symbol, chr(next(_CODES)))
 
 
 @cache

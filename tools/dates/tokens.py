@@ -72,6 +72,18 @@ class Token:
 
 
 @cache
+def _openers() -> frozenset[str]:
+    """Every word that can begin a symbol."""
+    words = {phrase.split()[0] for phrase in lexicon()} | {
+        *ORDINALS,
+        *CARDINALS["es"],
+        *CARDINALS["en"],
+        "mil",
+    }
+    return frozenset(words | {f"{word}'s" for word in words} | ARTICLES)
+
+
+@cache
 def _tables() -> tuple[frozenset[bytes], frozenset[str]]:
     """One word from each phrase that can make a date, and the beginnings of all phrases."""
     phrases = [(phrase.split(), symbol) for phrase, (symbol, _) in lexicon().items()]
@@ -89,8 +101,12 @@ def tokenize(text: str, flat: str) -> list[Token]:
     pieces = list(_PIECE.finditer(_masked(text, flat)))
     tokens: list[Token] = []
     place, article, opening = 0, "", None
+    openers = _openers()
     while place < len(pieces):
         piece, before = pieces[place], tokens[-1] if tokens else None
+        if before and before.symbol == "_" and piece["word"] and piece[0] not in openers:
+            place, article, opening = place + 1, "", None
+            continue
         token, taken = _word(pieces, place) if piece["word"] else (_figure(piece), 1)
         place += taken
         if token is None and piece[0] in ARTICLES:

@@ -61,18 +61,20 @@ def _events(piece: Evidence, day_first: bool) -> Iterator[Event]:
     said_on = piece.date if piece.precision == "day" else None
     own = holding(piece.date, piece.precision) if piece.date else None
     undated: list[str] = []
-    dated = False
+    dated = headed = False
     for sentence in split_sentences(piece.text, piece.speakers):
         text = f"{sentence.speaker}: {sentence.text}" if sentence.speaker else sentence.text
         spans = [mention.span for mention in find_mentions(sentence.text, said_on, day_first)]
-        # A line that is only a date, or a heading with one, tells no event.
-        if spans and len(sentence.text.split()) > 2 and not sentence.text.startswith("#"):
+        # "Minutes of 5 May" tells no event: it dates what comes after it.
+        heading = own in spans and not sentence.speaker and not sentence.text.endswith((".", "!", "?"))
+        headed = headed or heading
+        if spans and not heading:
             for span in dict.fromkeys(spans):
                 dated = True
                 yield Event(Window(start=span.start, end=span.end), _short(text), True)
         else:
-            undated.append(text if not undated else sentence.text)
-    if undated and not dated:
+            undated.append(f"{text}." if heading else text if not undated else sentence.text)
+    if undated and (headed or not dated):
         yield Event(own and Window(start=own.start, end=own.end), _short(" ".join(undated)), False)
 
 

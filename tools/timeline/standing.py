@@ -71,7 +71,7 @@ def _relevant(evidence: list[Evidence], question: str, day_first: bool) -> list[
     for piece in evidence:
         statements = [
             statement
-            for statement in read_statements(piece, day_first)
+            for statement in read_statements(piece, named, day_first)
             if (statement.attribute == attribute if attribute else fit(statement)[0] or statement.changes)
         ]
         chosen += {statement.kind: statement for statement in sorted(statements, key=fit)}.values()
@@ -101,7 +101,11 @@ def _rivals(one: Statement, other: Statement) -> bool:
         other.attribute,
     ):
         return False
-    if one.attribute is None and len(one.topic & other.topic) * 3 < max(len(one.topic | other.topic), 1) * 2:
+    # Without a known attribute most words must agree: of the shorter statement, if one speaks of a change.
+    wording = (
+        min(one.topic, other.topic, key=len) if one.changes or other.changes else one.topic | other.topic
+    )
+    if one.attribute is None and len(one.topic & other.topic) * 3 < max(len(wording), 1) * 2:
         return False
     if (
         one.qualifier
@@ -110,12 +114,14 @@ def _rivals(one: Statement, other: Statement) -> bool:
         and other.qualifier not in one.topic
     ):
         return False
+    if one.matter and other.matter and one.matter != other.matter:
+        return False
     if _names_another(one, other) and _names_another(other, one):
         return False
     if one.until and other.until and one.since != other.since and not (one.changes or other.changes):
         return False  # The budgets of two years.
     if one.kind == "person":
-        return bool(one.names and other.names)
+        return bool((one.names and other.names) or (one.qualifier and other.qualifier))
     first, last = sorted((one, other), key=_recency)
     if one.kind == "date" and not last.changes and one.value != other.value:
         # Once a hearing has been held the next one is another, and meetings are many.

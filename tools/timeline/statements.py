@@ -31,6 +31,8 @@ class Statement:
     """Which one it is: the rent of the *garage*, the *payment* term."""
     names: Names
     """Whom or what it is about: from its sentence, or else from its passage."""
+    matter: str | None
+    """The number in a title such as "Despido, caso 4"."""
     since: dt.date | None
     until: dt.date | None
     falls_on: dt.date | None
@@ -45,6 +47,11 @@ _CLAUSE_BREAK = re.compile(
 _AFTER_OF = re.compile(
     r"(?: \w+(?:al|ly))? (?:del?|por|para|of|for|on)(?: (?:el|la|los|las|the))? ([a-z]{3,})"
 )
+_NUMBERED_MATTER = re.compile(
+    r"\b(?:caso|asunto|expediente|cliente|case|matter|client)[ _#nºo.-]*(\d[\d/-]*)"
+)
+_LONGEST_SENTENCE = 1500
+"""Anything longer is a table or a list, which states no one value."""
 _PLAIN = {
     "mensual",
     "anual",
@@ -67,12 +74,16 @@ def key_words(text: str) -> frozenset[str]:
     return frozenset(word.removesuffix("s")[:5] for word in kept)
 
 
-def read_statements(piece: Evidence, day_first: bool) -> Iterator[Statement]:
-    sentences = list(split_sentences(piece.text, piece.speakers))
+def read_statements(piece: Evidence, asked: frozenset[str], day_first: bool) -> Iterator[Statement]:
+    """Of the names in a passage, one among the words `asked` is taken to be what it is about."""
+    sentences = [
+        each for each in split_sentences(piece.text, piece.speakers) if len(each.text) <= _LONGEST_SENTENCE
+    ]
     said_on = piece.date if piece.precision == "day" else None
     dates = [find_mentions(sentence.text, said_on, day_first) for sentence in sentences]
     about = _names(piece.title).union(*(_names(sentence.text) for sentence in sentences))
     about -= {frozenset(words(speaker)) for speaker in piece.speakers}
+    about = frozenset(name for name in about if name & asked) or about
     # "This amendment takes effect on 1 July" speaks for the whole passage.
     starts = [
         mention.span.start
@@ -93,7 +104,8 @@ def read_statements(piece: Evidence, day_first: bool) -> Iterator[Statement]:
 
 def _names(text: str) -> Names:
     codes = (frozenset([found.key]) for found in find_identifiers(text) if found.kind != "amount")
-    return frozenset([*(name.words for name in find_names(text)), *codes])
+    numbered = (frozenset([f"#{number}"]) for number in says.NUMBERED.findall(flatten(text)))
+    return frozenset([*(name.words for name in find_names(text)), *codes, *numbered])
 
 
 @dataclass(frozen=True)
@@ -113,6 +125,7 @@ class _Reading:
         flat, whole = flatten(text), flatten(self.sentence.text)
         attribute, where = main_attribute(flat)
         changes = bool(says.CHANGE.search(f"{whole} {flatten(self.piece.title)}"))
+        changes = changes or any(mention.side == "since" for mention in self.dates)
         if not changes and (says.TRANSACTION.search(flat) or says.ALSO.search(flat)):
             return
         dates = [mention for mention in self.dates if start <= mention.start < end]
@@ -132,6 +145,7 @@ class _Reading:
                 topic=key_words(without(rest, find_names(rest))),
                 qualifier=_qualifier(flatten(without(rest, find_names(rest))), where),
                 names=names or self.about - {frozenset(value.key.split())},
+                matter=(_NUMBERED_MATTER.findall(flatten(self.piece.title)) or [None])[0],
                 since=since,
                 until=until,
                 falls_on=falls_on,
@@ -146,14 +160,11 @@ class _Reading:
 
     def _is_proposed(self, flat: str) -> bool:
         title = flatten(self.piece.title)
-        if self.accepted or (
-            says.AGREED.search(flat)
-            and not says.NOT.search(flat)
-            and "?" not in flat
-            and not re.search("borrador|draft", title)
-        ):
-            return False
-        return "?" in flat or bool(says.PROPOSAL.search(flat) or says.PROPOSAL.search(title))
+        if says.UNSETTLED.search(flat) or says.DRAFT.search(title):
+            return True
+        agreed = says.AGREED.search(flat) and not says.NOT.search(flat) and "?" not in flat
+        offered = "?" in flat or says.PROPOSAL.search(flat) or says.PROPOSAL.search(title)
+        return bool(offered) and not (agreed or self.accepted)
 
     def _in_force(self, value: Value, changes: bool) -> tuple[dt.date | None, dt.date | None]:
         since, until = self.since, None
@@ -168,8 +179,9 @@ class _Reading:
                 since, until = span
             elif changes or phrase.startswith("from", mention.start):
                 since = span.start
-            elif (span.end - span.start).days > 27:  # "The budget for 2024" holds for that year alone.
-                since, until = span
+            elif (span.end - span.start).days > 27:
+                # "The budget for 2024" holds for that year alone. "In June the rent is 950" goes on.
+                since, until = (span.start, None) if re.match("[ei]n ", phrase[mention.start :]) else span
         return since, until
 
 

@@ -65,6 +65,17 @@ YES = _any(
     "de_acuerdo acepto aceptamos aceptado trato_hecho conforme agreed deal accepted (?:we|i)_(?:accept|agree)"
 )
 NOT = _any("no not sin nunca never if si rechaz* reject* declin* pendiente pending unsigned")
+DRAFT = _any("borrador draft")
+# Refused, denied, or hanging on a condition.
+UNSETTLED = re.compile(
+    r"^(?:si|if|en caso de|should) |\b(?:rechaz|reject|declin|refus|descart)"
+    r"|(?:\bno|\bnot|n't) (?:se |be )?(?:sub|baj|aument|cambi|pas[ao]|aplaz|acept|ris|rais|increas|chang|mov|go)"
+)
+NUMBERED = re.compile(
+    r"\b(?:piso|planta|local|nave|lote|oficina|unidad|plaza|fase|unit|flat|apartment"
+    r"|floor|suite|lot|office|phase)"
+    r" (?:n\S{0,3} |#)?(\d{1,3}[a-z]?)\b"
+)
 HEDGE = _any(
     """creo creia me_parece al_parecer supuestamente sostiene alega afirma asegura quizas? think thought
     believes? apparently supposedly claims? alleges? insists? maybe perhaps"""
@@ -76,7 +87,7 @@ TRANSACTION = _any(
     recibo factur* ingres* gast(?:o|amos|aron) ventas adeuda paid received invoic* billed transferred spent
     revenues? sales owes"""
 )
-MINE = _any("mi mis me gano cobro my i")
+MINE = _any("mi mis me gano ganaba cobro cobraba my i")
 TAKES_EFFECT = re.compile(
     r"(?:efectos?|vigor|vigente|vigencia|rige|effect|effective|force|applies)(?: \w+){0,2} $"
 )
@@ -85,7 +96,9 @@ FIRST_VALUE = _any(
 )
 # Words of titles and forms of address, which have capitals and name nobody.
 NOBODY = _any(
-    """contrato acuerdo acta nota notas minuta carta informe clausula llamada caso expediente cliente
+    """politica circular visita comunicado resumen seguimiento revision consulta mensaje documento
+    policy summary review visit message document engagement follow
+    contrato acuerdo acta nota notas minuta carta informe clausula llamada caso expediente cliente
     abogad[oa] arrendador* arrendatari* inquilin* partes? sr sra don dona dr dra hola buen[oa]s gracias ok
     vale usd eur iva contract agreement lease minutes notes? letter report memo call clause section case
     matter client lawyer landlord tenant party parties mr mrs ms hi hello dear thanks yes vat re fwd chat
