@@ -69,7 +69,8 @@ DRAFT = _any("borrador draft")
 # Refused, denied, or hanging on a condition.
 UNSETTLED = re.compile(
     r"^(?:si|if|en caso de|should) |\b(?:rechaz|reject|declin|refus|descart)"
-    r"|(?:\bno|\bnot|n't) (?:se |be )?(?:sub|baj|aument|cambi|pas[ao]|aplaz|acept|ris|rais|increas|chang|mov|go)"
+    r"|(?:\bno|\bnot|n't) (?:se |be )?(?:sub|baj|aument|cambi|pas[ao]|aplaz|acept|ris|rais|increas"
+    r"|chang|mov|go)"
 )
 NUMBERED = re.compile(
     r"\b(?:piso|planta|local|nave|lote|oficina|unidad|plaza|fase|unit|flat|apartment"
