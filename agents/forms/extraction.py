@@ -10,8 +10,9 @@ from agents.forms.wording import listed, shown
 from tools.forms import intent
 from tools.forms.drafts import Origin
 from tools.forms.form import Bilingual, Field, Values, unnest
-from tools.forms.understanding.labels import fields_named
-from tools.forms.understanding.reading import Understood, read_as, understand
+from tools.forms.understanding.labels import fields_named, labels_of
+from tools.forms.understanding.placing import Understood, read_as
+from tools.forms.understanding.reading import understand
 from tools.forms.validation import expected, fault_in
 from tools.text.consent import read_consent
 from tools.text.markdown import plain
@@ -21,6 +22,7 @@ from tools.text.words import content_words, fold, words
 USER = Origin(kind="user")
 SHORT_REPLY = 4
 _EMPTYING = re.compile(r"\b(remove|clear|delete|drop|without|quita|quitar|borra|borrar|elimina|sin)\b")
+_SKIPPING = re.compile(r"(skip( it)?|leave it (blank|empty|out)|omit(ir|elo)|(dejalo )?(en blanco|vacio))\W*")
 _CHANGING = re.compile(r"\b(change|edit|fix|correct|wrong|cambi\w+|corrig\w+|corregir|mal|incorrect[oa]?)\b")
 
 
@@ -49,6 +51,10 @@ def apply_message(dialogue: Dialogue, message: str) -> bool:
         return True
     if asked and (option := _chosen_option(message, offered)) is not None:
         dialogue.put({asked.name: [option] if asked.many else option}, USER)
+        return True
+
+    if asked and _SKIPPING.fullmatch(fold(message)):
+        dialogue.put({asked.name: None}, USER)
         return True
 
     describing = asked and asked.kind == "prose" and not message.rstrip().endswith("?")
@@ -84,7 +90,7 @@ def _keep(dialogue: Dialogue, found: Understood) -> None:
     fields, language = dialogue.form.fields, dialogue.task.language
     dialogue.put(found.values, USER)
     for name, readings in found.doubts.items():
-        dialogue.doubts[name] = _doubt(fields[name], readings)
+        dialogue.doubts[name] = _doubt(fields[name], readings, labels_of(dialogue.form)[name].currency)
         dialogue.offered[name] = readings
     if found.unplaced:
         name, value = next(iter(found.unplaced.items()))
@@ -98,9 +104,11 @@ def _keep(dialogue: Dialogue, found: Understood) -> None:
         dialogue.unplaced = found.unplaced
 
 
-def _doubt(field: Field, readings: list[Any]) -> Bilingual:
+def _doubt(field: Field, readings: list[Any], currency: str | None) -> Bilingual:
     if readings:
         return Bilingual(es="Puede ser más de una cosa.", en="That could be more than one thing.")
+    if currency:
+        return Bilingual(es=f"Lo necesito en {currency}.", en=f"I need it in {currency}.")
     return expected(field)
 
 

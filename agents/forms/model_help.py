@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from agents.forms.dialogue import Dialogue
 from tools.forms.form import Values
-from tools.forms.understanding.reading import read_as
+from tools.forms.understanding.placing import read_as
 from tools.models.failures import ModelError
 from tools.models.prompts import render
 from tools.text.words import words

@@ -53,7 +53,9 @@ def open_dialogue(services: Services, task: Task, turn: Turn) -> Dialogue | Resu
         status.pending = task.pending
         status.answer += f"\n\n{task.pending.prompt}" if task.pending else ""
         return status
-    another = len(named) == 1 and not (filling and filling.form == named[0].name) and not describing
+    another = len(named) == 1 and not (
+        filling and (describing or intent.named_forms([forms[filling.form]], message))
+    )
     if intent.asks_to_resume(message, forms.values()):
         if earlier := (filling if filling and not another else _earlier(services, turn, named)):
             return dialogue(earlier, resumed=True)

@@ -11,6 +11,7 @@ from agents.forms.opening import open_dialogue
 from agents.forms.prefill import own_part, prefill
 from tools.forms import intent, outbox
 from tools.forms.drafts import OPEN, own_drafts
+from tools.forms.registry import find_form
 from tools.forms.review import Review
 from tools.result import Result
 from tools.services import Services
@@ -36,8 +37,9 @@ class FormSteps:
         if isinstance(opened, Result):
             return {"part": opened}
         opened.draft.thread = runtime.context.thread
+        _, collection = find_form(self.services, runtime.context.scope, opened.form.name)
         title = opened.form.title(state["task"].language)
-        opened.trace("open", es=f"Formulario: {title}.", en=f"Form: {title}.")
+        opened.trace("open", es=f"Formulario: {title}.", en=f"Form: {title}.", collections=[collection])
         return {"dialogue": opened}
 
     def extract(self, state: FormState) -> FormState:

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import ConfigDict, ValidationError
+from pydantic import Field as Declared
 
 from tools.errors import LegajoError
 from tools.forms.form import Bilingual, Choice, Field, Form, Kind, Query, Rule, Strict, Target
@@ -42,9 +43,9 @@ class _Wording(Strict):
     title: str = ""
     description: str = ""
     question: str = ""
-    labels: dict[str, str | list[str]] = {}
+    labels: dict[str, str | Annotated[list[str], Declared(min_length=1)]] = Declared({})
     """For each choice, its label, or a list of its label and other words for it."""
-    words: list[str] = []
+    words: tuple[str, ...] = ()
 
 
 class _Keywords(Strict):
@@ -63,9 +64,9 @@ class _FieldKeywords(_Keywords):
 class _FormKeywords(_Keywords):
     name: str = ""
     target: Target | None = None
-    rules: list[Rule] = []
-    lookups: dict[str, Query] = {}
-    examples: list[str] = []
+    rules: tuple[Rule, ...] = ()
+    lookups: dict[str, Query] = Declared({})
+    examples: tuple[str, ...] = ()
 
 
 K = TypeVar("K", bound=_Keywords)
@@ -87,8 +88,8 @@ def read_form(name: str, definition: str) -> Form:
     name = own.name or name
     title, description = _titles(name, schema, own)
     return Form(
-        name, schema, title, description, fields, own.target, tuple(own.rules), own.lookups,
-        tuple(own.examples), (*own.es.words, *own.en.words),
+        name, schema, title, description, fields, own.target, own.rules, own.lookups,
+        own.examples, (*own.es.words, *own.en.words),
     )  # fmt: skip
 
 

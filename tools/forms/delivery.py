@@ -46,8 +46,13 @@ def deliver(target: Target, key: str, payload: dict[str, Any], environment: Mapp
     # Error texts may quote the address or a header, credentials included, so none is passed on.
     try:
         with httpx.stream(
-            target.method, filled(target.url), json=payload, headers=headers, timeout=target.timeout, verify=_trust()
-        ) as response:  # fmt: skip
+            target.method,
+            filled(target.url),
+            json=payload,
+            headers=headers,
+            timeout=target.timeout,
+            verify=_trust(),
+        ) as response:
             text = _body(response, deadline)
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, UnicodeEncodeError):
         return Outcome("refused", "the target's address or headers are not valid")

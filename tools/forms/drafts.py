@@ -89,7 +89,7 @@ def own_drafts(
 
 
 def forget_sources(db: Connection, source_ids: Collection[str]) -> None:
-    """Take what came from removed sources out of every draft. Only what the target has, or may have, stays."""
+    """Take what came from removed sources out of every draft. Only what was confirmed and sent stays."""
     for draft in drafts_where(db, drafts.c.cites):
         cited = [
             n

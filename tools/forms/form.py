@@ -12,7 +12,8 @@ from tools.result import Language
 Values = dict[str, Any]
 """By field name. A field inside an object is named `address.city`."""
 Kind = Literal[
-    "text", "prose", "choice", "boolean", "integer", "number", "date", "time", "date-time", "email", "uri", "phone"
+    "text", "prose", "choice", "boolean", "integer", "number", "date", "time", "date-time", "email", "uri",
+    "phone",
 ]  # fmt: skip
 CREDENTIAL = re.compile(r"\$\{(\w+)\}")
 _SECRET_NAME = re.compile(r"auth|token|secret|passw|cookie|api.?key|signature|^key$", re.IGNORECASE)

@@ -23,17 +23,18 @@ _ENQUIRY = (
     r"|(show|list|tell|search|summari[sz]e|explain|look up) (me|us|the|all|my|our|what|how)\b"
     r"|(dime|muestra(me)?|ensename|busca(me)?|resume(me)? (el|la|los|las)|explica(me)?)\b"
     r"|(remember|recuerda) (that|que)\b"
-    r"|(\w+ ){0,3}(tell me|let me know|(want|like|need) to know|decirme|me (dices|digas)|saber)\b"
+    r"|(\w+ ){0,3}(tell me|let me know|(want|like|need) to know|i know|decirme|me (dices|digas)|saber)\b"
     r"|(?<=¿)((a|de|en|con|para|hasta|desde|y) )?(que|cuando|donde|como|cuant[oa]s?)\b(?! tal\b| te parece\b)"
 )
-_LEAD_IN = r"((and|so|also|y|oye|please|por favor|ok|vale|by the way|por cierto)\W+)*"
+_LEAD_IN = r"((and|so|also|hey|y|oye|please|por favor|ok|vale|by the way|por cierto)\W+)*"
 _ENQUIRING = re.compile(rf"^\W*?{_LEAD_IN}({_ENQUIRY})")
 _YES_OR_NO_QUESTION = r"(is|are|does|do|did|has|have|was|will) (it|they|there|the|this|that|i|we|my|you)\b"
 _AFTERTHOUGHT = re.compile(
-    rf"(?:[.,;!] *¿?| and | y ){_LEAD_IN}({_ENQUIRY}|{_YES_OR_NO_QUESTION}.*\?|(\w+ ){{0,3}}(give|get) me the)"
+    rf"(?:[.,;!] *¿?| and | y ){_LEAD_IN}({_ENQUIRY}|{_YES_OR_NO_QUESTION}.*\?"
+    r"|(\w+ ){0,3}((give|get) me the|(check|find out) (if|whether|what|how)|(have|get|provide) (the|their)))"
 )
 _RESERVATION = re.compile(
-    r"\d|\b(but|first|before|unless|(?<!me )(?<!know )if|change\w*|instead|rather|cancel\w*|wait|hold|later"
+    r"\d|\b(but|first|before|unless|(?<!me )(?<!know )(?<!out )if|change\w*|instead|rather|cancel\w*|wait|hold|later"
     r"|earlier|other|another|different|possible|wrong|right|correct|sure|why|not|no|t|undo|add|make|move"
     r"|pero|primero|antes|salvo|si|cambi\w*|otr[oa]s?|mejor|espera|segur[oa]|correct[oa]|por que)\b"
 )
@@ -103,14 +104,21 @@ def approves(message: str, form: Form) -> bool:
     subject = _subject(form)
 
     def kept(word: re.Match[str]) -> str:
-        acting = _DOING.fullmatch(word[0]) and word[0] not in ("want", "need", "like", "new", "add", "quiero")
+        acting = _DOING.fullmatch(re.sub("l[oa]$", "", word[0])) and word[0] not in (
+            "want",
+            "need",
+            "like",
+            "new",
+            "add",
+            "quiero",
+        )
         return "" if acting or _ABOUT_FORMS.fullmatch(word[0]) or roots(word[0]) & subject else word[0]
 
     return "yes" in (read_consent(text), read_consent(WORD.sub(kept, text)))
 
 
 def _subject(form: Form) -> frozenset[str]:
-    return roots(" ".join((spaced(form.name), *form.title.both)))
+    return roots(re.sub(r"\d", "", " ".join((spaced(form.name), *form.title.both))))
 
 
 def named_forms(forms: Iterable[Form], message: str) -> list[Form]:
@@ -120,7 +128,11 @@ def named_forms(forms: Iterable[Form], message: str) -> list[Form]:
     def score(form: Form) -> float:
         titled = {word for text in (spaced(form.name), *form.title.both) for word in content_words(text)}
         phrases = sum(bool(re.search(rf" {' '.join(words(text))}(e?s)? ", spaced_out)) for text in form.words)
-        return phrases + sum(0.25 if _DOING.fullmatch(word) else 1 for word in titled if roots(word) & said)
+        return phrases + sum(
+            0.25 if _DOING.fullmatch(word) else 1
+            for word in titled
+            if roots(word) & said and not word.isdigit()
+        )
 
     scores = {form: score(form) for form in forms}
     best = max(scores.values(), default=0)

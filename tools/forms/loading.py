@@ -3,7 +3,7 @@
 import datetime as dt
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from pathlib import PurePath
 from typing import Any
 
@@ -33,9 +33,14 @@ class _JsonLikeYaml(yaml.SafeLoader):
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
 
 
-for _tag, _pattern in {
-    "bool": "true|false|True|False", "null": "null|~|", "int": r"-?(0|[1-9]\d*)", "float": r"-?\d+\.\d+", "merge": "<<"
-}.items():  # fmt: skip
+_SCALARS = {
+    "bool": "true|false|True|False",
+    "null": "null|~|",
+    "int": r"-?(0|[1-9]\d*)",
+    "float": r"-?\d+\.\d+",
+    "merge": "<<",
+}
+for _tag, _pattern in _SCALARS.items():
     _JsonLikeYaml.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"^({_pattern})$"), None)  # type: ignore[no-untyped-call]
 
 
@@ -163,21 +168,25 @@ def _check_rules(form: Form) -> None:
     expressions = {
         f"properties.{name}.x-when": field.when for name, field in form.fields.items() if field.when
     }
+    expressions |= {f"x-rules.{number}.check": rule.check for number, rule in enumerate(form.rules)}
+    for place, expression in expressions.items():
+        _try_expression(expression, place, known | form.lookups.keys(), tried)
     for number, rule in enumerate(form.rules):
-        expressions[f"x-rules.{number}.check"] = rule.check
-        for shown in PLACEHOLDER.findall(" ".join(rule.message.both)):
-            expressions[f"x-rules.{number}.message {{{shown}}}"] = shown
         if rule.field not in form.fields:
             raise BadDefinition(f"x-rules.{number}.field", f"{rule.field} is not one of the fields")
-    for place, expression in expressions.items():
-        try:
-            needed = names_in(expression)
-            if unknown := needed - known - form.lookups.keys():
-                raise ValueError(f"{min(unknown)} is not a field or a lookup")
-            if needed <= tried.keys():
-                evaluate(expression, tried)
-        except ValueError as error:
-            raise BadDefinition(place, str(error)) from error
-        except LegajoError as error:
-            if not isinstance(error.__cause__, ArithmeticError):
-                raise BadDefinition(place, str(error.__cause__)) from error
+        for shown in PLACEHOLDER.findall(" ".join(rule.message.both)):
+            _try_expression(shown, f"x-rules.{number}.message", names_in(rule.check), tried)
+
+
+def _try_expression(expression: str, place: str, known: Set[str], samples: dict[str, Any]) -> None:
+    try:
+        needed = names_in(expression)
+        if unknown := needed - known:
+            raise ValueError(f"{min(unknown)} is not among the names it can use: {', '.join(sorted(known))}")
+        if needed <= samples.keys():
+            evaluate(expression, samples)
+    except ValueError as error:
+        raise BadDefinition(place, str(error)) from error
+    except LegajoError as error:
+        if not isinstance(error.__cause__, ArithmeticError):
+            raise BadDefinition(place, str(error.__cause__)) from error

@@ -1,4 +1,4 @@
-"""Bringing a draft up to date with its form: what is filled for the user, what is missing and what is wrong."""
+"""Holding a draft up to its form: what is filled for the user, what is missing and what is wrong."""
 
 import dataclasses
 import datetime as dt
@@ -8,7 +8,7 @@ from typing import Any
 
 from tools.errors import LegajoError
 from tools.forms.drafts import Draft, Origin
-from tools.forms.form import Bilingual, Choice, Field, Form, Query, Values, nest
+from tools.forms.form import Bilingual, Choice, Field, Form, Query, Rule, Values, nest
 from tools.forms.rules import PLACEHOLDER, evaluate, names_in, variables
 from tools.forms.validation import expected, fault_in, problems, review_schema
 from tools.scope import Scope
@@ -44,9 +44,9 @@ class Reviewer:
         return _as_choices(tuple((row[0], row[-1]) for row in rows if row[0] is not None))
 
     def sound(self, values: Values) -> Values:
-        """Those that their own field's schema accepts."""
-        fields = self.form.fields
-        return {n: v for n, v in values.items() if n in fields and not fault_in(self.form, fields[n], v)}
+        """Those that their own field's schema accepts, in the form's order."""
+        given = [(field, values[name]) for name, field in self.form.fields.items() if name in values]
+        return {field.name: value for field, value in given if not fault_in(self.form, field, value)}
 
     def review(self, draft: Draft) -> Review:
         """Fill in the login and the defaults, drop what no longer applies, and check the rest."""
@@ -73,16 +73,10 @@ class Reviewer:
         errors = faults | errors
         for rule in form.rules:
             names = self._names(rule.check, draft.values, errors)
-            # A rule waits for its fields. One that finds nothing in the database does not pass.
-            if rule.field in errors or not names_in(rule.check) <= names.keys():
-                continue
-            if unfound := [name for name in form.lookups if names.get(name, "") is None]:
-                errors[rule.field] = Bilingual(
-                    es=f"No puedo comprobarlo: la base de datos no tiene tu {unfound[0]}.",
-                    en=f"I cannot check it: the database has no {unfound[0]} for you.",
-                )
-            elif not evaluate(rule.check, names):
-                errors[rule.field] = self._worded(rule.message, names)
+            # A rule waits until its fields are filled and valid.
+            ready = rule.field not in errors and names_in(rule.check) <= names.keys()
+            if ready and (broken := _broken(rule, names)):
+                errors[rule.field] = broken
         errors |= draft.objections
         return Review(fields, missing, {name: errors[name] for name in form.fields if name in errors})
 
@@ -162,14 +156,25 @@ class Reviewer:
             self._rows[key] = found.rows
         return self._rows[key]
 
-    def _worded(self, message: Bilingual, names: dict[str, Any]) -> Bilingual:
-        """`{days_left}` in a rule's message is that value."""
 
-        def shown(match: re.Match[str]) -> str:
-            value = evaluate(match[1], names)
-            return f"{value:.15g}" if isinstance(value, float) else str(value)
+def _broken(rule: Rule, names: dict[str, Any]) -> Bilingual | None:
+    """Its message, in which `{days_left}` is that value. A rule that cannot be checked does not pass."""
 
-        return Bilingual(es=PLACEHOLDER.sub(shown, message.es), en=PLACEHOLDER.sub(shown, message.en))
+    def shown(match: re.Match[str]) -> str:
+        value = evaluate(match[1], names)
+        return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+    try:
+        if evaluate(rule.check, names):
+            return None
+    except LegajoError:
+        if not (unfound := [name for name, value in names.items() if value is None]):
+            raise
+        return Bilingual(
+            es=f"No puedo comprobarlo: la base de datos no tiene tu {unfound[0]}.",
+            en=f"I cannot check it: the database has no {unfound[0]} for you.",
+        )
+    return Bilingual(es=PLACEHOLDER.sub(shown, rule.message.es), en=PLACEHOLDER.sub(shown, rule.message.en))
 
 
 @lru_cache(maxsize=32)

@@ -1,9 +1,11 @@
 """Checking values against a form's JSON Schema, and saying what is wrong in the user's language."""
 
 import datetime as dt
+import math
 import re
 from collections.abc import Iterator
-from decimal import Decimal
+from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
@@ -57,10 +59,7 @@ def expected(field: Field) -> Bilingual:
 
 def _multiple_of(_: Validator, step: float, value: Any, __: Any) -> Iterator[ValidationError]:
     """In decimals, since as floats 19.99 is no multiple of 0.01."""
-    if (
-        isinstance(value, int | float)
-        and (Decimal(str(value)) / Decimal(str(step))).normalize().as_tuple()[2] < 0
-    ):  # type: ignore[operator]
+    if type(value) in (int, float) and math.isfinite(value) and Fraction(str(value)) % Fraction(str(step)):
         yield ValidationError("not a multiple")
 
 
@@ -68,10 +67,15 @@ def dialect(schema: dict[str, Any]) -> type[Validator]:
     return validators.validator_for(schema, default=Draft202012Validator)
 
 
+@cache
+def _validator(standard: type[Validator]) -> Validator:
+    exact: type[Validator] = validators.extend(standard, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
+    return exact({}, format_checker=_FORMATS, registry=Registry())
+
+
 def problems(form: Form, schema: dict[str, Any], value: Any) -> Iterator[ValidationError]:
-    checker = validators.extend(dialect(form.schema), {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
     own = {key: part for key, part in schema.items() if key != "$schema"}
-    yield from checker(own, format_checker=_FORMATS, registry=Registry()).iter_errors(value)
+    return iter(_validator(dialect(form.schema)).evolve(schema=own).iter_errors(value))
 
 
 def fault_in(form: Form, field: Field, value: Any) -> Bilingual | None:
@@ -140,8 +144,10 @@ def _has_shape(field: Field, item: Any) -> bool:
             return bool(dt.datetime.fromisoformat(item)) and "T" in item
         except (TypeError, ValueError):
             return False
-    if field.kind == "date":
-        return isinstance(item, str)
+    if field.kind in ("date", "text", "prose"):
+        return isinstance(item, str) and bool(item.strip())
+    if isinstance(item, float):
+        return math.isfinite(item)
     return field.kind not in _SHAPES or bool(
         isinstance(item, str) and re.fullmatch(_SHAPES[field.kind], item)
     )

@@ -17,7 +17,7 @@ _AGREEING = frozenset(
     exactly exact precisely absolutely definitely certainly indeed affirmative agree agreed accept accepted
     acceptable approve approved confirm confirmed proceed submit send good great fine perfect perfectly
     excellent wonderful fantastic awesome terrific brilliant superb splendid lovely nice cool super ideal
-    amazing works work suits suit suitable true bingo lgtm happy satisfied
+    amazing beautiful valid works work suits suit suitable true bingo lgtm happy satisfied
     sí sip vale dale claro correcto correcta correctos correctas exacto exactamente perfecto perfectamente
     perfecta confirmo confirma confirmar confirmado confirmada confírmalo confírmala apruebo aprobado acepto
     adelante procede proceda envía envíe enviar envíalo envíala envíelo envíela enviarlo enviarla manda

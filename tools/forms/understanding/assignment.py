@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tools.forms.intent import roots
 from tools.forms.understanding import vocabulary as known
-from tools.forms.understanding.labels import Label, labels_of
+from tools.forms.understanding.labels import Label, labels_of, own_roots
 from tools.forms.understanding.message import Mention, Message, Situation
 
 ENOUGH = 1.0
@@ -13,6 +13,8 @@ ENOUGH = 1.0
 CLOSE = 0.2
 """Two fields whose scores are nearer than this cannot be told apart."""
 _SELF_EVIDENT = ("date", "time", "choice", "boolean", "shaped")
+_POSSESSING = known.ARTICLES | {"of", "my", "our", "s", "de", "mi", "su"}
+_DIRECTIONS = (known.ROLES_OF_THINGS[known.FROM] | known.ROLES_OF_THINGS[known.TO]) - _POSSESSING
 _LINKS = frozenset({"to", "al", "a", "and", "y"})
 
 
@@ -37,6 +39,14 @@ def assign(message: Message, mentions: list[Mention], situation: Situation) -> I
         several = any(fit.mention is not best.mention and fit.field == best.field for fit in fits)
         if len(opening) == 1 and (several or (empty and best.mention.kind in ("date", "time", "choice"))):
             tied = opening
+        for rival in fits if tied == [best] and not fields[best.field].many else ():
+            homeless = all(fit.field == best.field for fit in fits if fit.mention is rival.mention)
+            # Two values for one field, with nothing to prefer either, make a question.
+            if homeless and rival.mention is not best.mention and best.score - rival.score < CLOSE:
+                best.mention.readings[best.field] = [
+                    *best.mention.readings[best.field],
+                    *rival.mention.readings[best.field],
+                ]
         yield tied
         filled = tied[0].field if len(tied) == 1 and not fields[tied[0].field].many else None
         fits = [fit for fit in fits if fit.mention is not best.mention and fit.field != filled]
@@ -87,8 +97,9 @@ def _role(mention: Mention, leading: list[str], mentions: list[Mention], situati
     if timed and follows_another and _LINKS & {*leading[:3]} and not cues[known.FROM] & {*leading}:
         return known.TO
     subject = roots(" ".join(situation.form.title.both))
-    if mention.kind in ("name", "words"):
-        leading = [word for word in leading[:3] if word not in ("my", "our", "mi", "su")]
+    if mention.kind == "text":  # Only its own preposition counts: "to the account of Ana", not "to meet Ana".
+        own = own_roots(situation.form)
+        leading = [w for w in leading if w in _DIRECTIONS or not (w in _POSSESSING or roots(w) & own)][:1]
     for word in leading:
         for role, said in cues.items():
             if word in said and not roots(word) & subject:

@@ -98,16 +98,16 @@ def _matches(
         if not labels:
             continue
         whole = [n for n in sorted(labels) if len(index.labels[n][1]) <= len(run)]
-        telling = [word for word in run if not message.is_common(word) and not word.text.isdigit()]
+        telling = [word for word in run if not word.is_common and not word.text.isdigit()]
         if not whole:
             telling = [word for word in telling if not roots(word.text) & own]
             if not telling:
                 continue
-        if not asked and situation.fields("text") and _inside_a_name(message, run, own):
+        if not asked and (situation.fields("text") or not whole) and _inside_a_name(message, run, own):
             continue
         sure = (telling and (whole or any(map(message.is_capitalised, run)))) or (whole and len(run) > 1)
         # "Other" or "A" is a choice only as the answer itself, or after the field's label.
-        leaning = 0 if sure else -1 if telling or len(run) >= len(said) - 1 else -2.5
+        leaning = 0.1 * bool(whole) if sure else -1 if telling or len(run) >= len(said) - 1 else -2.5
         values = dict.fromkeys(index.labels[n][0] for n in whole or sorted(labels))
         yield run[0].start, run[-1].end, list(values), leaning
 
@@ -134,7 +134,7 @@ def find_switches(message: Message, situation: Situation) -> Iterator[Mention]:
         others = [label.named for name, label in labels.items() if name != field.name]
         named = labels[field.name].named
         telling = named.difference(roots(" ".join(form.title.both)), *others) or named
-        spoken = [w for w in message.words if not message.is_common(w) and roots(w.text) & telling]
+        spoken = [w for w in message.words if not w.is_common and roots(w.text) & telling]
         if word := next((word for word in spoken if message.is_free(word.start, word.end)), None):
             leading = _WILLING.sub("", " ".join(reversed(message.before(word.start, 8))))
             leading = re.split(r"\b(?:but|and|with|pero|y|con)\b", leading)[-1]

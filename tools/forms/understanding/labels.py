@@ -12,6 +12,7 @@ from tools.forms.understanding.message import phrase_words
 from tools.text.words import words
 
 _NAME = frozenset(words("name title nombre título"))
+_RETURN = frozenset(words("return back vuelta vuelvo volver volvemos regreso"))
 _JOURNEY = frozenset(words("arrival departure leaving llegada salida"))
 
 
@@ -71,7 +72,7 @@ def _label(form: Form, field: Field, role: str | None) -> Label:
     ahead = bool({"due", "deadline", "expected", "plazo", "limite", "prevista"} & {*names})
     backward = bool(known.PAST.intersection(names + phrase_words(". ".join(form.title.both))))
     return Label(
-        roots(" ".join(names)),
+        roots(" ".join([*names, *(_RETURN if _RETURN & {*names} else ())])),
         roots(" ".join(described)),
         about,
         role,

@@ -39,7 +39,7 @@ class Situation:
 
 @dataclass
 class Mention:
-    kind: Literal["date", "time", "number", "choice", "boolean", "shaped", "name", "words"]
+    kind: Literal["date", "time", "number", "choice", "boolean", "shaped", "text"]
     start: int
     end: int
     readings: dict[str, list[Any]]
@@ -55,6 +55,10 @@ class Word(NamedTuple):
     start: int
     end: int
     clause: int
+
+    @property
+    def is_common(self) -> bool:
+        return self.text in COMMON
 
 
 def phrase_words(text: str) -> list[str]:
@@ -106,11 +110,10 @@ class Message:
         return kept
 
     def opens_sentence(self, word: Word) -> bool:
-        return bool(re.search(r"(^|[.!?¿¡\n])[\s\"“«(]*$", self.text[max(word.start - 5, 0) : word.start]))
+        place = bisect_left(self._starts, word.start)
+        last = self.words[place - 1] if place else None
+        return not last or (last.clause != word.clause and self.text[last.end] not in ",;")
 
     def is_capitalised(self, word: Word) -> bool:
         """In a way that marks a name: not by opening a sentence, and not "I"."""
         return self.text[word.start].isupper() and word.text != "i" and not self.opens_sentence(word)
-
-    def is_common(self, word: Word) -> bool:
-        return word.text in COMMON

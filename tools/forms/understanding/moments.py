@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from zoneinfo import ZoneInfo
 
 from tools.dates import windows
-from tools.dates.clock import find_times
+from tools.dates.clock import FoundTime, find_times
 from tools.forms.form import Field
 from tools.forms.understanding.labels import labels_of
 from tools.forms.understanding.message import Mention, Message, Situation
@@ -19,6 +19,7 @@ _RANGE = re.compile(
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|lunes|martes|miercoles|jueves|viernes|sabado|domingo"
 _LEAD = r"(?:(?:on|the|from|to|until|till|through|for|el|del|al|desde|hasta|para|dia) )*"
 _BARE_DAY = re.compile(rf"{_LEAD}(?:(?P<number>\d\d?)(?:st|nd|rd|th)?|{_WEEKDAY})")
+_HOURS = re.compile(r"\b(?:from|de|between|entre) (\d\d?) (?:to|a|and|y) (\d\d?)\b(?! (?:de|of)\b|[/-])")
 _EVENING = re.compile(r"\b(tonight|evening|afternoon|tarde|noche)\b")
 _SAME_DAY = re.compile(r"\b(same day|(just|only) (that|one) day|mismo dia|solo (ese|un) dia)\b")
 # At other hours, only one of the two readings falls in anyone's working day.
@@ -37,16 +38,26 @@ def find_moments(message: Message, situation: Situation) -> list[Mention]:
     return times + days
 
 
+def _clock_times(message: Message, situation: Situation) -> Iterator[FoundTime]:
+    """Bare hours count too, as the reply to a question for a time, or in "from 9 to 11"."""
+    fields = situation.fields("time", "date-time")
+    span = _HOURS.search(message.flat) if len(fields) > 1 else None
+    bare = [span.span(1), span.span(2)] if span else []
+    if any(field.name in situation.asked for field in fields) and len(message.words) <= 2:
+        bare.append((0, len(message.text)))
+    found = find_times(message.text)
+    yield from found
+    for start, end in bare:
+        if not any(time.start < end and start < time.end for time in found):
+            yield from (
+                time._replace(start=start, end=end) for time in find_times(f"at {message.text[start:end]}")
+            )
+
+
 def _times(message: Message, situation: Situation) -> Iterator[Mention]:
     fields = situation.fields("time", "date-time")
-    awaited = any(field.name in situation.asked for field in fields)
-    lead = (
-        "at "
-        if awaited and re.match(r"\w+([ :.]\w+)?\W*$", message.flat) and message.flat[:3] != "at "
-        else ""
-    )
-    for found in find_times(lead + message.text):
-        start, end = max(found.start - len(lead), 0), found.end - len(lead)
+    for found in _clock_times(message, situation):
+        start, end = found.start, found.end
         if not message.is_free(start, end) or (
             found.ambiguous and (not fields or _names_a_place(message, end))
         ):
@@ -77,6 +88,7 @@ def _days(message: Message, situation: Situation) -> Iterator[Mention]:
     awaited = any(field.name in situation.asked for field in fields)
     lead = "el " if awaited and re.fullmatch(r"\d\d?\W*", message.flat) else ""
     found: dict[tuple[int, int, str | None], dict[str, list[str]]] = {}
+    vague = set()
     for past in {labels[field.name].past for field in fields} or {False}:
         names = [field.name for field in fields if labels[field.name].past == past]
         for phrase in _read(lead + message.text, situation.today, situation, past):
@@ -91,16 +103,14 @@ def _days(message: Message, situation: Situation) -> Iterator[Mention]:
                 ends = {
                     (start, end, {"since": FROM, "until": TO}.get(phrase.side or "", "")): [first] * exact
                 }
+            vague |= {start} if first != last and not link else set()
             for place, days in ends.items():
                 found.setdefault(place, {}).update(
                     {name: [day.isoformat() for day in days] for name in names}
                 )
     for (start, end, role), readings in found.items():
-        clear = any(readings.values()) or (fields and not _names_a_place(message, end))
-        # A time may have taken the end of "Friday evening".
-        if message.is_free(start, start + 1) and (
-            clear or message.flat[start:end] == message.text[start:end]
-        ):
+        # Its end is not checked, since a time may have taken that of "Friday evening".
+        if message.is_free(start, start + 1) and not (start in vague and _names_a_place(message, end)):
             yield Mention("date", start, end, readings, role=role or None)
     opening = [value for name, value in situation.values.items() if labels[name].role == FROM]
     if (same := _SAME_DAY.search(message.flat)) and opening:
@@ -134,7 +144,12 @@ def anchored(said: str, field: Field, values: dict[str, str], situation: Situati
     labels, bare = labels_of(situation.form), _BARE_DAY.fullmatch(said)
     opening = [values.get(f.name) for f in situation.fields("date") if labels[f.name].role == FROM]
     start = opening[0] if opening and labels[field.name].role == TO else None
-    if not bare or field.many or not (held := start or situation.values.get(field.name)):
+    if (
+        not bare
+        or field.kind != "date"
+        or field.many
+        or not (held := start or situation.values.get(field.name))
+    ):
         return None
     anchor = dt.date.fromisoformat(held)
     if not start:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 
 from tools.forms.form import Field
 from tools.forms.intent import roots
@@ -19,6 +20,7 @@ _ALONE = re.compile(
     r"\b(?:(?:just|only) (?:for )?(?:me|myself)|(?:by|for) myself|solo (?:yo|para mi)|yo sol[oa])\b"
 )
 _ONE = re.compile(r"\b(?:an?(?: single)?|single)(?= [a-z])")
+_CENTS = re.compile(r" (euros |pesos |dolares )?con ")
 _COUNTING = frozenset({"for", "of", "are", "para", "somos", "seremos"})
 
 
@@ -65,6 +67,14 @@ def _numbers(message: Message, situation: Situation) -> list[Number]:
     found = find_numbers(message.text, situation.language)
     if len(message.words) <= 3:
         found = found or find_numbers(message.text, "en" if situation.language == "es" else "es")
+    for whole, cents in list(pairwise(found)):
+        if (
+            _CENTS.fullmatch(message.flat, whole.end, cents.start)
+            and cents.value < 100
+            and not _nouns(message.after(cents.end, 1))
+        ):
+            place = found.index(cents)
+            found[place - 1 : place + 1] = [Number(whole.value + cents.value / 100, whole.start, cents.end)]
     if situation.language == "en":
         articles = [Number(Decimal(1), *match.span()) for match in _ONE.finditer(message.flat)]
         for article in articles:
@@ -103,7 +113,7 @@ def _leaning(
         return 2 if roots(" ".join(nouns)) & label.described else -0.25
     if label.about == HEADCOUNT and _COUNTING & {*leading[:1]}:
         return 1
-    return 0.5 if len(situation.fields("integer", "number")) == 1 else 0.25 * situation.correcting
+    return 0.5 * (len(situation.fields("integer", "number")) == 1) + 0.75 * situation.correcting
 
 
 def _is_part_of_a_name(message: Message, number: Number, counted: bool) -> bool:

@@ -57,9 +57,7 @@ ROLES_OF_THINGS = {
     TO: _set("to into towards visit visiting reach arriving his her their hacia hasta su"),
 }
 LOCATIVES = _set("in near around en cerca")
-NAMING = _set(
-    "called named titled entitled call name label llamado llamada llama llámalo llámala titulado titulada"
-)
+ARTICLES = _set("the a an el la los las")
 COPULAS = _set("is be as to s es sea será como")
 NEGATIONS = _set("no not t dont without never sin ni nunca")
 PAST = _set("""report claim expense expenses incident finding complaint birth born occurred happened detected
@@ -68,7 +66,7 @@ PAST = _set("""report claim expense expenses incident finding complaint birth bo
 
 # What surrounds a value without being part of it: asking, wanting, going, changing, and courtesies.
 COMMON = (
-    FUNCTION_WORDS["es"].union(FUNCTION_WORDS["en"], NAMING, *ROLES_OF_TIMES.values(), *ROLES_OF_THINGS.values())
+    FUNCTION_WORDS["es"].union(FUNCTION_WORDS["en"], *ROLES_OF_TIMES.values(), *ROLES_OF_THINGS.values())
     | LOCATIVES
     | _set("""
     want wanted wanna need needs needed like love prefer wish hope think thinking guess believe know mean meant
@@ -76,6 +74,7 @@ COMMON = (
     take taking make making made put set let lets go going gonna head heading headed come travel traveling
     travelling stay staying live located send sending use using try help keep add create open book reserve buy
     purchase order request report pay choose pick change changed update switch move correct fix say said tell
+    call called named available possible disponible posible
     ask fill submit confirm continue work works sounds sound seems remember must may won im id ill dont thats
     please pls thanks thank hi hello hey dear sorry oh ah um hmm well ok okay alright yes yeah yep yup sure
     nope wait actually instead rather maybe perhaps probably really only still again now soon right fine good
@@ -88,6 +87,6 @@ COMMON = (
     registra registrar anota apunta envía enviar manda mandar compra comprar paga pagar cambia cámbialo cámbiala
     cambiar corrige mueve puede puedes puedo podrías debe ayuda ayúdame favor porfa gracias hola buenas buenos
     perdón perdona oye vale bueno bien claro espera mejor realidad quizá quizás solo ahora luego nuevo nueva
-    mismo misma vez ninguno ninguna alguien idea igual da cosa sitio fecha hora número nombre correcto perfecto
+    todavía aún mismo misma vez ninguno ninguna alguien idea igual da cosa sitio fecha hora número nombre correcto perfecto
     """)
 )  # fmt: skip

@@ -1,0 +1,90 @@
+"""Proper names in a message: runs of capitalised words and figures, such as "12 Rue de la Paix"."""
+
+import re
+from collections.abc import Iterator
+
+from tools.forms.intent import roots
+from tools.forms.understanding.labels import labels_of, own_roots
+from tools.forms.understanding.message import Mention, Message, Situation, Word
+from tools.forms.understanding.vocabulary import ARTICLES, FROM, LOCATIVES, PERSON, PLACE, TO
+from tools.text.words import words
+
+_JOINING = frozenset(words("of the and de del la las los el y vs van von s"))
+_OBJECTS = ARTICLES | frozenset(words("me us it my this that for un una mi"))
+_GLUE = re.compile(r"[ '’&./#+-]{0,3}|: ")
+
+
+def find_names(message: Message, situation: Situation) -> Iterator[Mention]:
+    said, own = message.words, own_roots(situation.form)
+    runs: list[list[Word]] = []
+    for word, following in zip(said, [*said[1:], None], strict=True):
+        neighbour = following if following and following.clause == word.clause else None
+        if not message.is_free(word.start, word.end) or not _is_name(message, word, neighbour, situation):
+            continue
+        if runs and _continues(message, runs[-1], word, situation):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    for run in runs:
+        ordinary = all(word.is_common or word.text.isdigit() for word in run)
+        if not ordinary and not (len(run) == 1 and roots(run[0].text) & own):
+            possessive = message.after(run[-1].end, 2) == ["s"]
+            yield text_mention(message, run[0].start, run[-1].end + 2 * possessive, situation)
+
+
+def _is_name(message: Message, word: Word, following: Word | None, situation: Situation) -> bool:
+    if message.is_capitalised(word) or re.search(r"\d", word.text):
+        return True
+    if not message.text[word.start].isupper() or word.text == "i":
+        return False
+    # What is left is a sentence's first word, whose capital proves nothing.
+    free = following is not None and message.is_free(following.start, following.end)
+    if following and free and message.is_capitalised(following):
+        verbs = [words(title)[:1] for title in situation.form.title.both if " " in title]
+        return word.text in ARTICLES or not (word.is_common or [word.text] in verbs)
+    alone = following is None or (free and following.is_common and following.text not in _OBJECTS)
+    return bool(situation.asked) and alone
+
+
+def _continues(message: Message, run: list[Word], word: Word, situation: Situation) -> bool:
+    last = run[-1]
+    gap, between = message.text[last.end : word.start], message.within(last.end, word.start)
+    if not message.is_free(last.end, word.start) or message.opens_sentence(word):
+        return False
+    if gap == ", ":  # "Austin, TX" and "Calle Mayor, 5", but not "Austin, Ana and me".
+        placed = {*message.before(run[0].start, 1)} & (LOCATIVES | {"to", "from"})
+        brief = message.text[word.start : word.end].isupper() or word.text.isdigit()
+        return brief or (bool(placed) and not word.is_common)
+    if not between:
+        return bool(_GLUE.fullmatch(gap))
+    joining = _JOINING | ({"a", "on", "in"} if word.text == "the" or gap == " a " else set())
+    journey = situation.language == "es" and (gap == " a " or "a" in message.after(word.end, 2))
+    small = len(between) <= 2 and all(link.text in joining for link in between)
+    return small and word.clause == last.clause and not journey
+
+
+def text_mention(message: Message, start: int, end: int, situation: Situation, bonus: float = 0) -> Mention:
+    """The preposition before a text tells a place from a person or a thing."""
+    fields, labels = situation.fields("text"), labels_of(situation.form)
+    text, leading = message.text[start:end], message.before(start, 3)
+    preposition = next((word for word in leading if word not in ARTICLES), "")
+    located = preposition in LOCATIVES and not any(word.startswith("inter") for word in leading)
+    has_place = any(labels[field.name].about == PLACE for field in fields)
+    street = re.match(r"\d+ .*[^\W\d]{3}", text)
+    leaning = {}
+    for field in fields:
+        about, only = labels[field.name].about, len(fields) == 1
+        if about == PLACE:
+            lean = 2 if located else 1 if street else 0.5 if preposition == "at" or only else 0
+        # Spanish "en" is also "at".
+        elif located and (has_place or preposition != "en"):
+            lean = -1.25
+        elif preposition == "at":
+            lean = 0 if about == PERSON else 1.25
+        elif about == PERSON and field.name not in situation.values:
+            lean = 0.3 if preposition in ("from", "de") else 0.9
+        else:
+            lean = 0.6 if only or field.name not in situation.values else 0
+        leaning[field.name] = lean + bonus + 0.5 * situation.correcting - 2 * ("pattern" in field.schema)
+    role = {"a": TO, "de": FROM}.get("".join(leading[:1])) if situation.language == "es" else None
+    return Mention("text", start, end, {field.name: [text] for field in fields}, leaning, role)

@@ -1,0 +1,125 @@
+"""Finding every mention in a message, the surest kinds first, and turning those that find a field into values."""
+
+import dataclasses
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any
+
+from tools.forms.form import Field, Values
+from tools.forms.understanding.assignment import Fit, assign
+from tools.forms.understanding.choices import find_choices, find_switches
+from tools.forms.understanding.message import Mention, Message, Situation
+from tools.forms.understanding.moments import anchored, find_moments
+from tools.forms.understanding.names import find_names
+from tools.forms.understanding.quantities import find_quantities
+from tools.forms.understanding.texts import find_named, find_phrases, find_shaped
+
+LONGEST_SEARCHED = 2000
+"""Past this many characters, a message can be a description, but is not searched for other values."""
+_DENIED = re.compile(
+    r"\b(not( on| at| for| in| to)?|instead of|rather than|en (vez|lugar) del?|y no)( the| an?| el| la)? $"
+    r"|(, no|mejor que)( el| la| a| en)? $"
+)
+_EITHER = re.compile(r",? (or|o|u) ")
+
+
+@dataclasses.dataclass
+class Understood:
+    values: Values = dataclasses.field(default_factory=dict)
+    doubts: dict[str, list[Any]] = dataclasses.field(default_factory=dict)
+    """Fields for which something was said that has several readings, or none that fits."""
+    unplaced: Values = dataclasses.field(default_factory=dict)
+    """One value, under each of the fields that it might be meant for."""
+    unexplained: int = 0
+    """How many of the message's words meant nothing here."""
+
+    def __bool__(self) -> bool:
+        return bool(self.values or self.doubts or self.unplaced)
+
+    def keep(self, tied: list[Fit], message: Message, situation: Situation) -> None:
+        mention, field = tied[0].mention, situation.form.fields[tied[0].field]
+        readings = list(dict.fromkeys(mention.readings[field.name]))
+        said, known = message.flat[mention.start : mention.end], situation.values | self.values
+
+        def value_for(name: str) -> Any:
+            return anchored(said, situation.form.fields[name], known, situation) or mention.readings[name][0]
+
+        if field.name in self.values and not field.many:
+            return
+        if len(readings) != 1:
+            self.doubts[field.name] = readings
+        elif len(tied) > 1:
+            self.unplaced = {fit.field: value_for(fit.field) for fit in tied if mention.readings[fit.field]}
+        elif field.many:
+            self.values[field.name] = list(dict.fromkeys([*self.values.get(field.name, []), *readings]))
+        else:
+            self.values[field.name] = value_for(field.name)
+
+
+def place(message: Message, situation: Situation, only: str | None = None) -> list[list[Fit]]:
+    """In the message's order. Afterwards, what was not understood is left free in `message`."""
+    if not message.words or len(message.text) > LONGEST_SEARCHED:
+        return []
+    found = sorted(_mentions(message, situation), key=lambda mention: mention.start)
+    mentions = [
+        m
+        for m in found
+        if m.kind == "boolean" or not _DENIED.search(message.flat, max(m.start - 20, 0), m.start)
+    ]
+    for earlier, later in pairwise(mentions):
+        if earlier.kind == later.kind and _EITHER.fullmatch(message.flat, earlier.end, later.start):
+            for name in earlier.readings.keys() & later.readings.keys():
+                earlier.readings[name] = earlier.readings[name] + later.readings.pop(name)
+    if only:
+        for mention in mentions:
+            mention.readings = {name: said for name, said in mention.readings.items() if name == only}
+            mention.leaning = {only: 3}
+    placed = sorted(assign(message, mentions, situation), key=lambda tied: tied[0].mention.start)
+    for mention in mentions:
+        message.take(mention.start, mention.end, mention.kind not in ("text", "choice"))
+    for tied in placed:
+        message.take(tied[0].mention.start, tied[0].mention.end)
+    return placed
+
+
+def read_as(field: Field, text: str, situation: Situation) -> list[Any]:
+    """The readings of a text that is known to be for `field`."""
+    text = text.strip()
+    if field.kind in ("text", "prose"):
+        text = re.sub(r"^[\"“«]([^\"”»]*)[\"”»]$", r"\1", text)
+        return [re.split(r"\s*[,;]\s*", text) if field.many else text]
+    exact = [c.value for c in situation.choices[field.name] if text in (str(c.value), *c.label.both)]
+    if exact and not field.many:
+        return exact
+    alone = dataclasses.replace(situation, asked=[field.name])
+    message, found = Message(text), Understood()
+    for tied in place(message, alone, only=field.name):
+        found.keep(tied, message, alone)
+    return [found.values[field.name]] if found.values else found.doubts.get(field.name, [])
+
+
+def _mentions(message: Message, situation: Situation) -> list[Mention]:
+    mentions: list[Mention] = []
+
+    def claim(found: Iterable[Mention]) -> None:
+        for mention in list(found):
+            if message.is_free(mention.start, mention.end):
+                message.take(mention.start, mention.end)
+                mentions.append(mention)
+
+    claim(find_shaped(message, situation))
+    choices = find_choices(message, situation)
+    sure = [mention for mention in choices if max(mention.leaning.values()) >= 0]
+    # A choice of several words may hold a date or a number, as in "Audit 2025".
+    claim(mention for mention in sure if " " in message.text[mention.start : mention.end])
+    mentions += find_moments(message, situation)
+    has_text = bool(situation.fields("text"))
+    claim(find_named(message, situation) if has_text else [])
+    claim(sure)
+    claim(find_quantities(message, situation))
+    claim(find_switches(message, situation))
+    claim(mention for mention in choices if mention.readings.keys() & situation.asked)
+    claim(find_names(message, situation) if has_text else [])
+    doubtful = [mention for mention in choices if message.is_free(mention.start, mention.end)]
+    return [*mentions, *doubtful, *(find_phrases(message, situation) if has_text else [])]
