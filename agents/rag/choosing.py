@@ -9,13 +9,12 @@ from tools.library.catalogue import Source
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Task
+from tools.text.words import WORD, fold
 
 MOST_NAMESAKES = 3
 
 _BETWEEN = re.compile(r" (?:con|y|e|contra|frente a|with|and|to|against|vs|versus) ")
-_MANNER = re.compile(
-    r" (?:(?:en|in) (?:\w+ )?(?:frases?|lineas?|puntos|palabras|sentences?|lines?|bullets?|points|words)|por favor|please)\b.*"
-)
+_PLURAL = re.compile(rf"(?!minutes){DOCUMENT.pattern}(?<=s)")
 _PREPOSITION = re.compile(r" (?:de|del|en|sobre|con|of|in|on|for|from|about|with) ")
 
 
@@ -33,7 +32,7 @@ def choose_documents(request: Request, task: Task, services: Services, scope: Sc
         and source.id in (filters.sources or [source.id])
         and source not in attached
     ]
-    subject = _MANNER.sub("", request.subject).removeprefix("de ").removeprefix("of ")
+    subject = request.subject.removeprefix("de ").removeprefix("of ")
     if request.kind != "compare":
         return _titled(subject, known) or _found(subject, known, task, services, scope)
     first, *others = _BETWEEN.split(subject)
@@ -51,24 +50,35 @@ def choose_documents(request: Request, task: Task, services: Services, scope: Sc
 def _titled(subject: str, known: list[Source]) -> list[Source]:
     asked = keywords(subject)
     titled = [source for source in known if asked and asked <= _name(source)]
-    exact = [source for source in titled if asked == keywords(source.title)]
-    names_a_text = exact or DOCUMENT.search(subject) or len(titled) == 1
-    return (exact or titled) if names_a_text and len(exact or titled) <= MOST_NAMESAKES else []
+    if not _PLURAL.search(subject):
+        # "The lease" is the lease itself, sooner than the "Amendment to the lease".
+        spare = {source.id: len(keywords(source.title) - asked) for source in titled}
+        closest = [source for source in titled if spare[source.id] == min(spare.values())]
+        if DOCUMENT.search(subject) or len(titled) == 1 or 0 in spare.values():
+            return closest if len(closest) <= MOST_NAMESAKES else []
+    return titled if DOCUMENT.search(subject) and len(titled) <= MOST_NAMESAKES else []
 
 
 def _found(subject: str, known: list[Source], task: Task, services: Services, scope: Scope) -> list[Source]:
     """The document that best fits "the Valdeluz lease", whatever its title and language."""
-    noun = DOCUMENT.search(_PREPOSITION.split(subject)[0])
-    if not noun or noun[0].endswith("s") != (noun[0] == "minutes"):
+    if not DOCUMENT.search(_PREPOSITION.split(subject)[0]) or _PLURAL.search(subject):
         return []
-    found = services.retriever.find(Query(subject, task.now, task.filters), scope)
-    by_id = {source.id: source for source in known}
-    ranked = sorted(found.evidence, key=lambda piece: -piece.score)
-    candidates = [
-        by_id[each] for each in (*(piece.source for piece in ranked), *found.named) if each in by_id
-    ]
-    asked = keywords(subject)
-    return sorted(candidates, key=lambda source: (source.kind != "document", -len(asked & _name(source))))[:1]
+    found = services.retriever.find(
+        Query(_as_typed(subject, f"{task.message} {task.question}"), task.now, task.filters), scope
+    )
+    ids = {piece.source for piece in found.evidence} | set(found.named if found.evidence else ())
+    candidates = [source for source in known if source.id in ids]
+    candidates = [source for source in candidates if source.kind == "document"] or candidates
+    if len(candidates) < 2:
+        return candidates
+    titles = services.embedder.embed([f"{source.title} {source.file}" for source in candidates])
+    return [candidates[int((titles @ services.embedder.embed([subject], query=True)[0]).argmax())]]
+
+
+def _as_typed(subject: str, message: str) -> str:
+    """Search tells names by their capitals."""
+    typed = {fold(word): word for word in WORD.findall(message)}
+    return " ".join(typed.get(word, word) for word in subject.split())
 
 
 def _name(source: Source) -> frozenset[str]:

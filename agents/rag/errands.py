@@ -1,10 +1,10 @@
 """Everyday requests: working on whole documents, or on the last answer."""
 
-from agents.rag.outlining import outline, side_by_side
+from agents.rag.outlining import name, outline, side_by_side
 from agents.rag.requests import Kind
 from agents.rag.vetting import checked, cited_nothing, narrowed, without_the_model
 from agents.rag.writing import Draft, Writer
-from tools.citations.extracts import extract
+from tools.citations.extracts import extract, without_headings
 from tools.citations.numbering import cited, keep_cited, renumber
 from tools.citations.passages import quote
 from tools.models.chat import ModelError
@@ -12,6 +12,7 @@ from tools.models.prompts import render
 from tools.result import Evidence, Language, Result
 from tools.task import Task
 from tools.text.language import say
+from tools.text.markdown import plain
 from tools.turn import Turn
 
 KEY_EXTRACTS = 3
@@ -27,6 +28,8 @@ def digest(documents: list[list[Evidence]], kind: Kind, task: Task, turn: Turn, 
                 Writer(task, turn, turn.model, job).write(evidence), evidence, task, turn, day_first
             )
             if cited(result.answer):
+                names = "".join(f"**{plain(name(pieces[0], task.language))}**\n\n" for pieces in documents)
+                result.answer = (names if kind == "summarise" else "") + result.answer
                 return narrowed(result)
             notices = [cited_nothing(task.language)]
         except ModelError as error:
@@ -62,7 +65,7 @@ def rework(task: Task, turn: Turn, day_first: bool) -> Result:
 def _key_extracts(previous: Result, cause: str, language: Language) -> Result:
     answer, evidence = keep_cited(previous.answer, previous.evidence)
     quotes = [
-        quote(extract(piece.text, answer, 30), piece, number, language)
+        quote(extract(without_headings(piece), answer, 30), piece, number, language)
         for number, piece in enumerate(evidence[:KEY_EXTRACTS], 1)
     ]
     lead = say(
@@ -78,7 +81,8 @@ def _key_extracts(previous: Result, cause: str, language: Language) -> Result:
 def needs_a_model(language: Language) -> str:
     return say(
         language,
-        es="Para redactar, resumir o traducir hace falta un modelo de lenguaje: `legajo config model.name NOMBRE`.",
+        es="Para redactar, resumir o traducir hace falta un modelo de lenguaje:"
+        " `legajo config model.name NOMBRE`.",
         en="Drafting, summarising and translating need a language model: `legajo config model.name NAME`.",
     )
 

@@ -5,15 +5,16 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from tools.citations.extracts import clip, extract, keywords
+from tools.citations.extracts import clip, extract, keywords, one_line, without_headings
 from tools.citations.passages import describe
+from tools.dates.spelling import spell_day
 from tools.result import Evidence, Language
 from tools.text.language import say
 from tools.text.markdown import plain, table
 from tools.timeline.sentences import split_sentences
 
 MOST_SECTIONS = 40
-EXTRACT_WORDS = 35
+EXTRACT_WORDS = 45
 KEY_WORDS = 12
 
 _NUMBERING = re.compile(
@@ -44,8 +45,8 @@ def outline(documents: list[list[Evidence]], language: Language) -> str:
             blocks.append(
                 say(
                     language,
-                    es=f"Se muestran {len(shown)} de {len(sections)} apartados. Pregunta por el que necesites.",
-                    en=f"{len(shown)} of {len(sections)} sections are shown. Ask about any that you need.",
+                    es=f"Se muestran {len(shown)} de {len(sections)} apartados. Pregunta por los demás.",
+                    en=f"{len(shown)} of {len(sections)} sections are shown. Ask about the rest.",
                 )
             )
     return "\n\n".join(blocks)
@@ -62,7 +63,7 @@ def side_by_side(documents: list[list[Evidence]], language: Language) -> str:
             rows.setdefault(free or (key if key not in rows else key | {str(section.number)}), {})[column] = (
                 section
             )
-    if len(rows) > MOST_SECTIONS or all(len(row) < 2 for row in rows.values()):
+    if len(rows) > MOST_SECTIONS or all(len(row) < 2 for row in list(rows.values())[1:]):
         return outline(documents, language)
     heads = [say(language, es="Apartado", en="Section"), *(name(each[0], language) for each in documents)]
     missing = say(language, es="— (sin este apartado)", en="— (no such section)")
@@ -87,18 +88,32 @@ def _sections_of_each(documents: list[list[Evidence]], language: Language) -> li
         counts = Counter(word for piece in pieces for word in keywords(piece.text))
         # What the document keeps coming back to, and its figures, stand in for a question.
         theme = " ".join(word for word, _ in counts.most_common(KEY_WORDS)) + " amount"
-        groups = groupby(enumerate(pieces, first), lambda each: each[1].heading or each[0])
-        found.append([_section(list(group), theme, language) for _, group in groups])
+        groups = groupby(enumerate(pieces, first), _part_of)
+        found.append(
+            [_section(list(group), theme, language, at == 0) for at, (_, group) in enumerate(groups)]
+        )
         first += len(pieces)
     return found
 
 
-def _section(numbered: list[tuple[int, Evidence]], theme: str, language: Language) -> Section:
+def _part_of(numbered: tuple[int, Evidence]) -> object:
+    """Its heading or, where the title is the only one, its page or the piece itself."""
+    number, piece = numbered
+    return piece.heading if piece.heading not in (None, piece.title) else (piece.page, piece.page or number)
+
+
+def _section(numbered: list[tuple[int, Evidence]], theme: str, language: Language, is_first: bool) -> Section:
     number, piece = numbered[0]
-    headings = (piece.heading or "").split(" · ")
-    body = "\n".join(line for line in piece.text.splitlines() if line not in headings) or piece.text
+    body = without_headings(piece)
     opening = next((sentence.text for sentence in split_sentences(body)), "")
-    text = extract(body, f"{theme} {opening}", EXTRACT_WORDS)
-    page = say(language, es=f"Pág. {piece.page}", en=f"Page {piece.page}") if piece.page else ""
-    heading = headings[-1] if headings[-1] != piece.title else ""
-    return Section(heading or page, clip(" ".join(text.split()), EXTRACT_WORDS + 15), number)
+    if len(body.split()) > EXTRACT_WORDS:
+        body = extract(body, f"{theme} {opening}", EXTRACT_WORDS)
+    text = clip(one_line(body), EXTRACT_WORDS + 15)
+    heading = (piece.heading or piece.title).split(" · ")[-1]
+    if heading != piece.title:
+        return Section(heading, text, number)
+    if is_first:
+        return Section(say(language, es="Inicio", en="Opening"), text, number)
+    if piece.page:
+        return Section(say(language, es=f"Pág. {piece.page}", en=f"Page {piece.page}"), text, number)
+    return Section(spell_day(piece.date, language) if piece.speakers and piece.date else "", text, number)

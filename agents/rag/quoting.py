@@ -1,8 +1,9 @@
 """Answers that code writes: cited passages, and complete dated lists."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from tools.citations.extracts import Closeness, clip, extract
+from tools.citations.extracts import Closeness, clip, extract, one_line, without_headings
 from tools.citations.passages import describe, quote
 from tools.dates.spelling import spell_window
 from tools.result import Evidence, Language, Window
@@ -11,6 +12,8 @@ from tools.text.markdown import plain
 from tools.timeline.namesakes import namesakes
 
 QUOTED = 3
+WORTH_QUOTING = 0.4
+"""Of the best passage's score."""
 LIST_EXTRACT_WORDS = 25
 LONGEST_LIST_WITH_EXTRACTS = 40
 
@@ -30,7 +33,7 @@ def passages(evidence: Sequence[Evidence], question: str, language: Language, cl
     def quoted(piece: Evidence) -> str:
         # Words in common say little about a passage in the other language.
         foreign = detect_language(piece.text, language) != language
-        text = extract(piece.text, question, closeness=closeness if foreign else None)
+        text = extract(without_headings(piece), question, closeness=closeness if foreign else None)
         es, en = _STANDING.get(piece.standing or "", ("", ""))
         label = f"**{say(language, es=es, en=en)}**\n\n" if piece.standing else ""
         return label + quote(text, piece, numbers[piece.fragment], language)
@@ -42,16 +45,18 @@ def passages(evidence: Sequence[Evidence], question: str, language: Language, cl
             say(language, es="El nombre corresponde a más de uno:", en="The name fits more than one:")
         )
     for name, pieces in groups or [("", list(evidence))]:
-        chosen = [piece for place, piece in enumerate(pieces) if place < QUOTED or piece.standing]
+        best = sorted(pieces, key=lambda piece: -piece.score)[: 1 if pieces[0].standing else QUOTED]
+        strong = [piece for piece in best if piece.score >= WORTH_QUOTING * best[0].score]
+        chosen = [piece for piece in pieces if piece.standing or piece in strong]
         blocks += [f"#### {plain(name)}"] * bool(name) + [quoted(piece) for piece in chosen]
         shown |= {piece.fragment for piece in chosen}
-    rest = [
-        f"- {plain(describe(piece, language))} [{numbers[piece.fragment]}]"
-        for piece in evidence
-        if piece.fragment not in shown
-    ]
+    rest: defaultdict[str, str] = defaultdict(str)
+    for piece in evidence:
+        if piece.fragment not in shown:
+            rest[describe(piece, language)] += f"[{numbers[piece.fragment]}]"
     if rest:
-        blocks += [say(language, es="También:", en="Also:"), "\n".join(rest)]
+        lines = (f"- {plain(where)} {marks}" for where, marks in rest.items())
+        blocks += [say(language, es="También:", en="Also:"), "\n".join(lines)]
     return "\n\n".join(blocks)
 
 
@@ -64,7 +69,7 @@ def dated_list(evidence: Sequence[Evidence], question: str, window: Window | Non
         title, _, details = describe(piece, language).partition(" · ")
         line = f"- **{plain(title)}** · {plain(details)}"
         if count <= LONGEST_LIST_WITH_EXTRACTS:
-            text = extract(piece.text.removeprefix(piece.title), question, LIST_EXTRACT_WORDS)
-            line += f" — {plain(clip(' '.join(text.split()), LIST_EXTRACT_WORDS + 10))}"
+            text = extract(without_headings(piece), question, LIST_EXTRACT_WORDS)
+            line += f" — {plain(clip(one_line(text), LIST_EXTRACT_WORDS + 10))}"
         lines.append(f"{line} [{number}]")
     return f"{heading}:\n\n" + "\n".join(lines)

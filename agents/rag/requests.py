@@ -8,33 +8,58 @@ from tools.text.words import words
 
 Kind = Literal["summarise", "compare", "shorten", "translate", "email", "rewrite"]
 
+# All of these match folded words, with one space between them and no punctuation.
 _COURTESY = re.compile(
     r"(?:(?:por favor|porfa|please|ahora|now|ok|vale|bien|gracias|thanks|hola|hi|y|and|just|me|nos|lo|la"
-    r"|puedes|podes|podrias?|puede|quiero|quisiera|necesito|que|ayudame a|help me|(?:can|could|would|will) you"
-    r"|i (?:need|want|would like|d like)(?: you)?(?: to)?) )*"
+    r"|puedes|podes|podrias?|puede|quiero|quisiera|necesito|que|ayudame a|help me"
+    r"|(?:can|could|would|will) you|i (?:need|want|would like|d like)(?: you)?(?: to)?) )*"
 )
 _TO_ME = r"(?:me|nos)?(?:l[oa]s?)?"
-_MAKE = rf"(?:(?:haz|hace|hacer|haga|da|dar|pon|poner|di|deci|decir|prepara|escribe|make|give|put|say|write|keep){_TO_ME} )"
-_VERBS: dict[Kind, str] = {
-    "email": rf"(?:(?:redact|escrib|prepar|arm|conviert|convert|pas|pon|haz)(?:[aei]r?|es|as)?{_TO_ME}|draft|write|compose"
-    r"|prepare|turn|put|make) (?:(?:me|it|that|this|eso|esto) )?(?:(?:into|in|as|en|a|como) )?(?:(?:an?|una?|the|el|la) )?"
-    r"(?:\w+ )?(?:correo|e ?mail|mail|carta|letter|mensaje|message|reply|respuesta|memo)",
-    "translate": rf"tradu(?:c[ei]r?|zcas?){_TO_ME}|translate|{_MAKE}?(?:(?:it|that|this|eso|esto) )?"
-    r"(?:en|in|into|al) (?:ingles|espanol|castellano|english|spanish|frances|french|aleman|german)(?= ?(?:por favor|please)?$)",
-    "shorten": rf"(?:acort|abrevi)(?:ar?|es?){_TO_ME}|shorten|condense|tl ?dr|{_MAKE}?(?:(?:it|that|this|eso|esto) )?"
-    r"(?:un poco |a bit |much |mucho )?(?:mas (?:cort[oa]|breve|concis[oa]|resumid[oa])|shorter|briefer|more concise"
-    r"|en (?:una|dos|tres|\d) (?:frases?|lineas?)|in (?:one|a|two|three|\d) (?:sentences?|lines?))(?= ?(?:por favor|please)?$)",
-    "rewrite": rf"(?:reescrib|reformul|simplific)[aei]r?{_TO_ME}|rewrite|rephrase|reword|simplify"
-    rf"|{_MAKE}(?:(?:it|that|this|eso|esto) )?(?:mas formal|more formal|simpler|(?:en|as|in|into) (?:a |una )?"
-    r"(?:tabla|table|lista|list|vinetas|puntos|bullets?(?: points)?))",
-    "summarise": rf"resum(?:i|ir|as?){_TO_ME}|resume(?:me|nos)?l[oa]s?|resume(?:me|nos)|resume(?! (?:the|my|our|it|that|this)\b)"
-    rf"|sintetizar?{_TO_ME}|summari[sz]e|sum (?:it |this |that )?up|outline|{_MAKE}?(?:me )?(?:un |an? |el |the )?"
-    r"(?:breve |short |brief |quick )?(?:resumen|summary|overview|outline|puntos clave|key points)"
-    r"|de que (?:trata|va)|what (?:is|s) (?=this (?:\w+ )?about$)",
-    "compare": rf"compar(?:ar?|es?){_TO_ME}|contrast|(?:(?:cuales son |what are |what is |what s )?(?:las |the )?"
-    r"(?:diferencias?|differences?)(?: hay)? (?:entre|between))|en que se diferencian",
+_IT = r"(?:(?:me|it|that|this|eso|esto) )?"
+_A = r"(?:(?:an?|una?|the|el|la|los) )?"
+_MAKE = rf"(?:ha(?:z|cer?|ga)|dar?|pon(?:er)?|di|prepara|escribe|make|give|put|say|write|keep){_TO_ME}"
+_MAKE_IT = rf"(?:{_MAKE} )?{_IT}"
+_LANGUAGE = (
+    r"(?:en|in|into|to|al) (?:ingles|espanol|castellano|frances|aleman|portugues|italiano|catalan"
+    r"|english|spanish|french|german|portuguese|italian)"
+)
+_LENGTH = (
+    r"(?:en|in|into|as|to) (?:\w+ ){0,2}(?:frases?|lineas?|puntos|palabras|parrafos?|vinetas"
+    r"|sentences?|lines?|points|bullets?|words|paragraphs?)"
+)
+_THE_END = r"(?=(?: por favor| please)?$)"
+_WORDINGS: dict[Kind, list[str]] = {
+    "email": [
+        rf"(?:(?:redact|escrib|prepar|arm|convie?rt|pas|pon|haz)(?:[aei]r?|es|as)?{_TO_ME}"
+        rf"|draft|write|compose|prepare|turn|put|make) {_IT}(?:(?:into|in|as|en|a|como) )?{_A}(?:\w+ )?"
+        r"(?:correo|e ?mail|mail|carta|letter|mensaje|message|reply|respuesta|memo)"
+    ],
+    "translate": [rf"tradu(?:c[ei]r?|ces|zcas?){_TO_ME}|translate", rf"{_MAKE_IT}{_LANGUAGE}{_THE_END}"],
+    "shorten": [
+        rf"(?:acort|abrevi)(?:ar?|as|es?){_TO_ME}|shorten|condense|tl ?dr",
+        rf"{_MAKE_IT}(?:un poco |a bit |much |mucho )?"
+        rf"(?:mas (?:cort[oa]|breve|concis[oa]|resumid[oa])|shorter|briefer|more concise"
+        rf"|{_LENGTH}){_THE_END}",
+    ],
+    "rewrite": [
+        rf"(?:reescrib|reformul|simplific)[aei]r?{_TO_ME}|rewrite|rephrase|reword|simplify",
+        rf"{_MAKE_IT}(?:mas formal|more formal|simpler|(?:en|as|in|into) {_A}(?:tabl[ae]|lista?)){_THE_END}",
+    ],
+    "summarise": [
+        # The English "resume" is something else.
+        rf"(?:resum(?:e|es|ir?|as?)|sintetizar?){_TO_ME}(?! (?:the|my|our|it|that|this)\b)",
+        rf"summari[sz]e|sum {_IT}up|outline",
+        rf"{_MAKE_IT}{_A}(?:breve |short |brief |quick )?"
+        r"(?:resumen|summary|overview|puntos clave|key points)",
+        r"de que (?:trata|va)|what (?:is|s)(?= this (?:\w+ )?about$)",
+    ],
+    "compare": [
+        rf"compar(?:ar?|as|es?){_TO_ME}|contrast|en que se diferencian",
+        r"(?:cuales son |what (?:are|is|s) )?(?:las |the )?"
+        r"(?:diferencias?|differences?)(?: hay)? (?:entre|between)",
+    ],
 }
-_REQUEST = re.compile("|".join(rf"(?P<{kind}>{pattern})\b" for kind, pattern in _VERBS.items()))
+_REQUEST = re.compile("|".join(rf"(?P<{kind}>{'|'.join(each)})\b" for kind, each in _WORDINGS.items()))
 
 _DOCUMENT_NOUN = (
     r"(?:documentos?|archivos?|ficheros?|adjuntos?|contratos?|convenios?|acuerdos?|informes?|actas?|escritos?"
@@ -46,16 +71,16 @@ _DOCUMENT_NOUN = (
 DOCUMENT = re.compile(rf"\b{_DOCUMENT_NOUN}\b")
 _ATTACHED = re.compile(
     rf"\b(?:est[eao]s?|this|these|ambos|ambas|both|los dos|las dos|the two)(?: dos| two)? {_DOCUMENT_NOUN}\b"
-    r"|\b(?:adjunt[oa]s?|adjuntad[oa]s?|attached|attachments?|acabo de (?:subir|adjuntar)|(?:just )?uploaded)\b"
+    r"|\b(?:adjunt[oa]s?|adjuntad[oa]s?|attached|attachments?"
+    r"|acabo de (?:subir|adjuntar)|(?:just )?uploaded)\b"
 )
 _LAST_ANSWER = re.compile(r"\b(?:eso|lo anterior|respuesta|that|answer|above|reply|response)\b")
-# What may follow "summarise" without naming anything: a pointer, a length or a courtesy.
-_NO_SUBJECT = re.compile(
-    r"(?:\b(?:(?:en|in|into|as|to) (?:\w+ ){0,3}(?:frases?|lineas?|puntos|palabras|parrafos?|vinetas|sentences?|lines?"
-    r"|points|bullets?|words|paragraphs?)|(?:en|in|into|to|al) (?:ingles|espanol|castellano|english|spanish|frances|french"
-    r"|aleman|german|portugues|portuguese|italiano|italian|catalan)|por favor|please|brevemente|briefly|for me|un poco"
-    r"|est[oa]s?|eso|this|these|that|it|them|both|ambos|of|de|about|todo|all|lo|la|the|tu|your|last|ultima|previous|anterior"
-    r"|respuesta|answer|above)\b ?)*"
+_MANNER = re.compile(rf" ?\b(?:{_LENGTH}|{_LANGUAGE}|por favor|please|brevemente|briefly|for me|un poco)\b")
+_POINTERS = frozenset(
+    words("""
+    esto estos estas eso lo la todo ambos de tu última anterior respuesta
+    this these that it them both all of about the your last previous answer above
+    """)
 )
 _ABOUT = re.compile(
     r"\b(?:sobre|acerca de|about|on|regarding) (?!(?:est[eoa]|eso|ello|lo anterior|this|that|it)\b)"
@@ -79,12 +104,12 @@ def everyday(message: str) -> Request | None:
     found = _REQUEST.match(text, courtesy.end() if courtesy else 0)
     if not found:
         return None
-    kind = next(kind for kind in _VERBS if found[kind])
-    rest = text[found.end() :].strip()
+    kind = next(kind for kind in _WORDINGS if found[kind])
+    rest = _MANNER.sub("", text[found.end() :]).strip()
     attached = points_at_attachment(rest)
     if kind == "email":
         return Request(kind, rest, not (attached or _ABOUT.search(rest) or DOCUMENT.search(rest)), attached)
-    if not _NO_SUBJECT.fullmatch(rest):
+    if not _POINTERS.issuperset(rest.split()):
         return Request(kind, rest, False, attached)
     previous = kind != "compare" and (kind != "summarise" or bool(_LAST_ANSWER.search(rest)))
     return Request(kind, "", previous, not previous)

@@ -2,14 +2,12 @@
 
 from typing import TypedDict
 
-from tools.context.query import Findings, Query
-from tools.result import Result
-from tools.task import Task
-
 from agents.rag.requests import Request
 from agents.rag.writing import Draft
+from tools.context.query import Findings, Query
 from tools.library.catalogue import Source
-
+from tools.result import Result
+from tools.task import Task
 
 MOST_LOOPS = 2
 

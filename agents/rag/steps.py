@@ -37,6 +37,8 @@ class RagSteps:
     def understand(self, state: RagState, runtime: Runtime[Turn]) -> RagState:
         task = state["task"]
         request = everyday(task.message)
+        if not request or not (request.on_previous or request.on_attached):
+            request = everyday(task.question)
         if request and request.on_previous and request.subject and not task.previous:
             request = replace(request, on_previous=False)
         if not request or request.on_previous:
@@ -54,11 +56,15 @@ class RagSteps:
     def rework(self, state: RagState, runtime: Runtime[Turn]) -> RagState:
         task, turn = state["task"], runtime.context
         previous = task.previous or Result()
-        turn.trace(
-            "rag",
+        _tell(
+            task,
+            turn,
             "rework",
-            say(task.language, es="Parto de la última respuesta.", en="Working from the last answer."),
+            es="Parto de la última respuesta.",
+            en="Working from the last answer.",
             sources=sorted({piece.source for piece in (*previous.evidence, *previous.outside)}),
+            # Another agent's answer does not say what it shows, so it may be anything of the user's.
+            collections=sorted(turn.scope.readable) if set(previous.route) - {"rag", "web"} else [],
         )
         return {"part": errands.rework(task, turn, self.services.region.day_first)}
 
@@ -67,10 +73,12 @@ class RagSteps:
         read = (self.services.retriever.read(source.id, turn.scope) for source in state["documents"])
         documents = [pieces for pieces in read if pieces]
         count = len(documents)
-        turn.trace(
-            "rag",
+        _tell(
+            task,
+            turn,
             "read",
-            say(task.language, es=f"Documentos leídos: {count}.", en=f"Documents read: {count}."),
+            es=f"Documentos leídos: {count}.",
+            en=f"Documents read: {count}.",
             sources=[source.id for source in state["documents"]],
         )
         if not request or not documents:
@@ -105,14 +113,12 @@ class RagSteps:
         """One call writes other wordings and a hypothetical answer, whose rankings are fused."""
         task, turn, query = state["task"], runtime.context, state["query"]
         assert turn.model
-        turn.trace(
-            "rag",
+        _tell(
+            task,
+            turn,
             "expand",
-            say(
-                task.language,
-                es="Hay poca evidencia: pruebo con otras palabras.",
-                en="The evidence is weak: trying other wordings.",
-            ),
+            es="Hay poca evidencia: pruebo con otras palabras.",
+            en="The evidence is weak: trying other wordings.",
         )
         try:
             system = render("agents.rag", "expand", tried=query.expansions, memory=task.memory)
@@ -126,7 +132,7 @@ class RagSteps:
         query = replace(
             query, expansions=(*query.expansions, *(each[:500] for each in added if each.strip()))
         )
-        widened = self._joined(state["widened"], self._find(query, task, turn))
+        widened = _joined(self._find(query, task, turn), state["widened"])
         return {"query": query, "widened": widened, "expansions": state["expansions"] + 1}
 
     def write(self, state: RagState, runtime: Runtime[Turn]) -> RagState:
@@ -147,17 +153,16 @@ class RagSteps:
         """Search for what the model said was missing. Its draft stands unless something new turns up."""
         task, turn, draft, widened = state["task"], runtime.context, state["draft"], state["widened"]
         assert draft
-        turn.trace(
-            "rag",
+        _tell(
+            task,
+            turn,
             "look_further",
-            say(
-                task.language, es="Falta algo: vuelvo a buscar.", en="Something is missing: searching again."
-            ),
+            es="Falta algo: vuelvo a buscar.",
+            en="Something is missing: searching again.",
         )
         for missing in draft.missing:
-            widened = self._joined(
-                widened, self._find(Query(missing, task.now, state["query"].filters), task, turn)
-            )
+            query = Query(missing, task.now, state["query"].filters)
+            widened = _joined(widened, self._find(query, task, turn))
         is_new = len(widened.evidence) > len(state["widened"].evidence)
         return {"widened": widened, "revisits": state["revisits"] + 1, "draft": None if is_new else draft}
 
@@ -166,18 +171,15 @@ class RagSteps:
 
     def _find(self, query: Query, task: Task, turn: Turn) -> Findings:
         found = self.services.retriever.find(query, turn.scope)
-        shows_unread = found.unread and not found.evidence
-        listed = self.services.library.sources(turn.scope) if shows_unread else []
-        unread = {source.id for source in listed if source.unread}
+        listed = self.services.library.sources(turn.scope) if found.unread else []
+        unread = {each.id for each in listed if any(line.startswith(each.file) for line in found.unread)}
         count, sources = len(found.evidence), len({piece.source for piece in found.evidence})
-        turn.trace(
-            "rag",
+        _tell(
+            task,
+            turn,
             "search",
-            say(
-                task.language,
-                es=f"Pasajes encontrados: {count}. Fuentes: {sources}.",
-                en=f"Passages found: {count}. Sources: {sources}.",
-            ),
+            es=f"Pasajes encontrados: {count}. Fuentes: {sources}.",
+            en=f"Passages found: {count}. Sources: {sources}.",
             intent=found.intent,
             shape=found.shape,
             window=found.window and found.window.model_dump(mode="json"),
@@ -192,7 +194,12 @@ class RagSteps:
             )
         return found
 
-    def _joined(self, known: Findings, more: Findings) -> Findings:
-        seen = {piece.fragment for piece in known.evidence}
-        evidence = known.evidence + [piece for piece in more.evidence if piece.fragment not in seen]
-        return replace(known, evidence=evidence, strength=max(known.strength, more.strength))
+
+def _joined(known: Findings, more: Findings) -> Findings:
+    seen = {piece.fragment for piece in known.evidence}
+    evidence = known.evidence + [piece for piece in more.evidence if piece.fragment not in seen]
+    return replace(known, evidence=evidence, strength=max(known.strength, more.strength))
+
+
+def _tell(task: Task, turn: Turn, step: str, *, es: str, en: str, **details: object) -> None:
+    turn.trace("rag", step, say(task.language, es=es, en=en), **details)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from agents.rag.writing import Draft, earlier_answers
-from tools.citations.checking import check_citations
 from tools.citations.numbering import cited, keep_cited
 from tools.result import Evidence, Language, Result
 from tools.task import Task
@@ -15,6 +14,8 @@ def checked(
     draft: Draft, evidence: Sequence[Evidence], task: Task, turn: Turn, day_first: bool, settled: str = ""
 ) -> Result:
     """Its citations still count through all of `evidence`."""
+    from tools.citations.checking import check_citations  # Slow to load, and idle with no model.
+
     language = task.language
     outcome = check_citations(
         draft.text,

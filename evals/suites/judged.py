@@ -1,4 +1,4 @@
-"""Written answers, judged by the user's own model over repeated runs, beside a RAG chain and a ReAct agent."""
+"""Answers judged by the user's own model over repeated runs, beside a RAG chain and a ReAct agent."""
 
 import datetime as dt
 import time
@@ -92,7 +92,7 @@ def _corpus(lab: Lab) -> Corpus:
 
 def _users_model(lab: Lab) -> tuple[Legajo, Choice]:
     own = Legajo.open(lab.settings)
-    lab.callback(own.services.workspace.close)
+    lab.callback(own.services.close)
     choice = chosen_model(own.services)
     if choice is None:
         raise LegajoError(f"The judged suite needs a language model. {HOW_TO_NAME}")
@@ -101,10 +101,10 @@ def _users_model(lab: Lab) -> tuple[Legajo, Choice]:
     return own, choice
 
 
-SYSTEMS = {"legajo": legajo, "chain": partial(peer, "chain"), "react": partial(peer, "react")}
 SUITE = Suite(
     read_cases,
-    {name: partial(judged, set_up) for name, set_up in SYSTEMS.items()},
+    {"legajo": partial(judged, legajo)}
+    | {name: partial(judged, partial(peer, name)) for name in ("chain", "react")},
     score,
     notes=(*COSTS, *EACH_RUN, "context_precision"),
     summarise=summarise,

@@ -29,7 +29,7 @@ def test_with_no_model_documents_are_compared_heading_by_heading(ask, firm):
 def test_a_comparison_by_the_model_has_every_cell_cited_or_marked(ask, firm, scripted):
     def table(request):
         rent = number_of("900", request)
-        return f"| | Olmedo | Quiroga |\n|---|---|---|\n| Renta | 900 € [{rent}] | 640 € |\n| Fianza | 1.800 € | |"
+        return f"||Olmedo|Quiroga|\n|-|-|-|\n|Renta|900 € [{rent}]|640 €|\n|Fianza|1.800 €||"
 
     scripted.say(table)
 

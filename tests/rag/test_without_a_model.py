@@ -9,7 +9,8 @@ def test_a_fact_leads_with_the_sentence_that_answers_and_says_where_it_is(ask, a
     filler = "Las partes se reconocen capacidad suficiente para obligarse en este acto. " * 6
     add(
         "c.md",
-        f"# Contrato Olmedo\n\nA 10 de enero de 2024.\n\n{filler}La fianza es de 1.800 euros. {filler}",
+        f"# Contrato Olmedo\n\nEn Burgos, a 10 de enero de 2024.\n\n{filler}"
+        f"La fianza es de 1.800 euros. {filler}",
         collection="olmedo",
     )
 

@@ -54,7 +54,7 @@ class Sum:
         return self.formula.translate(_PRINTED).format(*(spell(each, language) for each in self.operands))
 
 
-def read_sum(expression: str, language: Language, known: set[Decimal]) -> Sum | None:
+def read_sum(expression: str, language: Language, known: frozenset[Decimal]) -> Sum | None:
     """`known` figures settle whether `1.500` is one and a half or fifteen hundred."""
     operands = []
 

@@ -79,7 +79,7 @@ def _check_prose(line: str, nearby: list[int], examiner: Examiner) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    """A quotation is never cut, and citations go before the full stop, with the sentence that they support."""
+    """A quotation is never cut, and a citation goes before the full stop of its sentence."""
     whole: list[str] = []
     for sentence in split_sentences(_CITED_AFTER_STOP.sub(r" \2\1", text)):
         last = whole[-1] if whole else ""

@@ -4,7 +4,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import dropwhile
 
+from tools.result import Evidence
 from tools.text.words import content_words, fold, stem
 from tools.timeline.sentences import split_sentences
 
@@ -27,11 +29,11 @@ def keywords(text: str) -> frozenset[str]:
     return frozenset(stem(stem(word, "en"), "es") for word in content_words(text))
 
 
-def extract(text: str, question: str, size: int = 60, closeness: Closeness | None = None) -> str:
+def extract(text: str, question: str, size: int = 50, closeness: Closeness | None = None) -> str:
     """About `size` words of `text`, in its own order and wording, with a mark at each gap."""
     spans = [(sentence.start, sentence.end) for sentence in split_sentences(text)]
     sentences = [text[start:end] for start, end in spans]
-    if len(text.split()) <= size or len(spans) < 2:
+    if len(text.split()) <= size // 2 or len(spans) < 2:
         return clip(text.strip(), 2 * size)
     scores = _scores(sentences, question)
     if closeness:
@@ -46,6 +48,17 @@ def extract(text: str, question: str, size: int = 60, closeness: Closeness | Non
         if not chosen or (fits and scores[place] >= scores[ranked[0]] / 2):
             chosen |= group
     return clip(_joined(text, spans, sorted(chosen)), 2 * size)
+
+
+def without_headings(piece: Evidence) -> str:
+    headings = {piece.title, *(piece.heading or "").split(" · ")}
+    return "\n".join(dropwhile(headings.__contains__, piece.text.splitlines())) or piece.text
+
+
+def one_line(text: str) -> str:
+    """A table's rows are parted by a stroke, and wrapped lines just joined."""
+    lines = text.splitlines()
+    return " ".join((" / " if any(map(_ROW.search, lines)) else " ").join(lines).split())
 
 
 def clip(text: str, size: int) -> str:

@@ -44,7 +44,11 @@ def quote_passages(evidence: Sequence[Evidence], language: Language) -> str:
 def quote(text: str, piece: Evidence, number: int, language: Language) -> str:
     """`text`, taken from `piece`, as a block quotation above its citation."""
     lines = [plain(line.strip()) for line in text.splitlines() if line.strip()]
-    return "> " + "  \n> ".join(lines) + f"\n\n[{number}] {plain(describe(piece, language))}"
+    heading = (piece.heading or "").split(" · ")[-1]
+    where = describe(piece, language) + (
+        f" · {heading}" if heading and heading not in text + piece.title else ""
+    )
+    return "> " + "  \n> ".join(lines) + f"\n\n[{number}] {plain(where)}"
 
 
 def _tagged(piece: Evidence, number: int) -> str:

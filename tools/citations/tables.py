@@ -92,7 +92,8 @@ def is_misplaced(
     if beside and cell.column and not beside & cell.column and any(beside & other.column for other in row):
         return True
     named_columns = [other for other in row if _outdoes(other.column, cell.column, said)]
-    named_rows = [other for other in table if _outdoes(other.row, cell.row, said)]
+    column = [other for other in table if other.column == cell.column]
+    named_rows = [other for other in column if _outdoes(other.row, cell.row, said)]
     return any(named and stated.isdisjoint(named) for named in (named_columns, named_rows))
 
 

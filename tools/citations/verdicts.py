@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from tools.citations.arithmetic import CONSTANTS, SUM, explain, read_sum, rounded, spell
-from tools.citations.extracts import extract, keywords
+from tools.citations.extracts import extract, keywords, one_line, without_headings
 from tools.citations.facts import Date, Fact, Figure, Wording, end_of_unit
 from tools.citations.numbering import CITATION, cite, cited, renumber
 from tools.citations.support import Claim, Passage, Support
@@ -202,6 +202,8 @@ class Examiner:
         if not sources or not cited(text):
             return ""
         number = max(shared, key=lambda each: shared[each])
-        words = extract(self._passages[number].piece.text, f"{text} {self._asked.piece.text}", 30)
+        words = extract(
+            without_headings(self._passages[number].piece), f"{text} {self._asked.piece.text}", 30
+        )
         template = say(self.language, es="La fuente dice: «{}» [{}].", en="The source says: “{}” [{}].")
-        return template.format(plain(" / ".join(words.splitlines()).rstrip(".")), number)
+        return template.format(plain(one_line(words).rstrip(".")), number)

@@ -16,7 +16,7 @@ from tools.models.choice import OPENAI_URL, Choice, is_web_address
 from tools.models.failures import ModelDown, ModelError, TooLong
 
 CONNECT_SECONDS = 5
-_OVERFLOW = ("context length", "context size", "context window", "context_length", "too long", "n_ctx")
+_OVERFLOW = ("context length", "context size", "context window", "context_length", "is too long", "n_ctx")
 _OPTIONAL = ("temperature", "stream_options", "max_completion_tokens")
 
 
