@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,24 +15,27 @@ from tools.web.reports import Commission
 
 QUOTES = 3
 SHORTEST_WORDS = 6
-# The least fit. A search engine always returns something, so its best result may still be beside the point.
-ANSWERS = 0.5
-BELONGS = 0.2
-NEARLY_AS_GOOD = 0.7
 SHARED_WORDS_WEIGHT = 0.5
-TITLE_WEIGHT = 0.25
+HEADING_WEIGHT = 0.25
+# The least fit. A search engine always returns something, so its best result may be beside the point.
+ANSWERS = 0.5
+BELONGS = 0.15
+NEARLY_AS_GOOD = 0.7
 
 Digest = tuple[str, list[Evidence]]
-_Paragraph = tuple[str, Evidence]
+Fit = NDArray[np.float64]
+
+
+class Paragraph(NamedTuple):
+    text: str
+    passage: Evidence
 
 
 def answer_digest(
     passages: list[Evidence], question: str, language: Language, services: Services, *, any_fit: bool
 ) -> Digest:
     paragraphs = _paragraphs(passages)
-    texts = [text for text, _ in paragraphs] + [piece.title for _, piece in paragraphs]
-    own, title = _fit(texts, [question], language, services).reshape(2, -1)
-    fit = own + TITLE_WEIGHT * (title - own)
+    fit = _fit(paragraphs, [question], language, services)[:, 0]
     floor = -np.inf if any_fit else max(ANSWERS, fit.max() * NEARLY_AS_GOOD)
     return _quoted(paragraphs, fit, np.greater(fit, floor), language)
 
@@ -46,7 +50,7 @@ def section_digest(
         return "", []
     topics = [topic.line for topic in commission.outline.sections]
     # Every paragraph is about the subject, and its name would drown what tells them apart.
-    fit = _fit([text.replace(commission.subject, "") for text, _ in paragraphs], topics, language, services)
+    fit = _fit(paragraphs, topics, language, services, ignored=commission.subject)
     own = fit[:, position]
     return _quoted(paragraphs, own, (own >= fit.max(axis=1)) & (own > BELONGS), language)
 
@@ -60,43 +64,47 @@ def _about(subject: str, passages: list[Evidence], language: Language) -> list[E
     return [piece for piece in passages if 2 * len(wanted & said[piece.source]) > len(wanted) or not wanted]
 
 
-def _paragraphs(passages: list[Evidence]) -> list[_Paragraph]:
-    found: dict[str, Evidence] = {}
+def _paragraphs(passages: list[Evidence]) -> list[Paragraph]:
+    found: dict[str, Paragraph] = {}
     for piece in passages:
         lines = [line.strip() for line in piece.text.splitlines()]
-        # A table's rows and a dialogue's turns mean little apart.
-        whole = piece.messages or any("|" in line for line in lines)
-        long = [line for line in lines if len(line.split()) >= SHORTEST_WORDS and line != piece.heading]
-        for text in [piece.text] if whole or not long else long:
-            found.setdefault(text, piece)
-    return list(found.items())
+        long = [line for line in lines if len(line.split()) >= SHORTEST_WORDS]
+        prose = [line for line in long if line not in (piece.heading, piece.title)]
+        # A table's rows, a dialogue's turns and a PDF's lines mean little apart.
+        whole = piece.messages or piece.page or any("|" in line for line in lines)
+        for text in [piece.text] if whole or not prose else prose:
+            found.setdefault(text, Paragraph(text, piece))
+    return list(found.values())
 
 
 def _fit(
-    texts: Sequence[str], wishes: Sequence[str], language: Language, services: Services
-) -> NDArray[np.float64]:
-    """For each text and wish: closeness of meaning, raised by the share of the wish's words that it has."""
+    paragraphs: list[Paragraph],
+    wishes: Sequence[str],
+    language: Language,
+    services: Services,
+    ignored: str = "",
+) -> Fit:
+    """For each paragraph and wish: closeness of meaning, raised by the share of the wish's words that it has.
+    The heading that it stands under counts too."""
+    headings = [piece.heading or piece.title for _, piece in paragraphs]
+    texts = [text.replace(ignored, "") for text in (*(text for text, _ in paragraphs), *headings)]
     meaning = services.embedder.embed(texts) @ services.embedder.embed(wishes, query=True).T
     wanted = [set(stems(wish, language)) for wish in wishes]
     shared = [
         [len(words.intersection(stems(text, language))) / max(len(words), 1) for words in wanted]
         for text in texts
     ]
-    return np.asarray(meaning + SHARED_WORDS_WEIGHT * np.array(shared))
+    own, heading = np.split(meaning + SHARED_WORDS_WEIGHT * np.array(shared), 2)
+    return own + HEADING_WEIGHT * (heading - own)
 
 
-def _quoted(
-    paragraphs: list[_Paragraph], fit: NDArray[np.float64], good: NDArray[np.bool_], language: Language
-) -> Digest:
+def _quoted(paragraphs: list[Paragraph], fit: Fit, good: NDArray[np.bool_], language: Language) -> Digest:
+    """The best passage first, and its paragraphs in their own order."""
     best = [int(at) for at in np.argsort(-fit) if good[at]][:QUOTES]
-    pieces = {(paragraphs[at][1].source, paragraphs[at][1].text): paragraphs[at][1] for at in best}
+    cited = list({id(paragraphs[at].passage): paragraphs[at].passage for at in best}.values())
+    chosen = [paragraphs[at] for at in sorted(best)]
     quotes = [
-        quote(
-            "\n".join(paragraphs[at][0] for at in sorted(best) if paragraphs[at][1] == piece),
-            piece,
-            number,
-            language,
-        )
-        for number, piece in enumerate(pieces.values(), 1)
+        quote("\n".join(text for text, source in chosen if source is piece), piece, number, language)
+        for number, piece in enumerate(cited, 1)
     ]
-    return "\n\n".join(quotes), list(pieces.values())
+    return "\n\n".join(quotes), cited

@@ -42,7 +42,9 @@ class Reading:
             return say(language, es="No se pudo leer ninguna página.", en="None of the pages could be read.")
         if self.pages:
             return say(
-                language, es="Las páginas leídas no lo dicen.", en="The pages that were read don't say."
+                language,
+                es="No lo encontré en las páginas leídas.",
+                en="I did not find it in the pages read.",
             )
         return say(language, es="La búsqueda no encontró nada.", en="The search found nothing.")
 

@@ -194,3 +194,14 @@ def test_the_doctor_tries_the_search_service(legajo, services, web):
 
     assert not check.ok
     assert "search.formats" in check.detail
+
+
+@pytest.mark.parametrize("when", ["in 2023", "last year", "this week"])
+def test_a_date_in_the_question_does_not_rule_out_a_page_published_at_another_time(ask, web, when):
+    url = web.publish(
+        "Deposit rate", "The central bank raised its deposit rate to four per cent.", date="2022-01-10"
+    )
+
+    result = ask(f"What was the central bank's deposit rate {when}?")
+
+    assert [(piece.url, piece.date.year) for piece in result.evidence] == [(url, 2022)]
