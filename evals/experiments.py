@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from langsmith import Client, evaluate, tracing_context
-from langsmith.schemas import Example, ExampleCreate
+from langsmith.schemas import Example
 from langsmith.utils import LangSmithError
 
 from evals.suite import Case, Output, Scores, Share, Target
@@ -60,7 +60,7 @@ class Experiments:
         outcomes = [Outcome(case) for case in self.cases]
 
         def answer(inputs: dict[str, Any], metadata: dict[str, Any]) -> Output:
-            outcome = outcomes[metadata["position"]]
+            outcome: Outcome = outcomes[metadata["position"]]
             try:
                 # Building nested traces that nobody will read would cost more than most cases do.
                 with tracing_context(enabled=self.upload):
@@ -122,7 +122,7 @@ class Experiments:
         examples = self._examples(dataset.id)
         there = {example.id for example in self.client.list_examples(dataset_id=dataset.id)}
         missing = [
-            ExampleCreate(id=new.id, inputs=new.inputs, reference_outputs=new.outputs, metadata=new.metadata)
+            {"id": new.id, "inputs": new.inputs, "reference_outputs": new.outputs, "metadata": new.metadata}
             for new in examples
             if new.id not in there
         ]

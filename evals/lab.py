@@ -34,7 +34,7 @@ class Lab(ExitStack):
         """A new, empty workspace, with `changes` to the settings, and the same region on every machine."""
         apart = {"workspace": self.folder(), "keyless_search_url": "none", **NO_SERVERS}
         legajo = Legajo.open(Settings.model_validate(dict(self.settings) | apart | changes))
-        self.callback(legajo.services.workspace.close)
+        self.callback(legajo.services.close)
         legajo.services.workspace.preferences.set(Region(time_zone="UTC", day_first=True))
         return legajo
 

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from graph.worker import Worker
-
 from evals.lab import Lab
 from evals.retrieval.corpus import Corpus
+from evals.retrieval.systems import LegajoFinder
 from evals.suite import Benchmark
 from evals.workload.reports import write_report
 from evals.workload.timing import warm_legajo, warm_up
 from evals.workload.writer import NOW, Writer
+from graph.worker import Worker
+from tools.errors import LegajoError
 from tools.result import Result
 
 FACT = "The new cold store in Aberdeen was insured for 2,750,000 euros."
@@ -28,7 +29,7 @@ def legajo(lab: Lab) -> dict[str, float]:
 
     def answer(file: Path) -> Result:
         assistant.sources.upload(file.name, file.read_bytes(), wait=False)
-        return assistant.chat.ask(QUESTION, agent="rag", now=NOW)
+        return LegajoFinder(assistant).ask(QUESTION, NOW)
 
     # As in the app, embedding goes on behind the answer and competes with it for the cores.
     with closing(assistant.services.shared(Worker)):
@@ -47,6 +48,8 @@ def _measure(lab: Lab, answer: Callable[[Path], Result]) -> dict[str, float]:
     start = time.perf_counter()
     result = answer(file)
     seconds = time.perf_counter() - start
+    if not result.evidence:
+        raise LegajoError(f"There was no cited answer to time: {result.answer}")
     cited = {(piece.file, piece.page) for piece in result.evidence}
     return {"seconds": seconds, "right_page": (file.name, _page(lab)) in cited}
 

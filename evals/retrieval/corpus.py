@@ -33,7 +33,7 @@ def read_questions(folder: Path, *expected: str) -> list[Case]:
     cases = []
     for number, row in enumerate(read_lines(path, "question", *expected), start=1):
         name = str(row.pop("id", number))
-        inputs = {key: row.pop(key) for key in ("question", "now") if key in row}
+        inputs: dict[str, Any] = {key: row.pop(key) for key in ("question", "now") if key in row}
         try:
             moment(inputs)
         except (TypeError, ValueError) as error:

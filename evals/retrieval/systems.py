@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from tools.context.tuning import SIGNALS, UNPRUNED, GraphSettings
-
 from evals.lab import Lab
 from evals.retrieval.corpus import Corpus, add_corpus
 from evals.suite import System, Target
 from graph.facade import Legajo
+from tools.context.tuning import SIGNALS, UNPRUNED, GraphSettings
 from tools.errors import LegajoError
 from tools.result import Result
 
@@ -31,10 +30,12 @@ Prepare = Callable[[Lab, Callable[[Corpus], Finder]], Target]
 @dataclass(frozen=True)
 class LegajoFinder:
     legajo: Legajo
+    traceless: bool = False
+    """Delete each question's thread, for a workspace that outlives the run."""
 
     def ask(self, question: str, now: dt.datetime | None) -> Result:
         result = self.legajo.chat.ask(question, agent="rag", now=now)
-        if result.thread:
+        if self.traceless and result.thread:
             self.legajo.threads.delete(result.thread)
         if result.failed:  # It has no evidence, and would pass for an abstention.
             raise LegajoError(result.answer)

@@ -39,7 +39,7 @@ def read_cases(data: Path) -> list[Case]:
 
 
 def legajo(lab: Lab) -> Target:
-    finder = LegajoFinder(_workspace(lab))
+    finder = LegajoFinder(_workspace(lab), traceless=True)
 
     def answer(inputs: dict[str, Any]) -> Output:
         result = finder.ask(inputs["question"], moment(inputs))
@@ -72,7 +72,7 @@ def _workspace(lab: Lab) -> Legajo:
     if material.is_dir():
         return add_corpus(lab, Corpus((material,)))
     own = Legajo.open(lab.settings)
-    lab.callback(own.services.workspace.close)
+    lab.callback(own.services.close)
     if not own.sources.list():
         raise LegajoError(
             f"There is nothing to ask about. Put files in {material}, or name a workspace with --workspace."

@@ -48,22 +48,15 @@ def test_it_never_takes_over_a_folder_that_holds_other_files(tmp_path):
         open_demo(Settings(workspace=tmp_path / "workspace"))
 
 
+FACTS = {
+    "en": ["6,300", "almond biscuits", "31 March 2026", "personal diary"],
+    "es": ["4.650", "412/2025", "tacógrafo", "18 de noviembre"],
+}
+
+
 @pytest.mark.parametrize(
     ("question", "fact"),
-    zip(
-        EXAMPLES["en"] + EXAMPLES["es"],
-        [
-            "6,300",
-            "almond biscuits",
-            "31 March 2026",
-            "personal diary",
-            "4.650",
-            "412/2025",
-            "tacógrafo",
-            "18 de nov",
-        ],
-        strict=True,
-    ),
+    [pair for language in FACTS for pair in zip(EXAMPLES[language], FACTS[language], strict=True)],
 )
 def test_every_example_question_is_answered(firm, question, fact):
     result = firm.chat.ask(question, now=NOW)

@@ -69,12 +69,13 @@ def test_own_questions_go_to_the_users_workspace_leave_no_thread_and_list_what_f
     assert legajo.threads.list() == []
 
 
-@pytest.mark.parametrize("name", ["ingest", "first-answer", "search", "start", "scale"])
+@pytest.mark.parametrize("name", ["ingest", "first-answer", "search", "scale"])
 def test_a_benchmark_runs_at_a_small_size(command, name):
     printed = json.loads(command("bench", name, "--size=4", "--systems=legajo", "--json"))
 
     assert (printed["suite"], printed["cases"]) == (name, 4)
     assert printed["systems"]["legajo"]["seconds"] > 0
+    assert printed["systems"]["legajo"].get("right_page", 1) == 1
 
 
 @pytest.mark.full

@@ -4,12 +4,12 @@ import json
 
 import pypdfium2
 import pytest
-from tools.dates.windows import find_windows
 
 from evals.suite import Case
 from evals.suites import filings, legal, locomo, multihop, questions
 from evals.workload.reports import write_report
 from evals.workload.writer import NOW, Writer
+from tools.dates.windows import find_windows
 from tools.errors import LegajoError
 from tools.result import Evidence, Window
 
