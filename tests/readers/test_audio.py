@@ -6,6 +6,7 @@ import wave
 import pytest
 
 from tests.support.files import read_one, text_of
+from tests.support.servers import install
 from tools.errors import LegajoError
 from tools.readers.chats.audio import transcribe
 from tools.readers.checks import checks
@@ -15,9 +16,9 @@ MODEL = "openai/whisper-base"
 
 @pytest.fixture(scope="module")
 def programs():
-    missing = [name for name in ("ffmpeg", "espeak-ng") if shutil.which(name) is None]
-    if missing:
-        subprocess.run(["apt-get", "install", "-y", *missing], check=True)
+    for name in ("ffmpeg", "espeak-ng"):
+        if shutil.which(name) is None:
+            install(name)
 
 
 def speech(text, voice):

@@ -6,7 +6,6 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tests.support.files import pdf, read_one, scan, text_of
 from tools.errors import LegajoError, NotFound
-from tools.readers import ocr
 from tools.readers.pdf import document, lines
 from tools.readers.pdf_page import render_page
 
@@ -24,7 +23,6 @@ def tables(material):
 @pytest.fixture
 def without_tesseract(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(ocr, "installed_languages", list)
 
 
 def test_headings_and_paragraphs_keep_their_pages():
@@ -114,7 +112,7 @@ def test_a_scanned_page_is_read_even_under_a_stamp():
     assert " ".join(SCANNED) in " ".join(block.text for block in material.blocks if block.page == 2).replace(
         "\n", " "
     )
-    assert material.unread == []
+    assert (material.unread, material.notices) == ([], [document.OCR_NOTICE])
 
 
 @pytest.mark.parametrize(("name", "form", "turned"), [("a.jpg", "JPEG", 0), ("a.tiff", "TIFF", 180)])

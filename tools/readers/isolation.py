@@ -19,7 +19,7 @@ PATIENCE = 180.0
 
 # These need no native code and end in milliseconds, which is less than a child takes to start.
 _PLAIN = frozenset({".txt", ".md", ".json"})
-_SMALL_BYTES = 512 * 1024
+_SMALL_BYTES = 256 * 1024
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from tools.readers.child import serve; serve()"
 
 

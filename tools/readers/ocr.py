@@ -2,6 +2,9 @@
 
 import io
 import os
+import re
+import shutil
+import subprocess
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -10,13 +13,12 @@ from itertools import groupby, islice, pairwise
 from statistics import median
 from typing import NamedTuple
 
-import pytesseract
 from PIL import Image, ImageOps, ImageSequence
 
 from tools.readers import progress
 from tools.readers.material import Material
 from tools.readers.options import MAX_PIXELS, ReadOptions, Unreadable
-from tools.readers.pdf.document import from_pages
+from tools.readers.pdf.document import OCR_NOTICE, from_pages
 from tools.readers.pdf.lines import Line
 
 LANGUAGES = ("spa", "eng")
@@ -36,12 +38,13 @@ class _Word(NamedTuple):
     height: int
 
 
-@cache
 def installed_languages() -> list[str]:
-    try:
-        return [language for language in LANGUAGES if language in pytesseract.get_languages()]
-    except pytesseract.TesseractNotFoundError:
-        return []
+    return [language for language in LANGUAGES if shutil.which("tesseract") and language in _listed()]
+
+
+@cache
+def _listed() -> list[str]:
+    return _tesseract("--list-langs").split()
 
 
 def read_image(name: str, data: bytes, options: ReadOptions) -> list[Material]:
@@ -51,7 +54,9 @@ def read_image(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     frames = ImageSequence.Iterator(image) if image.format == "TIFF" else [image]
     scans = list(scan_pages(map(_prepared, frames)))
     failed = [number for number, lines in enumerate(scans, 1) if lines is None]
-    return [from_pages(name, [lines or [] for lines in scans], {}, failed, options)]
+    material = from_pages(name, [lines or [] for lines in scans], {}, failed, options)
+    material.notices.append(OCR_NOTICE)
+    return [material]
 
 
 def scan_pages(images: Iterable[Image.Image]) -> Iterator[list[Line] | None]:
@@ -59,8 +64,9 @@ def scan_pages(images: Iterable[Image.Image]) -> Iterator[list[Line] | None]:
     remaining = iter(images)
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         while batch := list(islice(remaining, _AT_ONCE)):
-            yield from pool.map(_scan, batch)
-            progress.advance()
+            with progress.waiting():
+                scanned = list(pool.map(_scan, batch))
+            yield from scanned
 
 
 def why_unread() -> str:
@@ -82,24 +88,34 @@ def _scan(image: Image.Image) -> list[Line] | None:
         return []  # A blank sheet.
     if not installed_languages():
         return None
-    # Its own failures, a time-out among them, are RuntimeErrors. The page is then named as unread.
-    with suppress(RuntimeError):
+    with suppress(subprocess.SubprocessError):  # The page is then named as unread.
         words = _words(image)
-        if not _is_legible(words):
-            turn = pytesseract.image_to_osd(image, output_type=pytesseract.Output.DICT, timeout=_SECONDS)[
-                "rotate"
-            ]
-            image = image.rotate(-turn, expand=True)
-            words = _words(image) if turn else words
+        if not _is_legible(words) and (turn := re.search(r"Rotate: ([1-9]\d+)", _look(image, "--psm", "0"))):
+            image = image.rotate(-int(turn[1]), expand=True)
+            words = _words(image)
         if _is_legible(words):
             return _lines(words, image.height)
     return None
 
 
+def _look(image: Image.Image, *arguments: str) -> str:
+    image.save(file := io.BytesIO(), "PPM")
+    return _tesseract("stdin", "stdout", "--dpi", "300", *arguments, image=file.getvalue())
+
+
+def _tesseract(*arguments: str, image: bytes = b"") -> str:
+    """Through pipes, so that no scan is left on the disk, and on one thread, since its threads waste time."""
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
+    command = ["tesseract", *arguments]
+    done = subprocess.run(
+        command, input=image, env=environment, capture_output=True, check=True, timeout=_SECONDS
+    )
+    return done.stdout.decode().replace("\r", "")
+
+
 def _words(image: Image.Image) -> list[_Word]:
-    image.format = "BMP"  # It goes to Tesseract in a file, and PNG takes long to write.
     # Mode 4 keeps the cells of a row on one line.
-    table = pytesseract.image_to_data(image, "+".join(installed_languages()), "--psm 4", timeout=_SECONDS)
+    table = _look(image, "-l", "+".join(installed_languages()), "--psm", "4", "tsv")
     words = []
     for *numbers, confidence, text in (row.split("\t") for row in table.split("\n")[1:] if row):
         _, _, block, paragraph, line, _, left, top, width, height = map(int, numbers)

@@ -47,7 +47,7 @@ def _boxes(page: pdfium.PdfPage, marked_text: str) -> list[tuple[float, float, f
     with closing(page.get_textpage()) as characters:
         printed = list(WORD.finditer(characters.get_text_range()))
         matcher = SequenceMatcher(None, [word[0].lower() for word in printed], wanted, autojunk=False)
-        boxes = []
+        boxes: list[tuple[float, float, float, float]] = []
         for at, _, length in matcher.get_matching_blocks():
             if length and length >= min(_SHORTEST_RUN, len(wanted)):
                 offsets = printed[at].start(), printed[at + length - 1].end() - 1

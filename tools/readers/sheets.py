@@ -49,7 +49,8 @@ def read_sheets(name: str, data: bytes, day_first: bool = True) -> list[Sheet]:
         written = list(zip(*sheet.rows, strict=True))
         mark = decimal_mark(written, usual="," if sheet.separator == ";" else ".")
         columns = [typed_column(cells, mark, day_first) for cells in written]
-        sheet.rows = [list(row) for row in zip(*(cells for cells, _ in columns), strict=True)]
+        rows = zip(*(cells for cells, _ in columns), strict=True)
+        sheet.rows = [list(row) for row in rows if any(cell is not None for cell in row)]
         sheet.notices = [
             f'Column "{head}": {doubt}'
             for head, (_, doubt) in zip(sheet.columns, columns, strict=False)

@@ -45,9 +45,11 @@ def _cues(data: bytes, model: str) -> Iterator[tuple[str, None, str]]:
     for offset, samples in _stretches(_samples(data)):
         if np.abs(samples.astype(np.int32)).max() < _SILENCE:
             continue
-        with _MODEL:
-            heard = _whisper(model)(samples.astype(np.float32) / 32768, return_timestamps=True)
-        progress.advance()
+        # On noise it can repeat itself for ever, and nobody says ten tokens a second.
+        decoding = {"num_beams": 1, "max_new_tokens": 16 + 10 * len(samples) // _RATE}
+        with _MODEL, progress.waiting():
+            sound = samples.astype(np.float32) / 32768
+            heard = _whisper(model)(sound, return_timestamps=True, generate_kwargs=decoding)
         for chunk in heard["chunks"]:
             minutes, seconds = divmod(offset / _RATE + (chunk["timestamp"][0] or 0), 60)
             yield f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:06.3f}", None, chunk["text"].strip()
@@ -85,13 +87,17 @@ def _stretches(samples: NDArray[np.int16]) -> Iterator[tuple[int, NDArray[np.int
 
 @lru_cache(maxsize=1)
 def _whisper(model: str) -> Any:
-    with progress.waiting():
-        from transformers import pipeline
+    from transformers import pipeline
 
-        try:
-            return pipeline("automatic-speech-recognition", model=model)
-        except OSError as error:
-            raise Unreadable(
-                f"needs the speech model {model}, which could not be loaded. "
-                "Connect once to download it, or set LEGAJO_WHISPER_MODEL to a folder that holds one."
-            ) from error
+    try:
+        whisper = pipeline("automatic-speech-recognition", model=model)
+    except OSError as error:
+        raise Unreadable(
+            f"needs the speech model {model}, which could not be loaded. "
+            "Connect once to download it, or set LEGAJO_WHISPER_MODEL to a folder that holds one."
+        ) from error
+    # Left to choose among a hundred languages, it takes a short question in Spanish for one of the others.
+    for config in (whisper.generation_config, whisper.model.generation_config):
+        if getattr(config, "is_multilingual", False):
+            config.lang_to_id = {language: config.lang_to_id[language] for language in ("<|es|>", "<|en|>")}
+    return whisper

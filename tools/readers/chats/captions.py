@@ -21,7 +21,7 @@ _TAG = re.compile(r"</?[a-z][^<>]*>|<\d[\d:.]+>|\{\\[^{}]*\}")
 def read_captions(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     text = "\n".join(map(str.strip, text_of(data).strip().split("\n")))
     cues = webvtt.from_buffer(io.StringIO(text), format="vtt" if text.startswith("WEBVTT") else "srt")
-    return [transcript(name, ((cue.start, *_said(cue.raw_text)) for cue in cues), options)]
+    return [transcript(name, ((cue.start, *_said(cue.raw_text)) for cue in cues.captions), options)]
 
 
 def _said(cue: str) -> tuple[str | None, str]:

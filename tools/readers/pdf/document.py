@@ -21,6 +21,8 @@ from tools.readers.pdf.margins import strip_margins
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+OCR_NOTICE = "It was read with the help of OCR, so check its figures against the original."
+
 # The library keeps what it has parsed until the document is closed.
 _PAGES_AN_OPENING = 250
 # A scan may carry this much real text: a court's stamp, a signature's code.
@@ -33,7 +35,7 @@ def read_pdf(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     pages: list[list[Line]] = []
     labels: dict[int, str] = {}
     failed: list[int] = []
-    total = 1
+    total, scanned = 1, 0
     while len(pages) < total:
         with opened(data) as document:
             total = len(document)
@@ -45,7 +47,11 @@ def read_pdf(name: str, data: bytes, options: ReadOptions) -> list[Material]:
                 labels[index + 1] = document.get_page_label(index)
                 progress.advance()
             failed += _read_scans(document, scans, pages) if scans else []
-    return [from_pages(name, pages, labels, failed, options)]
+            scanned += len(scans)
+    material = from_pages(name, pages, labels, failed, options)
+    if scanned > len(failed):
+        material.notices.append(OCR_NOTICE)
+    return [material]
 
 
 def from_pages(
