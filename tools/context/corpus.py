@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tools.context.lexicon import Lexicon
 from tools.context.terms import Rows, TermIndex
 from tools.context.titles import Titles
 from tools.library.catalogue import Source
@@ -17,6 +18,7 @@ from tools.library.vectors import fragment_id, fragment_key, pooled
 Scores = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
+FRAGMENTS_A_PAGE = 4
 _DAYS_COVERED = {"day": 1, "month": 31, "year": 365}
 
 
@@ -75,6 +77,7 @@ class Corpus:
         self.place: dict[int, int] = {}
         """From a version's id to its index in `versions`."""
         self.body, self.labels, self.titles = TermIndex(), TermIndex(), Titles()
+        self.lexicon = Lexicon()
         self.speakers: defaultdict[str | None, int] = defaultdict(count(1).__next__, {None: 0})
         self.message_ids: list[str | None] = []
         self.mentions: Rows = np.zeros((0, 3), np.intp)
@@ -83,6 +86,8 @@ class Corpus:
         self.vectors: NDArray[np.float16] = np.zeros((0, 0), np.float16)
         self.fragment_vectors: Scores = np.zeros((0, 0), np.float32)
         self.title_vectors: Scores = np.zeros((0, 0), np.float32)
+        self.section_lengths: Scores = np.zeros((0, 1), np.float32)
+        """Of the sum of each section's fragment vectors, which turns their summed products into a cosine."""
 
     def __len__(self) -> int:
         return len(self.message_ids)
@@ -116,18 +121,20 @@ class Corpus:
         def changes(name: str) -> Mask:
             return np.asarray(np.diff(column[name], prepend=-1) != 0)
 
+        sources = [version.source for version in self.versions]
+        of = column["version"]
+        self.is_message: Mask = np.array([source.kind == "conversation" for source in sources], bool)[of]
         new_version, new_day = changes("version"), changes("day")
+        unpaged = ~self.is_message & (column["page"] == 0)
+        new_page = changes("page") | (unpaged & (column["fragment"] % FRAGMENTS_A_PAGE == 0))
         self.passages = Level(np.ones(len(self), bool), words)
         self.fragments = Level(new_version | changes("fragment"), words)
-        self.sections = Level(new_version | new_day | changes("page"), words)
+        self.sections = Level(new_version | new_day | new_page, words)
         """A page, or one day of a conversation."""
         self.items = Level(new_version | new_day, words)
         """What a list is made of: a document, or one day of a conversation."""
         self.wholes = Level(new_version, words)
 
-        sources = [version.source for version in self.versions]
-        of = self.wholes.of
-        self.is_message: Mask = np.array([source.kind == "conversation" for source in sources], bool)[of]
         dated = np.array([version.day for version in self.versions], np.int32)[of]
         covered = np.array([_DAYS_COVERED[source.precision] for source in sources], np.int32)[of]
         self.day = np.where(column["day"] > 0, column["day"], dated)
@@ -157,6 +164,12 @@ class Corpus:
         self.vectors[start:end] = passage_vectors
         self.fragment_vectors[first:last] = pooled(passage_vectors, self.fragments.starts[first:last] - start)
         self.title_vectors[at] = title
+        self.section_lengths = _with_room(self.section_lengths, len(self.sections), 1)
+        sections = slice(self.sections.of[start], self.sections.of[end - 1] + 1)
+        sums = np.add.reduceat(
+            self.fragment_vectors[first:last], self.fragments.of[self.sections.starts[sections]] - first
+        )
+        self.section_lengths[sections, 0] = np.linalg.norm(sums, axis=1)
         self.versions[at].embedded = self.embedded[at] = True
 
     def version_of(self, row: int) -> Version:

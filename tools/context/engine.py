@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tools.context.choice import Choice
 from tools.context.corpus import Corpus, Scores
 from tools.context.evidence import Pick, as_evidence
-from tools.context.facts import Choice, choose_facts
+from tools.context.facts import choose_facts
 from tools.context.framing import Framing
 from tools.context.glossary import Glossary
 from tools.context.lists import choose_list
@@ -73,11 +74,7 @@ class Engine:
         if not view.size:
             return None
         question = understand(wording, view, self.glossary, self.settings)
-        embeds = (
-            wording.topic and self.settings.uses("dense") and (view.versions & self.corpus.embedded).any()
-        )
-        vector = self.embedder.embed([question.meaning], query=True)[0] if embeds else None
-        return Signals(Match(question, view, vector, self.settings))
+        return Signals(Match(question, view, self.embedder, self.settings))
 
     def _choose(self, signals: Signals, anchor: Signals | None = None) -> Choice:
         if signals.question.wording.shape == "fact" or not self.settings.prune:
@@ -102,6 +99,7 @@ class Engine:
         ]
 
     def _findings(self, wording: Wording, signals: Signals | None, choice: Choice) -> Findings:
+        wording = signals.question.wording if signals else wording
         findings = Findings(wording.intent, wording.shape, wording.window, strength=choice.strength)
         findings.searched = [wording.text[one.start : one.end] for one in wording.identifiers]
         findings.searched += [word.text for word in wording.topic]

@@ -1,13 +1,11 @@
 """Choosing the few passages that answer a question of fact, or none."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 
 from tools.context.analysis import COUNTED_PERIOD
+from tools.context.choice import Choice, knowing
 from tools.context.corpus import Mask
 from tools.context.evidence import Pick, whole_fragment
-from tools.context.question import Name
 from tools.context.ranking import Ranking, facets, rank
 from tools.context.signals import Signals
 from tools.context.terms import Rows
@@ -18,14 +16,6 @@ LEAST_ACTIVATION = 0.08
 LEAST_STRENGTH = 0.3
 SOMEONE_ELSES_BY = 1.0
 MOST_PERIODS = 5
-
-
-@dataclass
-class Choice:
-    evidence: list[Pick] = field(default_factory=list)
-    outside: list[Pick] = field(default_factory=list)
-    strength: float = 0.0
-    seeds: list[int] = field(default_factory=list)
 
 
 def choose_facts(signals: Signals, asked: Signals) -> Choice:
@@ -66,32 +56,11 @@ def _about_what_is_named(signals: Signals) -> Mask:
     versions = signals.view.versions.copy()
     if cited := [rows for identifier, rows in question.identifiers if identifier.kind != "amount"]:
         versions &= np.isin(np.arange(len(versions)), corpus.wholes.of[np.concatenate(cited)])
-    if proper := [name for name in question.names if _is_proper(name)]:
-        versions &= np.any([_knows(name, signals) for name in proper], axis=0)
-    return np.asarray(versions[corpus.wholes.of])
-
-
-def _is_proper(name: Name) -> bool:
-    """Initials such as USD or EBITDA are vocabulary, which a text may well spell out."""
-    return bool(name.speakers) or name.titles_a_source or any(term.word.text.istitle() for term in name.terms)
-
-
-def _knows(name: Name, signals: Signals) -> Mask:
-    """By its rarest word: "Valdeluz" will do for "Bodegas Valdeluz", but "Pérez" not for "Luis Pérez"."""
-    corpus, view = signals.corpus, signals.view
-    holders = (
-        np.concatenate(
-            [
-                corpus.wholes.of[term.rows],
-                corpus.wholes.of[view.find(term.forms, corpus.labels)],
-                view.titled(term.forms),
-            ]
+    if question.proper_names:
+        versions &= np.any(
+            [knowing(name, signals.view, corpus.wholes) for name in question.proper_names], axis=0
         )
-        for term in name.terms
-    )
-    known = name.about >= 1
-    known[min(map(np.unique, holders), key=len)] = True
-    return known
+    return np.asarray(versions[corpus.wholes.of])
 
 
 def strength(signals: Signals, rows: Rows) -> float:
@@ -103,23 +72,11 @@ def strength(signals: Signals, rows: Rows) -> float:
 
 def coverage(signals: Signals, rows: Rows) -> float:
     """The largest share of the question's terms, by rarity, in one of these passages and around it."""
-    corpus, view, question = signals.corpus, signals.view, signals.question
-    held, total = np.zeros(len(rows)), 0.0
-    for term in question.terms:
-        others = [
-            view.find_phrase(phrase)
-            for said, phrases in question.glossary
-            if term.word.folded in said
-            for phrase in phrases
-        ]
-        found = np.concatenate([term.rows, view.find(term.forms, corpus.labels), *others])
-        inside = np.isin(corpus.fragments.of[rows], corpus.fragments.of[found])
-        around = np.isin(corpus.sections.of[rows], corpus.sections.of[found])
-        titled = np.isin(corpus.wholes.of[rows], view.titled(term.forms))
-        rarity = view.rarity(corpus.passages, max(min(len(term.rows), view.size), 1))
-        held += rarity * np.maximum(inside | titled, 0.5 * around)
-        total += rarity
-    return float(held.max() / total) if total else 1.0
+    corpus, likeness = signals.corpus, signals.match.likeness
+    if not signals.question.terms:
+        return 1.0
+    inside, around = (likeness.held(level)[level.of[rows]] for level in (corpus.fragments, corpus.sections))
+    return float((inside + around).max() / 2)
 
 
 def someone_elses_lead(signals: Signals) -> float:

@@ -1,67 +1,91 @@
-"""Telling what a question is about from the way it is asked.
+"""Telling what kind of answer a question wants from the way it is put.
 
-A list of filler words fails on the first new wording. So a few hundred examples teach a linear model over
-the embedder's space which words name records, which ask for them and which are a topic.
+A list of filler words fails on the first new wording. So a few hundred example sentences teach a linear
+model, over the embedder's space and a little grammar, to tell the three kinds apart.
 """
 
-import os
 import re
-from collections.abc import Sequence
+import secrets
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal, get_args
 
 import numpy as np
+import yaml
 
 from tools.context.analysis import digest
 from tools.context.corpus import Scores
 from tools.models.embedder import Embedder
-from tools.text.words import fold
+from tools.text.language import detect_language
+from tools.text.words import content_words, fold, words
 
-Role = Literal["record", "asking", "topic"]
-ROLES: tuple[Role, ...] = get_args(Role)
-RIDGE = 1.0
-WORDS_REMEMBERED = 20_000
+Wish = Literal["period", "topic", "fact"]
+WISHES: tuple[Wish, ...] = get_args(Wish)
+RIDGE = 0.6
+TOPICS_A_FRAME = 4
+
+INTRODUCES_TOPIC = re.compile(
+    r"\b(?:sobre|acerca|respecto|(?:relacionad|relativ|vinculad)[oa]s?|referentes?"
+    r"|about|regarding|concerning|involving|relat(?:ed|ing))\b"
+)
+_ASKS_A_FACT = re.compile(
+    r"\b(?:cuando|cuant[oa]|cual|como|por que|when|why|how(?! many| often)|what (?:is|was|are|were))\b"
+)
 
 
 class Framing:
     def __init__(self, embedder: Embedder, cache_folder: Path) -> None:
         self._embedder = embedder
-        text = files(__package__).joinpath("framing.txt").read_text(encoding="utf-8")
-        _, *sections = re.split(r"^\[\w+\].*$", text, flags=re.MULTILINE)
-        self._examples = [(word, at) for at, section in enumerate(sections) for word in section.split()]
-        self.known: dict[str, Role] = {fold(word): ROLES[at] for word, at in self._examples}
-        self._file = cache_folder / f"framing-{digest(embedder.name + text)}.npy"
-        self._weights: Scores | None = None
-        self._guessed: dict[str, Scores] = {}
+        text = files(__package__).joinpath("framing.yaml").read_text(encoding="utf-8")
+        self._examples = yaml.load(text, yaml.CSafeLoader)
+        self.records = frozenset(words(self._examples["records"]))
+        self.known = self.records | frozenset(words(self._examples["asking"]))
+        self._file = (
+            cache_folder / f"framing-{digest(embedder.name + text + Path(__file__).read_text('utf-8'))}.npy"
+        )
 
-    def shares(self, words: Sequence[str]) -> list[dict[Role, float]]:
-        """For each word, how much it looks like each role. They add up to about 1."""
-        if len(self._guessed) > WORDS_REMEMBERED:
-            self._guessed = {}
-        guessed = self._guessed
-        if new := [
-            word for word in {*map(str.lower, words)} if fold(word) not in self.known and word not in guessed
-        ]:
-            guessed.update(zip(new, self._features(new) @ self._fitted(), strict=True))
+    def wishes(self, sentence: str) -> dict[Wish, float]:
+        """They add up to about 1."""
+        return dict(zip(WISHES, (self._features([sentence])[0] @ self._weights).tolist(), strict=True))
+
+    def _features(self, sentences: Sequence[str]) -> Scores:
+        tidy = [" ".join(sentence.split()).replace(" ?", "?") for sentence in sentences]
+        return np.hstack([self._embedder.embed(tidy), 0.4 * np.array([self._grammar(one) for one in tidy])])
+
+    def _grammar(self, sentence: str) -> list[float]:
+        said = content_words(sentence, detect_language(sentence))
+        unknown = [word for word in said if word not in self.known]
+        opening = said[: said.index(unknown[0])] if unknown else said
         return [
-            {role: float(role == self.known[fold(word)]) for role in ROLES}
-            if fold(word) in self.known
-            else dict(zip(ROLES, guessed[word.lower()].tolist(), strict=True))
-            for word in words
+            5.0,
+            min(len(unknown), 3) / 3,
+            any(word in self.records and word.endswith("s") for word in opening),
+            bool(opening),
+            bool(_ASKS_A_FACT.match(fold(sentence).lstrip("¿ "))),
         ]
 
-    def _features(self, words: Sequence[str]) -> Scores:
-        return np.pad(self._embedder.embed(words), ((0, 0), (0, 1)), constant_values=1)
+    @cached_property
+    def _weights(self) -> Scores:
+        if not self._file.exists():
+            sentences, wishes = zip(*self._labelled(), strict=True)
+            features = self._features(sentences)
+            targets = np.eye(len(WISHES))[[WISHES.index(wish) for wish in wishes]]
+            gram = features.T @ features + RIDGE * np.eye(features.shape[1])
+            unfinished = self._file.with_suffix(f".{secrets.token_hex(4)}.npy")
+            np.save(unfinished, np.linalg.solve(gram, features.T @ targets).astype(np.float32))
+            unfinished.replace(self._file)
+        return np.asarray(np.load(self._file))
 
-    def _fitted(self) -> Scores:
-        if self._weights is None:
-            if not self._file.exists():
-                features = self._features([word for word, _ in self._examples])
-                targets = np.eye(len(ROLES))[[role for _, role in self._examples]]
-                gram = features.T @ features + RIDGE * np.eye(features.shape[1])
-                unfinished = self._file.with_suffix(f".{os.getpid()}.npy")
-                np.save(unfinished, np.linalg.solve(gram, features.T @ targets).astype(np.float32))
-                unfinished.replace(self._file)
-            self._weights = np.load(self._file)
-        return self._weights
+    def _labelled(self) -> Iterator[tuple[str, Wish]]:
+        def split(text: str) -> list[str]:
+            return [sentence.strip() for sentence in text.split("|")]
+
+        yield from ((sentence, "period") for sentence in split(self._examples["period"]))
+        yield from ((sentence, "fact") for sentence in split(self._examples["facts"]))
+        for frames, topics in zip(
+            self._examples["frames"], map(split, self._examples["topics"]), strict=True
+        ):
+            for at, frame in enumerate(split(frames) * TOPICS_A_FRAME):
+                yield frame.format(topics[(at * 7 + at // len(topics)) % len(topics)]), "topic"

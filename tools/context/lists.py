@@ -1,26 +1,136 @@
-"""Choosing every conversation and document that a list asks for, however many there are."""
+"""Choosing every conversation and document that a list or a chronology asks for, however many there are."""
+
+from functools import reduce
 
 import numpy as np
 
+from tools.context.analysis import COUNTED_PERIOD
+from tools.context.choice import Choice, knowing
 from tools.context.corpus import Mask, Scores
+from tools.context.edges import similar
 from tools.context.evidence import Pick, whole_fragment
-from tools.context.facts import Choice
 from tools.context.signals import Signals
+from tools.context.terms import Rows
+from tools.context.view import bounds
+from tools.timeline.periods import asks_for_deadlines
+
+LEAST_TOPIC = 0.39
+# The surer the best match is, the further below it a source can be and still be on the topic.
+MARGIN, MARGIN_WITH_CERTAINTY = 0.015, 0.3
+MARGIN_FOR_EVERY_WORD = 0.15
+SAME_MATTER = 0.7
+MOST_FOLLOWED = 200
+MOST_OUTSIDE = 3
 
 
 def choose_list(signals: Signals) -> Choice:
-    corpus, view, wording = signals.corpus, signals.view, signals.question.wording
-    items = corpus.items
-    scores = items.best(np.where(view.rows, signals.direct, -np.inf))
-    chosen = view.rows[items.starts]
-    if wording.topic:
-        chosen &= scores > 0.8 * scores.max()
-    for _, rows in signals.question.identifiers:
-        chosen &= np.isin(np.arange(len(items)), items.of[rows])
-    if wording.window:
-        chosen &= items.best(view.dated_in(wording.window))
-    best = [rows[np.argmax(signals.direct[rows])] for rows in map(items.rows, np.flatnonzero(chosen))]
-    best.sort(key=lambda row: corpus.day[row])
-    return Choice(
-        [whole_fragment(corpus, corpus.fragments.of[row], 1.0) for row in best], [], float(bool(best))
+    """The topic is settled over the whole workspace first, so an empty window is never filled with strays."""
+    corpus, view, question = signals.corpus, signals.view, signals.question
+    items, wording = corpus.items, question.wording
+    named = view.rows.copy()
+    for name in question.proper_names:
+        named &= knowing(name, view, items)[items.of]
+    for _, rows in question.identifiers:
+        named &= np.isin(items.of, items.of[rows])
+    chosen = items.best(named) > 0
+    scores, senders = np.ones(len(items), np.float32), {}
+    if question.terms:
+        scores = np.where(chosen, topic_scores(signals), 0)
+        chosen, senders = _on_topic(scores, signals)
+
+    in_window = np.ones(len(corpus), bool)
+    if wording.windows:
+        in_window = np.any([_inside(signals, at) for at in range(len(wording.windows))], axis=0)
+    wanted = view.rows & chosen[items.of]
+    found = _best_rows(signals, wanted & in_window)
+    if wording.shape == "chronology" or (len(found) and asks_for_deadlines(wording.text)):
+        found = np.union1d(found, _telling_of_time(signals, wanted & in_window))
+    found = found[np.argsort(corpus.day[found], kind="stable")]
+
+    def pick(row: int) -> Pick:
+        item = int(items.of[row])
+        return whole_fragment(corpus, corpus.fragments.of[row], scores[item], senders.get(item, ()))
+
+    if len(found):
+        picks = {one.first: one for one in map(pick, found)}
+        return Choice(list(picks.values()), [], min(1.0, 0.5 * float(scores[chosen].max()) / LEAST_TOPIC))
+    if wanted.any():
+        return Choice([], [pick(row) for row in _nearest_in_time(signals, _best_rows(signals, wanted))], 0.5)
+    nearest = _best_rows(signals, view.rows & (items.of == np.argmax(scores))) if question.terms else []
+    return Choice([], [pick(row) for row in nearest])
+
+
+def topic_scores(signals: Signals) -> Scores:
+    """For each item, about 0 to 1: how far its best page, or its day of talk, is on the topic."""
+    corpus, match = signals.corpus, signals.match
+    sections, likeness = corpus.sections, match.likeness
+    version = corpus.wholes.of[sections.starts]
+    held = likeness.held(sections)
+    words = 0.11 * held + 0.24 * likeness.dwelt_on(sections) + 0.06 * likeness.in_titles()[version]
+    whole = match.section_cosines()
+    # A title such as "Chat with Ana" says nothing, and must not count against what is under it.
+    title = np.maximum(match.title_cosines()[version], 0.6 * whole)
+    meaning = 0.16 * sections.best(match.cosines) + 0.22 * whole + 0.21 * title
+    by_words_alone = ~corpus.embedded[version] | (match.vector is None)
+    scores = words + np.where(by_words_alone, 0.3 * held, meaning)
+    return corpus.items.best(np.where(signals.view.rows, scores[sections.of], 0))
+
+
+def _on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, tuple[int, ...]]]:
+    """The items near the best, and those that a strong edge joins to one of them, with its start."""
+    corpus, items, best = signals.corpus, signals.corpus.items, float(scores.max())
+    holding = (
+        np.union1d(items.of[term.rows], _titled_items(signals, term.forms)) for term in signals.question.terms
     )
+    has_every_word = np.isin(np.arange(len(items)), reduce(np.intersect1d, holding)) & (scores > 0)
+    chosen = has_every_word & (scores >= best - MARGIN_FOR_EVERY_WORD)
+    if best >= LEAST_TOPIC:
+        chosen |= scores >= best - MARGIN - MARGIN_WITH_CERTAINTY * (best - LEAST_TOPIC)
+    senders: dict[int, tuple[int, ...]] = {}
+    settings = signals.match.settings
+    if settings.uses("similarity") and settings.steps:
+        seeds = _best_rows(signals, chosen[items.of] & signals.view.rows)[:MOST_FOLLOWED]
+        for edge in similar(corpus.fragments.of[seeds].tolist(), signals.view, settings):
+            item = int(items.of[edge.rows[0]])
+            if edge.weight >= SAME_MATTER and not chosen[item] and scores[item] >= max(best - 0.1, 0.01):
+                chosen[item], senders[item] = True, (int(corpus.fragments.starts[edge.fragment]),)
+    return chosen, senders
+
+
+def _titled_items(signals: Signals, forms: tuple[str, ...]) -> Rows:
+    corpus = signals.corpus
+    return np.flatnonzero(np.isin(corpus.wholes.of[corpus.items.starts], signals.view.titled(forms)))
+
+
+def _inside(signals: Signals, at: int) -> Mask:
+    view, wording = signals.view, signals.question.wording
+    # "After March but before June" is the span between, not two open ends.
+    open_ended = any(None in (window.start, window.end) for window in wording.windows)
+    window = wording.window if open_ended and wording.window else wording.windows[at]
+    return view.dated_in(window) | (view.mentioning(window) if wording.counts_mentions else False)
+
+
+def _best_rows(signals: Signals, among: Mask) -> Rows:
+    """One for each item: its best match, or with no topic its opening."""
+    rows = np.flatnonzero(among)
+    fit = signals.direct[rows] + 10 * signals.match.presence(signals.match.identifier_hits)[rows]
+    rows = rows[np.argsort(-fit, kind="stable")]
+    return rows[np.unique(signals.corpus.items.of[rows], return_index=True)[1]]
+
+
+def _telling_of_time(signals: Signals, among: Mask) -> Rows:
+    """Passages that name a date or a period; in a long report, only on the pages that match."""
+    corpus = signals.corpus
+    rows = np.union1d(corpus.mentions[:, 0], signals.view.find((COUNTED_PERIOD,)))
+    short = corpus.items.words[corpus.items.of[rows]] < 3000
+    return rows[
+        among[rows]
+        & (short | (signals.match.likeness.held(corpus.fragments)[corpus.fragments.of[rows]] > 0.8))
+    ]
+
+
+def _nearest_in_time(signals: Signals, rows: Rows) -> Rows:
+    window = signals.question.wording.window
+    assert window is not None
+    (start, end), days = bounds(window), signals.corpus.day[rows]
+    return rows[np.argsort(np.maximum(start - days, days - end + 1), kind="stable")[:MOST_OUTSIDE]]

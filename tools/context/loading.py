@@ -12,7 +12,15 @@ from tools.library import catalogue
 from tools.library.revision import current_revision
 from tools.library.vectors import fragment_id, fragment_key, unpacked
 from tools.storage.database import batches
-from tools.storage.tables.sources import fragments, neighbours, passages, sources, vectors, versions
+from tools.storage.tables.sources import (
+    fragments,
+    neighbours,
+    passages,
+    sources,
+    vectors,
+    versions,
+    word_vectors,
+)
 from tools.storage.workspace import Workspace
 
 VERSIONS_AT_ONCE = 2000
@@ -71,6 +79,10 @@ class Loader:
             )
             corpus.extend(batch, dict(zip(found.keys(), zip(*found.all(), strict=True), strict=True)))
         corpus.arrange()
+        columns = word_vectors.c
+        fresh = (columns.embedder == self._embedder, columns.revision > since)
+        if words := db.execute(select(columns.term, columns.vector).where(*fresh)).all():
+            corpus.lexicon.extend([row[0] for row in words], unpacked([row[1] for row in words]))
         for ids in batches(unloaded, VERSIONS_AT_ONCE):
             self._load_vectors(db, ids)
 

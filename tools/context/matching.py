@@ -6,10 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from tools.context.corpus import Level, Scores
+from tools.context.likeness import Likeness
 from tools.context.question import Question
 from tools.context.terms import Rows, TermIndex
 from tools.context.tuning import GraphSettings
 from tools.context.view import Hits, View
+from tools.models.embedder import Embedder
 
 # Past this many passages, fragments' vectors propose which ones to score exactly.
 EXACT_PASSAGES = 3000
@@ -23,17 +25,33 @@ def scaled(scores: Scores) -> Scores:
 
 
 class Match:
-    def __init__(
-        self, question: Question, view: View, vector: Scores | None, settings: GraphSettings
-    ) -> None:
-        self.question, self.view, self.vector, self.settings = question, view, vector, settings
+    def __init__(self, question: Question, view: View, embedder: Embedder, settings: GraphSettings) -> None:
+        self.question, self.view, self.settings, self._embedder = question, view, settings, embedder
         self.corpus = view.corpus
         self._words: dict[Level, Scores] = {}
 
     @cached_property
+    def vector(self) -> Scores | None:
+        wanted = self.question.meaning and self.settings.uses("dense") and len(self._embedded)
+        return self._embedder.embed([self.question.meaning], query=True)[0] if wanted else None
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        said = [term.word.text.lower() for term in self.question.terms]
+        if said and len(self.corpus.lexicon) and self.settings.uses("near_words"):
+            return Likeness(
+                self.question, self.view, self.corpus.lexicon.nearest(self._embedder.embed_words(said))
+            )
+        return Likeness(self.question, self.view, [[] for _ in said])
+
+    @cached_property
+    def identifier_hits(self) -> list[Hits]:
+        return [Hits(rows) for _, rows in self.question.identifiers]
+
+    @cached_property
     def hits(self) -> list[Hits]:
         found = [Hits(term.rows) for term in self.question.terms if self.settings.uses("lexical")]
-        return found + [Hits(rows) for _, rows in self.question.identifiers]
+        return found + self.identifier_hits
 
     def words(self, level: Level) -> Scores:
         if level not in self._words:
@@ -81,7 +99,7 @@ class Match:
         """Passages that have no vector yet get the usual cosine, which counts neither for nor against."""
         corpus = self.corpus
         cosines = np.full(len(corpus), self._usual[0], np.float32)
-        if self.vector is None or not len(self._embedded):
+        if self.vector is None:
             return cosines
         exact = self._embedded
         if len(exact) > EXACT_PASSAGES:
@@ -93,11 +111,23 @@ class Match:
 
     @cached_property
     def fragment_cosines(self) -> Scores:
-        cosines = np.zeros(len(self.corpus.fragments), np.float32)
-        if self.vector is not None and len(self._embedded):
-            held = self.corpus.fragment_vectors[: len(cosines)]
-            cosines[: len(held)] = held @ self.vector
-        return cosines
+        return self._products(self.corpus.fragment_vectors, len(self.corpus.fragments))
+
+    def title_cosines(self) -> Scores:
+        return self._products(self.corpus.title_vectors, len(self.corpus.versions))
+
+    def section_cosines(self) -> Scores:
+        corpus = self.corpus
+        sums = np.add.reduceat(self.fragment_cosines, corpus.fragments.of[corpus.sections.starts])
+        lengths = corpus.section_lengths[: len(sums), 0]
+        sums[: len(lengths)] /= np.maximum(lengths, 1e-9)
+        return np.asarray(sums)
+
+    def _products(self, vectors: Scores, count: int) -> Scores:
+        products = np.zeros(count, np.float32)
+        if self.vector is not None:
+            products[: len(vectors)] = vectors[:count] @ self.vector
+        return products
 
     @cached_property
     def dense(self) -> Scores:
@@ -115,7 +145,7 @@ class Match:
 
     @cached_property
     def _usual(self) -> tuple[float, float]:
-        if self.vector is None or not len(self._embedded):
+        if self.vector is None:
             return 0.0, 1.0
         sample = self.exact_cosines(self._embedded[:: len(self._embedded) // SAMPLE + 1])
         trust = len(sample) / (len(sample) + PRIOR_PASSAGES)

@@ -12,6 +12,7 @@ from tools.text.words import WORD, content_words, fold
 
 MOST_WORDS = 60
 FRAGMENTS_SAMPLED = 6
+_MID_SENTENCE = re.compile(r"(?<=[\w,;] )[^\W\d_]+")
 
 
 def coverage(text: str, view: View) -> float:
@@ -52,13 +53,10 @@ def _is_a_name(word: str, view: View) -> bool:
         return True
     fragments = grouped(view.find(forms), corpus.fragments)[0]
     sample = corpus.read(fragments[:: len(fragments) // FRAGMENTS_SAMPLED + 1]).values()
-    uses = [
-        span[1]
-        for fragment in sample
-        for span in re.finditer(r"(?<=[\w,;] )([^\W\d_]+)", fragment.text)
-        if fold(span[1]) == word
-    ]
-    if uses:
-        return 2 * sum(not use.islower() for use in uses) > len(uses)
+    texts = [fragment.text for fragment in sample]
+    # Capitals tell most in mid-sentence. Where it only ever opens one, asking once too often is the safe side.
+    for pattern in (_MID_SENTENCE, WORD):
+        if uses := [use for text in texts for use in pattern.findall(text) if fold(use) == word]:
+            return 2 * sum(not use.islower() for use in uses) > len(uses)
     speaks = corpus.is_message[view.find(forms, corpus.labels)].any()
     return bool(speaks or (len(view.titled(forms)) and not len(fragments)))

@@ -17,6 +17,8 @@ class Query:
     filters: Filters = field(default_factory=Filters)
     expansions: tuple[str, ...] = ()
     """Other wordings and hypothetical answers, whose rankings are fused with the question's own."""
+    shape: Shape | None = None
+    """The kind of answer wanted, when the caller knows it."""
 
 
 @dataclass

@@ -1,7 +1,8 @@
 """A question set against what is stored: the speakers and sources it names, and the terms left to look for."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import groupby
 
 import numpy as np
@@ -20,6 +21,7 @@ from tools.text.words import words
 
 MOST_WORDS = 120
 SHORTEST_TYPO = 5
+MAYBE_PERIOD, LIKELY_PERIOD = 0.38, 0.6
 # A source is about a name that a tenth of its fragments hold.
 SHARE_TO_BE_ABOUT = 0.1
 ABOUT_WITHOUT_TITLE = 0.8
@@ -64,10 +66,20 @@ class Question:
         return [speaker for name in self.names for speaker in name.speakers]
 
     @property
+    def proper_names(self) -> list[Name]:
+        """Initials such as USD or EBITDA are vocabulary, which a text may well spell out."""
+        return [
+            name
+            for name in self.names
+            if any(term.word.text.istitle() for term in name.terms)
+            or (_taken_out(name) and self.wording.shape == "fact")
+        ]
+
+    @property
     def meaning(self) -> str:
         """What is embedded."""
         if self.wording.shape != "fact":
-            return self.wording.topic_text
+            return self.wording.topic_text if self.terms else ""
         spans = [
             (term.word.start, term.word.end) for name in self.names if _taken_out(name) for term in name.terms
         ]
@@ -75,6 +87,8 @@ class Question:
 
 
 def understand(wording: Wording, view: View, glossary: Glossary, settings: GraphSettings) -> Question:
+    if _wants_whole_period(wording, view):
+        wording = replace(wording, topic=[], shape="chronology" if wording.shape == "chronology" else "list")
     question = Question(wording)
     chosen = wording.words if wording.shape == "fact" and wording.topic else wording.topic
     if settings.uses("glossary") and chosen:
@@ -96,8 +110,9 @@ def understand(wording: Wording, view: View, glossary: Glossary, settings: Graph
 
     for run in _runs([term for term in terms if is_name(term)], wording.text):
         question.names.append(_name(run, view, speakers, settings))
-    out = {term.word for name in question.names if _taken_out(name) for term in name.terms}
-    unique = {term.forms: term for term in terms if term.word not in out or wording.shape != "fact"}
+    apart = filter(_taken_out, question.names) if wording.shape == "fact" else question.proper_names
+    out = {term.word for name in apart for term in name.terms}
+    unique = {term.forms: term for term in terms if term.word not in out}
     question.terms = list(unique.values())
     if settings.uses("named"):
         spelt = (
@@ -107,6 +122,17 @@ def understand(wording: Wording, view: View, glossary: Glossary, settings: Graph
         question.spelt_titles = [versions for versions in spelt if versions]
     question.identifiers = [(one, _identified(one, view)) for one in wording.identifiers]
     return question
+
+
+def _wants_whole_period(wording: Wording, view: View) -> bool:
+    """Where the wording is in doubt, the sources decide: a topic is in their titles, or all in one of them."""
+    if wording.period_only < MAYBE_PERIOD:
+        return False
+    forms = [forms_of(word.folded) for word in wording.topic]
+    if all(len(view.titled(one)) for one in forms):
+        return False
+    together = reduce(np.intersect1d, (view.corpus.fragments.of[view.find(one)] for one in forms))
+    return wording.period_only > LIKELY_PERIOD or not len(together)
 
 
 def _taken_out(name: Name) -> bool:

@@ -95,7 +95,7 @@ class Retriever:
 
     def warm_up(self) -> None:
         with self._engine() as engine:
-            engine.framing.shares(["legajo"])
+            engine.framing.wishes("legajo")
 
     @contextmanager
     def _engine(self) -> Iterator[Engine]:

@@ -50,7 +50,9 @@ class Signals:
             "title": match.titles()[version],
             "named": self.named[version],
             "spelt_title": self._spelt[version],
-            "identifier": match.presence([Hits(found) for _, found in self.question.identifiers])[rows],
+            "identifier": match.presence(match.identifier_hits)[rows],
+            "near_words": scaled(match.likeness.held(corpus.passages, titles=False))[rows],
+            "section_near_words": scaled(match.likeness.dwelt_on(corpus.sections))[section],
             "in_time": self._in_time[rows],
             "length": np.log1p(corpus.passages.words[rows]),
         }

@@ -9,6 +9,7 @@ from tools.storage.preferences import Section
 
 Signal = Literal[
     "dense", "lexical", "pairs", "headings", "window", "identifiers", "speakers", "named", "glossary", "typos",
+    "near_words",
     "sequence", "same_source", "attachment", "shared_identifier", "reference", "similarity",
 ]  # fmt: skip
 EdgeKind = Literal["attachment", "shared_identifier", "reference", "similarity"]

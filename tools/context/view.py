@@ -96,8 +96,11 @@ class View:
         first, after = self.corpus.periods.T
         return np.asarray((first < end) & (after > start))
 
+    def count(self, level: Level) -> int:
+        return self._size(level)[0]
+
     def rarity(self, level: Level, holders: int) -> float:
-        return math.log(1 + (self._size(level)[0] - holders + 0.5) / (holders + 0.5))
+        return math.log(1 + max(self.count(level) - holders + 0.5, 0.5) / (holders + 0.5))
 
     def bm25(self, terms: Iterable[Hits], level: Level) -> Scores:
         scores = np.zeros(len(level), np.float32)

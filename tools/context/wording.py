@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tools.context.framing import Framing, Role
+from tools.context.framing import INTRODUCES_TOPIC, Framing
 from tools.context.query import Query, Shape
 from tools.context.tuning import GraphSettings
 from tools.dates.windows import find_windows, hull
@@ -18,11 +18,6 @@ def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b")
 
 
-_INTRODUCES_TOPIC = _cue(
-    r"sobre|acerca|respecto|(?:relacionad|relativ|vinculad)[oa]s?|referentes?"
-    r"|about|regarding|concerning|involving|relat(?:ed|ing)"
-)
-_ASKS_A_FACT = _cue(r"cuando|cuanto|cuanta|donde|como|por que|when|where|why|how(?! many)")
 _ASKS_WHEN = _cue(r"cuando|que (?:dia|fecha|mes|ano)|when|(?:what|which) (?:day|date|month|year)|how long")
 _ASKS_CHRONOLOGY = _cue(r"cronolog\w+|linea (?:de|del) tiempo|linea temporal|chronolog\w+|time ?line")
 _ASKS_WHAT_CHANGED = _cue(
@@ -34,9 +29,6 @@ _ASKS_WHAT_HAPPENS = _cue(
 )
 _ASKS_WHAT_WAS_SAID = _cue(r"habl\w+|discut\w+|dij\w+|convers\w+|trat\w+|discuss\w+|talk\w*|said|say|spoke")
 _SENTENCE_START = re.compile(r"(?:^|[.?!:\n])[\s¿¡\"'«(]*$")
-
-SURELY = 0.75
-PROBABLY = 0.5
 
 
 class Word(NamedTuple):
@@ -60,6 +52,8 @@ class Wording:
     topic: list[Word]
     """Those that are not just the way of asking."""
     shape: Shape
+    period_only: float
+    """How likely it is, from 0 to 1, that `topic` is none and the whole window is wanted."""
     asks_when: bool
     asks_what_changed: bool
     counts_mentions: bool
@@ -88,22 +82,13 @@ def read_wording(query: Query, day_first: bool, framing: Framing, settings: Grap
     said = fold(text)
     words = _meaningful(text, language)
     outside = [word for word in words if not any(one.start <= word.start < one.end for one in identifiers)]
-    roles = dict(zip(outside, framing.shares([word.text for word in outside]), strict=True))
-    topic = _topic(text, [word for word in outside if not _ASKS_CHRONOLOGY.match(word.folded)], roles)
+    candidates = [word for word in outside if not _ASKS_CHRONOLOGY.match(word.folded)]
     window = hull([one.window for one in found])
-    head = [word for word in outside if not topic or word.start < topic[0].start]
-    of_records = any(roles[word]["record"] > PROBABLY for word in head)
-
-    shape: Shape = "fact"
-    opening = fold(text[: topic[0].start]) if topic else said
+    shape, topic, doubt = _shape_and_topic(text, candidates, bool(window), bool(identifiers), framing)
     if _ASKS_CHRONOLOGY.search(said):
         shape = "chronology"
-    elif (window and not topic and not identifiers) or (
-        not _ASKS_A_FACT.search(opening) and _asks_for_records(head, roles, opening)
-    ):
-        shape = "list"
-    if not topic and not window and not identifiers and shape == "fact":
-        topic = words
+    shape = query.shape or shape
+    of_records = any(word.folded in framing.records for word in outside)
 
     today = query.now.date()
     ahead = bool(window and window.start and window.start > today)
@@ -117,6 +102,7 @@ def read_wording(query: Query, day_first: bool, framing: Framing, settings: Grap
         words=words,
         topic=topic,
         shape=shape,
+        period_only=doubt,
         asks_when=bool(_ASKS_WHEN.search(said)),
         asks_what_changed=bool(_ASKS_WHAT_CHANGED.search(said)),
         counts_mentions=ahead or bool(_ASKS_WHAT_HAPPENS.search(said)) or (open_still and not spoken),
@@ -141,29 +127,33 @@ def _meaningful(text: str, language: Language) -> list[Word]:
     return words
 
 
-def _topic(text: str, words: list[Word], roles: dict[Word, dict[Role, float]]) -> list[Word]:
-    """From the first word that is not the way of asking to the last."""
+def _shape_and_topic(
+    text: str, words: list[Word], has_window: bool, has_identifier: bool, framing: Framing
+) -> tuple[Shape, list[Word], float]:
+    """Also how likely it is that the supposed topic is only a new way of asking for the whole period."""
+    words = [word for word in words if not INTRODUCES_TOPIC.fullmatch(word.folded)]
+    unknown = [word for word in words if word.capitalised or word.folded not in framing.known]
+    if not unknown:
+        if has_window or any(word.folded in framing.records for word in words):
+            return "list", [], 0.0
+        return ("list", [], 0.0) if has_identifier and words else ("fact", words, 0.0)
+    markers = (span.start() for span in WORD.finditer(text) if INTRODUCES_TOPIC.fullmatch(fold(span[0])))
+    marker = next((at for at in markers if at < unknown[-1].start), None)
+    wishes = framing.wishes(text)
+    plain = marker is None and not any(word.capitalised for word in unknown)
+    bare = len(words) == 1 and not text[: words[0].start].strip(" ¿")
+    doubt = wishes["period"] if has_window and plain and not bare else 0.0
 
-    def is_topic(word: Word, unless: float) -> bool:
-        return word.capitalised or 1 - roles[word]["topic"] < unless
-
-    words = [word for word in words if not _INTRODUCES_TOPIC.fullmatch(word.folded)]
-    first = next((word for word in words if is_topic(word, unless=PROBABLY)), None)
-    markers = (span for span in WORD.finditer(text) if _INTRODUCES_TOPIC.fullmatch(fold(span[0])))
-    marker = next((span for span in markers if WORD.search(text, 0, span.start())), None)
-    if marker and (first is None or marker.start() < first.start):
-        introduced = (word for word in words if word.start > marker.start() and is_topic(word, unless=1.0))
-        first = next(introduced, first)
-    if first is None:
-        return []
-    rest = words[words.index(first) :]
-    while len(rest) > 1 and not is_topic(rest[-1], unless=SURELY):
-        rest.pop()
-    return rest
-
-
-def _asks_for_records(head: list[Word], roles: dict[Word, dict[Role, float]], opening: str) -> bool:
-    """ "Which cases...", "list...", or nothing but the asking before "about"."""
-    plural = any(roles[word]["record"] > PROBABLY and word.folded.endswith("s") for word in head)
-    some = re.search(r"\b(?:algun[ao]?|algo|alguien|todo|any\w*|every\w*|list\w*|enumer\w+)\b", opening)
-    return plural or bool(some) or bool(_INTRODUCES_TOPIC.search(opening))
+    opening = [word for word in words if word.start < unknown[0].start]
+    of_records = any(word.folded in framing.records and word.folded.endswith("s") for word in opening)
+    # "Which cases are about..." leaves no doubt, whatever follows.
+    introduced = has_identifier or (marker is not None and marker < unknown[0].start)
+    if not (of_records and introduced) and wishes["fact"] > wishes["topic"] + 0.3 * of_records:
+        return "fact", words[words.index(unknown[0]) :], doubt
+    before_marker = [word for word in unknown if word.start < (marker or 0)]
+    if len(before_marker) <= 3 and not any(word.capitalised for word in before_marker):
+        unknown = unknown[len(before_marker) :]
+    # "Cases that invoke the sum of $500" has no topic besides the sum, whichever words lead up to it.
+    if has_identifier and plain and len(unknown) <= 2:
+        return "list", [], 0.0
+    return "list", words[words.index(unknown[0]) : words.index(unknown[-1]) + 1], doubt

@@ -12,6 +12,7 @@ from tools.library import catalogue
 from tools.library.catalogue import Source
 from tools.library.erasure import drop_unused_vectors
 from tools.library.revision import next_revision
+from tools.library.vocabulary import drop_unused_words
 from tools.result import Window
 from tools.scope import Scope
 from tools.storage import audit
@@ -39,6 +40,7 @@ def correct(db: Connection, scope: Scope, source_id: str, correction: Correction
     db.execute(update(sources).where(sources.c.id == source.id), changes | marked)
     if "title" in changes:
         drop_unused_vectors(db, [stored.title_digest])
+        drop_unused_words(db, [], [stored.title])
         db.execute(update(versions).where(versions.c.source == source.id), {"indexed_with": None})
     if changes.keys() & {"day", "attached_to"}:
         family = (sources.c.id == source.id) | (sources.c.attached_to == source.id)

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, delete, exists, select, update
 
 from tools.library.revision import next_revision
 from tools.library.vectors import fragment_id
+from tools.library.vocabulary import drop_unused_words
 from tools.sql.forgetting import forget_sources
 from tools.storage import audit
 from tools.storage.database import batches
@@ -43,11 +44,14 @@ def erase(db: Connection, user: str, source_ids: Sequence[str]) -> Erased:
             *db.scalars(select(passages.c.digest).join(versions).where(versions.c.source.in_(ids))),
             *db.scalars(select(sources.c.title_digest).where(sources.c.id.in_(ids))),
         }
+        terms = db.scalars(select(passages.c.terms).join(versions).where(versions.c.source.in_(ids))).all()
+        titles = db.scalars(select(sources.c.title).where(sources.c.id.in_(ids))).all()
         # Their files are no longer wholly stored, so adding one again must read it again.
         files = list(db.scalars(select(sources.c.file_digest).where(sources.c.id.in_(ids))))
         db.execute(update(sources).where(sources.c.file_digest.in_(files)), {"file_digest": None})
         db.execute(delete(sources).where(sources.c.id.in_(ids)))
         drop_unused_vectors(db, sorted(texts))
+        drop_unused_words(db, terms, titles)
         for source in ids:
             audit.record(db, user, "remove", source)
     db.execute(delete(originals).where(~exists().where(versions.c.original == originals.c.digest)))

@@ -6,12 +6,21 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, or_, select, update
 
-from tools.context.analysis import embedded_text
+from tools.context.analysis import Row, embedded_text
+from tools.library import vocabulary
 from tools.library.report import Progress
 from tools.library.revision import next_revision
 from tools.library.vectors import packed
 from tools.storage.database import batches, upsert
-from tools.storage.tables.sources import fragments, neighbours, passages, sources, vectors, versions
+from tools.storage.tables.sources import (
+    fragments,
+    neighbours,
+    passages,
+    sources,
+    vectors,
+    versions,
+    word_vectors,
+)
 
 if TYPE_CHECKING:
     from tools.library.linking import Linker
@@ -71,7 +80,8 @@ class Indexer:
         """Make everything pending. Vectors of the embedder in use are kept, so they are not made again."""
         with self._workspace.write() as db:
             next_revision(db, rewriting=True)
-            db.execute(delete(vectors).where(vectors.c.embedder != self._embedder))
+            for table in (vectors, word_vectors):
+                db.execute(delete(table).where(table.c.embedder != self._embedder))
             db.execute(update(versions), {"indexed_with": None, "leased_until": 0})
         self.linker.index.clear()
 
@@ -138,8 +148,32 @@ class Indexer:
             }
             return texts | {key: title for key, title in db.execute(titles)}
 
+    def _new_words(self, ids: Sequence[int]) -> list[Row]:
+        with self._workspace.read() as db:
+            titles = [
+                title.lower()
+                for title in db.scalars(select(sources.c.title).join(versions).where(versions.c.id.in_(ids)))
+            ]
+            terms = {
+                term
+                for row in db.scalars(select(passages.c.terms).where(passages.c.version.in_(ids)))
+                for term in row.split()
+            }
+            words = vocabulary.spellings(
+                db.scalars(select(fragments.c.text).where(fragments.c.version.in_(ids))), terms
+            )
+            words = vocabulary.spellings(titles, vocabulary.title_terms(titles)) | words
+            words = vocabulary.unembedded(db, words, self._embedder)
+        spelt = sorted(set(words.values()))
+        found = (
+            dict(zip(spelt, map(packed, self._services.embedder.embed(spelt)), strict=True)) if spelt else {}
+        )
+        return [
+            {"term": term, "embedder": self._embedder, "vector": found[word]} for term, word in words.items()
+        ]
+
     def _link(self, collection: str, ids: Sequence[int]) -> None:
-        rows = self.linker.neighbours(collection, ids)
+        words, rows = self._new_words(ids), self.linker.neighbours(collection, ids)
         with self._workspace.write() as db:
             revision = next_revision(db)
             involved = sorted({*ids, *(row["other_version"] for row in rows)})
@@ -152,6 +186,8 @@ class Indexer:
             if not living.issuperset(ids):
                 db.execute(update(versions).where(these), {"leased_until": 0})
                 return
+            if words:
+                db.execute(upsert(db, word_vectors).values(revision=revision).on_conflict_do_nothing(), words)
             db.execute(delete(neighbours).where(neighbours.c.version.in_(ids)))
             if rows := [row for row in rows if row["other_version"] in living]:
                 db.execute(neighbours.insert(), rows)

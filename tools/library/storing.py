@@ -139,7 +139,7 @@ class Storing:
     ) -> None:
         db = self._db
         analysis = analysis or analyse(material, self._day_first)
-        times = sorted(message.time.isoformat() for message in material.messages if message.time)
+        times = sorted(message.moment for message in material.messages if message.moment)
         summary = {
             "source": source,
             "digest": content,

@@ -140,6 +140,15 @@ vectors = Table(
     Column("vector", LargeBinary, nullable=False),
 )
 
+word_vectors = Table(
+    "word_vectors",
+    metadata,
+    Column("term", String, primary_key=True),
+    Column("embedder", String, primary_key=True),
+    Column("vector", LargeBinary, nullable=False),
+    Column("revision", Integer, nullable=False, index=True),
+)
+
 # Each fragment's nearest neighbours. Which of them are edges follows from the graph's settings.
 neighbours = Table(
     "neighbours",

@@ -1,0 +1,30 @@
+"""What pruning keeps, and the rule that facts and lists share: an answer must know the name asked about."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tools.context.corpus import Level, Mask
+from tools.context.evidence import Pick
+from tools.context.question import Name
+from tools.context.view import View
+
+
+@dataclass
+class Choice:
+    evidence: list[Pick] = field(default_factory=list)
+    outside: list[Pick] = field(default_factory=list)
+    strength: float = 0.0
+    seeds: list[int] = field(default_factory=list)
+
+
+def knowing(name: Name, view: View, level: Level) -> Mask:
+    """By its rarest word: "Valdeluz" will do for "Bodegas Valdeluz", but "Pérez" not for "Luis Pérez"."""
+    corpus = view.corpus
+    version = corpus.wholes.of[level.starts]
+    holders = []
+    for term in name.terms:
+        holds = np.isin(version, view.titled(term.forms))
+        holds[level.of[term.rows]] = holds[level.of[view.find(term.forms, corpus.labels)]] = True
+        holders.append(holds)
+    return np.asarray(min(holders, key=np.count_nonzero) | (name.about >= 1)[version])

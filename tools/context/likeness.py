@@ -1,0 +1,82 @@
+"""Matching each of a question's words to the nearest word in a text, weighted by rarity."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tools.context.corpus import Level, Scores
+from tools.context.glossary import Phrase
+from tools.context.question import Question, Term
+from tools.context.terms import Rows
+from tools.context.view import View
+
+GLOSSARY_LIKENESS = 0.9
+SATURATION = 1.2
+
+
+class Near(NamedTuple):
+    """Where a term, or something like it, occurs."""
+
+    rows: Rows
+    likeness: Scores
+    in_title: Scores
+    """For each version."""
+
+
+class Likeness:
+    """Its shares are absolute, from 0 to 1, so they can say whether there is an answer at all."""
+
+    def __init__(self, question: Question, view: View, neighbours: list[list[tuple[str, float]]]) -> None:
+        self._view, self._corpus = view, view.corpus
+        self._near = [
+            self._places(term, near, question) for term, near in zip(question.terms, neighbours, strict=True)
+        ]
+        self._weights = np.array([self._rarity(near) for near in self._near], np.float32)
+        self._weights /= max(float(self._weights.sum()), 1e-9)
+
+    def held(self, level: Level, titles: bool = True) -> Scores:
+        """The share of the question that each group holds."""
+        share = np.zeros(len(level), np.float32)
+        for near, weight in zip(self._near, self._weights, strict=True):
+            best = near.in_title[self._corpus.wholes.of[level.starts]] if titles else np.zeros_like(share)
+            np.maximum.at(best, level.of[near.rows], near.likeness)
+            share += weight * best
+        return share
+
+    def dwelt_on(self, level: Level) -> Scores:
+        """The same, but a word counts for more the more often it comes."""
+        share = np.zeros(len(level), np.float32)
+        for near, weight in zip(self._near, self._weights, strict=True):
+            counts = np.bincount(level.of[near.rows], near.likeness**2, len(level))
+            counts = counts + near.in_title[self._corpus.wholes.of[level.starts]] ** 2
+            share += weight * counts / (counts + SATURATION)
+        return share
+
+    def in_titles(self) -> Scores:
+        share = np.zeros(len(self._corpus.versions), np.float32)
+        for near, weight in zip(self._near, self._weights, strict=True):
+            share += weight * near.in_title
+        return share
+
+    def _places(self, term: Term, neighbours: list[tuple[str, float]], question: Question) -> Near:
+        view, corpus = self._view, self._corpus
+        alike: list[tuple[Phrase, float]] = [((term.forms,), 1.0)]
+        alike += [(((other,),), likeness) for other, likeness in neighbours if other not in term.forms]
+        for said, phrases in question.glossary:
+            alike += [(phrase, GLOSSARY_LIKENESS) for phrase in phrases if term.word.folded in said]
+        found = [view.find_phrase(phrase) for phrase, _ in alike]
+        found[0] = np.concatenate([found[0], view.find(term.forms, corpus.labels)])
+        in_title = np.zeros(len(corpus.versions), np.float32)
+        for phrase, likeness in sorted(alike, key=lambda one: one[1]):
+            in_title[corpus.titles.terms.phrase(phrase)] = likeness
+        likenesses = np.repeat(
+            np.array([likeness for _, likeness in alike], np.float32), [len(rows) for rows in found]
+        )
+        return Near(np.concatenate(found), likenesses, in_title * view.versions)
+
+    def _rarity(self, near: Near) -> float:
+        sections = self._corpus.sections
+        best = np.zeros(len(sections), np.float32)
+        np.maximum.at(best, sections.of[near.rows], near.likeness)
+        holders = float((best**2).sum() / max(float(best.max()) ** 2, 1e-6))
+        return float(np.log1p(self._view.count(sections) / (holders + 3)))

@@ -1,0 +1,46 @@
+"""A vector for each common word of the sources, so that a question's word can find its nearest."""
+
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import Connection, delete, select
+
+from tools.context.glossary import forms_of
+from tools.storage.database import batches
+from tools.storage.tables.sources import passages, sources, word_vectors
+from tools.text.words import WORD, content_words, fold
+
+SHORTEST, LONGEST = 3, 24
+
+
+def spellings(texts: Iterable[str], terms: set[str]) -> dict[str, str]:
+    """For each of `terms`, the shortest word that gave it. Names have no meaning to embed, so are left out."""
+    written = {word for text in texts for word in WORD.findall(text)}
+    common = (
+        word for word in written if word.isalpha() and word.islower() and SHORTEST <= len(word) <= LONGEST
+    )
+    longest_first = sorted(common, key=lambda word: (-len(word), word))
+    return {form: word for word in longest_first for form in forms_of(fold(word)) if form in terms}
+
+
+def title_terms(titles: Iterable[str]) -> set[str]:
+    return {form for title in titles for word in content_words(title) for form in forms_of(word)}
+
+
+def unembedded(db: Connection, words: dict[str, str], embedder: str) -> dict[str, str]:
+    ours = select(word_vectors.c.term).where(word_vectors.c.embedder == embedder)
+    held = {
+        term
+        for batch in batches(list(words))
+        for term in db.scalars(ours.where(word_vectors.c.term.in_(batch)))
+    }
+    return {term: word for term, word in words.items() if term not in held}
+
+
+def drop_unused_words(db: Connection, terms: Sequence[str], titles: Sequence[str]) -> None:
+    """Of the words in erased passages and titles, those that nothing else holds."""
+    doomed = {term for row in terms for term in row.split()} | title_terms(titles)
+    for row in db.scalars(select(passages.c.terms).execution_options(yield_per=5000)):
+        doomed.difference_update(row.split())
+    doomed -= title_terms(db.scalars(select(sources.c.title)))
+    for batch in batches(sorted(doomed)):
+        db.execute(delete(word_vectors).where(word_vectors.c.term.in_(batch)))
