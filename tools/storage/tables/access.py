@@ -1,6 +1,6 @@
-"""Users, and the collections that they may read or edit."""
+"""Users, their API tokens, and the collections that they may read or edit."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, String, Table
+from sqlalchemy import Boolean, Column, Float, ForeignKey, String, Table
 
 from tools.storage.tables import metadata
 
@@ -10,6 +10,7 @@ users = Table(
     Column("name", String, primary_key=True),
     Column("full_name", String),
     Column("email", String, unique=True),
+    Column("identity", String, unique=True),
     Column("admin", Boolean, nullable=False, default=False),
     Column("disabled", Boolean, nullable=False, default=False),
 )
@@ -22,4 +23,15 @@ grants = Table(
     Column("user", ForeignKey("users.name", ondelete="CASCADE"), primary_key=True),
     Column("collection", ForeignKey("collections.name", ondelete="CASCADE"), primary_key=True),
     Column("editor", Boolean, nullable=False),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("digest", String, nullable=False, unique=True),
+    Column("user", ForeignKey("users.name", ondelete="CASCADE"), nullable=False),
+    Column("label", String, nullable=False),
+    Column("created", Float, nullable=False),
+    Column("expires", Float),
 )

@@ -1,0 +1,188 @@
+"""Users, their API tokens, and who reads and edits each collection."""
+
+import datetime as dt
+from collections.abc import Mapping
+from typing import Any, Literal, TypedDict, Unpack
+
+from pydantic import BaseModel
+from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from graph.facade.base import Operations
+from tools.errors import LegajoError, NotFound
+from tools.scope import DEFAULT_COLLECTION
+from tools.storage import accounts, audit
+from tools.storage.access import open_collection
+from tools.storage.accounts import Token, User
+from tools.storage.database import upsert
+from tools.storage.tables.access import collections, grants, tokens, users
+from tools.storage.tables.workspace import audit as audit_log
+
+Role = Literal["reader", "editor"]
+LONGEST_LIFE_DAYS = 36_500
+
+
+class Details(TypedDict, total=False):
+    full_name: str | None
+    email: str | None
+    identity: str | None
+    admin: bool
+    disabled: bool
+
+
+class Collection(BaseModel):
+    name: str
+    role: Role
+    """The asking user's. Administrators edit every collection, and only they see who else may."""
+    readers: list[str] = []
+    editors: list[str] = []
+
+
+class Act(BaseModel):
+    at: dt.datetime
+    user: str
+    action: str
+    subject: str
+
+
+class Accounts(Operations):
+    def users_exist(self) -> bool:
+        """Once there is one, the servers let nobody in without a token or a sign-in."""
+        with self.services.workspace.read() as db:
+            return accounts.any_users(db)
+
+    def authenticate(self, token: str) -> str:
+        """The name of the token's user, for `Legajo.as_user`."""
+        with self.services.workspace.read() as db:
+            return accounts.token_holder(db, token)
+
+    def sign_in(self, claims: Mapping[str, Any]) -> str:
+        """The name of the user behind an ID token that the caller has verified, for `Legajo.as_user`."""
+        with self.services.workspace.write() as db:
+            name = accounts.signed_in(db, claims)
+        return self.services.workspace.scope(name).user
+
+    def me(self) -> User:
+        scope = self.scope
+        return User(name=scope.user, full_name=scope.full_name, email=scope.email, admin=scope.admin)
+
+    def users(self) -> list[User]:
+        self.scope.require_admin()
+        with self.services.workspace.read() as db:
+            return [User(**row._mapping) for row in db.execute(select(users).order_by(users.c.name))]
+
+    def add_user(self, name: str, **details: Unpack[Details]) -> User:
+        """They read nothing until they are granted a collection."""
+        self.scope.require_admin()
+        with self.services.workspace.write() as db:
+            user = accounts.checked(db, User(name=name, **details))
+            if db.scalar(select(users.c.name).where(users.c.name == user.name)):
+                raise LegajoError(f"There is already a user called {user.name}. Choose another name.")
+            db.execute(insert(users), user.model_dump())
+            audit.record(db, self.user, "add administrator" if user.admin else "add user", user.name)
+        return user
+
+    def update_user(self, name: str, **changes: Unpack[Details]) -> User:
+        """Users are disabled, never deleted, so that nobody inherits a name with its threads."""
+        self.scope.require_admin()
+        with self.services.workspace.write() as db:
+            before = accounts.find_user(db, name)
+            user = accounts.checked(db, before.model_copy(update=changes))
+            if user.name == self.user and (user.disabled or not user.admin):
+                raise LegajoError("That would lock you out. Ask another administrator to do it.")
+            db.execute(update(users).where(users.c.name == user.name), user.model_dump(exclude={"name"}))
+            for field, value in user:
+                if value != getattr(before, field):
+                    change = f"{field}={str(value).lower()}" if isinstance(value, bool) else field
+                    audit.record(db, self.user, f"set {change}", user.name)
+        return user
+
+    def tokens(self) -> list[Token]:
+        """Everyone's for an administrator, and otherwise one's own."""
+        chosen = select(tokens) if self.scope.admin else select(tokens).where(tokens.c.user == self.user)
+        with self.services.workspace.read() as db:
+            return [Token(**row._mapping) for row in db.execute(chosen.order_by(tokens.c.created))]
+
+    def create_token(self, user: str, label: str = "", days: float | None = None) -> tuple[Token, str]:
+        """The token and its secret, which cannot be shown again."""
+        self.scope.require_admin()
+        if days is not None and not 0 < days <= LONGEST_LIFE_DAYS:
+            raise LegajoError(f"A token lasts more than 0 days and at most {LONGEST_LIFE_DAYS:,}.")
+        with self.services.workspace.write() as db:
+            holder = accounts.find_user(db, user)
+            if holder.disabled:
+                raise LegajoError(f"{holder.name} is disabled. Enable them first.")
+            token, secret = accounts.issue_token(db, holder.name, label, days)
+            audit.record(db, self.user, "create token", f"{token.id} for {holder.name}")
+        return token, secret
+
+    def revoke_token(self, token_id: str) -> None:
+        if token_id not in {token.id for token in self.tokens()}:
+            raise NotFound("There is no token with that id. `legajo tokens` lists them.")
+        with self.services.workspace.write() as db:
+            db.execute(delete(tokens).where(tokens.c.id == token_id))
+            audit.record(db, self.user, "revoke token", token_id)
+
+    def collections(self) -> list[Collection]:
+        """The shared collections that the user reads."""
+        scope = self.scope
+        listed = {
+            name: Collection(name=name, role="editor" if name in scope.editable else "reader")
+            for name in sorted(scope.readable)
+            if not name.startswith("~")
+        }
+        if scope.admin:
+            with self.services.workspace.read() as db:
+                given = select(grants).where(grants.c.collection.in_(listed)).order_by(grants.c.user)
+                for user, name, editor in db.execute(given):
+                    (listed[name].editors if editor else listed[name].readers).append(user)
+        return list(listed.values())
+
+    def add_collection(self, name: str) -> None:
+        scope, name = self.scope, name.strip()
+        scope.require_admin()
+        if name.startswith("~"):
+            raise LegajoError("Names that begin with ~ are kept for private files. Choose another.")
+        with self.services.workspace.write() as db:
+            open_collection(db, scope, name)
+            audit.record(db, self.user, "add collection", name)
+
+    def remove_collection(self, name: str) -> None:
+        """Only an empty one, so that nothing is erased by the way."""
+        self.scope.require_admin()
+        try:
+            with self.services.workspace.write() as db:
+                _require_shared(db, name)
+                db.execute(delete(collections).where(collections.c.name == name))
+                audit.record(db, self.user, "remove collection", name)
+        except IntegrityError as error:
+            raise LegajoError(f"{name} still has sources, databases or forms. Remove them first.") from error
+
+    def grant(self, collection: str, user: str, role: Role | None) -> None:
+        """Make a user a collection's reader or editor, or with None neither."""
+        scope = self.scope
+        scope.require_admin()
+        with self.services.workspace.write() as db:
+            if collection == DEFAULT_COLLECTION:
+                open_collection(db, scope, collection)
+            _require_shared(db, collection)
+            name = accounts.find_user(db, user).name
+            if role:
+                editor = {"editor": role == "editor"}
+                row = upsert(db, grants).values(user=name, collection=collection, **editor)
+                db.execute(row.on_conflict_do_update(index_elements=["user", "collection"], set_=editor))
+            else:
+                db.execute(delete(grants).where(grants.c.user == name, grants.c.collection == collection))
+            audit.record(db, self.user, f"grant {role}" if role else "revoke", f"{name} on {collection}")
+
+    def audit(self, limit: int = 200) -> list[Act]:
+        """Who did what, latest first."""
+        self.scope.require_admin()
+        with self.services.workspace.read() as db:
+            latest = select(audit_log).order_by(audit_log.c.id.desc()).limit(limit)
+            return [Act(**row._mapping) for row in db.execute(latest)]
+
+
+def _require_shared(db: Connection, name: str) -> None:
+    if name.startswith("~") or not db.scalar(select(collections.c.name).where(collections.c.name == name)):
+        raise NotFound(f"There is no collection called {name}. `legajo collections add` makes one.")

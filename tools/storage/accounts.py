@@ -1,0 +1,111 @@
+"""Users, and the two ways in which one proves who they are: an API token, or an OpenID Connect sign-in."""
+
+import datetime as dt
+import hashlib
+import re
+import secrets
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel
+from sqlalchemy import Connection, insert, select, update
+
+from tools.errors import LegajoError, NotAllowed, NotFound
+from tools.scope import LOCAL_USER
+from tools.storage import audit
+from tools.storage.tables.access import tokens, users
+
+NAME = re.compile(r"[a-z0-9][a-z0-9._@+-]{0,99}")
+EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+
+
+class User(BaseModel):
+    name: str
+    full_name: str | None = None
+    email: str | None = None
+    identity: str | None = None
+    """Who they are to the sign-in provider, as `issuer#subject`. Their first sign-in sets it."""
+    admin: bool = False
+    disabled: bool = False
+
+
+class Token(BaseModel):
+    id: str
+    user: str
+    label: str
+    created: dt.datetime
+    expires: dt.datetime | None
+
+
+def any_users(db: Connection) -> bool:
+    """Disabled ones count: disabling the last user must not open the workspace to everyone."""
+    return db.scalar(select(users.c.name).limit(1)) is not None
+
+
+def find_user(db: Connection, name: str) -> User:
+    row = db.execute(select(users).where(users.c.name == name.strip().lower())).first()
+    if row is None:
+        raise NotFound(f"There is no user called {name}. `legajo users` lists them.")
+    return User.model_validate(row._mapping)
+
+
+def checked(db: Connection, user: User) -> User:
+    """The user as they are stored: in lower case, and sharing no email or sign-in with another."""
+    name, email = user.name.strip().lower(), (user.email or "").strip().lower() or None
+    if name == LOCAL_USER:
+        raise LegajoError(f"{name} is the name of whoever runs the commands. Choose another.")
+    if not NAME.fullmatch(name):
+        raise LegajoError(f'"{user.name}" cannot be a login. Use up to 100 of a-z, 0-9 and . _ @ + -.')
+    if email and not EMAIL.fullmatch(email):
+        raise LegajoError(f'"{user.email}" is not an email address. Write it as name@firm.example.')
+    identity = (user.identity or "").strip() or None
+    for column, value in ((users.c.email, email), (users.c.identity, identity)):
+        if value and (other := db.scalar(select(users.c.name).where(column == value, users.c.name != name))):
+            raise LegajoError(f"{value} already belongs to {other}. Take it from them first.")
+    tidied = {"name": name, "email": email, "identity": identity, "full_name": user.full_name or None}
+    return user.model_copy(update=tidied)
+
+
+def issue_token(db: Connection, user: str, label: str, days: float | None) -> tuple[Token, str]:
+    """Only a digest is kept. The secret is random, so a slow hash would add nothing."""
+    secret, now = f"lgj_{secrets.token_urlsafe(32)}", time.time()
+    expires = None if days is None else now + days * 86_400
+    row = {"id": secrets.token_hex(4), "user": user, "label": label, "created": now, "expires": expires}
+    db.execute(insert(tokens), row | {"digest": _digest(secret)})
+    return Token.model_validate(row), secret
+
+
+def token_holder(db: Connection, secret: str) -> str:
+    live = tokens.c.expires.is_(None) | (tokens.c.expires > time.time())
+    held = select(users.c.name).join(tokens).where(tokens.c.digest == _digest(secret))
+    if name := db.scalar(held.where(live, ~users.c.disabled)):
+        return str(name)
+    raise NotAllowed("This token is unknown, expired or revoked, or its user is disabled. Ask for a new one.")
+
+
+def signed_in(db: Connection, claims: Mapping[str, Any]) -> str:
+    """The user behind the claims of a verified ID token.
+
+    An email address only introduces someone, once, and only if the provider vouches for it: addresses
+    are reassigned, and some providers let people type their own.
+    """
+    if not (claims.get("iss") and claims.get("sub")):
+        raise NotAllowed("The sign-in does not say who you are. Sign out, and sign in again.")
+    identity = f"{claims['iss']}#{claims['sub']}"
+    if claims.get("email_verified") in (True, "true") and not _known_as(db, identity):
+        invited = (users.c.email == str(claims.get("email")).lower()) & users.c.identity.is_(None)
+        if name := db.scalar(update(users).where(invited).values(identity=identity).returning(users.c.name)):
+            audit.record(db, name, "first sign-in", name)
+    if name := _known_as(db, identity):
+        return name
+    raise NotAllowed(f"No user here has your sign-in. Ask an administrator to add it: {identity}")
+
+
+def _known_as(db: Connection, identity: str) -> str | None:
+    name: str | None = db.scalar(select(users.c.name).where(users.c.identity == identity))
+    return name
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.strip().encode(errors="replace")).hexdigest()
