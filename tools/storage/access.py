@@ -11,7 +11,8 @@ from tools.storage.tables.access import collections, grants, users
 def resolve_scope(db: Connection, user: str) -> Scope:
     """The local user is whoever can open the workspace's files, and so administers it."""
     own = {private_collection(user)}
-    account = db.execute(select(users).where(users.c.name == user)).first()
+    details = select(users.c.admin, users.c.disabled, users.c.full_name, users.c.email)
+    account = db.execute(details.where(users.c.name == user)).first()
     if user != LOCAL_USER and (account is None or account.disabled):
         raise NotAllowed(f"{user} has no access to this workspace. Ask an administrator for it.")
     admin = account is None or account.admin
