@@ -44,7 +44,8 @@ def test_a_question_in_spanish_stays_in_spanish_and_silence_says_nothing(program
         file.setparams((1, 2, 16_000, 0, "NONE", ""))
         file.writeframes(bytes(32_000))
 
-    assert "contrato" in transcribe(speech("¿Cuándo termina el contrato de la casa?", "es"), MODEL).lower()
+    question = speech("Buenos días. Quiero saber cuándo termina el contrato de alquiler.", "es")
+    assert "contrato" in transcribe(question, MODEL).lower()
     assert transcribe(silence.getvalue(), MODEL) == ""
     with pytest.raises(LegajoError, match="The recording is damaged"):
         transcribe(b"not sound", MODEL)

@@ -104,5 +104,10 @@ def test_a_filing_is_named_for_its_company_and_dated_by_its_signature():
     assert (str(material.date.day), str(material.period.start)) == ("2021-08-20", "2020-07-01")
 
 
+def test_a_short_first_line_is_the_title_unless_it_is_a_greeting():
+    assert read_one("a.txt", "Acta de la junta\n\nSe aprueba.").title == "Acta de la junta"
+    assert read_one("carta.txt", "Estimada señora:\n\nLe escribo.").title == "carta"
+
+
 def test_a_heading_that_any_document_could_have_is_not_its_title():
     assert read_one("plan_de_calidad (1).md", "# Índice\n\nUno").title == "plan de calidad"

@@ -51,6 +51,12 @@ def test_a_row_on_the_next_page_keeps_its_caption_unit_and_heads(rows_before_the
     assert last.header == "Revenue by region\n(in thousands of euros)\nRegion 2023 2022"
 
 
+def test_a_title_that_wraps_is_whole():
+    material = read_one("a.pdf", pdf(["# Report on the first quarter of", "# 2024", *PROSE]))
+
+    assert (material.title, str(material.period.end)) == ("Report on the first quarter of 2024", "2024-04-01")
+
+
 def test_a_table_of_words_goes_on_too_but_a_new_table_has_its_own_header():
     first = [("Matter", "Lawyer", "State"), ("Ruiz", "Ana", "open"), ("Soto", "Luis", "closed")]
     third = ["# Fees", ("Profile", "2024", "2023"), ("Partner", "240", "230")]

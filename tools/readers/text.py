@@ -12,6 +12,7 @@ from tools.text.decoding import decode
 
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ -].*\n){1,40}?)---\n")
 _FRONT_TITLE = re.compile(r"^t[ií]t(?:le|ulo): *[\"']?(.+?)[\"']?$", re.IGNORECASE | re.MULTILINE)
+_TITLE_LINE = re.compile(r"\s{0,20}([A-ZÁÉÍÓÚ][^\n:,.!?]{5,80}\w) *\n *\n(?=\s*\S)")
 _UNDERLINED = re.compile(r"(.+)\n[-=]{3,}")
 
 
@@ -20,7 +21,8 @@ def read_text(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     if chat := read_whatsapp(name, marked, options):
         return [chat]
     text = tidy(marked)
-    return [_as_found(describe(name, text_blocks(text), options), text)]
+    title = _TITLE_LINE.match(text)
+    return [_as_found(describe(name, text_blocks(text), options, title and title[1]), text)]
 
 
 def read_markdown(name: str, data: bytes, options: ReadOptions) -> list[Material]:

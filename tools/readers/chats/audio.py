@@ -97,7 +97,7 @@ def _whisper(model: str) -> Any:
             "Connect once to download it, or set LEGAJO_WHISPER_MODEL to a folder that holds one."
         ) from error
     # Left to choose among a hundred languages, it takes a short question in Spanish for one of the others.
-    for config in (whisper.generation_config, whisper.model.generation_config):
-        if getattr(config, "is_multilingual", False):
-            config.lang_to_id = {language: config.lang_to_id[language] for language in ("<|es|>", "<|en|>")}
+    config = whisper.model.generation_config
+    if getattr(config, "is_multilingual", False):
+        config.lang_to_id = {language: config.lang_to_id[language] for language in ("<|es|>", "<|en|>")}
     return whisper

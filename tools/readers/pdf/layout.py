@@ -30,11 +30,16 @@ class Layout:
 
     def title(self, first_page: list[Line]) -> str | None:
         """The largest type near the top, if it is larger than the text."""
-        opening = [line for line in first_page[:12] if _WORD.search(line.text)]
-        largest = max((line.size for line in opening), default=0)
+        opening = first_page[:12]
+        largest = max((line.size for line in opening if _WORD.search(line.text)), default=0)
         for size, run in groupby(opening, key=lambda line: line.size):
             text = " ".join(line.text for line in run)
-            if size == largest and size > 1.15 * self._body_size and len(text) <= _HEADING_CHARS:
+            if (
+                size == largest
+                and _WORD.search(text)
+                and size > 1.15 * self._body_size
+                and len(text) <= _HEADING_CHARS
+            ):
                 return text
         return None
 
