@@ -6,6 +6,7 @@ something missing, so every section takes its longest path. Nothing here says ho
 
 import re
 import time
+from collections import Counter
 from functools import partial
 
 from evals.lab import Lab
@@ -40,12 +41,14 @@ def sites(lab: Lab) -> LoopbackWeb:
 
 def measure(lab: Lab, **limits: int) -> dict[str, float]:
     web, calls = lab.shared(sites), list[float]()
+    by_section = Counter[str]()
 
     def reply(request: Request) -> Reply:
         calls.append(time.perf_counter())
         section = re.search(r"^Section: topic(\d+)", request.prompt, re.MULTILINE)
         if not section:
             return Reply("It opens at nine [1].")
+        by_section[section[1]] += 1
         query = f"{'gap' if '<passage' in request.prompt else 'topic'}{section[1]}"
         text = f'{{"text": "Its managers explained it [1].", "missing": "More.", "queries": ["{query}"]}}'
         return Reply(text, delay=MODEL_SECONDS)
@@ -72,13 +75,17 @@ def measure(lab: Lab, **limits: int) -> dict[str, float]:
         "seconds": seconds,
         "model_calls": len(calls),
         "calls_in_sequence": _longest_sequence(calls),
+        "most_calls_a_section": max(by_section.values()),
         "pages": len(web.fetched),
         "sections_written": legajo.reports.list()[0].filled,
     }
 
 
 def _longest_sequence(starts: list[float]) -> int:
-    """The most calls of which each began after the one before had ended."""
+    """The most calls of which each began after the one before had ended.
+
+    On a busy machine sections drift apart, so this counts calls that did not wait for one another too.
+    """
     count, free = 0, 0.0
     for start in sorted(starts):
         if start >= free:
