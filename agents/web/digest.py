@@ -95,7 +95,7 @@ def _fit(
         for text in texts
     ]
     own, heading = np.split(meaning + SHARED_WORDS_WEIGHT * np.array(shared), 2)
-    return own + HEADING_WEIGHT * (heading - own)
+    return np.asarray(own + HEADING_WEIGHT * (heading - own))
 
 
 def _quoted(paragraphs: list[Paragraph], fit: Fit, good: NDArray[np.bool_], language: Language) -> Digest:
