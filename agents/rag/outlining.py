@@ -28,14 +28,15 @@ class Section:
     extract: str
     number: int
     """Of the piece that the extract comes from."""
+    size: int
 
 
 def outline(documents: list[list[Evidence]], language: Language) -> str:
     """Citations count through all the documents' pieces, in order."""
     blocks = []
     for pieces, sections in zip(documents, _sections_of_each(documents, language), strict=True):
-        # Past the limit, sections are taken evenly from start to end, and the reader is told.
-        shown = sections[:: -(-len(sections) // MOST_SECTIONS)]
+        longest = set(sorted(sections, key=lambda each: -each.size)[:MOST_SECTIONS])
+        shown = [each for each in sections if each in longest]
         lines = [
             f"- {f'**{plain(each.heading)}**: ' if each.heading else ''}{plain(each.extract)} [{each.number}]"
             for each in shown
@@ -45,8 +46,8 @@ def outline(documents: list[list[Evidence]], language: Language) -> str:
             blocks.append(
                 say(
                     language,
-                    es=f"Se muestran {len(shown)} de {len(sections)} apartados. Pregunta por los demás.",
-                    en=f"{len(shown)} of {len(sections)} sections are shown. Ask about the rest.",
+                    es=f"Son los {len(shown)} apartados más largos, de {len(sections)}.",
+                    en=f"These are the {len(shown)} longest sections, of {len(sections)}.",
                 )
             )
     return "\n\n".join(blocks)
@@ -109,11 +110,16 @@ def _section(numbered: list[tuple[int, Evidence]], theme: str, language: Languag
     if len(body.split()) > EXTRACT_WORDS:
         body = extract(body, f"{theme} {opening}", EXTRACT_WORDS)
     text = clip(one_line(body), EXTRACT_WORDS + 15)
+    size = sum(len(each.text) for _, each in numbered)
+    return Section(_label(piece, language, is_first), text, number, size)
+
+
+def _label(piece: Evidence, language: Language, is_first: bool) -> str:
     heading = (piece.heading or piece.title).split(" · ")[-1]
     if heading != piece.title:
-        return Section(heading, text, number)
+        return heading
     if is_first:
-        return Section(say(language, es="Inicio", en="Opening"), text, number)
+        return say(language, es="Inicio", en="Opening")
     if piece.page:
-        return Section(say(language, es=f"Pág. {piece.page}", en=f"Page {piece.page}"), text, number)
-    return Section(spell_day(piece.date, language) if piece.speakers and piece.date else "", text, number)
+        return say(language, es=f"Pág. {piece.page}", en=f"Page {piece.page}")
+    return spell_day(piece.date, language) if piece.speakers and piece.date else ""

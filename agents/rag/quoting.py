@@ -47,7 +47,9 @@ def passages(evidence: Sequence[Evidence], question: str, language: Language, cl
     for name, pieces in groups or [("", list(evidence))]:
         best = sorted(pieces, key=lambda piece: -piece.score)[: 1 if pieces[0].standing else QUOTED]
         strong = [piece for piece in best if piece.score >= WORTH_QUOTING * best[0].score]
-        chosen = [piece for piece in pieces if piece.standing or piece in strong]
+        # A runner-up of a later date may have changed what the best says, in words that code cannot read.
+        newer = [piece for piece in best[1:2] if piece.date and piece.date > (best[0].date or piece.date)]
+        chosen = [piece for piece in pieces if piece.standing or piece in strong + newer]
         blocks += [f"#### {plain(name)}"] * bool(name) + [quoted(piece) for piece in chosen]
         shown |= {piece.fragment for piece in chosen}
     rest: defaultdict[str, str] = defaultdict(str)

@@ -74,6 +74,10 @@ _ATTACHED = re.compile(
     r"|\b(?:adjunt[oa]s?|adjuntad[oa]s?|attached|attachments?"
     r"|acabo de (?:subir|adjuntar)|(?:just )?uploaded)\b"
 )
+_TALK = re.compile(
+    r"\b(?:habl|coment|discut|tratad|trato|dij|dicho|reunion|conversacion|consultas|casos|llamadas"
+    r"|discuss|talk|said|spoke|meetings|conversations|calls|cases)"
+)
 _LAST_ANSWER = re.compile(r"\b(?:eso|lo anterior|respuesta|that|answer|above|reply|response)\b")
 _MANNER = re.compile(rf" ?\b(?:{_LENGTH}|{_LANGUAGE}|por favor|please|brevemente|briefly|for me|un poco)\b")
 _POINTERS = frozenset(
@@ -117,3 +121,7 @@ def everyday(message: str) -> Request | None:
 
 def points_at_attachment(message: str) -> bool:
     return bool(_ATTACHED.search(" ".join(words(message))))
+
+
+def about_talk(message: str) -> bool:
+    return bool(_TALK.search(" ".join(words(message))))

@@ -9,7 +9,7 @@ from agents.rag import errands
 from agents.rag.choosing import choose_documents
 from agents.rag.offers import has_material
 from agents.rag.presenting import present
-from agents.rag.requests import everyday, points_at_attachment
+from agents.rag.requests import about_talk, everyday, points_at_attachment
 from agents.rag.state import MOST_LOOPS, RagState
 from agents.rag.writing import Writer
 from tools.context.query import Findings, Query
@@ -89,7 +89,9 @@ class RagSteps:
 
     def search(self, state: RagState, runtime: Runtime[Turn]) -> RagState:
         task, turn = state["task"], runtime.context
-        query = Query(task.question, task.now, task.filters)
+        # A summary of what was said needs every conversation, not the best few passages.
+        wants_all = state["request"] and state["request"].kind == "summarise" and about_talk(task.question)
+        query = Query(task.question, task.now, task.filters, shape="list" if wants_all else None)
         attached = replace(query, filters=task.filters.model_copy(update={"sources": task.attached}))
         if task.attached and points_at_attachment(task.message):
             query = attached

@@ -1,4 +1,9 @@
 import json
+import os
+import select
+import socket
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -97,3 +102,15 @@ def test_doctor_names_what_fails_and_still_checks_the_rest(run):
     assert not checks["Language model"]["ok"]
     assert {"Workspace", "Embedder", "OCR", "Workspace search"} <= checks.keys()
     assert checks["LangSmith"]["sends"] is None
+
+
+def test_a_langsmith_key_alone_sends_no_trace(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as langsmith:
+        address = f"http://127.0.0.1:{langsmith.getsockname()[1]}"
+        environment = os.environ | {"LANGSMITH_API_KEY": "key", "LANGSMITH_ENDPOINT": address}
+        program = [sys.executable, "-c", "from ui.cli.main import main; main()"]
+        subprocess.run(
+            [*program, "ask", "Rent?", "--agent", "rag", "--workspace", tmp_path], env=environment, check=True
+        )
+
+        assert select.select([langsmith], [], [], 0)[0] == []

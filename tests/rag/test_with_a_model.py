@@ -4,10 +4,11 @@ import re
 
 import pytest
 
-from tests.rag.conftest import conversations
+from tests.rag.conftest import LEASE, conversations
 from tests.support.scripted_model import Reply, name_model
 from tools.citations.numbering import cited
 from tools.models.chat import count_tokens
+from tools.scope import Scope
 
 DEPOSIT = "¿Cuál es la fianza de la nave de Olmedo?"
 
@@ -168,3 +169,26 @@ def test_instructions_planted_in_a_document_stay_inside_their_passage(ask, add, 
     assert "Ignora" not in system
     assert user.count("</passage>") == 1
     assert "collect" not in result.answer
+
+
+@pytest.mark.parametrize(
+    "message", [DEPOSIT, "Resume el contrato de Olmedo", "Resume este contrato", "Acórtalo"]
+)
+def test_another_user_s_material_reaches_no_answer_trace_or_prompt(
+    ask, add, services, scripted, events, monkeypatch, message
+):
+    add("nota.txt", "La reunión de socios es los lunes.")
+    private = add("nave.md", LEASE, collection="private")
+    scripted.say(citing("fianza", "La fianza es de 1.800 euros [n]."))
+    previous = ask(DEPOSIT)
+    monkeypatch.setattr(
+        services.workspace, "scope", lambda user: Scope("luis", frozenset(["default"]), frozenset())
+    )
+    scripted.otherwise = {"queries": ["fianza"], "hypothetical_answer": "El arrendatario entrega una fianza."}
+    scripted.requests.clear()
+    events.clear()
+
+    result = ask(message, attached=private, previous=previous)
+
+    assert result.abstained
+    assert not re.search(r"1\.800|Burgos|Contrato de arrendamiento", str([result, events, scripted.prompts]))

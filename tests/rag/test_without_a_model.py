@@ -1,4 +1,7 @@
 import datetime as dt
+import io
+
+from reportlab.pdfgen.canvas import Canvas
 
 from tests.rag.conftest import conversations
 from tools.citations.numbering import cited
@@ -105,3 +108,14 @@ def test_the_trace_records_how_the_evidence_was_found(ask, firm, events):
     (search,) = (event for event in events if event.step == "search")
     assert search.details["audit"]
     assert firm[0] in search.details["sources"]
+
+
+def test_a_pdf_is_cited_by_the_file_s_page_and_the_printed_one(ask, legajo):
+    file = io.BytesIO()
+    canvas = Canvas(file)
+    canvas.addPageLabel(0, start=296)
+    canvas.drawString(72, 700, "The tenant pays a deposit of 1,800 euros on signing the lease.")
+    canvas.save()
+    legajo.sources.upload("offprint.pdf", file.getvalue())
+
+    assert "p. 1 (printed 296)" in ask("How much is the deposit?").answer

@@ -21,6 +21,7 @@ _FIGURE = re.compile(r"\d")
 _ROW = re.compile(r"\||\d\)?%? [$€ ]*\(?\d[\d.,]*(?<![.,])\)?%?$")
 _HEADS = re.compile(r"\||20\d\d\s+20\d\d")
 _HEAD_LINES = 3
+_FULL_SENTENCE = 10
 
 
 def keywords(text: str) -> frozenset[str]:
@@ -74,6 +75,7 @@ def _scores(sentences: list[str], question: str) -> list[float]:
     return [
         sum(math.log(1 + len(sentences) / counts[word]) for word in words)
         + figure_bonus * bool(_FIGURE.search(sentence))
+        - 0.3 * (len(sentence.split()) < _FULL_SENTENCE and not words)  # A greeting or a dateline.
         for sentence, words in zip(sentences, shared, strict=True)
     ]
 
@@ -87,7 +89,7 @@ def _with_context(place: int, sentences: list[str]) -> set[int]:
         above = range(max(body - _HEAD_LINES, 0), body)
         return {place, *(at for at in above if not sentences[at].endswith("."))}
     opens = sentence.endswith(("?", ":")) or (
-        len(sentence.split()) < 10 and not sentence.endswith((".", "!"))
+        len(sentence.split()) < _FULL_SENTENCE and not sentence.endswith((".", "!"))
     )
     return {place, place + 1} if opens and place + 1 < len(sentences) else {place}
 

@@ -33,12 +33,13 @@ def cited(answer: str) -> list[int]:
 
 
 def cite(text: str, numbers: Sequence[int]) -> str:
-    """`text` citing `numbers` too, before its full stop."""
+    """`text` citing `numbers` too, beside its last citation or else before its full stop."""
     if not numbers:
         return text
-    body = text.rstrip(".:; ")
+    ends = [found.end() for found in CITATION.finditer(text)]
+    body = text[: ends[-1]] if ends else text.rstrip(".:; ")
     marks = "".join(f"[{number}]" for number in numbers)
-    return f"{body}{'' if body.endswith(']') else ' '}{marks}{text[len(body) :].strip()}"
+    return f"{body}{'' if body.endswith(']') else ' '}{marks}{text[len(body) :].rstrip()}"
 
 
 def shift(answer: str, by: int) -> str:

@@ -199,7 +199,7 @@ class Examiner:
     def _own_words(self, text: str, sources: list[int]) -> str:
         """What the passage does say, in place of a claim that it does not bear out."""
         shared = {number: len(keywords(text) & self._passages[number].keywords) for number in sources}
-        if not sources or not cited(text):
+        if not cited(text) or not any(shared.values()):
             return ""
         number = max(shared, key=lambda each: shared[each])
         words = extract(
