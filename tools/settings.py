@@ -19,6 +19,9 @@ class Settings(BaseSettings):
     cache: Path = user_cache_path("legajo", appauthor=False)
     database_url: SecretStr | None = None
     chroma_url: str | None = None
+    redis_url: SecretStr | None = None
+    token: SecretStr | None = None
+    """Makes the commands act as this API token's user."""
     embedder: str = DEFAULT_EMBEDDER
 
     model: str | None = None
