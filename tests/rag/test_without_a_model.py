@@ -113,7 +113,7 @@ def test_the_trace_records_how_the_evidence_was_found(ask, firm, events):
 def test_a_pdf_is_cited_by_the_file_s_page_and_the_printed_one(ask, legajo):
     file = io.BytesIO()
     canvas = Canvas(file)
-    canvas.addPageLabel(0, start=296)
+    canvas.addPageLabel(0, style="ARABIC", start=296)
     canvas.drawString(72, 700, "The tenant pays a deposit of 1,800 euros on signing the lease.")
     canvas.save()
     legajo.sources.upload("offprint.pdf", file.getvalue())

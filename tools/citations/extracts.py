@@ -34,7 +34,8 @@ def extract(text: str, question: str, size: int = 50, closeness: Closeness | Non
     """About `size` words of `text`, in its own order and wording, with a mark at each gap."""
     spans = [(sentence.start, sentence.end) for sentence in split_sentences(text)]
     sentences = [text[start:end] for start, end in spans]
-    if len(text.split()) <= size // 2 or len(spans) < 2:
+    # Weighing meaning takes longer than reading a few more words.
+    if len(text.split()) <= (size * 3 // 2 if closeness else size // 2) or len(spans) < 2:
         return clip(text.strip(), 2 * size)
     scores = _scores(sentences, question)
     if closeness:
