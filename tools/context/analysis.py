@@ -12,6 +12,7 @@ from tools.context.cutting import Cut, cut
 from tools.dates.windows import mentioned_windows
 from tools.readers.material import Material
 from tools.result import Language
+from tools.storage.preferences import Region
 from tools.text.identifiers import find_identifiers
 from tools.text.language import detect_language
 from tools.text.words import stems, words
@@ -49,16 +50,13 @@ def embedded_text(text: str, is_table: bool) -> str:
     return " ".join(_FIGURES.sub("", text).split()) if is_table else text
 
 
-def mentions(text: str, said_on: dt.date | None, day_first: bool) -> list[tuple[int, int]] | None:
-    """The periods that a text names, as ordinals. One with an open end counts as the day at its other end."""
-    spans = set()
-    for window in mentioned_windows(text, said_on, day_first):
-        start, end = (day.toordinal() if day else 0 for day in (window.start, window.end))
-        spans.add((start or end - 1, end or start + 1))
-    return sorted(spans) or None
+def mentions(text: str, said_on: dt.date | None, region: Region) -> list[tuple[int, int]] | None:
+    """The periods that a text names, as ordinals."""
+    windows = mentioned_windows(text, said_on, region.day_first, region.time_zone)
+    return [(one.start.toordinal(), one.end.toordinal()) for one in windows if one.start and one.end] or None
 
 
-def analyse(material: Material, day_first: bool, first_number: int = 1) -> Analysis:
+def analyse(material: Material, region: Region, first_number: int = 1) -> Analysis:
     cuts = cut(material, first_number)
     usual = detect_language(" ".join(piece.text for piece in cuts[:8]))
     dated = material.date.day if material.date and material.date.precision == "day" else None
@@ -81,7 +79,7 @@ def analyse(material: Material, day_first: bool, first_number: int = 1) -> Analy
                     "words": len(text.split()),
                     "terms": " ".join(own),
                     "label_terms": " ".join(stems(label, language)),
-                    "mentions": mentions(body, place["day"] or dated, day_first),
+                    "mentions": mentions(body, place["day"] or dated, region),
                     "digest": digest(embedded_text(text, piece.is_table)),
                 }
             )

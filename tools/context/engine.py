@@ -23,6 +23,7 @@ from tools.context.wording import Wording, read_wording
 from tools.errors import LegajoError
 from tools.models.embedder import Embedder
 from tools.scope import Scope
+from tools.storage.preferences import Region
 
 MOST_CHARACTERS = 20_000
 MOST_UNREAD = 10
@@ -37,7 +38,7 @@ class Engine:
     framing: Framing
     settings: GraphSettings
     glossary: Glossary
-    day_first: bool
+    region: Region
 
     def search(self, query: Query, scope: Scope, words: int) -> Findings:
         """A ranking that fills `words`, with nothing cut for low relevance."""
@@ -65,7 +66,7 @@ class Engine:
             raise LegajoError(
                 f"The question is over {MOST_CHARACTERS:,} characters. Add long texts as files."
             )
-        return read_wording(query, self.day_first, self.framing, self.settings)
+        return read_wording(query, self.region, self.framing, self.settings)
 
     def signals(self, query: Query, wording: Wording, scope: Scope) -> Signals | None:
         if not len(self.corpus):

@@ -67,13 +67,15 @@ class Question:
 
     @property
     def proper_names(self) -> list[Name]:
-        """Initials such as USD or EBITDA are vocabulary, which a text may well spell out."""
-        return [
-            name
-            for name in self.names
-            if any(term.word.text.istitle() for term in name.terms)
-            or (_taken_out(name) and self.wording.shape == "fact")
-        ]
+        """Initials such as EBITDA are vocabulary that a text may spell out, and so is "la Constitución"."""
+
+        def is_proper(name: Name) -> bool:
+            worded = any(term.word.text.istitle() for term in name.terms)
+            if _taken_out(name):
+                return worded or self.wording.shape == "fact"
+            return worded and not _ARTICLE_BEFORE.search(self.wording.text, 0, name.terms[0].word.start)
+
+        return list(filter(is_proper, self.names))
 
     @property
     def meaning(self) -> str:

@@ -36,7 +36,7 @@ def engine_over(corpus: Corpus, services: "Services") -> Engine:
     chosen = services.workspace.preferences.get
     framing = services.shared(_framing)
     return Engine(
-        corpus, services.embedder, framing, chosen(GraphSettings), chosen(Glossary), services.region.day_first
+        corpus, services.embedder, framing, chosen(GraphSettings), chosen(Glossary), services.region
     )
 
 

@@ -27,12 +27,12 @@ def rank_materials(
     materials: Sequence[Material], query: Query, services: "Services", words: int
 ) -> list[Evidence]:
     """Each piece's `source` is its material's URL, or else its key."""
-    day_first = services.region.day_first
+    region = services.region
     texts: dict[str, Fragment] = {}
     corpus = Corpus(lambda ids: {key: texts[key] for key in ids}, lambda _: [])
     embeddable: list[str] = []
     for number, material in enumerate(materials):
-        analysis = analyse(material, day_first)
+        analysis = analyse(material, region)
         if not analysis.passages:
             continue
         for row in analysis.fragments:

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from tools.context.framing import INTRODUCES_TOPIC, Framing
 from tools.context.query import Query, Shape
 from tools.context.tuning import GraphSettings
 from tools.dates.windows import find_windows, hull
 from tools.result import Intent, Language, Window
+from tools.storage.preferences import Region
 from tools.text.identifiers import Identifier, find_identifiers
 from tools.text.language import detect_language
 from tools.text.words import FUNCTION_WORDS, WORD, fold
@@ -74,9 +76,10 @@ class Wording:
         return " ".join(self.text[self.topic[0].start : self.topic[-1].end].split()) if self.topic else ""
 
 
-def read_wording(query: Query, day_first: bool, framing: Framing, settings: GraphSettings) -> Wording:
+def read_wording(query: Query, region: Region, framing: Framing, settings: GraphSettings) -> Wording:
     language = detect_language(query.text)
-    found = find_windows(query.text, query.now, day_first) if settings.uses("window") else []
+    now = query.now.replace(tzinfo=ZoneInfo(region.time_zone))
+    found = find_windows(query.text, now, region.day_first) if settings.uses("window") else []
     text = blanked(query.text, [(one.start, one.end) for one in found])
     identifiers = find_identifiers(text) if settings.uses("identifiers") else []
     said = fold(text)
@@ -148,7 +151,9 @@ def _shape_and_topic(
     of_records = any(word.folded in framing.records and word.folded.endswith("s") for word in opening)
     # "Which cases are about..." leaves no doubt, whatever follows.
     introduced = has_identifier or (marker is not None and marker < unknown[0].start)
-    if not (of_records and introduced) and wishes["fact"] > wishes["topic"] + 0.3 * of_records:
+    if not (of_records and introduced) and wishes["fact"] > wishes["topic"] + 0.3 * (
+        of_records or introduced
+    ):
         return "fact", words[words.index(unknown[0]) :], doubt
     before_marker = [word for word in unknown if word.start < (marker or 0)]
     if len(before_marker) <= 3 and not any(word.capitalised for word in before_marker):

@@ -17,6 +17,7 @@ from tools.result import Window
 from tools.scope import Scope
 from tools.storage import audit
 from tools.storage.access import open_collection
+from tools.storage.preferences import Region
 from tools.storage.tables.sources import fragments, neighbours, passages, sources, versions
 
 
@@ -30,7 +31,7 @@ class Correction(BaseModel):
     collection: str | None = None
 
 
-def correct(db: Connection, scope: Scope, source_id: str, correction: Correction, day_first: bool) -> Source:
+def correct(db: Connection, scope: Scope, source_id: str, correction: Correction, region: Region) -> Source:
     revision = next_revision(db, rewriting=True)
     source = catalogue.one(db, scope, source_id)
     scope.require_editor(source.collection)
@@ -45,7 +46,7 @@ def correct(db: Connection, scope: Scope, source_id: str, correction: Correction
     if changes.keys() & {"day", "attached_to"}:
         family = (sources.c.id == source.id) | (sources.c.attached_to == source.id)
         for member in catalogue.described(db, family):
-            _resolve_mentions_again(db, member, day_first)
+            _resolve_mentions_again(db, member, region)
     if correction.collection not in (None, source.collection):
         _move(db, scope, source, correction.collection or "")
     audit.record(db, scope.user, "correct", source.id)
@@ -80,7 +81,7 @@ def _columns(db: Connection, scope: Scope, source: Source, correction: Correctio
     return changes
 
 
-def _resolve_mentions_again(db: Connection, source: Source, day_first: bool) -> None:
+def _resolve_mentions_again(db: Connection, source: Source, region: Region) -> None:
     """ "Yesterday" is another day now."""
     inside = (fragments.c.version == passages.c.version) & (fragments.c.position == passages.c.fragment)
     own = select(versions.c.id).where(versions.c.source == source.id, versions.c.superseded_at.is_(None))
@@ -90,7 +91,7 @@ def _resolve_mentions_again(db: Connection, source: Source, day_first: bool) -> 
         {
             "v": row.version,
             "p": row.position,
-            "mentions": mentions(row.text[row.start : row.end], said_on, day_first),
+            "mentions": mentions(row.text[row.start : row.end], said_on, region),
         }
         for row in db.execute(query.where(passages.c.version.in_(own), passages.c.day.is_(None)))
     ]

@@ -40,7 +40,7 @@ class Import:
         self, services: "Services", scope: Scope, reader: ReaderProcess, options: ReadOptions
     ) -> None:
         self._workspace, self._scope = services.workspace, scope
-        self._reader, self._options = reader, options
+        self._reader, self._options, self._region = reader, options, services.region
         self._waiting: list[Arrival] = []
         self._waiting_bytes = 0
         self._committed = time.monotonic()
@@ -75,16 +75,14 @@ class Import:
             )
 
     def materials(self, collection: str, origin: str, data: bytes, materials: list[Material]) -> None:
-        analyses = {material.key: analyse(material, self._options.day_first) for material in materials}
+        analyses = {material.key: analyse(material, self._region) for material in materials}
         self._waiting.append(Arrival(collection, origin, data, materials, analyses))
         self._waiting_bytes += len(data)
 
     def commit(self) -> None:
         if self._waiting:
             with self._workspace.write() as db:
-                storing = Storing(
-                    db, self._scope.user, next_revision(db), self._options.day_first, self.report
-                )
+                storing = Storing(db, self._scope.user, next_revision(db), self._region, self.report)
                 for collection in {arrival.collection for arrival in self._waiting}:
                     open_collection(db, self._scope, collection)
                 for arrival in self._waiting:

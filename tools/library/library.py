@@ -111,9 +111,9 @@ class Library:
             ]
 
     def correct(self, source_id: str, correction: Correction, scope: Scope) -> Source:
-        day_first = self._services.region.day_first
+        region = self._services.region
         with self._workspace.write() as db:
-            return correct(db, scope, source_id, correction, day_first)
+            return correct(db, scope, source_id, correction, region)
 
     def remove(self, doomed: Sequence[Source], scope: Scope) -> set[str]:
         """Returns the threads whose turns were redacted."""

@@ -14,6 +14,7 @@ from tools.library.report import ImportReport
 from tools.readers.material import Material
 from tools.storage import audit
 from tools.storage.database import upsert
+from tools.storage.preferences import Region
 from tools.storage.tables.sources import fragments, messages, originals, passages, sources, versions
 
 CURRENT = versions.c.superseded_at.is_(None)
@@ -49,10 +50,10 @@ def content_digest(material: Material) -> str:
 
 class Storing:
     def __init__(
-        self, db: Connection, user: str, revision: int, day_first: bool, report: ImportReport
+        self, db: Connection, user: str, revision: int, region: Region, report: ImportReport
     ) -> None:
         self._db, self._user, self._revision = db, user, revision
-        self._day_first, self._report = day_first, report
+        self._region, self._report = region, report
 
     def file(self, arrival: Arrival) -> None:
         ids: dict[str, str] = {}
@@ -127,7 +128,7 @@ class Storing:
             if not new:
                 return False
             material = replace(material, messages=new)
-            analysis = analyse(material, self._day_first, 1 if supersedes else len(stored) + 1)
+            analysis = analyse(material, self._region, 1 if supersedes else len(stored) + 1)
         if supersedes:
             earlier = update(versions).where(versions.c.source == source, CURRENT)
             self._db.execute(earlier, {"superseded_at": time.time()})
@@ -138,7 +139,7 @@ class Storing:
         self, source: str, arrival: Arrival, material: Material, content: str, analysis: Analysis | None
     ) -> None:
         db = self._db
-        analysis = analysis or analyse(material, self._day_first)
+        analysis = analysis or analyse(material, self._region)
         times = sorted(message.moment for message in material.messages if message.moment)
         summary = {
             "source": source,

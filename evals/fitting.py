@@ -1,0 +1,171 @@
+"""Fits the weights that ranking gives its signals, and checks them by cross-validation.
+
+python -m evals.fitting --chats LOCOMO --reports FILINGS --passages MULTIHOP [--write]
+"""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+
+import click
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+
+from evals.lab import Lab
+from evals.retrieval.corpus import add_corpus, moment
+from evals.suite import Case
+from evals.suites import filings, locomo, multihop
+from graph.facade import Legajo
+from tools.context.corpus import Corpus
+from tools.context.query import Query
+from tools.context.retriever import engine_over
+from tools.context.terms import Rows
+from tools.settings import Settings
+
+# Where the data says nothing of a signal (chats have no identifiers), its weight stays at this judgement.
+PRIORS = {
+    "dense": 0.5, "words": 1.5, "near_words": 1.5, "pairs": 0.5, "section_words": 0.5, "glossary": 1.0,
+    "title": 1.0, "named": 3.0, "spelt_title": 2.0, "identifier": 4.0, "in_time": 1.0, "heading": 1.0,
+    "period": 2.0,
+}  # fmt: skip
+PULL_TO_PRIORS = 1.5
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Example:
+    group: str
+    """Examples of one chat, company or question are never split between fitting and checking."""
+    names: list[str]
+    signals: NDArray[np.float32]
+    answers: list[Rows]
+    """For each piece of evidence, the candidates that would count as finding it."""
+    units: Rows
+    """What is counted in a ranking: the message, or the page."""
+    words: NDArray[np.float32]
+
+
+Answers = Callable[[Corpus, Rows, Case], list[NDArray[np.bool_]]]
+
+
+def examples(legajo: Legajo, cases: Sequence[Case], answers: Answers, group: str | None) -> Iterator[Example]:
+    with legajo.services.retriever.corpus() as corpus:
+        engine = engine_over(corpus, legajo.services)
+        for case in cases:
+            query = Query(case.inputs["question"], legajo.services.local_time(moment(case.inputs)))
+            signals = engine.signals(query, engine.wording(query), legajo.scope)
+            assert signals is not None
+            rows = signals.pool
+            of_messages = corpus.is_message[rows].all()
+            measured = signals.of_messages(rows) if of_messages else signals.of_documents(rows)
+            yield Example(
+                group or str(case.expected.get("document", case.id)).split("_")[0].lower(),
+                list(measured),
+                np.array(list(measured.values()), np.float32).T,
+                [np.flatnonzero(found) for found in answers(corpus, rows, case)],
+                rows if of_messages else corpus.sections.of[rows],
+                corpus.passages.words[rows],
+            )
+
+
+def gold_messages(corpus: Corpus, rows: Rows, case: Case) -> list[NDArray[np.bool_]]:
+    ids = np.array([corpus.message_ids[row] for row in rows])
+    return [ids == message for message in case.expected["gold"]]
+
+
+def gold_pages(corpus: Corpus, rows: Rows, case: Case) -> list[NDArray[np.bool_]]:
+    in_file = np.array([corpus.version_of(row).source.file for row in rows]) == case.expected["document"]
+    return [in_file & np.isin(corpus.column["page"][rows], case.expected["pages"])]
+
+
+def gold_sources(corpus: Corpus, rows: Rows, case: Case) -> list[NDArray[np.bool_]]:
+    """Any of them: the rest are for propagation to reach."""
+    return [np.isin([corpus.version_of(row).source.title for row in rows], case.expected["gold"])]
+
+
+def fit(found: Sequence[Example]) -> NDArray[np.float64]:
+    """The weights under which the answers are most likely among their candidates."""
+    prior = np.array([PRIORS.get(name, 0.0) for name in found[0].names])
+
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        total, gradient = (
+            PULL_TO_PRIORS * ((weights - prior) ** 2).sum() / 2,
+            PULL_TO_PRIORS * (weights - prior),
+        )
+        for example in found:
+            scores = example.signals @ weights
+            odds = np.exp(scores - scores.max())
+            expected = odds @ example.signals / odds.sum()
+            for rows in filter(len, example.answers):
+                share = np.exp(scores[rows] - (own := logsumexp(scores[rows])))
+                total += (scores.max() + np.log(odds.sum()) - own) / len(example.answers)
+                gradient += (expected - share @ example.signals[rows]) / len(example.answers)
+        return total, gradient
+
+    return np.asarray(minimize(loss, prior, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x)
+
+
+def recall_within(example: Example, weights: NDArray[np.float64], words: int) -> float:
+    order = np.argsort(np.log1p(example.words) - example.signals @ weights)
+    kept = order[np.cumsum(example.words[order]) <= words]
+    return float(np.mean([np.isin(rows, kept).any() for rows in example.answers]))
+
+
+def hit_within(example: Example, weights: NDArray[np.float64], pages: int) -> float:
+    first = list(dict.fromkeys(example.units[np.argsort(-example.signals @ weights)].tolist()))[:pages]
+    return float(np.isin(example.units[example.answers[0]], first).any())
+
+
+def cross_validate(
+    found: Sequence[Example], measures: dict[str, Callable[[Example, NDArray[np.float64]], float]]
+) -> dict[str, list[float]]:
+    """Each example's scores under weights that were fitted without its group."""
+    fold = {group: at % FOLDS for at, group in enumerate(sorted({example.group for example in found}))}
+    weights = {at: fit([one for one in found if fold[one.group] != at]) for at in set(fold.values())}
+    return {
+        name: [measure(one, weights[fold[one.group]]) for one in found] for name, measure in measures.items()
+    }
+
+
+@click.command(help=__doc__)
+@click.option("--chats", type=Path, required=True, help="A folder laid out for the locomo suite.")
+@click.option("--reports", type=Path, required=True, help="One laid out for the filings suite.")
+@click.option("--passages", type=Path, required=True, help="One laid out for the multihop suite.")
+@click.option("--write", is_flag=True, help="Replace the weights that Legajo ships with.")
+def main(chats: Path, reports: Path, passages: Path, write: bool) -> None:
+    with Lab(Settings(), passages) as lab:
+        asked = [case for case in locomo.read_cases(chats) if case.expected["gold"]]
+        messages = [
+            example
+            for name, corpus in locomo.corpora(chats).items()
+            for own in [[case for case in asked if case.inputs["chat"] == name]]
+            for example in examples(add_corpus(lab, corpus), own, gold_messages, name)
+        ]
+        pages = [
+            *examples(add_corpus(lab, filings.corpus(reports)), filings.read_cases(reports), gold_pages, None)
+        ]
+        short = add_corpus(lab, multihop.corpora(lab)["complete_780"])
+        report(messages, pages, [*examples(short, multihop.read_cases(passages), gold_sources, None)], write)
+
+
+def report(messages: list[Example], pages: list[Example], sources: list[Example], write: bool) -> None:
+    held_out = cross_validate(messages, {f"recall_{n}": partial(recall_within, words=n) for n in (500, 1500)})
+    hits = cross_validate(pages + sources, {f"hit_{n}": partial(hit_within, pages=n) for n in (5, 10)})
+    for name, scores in (held_out | {name: scores[: len(pages)] for name, scores in hits.items()}).items():
+        click.echo(f"{name}, cross-validated: {np.mean(scores):.3f}")
+    weights = {
+        kind: dict(zip(found[0].names, fit(found).round(2).tolist(), strict=True))
+        for kind, found in (("messages", messages), ("documents", pages + sources))
+    }
+    click.echo(text := json.dumps(weights, indent=2))
+    if write:
+        Path(str(files("tools.context"))).joinpath("ranking.json").write_text(text + "\n")
+
+
+if __name__ == "__main__":
+    main()
