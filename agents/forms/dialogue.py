@@ -51,6 +51,14 @@ class Dialogue:
         return seen and stored.status == "confirming"
 
     @property
+    def digressed(self) -> bool:
+        previous = self.task.previous
+        summary = (
+            previous and AGENT in previous.route and previous.form and previous.form.status == "confirming"
+        )
+        return previous is not None and not summary
+
+    @property
     def unchanged(self) -> bool:
         return self.draft.values == self.stored.values
 

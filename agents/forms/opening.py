@@ -56,9 +56,9 @@ def open_dialogue(services: Services, task: Task, turn: Turn) -> Dialogue | Resu
     another = len(named) == 1 and not (
         filling and (describing or intent.named_forms([forms[filling.form]], message))
     )
-    if intent.asks_to_resume(message, forms.values()):
-        if earlier := (filling if filling and not another else _earlier(services, turn, named)):
-            return dialogue(earlier, resumed=True)
+    resuming = intent.asks_to_resume(message, forms.values())
+    if resuming and (earlier := filling if filling and not another else _earlier(services, turn, named)):
+        return dialogue(earlier, resumed=True)
     if filling and not (another and intent.asks_to_fill(message)):
         return dialogue(filling)
     candidates = named or intent.named_forms(forms.values(), task.question) or list(forms.values())

@@ -1,4 +1,4 @@
-"""Starting a draft from cited evidence, the conversation and the user's memory. The user's words come first."""
+"""Filling what the user's message left empty from cited evidence, the conversation and their memory."""
 
 import dataclasses
 import re

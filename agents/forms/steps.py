@@ -61,7 +61,7 @@ class FormSteps:
             read_consent(message) == "no" and refusing and draft.status == "collecting"
         ):
             return {"part": self._cancel(dialogue)}
-        elif dialogue.was_shown and intent.approves(message, form):
+        elif dialogue.was_shown and intent.approves(message, form, dialogue.digressed):
             dialogue.approved = True
             if "?" in message:
                 again = dialogue.say(

@@ -11,4 +11,4 @@ def install(legajo: Legajo) -> None:
     present = {form.name for form in legajo.forms.list()}
     for file in sorted(FILES.glob("*.yaml")):
         if file.stem not in present:
-            legajo.forms.add(file)
+            legajo.forms.add(file, collection="firm")

@@ -16,6 +16,7 @@ NEITHER = [
     "", "thanks", "sí, pero el martes", "Yes, but for two", "ok?", "is that correct", "Yes if Ana agrees",
     "I need to confirm", "Send it to me", "No, that's fine", "Good morning", "almost right", "I'm good",
     "si es correcto, envíalo", "Sí, 3", '"yes"', "The contract says yes", "ya te confirmo", "ok...",
+    "Please correct that", "I want the right one", "Ok let me check",
 ]  # fmt: skip
 
 

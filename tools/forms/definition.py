@@ -29,9 +29,10 @@ _KINDS_BY_NAME: dict[Kind, frozenset[str]] = {
         words("""description details summary comment comments note notes reason justification purpose message
         explanation remarks observations cause problem issue feedback descripción detalle detalles resumen
         comentario comentarios nota notas motivo razón justificación mensaje explicación observaciones causa
-        problema concepto""")
+        problema concepto subject asunto""")
     ),
 }
+_AFTER_THE_NOUN = frozenset(words("de del of for number address electrónico contacto"))
 
 
 class BadDefinition(LegajoError):
@@ -206,11 +207,10 @@ def _kind(name: str, schema: Schema, choices: tuple[Choice, ...], own: _FieldKey
         return "choice"
     if schema.get("format") in _FORMATS:
         return _FORMATS[schema["format"]]
-    if "pattern" not in schema:
-        named = words(spaced(name))
+    if "pattern" not in schema and (named := words(spaced(name))):
+        # The noun comes last in "contact email", and first in "correo de contacto" and "phone number".
+        noun = named[0] if {*named[1:2]} & _AFTER_THE_NOUN else named[-1]
         for kind, names in _KINDS_BY_NAME.items():
-            if names.intersection(named[:1] + named[-1:]) and not {"name", "id", "code", "subject"} & {
-                *named
-            }:
+            if noun in names and (kind != "prose" or "number" not in named):
                 return kind
     return "prose" if schema.get("maxLength", 0) > 255 else "text"

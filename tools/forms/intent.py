@@ -7,8 +7,9 @@ from functools import lru_cache
 from tools.forms.definition import spaced
 from tools.forms.form import Form
 from tools.text.consent import read_consent
-from tools.text.words import WORD, content_words, fold, stem, words
+from tools.text.words import content_words, fold, stem, words
 
+LONGEST_YES = 400
 _DOING = re.compile(
     r"\b(want|need|like|wish|request|report|create|open|raise|file|log|register|record|submit|add|new|book"
     r"|fill|apply|ask for|take|taking|start|enter|put in|order|reserve|set up|make|quiero|quisiera|querria"
@@ -23,18 +24,32 @@ _ENQUIRY = (
     r"|(show|list|tell|search|summari[sz]e|explain|look up) (me|us|the|all|my|our|what|how)\b"
     r"|(dime|muestra(me)?|ensename|busca(me)?|resume(me)? (el|la|los|las)|explica(me)?)\b"
     r"|(remember|recuerda) (that|que)\b"
-    r"|(\w+ ){0,3}(tell me|let me know|(want|like|need) to know|i know|decirme|me (dices|digas)|saber)\b"
+    r"|(\w+ ){0,3}(tell me|let me know|(want|like|need) to know|i know|do you know"
+    r"|wondering|decirme|me (dices|digas)|saber)\b"
     r"|(?<=¿)((a|de|en|con|para|hasta|desde|y) )?(que|cuando|donde|como|cuant[oa]s?)\b(?! tal\b| te parece\b)"
 )
 _LEAD_IN = r"((and|so|also|hey|y|oye|please|por favor|ok|vale|by the way|por cierto)\W+)*"
 _ENQUIRING = re.compile(rf"^\W*?{_LEAD_IN}({_ENQUIRY})")
-_YES_OR_NO_QUESTION = r"(is|are|does|do|did|has|have|was|will) (it|they|there|the|this|that|i|we|my|you)\b"
+_YES_OR_NO_QUESTION = r"(is|are|does|do|did|has|have|was|will) (it|they|there|the|their|this|that|i|we|my)\b"
+_FINDING_OUT = (
+    r"(\w+[ ']){0,4}((check|find out|see|ask|confirm) (if|whether|what|how)|inform me"
+    r"|(give|get|have|provide|share|send|show|find|need|want|like) (\w+[ ']){0,4}"
+    r"(address|phone|contact|price|cost|details|info|information|estimate|receipt|copy|link)\b)"
+)
 _AFTERTHOUGHT = re.compile(
-    rf"(?:[.,;!] *¿?| and | y ){_LEAD_IN}({_ENQUIRY}|{_YES_OR_NO_QUESTION}.*\?"
-    r"|(\w+ ){0,3}((give|get) me the|(check|find out) (if|whether|what|how)|(have|get|provide) (the|their)))"
+    rf"(?:[.,;!] *¿?| and | y ){_LEAD_IN}({_ENQUIRY}|{_YES_OR_NO_QUESTION}.*\?|{_FINDING_OUT})"
+)
+_THROAT_CLEARING = re.compile(r"^\W*(ok|okay|alright|right|good|vale|bueno|bien|ya|venga)\b")
+_OUTRIGHT = re.compile(
+    r"\b(yes|yeah|yep|si|go ahead|adelante|(confirm|submit|send|appro|aprueb|envi|mand)\w*)\b"
+)
+_ORDER = re.compile(
+    r"(?<!will )(?<!ll )\b(?P<verb>\w+?)(?:l[oa]\b| (?:it|them)\b"
+    r"| (?:with )?(?:the|my|this|el|la|las|mi) (?P<thing>\w+(?: (?!please|now|for|por|ya)\w+)?))"
 )
 _RESERVATION = re.compile(
-    r"\d|\b(but|first|before|unless|(?<!me )(?<!know )(?<!out )if|change\w*|instead|rather|cancel\w*|wait|hold|later"
+    r"\d|\b(but|first|before|unless|(?<!me )(?<!know )(?<!out )(?<!check )(?<!see )if|change\w*"
+    r"|instead|rather|cancel\w*|wait|hold|later"
     r"|earlier|other|another|different|possible|wrong|right|correct|sure|why|not|no|t|undo|add|make|move"
     r"|pero|primero|antes|salvo|si|cambi\w*|otr[oa]s?|mejor|espera|segur[oa]|correct[oa]|por que)\b"
 )
@@ -92,29 +107,29 @@ def without_questions(message: str) -> tuple[str, str]:
     return stated.strip(), doubtful.strip()
 
 
-def approves(message: str, form: Form) -> bool:
+def approves(message: str, form: Form, after_digression: bool = False) -> bool:
     """A plain yes, which may name the form ("yes, report the finding") or go on to a harmless question."""
     text = fold(message)
-    if len(text) > 400:
+    # After another answer, "perfect, thanks" may be about that answer.
+    if len(text) > LONGEST_YES or (after_digression and not _OUTRIGHT.search(text)):
         return False
     if afterthought := _AFTERTHOUGHT.search(text):
         if _RESERVATION.search(text, afterthought.start()):
             return False
-        text = text[: afterthought.start()]
-    subject = _subject(form)
+        # In "OK, how many days do I have?", the first word only clears the throat.
+        text = _THROAT_CLEARING.sub("", text[: afterthought.start()])
+    own = _subject(form)
 
-    def kept(word: re.Match[str]) -> str:
-        acting = _DOING.fullmatch(re.sub("l[oa]$", "", word[0])) and word[0] not in (
-            "want",
-            "need",
-            "like",
-            "new",
-            "add",
-            "quiero",
-        )
-        return "" if acting or _ABOUT_FORMS.fullmatch(word[0]) or roots(word[0]) & subject else word[0]
+    def without_form(order: re.Match[str]) -> str:
+        verb = order["verb"]
+        things = [word for word in words(order["thing"] or "") if not _ABOUT_FORMS.fullmatch(word)]
+        if not all(roots(word) & own or _DOING.fullmatch(word.removesuffix("ing")) for word in things):
+            return order[0]
+        if _OUTRIGHT.fullmatch(verb) or verb in ("proceed", "ahead", "adelante"):
+            return verb
+        return "" if _DOING.fullmatch(verb) or verb in words(form.title.en)[:1] else order[0]
 
-    return "yes" in (read_consent(text), read_consent(WORD.sub(kept, text)))
+    return "yes" in (read_consent(text), read_consent(_ORDER.sub(without_form, text)))
 
 
 def _subject(form: Form) -> frozenset[str]:

@@ -41,7 +41,7 @@ _SCALARS = {
     "merge": "<<",
 }
 for _tag, _pattern in _SCALARS.items():
-    _JsonLikeYaml.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"^({_pattern})$"), None)  # type: ignore[no-untyped-call]
+    _JsonLikeYaml.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"^({_pattern})$"), None)
 
 
 def load_form(file_name: str, data: bytes, name: str | None = None) -> tuple[Form, str]:

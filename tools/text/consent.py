@@ -17,36 +17,41 @@ _AGREEING = frozenset(
     exactly exact precisely absolutely definitely certainly indeed affirmative agree agreed accept accepted
     acceptable approve approved confirm confirmed proceed submit send good great fine perfect perfectly
     excellent wonderful fantastic awesome terrific brilliant superb splendid lovely nice cool super ideal
-    amazing beautiful valid works work suits suit suitable true bingo lgtm happy satisfied
-    sí sip vale dale claro correcto correcta correctos correctas exacto exactamente perfecto perfectamente
-    perfecta confirmo confirma confirmar confirmado confirmada confírmalo confírmala apruebo aprobado acepto
-    adelante procede proceda envía envíe enviar envíalo envíala envíelo envíela enviarlo enviarla manda
-    mándalo mándala mandarlo hazlo hágalo tramítalo tramítala bien bueno genial estupendo excelente listo
-    conforme efectivamente afirmativo cierto venga órale sirve
+    amazing nicely fits fit matches granted roger finalize finalise continue positive beautiful valid works
+    work suits suit suitable true bingo lgtm happy satisfied sí sip vale dale claro correcto correcta
+    correctos correctas exacto exactamente perfecto perfectamente perfecta confirmo confirma confirmar
+    confirmado confirmada confírmalo confírmala apruebo aprobado acepto adelante procede proceda envía envíe
+    enviar envíalo envíala envíelo envíela enviarlo enviarla manda mándalo mándala mandarlo hazlo hágalo
+    tramítalo tramítala bien bueno genial estupendo excelente listo conforme efectivamente afirmativo cierto
+    venga órale sirve
     """)
 )
 _REFUSING = frozenset(
     words("""
-    no nope nah not dont never negative wrong incorrect cancel reject decline deny stop abort discard
-    nunca jamás negativo mal incorrecto incorrecta cancela cancelar cancélalo cancélala rechazo rechazar
-    anula anular anúlalo descarta descártalo olvídalo déjalo
+    no nope nah not dont never negative wrong incorrect cancel reject decline deny stop abort discard nunca
+    jamás negativo mal incorrecto incorrecta cancela cancelar cancélalo cancélala rechazo rechazar anula
+    anular anúlalo descarta descártalo olvídalo déjalo
     """)
 )
 _NEUTRAL = frozenset(
     words("""
-    that thats this it its these those they all everything the a is are s ll d m re am be will would should do
-    does i we me us my you your for to with and so very much really quite just totally completely entirely
-    sounds sound looks look seems seem please pls thanks thank thx lot well oh ah sir now then details
-    information info like want wanted need needed what have ve has got get can out as of course sorry actually
-    one plan idea there go ahead
-    eso esto ese esa este esta es está están son todo todos toda la el lo los las me nos mi te a por favor
-    porfa gracias muchas muy así ya y que parece pues datos puedes puede quiero ahora entonces tal cual
-    totalmente queda va para de mejor todavía aún hagas envíes mandes yet
+    that thats this it its these those they all everything the a is are s ll d m re am be will would should
+    do does i we me us my you your for to with and so very much really quite just totally completely
+    entirely sounds sound looks look seems seem please pls thanks thank thx lot well oh ah sir now then
+    details information info like want wanted need needed what have ve has got get can out as of course
+    sorry actually plan idea there go ahead pretty about by on many cheers appreciate appreciated kindly let
+    lets heard understood both such madam buddy dear here mismo señor señora nomás eso esto ese esa este
+    esta es está están son todo todos toda la el lo los las me nos mi te a por favor porfa gracias muchas
+    muy así ya y que parece pues datos puedes puede quiero ahora entonces tal cual totalmente queda va para
+    de mejor todavía aún hagas envíes mandes yet
     """)
 )
 _IDIOMS: dict[str, re.Pattern[str]] = {
     "yes": re.compile(
-        r"\b(no (problems?|changes?|objections?|worries)|why not|go (ahead|for it|on)|of course|by all means"
+        r"\b(no (problems?|changes?|objections?|worries|mistakes?|errors?|doubt)|why not|sure thing|very well"
+        r"|nothing (else )?to (change|add)|checks out|meets my (needs|requirements)|sin duda|eso mismo"
+        r"|what i (had in mind|(a?m|was) looking for)|i confirm the (details|values)"
+        r"|go (ahead|for it)|of course|by all means"
         r"|(?<!t )(?<!not )do (it|that|so)|please do$|that( ll| will| would|ll) do|(got|have|nailed) it"
         r"|spot on|sounds like a plan|that( i| )?s (it|the one|all)$|what i (want|wanted|need|said|asked for)"
         r"|i( would| d)? (like|love) (that|it)|all set|in order|make it so|carry on"
@@ -62,7 +67,9 @@ _IDIOMS: dict[str, re.Pattern[str]] = {
 _UNDECIDED = re.compile(
     r"^(is|are|does|should|would|will|can|what|do (i|you|we))\b|^i a?m (good|fine|ok|okay)$"
     r"|\b(i|we) (will|ll|should|can|(need|have|got|want) to) (confirm|send|submit|approve|do)\b"
-    r"|\b(send|submit)( it| that| this)? (to )?(me|us)\b|\bconfirm (the|what|that the)\b"
+    r"|\b(send|submit)( it| that| this)? (to )?(me|us)\b|(?<!i )\bconfirm (the|what|that the)\b"
+    r"|^(please |to )?correct (it|that|this|the|my)\b(?! (is|s)\b)|\bsend the (details|info)|\blet me\b"
+    r"|\bbe \w+ to have\b|\b(like|want|need) (a|more)\b"
     r"|^si (es|esta|estan|son|todo|puedes|no)\b.+ (envi|mand|confirm|haz)|\bya (te )?(lo |la )?confirmo\b"
 )
 _CLAUSES = re.compile(r"[.,;:!¡\n]+")

@@ -139,7 +139,7 @@ def find_switches(message: Message, situation: Situation) -> Iterator[Mention]:
             leading = _WILLING.sub("", " ".join(reversed(message.before(word.start, 8))))
             leading = re.split(r"\b(?:but|and|with|pero|y|con)\b", leading)[-1]
             off = NEGATIONS & {*leading.split()} or _REFUSED_AFTER.match(" ".join(message.after(word.end)))
-            if field.kind == "boolean" or off:
+            if "whether" not in leading and (field.kind == "boolean" or off):
                 value = not off if field.kind == "boolean" else nothing[0]
                 yield Mention("boolean", word.start, word.end, {field.name: [value]})
         elif field.kind == "boolean" and field.name in situation.asked and message.words:

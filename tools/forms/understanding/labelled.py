@@ -11,6 +11,7 @@ from tools.forms.understanding.placing import Understood, place, read_as
 from tools.text.flat import flatten
 
 _CLAUSE_START = re.compile(r"(^|[,;.\n] *|\b(but|and|no|pero|y) )$")
+_CODE = re.compile(r"\w[\w/-]{2,}(?![\w/-]| [A-Z\d]| (?!and )[a-z]{3})")
 _VALUE_END = re.compile(r"[;\n]|(?<=\w{3})\. |$")
 _PARAGRAPH_END = re.compile(r"\n\n|$")
 _TRAILING = re.compile(r"( (and|y))?[\s,;}]{0,9}$")
@@ -18,22 +19,27 @@ _TRAILING = re.compile(r"( (and|y))?[\s,;}]{0,9}$")
 
 def read_labelled(message: Message, situation: Situation, found: Understood) -> None:
     pattern, named = _labels(situation.form)
-    matches = [match for match in pattern.finditer(message.flat) if match["verb"] or not match["into"]]
+    matches = [match for match in pattern.finditer(message.flat) if _is_a_label(match, named[match["label"]])]
     limits = [match.start() for match in matches[1:]] + [len(message.text)]
     for match, limit in zip(matches, limits, strict=False):
         field, start = named[match["label"]], match.end()
-        # Without a colon, only a description needs this: other values are found by their shape.
+        # Without a colon, only a description or a code needs this: other values are found by their shape.
         describes = field.kind == "prose" and _CLAUSE_START.search(message.flat, 0, match.start())
-        if field.read_only or not (match["colon"] or describes):
+        code = field.kind == "text" and match["code"] is not None and _CODE.match(message.text, start)
+        if field.read_only or not (match["colon"] or describes or code):
             continue
         so_far = dataclasses.replace(situation, values=situation.values | found.values)
-        if text := _value(message.text[start:limit], field, so_far):
+        if text := code[0] if code else _value(message.text[start:limit], field, so_far):
             readings = read_as(field, text, so_far)
             if len(readings) == 1:
                 found.values[field.name] = readings[0]
             else:
                 found.doubts[field.name] = readings
             message.take(match.start(), start + len(text))
+
+
+def _is_a_label(match: re.Match[str], field: Field) -> bool:
+    return bool(match["verb"]) if match["into"] else match["code"] is None or field.kind in ("text", "prose")
 
 
 def _value(text: str, field: Field, situation: Situation) -> str:
@@ -60,5 +66,6 @@ def _labels(form: Form) -> tuple[re.Pattern[str], dict[str, Field]]:
     }
     labels = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
     lead = r"(?P<verb>(?:change|set|update|cambia|cambiar|corrige) )?(?:(?:the|my|el|la|mi) )?"
-    link = r"(?P<colon>\"? ?[:=] *)| (?:is|should be|will be|es|sera|debe ser) | (?P<into>to|a|por) "
+    link = r"(?P<colon>\"? ?[:=] *)| (?P<into>to|a|por) "
+    link += r"| (?:(?:is|es) )?(?P<code>(?=\w*-?\d))| (?:is|should be|will be|es|sera|debe ser) "
     return re.compile(rf"(?<!\w){lead}\"?(?P<label>{labels})(?:{link})"), named

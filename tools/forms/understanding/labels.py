@@ -84,7 +84,7 @@ def _label(form: Form, field: Field, role: str | None) -> Label:
 def fields_named(text: str, form: Form, among: Iterable[str]) -> list[str]:
     """Those of the fields that a few words name best, such as "the last day"."""
     labels, said = labels_of(form), phrase_words(text)
-    role = _group(said, known.ROLES_IN_LABELS)
+    role = _group([word for word in said if word not in ("to", "from")], known.ROLES_IN_LABELS)
     scores = {
         name: len(roots(" ".join(said)) & labels[name].named)
         + (role is not None and role == labels[name].role)

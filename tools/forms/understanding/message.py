@@ -43,7 +43,7 @@ class Mention:
     start: int
     end: int
     readings: dict[str, list[Any]]
-    """For each field that could take it, what it would mean there. Several readings, or none, need a question."""
+    """What it would mean in each field that could take it. Several readings, or none, need a question."""
     leaning: dict[str, float] = field(default_factory=dict)
     """What its own shape says for or against each field."""
     role: str | None = None
@@ -92,7 +92,7 @@ class Message:
         return self.words[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
     def before(self, position: int, most: int = 7) -> list[str]:
-        """The words that lead up to a position, the nearest first, back to another value or the clause's start."""
+        """The words before a position, the nearest first, back to another value or the clause's start."""
         place = bisect_left(self._starts, position)
         here = self.words[min(place, len(self.words) - 1)]
         return self._untaken(self.words[max(place - most, 0) : place][::-1], here.clause)

@@ -10,7 +10,7 @@ from tools.dates.clock import FoundTime, find_times
 from tools.forms.form import Field
 from tools.forms.understanding.labels import labels_of
 from tools.forms.understanding.message import Mention, Message, Situation
-from tools.forms.understanding.vocabulary import FROM, TO
+from tools.forms.understanding.vocabulary import COMMON, FROM, TO
 
 DAY = dt.timedelta(days=1)
 _RANGE = re.compile(
@@ -20,6 +20,7 @@ _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|lunes|martes|miercoles|j
 _LEAD = r"(?:(?:on|the|from|to|until|till|through|for|el|del|al|desde|hasta|para|dia) )*"
 _BARE_DAY = re.compile(rf"{_LEAD}(?:(?P<number>\d\d?)(?:st|nd|rd|th)?|{_WEEKDAY})")
 _HOURS = re.compile(r"\b(?:from|de|between|entre) (\d\d?) (?:to|a|and|y) (\d\d?)\b(?! (?:de|of)\b|[/-])")
+_ORDINAL = re.compile(r"\bthe (\d\d?)(?:st|nd|rd|th)\b(?! (?:of|one)\b)")
 _EVENING = re.compile(r"\b(tonight|evening|afternoon|tarde|noche)\b")
 _SAME_DAY = re.compile(r"\b(same day|(just|only) (that|one) day|mismo dia|solo (ese|un) dia)\b")
 # At other hours, only one of the two readings falls in anyone's working day.
@@ -83,35 +84,44 @@ def _read(text: str, today: dt.date, situation: Situation, past: bool) -> list[w
     return windows.find_mentions(text, today, situation.day_first, "past" if past else "future", asking=True)
 
 
+def _phrases(message: Message, situation: Situation, past: bool) -> list[windows.Mention]:
+    """In a form with a date, "the 14th" is one wherever it stands, and so is "14" as the reply."""
+    found = _read(message.text, situation.today, situation, past)
+    fields = situation.fields("date", "date-time")
+    bare = [m for m in _ORDINAL.finditer(message.flat) if fields and {*message.after(m.end(), 1)} <= COMMON]
+    if any(field.name in situation.asked for field in fields):
+        bare += re.finditer(r"^(\d\d?)(?:st|nd|rd|th)?\W*$", message.flat)
+    for match in bare:
+        if not any(phrase.start < match.end() and match.start() < phrase.end for phrase in found):
+            alone = _read(f"el {match[1]}", situation.today, situation, past)
+            found += [phrase._replace(start=match.start(), end=match.end()) for phrase in alone]
+    return found
+
+
+def _ends(message: Message, phrase: windows.Mention) -> dict[tuple[int, int, str | None], list[dt.date]]:
+    """The day or the two days that a phrase names, by their place in the message and their role."""
+    start, end, first, last = phrase.start, phrase.end, phrase.span.start, phrase.span.end - DAY
+    if first != last and (link := _RANGE.search(message.flat, start, end)):
+        return {(start, link.end() - 1, FROM): [first], (link.end() - 1, end, TO): [last]}
+    if first != last and _names_a_place(message, end):
+        return {}
+    # "Next week" or "before Friday" is no one day, so it is asked about and not guessed.
+    exact = first == last and phrase.side not in ("before", "after")
+    return {(start, end, {"since": FROM, "until": TO}.get(phrase.side or "")): [first] * exact}
+
+
 def _days(message: Message, situation: Situation) -> Iterator[Mention]:
     fields, labels = situation.fields("date", "date-time"), labels_of(situation.form)
-    awaited = any(field.name in situation.asked for field in fields)
-    lead = "el " if awaited and re.fullmatch(r"\d\d?\W*", message.flat) else ""
     found: dict[tuple[int, int, str | None], dict[str, list[str]]] = {}
-    vague = set()
     for past in {labels[field.name].past for field in fields} or {False}:
         names = [field.name for field in fields if labels[field.name].past == past]
-        for phrase in _read(lead + message.text, situation.today, situation, past):
-            start, end = max(phrase.start - len(lead), 0), phrase.end - len(lead)
-            first, last = phrase.span.start, phrase.span.end - DAY
-            link = _RANGE.search(message.flat, start, end)
-            if first != last and link:
-                ends = {(start, link.end() - 1, FROM): [first], (link.end() - 1, end, TO): [last]}
-            else:
-                # "Next week" or "before Friday" is no one day, so it is asked about and not guessed.
-                exact = first == last and phrase.side not in ("before", "after")
-                ends = {
-                    (start, end, {"since": FROM, "until": TO}.get(phrase.side or "", "")): [first] * exact
-                }
-            vague |= {start} if first != last and not link else set()
-            for place, days in ends.items():
-                found.setdefault(place, {}).update(
-                    {name: [day.isoformat() for day in days] for name in names}
-                )
+        for phrase in _phrases(message, situation, past):
+            for place, days in _ends(message, phrase).items():
+                found.setdefault(place, {}).update({name: [str(day) for day in days] for name in names})
     for (start, end, role), readings in found.items():
         # Its end is not checked, since a time may have taken that of "Friday evening".
-        if message.is_free(start, start + 1) and not (start in vague and _names_a_place(message, end)):
-            yield Mention("date", start, end, readings, role=role or None)
+        if message.is_free(start, start + 1):
+            yield Mention("date", start, end, readings, role=role)
     opening = [value for name, value in situation.values.items() if labels[name].role == FROM]
     if (same := _SAME_DAY.search(message.flat)) and opening:
         closing = [field.name for field in situation.fields("date") if labels[field.name].role == TO]

@@ -11,6 +11,7 @@ from tools.text.words import words
 
 _JOINING = frozenset(words("of the and de del la las los el y vs van von s"))
 _OBJECTS = ARTICLES | frozenset(words("me us it my this that for un una mi"))
+_FIGURE = re.compile(r"\d+(st|nd|rd|th)?")
 _GLUE = re.compile(r"[ '’&./#+-]{0,3}|: ")
 
 
@@ -26,7 +27,7 @@ def find_names(message: Message, situation: Situation) -> Iterator[Mention]:
         else:
             runs.append([word])
     for run in runs:
-        ordinary = all(word.is_common or word.text.isdigit() for word in run)
+        ordinary = all(word.is_common or _FIGURE.fullmatch(word.text) for word in run)
         if not ordinary and not (len(run) == 1 and roots(run[0].text) & own):
             possessive = message.after(run[-1].end, 2) == ["s"]
             yield text_mention(message, run[0].start, run[-1].end + 2 * possessive, situation)
@@ -43,7 +44,7 @@ def _is_name(message: Message, word: Word, following: Word | None, situation: Si
         verbs = [words(title)[:1] for title in situation.form.title.both if " " in title]
         return word.text in ARTICLES or not (word.is_common or [word.text] in verbs)
     alone = following is None or (free and following.is_common and following.text not in _OBJECTS)
-    return bool(situation.asked) and alone
+    return bool(situation.asked) and alone and not word.is_common
 
 
 def _continues(message: Message, run: list[Word], word: Word, situation: Situation) -> bool:
@@ -52,7 +53,7 @@ def _continues(message: Message, run: list[Word], word: Word, situation: Situati
     if not message.is_free(last.end, word.start) or message.opens_sentence(word):
         return False
     if gap == ", ":  # "Austin, TX" and "Calle Mayor, 5", but not "Austin, Ana and me".
-        placed = {*message.before(run[0].start, 1)} & (LOCATIVES | {"to", "from"})
+        placed = {*message.before(run[0].start, 1)} & (LOCATIVES | {"to", "from"}) or run[0].text.isdigit()
         brief = message.text[word.start : word.end].isupper() or word.text.isdigit()
         return brief or (bool(placed) and not word.is_common)
     if not between:
@@ -74,7 +75,9 @@ def text_mention(message: Message, start: int, end: int, situation: Situation, b
     leaning = {}
     for field in fields:
         about, only = labels[field.name].about, len(fields) == 1
-        if about == PLACE:
+        if preposition in ("my", "mi") and field.name not in situation.asked:
+            lean = 0.0
+        elif about == PLACE:
             lean = 2 if located else 1 if street else 0.5 if preposition == "at" or only else 0
         # Spanish "en" is also "at".
         elif located and (has_place or preposition != "en"):

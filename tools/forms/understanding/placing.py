@@ -1,4 +1,4 @@
-"""Finding every mention in a message, the surest kinds first, and turning those that find a field into values."""
+"""Finding a message's mentions, the surest kinds first, and making values of those that find a field."""
 
 import dataclasses
 import re

@@ -1,4 +1,4 @@
-"""Text that capitals do not mark: what has a shape of its own, what is given a name, and what is left over."""
+"""Text that capitals do not mark: what has its own shape, what is given as a name, and what is left."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,8 @@ _NAMING = re.compile(
     r"|(con el|de) nombre|nombre (es|sera|a)) "
 )
 _AFTER_A_NAME = re.compile(
-    r" (please|por favor|instead|and (i|it|the|make)|y (que|es|el|la)|(for|worth|with|por|con|para|de) [\d$¤£])"
+    r" (please|por favor|instead|and (i|it|the|make)|y (que|es|el|la)"
+    r"|(for|worth|with|por|con|para|de) [\d$¤£])"
 )
 _LINKS = frozenset(words("and for at on with to the y con para por de el la a"))
 _JOURNEY = re.compile(r"\b(from|desde|de) \w+( \w+)? (to|hasta|a) \w")
