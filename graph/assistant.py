@@ -16,29 +16,31 @@ from graph.state import Input, Output, Request, State
 from graph.turns import take_turn
 from tools.errors import LegajoError
 from tools.services import Services
+from tools.storage.threads import PastTurn
 from tools.trace import TraceEvent
 
 Identify = Callable[[Runtime[Any]], str]
 BUTTONS = {"approve": "✓", "edit": "✎", "reject": "✗"}
 
 
-def build(services: Callable[[], Services], identify: Identify) -> StateGraph[State, Any, Input, Output]:
+def build(
+    services: Callable[[], Services], identify: Identify, told_as: type[Exception] | None = None
+) -> StateGraph[State, Any, Input, Output]:
+    """`told_as` is the kind of error whose message the host passes on, if it hides that of Legajo's."""
+
     def supervisor(state: State, runtime: Runtime[Any]) -> dict[str, Any]:
-        thread = runtime.execution_info and runtime.execution_info.thread_id
-        recent = take_turn(
-            services(),
-            identify(runtime),
-            str(uuid.uuid4() if thread is None else thread),
-            read_request(state),
-            streamed(runtime),
-        )
-        messages: list[Any] = [RemoveMessage(REMOVE_ALL_MESSAGES)]
-        for turn in recent:
-            messages += [
-                HumanMessage(turn.message, id=turn.message_id),
-                AIMessage(turn.result.answer, id=turn.id),
-            ]
-        return {"messages": messages, "result": recent[-1].result.model_dump(mode="json")}
+        run = runtime.execution_info
+        thread = str(uuid.uuid4() if run is None or run.thread_id is None else run.thread_id)
+        try:
+            request = read_request(state)
+            if run and run.run_id and (request.answering or request.decision):
+                # So that a resume which is run again, after its worker dies, is applied once.
+                request.id = str(run.run_id)
+            return transcript(take_turn(services(), identify(runtime), thread, request, streamed(runtime)))
+        except LegajoError as error:
+            if told_as:
+                raise told_as(str(error)) from None
+            raise
 
     flow = StateGraph(State, input_schema=Input, output_schema=Output)
     flow.add_node(supervisor)
@@ -47,6 +49,16 @@ def build(services: Callable[[], Services], identify: Identify) -> StateGraph[St
     flow.add_conditional_edges("supervisor", confirm_or_end)
     flow.add_edge("confirm", "supervisor")
     return flow
+
+
+def transcript(recent: list[PastTurn]) -> dict[str, Any]:
+    messages: list[Any] = [RemoveMessage(REMOVE_ALL_MESSAGES)]
+    for turn in recent:
+        messages += [
+            HumanMessage(turn.message, id=turn.message_id),
+            AIMessage(turn.result.answer, id=turn.id),
+        ]
+    return {"messages": messages, "result": recent[-1].result.model_dump(mode="json")}
 
 
 def confirm_or_end(state: State) -> Literal["confirm", "__end__"]:

@@ -2,7 +2,7 @@
 
 import sqlite3
 import weakref
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from tools.services import Services
 from tools.storage.database import LOCK_WAIT_SECONDS
+from tools.storage.served import forget_served
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -68,8 +69,11 @@ def open_store(services: Services) -> "BaseStore":
     return store
 
 
-def forget(services: Services, thread_ids: Iterable[str]) -> None:
-    """Drop these threads' checkpoints, leaving none of their bytes. The next turn rebuilds them."""
+def forget(services: Services, thread_ids: Sequence[str]) -> None:
+    """Drop these threads' checkpoints, and the servers' copies of them. The next turn rebuilds them."""
+    if thread_ids:
+        with services.workspace.write() as db:
+            forget_served(db, thread_ids)
     path = services.workspace.folder / CHECKPOINTS_FILE
     if not (services.settings.database_url or path.exists()):
         return
@@ -85,6 +89,10 @@ def empty_log(database: Path) -> None:
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
+def postgres_address(services: Services) -> str:
+    return services.workspace.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
+
+
 def _connect(path: Path, isolation_level: Any = None) -> sqlite3.Connection:
     return sqlite3.connect(path, LOCK_WAIT_SECONDS, isolation_level=isolation_level, check_same_thread=False)
 
@@ -97,8 +105,7 @@ def _postgres_pool(services: Services) -> Any:
     from psycopg.rows import dict_row
     from psycopg_pool import ConnectionPool
 
-    url = services.workspace.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
     options = {"autocommit": True, "row_factory": dict_row}
-    pool = ConnectionPool(url, kwargs=options, min_size=1, max_size=8, open=True)
+    pool = ConnectionPool(postgres_address(services), kwargs=options, min_size=1, max_size=8, open=True)
     weakref.finalize(services, pool.close)
     return pool

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NotRequired, TypedDict
 from langchain_core.messages import AnyMessage
 from langgraph.channels import EphemeralValue
 from langgraph.graph import add_messages
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel, Field, field_validator
 
 from graph.routing.plan import Plan
 from graph.specialists import SPECIALISTS
@@ -58,7 +58,7 @@ class Request(BaseModel):
     now: dt.datetime | None = None
     filters: Filters = Filters()
     outline: list[str] | str | None = None
-    attached: list[str] = []
+    attached: list[str] = Field([], max_length=1000)
     decision: Decision | None = None
     answering: str | None = None
 

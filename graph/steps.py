@@ -8,7 +8,7 @@ from langgraph.runtime import Runtime
 
 from graph.memory import Notes
 from graph.remembering import meant, obey, read_order
-from graph.routing.plan import Plan, Step
+from graph.routing.plan import Plan
 from graph.routing.planner import plan_with_model
 from graph.routing.router import Router
 from graph.small_talk import small_talk
@@ -140,7 +140,7 @@ class SupervisorSteps:
 
 def _offer(plan: Plan, result: Result, task: Task) -> list[Pending]:
     """The other likely specialist, one "yes" away. It lapses with the next message."""
-    other = plan.alternative
+    other = plan.alternative if result.abstained or not plan.sure else None
     if not other and plan.odds and result.abstained and DEFAULT not in plan.agents:
         other = DEFAULT
     if not other or result.failed:
@@ -160,6 +160,6 @@ def _take_offer(offer: Pending, task: Task) -> TurnState:
     pressed = task.decision and ("yes" if task.decision.action == "approve" else "no")
     consent = pressed or read_consent(task.message)
     if consent == "yes":
-        step = Step(offer.details["agent"], offer.details["question"])
-        return {"plan": Plan([[step]], message=offer.details["message"])}
+        plan = Plan.of(offer.details["agent"], offer.details["question"])
+        return {"plan": replace(plan, message=offer.details["message"])}
     return {"plan": Plan(reply="chat", text=small_talk("no", task.language))} if consent else {}

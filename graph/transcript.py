@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 
 from tools.citations.numbering import cited
 from tools.citations.passages import describe
-from tools.result import Result
+from tools.result import Evidence, Language, Result
 from tools.storage.threads import PastTurn
 from tools.text.language import say
 from tools.text.markdown import plain
+from tools.web.links import autolink
 
 
 def as_markdown(
@@ -25,7 +26,7 @@ def with_citations(result: Result) -> str:
     """The answer, each source that it cites and does not already describe, and the notices."""
     language = result.language or "en"
     described = {
-        number: plain(describe(result.evidence[number - 1], language))
+        number: _source(result.evidence[number - 1], language)
         for number in sorted(cited(result.answer))
         if 0 < number <= len(result.evidence)
     }
@@ -36,3 +37,8 @@ def with_citations(result: Result) -> str:
     note = say(language, es="Aviso", en="Note")
     blocks += [f"{note}: {plain(notice)}" for notice in result.notices if notice not in result.answer]
     return "\n\n".join(blocks)
+
+
+def _source(piece: Evidence, language: Language) -> str:
+    line = plain(describe(piece, language))
+    return f"{line} · {autolink(piece.url)}" if piece.url else line

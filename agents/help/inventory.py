@@ -40,7 +40,7 @@ class Inventory:
         readable = sources.c.collection.in_(self._scope.readable)
         counted = select(sources.c.collection, func.count()).where(readable).group_by(sources.c.collection)
         with self._services.workspace.read() as db:
-            counts = {name: count for name, count in db.execute(counted.order_by(sources.c.collection))}
+            counts = dict(db.execute(counted.order_by(sources.c.collection)).all())
         if not counts:
             return self._say(
                 es="**Documentos y conversaciones**: todavía no hay. Añádelos con `legajo add CARPETA`.",

@@ -21,13 +21,14 @@ _ASKING = re.compile(
     r"|qué|qui[eé]n(?:es)?|cu[aá]ndo|d[oó]nde|cómo|cu[aá]l(?:es)?|cu[aá]nt[oa]s?|hay|hubo)\b|^que\b",
     re.IGNORECASE,
 )
+_PRONOUN = re.compile(r"\b(?:its|he|she|him|his|her|they|their|él|ellas?|ellos|sus?)\b", re.IGNORECASE)
 _POINTS_BACK = re.compile(
-    r"\b(?:its|he|she|him|his|her|they|them|their|those|these|él|ellas?|ellos|es[oae]s?|aquel|dich[oa]s?|sus?)\b"
-    r"|\bit\b(?! (?:true|possible|legal|necessary)\b)|\bthat(?: one)?\W*$"
+    r"\b(?:them|those|these|es[oae]s?|aquel|dich[oa]s?)\b|\bit\b(?! (?:true|possible|legal|necessary)\b)"
     r"|\b(?:of|about|in|on|for|with|was|is|does|did) that\b|\b(?:more|m[aá]s) (?:details?|detalles?)\b"
     r"|\b(?:me more|me m[aá]s|what else|qu[eé] m[aá]s)\b|^\W*\w+ (?:lo|la|le|les) \w+\W*$",
     re.IGNORECASE,
 )
+_ENDS_POINTING = re.compile(r"\b(?:it|that(?: one)?|eso|ello|al respecto)\W*$", re.IGNORECASE)
 _PREPOSITION = r"(?:by|per|for|in|on|about|with|from|of|at|por|para|en|sobre|con|del?)"
 _NAME = re.compile(r"\b(?:[A-ZÁÉÍÓÚÑ][\w&-]+|\d+[A-Z]\w*)(?:\s(?:(?:de|del|of|&)\s)?[A-ZÁÉÍÓÚÑ][\w&-]+)*")
 _SHORT = 6
@@ -52,10 +53,19 @@ class Reader:
         rest = message[opener.end() if opener else 0 :].strip(" ¿?¡!.")
         if not words(rest):
             return None
-        if not _ASKING.search(rest) and len(words(rest)) <= _SHORT and (opener or self.only_a_date(rest)):
+        if (
+            not _ASKING.search(rest)
+            and len(words(rest)) <= _SHORT
+            and (opener or self.only_a_date(rest))
+            and not _POINTS_BACK.search(rest)
+        ):
             return self._fill_in(rest, last)
         bare = bool(_ASKING.search(rest)) and not content_words(rest)
-        if (opener or bare or _POINTS_BACK.search(rest)) and not self._names(message):
+        # A pronoun that comes after a noun of its own sentence means that noun.
+        pronoun = _PRONOUN.search(rest)
+        loose = pronoun and len(content_words(rest[: pronoun.start()])) < 2
+        points = (opener or bare or loose or _POINTS_BACK.search(rest)) and not self._names(message)
+        if len(content_words(rest)) <= _SHORT and (points or _ENDS_POINTING.search(rest)):
             return FollowUp(self._with_subject(message, last), elliptical=False)
         return None
 

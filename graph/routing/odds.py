@@ -20,10 +20,11 @@ BOTH = "rag+web"
 # All in log-odds. A specialist with no examples starts from `UNHEARD_OF`, and lives on what it offers.
 UNHEARD_OF = -1.0
 COVERING, USUAL_COVERAGE = 2.0, 0.3
-TOUCHED = 6.0
+TOUCHED, MATCHED = 1.5, 6.0
 SHARED_TERMS = 1.5
-ASKED_FOR = 4.0
-CONTINUED = 1.5
+ASKED_FOR = 2.5
+KNOWN_HERE = 1.5
+LEANED_TO = 1.5
 CORRECTED, PRAISED, FAULTED = 12.0, 3.0, -2.0
 OUT_OF_THE_RUNNING = 7.0
 ALIKE_FROM = 0.7
@@ -36,8 +37,12 @@ class Odds:
     """Probabilities, highest first."""
     coverage: float
     """How well the user's sources cover the message."""
-    taught: bool
-    """The user has sent a like message to the web before."""
+    recognised: list[str]
+    """The specialists that find something of their own in it: a table, a stored value, a form."""
+    names_ours: bool
+    """It sounds like one for the web, but names someone or something that is in the sources."""
+    web_wanted: bool
+    """It asks for the web or for a report from it, or the user has sent a like message there."""
 
     @property
     def best(self) -> str:
@@ -60,7 +65,7 @@ class Weigher:
         found = {name: one.offers(self._services, self._scope) for name, one in SPECIALISTS.items()}
         return {name: offers for name, offers in found.items() if offers}
 
-    def weigh(self, message: str, continuing: str | None = None) -> Odds:
+    def weigh(self, message: str, leaning: str | None = None) -> Odds:
         heard = self._services.shared(Classifier).scores(message)
         scores = dict.fromkeys(self.offers, UNHEARD_OF) | heard
         # The web stays in the running when it is off, so that whoever asks for it is told so.
@@ -71,25 +76,35 @@ class Weigher:
             scores[name] += COVERING * (coverage - USUAL_COVERAGE)
         # Specialists that are far behind are not asked, which keeps their modules unloaded.
         floor = max(scores.values()) - OUT_OF_THE_RUNNING
-        for name in self.offers.keys() - {DEFAULT}:
-            if scores[name] > floor or name not in heard:
-                scores[name] += self._touched(name, message)
-        if cues.asks_for_the_web(message):
+        running = [
+            name for name in self.offers if name != DEFAULT and (scores[name] > floor or name not in heard)
+        ]
+        touched = {name: self._touched(name, message) for name in running}
+        for name, strength in touched.items():
+            scores[name] += strength
+        names_ours = "web" in running and bool(self._services.retriever.private_words(message, self._scope))
+        if asked := cues.asks_for_the_web(message):
             scores["web"] += ASKED_FOR
             scores[BOTH] += ASKED_FOR
-        if continuing in scores:
-            scores[continuing] += CONTINUED
+        elif names_ours:
+            scores["web"] -= KNOWN_HERE
+        if leaning in scores:
+            scores[leaning] += LEANED_TO
         lessons = self._lessons(message)
         for name in lessons.keys() & scores.keys():
             scores[name] += lessons[name]
-        return Odds(_normalised(scores), coverage, taught=lessons.get("web", 0.0) > PRAISED)
+        wanted = asked or touched.get("web", 0.0) >= MATCHED or lessons.get("web", 0.0) > PRAISED
+        return Odds(
+            _normalised(scores), coverage, [name for name in touched if touched[name]], names_ours, wanted
+        )
 
     def _touched(self, name: str, message: str) -> float:
         """A saved question is decisive. A stored value or a column's name only leans."""
         touches = SPECIALISTS[name].touches(self._services, self._scope, message)
         texts = (text for offer in self.offers[name] for text in (*offer.terms, *offer.examples))
         said, terms = set(stems(message, self._language)), stems(" ".join(texts), self._language)
-        return TOUCHED * touches**3 + SHARED_TERMS * len(said.intersection(terms)) / max(len(said), 2)
+        shared = len(said.intersection(terms)) / max(len(said), 2)
+        return (MATCHED if touches == 1 else TOUCHED * touches) + SHARED_TERMS * shared
 
     def _lessons(self, message: str) -> dict[str, float]:
         """What this user's thumbs and corrections say of messages like this one."""

@@ -27,6 +27,10 @@ class Plan:
     notices: tuple[str, ...] = ()
     odds: dict[str, float] = field(default_factory=dict)
 
+    @classmethod
+    def of(cls, route: str, question: str) -> "Plan":
+        return cls([[Step(agent, question) for agent in route.split("+")]])
+
     @property
     def agents(self) -> list[str]:
         return [step.agent for stage in self.stages for step in stage]

@@ -5,7 +5,6 @@ from itertools import islice
 
 from pydantic import BaseModel
 
-from graph.routing import cues
 from graph.routing.plan import Plan, Step
 from graph.specialists import DEFAULT, SPECIALISTS
 from tools.models.chat import Model
@@ -42,8 +41,7 @@ def plan_with_model(model: Model, task: Task, offers: dict[str, list[Offer]], lo
         # A weak model leaves the steps out of real questions too.
         return Plan(reply="chat") if local.odds.get("chat", 0.0) > 0.1 else local
     # The model has read earlier answers, and so documents: it cannot send a message out on its own say.
-    outside = "web" in (*local.agents, local.alternative) and cues.looks_outward(task.message)
-    allowed = offers.keys() - (set() if outside or "web" in local.agents else {"web"})
+    allowed = offers.keys() - (set() if "web" in local.agents else {"web"})
     stages: list[list[Step]] = []
     for step in planned.steps:
         agent = step.agent if step.agent in allowed else DEFAULT

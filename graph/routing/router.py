@@ -1,143 +1,143 @@
-"""A plan for a message, with no language model. When in doubt, the workspace answers."""
+"""A plan for a message in its thread, with no language model."""
 
 from dataclasses import replace
 
 from agents.rag.requests import everyday, points_at_attachment
 from graph.routing import cues
+from graph.routing.choice import CLEAR, LIKELY, SURE, Choice
 from graph.routing.follow_ups import FollowUp, Reader
-from graph.routing.odds import BOTH, Odds, Weigher
+from graph.routing.odds import Odds, Weigher
 from graph.routing.plan import Plan, Step
-from graph.specialists import DEFAULT, SPECIALISTS
+from graph.specialists import DEFAULT
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Task
+from tools.text.consent import read_consent
 from tools.text.language import say
 from tools.text.words import content_words, words
 
-SURE = 0.85
-"""From here on, no planning call is made and no other specialist is offered."""
-LIKELY = 0.5
-"""What a specialist needs to be preferred to the workspace."""
-WORTH_OFFERING = 0.15
-COVERED = 0.6
 READ_CHARACTERS = 1000
 """A request is at the start of a message; the rest of a long one is pasted text."""
+FEW_WORDS = 8
 MOST_CLAUSES = 3
 
 
 class Router:
     def __init__(self, services: Services, scope: Scope, task: Task, last_question: str | None) -> None:
         self._task, self._last = task, last_question
-        self._message = task.message[:READ_CHARACTERS]
+        self._message = cues.without_courtesy(task.message[:READ_CHARACTERS])
+        self._errand = everyday(self._message)
         self._reader = Reader(task.now, services.region.day_first)
-        self._last_route = "+".join(task.previous.route) if task.previous else None
+        self._last_route = "+".join(task.previous.route) if task.previous else ""
         self.weigher = Weigher(services, scope, task.language)
 
     def forced(self, agent: str) -> Plan:
-        follow_up = None if everyday(self._message) else self._follow_up()
-        return _to(agent, follow_up.question if follow_up else self._task.message)
+        follow_up = None if self._errand else self._follow_up()
+        return Plan.of(agent, follow_up.question if follow_up else self._task.message)
 
     def plan(self) -> Plan:
-        task, message = self._task, self._message
+        task, message, errand = self._task, self._message, self._errand
         if task.outline:
-            return _to("web", task.message)
-        request = everyday(message)
-        if request and (request.on_previous or request.on_attached):
-            return _to(DEFAULT, task.message)
-        if task.attached and points_at_attachment(message) and not cues.asks_for_the_web(message):
-            return self._about_attachment()
+            return Plan.of("web", task.message)
+        if (
+            errand
+            and (errand.on_previous or errand.on_attached)
+            and not cues.looks_outward(message, task.now.year)
+        ):
+            return Plan.of(DEFAULT, task.message)
         if not self._last and self._reader.dangles(message):
             return Plan(reply="clarify", text=self._what_about(), sure=False)
-        odds = self.weigher.weigh(message, self._continuing())
-        aside = odds.best in ("chat", "help") and odds.routes[odds.best] >= SURE
+        odds = self.weigher.weigh(message, self._leaning())
+        if task.attached and points_at_attachment(message) and not odds.web_wanted:
+            return self._about_attachment(odds)
+        if self._answers_the_form(odds):
+            return replace(Plan.of("form", task.message), sure=False)
         follow_up = self._follow_up()
-        if follow_up and (follow_up.exact or not aside):
+        if follow_up and (follow_up.exact or not self._is_an_aside(odds)):
             return self._continue(follow_up, odds)
-        return self._in_parts() or self._choose(message, task.message, odds)
+        return self._in_parts() or self._choice(message, odds).plan(task.message)
 
-    def may_go_outside(self, message: str, odds: Odds) -> bool:
-        """Only what clearly asks for outside information leaves the machine."""
-        if odds.taught or cues.asks_for_the_web(message):
-            return True
-        if cues.looks_outward(message):
-            return odds.outside >= (SURE if odds.coverage >= COVERED else LIKELY)
-        return odds.outside >= SURE and odds.coverage < COVERED
+    def _choice(self, message: str, odds: Odds) -> Choice:
+        return Choice(message, odds, self._task, self.weigher.offers)
 
-    def _about_attachment(self) -> Plan:
-        """It is read, and then a form may be filled from it."""
-        plan = self._choose(self._message, self._task.message, self.weigher.weigh(self._message))
+    def _leaning(self) -> str | None:
+        """A summary is of documents, and a few words are likely to go on with the last answer."""
+        if self._errand and self._errand.kind == "summarise":
+            return DEFAULT
+        goes_on = len(words(self._message)) <= FEW_WORDS and self._last_route not in ("form", "help")
+        return self._last_route if goes_on else None
+
+    def _about_attachment(self, odds: Odds) -> Plan:
+        """It is read, and then a form may be filled from it. A spreadsheet can be queried."""
+        plan = self._choice(self._message, odds).plan(self._task.message)
         if plan.agents[-1:] == ["form"]:
             return replace(plan, stages=[[Step(DEFAULT, self._task.message)], plan.stages[-1]])
-        return plan if plan.agents == ["sql"] and plan.sure else _to(DEFAULT, self._task.message)
+        return plan if plan.route == "sql" and plan.sure else Plan.of(DEFAULT, self._task.message)
 
-    def _continuing(self) -> str | None:
-        """A few words are likelier to go on with the last answer than a whole question is."""
-        return self._last_route if len(words(self._message)) <= 8 and self._last_route != "form" else None
+    def _answers_the_form(self, odds: Odds) -> bool:
+        """The form agent has just spoken, and has neither finished a form nor declined this message."""
+        previous = self._task.previous
+        if not previous or previous.route != ["form"] or previous.form or previous.pending:
+            return False
+        elsewhere = odds.best in ("chat", "help", "sql") and odds.routes[odds.best] >= CLEAR
+        return bool(read_consent(self._message)) or not (elsewhere or cues.is_a_request(self._message))
 
     def _follow_up(self) -> FollowUp | None:
-        if not self._last or self._message != self._task.message:
+        if not self._last or len(self._task.message) > READ_CHARACTERS:
             return None
         return self._reader.follow_up(self._message, self._last)
 
+    def _is_an_aside(self, odds: Odds) -> bool:
+        """A "got it" or a "how does this work?" points back too, but does not go on with the subject."""
+        if odds.best == "chat":
+            return odds.routes["chat"] >= LIKELY and not cues.asks_for_more(self._message)
+        return odds.best == "help" and odds.routes["help"] >= (
+            LIKELY if self._last_route == "help" else CLEAR
+        )
+
     def _continue(self, follow_up: FollowUp, odds: Odds) -> Plan:
         """It goes where the last question went, unless its own words clearly point elsewhere."""
-        question, last = follow_up.question, self._last_route
-        elsewhere = odds.best != last and odds.routes[odds.best] >= SURE
-        if follow_up.elliptical and not cues.asks_for_the_web(self._message):
-            elsewhere = elsewhere and odds.best == "form"
-        elif odds.best in (DEFAULT, "chat") and not cues.looks_inward(self._message):
-            elsewhere = False
-        if (
-            elsewhere
-            or not last
-            or not self.weigher.offers.keys() >= set(last.split("+"))
-            or (last == "form" and not follow_up.elliptical)
-        ):
-            plan = self._choose(self._message, question, odds)
+        last = self._last_route
+        if odds.best in (DEFAULT, "chat", "help"):
+            # Any bare question sounds like one for the workspace, so that alone is no reason to leave.
+            ours = cues.looks_inward(self._message) or (last == "web" and odds.names_ours)
+            elsewhere = odds.best == DEFAULT and ours
         else:
-            plan = _to(last, question)
-        return replace(plan, sure=follow_up.exact or plan.agents == ["form"])
+            elsewhere = odds.routes[odds.best] >= (SURE if follow_up.elliptical else LIKELY)
+        goes_on = last != "form" and self.weigher.offers.keys() >= set(last.split("+"))
+        if last == "help":
+            goes_on = follow_up.elliptical
+        if goes_on and (odds.best == last or not (elsewhere or odds.web_wanted)):
+            return replace(Plan.of(last, follow_up.question), sure=follow_up.exact)
+        plan = self._choice(self._message, odds).plan(follow_up.question)
+        # The form agent fills its fields from the last answer by itself.
+        return replace(plan, sure=plan.sure and plan.route == "form")
 
     def _in_parts(self) -> Plan | None:
-        """Separate requests for separate specialists: side by side, or in turn when one builds on another."""
+        """Separate requests for separate specialists: side by side, and then a form that builds on them."""
         clauses = cues.clauses(self._message)
-        if not 1 < len(clauses) <= MOST_CLAUSES or any(len(content_words(one)) < 2 for one in clauses):
+        if not 1 < len(clauses) <= MOST_CLAUSES or not all(map(cues.is_a_request, clauses)):
             return None
         stages: list[list[Step]] = []
         for clause in clauses:
-            odds = self.weigher.weigh(clause)
-            plan = self._choose(clause, clause, odds)
-            if len(plan.agents) != 1 or odds.routes[plan.agents[0]] < (LIKELY + SURE) / 2:
+            if not (agent := self._served_by(clause)):
                 return None
             follow_up = self._reader.follow_up(clause, clauses[0]) if stages else None
-            step = Step(plan.agents[0], follow_up.question if follow_up else clause)
-            if stages and step.agent != "form":
-                stages[-1].append(step)
-            else:
-                stages.append([step])
+            if not stages or agent == "form":
+                stages.append([])
+            stages[-1].append(Step(agent, follow_up.question if follow_up else clause))
         plan = Plan(stages, sure=False)
         return plan if len(set(plan.agents)) == len(clauses) else None
 
-    def _choose(self, message: str, question: str, odds: Odds) -> Plan:
-        routes, notices = dict(odds.routes), ()
-        outside = odds.outside >= LIKELY and self.may_go_outside(message, odds)
-        if outside and "web" not in self.weigher.offers:
-            outside, notices = False, (self._web_is_off(),)
-        if outside:
-            best = "web" if routes["web"] > routes[BOTH] else BOTH
-        else:
-            best = odds.best if routes[odds.best] >= LIKELY and odds.best not in ("web", BOTH) else DEFAULT
-        sure = routes[best] >= SURE
-        if best == "chat":
-            return Plan(reply="chat", sure=sure, odds=odds.routes)
-        plan = _to(best, question)
-        if best == "form" and (discussed := cues.what_was_discussed(message)):
-            plan = Plan([[Step(DEFAULT, discussed)], *plan.stages])
-        routes["web"] = odds.outside
-        others = [name for name in self.weigher.offers if name not in plan.agents and name != "help"]
-        other = max(others, key=routes.__getitem__, default=None)
-        alternative = other if other and not sure and routes[other] >= WORTH_OFFERING else None
-        return replace(plan, sure=sure, alternative=alternative, notices=notices, odds=odds.routes)
+    def _served_by(self, clause: str) -> str | None:
+        """The one specialist for a clause that is a whole request."""
+        odds = self.weigher.weigh(clause)
+        choice = self._choice(clause, odds)
+        route = choice.plan(clause).route
+        if route not in self.weigher.offers or route == "help" or len(content_words(clause)) < 2:
+            return None
+        fitting = choice.is_about_our_sources() if route == DEFAULT else route in (*odds.recognised, "web")
+        return route if fitting and odds.routes[route] >= LIKELY else None
 
     def _what_about(self) -> str:
         return say(
@@ -145,14 +145,3 @@ class Router:
             es="¿Qué quieres saber de ese periodo? En este hilo no hay una pregunta anterior que continuar.",
             en="What would you like to know about that period? This thread has no earlier question.",
         )
-
-    def _web_is_off(self) -> str:
-        return say(
-            self._task.language,
-            es="La búsqueda web está desactivada o sin configurar, así que solo he mirado en tus fuentes.",
-            en="Web search is switched off or not set up, so I looked only in your sources.",
-        )
-
-
-def _to(route: str, question: str) -> Plan:
-    return Plan([[Step(agent, question) for agent in route.split("+") if agent in SPECIALISTS]])

@@ -7,8 +7,9 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
 
-from graph import assistant, served
+from graph import assistant
 from graph.facade import Legajo
+from graph.server import host
 from tests.support.office import RENT, TAKE_LEAVE, add_documents, add_forms, reader_of
 from tests.support.postgres import postgres_server
 from tools.errors import NotAllowed, NotFound
@@ -20,8 +21,8 @@ THREAD = {"configurable": {"thread_id": "t"}}
 
 @pytest.fixture
 def server(services, monkeypatch):
-    monkeypatch.setattr(served, "services", lambda: services)
-    flow = assistant.build(lambda: services, served.authenticated_user)
+    monkeypatch.setattr(host, "services", lambda: services)
+    flow = assistant.build(lambda: services, host.authenticated_user)
     return flow.compile(InMemorySaver(), store=InMemoryStore())
 
 

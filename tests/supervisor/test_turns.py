@@ -6,6 +6,7 @@ from tests.support.scripted_model import Reply
 from tools.citations.numbering import cited
 
 BOTH = "What is the rent of the warehouse in our lease? Search the web for warehouse rents"
+VAGUE = "Which clients were in the billing process?"
 UNSURE = "When was it signed?"
 
 
@@ -92,14 +93,14 @@ def test_a_model_cannot_send_a_message_to_the_web_but_the_user_can_agree(lease, 
 
 
 def test_an_unsure_router_answers_from_the_workspace_and_offers_the_other_in_one_step(lease, database, say):
-    offered = say("What went wrong in billing?")
+    offered = say(VAGUE)
     assert (offered.route, offered.pending.details["agent"]) == (["rag"], "sql")
 
     assert say("yes").route == ["sql"]
 
 
 def test_an_offer_lapses_with_the_next_message(lease, database, say):
-    say("What went wrong in billing?")
+    say(VAGUE)
 
     assert say(RENT).pending is None
     assert say("yes").route == ["chat"]

@@ -1,5 +1,6 @@
 """Printing a result, and the trace that leads to it."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -16,7 +17,7 @@ DRAFT_LINES = 12
 def print_result(result: Result) -> None:
     """Markdown: drawn on a terminal, and as it is in a pipe."""
     text = printable(with_citations(result))
-    if not click.get_text_stream("stdout").isatty():
+    if not sys.stdout.isatty():
         click.echo(text)
         return
     from rich.console import Console
@@ -32,7 +33,7 @@ def progress(trace: bool) -> Iterator[Callable[[TraceEvent], None] | None]:
     if trace:
         yield _print_step
         return
-    if not click.get_text_stream("stderr").isatty():
+    if not sys.stderr.isatty():
         yield None
         return
     from rich.console import Console

@@ -1,6 +1,7 @@
 """The chat in a terminal."""
 
 import signal
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -27,7 +28,7 @@ GUIDE_EN = """Type a question, or "help". Ctrl-C stops an answer.
 
 def converse(legajo: "Legajo", thread: str | None = None, trace: bool = False, **options: Any) -> None:
     """Chat until the input ends. `options` are those of `legajo.chat.ask`, for every message."""
-    if click.get_text_stream("stdin").isatty():
+    if sys.stdin.isatty():
         with suppress(ImportError):  # Windows edits lines without it.
             import readline  # noqa: F401
     Conversation(legajo, thread or str(uuid.uuid4()), trace, options).run()
@@ -89,6 +90,8 @@ class Conversation:
         self.attached, self.last_turn, self.language = [], result.turn, result.language or self.language
         click.echo()
         print_result(result)
+        if result.form and result.form.status == "queued":
+            self.legajo.forms.send_due()
 
     def attach(self, path: Path) -> None:
         self.attached += attach(self.legajo, path)

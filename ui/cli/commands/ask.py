@@ -69,7 +69,7 @@ def ask(
 
     def answer(line: BatchLine) -> "Result":
         with progress(trace) as on_event:
-            return legajo.chat.ask(
+            result = legajo.chat.ask(
                 line.question,
                 thread=line.thread or thread,
                 agent=line.agent or agent,
@@ -79,6 +79,10 @@ def ask(
                 attached=attached,
                 on_event=on_event,
             )
+        if result.form and result.form.status == "queued":
+            # This process will not stay to send it later.
+            click.get_current_context().call_on_close(legajo.forms.send_due)
+        return result
 
     if batch:
         return run_batch(batch, answer)

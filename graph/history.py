@@ -1,0 +1,68 @@
+"""What a turn knows of its thread. It is read from the stored turns, never from the graph's state."""
+
+import re
+from dataclasses import dataclass
+
+from graph.state import Request
+from tools.result import FormPart, Language, Pending
+from tools.services import Services
+from tools.storage.threads import PastTurn
+from tools.task import Exchange, Task
+from tools.text.language import detect_language
+
+RECENT_TURNS = 6
+"""How much of a thread a turn reads, however long the thread is."""
+REMEMBERED_CHARACTERS = 1500
+
+
+@dataclass(frozen=True)
+class History:
+    recent: list[PastTurn]
+    """Oldest first."""
+
+    @property
+    def last(self) -> PastTurn | None:
+        return self.recent[-1] if self.recent else None
+
+    @property
+    def previous(self) -> PastTurn | None:
+        """The last answer from a specialist: "shorter" after "thanks" means the one before."""
+        for turn in reversed(self.recent):
+            if turn.withheld or turn.result.route not in (["chat"], []):
+                return None if turn.withheld else turn
+        return None
+
+    @property
+    def waiting(self) -> list[Pending]:
+        return self.last.waiting if self.last else []
+
+    @property
+    def attached(self) -> list[str]:
+        return next((turn.attached for turn in reversed(self.recent) if not turn.withheld), [])
+
+    @property
+    def forms(self) -> dict[str, FormPart]:
+        results = (turn.result for turn in self.recent)
+        return {result.pending.id: result.form for result in results if result.pending and result.form}
+
+    def task(self, request: Request, services: Services) -> Task:
+        kept = slice(REMEMBERED_CHARACTERS)
+        shown = (turn for turn in self.recent if not turn.withheld)
+        return Task(
+            message=request.message,
+            question=request.message,
+            now=services.local_time(request.now),
+            language=self._language(request.message, services.region.language),
+            filters=request.filters,
+            attached=request.attached or self.attached,
+            outline=request.outline,
+            history=[Exchange(message=turn.message[kept], answer=turn.result.answer[kept]) for turn in shown],
+            previous=self.previous and self.previous.result,
+            decision=request.decision,
+        )
+
+    def _language(self, message: str, usual: Language) -> Language:
+        """A name, a date or an "ok" in reply to a question is no reason to change language."""
+        spoken = (self.last and self.last.result.language) or usual
+        ordinary_words = re.findall(r"(?<!\S)[a-záéíóúñ]+(?![\w@]|\.\w)", message)
+        return spoken if self.waiting and len(ordinary_words) < 2 else detect_language(message, spoken)
