@@ -8,14 +8,16 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
+from graph.checkpoints import forget
 from graph.facade.base import Operations
 from tools.errors import LegajoError, NotFound
 from tools.scope import DEFAULT_COLLECTION
 from tools.storage import accounts, audit
-from tools.storage.access import open_collection
+from tools.storage.access import open_collection, resolve_scope
 from tools.storage.accounts import Token, User
 from tools.storage.database import upsert
 from tools.storage.tables.access import collections, grants, tokens, users
+from tools.storage.tables.threads import threads, turns
 from tools.storage.tables.workspace import audit as audit_log
 
 Role = Literal["reader", "editor"]
@@ -95,6 +97,7 @@ class Accounts(Operations):
                 if value != getattr(before, field):
                     change = f"{field}={str(value).lower()}" if isinstance(value, bool) else field
                     audit.record(db, self.user, f"set {change}", user.name)
+        self._withhold(user.name)
         return user
 
     def tokens(self) -> list[Token]:
@@ -174,6 +177,7 @@ class Accounts(Operations):
             else:
                 db.execute(delete(grants).where(grants.c.user == name, grants.c.collection == collection))
             audit.record(db, self.user, f"grant {role}" if role else "revoke", f"{name} on {collection}")
+        self._withhold(name)
 
     def audit(self, limit: int = 200) -> list[Act]:
         """Who did what, latest first."""
@@ -181,6 +185,16 @@ class Accounts(Operations):
         with self.services.workspace.read() as db:
             latest = select(audit_log).order_by(audit_log.c.id.desc()).limit(limit)
             return [Act(**row._mapping) for row in db.execute(latest)]
+
+    def _withhold(self, user: str) -> None:
+        """Turns are withheld as they are read, but checkpoints and servers hold copies of them."""
+        used = select(turns.c.thread, turns.c.collections).join(threads).where(threads.c.owner == user)
+        with self.services.workspace.read() as db:
+            if accounts.find_user(db, user).disabled:
+                return
+            readable = resolve_scope(db, user).readable
+            stale = {thread for thread, needed in db.execute(used) if not readable.issuperset(needed)}
+        forget(self.services, sorted(stale))
 
 
 def _require_shared(db: Connection, name: str) -> None:

@@ -8,6 +8,7 @@ from typing import Any, get_origin
 from pydantic import ValidationError
 
 from graph.facade.base import Operations
+from graph.server.allowance import ServerLimits
 from tools.checks import Check
 from tools.context.tuning import GraphSettings
 from tools.errors import LegajoError, NotFound
@@ -17,7 +18,7 @@ from tools.storage.preferences import Region, S, Section
 from tools.web.preferences import Web
 
 SECTIONS: dict[str, type[Section]] = {
-    kind.section: kind for kind in (Region, ModelSettings, GraphSettings, Web)
+    kind.section: kind for kind in (Region, ModelSettings, GraphSettings, Web, ServerLimits)
 }
 ADMINS_ONLY = (ModelSettings, Web)
 """They hold the addresses of the firm's own servers."""

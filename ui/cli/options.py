@@ -36,7 +36,10 @@ def read_settings(workspace: Path | None) -> "Settings":
 def open_legajo(workspace: Path | None) -> "Legajo":
     from graph.facade import Legajo
 
-    return Legajo.open(read_settings(workspace))
+    legajo = Legajo.open(settings := read_settings(workspace))
+    if settings.token:
+        return legajo.as_user(legajo.accounts.authenticate(settings.token.get_secret_value()))
+    return legajo
 
 
 def print_json(value: Any) -> None:

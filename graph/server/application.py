@@ -1,0 +1,48 @@
+"""The web application to which a server adds its own routes."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+
+from anyio.to_thread import run_sync
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+
+from graph.server.gate import Gate, refusal
+from graph.server.host import acting_as, services
+from graph.server.launching import RUNS_AT_ONCE
+from graph.server.mirror import Mirror
+from graph.server.routes import router
+from tools.errors import LegajoError
+
+
+@asynccontextmanager
+async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+    # A turn holds a thread while it waits for the model, and asyncio's own pool has only a few.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2 * RUNS_AT_ONCE))
+    await run_sync(lambda: services().shared(Mirror))
+    threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
+    yield
+    await run_sync(services().close)
+
+
+def _warm_up() -> None:
+    acting_as().sources.warm_up()
+    acting_as().chat.route("What does the contract say?")
+
+
+app = FastAPI(title="Legajo", lifespan=lifespan, routes=router.routes, docs_url=None, redoc_url=None)
+app.add_middleware(Gate)
+
+
+@app.exception_handler(LegajoError)
+async def refuse(_: Request, error: LegajoError) -> Response:
+    return refusal(error)
+
+
+@app.exception_handler(RequestValidationError)
+async def explain(_: Request, error: RequestValidationError) -> Response:
+    first = error.errors()[0]
+    return refusal(LegajoError(f"`{first['loc'][-1]}` cannot be used: {first['msg']}."))

@@ -1,0 +1,102 @@
+"""Starting a server on a workspace, wherever Legajo is installed."""
+
+import json
+import socket
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from graph.checkpoints import postgres_address
+from graph.facade import Legajo
+from graph.server.loopback import is_loopback
+from tools.errors import LegajoError, NotAllowed
+
+RUNS_AT_ONCE = 32
+ENTRY = Path(__file__).with_name("entry.py")
+QUIET = {
+    "ANONYMIZED_TELEMETRY": "False",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "LANGGRAPH_CLI_NO_ANALYTICS": "1",
+    "LANGGRAPH_NO_VERSION_CHECK": "true",
+}
+DESCRIPTION = (
+    "Answers from the firm's documents, conversations and databases, with citations, in Spanish or English."
+    ' Send {"messages": [{"role": "user", "content": "the question"}]}.'
+)
+
+
+def configuration(entry: str | Path = ENTRY) -> dict[str, Any]:
+    """What `langgraph.json` holds, for `entry.py` at this path."""
+    return {
+        "dependencies": ["."],
+        "graphs": {"legajo": {"path": f"{entry}:graph", "description": DESCRIPTION}},
+        "checkpointer": {"path": f"{entry}:checkpointer"},
+        "store": {"path": f"{entry}:store"},
+        "auth": {"path": f"{entry}:auth", "disable_studio_auth": True},
+        "http": {"app": f"{entry}:app", "cors": {"allow_origins": []}},
+        "env": QUIET,
+    }
+
+
+def check(legajo: Legajo, host: str, port: int) -> None:
+    """Everything that can be refused before listening."""
+    settings = legajo.services.settings
+    if not is_loopback(host) and not legajo.accounts.users_exist():
+        raise NotAllowed(
+            f"With no users, anyone who reaches {host} could read it all. See `legajo users add`."
+        )
+    if settings.redis_url and not (settings.database_url and settings.chroma_url):
+        raise LegajoError("Workers share their data. Set LEGAJO_DATABASE_URL and LEGAJO_CHROMA_URL too.")
+    if settings.redis_url and not find_spec("aegra_api"):
+        raise LegajoError(
+            "LEGAJO_REDIS_URL asks for Aegra, which is not installed. With Python 3.12, in Legajo's"
+            " folder: pip install '.[cluster,postgres]'"
+        )
+    if not settings.redis_url and not (find_spec("langgraph_api") and find_spec("fastapi")):
+        raise LegajoError(
+            "LangGraph's server is an extra, under the Elastic licence. In Legajo's folder:"
+            " pip install '.[server]'"
+        )
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0].lower()
+        raise LegajoError(f"Legajo cannot listen on {host}, port {port}: {cause}. Choose another.") from error
+
+
+def plan(legajo: Legajo, host: str, port: int, scratch: Path) -> tuple[dict[str, str], Callable[[], None]]:
+    """The environment that the server reads, and the call that runs it, with `scratch` as its folder."""
+    folder, settings = legajo.services.workspace.folder, legajo.services.settings
+    shared = QUIET | {"LEGAJO_WORKSPACE": str(folder), "LEGAJO_CACHE": str(settings.cache.absolute())}
+    redis = settings.redis_url
+    if not redis:
+        return shared, lambda: _run_langgraph(host, port)
+    (scratch / "aegra.json").write_text(json.dumps(configuration()))
+    aegra = {
+        "AEGRA_CONFIG": str(scratch / "aegra.json"),
+        "AEGRA_CHECKPOINT_DURABILITY": "exit",
+        "AUTH_TYPE": "custom",
+        "CRON_ENABLED": "false",
+        "DATABASE_URL": postgres_address(legajo.services),
+        "REDIS_BROKER_ENABLED": "true",
+        "REDIS_URL": redis.get_secret_value(),
+        "WORKER_COUNT": "1",
+        "N_JOBS_PER_WORKER": str(RUNS_AT_ONCE),
+    }
+    return shared | aegra, lambda: _run_aegra(host, port)
+
+
+def _run_langgraph(host: str, port: int) -> None:
+    from langgraph_api.cli import run_server
+
+    named = {key: value for key, value in configuration().items() if key != "dependencies"}
+    run_server(
+        host, port, n_jobs_per_worker=RUNS_AT_ONCE, disable_persistence=True, allow_blocking=True, **named
+    )
+
+
+def _run_aegra(host: str, port: int) -> None:
+    import uvicorn
+
+    uvicorn.run("aegra_api.main:app", host=host, port=port, access_log=False, log_level="warning")
