@@ -15,6 +15,9 @@ from tools.text.markdown import plain
 from tools.text.words import words
 from tools.turn import Turn
 
+BRIEF = 8
+"""Words in a message that is an order about a form, and no more."""
+
 
 def open_dialogue(services: Services, task: Task, turn: Turn) -> Dialogue | Result:
     """A result when there is nothing to fill: a receipt, a status, or the list of forms."""
@@ -45,7 +48,7 @@ def open_dialogue(services: Services, task: Task, turn: Turn) -> Dialogue | Resu
         return dialogue(filling)
 
     named = intent.named_forms(forms.values(), message)
-    describing = filling and len(words(message)) > 8 and _awaits_description(forms[filling.form], filling)
+    describing = filling and len(words(message)) > BRIEF and _awaits_description(forms[filling.form], filling)
     if not describing and intent.asks_status(message, forms.values()):
         if rejected := _earlier(services, turn, named, only_rejected=True):
             return dialogue(rejected, resumed=True)
@@ -58,7 +61,7 @@ def open_dialogue(services: Services, task: Task, turn: Turn) -> Dialogue | Resu
     )
     resuming = intent.asks_to_resume(message, forms.values())
     if resuming and (earlier := filling if filling and not another else _earlier(services, turn, named)):
-        return dialogue(earlier, resumed=True)
+        return dialogue(earlier, resumed=len(words(message)) <= BRIEF)
     if filling and not (another and intent.asks_to_fill(message)):
         return dialogue(filling)
     candidates = named or intent.named_forms(forms.values(), task.question) or list(forms.values())

@@ -45,6 +45,7 @@ def read(text, asked=(), language="en", form=COURIER, **values):
         ("half past three in the afternoon", {"collection_time": "15:30"}),
         ("2.5 kg worth €1,204.50, insured", {"weight": 2.5, "value": 1204.5, "insured": True}),
         ("worth 1.204,50 euros and not insured", {"value": 1204.5, "insured": False}),
+        ("a value of 300 for a box", {"value": 300}),
         ("expres plus, not standard", {"service": "Express plus"}),
         ("it is for po-2231", {"order": "PO-2231"}),
         (

@@ -30,14 +30,16 @@ _ENQUIRY = (
 )
 _LEAD_IN = r"((and|so|also|hey|y|oye|please|por favor|ok|vale|by the way|por cierto)\W+)*"
 _ENQUIRING = re.compile(rf"^\W*?{_LEAD_IN}({_ENQUIRY})")
-_YES_OR_NO_QUESTION = r"(is|are|does|do|did|has|have|was|will) (it|they|there|the|their|this|that|i|we|my)\b"
+_YES_OR_NO_QUESTION = (
+    r"((is|are|does|will) (it|they|there|the|their|this|that|my)|(do|will) (i|we|they|you have))\b"
+)
 _FINDING_OUT = (
     r"(\w+[ ']){0,4}((check|find out|see|ask|confirm) (if|whether|what|how)|inform me"
     r"|(give|get|have|provide|share|send|show|find|need|want|like) (\w+[ ']){0,4}"
     r"(address|phone|contact|price|cost|details|info|information|estimate|receipt|copy|link)\b)"
 )
 _AFTERTHOUGHT = re.compile(
-    rf"(?:[.,;!] *¿?| and | y ){_LEAD_IN}({_ENQUIRY}|{_YES_OR_NO_QUESTION}.*\?|{_FINDING_OUT})"
+    rf"(?:[.,;!] *¿?| and | y ){_LEAD_IN}({_ENQUIRY}|{_YES_OR_NO_QUESTION}|{_FINDING_OUT})"
 )
 _THROAT_CLEARING = re.compile(r"^\W*(ok|okay|alright|right|good|vale|bueno|bien|ya|venga)\b")
 _OUTRIGHT = re.compile(
@@ -45,7 +47,7 @@ _OUTRIGHT = re.compile(
 )
 _ORDER = re.compile(
     r"(?<!will )(?<!ll )\b(?P<verb>\w+?)(?:l[oa]\b| (?:it|them)\b"
-    r"| (?:with )?(?:the|my|this|el|la|las|mi) (?P<thing>\w+(?: (?!please|now|for|por|ya)\w+)?))"
+    r"| (?:(?:with )?(?:the|my|this|el|la|las|mi)|with) (?P<thing>\w+(?: (?!please|now|for|por|ya)\w+)?))"
 )
 _RESERVATION = re.compile(
     r"\d|\b(but|first|before|unless|(?<!me )(?<!know )(?<!out )(?<!check )(?<!see )if|change\w*"

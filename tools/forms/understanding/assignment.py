@@ -65,6 +65,9 @@ def _fits(message: Message, mention: Mention, mentions: list[Mention], situation
         labelled = max(
             _cue(leading, label, rivals, situation), 0.7 * _cue(following, label, rivals, situation)
         )
+        # "The Savoy hotel" is a hotel, whatever comes before it.
+        holders = [rival for rival in rivals if roots("".join(following[:1])) & rival.named]
+        labelled = 1.25 if mention.kind == "text" and len(holders) == 1 and holders[0] is label else labelled
         score = mention.leaning.get(name, 0) + 3 * labelled + (mention.kind in _SELF_EVIDENT)
         if role and label.role:
             score += 2 if role == label.role else -2 if any(rival.role == role for rival in rivals) else 0
@@ -104,6 +107,8 @@ def _role(mention: Mention, leading: list[str], mentions: list[Mention], situati
         for role, said in cues.items():
             if word in said and not roots(word) & subject:
                 # Whose it is matters less than which way it goes: "to my savings".
-                owner = word in ("my", "our", "mi") and {"to", "into", "a"} & {*leading[1:2]}
+                owner = word in ("my", "our", "mi") and {"to", "into", "a"} & {
+                    *leading[leading.index(word) + 1 :][:1]
+                }
                 return known.TO if owner else role
     return None

@@ -106,8 +106,9 @@ def _ends(message: Message, phrase: windows.Mention) -> dict[tuple[int, int, str
     if first != last and _names_a_place(message, end):
         return {}
     # "Next week" or "before Friday" is no one day, so it is asked about and not guessed.
-    exact = first == last and phrase.side not in ("before", "after")
-    return {(start, end, {"since": FROM, "until": TO}.get(phrase.side or "")): [first] * exact}
+    side = None if message.flat.startswith("by ", start) else phrase.side
+    exact = first == last and side not in ("before", "after")
+    return {(start, end, {"since": FROM, "until": TO}.get(side or "")): [first] * exact}
 
 
 def _days(message: Message, situation: Situation) -> Iterator[Mention]:

@@ -9,7 +9,9 @@ from tools.forms.understanding.message import Mention, Message, Situation, Word
 from tools.forms.understanding.vocabulary import ARTICLES, FROM, LOCATIVES, PERSON, PLACE, TO
 from tools.text.words import words
 
-_JOINING = frozenset(words("of the and de del la las los el y vs van von s"))
+_JOINING = frozenset(words("of the and by de del la las los el y vs van von s"))
+_QUALIFYING = ARTICLES | frozenset(words("new good great best first last nuevo nueva buenos"))
+_REMARKING = frozenset(words("is was sounds looks seems works es era parece"))
 _OBJECTS = ARTICLES | frozenset(words("me us it my this that for un una mi"))
 _FIGURE = re.compile(r"\d+(st|nd|rd|th)?")
 _GLUE = re.compile(r"[ '’&./#+-]{0,3}|: ")
@@ -42,7 +44,7 @@ def _is_name(message: Message, word: Word, following: Word | None, situation: Si
     free = following is not None and message.is_free(following.start, following.end)
     if following and free and message.is_capitalised(following):
         verbs = [words(title)[:1] for title in situation.form.title.both if " " in title]
-        return word.text in ARTICLES or not (word.is_common or [word.text] in verbs)
+        return word.text in _QUALIFYING or not (word.is_common or [word.text] in verbs)
     alone = following is None or (free and following.is_common and following.text not in _OBJECTS)
     return bool(situation.asked) and alone and not word.is_common
 
@@ -59,6 +61,8 @@ def _continues(message: Message, run: list[Word], word: Word, situation: Situati
     if not between:
         return bool(_GLUE.fullmatch(gap))
     joining = _JOINING | ({"a", "on", "in"} if word.text == "the" or gap == " a " else set())
+    if len(situation.fields("text")) == 1:  # With one text to fill, a preposition cannot begin another.
+        joining |= {"for", "in", "at", "on"}
     journey = situation.language == "es" and (gap == " a " or "a" in message.after(word.end, 2))
     small = len(between) <= 2 and all(link.text in joining for link in between)
     return small and word.clause == last.clause and not journey
@@ -72,10 +76,12 @@ def text_mention(message: Message, start: int, end: int, situation: Situation, b
     located = preposition in LOCATIVES and not any(word.startswith("inter") for word in leading)
     has_place = any(labels[field.name].about == PLACE for field in fields)
     street = re.match(r"\d+ .*[^\W\d]{3}", text)
+    # "Harbor Foods is a good client" only remarks on a name.
+    remark = _REMARKING & {*message.after(end, 1)} and not preposition
     leaning = {}
     for field in fields:
         about, only = labels[field.name].about, len(fields) == 1
-        if preposition in ("my", "mi") and field.name not in situation.asked:
+        if (remark or preposition in ("my", "mi", "love")) and field.name not in situation.asked:
             lean = 0.0
         elif about == PLACE:
             lean = 2 if located else 1 if street else 0.5 if preposition == "at" or only else 0

@@ -21,7 +21,7 @@ _ALONE = re.compile(
 )
 _ONE = re.compile(r"\b(?:an?(?: single)?|single)(?= [a-z])")
 _CENTS = re.compile(r" (euros |pesos |dolares )?con ")
-_COUNTING = frozenset({"for", "of", "are", "para", "somos", "seremos"})
+_COUNTING = frozenset({"for", "of", "just", "are", "para", "somos", "seremos"})
 
 
 def find_quantities(message: Message, situation: Situation) -> Iterator[Mention]:
@@ -40,15 +40,8 @@ def find_quantities(message: Message, situation: Situation) -> Iterator[Mention]
             field.name: _leaning(field, labels[field.name], unit, nouns, leading, situation)
             for field in fields
         }
-        # An article is the number one only before the very thing that was asked for, or before its unit.
         if article:
-            alone = said == "one" and not nouns and not {"the", "that", "this", "which"} & {*leading[:1]}
-            sure = said == "one" or unit not in (None, HEADCOUNT, MONEY, "rooms") or nouns[:1] == ["persona"]
-            leaning = {
-                name: lean
-                for name, lean in leaning.items()
-                if (lean >= 2 and (sure or name in situation.asked)) or (alone and name in situation.asked)
-            }
+            leaning = _as_one(said, nouns, leading, leaning, situation)
         if _is_part_of_a_name(message, number, counted=bool(unit) or max(leaning.values(), default=0) >= 2):
             continue
         readings = {
@@ -57,9 +50,26 @@ def find_quantities(message: Message, situation: Situation) -> Iterator[Mention]
         }
         if readings or not article:
             yield Mention("number", number.start, number.end, readings, leaning)
-    for alone_ in _ALONE.finditer(message.flat) if not numbers else ():
+    for alone in _ALONE.finditer(message.flat) if not numbers else ():
         counts = [field.name for field in fields if labels[field.name].about == HEADCOUNT]
-        yield Mention("number", *alone_.span(), {name: [1] for name in counts}, dict.fromkeys(counts, 1.0))
+        yield Mention("number", *alone.span(), {name: [1] for name in counts}, dict.fromkeys(counts, 1.0))
+
+
+def _as_one(
+    said: str, nouns: list[str], leading: list[str], leaning: dict[str, float], situation: Situation
+) -> dict[str, float]:
+    """An article counts before a measure ("a week") or the thing asked for, and yields to any real number."""
+    unit, labels = _unit(nouns), labels_of(situation.form)
+    alone = said == "one" and not nouns and not {"the", "that", "this", "which"} & {*leading[:1]}
+    measure = (
+        said == "one" or unit not in (None, HEADCOUNT, "rooms") or nouns[:1] in (["persona"], ["person"])
+    )
+    return {
+        name: lean - 0.5
+        for name, lean in leaning.items()
+        if labels[name].about != MONEY
+        and ((lean >= 2 and measure) or (name in situation.asked and (lean >= 2 or alone)))
+    }
 
 
 def _numbers(message: Message, situation: Situation) -> list[Number]:

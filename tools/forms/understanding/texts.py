@@ -19,12 +19,13 @@ _SHAPES = {
 _QUOTED = re.compile(r"[\"“«]([^\"“”«»\n]+)[\"”»]|(?<!\w)['‘]([^'‘’\n]+)['’](?!\w)")
 _NAMING = re.compile(
     r"\b(called|named|(en)?titled|(call|calling|name|label) (it|this|the \w+)( as)?|name( (of|for) the \w+)?"
-    r"( (is|to|as|of|(should|will) be))|(with|under) the name|llamad[oa]|llamal[oa]|se llam[ae]|titulad[oa]"
+    r"( (is|to|as|of|(should|will) be))"
+    r"|(with|under) (the )?(name|title)|llamad[oa]|llamal[oa]|se llam[ae]|titulad[oa]"
     r"|(con el|de) nombre|nombre (es|sera|a)) "
 )
 _AFTER_A_NAME = re.compile(
-    r" (please|por favor|instead|and (i|it|the|make)|y (que|es|el|la)"
-    r"|(for|worth|with|por|con|para|de) [\d$¤£])"
+    r" (please|por favor|instead|with|and (i|it|the|make)|y (que|es|el|la)"
+    r"|(for|worth|por|con|para|de) [\d$¤£])"
 )
 _LINKS = frozenset(words("and for at on with to the y con para por de el la a"))
 _JOURNEY = re.compile(r"\b(from|desde|de) \w+( \w+)? (to|hasta|a) \w")

@@ -95,18 +95,18 @@ COMMON = (
         create open book reserve buy purchase order request report pay choose pick change changed update
         switch move correct fix say said tell call called named available possible disponible posible ask
         fill submit confirm continue work works sounds sound seems remember must may won im id ill dont
-        thats please pls thanks thank hi hello hey dear sorry oh ah um hmm well ok okay alright yes yeah yep
-        yup sure nope wait actually instead rather maybe perhaps probably really only still again now soon
-        right fine good great nice perfect cool awesome excellent best better wrong new another same
-        different one ones something somewhere anything anywhere someone somebody nothing none whatever else
-        idea mind matter place thing time date number name area around sir legajo yet more much many however
-        though although quiero quisiera querría quería necesito necesitamos gustaría prefiero creo pienso sé
-        digo dije busco busca buscar ver ir voy vamos viajo viajar viaje estaré será sería pon ponlo ponla
-        ponle poner haz hazlo hacer dame dar deja usa usar crea crear abre abrir añade añadir pide pedir
-        solicito solicitar reserva reservar registra registrar anota apunta envía enviar manda mandar compra
-        comprar paga pagar cambia cámbialo cámbiala cambiar corrige mueve puede puedes puedo podrías debe
-        ayuda ayúdame favor porfa gracias hola buenas buenos perdón perdona oye vale bueno bien claro espera
-        mejor realidad quizá quizás solo ahora luego nuevo nueva todavía aún mismo misma vez ninguno ninguna
-        alguien idea igual da cosa sitio fecha hora número nombre correcto perfecto
+        thats please pls thanks thank hi hello hey dear sorry oh ah um hmm well ok okay alright yes yeah yea
+        nah yep yup sure nope wait actually instead rather maybe perhaps probably really only still again
+        now soon right fine good great nice perfect cool awesome excellent best better wrong new another
+        same different one ones something somewhere anything anywhere someone somebody nothing none whatever
+        else idea mind matter place thing time date number name area around sir legajo yet more much many
+        however though although quiero quisiera querría quería necesito necesitamos gustaría prefiero creo
+        pienso sé digo dije busco busca buscar ver ir voy vamos viajo viajar viaje estaré será sería pon
+        ponlo ponla ponle poner haz hazlo hacer dame dar deja usa usar crea crear abre abrir añade añadir
+        pide pedir solicito solicitar reserva reservar registra registrar anota apunta envía enviar manda
+        mandar compra comprar paga pagar cambia cámbialo cámbiala cambiar corrige mueve puede puedes puedo
+        podrías debe ayuda ayúdame favor porfa gracias hola buenas buenos perdón perdona oye vale bueno bien
+        claro espera mejor realidad quizá quizás solo ahora luego nuevo nueva todavía aún mismo misma vez
+        ninguno ninguna alguien idea igual da cosa sitio fecha hora número nombre correcto perfecto
         """)
 )  # fmt: skip
