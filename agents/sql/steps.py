@@ -216,11 +216,11 @@ class SqlSteps:
             draft.unclear += [doubt for doubt in guessed if doubt.compared.text not in asked_before]
 
     def _recheck(self, state: SqlState, draft: Draft, once: bool) -> None:
-        """Against the database as it is now. Typed SQL is never altered: it gets a suggestion."""
+        """Against the database as it is now. What a person wrote or approved only gets a suggestion."""
         ran, reader = draft.ran[0], state["reader"]
         settled = settle(ran.sql, ran.database, reader, trust_index=False)
         draft.unknown = settled.unknown
-        if draft.origin == "typed":
+        if draft.origin not in ("written", "chosen"):
             draft.unknown += settled.corrected + settled.unclear
         elif settled.unclear:
             draft.sql, draft.unclear, draft.ran = settled.sql, settled.unclear, []

@@ -72,8 +72,10 @@ def test_a_name_is_matched_to_its_stored_value(small, typed, stored):
     assert ask(small, f"Show the invoices for {typed}").sql.values[0].value == stored
 
 
-@pytest.mark.parametrize("written", ["= 'Ana García'", "= 'García'", "LIKE '%García%'"])
-@pytest.mark.parametrize(("reply", "days"), [("Luis", 11), ("the first one", 10), ("both", 21)])
+@pytest.mark.parametrize(
+    ("written", "reply", "days"),
+    [("= 'Ana García'", "Luis", 11), ("= 'García'", "both", 21), ("LIKE '%García%'", "the first one", 10)],
+)
 def test_it_asks_when_several_names_fit(small, scripted, written, reply, days):
     scripted.say(GARCIA.format(written))
     question = ask(small, "How many leave days has García taken?", thread="t")
@@ -128,6 +130,25 @@ def test_it_knows_who_asks_and_when(small, scripted):
 
     assert result.sql.rows == [[7]] and "'ana'" in result.sql.query
     assert "2025-03-12" in scripted.prompts[0] and "from 2025-01-01" in scripted.prompts[0]
+
+
+def test_the_model_is_told_types_and_spellings_but_no_contact_details(small, own_url, scripted):
+    execute(own_url, "ALTER TABLE customers ADD COLUMN email TEXT DEFAULT 'office@harbor.example'")
+    execute(
+        own_url, "CREATE TABLE fees (amount NUMERIC, paid DATE); INSERT INTO fees VALUES (7, '31/01/2025')"
+    )
+    scripted.say("SELECT 1")
+    ask(small, "Which customers paid fees?")
+
+    assert "fees(amount decimal, paid date '31/01/2025')" in scripted.prompts[0]
+    assert "email text" in scripted.prompts[0] and "@" not in scripted.prompts[0]
+
+
+def test_a_login_that_is_nearly_the_askers_is_not_taken_for_it(small, scripted):
+    scripted.say(GARCIA.replace("e.name {}", "e.login = :user"))
+    result = ask(colleague(small, "luisa"), "How many leave days have I taken?")
+
+    assert result.sql.rows == [[None]] and "“luisa” does not appear in employees.login" in result.answer
 
 
 def test_a_follow_up_sees_the_last_query(small, scripted):

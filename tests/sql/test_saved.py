@@ -5,7 +5,7 @@ import datetime as dt
 import pytest
 
 from agents.sql.offers import offers, touches
-from tests.sql.firm import ask, colleague
+from tests.sql.firm import ask, colleague, execute
 from tools.errors import LegajoError, NotAllowed
 
 BILLED = "SELECT SUM(total) FROM invoices i JOIN customers c ON c.id = i.customer_id WHERE c.name = '{}'"
@@ -49,6 +49,13 @@ def test_a_follow_up_changes_one_value_with_no_model(taught):
 
     assert ask(taught, "And for Valdeluz?", thread="t").sql.rows == [[250.5]]
     assert ask(taught, "what about 2024?", thread="t").sql.rows == [[40]]
+
+
+def test_a_saved_question_still_answers_when_no_row_has_its_value(small, own_url):
+    small.databases.save("firm", "Customers in Cork", "SELECT COUNT(*) FROM customers WHERE city = 'Cork'")
+    execute(own_url, "DELETE FROM customers WHERE city = 'Cork'")
+
+    assert ask(small, "Customers in Cork").sql.rows == [[0]]
 
 
 def test_a_number_is_a_blank(small):

@@ -32,6 +32,15 @@ def test_a_spreadsheet_gives_the_same_total_however_it_was_saved(legajo, name, d
     assert [piece.source for piece in result.evidence] == [source] and "[1]" in result.answer
 
 
+def test_subtotals_are_left_out_and_a_client_called_total_is_not(legajo):
+    rows = "n,client,amount\n1,Ebro,10\n2,Duero,20\n3,Total Energies,5\n,Subtotal north,35\n"
+    rows += "4,Tajo,1\n,Total,36\n"
+    legajo.sources.upload("sales.csv", rows.encode())
+    result = ask(legajo, "SELECT SUM(amount), COUNT(*) FROM sales")
+
+    assert result.sql.rows == [[36, 4]] and "rows of totals in sales.csv are left out" in result.answer
+
+
 def test_what_can_be_read_in_two_ways_is_named(legajo):
     legajo.sources.upload("gastos.csv", b"fecha;importe\n01/02/2025;7\n03/04/2025;8\n")
 

@@ -41,9 +41,7 @@ def describe_table(table: Table, database: Database, question: str) -> str:
         if column.name in links:
             part.append(f"-> {links[column.name]}")
         else:
-            part.append(
-                "text" if column.text and column.type != "enum" else _TYPES.get(column.type, column.type)
-            )
+            part.append("text" if "char" in column.type else _TYPES.get(column.type, column.type))
             part.append(_samples(column, dialect))
         part += [
             "PK" * (column.name in table.key),

@@ -19,7 +19,8 @@ def spell(cell: object, language: Language, column: str = "") -> str:
         return {None: "", True: "sí" if language == "es" else "yes", False: "no"}[cell]
     if not isinstance(cell, int | float) or (isinstance(cell, int) and _is_label(column)):
         return str(cell) if len(str(cell)) <= LONGEST_CELL else f"{str(cell)[:LONGEST_CELL]}…"
-    grouped = "," if abs(cell) >= 10_000 else ""
+    # A whole number of four digits may be a year.
+    grouped = "," if abs(cell) >= 10_000 or cell != int(cell) else ""
     if isinstance(cell, int) or cell.is_integer():
         text = f"{int(cell):{grouped}}"
     elif abs(cell) < 0.01:

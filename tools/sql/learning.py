@@ -19,6 +19,7 @@ from tools.sql.registry import Registry
 from tools.sql.running import Reader
 from tools.sql.saved import SavedQuery, keep
 from tools.sql.templates import Template, fillings, follow_ups
+from tools.text.words import fold
 
 MOST_EXAMPLES = 2
 SIMILAR = 0.5
@@ -100,5 +101,9 @@ def _filled(
         typed = {str(value) for value in parameters.values()}
         settled = settle(sql, database, reader, only=typed)
         unchecked = not database.limits.match_values and any(b.kind == "value" for b in template.blanks)
-        if not settled.unknown and (not unchecked or question == template.question):
+        # The value that was saved stands even when no row has it any more: the answer is then none.
+        saved = {fold(template.question[blank.start : blank.end]) for blank in template.blanks}
+        if all(fold(doubt.typed) in saved for doubt in settled.unknown) and (
+            not unchecked or question == template.question
+        ):
             yield Recalled(database, question, settled)

@@ -12,7 +12,7 @@ from tools.text.words import stem, words
 if TYPE_CHECKING:
     from tools.sql.running import Reader
 
-LIKELY = 0.5
+LIKELY = 0.45
 """From this score, a match is worth showing to the user or the model."""
 FAINTEST = 0.12
 MOST_MATCHES = 30

@@ -111,6 +111,9 @@ def fitting(compared: Compared, database: Database, reader: "Reader", trust_inde
         text, reader.stored(database, *place), scorer=fuzz.WRatio, processor=fold, limit=60
     )
     quality = {value: names(text, value) for value in (*stored, *(found[0] for found in live))}
+    if text in (reader.scope.user, reader.scope.email, reader.scope.full_name):
+        # A login that is nearly the asker's is someone else's.
+        return sorted(value for value in quality if fold(value) == fold(text))
     best = max(quality.values(), default=0)
     # Among partial names, a shorter one is no likelier: "García" is as much Ana García as Guillermo García.
     floor = best if best == EXACT else best - 0.03 if best > 0.8 else 0.7 * best

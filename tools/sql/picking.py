@@ -115,7 +115,7 @@ def _rank(
         if gains.max() < 0.05:
             break
         touched.append(int(np.argmax(gains + 0.01 * scores)))
-    named = {match.table for match in found.values[:3] if match.score >= LIKELY + 0.25}
+    named = {match.table for match in found.values[:3] if match.score >= LIKELY + 0.3}
     touched += [number for number in order if tables[number].name in named and number not in touched]
     found.touched = [tables[number] for number in touched if grid[:, number].max(initial=0) >= TOUCHED * 0.7]
 
@@ -152,7 +152,8 @@ def _path(start: str, chosen: list[str], near: defaultdict[str, list[str]]) -> l
 
 
 def _fill(picks: list[Pick], wanted: list[tuple[list[Table], list[Table]]], room: int, question: str) -> None:
-    """What the best database needs may take twice the room. Everything else shares what is left."""
+    """What the best database needs may take twice the room. Each rival brings a little room of its own."""
+    room += (len(picks) - 1) * room // 5
 
     def add(found: Pick, tables: list[Table], spare: int = 0) -> None:
         nonlocal room
@@ -165,6 +166,6 @@ def _fill(picks: list[Pick], wanted: list[tuple[list[Table], list[Table]]], room
     add(picks[0], wanted[0][0], spare=room)
     for found, (needed, _) in zip(picks[1:], wanted[1:], strict=True):
         add(found, needed, spare=SCHEMA_TOKENS // 4)
-    for some in (slice(0, 3), slice(3, None)):
+    for some in (slice(0, 2), slice(2, 5), slice(5, None)):
         for found, (_, rest) in zip(picks, wanted, strict=True):
             add(found, rest[some] if found.tables else [])

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import Connection, Inspector, inspect, types
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.engine import ObjectKind
 from sqlalchemy.exc import DBAPIError, SAWarning, UnreflectableTableError
 from sqlglot import exp, parse_one
@@ -16,6 +17,8 @@ from tools.sql.guard import only_computes
 from tools.sql.parsing import tokens
 from tools.text.words import stem
 
+# It keeps dates as text, in any spelling, and reports a type that it does not know as NUMERIC.
+_TEXT_ON_SQLITE = (types.DATE, types.DATETIME, types.TIMESTAMP, types.NUMERIC, sqlite.DATE, sqlite.DATETIME)
 _DUCKDB_HERE = "database_name = current_database()"
 _PARTITIONS = """
 SELECT child.relname, parent.relname FROM pg_inherits
@@ -88,7 +91,7 @@ def _tables(inspector: Inspector, namespace: str | None, dialect: str) -> list[T
                 name=column["name"],
                 type=type(column["type"]).__name__.lower().replace("nulltype", ""),
                 text=isinstance(column["type"], types.String | types.NullType)
-                or (dialect == "sqlite" and type(column["type"]) is types.NUMERIC),
+                or (dialect == "sqlite" and type(column["type"]) in _TEXT_ON_SQLITE),
                 description=column.get("comment") or "",
                 computed_from=_names(column["computed"]["sqltext"], dialect) if "computed" in column else [],
             )

@@ -4,6 +4,7 @@ import datetime as dt
 import io
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from pathlib import PurePath
@@ -19,7 +20,7 @@ from tools.sql.engines import DUCKDB_LOCKED
 from tools.sql.values import note_samples
 from tools.text.words import fold, words
 
-_TOTAL = re.compile(r"\s*(grand? |sub-? ?)?(total(es|s)?|sumas?|sum)\b")
+_TOTAL = re.compile(r"\s*(grand? |sub-? ?)?(total(es|s)?|sumas?|sum)( general)?\b")
 _ASSUMED = re.compile(r'Column "(.*)": (.*) can be read in two ways, and was taken as (.*)\.')
 _PLACES = 4
 
@@ -64,29 +65,29 @@ def _table(sheet: Sheet, table: Table) -> tuple[Table, bytes]:
 def _without_totals(rows: list[list[Cell]]) -> list[list[Cell]]:
     """A row of totals is labelled as one and adds up the rows above it: a client called Total stays."""
     kept: list[list[Cell]] = []
-    group = 0
+    overall: defaultdict[int, float] = defaultdict(float)
+    group: defaultdict[int, float] = defaultdict(float)
     for number, row in enumerate(rows, 1):
-        labels = [fold(cell) for cell in row if isinstance(cell, str)]
-        if any(map(_TOTAL.match, labels)) and (
-            _adds_up(row, kept[group:])
-            or _adds_up(row, kept)
-            # A formula that was never calculated has no figure to compare.
-            or (number == len(rows) and len(labels) == 1 and bool(_TOTAL.fullmatch(labels[0].rstrip(":"))))
-        ):
-            group = len(kept)
-        else:
-            kept.append(row)
+        figures = {place: cell for place, cell in enumerate(row) if isinstance(cell, int | float) and cell}
+        labels = [fold(str(cell)).rstrip(":") for cell in row if isinstance(cell, str | dt.date)]
+        if any(map(_TOTAL.match, labels)):
+            bare = len(labels) == 1 and bool(_TOTAL.fullmatch(labels[0]))
+            # Beside a bare "Total" some figures may be averages, or formulas that were never calculated.
+            agree = any if bare else all
+            if (bare and number == len(rows) and None in row) or (
+                figures
+                and any(
+                    agree(math.isclose(cell, sums[place], abs_tol=0.011) for place, cell in figures.items())
+                    for sums in (group, overall)
+                )
+            ):
+                group.clear()
+                continue
+        kept.append(row)
+        for place, cell in figures.items():
+            overall[place] += cell
+            group[place] += cell
     return kept
-
-
-def _adds_up(row: list[Cell], above: list[list[Cell]]) -> bool:
-    return any(
-        math.isclose(
-            cell, sum(n for other in above if isinstance(n := other[place], int | float)), abs_tol=0.011
-        )
-        for place, cell in enumerate(row)
-        if isinstance(cell, int | float) and cell
-    )
 
 
 def _typed(cells: Sequence[Cell]) -> tuple[str, arrow.Array]:

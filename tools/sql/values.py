@@ -27,6 +27,9 @@ FEW = 8
 COMMON = 100
 NAME = re.compile(r"(?!\d{4}-\d\d-\d\d).*?[^\W\d_]", re.DOTALL)
 
+# An email address, or a telephone or account number, teaches a model nothing that is worth sending it.
+_CONTACT = re.compile(r"@|^(?!\d{4}-\d\d-|\d\d?[-/]\d\d?[-/])(?:\D*\d){7}")
+
 Found = tuple[str, str, str]
 """A table, a column and a value."""
 
@@ -103,8 +106,9 @@ def build_index(database: Database) -> tantivy.Index:
 
 def note_samples(column: Column, values: Sequence[str]) -> None:
     """Enough for a model to see how values are spelt, and to translate "abiertas" into 'open'."""
-    column.few_values = len(values) <= FEW and sum(map(len, values)) <= 100
-    column.samples = sorted(values) if column.few_values else [v for v in values if len(v) <= 30][:1]
+    telling = [value for value in values[:100] if len(value) <= 30 and not _CONTACT.search(value)]
+    column.few_values = len(telling) == len(values) <= FEW and sum(map(len, values)) <= 100
+    column.samples = sorted(values) if column.few_values else telling[:1]
 
 
 def _fill(index: tantivy.Index, database: Database) -> tantivy.Index:
