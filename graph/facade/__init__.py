@@ -9,6 +9,7 @@ from tools.settings import Settings
 
 if TYPE_CHECKING:
     from graph.facade.accounts import Accounts
+    from graph.facade.backups import Backups
     from graph.facade.chat import Chat
     from graph.facade.configuration import Configuration
     from graph.facade.context_graph import ContextGraph
@@ -84,6 +85,12 @@ class Legajo(Operations):
         from graph.facade.accounts import Accounts
 
         return Accounts(self.services, self.user)
+
+    @property
+    def backups(self) -> "Backups":
+        from graph.facade.backups import Backups
+
+        return Backups(self.services, self.user)
 
     @property
     def configuration(self) -> "Configuration":
