@@ -59,6 +59,11 @@ class Dialogue:
         return previous is not None and not summary
 
     @property
+    def is_under_review(self) -> bool:
+        """Nothing is missing and no field was asked for, so a "no" is about the whole."""
+        return not self.draft.asked and self.situation.correcting
+
+    @property
     def unchanged(self) -> bool:
         return self.draft.values == self.stored.values
 

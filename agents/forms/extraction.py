@@ -41,6 +41,20 @@ def apply_edits(dialogue: Dialogue, edits: Values) -> None:
         dialogue.put({name: value}, USER)
 
 
+def apply_reply(dialogue: Dialogue) -> bool:
+    """Like `apply_message`, but a "no" to the summary that changes nothing asks what to change."""
+    message = dialogue.task.message
+    refuses = read_consent(message) == "no" or words(message)[:1] in (["no"], ["nope"])
+    understood = apply_message(dialogue, message)
+    idle = dialogue.unchanged and not (dialogue.doubts or dialogue.question or dialogue.remarks)
+    if refuses and idle and dialogue.is_under_review:
+        dialogue.question = dialogue.say(
+            es="No he enviado nada. ¿Qué cambio? También puedes decir «cancelar».",
+            en="I have sent nothing. What should I change? You can also say “cancel”.",
+        )
+    return understood or bool(dialogue.question)
+
+
 def apply_message(dialogue: Dialogue, message: str) -> bool:
     """Whether it was for the form at all."""
     draft, situation = dialogue.draft, dialogue.situation

@@ -6,7 +6,7 @@ from langgraph.runtime import Runtime
 
 from agents.forms import outcomes, replies
 from agents.forms.dialogue import Dialogue
-from agents.forms.extraction import apply_edits, apply_message
+from agents.forms.extraction import apply_edits, apply_message, apply_reply
 from agents.forms.opening import open_dialogue
 from agents.forms.prefill import own_part, prefill
 from tools.forms import intent, outbox
@@ -17,7 +17,6 @@ from tools.result import Result
 from tools.services import Services
 from tools.task import Task
 from tools.text.consent import read_consent
-from tools.text.words import words
 from tools.turn import Turn
 
 
@@ -46,38 +45,24 @@ class FormSteps:
         """The only place where anything is approved, and only from the user's own words or button."""
         dialogue = state["dialogue"]
         task, draft, form = dialogue.task, dialogue.draft, dialogue.form
-        decision, message = task.decision, task.message
-        refusing = not decision and not draft.asked and bool(draft.version) and _refuses(dialogue)
-        if decision:
-            if decision.action == "reject":
-                return {"part": self._cancel(dialogue)}
-            dialogue.approved = decision.action == "approve" and dialogue.was_shown
-            if decision.version == draft.version:
-                apply_edits(dialogue, decision.values)
-        elif not draft.version:
-            apply_message(dialogue, own_part(message))
-            prefill(dialogue)
-        elif intent.cancels(message, form) or (
-            read_consent(message) == "no" and refusing and draft.status == "collecting"
-        ):
+        if _cancels(dialogue):
             return {"part": self._cancel(dialogue)}
-        elif dialogue.was_shown and intent.approves(message, form, dialogue.digressed):
+        if task.decision:
+            dialogue.approved = task.decision.action == "approve" and dialogue.was_shown
+            if task.decision.version == draft.version:
+                apply_edits(dialogue, task.decision.values)
+        elif not draft.version:
+            apply_message(dialogue, own_part(task.message))
+            prefill(dialogue)
+        elif dialogue.was_shown and intent.approves(task.message, form, dialogue.digressed):
             dialogue.approved = True
-            if "?" in message:
+            if "?" in task.message:
                 again = dialogue.say(
-                    es="Ahora puedes repetirme tu pregunta.", en="Now ask me your question again."
+                    es="Ahora puedes repetirme tu pregunta.", en="Now ask your question again."
                 )
                 dialogue.notices.append(again)
-        elif not dialogue.resumed:
-            understood = apply_message(dialogue, message)
-            idle = dialogue.unchanged and not (dialogue.doubts or dialogue.question or dialogue.remarks)
-            if refusing and idle:
-                dialogue.question = dialogue.say(
-                    es="No he enviado nada. ¿Qué cambio? También puedes decir «cancelar».",
-                    en="I have sent nothing. What should I change? You can also say “cancel”.",
-                )
-            elif not understood and task.pending:
-                return {"part": None}
+        elif not dialogue.resumed and not apply_reply(dialogue) and task.pending:
+            return {"part": None}
         changed = [name for name in form.fields if draft.values.get(name) != dialogue.stored.values.get(name)]
         titles = ", ".join(form.fields[name].title(task.language) for name in changed)
         if changed:
@@ -132,7 +117,11 @@ class FormSteps:
         return outcomes.outcome(self.services, dialogue.form, draft, dialogue.task.language)
 
 
-def _refuses(dialogue: Dialogue) -> bool:
-    message = dialogue.task.message
-    refusal = read_consent(message) == "no" or words(message)[:1] in (["no"], ["nope"])
-    return refusal and dialogue.situation.correcting
+def _cancels(dialogue: Dialogue) -> bool:
+    task, draft = dialogue.task, dialogue.draft
+    if task.decision:
+        return task.decision.action == "reject"
+    second_no = (
+        draft.status == "collecting" and read_consent(task.message) == "no" and dialogue.is_under_review
+    )
+    return bool(draft.version) and (second_no or intent.cancels(task.message, dialogue.form))

@@ -49,8 +49,8 @@ def shown(field: Field, value: Any, choices: Sequence[Choice], language: Languag
     if isinstance(value, bool):
         return say(language, es="sí", en="yes") if value else "no"
     if field.kind in ("integer", "number"):
-        grouped = field.kind == "number"
-        return str(format_decimal(Decimal(str(value)), None, language, False, grouped))
+        pattern = "0" if field.kind == "integer" else "#,##0" if value == int(value) else "#,##0.00"
+        return format_decimal(Decimal(str(value)), pattern, language, decimal_quantization=False)
     if field.kind in ("date", "date-time"):
         day = dt.date.fromisoformat(value[:10])
         hour = f", {value[11:16]}" if field.kind == "date-time" else ""
