@@ -14,7 +14,6 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import logsumexp
 
 from evals.lab import Lab
 from evals.retrieval.corpus import add_corpus, moment
@@ -50,6 +49,7 @@ class Example:
     words: NDArray[np.float32]
 
 
+Weights = NDArray[np.float64]
 Answers = Callable[[Corpus, Rows, Case], list[NDArray[np.bool_]]]
 
 
@@ -88,41 +88,58 @@ def gold_sources(corpus: Corpus, rows: Rows, case: Case) -> list[NDArray[np.bool
     return [np.isin([corpus.version_of(row).source.title for row in rows], case.expected["gold"])]
 
 
-def fit(found: Sequence[Example]) -> NDArray[np.float64]:
+def fit(found: Sequence[Example]) -> Weights:
     """The weights under which the answers are most likely among their candidates."""
     prior = np.array([PRIORS.get(name, 0.0) for name in found[0].names])
 
-    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        total, gradient = (
-            PULL_TO_PRIORS * ((weights - prior) ** 2).sum() / 2,
-            PULL_TO_PRIORS * (weights - prior),
-        )
-        for example in found:
-            scores = example.signals @ weights
-            odds = np.exp(scores - scores.max())
-            expected = odds @ example.signals / odds.sum()
-            for rows in filter(len, example.answers):
-                share = np.exp(scores[rows] - (own := logsumexp(scores[rows])))
-                total += (scores.max() + np.log(odds.sum()) - own) / len(example.answers)
-                gradient += (expected - share @ example.signals[rows]) / len(example.answers)
-        return total, gradient
+    signals = np.concatenate([one.signals for one in found])
+    starts = np.cumsum([0, *(len(one.signals) for one in found[:-1])])
+    answers = [(at, rows + starts[at]) for at, one in enumerate(found) for rows in one.answers if len(rows)]
+    asked = np.array([at for at, _ in answers])
+    shares = np.array([1 / len(found[at].answers) for at in asked])
+    right = signals[np.concatenate([rows for _, rows in answers])]
+    right_starts = np.cumsum([0, *(len(rows) for _, rows in answers[:-1])])
+    counted = np.bincount(asked, shares, len(found))
+    scale = 1 / np.maximum(signals.std(axis=0), 0.1)
 
-    return np.asarray(minimize(loss, prior, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x)
+    def loss(scaled: Weights) -> tuple[float, Weights]:
+        weights = scaled * scale
+        among_all, pull_all = _soft_maximum(signals, starts, counted, weights)
+        among_right, pull_right = _soft_maximum(right, right_starts, shares, weights)
+        stray = weights - prior
+        total = among_all - among_right + PULL_TO_PRIORS * stray @ stray / 2
+        return float(total), (pull_all - pull_right + PULL_TO_PRIORS * stray) * scale
+
+    return np.asarray(
+        minimize(loss, prior / scale, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x * scale
+    )
 
 
-def recall_within(example: Example, weights: NDArray[np.float64], words: int) -> float:
+def _soft_maximum(
+    signals: NDArray[np.float32], starts: Rows, shares: Weights, weights: Weights
+) -> tuple[float, Weights]:
+    """The log-sum-exp of each run of rows, summed by `shares`, and its gradient."""
+    scores = signals @ weights.astype(np.float32)
+    run = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(scores)))
+    top = np.maximum.reduceat(scores, starts)
+    odds = np.exp(scores - top[run]).astype(float)
+    sums = np.add.reduceat(odds, starts)
+    return shares @ (top + np.log(sums)), (odds * (shares / sums)[run]).astype(np.float32) @ signals
+
+
+def recall_within(example: Example, weights: Weights, words: int) -> float:
     order = np.argsort(np.log1p(example.words) - example.signals @ weights)
     kept = order[np.cumsum(example.words[order]) <= words]
     return float(np.mean([np.isin(rows, kept).any() for rows in example.answers]))
 
 
-def hit_within(example: Example, weights: NDArray[np.float64], pages: int) -> float:
+def hit_within(example: Example, weights: Weights, pages: int) -> float:
     first = list(dict.fromkeys(example.units[np.argsort(-example.signals @ weights)].tolist()))[:pages]
     return float(np.isin(example.units[example.answers[0]], first).any())
 
 
 def cross_validate(
-    found: Sequence[Example], measures: dict[str, Callable[[Example, NDArray[np.float64]], float]]
+    found: Sequence[Example], measures: dict[str, Callable[[Example, Weights], float]]
 ) -> dict[str, list[float]]:
     """Each example's scores under weights that were fitted without its group."""
     fold = {group: at % FOLDS for at, group in enumerate(sorted({example.group for example in found}))}

@@ -53,6 +53,16 @@ class Engine:
         if signals is None:
             return self._findings(wording, None, Choice())
         choice = self._choose(signals)
+        if (
+            wording.shape == "list"
+            and not choice.strength
+            and signals.question.proper_names
+            and not query.shape
+        ):
+            # No source of theirs is on that topic as a whole, but one passage may be.
+            wording = replace(wording, shape="fact")
+            signals = self.signals(query, wording, scope) or signals
+            choice = self._choose(signals)
         for text in query.expansions:
             other = replace(
                 self.wording(replace(query, text=text)), windows=wording.windows, shape=wording.shape

@@ -6,7 +6,7 @@ from tools.context.analysis import COUNTED_PERIOD
 from tools.context.choice import Choice, knowing
 from tools.context.corpus import Mask
 from tools.context.evidence import Pick, whole_fragment
-from tools.context.ranking import Ranking, facets, rank
+from tools.context.ranking import Ranking, facets, own_scores, rank
 from tools.context.signals import Signals
 from tools.context.terms import Rows
 from tools.timeline.periods import asks_for_deadlines
@@ -14,7 +14,7 @@ from tools.timeline.periods import asks_for_deadlines
 MOST_FRAGMENTS = 6
 LEAST_ACTIVATION = 0.08
 LEAST_STRENGTH = 0.3
-SOMEONE_ELSES_BY = 1.0
+SOMEONE_ELSES_BY = 0.25
 MOST_PERIODS = 5
 
 
@@ -80,17 +80,18 @@ def coverage(signals: Signals, rows: Rows) -> float:
 
 
 def someone_elses_lead(signals: Signals) -> float:
-    """How much better it fits what another person says of themselves than anything of the person named."""
+    """Log odds that the answer is what another person in their conversations says of themselves."""
     corpus, rows = signals.corpus, signals.pool
-    spoken = [name for name in signals.question.names if name.speakers]
-    if len(spoken) != 1:
+    if sum(bool(name.speakers) for name in signals.question.names) != 1:
         return -np.inf
-    theirs = signals.spoken[rows] | ~corpus.is_message[rows]
-    others = ~theirs & signals.of_oneself[rows]
+    present = np.isin(corpus.sections.of[rows], corpus.sections.of[signals.spoken])
+    knows_them = signals.named[corpus.wholes.of[rows]] > 0
+    theirs = signals.spoken[rows] | (~corpus.is_message[rows] & knows_them)
+    others = ~theirs & present & signals.of_oneself[rows]
     if not others.any() or not theirs.any():
         return -np.inf
-    fit = signals.direct[rows] + 0.3 * signals.beside(rows, -1)
-    return float(fit[others].max() - fit[theirs].max())
+    scores = own_scores(signals, rows, leaving_out=("speaker", "of_oneself")) + 1.5 * signals.of_oneself[rows]
+    return float(np.logaddexp.reduce(scores[others]) - np.logaddexp.reduce(scores[theirs]))
 
 
 def is_about_someone_else(signals: Signals) -> bool:

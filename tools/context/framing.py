@@ -30,6 +30,7 @@ INTRODUCES_TOPIC = re.compile(
     r"\b(?:sobre|acerca|respecto|(?:relacionad|relativ|vinculad)[oa]s?|referentes?"
     r"|about|regarding|concerning|involving|relat(?:ed|ing))\b"
 )
+_VERB_ENDING = re.compile(r"(?<=...)(?:[ai]d[oa]s?|[ai]mos|aron|ieron|aba(?:n|mos)?|ando|iendo|ed|ing)$")
 _ASKS_A_FACT = re.compile(
     r"\b(?:cuando|cuant[oa]|cual|como|por que|when|why|how(?! many| often)|what (?:is|was|are|were))\b"
 )
@@ -41,22 +42,27 @@ class Framing:
         text = files(__package__).joinpath("framing.yaml").read_text(encoding="utf-8")
         self._examples = yaml.load(text, yaml.CSafeLoader)
         self.records = frozenset(words(self._examples["records"]))
-        self.known = self.records | frozenset(words(self._examples["asking"]))
+        asking = words(self._examples["asking"])
+        self._known = self.records | {_VERB_ENDING.sub("-", word) for word in asking}
         self._file = (
             cache_folder / f"framing-{digest(embedder.name + text + Path(__file__).read_text('utf-8'))}.npy"
         )
 
+    def knows(self, word: str) -> bool:
+        """Whether a folded word is one of those that people ask with, in any tense."""
+        return word in self._known or _VERB_ENDING.sub("-", word) in self._known
+
     def wishes(self, sentence: str) -> dict[Wish, float]:
         """They add up to about 1."""
-        return dict(zip(WISHES, (self._features([sentence])[0] @ self._weights).tolist(), strict=True))
+        features = self._features([sentence], self._embedder.embed_again([sentence]))
+        return dict(zip(WISHES, (features[0] @ self._weights).tolist(), strict=True))
 
-    def _features(self, sentences: Sequence[str]) -> Scores:
-        tidy = [" ".join(sentence.split()).replace(" ?", "?") for sentence in sentences]
-        return np.hstack([self._embedder.embed(tidy), 0.4 * np.array([self._grammar(one) for one in tidy])])
+    def _features(self, sentences: Sequence[str], vectors: Scores) -> Scores:
+        return np.hstack([vectors, 0.4 * np.array([self._grammar(sentence) for sentence in sentences])])
 
     def _grammar(self, sentence: str) -> list[float]:
         said = content_words(sentence, detect_language(sentence))
-        unknown = [word for word in said if word not in self.known]
+        unknown = [word for word in said if not self.knows(word)]
         opening = said[: said.index(unknown[0])] if unknown else said
         return [
             5.0,
@@ -70,7 +76,7 @@ class Framing:
     def _weights(self) -> Scores:
         if not self._file.exists():
             sentences, wishes = zip(*self._labelled(), strict=True)
-            features = self._features(sentences)
+            features = self._features(sentences, self._embedder.embed(sentences, query=True))
             targets = np.eye(len(WISHES))[[WISHES.index(wish) for wish in wishes]]
             gram = features.T @ features + RIDGE * np.eye(features.shape[1])
             unfinished = self._file.with_suffix(f".{secrets.token_hex(4)}.npy")

@@ -1,19 +1,20 @@
-# Model-written examples of how questions are put, with their time left out. Sentences are separated by "|".
+# Model-written of how questions are put, with their time left out. Sentences are separated by "|".
 
 # Words for what a firm keeps and can list.
 records: >
   caso casos consulta consultas conversación conversaciones asunto asuntos expediente expedientes precedente
   precedentes antecedente antecedentes reunión reuniones documento documentos correo correos mensaje mensajes
   charla charlas llamada llamadas tema temas registros notas actas informes archivos fuentes entrevistas
-  clientes chats hilos carpetas fichas materias cuestiones situaciones ejemplos referencias menciones citas
-  novedades actividad actividades compromisos eventos sesiones encuentros comunicaciones historial material
+  clientes chats hilos carpetas fichas materias cuestiones situaciones referencias menciones citas
+  novedades compromisos sesiones encuentros comunicaciones historial material
   case cases matter matters consultation consultations conversation conversations precedent precedents meeting
   meetings document documents email emails message messages call calls topic topics records notes reports files
-  sources interviews clients threads discussions enquiries inquiries issues items examples instances mentions
-  references appointments events activity sessions communications correspondence subjects
+  sources interviews clients threads discussions enquiries inquiries issues instances mentions
+  references appointments sessions communications correspondence subjects
 
 # Words with which people ask for it.
 asking: >
+  actividad actividades eventos ejemplos events activity items examples
   muestra muéstrame mostrame mostrar lista listá listar listado enumera enumerá dame decime dime busca buscá buscar
   busco encuentra encontrá encontrar trae traeme pasame quiero quisiera necesito necesitaría puedes podés podrías
   gustaría ver saber conocer revisar repasar repaso resume resumen resumí recuerda recordame recordás cuéntame

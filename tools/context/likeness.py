@@ -1,5 +1,7 @@
 """Matching each of a question's words to the nearest word in a text, weighted by rarity."""
 
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -34,14 +36,38 @@ class Likeness:
         self._weights = np.array([self._rarity(near) for near in self._near], np.float32)
         self._weights /= max(float(self._weights.sum()), 1e-9)
 
-    def held(self, level: Level, titles: bool = True) -> Scores:
-        """The share of the question that each group holds."""
+    @cached_property
+    def own(self) -> Scores:
+        """The share of the question that each passage holds."""
+        return np.asarray(self._weights @ self._by_row)
+
+    def held(self, level: Level) -> Scores:
+        """The share that each group holds, with its source's title."""
         share = np.zeros(len(level), np.float32)
+        version = self._corpus.wholes.of[level.starts]
         for near, weight in zip(self._near, self._weights, strict=True):
-            best = near.in_title[self._corpus.wholes.of[level.starts]] if titles else np.zeros_like(share)
+            best = near.in_title[version]
             np.maximum.at(best, level.of[near.rows], near.likeness)
             share += weight * best
         return share
+
+    def in_context(self, rows: Rows, offsets: Sequence[int]) -> Scores:
+        """For each of these messages, the share that it holds together with those `offsets` away."""
+        sections = self._corpus.sections.of
+        others = (rows[:, None] + np.array(offsets)).clip(0, len(sections) - 1)
+        others = np.where(sections[others] == sections[rows, None], others, rows[:, None])
+        return np.asarray(self._weights @ self._by_row[:, others].max(axis=2, initial=0))
+
+    def brought_up(self, rows: Rows) -> Scores:
+        """The share that each of these messages is the first in its conversation to hold."""
+        share = np.zeros(len(self._corpus), np.float32)
+        for best, weight in zip(self._by_row, self._weights, strict=True):
+            holding = np.flatnonzero(best)
+            # Each section starts above all before it, so one running maximum serves them all.
+            floor = 2.0 * self._corpus.sections.of[holding]
+            running = np.maximum.accumulate(floor + best[holding])
+            share[holding] += weight * (running - np.maximum(np.append(0, running[:-1]), floor))
+        return share[rows]
 
     def dwelt_on(self, level: Level) -> Scores:
         """The same, but a word counts for more the more often it comes."""
@@ -57,6 +83,13 @@ class Likeness:
         for near, weight in zip(self._near, self._weights, strict=True):
             share += weight * near.in_title
         return share
+
+    @cached_property
+    def _by_row(self) -> Scores:
+        best = np.zeros((len(self._near), len(self._corpus)), np.float32)
+        for at, near in enumerate(self._near):
+            np.maximum.at(best[at], near.rows, near.likeness)
+        return best
 
     def _places(self, term: Term, neighbours: list[tuple[str, float]], question: Question) -> Near:
         view, corpus = self._view, self._corpus

@@ -107,7 +107,8 @@ def _inside(signals: Signals, at: int) -> Mask:
     # "After March but before June" is the span between, not two open ends.
     open_ended = any(None in (window.start, window.end) for window in wording.windows)
     window = wording.window if open_ended and wording.window else wording.windows[at]
-    return view.dated_in(window) | (view.mentioning(window) if wording.counts_mentions else False)
+    inside = view.dated_in(window) | (view.reports_on(window)[signals.corpus.wholes.of] & bool(wording.topic))
+    return inside | (view.mentioning(window) if wording.counts_mentions else False)
 
 
 def _best_rows(signals: Signals, among: Mask) -> Rows:

@@ -33,14 +33,16 @@ class Match:
     @cached_property
     def vector(self) -> Scores | None:
         wanted = self.question.meaning and self.settings.uses("dense") and len(self._embedded)
-        return self._embedder.embed([self.question.meaning], query=True)[0] if wanted else None
+        return self._embedder.embed_again([self.question.meaning])[0] if wanted else None
 
     @cached_property
     def likeness(self) -> Likeness:
         said = [term.word.text.lower() for term in self.question.terms]
         if said and len(self.corpus.lexicon) and self.settings.uses("near_words"):
             return Likeness(
-                self.question, self.view, self.corpus.lexicon.nearest(self._embedder.embed_words(said))
+                self.question,
+                self.view,
+                self.corpus.lexicon.nearest(self._embedder.embed_again(said, query=False)),
             )
         return Likeness(self.question, self.view, [[] for _ in said])
 

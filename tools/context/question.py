@@ -15,11 +15,11 @@ from tools.context.glossary import Glossary, Phrase, expansions, forms_of
 from tools.context.terms import Forms, Rows
 from tools.context.tuning import GraphSettings
 from tools.context.view import View, grouped
-from tools.context.wording import Word, Wording, blanked
+from tools.context.wording import Word, Wording
 from tools.text.identifiers import Identifier
 from tools.text.words import words
 
-MOST_WORDS = 120
+MOST_WORDS = 48
 SHORTEST_TYPO = 5
 MAYBE_PERIOD, LIKELY_PERIOD = 0.38, 0.6
 # A source is about a name that a tenth of its fragments hold.
@@ -82,10 +82,7 @@ class Question:
         """What is embedded."""
         if self.wording.shape != "fact":
             return self.wording.topic_text if self.terms else ""
-        spans = [
-            (term.word.start, term.word.end) for name in self.names if _taken_out(name) for term in name.terms
-        ]
-        return " ".join(re.sub(r" ['’]s\b", " ", blanked(self.wording.text, spans)).split())
+        return self.wording.sentence
 
 
 def understand(wording: Wording, view: View, glossary: Glossary, settings: GraphSettings) -> Question:

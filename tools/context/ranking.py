@@ -1,6 +1,7 @@
 """Putting passages in order: their own score, and what they receive through the graph."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -63,17 +64,18 @@ def rank(signals: Signals, within: Mask | None = None) -> Ranking:
     return Ranking(rows, activation[rows], arrivals, list(seeds))
 
 
-def own_scores(signals: Signals, rows: Rows) -> Scores:
+def own_scores(signals: Signals, rows: Rows, leaving_out: Collection[str] = ()) -> Scores:
     """Log odds. Each kind has its own weights, and is set level with the other by the measures they share."""
     scores = np.zeros(len(rows), np.float32)
     weights = fitted_weights()
     is_message = signals.corpus.is_message[rows]
-    for kind, measure, chosen in (
-        ("messages", signals.of_messages, is_message),
-        ("documents", signals.of_documents, ~is_message),
-    ):
+    for kind, chosen in (("messages", is_message), ("documents", ~is_message)):
         if chosen.any():
-            measures = measure(rows[chosen])
+            places = signals.pool[signals.corpus.is_message[signals.pool] == (kind == "messages")]
+            at = places.searchsorted(rows[chosen])
+            measures = {
+                name: values[at] for name, values in signals.measured[kind].items() if name not in leaving_out
+            }
             own = np.sum([weights[kind][name] * values for name, values in measures.items()], axis=0)
             common = np.sum([weight * measures[name] for name, weight in _COMMON.items()], axis=0)
             scores[chosen] = own - own.max() + common.max()

@@ -13,7 +13,7 @@ from tools.context.view import Hits, bounds
 POOL = 1200
 # People report things after they happen, and announce them a little before.
 DAYS_AFTER, DAYS_BEFORE = 10, 3
-WORDS_AGAINST_MEANING = 4.0
+WORDS_AGAINST_MEANING = 2.0
 
 
 class Signals:
@@ -21,7 +21,8 @@ class Signals:
 
     def __init__(self, match: Match) -> None:
         self.match, self.question, self.view, self.corpus = match, match.question, match.view, match.corpus
-        self.direct: Scores = match.dense + WORDS_AGAINST_MEANING * match.words(self.corpus.passages)
+        lexical = match.words(self.corpus.passages) + scaled(match.likeness.own)
+        self.direct: Scores = match.dense + WORDS_AGAINST_MEANING * lexical
         """The plain match, on one scale for messages and documents."""
 
     @cached_property
@@ -38,6 +39,13 @@ class Signals:
         rows = np.union1d(best, replies.clip(0, len(corpus) - 1))
         return rows[self.view.rows[rows]]
 
+    @cached_property
+    def measured(self) -> dict[str, dict[str, Scores]]:
+        """For each kind of passage in the pool, its measures by name."""
+        is_message = self.corpus.is_message[self.pool]
+        kinds = ("messages", self.of_messages, is_message), ("documents", self.of_documents, ~is_message)
+        return {kind: measure(self.pool[chosen]) for kind, measure, chosen in kinds if chosen.any()}
+
     def shared(self, rows: Rows) -> dict[str, Scores]:
         match, corpus = self.match, self.corpus
         version, section = corpus.wholes.of[rows], corpus.sections.of[rows]
@@ -51,28 +59,32 @@ class Signals:
             "named": self.named[version],
             "spelt_title": self._spelt[version],
             "identifier": match.presence(match.identifier_hits)[rows],
-            "near_words": scaled(match.likeness.held(corpus.passages, titles=False))[rows],
-            "section_near_words": scaled(match.likeness.dwelt_on(corpus.sections))[section],
+            "near_words": scaled(match.likeness.own)[rows],
             "in_time": self._in_time[rows],
             "length": np.log1p(corpus.passages.words[rows]),
         }
 
     def of_messages(self, rows: Rows) -> dict[str, Scores]:
-        corpus, uses = self.corpus, self.match.settings.uses
-        dated = self._flag(corpus.mentions[:, 0])[rows]
-        after_question = self._flag(self.view.find((ASKS,)) + 1)[rows]
+        corpus, uses, likeness = self.corpus, self.match.settings.uses, self.match.likeness
+        dated, asks = self._flag(corpus.mentions[:, 0])[rows], self._flag(self.view.find((ASKS,)))
+        section, reach = corpus.sections.of[rows], int(uses("sequence"))
+        fullest = max(float(likeness.own.max()), 1e-6)
         return self.shared(rows) | {
+            "odd_length": (np.log1p(corpus.passages.words[rows]) - 3) ** 2,
             "speaker": self.spoken[rows].astype(np.float32),
-            "of_oneself": (self.of_oneself & self.spoken)[rows].astype(np.float32),
+            "of_oneself": (self.of_oneself[rows] & self.spoken[rows]).astype(np.float32),
             "dated": dated,
             "dated_when_asked": dated * self.question.wording.asks_when,
-            "asks": self._flag(self.view.find((ASKS,)))[rows],
+            "asks": asks[rows],
+            "opening": np.exp((corpus.sections.starts[section] - rows) / 3, dtype=np.float32),
+            "brought_up": likeness.brought_up(rows) / fullest,
+            "with_previous": likeness.in_context(rows, [0, -reach]) / fullest,
+            "with_neighbours": likeness.in_context(rows, range(-2 * reach, 2 * reach + 1)) / fullest,
             "previous": self.beside(rows, -1),
-            "answers_previous": self.beside(rows, -1) * after_question,
+            "answers_previous": self.beside(rows, -1) * asks[rows - 1],
             "next": self.beside(rows, 1),
             "second_previous": self.beside(rows, -2),
-            "second_next": self.beside(rows, 2),
-            "same_source": corpus.sections.best(self.direct)[corpus.sections.of[rows]] * uses("same_source"),
+            "same_source": self._best_in_section[section] * uses("same_source"),
         }
 
     def of_documents(self, rows: Rows) -> dict[str, Scores]:
@@ -86,6 +98,7 @@ class Signals:
         return self.shared(rows) | {
             "heading": match.labels()[rows],
             "heading_glossary": match.presence(glossed)[rows],
+            "section_near_words": scaled(match.likeness.dwelt_on(corpus.sections))[section],
             "section_pairs": match.pairs(corpus.sections)[section],
             "section_glossary": self._glossary_sections[section],
             "period": self._period[corpus.wholes.of[rows]],
@@ -122,6 +135,10 @@ class Signals:
         fit = self._spelt + self.match.titles() + (self.named >= 1) * (1 + self._period)
         best = np.flatnonzero(self.view.versions & (fit >= max(0.3, 0.8 * fit.max())))
         return best[np.argsort(-fit[best], kind="stable")]
+
+    @cached_property
+    def _best_in_section(self) -> Scores:
+        return self.corpus.sections.best(self.direct)
 
     @cached_property
     def _spelt(self) -> Scores:

@@ -72,6 +72,10 @@ class Wording:
         return "mixed" if self.topic or self.identifiers else "temporal"
 
     @property
+    def sentence(self) -> str:
+        return tidy(self.text)
+
+    @property
     def topic_text(self) -> str:
         return " ".join(self.text[self.topic[0].start : self.topic[-1].end].split()) if self.topic else ""
 
@@ -80,7 +84,7 @@ def read_wording(query: Query, region: Region, framing: Framing, settings: Graph
     language = detect_language(query.text)
     now = query.now.replace(tzinfo=ZoneInfo(region.time_zone))
     found = find_windows(query.text, now, region.day_first) if settings.uses("window") else []
-    text = blanked(query.text, [(one.start, one.end) for one in found])
+    text = _blanked(query.text, [(one.start, one.end) for one in found])
     identifiers = find_identifiers(text) if settings.uses("identifiers") else []
     said = fold(text)
     words = _meaningful(text, language)
@@ -112,7 +116,11 @@ def read_wording(query: Query, region: Region, framing: Framing, settings: Graph
     )
 
 
-def blanked(text: str, spans: list[tuple[int, int]]) -> str:
+def tidy(text: str) -> str:
+    return " ".join(text.split()).replace(" ?", "?")
+
+
+def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
     for start, end in spans:
         text = text[:start] + " " * (end - start) + text[end:]
     return text
@@ -135,14 +143,14 @@ def _shape_and_topic(
 ) -> tuple[Shape, list[Word], float]:
     """Also how likely it is that the supposed topic is only a new way of asking for the whole period."""
     words = [word for word in words if not INTRODUCES_TOPIC.fullmatch(word.folded)]
-    unknown = [word for word in words if word.capitalised or word.folded not in framing.known]
+    unknown = [word for word in words if word.capitalised or not framing.knows(word.folded)]
     if not unknown:
         if has_window or any(word.folded in framing.records for word in words):
             return "list", [], 0.0
         return ("list", [], 0.0) if has_identifier and words else ("fact", words, 0.0)
     markers = (span.start() for span in WORD.finditer(text) if INTRODUCES_TOPIC.fullmatch(fold(span[0])))
     marker = next((at for at in markers if at < unknown[-1].start), None)
-    wishes = framing.wishes(text)
+    wishes = framing.wishes(tidy(text))
     plain = marker is None and not any(word.capitalised for word in unknown)
     bare = len(words) == 1 and not text[: words[0].start].strip(" ¿")
     doubt = wishes["period"] if has_window and plain and not bare else 0.0
@@ -151,11 +159,13 @@ def _shape_and_topic(
     of_records = any(word.folded in framing.records and word.folded.endswith("s") for word in opening)
     # "Which cases are about..." leaves no doubt, whatever follows.
     introduced = has_identifier or (marker is not None and marker < unknown[0].start)
-    if not (of_records and introduced) and wishes["fact"] > wishes["topic"] + 0.3 * (
-        of_records or introduced
-    ):
-        return "fact", words[words.index(unknown[0]) :], doubt
     before_marker = [word for word in unknown if word.start < (marker or 0)]
+    names = [word.capitalised and not word.text.isupper() for word in unknown]
+    # What someone in particular did, or what a thing says about another, is a fact.
+    particular = bool(before_marker) or (any(names) and not all(names))
+    lean = 0.3 if of_records or introduced else -0.6 * particular
+    if not (of_records and introduced) and wishes["fact"] > wishes["topic"] + lean:
+        return "fact", words[words.index(unknown[0]) :], doubt
     if len(before_marker) <= 3 and not any(word.capitalised for word in before_marker):
         unknown = unknown[len(before_marker) :]
     # "Cases that invoke the sum of $500" has no topic besides the sum, whichever words lead up to it.

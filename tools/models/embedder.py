@@ -25,7 +25,7 @@ Vectors = NDArray[np.float32]
 Tokens = NDArray[np.int64]
 
 BATCH_TOKENS = 512
-WORDS_REMEMBERED = 10_000
+TEXTS_REMEMBERED = 10_000
 GPU_BATCH_TOKENS = 32_768
 # Fewer windows than this are done on the CPU before torch has finished loading.
 GPU_FROM = 1000
@@ -47,7 +47,7 @@ class Embedder:
     def __init__(self, name: str, folder: Path) -> None:
         self.name = name
         self._card = Card.model_validate_json((folder / "card.json").read_bytes())
-        self._words: dict[str, Vectors] = {}
+        self._remembered: dict[tuple[str, bool], Vectors] = {}
         self.dimensions = self._card.dimensions
         # One single-threaded run on each core beats one run spread over them all.
         self._workers = ThreadPoolExecutor(CORES, thread_name_prefix="embedder")
@@ -80,13 +80,13 @@ class Embedder:
             vectors[owner] += vector * len(ids)
         return unit(vectors)
 
-    def embed_words(self, words: Sequence[str]) -> Vectors:
-        """Questions repeat each other's words, so these are remembered."""
-        known = self._words if len(self._words) < WORDS_REMEMBERED else {}
-        if new := [word for word in dict.fromkeys(words) if word not in known]:
-            known.update(zip(new, self.embed(new), strict=True))
-        self._words = known
-        return np.array([known[word] for word in words])
+    def embed_again(self, texts: Sequence[str], query: bool = True) -> Vectors:
+        """For questions and their words, which several steps need and which often come again."""
+        known = self._remembered if len(self._remembered) < TEXTS_REMEMBERED else {}
+        if new := [text for text in dict.fromkeys(texts) if (text, query) not in known]:
+            known.update(zip(((text, query) for text in new), self.embed(new, query), strict=True))
+        self._remembered = known
+        return np.array([known[text, query] for text in texts])
 
     def _padded(self, windows: list[list[int]], budget: int) -> Iterator[tuple[Tokens, Tokens]]:
         start = 0

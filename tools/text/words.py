@@ -19,22 +19,22 @@ FUNCTION_WORDS: dict[Language, frozenset[str]] = {
         a al algo algun alguna algunas alguno algunos ante aquel aquella aquellas aquello aquellos aqui asi
         aunque cada como con contra cual cuales cualquier cuando cuanta cuantas cuanto cuantos cuya cuyo de
         del desde donde durante e el ella ellas ello ellos en entre era eran es esa esas ese eso esos esta
-        estaba estaban estamos estan estar estas este esto estos estoy estuvo fue fueron ha habia habian haber
-        habido han has hasta hay he hemos hubo hacia la las le les lo los mas me mi mis muy nada ni no nos
-        nosotros nuestra nuestras nuestro nuestros o otra otras otro otros para pero por porque pues que quien
-        quienes se sea segun ser sera si sido siendo sin sobre somos son soy su sus tambien tan te tenemos
-        tener tengo tenia tiene tienen toda todas todo todos tras tu tus tuvimos tuvo u un una unas uno unos
-        usted ustedes vos y ya yo
+        estaba estaban estamos estan estar estas este esto estos estoy estuvo fue fueron ha haber habia
+        habian habido hacia han has hasta hay he hemos hubo la las le les lo los mas me mi mis muy nada ni
+        no nos nosotros nuestra nuestras nuestro nuestros o otra otras otro otros para pero por porque pues
+        que quien quienes se sea segun ser sera si sido siendo sin sobre somos son soy su sus tambien tan te
+        tenemos tener tengo tenia tiene tienen toda todas todo todos tras tu tus tuvimos tuvo u un una unas
+        uno unos usted ustedes vos y ya yo
         """)
     ),
     "en": frozenset(
         WORD.findall("""
         a about after all also am an and any are as at be because been before being between both but by can
-        could d did didn do does doesn doing don during each for from had has have having he her here hers him
-        his how i if in into is isn it its just ll m me might my no nor not of off on or other our ours out
-        over re s shall she should so some such t than that the their theirs them then there these they this
-        those through to too under until up us ve very was wasn we were what when where whether which while
-        who whom whose why will with would you your yours
+        could d did didn do does doesn doing don during each for from had has have having he her here hers
+        him his how i if in into is isn it its just ll m many me might much my no nor not of off on or other
+        our ours out over re s shall she should so some such t than that the their theirs them then there
+        these they this those through to too under until up us ve very was wasn we were what when where
+        whether which while who whom whose why will with would you your yours
         """)
     ),
 }
