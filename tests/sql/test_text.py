@@ -81,3 +81,11 @@ def test_a_chart_is_offered_only_where_one_suits():
     assert suitable_chart(["month", "n"], [["2025-01", 1], ["2025-02", 2], ["2025-03", 4]]).kind == "line"
     assert suitable_chart(["name", "id"], [["a", 1], ["b", 2]]) is None
     assert suitable_chart(["name", "city"], [["a", "x"], ["b", "y"]]) is None
+
+
+PHRASES = st.lists(st.sampled_from(["sky", "syk", "radio", "raido", "the", "7", "Ñu", "-"])).map(" ".join)
+
+
+@given(PHRASES, PHRASES)
+def test_any_words_fit_any_value_somewhere_between_not_at_all_and_exactly(typed, value):
+    assert 0 <= names(typed, value) <= EXACT

@@ -59,7 +59,7 @@ def likeness(typed: str, stored: str) -> float:
     if not (typed + stored).isalpha() or typed in _GRAMMAR:
         return 0.0
     if longer < 4:
-        return 0.6 if longer == 3 and typed == stored[0] + stored[:0:-1] else 0.0
+        return 0.6 if longer == 3 and typed == stored[:1] + stored[:0:-1] else 0.0
     if typed in (f"{stored}s", f"{stored}es") or stored in (f"{typed}s", f"{typed}es"):
         return 0.9
     edits = OSA.distance(typed, stored, score_cutoff=2)
