@@ -29,7 +29,7 @@ from tools.settings import Settings
 # Where the data says nothing of a signal (chats have no identifiers), its weight stays at this judgement.
 PRIORS = {
     "dense": 0.5, "words": 1.5, "near_words": 1.5, "pairs": 0.5, "section_words": 0.5, "glossary": 1.0,
-    "title": 1.0, "named": 3.0, "spelt_title": 2.0, "identifier": 4.0, "in_time": 1.0, "heading": 1.0,
+    "title": 2.5, "named": 3.0, "spelt_title": 2.0, "identifier": 4.0, "in_time": 1.0, "heading": 1.0,
     "period": 2.0,
 }  # fmt: skip
 PULL_TO_PRIORS = 1.5

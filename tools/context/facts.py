@@ -4,7 +4,7 @@ import numpy as np
 
 from tools.context.analysis import COUNTED_PERIOD
 from tools.context.choice import Choice, knowing
-from tools.context.corpus import Mask
+from tools.context.corpus import Mask, Scores
 from tools.context.evidence import Pick, whole_fragment
 from tools.context.ranking import Ranking, facets, own_scores, rank
 from tools.context.signals import Signals
@@ -12,8 +12,12 @@ from tools.context.terms import Rows
 from tools.timeline.periods import asks_for_deadlines
 
 MOST_FRAGMENTS = 6
-LEAST_ACTIVATION = 0.08
-LEAST_STRENGTH = 0.3
+MOST_CHAINED = 4
+CANDIDATES = 40
+LEAST_ACTIVATION, SURE_ACTIVATION = 0.03, 0.5
+# Beside the best passage, others must cover nearly as much of the question.
+NEARLY_AS_STRONG = 0.8
+LEAST_STRENGTH = 0.35
 SOMEONE_ELSES_BY = 0.25
 MOST_PERIODS = 5
 
@@ -24,12 +28,18 @@ def choose_facts(signals: Signals, asked: Signals) -> Choice:
         ranking = rank(signals)
         return Choice(_picks(signals, ranking, [*ranking.seeds, *ranking.arrivals]), [], 1.0, ranking.seeds)
     ranking = rank(signals, _about_what_is_named(asked))
-    found = strength(signals, ranking.rows[:3])
+    rows, activation = ranking.rows[:CANDIDATES], ranking.activation[:CANDIDATES]
+    strengths = strength(signals, rows)
+    found = float(strengths[:5].max(initial=0))
     if found < LEAST_STRENGTH or is_about_someone_else(signals):
         ranking = rank(signals)
         return Choice([], _picks(signals, ranking, list(ranking.rows[:1])), min(found, LEAST_STRENGTH))
-    strong = ranking.rows[ranking.activation >= LEAST_ACTIVATION * ranking.activation[0]]
-    picks = _picks(signals, ranking, list(strong))[:MOST_FRAGMENTS]
+    share = activation / activation[0]
+    kept = (share >= SURE_ACTIVATION) | (
+        (share >= LEAST_ACTIVATION) & (strengths >= NEARLY_AS_STRONG * found)
+    )
+    picks = _picks(signals, ranking, list(rows[kept]))[:MOST_FRAGMENTS]
+    picks += _picks(signals, ranking, _chained(signals, ranking, picks))[:MOST_CHAINED]
     for versions in facets(signals):
         picks += _picks(
             signals, ranking, list(ranking.rows[versions[signals.corpus.wholes.of[ranking.rows]]][:1])
@@ -63,20 +73,32 @@ def _about_what_is_named(signals: Signals) -> Mask:
     return np.asarray(versions[corpus.wholes.of])
 
 
-def strength(signals: Signals, rows: Rows) -> float:
-    """From 0 to 1: the better of how near the best passages are in meaning and how many terms they hold."""
-    if not len(rows):
-        return 0.0
-    return max(coverage(signals, rows), float(signals.match.cosines[rows].max()))
-
-
-def coverage(signals: Signals, rows: Rows) -> float:
-    """The largest share of the question's terms, by rarity, in one of these passages and around it."""
-    corpus, likeness = signals.corpus, signals.match.likeness
+def strength(signals: Signals, rows: Rows) -> Scores:
+    """From 0 to 1, on one scale for all questions: how many of its words a passage holds, and how near it is."""
+    corpus, match = signals.corpus, signals.match
     if not signals.question.terms:
-        return 1.0
-    inside, around = (likeness.held(level)[level.of[rows]] for level in (corpus.fragments, corpus.sections))
-    return float((inside + around).max() / 2)
+        return np.ones(len(rows), np.float32)
+    inside, around = (
+        match.likeness.held(level)[level.of[rows]] for level in (corpus.fragments, corpus.sections)
+    )
+    covered = 0.7 * inside + 0.3 * around
+    has_vector = corpus.embedded[corpus.wholes.of[rows]] & (match.vector is not None)
+    return np.asarray(
+        np.where(has_vector, 0.4 * covered + 0.6 * match.cosines[rows], 0.8 * covered), np.float32
+    )
+
+
+def _chained(signals: Signals, ranking: Ranking, picks: list[Pick]) -> list[int]:
+    """Asked about a source as such, what it leads to belongs in the answer though it shares no word."""
+    wholes = signals.corpus.wholes.of
+    named, held = set(signals.named_sources(exactly=True)), {wholes[pick.first] for pick in picks}
+    linked = {}
+    for row in ranking.rows[ranking.activation >= signals.match.settings.floor].tolist():
+        arrival = ranking.arrivals.get(row)
+        if arrival and arrival.kind not in ("sequence", "similarity") and wholes[row] not in held:
+            if named.intersection(wholes[list(arrival.path)]):
+                linked.setdefault(wholes[row], row)
+    return list(linked.values())
 
 
 def someone_elses_lead(signals: Signals) -> float:

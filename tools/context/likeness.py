@@ -34,6 +34,7 @@ class Likeness:
             self._places(term, near, question) for term, near in zip(question.terms, neighbours, strict=True)
         ]
         self._weights = np.array([self._rarity(near) for near in self._near], np.float32)
+        self._weights *= [term.weight for term in question.terms]
         self._weights /= max(float(self._weights.sum()), 1e-9)
 
     @cached_property
@@ -111,5 +112,5 @@ class Likeness:
         sections = self._corpus.sections
         best = np.zeros(len(sections), np.float32)
         np.maximum.at(best, sections.of[near.rows], near.likeness)
-        holders = float((best**2).sum() / max(float(best.max()) ** 2, 1e-6))
-        return float(np.log1p(self._view.count(sections) / (holders + 3)))
+        holders = float((best**2).sum())
+        return float(np.log1p(self._view.count(sections) / (holders + 2)))

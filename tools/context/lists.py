@@ -1,7 +1,5 @@
 """Choosing every conversation and document that a list or a chronology asks for, however many there are."""
 
-from functools import reduce
-
 import numpy as np
 
 from tools.context.analysis import COUNTED_PERIOD
@@ -14,10 +12,11 @@ from tools.context.terms import Rows
 from tools.context.view import bounds
 from tools.timeline.periods import asks_for_deadlines
 
-LEAST_TOPIC = 0.39
+LEAST_TOPIC = 0.37
 # The surer the best match is, the further below it a source can be and still be on the topic.
-MARGIN, MARGIN_WITH_CERTAINTY = 0.015, 0.3
-MARGIN_FOR_EVERY_WORD = 0.15
+MARGIN, MARGIN_WITH_CERTAINTY = 0.015, 0.25
+EVERY_WORD, MARGIN_FOR_EVERY_WORD = 0.85, 0.2
+LEAST_WHEN_ALONE, STANDS_OUT_BY = 0.3, 0.21
 SAME_MATTER = 0.7
 MOST_FOLLOWED = 200
 MOST_OUTSIDE = 3
@@ -53,7 +52,7 @@ def choose_list(signals: Signals) -> Choice:
 
     if len(found):
         picks = {one.first: one for one in map(pick, found)}
-        return Choice(list(picks.values()), [], min(1.0, 0.5 * float(scores[chosen].max()) / LEAST_TOPIC))
+        return Choice(list(picks.values()), [], min(1.0, 0.5 + float(scores[chosen].max()) / 2))
     if wanted.any():
         return Choice([], [pick(row) for row in _nearest_in_time(signals, _best_rows(signals, wanted))], 0.5)
     nearest = _best_rows(signals, view.rows & (items.of == np.argmax(scores))) if question.terms else []
@@ -79,13 +78,12 @@ def topic_scores(signals: Signals) -> Scores:
 def _on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, tuple[int, ...]]]:
     """The items near the best, and those that a strong edge joins to one of them, with its start."""
     corpus, items, best = signals.corpus, signals.corpus.items, float(scores.max())
-    holding = (
-        np.union1d(items.of[term.rows], _titled_items(signals, term.forms)) for term in signals.question.terms
-    )
-    has_every_word = np.isin(np.arange(len(items)), reduce(np.intersect1d, holding)) & (scores > 0)
-    chosen = has_every_word & (scores >= best - MARGIN_FOR_EVERY_WORD)
-    if best >= LEAST_TOPIC:
-        chosen |= scores >= best - MARGIN - MARGIN_WITH_CERTAINTY * (best - LEAST_TOPIC)
+    held = np.maximum.reduceat(signals.match.likeness.held(corpus.sections), corpus.sections.of[items.starts])
+    chosen = (held >= EVERY_WORD) & (scores >= max(best - MARGIN_FOR_EVERY_WORD, 0.01))
+    searched = scores[signals.view.rows[items.starts]]
+    stands_out = best >= LEAST_WHEN_ALONE and best - float(np.median(searched)) >= STANDS_OUT_BY
+    if best >= LEAST_TOPIC or stands_out:
+        chosen |= scores >= best - MARGIN - MARGIN_WITH_CERTAINTY * max(best - LEAST_TOPIC, 0)
     senders: dict[int, tuple[int, ...]] = {}
     settings = signals.match.settings
     if settings.uses("similarity") and settings.steps:
@@ -95,11 +93,6 @@ def _on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, tuple[i
             if edge.weight >= SAME_MATTER and not chosen[item] and scores[item] >= max(best - 0.1, 0.01):
                 chosen[item], senders[item] = True, (int(corpus.fragments.starts[edge.fragment]),)
     return chosen, senders
-
-
-def _titled_items(signals: Signals, forms: tuple[str, ...]) -> Rows:
-    corpus = signals.corpus
-    return np.flatnonzero(np.isin(corpus.wholes.of[corpus.items.starts], signals.view.titled(forms)))
 
 
 def _inside(signals: Signals, at: int) -> Mask:

@@ -52,7 +52,9 @@ class Match:
 
     @cached_property
     def hits(self) -> list[Hits]:
-        found = [Hits(term.rows) for term in self.question.terms if self.settings.uses("lexical")]
+        found = [
+            Hits(term.rows, term.weight) for term in self.question.terms if self.settings.uses("lexical")
+        ]
         return found + self.identifier_hits
 
     def words(self, level: Level) -> Scores:
@@ -91,7 +93,7 @@ class Match:
         total = 0.0
         for term in self.question.terms if self.settings.uses("headings") else []:
             titled = self.view.titled(term.forms)
-            rarity = self.view.rarity(self.corpus.wholes, len(titled))
+            rarity = term.weight * self.view.rarity(self.corpus.wholes, len(titled))
             scores[titled] += rarity
             total += rarity
         return np.asarray(scores / max(total, 1e-9), np.float32)

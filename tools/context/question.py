@@ -15,12 +15,13 @@ from tools.context.glossary import Glossary, Phrase, expansions, forms_of
 from tools.context.terms import Forms, Rows
 from tools.context.tuning import GraphSettings
 from tools.context.view import View, grouped
-from tools.context.wording import Word, Wording
+from tools.context.wording import Word, Wording, blanked, tidy
 from tools.text.identifiers import Identifier
 from tools.text.words import words
 
 MOST_WORDS = 48
 SHORTEST_TYPO = 5
+FILLER_WEIGHT = 0.4
 MAYBE_PERIOD, LIKELY_PERIOD = 0.38, 0.6
 # A source is about a name that a tenth of its fragments hold.
 SHARE_TO_BE_ABOUT = 0.1
@@ -34,6 +35,10 @@ class Term:
     word: Word
     forms: Forms
     rows: Rows
+
+    @property
+    def weight(self) -> float:
+        return FILLER_WEIGHT if self.word.filler else 1.0
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,10 @@ class Question:
         """What is embedded."""
         if self.wording.shape != "fact":
             return self.wording.topic_text if self.terms else ""
-        return self.wording.sentence
+        # A client's name is in every one of its sources, and would drown what is being asked.
+        clients = [name for name in self.names if name.titles_a_source and not name.speakers and self.terms]
+        spans = [(name.terms[0].word.start, name.terms[-1].word.end) for name in clients]
+        return tidy(re.sub(r" ['’]s\b", " ", blanked(self.wording.text, spans)))
 
 
 def understand(wording: Wording, view: View, glossary: Glossary, settings: GraphSettings) -> Question:
@@ -208,7 +216,8 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
     in_title[view.titled(forms_of("".join(term.word.folded for term in terms)))] = 1
     said = {term.word.folded for term in terms}
     for collection, code in corpus.collections.items():
-        if said <= set(words(collection)):
+        called = set(words(collection))
+        if called and (said <= called or called <= said):
             in_title[(corpus.collection == code) & view.versions] = 1
     in_title *= settings.uses("named")
     about = np.maximum(in_title, ABOUT_WITHOUT_TITLE * in_text / total)

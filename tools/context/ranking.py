@@ -82,7 +82,16 @@ def own_scores(signals: Signals, rows: Rows, leaving_out: Collection[str] = ()) 
     return scores
 
 
-_COMMON = {"dense": 0.6, "words": 2.0, "section_words": 1.5, "glossary": 1.0, "named": 3.0, "identifier": 3.0}
+_COMMON = {
+    "dense": 0.6,
+    "words": 1.0,
+    "section_words": 0.5,
+    "glossary": 1.0,
+    "near_words": 2.0,
+    "title": 1.5,
+    "named": 3.0,
+    "identifier": 3.0,
+}
 
 
 def facets(signals: Signals) -> list[Mask]:

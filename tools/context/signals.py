@@ -130,9 +130,14 @@ class Signals:
         titled = [name.about for name in self.question.names if name.titles_a_source]
         return np.max(titled or abouts or [np.zeros(len(self.corpus.versions), np.float32)], axis=0)
 
-    def named_sources(self) -> Rows:
+    def named_sources(self, exactly: bool = False) -> Rows:
         """The versions that the question points to by their titles, the best fit first."""
-        fit = self._spelt + self.match.titles() + (self.named >= 1) * (1 + self._period)
+        fit = self._spelt + self.match.titles()
+        if exactly:
+            cited = [self.corpus.titles.identifiers.get(one.key, []) for one, _ in self.question.identifiers]
+            fit[[at for versions in cited for at in versions]] += 1
+            return np.flatnonzero(self.view.versions & (fit >= 0.5))
+        fit += (self.named >= 1) * (1 + self._period)
         best = np.flatnonzero(self.view.versions & (fit >= max(0.3, 0.8 * fit.max())))
         return best[np.argsort(-fit[best], kind="stable")]
 

@@ -40,6 +40,8 @@ class Word(NamedTuple):
     end: int
     capitalised: bool
     """Other than by starting a sentence."""
+    filler: bool
+    """It is one of those that people ask with, whatever the topic."""
 
 
 @dataclass(frozen=True)
@@ -72,10 +74,6 @@ class Wording:
         return "mixed" if self.topic or self.identifiers else "temporal"
 
     @property
-    def sentence(self) -> str:
-        return tidy(self.text)
-
-    @property
     def topic_text(self) -> str:
         return " ".join(self.text[self.topic[0].start : self.topic[-1].end].split()) if self.topic else ""
 
@@ -84,10 +82,10 @@ def read_wording(query: Query, region: Region, framing: Framing, settings: Graph
     language = detect_language(query.text)
     now = query.now.replace(tzinfo=ZoneInfo(region.time_zone))
     found = find_windows(query.text, now, region.day_first) if settings.uses("window") else []
-    text = _blanked(query.text, [(one.start, one.end) for one in found])
+    text = blanked(query.text, [(one.start, one.end) for one in found])
     identifiers = find_identifiers(text) if settings.uses("identifiers") else []
     said = fold(text)
-    words = _meaningful(text, language)
+    words = _meaningful(text, language, framing)
     outside = [word for word in words if not any(one.start <= word.start < one.end for one in identifiers)]
     candidates = [word for word in outside if not _ASKS_CHRONOLOGY.match(word.folded)]
     window = hull([one.window for one in found])
@@ -120,21 +118,21 @@ def tidy(text: str) -> str:
     return " ".join(text.split()).replace(" ?", "?")
 
 
-def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+def blanked(text: str, spans: list[tuple[int, int]]) -> str:
     for start, end in spans:
         text = text[:start] + " " * (end - start) + text[end:]
     return text
 
 
-def _meaningful(text: str, language: Language) -> list[Word]:
+def _meaningful(text: str, language: Language, framing: Framing) -> list[Word]:
     shouted = text.isupper() or text.istitle()
     words = []
     for span in WORD.finditer(text):
-        opens = _SENTENCE_START.search(text, max(0, span.start() - 8), span.start()) is not None
-        opens = opens or not text[: span.start()].strip(" ¿¡\"'«(")
+        opens = _SENTENCE_START.search(text, max(0, span.start() - 60), span.start()) is not None
         capitalised = not shouted and span[0] != span[0].lower() and not (opens and span[0].istitle())
         if fold(span[0]) not in FUNCTION_WORDS[language] or (capitalised and len(span[0]) > 2):
-            words.append(Word(span[0], fold(span[0]), span.start(), span.end(), capitalised))
+            filler = not capitalised and framing.knows(fold(span[0]))
+            words.append(Word(span[0], fold(span[0]), span.start(), span.end(), capitalised, filler))
     return words
 
 
@@ -143,7 +141,7 @@ def _shape_and_topic(
 ) -> tuple[Shape, list[Word], float]:
     """Also how likely it is that the supposed topic is only a new way of asking for the whole period."""
     words = [word for word in words if not INTRODUCES_TOPIC.fullmatch(word.folded)]
-    unknown = [word for word in words if word.capitalised or not framing.knows(word.folded)]
+    unknown = [word for word in words if not word.filler]
     if not unknown:
         if has_window or any(word.folded in framing.records for word in words):
             return "list", [], 0.0
@@ -163,7 +161,7 @@ def _shape_and_topic(
     names = [word.capitalised and not word.text.isupper() for word in unknown]
     # What someone in particular did, or what a thing says about another, is a fact.
     particular = bool(before_marker) or (any(names) and not all(names))
-    lean = 0.3 if of_records or introduced else -0.6 * particular
+    lean = 0.3 if of_records or introduced or all(names) else -0.6 * particular
     if not (of_records and introduced) and wishes["fact"] > wishes["topic"] + lean:
         return "fact", words[words.index(unknown[0]) :], doubt
     if len(before_marker) <= 3 and not any(word.capitalised for word in before_marker):
