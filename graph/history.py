@@ -1,8 +1,11 @@
 """What a turn knows of its thread. It is read from the stored turns, never from the graph's state."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
+from agents.rag.requests import everyday
 from graph.state import Request
 from tools.result import FormPart, Language, Pending
 from tools.services import Services
@@ -27,9 +30,14 @@ class History:
     @property
     def previous(self) -> PastTurn | None:
         """The last answer from a specialist: "shorter" after "thanks" means the one before."""
-        for turn in reversed(self.recent):
-            if turn.withheld or turn.result.route not in (["chat"], []):
-                return None if turn.withheld else turn
+        return next(self._answers(), None)
+
+    @property
+    def last_question(self) -> str | None:
+        """What a follow-up follows. Shortening or translating an answer does not change it."""
+        for turn in self._answers():
+            if not ((errand := everyday(turn.message)) and errand.on_previous):
+                return turn.question
         return None
 
     @property
@@ -60,6 +68,11 @@ class History:
             previous=self.previous and self.previous.result,
             decision=request.decision,
         )
+
+    def _answers(self) -> Iterator[PastTurn]:
+        """Newest first, back to the first that cannot be shown."""
+        shown = takewhile(lambda turn: not turn.withheld, reversed(self.recent))
+        return (turn for turn in shown if turn.result.route not in (["chat"], []))
 
     def _language(self, message: str, usual: Language) -> Language:
         """A name, a date or an "ok" in reply to a question is no reason to change language."""

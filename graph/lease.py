@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import Row, select, update
+from sqlalchemy import Connection, Row, bindparam, select, update
 
 from tools.errors import Busy
 from tools.scope import Scope
@@ -20,6 +20,9 @@ LEASE_SECONDS = 8.0
 WAIT_SECONDS = 60.0
 POLL_SECONDS = 0.2
 
+_FREE = (threads.c.id == bindparam("thread")) & (threads.c.held_until < bindparam("now"))
+_TAKE = update(threads).where(_FREE).returning(threads)
+
 
 class Stopped(BaseException):
     """The user stopped the turn. Like a keyboard interrupt, it passes through handlers of failures."""
@@ -31,7 +34,7 @@ class Lease:
         self._workspace = workspace
         self._holder = uuid.uuid4().hex
         self._mine = (threads.c.id == thread) & (threads.c.holder == self._holder)
-        self._released = threading.Event()
+        self.released = threading.Event()
         self.thread = self._take(scope, thread)
         threading.Thread(target=self._keep, name="lease", daemon=True).start()
 
@@ -39,18 +42,17 @@ class Lease:
         give_up = time.monotonic() + WAIT_SECONDS
         while True:
             with self._workspace.write() as db:
-                row = open_thread(db, scope, thread)
+                open_thread(db, scope, thread)
                 now = time.time()
-                free = update(threads).where(threads.c.id == thread, threads.c.held_until < now)
                 mine = {"holder": self._holder, "held_until": now + LEASE_SECONDS, "stopping": False}
-                if db.execute(free, mine).rowcount:
+                if row := db.execute(_TAKE, {"thread": thread, "now": now, **mine}).first():
                     return row
             if time.monotonic() > give_up:
                 raise Busy(f"Thread {thread} is still answering another message. Send yours again after it.")
             time.sleep(POLL_SECONDS)
 
     def _keep(self) -> None:
-        while not self._released.wait(POLL_SECONDS):
+        while not self.released.wait(POLL_SECONDS):
             with self._workspace.read() as db:
                 row = db.execute(select(threads.c.stopping, threads.c.held_until).where(self._mine)).first()
             self.stopping = row is None or row.stopping
@@ -58,10 +60,10 @@ class Lease:
                 with self._workspace.write() as db:
                     db.execute(update(threads).where(self._mine), {"held_until": time.time() + LEASE_SECONDS})
 
-    def release(self) -> None:
-        self._released.set()
-        with self._workspace.write() as db:
-            db.execute(update(threads).where(self._mine), {"holder": None, "held_until": 0})
+    def release(self, db: Connection) -> None:
+        """In the transaction that stores the turn, which saves a wait for the disk."""
+        self.released.set()
+        db.execute(update(threads).where(self._mine), {"holder": None, "held_until": 0})
 
 
 @contextmanager
@@ -71,4 +73,7 @@ def hold(workspace: Workspace, scope: Scope, thread: str) -> Iterator[Lease]:
     try:
         yield lease
     finally:
-        lease.release()
+        if not lease.released.is_set():
+            lease.released.set()
+            with workspace.write() as db:
+                lease.release(db)

@@ -40,18 +40,20 @@ class Specialist:
         try:
             flow = services.shared(importlib.import_module(f"{self.package}.flow").build)
             part: Result | None = flow.invoke({"task": task}, context=turn)["part"]
-        except LegajoError as error:
-            return Result(answer=str(error), failed=True)
-        except Exception as error:
-            log.exception("%s failed", self.package)
-            fault = type(error).__name__
-            answer = say(
-                task.language,
-                es=f"«{self.es}» falló por un error de Legajo ({fault}). El registro tiene los detalles.",
-                en=f"“{self.en}” failed through a fault in Legajo ({fault}). The log has the details.",
-            )
-            return Result(answer=answer, failed=True)
+        except Exception as error:  # noqa: BLE001
+            return Result(answer=self.explain(error, task.language), failed=True)
         return part
+
+    def explain(self, error: Exception, language: Language) -> str:
+        if isinstance(error, LegajoError):
+            return str(error)
+        log.error("%s failed", self.package, exc_info=error)
+        fault = type(error).__name__
+        return say(
+            language,
+            es=f"«{self.es}» falló por un error de Legajo ({fault}). El registro tiene los detalles.",
+            en=f"“{self.en}” failed through a fault in Legajo ({fault}). The log has the details.",
+        )
 
 
 SPECIALISTS = {

@@ -77,7 +77,7 @@ class SupervisorSteps:
         if turn.model and planned:
             turn.trace(SUPERVISOR, "plan", say(task.language, es="Planifico", en="Planning"))
             try:
-                plan = plan_with_model(turn.model, task, router.weigher.offers, plan)
+                plan = plan_with_model(turn.model, task, router.weigher.all_offers(), plan)
             except ModelError as error:
                 plan = replace(plan, notices=(*plan.notices, error.told(task.language)))
         titles = (
@@ -95,7 +95,8 @@ class SupervisorSteps:
             odds={name: round(odds, 3) for name, odds in plan.odds.items()},
         )
         if "help" in plan.agents:
-            task = task.model_copy(update={"offers": router.weigher.offers})
+            task = task.model_copy(update={"offers": router.weigher.all_offers()})
+        plan = replace(plan, notices=(*plan.notices, *router.weigher.failures))
         return {"plan": plan, "stage": 0, "task": task}
 
     def reply(self, state: TurnState) -> TurnState:

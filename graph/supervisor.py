@@ -20,7 +20,7 @@ def build(services: Services) -> CompiledStateGraph[TurnState, Turn, TurnState, 
         flow.add_node(step)
     for name in SPECIALISTS:
         flow.add_node(name, steps.specialist(name))
-        flow.add_edge(name, "gather")
+        flow.add_conditional_edges(name, gather_or_unify)
     flow.add_edge(START, "remember")
     flow.add_conditional_edges("remember", pending_or_route)
     flow.add_conditional_edges("continue_pending", unify_or_route)
@@ -39,6 +39,10 @@ def unify_or_route(state: TurnState) -> Literal["route", "unify"]:
     return "unify" if state["parts"] else "route"
 
 
+def gather_or_unify(state: TurnState) -> Literal["gather", "unify"]:
+    return "gather" if len(state["plan"].stages) > 1 else "unify"
+
+
 def next_stage(state: TurnState) -> str | list[Send]:
     plan, parts = state["plan"], state["parts"]
     if plan.reply:
@@ -50,6 +54,6 @@ def next_stage(state: TurnState) -> str | list[Send]:
         update={"earlier": parts, "message": plan.message or state["task"].message}
     )
     return [
-        Send(step.agent, {"task": task.model_copy(update={"question": step.question})})
+        Send(step.agent, {"plan": plan, "task": task.model_copy(update={"question": step.question})})
         for step in plan.stages[state["stage"]]
     ]

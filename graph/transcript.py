@@ -23,14 +23,20 @@ def as_markdown(
 
 
 def with_citations(result: Result) -> str:
-    """The answer, each source that it cites and does not already describe, and the notices."""
+    """The answer, its sources and its notices. An answer that no model wrote often names its own."""
     language = result.language or "en"
-    described = {
-        number: _source(result.evidence[number - 1], language)
-        for number in sorted(cited(result.answer))
-        if 0 < number <= len(result.evidence)
+    told = {
+        number
+        for line in result.answer.splitlines()
+        for number in cited(line)
+        if 0 < number <= len(result.evidence) and plain(result.evidence[number - 1].title) in line
     }
-    sources = [f"- [{number}] {line}" for number, line in described.items() if line not in result.answer]
+    used = set(cited(result.answer))
+    sources = [
+        f"- [{number}] {_source(piece, language)}"
+        for number, piece in enumerate(result.evidence, 1)
+        if number in used and (piece.url or number not in told or result.usage.model_calls)
+    ]
     blocks = [result.answer]
     if sources:
         blocks += [say(language, es="Fuentes:", en="Sources:"), "\n".join(sources)]

@@ -17,7 +17,6 @@ from tools.result import Result, Usage
 from tools.scope import Scope, private_collection
 from tools.services import Services
 from tools.storage import threads
-from tools.storage.tables.threads import turns
 from tools.storage.threads import PastTurn
 from tools.text.language import say
 from tools.trace import TraceEvent
@@ -37,8 +36,7 @@ def take_turn(services: Services, user: str, thread: str, request: Request, emit
     with hold(workspace, scope, thread) as lease:
         with workspace.read() as db:
             history = History(threads.last_turns(db, scope, thread, RECENT_TURNS))
-            same = (turns.c.thread == thread) & (turns.c.message_id == request.id)
-            answered = threads.read_turns(db, scope, threads.select_turns(scope).where(same))
+            answered = threads.answers_to(db, scope, thread, request.id)
         for turn in answered:
             # A server runs a node again when its worker dies, and a client may send a message twice.
             if turn.message == request.message:
@@ -49,14 +47,16 @@ def take_turn(services: Services, user: str, thread: str, request: Request, emit
         state = TurnState(
             task=history.task(request, services),
             forced=request.agent,
-            last_question=history.previous and history.previous.question,
+            last_question=history.last_question,
             waiting=history.waiting,
             forms=history.forms,
             seen=not (overtaken or resumes_another),
         )
         turn = _answer(services, _pinned(scope, lease.thread.collection), request, lease, state, emit)
         with workspace.write() as db:
-            return [*history.recent, save_with_provenance(db, scope, turn, history)]
+            turn = save_with_provenance(db, scope, turn, history)
+            lease.release(db)
+    return [*history.recent, turn]
 
 
 def _pinned(scope: Scope, collection: str | None) -> Scope:

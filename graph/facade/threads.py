@@ -131,7 +131,7 @@ class Threads(Operations):
 
     def _turns(self, *conditions: ColumnElement[bool], limit: int | None = None) -> Sequence[PastTurn]:
         scope = self.scope
-        chosen = select_turns(scope).where(*conditions).order_by(turns.c.at.desc()).limit(limit)
+        chosen = select_turns().where(*conditions).order_by(turns.c.at.desc()).limit(limit)
         with self.services.workspace.read() as db:
             return read_turns(db, scope, chosen)
 

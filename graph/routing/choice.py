@@ -1,17 +1,17 @@
 """From odds to a route. When in doubt, the workspace answers."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from graph.routing import cues
 from graph.routing.odds import BOTH, Odds
 from graph.routing.plan import Plan, Step
 from graph.specialists import DEFAULT
-from tools.task import Task
+from tools.task import Offer, Task
 from tools.text.language import say
 from tools.text.words import content_words
 
-SURE = 0.92
+SURE = 0.88
 """From here on, no planning call is made."""
 CLEAR = 0.75
 LIKELY = 0.5
@@ -25,7 +25,7 @@ class Choice:
     message: str
     odds: Odds
     task: Task
-    available: Collection[str]
+    offers: Callable[[str], list[Offer]]
 
     def plan(self, question: str) -> Plan:
         route = self._route()
@@ -34,7 +34,7 @@ class Choice:
         plan = Plan.of(route, question)
         if route == "form" and (discussed := cues.what_was_discussed(self.message)):
             plan = Plan([[Step(DEFAULT, discussed)], *plan.stages])
-        off = self._goes_outside() and "web" not in self.available
+        off = self._goes_outside() and not self.offers("web")
         return replace(
             plan,
             sure=self._is_sure(route),
@@ -48,7 +48,7 @@ class Choice:
 
     def _route(self) -> str:
         routes, best = self.odds.routes, self.odds.best
-        if self._goes_outside() and "web" in self.available:
+        if self._goes_outside() and self.offers("web"):
             return BOTH if routes[BOTH] > routes["web"] and self.is_about_our_sources() else "web"
         covered = self.odds.coverage >= COVERED and len(content_words(self.message)) > 3
         if (best == "chat" and cues.is_a_request(self.message)) or (best in ("chat", "help") and covered):
@@ -85,9 +85,9 @@ class Choice:
 
     def _runner_up(self, plan: Plan) -> str | None:
         routes = self.odds.routes | {"web": self.odds.outside}
-        others = [name for name in self.available if name not in (*plan.agents, "help")]
-        other = max(others, key=routes.__getitem__, default=None)
-        return other if other and routes[other] >= WORTH_OFFERING else None
+        likely = [name for name in routes if routes[name] >= WORTH_OFFERING]
+        others = [name for name in likely if name not in (*plan.agents, "help") and self.offers(name)]
+        return max(others, key=routes.__getitem__, default=None)
 
     def _web_is_off(self) -> str:
         return say(

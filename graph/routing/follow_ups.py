@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 
 from tools.dates.windows import find_windows
+from tools.services import Services
 from tools.text.identifiers import find_identifiers
-from tools.text.words import content_words, fold, words
+from tools.text.words import content_words, words
 
 Span = tuple[int, int]
 
@@ -24,14 +25,21 @@ _ASKING = re.compile(
 _PRONOUN = re.compile(r"\b(?:its|he|she|him|his|her|they|their|él|ellas?|ellos|sus?)\b", re.IGNORECASE)
 _POINTS_BACK = re.compile(
     r"\b(?:them|those|these|es[oae]s?|aquel|dich[oa]s?)\b|\bit\b(?! (?:true|possible|legal|necessary)\b)"
-    r"|\b(?:of|about|in|on|for|with|was|is|does|did) that\b|\b(?:more|m[aá]s) (?:details?|detalles?)\b"
-    r"|\b(?:me more|me m[aá]s|what else|qu[eé] m[aá]s)\b|^\W*\w+ (?:lo|la|le|les) \w+\W*$",
+    r"|\b(?:of|about|in|on|for|with|was|is|does|did) that\b"
+    r"|^\W*\w+ (?:lo|la|le|les) \w+\W*$",
+    re.IGNORECASE,
+)
+_MORE = re.compile(
+    r"(?:(?:\w+ )?\w*me )?(?:more|m[aá]s)(?: (?:deta\w+|sources|fuentes))?|what else|qu[eé] m[aá]s",
     re.IGNORECASE,
 )
 _ENDS_POINTING = re.compile(r"\b(?:it|that(?: one)?|eso|ello|al respecto)\W*$", re.IGNORECASE)
 _PREPOSITION = r"(?:by|per|for|in|on|about|with|from|of|at|por|para|en|sobre|con|del?)"
 _NAME = re.compile(r"\b(?:[A-ZÁÉÍÓÚÑ][\w&-]+|\d+[A-Z]\w*)(?:\s(?:(?:de|del|of|&)\s)?[A-ZÁÉÍÓÚÑ][\w&-]+)*")
+_ARTICLE = r"(?:el|la|los|las|the|an?|una?)\s"
+_ADJECTIVE = re.compile(r"\w+(?:ed|[ai]d[oa]s?|ert[oa]s?|ntes?|ores|ales)", re.IGNORECASE)
 _SHORT = 6
+_ALIKE = 0.3
 
 
 @dataclass(frozen=True)
@@ -44,29 +52,28 @@ class FollowUp:
 
 
 class Reader:
-    def __init__(self, now: dt.datetime, day_first: bool) -> None:
-        self._now, self._day_first = now, day_first
+    def __init__(self, services: Services, now: dt.datetime) -> None:
+        self._services, self._now, self._day_first = services, now, services.region.day_first
 
     def follow_up(self, message: str, last: str) -> FollowUp | None:
         """None when the message stands alone."""
         opener = _OPENER.match(message)
         rest = message[opener.end() if opener else 0 :].strip(" ¿?¡!.")
-        if not words(rest):
+        if not words(rest) or len(content_words(rest)) > _SHORT:
             return None
-        if (
-            not _ASKING.search(rest)
-            and len(words(rest)) <= _SHORT
-            and (opener or self.only_a_date(rest))
-            and not _POINTS_BACK.search(rest)
-        ):
+        if _MORE.fullmatch(rest):
+            return FollowUp(last, elliptical=True)
+        asks, points = _ASKING.search(rest), _POINTS_BACK.search(rest)
+        if not asks and not points and (opener or self.only_a_date(rest)):
             return self._fill_in(rest, last)
-        bare = bool(_ASKING.search(rest)) and not content_words(rest)
+        named = self._names(message)
+        if _ENDS_POINTING.search(rest) or (not named and (points or (asks and not content_words(rest)))):
+            return FollowUp(_about(message, self._topic(last, message)), elliptical=False)
         # A pronoun that comes after a noun of its own sentence means that noun.
         pronoun = _PRONOUN.search(rest)
-        loose = pronoun and len(content_words(rest[: pronoun.start()])) < 2
-        points = (opener or bare or loose or _POINTS_BACK.search(rest)) and not self._names(message)
-        if len(content_words(rest)) <= _SHORT and (points or _ENDS_POINTING.search(rest)):
-            return FollowUp(self._with_subject(message, last), elliptical=False)
+        if not named and (opener or (pronoun and len(content_words(rest[: pronoun.start()])) < 2)):
+            names = [last[start:end] for start, end in self._names(last)]
+            return FollowUp(_about(message, names or self._topic(last, message)), elliptical=False)
         return None
 
     def dangles(self, message: str) -> bool:
@@ -92,23 +99,34 @@ class Reader:
             return FollowUp(question, elliptical=True, exact=exact)
         if leading := re.match(rf"{_PREPOSITION}\b", piece, re.IGNORECASE):
             masked = _without(last, self._dates(last), "?")
-            phrase = re.search(
-                rf"\b{leading[0]}\s(?:(?:el|la|los|las|the|an?|una?)\s)?\w+", masked, re.IGNORECASE
-            )
+            phrase = re.search(rf"\b{leading[0]}\s(?:{_ARTICLE})?\w+", masked, re.IGNORECASE)
             return FollowUp(_put(last, piece, phrase.span() if phrase else None), elliptical=True)
-        if self._names(last):
-            return FollowUp(self._with_subject(f"{piece}?", last), elliptical=True)
-        return FollowUp(_put(last, piece, None), elliptical=True)
+        bare = re.sub(rf"^{_ARTICLE}", "", piece, flags=re.IGNORECASE)
+        place = self._counterpart(bare, last)
+        return FollowUp(_put(last, bare if place else piece, place), elliptical=True)
 
-    def _with_subject(self, message: str, last: str) -> str:
-        """The message, with the names that the last question was about; or, if it had none, its words."""
-        subject = [last[start:end] for start, end in self._names(last)]
-        if not subject:
-            dates = self._dates(last)
-            kept = set(content_words(_without(last, dates))) - set(words(message))
-            subject = [word for word in re.findall(r"\w+", last) if fold(word) in kept]
-            subject += [] if self._dates(message) else [last[start:end] for start, end in dates]
-        return f"{message} ({' '.join(subject)})" if subject else message
+    def _counterpart(self, piece: str, last: str) -> Span | None:
+        """The phrase of the last question that is nearest in meaning: "open" for "closed"."""
+        masked = _without(last, self._dates(last) + self._names(last), "?")
+        masked = re.sub(
+            r"\w+", lambda word: word[0] if content_words(word[0]) else "?" * len(word[0]), masked
+        )
+        # An adjective takes the place of one word, and a noun that of a whole phrase.
+        phrases = list(re.finditer(r"\w+" if _ADJECTIVE.fullmatch(piece) else r"\w+(?: \w+)*", masked))
+        if not phrases:
+            return None
+        own, *others = self._services.embedder.embed([piece, *(phrase[0] for phrase in phrases)])
+        likeness, place = max(
+            (float(own @ other), one.span()) for other, one in zip(others, phrases, strict=True)
+        )
+        return place if likeness >= _ALIKE else None
+
+    def _topic(self, last: str, message: str) -> list[str]:
+        """The last question's words that the message lacks, and its dates if the message has none."""
+        dates = self._dates(last)
+        kept = set(content_words(_without(last, dates))) - set(words(message))
+        topic = [word for word in re.findall(r"\w[\w/-]*", last) if kept.intersection(words(word))]
+        return topic + ([] if self._dates(message) else [last[start:end] for start, end in dates])
 
     def _dates(self, text: str) -> list[Span]:
         return [(found.start, found.end) for found in find_windows(text, self._now, self._day_first)]
@@ -119,6 +137,10 @@ class Reader:
         masked = _without(text, codes + self._dates(text))
         masked = re.sub(r"(?:^|[.?!]\s)[\s¿¡]*\w+", lambda first: " " * len(first[0]), masked)
         return sorted(codes + [name.span() for name in _NAME.finditer(masked)])
+
+
+def _about(message: str, subject: list[str]) -> str:
+    return f"{message} ({' '.join(subject)})" if subject else message
 
 
 def _without(text: str, spans: list[Span], filler: str = " ") -> str:

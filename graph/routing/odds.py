@@ -1,10 +1,11 @@
 """How likely each route is: what the message sounds like, weighed with what this user has."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from graph.routing import cues
 from graph.routing.classifier import Classifier
@@ -26,9 +27,16 @@ ASKED_FOR = 2.5
 KNOWN_HERE = 1.5
 LEANED_TO = 1.5
 CORRECTED, PRAISED, FAULTED = 12.0, 3.0, -2.0
-OUT_OF_THE_RUNNING = 7.0
 ALIKE_FROM = 0.7
 LESSONS_READ, LESSONS_COMPARED = 500, 5
+
+_RATED = (
+    select(turns.c.question, feedback)
+    .join_from(turns, feedback)
+    .where(feedback.c.user == bindparam("user"))
+    .order_by(feedback.c.at.desc())
+    .limit(LESSONS_READ)
+)
 
 
 @dataclass(frozen=True)
@@ -58,59 +66,69 @@ class Weigher:
 
     def __init__(self, services: Services, scope: Scope, language: Language) -> None:
         self._services, self._scope, self._language = services, scope, language
+        self._offers: dict[str, list[Offer]] = {}
+        self.failures: list[str] = []
+        """Why a specialist could not be considered. The others still are."""
 
-    @cached_property
-    def offers(self) -> dict[str, list[Offer]]:
-        """By specialist, for those that are set up."""
-        found = {name: one.offers(self._services, self._scope) for name, one in SPECIALISTS.items()}
-        return {name: offers for name, offers in found.items() if offers}
+    def offers(self, name: str) -> list[Offer]:
+        """Empty if that specialist is not set up."""
+        if name not in self._offers:
+            self._offers[name] = []
+            if name in SPECIALISTS:
+                with self._noting_failure(name):
+                    self._offers[name] = SPECIALISTS[name].offers(self._services, self._scope)
+        return self._offers[name]
+
+    def all_offers(self) -> dict[str, list[Offer]]:
+        return {name: self.offers(name) for name in SPECIALISTS if self.offers(name)}
 
     def weigh(self, message: str, leaning: str | None = None) -> Odds:
         heard = self._services.shared(Classifier).scores(message)
-        scores = dict.fromkeys(self.offers, UNHEARD_OF) | heard
-        # The web stays in the running when it is off, so that whoever asks for it is told so.
-        for name in SPECIALISTS.keys() - self.offers.keys() - {"web"}:
-            scores[DEFAULT] = _either(scores[DEFAULT], scores.pop(name, -math.inf))
         coverage = SPECIALISTS[DEFAULT].touches(self._services, self._scope, message)
-        for name in (DEFAULT, BOTH):
-            scores[name] += COVERING * (coverage - USUAL_COVERAGE)
-        # Specialists that are far behind are not asked, which keeps their modules unloaded.
-        floor = max(scores.values()) - OUT_OF_THE_RUNNING
-        running = [
-            name for name in self.offers if name != DEFAULT and (scores[name] > floor or name not in heard)
-        ]
-        touched = {name: self._touched(name, message) for name in running}
-        for name, strength in touched.items():
-            scores[name] += strength
-        names_ours = "web" in running and bool(self._services.retriever.private_words(message, self._scope))
-        if asked := cues.asks_for_the_web(message):
-            scores["web"] += ASKED_FOR
-            scores[BOTH] += ASKED_FOR
-        elif names_ours:
-            scores["web"] -= KNOWN_HERE
-        if leaning in scores:
-            scores[leaning] += LEANED_TO
-        lessons = self._lessons(message)
-        for name in lessons.keys() & scores.keys():
-            scores[name] += lessons[name]
+        asked, lessons = cues.asks_for_the_web(message), self._lessons(message)
+        scores = dict.fromkeys(SPECIALISTS, UNHEARD_OF) | heard
+        for name in scores:
+            scores[name] += lessons.get(name, 0.0) + LEANED_TO * (name == leaning)
+            scores[name] += COVERING * (coverage - USUAL_COVERAGE) * (name in (DEFAULT, BOTH))
+            scores[name] += ASKED_FOR * (asked and name in ("web", BOTH))
+        # Specialists that could not catch up are not asked, which saves time and imports.
+        top, touched = max(scores.values()), {}
+        for name in SPECIALISTS:
+            if name == DEFAULT or (name in heard and scores[name] < top - MATCHED):
+                continue
+            if self.offers(name):
+                touched[name] = self._touched(name, message)
+                scores[name] += touched[name]
+            elif name != "web":  # It stays in the running when it is off, so that the user can be told so.
+                scores[DEFAULT] = _either(scores[DEFAULT], scores.pop(name))
+        outward = max(scores["web"], scores[BOTH]) > max(scores.values()) - MATCHED / 2
+        names_ours = outward and bool(self._services.retriever.private_words(message, self._scope))
+        scores["web"] -= KNOWN_HERE * (names_ours and not asked)
         wanted = asked or touched.get("web", 0.0) >= MATCHED or lessons.get("web", 0.0) > PRAISED
-        return Odds(
-            _normalised(scores), coverage, [name for name in touched if touched[name]], names_ours, wanted
-        )
+        recognised = [name for name, strength in touched.items() if strength]
+        return Odds(_normalised(scores), coverage, recognised, names_ours, wanted)
 
     def _touched(self, name: str, message: str) -> float:
         """A saved question is decisive. A stored value or a column's name only leans."""
-        touches = SPECIALISTS[name].touches(self._services, self._scope, message)
-        texts = (text for offer in self.offers[name] for text in (*offer.terms, *offer.examples))
+        touches = 0.0
+        with self._noting_failure(name):
+            touches = SPECIALISTS[name].touches(self._services, self._scope, message)
+        texts = (text for offer in self.offers(name) for text in (*offer.terms, *offer.examples))
         said, terms = set(stems(message, self._language)), stems(" ".join(texts), self._language)
         shared = len(said.intersection(terms)) / max(len(said), 2)
         return (MATCHED if touches == 1 else TOUCHED * touches) + SHARED_TERMS * shared
 
+    @contextmanager
+    def _noting_failure(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # noqa: BLE001
+            self.failures.append(SPECIALISTS[name].explain(error, self._language))
+
     def _lessons(self, message: str) -> dict[str, float]:
         """What this user's thumbs and corrections say of messages like this one."""
-        given = select(turns.c.question, feedback).join(feedback).where(feedback.c.user == self._scope.user)
         with self._services.workspace.read() as db:
-            rows = db.execute(given.order_by(feedback.c.at.desc()).limit(LESSONS_READ)).all()
+            rows = db.execute(_RATED, {"user": self._scope.user}).all()
         said = set(stems(message, self._language))
         shared = [(len(said.intersection(stems(row.question, self._language))), row) for row in rows]
         near = [row for count, row in sorted(shared, key=lambda pair: -pair[0])[:LESSONS_COMPARED] if count]

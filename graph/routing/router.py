@@ -27,7 +27,7 @@ class Router:
         self._task, self._last = task, last_question
         self._message = cues.without_courtesy(task.message[:READ_CHARACTERS])
         self._errand = everyday(self._message)
-        self._reader = Reader(task.now, services.region.day_first)
+        self._reader = Reader(services, task.now)
         self._last_route = "+".join(task.previous.route) if task.previous else ""
         self.weigher = Weigher(services, scope, task.language)
 
@@ -104,7 +104,7 @@ class Router:
             elsewhere = odds.best == DEFAULT and ours
         else:
             elsewhere = odds.routes[odds.best] >= (SURE if follow_up.elliptical else LIKELY)
-        goes_on = last != "form" and self.weigher.offers.keys() >= set(last.split("+"))
+        goes_on = last != "form" and all(map(self.weigher.offers, last.split("+")))
         if last == "help":
             goes_on = follow_up.elliptical
         if goes_on and (odds.best == last or not (elsewhere or odds.web_wanted)):
@@ -134,7 +134,7 @@ class Router:
         odds = self.weigher.weigh(clause)
         choice = self._choice(clause, odds)
         route = choice.plan(clause).route
-        if route not in self.weigher.offers or route == "help" or len(content_words(clause)) < 2:
+        if not self.weigher.offers(route) or route == "help" or len(content_words(clause)) < 2:
             return None
         fitting = choice.is_about_our_sources() if route == DEFAULT else route in (*odds.recognised, "web")
         return route if fitting and odds.routes[route] >= LIKELY else None

@@ -2,7 +2,8 @@ import datetime as dt
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given
+from hypothesis import settings as hypothesis
 from hypothesis import strategies as st
 
 from evals.suite import DEFAULT_DATA
@@ -11,8 +12,6 @@ from graph.routing.follow_ups import Reader
 from tests.support.office import RENT, reader_of
 from tools.text.words import words
 from tools.web.preferences import Web
-
-reader = Reader(dt.datetime(2025, 3, 12), day_first=True)
 
 ROUTES = {
     RENT: "rag",
@@ -25,6 +24,11 @@ ROUTES = {
     "¡Muchas gracias!": "chat",
     "Compare the rent in our lease with current prices on the web": "rag+web",
 }
+
+
+@pytest.fixture
+def reader(services):
+    return Reader(services, dt.datetime(2025, 3, 12))
 
 
 def test_each_kind_of_message_reaches_its_specialist(lease, forms, database, legajo):
@@ -94,8 +98,14 @@ def test_feedback_exports_as_cases_and_never_becomes_evidence(lease, legajo, say
         ("How many audits were there?", "and in 2024?", "How many audits were there in 2024?"),
         ("What is the fee of Ana Ruiz?", "And Luis?", "What is the fee of Luis?"),
         ("Count the findings by process", "now by year", "Count the findings by year"),
-        ("¿Cuál es la renta de Valdeluz?", "¿y la fianza?", "la fianza? (Valdeluz)"),
-        ("What did Caroline paint?", "When did she finish it?", "When did she finish it? (Caroline)"),
+        ("¿Cuál es la renta de Valdeluz?", "¿y la fianza?", "¿Cuál es la fianza de Valdeluz?"),
+        ("What was Acme's operating profit in 2024?", "and revenue?", "What was Acme's revenue in 2024?"),
+        ("¿Cuántos hallazgos abiertos hay?", "¿y cerrados?", "¿Cuántos hallazgos cerrados hay?"),
+        ("How many findings are open?", "and closed?", "How many findings are closed?"),
+        ("What happened with F-2024-12?", "tell me more", "What happened with F-2024-12?"),
+        ("¿Qué pasó con la factura?", "¿Qué dijo Ana de eso?", "¿Qué dijo Ana de eso? (pasó factura)"),
+        ("What did Caroline paint?", "Where does she live?", "Where does she live? (Caroline)"),
+        ("What did Caroline paint?", "When did she finish it?", "When did she finish it? (Caroline paint)"),
         ("What is the rent?", "What did Ana say about her fee?", None),
         ("What is the rent?", "Who signed the travel policy?", None),
         ("What is the rent?", "And what did Ana say about the appeal?", None),
@@ -103,7 +113,7 @@ def test_feedback_exports_as_cases_and_never_becomes_evidence(lease, legajo, say
         ("What is the fee of Luis?", "Which clients ended their contracts early?", None),
     ],
 )
-def test_a_follow_up_is_made_to_stand_alone_and_nothing_else_is_touched(last, message, question):
+def test_a_follow_up_is_made_to_stand_alone_and_nothing_else_is_touched(reader, last, message, question):
     follow_up = reader.follow_up(message, last)
 
     assert (follow_up and follow_up.question) == question
@@ -114,8 +124,12 @@ PIECES = st.sampled_from(
 )
 
 
-@given(*[st.lists(PIECES, min_size=1, max_size=6).map(" ".join)] * 2)
-def test_a_follow_up_holds_only_the_users_own_words(last, message):
+TEXTS = st.lists(PIECES, min_size=1, max_size=6).map(" ".join)
+
+
+@hypothesis(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(last=TEXTS, message=TEXTS)
+def test_a_follow_up_holds_only_the_users_own_words(reader, last, message):
     follow_up = reader.follow_up(message, last)
 
     assert follow_up is None or set(words(follow_up.question)) <= set(words(f"{last} {message}"))

@@ -6,7 +6,7 @@ from tests.support.scripted_model import Reply
 from tools.citations.numbering import cited
 
 BOTH = "What is the rent of the warehouse in our lease? Search the web for warehouse rents"
-VAGUE = "Which clients were in the billing process?"
+VAGUE = "Anything on the billing process?"
 UNSURE = "When was it signed?"
 
 
@@ -143,6 +143,15 @@ def test_a_specialist_that_fails_says_so_and_the_others_still_answer(lease, say,
     assert not result.failed
     assert "ZeroDivisionError" in result.notices[-1]
     assert say("diesel prices", agent="web").failed
+
+
+def test_a_specialist_that_cannot_say_what_it_has_does_not_stop_routing(lease, say, monkeypatch):
+    monkeypatch.setattr("agents.sql.offers.offers", lambda services, scope: 1 / 0)
+
+    result = say("How many euros may staff claim for meals?")
+
+    assert "40 euros" in result.answer
+    assert "Databases" in result.notices[0]
 
 
 def test_a_form_can_be_chained_after_what_was_discussed(lease, forms, say, sent):

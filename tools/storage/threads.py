@@ -3,10 +3,11 @@
 import datetime as dt
 import time
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import Connection, Row, Select, delete, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
 
 from tools.errors import LegajoError, NotFound
 from tools.result import Pending, Result
@@ -17,6 +18,10 @@ from tools.text.language import say
 from tools.trace import TraceEvent
 
 LONGEST_ID = 200
+
+# Every turn runs these, and building a statement takes longer than running it.
+_THREAD = select(threads).where(threads.c.id == bindparam("thread"))
+_ANSWER_TO = select(turns.c.id).filter_by(thread=bindparam("thread"), message_id=bindparam("message_id"))
 
 
 class Feedback(BaseModel):
@@ -45,14 +50,10 @@ class PastTurn(BaseModel):
     """It used a source that was removed, or that the user can no longer read, so it shows nothing."""
 
 
-def _check_id(thread: str) -> None:
-    if not thread.strip() or len(thread) > LONGEST_ID or not thread.isprintable():
-        raise LegajoError(f"A thread's id is 1 to {LONGEST_ID} printable characters. Choose another.")
-
-
 def open_thread(db: Connection, scope: Scope, thread: str) -> Row[Any]:
     """The user's thread, made if nobody has one by that id."""
-    _check_id(thread)
+    if row := find_thread(db, scope, thread):
+        return row
     now = time.time()
     new = {"id": thread, "owner": scope.user, "created": now, "updated": now}
     db.execute(upsert(db, threads).on_conflict_do_nothing(), new)
@@ -60,8 +61,9 @@ def open_thread(db: Connection, scope: Scope, thread: str) -> Row[Any]:
 
 
 def find_thread(db: Connection, scope: Scope, thread: str) -> Row[Any] | None:
-    _check_id(thread)
-    row = db.execute(select(threads).where(threads.c.id == thread)).first()
+    if not thread.strip() or len(thread) > LONGEST_ID or not thread.isprintable():
+        raise LegajoError(f"A thread's id is 1 to {LONGEST_ID} printable characters. Choose another.")
+    row = db.execute(_THREAD, {"thread": thread}).first()
     if row and row.owner != scope.user:
         raise _no_such(thread)
     return row
@@ -77,27 +79,33 @@ def _no_such(thread: str) -> NotFound:
     return NotFound(f"You have no thread {thread}. `legajo threads` lists yours.")
 
 
-def select_turns(scope: Scope, whole: bool = True) -> Select[Any]:
-    """The user's own turns, to be narrowed and handed to `read_turns`."""
+@cache
+def select_turns(whole: bool = True) -> Select[Any]:
+    """A user's turns, to be narrowed and handed to `read_turns`. Only `whole` ones have traces and rows."""
     columns = [column for column in turns.c if whole or column.name not in ("trace", "rows")]
     given = feedback.c
     return (
         select(*columns, given.user.label("judge"), given.helpful, given.agent, given.correction)
         .select_from(turns.join(threads).outerjoin(feedback))
-        .where(threads.c.owner == scope.user)
+        .where(threads.c.owner == bindparam("reader"))
     )
 
 
 def read_turns(db: Connection, scope: Scope, chosen: Select[Any]) -> list[PastTurn]:
-    return [_as_shown(row, scope) for row in db.execute(chosen)]
+    return [_as_shown(row, scope) for row in db.execute(chosen, {"reader": scope.user})]
 
 
 def last_turns(
     db: Connection, scope: Scope, thread: str, count: int | None, whole: bool = False
 ) -> list[PastTurn]:
-    """Oldest first. Only `whole` ones have their traces and rows."""
-    chosen = select_turns(scope, whole).where(turns.c.thread == thread)
+    """Oldest first."""
+    chosen = select_turns(whole).where(turns.c.thread == thread)
     return read_turns(db, scope, chosen.order_by(turns.c.position.desc()).limit(count))[::-1]
+
+
+def answers_to(db: Connection, scope: Scope, thread: str, message_id: str) -> list[PastTurn]:
+    turn = db.scalar(_ANSWER_TO, {"thread": thread, "message_id": message_id})
+    return read_turns(db, scope, select_turns().where(turns.c.id == turn)) if turn else []
 
 
 def _as_shown(row: Row[Any], scope: Scope) -> PastTurn:
