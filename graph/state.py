@@ -8,6 +8,7 @@ from langchain_core.messages import AnyMessage
 from langgraph.channels import EphemeralValue
 from langgraph.graph import add_messages
 from pydantic import BaseModel, Field, field_validator
+from typing_extensions import TypedDict
 
 from graph.routing.plan import Plan
 from graph.specialists import SPECIALISTS
