@@ -5,9 +5,11 @@ import logging
 import threading
 from collections.abc import Callable
 
+from tools.errors import LegajoError
 from tools.services import Services
 
 IDLE_SECONDS = 2.0
+RETRY_SECONDS = 15.0
 CHORES = ("tools.library.indexing", "agents.forms.background")
 
 log = logging.getLogger(__name__)
@@ -45,6 +47,10 @@ class Worker:
             waker.clear()
             try:
                 busy = work(self._services)
+            except LegajoError as error:
+                log.warning("%s It will be tried again.", error)
+                self._stopping.wait(RETRY_SECONDS)
+                busy = False
             except Exception:
                 log.exception("Background work failed, and will be tried again.")
                 busy = False
@@ -55,10 +61,3 @@ class Worker:
 def start(services: Services) -> None:
     """For a long-running process. Calling it again only wakes the loop."""
     services.shared(Worker).wake()
-
-
-def drain(services: Services) -> None:
-    """For a command that is about to end."""
-    for work in _chores():
-        while work(services):
-            pass

@@ -4,6 +4,7 @@ import builtins
 import datetime as dt
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from graph import worker
@@ -16,6 +17,7 @@ from tools.library.catalogue import Source
 from tools.library.corrections import Correction
 from tools.library.report import ImportReport, Progress
 from tools.library.vectors import fragment_key
+from tools.readers.characters import tidy
 from tools.result import Evidence, Result, Usage, Window
 from tools.scope import DEFAULT_COLLECTION, private_collection
 from tools.storage.access import require_place
@@ -40,9 +42,8 @@ class Sources(Operations):
         require_place(self.scope, collection)
         report = library.add(places, self.scope, collection, per_folder, parser, progress)
         if prune:
-            folders = [place for place in places if place.is_dir()]
-            deleted = library.deleted_from(folders, self.scope, None if per_folder else collection)
-            report.removed = len(self.remove(deleted))
+            gone = library.vanished(places, self.scope, None if per_folder else collection, report)
+            report.removed = len(self.remove(gone))
         library.indexer.finish(progress)
         report.seconds = round(time.perf_counter() - began, 3)
         return report
@@ -63,7 +64,7 @@ class Sources(Operations):
         require_place(self.scope, collection)
         report = library.upload(name, data, self.scope, collection, replace)
         if wait:
-            library.indexer.finish(progress)
+            library.indexer.finish(progress, report.sources)
         else:
             library.indexer.expect_worker()
             worker.start(self.services)
@@ -100,7 +101,8 @@ class Sources(Operations):
 
     def correct(self, source_id: str, correction: Correction) -> Source:
         source = self.services.library.correct(source_id, correction, self.scope)
-        self.services.library.indexer.finish()
+        attached = (one.id for one in self.list() if one.attached_to == source.id)
+        self.services.library.indexer.finish(source_ids=[source.id, *attached])
         return source
 
     def correct_as_typed(self, source: str, **typed: str) -> Source:
@@ -129,14 +131,14 @@ class Sources(Operations):
 
         doomed = catalogue.called(self.list(), ids_or_titles)
         if doomed:
-            forget(self.services, sorted(self.services.library.remove(doomed, self.scope)))
+            self.services.library.remove(doomed, self.scope, partial(forget, self.services))
         return doomed
 
     def search(
         self, question: str, now: dt.datetime | None = None, words: int = 1500, filters: Filters | None = None
     ) -> Result:
         began = time.perf_counter()
-        query = Query(question, self.services.local_time(now), filters or Filters())
+        query = Query(tidy(question), self.services.local_time(now), filters or Filters())
         found = self.services.retriever.search(query, self.scope, words)
         return Result(
             intent=found.intent,
@@ -150,6 +152,7 @@ class Sources(Operations):
         self.scope.require_admin()
         self.services.library.indexer.start_over()
         self.services.library.indexer.finish(progress)
+        self.services.workspace.flush_log()
 
     def pending(self) -> int:
         """How many of the user's passages can so far be found by their words alone."""

@@ -1,7 +1,7 @@
 """The list of sources, as users see it."""
 
 import datetime as dt
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any, Literal
@@ -15,6 +15,8 @@ from tools.result import Window
 from tools.scope import Scope
 from tools.storage.tables.sources import sources, versions
 from tools.text.words import fold
+
+FILES_ASKED_BY_NAME = 500
 
 
 class Source(BaseModel):
@@ -71,11 +73,15 @@ def one(db: Connection, scope: Scope, source: str) -> Source:
 
 def called(known: Sequence[Source], names: Iterable[str]) -> list[Source]:
     """The one source that each id, title or file name stands for."""
+    by_id = {source.id: source for source in known}
+    by_name: dict[str, list[Source]] = defaultdict(list)
     found = {}
     for name in names:
-        matches = [source for source in known if source.id == name] or [
-            source for source in known if fold(name) in (fold(source.title), fold(source.file))
-        ]
+        if name not in by_id and not by_name:
+            for source in known:
+                for label in {fold(source.title), fold(source.file), fold(PurePath(source.file).name)}:
+                    by_name[label].append(source)
+        matches = [by_id[name]] if name in by_id else by_name.get(fold(name))
         if not matches:
             raise NotFound(f"There is no source called {name}. `legajo sources` lists them.")
         if len(matches) > 1:
@@ -89,6 +95,8 @@ def _namesakes(db: Connection, rows: Sequence[Row[Any]]) -> set[tuple[str, str]]
     """File names that stand for more than one file of a collection."""
     files = select(sources.c.collection, sources.c.file, sources.c.origin).distinct()
     query = files.where(sources.c.collection.in_({row.collection for row in rows}))
+    if len(rows) <= FILES_ASKED_BY_NAME:
+        query = query.where(sources.c.file.in_({row.file for row in rows}))
     counts = Counter((row.collection, row.file) for row in db.execute(query))
     return {name for name, count in counts.items() if count > 1}
 

@@ -1,18 +1,21 @@
 """What users can put right about a source. A new version of its file leaves their corrections alone."""
 
 import datetime as dt
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, select, update
 
 from tools.context.analysis import digest, mentions
 from tools.errors import LegajoError
 from tools.library import catalogue
 from tools.library.catalogue import Source
-from tools.library.erasure import drop_unused_vectors
+from tools.library.origins import moved_from
 from tools.library.revision import next_revision
+from tools.library.vectors import drop_unused_vectors
 from tools.library.vocabulary import drop_unused_words
+from tools.readers.characters import one_line
 from tools.result import Window
 from tools.scope import Scope
 from tools.storage import audit
@@ -40,13 +43,9 @@ def correct(db: Connection, scope: Scope, source_id: str, correction: Correction
     marked = {"corrected": sorted({*stored.corrected, *changes}), "revision": revision}
     db.execute(update(sources).where(sources.c.id == source.id), changes | marked)
     if "title" in changes:
-        drop_unused_vectors(db, [stored.title_digest])
-        drop_unused_words(db, [], [stored.title])
-        db.execute(update(versions).where(versions.c.source == source.id), {"indexed_with": None})
+        retire_titles(db, [stored])
     if changes.keys() & {"day", "attached_to"}:
-        family = (sources.c.id == source.id) | (sources.c.attached_to == source.id)
-        for member in catalogue.described(db, family):
-            _resolve_mentions_again(db, member, region)
+        resolve_mentions_again(db, source.id, region)
     if correction.collection not in (None, source.collection):
         _move(db, scope, source, correction.collection or "")
     audit.record(db, scope.user, "correct", source.id)
@@ -58,7 +57,7 @@ def _columns(db: Connection, scope: Scope, source: Source, correction: Correctio
     given = correction.model_fields_set
     changes: dict[str, Any] = {}
     if "title" in given:
-        if not (title := (correction.title or "").strip()):
+        if not (title := one_line(correction.title or "")):
             raise LegajoError("A title cannot be empty.")
         changes |= {"title": title, "title_digest": digest(title)}
     if "date" in given:
@@ -81,8 +80,22 @@ def _columns(db: Connection, scope: Scope, source: Source, correction: Correctio
     return changes
 
 
-def _resolve_mentions_again(db: Connection, source: Source, region: Region) -> None:
-    """ "Yesterday" is another day now."""
+def retire_titles(db: Connection, retitled: Sequence[Row[Any]]) -> None:
+    """Given sources as they were: nothing stays of their old titles, and the new ones await their vectors."""
+    if retitled:
+        drop_unused_vectors(db, [row.title_digest for row in retitled])
+        drop_unused_words(db, [], [row.title for row in retitled])
+        own = update(versions).where(versions.c.source == bindparam("retitled")).values(indexed_with=None)
+        db.execute(own, [{"retitled": row.id} for row in retitled])
+
+
+def resolve_mentions_again(db: Connection, source_id: str, region: Region) -> None:
+    """With another date, the "yesterday" of a source and of its attachments is another day."""
+    for member in catalogue.described(db, (sources.c.id == source_id) | (sources.c.attached_to == source_id)):
+        _resolve_mentions(db, member, region)
+
+
+def _resolve_mentions(db: Connection, source: Source, region: Region) -> None:
     inside = (fragments.c.version == passages.c.version) & (fragments.c.position == passages.c.fragment)
     own = select(versions.c.id).where(versions.c.source == source.id, versions.c.superseded_at.is_(None))
     query = select(passages, fragments.c.text).join(fragments, inside)
@@ -108,6 +121,8 @@ def _move(db: Connection, scope: Scope, source: Source, collection: str) -> None
         same = (sources.c.origin == member.origin) & (sources.c.key == member.key)
         if db.scalar(select(sources.c.id).where(sources.c.collection == collection, same)):
             raise LegajoError(f"{member.file} is already in {collection}. Remove one of the two instead.")
+        marks = sorted({*member.corrected, "attached_to", moved_from(source.collection)})
+        db.execute(update(sources).where(sources.c.id == member.id), {"corrected": marks})
     own = select(versions.c.id).join(sources).where(family)
     db.execute(delete(neighbours).where(neighbours.c.version.in_(own) | neighbours.c.other_version.in_(own)))
     db.execute(update(versions).where(versions.c.id.in_(own)), {"indexed_with": None})

@@ -12,9 +12,10 @@ _SKIPPED_ENDS = ("~", ".tmp", ".lock", ".lck", "thumbs.db", "desktop.ini")
 
 
 def files_under(folder: Path, unlisted: list[OSError]) -> Iterator[Path]:
+    """In order, with `lease.pdf` before its copy `lease (1).pdf`."""
     for parent, children, names in os.walk(folder, onerror=unlisted.append):
         children[:] = sorted(child for child in children if not _skipped(child))
-        yield from (Path(parent, name) for name in sorted(names) if not _skipped(name))
+        yield from (Path(parent, name) for name in sorted(names, key=os.path.splitext) if not _skipped(name))
 
 
 def is_readable_format(path: Path) -> bool:

@@ -1,26 +1,23 @@
 """Pending work: the vectors and edges of versions that can already be searched by their words."""
 
+import logging
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, or_, select, update
+from filelock import FileLock, Timeout
+from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
-from tools.context.analysis import Row, embedded_text
-from tools.library import vocabulary
+from tools.library import embedding
 from tools.library.report import Progress
 from tools.library.revision import next_revision
-from tools.library.vectors import packed
-from tools.storage.database import batches, upsert
-from tools.storage.tables.sources import (
-    fragments,
-    neighbours,
-    passages,
-    sources,
-    vectors,
-    versions,
-    word_vectors,
-)
+from tools.library.vectors import fragment_id
+from tools.storage.database import MOST_PARAMETERS, batches, insert_new
+from tools.storage.tables.sources import neighbours, sources, vectors, versions, word_vectors
 
 if TYPE_CHECKING:
     from tools.library.linking import Linker
@@ -28,7 +25,9 @@ if TYPE_CHECKING:
 
 LEASE_SECONDS = 60
 PASSAGES_A_BATCH = 4000
-TEXTS_A_COMMIT = 1024
+WORTH_A_WARNING = 500
+
+log = logging.getLogger(__name__)
 
 
 class Indexer:
@@ -39,6 +38,7 @@ class Indexer:
         self._workspace = services.workspace
         self._embedder = services.settings.embedder
         self._has_worker = False
+        self._working = FileLock(services.workspace.folder / "indexing.lock")
         self._pending = or_(versions.c.indexed_with.is_(None), versions.c.indexed_with != self._embedder)
 
     @property
@@ -47,25 +47,31 @@ class Indexer:
 
         return self._services.shared(Linker)
 
-    def pending_passages(self) -> int:
-        with self._workspace.read() as db:
-            return int(db.scalar(select(func.sum(versions.c.passages)).where(self._pending)) or 0)
-
     def work(self) -> bool:
         """One batch, for the worker loop. False if there was none."""
         self.expect_worker()
-        return self._unheld_batch()
+        return self._batch(self._pending & _unheld(), lambda _: None)
 
     def expect_worker(self) -> None:
         self._has_worker = True
 
     def catch_up(self) -> bool:
-        """Before a search, do what a crash or a change of embedder left, if it is little and nobody's."""
-        return not self._has_worker and self.pending_passages() <= PASSAGES_A_BATCH and self._unheld_batch()
+        """Before a search, finish what a crash or a change of embedder left, unless someone is at it."""
+        if self._has_worker:
+            return False
+        with self._at_work() as alone:
+            if waiting := alone and self._passages(self._pending):
+                if waiting > WORTH_A_WARNING:
+                    log.warning("First indexing %d passages that are still pending.", waiting)
+                self.finish()
+        return bool(waiting)
 
-    def finish(self, progress: Progress | None = None) -> None:
-        """All that is pending, even under the lease of a process that may have died."""
-        total, done = self.pending_passages(), 0.0
+    def finish(self, progress: Progress | None = None, source_ids: Sequence[str] | None = None) -> None:
+        """What is pending, of these sources or of all, even if leased: its holder may have died."""
+        wanted = self._pending
+        if source_ids is not None and len(source_ids) <= MOST_PARAMETERS:
+            wanted &= versions.c.source.in_(source_ids)
+        total, done = self._passages(wanted), 0.0
 
         def advance(passages_done: float) -> None:
             nonlocal done
@@ -73,20 +79,59 @@ class Indexer:
             if progress:
                 progress("indexing", min(round(done), total), total)
 
-        while self._batch(self._pending, advance):
-            pass
+        with ThreadPoolExecutor(1) as meanwhile:
+            if total:
+                # Chroma takes seconds to import, and embedding leaves the interpreter free.
+                meanwhile.submit(lambda: self.linker)
+            advance(0)
+            while self._batch(wanted, advance):
+                pass
+
+    @contextmanager
+    def ahead(self) -> Iterator[Callable[[Sequence[int]], None]]:
+        """Yields a function that embeds versions while the next files are read. `finish` does the rest."""
+        pool, stopping = ThreadPoolExecutor(1), threading.Event()
+        jobs: list[Future[None]] = []
+
+        def embed(ids: Sequence[int]) -> None:
+            # A model that failed to load is not tried again for each commit.
+            if not any(job.done() and job.exception() for job in jobs[:1]):
+                _ = self._services.embedder
+                for batch in takewhile(lambda _: not stopping.is_set(), batches(ids)):
+                    list(takewhile(lambda _: not stopping.is_set(), self._embed(batch)))
+
+        with self._at_work():
+            try:
+                yield lambda ids: jobs.append(pool.submit(embed, ids))
+            finally:
+                stopping.set()
+                pool.shutdown(wait=False, cancel_futures=True)
+            for job in jobs:
+                if not job.cancelled():
+                    job.result()
 
     def start_over(self) -> None:
         """Make everything pending. Vectors of the embedder in use are kept, so they are not made again."""
+        # A model that cannot be loaded must not cost the vectors of the one before it.
+        _ = self._services.embedder
         with self._workspace.write() as db:
             next_revision(db, rewriting=True)
             for table in (vectors, word_vectors):
                 db.execute(delete(table).where(table.c.embedder != self._embedder))
             db.execute(update(versions), {"indexed_with": None, "leased_until": 0})
-        self.linker.index.clear()
+        self.linker.clear()
 
-    def _unheld_batch(self) -> bool:
-        return self._batch(self._pending & (versions.c.leased_until < time.time()), lambda _: None)
+    @contextmanager
+    def _at_work(self) -> Iterator[bool]:
+        """Whether nobody else on this machine is indexing. Unlike a lease, it ends with its process."""
+        with ExitStack() as held:
+            with suppress(Timeout):
+                held.enter_context(self._working.acquire(blocking=False))
+            yield self._working.is_locked
+
+    def _passages(self, wanted: ColumnElement[bool]) -> int:
+        with self._workspace.read() as db:
+            return int(db.scalar(select(func.sum(versions.c.passages)).where(wanted)) or 0)
 
     def _batch(self, wanted: ColumnElement[bool], advance: Callable[[float], None]) -> bool:
         with self._workspace.read() as db:
@@ -99,101 +144,57 @@ class Indexer:
             if row.collection == rows[0].collection and size < PASSAGES_A_BATCH:
                 ids.append(row.id)
                 size += row.passages
-        with self._workspace.write() as db:
-            ids = self._lease(db, ids, wanted)
-        if ids:
-            self._embed(ids, lambda share: advance(share * size))
-            self._link(rows[0].collection, ids)
+        with self._at_work():
+            with self._workspace.write() as db:
+                ids = _lease(db, ids, wanted)
+            if ids:
+                for share in self._embed(ids):
+                    advance(share * size)
+                self._link(rows[0].collection, ids)
         return True
 
-    def _lease(self, db: Connection, ids: Sequence[int], *conditions: ColumnElement[bool]) -> list[int]:
-        lease = update(versions).where(versions.c.id.in_(ids), *conditions).returning(versions.c.id)
-        return list(db.scalars(lease, {"leased_until": time.time() + LEASE_SECONDS}))
-
-    def _embed(self, ids: Sequence[int], advance: Callable[[float], None]) -> None:
-        texts = sorted(self._unembedded(ids).items(), key=lambda item: len(item[1]))
-        characters = sum(len(text) + 1 for _, text in texts)
-        for batch in batches(texts, TEXTS_A_COMMIT):
-            found = self._services.embedder.embed([text for _, text in batch])
-            rows = [
-                {"digest": key, "embedder": self._embedder, "vector": packed(vector)}
-                for (key, _), vector in zip(batch, found, strict=True)
-            ]
+    def _embed(self, ids: Sequence[int]) -> Iterator[float]:
+        """Yields each share of the work as it is saved."""
+        for rows, share in embedding.text_vectors(self._services, ids):
             with self._workspace.write() as db:
-                if len(self._lease(db, ids)) < len(ids):
+                if len(_lease(db, ids)) < len(ids):
                     # A source was erased meanwhile, and its vectors must not come back.
-                    break
-                db.execute(upsert(db, vectors).on_conflict_do_nothing(), rows)
-            advance(sum(len(text) + 1 for _, text in batch) / characters)
-
-    def _unembedded(self, ids: Sequence[int]) -> dict[str, str]:
-        def missing(digest: ColumnElement[str]) -> ColumnElement[bool]:
-            return ~exists().where(vectors.c.digest == digest, vectors.c.embedder == self._embedder)
-
-        inside = (fragments.c.version == passages.c.version) & (fragments.c.position == passages.c.fragment)
-        pieces = (
-            select(passages.c.digest, fragments.c.text, passages.c.start, passages.c.end, passages.c.is_table)
-            .join(fragments, inside)
-            .where(passages.c.version.in_(ids), missing(passages.c.digest))
-        )
-        titles = (
-            select(sources.c.title_digest, sources.c.title)
-            .join(versions)
-            .where(versions.c.id.in_(ids), missing(sources.c.title_digest))
-        )
-        with self._workspace.read() as db:
-            texts = {
-                key: embedded_text(text[start:end], table)
-                for key, text, start, end, table in db.execute(pieces)
-            }
-            return texts | {key: title for key, title in db.execute(titles)}
-
-    def _new_words(self, ids: Sequence[int]) -> list[Row]:
-        with self._workspace.read() as db:
-            titles = [
-                title.lower()
-                for title in db.scalars(select(sources.c.title).join(versions).where(versions.c.id.in_(ids)))
-            ]
-            terms = {
-                term
-                for row in db.scalars(select(passages.c.terms).where(passages.c.version.in_(ids)))
-                for term in row.split()
-            }
-            words = vocabulary.spellings(
-                db.scalars(select(fragments.c.text).where(fragments.c.version.in_(ids))), terms
-            )
-            words = vocabulary.spellings(titles, vocabulary.title_terms(titles)) | words
-            words = vocabulary.unembedded(db, words, self._embedder)
-        spelt = sorted(set(words.values()))
-        found = (
-            dict(zip(spelt, map(packed, self._services.embedder.embed(spelt)), strict=True)) if spelt else {}
-        )
-        return [
-            {"term": term, "embedder": self._embedder, "vector": found[word]} for term, word in words.items()
-        ]
+                    return
+                insert_new(db, vectors, rows)
+            yield share
 
     def _link(self, collection: str, ids: Sequence[int]) -> None:
-        words, rows = self._new_words(ids), self.linker.neighbours(collection, ids)
+        words = embedding.word_vectors(self._services, ids)
+        rows = self.linker.neighbours(collection, ids)
         with self._workspace.write() as db:
             revision = next_revision(db)
-            involved = sorted({*ids, *(row["other_version"] for row in rows)})
-            living = {
-                version
-                for batch in batches(involved)
-                for version in db.scalars(select(versions.c.id).where(versions.c.id.in_(batch)))
-            }
+            present = select(versions.c.id).join(sources).where(sources.c.collection == collection)
+            involved = batches(sorted({*ids, *(row["other_version"] for row in rows)}))
+            living = {one for some in involved for one in db.scalars(present.where(versions.c.id.in_(some)))}
             these = versions.c.id.in_(ids)
-            if not living.issuperset(ids):
-                db.execute(update(versions).where(these), {"leased_until": 0})
-                return
-            if words:
-                db.execute(upsert(db, word_vectors).values(revision=revision).on_conflict_do_nothing(), words)
-            db.execute(delete(neighbours).where(neighbours.c.version.in_(ids)))
-            if rows := [row for row in rows if row["other_version"] in living]:
-                db.execute(neighbours.insert(), rows)
-            db.execute(update(versions).where(these), {"indexed_with": self._embedder, "leased_until": 0})
-            owners = select(versions.c.source).where(these)
-            db.execute(update(sources).where(sources.c.id.in_(owners)), {"revision": revision})
+            if is_whole := living.issuperset(ids):
+                insert_new(db, word_vectors, [word | {"revision": revision} for word in words])
+                db.execute(delete(neighbours).where(neighbours.c.version.in_(ids)))
+                if kept := [row for row in rows if row["other_version"] in living]:
+                    db.execute(neighbours.insert(), kept)
+                owners = select(versions.c.source).where(these)
+                db.execute(update(sources).where(sources.c.id.in_(owners)), {"revision": revision})
+            state = {"indexed_with": self._embedder if is_whole else None, "leased_until": 0}
+            db.execute(update(versions).where(these), state)
+        if not is_whole:
+            # Erased or moved meanwhile, after its vectors had gone into the index.
+            gone = set(ids) - living
+            own = {fragment_id(row["version"], row["fragment"]) for row in rows if row["version"] in gone}
+            self.linker.forget(sorted(own))
+
+
+def _unheld() -> ColumnElement[bool]:
+    return versions.c.leased_until < time.time()
+
+
+def _lease(db: Connection, ids: Sequence[int], *conditions: ColumnElement[bool]) -> list[int]:
+    lease = update(versions).where(versions.c.id.in_(ids), *conditions).returning(versions.c.id)
+    return list(db.scalars(lease, {"leased_until": time.time() + LEASE_SECONDS}))
 
 
 def work(services: "Services") -> bool:

@@ -1,7 +1,6 @@
 """The operations on a workspace's sources. What they store can be searched by its words at once."""
 
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import TYPE_CHECKING
 
@@ -11,9 +10,10 @@ from tools.errors import LegajoError, NotFound
 from tools.library import catalogue
 from tools.library.catalogue import Source
 from tools.library.corrections import Correction, correct
-from tools.library.erasure import erase
-from tools.library.importing import Import, upload_origin
+from tools.library.erasure import Traces, erase, traces
+from tools.library.importing import Import
 from tools.library.indexing import Indexer
+from tools.library.origins import answers_to, free_origin, is_gone, printable, upload_origin
 from tools.library.report import Failure, ImportReport, Progress
 from tools.readers.isolation import ReaderProcess
 from tools.readers.material import Material
@@ -44,19 +44,25 @@ class Library:
         progress: Progress | None = None,
     ) -> ImportReport:
         run = Import(self._services, scope, self._reader, self.read_options(parser))
-        run.paths(paths, collection, per_folder, progress)
-        run.commit()
+        with self.indexer.ahead() as run.on_commit:
+            run.paths(paths, collection, per_folder, progress)
+            run.commit()
         return run.report
 
     def upload(self, name: str, data: bytes, scope: Scope, collection: str, replace: bool) -> ImportReport:
-        name = PureWindowsPath(name).name
+        name = PureWindowsPath(printable(name)).name
+        origin = upload_origin(name)
+        with self._workspace.read() as db:
+            place = origin if replace else free_origin(db, collection, origin)
         run = Import(self._services, scope, self._reader, self.read_options())
         try:
-            run.file(
-                collection, upload_origin(name) if replace else self._free_origin(name, collection), data
-            )
+            arrival = run.read(collection, place, data)
         except LegajoError as error:
-            run.report.failed.append(Failure(name, str(error)))
+            return ImportReport(failed=[Failure(name, str(error))])
+        if arrival:
+            # Someone else may take the free name before this is stored.
+            arrival.origin, arrival.replaces = origin, replace
+        run.take(arrival)
         run.commit()
         return run.report
 
@@ -65,7 +71,7 @@ class Library:
     ) -> ImportReport:
         """For what did not come from a file, such as a saved report."""
         run = Import(self._services, scope, self._reader, self.read_options())
-        run.materials(collection, origin, data, materials)
+        run.take(run.analysed(collection, origin, data, materials))
         run.commit()
         return run.report
 
@@ -99,32 +105,50 @@ class Library:
         with self._workspace.read() as db:
             return [(a, b, file, d) for a, b, file, d in db.execute(query) if suffix_of(file) in SPREADSHEETS]
 
-    def deleted_from(self, folders: Sequence[Path], scope: Scope, collection: str | None) -> list[str]:
-        """Ids of the sources whose files were under these folders and are there no longer."""
-        within = scope.editable if collection is None else scope.editable & {collection}
+    def vanished(
+        self, places: Sequence[Path], scope: Scope, collection: str | None, added: ImportReport
+    ) -> list[str]:
+        """Ids of the sources that came from these files and folders, and that adding them no longer found."""
+        columns = (sources.c[name] for name in ("id", "collection", "origin", "corrected", "unread"))
         with self._workspace.read() as db:
-            rows = db.execute(select(sources.c.id, sources.c.origin).where(sources.c.collection.in_(within)))
-            return [
-                source
-                for source, origin in rows
-                if any(map(Path(origin).is_relative_to, folders)) and not Path(origin).exists()
-            ]
+            rows = db.execute(select(*columns).where(sources.c.collection.in_(scope.editable))).all()
+        found, failed = set(added.sources), {failure.path for failure in added.failed}
+        read = {(row.collection, row.origin) for row in rows if row.id in found}
+        # A part that could not be read this time may well be there still.
+        read -= {(row.collection, row.origin) for row in rows if row.id in found and row.unread}
+        return [
+            row.id
+            for row in rows
+            if row.id not in found
+            and row.origin not in failed
+            and (collection is None or answers_to(row, collection))
+            and any(map(Path(row.origin).is_relative_to, places))
+            and ((row.collection, row.origin) in read or is_gone(row.origin))
+        ]
 
     def correct(self, source_id: str, correction: Correction, scope: Scope) -> Source:
         region = self._services.region
         with self._workspace.write() as db:
             return correct(db, scope, source_id, correction, region)
 
-    def remove(self, doomed: Sequence[Source], scope: Scope) -> set[str]:
-        """Returns the threads whose turns were redacted."""
+    def remove(self, doomed: Sequence[Source], scope: Scope, forget: Callable[[list[str]], None]) -> None:
+        """`forget` drops what is kept elsewhere of some threads."""
         for source in doomed:
             scope.require_editor(source.collection)
+        ids = [source.id for source in doomed]
+
+        def clear(left: Traces) -> None:
+            forget(sorted(left.threads))
+            self.indexer.linker.forget(left.fragments)
+
+        # What can be rebuilt goes first, as after a crash nothing would say that it was still to be erased.
+        with self._workspace.read() as db:
+            left = traces(db, ids)
+        clear(left)
         with self._workspace.write() as db:
-            erased = erase(db, scope.user, [source.id for source in doomed])
+            left = erase(db, scope.user, ids)
+        clear(left)
         self._workspace.flush_log()
-        for collection, fragment_ids in erased.fragments.items():
-            self.indexer.linker.forget(collection, fragment_ids)
-        return erased.threads
 
     def read_options(self, parser: str | None = None) -> ReadOptions:
         settings, region = self._services.settings, self._services.region
@@ -140,15 +164,3 @@ class Library:
 
     def close(self) -> None:
         self._reader.close()
-
-    def _free_origin(self, name: str, collection: str) -> str:
-        """An upload stands beside another of the same name, as `lease (2).pdf`."""
-        path = PurePath(name)
-        with self._workspace.read() as db:
-            used = select(sources.c.id).where(sources.c.collection == collection).limit(1)
-            names = (name if copy == 1 else f"{path.stem} ({copy}){path.suffix}" for copy in count(1))
-            return next(
-                origin
-                for origin in map(upload_origin, names)
-                if not db.scalar(used.where(sources.c.origin == origin))
-            )

@@ -1,9 +1,11 @@
 """Finding each new fragment's nearest neighbours in its collection."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
 
+import httpx
 from chromadb.errors import ChromaError
 from sqlalchemy import Connection, func, select, tuple_
 
@@ -18,45 +20,47 @@ if TYPE_CHECKING:
     from tools.services import Services
 
 NEIGHBOURS = 8
-INDEX_FAULTS = (ChromaError, ValueError, RuntimeError)
+INDEX_FAULTS = (ChromaError, ValueError, RuntimeError, httpx.HTTPError, httpx.InvalidURL, sqlite3.Error)
+
+T = TypeVar("T")
 
 
 class Linker:
     def __init__(self, services: "Services") -> None:
         self._workspace = services.workspace
         self._embedder = services.settings.embedder
-        self.index = VectorIndex(services.workspace.folder, services.settings.chroma_url)
+        self._index = VectorIndex(services.workspace.folder, services.settings.chroma_url)
 
     def neighbours(self, collection: str, version_ids: Sequence[int]) -> list[Row]:
         """Rows of the `neighbours` table for versions whose vectors are stored."""
-        try:
-            return self._neighbours(collection, version_ids)
-        except INDEX_FAULTS:
-            pass
-        try:
-            # The index is derived, so a damaged one is simply built again.
-            self.index.clear()
-            return self._neighbours(collection, version_ids)
-        except INDEX_FAULTS as error:
-            raise LegajoError(
-                f"The vector index failed: {error}. The sources are saved; run `legajo reindex` to finish."
-            ) from error
+        return self._or_afresh(lambda: self._neighbours(collection, version_ids))
 
-    def forget(self, collection: str, fragment_ids: Sequence[str]) -> None:
-        try:
-            with self._shelf(collection) as shelf:
-                shelf.delete(fragment_ids)
-        except INDEX_FAULTS:
-            self.index.clear()
+    def forget(self, fragment_ids: Sequence[str]) -> None:
+        self._or_afresh(lambda: self._index.erase(fragment_ids))
+
+    def clear(self) -> None:
+        self._or_afresh(self._index.clear)
 
     def close(self) -> None:
-        self.index.close()
+        self._index.close()
 
-    def _shelf(self, collection: str) -> AbstractContextManager[Shelf]:
-        return self.index.shelf("legajo-" + digest(f"{self._embedder}\n{collection}"))
+    def _or_afresh(self, action: Callable[[], T]) -> T:
+        """The index is derived, so a damaged one is simply built again."""
+        with suppress(*INDEX_FAULTS):
+            return action()
+        try:
+            self._index.clear()
+            return action()
+        except INDEX_FAULTS as error:
+            cause = " ".join(str(error).split())[:200].rstrip(".")
+            raise LegajoError(
+                f"The vector index failed: {cause}. No source is lost; check the disk's free space,"
+                " or LEGAJO_CHROMA_URL if it is set, and run the command again."
+            ) from error
 
     def _neighbours(self, collection: str, version_ids: Sequence[int]) -> list[Row]:
-        with self._shelf(collection) as shelf, self._workspace.read() as db:
+        name = digest(f"{self._embedder}\n{collection}")
+        with self._index.shelf(name) as shelf, self._workspace.read() as db:
             self._catch_up(db, shelf, collection)
             ids, vectors = fragment_vectors(db, version_ids, self._embedder)
             shelf.put(ids, vectors)
@@ -82,16 +86,17 @@ class Linker:
 
     def _catch_up(self, db: Connection, shelf: Shelf, collection: str) -> None:
         """After a crash, or the loss of its folder, the index differs from the database."""
-        indexed = (
+        every = (
             select(versions.c.id, versions.c.fragments)
             .join(sources)
-            .where(sources.c.collection == collection, versions.c.indexed_with == self._embedder)
+            .where(sources.c.collection == collection)
         )
+        indexed = every.where(versions.c.indexed_with == self._embedder)
         if len(shelf) == (db.scalar(select(func.sum(indexed.subquery().c.fragments))) or 0):
             return
-        held = shelf.ids()
+        held, living = shelf.ids(), set(db.scalars(every))
         wanted = {fragment_id(version, at) for version, count in db.execute(indexed) for at in range(count)}
-        shelf.delete(sorted(held - wanted))
+        shelf.erase([fragment for fragment in held if fragment_key(fragment)[0] not in living])
         for batch in batches(sorted({fragment_key(fragment)[0] for fragment in wanted - held}), 200):
             shelf.put(*fragment_vectors(db, batch, self._embedder))
 

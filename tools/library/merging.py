@@ -1,56 +1,28 @@
 """Merging a new export of a chat with what is stored, so that no message is lost or doubled."""
 
-import datetime as dt
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
-from sqlalchemy import Connection, select
+from rapidfuzz.fuzz import ratio
 
 from tools.context.analysis import digest
 from tools.readers.material import Message
-from tools.storage.tables.sources import messages, sources, versions
 
-# One greeting sent to two groups in the same minute does not make them one chat.
-SHARED_TO_BE_ONE_CHAT = 3
-MESSAGES_COMPARED = 2000
+# Of 100. Less alike than this, as "This message was deleted" is, it stands beside the stored one.
+ALIKE_TO_BE_AN_EDIT = 70
+
+Chat = Sequence[Message]
 
 
 def fingerprint(message: Message) -> str:
     return digest(f"{message.speaker}\n{message.time}\n{' '.join(message.text.split())}")
 
 
-def stored_messages(db: Connection, source: str) -> list[Message]:
-    query = (
-        select(messages)
-        .join(versions)
-        .where(versions.c.source == source, versions.c.superseded_at.is_(None))
-        .order_by(messages.c.version, messages.c.position)
-    )
-    return [
-        Message(row.speaker, row.text, row.given_id, row.time and dt.datetime.fromisoformat(row.time))
-        for row in db.execute(query)
-    ]
+def times(chat: Chat) -> list[str]:
+    return sorted(message.time.isoformat() for message in chat if message.time)
 
 
-def same_chat(db: Connection, collection: str, export: Sequence[Message]) -> str | None:
-    """The stored chat that this is another export of, whatever its file is called."""
-    timed = [message for message in export if message.time]
-    marks = {fingerprint(message) for message in timed[:MESSAGES_COMPARED] + timed[-MESSAGES_COMPARED:]}
-    if not marks:
-        return None
-    query = (
-        select(versions.c.source, versions.c.messages, sources.c.collection)
-        .select_from(messages.join(versions).join(sources))
-        .where(messages.c.fingerprint.in_(marks), versions.c.superseded_at.is_(None))
-    )
-    found = Counter((row.source, row.messages) for row in db.execute(query) if row.collection == collection)
-    for (source, size), shared in found.most_common():
-        if shared >= min(SHARED_TO_BE_ONE_CHAT, max(size, 2)):
-            return str(source)
-    return None
-
-
-def another_chat(stored: Sequence[Message], export: Sequence[Message]) -> bool:
+def another_chat(stored: Chat, export: Chat) -> bool:
     """Phones give every export the same file name: other people and no message in common mean another."""
     if not any(message.time for message in export):
         return False
@@ -59,24 +31,62 @@ def another_chat(stored: Sequence[Message], export: Sequence[Message]) -> bool:
     return not related and not {*map(fingerprint, stored)} & {*map(fingerprint, export)}
 
 
-def merge(stored: Sequence[Message], export: Sequence[Message]) -> tuple[list[Message], bool]:
-    """The messages to store, and whether they supersede the stored ones instead of joining them."""
-    left = Counter((message.id, fingerprint(message)) for message in stored)
-    new = []
-    for message in export:
-        mark = message.id, fingerprint(message)
+def merge(stored: Chat, export: Chat, outdated: bool = False) -> tuple[list[Message], bool]:
+    """The messages to store, and whether they supersede the stored ones instead of joining them.
+
+    An `outdated` export brings the messages that were missing, and not its earlier wording of others.
+    """
+    before, now = _marks(stored), _marks(export)
+    new = {at: export[at] for at in _beyond(now, before)}
+    if not new:
+        return [], False
+    if not any(message.time or message.id for message in export):
+        # With neither times nor ids it is a text, which someone has either continued or edited.
+        return (list(new.values()), False) if now[: len(before)] == before else (list(export), True)
+    edits = _edits(stored, export, before, now)
+    edited = {was: new.pop(at) for was, at in edits.items()}
+    if outdated or not edited:
+        return list(new.values()), False
+    return [*(edited.get(at, message) for at, message in enumerate(stored)), *new.values()], True
+
+
+def _marks(chat: Chat) -> list[Hashable]:
+    """Some exports number their messages afresh, so an id counts only where there is no time."""
+    return [(fingerprint(message), None if message.time else message.id) for message in chat]
+
+
+def _beyond(marks: Sequence[Hashable], others: Sequence[Hashable]) -> list[int]:
+    """Positions of the marks that `others` lacks. Two "ok" in one minute are two messages."""
+    left, beyond = Counter(others), []
+    for at, mark in enumerate(marks):
         left[mark] -= 1
         if left[mark] < 0:
-            new.append(message)
-    missing = [message for message in stored if left[message.id, fingerprint(message)] > 0]
-    if not new or not missing:
-        return new, False
-    if not any(message.time or message.id for message in export):
-        # With neither times nor ids it is a text that someone has edited.
-        return list(export), True
-    edited = {message.id: message for message in new if message.id}
-    if not any(message.id in edited for message in missing):
-        return new, False
-    known = {message.id for message in stored if message.id}
-    kept = [edited.get(message.id or "", message) for message in stored]
-    return kept + [message for message in new if message.id not in known], True
+            beyond.append(at)
+    return beyond
+
+
+def _places(chat: Chat) -> list[Hashable]:
+    """Each message's id, or else its time and its turn among those of that time."""
+    seen: Counter[Hashable] = Counter()
+    places: list[Hashable] = []
+    for message in chat:
+        seen[label := message.id or message.time] += 1
+        places.append((label, seen[label]))
+    return places
+
+
+def _edits(stored: Chat, export: Chat, before: list[Hashable], now: list[Hashable]) -> dict[int, int]:
+    """From a stored message's position to that of the exported one which has taken its place."""
+    old_places, new_places = _places(stored), _places(export)
+    was, stands = dict(zip(before, old_places, strict=True)), dict(zip(now, new_places, strict=True))
+    shared = was.keys() & stands.keys()
+    # Places mean nothing unless the messages in common have kept theirs.
+    if any(was[mark] != stands[mark] for mark in shared) or not (shared or times(stored) == times(export)):
+        return {}
+    vacated = {old_places[at]: at for at in _beyond(before, now)}
+    pairs = ((vacated[new_places[at]], at) for at in _beyond(now, before) if new_places[at] in vacated)
+    return {old: new for old, new in pairs if _same_message(stored[old], export[new])}
+
+
+def _same_message(old: Message, new: Message) -> bool:
+    return bool(new.id) or (old.speaker == new.speaker and ratio(old.text, new.text) >= ALIKE_TO_BE_AN_EDIT)

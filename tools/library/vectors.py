@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, exists, select
 
-from tools.storage.tables.sources import passages, vectors
+from tools.storage.database import batches
+from tools.storage.tables.sources import passages, sources, vectors
 
 
 def packed(vector: NDArray[np.float32]) -> bytes:
@@ -47,3 +48,12 @@ def fragment_vectors(
     ids = [fragment_id(version, fragment) for version, fragment, _ in rows]
     starts = [at for at in range(len(ids)) if at == 0 or ids[at] != ids[at - 1]]
     return [ids[at] for at in starts], pooled(unpacked([row.vector for row in rows]), np.array(starts))
+
+
+def drop_unused_vectors(db: Connection, digests: Sequence[str]) -> None:
+    unused = (
+        ~exists().where(passages.c.digest == vectors.c.digest),
+        ~exists().where(sources.c.title_digest == vectors.c.digest),
+    )
+    for batch in batches(digests):
+        db.execute(delete(vectors).where(vectors.c.digest.in_(batch), *unused))

@@ -13,7 +13,7 @@ SHORTEST, LONGEST = 3, 24
 
 
 def spellings(texts: Iterable[str], terms: set[str]) -> dict[str, str]:
-    """For each of `terms`, the shortest word that gave it. Names have no meaning to embed, so are left out."""
+    """For each of `terms`, the shortest word that gave it. Names mean nothing, so are left out."""
     written = {word for text in texts for word in WORD.findall(text)}
     common = (
         word for word in written if word.isalpha() and word.islower() and SHORTEST <= len(word) <= LONGEST
@@ -39,8 +39,17 @@ def unembedded(db: Connection, words: dict[str, str], embedder: str) -> dict[str
 def drop_unused_words(db: Connection, terms: Sequence[str], titles: Sequence[str]) -> None:
     """Of the words in erased passages and titles, those that nothing else holds."""
     doomed = {term for row in terms for term in row.split()} | title_terms(titles)
-    for row in db.scalars(select(passages.c.terms).execution_options(yield_per=5000)):
-        doomed.difference_update(row.split())
-    doomed -= title_terms(db.scalars(select(sources.c.title)))
+    held = select(word_vectors.c.term).distinct()
+    doomed = {
+        term
+        for some in batches(list(doomed))
+        for term in db.scalars(held.where(word_vectors.c.term.in_(some)))
+    }
+    with db.scalars(select(passages.c.terms).execution_options(yield_per=2000)) as found:
+        for rows in found.partitions():
+            doomed.difference_update(" ".join(rows).split())
+            if not doomed:
+                return
+    doomed -= title_terms(db.scalars(select(sources.c.title).distinct()))
     for batch in batches(sorted(doomed)):
         db.execute(delete(word_vectors).where(word_vectors.c.term.in_(batch)))

@@ -7,6 +7,8 @@ from tools.scope import DEFAULT_COLLECTION, LOCAL_USER, Scope, private_collectio
 from tools.storage.database import upsert
 from tools.storage.tables.access import collections, grants, users
 
+LONGEST_NAME = 255
+
 
 def resolve_scope(db: Connection, user: str) -> Scope:
     """The local user is whoever can open the workspace's files, and so administers it."""
@@ -37,6 +39,8 @@ def require_place(scope: Scope, name: str) -> None:
     """Check that the user may put things in a collection. An administrator makes one by naming it."""
     if not name.strip():
         raise LegajoError("A collection needs a name.")
+    if not name.isprintable() or len(name) > LONGEST_NAME:
+        raise LegajoError(f"A collection's name is up to {LONGEST_NAME} printable characters. Choose another.")
     if not scope.admin or name.startswith("~"):
         scope.require_editor(name)
 

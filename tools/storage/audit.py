@@ -7,5 +7,7 @@ from sqlalchemy import Connection, insert
 from tools.storage.tables.workspace import audit
 
 
-def record(db: Connection, user: str, action: str, subject: str) -> None:
-    db.execute(insert(audit), {"at": time.time(), "user": user, "action": action, "subject": subject})
+def record(db: Connection, user: str, action: str, *subjects: str) -> None:
+    act = {"at": time.time(), "user": user, "action": action}
+    if subjects:
+        db.execute(insert(audit), [act | {"subject": subject} for subject in subjects])

@@ -1,11 +1,15 @@
 """Connecting to the workspace's database, on SQLite or PostgreSQL."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Executable, Table, create_engine, event, make_url
 from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import ArgumentError
+
+from tools.errors import LegajoError
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
@@ -37,14 +41,36 @@ def sqlite_engine(path: Path) -> Engine:
 
 
 def postgres_engine(url: str) -> Engine:
-    return create_engine(
-        make_url(url).set(drivername="postgresql+psycopg"), pool_pre_ping=True, max_overflow=20
-    )
+    try:
+        address = make_url(url)
+    except (ArgumentError, ValueError):
+        address = None
+    if not address or not address.drivername.startswith("postgres"):
+        raise LegajoError(
+            "LEGAJO_DATABASE_URL is not valid. Write it as postgresql://user:password@host/name."
+        )
+    address = address.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **address.query})
+    return create_engine(address, pool_pre_ping=True, max_overflow=20)
 
 
 def upsert(db: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":
     """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-    if db.dialect.name == "sqlite":
+    return _insert(db.dialect.name, table)
+
+
+def insert_new(db: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Those of the rows whose keys are not taken."""
+    if rows:
+        db.execute(_insert_new(db.dialect.name, table), rows)
+
+
+@cache
+def _insert_new(dialect: str, table: Table) -> Executable:
+    return _insert(dialect, table).on_conflict_do_nothing()
+
+
+def _insert(dialect: str, table: Table) -> "sqlite.Insert | postgresql.Insert":
+    if dialect == "sqlite":
         return sqlite.insert(table)
     from sqlalchemy.dialects import postgresql
 

@@ -45,7 +45,10 @@ class Region(Section):
         from babel import Locale, UnknownLocaleError, default_locale
         from tzlocal import get_localzone_name
 
-        time_zone = get_localzone_name() or "UTC"
+        try:
+            time_zone = cls(time_zone=get_localzone_name() or "UTC").time_zone
+        except (KeyError, ValueError):
+            time_zone = "UTC"
         name = default_locale("LC_TIME")
         try:
             locale = Locale.parse(name if name and not name.endswith("POSIX") else "en_001")

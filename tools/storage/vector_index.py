@@ -2,8 +2,9 @@
 
 import secrets
 import shutil
+import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,15 @@ from numpy.typing import NDArray
 from tools.storage.database import batches
 
 LARGEST_BATCH = 5000
+PREFIX = "legajo-"
+# Writing to disk at once leaves no log of vectors behind, to be replayed or to outlive an erasure.
+HNSW: Any = {
+    "space": "cosine",
+    "ef_construction": 48,
+    "ef_search": 48,
+    "max_neighbors": 12,
+    "sync_threshold": 2,
+}
 QUIET = chromadb.Settings(anonymized_telemetry=False)
 
 
@@ -25,8 +35,7 @@ class Shelf:
     """The vectors of one collection."""
 
     def __init__(self, client: ClientAPI, name: str) -> None:
-        hnsw: Any = {"hnsw": {"space": "cosine", "ef_construction": 48, "ef_search": 48, "max_neighbors": 12}}
-        self._store = Chroma(name, client=client, collection_configuration=hnsw)
+        self._store = Chroma(name, client=client, collection_configuration={"hnsw": HNSW})
         # langchain-chroma takes vectors only together with their texts, so these go in beneath it.
         self._vectors = client.get_collection(name, embedding_function=None)
 
@@ -43,9 +52,17 @@ class Shelf:
         for at in range(0, len(ids), LARGEST_BATCH):
             self._vectors.upsert(list(ids[at : at + LARGEST_BATCH]), vectors[at : at + LARGEST_BATCH])
 
-    def delete(self, ids: Sequence[str]) -> None:
+    def erase(self, ids: Sequence[str]) -> int:
+        """Chroma only marks a vector deleted, so it is first overwritten. Returns how many were here."""
+        erased = 0
         for batch in batches(ids, LARGEST_BATCH):
-            self._store.delete(list(batch))
+            held = self._vectors.get(list(batch), include=["embeddings"])
+            if held["ids"]:
+                noise = np.random.default_rng().standard_normal(np.shape(held["embeddings"]), np.float32)
+                self._vectors.update(held["ids"], noise)
+                self._store.delete(held["ids"])
+                erased += len(held["ids"])
+        return erased
 
     def nearest(self, vectors: NDArray[np.float32], count: int) -> list[list[tuple[str, float]]]:
         """For each vector, ids with their cosines."""
@@ -65,19 +82,26 @@ class VectorIndex:
         self._lock = FileLock(workspace_folder / "chroma.lock")
         self._url = url
         self._client: Any = None
-        self._left_as = ""
+        self._left_as = b""
 
     @contextmanager
     def shelf(self, name: str) -> Iterator[Shelf]:
-        with self._lock:
-            yield Shelf(self._open(), name)
+        with self._opened() as client:
+            yield Shelf(client, PREFIX + name)
+
+    def erase(self, ids: Sequence[str]) -> None:
+        """From every shelf: a source may have been in another collection, or under another embedder."""
+        with self._opened() as client:
+            if sum(Shelf(client, name).erase(ids) for name in _shelves(client)) and not self._url:
+                self.close()
+                with closing(sqlite3.connect(self._folder / "chroma.sqlite3")) as free_pages:
+                    free_pages.execute("VACUUM")
 
     def clear(self) -> None:
         with self._lock:
             if self._url:
-                for collection in self._open().list_collections():
-                    if collection.name.startswith("legajo-"):
-                        self._open().delete_collection(collection.name)
+                for name in _shelves(client := self._connect(self._url)):
+                    client.delete_collection(name)
             self.close()
             shutil.rmtree(self._folder, ignore_errors=True)
 
@@ -86,18 +110,38 @@ class VectorIndex:
             self._client.close()
             self._client = None
 
-    def _open(self) -> Any:
-        if self._url:
-            url = httpx.URL(self._url)
-            secure = url.scheme == "https"
-            port = url.port or (443 if secure else 80)
-            self._client = self._client or chromadb.HttpClient(url.host, port, secure, settings=QUIET)
-            return self._client
-        stamp = self._folder / "last-writer"
-        if not stamp.exists() or stamp.read_bytes() != self._left_as.encode():
-            self.close()
-        self._folder.mkdir(exist_ok=True)
-        self._left_as = secrets.token_hex()
-        stamp.write_text(self._left_as)
-        self._client = self._client or chromadb.PersistentClient(self._folder, QUIET)
+    @contextmanager
+    def _opened(self) -> Iterator[ClientAPI]:
+        with self._lock:
+            if self._url:
+                yield self._connect(self._url)
+                return
+            stamp = self._folder / "last-writer"
+            writer, _, sizes = (stamp.read_bytes() if stamp.exists() else b"").partition(b" ")
+            if sizes != self._sizes():
+                # A process died inside it, or its files were damaged. Chroma may crash on either.
+                self.clear()
+            elif writer != self._left_as:
+                self.close()
+            self._folder.mkdir(exist_ok=True)
+            stamp.unlink(missing_ok=True)
+            self._client = self._client or chromadb.PersistentClient(self._folder, QUIET)
+            try:
+                yield self._client
+            finally:
+                self._left_as = secrets.token_hex().encode()
+                stamp.write_bytes(b"%s %s" % (self._left_as, self._sizes()))
+
+    def _sizes(self) -> bytes:
+        return b"%d" % sum(file.stat().st_size for file in self._folder.glob("*/*"))
+
+    def _connect(self, address: str) -> Any:
+        url = httpx.URL(address)
+        secure = url.scheme == "https"
+        port = url.port or (443 if secure else 80)
+        self._client = self._client or chromadb.HttpClient(url.host, port, secure, settings=QUIET)
         return self._client
+
+
+def _shelves(client: ClientAPI) -> list[str]:
+    return [one.name for one in client.list_collections() if one.name.startswith(PREFIX)]

@@ -1,10 +1,11 @@
 """A folder and its database. Any number of processes may have one open."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import DatabaseError, IntegrityError
+from sqlalchemy.exc import DatabaseError, IntegrityError, InterfaceError
 
 from tools.errors import LegajoError
 from tools.scope import Scope
@@ -60,7 +61,7 @@ class Workspace:
     def flush_log(self) -> None:
         """After an erasure: SQLite's write-ahead log still holds the pages as they were."""
         if self.engine.dialect.name == "sqlite":
-            with closing(self.engine.raw_connection()) as connection:
+            with self._explained(), closing(self.engine.raw_connection()) as connection:
                 connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
@@ -72,9 +73,17 @@ class Workspace:
             yield
         except IntegrityError:
             raise
-        except DatabaseError as error:
-            cause = str(error.orig).splitlines()[0]
-            raise LegajoError(
-                f"The database of {self.folder} failed: {cause}. What was already saved is unchanged;"
-                " check the disk's free space and the database, then try again."
-            ) from error
+        except (DatabaseError, InterfaceError, sqlite3.DatabaseError) as error:
+            raise LegajoError(self._explanation(getattr(error, "orig", error))) from error
+
+    def _explanation(self, error: BaseException) -> str:
+        cause = str(error).partition("\n")[0]
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            return (
+                f"{self.folder / DATABASE_FILE} is damaged ({cause}). Restore the workspace from a backup,"
+                " or move its folder aside and add the files again."
+            )
+        return (
+            f"The database of {self.folder} failed: {cause}. What was already saved is unchanged;"
+            " check the disk's free space and the database, then try again."
+        )

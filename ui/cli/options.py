@@ -8,9 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tools.errors import LegajoError
+
 if TYPE_CHECKING:
     from graph.facade import Legajo
     from tools.settings import Settings
+
+# Fitting a table to the terminal takes milliseconds a row.
+LONGEST_DRAWN_TABLE = 300
 
 workspace_option = click.option(
     "--workspace",
@@ -28,9 +33,19 @@ now_option = click.option(
 
 
 def read_settings(workspace: Path | None) -> "Settings":
+    from pydantic import ValidationError
+    from pydantic_settings import SettingsError
+
     from tools.settings import Settings
 
-    return Settings(workspace=workspace) if workspace else Settings()
+    try:
+        return Settings(workspace=workspace) if workspace else Settings()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = f"LEGAJO_{str(fault['loc'][0]).upper()}"
+        raise LegajoError(f"{name} is not valid: {fault['msg']}. Correct it, or unset it.") from error
+    except SettingsError as error:
+        raise LegajoError(f"A LEGAJO_ variable is not valid ({error}). Correct it, or unset it.") from error
 
 
 def open_legajo(workspace: Path | None) -> "Legajo":
@@ -50,6 +65,12 @@ def print_json(value: Any) -> None:
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    cells = [["" if cell is None else printable(str(cell)) for cell in row] for row in rows]
+    if len(cells) > LONGEST_DRAWN_TABLE:
+        lines = [list(columns), *([" ".join(cell.split()) for cell in row] for row in cells)]
+        widths = [min(max(map(len, column)), 60) for column in zip(*lines, strict=True)]
+        click.echo("\n".join("   ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
+        return
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -58,8 +79,8 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in columns:
         table.add_column(Text(column), overflow="fold")
-    for row in rows:
-        table.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in row))
+    for row in cells:
+        table.add_row(*map(Text, row))
     Console(width=None if click.get_text_stream("stdout").isatty() else 200).print(table)
 
 

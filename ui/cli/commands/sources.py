@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @click.option("--collection", metavar="NAME", help="Where they go: a client, a matter or a department.")
 @click.option("--per-folder", is_flag=True, help="Make a collection of each folder inside the one given.")
-@click.option("--prune", is_flag=True, help="Remove the sources whose files are no longer in these folders.")
+@click.option("--prune", is_flag=True, help="Erase the sources that are no longer in these folders or files.")
 @click.option(
     "--parser", type=click.Choice(["llamaparse"]), help="Send documents to this service to be read."
 )
@@ -60,6 +60,8 @@ def sources(collection: str | None, as_json: bool, workspace: Path | None) -> No
     found = [one for one in open_legajo(workspace).sources.list() if collection in (None, one.collection)]
     if as_json:
         print_json(found)
+    elif not found and collection:
+        click.echo(printable(f"There are no sources in {collection}. `legajo sources` lists them all."))
     elif not found:
         click.echo("There are no sources yet. Add some with `legajo add PATH`.")
     else:

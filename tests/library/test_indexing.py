@@ -1,0 +1,98 @@
+"""Pending work, another embedder, and several writers at once."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from sqlalchemy import select
+
+from graph.facade import Legajo
+from tests.support.workspaces import ended, rows_in, start, write
+from tools.errors import LegajoError
+from tools.services import Services
+from tools.storage.tables.sources import vectors
+
+DISMISSAL = b"# Caso\n\nThe employee was dismissed without notice."
+ROOF = b"# Obra\n\nRain comes through the roof of the warehouse."
+
+
+def with_embedder(settings, name):
+    return closing(Services(settings.model_copy(update={"embedder": name})))
+
+
+def embedders(legajo):
+    with legajo.services.workspace.read() as db:
+        return set(db.scalars(select(vectors.c.embedder)))
+
+
+def test_a_question_finishes_what_was_left_pending(legajo, sources):
+    for name, data in (("a.md", DISMISSAL), ("b.md", ROOF)):
+        legajo.services.library.upload(name, data, legajo.scope, "default", replace=False)
+    assert sources.pending() == 2
+
+    found = sources.search("despidieron al trabajador")
+
+    assert (found.evidence[0].title, found.notices, sources.pending()) == ("Caso", [], 0)
+
+
+@pytest.mark.full
+def test_another_embedder_of_the_same_size_is_noticed(legajo, sources, settings):
+    sources.upload("a.md", DISMISSAL)
+    sources.upload("b.md", ROOF)
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+
+    with with_embedder(settings, name) as services:
+        changed = Legajo(services, legajo.user)
+        assert services.embedder.dimensions == legajo.services.embedder.dimensions
+        assert changed.sources.pending() == 2
+        assert changed.sources.search("a leaking ceiling").evidence[0].title == "Obra"
+        assert (changed.sources.pending(), embedders(legajo)) == (0, {name, settings.embedder})
+        changed.sources.reindex()
+
+    assert embedders(legajo) == {name}
+    assert sources.search("despidieron al trabajador").evidence[0].title == "Caso"
+
+
+@pytest.mark.full
+def test_an_embedder_that_cannot_be_loaded_costs_no_vectors(legajo, sources, settings, tmp_path):
+    sources.upload("a.md", DISMISSAL)
+    elsewhere = settings.model_copy(update={"cache": tmp_path / "cache"})
+
+    with (
+        with_embedder(elsewhere, str(tmp_path)) as services,
+        pytest.raises(LegajoError, match="LEGAJO_EMBEDDER"),
+    ):
+        Legajo(services, legajo.user).sources.reindex()
+
+    assert (embedders(legajo), sources.pending()) == ({settings.embedder}, 0)
+
+
+def test_uploads_of_one_name_at_one_moment_are_all_kept(sources):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda rent: sources.upload("lease.md", b"The rent is %d euros." % rent), range(4)))
+
+    assert len({one.file for one in sources.list()}) == 4
+    assert sources.pending() == 0
+
+
+def test_three_processes_make_and_fill_one_workspace_at_once(settings, folder):
+    for owner in ("a", "b", "c", "shared"):
+        for number in range(5):
+            write(
+                folder / owner / f"{number}.md",
+                f"# {owner} {number}\n\nLa factura {number} de {owner} vence.",
+            )
+    url = {"LEGAJO_DATABASE_URL": settings.database_url.get_secret_value()} if settings.database_url else {}
+
+    started = [
+        start(settings.workspace, "add", "--json", folder / one, folder / "shared", **url) for one in "abc"
+    ]
+    done = [ended(process) for process in started]
+
+    assert [(one.returncode, one.stderr) for one in done] == [(0, "")] * 3
+    assert sum(json.loads(one.stdout)["added"] for one in done) == 20
+    with closing(Services(settings)) as services:
+        legajo = Legajo(services, "local")
+        assert (rows_in(legajo, "versions"), legajo.sources.pending()) == (20, 0)
+        assert len(legajo.sources.search("factura", words=5000).evidence) == 20

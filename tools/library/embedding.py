@@ -1,0 +1,68 @@
+"""Making the vectors that stored versions lack: of their passages, their titles and their words."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from sqlalchemy import ColumnElement, exists, select
+
+from tools.context.analysis import Row, embedded_text
+from tools.library import vocabulary
+from tools.library.vectors import packed
+from tools.storage.database import batches
+from tools.storage.tables.sources import fragments, passages, sources, vectors, versions
+
+if TYPE_CHECKING:
+    from tools.services import Services
+
+TEXTS_A_COMMIT = 1024
+
+
+def text_vectors(services: "Services", ids: Sequence[int]) -> Iterator[tuple[list[Row], float]]:
+    """Rows of the `vectors` table, some at a time, each lot with its share of the work."""
+    texts = sorted(_unembedded(services, ids).items(), key=lambda item: len(item[1]))
+    characters = sum(len(text) + 1 for _, text in texts)
+    for batch in batches(texts, TEXTS_A_COMMIT):
+        found = services.embedder.embed([text for _, text in batch])
+        rows = [
+            {"digest": key, "embedder": services.settings.embedder, "vector": packed(vector)}
+            for (key, _), vector in zip(batch, found, strict=True)
+        ]
+        yield rows, sum(len(text) + 1 for _, text in batch) / characters
+
+
+def word_vectors(services: "Services", ids: Sequence[int]) -> list[Row]:
+    """Rows of the `word_vectors` table, without their revision."""
+    embedder = services.settings.embedder
+    with services.workspace.read() as db:
+        titles = db.scalars(select(sources.c.title).join(versions).where(versions.c.id.in_(ids))).all()
+        lines = db.scalars(select(passages.c.terms).where(passages.c.version.in_(ids)))
+        terms = {term for line in lines for term in line.split()}
+        texts = db.scalars(select(fragments.c.text).where(fragments.c.version.in_(ids)))
+        of_titles = vocabulary.spellings(map(str.lower, titles), vocabulary.title_terms(titles))
+        words = vocabulary.unembedded(db, of_titles | vocabulary.spellings(texts, terms), embedder)
+    if not (spelt := sorted(set(words.values()))):
+        return []
+    found = dict(zip(spelt, map(packed, services.embedder.embed(spelt)), strict=True))
+    return [{"term": term, "embedder": embedder, "vector": found[word]} for term, word in words.items()]
+
+
+def _unembedded(services: "Services", ids: Sequence[int]) -> dict[str, str]:
+    def missing(digest: ColumnElement[str]) -> ColumnElement[bool]:
+        return ~exists().where(vectors.c.digest == digest, vectors.c.embedder == services.settings.embedder)
+
+    inside = (fragments.c.version == passages.c.version) & (fragments.c.position == passages.c.fragment)
+    pieces = (
+        select(passages.c.digest, fragments.c.text, passages.c.start, passages.c.end, passages.c.is_table)
+        .join(fragments, inside)
+        .where(passages.c.version.in_(ids), missing(passages.c.digest))
+    )
+    titles = (
+        select(sources.c.title_digest, sources.c.title)
+        .join(versions)
+        .where(versions.c.id.in_(ids), missing(sources.c.title_digest))
+    )
+    with services.workspace.read() as db:
+        texts = {
+            key: embedded_text(text[start:end], table) for key, text, start, end, table in db.execute(pieces)
+        }
+        return texts | dict(db.execute(titles).all())

@@ -1,0 +1,105 @@
+"""Finding the stored source that something just read is a later state of."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, select
+
+from tools.library.merging import Chat, fingerprint
+from tools.library.origins import answers_to
+from tools.readers.material import Material, Message
+from tools.storage.database import batches
+from tools.storage.tables.sources import messages, sources, versions
+
+Stored = Row[Any]
+
+CURRENT = versions.c.superseded_at.is_(None)
+# One greeting sent to two groups in the same minute does not make them one chat.
+SHARED_TO_BE_ONE_CHAT = 3
+
+_BY_ORIGIN = select(sources).where(
+    sources.c.collection.in_(bindparam("within", expanding=True)), sources.c.origin == bindparam("origin")
+)
+_BY_CONTENT = select(sources).join(versions).where(versions.c.digest == bindparam("digest"), CURRENT)
+_BY_MESSAGES = (
+    select(versions.c.source, versions.c.messages, sources.c.collection, messages.c.fingerprint)
+    .select_from(messages.join(versions).join(sources))
+    .where(messages.c.fingerprint.in_(bindparam("marks", expanding=True)), CURRENT)
+)
+_MESSAGES = (
+    select(messages)
+    .join(versions)
+    .where(versions.c.source == bindparam("source"), CURRENT)
+    .order_by(messages.c.version, messages.c.position)
+)
+
+
+def from_file(db: Connection, editable: Collection[str], collection: str, origin: str) -> dict[str, Stored]:
+    """By key, the sources that this file has given."""
+    rows = db.execute(_BY_ORIGIN, {"within": list({*editable, collection}), "origin": origin}).all()
+    own_last = sorted(rows, key=lambda row: row.collection == collection)
+    return {row.key: row for row in own_last if answers_to(row, collection)}
+
+
+def with_content(db: Connection, collection: str, digest: str) -> list[Stored]:
+    return [row for row in db.execute(_BY_CONTENT, {"digest": digest}) if answers_to(row, collection)]
+
+
+def stored_messages(db: Connection, source: str) -> list[Message]:
+    return [
+        Message(row.speaker, row.text, row.given_id, row.time and dt.datetime.fromisoformat(row.time))
+        for row in db.execute(_MESSAGES, {"source": source})
+    ]
+
+
+def same_chat(db: Connection, collection: str, export: Chat, but: Collection[str]) -> Stored | None:
+    """The stored chat that this is another export of, whatever its file is called."""
+    marks = list({fingerprint(message) for message in export if message.time})
+    shared: dict[str, set[str]] = defaultdict(set)
+    size: Counter[str] = Counter()
+    for batch in batches(marks):
+        for source, length, home, mark in db.execute(_BY_MESSAGES, {"marks": batch}):
+            if home == collection and source not in but:
+                shared[source].add(mark)
+                size[source] = max(size[source], length)
+    for source in sorted(shared, key=lambda one: -len(shared[one])):
+        if len(shared[source]) >= max(2, min(SHARED_TO_BE_ONE_CHAT, size[source], len(marks))):
+            return db.execute(select(sources).where(sources.c.id == source)).one()
+    return None
+
+
+class Unclaimed:
+    """The sources of a file that it no longer holds under their keys."""
+
+    def __init__(self, db: Connection, rows: Iterable[Stored]) -> None:
+        self._db = db
+        self.rows = {row.id: row for row in rows}
+        self._sizes: dict[str, int] = {}
+        self._sayers: dict[tuple[str | None, str], list[str]] = defaultdict(list)
+
+    def edited_into(self, material: Material) -> Stored | None:
+        """The conversation that became this one when its title or date, and so its key, was changed."""
+        if not self._sizes:
+            self._read()
+        said, day = _said(material.messages), material.date and material.date.day
+        shared = Counter(source for line in said for source in self._sayers.get(line, ()))
+        for source, count in shared.most_common():
+            row, size = self.rows.get(source), max(self._sizes[source], len(said))
+            if row and (
+                count == size or (2 * count > size and (row.title == material.title or row.day == day))
+            ):
+                return row
+        return None
+
+    def _read(self) -> None:
+        for source in self.rows:
+            said = _said(stored_messages(self._db, source))
+            self._sizes[source] = len(said)
+            for line in said:
+                self._sayers[line].append(source)
+
+
+def _said(chat: Chat) -> set[tuple[str | None, str]]:
+    return {(message.speaker, message.text) for message in chat}
