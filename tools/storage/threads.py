@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
 
 from tools.errors import LegajoError, NotFound
-from tools.result import Pending, Result
+from tools.result import Language, Pending, Result
 from tools.scope import Scope
 from tools.storage.database import batches, upsert
 from tools.storage.tables.threads import feedback, threads, turn_sources, turns
@@ -114,7 +114,7 @@ def _as_shown(row: Row[Any], scope: Scope) -> PastTurn:
         if values.get("rows"):
             values["result"]["sql"]["rows"] = values["rows"]
         return PastTurn.model_validate(values | {"feedback": values if row.judge else None})
-    language = row.result.get("language") or "en"
+    language: Language = row.result.get("language") or "en"
     reason = say(
         language,
         es="Este turno no se muestra: usó una fuente que se ha eliminado o que ya no puedes leer.",

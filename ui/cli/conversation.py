@@ -81,9 +81,9 @@ class Conversation:
         else:
             self.note(es=GUIDE_ES, en=GUIDE_EN)
 
-    def ask(self, message: str, **chosen: str) -> None:
+    def ask(self, message: str, **chosen: Any) -> None:
         options = self.options | chosen
-        with self.stoppable(), progress(self.trace) as on_event:
+        with stoppable(self.legajo, self.thread), progress(self.trace) as on_event:
             result = self.legajo.chat.ask(
                 message, thread=self.thread, attached=self.attached, on_event=on_event, **options
             )
@@ -97,20 +97,24 @@ class Conversation:
         self.attached += attach(self.legajo, path)
         self.note(es=f"Adjuntado: {path.name}", en=f"Attached: {path.name}")
 
-    @contextmanager
-    def stoppable(self) -> Iterator[None]:
-        def stop(*_: object) -> None:
-            signal.signal(signal.SIGINT, usual)
-            self.legajo.chat.stop(self.thread)
-
-        usual = signal.signal(signal.SIGINT, stop)
-        try:
-            yield
-        finally:
-            signal.signal(signal.SIGINT, usual)
-
     def note(self, es: str, en: str) -> None:
         click.secho(printable(say(self.language, es=es, en=en)), dim=True, err=True)
+
+
+@contextmanager
+def stoppable(legajo: "Legajo", thread: str) -> Iterator[None]:
+    """The first Ctrl-C stops the turn, which is then kept in its thread. A second one interrupts."""
+
+    def stop(*_: object) -> None:
+        signal.signal(signal.SIGINT, usual)
+        if not legajo.chat.stop(thread):
+            raise KeyboardInterrupt
+
+    usual = signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def attach(legajo: "Legajo", path: Path) -> list[str]:

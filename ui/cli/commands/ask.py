@@ -1,6 +1,8 @@
 """`legajo ask` and `legajo chat`."""
 
 import datetime as dt
+import uuid
+from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -62,16 +64,18 @@ def ask(
     from tools.task import Filters
     from ui.cli.answers import print_result, progress
     from ui.cli.batch import BatchLine, run_batch
-    from ui.cli.conversation import attach
+    from ui.cli.conversation import attach, stoppable
 
     legajo = _open(workspace)
     attached = [source for file in files for source in attach(legajo, file)]
 
     def answer(line: BatchLine) -> "Result":
-        with progress(trace) as on_event:
+        own_thread = line.thread or thread or str(uuid.uuid4())
+        # In a batch, Ctrl-C ends the whole of it.
+        with nullcontext() if batch else stoppable(legajo, own_thread), progress(trace) as on_event:
             result = legajo.chat.ask(
                 line.question,
-                thread=line.thread or thread,
+                thread=own_thread,
                 agent=line.agent or agent,
                 now=line.now or now,
                 filters=Filters(collections=list(collections)),

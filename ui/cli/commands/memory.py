@@ -13,7 +13,7 @@ from ui.cli.options import json_option, open_legajo, print_json, print_table, wo
 @json_option
 @workspace_option
 @click.pass_context
-def memory(context: click.Context, **options: Any) -> None:
+def memory(context: click.Context, /, **options: Any) -> None:
     """List, add and erase what the assistant remembers for you in every thread."""
     run_or_pass_on(context, list_notes, options)
 

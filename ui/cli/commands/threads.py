@@ -12,7 +12,7 @@ from ui.cli.options import json_option, open_legajo, print_json, print_table, pr
 @json_option
 @workspace_option
 @click.pass_context
-def threads(context: click.Context, **options: Any) -> None:
+def threads(context: click.Context, /, **options: Any) -> None:
     """List, show, export and delete your conversations with the assistant."""
     run_or_pass_on(context, list_threads, options)
 
