@@ -24,6 +24,14 @@ class Settings(BaseSettings):
     """Makes the commands act as this API token's user."""
     embedder: str = DEFAULT_EMBEDDER
 
+    public_url: str | None = None
+    """Where people open the app, when that is not this machine's loopback."""
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: SecretStr | None = None
+    cookie_secret: SecretStr | None = None
+    """Signs the app's sign-in cookie. Without it, a restart signs everyone out."""
+
     model: str | None = None
     planning_model: str | None = None
     openai_api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("OPENAI_API_KEY"))

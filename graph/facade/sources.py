@@ -2,6 +2,7 @@
 
 import builtins
 import datetime as dt
+import json
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -70,6 +71,22 @@ class Sources(Operations):
             worker.start(self.services)
         report.seconds = round(time.perf_counter() - began, 3)
         return report
+
+    def write_conversation(
+        self, title: str, day: dt.date, text: str, collection: str | None = None
+    ) -> ImportReport:
+        """One that was typed or pasted, in lines of `Speaker: text`."""
+        if not (title.strip() and text.strip()):
+            raise LegajoError("A conversation needs a title and some text. Fill in both.")
+        conversation = {"titulo": title.strip(), "fecha": day.isoformat(), "contenido": text}
+        data = json.dumps({"conversaciones": [conversation]}, ensure_ascii=False).encode()
+        return self.upload(f"conversation-{day}.json", data, collection, wait=False)
+
+    def transcribe(self, recording: bytes) -> str:
+        """What was said, worked out on this machine. Nothing is stored."""
+        from tools.readers.chats.audio import transcribe
+
+        return transcribe(recording, self.services.settings.whisper_model)
 
     def list(self) -> builtins.list[Source]:
         return self.services.library.sources(self.scope)
