@@ -3,6 +3,7 @@
 import secrets
 import shutil
 import sqlite3
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -28,7 +29,6 @@ HNSW: Any = {
     "max_neighbors": 12,
     "sync_threshold": 2,
 }
-QUIET = chromadb.Settings(anonymized_telemetry=False)
 
 
 class Shelf:
@@ -117,30 +117,40 @@ class VectorIndex:
                 yield self._connect(self._url)
                 return
             stamp = self._folder / "last-writer"
-            writer, _, sizes = (stamp.read_bytes() if stamp.exists() else b"").partition(b" ")
-            if sizes != self._sizes():
+            writer, _, checksum = (stamp.read_bytes() if stamp.exists() else b"").partition(b" ")
+            if checksum != self._checksum():
                 # A process died inside it, or its files were damaged. Chroma may crash on either.
                 self.clear()
             elif writer != self._left_as:
                 self.close()
             self._folder.mkdir(exist_ok=True)
             stamp.unlink(missing_ok=True)
-            self._client = self._client or chromadb.PersistentClient(self._folder, QUIET)
+            self._client = self._client or chromadb.PersistentClient(self._folder, _quiet())
             try:
                 yield self._client
             finally:
                 self._left_as = secrets.token_hex().encode()
-                stamp.write_bytes(b"%s %s" % (self._left_as, self._sizes()))
+                stamp.write_bytes(b"%s %s" % (self._left_as, self._checksum()))
 
-    def _sizes(self) -> bytes:
-        return b"%d" % sum(file.stat().st_size for file in self._folder.glob("*/*"))
+    def _checksum(self) -> bytes:
+        """Of each file's size and head: reading them whole would take as long as a small import."""
+        total = 0
+        for path in sorted(self._folder.glob("*/*")):
+            with path.open("rb") as file:
+                total = zlib.crc32(b"%d%s" % (path.stat().st_size, file.read(4096)), total)
+        return b"%d" % total
 
     def _connect(self, address: str) -> Any:
         url = httpx.URL(address)
         secure = url.scheme == "https"
         port = url.port or (443 if secure else 80)
-        self._client = self._client or chromadb.HttpClient(url.host, port, secure, settings=QUIET)
+        self._client = self._client or chromadb.HttpClient(url.host, port, secure, settings=_quiet())
         return self._client
+
+
+def _quiet() -> chromadb.Settings:
+    """A new one each time, as a client writes its own address into it."""
+    return chromadb.Settings(anonymized_telemetry=False)
 
 
 def _shelves(client: ClientAPI) -> list[str]:
