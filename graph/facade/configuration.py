@@ -38,18 +38,19 @@ class Configuration(Operations):
 
     def update(self, kind: type[S], **changes: Any) -> S:
         """Changes some fields and keeps the rest. None puts a field back to its default."""
+        self.set(section := self.changed(kind, **changes))
+        return section
+
+    def changed(self, kind: type[S], **changes: Any) -> S:
+        """What `update` would store."""
         values = self.get(kind).model_dump(exclude_unset=True) | changes
         try:
-            section = kind.model_validate(
-                {name: value for name, value in values.items() if value is not None}
-            )
+            return kind.model_validate({name: value for name, value in values.items() if value is not None})
         except ValidationError as error:
             first = error.errors()[0]
             name = ".".join([kind.section, *map(str, first["loc"])])
             cause = first["msg"].removeprefix("Value error, ")
             raise LegajoError(f"{name} was not changed: {cause}.") from error
-        self.set(section)
-        return section
 
     def values(self, prefix: str = "") -> dict[str, Any]:
         """The stored settings as `section.field`: all of them, one section's, or one."""

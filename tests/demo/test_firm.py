@@ -65,11 +65,10 @@ def test_every_example_question_is_answered(firm, question, fact):
     assert result.evidence
 
 
-def test_the_command_prints_answers_in_both_languages_and_chats(firm):
+def test_the_command_prints_answers_in_both_languages(firm):
     arguments = ["demo", f"--workspace={firm.services.workspace.folder}"]
 
     printed = json.loads(CliRunner().invoke(cli, [*arguments, "--no-ui", "--json"]).stdout)
-    chat = CliRunner().invoke(cli, arguments, input=EXAMPLES["es"][0] + "\n")
 
     assert {result["language"] for result in printed if result["evidence"]} == {"en", "es"}
-    assert "4.650" in chat.stdout
+    assert any("4.650" in result["answer"] for result in printed)

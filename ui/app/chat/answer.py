@@ -1,0 +1,168 @@
+"""One finished turn: the message, the answer, its sources, and what can be taken away."""
+
+from functools import partial
+
+import htpy as h
+import streamlit as st
+
+from graph.assistant import BUTTONS
+from tools.result import Evidence, SqlPart
+from tools.storage.threads import PastTurn
+from tools.text.markdown import plain
+from ui.app import clicks, pictures, reports, safe
+from ui.app.chat import trace
+from ui.app.passages import standing, whereabouts
+from ui.app.pieces import download, icon, notice
+from ui.app.visit import done, explained, legajo, t
+from ui.app.wording import count
+
+ROWS_IN_ANSWER = 25
+SOURCES_UNFOLDED = 4
+
+
+def pressed(action: str) -> str:
+    """What stands for a button in the thread."""
+    return {
+        "approve": t("Confirmar", "Confirm"),
+        "edit": t("Guardar cambios", "Save changes"),
+        "reject": t("Cancelar", "Cancel"),
+    }[action]
+
+
+def in_words(message: str) -> str:
+    return next((pressed(action) for action, sign in BUTTONS.items() if sign == message), message)
+
+
+def bubble(message: str, files: list[str] | None = None) -> h.Node:
+    message = in_words(message)
+    attached = [h.div(".file")[icon("attach_file"), name] for name in files or []]
+    return (message or attached) and h.div(".asked")[h.div[attached, message]]
+
+
+def draw(turn: PastTurn, names: dict[str, str], files: list[str], latest: bool) -> None:
+    result = turn.result
+
+    def cite(number: int) -> h.Node:
+        if not 0 < number <= len(result.evidence):
+            return None
+        title = result.evidence[number - 1].title
+        label = f"{t('Cita', 'Citation')} {number}"
+        return clicks.button(
+            "cite", "citation", turn.thread, turn.id, number, title=title, **{"aria-label": label}
+        )[number]
+
+    text = h.div(class_=["answer", {"failed": result.failed, "withheld": turn.withheld}])[
+        safe.markdown(result.answer, cite),
+        [
+            notice(line)
+            for line in result.notices
+            if plain(line) not in result.answer and line not in result.answer
+        ],
+        _sources(turn, cite),
+        _nearby(result.outside),
+    ]
+    rows = result.sql if result.sql and result.sql.rows else None
+    if not (rows or result.downloads):
+        safe.show(bubble(turn.message, files), text, _footer(turn, names, latest))
+        return
+    safe.show(bubble(turn.message, files), text)
+    if rows:
+        _rows(rows, turn.id)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        _takeaways(turn, rows)
+    safe.show(_footer(turn, names, latest))
+
+
+def _sources(turn: PastTurn, cite: safe.Cite) -> h.Node:
+    """Those that the answer does not describe itself."""
+    answer = turn.result.answer
+    listed = [
+        h.li[
+            cite(number),
+            h.span[piece.title, " ", h.small[whereabouts(piece) or piece.url], " ", standing(piece)],
+        ]
+        for number, piece in enumerate(turn.result.evidence, 1)
+        if plain(piece.title) not in answer or piece.url
+    ]
+    return (
+        bool(listed)
+        and h.details(".sources", open=len(listed) <= SOURCES_UNFOLDED)[
+            h.summary[count(len(listed), "pasaje citado|pasajes citados", "cited passage|cited passages")],
+            h.ul[listed],
+        ]
+    )
+
+
+def _nearby(pieces: list[Evidence]) -> h.Node:
+    listed = [
+        h.li[
+            h.span[
+                clicks.button("link", "fragment", piece.fragment)[piece.title],
+                " ",
+                h.small[whereabouts(piece)],
+            ]
+        ]
+        for piece in pieces
+        if not piece.url
+    ]
+    title = t("Lo más cercano, que no es evidencia", "The nearest matches, which are not evidence")
+    return bool(listed) and h.details(".sources")[h.summary[title], h.ul[listed]]
+
+
+def _footer(turn: PastTurn, names: dict[str, str], latest: bool) -> h.Node:
+    if turn.withheld:
+        return None
+    helpful = turn.feedback and turn.feedback.helpful
+    thumbs = [
+        clicks.button(
+            "thumb",
+            "rate",
+            turn.id,
+            int(up),
+            title=label,
+            **{"aria-label": label, "aria-pressed": str(helpful is up).lower()},
+        )[icon("thumb_up" if up else "thumb_down")]
+        for up, label in ((True, t("Útil", "Helpful")), (False, t("No es útil", "Not helpful")))
+    ]
+    why = clicks.button("link", "why", turn.thread, turn.id)[t("Por qué esta respuesta", "Why this answer")]
+    steps = h.details(open=latest)[
+        h.summary[trace.summary(turn.result, names)], trace.steps(turn.trace, names)
+    ]
+    return h.footer[steps, h.div[why, thumbs]]
+
+
+def _rows(part: SqlPart, key: str) -> None:
+    if part.chart:
+        pictures.rows_chart(part, part.chart, f"chart-{key}")
+    if len(part.rows) > ROWS_IN_ANSWER:
+        label = t("Ver ", "See ") + count(len(part.rows), "fila|filas", "row|rows")
+        if (every := st.expander(label, key=f"rows-{key}", on_change="rerun", type="compact")).open:
+            # Numbered, since a query may give two columns one name.
+            cells = {f"c{at}": [row[at] for row in part.rows] for at in range(len(part.columns))}
+            every.dataframe(cells, column_config=dict(zip(cells, part.columns, strict=True)), hide_index=True)
+
+
+def _takeaways(turn: PastTurn, rows: SqlPart | None) -> None:
+    if turn.result.report:
+        reports.actions(turn.result.report, turn.id)
+    else:
+        for at, file in enumerate(turn.result.downloads):
+            download(safe.label(file.name), file.name, partial(str, file.text), f"{turn.id}-{at}")
+    if rows is None:
+        return
+    databases = legajo().databases
+    download("Excel", f"{rows.database}.xlsx", partial(databases.export, rows, "xlsx"), f"{turn.id}-xlsx")
+    download("CSV", f"{rows.database}.csv", partial(databases.export, rows, "csv"), f"{turn.id}-csv")
+    label = t("Guardar esta consulta", "Save this query")
+    save = st.popover(
+        label, icon=":material/bookmark_add:", key=f"{turn.id}-save", on_change="rerun", size="small"
+    )
+    if save.open:
+        with save, st.form(f"{turn.id}-query", border=False):
+            question = st.text_input(
+                t("La pregunta que responde", "The question it answers"), rows.question or ""
+            )
+            if st.form_submit_button(t("Guardar", "Save"), type="primary"):
+                with explained():
+                    databases.approve(rows, question)
+                    done(t("Consulta guardada.", "Query saved."))

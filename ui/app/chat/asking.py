@@ -1,0 +1,67 @@
+"""Sending a message. The turn runs in a job, and the screen draws what it has done so far."""
+
+import time
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from graph.facade import Legajo
+from tools.errors import LegajoError
+from tools.trace import TraceEvent
+from ui.app import jobs
+from ui.app.visit import legajo
+
+QUICK_SECONDS = 0.06
+"""A turn is given this long before the screen is drawn, which is time enough for its first steps."""
+INDEXING_SECONDS = 5
+
+
+@dataclass
+class Asking:
+    message: str
+    files: list[str]
+    began: float = field(default_factory=time.monotonic)
+    events: list[TraceEvent] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    """What could not be read in the attached files."""
+
+
+def of_thread(thread: str | None) -> list[jobs.Job[Asking]]:
+    return jobs.jobs(f"thread {thread}") if thread else []
+
+
+def send(message: str, files: Sequence[tuple[str, bytes]] = (), shown: str = "", **options: Any) -> None:
+    """The thread's id goes in the address, where a refresh finds it."""
+    thread = st.query_params["thread"] = st.query_params.get("thread") or str(uuid.uuid4())
+    asker, state = legajo(), Asking(shown or message, [name for name, _ in files])
+
+    def work() -> None:
+        attached = _attach(asker, files, state) if files else []
+        asker.chat.ask(message, thread=thread, attached=attached, on_event=state.events.append, **options)
+
+    jobs.start(f"thread {thread}", state, work).finished.wait(QUICK_SECONDS)
+
+
+def resume(report_id: str) -> str:
+    """Takes up an unfinished report in a new thread, and returns that thread."""
+    thread, state = str(uuid.uuid4()), Asking("", [])
+    jobs.start(
+        f"thread {thread}", state, partial(legajo().reports.resume, report_id, thread, state.events.append)
+    )
+    return thread
+
+
+def _attach(asker: Legajo, files: Sequence[tuple[str, bytes]], state: Asking) -> list[str]:
+    reports = [asker.sources.upload(name, data, private=True, wait=False) for name, data in files]
+    failures = [failure.reason for report in reports for failure in report.failed]
+    if not (attached := [source for report in reports for source in report.sources]):
+        raise LegajoError(" ".join(failures))
+    state.unread = [*failures, *(notice for report in reports for notice in report.notices)]
+    give_up = time.monotonic() + INDEXING_SECONDS
+    while asker.sources.pending() and time.monotonic() < give_up:
+        time.sleep(0.1)
+    return attached

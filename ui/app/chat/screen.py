@@ -1,0 +1,179 @@
+"""The chat: a thread's turns, the one being answered, and the input box."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+
+import htpy as h
+import streamlit as st
+
+from graph.demo.firm import EXAMPLES, is_demo
+from graph.facade.threads import Thread
+from tools.errors import NotFound
+from tools.storage.threads import PastTurn
+from ui.app import clicks, safe
+from ui.app.chat import answer, asking, composer, trace, waiting
+from ui.app.pieces import download, notice, quiet
+from ui.app.visit import confirmed, done, explained, language, legajo, t
+from ui.app.wording import agent_names, collection_name, number
+
+TURNS_SHOWN = 100
+LIVE_STEPS = 12
+REDRAW_SECONDS = 0.2
+
+
+def draw() -> None:
+    if rating := clicks.clicked("rate"):
+        legajo().threads.rate(rating[0], helpful=rating[1] == "1")
+    composer.draw()
+    if not (thread := st.query_params.get("thread")):
+        return _welcome()
+    # Read before the turns: a job that ends in between is then drawn live once more, and not missed.
+    jobs = [(job, job.running) for job in asking.of_thread(thread)]
+    described = _described(thread)
+    running = any(running for _, running in jobs) or bool(described and described.running)
+    turns = legajo().threads.turns(thread)
+    if not (turns or jobs or running):
+        return _welcome()
+    if described and turns:
+        _heading(described)
+    _history(turns)
+    for job in (job for job, running in jobs if not running):
+        if job.error:
+            safe.show(answer.bubble(job.state.message, job.state.files), notice(job.error, "bad"))
+        elif job.state.unread:
+            safe.show([notice(line) for line in job.state.unread])
+    if running:
+        with st.container(key="live"):
+            _live(thread, sum(running for _, running in jobs))
+    elif turns and turns[-1].result.pending:
+        with explained():
+            waiting.draw(turns[-1].result.pending)
+    return None
+
+
+def _described(thread: str) -> Thread | None:
+    try:
+        return legajo().threads.get(thread)
+    except NotFound:
+        return None
+
+
+def _history(turns: Sequence[PastTurn]) -> None:
+    if clicks.clicked("earlier-turns") is not None:
+        st.session_state.turns_shown = st.session_state.get("turns_shown", TURNS_SHOWN) + TURNS_SHOWN
+    first, names = max(len(turns) - st.session_state.get("turns_shown", TURNS_SHOWN), 0), agent_names()
+    if first:
+        safe.show(
+            clicks.button("link", "earlier-turns")[t("Ver mensajes anteriores", "Show earlier messages")]
+        )
+    files = (
+        {source.id: source.file for source in legajo().sources.list()}
+        if any(turn.attached for turn in turns)
+        else {}
+    )
+    for at, turn in enumerate(turns[first:], first):
+        new = turn.attached if not at or turn.attached != turns[at - 1].attached else []
+        attached = list(dict.fromkeys(files[source] for source in new if source in files))
+        answer.draw(turn, names, attached, latest=turn is turns[-1])
+
+
+@st.fragment(run_every=REDRAW_SECONDS)
+def _live(thread: str, expected: int) -> None:
+    running = [job.state for job in asking.of_thread(thread) if job.running]
+    if len(running) != expected or not (running or legajo().threads.get(thread).running):
+        st.rerun()
+    if not running:
+        safe.show(
+            h.div(".working")[t("Se está respondiendo en otro canal", "Being answered in another channel")]
+        )
+    for state in running:
+        events = [*state.events]
+        reading = state.files and not events
+        doing = t("Leyendo los archivos", "Reading the files") if reading else t("Trabajando", "Working")
+        draft = trace.draft(events)
+        safe.show(
+            answer.bubble(state.message, state.files),
+            h.div(".working")[f"{doing} · {number(time.monotonic() - state.began, 1)} s"],
+            trace.sections(events),
+            trace.steps([event for event in events if event.kind == "step"][-LIVE_STEPS:], agent_names()),
+            draft and h.div(".answer.draft")[safe.markdown(draft)],
+            draft
+            and quiet(
+                t(
+                    "Borrador: sus citas aún no se han comprobado.",
+                    "A draft: its citations are not checked yet.",
+                )
+            ),
+        )
+    st.button(
+        t("Detener", "Stop"),
+        icon=":material/stop_circle:",
+        on_click=legajo().chat.stop,
+        args=[thread],
+        size="small",
+        key="stop",
+    )
+
+
+def _heading(thread: Thread) -> None:
+    threads = legajo().threads
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        safe.show(
+            h.div(".thread-title")[
+                quiet(thread.title, thread.collection and collection_name(thread.collection))
+            ]
+        )
+        with st.popover(t("Opciones", "Options"), type="tertiary", size="small"), explained():
+            name = st.text_input(t("Nombre", "Name"), thread.title, key=f"name-{thread.id}-{thread.title}")
+            if name != thread.title:
+                threads.rename(thread.id, name)
+                done()
+            download(
+                t("Descargar", "Download"), "legajo.md", partial(threads.export, thread.id), "transcript"
+            )
+            gone = t("La conversación se borra para siempre.", "The thread is deleted for good.")
+            if confirmed(t("Borrar", "Delete"), gone, thread.id):
+                threads.delete(thread.id)
+                asking.of_thread(thread.id).clear()
+                st.query_params.clear()
+                done(t("Conversación borrada.", "Thread deleted."))
+
+
+def _welcome() -> None:
+    sources = legajo().sources.list()
+    purpose = t(
+        "Respondo con citas de tus documentos y conversaciones, consulto tus bases de datos, investigo en la"
+        " web y relleno formularios. Si no lo sé, lo digo.",
+        "I answer from your documents and conversations, with citations. I query your databases, research"
+        " the web and fill in forms. When I don't know, I say so.",
+    )
+    begin = t(
+        "Aún no hay nada que consultar. Añade archivos en Fuentes, o adjunta uno a tu mensaje.",
+        "There is nothing to ask about yet. Add files in Sources, or attach one to your message.",
+    )
+    quoting = t(
+        "No hay modelo de lenguaje, así que las respuestas citan pasajes en vez de redactarse. Se elige en Ajustes.",
+        "No language model is set, so answers quote passages instead of being written. Choose one in Settings.",
+    )
+    examples = _examples([source.title for source in sources[-2:]])
+    safe.show(
+        h.div(".welcome")[
+            h.header[h.h1[t("¿Qué necesitas saber?", "What do you need to know?")], h.p[purpose]],
+            not sources and notice(begin, "plain"),
+            h.div(".examples")[[clicks.button("", "say", example)[example] for example in examples]],
+            not legajo().configuration.model_name() and quiet(quoting),
+        ]
+    )
+
+
+def _examples(titles: list[str]) -> list[str]:
+    if is_demo(legajo()):
+        by_severity = t("¿Cuántos hallazgos hay por gravedad?", "How many findings are there by severity?")
+        return [*EXAMPLES[language()], by_severity, t("Quiero pedir vacaciones", "I'd like to request leave")]
+    return [
+        *(t(f"Resume «{title}»", f'Summarise "{title}"') for title in titles),
+        *(query.template.question for query in legajo().databases.queries()[:2]),
+        t("¿Qué puedes hacer?", "What can you do?"),
+        t("¿Qué tipos de archivo puedo añadir?", "Which kinds of file can I add?"),
+    ]

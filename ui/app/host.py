@@ -1,0 +1,34 @@
+"""What this process serves, to everyone who visits it."""
+
+import threading
+from dataclasses import dataclass, field
+
+from graph.facade import Legajo
+from tools.settings import Settings
+
+
+@dataclass
+class Host:
+    legajo: Legajo
+    own: Settings
+    """The user's own workspace, to which the demo leads."""
+    private: bool
+    """Only this machine can reach it."""
+    _other: Legajo | None = field(default=None, init=False)
+
+    @property
+    def came_from_demo(self) -> bool:
+        return self._other is not None
+
+    def warm_up(self) -> None:
+        threading.Thread(target=_warm_up, args=[self.legajo], name="legajo-warm-up", daemon=True).start()
+
+    def switch(self) -> None:
+        """From the demo to the user's own workspace, or back."""
+        self.legajo, self._other = self._other or Legajo.open(self.own), self.legajo
+        self.warm_up()
+
+
+def _warm_up(legajo: Legajo) -> None:
+    legajo.sources.warm_up()
+    legajo.chat.route("What was agreed?")

@@ -1,0 +1,64 @@
+"""Work that outlives a redraw. Streamlit abandons its script at every click, so nothing slow runs there."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from tools.errors import LegajoError
+from tools.services import Services
+from ui.app.visit import legajo, t
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+def unexpected() -> str:
+    return t(
+        "Algo falló de forma inesperada. Inténtalo de nuevo; si se repite, el registro del servidor dice por qué.",
+        "Something failed unexpectedly. Try again; if it happens again, the server's log says why.",
+    )
+
+
+@dataclass(eq=False)
+class Job(Generic[T]):
+    state: T
+    """What the work has got so far, which the screen draws."""
+    error: str | None = None
+    finished: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def running(self) -> bool:
+        return not self.finished.is_set()
+
+
+class _Jobs(dict[tuple[str, str], list[Job[object]]]):
+    def __init__(self, _: Services) -> None:
+        super().__init__()
+
+
+def jobs(subject: str) -> list[Job]:  # type: ignore[type-arg]
+    """The visitor's, in whichever tab they were begun."""
+    return legajo().services.shared(_Jobs).setdefault((legajo().user, subject), [])
+
+
+def start(subject: str, state: T, work: Callable[[], object]) -> Job[T]:
+    """It takes the place of the subject's finished jobs. `work` must not touch Streamlit."""
+    job, apology = Job(state), unexpected()
+
+    def run() -> None:
+        try:
+            work()
+        except LegajoError as error:
+            job.error = str(error)
+        except Exception:
+            log.exception("The app's background work failed.")
+            job.error = apology
+        finally:
+            job.finished.set()
+
+    kept = jobs(subject)
+    kept[:] = [*(other for other in kept if other.running), job]
+    threading.Thread(target=run, name="legajo-job", daemon=True).start()
+    return job

@@ -1,0 +1,40 @@
+"""A web report, and what can be done with it."""
+
+from functools import partial
+from typing import Literal
+
+import streamlit as st
+
+from ui.app import safe
+from ui.app.pieces import download, notice
+from ui.app.visit import confirmed, done, explained, legajo, t
+
+FORMATS: dict[Literal["md", "docx"], str] = {"docx": "Word", "md": "Markdown"}
+
+
+def draw(report_id: str) -> None:
+    result = legajo().reports.get(report_id)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        actions(report_id, "panel")
+        gone = t("El informe se borra para siempre.", "The report is deleted for good.")
+        if confirmed(t("Borrar", "Delete"), gone, report_id):
+            legajo().reports.delete(report_id)
+            st.session_state.panel = None
+            done(t("Informe borrado.", "Report deleted."))
+    safe.show([notice(text) for text in result.notices], safe.markdown(result.downloads[0].text))
+
+
+def actions(report_id: str, key: str) -> None:
+    reports = legajo().reports
+
+    def export(kind: Literal["md", "docx"]) -> bytes:
+        return reports.export(report_id, kind)[1]
+
+    for kind, label in FORMATS.items():
+        name = f"{t('informe', 'report')}-{report_id}.{kind}"
+        download(label, name, partial(export, kind), f"{key}-{kind}")
+    keep = t("Guardar como fuente", "Save as a source")
+    if st.button(keep, key=f"{key}-keep", icon=":material/bookmark_add:", size="small"):
+        with explained():
+            failed = reports.save(report_id).failed
+            done(failed[0].reason if failed else t("Ya está entre tus fuentes.", "It is among your sources."))

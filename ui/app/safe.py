@@ -1,0 +1,90 @@
+"""The one way to the page for text from documents, web pages, databases, models and users.
+
+Streamlit's Markdown fetches remote images, draws mermaid fences and reads dollars as LaTeX, in labels too.
+So such text is turned into HTML here, with none of those, or escaped before it becomes a label.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import htpy as h
+import streamlit as st
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+
+from tools.citations.numbering import CITATION
+
+Cite = Callable[[int], h.Node]
+"""Draws citation `n`, or returns None if there is no such evidence."""
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_WORD_JOINER = "\u2060"
+
+
+def show(*nodes: h.Node) -> None:
+    """htpy escapes every string that it is given, in text and in attributes."""
+    # Streamlit strips the indentation that lines share, which would alter code and passages.
+    st.html(str(h.div(".legajo")[nodes]).replace("\n", "&#10;"))
+
+
+def label(text: str) -> str:
+    """For a widget's label, its help or an alert, all of which Streamlit reads as Markdown."""
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))
+    # Shortcodes, bare addresses and arrows are looked for after escapes are undone.
+    return re.sub(r"(?<=[:@])(?=\S)|(?<=www)|(?<=[-<>~])(?=\\[->=])", _WORD_JOINER, escaped)
+
+
+def markdown(text: str, cite: Cite = lambda number: None) -> Markup:
+    return Markup(_PARSER.render(text, {"cite": cite}))
+
+
+def link(url: str) -> h.Node:
+    """A link's text is always its address, so that it shows what a click would send."""
+    if not url.lower().startswith(("http://", "https://")):
+        return url
+    return h.a(href=url, target="_blank", rel="noopener noreferrer")[url]
+
+
+def chart(spec: dict[str, Any], **options: Any) -> Any:
+    """Tooltips are painted on the canvas, where nothing is HTML."""
+    tooltip = {**spec.get("tooltip", {}), "renderMode": "richText", "confine": True}
+    return st.echarts_chart({**spec, "tooltip": tooltip, "animation": False}, **options)
+
+
+def in_chart(text: str) -> str:
+    """Braces mark ECharts' templates and styles."""
+    return text.replace("{", "(").replace("}", ")")
+
+
+def _citation(state: StateInline, silent: bool) -> bool:
+    found = CITATION.match(state.src, state.pos, state.posMax)
+    drawn = found and state.env["cite"](int(found[1]))
+    if not (found and drawn):
+        return False
+    if not silent:
+        state.push("html_inline", "", 0).content = str(h.fragment[drawn])
+    state.pos = found.end()
+    return True
+
+
+def _link_open(_: object, tokens: Sequence[Token], at: int, options: object, env: dict[str, Any]) -> str:
+    url = env["address"] = str(tokens[at].attrs["href"])
+    if tokens[at].markup == "autolink" and not url.startswith("mailto:"):
+        tokens[at + 1].content = ""
+    return ""
+
+
+def _link_close(_: object, tokens: Sequence[Token], at: int, options: object, env: dict[str, Any]) -> str:
+    url = env["address"]
+    if tokens[at].markup == "autolink":
+        return "" if url.startswith("mailto:") else str(h.fragment[link(url)])
+    return f" ({escape(url)})" if "//" in url else ""
+
+
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "reference"])
+_PARSER.inline.ruler.before("link", "citation", _citation)
+_PARSER.add_render_rule("link_open", _link_open)
+_PARSER.add_render_rule("link_close", _link_close)

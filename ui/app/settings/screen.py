@@ -1,0 +1,124 @@
+"""Settings. An administrator sees the workspace's, and everyone sees their own."""
+
+from typing import Any
+
+import htpy as h
+import streamlit as st
+
+from graph.server.allowance import ServerLimits
+from tools.context.glossary import Glossary
+from tools.models.choice import ModelSettings
+from tools.storage.preferences import Region
+from tools.web.preferences import Web
+from ui.app import safe
+from ui.app.pieces import badge, heading, notice, quiet, table, tabs
+from ui.app.settings import databases, forms, personal, sections
+from ui.app.visit import done, legajo, t
+
+
+def draw() -> None:
+    admin = legajo().scope.admin
+    purpose = (
+        t("Con qué trabaja Legajo, y cómo.", "What Legajo works with, and how.")
+        if admin
+        else t(
+            "Lo tuyo. El resto lo decide un administrador.",
+            "What is yours. An administrator decides the rest.",
+        )
+    )
+    heading(t("Ajustes", "Settings"), purpose)
+    views = {
+        t("Modelo", "Model"): admin and _model,
+        t("Bases de datos", "Databases"): databases.draw,
+        t("Formularios", "Forms"): forms.draw,
+        t("Esquemas", "Outlines"): personal.outlines,
+        t("Glosario", "Glossary"): admin and _glossary,
+        t("Memoria", "Memory"): personal.memory,
+        "Web": admin and _web,
+        t("Espacio de trabajo", "Workspace"): admin and _workspace,
+    }
+    tabs("settings-tab", {label: view for label, view in views.items() if view})
+
+
+def _model() -> None:
+    name = legajo().configuration.model_name()
+    state = (
+        t(
+            f"{name} redacta las respuestas, y recibe las preguntas y los pasajes.",
+            f"{name} writes the answers, and is sent questions and passages.",
+        )
+        if name
+        else t(
+            "No hay modelo: las respuestas citan pasajes, y no se envía nada a ninguno.",
+            "No model is set: answers quote passages, and nothing is sent to one.",
+        )
+    )
+    how = t(
+        "Sirve cualquier servicio compatible con OpenAI, como Ollama en http://localhost:11434/v1. La clave no se guarda: se lee de OPENAI_API_KEY.",
+        "Any OpenAI-compatible endpoint will do, such as Ollama at http://localhost:11434/v1. The key is never stored: it is read from OPENAI_API_KEY.",
+    )
+    safe.show(notice(state, "good" if name else "plain"), quiet(how))
+    sections.edit(ModelSettings, test=_test_model)
+
+
+def _test_model(values: dict[str, Any]) -> None:
+    configuration = legajo().configuration
+    with st.spinner(t("Probando…", "Testing…")):
+        check = configuration.test_model(configuration.changed(ModelSettings, **values))
+    safe.show(notice(check.detail, "good" if check.ok else "bad"))
+
+
+def _glossary() -> None:
+    configuration = legajo().configuration
+    entries = configuration.get(Glossary).entries
+    how = t(
+        "Une las palabras con que se pregunta y las que usan los documentos. Una entrada por línea: «término, sinónimo = término relacionado».",
+        'It joins the words that people ask with to those that documents use. One entry a line: "term, synonym = related term".',
+    )
+    safe.show(quiet(how))
+    with st.form(f"glossary-{hash(tuple(entries))}", border=False):
+        text = st.text_area(
+            t("Entradas", "Entries"), "\n".join(entries), height=380, label_visibility="collapsed"
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.form_submit_button(t("Guardar", "Save"), type="primary"):
+                configuration.set(
+                    Glossary(entries=[line.strip() for line in text.splitlines() if line.strip()])
+                )
+                done()
+            if st.form_submit_button(
+                t("Volver al glosario inicial", "Restore the standard glossary"), type="tertiary"
+            ):
+                configuration.set(Glossary())
+                done()
+
+
+def _web() -> None:
+    how = t(
+        "Una búsqueda que contenga nombres de tus fuentes espera tu aprobación antes de salir.",
+        "A search that holds names from your sources waits for your approval before it leaves.",
+    )
+    safe.show(quiet(how))
+    sections.edit(Web)
+
+
+def _workspace() -> None:
+    safe.show(quiet(t("Se guarda en ", "It is kept in ") + str(legajo().services.workspace.folder)))
+    sections.edit(Region)
+    safe.show(h.h4[t("Límites de la API", "Limits of the API")])
+    sections.edit(ServerLimits)
+    safe.show(h.h4[t("Diagnóstico", "Health")])
+    if st.button(t("Comprobarlo todo", "Check everything")):
+        with st.spinner(t("Comprobando…", "Checking…")):
+            rows: list[list[h.Node]] = [
+                [
+                    (
+                        h.b[check.name],
+                        quiet(check.detail),
+                        quiet(check.sends and t("Envía: ", "Sends: ") + check.sends),
+                    ),
+                    badge(t("Bien", "Fine"), "good") if check.ok else badge(t("Revisar", "To fix"), "bad"),
+                ]
+                for check in legajo().configuration.doctor()
+            ]
+        safe.show(table([t("Comprobación", "Check"), t("Estado", "Status")], rows))

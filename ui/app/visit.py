@@ -1,0 +1,51 @@
+"""One person's visit: who they are, their language, and how they are told what happened."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn, cast
+
+import streamlit as st
+
+from graph.facade import Legajo
+from tools.errors import LegajoError
+from tools.result import Language
+from ui.app import safe
+
+
+def legajo() -> Legajo:
+    """The facade, as the person who signed in."""
+    return cast(Legajo, st.session_state.legajo)
+
+
+def language() -> Language:
+    return cast(Language, st.session_state.get("language", "en"))
+
+
+def t(es: str, en: str) -> str:
+    return es if language() == "es" else en
+
+
+def complain(sentence: str) -> None:
+    st.error(safe.label(sentence), icon=":material/error:")
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """A failure that the user can act on is shown in place, and the rest of the screen is still drawn."""
+    try:
+        yield
+    except LegajoError as error:
+        complain(str(error))
+
+
+def done(sentence: str = "") -> NoReturn:
+    """After a change: draw everything again, and say that it was made."""
+    st.session_state.news = sentence or t("Guardado.", "Saved.")
+    st.rerun()
+
+
+def confirmed(action: str, consequence: str, key: str) -> bool:
+    """A button for what cannot be undone, which takes a second press."""
+    with st.popover(action, icon=":material/delete:", key=f"ask-{key}", size="small"):
+        st.text(consequence)
+        return st.button(t("Sí, continuar", "Yes, go ahead"), type="primary", key=f"sure-{key}")

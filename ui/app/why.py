@@ -1,0 +1,89 @@
+"""Why this answer: how its evidence was reached, when that was said, and each step taken."""
+
+import datetime as dt
+
+import htpy as h
+import streamlit as st
+
+from graph.specialists import SPECIALISTS
+from tools.dates.spelling import spell_window
+from tools.storage.threads import Feedback, PastTurn
+from ui.app import clicks, pictures, safe
+from ui.app.chat import trace
+from ui.app.passages import find_turn, standing
+from ui.app.pieces import figures, quiet
+from ui.app.visit import done, explained, language, legajo, t
+from ui.app.wording import agent_names, count, day, moment, number
+
+
+def draw(thread: str, turn_id: str) -> None:
+    turn = find_turn(thread, turn_id)
+    result, usage = turn.result, turn.result.usage
+    opened = clicks.button("link", "thread", thread)[t("Abrir la conversación", "Open the thread")]
+    window = result.window and spell_window(result.window, language())
+    spent = {
+        t("Segundos", "Seconds"): number(usage.seconds, 2),
+        t("Llamadas al modelo", "Model calls"): number(usage.model_calls),
+        "Tokens": number(usage.tokens),
+    }
+    safe.show(h.h3[turn.question], quiet(moment(turn.at), window, opened), figures(spent))
+    picture = legajo().context_graph.answer_tree(turn.question, result.evidence)
+    if picture.links:
+        how = t(
+            "De la pregunta a los pasajes que coinciden con ella, y a los que se llega desde ellos."
+            " Cada número es el peso de un pasaje.",
+            "From the question to the passages that match it, and on to those that they lead to."
+            " Each number is a passage's weight.",
+        )
+        safe.show(h.h4[t("Árbol de la respuesta", "Answer tree")], quiet(how))
+        pictures.tree(picture, f"tree-{turn.id}")
+    if result.evidence:
+        safe.show(h.h4[t("La evidencia en el tiempo", "The evidence in time")], _timeline(turn))
+    safe.show(h.h4[t("Pasos", "Steps")], trace.steps(turn.trace, agent_names()))
+    if not turn.withheld:
+        _correction(turn)
+
+
+def _timeline(turn: PastTurn) -> h.Element:
+    numbered = sorted(enumerate(turn.result.evidence, 1), key=lambda pair: pair[1].date or dt.date.max)
+    return h.ol(".timeline")[
+        [
+            h.li[
+                h.time[day(piece.date, piece.precision)],
+                h.div[
+                    clicks.button("link", "citation", turn.thread, turn.id, place)[
+                        f"[{place}] {piece.title}"
+                    ],
+                    " ",
+                    standing(piece),
+                    quiet(
+                        f"{t('peso', 'weight')} {number(piece.score, 2)}",
+                        count(piece.hops, "salto|saltos", "hop|hops")
+                        if piece.hops
+                        else t("directo", "direct"),
+                    ),
+                ],
+            ]
+            for place, piece in numbered
+        ]
+    ]
+
+
+def _correction(turn: PastTurn) -> None:
+    given, names, agents = turn.feedback or Feedback(), agent_names(), [*SPECIALISTS]
+    with (
+        st.expander(t("Corregir esta respuesta", "Correct this answer")),
+        st.form("correction", border=False),
+    ):
+        agent = st.selectbox(
+            t("Quién debió responder", "Who should have answered"),
+            agents,
+            agents.index(given.agent) if given.agent else None,
+            format_func=names.__getitem__,
+            placeholder=t("Quien respondió", "The one that did"),
+        )
+        correction = st.text_area(t("La respuesta correcta", "The right answer"), given.correction or "")
+        if st.form_submit_button(t("Guardar", "Save")):
+            with explained():
+                legajo().threads.rate(turn.id, agent=agent, correction=correction or None)
+                done()
