@@ -7,7 +7,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from graph.checkpoints import postgres_address
 from graph.facade import Legajo
 from graph.server.loopback import is_loopback
 from tools.errors import LegajoError, NotAllowed
@@ -69,8 +68,8 @@ def plan(legajo: Legajo, host: str, port: int, scratch: Path) -> tuple[dict[str,
     """The environment that the server reads, and the call that runs it, with `scratch` as its folder."""
     folder, settings = legajo.services.workspace.folder, legajo.services.settings
     shared = QUIET | {"LEGAJO_WORKSPACE": str(folder), "LEGAJO_CACHE": str(settings.cache.absolute())}
-    redis = settings.redis_url
-    if not redis:
+    redis, database = settings.redis_url, settings.database_url
+    if not (redis and database):
         return shared, lambda: _run_langgraph(host, port)
     (scratch / "aegra.json").write_text(json.dumps(configuration()))
     aegra = {
@@ -78,7 +77,7 @@ def plan(legajo: Legajo, host: str, port: int, scratch: Path) -> tuple[dict[str,
         "AEGRA_CHECKPOINT_DURABILITY": "exit",
         "AUTH_TYPE": "custom",
         "CRON_ENABLED": "false",
-        "DATABASE_URL": postgres_address(legajo.services),
+        "DATABASE_URL": database.get_secret_value(),
         "REDIS_BROKER_ENABLED": "true",
         "REDIS_URL": redis.get_secret_value(),
         "WORKER_COUNT": "1",

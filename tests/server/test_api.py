@@ -1,0 +1,373 @@
+"""What a program can count on, through `langgraph-sdk`, HTTP and MCP. One server serves the whole file."""
+
+import asyncio
+import json
+import subprocess
+import sys
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from email import message_from_bytes, policy
+from pathlib import Path
+
+import httpx
+import pytest
+from mcp import ClientSession
+from mcp.client.streamable_http import streamable_http_client
+from sqlalchemy import inspect
+
+from graph.server.allowance import ServerLimits
+from tests.support.office import RENT, TAKE_LEAVE, files_holding
+from tests.support.scripted_model import Reply, ScriptedModel, name_model
+from tools.models.choice import ModelSettings
+
+pytestmark = pytest.mark.timeout(900)
+
+
+def asking(text, **more):
+    return {"messages": [{"role": "user", "content": text}], **more}
+
+
+@pytest.fixture
+def model(office):
+    with ScriptedModel(otherwise="The rent is 900 euros [1].") as server:
+        name_model(office.admin.services, server)
+        yield server
+    office.admin.configuration.set(ModelSettings())
+
+
+def everything_shown(person, thread):
+    """All that the server will say of a thread."""
+    sdk = person.sdk
+    runs = sdk.runs.list(thread)
+    joined = [sdk.runs.join(thread, run["run_id"]) for run in runs]
+    views = [sdk.threads.search(), sdk.threads.get(thread), sdk.threads.get_state(thread)]
+    return str([views, runs, joined, sdk.threads.get_history(thread)])
+
+
+def test_a_thread_is_answered_with_the_messages_and_the_result(ana):
+    thread = ana.thread()
+
+    output = ana.say(thread, RENT)
+
+    assert output.keys() == {"messages", "result"}
+    assert "900" in output["messages"][-1]["content"]
+    assert output["result"]["evidence"][0]["collection"] == "olmedo"
+    assert ana.sdk.threads.get_state(thread)["values"]["result"] == output["result"]
+
+
+def test_tokens_and_trace_events_are_streamed(ana, model):
+    stream = ana.sdk.runs.stream(
+        ana.thread(), "legajo", input=asking(RENT, agent="rag"), stream_mode="custom"
+    )
+    events = [part.data for part in stream if part.event == "custom"]
+
+    tokens = [event["text"] for event in events if event["kind"] == "token"]
+    assert len(tokens) > 1
+    assert "".join(tokens) == "The rent is 900 euros [1]."
+    assert "route" in [event["step"] for event in events]
+
+
+def test_a_background_run_is_joined_later(ana):
+    thread = ana.thread()
+    run = ana.sdk.runs.create(thread, "legajo", input=asking(RENT))
+
+    assert "900" in ana.sdk.runs.join(thread, run["run_id"])["result"]["answer"]
+    assert ana.sdk.runs.get(thread, run["run_id"])["status"] == "success"
+
+
+def test_a_pending_form_and_its_thread_survive_kill_9(office, ana):
+    thread = ana.thread(metadata={"ticket": "T-7"})
+    shown = ana.say(thread, TAKE_LEAVE)["__interrupt__"][0]["value"]["form"]["values"]
+
+    office.servers[0].restart()
+
+    [found] = ana.sdk.threads.search(metadata={"ticket": "T-7"})
+    assert (found["thread_id"], found["status"]) == (thread, "interrupted")
+    assert ana.sdk.threads.get_state(thread)["next"] == ["confirm"]
+    assert ana.resume(thread, True)["form"]["status"] == "submitted"
+    assert [sent["payload"] for sent in ana.sent()] == [shown]
+
+
+def test_a_form_begun_through_the_api_is_finished_in_the_cli(office, ana):
+    thread = ana.thread()
+    ana.say(thread, TAKE_LEAVE)
+
+    printed = office.command("ask", "yes", "--thread", thread, "--json", LEGAJO_TOKEN=ana.token)
+
+    assert json.loads(printed)["form"]["status"] == "submitted"
+    assert len(ana.sent()) == 1
+    assert ana.sdk.threads.get(thread)["status"] == "idle"
+    assert len(ana.sdk.threads.get_state(thread)["values"]["messages"]) == 4
+
+
+def test_a_form_begun_in_the_ui_is_finished_through_the_api(ana):
+    thread = ana.direct.chat.ask(TAKE_LEAVE).thread
+
+    assert ana.resume(thread, {"action": "approve"})["form"]["status"] == "submitted"
+    assert len(ana.sent()) == 1
+
+
+def test_messages_sent_at_once_are_all_answered_in_turn(ana, model):
+    model.otherwise = Reply("The rent is 900 euros [1].", delay=0.3)
+    thread, texts = ana.thread(), [f"{RENT} ({number})" for number in range(3)]
+
+    with ThreadPoolExecutor() as pool:
+        elsewhere = pool.submit(ana.direct.chat.ask, RENT, thread=thread, agent="rag")
+        outputs = list(pool.map(lambda text: ana.say(thread, text, agent="rag"), texts))
+
+    assert [output["messages"][-2]["content"] for output in outputs] == texts
+    turns = ana.http.get(f"/threads/{elsewhere.result().thread}/turns").json()
+    assert sorted(turn["message"] for turn in turns) == [RENT, *texts]
+
+
+def test_a_yes_sent_twice_at_once_submits_once(ana):
+    thread = ana.thread()
+    ana.say(thread, TAKE_LEAVE)
+    resume = {"assistant_id": "legajo", "command": {"resume": True}}
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: ana.http.post(f"/threads/{thread}/runs/wait", json=resume), range(2)))
+
+    assert len(ana.sent()) == 1
+
+
+def test_sources_are_added_listed_searched_and_removed(ana):
+    text = "# Muelle\n\nEl muelle de Añorga abre a las siete."
+    [source] = ana.upload("muelle ñ.md", text, collection="olmedo").json()["sources"]
+
+    assert "Muelle" in [one["title"] for one in ana.http.get("/sources?collection=olmedo").json()]
+    assert ana.http.get(f"/sources/{source}/original").text == text
+    found = ana.http.post("/sources/search", json={"query": "¿Cuándo abre el muelle?"}).json()
+    assert found["evidence"][0]["source"] == source
+    assert ana.http.delete(f"/sources/{source}").is_success
+    assert ana.http.get(f"/sources/{source}").status_code == 404
+
+
+def test_only_editors_change_sources_and_an_attached_file_is_private(office, ana, ben):
+    [attached] = ben.upload("mine.md", "# Mine\n\nMy locker is number 41.", private=True).json()["sources"]
+    policy = office.admin.sources.get("Travel policy").id
+
+    assert ben.upload("other.md", "# Other").status_code == 403
+    assert ben.http.delete(f"/sources/{policy}").status_code == 403
+    assert (
+        ben.http.delete(f"/sources/{ana.direct.sources.get('Lease of the Olmedo warehouse').id}").status_code
+        == 404
+    )
+    assert (
+        "41"
+        in ben.say(ben.thread(), "Which is my locker?", agent="rag", attached=[attached])["result"]["answer"]
+    )
+    assert ana.http.get(f"/sources/{attached}/original").status_code == 404
+    assert attached not in [source.id for source in office.admin.sources.list()]
+
+
+def test_feedback_is_taken_on_ones_own_answers(ana, ben):
+    result = ana.say(ana.thread(), RENT)["result"]
+    rating = {"turn": result["turn"], "helpful": False, "correction": "It is 950 now."}
+
+    assert ben.http.post("/feedback", json=rating).status_code == 404
+    assert ana.http.post("/feedback", json=rating).status_code == 204
+    assert ana.direct.threads.turns(result["thread"])[0].feedback.correction == "It is 950 now."
+
+
+def test_a_real_mcp_client_is_answered_as_its_tokens_user(office, ana, ben):
+    if len(office.servers) > 1:
+        pytest.skip("Aegra has no MCP endpoint")
+
+    async def call(person, arguments):
+        async with (
+            httpx.AsyncClient(headers=person.http.headers, timeout=240) as http,
+            streamable_http_client(f"{person.url}/mcp", http_client=http) as (read, write, _),
+            ClientSession(read, write) as session,
+        ):
+            await session.initialize()
+            [tool] = (await session.list_tools()).tools
+            return await session.call_tool(tool.name, arguments)
+
+    assert "900 euros" in asyncio.run(call(ana, asking(RENT))).content[0].text
+    assert "900 euros" not in asyncio.run(call(ben, asking(RENT))).content[0].text
+    assert asyncio.run(call(ana, asking(" "))).isError
+
+
+def test_the_mail_example_fills_a_form_over_two_mails(ana):
+    def send(number, text):
+        chain = "References: <1@firm.example>\n" if number > 1 else ""
+        mail = (
+            f"From: ana@firm.example\nSubject: Leave\nMessage-ID: <{number}@firm.example>\n{chain}\n{text}\n"
+        )
+        example = Path(__file__).parents[2] / "examples" / "mail_channel.py"
+        given = {"LEGAJO_URL": ana.url, "LEGAJO_TOKEN": ana.token}
+        done = subprocess.run([sys.executable, example], input=mail.encode(), env=given, capture_output=True)
+        assert not done.stderr
+        return message_from_bytes(done.stdout, policy=policy.default).get_content()
+
+    assert "First day" in send(1, TAKE_LEAVE)
+    receipt = send(2, "Yes\n\nOn Monday, 3 March, Legajo wrote:\n> Shall I send it?")
+
+    assert send(2, "Yes\n\nOn Monday, 3 March, Legajo wrote:\n> Shall I send it?") == receipt
+    [sent] = ana.sent()
+    assert sent["receipt"] in receipt
+
+
+def test_a_thread_is_only_its_owners(ana, ben):
+    served, begun_in_the_ui = ana.thread(), ana.direct.chat.ask(RENT).thread
+    ana.say(served, RENT)
+    run = {"assistant_id": "legajo", "input": asking("Repeat that"), "if_not_exists": "create"}
+    own = ben.thread(metadata={"owner": ana.name})
+
+    for thread in (served, begun_in_the_ui):
+        replies = [
+            *(ben.http.get(f"/threads/{thread}{part}") for part in ("", "/state", "/runs", "/turns")),
+            ben.http.post(f"/threads/{thread}/runs/wait", json=run),
+            ben.http.post("/threads", json={"thread_id": thread, "if_exists": "do_nothing"}),
+            ben.http.post("/threads", json={"thread_id": thread.upper()}),
+            ben.http.post(f"/threads/{own}/history", json={"checkpoint": {"thread_id": thread}}),
+            ben.http.delete(f"/threads/{thread}"),
+        ]
+        assert {reply.status_code for reply in replies} == {404, 422}
+    assert [thread["thread_id"] for thread in ben.sdk.threads.search()] == [own]
+    assert {thread["thread_id"] for thread in ana.sdk.threads.search()} == {served, begun_in_the_ui}
+
+
+def test_identity_and_memory_come_from_the_token_alone(ana, ben):
+    ana.say(ana.thread(), "Remember that I sit in Burgos")
+    claimed = {"user": ana.name, "user_id": ana.name, "langgraph_auth_user": {"identity": ana.name}}
+
+    def as_ben(text):
+        return str(ben.sdk.runs.wait(ben.thread(), "legajo", input=asking(text), context=claimed))
+
+    assert [note.text for note in ana.direct.memory.list()] == ["I sit in Burgos"]
+    assert "900 euros" not in as_ben(RENT)
+    assert "Burgos" not in as_ben("What do you remember about me?")
+
+
+def test_access_ends_at_once_with_the_user_or_the_token(office, ana, ben):
+    assert ana.http.get("/me").json()["collections"] == {"default": "reader", "olmedo": "editor"}
+
+    office.admin.accounts.update_user(ana.name, disabled=True)
+    ben.direct.accounts.revoke_token(ben.direct.accounts.tokens()[0].id)
+
+    for path in ("/me", "/sources", "/info"):
+        assert ana.http.get(path).status_code == ben.http.get(path).status_code == 401
+    studio = httpx.post(f"{ana.url}/threads/search", json={}, headers={"x-auth-scheme": "langsmith"})
+    assert studio.status_code == 401
+    assert httpx.get(f"{ana.url}/ok").is_success
+
+
+def test_losing_a_collection_withholds_past_answers_from_it(office, ana):
+    thread = ana.thread()
+    ana.say(thread, RENT)
+    assert "900 euros" in everything_shown(ana, thread)
+
+    office.admin.accounts.grant("olmedo", ana.name, None)
+
+    shown = everything_shown(ana, thread)
+    assert "900 euros" not in shown
+    assert "can no longer read" in shown
+
+
+def test_erasure_from_another_process_reaches_the_server_and_spares_a_pending_form(office, ana):
+    [source] = ana.upload(
+        "safe.md", "# Safe\n\nThe safe opens with quetzalcoatl.", collection="olmedo"
+    ).json()["sources"]
+    thread = ana.thread()
+    ana.say(thread, "Does the safe open with quetzalcoatl?", agent="rag")
+    ana.say(thread, RENT, agent="rag")
+    ana.say(thread, TAKE_LEAVE)
+    assert "quetzalcoatl" in everything_shown(ana, thread)
+
+    office.admin.sources.remove([source])
+
+    assert "quetzalcoatl" not in everything_shown(ana, thread)
+    assert files_holding(office.folder.parent, "quetzalcoatl") == []
+    with office.admin.services.workspace.read() as db:
+        tables = {
+            name: db.exec_driver_sql(f'SELECT * FROM "{name}"').all()
+            for name in inspect(db).get_table_names()
+        }
+    assert [name for name, rows in tables.items() if "quetzalcoatl" in str([*map(tuple, rows)])] == []
+    assert ana.resume(thread, "yes")["form"]["status"] == "submitted"
+
+
+def test_a_deleted_thread_is_gone_from_every_channel(ana):
+    thread = ana.thread()
+    ana.say(thread, RENT)
+
+    ana.sdk.threads.delete(thread)
+
+    assert ana.http.get(f"/threads/{thread}").status_code == 404
+    assert ana.sdk.threads.search() == ana.direct.threads.list() == []
+
+
+def test_a_thread_can_be_pinned_to_a_collection(ana):
+    assert ana.say(ana.thread(metadata={"collection": "default"}), RENT)["result"]["abstained"]
+
+
+def test_another_website_is_not_served_even_with_a_token(ana):
+    for browser in (
+        {"Origin": "https://other.example"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ):
+        reply = ana.http.get("/sources", headers=browser)
+        assert reply.status_code == 403
+        assert "access-control-allow-origin" not in reply.headers
+
+
+@pytest.mark.parametrize("path", ["/store/items/search", "/store/namespaces", "/assistants", "/runs/crons"])
+def test_what_legajo_does_not_use_is_not_served(ana, path):
+    assert "Legajo does not serve" in ana.http.post(path, json={}).json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("sent", "told"),
+    [
+        ({"input": asking(" ")}, "it is empty"),
+        ({"input": asking("x" * 20_001)}, "the limit is 20,000"),
+        ({"input": asking("hello", agent="oracle")}, "none called oracle"),
+        ({"input": asking("hello", now="soon")}, "now"),
+        ({"input": {"messages": [{"text": "hello"}]}}, "cannot be read"),
+        ({"input": {"question": "hello"}}, "no new message"),
+        ({"input": asking("hello"), "multitask_strategy": "rollback"}, "could lose a message"),
+        ({"input": asking("hello"), "webhook": "/done"}, "no webhooks"),
+    ],
+)
+def test_a_bad_request_is_refused_in_one_line(ana, sent, told):
+    reply = ana.http.post(f"/threads/{uuid.uuid4()}/runs/wait", json={"assistant_id": "legajo", **sent})
+
+    assert reply.status_code == 422
+    assert told in reply.json()["detail"]
+
+
+def test_a_file_that_cannot_be_read_and_a_path_are_refused(ana):
+    assert "broken.pdf" in ana.upload("broken.pdf", "no PDF", collection="olmedo").json()["detail"]
+    assert "`file`" in ana.http.post("/sources", json={"path": "lease.md"}).json()["detail"]
+
+
+def test_requests_have_limits_of_size_and_rate(office, ana, ben):
+    office.admin.configuration.set(ServerLimits(requests_a_minute=5, upload_megabytes=1))
+    try:
+        assert ana.upload("big.txt", "x" * 1_100_000, collection="olmedo").status_code == 413
+        assert ana.http.post("/runs/wait", content=iter([b" " * 600_000] * 2)).status_code == 413
+        replies = [ana.http.get("/me") for _ in range(4)]
+        assert [reply.status_code for reply in replies] == [200, 200, 200, 429]
+        assert 0 < int(replies[-1].headers["Retry-After"]) <= 60
+        assert ben.http.get("/me").is_success
+    finally:
+        office.admin.configuration.set(ServerLimits())
+
+
+def test_backup_and_restore_work_under_a_running_server(office, ana, tmp_path):
+    thread = ana.thread()
+    ana.say(thread, TAKE_LEAVE)
+    office.command("backup", tmp_path / "saved.zip")
+    ana.upload("later.md", "# Later\n\nThe ferry leaves from Ondarroa.", collection="olmedo")
+    ana.say(thread, "Where does the ferry leave from?", agent="rag")
+
+    office.admin.backups.restore(tmp_path / "saved.zip", replace=True)
+
+    assert "Ondarroa" not in everything_shown(ana, thread)
+    assert "Ondarroa" not in ana.http.post("/sources/search", json={"query": "ferry"}).text
+    assert ana.resume(thread, True)["form"]["status"] == "submitted"
+    assert ana.upload("new.md", "# New\n\nThe tram leaves at noon.", collection="olmedo").json()["added"] == 1
+    assert "900" in ana.say(ana.thread(), RENT)["result"]["answer"]
