@@ -61,14 +61,13 @@ def examples(legajo: Legajo, cases: Sequence[Case], answers: Answers, group: str
             signals = engine.signals(query, engine.wording(query), legajo.scope)
             assert signals is not None
             rows = signals.pool
-            of_messages = corpus.is_message[rows].all()
-            measured = signals.of_messages(rows) if of_messages else signals.of_documents(rows)
+            ((kind, measured),) = signals.measured.items()
             yield Example(
                 group or str(case.expected.get("document", case.id)).split("_")[0].lower(),
                 list(measured),
                 np.array(list(measured.values()), np.float32).T,
                 [np.flatnonzero(found) for found in answers(corpus, rows, case)],
-                rows if of_messages else corpus.sections.of[rows],
+                rows if kind == "messages" else corpus.sections.of[rows],
                 corpus.passages.words[rows],
             )
 

@@ -14,6 +14,7 @@ from tools.context.terms import Rows, TermIndex
 from tools.context.titles import Titles
 from tools.library.catalogue import Source
 from tools.library.vectors import fragment_id, fragment_key, pooled
+from tools.result import Window
 
 Scores = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -143,7 +144,10 @@ class Corpus:
         self.embedded: Mask = np.array([version.embedded for version in self.versions], bool)
         self.collections: defaultdict[str, int] = defaultdict(count().__next__)
         self.collection = np.array([self.collections[source.collection] for source in sources], np.int32)
-        self.periods = np.array([_period(source) for source in sources], np.int32).reshape(-1, 2)
+        self.periods = np.array([_ordinals(source.period) for source in sources], np.int32).reshape(-1, 2)
+        self.labelled_periods = self.periods.copy()
+        for at, window in self.titles.labelled_periods.items():
+            self.labelled_periods[at] = _ordinals(window)
         self.partly_read = [at for at, source in enumerate(sources) if source.unread]
         self.attached: defaultdict[str, list[int]] = defaultdict(list)
         """From a source's id to the versions of its attachments, and of the conversation it is attached to."""
@@ -201,8 +205,7 @@ class Corpus:
         return found
 
 
-def _period(source: Source) -> tuple[int, int]:
-    period = source.period
+def _ordinals(period: Window | None) -> tuple[int, int]:
     return (
         (period.start.toordinal(), period.end.toordinal())
         if period and period.start and period.end

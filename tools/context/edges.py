@@ -16,6 +16,8 @@ from tools.text.identifiers import find_identifiers
 
 # A title or an identifier that more sources than this hold ties none of them together.
 MOST_SHARING = 12
+# A title of one word is often just that word.
+ONE_WORD_TITLE = 0.4
 
 
 class Edge(NamedTuple):
@@ -69,7 +71,7 @@ def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
         versions = [at for at in versions if view.versions[at]]
         if title != own and len(versions) <= MOST_SHARING:
             naming = max(len(_holders(view.find_phrase(phrase_of(" ".join(title))), view)) - len(versions), 1)
-            share = 1 / (len(versions) * naming**0.5) if versions else 0
+            share = (1 if len(title) > 1 else ONE_WORD_TITLE) / max(len(versions) * naming**0.5, 1)
             yield from (Edge(fragment, corpus.wholes.rows(at), "reference", share=share) for at in versions)
     phrase = phrase_of(" ".join(own))
     holders = _holders(view.find_phrase(phrase), view) if len(phrase) > 1 else []

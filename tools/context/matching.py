@@ -8,9 +8,9 @@ import numpy as np
 from tools.context.corpus import Level, Scores
 from tools.context.likeness import Likeness
 from tools.context.question import Question
-from tools.context.terms import Rows, TermIndex
+from tools.context.terms import Rows
 from tools.context.tuning import GraphSettings
-from tools.context.view import Hits, View
+from tools.context.view import Hits, View, grouped
 from tools.models.embedder import Embedder
 
 # Past this many passages, fragments' vectors propose which ones to score exactly.
@@ -62,6 +62,15 @@ class Match:
             self._words[level] = scaled(self.view.bm25(self.hits, level))
         return self._words[level]
 
+    def topical_words(self) -> Scores:
+        """A word that a page is about comes several times on it. One that is merely rare comes once."""
+        hits = [
+            Hits(rows, weight * np.log(0.1 + len(rows) / len(grouped(rows, self.corpus.sections)[0])))
+            for rows, weight in self.hits
+            if len(rows)
+        ]
+        return scaled(self.view.bm25(hits, self.corpus.passages))
+
     def labels(self) -> Scores:
         terms = self.question.terms if self.settings.uses("headings") else []
         hits = [Hits(self.view.find(term.forms, self.corpus.labels)) for term in terms]
@@ -74,12 +83,10 @@ class Match:
             scores[rows] += weight * self.view.rarity(self.corpus.passages, len(rows))
         return scaled(scores)
 
-    def pairs(self, level: Level, index: TermIndex | None = None) -> Scores:
+    def pairs(self) -> Scores:
         terms = self.question.terms if self.settings.uses("pairs") else []
-        hits = [
-            Hits(self.view.find_phrase((one.forms, other.forms), index)) for one, other in pairwise(terms)
-        ]
-        return scaled(self.view.bm25(hits, level))
+        hits = [Hits(self.view.find_phrase((one.forms, other.forms))) for one, other in pairwise(terms)]
+        return scaled(self.view.bm25(hits, self.corpus.passages))
 
     @cached_property
     def glossary_hits(self) -> list[Hits]:

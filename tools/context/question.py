@@ -38,7 +38,7 @@ class Term:
 
     @property
     def weight(self) -> float:
-        return FILLER_WEIGHT if self.word.filler else 1.0
+        return FILLER_WEIGHT if self.word.filler or self.word.aside else 1.0
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,10 @@ def understand(wording: Wording, view: View, glossary: Glossary, settings: Graph
         question.names.append(_name(run, view, speakers, settings))
     apart = filter(_taken_out, question.names) if wording.shape == "fact" else question.proper_names
     out = {term.word for name in apart for term in name.terms}
-    unique = {term.forms: term for term in terms if term.word not in out}
+    unique: dict[Forms, Term] = {}
+    for term in terms:
+        if term.word not in out:
+            unique.setdefault(term.forms, term)
     question.terms = list(unique.values())
     if settings.uses("named"):
         spelt = (
@@ -214,6 +217,16 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
     in_title /= total
     # File names run words together: BESTBUY_2023.pdf.
     in_title[view.titled(forms_of("".join(term.word.folded for term in terms)))] = 1
+    written = terms[0].word.text
+    if (
+        len(terms) == 1
+        and len(written) > 2
+        and not written.istitle()
+        and not written.islower()
+        and not in_title.any()
+    ):
+        in_title[corpus.titles.abbreviated(terms[0].word.folded)] = 1
+        in_title *= view.versions
     said = {term.word.folded for term in terms}
     for collection, code in corpus.collections.items():
         called = set(words(collection))

@@ -15,8 +15,8 @@ from tools.context.terms import Rows
 
 Weights = dict[str, dict[str, float]]
 
-# How much of the gap to the best passage is closed for each company or year that a question compares.
-FAIR_SHARE = 0.8
+# In log odds: how far the best passage for each thing that a question compares may trail the best of all.
+FURTHEST_BEHIND = 0.7
 # Without pruning, activation is as the graph was first published: plain similarity, with no sharpening.
 UNPRUNED_TEMPERATURE = 10.0
 
@@ -56,7 +56,7 @@ def rank(signals: Signals, within: Mask | None = None) -> Ranking:
     reached = spread(seeds, signals.direct, signals.view, signals.question.wording.intent, settings)
     arrivals = _along_conversations(signals, best_first)
     for row, arrival in reached.items():
-        if row not in seeds and (arrival.activation > activation[row] or not settings.prune):
+        if arrival.activation > activation[row] if settings.prune else row not in seeds:
             arrivals[row] = arrival
         activation[row] += arrival.activation
     rows = np.union1d(rows, np.array(list(reached), np.intp))
@@ -95,8 +95,10 @@ _COMMON = {
 
 
 def facets(signals: Signals) -> list[Mask]:
-    """For a question across companies or years: the versions that speak for each."""
+    """For a question across sources, companies or years: the versions that speak for each."""
     question, view = signals.question, signals.view
+    if len(question.spelt_titles) > 1:
+        return [np.isin(np.arange(len(view.versions)), versions) for versions in question.spelt_titles]
     companies = [name.about >= 1 for name in question.names if name.titles_a_source and not name.speakers]
     if len(companies) < 2 or np.all(companies, axis=0).any():
         companies = [np.any(companies, axis=0) if companies else view.versions]
@@ -110,7 +112,7 @@ def _even_out(scores: Scores, rows: Rows, signals: Signals) -> Scores:
     lift = np.zeros_like(scores)
     for versions in facets(signals):
         if (inside := versions[signals.corpus.wholes.of[rows]]).any():
-            lift[inside] = np.maximum(lift[inside], FAIR_SHARE * (scores.max() - scores[inside].max()))
+            lift[inside] = np.maximum(lift[inside], scores.max() - scores[inside].max() - FURTHEST_BEHIND)
     return np.asarray(scores + lift)
 
 

@@ -52,7 +52,7 @@ class Signals:
         return {
             "dense": match.dense[rows],
             "words": match.words(corpus.passages)[rows],
-            "pairs": match.pairs(corpus.passages)[rows],
+            "pairs": match.pairs()[rows],
             "section_words": match.words(corpus.sections)[section],
             "glossary": scaled(self.view.bm25(match.glossary_hits, corpus.passages))[rows],
             "title": match.titles()[version],
@@ -60,21 +60,21 @@ class Signals:
             "spelt_title": self._spelt[version],
             "identifier": match.presence(match.identifier_hits)[rows],
             "near_words": scaled(match.likeness.own)[rows],
+            "dated": self._dated[rows],
             "in_time": self._in_time[rows],
             "length": np.log1p(corpus.passages.words[rows]),
         }
 
     def of_messages(self, rows: Rows) -> dict[str, Scores]:
         corpus, uses, likeness = self.corpus, self.match.settings.uses, self.match.likeness
-        dated, asks = self._flag(corpus.mentions[:, 0])[rows], self._flag(self.view.find((ASKS,)))
+        asks = self._flag(self.view.find((ASKS,)))
         section, reach = corpus.sections.of[rows], int(uses("sequence"))
         fullest = max(float(likeness.own.max()), 1e-6)
         return self.shared(rows) | {
             "odd_length": (np.log1p(corpus.passages.words[rows]) - 3) ** 2,
             "speaker": self.spoken[rows].astype(np.float32),
             "of_oneself": (self.of_oneself[rows] & self.spoken[rows]).astype(np.float32),
-            "dated": dated,
-            "dated_when_asked": dated * self.question.wording.asks_when,
+            "dated_when_asked": self._dated[rows] * self.question.wording.asks_when,
             "asks": asks[rows],
             "opening": np.exp((corpus.sections.starts[section] - rows) / 3, dtype=np.float32),
             "brought_up": likeness.brought_up(rows) / fullest,
@@ -96,11 +96,13 @@ class Signals:
             for phrase in phrases
         ]
         return self.shared(rows) | {
-            "heading": match.labels()[rows],
-            "heading_glossary": match.presence(glossed)[rows],
-            "section_near_words": scaled(match.likeness.dwelt_on(corpus.sections))[section],
-            "section_pairs": match.pairs(corpus.sections)[section],
+            "heading": corpus.sections.best(match.labels())[section],
+            "heading_glossary": corpus.sections.best(match.presence(glossed))[section],
+            "depth": np.log1p(
+                section - corpus.sections.of[corpus.wholes.starts[corpus.wholes.of[rows]]], dtype=np.float32
+            ),
             "section_glossary": self._glossary_sections[section],
+            "topical_words": match.topical_words()[rows],
             "period": self._period[corpus.wholes.of[rows]],
             "table": corpus.column["is_table"][rows].astype(np.float32),
         }
@@ -126,9 +128,8 @@ class Signals:
     @cached_property
     def named(self) -> Scores:
         """For each version: how far it is about the names in the question."""
-        abouts = [name.about for name in self.question.names]
-        titled = [name.about for name in self.question.names if name.titles_a_source]
-        return np.max(titled or abouts or [np.zeros(len(self.corpus.versions), np.float32)], axis=0)
+        names = [name for name in self.question.names if name.titles_a_source] or self.question.names
+        return scaled(sum((name.about for name in names), np.zeros(len(self.corpus.versions), np.float32)))
 
     def named_sources(self, exactly: bool = False) -> Rows:
         """The versions that the question points to by their titles, the best fit first."""
@@ -140,6 +141,10 @@ class Signals:
         fit += (self.named >= 1) * (1 + self._period)
         best = np.flatnonzero(self.view.versions & (fit >= max(0.3, 0.8 * fit.max())))
         return best[np.argsort(-fit[best], kind="stable")]
+
+    @cached_property
+    def _dated(self) -> Scores:
+        return self._flag(self.corpus.mentions[:, 0])
 
     @cached_property
     def _best_in_section(self) -> Scores:
@@ -172,14 +177,25 @@ class Signals:
 
     @cached_property
     def _period(self) -> Scores:
-        """For each version: how well the period that it reports on fits a window, the latest above all."""
-        first, after = self.corpus.periods.T
-        fit = np.zeros(len(first), np.float32)
-        spans = sorted(map(bounds, self.question.wording.windows), key=lambda span: span[1])
-        for start, end in spans:
-            shared = (np.minimum(after, end) - np.maximum(first, start)).clip(0)
-            likeness = np.sqrt(shared / np.maximum(np.maximum(after - first, min(end - start, 366)), 1))
-            fit = np.maximum(fit, likeness * (1 if (start, end) == spans[-1] else 0.5), dtype=np.float32)
+        """For each version: how well its period fits. A report holds earlier ones, so the last day counts most."""
+        corpus, wording = self.corpus, self.question.wording
+        fit = np.zeros(len(corpus.versions), np.float32)
+        spans = sorted(map(bounds, wording.windows), key=lambda span: span[1])
+        for first, after in (corpus.periods.T, corpus.labelled_periods.T):
+            for start, end in spans:
+                asked, covered = min(end - start, 366), (after - first).clip(1)
+                ends_with_it = (
+                    np.exp(-np.abs(after - end) / 90)
+                    * (np.minimum(asked, covered) / np.maximum(asked, covered)) ** 0.25
+                )
+                overlaps = (first < end) & (after > start)
+                likeness = np.maximum(ends_with_it, 0.4 * overlaps) * (1 if end == spans[-1][1] else 0.5)
+                fit = np.maximum(fit, likeness, dtype=np.float32)
+        if not spans:
+            # With no time given, the latest report is meant sooner than an old one.
+            after = corpus.periods[:, 1]
+            latest = after[self.view.versions & (self.named >= self.named.max())].max(initial=0)
+            return np.where(after > 0, 0.5 * np.exp(-(latest - after).clip(0) / 1000), 0.5).astype(np.float32)
         return fit
 
     def _flag(self, rows: Rows) -> Scores:

@@ -7,7 +7,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from tools.context.terms import TermIndex
+from tools.dates.windows import mentioned_windows
 from tools.library.catalogue import Source
+from tools.result import Window
 from tools.text.identifiers import find_identifiers
 from tools.text.language import detect_language
 from tools.text.words import WORD, content_words, fold, stems, words
@@ -31,6 +33,8 @@ class Titles:
         self.of: list[tuple[str, ...]] = []
         self.identifiers: defaultdict[str, list[int]] = defaultdict(list)
         self._versions: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+        self.labelled_periods: dict[int, Window] = {}
+        self._documents: defaultdict[str, list[int]] = defaultdict(list)
         self._longest: dict[str, int] = {}
 
     def extend(self, sources: Sequence[Source]) -> None:
@@ -58,6 +62,10 @@ class Titles:
             else:
                 at += 1
 
+    def abbreviated(self, letters: str) -> list[int]:
+        """The documents whose title opens with words that `letters` is short for, as AMEX or JnJ is."""
+        return [at for at in self._documents[letters[0]] if _is_short_for(letters, self.of[at][:4])]
+
     def _add(self, source: Source) -> str:
         at = len(self.of)
         short = tuple(words(_QUALIFIER.sub("", source.title)))
@@ -72,5 +80,31 @@ class Titles:
         name = source.title
         if source.kind == "document":
             file = source.file.removesuffix(PurePath(source.file).suffix)
-            name += " " + _DIGITS_THEN_LETTERS.sub(" ", file)
+            file = _DIGITS_THEN_LETTERS.sub(" ", file).replace("_", " ")
+            name += " " + file
+            self._documents[short[0][0] if short else ""].append(at)
+            if source.period:
+                # A fiscal year goes by its label, whichever days it covers.
+                label = next(
+                    (
+                        found
+                        for text in (file, source.title)
+                        if (found := mentioned_windows(text, None, True))
+                    ),
+                    [],
+                )
+                self.labelled_periods.update((at, window) for window in label[:1])
         return " ".join(dict.fromkeys(stems(name, detect_language(source.title))))
+
+
+def _is_short_for(letters: str, title: Sequence[str], used: int = 0) -> bool:
+    if not letters or not title:
+        return not letters and used > 1
+    sizes = range(1, min(len(letters), 4) + 1)
+    rests = (letters[size:] for size in sizes if title[0].startswith(letters[:size]))
+    # An "n" between two initials stands for "and".
+    return any(
+        _is_short_for(left, title[1:], used + 1)
+        for rest in rests
+        for left in {rest, rest[1:] if rest[:1] == "n" and rest[1:] else rest}
+    )

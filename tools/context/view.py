@@ -93,7 +93,7 @@ class View:
 
     def reports_on(self, window: Window) -> Mask:
         start, end = bounds(window)
-        first, after = self.corpus.periods.T
+        first, after = self.corpus.labelled_periods.T
         return np.asarray((first < end) & (after > start))
 
     def count(self, level: Level) -> int:

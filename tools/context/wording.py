@@ -42,6 +42,8 @@ class Word(NamedTuple):
     """Other than by starting a sentence."""
     filler: bool
     """It is one of those that people ask with, whatever the topic."""
+    aside: bool
+    """It is in the instructions that follow the question itself."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,7 @@ def blanked(text: str, spans: list[tuple[int, int]]) -> str:
 
 
 def _meaningful(text: str, language: Language, framing: Framing) -> list[Word]:
+    asked = text.rfind("?")
     shouted = text.isupper() or text.istitle()
     words = []
     for span in WORD.finditer(text):
@@ -132,7 +135,17 @@ def _meaningful(text: str, language: Language, framing: Framing) -> list[Word]:
         capitalised = not shouted and span[0] != span[0].lower() and not (opens and span[0].istitle())
         if fold(span[0]) not in FUNCTION_WORDS[language] or (capitalised and len(span[0]) > 2):
             filler = not capitalised and framing.knows(fold(span[0]))
-            words.append(Word(span[0], fold(span[0]), span.start(), span.end(), capitalised, filler))
+            words.append(
+                Word(
+                    span[0],
+                    fold(span[0]),
+                    span.start(),
+                    span.end(),
+                    capitalised,
+                    filler,
+                    0 < asked < span.start(),
+                )
+            )
     return words
 
 

@@ -215,7 +215,9 @@ def _code(match: re.Match[str], text: str) -> list[Identifier]:
         word = any(letters[0] in words for words in FUNCTION_WORDS.values())
         if word or not initials or not _YEAR.fullmatch(numbers[0]) or _YEAR.fullmatch(numbers[1]):
             return []
-    calendar = all(_CALENDAR.fullmatch(part) for part in letters) and max(map(len, numbers)) <= 4
+    # "Q22023" is a quarter and its year, run together.
+    longest = 5 if letters == ["q"] and _YEAR.fullmatch(digits[1:]) else 4
+    calendar = all(_CALENDAR.fullmatch(part) for part in letters) and max(map(len, numbers)) <= longest
     if calendar or (parts[0].isdigit() and len(digits) < 6):
         return []
     if len(numbers) == 1:
