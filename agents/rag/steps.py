@@ -186,6 +186,7 @@ class RagSteps:
             shape=found.shape,
             window=found.window and found.window.model_dump(mode="json"),
             strength=found.strength,
+            searched=found.searched,
             audit=found.audit,
             # Erasure finds a turn by these, and the model may draw on a passage without citing it.
             sources=sorted({piece.source for piece in (*found.evidence, *found.outside)} | unread),
