@@ -30,6 +30,9 @@ class History:
     @property
     def previous(self) -> PastTurn | None:
         """The last answer from a specialist: "shorter" after "thanks" means the one before."""
+        if self.waiting and self.waiting[-1].confirm:
+            # Nothing is skipped here, since "perfect, thanks" after a note is not a yes to the form.
+            return self.last
         return next(self._answers(), None)
 
     @property

@@ -73,29 +73,15 @@ class SupervisorSteps:
         task, turn = state["task"], runtime.context
         router = Router(self.services, turn.scope, task, state["last_question"])
         plan = state.get("plan") or (router.forced(state["forced"]) if state["forced"] else router.plan())
-        planned = bool(turn.model and not plan.sure)
-        if turn.model and planned:
+        if turn.model and not plan.sure:
             turn.trace(SUPERVISOR, "plan", say(task.language, es="Planifico", en="Planning"))
             try:
                 plan = plan_with_model(turn.model, task, router.weigher.all_offers(), plan)
             except ModelError as error:
                 plan = replace(plan, notices=(*plan.notices, error.told(task.language)))
-        titles = (
-            " + ".join(SPECIALISTS[s.agent].title(task.language) for s in stage) for stage in plan.stages
-        )
-        chosen = " → ".join(titles) or say(task.language, es="respondo yo", en="I answer myself")
-        turn.trace(
-            SUPERVISOR,
-            "route",
-            say(task.language, es=f"Ruta: {chosen}", en=f"Route: {chosen}"),
-            route=plan.agents or ["chat"],
-            questions=[step.question for stage in plan.stages for step in stage],
-            sure=plan.sure,
-            planned=planned,
-            odds={name: round(odds, 3) for name, odds in plan.odds.items()},
-        )
         if "help" in plan.agents:
             task = task.model_copy(update={"offers": router.weigher.all_offers()})
+        _announce(plan, task, turn)
         plan = replace(plan, notices=(*plan.notices, *router.weigher.failures))
         return {"plan": plan, "stage": 0, "task": task}
 
@@ -137,6 +123,24 @@ class SupervisorSteps:
     def _consult(self, name: str, task: Task, turn: Turn) -> Result | None:
         part = SPECIALISTS[name].consult(self.services, task, turn)
         return part and part.model_copy(update={"route": [name]})
+
+
+def _announce(plan: Plan, task: Task, turn: Turn) -> None:
+    titles = (" + ".join(SPECIALISTS[s.agent].title(task.language) for s in stage) for stage in plan.stages)
+    chosen = " → ".join(titles) or say(task.language, es="respondo yo", en="I answer myself")
+    questions = [step.question for stage in plan.stages for step in stage]
+    if reworded := [question for question in dict.fromkeys(questions) if question != task.message]:
+        chosen += f" ({'; '.join(reworded)})"
+    turn.trace(
+        SUPERVISOR,
+        "route",
+        say(task.language, es=f"Ruta: {chosen}", en=f"Route: {chosen}"),
+        route=plan.agents or ["chat"],
+        questions=questions,
+        sure=plan.sure,
+        planned=bool(turn.model and not plan.sure),
+        odds={name: round(odds, 3) for name, odds in plan.odds.items()},
+    )
 
 
 def _offer(plan: Plan, result: Result, task: Task) -> list[Pending]:

@@ -13,9 +13,8 @@ import yaml
 from pydantic import BaseModel
 
 from tools.models.embedder import Vectors
-from tools.result import Language
 from tools.services import Services
-from tools.text.words import stems
+from tools.text.words import content_words
 
 HERE = Path(__file__).parent
 # A wheel carries a copy of the manual. A checkout has the original.
@@ -65,29 +64,35 @@ def read_sections(page: Path) -> list[Section]:
     return [section for section in sections if section.text]
 
 
+def _roots(text: str) -> set[str]:
+    """Beginnings of words, which Spanish and English often share: "evaluación" finds "evaluations"."""
+    return {word[:5].removesuffix("s") for word in content_words(text)}
+
+
 class Manual:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._asked = [(question, topic) for topic in read_topics() for question in topic.asked]
         self._sections = [section for page in sorted(FOLDER.glob("*.md")) for section in read_sections(page)]
 
-    def find(self, question: str, language: Language) -> Found:
+    def find(self, question: str) -> Found:
         meaning = self._services.embedder.embed([question], query=True)[0]
-        said = set(stems(question, language))
-        asked = self._match(meaning, said, language, [text for text, _ in self._asked], query=True)
+        said = _roots(question)
+        asked = self._match(meaning, said, [text for text, _ in self._asked], query=True)
         topic = self._asked[int(asked.argmax())][1]
         if asked.max() >= SAME_QUESTION or not self._sections:
             return Found(topic if asked.max() >= NEAR_QUESTION else None, [])
-        written = self._match(meaning, said, language, [f"{s.place}: {s.text}" for s in self._sections])
+        written = (
+            self._match(meaning, said, [section.place for section in self._sections])
+            + self._match(meaning, said, [f"{section.place}: {section.text}" for section in self._sections])
+        ) / 2
         if asked.max() >= max(NEAR_QUESTION, written.max()):
             return Found(topic, [])
         best = np.argsort(-written)[:SECTIONS_SHOWN]
         return Found(None, [self._sections[place] for place in best if written[place] >= RELEVANT])
 
-    def _match(
-        self, meaning: Vectors, said: set[str], language: Language, texts: list[str], query: bool = False
-    ) -> Vectors:
-        shared = [said.intersection(stems(text, language)) for text in texts]
+    def _match(self, meaning: Vectors, said: set[str], texts: list[str], query: bool = False) -> Vectors:
+        shared = [said & _roots(text) for text in texts]
         counts = Counter(word for common in shared for word in common)
         rarity = {word: math.log(1 + len(texts) / (1 + counts[word])) for word in said}
         words = np.array([sum(rarity[word] for word in common) for common in shared], np.float32)

@@ -27,7 +27,7 @@ class HelpSteps:
 
     def look_up(self, state: HelpState, runtime: Runtime[Turn]) -> dict[str, Found]:
         task = state["task"]
-        found = self.services.shared(Manual).find(task.question, task.language)
+        found = self.services.shared(Manual).find(task.question)
         runtime.context.trace(
             "help",
             "look_up",

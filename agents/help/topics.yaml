@@ -5,7 +5,7 @@
     "What kind of questions can I ask?", "Give me examples of what to ask", "What agents are there?",
     "What are your features?", "How do I use you?", "¿Qué puedes hacer?", "¿Qué es Legajo?", "¿Para qué sirves?",
     "¿Cómo funciona esto?", "¿Por dónde empiezo?", "¿En qué me puedes ayudar?", "¿Qué te puedo preguntar?",
-    "¿Qué agentes tienes?", "¿Qué sabes hacer?"]
+    "¿Qué agentes tienes?", "¿Qué sabes hacer?", "What are you good for?", "¿Cómo se usa este asistente?"]
   es: |
     Soy Legajo. Pregunta con tus palabras, en español o en inglés, y yo elijo dónde mirar:
 
@@ -110,7 +110,8 @@
     `legajo doctor` lists what leaves the machine, and where it goes.
 - name: threads
   asked: ["How do I export this conversation?", "How do I delete my chat history?",
-    "How do I continue an earlier conversation?", "¿Cómo exporto esta conversación?", "¿Cómo borro el historial?"]
+    "How do I continue an earlier conversation?", "Do you keep what I ask?",
+    "¿Cómo exporto esta conversación?", "¿Cómo borro el historial?"]
   es: |
     `legajo threads` lista tus hilos. `legajo chat --thread ID` continúa uno, `legajo threads export ID` lo
     guarda con sus citas y `legajo threads delete ID` lo borra.
@@ -150,3 +151,17 @@
     "¿Cómo cambio el idioma o la zona horaria?"]
   es: "Respondo en el idioma en que escribas, español o inglés. `legajo config region` muestra el idioma y la zona horaria."
   en: "I answer in the language that you write in, English or Spanish. `legajo config region` shows the language and time zone."
+- name: users
+  asked: ["How do I add a user?", "How do I give someone access to a collection?", "¿Cómo doy de alta a un usuario?",
+    "¿Cómo doy permisos a un compañero?"]
+  es: |
+    Un administrador usa `legajo users add NOMBRE --email CORREO`, y `legajo collections grant COLECCIÓN NOMBRE`
+    para que lea una colección. `legajo users disable NOMBRE` le quita el acceso al momento.
+  en: |
+    An administrator runs `legajo users add NAME --email ADDRESS`, and `legajo collections grant COLLECTION NAME`
+    to let them read a collection. `legajo users disable NAME` ends their access at once.
+- name: backup
+  asked: ["How do I back up the workspace?", "How do I restore a backup?", "¿Cómo hago una copia de seguridad?",
+    "¿Cómo restauro un respaldo?"]
+  es: "`legajo backup ARCHIVO` guarda todo el espacio de trabajo, aunque esté en uso, y `legajo restore ARCHIVO` lo recupera."
+  en: "`legajo backup FILE` saves the whole workspace, even while it is in use, and `legajo restore FILE` brings it back."

@@ -14,6 +14,7 @@ from tools.text.markdown import plain
 
 OFFERS_SHOWN = 12
 LONGEST_QUESTION = 2000
+MAY_BE_SMALL_TALK = 0.1
 
 
 class PlannedStep(BaseModel):
@@ -35,26 +36,38 @@ def plan_with_model(model: Model, task: Task, offers: dict[str, list[Offer]], lo
     ]
     system = render("graph.routing", "plan", now=task.now, specialists=specialists)
     planned = model.decide(system, render("graph.routing", "conversation", task=task), Planned, planning=True)
+    steps = [step for step in planned.steps if step.agent in offers]
     if not planned.steps and planned.clarify:
-        return Plan(reply="clarify", text=plain(planned.clarify[:LONGEST_QUESTION]))
-    if not planned.steps:
-        # A weak model leaves the steps out of real questions too.
-        return Plan(reply="chat") if local.odds.get("chat", 0.0) > 0.1 else local
-    # The model has read earlier answers, and so documents: it cannot send a message out on its own say.
-    allowed = offers.keys() - (set() if "web" in local.agents else {"web"})
+        return replace(local, stages=[], reply="clarify", text=plain(planned.clarify), alternative=None)
+    # A weak model leaves the steps out of real questions too.
+    if not planned.steps and local.odds.get("chat", 0.0) > MAY_BE_SMALL_TALK:
+        return replace(local, stages=[], reply="chat", alternative=None)
+    if not steps:
+        return local
+    # The model has read earlier answers, and so documents. It cannot send a message out, only suggest it.
+    refused = "web" not in local.agents and any(step.agent == "web" for step in steps)
+    if refused:
+        steps = [step for step in steps if step.agent != "web"] or [
+            steps[0].model_copy(update={"agent": DEFAULT})
+        ]
+    return replace(
+        local, stages=_stages(steps, task), reply=None, text="", alternative="web" if refused else None
+    )
+
+
+def _stages(steps: list[PlannedStep], task: Task) -> list[list[Step]]:
+    """Each specialist is consulted once, with all that was planned for it."""
     stages: list[list[Step]] = []
-    for step in planned.steps:
-        agent = step.agent if step.agent in allowed else DEFAULT
-        if agent in Plan(stages).agents:
+    for step in steps:
+        if step.agent in Plan(stages).agents:
             continue
         if step.after or not stages:
             stages.append([])
-        whole = len(task.message) > LONGEST_QUESTION or not step.question.strip()
-        stages[-1].append(Step(agent, task.message if whole else step.question[:LONGEST_QUESTION]))
-    if not any(step.agent in offers for step in planned.steps):
-        return local
-    refused = "web" in offers.keys() - allowed and any(step.agent == "web" for step in planned.steps)
-    return replace(local, stages=stages, reply=None, text="", alternative="web" if refused else None)
+        question = " ".join(same.question.strip() for same in steps if same.agent == step.agent)
+        # Of a long message, the model saw only the start.
+        usable = question.strip() and max(len(question), len(task.message)) <= LONGEST_QUESTION
+        stages[-1].append(Step(step.agent, question if usable else task.message))
+    return stages
 
 
 def _line(offer: Offer) -> str:

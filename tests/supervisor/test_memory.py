@@ -56,10 +56,12 @@ def test_an_erased_note_leaves_nothing_in_any_file(legajo, services):
     assert files_holding(services.workspace.folder, "Quixotania") == []
 
 
-def test_a_note_made_during_a_form_leaves_the_form_waiting(forms, say):
+def test_a_note_made_during_a_form_leaves_it_waiting_and_thanks_for_it_sends_nothing(forms, say, sent):
     asked = say(TAKE_LEAVE)
 
     assert say(f"Remember that {FISCAL}").pending == asked.pending
+    assert say("perfect, thanks").pending == asked.pending
+    assert sent() == []
 
 
 def test_a_full_memory_refuses_and_drops_nothing(legajo):

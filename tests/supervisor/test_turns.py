@@ -52,6 +52,30 @@ def test_an_ordinary_answer_takes_one_call_and_two_with_planning(lease, say, scr
     assert standalone in scripted.prompts[-1]
 
 
+def test_two_steps_planned_for_one_specialist_are_both_asked(lease, say, scripted, events):
+    steps = [{"agent": "rag", "question": RENT}, {"agent": "rag", "question": "Who signed?"}]
+    scripted.say("It is 900 euros [1].", {"steps": steps})
+    scripted.otherwise = "It is 900 euros [1]."
+    say(RENT)
+
+    say(UNSURE)
+
+    assert [e.details["questions"] for e in events if e.step == "route"][-1] == [f"{RENT} Who signed?"]
+
+
+def test_stopping_ends_specialists_that_run_side_by_side(lease, say, rents, legajo, scripted):
+    def reply(request):
+        if request.format:
+            return Reply(status=500)
+        legajo.chat.stop("t")
+        return Reply("It is 900 euros [1].", delay=1)
+
+    scripted.otherwise = reply
+
+    assert say(BOTH).answer.startswith("Stopped")
+    assert not legajo.threads.get("t").running
+
+
 def test_reasoning_is_not_taken_for_the_plan(lease, database, say, scripted):
     plan = '{"steps": [{"agent": "%s", "question": "When was the Olmedo lease signed?"}]}'
     scripted.say("It is 900 euros [1].", f"<think>{plan % 'sql'}</think>{plan % 'rag'}", "In January [1].")
