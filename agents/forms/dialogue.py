@@ -10,7 +10,7 @@ from tools.forms.review import Reviewer
 from tools.forms.understanding.message import Situation
 from tools.services import Services
 from tools.task import Task
-from tools.text.language import say
+from tools.text.language import detect_language, say
 from tools.turn import Turn
 
 AGENT = "form"
@@ -78,7 +78,8 @@ class Dialogue:
             {name: value for name, value in sound.items() if draft.origins[name].kind != "default"},
             [name for name in draft.asked if name in fields],
             self.task.now.date(),
-            self.task.language,
+            # A brief reply is answered in the thread's language, but read in its own.
+            detect_language(self.task.message, self.task.language),
             region.day_first,
             region.time_zone,
             correcting=bool(draft.version)

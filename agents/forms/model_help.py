@@ -34,7 +34,7 @@ def ask_model(dialogue: Dialogue, message: str) -> Values:
     try:
         proposals = model.decide(system, message, Proposals).values
     except ModelError as error:
-        dialogue.notices.append(error.told(situation.language))
+        dialogue.notices.append(error.told(dialogue.task.language))
         return {}
     values: dict[str, Any] = {}
     said = f" {' '.join(words(message))} "
