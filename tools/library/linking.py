@@ -14,7 +14,7 @@ from tools.errors import LegajoError
 from tools.library.vectors import fragment_id, fragment_key, fragment_vectors
 from tools.storage.database import batches
 from tools.storage.tables.sources import fragments, sources, versions
-from tools.storage.vector_index import Shelf, VectorIndex
+from tools.storage.vector_index import Shelf, open_index
 
 if TYPE_CHECKING:
     from tools.services import Services
@@ -29,7 +29,7 @@ class Linker:
     def __init__(self, services: "Services") -> None:
         self._workspace = services.workspace
         self._embedder = services.settings.embedder
-        self._index = VectorIndex(services.workspace.folder, services.settings.chroma_url)
+        self._index = open_index(services.workspace.folder, services.settings.chroma_url)
 
     def neighbours(self, collection: str, version_ids: Sequence[int]) -> list[Row]:
         """Rows of the `neighbours` table for versions whose vectors are stored."""
@@ -52,7 +52,7 @@ class Linker:
             self._index.clear()
             return action()
         except INDEX_FAULTS as error:
-            cause = " ".join(str(error).split())[:200].rstrip(".")
+            cause = " ".join(str(error).split())[:200].rstrip(".?")
             raise LegajoError(
                 f"The vector index failed: {cause}. No source is lost; check the disk's free space,"
                 " or LEGAJO_CHROMA_URL if it is set, and run the command again."

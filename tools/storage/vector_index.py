@@ -6,6 +6,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ import chromadb
 import httpx
 import numpy as np
 from chromadb.api import ClientAPI
+from chromadb.api.shared_system_client import SharedSystemClient
+from chromadb.errors import ChromaError
 from filelock import FileLock
 from langchain_chroma import Chroma
 from numpy.typing import NDArray
@@ -107,8 +110,9 @@ class VectorIndex:
 
     def close(self) -> None:
         if self._client is not None:
-            self._client.close()
-            self._client = None
+            with self._lock:
+                self._client.close()
+                self._client = None
 
     @contextmanager
     def _opened(self) -> Iterator[ClientAPI]:
@@ -125,7 +129,12 @@ class VectorIndex:
                 self.close()
             self._folder.mkdir(exist_ok=True)
             stamp.unlink(missing_ok=True)
-            self._client = self._client or chromadb.PersistentClient(self._folder, _quiet())
+            try:
+                self._client = self._client or chromadb.PersistentClient(self._folder, _quiet())
+            except ChromaError:
+                # It remembers even a folder that it failed to open, and would not try it again.
+                SharedSystemClient.clear_system_cache()
+                raise
             try:
                 yield self._client
             finally:
@@ -146,6 +155,12 @@ class VectorIndex:
         port = url.port or (443 if secure else 80)
         self._client = self._client or chromadb.HttpClient(url.host, port, secure, settings=_quiet())
         return self._client
+
+
+@cache
+def open_index(workspace_folder: Path, url: str | None) -> VectorIndex:
+    """One for each process, since Chroma's clients of a folder share their state."""
+    return VectorIndex(workspace_folder, url)
 
 
 def _quiet() -> chromadb.Settings:
