@@ -9,6 +9,7 @@ from typing import Any
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_model
 from sentence_transformers import SentenceTransformer
 
@@ -42,7 +43,11 @@ def export(name: str, folder: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
-        optimize_model(str(full), opt_level=0).save_model_to_file(str(full), use_external_data_format=True)
+        fusions = FusionOptions("bert")
+        # On a CPU the fused step takes four times as long as the addition and normalisation apart.
+        fusions.enable_skip_layer_norm = False
+        fused = optimize_model(str(full), opt_level=0, optimization_options=fusions)
+        fused.save_model_to_file(str(full), use_external_data_format=True)
         # Seven-bit weights cannot overflow on processors without VNNI, so one file is right on all of them.
         quantize_dynamic(
             full,
