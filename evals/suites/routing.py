@@ -53,8 +53,7 @@ def classifier_alone(lab: Lab) -> Target:
 def score(case: Case, output: Output | None) -> Scores:
     output = output or {"route": "", "sure": True}
     wanted, chosen = set(case.expected["route"].split("+")), set(output["route"].split("+"))
-    # Looking up what a form is to be filled from is part of filling it.
-    right = chosen == wanted or (wanted == {"form"} and output["route"] == "rag+form")
+    right = chosen == wanted
     scores = {
         "accuracy": right,
         "right_or_offered": right or output.get("offered") in wanted,
