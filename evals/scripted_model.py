@@ -41,6 +41,8 @@ class Reply:
     cut: bool = False
     """The connection drops after the text, before the reply is finished."""
     delay: float = 0.0
+    drip: float = 0.0
+    """Seconds between the pieces of a stream."""
     tool: tuple[str, dict[str, Any]] | None = None
 
 
@@ -141,6 +143,7 @@ class _Handler(BaseHTTPRequestHandler):
         # Pieces of five characters, so that tags and citations arrive split, as they really do.
         for piece in re.findall(r".{1,5}", reply.text, re.DOTALL):
             send({"content": piece})
+            self.model.stopped.wait(reply.drip)
         if not reply.cut:
             send({}, reply.finish)
             if usage:

@@ -95,6 +95,11 @@ class Chat(Operations):
             return Plan(reply="chat")
         return Router(self.services, self.scope, task, after[0] if after else None).plan()
 
+    def warm_up(self) -> None:
+        """For a long-running process: build the graph and the router before the first message."""
+        self.services.shared(in_process)
+        self.route("What was agreed?")
+
     def agents(self, language: Language) -> dict[str, str]:
         """The names that `agent` takes, with their titles."""
         return {name: specialist.title(language) for name, specialist in SPECIALISTS.items()}
