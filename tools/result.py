@@ -30,6 +30,8 @@ class Evidence(BaseModel):
     file: str | None = None
     date: dt.date | None = None
     precision: Literal["day", "month", "year"] = "day"
+    period: Window | None = None
+    """The time that its source reports on, such as a fiscal year."""
     page: int | None = None
     page_label: str | None = None
     heading: str | None = None
