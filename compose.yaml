@@ -31,7 +31,7 @@ services:
   app:
     <<: *legajo
     profiles: [app]
-    command: [ui, --host, 0.0.0.0, --port, "8501"]
+    command: [ui, --host, 0.0.0.0, --port, "8501", --no-browser]
     ports: ["127.0.0.1:8501:8501"]
 
   postgres:

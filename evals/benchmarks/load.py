@@ -16,6 +16,7 @@ from typing import Any
 
 import httpx
 import numpy as np
+from sqlalchemy import text
 
 from evals.cluster.processes import Server, legajo_server
 from evals.cluster.services import as_environment, shared_services, workers
@@ -151,13 +152,30 @@ def scripted(lab: Lab, firm: Legajo) -> tuple[ScriptedModel, dict[str, str]]:
     return model, as_environment(apart | chosen) | model.environment | {"OPENAI_API_KEY": ""}
 
 
+def kill_at_work(firm: Legajo, worker: Server) -> int:
+    """Kill it once it has runs in hand, and count those."""
+    held = text("SELECT count(*) FROM runs WHERE status = 'running' AND claimed_by LIKE :worker")
+
+    def in_hand() -> int:
+        with firm.services.workspace.read() as db:
+            return int(db.scalar(held, {"worker": f"%-{worker.pid}-worker-%"}))
+
+    give_up = time.monotonic() + 10
+    while not in_hand() and time.monotonic() < give_up:
+        time.sleep(0.01)
+    worker.kill()
+    return in_hand()
+
+
 def legajo(lab: Lab) -> dict[str, float]:
     with Lab(lab.settings, size=lab.size) as own:
         settings = own.enter_context(shared_services(own.folder()))
         firm = own.workspace(**settings)
         model, environment = scripted(own, firm)
         two = own.enter_context(workers(own.folder(), environment | as_environment(settings)))
-        return measure(own, firm, two, model, halfway=two[0].kill)
+        cut_short: list[int] = []
+        measured = measure(own, firm, two, model, lambda: cut_short.append(kill_at_work(firm, two[0])))
+        return measured | {"runs_cut_short": sum(cut_short)}
 
 
 def peer(lab: Lab) -> dict[str, float]:

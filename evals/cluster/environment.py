@@ -31,10 +31,8 @@ def worker_python() -> Path:
                 _run(*uv, "venv", "--python", _python_312(), folder)
             (folder / "excludes.txt").write_text(LEFT_OUT)
             (folder / "pins.txt").write_text(pins.read_text().replace("sse-starlette==", "# "))
-            _run(
-                *(*uv, "pip", "install", "--python", python, "--constraints", folder / "pins.txt"),
-                *("--excludes", folder / "excludes.txt", "--editable", f"{CHECKOUT}[cluster,postgres]"),
-            )
+            limits = ["--constraints", f"{folder}/pins.txt", "--excludes", f"{folder}/excludes.txt"]
+            _run(*uv, "pip", "install", "--python", python, *limits, "-e", f"{CHECKOUT}[cluster,postgres]")
             stamp.write_text(wanted)
     return python
 

@@ -40,6 +40,7 @@ class Server:
             self._process = subprocess.Popen(
                 self._command, cwd=self._folder, env=self._environment, stdout=log, stderr=log
             )
+        self.pid = self._process.pid
         return self
 
     def ready(self) -> Self:

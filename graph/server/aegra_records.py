@@ -29,8 +29,8 @@ class AegraRecords:
             return
         held, row = aegra_threads.c, insert(aegra_threads)
         new = row.excluded
-        changes = {"status": new.status, "updated_at": new.updated_at}
-        changes["metadata_json"] = held.metadata_json.concat(new.metadata_json)
+        merged = held.metadata_json.concat(new.metadata_json)
+        changes = {"status": new.status, "updated_at": new.updated_at, "metadata_json": merged}
         changed_elsewhere = (held.status != "busy") & (held.updated_at < new.updated_at)
         with self._workspace.write() as db:
             db.execute(row.on_conflict_do_update(None, ["thread_id"], None, changes, changed_elsewhere), rows)

@@ -1,9 +1,9 @@
 """Who a request is from, and what of the server's own resources is theirs."""
 
 from collections.abc import Mapping
+from contextvars import ContextVar
 from typing import Any
 
-from anyio.to_thread import run_sync
 from langgraph_sdk import Auth
 
 from graph.server.host import acting_as
@@ -11,6 +11,8 @@ from tools.errors import NotAllowed
 from tools.scope import LOCAL_USER
 
 auth = Auth()
+admitted: ContextVar[str] = ContextVar("admitted")
+"""The user of the request being served."""
 
 
 def identify(headers: Mapping[str, str]) -> str:
@@ -25,12 +27,8 @@ def identify(headers: Mapping[str, str]) -> str:
 
 @auth.authenticate
 async def authenticate(headers: dict[Any, Any]) -> Auth.types.MinimalUserDict:
-    # LangGraph's server gives bytes, and Aegra text.
-    given = {_text(name): _text(value) for name, value in headers.items()}
-    try:
-        return {"identity": await run_sync(identify, given)}
-    except NotAllowed as error:
-        raise Auth.exceptions.HTTPException(401, str(error)) from error
+    """The gate has checked the token. For a request that had not passed it, this would raise."""
+    return {"identity": admitted.get()}
 
 
 @auth.on
@@ -50,7 +48,3 @@ async def threads_are_their_owners(ctx: Auth.types.AuthContext, value: Any) -> d
     if ctx.action in ("create", "create_run", "update") and isinstance(value.get("metadata"), dict):
         value["metadata"].update(mine)
     return mine
-
-
-def _text(value: str | bytes) -> str:
-    return value.decode("latin-1") if isinstance(value, bytes) else value

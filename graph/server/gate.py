@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from graph.server import protocol
 from graph.server.allowance import ServerLimits
-from graph.server.auth import identify
+from graph.server.auth import admitted, identify
 from graph.server.host import acting_as, services
 from graph.server.loopback import is_loopback
 from tools.errors import Busy, LegajoError, NotAllowed, NotFound
@@ -26,7 +26,7 @@ from tools.scope import LOCAL_USER
 
 MEGABYTE = 1024 * 1024
 STATUS = {NotAllowed: 403, NotFound: 404, Busy: 409}
-COSTLY = re.compile(r"POST (/sources|.*/runs(/wait|/stream)?|.*/commands)")
+COSTLY = re.compile(r"POST (/sources|.*/runs(/wait|/stream)?)")
 
 
 def refusal(error: LegajoError | HTTPException) -> JSONResponse:
@@ -49,7 +49,11 @@ class Gate:
         try:
             body = await self._admit(Request(scope, receive))
         except (LegajoError, HTTPException) as error:
-            return await refusal(error)(scope, receive, send)
+            reply = refusal(error)
+            if _for_mcp(scope) and scope["path"].endswith("/runs/wait"):
+                # As a failed run, which is the one failure that it passes on to its client.
+                reply = JSONResponse({"__error__": {"error": getattr(error, "detail", str(error))}})
+            return await reply(scope, receive, send)
         except ClientDisconnect:
             return None
         unread = [{"type": "http.request", "body": body}]
@@ -68,14 +72,14 @@ class Gate:
         if call == "GET /ok":
             return b""
         user, limits = await run_sync(self._let_in, request, call)
-        request.state.legajo = acting_as(user)
+        admitted.set(user)
         if call == "POST /sources":
             return await _read(request, limits.upload_megabytes)
-        if not protocol.SERVED.fullmatch(call):
+        if not (call.isprintable() and protocol.SERVED.fullmatch(call)):
             raise HTTPException(404, "Legajo does not serve this path. `docs/server.md` lists those it does.")
         sent = await _read(request, 1)
         body = _parsed(sent)
-        await run_sync(protocol.prepare, request.state.legajo, call, body)
+        await run_sync(protocol.prepare, acting_as(user), call, body)
         return json.dumps(body).encode() if sent or body else b""
 
     def _let_in(self, request: Request, call: str) -> tuple[str, ServerLimits]:
@@ -85,11 +89,10 @@ class Gate:
         except NotAllowed as error:
             self._count("strangers", request.client.host if request.client else "", limits.messages_a_minute)
             raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from error
-        # The MCP endpoint calls the server back in process. No request from outside can have this root.
-        inner = request.scope.get("root_path") == "/noauth"
-        if user == LOCAL_USER and not inner and not _from_this_machine(request):
+        if user == LOCAL_USER and not _for_mcp(request.scope) and not _from_this_machine(request):
             raise NotAllowed("With no users, Legajo answers only its own machine. See `legajo users add`.")
-        self._count("requests", user, limits.requests_a_minute)
+        if not _for_mcp(request.scope):
+            self._count("requests", user, limits.requests_a_minute)
         if COSTLY.fullmatch(call):
             self._count("messages", user, limits.messages_a_minute)
         return user, limits
@@ -100,6 +103,11 @@ class Gate:
             wait = max(1, math.ceil(self._rates.get_window_stats(limit, kind, who).reset_time - time.time()))
             told = f"That is over the limit of {most} a minute. Try again in {wait} s."
             raise HTTPException(429, told, {"Retry-After": str(wait)})
+
+
+def _for_mcp(scope: Scope) -> bool:
+    """The MCP endpoint calls the server back in process. No request from outside can have this root."""
+    return scope.get("root_path") == "/noauth"
 
 
 def _refuse_other_websites(request: Request) -> None:

@@ -13,9 +13,9 @@ from graph.assistant import transcript
 from graph.checkpoints import open_checkpointer
 from graph.facade import Legajo
 from graph.facade.chat import in_process
+from graph.history import RECENT_TURNS
 from graph.lease import hold
 from graph.server.records import Record, Records
-from graph.turns import RECENT_TURNS
 from tools.services import Services
 from tools.storage.database import upsert
 from tools.storage.tables.server import thread_metadata

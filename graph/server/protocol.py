@@ -19,7 +19,7 @@ SERVED = re.compile(
     | POST\ /assistants/(search|count) | GET\ /assistants/[^/]+(/graph|/schemas|/subgraphs)?
     | POST\ /threads(/search|/count)?
     | (GET|PATCH|DELETE)\ /threads/[^/]+
-    | (GET|POST)\ /threads/[^/]+/(state(/[^/]+)?|history|turns|stop|stream(/events)?|commands)
+    | (GET|POST)\ /threads/[^/]+/(state(/[^/]+)?|history|turns|stop|stream)
     | (GET|POST|DELETE)\ /threads/[^/]+/runs(/(?!crons)[^/]+(/join|/stream|/cancel)?)?
     | POST\ /runs(/wait|/stream|/cancel)?
     | (GET|POST|DELETE)\ /mcp/?

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Form, Query, Request, Response, UploadFile
+from fastapi import APIRouter, Depends, Form, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
 from graph.facade import Legajo
+from graph.server.auth import admitted
+from graph.server.host import acting_as
 from graph.state import LONGEST_MESSAGE
 from tools.errors import LegajoError
 from tools.forms.outbox import Submission
@@ -21,11 +23,11 @@ from tools.task import Filters
 router = APIRouter()
 
 
-async def _admitted(request: Request) -> Any:
-    return request.state.legajo
+async def _caller() -> Legajo:
+    return acting_as(admitted.get())
 
 
-Caller = Annotated[Legajo, Depends(_admitted)]
+Caller = Annotated[Legajo, Depends(_caller)]
 
 
 class Search(BaseModel):

@@ -15,7 +15,7 @@ from evals.cluster.processes import legajo_server
 from evals.cluster.services import as_environment, shared_services, workers
 from evals.lab import Lab
 from graph.facade import Legajo
-from tests.support.office import add_documents, add_forms
+from tests.support.office import add_database, add_documents, add_forms
 from tests.support.servers import install
 from tools.settings import Settings
 
@@ -88,6 +88,7 @@ def office(request):
         admin, environment = lab.workspace(**settings), as_environment(settings)
         add_documents(admin)
         add_forms(admin)
+        add_database(admin, lab.folder())
         admin.accounts.add_user("first")
         if clustered:
             servers = lab.enter_context(workers(lab.folder(), environment))

@@ -4,6 +4,7 @@ import asyncio
 import json
 import subprocess
 import sys
+import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from email import message_from_bytes, policy
@@ -53,6 +54,35 @@ def test_a_thread_is_answered_with_the_messages_and_the_result(ana):
     assert "900" in output["messages"][-1]["content"]
     assert output["result"]["evidence"][0]["collection"] == "olmedo"
     assert ana.sdk.threads.get_state(thread)["values"]["result"] == output["result"]
+
+
+def test_a_reader_queries_a_database_but_publishes_no_query(ana, ben):
+    question = "How many findings are there in all?"
+    ben.direct.databases.save("quality", question, "SELECT count(*) FROM findings")
+
+    assert ben.say(ben.thread(), question, agent="sql")["result"]["sql"]["rows"] == [[2]]
+    assert len(ana.direct.databases.queries()) == len(ben.direct.databases.queries()) - 1
+
+
+def test_a_failed_run_says_why(office, ana):
+    thread = ana.thread(metadata={"collection": "olmedo"})
+    office.admin.accounts.grant("olmedo", ana.name, None)
+
+    with pytest.raises(Exception, match="pinned to olmedo"):
+        ana.say(thread, RENT)
+
+
+def test_an_answer_can_be_stopped(ana, model):
+    asked, stopped = threading.Event(), threading.Event()
+    model.otherwise = lambda _: (asked.set(), stopped.wait(120), "The rent is 900 euros [1].")[-1]
+    thread = ana.thread()
+    run = ana.sdk.runs.create(thread, "legajo", input=asking(RENT, agent="rag"))
+    asked.wait(120)
+
+    assert ana.http.post(f"/threads/{thread}/stop").json() == {"stopped": True}
+    threading.Timer(2, stopped.set).start()
+
+    assert "Stopped" in ana.sdk.runs.join(thread, run["run_id"])["result"]["answer"]
 
 
 def test_tokens_and_trace_events_are_streamed(ana, model):
@@ -186,7 +216,9 @@ def test_a_real_mcp_client_is_answered_as_its_tokens_user(office, ana, ben):
 
     assert "900 euros" in asyncio.run(call(ana, asking(RENT))).content[0].text
     assert "900 euros" not in asyncio.run(call(ben, asking(RENT))).content[0].text
-    assert asyncio.run(call(ana, asking(" "))).isError
+    refused = asyncio.run(call(ana, asking(" ")))
+    assert refused.isError
+    assert "it is empty" in refused.content[0].text
 
 
 def test_the_mail_example_fills_a_form_over_two_mails(ana):

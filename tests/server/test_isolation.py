@@ -55,7 +55,7 @@ def stock(admin, word, folder):
         "contenido": f"{word}: Fue un despido, a dismissal.",
     }
     files = {
-        f"{word}.md": f"# Lease of {word}\n\nThe rent of the warehouse is 900 euros, says {word}. Invoice F-2023-0042.",
+        f"{word}.md": f"# Lease of {word}\n\nThe warehouse's rent is 900 euros: {word}. F-2023-0042.",
         f"{word}.json": json.dumps({"conversaciones": [talk]}),
         f"{word}.csv": f"{word}_item,amount\n{word} fee,10\n{word} tax,20\n",
     }

@@ -19,7 +19,7 @@ identity_option = click.option(
 @json_option
 @workspace_option
 @click.pass_context
-def users(context: click.Context, **options: Any) -> None:
+def users(context: click.Context, /, **options: Any) -> None:
     """List, add, change and disable the people and programs that may use the servers."""
     run_or_pass_on(context, list_users, options)
 
@@ -96,7 +96,7 @@ def enable(name: str, workspace: Path | None) -> None:
 @json_option
 @workspace_option
 @click.pass_context
-def tokens(context: click.Context, **options: Any) -> None:
+def tokens(context: click.Context, /, **options: Any) -> None:
     """List, create and revoke API tokens."""
     run_or_pass_on(context, list_tokens, options)
 
@@ -155,7 +155,7 @@ def revoke_token(token_id: str, workspace: Path | None) -> None:
 @json_option
 @workspace_option
 @click.pass_context
-def collections(context: click.Context, **options: Any) -> None:
+def collections(context: click.Context, /, **options: Any) -> None:
     """List and add collections, and say who reads and edits each."""
     run_or_pass_on(context, list_collections, options)
 
