@@ -90,6 +90,7 @@ class TurnState(TypedDict, total=False):
 
     task: Task
     forced: str | None
+    just_attached: bool
     last_question: str | None
     waiting: list[Pending]
     """What specialists wait for. The last is the one that the user was shown."""

@@ -72,7 +72,8 @@ class SupervisorSteps:
     def route(self, state: TurnState, runtime: Runtime[Turn]) -> TurnState:
         task, turn = state["task"], runtime.context
         router = Router(self.services, turn.scope, task, state["last_question"])
-        plan = state.get("plan") or (router.forced(state["forced"]) if state["forced"] else router.plan())
+        forced = state["forced"]
+        plan = state.get("plan") or (router.forced(forced) if forced else router.plan(state["just_attached"]))
         if turn.model and not plan.sure:
             turn.trace(SUPERVISOR, "plan", say(task.language, es="Planifico", en="Planning"))
             try:

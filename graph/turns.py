@@ -47,6 +47,7 @@ def take_turn(services: Services, user: str, thread: str, request: Request, emit
         state = TurnState(
             task=history.task(request, services),
             forced=request.agent,
+            just_attached=not set(request.attached) <= set(history.attached),
             last_question=history.last_question,
             waiting=history.waiting,
             forms=history.forms,

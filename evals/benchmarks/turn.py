@@ -2,22 +2,26 @@
 
 The peer is the least that LangGraph allows: one node that repeats Legajo's answers, on `MessagesState` with
 the SQLite checkpointer as they come. It routes nothing and stores no turns, but its state grows.
+The questions repeat, so their vectors are remembered: a new one adds an embedding, shared with retrieval.
 """
 
 import time
 from collections.abc import Callable
-from itertools import cycle
-from statistics import median
+from itertools import cycle, islice
 from typing import Any
 from unittest.mock import patch
 
+import numpy as np
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, MessagesState, StateGraph
+from numpy.typing import NDArray
 
 from evals.lab import Lab
 from evals.suite import Benchmark
 from graph.demo.firm import EXAMPLES, fill_demo
 from graph.facade import Legajo
+
+Times = NDArray[np.float64]
 
 QUESTIONS = [*EXAMPLES["en"], *EXAMPLES["es"]]
 
@@ -29,30 +33,37 @@ def demo(lab: Lab) -> tuple[Legajo, dict[str, str]]:
     return firm, {question: firm.chat.ask(question).answer for question in QUESTIONS}
 
 
-def early_and_late(turns: int, take: Callable[[str], float]) -> dict[str, float]:
-    """Medians over one round of the questions: from the second turn on, and up to the last."""
-    seconds = [take(question) for _, question in zip(range(max(turns, 2)), cycle(QUESTIONS))]
+def timed(work: Callable[[], Any]) -> tuple[Any, Times]:
+    """Its value, and its seconds on the wall clock and on the processor."""
+    began = np.array([time.perf_counter(), time.process_time()])
+    return work(), np.array([time.perf_counter(), time.process_time()]) - began
+
+
+def early_and_late(turns: int, take: Callable[[str], Times]) -> dict[str, float]:
+    """Medians over two rounds of the questions: from the second turn on, and up to the last."""
+    times = [take(question) for question in islice(cycle(QUESTIONS), max(turns, 2))]
+    span = 2 * len(QUESTIONS)
+    late, early = np.median(times[-span:], axis=0).tolist(), np.median(times[1 : 1 + span], axis=0).tolist()
     return {
-        "seconds": median(seconds[-len(QUESTIONS) :]),
-        "early_seconds": median(seconds[1:][: len(QUESTIONS)]),
+        "seconds": late[0],
+        "early_seconds": early[0],
+        "cpu_seconds": late[1],
+        "early_cpu_seconds": early[1],
     }
 
 
 def legajo(lab: Lab) -> dict[str, float]:
     firm, _ = lab.shared(demo)
-    thread, find, retrieving = firm.threads.start(), firm.services.retriever.find, list[float]()
+    thread, find, retrieving = firm.threads.start(), firm.services.retriever.find, list[Times]()
 
     def timed_find(*arguments: Any, **options: Any) -> Any:
-        began = time.perf_counter()
-        found = find(*arguments, **options)
-        retrieving.append(time.perf_counter() - began)
+        found, times = timed(lambda: find(*arguments, **options))
+        retrieving.append(times)
         return found
 
-    def take(question: str) -> float:
+    def take(question: str) -> Times:
         retrieving.clear()
-        began = time.perf_counter()
-        firm.chat.ask(question, thread=thread)
-        return time.perf_counter() - began - sum(retrieving)
+        return timed(lambda: firm.chat.ask(question, thread=thread))[1] - sum(retrieving)
 
     with patch.object(firm.services.retriever, "find", timed_find):
         return early_and_late(lab.size, take)
@@ -67,10 +78,9 @@ def peer(lab: Lab) -> dict[str, float]:
         lab.enter_context(SqliteSaver.from_conn_string(str(lab.folder() / "peer.sqlite")))
     )
 
-    def take(question: str) -> float:
-        began = time.perf_counter()
-        graph.invoke({"messages": [("user", question)]}, {"configurable": {"thread_id": "long"}})
-        return time.perf_counter() - began
+    def take(question: str) -> Times:
+        thread = {"configurable": {"thread_id": "long"}}
+        return timed(lambda: graph.invoke({"messages": [("user", question)]}, thread))[1]
 
     return early_and_late(lab.size, take)
 

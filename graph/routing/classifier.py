@@ -33,7 +33,7 @@ class Classifier:
 
     def scores(self, message: str) -> dict[str, float]:
         """The log-odds of each route."""
-        meaning = self._embedder.embed([message], query=True)[0]
+        meaning = self._embedder.embed_again([message])[0]
         features = np.concatenate([meaning, self._wording.features(message)])
         return dict(zip(self._routes, (self._weights @ features + self._bias).tolist(), strict=True))
 

@@ -134,7 +134,7 @@ class Weigher:
         near = [row for count, row in sorted(shared, key=lambda pair: -pair[0])[:LESSONS_COMPARED] if count]
         if not near:
             return {}
-        own, *others = self._services.embedder.embed([message, *(row.question for row in near)], query=True)
+        own, *others = self._services.embedder.embed_again([message, *(row.question for row in near)])
         likeness, row = max(
             zip((float(own @ other) for other in others), near, strict=True), key=lambda p: p[0]
         )

@@ -35,7 +35,7 @@ class Router:
         follow_up = None if self._errand else self._follow_up()
         return Plan.of(agent, follow_up.question if follow_up else self._task.message)
 
-    def plan(self) -> Plan:
+    def plan(self, just_attached: bool = False) -> Plan:
         task, message, errand = self._task, self._message, self._errand
         if task.outline:
             return Plan.of("web", task.message)
@@ -48,7 +48,7 @@ class Router:
         if not self._last and self._reader.dangles(message):
             return Plan(reply="clarify", text=self._what_about(), sure=False)
         odds = self.weigher.weigh(message, self._leaning())
-        if task.attached and points_at_attachment(message) and not odds.web_wanted:
+        if (just_attached or (task.attached and points_at_attachment(message))) and not odds.web_wanted:
             return self._about_attachment(odds)
         if self._answers_the_form(odds):
             return replace(Plan.of("form", task.message), sure=False)

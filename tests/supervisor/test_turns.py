@@ -24,6 +24,13 @@ def test_one_refusal_does_not_stick(lease, say):
     assert "900" in say(RENT).answer
 
 
+def test_a_question_sent_with_a_file_is_about_that_file(legajo, say):
+    attached = legajo.sources.upload("note.txt", b"My locker is number 41.", private=True).sources
+
+    assert "41" in say("Which is my locker?", attached=attached).answer
+    assert say("What can you do?").route == ["help"]
+
+
 def test_small_talk_costs_no_model_call_and_keeps_the_subject(lease, say, scripted):
     scripted.otherwise = "Marín y Soto [1]."
     say("¿Qué casos de despido hubo en 2023?", agent="rag")

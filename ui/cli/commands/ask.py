@@ -60,13 +60,13 @@ def ask(
     """Ask the assistant one question."""
     if bool(question) == bool(batch):
         raise click.UsageError("Give either a QUESTION or --batch FILE.")
+    legajo = _open(workspace, agent)
 
     from tools.task import Filters
     from ui.cli.answers import print_result, progress
     from ui.cli.batch import BatchLine, run_batch
     from ui.cli.conversation import attach, stoppable
 
-    legajo = _open(workspace)
     attached = [source for file in files for source in attach(legajo, file)]
 
     def answer(line: BatchLine) -> "Result":
@@ -122,11 +122,16 @@ def chat(
     from ui.cli.conversation import converse
 
     filters = Filters(collections=list(collections))
-    converse(_open(workspace), thread, trace, agent=agent, now=now, filters=filters)
+    converse(_open(workspace, agent), thread, trace, agent=agent, now=now, filters=filters)
 
 
-def _open(workspace: Path | None) -> "Legajo":
+def _open(workspace: Path | None, agent: str | None) -> "Legajo":
+    from concurrent.futures import ThreadPoolExecutor
+
     legajo = open_legajo(workspace)
+    if agent in (None, "rag"):
+        # It loads while LangGraph is imported. If that fails, its first use fails again and says why.
+        ThreadPoolExecutor(1).submit(lambda: legajo.services.embedder)
     if hint := legajo.configuration.hint():
         click.echo(hint, err=True)
     return legajo
