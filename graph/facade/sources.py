@@ -13,7 +13,6 @@ from graph.facade.base import Operations
 from tools.context.query import Query
 from tools.dates.windows import find_windows
 from tools.errors import LegajoError
-from tools.library import catalogue
 from tools.library.catalogue import Source
 from tools.library.corrections import Correction
 from tools.library.report import ImportReport, Progress
@@ -92,7 +91,7 @@ class Sources(Operations):
         return self.services.library.sources(self.scope)
 
     def get(self, id_or_title: str) -> Source:
-        return catalogue.called(self.list(), [id_or_title])[0]
+        return self.services.library.called([id_or_title], self.scope)[0]
 
     def read(self, source_id: str) -> builtins.list[Evidence]:
         """Its fragments, in order."""
@@ -117,9 +116,9 @@ class Sources(Operations):
         return render_page(data, evidence.page, evidence.text)
 
     def correct(self, source_id: str, correction: Correction) -> Source:
-        source = self.services.library.correct(source_id, correction, self.scope)
-        attached = (one.id for one in self.list() if one.attached_to == source.id)
-        self.services.library.indexer.finish(source_ids=[source.id, *attached])
+        library = self.services.library
+        source = library.correct(source_id, correction, self.scope)
+        library.indexer.finish(source_ids=library.family(source.id))
         return source
 
     def correct_as_typed(self, source: str, **typed: str) -> Source:
@@ -146,7 +145,7 @@ class Sources(Operations):
     def remove(self, ids_or_titles: Sequence[str]) -> builtins.list[Source]:
         from graph.checkpoints import forget
 
-        doomed = catalogue.called(self.list(), ids_or_titles)
+        doomed = self.services.library.called(ids_or_titles, self.scope)
         if doomed:
             self.services.library.remove(doomed, self.scope, partial(forget, self.services))
         return doomed

@@ -4,26 +4,10 @@ import signal
 
 import pytest
 
-from tests.support.workspaces import counts, holders, rows_in, run
+from tests.support.workspaces import counts, dying_after, holders, rows_in, run
 
 full = pytest.mark.full
 SECRET = b"# Informe\n\nLa deuda de Zubizarreta es de 900 euros."
-
-_DIE = """
-import os, pkgutil
-owner, name, calls = pkgutil.resolve_name({owner!r}), {name!r}, []
-real = getattr(owner, name)
-def dying(*arguments, **options):
-    result = real(*arguments, **options)
-    calls.append(name)
-    return os.kill(os.getpid(), {sent}) if len(calls) == {times} else result
-setattr(owner, name, dying)
-"""
-
-
-def dying_after(function, times=1, sent=signal.SIGKILL):
-    owner, _, name = function.rpartition(".")
-    return _DIE.format(owner=owner, name=name, times=times, sent=int(sent))
 
 
 def kill(workspace, function, *arguments, times=1):

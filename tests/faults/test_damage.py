@@ -74,7 +74,7 @@ def test_a_damaged_database_is_named_and_left_as_it_is(settings, workspace, spar
     assert database.read_bytes() == damaged
 
 
-@pytest.mark.parametrize("room", [100_000, pytest.param(700_000, marks=pytest.mark.full)])
+@pytest.mark.parametrize("room", [100_000, pytest.param(400_000, marks=pytest.mark.full)])
 def test_a_full_disk_is_one_line_and_harms_nothing(legajo, workspace, invoices, tmp_path, room):
     legajo.sources.add([invoices])
     legajo.services.workspace.flush_log()
@@ -126,3 +126,12 @@ def test_a_server_that_is_down_is_named_and_nothing_is_lost(legajo, settings, in
     with pytest.raises(LegajoError, match="LEGAJO_CHROMA_URL"):
         without_index.sources.add([invoices])
     assert len(legajo.sources.search("factura").evidence) == 6
+
+
+def test_no_stray_memory_is_written_into_a_new_index(workspace, invoices):
+    # With this, glibc fills what it allocates with 0xAA, which stands for text that was there before.
+    assert run(workspace, "add", invoices, MALLOC_PERTURB_="85").returncode == 0
+
+    files = list((workspace / "chroma").glob("*/*"))
+    assert files
+    assert [file.name for file in files if b"\xaa" * 16 in file.read_bytes()] == []

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import select
 
 from graph.facade import Legajo
-from tests.support.workspaces import ended, rows_in, start, write
+from tests.support.workspaces import ended, rows_in, start, variables_of, write
 from tools.errors import LegajoError
 from tools.services import Services
 from tools.storage.tables.sources import vectors
@@ -83,7 +83,7 @@ def test_three_processes_make_and_fill_one_workspace_at_once(settings, folder):
                 folder / owner / f"{number}.md",
                 f"# {owner} {number}\n\nLa factura {number} de {owner} vence.",
             )
-    url = {"LEGAJO_DATABASE_URL": settings.database_url.get_secret_value()} if settings.database_url else {}
+    url = variables_of(settings)
 
     started = [
         start(settings.workspace, "add", "--json", folder / one, folder / "shared", **url) for one in "abc"

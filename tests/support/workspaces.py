@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,16 @@ from tools.library.recognising import stored_messages
 from tools.storage.tables import whole_schema
 
 ROOT = Path(__file__).parents[2]
+_DIE = """
+import os, pkgutil
+owner, name, calls = pkgutil.resolve_name({owner!r}), {name!r}, []
+real = getattr(owner, name)
+def dying(*arguments, **options):
+    result = real(*arguments, **options)
+    calls.append(name)
+    return os.kill(os.getpid(), {sent}) if len(calls) == {times} else result
+setattr(owner, name, dying)
+"""
 _SEARCH = """import sys
 print(*(p for p in sys.argv[2:] if bytes.fromhex(sys.argv[1]) in open(p, "rb").read().lower()))"""
 
@@ -86,6 +97,17 @@ def start(workspace, *arguments, before="", **variables):
         stderr=subprocess.PIPE,
         text=True,
     )
+
+
+def dying_after(function, times=1, sent=signal.SIGKILL):
+    """Code for `before`, by which the process is signalled once `function` has run so many times."""
+    owner, _, name = function.rpartition(".")
+    return _DIE.format(owner=owner, name=name, times=times, sent=int(sent))
+
+
+def variables_of(settings):
+    url = settings.database_url
+    return {"LEGAJO_DATABASE_URL": url.get_secret_value()} if url else {}
 
 
 def ended(process):

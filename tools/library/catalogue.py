@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from tools.errors import LegajoError, NotFound
 from tools.readers.material import Kind
 from tools.result import Window
 from tools.scope import Scope
+from tools.storage.database import batches
 from tools.storage.tables.sources import sources, versions
 from tools.text.words import fold
 
@@ -65,22 +66,17 @@ def readable(db: Connection, scope: Scope) -> list[Source]:
 
 
 def one(db: Connection, scope: Scope, source: str) -> Source:
-    found = described(db, sources.c.collection.in_(scope.readable), sources.c.id == source)
-    if not found:
-        raise NotFound(f"There is no source {source}. `legajo sources` lists them.")
-    return found[0]
+    if found := _with_ids(db, scope, [source]):
+        return found[0]
+    raise NotFound(f"There is no source {source}. `legajo sources` lists them.")
 
 
-def called(known: Sequence[Source], names: Iterable[str]) -> list[Source]:
+def called(db: Connection, scope: Scope, names: Sequence[str]) -> list[Source]:
     """The one source that each id, title or file name stands for."""
-    by_id = {source.id: source for source in known}
-    by_name: dict[str, list[Source]] = defaultdict(list)
+    by_id = {source.id: source for source in _with_ids(db, scope, names)}
+    by_name = _by_name(db, scope, [name for name in names if name not in by_id])
     found = {}
     for name in names:
-        if name not in by_id and not by_name:
-            for source in known:
-                for label in {fold(source.title), fold(source.file), fold(PurePath(source.file).name)}:
-                    by_name[label].append(source)
         matches = [by_id[name]] if name in by_id else by_name.get(fold(name))
         if not matches:
             raise NotFound(f"There is no source called {name}. `legajo sources` lists them.")
@@ -89,6 +85,26 @@ def called(known: Sequence[Source], names: Iterable[str]) -> list[Source]:
             raise LegajoError(f"{len(matches)} sources are called {name}. Give their ids instead: {ids}.")
         found[matches[0].id] = matches[0]
     return list(found.values())
+
+
+def _with_ids(db: Connection, scope: Scope, ids: Sequence[str]) -> list[Source]:
+    found = (source for some in batches(ids) for source in described(db, sources.c.id.in_(some)))
+    return [source for source in found if source.collection in scope.readable]
+
+
+def _by_name(db: Connection, scope: Scope, names: Sequence[str]) -> dict[str, list[Source]]:
+    if not names:
+        return {}
+    wanted = {fold(part) for name in names for part in (name, name.rpartition("/")[2])}
+    labels = select(sources.c.id, sources.c.title, sources.c.file).where(
+        sources.c.collection.in_(scope.readable)
+    )
+    likely = [key for key, title, file in db.execute(labels) if fold(title) in wanted or fold(file) in wanted]
+    by_name = defaultdict(list)
+    for source in _with_ids(db, scope, likely):
+        for label in {fold(source.title), fold(source.file), fold(source.file.rpartition("/")[2])}:
+            by_name[label].append(source)
+    return by_name
 
 
 def _namesakes(db: Connection, rows: Sequence[Row[Any]]) -> set[tuple[str, str]]:
@@ -101,10 +117,15 @@ def _namesakes(db: Connection, rows: Sequence[Row[Any]]) -> set[tuple[str, str]]
     return {name for name, count in counts.items() if count > 1}
 
 
-def _source(row: Row[Any], has_namesake: bool) -> Source:
+def _with_holder(row: Row[Any]) -> str:
+    """Its file's name after that of the folder, archive or email that holds it."""
     path = PurePath(row.origin)
     holder = path.parent.name if path.name == row.file else path.name
-    file = f"{holder}/{row.file}" if has_namesake and holder else row.file
+    return f"{holder}/{row.file}" if holder else str(row.file)
+
+
+def _source(row: Row[Any], has_namesake: bool) -> Source:
+    file = _with_holder(row) if has_namesake else row.file
     untitled = has_namesake and row.title in (row.file, PurePath(row.file).stem)
     takes_parents = row.parent_day and "day" not in row.corrected
     day = row.parent_day if takes_parents else row.day

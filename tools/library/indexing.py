@@ -168,9 +168,13 @@ class Indexer:
         rows = self.linker.neighbours(collection, ids)
         with self._workspace.write() as db:
             revision = next_revision(db)
-            present = select(versions.c.id).join(sources).where(sources.c.collection == collection)
-            involved = batches(sorted({*ids, *(row["other_version"] for row in rows)}))
-            living = {one for some in involved for one in db.scalars(present.where(versions.c.id.in_(some)))}
+            homes = select(versions.c.id, sources.c.collection).join(sources)
+            living = {
+                version
+                for some in batches(sorted({*ids, *(row["other_version"] for row in rows)}))
+                for version, home in db.execute(homes.where(versions.c.id.in_(some)))
+                if home == collection
+            }
             these = versions.c.id.in_(ids)
             if is_whole := living.issuperset(ids):
                 insert_new(db, word_vectors, [word | {"revision": revision} for word in words])

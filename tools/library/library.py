@@ -83,6 +83,10 @@ class Library:
         with self._workspace.read() as db:
             return catalogue.one(db, scope, source_id)
 
+    def called(self, names: Sequence[str], scope: Scope) -> list[Source]:
+        with self._workspace.read() as db:
+            return catalogue.called(db, scope, [printable(name) for name in names])
+
     def original(self, source_id: str, scope: Scope, version: int | None = None) -> tuple[str, bytes]:
         source = self.source(source_id, scope)
         which = versions.c.superseded_at.is_(None) if version is None else versions.c.id == version
@@ -130,6 +134,11 @@ class Library:
         region = self._services.region
         with self._workspace.write() as db:
             return correct(db, scope, source_id, correction, region)
+
+    def family(self, source_id: str) -> list[str]:
+        """Its id, and those of its attachments."""
+        with self._workspace.read() as db:
+            return [source_id, *db.scalars(select(sources.c.id).where(sources.c.attached_to == source_id))]
 
     def remove(self, doomed: Sequence[Source], scope: Scope, forget: Callable[[list[str]], None]) -> None:
         """`forget` drops what is kept elsewhere of some threads."""

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, field_validator
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from tools.result import Language
 from tools.storage.database import upsert
@@ -12,6 +12,8 @@ from tools.storage.tables.workspace import preferences
 
 if TYPE_CHECKING:
     from tools.storage.workspace import Workspace
+
+_VALUES = select(preferences.c["values"]).where(preferences.c.section == bindparam("section"))
 
 
 class Section(BaseModel):
@@ -68,7 +70,7 @@ class Preferences:
 
     def get(self, kind: type[S]) -> S:
         with self._workspace.read() as db:
-            values = db.scalar(select(preferences.c["values"]).where(preferences.c.section == kind.section))
+            values = db.scalar(_VALUES, {"section": kind.section})
         return kind.model_validate(values or {})
 
     def set(self, section: Section) -> None:

@@ -1,8 +1,10 @@
 """Chroma, which proposes each fragment's nearest neighbours. It holds ids and vectors, never text."""
 
+import os
 import secrets
 import shutil
 import sqlite3
+import struct
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -15,6 +17,7 @@ import httpx
 import numpy as np
 from chromadb.api import ClientAPI
 from chromadb.api.shared_system_client import SharedSystemClient
+from chromadb.config import Settings
 from chromadb.errors import ChromaError
 from filelock import FileLock
 from langchain_chroma import Chroma
@@ -61,7 +64,9 @@ class Shelf:
         for batch in batches(ids, LARGEST_BATCH):
             held = self._vectors.get(list(batch), include=["embeddings"])
             if held["ids"]:
-                noise = np.random.default_rng().standard_normal(np.shape(held["embeddings"]), np.float32)
+                noise = np.random.default_rng().standard_normal(
+                    np.asarray(held["embeddings"]).shape, np.float32
+                )
                 self._vectors.update(held["ids"], noise)
                 self._store.delete(held["ids"])
                 erased += len(held["ids"])
@@ -129,6 +134,7 @@ class VectorIndex:
                 self.close()
             self._folder.mkdir(exist_ok=True)
             stamp.unlink(missing_ok=True)
+            saved = {file.parent for file in self._folder.glob("*/index_metadata.pickle")}
             try:
                 self._client = self._client or chromadb.PersistentClient(self._folder, _quiet())
             except ChromaError:
@@ -138,6 +144,9 @@ class VectorIndex:
             try:
                 yield self._client
             finally:
+                for header in self._folder.glob("*/header.bin"):
+                    if header.parent not in saved:
+                        _blank_spare_room(header)
                 self._left_as = secrets.token_hex().encode()
                 stamp.write_bytes(b"%s %s" % (self._left_as, self._checksum()))
 
@@ -163,9 +172,19 @@ def open_index(workspace_folder: Path, url: str | None) -> VectorIndex:
     return VectorIndex(workspace_folder, url)
 
 
-def _quiet() -> chromadb.Settings:
+def _blank_spare_room(header: Path) -> None:
+    """A new index writes its unused capacity as memory held it, with any text of this process in it."""
+    count, size = struct.unpack_from("<QQ", header.read_bytes().ljust(36, b"\0"), 20)
+    for name, used in (("data_level0.bin", count * size), ("length.bin", count * 4)):
+        with header.with_name(name).open("r+b") as file:
+            spare = file.seek(0, os.SEEK_END) - used
+            file.seek(used)
+            file.write(bytes(max(spare, 0)))
+
+
+def _quiet() -> Settings:
     """A new one each time, as a client writes its own address into it."""
-    return chromadb.Settings(anonymized_telemetry=False)
+    return Settings(anonymized_telemetry=False)
 
 
 def _shelves(client: ClientAPI) -> list[str]:
