@@ -9,4 +9,20 @@ export default function ({ data, setTriggerValue }) {
   window.legajoClicks?.abort();
   window.legajoClicks = new AbortController();
   document.addEventListener("click", report, { signal: window.legajoClicks.signal });
+  window.legajoFollower ??= followTheChat();
+}
+
+// Brings the latest message to the top as its answer arrives, until the reader takes over.
+function followTheChat() {
+  let latest, following;
+  for (const move of ["wheel", "touchmove", "pointerdown"]) {
+    document.addEventListener(move, () => (following = false), { passive: true });
+  }
+  const follower = new MutationObserver(() => {
+    const asked = document.querySelectorAll(".asked");
+    if (latest !== (latest = location.search + asked.length)) following = true;
+    if (following) requestAnimationFrame(() => asked[asked.length - 1]?.scrollIntoView());
+  });
+  follower.observe(document.body, { childList: true, subtree: true });
+  return follower;
 }

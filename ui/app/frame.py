@@ -9,6 +9,7 @@ from graph.demo.firm import is_demo
 from tools.errors import LegajoError
 from tools.scope import LOCAL_USER
 from ui.app import activity, clicks, graph_views, panels, people, safe
+from ui.app.chat import asking, composer
 from ui.app.chat import screen as chat
 from ui.app.host import Host
 from ui.app.jobs import unexpected
@@ -85,7 +86,7 @@ def _sidebar(host: Host, screens: list[st.Page]) -> None:
             label_visibility="collapsed",
             size="small",
         )
-    with st.container(gap=None):
+    with st.container(gap="xxsmall"):
         for screen in screens:
             st.page_link(screen, width="stretch")
     if legajo().user == LOCAL_USER:
@@ -113,6 +114,7 @@ def _demo(host: Host) -> None:
     if switch:
         with explained():
             host.switch()
+            composer.clear_filters()
             st.query_params.clear()
             st.rerun()
 
@@ -123,10 +125,9 @@ def _threads() -> None:
     most, current = st.session_state.get("threads_shown", THREADS_SHOWN), st.query_params.get("thread")
     threads = legajo().threads.list(most + 1)
     listed = [
-        clicks.button("on" if thread.id == current else "", "thread", thread.id, title=thread.title)[
-            thread.title
-        ]
+        clicks.button("on" if thread.id == current else "", "thread", thread.id, title=title)[title]
         for thread in threads[:most]
+        for title in [thread.title if thread.turns else asking.opening(thread.id)]
     ]
     safe.show(
         h.nav(".threads")[

@@ -145,7 +145,7 @@ def _statistics() -> None:
         for node in found.central
     ]
     with left:
-        safe.show(table([t("Tipo de fragmento", "Type of fragment"), "", ""], types))
+        safe.show(table([t("Tipo", "Type"), "", ""], types))
     with right:
         safe.show(
             table(

@@ -31,4 +31,4 @@ class Host:
 
 def _warm_up(legajo: Legajo) -> None:
     legajo.sources.warm_up()
-    legajo.chat.route("What was agreed?")
+    legajo.chat.warm_up()

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 def unexpected() -> str:
     return t(
-        "Algo falló de forma inesperada. Inténtalo de nuevo; si se repite, el registro del servidor dice por qué.",
+        "Algo ha fallado. Inténtalo de nuevo; si se repite, el registro del servidor dice por qué.",
         "Something failed unexpectedly. Try again; if it happens again, the server's log says why.",
     )
 

@@ -51,7 +51,7 @@ def check(legajo: Legajo, address: str, port: int) -> str:
         ).close()
     except OSError as error:
         raise LegajoError(
-            f"The app cannot listen on {address}, port {port}: it is in use or not allowed. Try another --port."
+            f"The app cannot listen on {address}, port {port}: it is in use or barred. Try another --port."
         ) from error
     local = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
     return (settings.public_url or local).rstrip("/")

@@ -1,5 +1,7 @@
 """A passage in its context and, for a PDF, on its page."""
 
+from collections.abc import Sequence
+
 import htpy as h
 import streamlit as st
 
@@ -52,12 +54,7 @@ def _show(piece: Evidence) -> None:
         h.h3[piece.title, " ", standing(piece)],
         quiet(whereabouts(piece), piece.url and safe.link(piece.url), whole),
         piece.superseded and notice(older),
-        h.div(".reading")[
-            [
-                _marked(near, piece)
-                for near in (legajo().sources.around(piece.fragment) if stored else [piece])
-            ]
-        ],
+        reading(legajo().sources.around(piece.fragment) if stored else [piece], piece),
     )
     if stored and piece.page and (piece.file or "").lower().endswith(".pdf"):
         with explained(), st.container(key="pdf-page"):
@@ -65,14 +62,24 @@ def _show(piece: Evidence) -> None:
             st.image(legajo().sources.page_image(piece), page, width="stretch", alt=page)
 
 
-def _marked(near: Evidence, cited: Evidence) -> h.Node:
-    title = near.heading and h.h4[near.heading.split(" · ")[-1]]
-    if near.fragment != cited.fragment:
-        return h.section(".around")[title, h.p[near.text]]
-    before, found, after = near.text.partition(cited.text)
-    # Evidence may be messages that are not next to each other, or run on into the next fragment.
-    lines = {line.strip() for line in cited.text.splitlines()}
-    by_line = [h.mark[line] if line.strip() in lines else line for line in near.text.splitlines(True)]
-    if not found and not lines & {line.strip() for line in near.text.splitlines() if line.strip()}:
-        return h.section[title, h.p[h.mark[cited.text]]]
-    return h.section[title, h.p[(before, h.mark[found], after) if found else by_line]]
+def reading(pieces: Sequence[Evidence], cited: Evidence | None = None) -> h.Element:
+    """Fragments that follow each other, with each heading once and the cited passage marked."""
+    sections, above = [], None
+    for piece in pieces:
+        heading, text = _headed(piece)
+        title = heading not in ("", above, piece.title) and h.h4[heading]
+        above = heading
+        if cited and cited.fragment == piece.fragment:
+            passage = _headed(cited)[1]
+            before, found, after = text.partition(passage)
+            sections.append(
+                h.section[title, h.p[(before, h.mark[found], after) if found else h.mark[passage]]]
+            )
+        else:
+            sections.append(h.section(class_={"around": bool(cited)})[title, h.p[text]])
+    return h.div(".reading")[sections]
+
+
+def _headed(piece: Evidence) -> tuple[str, str]:
+    heading = (piece.heading or "").split(" · ")[-1]
+    return heading, piece.text.removeprefix(f"{heading}\n")

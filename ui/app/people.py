@@ -49,9 +49,12 @@ def _users() -> None:
             _change(named[st.selectbox(t("Usuario que cambia", "User to change"), named)])
     else:
         alone = t(
-            "Sin usuarios, quien use esta máquina lo ve todo. Al crear el primero, que será administrador, todos"
-            " tendrán que iniciar sesión, y tus conversaciones de ahora quedarán solo en la línea de órdenes.",
-            "With no users, whoever uses this machine sees everything. Once you add the first, an administrator,"
+            "Sin usuarios, quien use esta máquina lo ve todo."
+            " Al crear el primero, que será administrador, todos"
+            " tendrán que iniciar sesión, y tus conversaciones de ahora quedarán solo en"
+            " la línea de órdenes.",
+            "With no users, whoever uses this machine sees everything."
+            " Once you add the first, an administrator,"
             " everyone must sign in, and your present threads stay with the command line.",
         )
         empty("group", t("Solo estás tú", "It is only you"), alone)
@@ -116,7 +119,8 @@ def _collections() -> None:
     accounts = legajo().accounts
     collections, names = accounts.collections(), [user.name for user in accounts.users()]
     about = t(
-        "Cada fuente, base de datos y formulario está en una colección. Los lectores consultan; los editores también cambian.",
+        "Cada fuente, base de datos y formulario está en una colección."
+        " Los lectores consultan; los editores también cambian.",
         "Every source, database and form is in one collection. Readers ask; editors change things too.",
     )
     safe.show(quiet(about))

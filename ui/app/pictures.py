@@ -1,7 +1,7 @@
 """Graphs and charts, as ECharts draws them."""
 
+import itertools
 import textwrap
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -10,11 +10,13 @@ import streamlit as st
 from tools.context.pictures import QUESTION, Node, Picture
 from tools.result import Chart, SqlPart
 from ui.app import safe
+from ui.app.layout import arrange
 from ui.app.visit import t
-from ui.app.wording import day, name_of, number
+from ui.app.wording import count, day, name_of, number
 
 LINE = "#8d8880"
-MOST_LABELS = 40
+LABEL = {"show": True, "position": "bottom", "distance": 3}
+FEW_NODES = 60
 MOST_POINTS = 2000
 
 
@@ -22,16 +24,21 @@ def network(picture: Picture, group: Callable[[Node], str], key: str) -> None:
     """A link's width is its weight. A click opens the fragment or the source."""
     heaviest = max((link.weight for link in picture.links), default=1) or 1
     largest = max(node.size for node in picture.nodes) or 1
-    base = 9 if len(picture.nodes) > MOST_LABELS else 14
+    base, lines = (6, 1) if len(picture.nodes) > FEW_NODES else (9, 2)
+    places = arrange(picture)
+    # A source's fragments share its title, which is written once.
+    named = {node.source: node.id for node in reversed(picture.nodes)}
     nodes = [
-        _node(node, group(node)) | {"symbolSize": base + base * (node.size / largest) ** 0.5}
+        _node(node, group(node))
+        | {"value": places[node.id], "symbolSize": base + base * (node.size / largest) ** 0.5}
+        | {"label": {"show": named[node.source] == node.id, "formatter": _short(node.label, 15, lines)}}
         for node in picture.nodes
     ]
     links = [
         {
             "source": link.source,
             "target": link.target,
-            "lineStyle": {"width": 0.6 + 3 * link.weight / heaviest},
+            "lineStyle": {"width": 0.8 + 1.6 * link.weight / heaviest},
             "tooltip": {
                 "formatter": f"{name_of(link.kind)}: {number(link.weight, 2 * bool(link.weight % 1))}"
             },
@@ -39,16 +46,14 @@ def network(picture: Picture, group: Callable[[Node], str], key: str) -> None:
         for link in picture.links
     ]
     series = {
-        "data": [node | {"x": node["x"] * 1000, "y": node["y"] * 520} for node in nodes],
+        "data": nodes,
         "links": links,
-        "roam": True,
-        "label": {"show": True, "position": "bottom", "width": 130, "overflow": "truncate", "fontSize": 11},
+        "label": LABEL | {"fontSize": 11},
         "labelLayout": {"hideOverlap": True},
         "emphasis": {"focus": "adjacency"},
-        "lineStyle": {"color": LINE, "opacity": 0.4},
-        **{"left": 70, "right": 70, "top": 30, "bottom": 80},
+        "lineStyle": {"color": LINE, "opacity": 0.45},
     }
-    _draw(picture, series, key, 580)
+    _draw(picture, series, key, 540, zoom=True)
 
 
 def tree(picture: Picture, key: str) -> None:
@@ -57,17 +62,21 @@ def tree(picture: Picture, key: str) -> None:
     for link in sorted(picture.links, key=lambda link: -link.weight):
         children.setdefault(link.source, []).append(link.target)
     rows: dict[str, float] = {}
-    leaves = Counter[str]()
+    free_rows = itertools.count()
 
     def place(node: str) -> float:
         below = [place(child) for child in children.get(node, [])]
-        rows[node] = sum(below) / len(below) if below else leaves.total()
-        leaves[node] += not below
+        rows[node] = sum(below) / len(below) if below else next(free_rows)
         return rows[node]
 
     place(QUESTION)
+    leaves, depth = next(free_rows), max(node.y for node in picture.nodes)
     nodes = [
-        _node(node, name_of(node.kind)) | {"x": node.y * 240, "y": rows[node.id] * 64, "symbolSize": 16}
+        _node(node, name_of(node.kind))
+        | {
+            "value": [node.y, rows[node.id]],
+            "label": {"formatter": _short(node.label, int(60 / (depth + 1)), 2)},
+        }
         for node in picture.nodes
     ]
     weights = [
@@ -78,14 +87,14 @@ def tree(picture: Picture, key: str) -> None:
     series = {
         "data": nodes,
         "links": weights,
-        "label": {"show": True, "position": "bottom", "width": 170, "overflow": "truncate", "fontSize": 12},
-        "edgeLabel": {"show": True, "fontSize": 11},
+        "symbolSize": 16,
+        "label": LABEL | {"fontSize": 12},
+        "edgeLabel": {"show": True, "fontSize": 12, "color": LINE, "textBorderWidth": 0},
         "edgeSymbol": ["none", "arrow"],
         "edgeSymbolSize": 7,
         "lineStyle": {"color": LINE, "opacity": 0.8, "width": 1.3},
-        **{"left": 90, "right": 90, "top": 24, "bottom": 76},
     }
-    _draw(picture, series, key, 110 + 64 * max(leaves.total() - 1, 1))
+    _draw(picture, series, key, 50 + 66 * leaves)
 
 
 def rows_chart(part: SqlPart, chart: Chart, key: str) -> None:
@@ -111,6 +120,10 @@ def rows_chart(part: SqlPart, chart: Chart, key: str) -> None:
     safe.chart(spec, key=key, height=280)
 
 
+def _short(label: str, width: int, lines: int) -> str:
+    return safe.in_chart(textwrap.fill(label, width, max_lines=lines, placeholder="…"))
+
+
 def _node(node: Node, group: str) -> dict[str, Any]:
     about = [textwrap.fill(node.label, 50), day(node.date) if node.id != QUESTION else ""]
     tooltip = "\n".join(filter(None, [*about, textwrap.fill(node.text, 50)]))
@@ -118,17 +131,26 @@ def _node(node: Node, group: str) -> dict[str, Any]:
         "id": node.id,
         "name": safe.in_chart(node.label),
         "category": safe.in_chart(group),
-        "x": node.x,
-        "y": node.y,
         "tooltip": {"formatter": safe.in_chart(tooltip)},
     }
 
 
-def _draw(picture: Picture, series: dict[str, Any], key: str, height: int) -> None:
-    groups = [{"name": name} for name in dict.fromkeys(node["category"] for node in series["data"])]
-    graph = {"type": "graph", "layout": "none", "selectedMode": "single", "categories": groups, **series}
-    spec = {"legend": {"type": "scroll", "bottom": 0, "icon": "circle"}, "series": [graph]}
-    described = t("Grafo. Pulsa un nodo para abrirlo.", "A graph. Click a node to open it.")
+def _draw(picture: Picture, series: dict[str, Any], key: str, height: int, zoom: bool = False) -> None:
+    """On hidden axes, so that it fills any width and its nodes stay round."""
+    groups = [{"name": name} for name in sorted({node["category"] for node in series["data"]})]
+    right, bottom = (max(node["value"][axis] for node in series["data"]) for axis in (0, 1))
+    graph = {"type": "graph", "coordinateSystem": "cartesian2d", "selectedMode": "single"}
+    spec = {
+        "legend": {"type": "scroll", "bottom": 0, "icon": "circle", "itemGap": 18, "itemWidth": 12},
+        "grid": {"left": 24, "right": 24, "top": 0, "bottom": 40},
+        "xAxis": {"show": False, "min": -0.45, "max": right + 0.45},
+        "yAxis": {"show": False, "min": -0.4, "max": bottom + 0.6, "inverse": True},
+        "dataZoom": [
+            {"type": "inside", f"{axis}AxisIndex": 0, "filterMode": "none"} for axis in "xy" if zoom
+        ],
+        "series": [graph | series | {"categories": groups}],
+    }
+    described = t("Grafo de ", "Graph of ") + count(len(picture.nodes), "nodo|nodos", "node|nodes")
     state = safe.chart(spec, key=key, height=height, on_select="rerun", alt=described)
     chosen = [one["data_indices"][0] for one in state.selection.selected if one["data_type"] != "edge"]
     # A selection lasts, so only a change in it is a click.

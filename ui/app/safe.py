@@ -26,8 +26,7 @@ _WORD_JOINER = "\u2060"
 
 def show(*nodes: h.Node) -> None:
     """htpy escapes every string that it is given, in text and in attributes."""
-    # Streamlit strips the indentation that lines share, which would alter code and passages.
-    st.html(str(h.div(".legajo")[nodes]).replace("\n", "&#10;"))
+    st.html(str(h.div(".legajo")[nodes]))
 
 
 def label(text: str) -> str:

@@ -54,7 +54,7 @@ def _way_in(legajo: Legajo, problem: str | None) -> None:
                 st.rerun()
         st.caption(
             t(
-                "Te lo da un administrador, o `legajo tokens add` en esta máquina.",
-                "An administrator gives you one, or `legajo tokens add` on this machine does.",
+                "Te lo da un administrador, o `legajo tokens create` en esta máquina.",
+                "An administrator gives you one, or `legajo tokens create` on this machine does.",
             )
         )

@@ -28,6 +28,9 @@ def draw(thread: str, turn_id: str) -> None:
     }
     safe.show(h.h3[turn.question], quiet(moment(turn.at), window, opened), figures(spent))
     picture = legajo().context_graph.answer_tree(turn.question, result.evidence)
+    numbers = {piece.fragment: f"[{place}] " for place, piece in enumerate(result.evidence, 1)}
+    for node in picture.nodes:
+        node.label = numbers.get(node.id, "") + node.label
     if picture.links:
         how = t(
             "De la pregunta a los pasajes que coinciden con ella, y a los que se llega desde ellos."

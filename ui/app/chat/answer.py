@@ -51,7 +51,9 @@ def draw(turn: PastTurn, names: dict[str, str], files: list[str], latest: bool) 
             "cite", "citation", turn.thread, turn.id, number, title=title, **{"aria-label": label}
         )[number]
 
-    text = h.div(class_=["answer", {"failed": result.failed, "withheld": turn.withheld}])[
+    # The card below shows the same values, ready to edit.
+    carded = latest and result.route == ["form"] and bool(result.pending and result.pending.confirm)
+    text = h.div(class_=["answer", {"failed": result.failed, "withheld": turn.withheld, "carded": carded}])[
         safe.markdown(result.answer, cite),
         [
             notice(line)
@@ -105,7 +107,7 @@ def _nearby(pieces: list[Evidence]) -> h.Node:
         for piece in pieces
         if not piece.url
     ]
-    title = t("Lo más cercano, que no es evidencia", "The nearest matches, which are not evidence")
+    title = t("Abrir lo más cercano, que no es evidencia", "Open the nearest matches, which are not evidence")
     return bool(listed) and h.details(".sources")[h.summary[title], h.ul[listed]]
 
 
@@ -125,7 +127,7 @@ def _footer(turn: PastTurn, names: dict[str, str], latest: bool) -> h.Node:
         for up, label in ((True, t("Útil", "Helpful")), (False, t("No es útil", "Not helpful")))
     ]
     why = clicks.button("link", "why", turn.thread, turn.id)[t("Por qué esta respuesta", "Why this answer")]
-    steps = h.details(open=latest)[
+    steps = h.details(open=latest and not turn.result.pending)[
         h.summary[trace.summary(turn.result, names)], trace.steps(turn.trace, names)
     ]
     return h.footer[steps, h.div[why, thumbs]]

@@ -61,12 +61,13 @@ def _choices() -> dict[str, Any]:
         outline = st.selectbox(
             t("Esquema", "Outline"), outlines, None, placeholder=brief, key="outline", **quiet
         )
-    chosen = {name: value for name in FILTERS if (value := st.session_state.get(f"filter-{name}"))}
+    chosen = {name: value for name in FILTERS if (value := st.session_state.get(_key(name)))}
     label = t("Filtros", "Filters") + (f" ({len(chosen)})" if chosen else "")
     kind: Any = "primary" if chosen else "secondary"
     popover = st.popover(label, icon=":material/filter_list:", key="filters", type=kind, on_change="rerun")
-    if popover.open:
-        with popover:
+    # Its size is fixed, or it would open downwards while it is still empty.
+    with popover, st.container(width=320, height=440, border=False):
+        if popover.open:
             _filters()
     return {"agent": agent or None, "outline": outline, "filters": Filters(**chosen)}
 
@@ -79,8 +80,7 @@ def _filters() -> None:
         sorted(legajo().scope.readable),
         format_func=collection_name,
         placeholder=every,
-        key="filter-collections",
-        width=320,
+        key=_key("collections"),
         **KEPT,
     )
     sources = t("Fuentes", "Sources")
@@ -89,16 +89,19 @@ def _filters() -> None:
         titles,
         format_func=titles.__getitem__,
         placeholder=every,
-        key="filter-sources",
-        width=320,
+        key=_key("sources"),
         **KEPT,
     )
-    st.text_input(t("El título contiene", "Title contains"), key="filter-title", **KEPT)
-    st.text_input(t("Persona", "Person"), key="filter-person", **KEPT)
-    st.number_input(t("Año", "Year"), 1000, 9998, None, key="filter-year", **KEPT)
+    st.text_input(t("El título contiene", "Title contains"), key=_key("title"), **KEPT)
+    st.text_input(t("Persona", "Person"), key=_key("person"), **KEPT)
+    st.number_input(t("Año", "Year"), 1000, 9998, None, key=_key("year"), **KEPT)
     st.button(t("Quitar los filtros", "Clear the filters"), on_click=clear_filters, type="tertiary")
 
 
 def clear_filters() -> None:
-    for name, nothing in zip(FILTERS, ([], [], "", None, ""), strict=True):
-        st.session_state[f"filter-{name}"] = nothing
+    st.session_state.filters_cleared = st.session_state.get("filters_cleared", 0) + 1
+
+
+def _key(name: str) -> str:
+    """New keys empty the widgets, whatever the browser still holds for the old ones."""
+    return f"filter-{name}-{st.session_state.get('filters_cleared', 0)}"

@@ -153,8 +153,8 @@ def _welcome() -> None:
         "There is nothing to ask about yet. Add files in Sources, or attach one to your message.",
     )
     quoting = t(
-        "No hay modelo de lenguaje, así que las respuestas citan pasajes en vez de redactarse. Se elige en Ajustes.",
-        "No language model is set, so answers quote passages instead of being written. Choose one in Settings.",
+        "Sin modelo de lenguaje, las respuestas citan pasajes en vez de redactarse. Se elige en Ajustes.",
+        "With no language model, answers quote passages instead of being written. Settings chooses one.",
     )
     examples = _examples([source.title for source in sources[-2:]])
     safe.show(

@@ -8,7 +8,7 @@ from tools.dates.spelling import spell_window
 from tools.result import Result, Window
 from tools.trace import TraceEvent
 from ui.app.pieces import badge
-from ui.app.visit import language, t
+from ui.app.visit import language
 from ui.app.wording import count, number
 
 
@@ -70,6 +70,6 @@ def _details(event: TraceEvent) -> Iterator[str]:
     if window := details.get("window"):
         yield spell_window(Window.model_validate(window), language())
     if searched := details.get("searched"):
-        yield f"{t('busca', 'looks for')}: {', '.join(searched)}"
+        yield ", ".join(searched)
     yield from map(str, details.get("queries") or [])
     yield from (str(details[name]) for name in ("query", "url") if details.get(name))

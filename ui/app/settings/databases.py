@@ -20,7 +20,8 @@ def draw() -> None:
             databases.remove_query(removed[0])
     if not (connected := databases.list()):
         next_step = t(
-            "Un administrador las conecta, solo para lectura. Las hojas de cálculo de Fuentes también se consultan.",
+            "Un administrador las conecta, solo para lectura."
+            " Las hojas de cálculo de Fuentes también se consultan.",
             "An administrator connects them, for reading only. Spreadsheets in Sources can be queried too.",
         )
         empty("database", t("Aún no hay bases de datos", "No databases yet"), next_step)

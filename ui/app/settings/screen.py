@@ -54,8 +54,10 @@ def _model() -> None:
         )
     )
     how = t(
-        "Sirve cualquier servicio compatible con OpenAI, como Ollama en http://localhost:11434/v1. La clave no se guarda: se lee de OPENAI_API_KEY.",
-        "Any OpenAI-compatible endpoint will do, such as Ollama at http://localhost:11434/v1. The key is never stored: it is read from OPENAI_API_KEY.",
+        "Sirve cualquier servicio compatible con OpenAI, como Ollama en http://localhost:11434/v1."
+        " La clave no se guarda: se lee de OPENAI_API_KEY.",
+        "Any OpenAI-compatible endpoint will do, such as Ollama at http://localhost:11434/v1."
+        " The key is never stored: it is read from OPENAI_API_KEY.",
     )
     safe.show(notice(state, "good" if name else "plain"), quiet(how))
     sections.edit(ModelSettings, test=_test_model)
@@ -72,8 +74,10 @@ def _glossary() -> None:
     configuration = legajo().configuration
     entries = configuration.get(Glossary).entries
     how = t(
-        "Une las palabras con que se pregunta y las que usan los documentos. Una entrada por línea: «término, sinónimo = término relacionado».",
-        'It joins the words that people ask with to those that documents use. One entry a line: "term, synonym = related term".',
+        "Une las palabras con que se pregunta y las que usan los documentos."
+        " Una entrada por línea: «término, sinónimo = término relacionado».",
+        "It joins the words that people ask with to those that documents use."
+        ' One entry a line: "term, synonym = related term".',
     )
     safe.show(quiet(how))
     with st.form(f"glossary-{hash(tuple(entries))}", border=False):

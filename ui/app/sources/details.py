@@ -9,6 +9,7 @@ from tools.dates.spelling import spell_window
 from tools.library.catalogue import Source
 from tools.library.corrections import Correction
 from ui.app import clicks, safe
+from ui.app.passages import reading
 from ui.app.pieces import choose_collection, date_input, download, editable_collections, notice, quiet, tabs
 from ui.app.sources.screen import length
 from ui.app.visit import confirmed, done, explained, language, legajo, t
@@ -67,13 +68,7 @@ def _read(source: Source) -> None:
             format_func=lambda at: f"{starts.index(at) + 1} / {len(starts)}",
             width=160,
         )
-    shown = fragments[start : start + FRAGMENTS_SHOWN]
-    headings = [(piece.heading or "").split(" · ")[-1] for piece in shown]
-    sections = [
-        h.section[heading not in (before, "") and h.h4[heading], h.p[piece.text]]
-        for piece, heading, before in zip(shown, headings, [source.title, *headings], strict=False)
-    ]
-    safe.show(h.div(".reading")[sections])
+    safe.show(reading(fragments[start : start + FRAGMENTS_SHOWN]))
 
 
 def _correct(source: Source) -> None:
