@@ -10,6 +10,7 @@ from tools.scope import Scope
 from tools.services import Services
 from tools.task import Task
 from tools.text.words import WORD, fold
+from tools.timeline.vocabulary import AMENDMENT
 
 MOST_NAMESAKES = 3
 
@@ -52,6 +53,7 @@ def _titled(subject: str, known: list[Source]) -> list[Source]:
     titled = [source for source in known if asked and asked <= _name(source)]
     if not _PLURAL.search(subject):
         # "The lease" is the lease itself, sooner than the "Amendment to the lease".
+        titled = [source for source in titled if not AMENDMENT.search(fold(source.title))] or titled
         spare = {source.id: len(keywords(source.title) - asked) for source in titled}
         closest = [source for source in titled if spare[source.id] == min(spare.values())]
         if DOCUMENT.search(subject) or len(titled) == 1 or 0 in spare.values():

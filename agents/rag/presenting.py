@@ -6,6 +6,7 @@ from agents.rag import quoting
 from agents.rag.abstaining import abstention, empty_workspace
 from agents.rag.errands import needs_a_model
 from agents.rag.state import RagState
+from agents.rag.story import is_a_story, story
 from agents.rag.vetting import checked, cited_nothing, narrowed, without_the_model
 from tools.citations.numbering import cited
 from tools.context.query import Findings
@@ -63,7 +64,7 @@ def _written(state: RagState, turn: Turn, services: Services) -> Result:
 
 def _by_code(found: Findings, task: Task, services: Services) -> Result:
     part = Result(evidence=found.evidence, outside=found.outside, abstained=not found.evidence)
-    language = task.language
+    language, day_first = task.language, services.region.day_first
 
     def closeness(question: str, sentences: list[str]) -> list[float]:
         embedder = services.embedder
@@ -72,12 +73,14 @@ def _by_code(found: Findings, task: Task, services: Services) -> Result:
     if not found.evidence:
         part.answer = abstention(found, task.filters, language)
     elif found.shape == "chronology":
-        events = chronology(found.evidence, language, services.region.day_first)
+        events = chronology(found.evidence, language, day_first)
         part.answer, part.downloads = events.markdown, events.downloads
     elif found.shape == "list":
         part.answer = quoting.dated_list(found.evidence, task.question, found.window, language)
+    elif is_a_story(task.question, found.evidence):
+        part.answer = story(found.evidence, language)
     else:
-        part.answer = quoting.passages(found.evidence, task.question, language, closeness)
+        part.answer = quoting.passages(found, task.question, language, closeness, day_first)
     part.answer = _with_periods(part.answer, found, task)
     return part
 

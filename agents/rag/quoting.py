@@ -1,15 +1,18 @@
 """Answers that code writes: cited passages, and complete dated lists."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
+from agents.rag.story import reached_by
 from tools.citations.extracts import Closeness, clip, extract, one_line, without_headings
 from tools.citations.passages import describe, quote
+from tools.context.query import Findings
 from tools.dates.spelling import spell_window
 from tools.result import Evidence, Language, Window
-from tools.text.language import detect_language, say
+from tools.text.language import say
 from tools.text.markdown import plain
 from tools.timeline.namesakes import namesakes
+from tools.timeline.standing import statements_on
+from tools.timeline.statements import Statement
 
 QUOTED = 3
 WORTH_QUOTING = 0.4
@@ -26,25 +29,34 @@ _STANDING = {
 }
 
 
-def passages(evidence: Sequence[Evidence], question: str, language: Language, closeness: Closeness) -> str:
+def passages(
+    found: Findings, question: str, language: Language, closeness: Closeness, day_first: bool
+) -> str:
     """The sentences that answer, from the best passages and from all that conflict. The rest are named."""
+    evidence = found.evidence
     numbers = {piece.fragment: number for number, piece in enumerate(evidence, 1)}
+    conflicting = [piece for piece in evidence if piece.standing]
+    stated = {each.piece.fragment: each for each in statements_on(conflicting, question, day_first)}
 
     def quoted(piece: Evidence) -> str:
-        # Words in common say little about a passage in the other language.
-        foreign = detect_language(piece.text, language) != language
-        text = extract(without_headings(piece), question, closeness=closeness if foreign else None)
-        es, en = _STANDING.get(piece.standing or "", ("", ""))
-        label = f"**{say(language, es=es, en=en)}**\n\n" if piece.standing else ""
-        return label + quote(text, piece, numbers[piece.fragment], language)
+        # The label is true of that one sentence: the clauses beside it may well still stand.
+        statement = stated.get(piece.fragment)
+        text = (
+            statement.sentence.spoken
+            if statement
+            else extract(without_headings(piece), question, closeness=closeness)
+        )
+        return _label(piece, statement, found.window, language) + quote(
+            text, piece, numbers[piece.fragment], language
+        )
 
     blocks, shown = [], set()
-    groups = [(each.name, each.evidence) for each in namesakes(list(evidence), question)]
+    groups = namesakes(evidence, question)
     if groups:
         blocks.append(
             say(language, es="El nombre corresponde a más de uno:", en="The name fits more than one:")
         )
-    for name, pieces in groups or [("", list(evidence))]:
+    for name, pieces in groups or [("", evidence)]:
         best = sorted(pieces, key=lambda piece: -piece.score)[: 1 if pieces[0].standing else QUOTED]
         strong = [piece for piece in best if piece.score >= WORTH_QUOTING * best[0].score]
         # A runner-up of a later date may have changed what the best says, in words that code cannot read.
@@ -52,14 +64,27 @@ def passages(evidence: Sequence[Evidence], question: str, language: Language, cl
         chosen = [piece for piece in pieces if piece.standing or piece in strong + newer]
         blocks += [f"#### {plain(name)}"] * bool(name) + [quoted(piece) for piece in chosen]
         shown |= {piece.fragment for piece in chosen}
-    rest: defaultdict[str, str] = defaultdict(str)
-    for piece in evidence:
-        if piece.fragment not in shown:
-            rest[describe(piece, language)] += f"[{numbers[piece.fragment]}]"
-    if rest:
-        lines = (f"- {plain(where)} {marks}" for where, marks in rest.items())
-        blocks += [say(language, es="También:", en="Also:"), "\n".join(lines)]
-    return "\n\n".join(blocks)
+    return "\n\n".join([*blocks, *_also(evidence, shown, language)])
+
+
+def _label(piece: Evidence, statement: Statement | None, asked: Window | None, language: Language) -> str:
+    """With the time asked about, lest an old rent be taken for today's, or else the day that it starts."""
+    if not piece.standing:
+        return ""
+    es, en = _STANDING[piece.standing]
+    starts = Window(start=statement.since) if statement and statement.since != piece.date else None
+    when = {"current": asked or starts, "later": starts}.get(piece.standing)
+    return f"**{say(language, es=es, en=en)}**{f' ({spell_window(when, language)})' if when else ''}\n\n"
+
+
+def _also(evidence: Sequence[Evidence], shown: set[str], language: Language) -> list[str]:
+    """The places that were found and not quoted, each once."""
+    quoted = {describe(piece, language) for piece in evidence if piece.fragment in shown}
+    rest: dict[str, str] = {}
+    for number, piece in enumerate(evidence, 1):
+        if (where := describe(piece, language)) not in quoted:
+            rest.setdefault(where, f"- {plain(where)} [{number}]{reached_by(piece, evidence, language)}")
+    return [say(language, es="También:", en="Also:"), "\n".join(rest.values())] if rest else []
 
 
 def dated_list(evidence: Sequence[Evidence], question: str, window: Window | None, language: Language) -> str:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from agents.rag import errands
 from agents.rag.choosing import choose_documents
+from agents.rag.completing import from_namesakes, with_changes
 from agents.rag.offers import has_material
 from agents.rag.presenting import present
 from agents.rag.requests import about_talk, everyday, points_at_attachment
@@ -19,10 +20,10 @@ from tools.result import Result
 from tools.services import Services
 from tools.task import Task
 from tools.text.language import say
-from tools.timeline.standing import settle
 from tools.turn import Turn
 
 MOST_WORDINGS = 3
+WORDS_NEAR_A_CLAUSE = 500
 
 
 class Wordings(BaseModel):
@@ -172,7 +173,18 @@ class RagSteps:
         return {"part": present(state, runtime.context, self.services)}
 
     def _find(self, query: Query, task: Task, turn: Turn) -> Findings:
-        found = self.services.retriever.find(query, turn.scope)
+        retriever, scope = self.services.retriever, turn.scope
+        found = retriever.find(query, scope)
+        if found.shape == "fact" and found.evidence:
+            found.evidence += from_namesakes(
+                found.evidence, query, lambda other: retriever.find(other, scope), scope.readable
+            )
+            found.evidence = with_changes(
+                found.evidence,
+                replace(query, text=task.question),
+                lambda clause: retriever.search(clause, scope, WORDS_NEAR_A_CLAUSE),
+                self.services.region.day_first,
+            )
         listed = self.services.library.sources(turn.scope) if found.unread else []
         unread = {each.id for each in listed if any(line.startswith(each.file) for line in found.unread)}
         count, sources = len(found.evidence), len({piece.source for piece in found.evidence})
@@ -191,10 +203,6 @@ class RagSteps:
             # Erasure finds a turn by these, and the model may draw on a passage without citing it.
             sources=sorted({piece.source for piece in (*found.evidence, *found.outside)} | unread),
         )
-        if found.shape == "fact" and count > 1:
-            found.evidence = settle(
-                found.evidence, task.question, task.now.date(), self.services.region.day_first
-            )
         return found
 
 

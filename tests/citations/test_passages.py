@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tools.citations.extracts import GAP, extract
 from tools.citations.numbering import cited, shift
-from tools.citations.passages import describe, quote_passages
+from tools.citations.passages import describe, quote
 from tools.result import Evidence
 
 FILLER = "The parties met again and went through the usual business of the day. " * 6
@@ -29,7 +29,7 @@ def test_shifting_leaves_code_and_quoted_brackets_alone():
 
 @given(st.text("[]1`\\\n> a", max_size=30), st.text("[]1`\\ a", max_size=10))
 def test_no_stored_text_can_add_or_hide_a_citation(text, title):
-    assert cited(quote_passages([piece(text=text, title=title)] * 2, "en")) == [1, 2]
+    assert cited(quote(text, piece(text=text, title=title), 2, "en")) == [2]
 
 
 def test_a_row_is_extracted_with_its_heads():

@@ -7,13 +7,20 @@ from collections.abc import Callable, Sequence
 from itertools import dropwhile
 
 from tools.result import Evidence
+from tools.text.flat import flatten
 from tools.text.words import content_words, fold, stem
-from tools.timeline.sentences import split_sentences
+from tools.timeline.names import find_names
+from tools.timeline.sentences import is_dateline, split_sentences
+from tools.timeline.vocabulary import ASKS_WHEN, ATTRIBUTES
 
 Closeness = Callable[[str, list[str]], Sequence[float]]
 """How near in meaning each sentence is to a question, from 0 to 1."""
 
 GAP = "…"
+NAME_WEIGHT = 0.25
+WORTH_ADDING = 0.6
+"""Of the best sentence's score."""
+
 _ASKS_FOR_A_FIGURE = re.compile(
     r"\b(cuant[oa]s?|cuando|importe|monto|precio|plazo|fecha|how (much|many|long)|when|amount|price|date)\b"
 )
@@ -31,23 +38,27 @@ def keywords(text: str) -> frozenset[str]:
 
 
 def extract(text: str, question: str, size: int = 50, closeness: Closeness | None = None) -> str:
-    """About `size` words of `text`, in its own order and wording, with a mark at each gap."""
+    """About `size` words of `text`, in its own order and wording, with a mark at each gap.
+
+    `closeness` is asked only when words do not settle it.
+    """
     spans = [(sentence.start, sentence.end) for sentence in split_sentences(text)]
-    sentences = [text[start:end] for start, end in spans]
-    # Weighing meaning takes longer than reading a few more words.
-    if len(text.split()) <= (size * 3 // 2 if closeness else size // 2) or len(spans) < 2:
+    sentences = [text[start:end].rstrip() for start, end in spans]
+    if len(text.split()) <= size // 2 or len(spans) < 2:
         return clip(text.strip(), 2 * size)
-    scores = _scores(sentences, question)
-    if closeness:
-        scores = [
-            score + 4 * near for score, near in zip(scores, closeness(question, sentences), strict=True)
-        ]
+    scores, covered = _scores(sentences, question)
+    if closeness and covered < 1 / 2:
+        # Weighing meaning takes longer than reading a few more words.
+        if not covered and len(text.split()) <= size:
+            return text.strip()
+        near = closeness(question, sentences)
+        scores = [score + 4 * (one - min(near)) for score, one in zip(scores, near, strict=True)]
     ranked = sorted(range(len(spans)), key=lambda place: -scores[place])
     chosen: set[int] = set()
     for place in ranked:
         group = _with_context(place, sentences) - chosen
         fits = sum(len(sentences[each].split()) for each in chosen | group) <= size
-        if not chosen or (fits and scores[place] >= scores[ranked[0]] / 2):
+        if not chosen or (fits and scores[place] >= WORTH_ADDING * scores[ranked[0]]):
             chosen |= group
     return clip(_joined(text, spans, sorted(chosen)), 2 * size)
 
@@ -60,7 +71,8 @@ def without_headings(piece: Evidence) -> str:
 def one_line(text: str) -> str:
     """A table's rows are parted by a stroke, and wrapped lines just joined."""
     lines = text.splitlines()
-    return " ".join((" / " if any(map(_ROW.search, lines)) else " ").join(lines).split())
+    joined = (" / " if any(map(_ROW.search, lines)) else " ").join(lines)
+    return " ".join(joined.replace(" | ", ", ").split())
 
 
 def clip(text: str, size: int) -> str:
@@ -68,17 +80,31 @@ def clip(text: str, size: int) -> str:
     return f"{cut[0].rstrip()} {GAP}" if cut else text
 
 
-def _scores(sentences: list[str], question: str) -> list[float]:
-    asked = keywords(question)
-    shared = [keywords(sentence) & asked for sentence in sentences]
+def _scores(sentences: list[str], question: str) -> tuple[list[float], float]:
+    """Each sentence's score, and the share of the question's words, names apart, that they hold."""
+    names = frozenset().union(
+        *(keywords(name.text) for each in (question, *sentences) for name in find_names(each))
+    )
+    asked = _meanings(question)
+    shared = [_meanings(sentence) & asked for sentence in sentences]
     counts = Counter(word for words in shared for word in words)
+    # A name says which document is meant, sooner than which of its sentences. A row's label is no name.
+    weights = [NAME_WEIGHT if asked - names and not _ROW.search(each) else 1 for each in sentences]
     figure_bonus = 1.0 if _ASKS_FOR_A_FIGURE.search(fold(question)) else 0.2
-    return [
-        sum(math.log(1 + len(sentences) / counts[word]) for word in words)
+    scores = [
+        sum(math.log(1 + len(sentences) / counts[word]) * (weight if word in names else 1) for word in words)
         + figure_bonus * bool(_FIGURE.search(sentence))
-        - 0.3 * (len(sentence.split()) < _FULL_SENTENCE and not words)  # A greeting or a dateline.
-        for sentence, words in zip(sentences, shared, strict=True)
+        - 0.3 * (len(sentence.split()) < _FULL_SENTENCE and not words)  # A greeting.
+        - 3 * is_dateline(sentence) * (not ASKS_WHEN.search(fold(question)))
+        for sentence, words, weight in zip(sentences, shared, weights, strict=True)
     ]
+    return scores, len(counts.keys() - names) / len(asked - names) if asked - names else 1
+
+
+def _meanings(text: str) -> frozenset[str]:
+    """Its keywords, and what they stand for: "alquiler" and "renta" are both the rent."""
+    flat = flatten(text)
+    return keywords(text) | {f"={name}" for name, words in ATTRIBUTES.items() if words.search(flat)}
 
 
 def _with_context(place: int, sentences: list[str]) -> set[int]:

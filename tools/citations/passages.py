@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from tools.dates.spelling import spell_day
+from tools.citations.rows import as_markdown
+from tools.dates.spelling import spell_day, spell_window
 from tools.result import Evidence, Language
 from tools.scope import DEFAULT_COLLECTION
 from tools.text.language import say
@@ -18,6 +19,9 @@ def describe(piece: Evidence, language: Language) -> str:
     parts = [" ".join(piece.title.split())]
     if piece.date:
         parts.append(spell_day(piece.date, language, piece.precision))
+    elif piece.period:
+        period = spell_window(piece.period, language)
+        parts.append(say(language, es=f"periodo: {period}", en=f"period: {period}"))
     elif not piece.url:
         parts.append(say(language, es="sin fecha", en="undated"))
     if piece.collection != DEFAULT_COLLECTION and not piece.url:
@@ -37,18 +41,14 @@ def for_prompt(evidence: Sequence[Evidence], first: int = 1) -> str:
     return "\n".join(_tagged(piece, number) for number, piece in enumerate(evidence, first))
 
 
-def quote_passages(evidence: Sequence[Evidence], language: Language) -> str:
-    return "\n\n".join(quote(piece.text, piece, number, language) for number, piece in enumerate(evidence, 1))
-
-
 def quote(text: str, piece: Evidence, number: int, language: Language) -> str:
     """`text`, taken from `piece`, as a block quotation above its citation."""
-    lines = [plain(line.strip()) for line in text.splitlines() if line.strip()]
     heading = (piece.heading or "").split(" · ")[-1]
     where = describe(piece, language) + (
         f" · {heading}" if heading and heading not in text + piece.title else ""
     )
-    return "> " + "  \n> ".join(lines) + f"\n\n[{number}] {plain(where)}"
+    quoted = "\n".join(f"> {line}" if line else ">" for line in as_markdown(text).split("\n"))
+    return f"{quoted}\n\n[{number}] {plain(where)}"
 
 
 def _tagged(piece: Evidence, number: int) -> str:

@@ -19,12 +19,21 @@ _CUES = re.compile(
     r"|(?!qué|porqué|café|comité|josé|esté|carné)\w{2,}[óé]"
     r"|\w{2,}(?:aron|ieron|aste|aban?|ábamos|imos)|(?:firm|habl|acord|trat|envi|cerr|pag)(?:amos|o)|paso))\b"
 )
+# Whatever their verbs' tense, "it was postponed to May" and "if they haven't paid by May" look ahead.
+_AHEAD = re.compile(
+    r"\b(?:aplaz|pospu|prorrog|reprogram|traslad|señal|fij[aó]|convoc|citad|postponed|adjourned|rescheduled"
+    r"|extended|moved|set\b|listed|fixed)[^,]*\b(?:al|a|para|hasta|to|until|for)(?: el| the| día)* *$"
+    r"|(?:^|[,:] | y | and )(?:si|if) (?:en|para|antes del?|el|by|in|on)(?: el| the)? *$"
+    r"|(?:^|[,:] )(?:si no han?|if \w+ ha(?:ve|s)(?:n't| not)) [^,]*$"
+)
 
 
 def read_tense(text: str, position: int) -> Tense | None:
     """From the nearest verb before `position` in its sentence, or else the first after it."""
     before = _SENTENCE_END.split(text[max(position - _REACH, 0) : position])[-1].lower()
     after = _SENTENCE_END.split(text[position : position + _REACH])[0].lower()
+    if _AHEAD.search(before):
+        return "present"
     cues = [cue.lastgroup for cue in reversed(list(_CUES.finditer(before)))]
     cues += [cue.lastgroup for cue in _CUES.finditer(after)]
     # The present says little ("what do we know happened on Monday?"), so any other tense comes first.

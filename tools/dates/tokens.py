@@ -35,7 +35,8 @@ _PIECE = re.compile(
     r"|(?P<sign>[<>] ?=?)(?= ?\d{4}\b)|(?P<decade>(?:19|20)\d0|(?<=the )\d0|(?<=the ')\d0)'?s\b"
     r"|'(?P<short_year>\d\d)\b"
     r"|(?P<nth>\d\d?)(?:st|nd|rd|th|\.?(?:º|er|[rdtmvn][oa]|[oa]))(?![a-z])"
-    r"|(?:(?<=q[1-4])')?(?P<number>\d{1,4})(?![\d]|[.,:/]?\d(?<![,/]\d)|,\d{1,3}\b| ?%| ?[ap]\.?m\b|[a-z]{1,2}\b)"
+    r"|(?:(?<=q[1-4])')?(?P<number>\d{1,4})"
+    r"(?![\d]|[.,:/]?\d(?<![,/]\d)|,\d{1,3}\b| ?%| ?[ap]\.?m\b|[a-z]{1,2}\b)"
     r"|\d+(?:[.,:/]\d+)*|[a-z]+|\n\s*\n|[^ \n\r]"
 )
 _NUMBERED = re.compile(

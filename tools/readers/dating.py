@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tools.readers.written_dates import Written, written_dates
+from tools.text.numbers import find_numbers
 
 _ITSELF = "emision|expedicion|firma|aprobacion|publicacion|revision|creacion|edicion|issue|report|signature"
 _KINDS = (
@@ -61,7 +62,7 @@ def stated_dates(lines: Iterable[str], cues: list[_Cue], day_first: bool) -> Ite
     """The dates that follow a cue, surest first. The lines have been through `fold`."""
     found = [
         (line, written)
-        for line in lines
+        for line in map(_in_figures, lines)
         if _A_YEAR.search(line)
         for written in written_dates(line, day_first)
     ]
@@ -69,6 +70,17 @@ def stated_dates(lines: Iterable[str], cues: list[_Cue], day_first: bool) -> Ite
         for line, written in found:
             if before.search(line, 0, written.start) and after.match(line, written.end):
                 yield written
+
+
+def _in_figures(line: str) -> str:
+    """Judgments and deeds spell their dates out: "a treinta de junio de dos mil veinticinco"."""
+    if " dos mil" not in line and " mil novecientos" not in line:
+        return line
+    line = line.replace(" primero de ", " 1 de ")
+    for number in reversed(find_numbers(line, "es")):
+        if line[number.start].isalpha():
+            line = f"{line[: number.start]}{number.value:f}{line[number.end :]}"
+    return line
 
 
 def dates_in_name(folded: str, day_first: bool) -> Iterator[Written]:

@@ -38,7 +38,7 @@ def describe(
     lines = list(islice(_folded_lines(blocks), _FIRST_PAGES_LINES))
     if _REGULATOR in " ".join(lines[:8])[:300] and (filing := _filing(name, blocks, lines)):
         return filing
-    own = title or next((block.text for block in blocks[:1] if block.kind == "heading"), "")
+    own = title or next((block.text for block in blocks[:1] if _is_title(block)), "")
     own = "" if _NOT_A_TITLE.fullmatch(fold(own)) else own
     material = Material("document", own or title_from_name(name), blocks=blocks)
     stem = fold(PurePosixPath(name).stem)
@@ -56,6 +56,14 @@ def describe(
         if written.ambiguous:
             material.notices.append(order_notice(written.spelling, written.date.day, options.day_first))
     return material
+
+
+def _is_title(block: Block) -> bool:
+    """Many documents have no styles, and open with a line in capitals."""
+    in_capitals = (
+        block.text.isupper() and 2 < len(block.text.split()) < 16 and not re.search(r"[\n:]", block.text)
+    )
+    return block.kind == "heading" or (block.kind == "paragraph" and in_capitals)
 
 
 def _filing(name: str, blocks: list[Block], lines: list[str]) -> Material | None:

@@ -1,20 +1,24 @@
 """What happened and when, from evidence, with a citation for each event."""
 
 import datetime as dt
+import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tools.dates.spelling import spell_day, spell_window
-from tools.dates.terms import DAY, holding
-from tools.dates.windows import find_mentions
+from tools.dates.terms import DAY, Span, holding
+from tools.dates.windows import Mention, find_mentions
 from tools.result import Download, Evidence, Language, Window
 from tools.text.language import say
 from tools.text.markdown import plain, table
 from tools.text.spreadsheet import to_csv
-from tools.timeline.sentences import split_sentences
+from tools.timeline.gist import body_of, gist, is_telling
+from tools.timeline.sentences import Sentence
 
 EXCERPT = 320
+
+_THIS = re.compile(r"(?i)\b(?:est[ae]|this)\b")
 
 
 @dataclass
@@ -37,8 +41,11 @@ class Chronology:
 def chronology(evidence: list[Evidence], language: Language, day_first: bool) -> Chronology:
     """Oldest first and the undated last. An event that several sources repeat is listed once."""
     unique: dict[tuple[Window | None, str], Event] = {}
+    opened: set[tuple[str, dt.date | None]] = set()
     for number, piece in enumerate(evidence, 1):
-        for event in _events(piece, day_first):
+        is_first = (piece.source, piece.date) not in opened
+        for event in _events(piece, day_first, is_first):
+            opened |= set() if event.stated else {(piece.source, piece.date)}
             cites = unique.setdefault((event.when, event.text), event).cites
             cites += [number] if number not in cites else []
     events = sorted(unique.values(), key=lambda event: (event.when and event.when.start) or dt.date.max)
@@ -57,25 +64,31 @@ def chronology(evidence: list[Evidence], language: Language, day_first: bool) ->
     return Chronology(events, markdown, downloads)
 
 
-def _events(piece: Evidence, day_first: bool) -> Iterator[Event]:
+def _events(piece: Evidence, day_first: bool, is_first: bool) -> Iterator[Event]:
+    """What it says happened on other days and, once for each source and day, what it is about."""
     said_on = piece.date if piece.precision == "day" else None
     own = holding(piece.date, piece.precision) if piece.date else None
-    undated: list[str] = []
-    dated = headed = False
-    for sentence in split_sentences(piece.text, piece.speakers):
-        text = f"{sentence.speaker}: {sentence.text}" if sentence.speaker else sentence.text
-        spans = [mention.span for mention in find_mentions(sentence.text, said_on, day_first)]
-        # "Minutes of 5 May" tells no event: it dates what comes after it.
-        heading = own in spans and not sentence.speaker and not sentence.text.endswith((".", "!", "?"))
-        headed = headed or heading
-        if spans and not heading:
-            for span in dict.fromkeys(spans):
-                dated = True
-                yield Event(Window(start=span.start, end=span.end), _short(text), True)
-        else:
-            undated.append(f"{text}." if heading else text if not undated else sentence.text)
-    if undated and (headed or not dated):
-        yield Event(own and Window(start=own.start, end=own.end), _short(" ".join(undated)), False)
+    told: list[Sentence] = []
+    dated = False
+    for sentence in body_of(piece):
+        mentions = find_mentions(sentence.text, said_on, day_first)
+        spans = [mention.span for mention in mentions if not _is_now(mention, own, sentence.text)]
+        for span in dict.fromkeys(spans):
+            dated = True
+            yield Event(Window(start=span.start, end=span.end), _short(sentence.spoken), True)
+        told += [] if spans else [sentence]
+    if is_first and (not dated or (own and any(map(_is_news, told)))):
+        yield Event(own and Window(start=own.start, end=own.end), _short(gist(told) or piece.title), False)
+
+
+def _is_news(sentence: Sentence) -> bool:
+    return is_telling(sentence) or (not sentence.speaker and " | " not in sentence.text)
+
+
+def _is_now(mention: Mention, own: Span | None, sentence: str) -> bool:
+    """ "Today" and "this week" add nothing to the source's own date."""
+    around = own and mention.span.start <= own.start < mention.span.end
+    return mention.span == own or bool(around and _THIS.search(sentence[mention.start : mention.end]))
 
 
 def _short(text: str) -> str:

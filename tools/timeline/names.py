@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from tools.dates.lexicon import NAMESAKES, lexicon
+from tools.text.numbers import CARDINALS
 from tools.text.words import content_words, fold
 from tools.timeline.vocabulary import ATTRIBUTES, CHANGE, NOBODY, PROPOSAL
 
@@ -28,7 +29,12 @@ def find_names(sentence: str) -> list[Name]:
         word = fold(match[0])
         common = any(pattern.fullmatch(word) for pattern in (NOBODY, CHANGE, PROPOSAL, *ATTRIBUTES.values()))
         surnamed = word in NAMESAKES and sentence[match.end() + 1 : match.end() + 2].isupper()
-        if common or not content_words(word) or (word in lexicon() and not surnamed):
+        if (
+            common
+            or word in CARDINALS["es"]
+            or not content_words(word)
+            or (word in lexicon() and not surnamed)
+        ):
             continue
         opens = not any(map(str.isalnum, sentence[max(match.start() - 4, 0) : match.start()]))
         if opens and (_VERB_OR_ADVERB.search(match[0]) or _NOT_AFTER_A_NAME.match(sentence, match.end())):

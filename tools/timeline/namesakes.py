@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tools.result import Evidence
-from tools.text.words import words
+from tools.text.words import content_words, words
 from tools.timeline.names import Name, find_names
 from tools.timeline.sentences import split_sentences
 
@@ -17,6 +17,10 @@ class Namesake(NamedTuple):
 def namesakes(evidence: list[Evidence], question: str) -> list[Namesake]:
     """Each bearer of the first name in `question` that has several, or nothing if every name is clear."""
     asked = frozenset(words(question))
+    # A client's own file need not repeat the client's name.
+    clients = {piece.collection: asked.intersection(content_words(piece.collection)) for piece in evidence}
+    if len(clients) > 1 and all(clients.values()) and len(set(clients.values())) == 1:
+        return [Namesake(name, [each for each in evidence if each.collection == name]) for name in clients]
     bearers: dict[frozenset[str], list[tuple[Name, Evidence]]] = {}
     for piece in evidence:
         sentences = (sentence.text for sentence in split_sentences(piece.text, piece.speakers))

@@ -6,11 +6,23 @@ from typing import NamedTuple
 
 _ABBREVIATIONS = """
     art arts sr sra sres dr dra lic ing mr mrs ms no nro num núm inc exp expte pag pág av avda st dto aprox vs
-    ene jan feb mar abr apr jun jul ago aug sep sept oct nov dic dec
+    dña dna sras tel telf tfno ene jan feb mar abr apr jun jul ago aug sep sept oct nov dic dec
 """
 _ABBREVIATED = re.compile(rf"\b(?:{'|'.join(_ABBREVIATIONS.split())}|[^\W\d])\.$", re.IGNORECASE)
+ORDINAL = r"(?:primer|segund|tercer|cuart|quint|sext|s[eé]ptim|octav|noven|(?:un|duo)?d[eé]cim|[uú]nic)[oa]"
+# "TERCERA.- Renta." and "2. Fees." belong to the sentence that follows them on their line.
+_LABEL = re.compile(
+    rf"\s*(?:(?:cl[aá]usula|art[ií]culo|clause|section) )?(?:{ORDINAL}|\d\d?(?:\.\d\d?)*[ªº]?)"
+    r"(?:\.|[.:)–-]+ ?(?:[^\W\d]+ ){0,2}[^\W\d]+\.)",
+    re.IGNORECASE,
+)
 # A line that goes on in lower case or with a figure was only wrapped.
 _BREAK = re.compile(r"(?<=[.!?])[ \t]+(?=[^a-záéíóú ])|\n(?![a-záéíóúñ($€]|\d+(?![\d.)/-]))|(?<=[.!?:])\n")
+_DATELINE = re.compile(
+    r"(?:(?:en )?[^\W\d][\w .-]{1,30}, (?:a )?|(?:fecha|dated?):? )(?:\w+,? ){0,8}?"
+    r"[\d/.-]*(?:\d{4}|mil \w+)\.?",
+    re.IGNORECASE,
+)
 
 
 class Sentence(NamedTuple):
@@ -19,12 +31,23 @@ class Sentence(NamedTuple):
     end: int
     speaker: str | None
 
+    @property
+    def spoken(self) -> str:
+        return f"{self.speaker}: {self.text}" if self.speaker else self.text
+
+
+def is_dateline(sentence: str) -> bool:
+    """ "En Vitoria, a 2 de mayo de 2024." tells no more than its source's date does."""
+    opens = re.match(r"(?i)(?:[^,]+, (?:a )?|\w+:? )(?:\d|[a-z]+ (?:\d|de ))", sentence)
+    return bool(opens and _DATELINE.fullmatch(sentence))
+
 
 def split_sentences(text: str, speakers: Sequence[str] = ()) -> Iterator[Sentence]:
     """Without the `Ana:` that opens a message."""
     start, speaker = 0, speakers[0] if len(speakers) == 1 else None
     for end in (*(match.start() for match in _BREAK.finditer(text)), len(text)):
-        if text[end : end + 1] in (" ", "\t") and _ABBREVIATED.search(text, max(end - 7, 0), end):
+        goes_on = _ABBREVIATED.search(text, max(end - 7, 0), end) or _LABEL.fullmatch(text, start, end)
+        if goes_on and text[end : end + 1] in (" ", "\t"):
             continue
         said = text[start:end].lstrip()
         name, colon, rest = said.partition(":")

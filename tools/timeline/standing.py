@@ -1,6 +1,7 @@
 """Which of several conflicting statements is in force. Evidence is marked and reordered, never dropped."""
 
 import datetime as dt
+from dataclasses import replace
 from typing import Literal
 
 from tools.dates.terms import DAY
@@ -9,8 +10,8 @@ from tools.result import Evidence
 from tools.text.flat import flatten
 from tools.text.words import words
 from tools.timeline.names import may_be_one
-from tools.timeline.statements import Statement, key_words, main_attribute, read_statements
-from tools.timeline.vocabulary import FIRST_VALUE
+from tools.timeline.statements import Names, Statement, key_words, main_attribute, read_statements
+from tools.timeline.vocabulary import ASKS_HOW_MUCH, ASKS_WHEN, ASKS_WHO_OR_WHY, CHANGE, FIRST_VALUE
 
 Standing = Literal["current", "earlier", "later", "proposed", "disputed"]
 
@@ -33,7 +34,7 @@ def settle(evidence: list[Evidence], question: str, as_of: dt.date, day_first: b
     }
     wants_first = day == as_of and FIRST_VALUE.search(flatten(question))
     settled: set[str] = set()
-    for group in _groups(_relevant(evidence, question, day_first)):
+    for group in _groups(statements_on(evidence, question, day_first)):
         fragments = {statement.piece.fragment for statement in group}
         if len({statement.value for statement in group}) < 2 or fragments & settled:
             continue
@@ -58,24 +59,48 @@ def _day_asked(question: str, today: dt.date, day_first: bool) -> dt.date:
     return window.end - DAY if window.end else window.start or today
 
 
-def _relevant(evidence: list[Evidence], question: str, day_first: bool) -> list[Statement]:
+def statements_on(evidence: list[Evidence], question: str, day_first: bool) -> list[Statement]:
     """From each piece, its last word of each kind on what the question asks about."""
-    attribute, asked = main_attribute(flatten(question))[0], key_words(question)
+    flat = flatten(question)
+    attribute, asked = main_attribute(flat)[0], key_words(question)
     named = frozenset(words(question))
 
     def fit(statement: Statement) -> tuple[int, bool]:
         shared = len(asked & statement.topic) + sum(bool(name & named) for name in statement.names)
         return shared, not statement.proposed
 
+    def on_topic(statement: Statement) -> bool:
+        if not _could_answer(statement, flat):
+            return False
+        if attribute:
+            return statement.attribute == attribute
+        # "What is the landlord's address?" is not about the rent, though the landlord is named beside it.
+        if statement.attribute and not (ASKS_HOW_MUCH.search(flat) or CHANGE.search(flat)):
+            return False
+        return bool(fit(statement)[0] or statement.changes)
+
+    read = [read_statements(piece, named, day_first) for piece in evidence]
+    known = {each.value: each for statements in read for each in statements if each.attribute}
     chosen: list[Statement] = []
-    for piece in evidence:
-        statements = [
-            statement
-            for statement in read_statements(piece, named, day_first)
-            if (statement.attribute == attribute if attribute else fit(statement)[0] or statement.changes)
-        ]
-        chosen += {statement.kind: statement for statement in sorted(statements, key=fit)}.values()
+    for statements in read:
+        fitting = filter(on_topic, (_with_attribute(statement, known) for statement in statements))
+        chosen += {statement.kind: statement for statement in sorted(fitting, key=fit)}.values()
     return sorted(chosen, key=lambda statement: (not statement.names, not statement.qualifier))
+
+
+def _could_answer(statement: Statement, flat_question: str) -> bool:
+    """An amount does not say who pays it, or when."""
+    if CHANGE.search(flat_question) or ASKS_HOW_MUCH.search(flat_question):
+        return True
+    if ASKS_WHO_OR_WHY.search(flat_question):
+        return statement.kind in ("person", "text")
+    return statement.kind in ("date", "length") or not ASKS_WHEN.search(flat_question)
+
+
+def _with_attribute(statement: Statement, by_value: dict[str, Statement]) -> Statement:
+    """A change that only quotes the old amount is about whatever that amount was."""
+    old = next((by_value[value] for value in sorted(statement.replaces) if value in by_value), None)
+    return replace(statement, attribute=old.attribute) if old and not statement.attribute else statement
 
 
 def _groups(statements: list[Statement]) -> list[list[Statement]]:
@@ -116,7 +141,7 @@ def _rivals(one: Statement, other: Statement) -> bool:
         return False
     if one.matter and other.matter and one.matter != other.matter:
         return False
-    if _names_another(one, other) and _names_another(other, one):
+    if not _same_subject(one, other):
         return False
     if one.until and other.until and one.since != other.since and not (one.changes or other.changes):
         return False  # The budgets of two years.
@@ -130,8 +155,23 @@ def _rivals(one: Statement, other: Statement) -> bool:
     return True
 
 
-def _names_another(one: Statement, other: Statement) -> bool:
-    return any(not any(may_be_one(name, its) for its in other.names) for name in one.names)
+def _same_subject(one: Statement, other: Statement) -> bool:
+    if not _clash(one.names, other.names):
+        return True
+    if not (one.amends or other.amends):
+        return False
+    # An amendment seldom repeats the names in the clause that it changes, but its title names the contract.
+    tied = one.titled & other.titled and not _clash(one.titled, other.titled)
+    numbered = [frozenset(name for name in each.names if "#" in min(name)) for each in (one, other)]
+    return bool(tied or not _clash(one.around, other.around)) and not _clash(*numbered)
+
+
+def _clash(one: Names, other: Names) -> bool:
+    """Each names someone whom the other does not."""
+    return all(
+        any(not any(may_be_one(name, its) for its in theirs) for name in ours)
+        for ours, theirs in ((one, other), (other, one))
+    )
 
 
 def _recency(statement: Statement) -> tuple[dt.date, dt.date, bool]:
@@ -168,5 +208,5 @@ def _disputes(statement: Statement, latest: Statement) -> bool:
         return False
     if statement.since is None or latest.since is None or statement.kind == "person":
         return True
-    others = statement.speaker != latest.speaker and statement.speaker and latest.speaker
-    return bool(others) and latest.since - statement.since <= _QUARREL
+    others = {statement.sentence.speaker, latest.sentence.speaker} - {None}
+    return len(others) == 2 and latest.since - statement.since <= _QUARREL

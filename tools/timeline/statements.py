@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tools.dates.windows import Mention, find_mentions
 from tools.result import Evidence
@@ -13,7 +13,7 @@ from tools.text.words import content_words, words
 from tools.timeline import vocabulary as says
 from tools.timeline.names import find_names
 from tools.timeline.sentences import Sentence, split_sentences
-from tools.timeline.values import Kind, Value, matters, read_values, without
+from tools.timeline.values import Kind, Value, amounts, matters, read_values, without
 
 Names = frozenset[frozenset[str]]
 
@@ -21,7 +21,7 @@ Names = frozenset[frozenset[str]]
 @dataclass(frozen=True)
 class Statement:
     piece: Evidence
-    speaker: str | None
+    sentence: Sentence
     kind: Kind
     value: str
     attribute: str | None
@@ -31,12 +31,20 @@ class Statement:
     """Which one it is: the rent of the *garage*, the *payment* term."""
     names: Names
     """Whom or what it is about: from its sentence, or else from its passage."""
+    around: Names
+    """Every name that it could be about: its sentence's, or else all of its passage's."""
+    titled: Names
+    """The names and references in a document's title."""
     matter: str | None
     """The number in a title such as "Despido, caso 4"."""
     since: dt.date | None
     until: dt.date | None
     falls_on: dt.date | None
     changes: bool
+    amends: bool
+    """Its document is an amendment to another."""
+    replaces: frozenset[str]
+    """The other amounts that a change quotes, as in `"$250,000" is replaced by "$500,000"`."""
     proposed: bool
     hedged: bool
 
@@ -74,8 +82,18 @@ def key_words(text: str) -> frozenset[str]:
     return frozenset(word.removesuffix("s")[:5] for word in kept)
 
 
-def read_statements(piece: Evidence, asked: frozenset[str], day_first: bool) -> Iterator[Statement]:
+def read_statements(piece: Evidence, asked: frozenset[str], day_first: bool) -> list[Statement]:
     """Of the names in a passage, one among the words `asked` is taken to be what it is about."""
+    statements = list(_stated(piece, asked, day_first))
+    # Under the heading "Rent", the first amount is the rent though its sentence does not say so.
+    heading = (piece.heading or "").split(" · ")[-1]
+    headed = main_attribute(flatten(heading))[0] if heading != piece.title else None
+    if headed and statements and not any(each.attribute for each in statements):
+        statements[0] = replace(statements[0], attribute=headed)
+    return statements
+
+
+def _stated(piece: Evidence, asked: frozenset[str], day_first: bool) -> Iterator[Statement]:
     sentences = [
         each for each in split_sentences(piece.text, piece.speakers) if len(each.text) <= _LONGEST_SENTENCE
     ]
@@ -83,7 +101,6 @@ def read_statements(piece: Evidence, asked: frozenset[str], day_first: bool) -> 
     dates = [find_mentions(sentence.text, said_on, day_first) for sentence in sentences]
     about = _names(piece.title).union(*(_names(sentence.text) for sentence in sentences))
     about -= {frozenset(words(speaker)) for speaker in piece.speakers}
-    about = frozenset(name for name in about if name & asked) or about
     # "This amendment takes effect on 1 July" speaks for the whole passage.
     starts = [
         mention.span.start
@@ -94,9 +111,8 @@ def read_statements(piece: Evidence, asked: frozenset[str], day_first: bool) -> 
     for place, sentence in enumerate(sentences):
         replies = [flatten(reply.text) for reply in sentences[place + 1 : place + 3]]
         accepted = any(says.YES.search(reply) and not says.NOT.search(reply) for reply in replies)
-        reading = _Reading(
-            piece, sentence, dates[place], about, starts[0] if starts else piece.date, accepted
-        )
+        since = starts[0] if starts else piece.date
+        reading = _Reading(piece, sentence, dates[place], about, asked, since, accepted)
         edges = [0, *(match.end() for match in _CLAUSE_BREAK.finditer(flatten(sentence.text)))]
         for start, end in zip(edges, [*edges[1:], len(sentence.text)], strict=True):
             yield from reading.statements(start, end)
@@ -116,6 +132,7 @@ class _Reading:
     sentence: Sentence
     dates: list[Mention]
     about: Names
+    asked: frozenset[str]
     since: dt.date | None
     accepted: bool
 
@@ -124,7 +141,8 @@ class _Reading:
         text = " " * start + text[start:]
         flat, whole = flatten(text), flatten(self.sentence.text)
         attribute, where = main_attribute(flat)
-        changes = bool(says.CHANGE.search(f"{whole} {flatten(self.piece.title)}"))
+        amends = not self.piece.speakers and bool(says.AMENDMENT.search(self._label))
+        changes = amends or bool(says.CHANGE.search(f"{whole} {flatten(self.piece.title)}"))
         changes = changes or any(mention.side == "since" for mention in self.dates)
         if not changes and (says.TRANSACTION.search(flat) or says.ALSO.search(flat)):
             return
@@ -134,25 +152,36 @@ class _Reading:
             names = _names(rest if value.kind != "person" else matters(rest))
             if says.MINE.search(flat) and value.kind == "amount" and not names:
                 names = self._own_name()
+            around = names or self.about - {frozenset(value.key.split())}
             since, until = self._in_force(value, changes)
             falls_on = dt.date.fromisoformat(value.key[:10]) if value.kind == "date" else None
             yield Statement(
                 piece=self.piece,
-                speaker=self.sentence.speaker,
+                sentence=self.sentence,
                 kind=value.kind,
                 value=value.key,
                 attribute=attribute,
                 topic=key_words(without(rest, find_names(rest))),
                 qualifier=_qualifier(flatten(without(rest, find_names(rest))), where),
-                names=names or self.about - {frozenset(value.key.split())},
+                names=names or frozenset(name for name in around if name & self.asked) or around,
+                around=around,
+                titled=frozenset() if self.piece.speakers else _names(self.piece.title),
                 matter=(_NUMBERED_MATTER.findall(flatten(self.piece.title)) or [None])[0],
                 since=since,
                 until=until,
                 falls_on=falls_on,
                 changes=changes,
+                amends=amends,
+                replaces=frozenset(each.key for each in amounts(text) if changes) - {value.key},
                 proposed=self._is_proposed(whole),
                 hedged=bool(says.HEDGE.search(whole)),
             )
+
+    @property
+    def _label(self) -> str:
+        """Often only the file's name says that it is a draft or an amendment."""
+        file = "" if self.piece.speakers else re.split(r"[/\\]", self.piece.file or "")[-1]
+        return flatten(f"{self.piece.title} {file.replace('_', ' ')}")
 
     def _own_name(self) -> Names:
         """ "My salary" is its speaker's, and an unnamed client is nobody outside that conversation."""
@@ -160,7 +189,7 @@ class _Reading:
 
     def _is_proposed(self, flat: str) -> bool:
         title = flatten(self.piece.title)
-        if says.UNSETTLED.search(flat) or says.DRAFT.search(title):
+        if says.UNSETTLED.search(flat) or says.DRAFT.search(self._label):
             return True
         agreed = says.AGREED.search(flat) and not says.NOT.search(flat) and "?" not in flat
         offered = "?" in flat or says.PROPOSAL.search(flat) or says.PROPOSAL.search(title)

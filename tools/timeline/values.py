@@ -43,6 +43,14 @@ def read_values(
     return _final(_values(text, flat, attribute, where, dates), flat)
 
 
+def amounts(text: str) -> list[Value]:
+    return [
+        Value("amount", found.key.removeprefix("amount:"), found.start, found.end)
+        for found in find_identifiers(text)
+        if found.kind == "amount"
+    ]
+
+
 def without(text: str, parts: Sequence[Value | Mention | Name]) -> str:
     """With `parts` blanked out, and everything else in its place."""
     for part in parts:
@@ -75,11 +83,7 @@ def _values(
 
     taken: list[Value | Mention] = [*dates]
     identifiers = find_identifiers(text)
-    values = [
-        Value("amount", found.key.removeprefix("amount:"), found.start, found.end)
-        for found in identifiers
-        if found.kind == "amount"
-    ]
+    values = amounts(text)
     for length in LENGTH.finditer(flatten(without(text, taken))):
         count = find_numbers(length["count"], "es") or find_numbers(length["count"], "en")
         unit = {"dia": "d", "sem": "w", "ano": "y"}.get(length["unit"][:3], length["unit"][0])
@@ -110,7 +114,10 @@ def _final(values: list[Value], flat: str) -> list[Value]:
         if _REPLACED.search(before):
             continue
         onward = (
-            re.search(r"\b(?:al?|to|sino|ahora|now)\b", flat[final[value.kind].end : value.start + 4])
+            re.search(
+                r"\b(?:al?|to|sino|ahora|now|(?:replaced|substituted) (?:by|with)|sustitu\w+ por)\b",
+                flat[final[value.kind].end : value.start + 4],
+            )
             if value.kind in final
             else True
         )

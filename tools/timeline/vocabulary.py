@@ -2,6 +2,8 @@
 
 import re
 
+from tools.timeline.sentences import ORDINAL
+
 
 def _any(words: str) -> re.Pattern[str]:
     """Alternatives apart by spaces. `_` is a space, and `*` the rest of a word."""
@@ -22,7 +24,7 @@ _ATTRIBUTES = {
     "penalty": "penalizacion penalidad multa penalty",
     "commission": "comision commission",
     "settlement": "indemnizacion settlement severance compensation",
-    "limit": "limite tope limit cap threshold",
+    "limit": "limite tope limit cap threshold liability",
     "premium": "prima premium",
     "notice": "preaviso notice",
     "warranty": "garantia warranty",
@@ -65,7 +67,8 @@ YES = _any(
     "de_acuerdo acepto aceptamos aceptado trato_hecho conforme agreed deal accepted (?:we|i)_(?:accept|agree)"
 )
 NOT = _any("no not sin nunca never if si rechaz* reject* declin* pendiente pending unsigned")
-DRAFT = _any("borrador draft")
+DRAFT = _any("borrador draft sin_firmar unsigned")
+AMENDMENT = _any("adenda anexo enmienda novacion modificacion addendum amendment variation")
 # Refused, denied, or hanging on a condition.
 UNSETTLED = re.compile(
     r"^(?:si|if|en caso de|should) |\b(?:rechaz|reject|declin|refus|descart)"
@@ -92,12 +95,19 @@ MINE = _any("mi mis me gano ganaba cobro cobraba my i")
 TAKES_EFFECT = re.compile(
     r"(?:efectos?|vigor|vigente|vigencia|rige|effect|effective|force|applies)(?: \w+){0,2} $"
 )
+ASKS_HOW_MUCH = _any(
+    "cuant[oa]s? importe monto cantidad how_much how_many amount what_do(?:es)?_.*_(?:pay|charge)"
+)
+ASKS_WHEN = _any("cuando que_dia fecha when what_day dated?")
+ASKS_WHO_OR_WHY = _any("quien(?:es)? por_que who whom why")
 FIRST_VALUE = _any(
     "original* inicial* al_principio antes anterior* initial* at_first before previous* used_to"
 )
 # Words of titles and forms of address, which have capitals and name nobody.
 NOBODY = _any(
-    """politica circular visita comunicado resumen seguimiento revision consulta mensaje documento
+    rf"""{ORDINAL} reunidos clausulas estipulaciones exponen euros dolares dna customer supplier provider
+    company buyer seller employer employee contractor lessor lessee dated date fecha
+    politica circular visita comunicado resumen seguimiento revision consulta mensaje documento
     policy summary review visit message document engagement follow
     contrato acuerdo acta nota notas minuta carta informe clausula llamada caso expediente cliente
     abogad[oa] arrendador* arrendatari* inquilin* partes? sr sra don dona dr dra hola buen[oa]s gracias ok

@@ -80,7 +80,14 @@ def find_tables(lines: list[Line], continued: bool) -> Iterator[Table]:
         body = max(start, match.end("heads"), match.end("wordy"), match.end("orphan"))
         is_long = (match["rows"] or "").count("r") > 1 and _is_tabular(lines[start:end])
         if body > start or is_long or (continued and start <= 1):
-            yield Table(start, body, end)
+            headed = body == start > 0 and roles[start - 1] == "-" and _heads(lines[start - 1], lines[start])
+            yield Table(start - headed, body, end)
+
+
+def _heads(line: Line, row: Line) -> bool:
+    """Heads set too close to show as cells still start with the row below, and reach its last column."""
+    aligned = abs(line.left - row.left) < 2 and row.right - line.size < line.right and line.size <= row.size
+    return aligned and len(line.text) < 60 and line.text[0].isupper() and line.text[-1].isalpha()
 
 
 def _is_tabular(lines: list[Line]) -> bool:

@@ -1,0 +1,53 @@
+"""What happened to something: its sources in date order, and what leads from one to the next."""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+
+from tools.citations.extracts import clip, one_line
+from tools.citations.passages import describe
+from tools.result import Evidence, Language
+from tools.text.flat import flatten
+from tools.text.identifiers import find_identifiers
+from tools.text.language import say
+from tools.text.markdown import plain
+from tools.timeline.gist import GIST_WORDS, body_of, gist
+
+_ASKS = re.compile(
+    r"\b(?:que (?:ha )?(?:pas(?:a|o|ado)|ocurri(?:o|do)|sucedi(?:o|do)) con|que (?:fue|ha sido) del?"
+    r"|(?:como|en que) (?:ha )?(?:acab|termin|qued)(?:o|ado)|como va|en que (?:estado|punto) esta"
+    r"|what(?:'s| has)? (?:happened|became|become) (?:to|with|of)|status of"
+    r"|(?:how|where) (?:did|does) .+ (?:end|turn out|stand))\b"
+)
+
+
+def is_a_story(question: str, evidence: Sequence[Evidence]) -> bool:
+    several = len({(piece.source, piece.date) for piece in evidence}) > 1
+    return several and bool(_ASKS.search(flatten(question))) and not any(each.standing for each in evidence)
+
+
+def story(evidence: Sequence[Evidence], language: Language) -> str:
+    lines = []
+    for number, piece in sorted(enumerate(evidence, 1), key=lambda pair: pair[1].date or dt.date.max):
+        title, _, details = describe(piece, language).partition(" · ")
+        told = clip(one_line(gist(body_of(piece)) or piece.text), 2 * GIST_WORDS)
+        way = reached_by(piece, evidence, language)
+        lines.append(f"- **{plain(title)}** · {plain(details)} — {plain(told)} [{number}]{way}")
+    return say(language, es="Por orden de fecha:", en="In date order:") + "\n\n" + "\n".join(lines)
+
+
+def reached_by(piece: Evidence, evidence: Sequence[Evidence], language: Language) -> str:
+    """Why a piece that the question's words did not find is here. Empty if they did."""
+    before = [each for each in evidence if each.fragment in piece.path[:-1] and each.source != piece.source]
+    if not before:
+        return ""
+    last = max(before, key=lambda each: piece.path.index(each.fragment))
+    own = _references(piece)
+    others = (last, *(each for each in evidence if each.source != piece.source))
+    link = plain(next((own[key] for each in others for key in _references(each) if key in own), last.title))
+    return say(language, es=f" *(a través de {link})*", en=f" *(by way of {link})*")
+
+
+def _references(piece: Evidence) -> dict[str, str]:
+    text = f"{piece.title}\n{piece.text}"
+    return {each.key: text[each.start : each.end] for each in find_identifiers(text) if each.kind != "amount"}
