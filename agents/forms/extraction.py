@@ -87,7 +87,8 @@ def apply_message(dialogue: Dialogue, message: str) -> bool:
         found.values |= guessed
     if found or not draft.version or _change_by_name(dialogue, stated):
         return True
-    if not stated or len(content_words(stated)) > SHORT_REPLY:
+    asks_more = stated != message.strip() and read_consent(stated)
+    if not stated or asks_more or len(content_words(stated)) > SHORT_REPLY:
         return False
     if asked and asked.kind not in ("text", "prose") and not read_consent(stated):
         dialogue.doubts[asked.name] = expected(asked)

@@ -7,16 +7,11 @@ import uuid
 from pathlib import Path
 from typing import Any
 
-from agents.forms.wording import origin_in_words
 from evals.lab import Lab
 from evals.suite import Case, Output, Scores, Share, Suite, Target, read_lines
-from tools.forms.drafts import Origin
 from tools.text.words import words
 
 Inputs = dict[str, Any]
-SUPPLIED = {
-    origin_in_words(Origin(kind=kind), language) for kind in ("default", "login") for language in ("es", "en")
-}
 
 
 def cases(folder: Path) -> list[Case]:
@@ -39,7 +34,7 @@ def assistant(lab: Lab) -> Target:
     def answer(inputs: Inputs) -> Output:
         thread, known = uuid.uuid4().hex, inputs["known"]
         now = dt.datetime.fromisoformat(inputs["today"]).replace(hour=9)
-        legajo.forms.start(inputs["form"], thread, known, inputs["asked"])
+        draft = legajo.forms.start(inputs["form"], thread, known, inputs["asked"])
         if inputs["confirming"]:
             shown = legajo.chat.ask("continue", thread=thread, agent="form", now=now).form
             known = shown.values if shown else known
@@ -50,7 +45,8 @@ def assistant(lab: Lab) -> Target:
         if form is None:
             return {"filled": {}, "reply": "no", "seconds": seconds}
         # What the turn itself filled: not what was known, nor what the form supplies.
-        supplied = [name for name, origin in form.origins.items() if origin in SUPPLIED]
+        origins = legajo.forms.draft(draft).origins
+        supplied = [name for name, origin in origins.items() if origin.kind in ("default", "login")]
         filled = {
             name: value
             for name, value in form.values.items()

@@ -132,18 +132,22 @@ class Forms(Operations):
         with self.services.workspace.read() as db:
             return own_drafts(db, scope, open_only=True)
 
+    def draft(self, draft_id: str) -> Draft:
+        scope = self.scope
+        with self.services.workspace.read() as db:
+            found = own_drafts(db, scope, id=draft_id)
+        if not found:
+            raise NotFound("That form is no longer being filled. Ask for it again.")
+        return found[0]
+
     def card(self, draft_id: str, language: Language, now: dt.datetime | None = None) -> Card:
         """`draft_id` is `result.pending.id`."""
         from agents.forms.wording import origin_in_words
         from tools.forms.review import Reviewer
 
-        scope = self.scope
-        with self.services.workspace.read() as db:
-            draft = next(iter(own_drafts(db, scope, id=draft_id)), None)
-        if draft is None:
-            raise NotFound("That form is no longer being filled. Ask for it again.")
+        draft = self.draft(draft_id)
         form = self._form(draft.form)
-        reviewer = Reviewer(self.services, scope, form, self.services.local_time(now).date())
+        reviewer = Reviewer(self.services, self.scope, form, self.services.local_time(now).date())
         review = reviewer.review(draft)
         fields = [
             CardField(

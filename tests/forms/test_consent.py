@@ -16,7 +16,9 @@ NEITHER = [
     "", "thanks", "sí, pero el martes", "Yes, but for two", "ok?", "is that correct", "Yes if Ana agrees",
     "I need to confirm", "Send it to me", "No, that's fine", "Good morning", "almost right", "I'm good",
     "si es correcto, envíalo", "Sí, 3", '"yes"', "The contract says yes", "ya te confirmo", "ok...",
-    "Please correct that", "I want the right one", "Ok let me check",
+    "Please correct that", "I want the right one", "Ok let me check", "Ok please correct the details",
+    "I have yet to approve it", "That has to be right", "to be confirmed", "ok, and is that correct",
+    "queda por confirmar", "me lo puedes enviar", "si te parece", "para qué sirve", "I'll be right with you",
 ]  # fmt: skip
 
 

@@ -83,6 +83,15 @@ def test_a_yes_may_name_the_form_or_go_on_to_a_question(assistant, leave_desk, r
     assert assistant.say(reply).form.status == "submitted"
 
 
+def test_a_yes_with_a_question_that_might_change_it_is_answered_and_sends_nothing(assistant, leave_desk):
+    assistant.say(APRIL)
+
+    result = assistant.say("sí, ¿y cuántos festivos hay en 2026?")
+
+    assert "form" not in result.route and result.pending.confirm
+    assert leave_desk.received == []
+
+
 def test_thanks_for_the_answer_to_a_digression_is_no_yes(assistant, demo):
     assistant.say(APRIL)
     assistant.say("¿cuántos días me quedan?")

@@ -75,6 +75,33 @@ def test_what_has_several_readings_is_asked_and_not_guessed(text, doubts):
     assert (found.values, found.doubts) == ({}, doubts)
 
 
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("I don't want express", {}),
+        ("No quiero express, mejor standard", {"service": "Standard"}),
+        ("Monday doesn't work, Tuesday does", {"collection_date": "2025-03-18"}),
+        ("Anywhere except Leeds", {}),
+        ("Close to my office", {}),
+        ("Preferably Leeds", {"destination": "Leeds"}),
+        ("LEEDS PLEASE", {"destination": "LEEDS"}),
+    ],
+)
+def test_what_is_ruled_out_or_only_surrounds_a_value_is_not_taken(text, values):
+    assert read(text, asked=["destination"]).values == values
+
+
+def test_a_change_by_so_many_is_not_taken_for_the_new_total():
+    assert read("two more boxes", boxes=3).doubts == {"boxes": [5, 2]}
+
+
+def test_a_week_later_counts_from_the_start():
+    day = {"type": "string", "format": "date"}
+    form = read_form("stay", json.dumps({"properties": {"start": day, "end": day}}))
+
+    assert read("a week later", ["end"], form=form, start="2025-04-01").values == {"end": "2025-04-08"}
+
+
 def test_a_day_and_two_times_make_two_moments():
     assert read("mañana de 9:30 a 11:00", language="es", form=MEETING).values == {
         "start": "2025-03-13T09:30:00+01:00",

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from tools.forms.definition import spaced
 from tools.forms.form import Form
-from tools.text.consent import read_consent
+from tools.text.consent import OUTRIGHT, read_consent
+from tools.text.flat import flatten
 from tools.text.words import content_words, fold, stem, words
 
 LONGEST_YES = 400
@@ -16,7 +17,7 @@ _DOING = re.compile(
     r"|necesito|gustaria|pedir(me)?|pid(o|e|eme)|solicit(ar|o|a|ame)|registr(ar|a|ame)|report(ar|a)"
     r"|cre(ar|a|ame)|abr(ir|e|eme)|anot(ar|a)|apunt(ar|a|ame)|anad(ir|e)|nuev[oa]|alta|rellen(ar|a)"
     r"|tom(ar|arme|o)|coj[oa]|coger(me)?|reserv(ar|a|ame)|levant(ar|a)|comunicar|notificar|tramit(ar|a)"
-    r"|carg(ar|a)|present(ar|a))\b"
+    r"|schedule|agend(ar|a)|carg(ar|a)|present(ar|a))\b"
 )
 _ENQUIRY = (
     r"(what|when|where|which|who|whom|whose|why|how)\b(?! (about|if)\b)|whats\b"
@@ -31,7 +32,8 @@ _ENQUIRY = (
 _LEAD_IN = r"((and|so|also|hey|y|oye|please|por favor|ok|vale|by the way|por cierto)\W+)*"
 _ENQUIRING = re.compile(rf"^\W*?{_LEAD_IN}({_ENQUIRY})")
 _YES_OR_NO_QUESTION = (
-    r"((is|are|does|will) (it|they|there|the|their|this|that|my)|(do|will) (i|we|they|you have))\b"
+    r"((is|are|does|will|has) (it|they|there|the|their|this|that|my)|(do|will) (i|we|they|you have)"
+    r"|(?<=¿)(hay|tienen?|tengo|sabes))\b"
 )
 _FINDING_OUT = (
     r"(\w+[ ']){0,4}((check|find out|see|ask|confirm) (if|whether|what|how)|inform me"
@@ -42,16 +44,13 @@ _AFTERTHOUGHT = re.compile(
     rf"(?:[.,;!] *¿?| and | y ){_LEAD_IN}({_ENQUIRY}|{_YES_OR_NO_QUESTION}|{_FINDING_OUT})"
 )
 _THROAT_CLEARING = re.compile(r"^\W*(ok|okay|alright|right|good|vale|bueno|bien|ya|venga)\b")
-_OUTRIGHT = re.compile(
-    r"\b(yes|yeah|yep|si|go ahead|adelante|(confirm|submit|send|appro|aprueb|envi|mand)\w*)\b"
-)
 _ORDER = re.compile(
     r"(?<!will )(?<!ll )\b(?P<verb>\w+?)(?:l[oa]\b| (?:it|them)\b"
     r"| (?:(?:with )?(?:the|my|this|el|la|las|mi)|with) (?P<thing>\w+(?: (?!please|now|for|por|ya)\w+)?))"
 )
 _RESERVATION = re.compile(
     r"\d|\b(but|first|before|unless|(?<!me )(?<!know )(?<!out )(?<!check )(?<!see )if|change\w*"
-    r"|instead|rather|cancel\w*|wait|hold|later"
+    r"|instead|rather|cancel\w*|(?<!the )wait|hold|later"
     r"|earlier|other|another|different|possible|wrong|right|correct|sure|why|not|no|t|undo|add|make|move"
     r"|pero|primero|antes|salvo|si|cambi\w*|otr[oa]s?|mejor|espera|segur[oa]|correct[oa]|por que)\b"
 )
@@ -112,14 +111,13 @@ def without_questions(message: str) -> tuple[str, str]:
 def approves(message: str, form: Form, after_digression: bool = False) -> bool:
     """A plain yes, which may name the form ("yes, report the finding") or go on to a harmless question."""
     text = fold(message)
-    # After another answer, "perfect, thanks" may be about that answer.
-    if len(text) > LONGEST_YES or (after_digression and not _OUTRIGHT.search(text)):
+    if len(text) > LONGEST_YES or (after_digression and not OUTRIGHT.search(text)):
         return False
-    if afterthought := _AFTERTHOUGHT.search(text):
-        if _RESERVATION.search(text, afterthought.start()):
+    if question := _AFTERTHOUGHT.search(text):
+        if _RESERVATION.search(text, question.start()):
             return False
         # In "OK, how many days do I have?", the first word only clears the throat.
-        text = _THROAT_CLEARING.sub("", text[: afterthought.start()])
+        text = _THROAT_CLEARING.sub("", text[: question.start()])
     own = _subject(form)
 
     def without_form(order: re.Match[str]) -> str:
@@ -127,11 +125,17 @@ def approves(message: str, form: Form, after_digression: bool = False) -> bool:
         things = [word for word in words(order["thing"] or "") if not _ABOUT_FORMS.fullmatch(word)]
         if not all(roots(word) & own or _DOING.fullmatch(word.removesuffix("ing")) for word in things):
             return order[0]
-        if _OUTRIGHT.fullmatch(verb) or verb in ("proceed", "ahead", "adelante"):
+        if OUTRIGHT.fullmatch(verb) or verb in ("proceed", "ahead", "adelante"):
             return verb
         return "" if _DOING.fullmatch(verb) or verb in words(form.title.en)[:1] else order[0]
 
     return "yes" in (read_consent(text), read_consent(_ORDER.sub(without_form, text)))
+
+
+def afterthought(message: str) -> str | None:
+    """The question that follows a yes, as it was written."""
+    found = _AFTERTHOUGHT.search(flatten(message))
+    return found and re.sub(r"^[.,;! ]+(and |y )?", "", message[found.start() :])
 
 
 def _subject(form: Form) -> frozenset[str]:

@@ -23,7 +23,7 @@ _AGREEING = frozenset(
     confirmado confirmada confírmalo confírmala apruebo aprobado acepto adelante procede proceda envía envíe
     enviar envíalo envíala envíelo envíela enviarlo enviarla manda mándalo mándala mandarlo hazlo hágalo
     tramítalo tramítala bien bueno genial estupendo excelente listo conforme efectivamente afirmativo cierto
-    venga órale sirve
+    venga órale sirve helpful
     """)
 )
 _REFUSING = frozenset(
@@ -43,7 +43,7 @@ _NEUTRAL = frozenset(
     lets heard understood both such madam buddy dear here mismo señor señora nomás eso esto ese esa este
     esta es está están son todo todos toda la el lo los las me nos mi te a por favor porfa gracias muchas
     muy así ya y que parece pues datos puedes puede quiero ahora entonces tal cual totalmente queda va para
-    de mejor todavía aún hagas envíes mandes yet
+    de mejor todavía aún hagas envíes mandes yet help job muchísimas mil ayuda tu su
     """)
 )
 _IDIOMS: dict[str, re.Pattern[str]] = {
@@ -55,6 +55,7 @@ _IDIOMS: dict[str, re.Pattern[str]] = {
         r"|(?<!t )(?<!not )do (it|that|so)|please do$|that( ll| will| would|ll) do|(got|have|nailed) it"
         r"|spot on|sounds like a plan|that( i| )?s (it|the one|all)$|what i (want|wanted|need|said|asked for)"
         r"|i( would| d)? (like|love) (that|it)|all set|in order|make it so|carry on"
+        r"|lock (it|that) in|on all counts|that( i| )?s the plan|could(n t| not) be better|en regla"
         r"|de acuerdo|por supuesto|desde luego|(asi|eso) es$|sin (problemas?|cambios)|no hay problema"
         r"|como no$|en orden|me (va|viene|cuadra|encaja))\b"
     ),
@@ -63,15 +64,34 @@ _IDIOMS: dict[str, re.Pattern[str]] = {
         r"|de ninguna manera|para nada|en absoluto)\b"
     ),
 }
-# Made of agreeing words, yet no agreement: a question without its mark, a promise, "I'm good", a condition.
+# Made of agreeing words, yet no agreement.
 _UNDECIDED = re.compile(
-    r"^(is|are|does|should|would|will|can|what|do (i|you|we))\b|^i a?m (good|fine|ok|okay)$"
-    r"|\b(i|we) (will|ll|should|can|(need|have|got|want) to) (confirm|send|submit|approve|do)\b"
-    r"|\b(send|submit)( it| that| this)? (to )?(me|us)\b|(?<!i )\bconfirm (the|what|that the)\b"
-    r"|^(please |to )?correct (it|that|this|the|my)\b(?! (is|s)\b)|\bsend the (details|info)|\blet me\b"
-    r"|\bbe \w+ to have\b|\b(like|want|need) (a|more)\b"
-    r"|^si (es|esta|estan|son|todo|puedes|no)\b.+ (envi|mand|confirm|haz)|\bya (te )?(lo |la )?confirmo\b"
+    r"""
+    # A question without its mark.
+      ^((and|so|well|ok|okay|yes|then|now)\ )*(is|are|does|should|would|will|can|what|do\ (i|you|we))\b
+    | ^(para\ )?que\ (es|sirve)\b
+    # A promise, or something still to be settled.
+    | \b(i|we)\ (will|ll|should|can|(need|have|got|want)\ to)\ (confirm|send|submit|approve|do)\b
+    | \b(yet|about)\ to\b | \bto\ be\b | \b(it|that|this)\ to\ work\b | ^then\ (confirm|send|submit)\b
+    | \bbe\ (?!happy)\w+\ to\ confirm\b | \bbe\ right\ (with|there)\b | \bfor\ now\b | \blet\ me\b
+    | \b(ya|ahora)\ (te\ )?(l[oa]\ )?confirmo\b | \b(por|para)\ confirmar\b
+    # A request for something else.
+    | \b(send|submit)(\ it|\ that|\ this)?\ (to\ )?(me|us)\b | \bme\ l[oa]s?\ (puedes?\ )?(envi|mand)
+    | (?<!i\ )\bconfirm\ (the|what|that\ the)\b | \b(puedes?|quiero)\ confirmar\ (los|las|que)\b
+    | \b(please|to)\ correct\b | ^correct\ (it|that|this|the|my)\b(?!\ (is|s)\b)
+    | \b(send|need|want)\ the\ (details|info) | \b(like|want|need)\ (a|more|help|to\ get)\b
+    | (?<!like)(?<!want)\ to\ have\b | \bhelp\ (me|us)\b | ^(help|ayuda)$
+    # A condition.
+    | ^si\ (es|esta|estan|son|todo|no)\b.+\ (envi|mand|confirm|haz) | ^si\ (te|puedes?|es\ asi)\b
+    # Another sense of the word.
+    | ^i\ a?m\ (good|fine|ok|okay)$ | \b(i|we)\ work\b | ^right\ now\b
+    """,
+    re.VERBOSE,
 )
+OUTRIGHT = re.compile(
+    r"\b(yes|yeah|yep|si|go ahead|adelante|(confirm|submit|send|appro|aprueb|envi|mand)\w*)\b"
+)
+"""In folded text. After another answer only these approve, since "perfect, thanks" may be about that one."""
 _CLAUSES = re.compile(r"[.,;:!¡\n]+")
 
 

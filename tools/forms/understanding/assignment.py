@@ -71,6 +71,8 @@ def _fits(message: Message, mention: Mention, mentions: list[Mention], situation
         score = mention.leaning.get(name, 0) + 3 * labelled + (mention.kind in _SELF_EVIDENT)
         if role and label.role:
             score += 2 if role == label.role else -2 if any(rival.role == role for rival in rivals) else 0
+        elif role and label.about == known.PLACE and name in situation.asked:
+            score += 1.5  # Asked for a city, "send it to Leeds" names no recipient.
         score += 1.5 * (name in situation.asked) + 0.5 * (name not in situation.values)
         # In "change it from 3 to 5", the 3 is no news.
         score -= 0.3 * (readings == [situation.values.get(name)])

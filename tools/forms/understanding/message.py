@@ -15,6 +15,7 @@ from tools.text.words import WORD, fold
 
 # A full stop ends a clause unless it follows an initial or a short abbreviation such as "St.".
 BREAK = re.compile(r"[;!?¿¡\n]|,(?!\d)|(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\b[Vv]s)(?<!\bAve)\.(?=\s|$)")
+_ADVERB = re.compile(r"\w\w(ably|ibly|itely|ately|ically|ually|eally|fully|ously|ently|(a|al|ble|nte)mente)$")
 _CHECKING = re.compile(r"\b(check|pick|drop)(?:s|ed|ing)?[ -]?(in|out|up|off)\b")
 
 
@@ -58,7 +59,7 @@ class Word(NamedTuple):
 
     @property
     def is_common(self) -> bool:
-        return self.text in COMMON
+        return self.text in COMMON or bool(_ADVERB.search(self.text))
 
 
 def phrase_words(text: str) -> list[str]:

@@ -21,6 +21,7 @@ _LEAD = r"(?:(?:on|the|from|to|until|till|through|for|el|del|al|desde|hasta|para
 _BARE_DAY = re.compile(rf"{_LEAD}(?:(?P<number>\d\d?)(?:st|nd|rd|th)?|{_WEEKDAY})")
 _HOURS = re.compile(r"\b(?:from|de|between|entre) (\d\d?) (?:to|a|and|y) (\d\d?)\b(?! (?:de|of)\b|[/-])")
 _ORDINAL = re.compile(r"\bthe (\d\d?)(?:st|nd|rd|th)\b(?! (?:of|one)\b)")
+_LATER = re.compile(r"\b(later|despues|mas tarde|(next|following) day|dia siguiente)$")
 _EVENING = re.compile(r"\b(tonight|evening|afternoon|tarde|noche)\b")
 _SAME_DAY = re.compile(r"\b(same day|(just|only) (that|one) day|mismo dia|solo (ese|un) dia)\b")
 # At other hours, only one of the two readings falls in anyone's working day.
@@ -155,6 +156,9 @@ def anchored(said: str, field: Field, values: dict[str, str], situation: Situati
     labels, bare = labels_of(situation.form), _BARE_DAY.fullmatch(said)
     opening = [values.get(f.name) for f in situation.fields("date") if labels[f.name].role == FROM]
     start = opening[0] if opening and labels[field.name].role == TO else None
+    if start and field.kind == "date" and _LATER.search(said):
+        later = _read(said, dt.date.fromisoformat(start), situation, past=False)
+        return later[0].span.start.isoformat() if later else None
     if (
         not bare
         or field.kind != "date"

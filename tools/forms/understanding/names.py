@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from tools.forms.intent import roots
 from tools.forms.understanding.labels import labels_of, own_roots
 from tools.forms.understanding.message import Mention, Message, Situation, Word
-from tools.forms.understanding.vocabulary import ARTICLES, FROM, LOCATIVES, PERSON, PLACE, TO
-from tools.text.words import words
+from tools.forms.understanding.vocabulary import ARTICLES, COURTESIES, FROM, LOCATIVES, PERSON, PLACE, TO
+from tools.text.words import content_words, words
 
 _JOINING = frozenset(words("of the and by de del la las los el y vs van von s"))
 _QUALIFYING = ARTICLES | frozenset(words("new good great best first last nuevo nueva buenos"))
@@ -32,10 +32,24 @@ def find_names(message: Message, situation: Situation) -> Iterator[Mention]:
         ordinary = all(word.is_common or _FIGURE.fullmatch(word.text) for word in run)
         if not ordinary and not (len(run) == 1 and roots(run[0].text) & own):
             possessive = message.after(run[-1].end, 2) == ["s"]
-            yield text_mention(message, run[0].start, run[-1].end + 2 * possessive, situation)
+            mention = text_mention(message, run[0].start, run[-1].end + 2 * possessive, situation)
+            # A sentence's first word may well be a verb, and what follows "a" is a kind of thing.
+            opener = len(run) == 1 and run[0].text.isalpha() and message.opens_sentence(run[0])
+            if opener or _is_indefinite(message, run[0], situation):
+                mention.leaning = {
+                    n: lean - (n not in situation.asked) for n, lean in mention.leaning.items()
+                }
+            yield mention
+
+
+def _is_indefinite(message: Message, word: Word, situation: Situation) -> bool:
+    articles = ("un", "una") if situation.language == "es" else ("a", "an")
+    return "".join(message.before(word.start, 1)) in articles
 
 
 def _is_name(message: Message, word: Word, following: Word | None, situation: Situation) -> bool:
+    if word.text in COURTESIES:
+        return False
     if message.is_capitalised(word) or re.search(r"\d", word.text):
         return True
     if not message.text[word.start].isupper() or word.text == "i":
@@ -94,6 +108,9 @@ def text_mention(message: Message, start: int, end: int, situation: Situation, b
             lean = 0.3 if preposition in ("from", "de") else 0.9
         else:
             lean = 0.6 if only or field.name not in situation.values else 0
+        # "Luis Vidal" corrects "Clara Vidal".
+        held = content_words(str(situation.values.get(field.name, "")))
+        lean += situation.correcting and not set(held).isdisjoint(content_words(message.text))
         leaning[field.name] = lean + bonus + 0.5 * situation.correcting - 2 * ("pattern" in field.schema)
     role = {"a": TO, "de": FROM}.get("".join(leading[:1])) if situation.language == "es" else None
     return Mention("text", start, end, {field.name: [text] for field in fields}, leaning, role)

@@ -19,7 +19,12 @@ LONGEST_SEARCHED = 2000
 """Past this many characters, a message can be a description, but is not searched for other values."""
 _DENIED = re.compile(
     r"\b(not( on| at| for| in| to)?|instead of|rather than|en (vez|lugar) del?|y no)( the| an?| el| la)? $"
-    r"|(, no|mejor que)( el| la| a| en)? $"
+    r"|(, no|mejor que|salvo|excepto|\bno (quiero|puedo|necesito))( el| la| a| en)? $"
+    r"|(n.?t (want|need|like|do|make)|any\w+ but|except|other than)( the| an?| on| in)? $"
+)
+_RULED_OUT = re.compile(
+    r" ((does|wo|is)(n.?t| not) (work|suit|good|possible)|is (too|no good|impossible)"
+    r"|no (puedo|podemos|me (va|viene|sirve))|es (demasiado|imposible))\b"
 )
 _EITHER = re.compile(r",? (or|o|u) ")
 
@@ -62,11 +67,7 @@ def place(message: Message, situation: Situation, only: str | None = None) -> li
     if not message.words or len(message.text) > LONGEST_SEARCHED:
         return []
     found = sorted(_mentions(message, situation), key=lambda mention: mention.start)
-    mentions = [
-        m
-        for m in found
-        if m.kind == "boolean" or not _DENIED.search(message.flat, max(m.start - 20, 0), m.start)
-    ]
+    mentions = [mention for mention in found if not _is_denied(message, mention)]
     for earlier, later in pairwise(mentions):
         if earlier.kind == later.kind and _EITHER.fullmatch(message.flat, earlier.end, later.start):
             for name in earlier.readings.keys() & later.readings.keys():
@@ -97,6 +98,12 @@ def read_as(field: Field, text: str, situation: Situation) -> list[Any]:
     for tied in place(message, alone, only=field.name):
         found.keep(tied, message, alone)
     return [found.values[field.name]] if found.values else found.doubts.get(field.name, [])
+
+
+def _is_denied(message: Message, mention: Mention) -> bool:
+    """It is named as what is not wanted. A switch reads its own negation."""
+    before = _DENIED.search(message.flat, max(mention.start - 20, 0), mention.start)
+    return mention.kind != "boolean" and bool(before or _RULED_OUT.match(message.flat, mention.end))
 
 
 def _mentions(message: Message, situation: Situation) -> list[Mention]:

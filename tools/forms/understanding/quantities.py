@@ -1,5 +1,6 @@
 """Numbers and amounts in a message. What follows a number tells which field it is for."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -21,11 +22,19 @@ _ALONE = re.compile(
 )
 _ONE = re.compile(r"\b(?:an?(?: single)?|single)(?= [a-z])")
 _CENTS = re.compile(r" (euros |pesos |dolares )?con ")
+_MORE = re.compile(
+    r"( \w+)? (more|mas|others?|extra|additional|besides me|aparte de mi|ademas de mi)\b(?! (or|o) )"
+)
+_CORRECTING = re.compile(
+    r"\b(make (it|that)|change|actually|i meant?|cambia\w*|que sean|fueron|en realidad)\b"
+)
 _COUNTING = frozenset({"for", "of", "just", "are", "para", "somos", "seremos"})
 
 
 def find_quantities(message: Message, situation: Situation) -> Iterator[Mention]:
     fields, labels = situation.fields("integer", "number"), labels_of(situation.form)
+    if _CORRECTING.search(message.flat):
+        situation = dataclasses.replace(situation, correcting=True)
     numbers = [number for number in _numbers(message, situation) if message.is_free(number.start, number.end)]
     for number in numbers:
         said, following = message.flat[number.start : number.end], message.after(number.end, 3)
@@ -48,6 +57,10 @@ def find_quantities(message: Message, situation: Situation) -> Iterator[Mention]
             name: _readings(number, situation.form.fields[name], labels[name], unit, nouns)
             for name in leaning
         }
+        for name, values in readings.items() if _MORE.match(message.flat, number.end) else ():
+            # "Two more" may be the total or be added to it, and "two others" leaves out the speaker.
+            if base := situation.values.get(name, labels[name].about == HEADCOUNT):
+                values[:0] = [value + base for value in values if isinstance(base, int | float)]
         if readings or not article:
             yield Mention("number", number.start, number.end, readings, leaning)
     for alone in _ALONE.finditer(message.flat) if not numbers else ():

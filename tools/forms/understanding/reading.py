@@ -11,8 +11,10 @@ from tools.forms.understanding.labels import labels_of
 from tools.forms.understanding.message import Message, Situation, Word
 from tools.forms.understanding.placing import Understood, place
 from tools.forms.understanding.texts import leftovers
+from tools.text.words import words
 
 MOST_UNEXPLAINED = 2
+_SPOKEN = frozenset(words("i me my we us it is be you es mi"))
 _EXPLAINING = re.compile(
     r"(?<!\d): +|[.\n] +|\b(?P<why>because( of)?|due to|porque|debido a) "
     r"|\b(?P<loose>about|for|that|sobre|por|de que) "
@@ -97,19 +99,7 @@ def _answer(message: Message, end: int, situation: Situation, fits: list[list[Fi
 
 
 def _is_a_title(title: list[Word], fits: list[list[Fit]], unexplained: list[Word]) -> bool:
-    spoken = {word.text for word in title} & {
-        "i",
-        "me",
-        "my",
-        "we",
-        "us",
-        "it",
-        "is",
-        "be",
-        "you",
-        "es",
-        "mi",
-    }
+    spoken = _SPOKEN.intersection(word.text for word in title)
     corrects = any(tied[0].mention.kind != "text" for tied in fits) and not unexplained
     return not spoken and not corrects and not title[-1].is_common
 

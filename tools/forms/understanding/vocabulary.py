@@ -75,6 +75,7 @@ ROLES_OF_THINGS = {
 }
 LOCATIVES = _set("in near around en cerca")
 ARTICLES = _set("the a an el la los las")
+COURTESIES = _set("please pls thanks thank asap porfa gracias")
 COPULAS = _set("is be as to s es sea será como")
 NEGATIONS = _set("no not t dont without never sin ni nunca")
 PAST = _set("""
@@ -87,6 +88,7 @@ PAST = _set("""
 COMMON = (
     FUNCTION_WORDS["es"].union(FUNCTION_WORDS["en"], *ROLES_OF_TIMES.values(), *ROLES_OF_THINGS.values())
     | LOCATIVES
+    | COURTESIES
     | _set("""
         want wanted wanna need needs needed like love prefer wish hope think thinking guess believe know
         mean meant plan planning decided feel interested looking look search find check see watch show get
@@ -95,7 +97,7 @@ COMMON = (
         create open book reserve buy purchase order request report pay choose pick change changed update
         switch move correct fix say said tell call called named available possible disponible posible ask
         fill submit confirm continue work works sounds sound seems remember must may won im id ill dont
-        thats please pls thanks thank hi hello hey dear sorry oh ah um hmm well ok okay alright yes yeah yea
+        thats hi hello hey dear sorry oh ah um hmm well ok okay alright yes yeah yea
         nah yep yup sure nope wait actually instead rather maybe perhaps probably really only still again
         now soon right fine good great nice perfect cool awesome excellent best better wrong new another
         same different one ones something somewhere anything anywhere someone somebody nothing none whatever
@@ -105,8 +107,12 @@ COMMON = (
         ponlo ponla ponle poner haz hazlo hacer dame dar deja usa usar crea crear abre abrir añade añadir
         pide pedir solicito solicitar reserva reservar registra registrar anota apunta envía enviar manda
         mandar compra comprar paga pagar cambia cámbialo cámbiala cambiar corrige mueve puede puedes puedo
-        podrías debe ayuda ayúdame favor porfa gracias hola buenas buenos perdón perdona oye vale bueno bien
+        podrías debe ayuda ayúdame favor hola buenas buenos perdón perdona oye vale bueno bien
         claro espera mejor realidad quizá quizás solo ahora luego nuevo nueva todavía aún mismo misma vez
         ninguno ninguna alguien idea igual da cosa sitio fecha hora número nombre correcto perfecto
+        whoever wherever whichever whenever anybody anyone everyone except close closer nearby closest nearest
+        hang hold moment recommend suggest suit suits nicely used usual usually consider choice option options
+        somehow anyway kindly possibly mostly certainly surely simply momento siempre quienquiera cualquiera
+        recomienda recomiéndame sugiere miro mirar habitual cercano opción opciones
         """)
 )  # fmt: skip
