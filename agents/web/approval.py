@@ -5,9 +5,10 @@ from typing import Any
 
 from tools.result import Language, Pending, Result
 from tools.task import Task
-from tools.text.consent import read_consent
+from tools.text.consent import OUTRIGHT, read_consent
 from tools.text.language import say
 from tools.text.markdown import plain
+from tools.text.words import fold
 
 Verdict = dict[str, str]
 """Each query that was shown, and what may be sent in its place: itself, the user's edit, or nothing."""
@@ -38,6 +39,9 @@ def read_verdict(task: Task, pending: Pending) -> Verdict | None:
     decision = task.decision
     if decision is None:
         consent = read_consent(task.message)
+        digressed = task.previous and not task.previous.answer.startswith(pending.prompt)
+        if consent == "yes" and digressed and not OUTRIGHT.search(fold(task.message)):
+            return None
         return None if consent is None else {query: query if consent == "yes" else "" for query in shown}
     if (decision.id, decision.version) != (pending.id, pending.version):
         return None

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from tools.result import Result
 from tools.scope import Scope
 from tools.services import Services
+from tools.sql.registry import Registry
 from tools.task import Task
 from tools.text.identifiers import find_identifiers
-from tools.text.words import WORD, content_words, fold
+from tools.text.words import WORD, content_words, fold, words
 
 _PUBLIC_REFERENCE = re.compile(r"(?:art|ley|decreto|resolucion|reglamento|directiva|convenio|iso|niif):")
 _EMAIL = re.compile(r"[\w.+-]+@[\w.-]+\w")
@@ -35,6 +36,7 @@ def private_words(query: str, borrowed: list[str], task: Task, services: Service
     flagged = names.union(borrowed).intersection(content_words(query))
     found = [
         *services.retriever.private_words(query, scope),
+        *_stored_names(query, task, services, scope),
         *_EMAIL.findall(query),
         *(
             query[identifier.start : identifier.end]
@@ -43,7 +45,21 @@ def private_words(query: str, borrowed: list[str], task: Task, services: Service
         ),
         *(word for word in WORD.findall(query) if fold(word) in flagged),
     ]
-    return list({fold(word): word for word in found}.values())
+    named = {fold(text): text for text in found}
+    return [
+        text for key, text in named.items() if not any(key in words(other) for other in named.keys() - {key})
+    ]
+
+
+def _stored_names(query: str, task: Task, services: Services, scope: Scope) -> list[str]:
+    databases = services.shared(Registry).readable(scope)
+    if not databases:
+        return []
+    from tools.sql.linking import stored_names
+    from tools.sql.running import Reader
+
+    reader = Reader(scope, task.now.date())
+    return [name for database in databases for name in stored_names(database, query, reader)]
 
 
 def _is_public(result: Result) -> bool:

@@ -3,6 +3,7 @@ import datetime as dt
 import pytest
 
 from agents.web.flow import build
+from tests.sql.firm import execute
 from tools.result import Result
 from tools.task import Decision, Task
 
@@ -124,3 +125,27 @@ def test_a_name_that_only_opens_a_sentence_is_private_too(ask, legajo, web):
 
     assert ask("Who owns Orrin?").pending
     assert web.queries == []
+
+
+def test_a_name_that_is_only_in_a_database_is_private_and_a_category_is_not(ask, legajo, web, tmp_path):
+    execute(
+        url := f"sqlite:///{tmp_path}/crm.db",
+        "CREATE TABLE deals (client TEXT, title TEXT, priority TEXT); INSERT INTO deals VALUES"
+        " ('Aceites Muñoz SL', 'Export contract', 'High'), ('Orrin', 'Audit with Pardeiro', 'Low')",
+    )
+    legajo.databases.connect("crm", url)
+
+    for message in ("news about aceites munoz", "Who owns Orrin?", "who is pardeiro"):
+        assert ask(message).pending.confirm, message
+    assert web.queries == []
+    assert ask("high export tariffs").pending is None
+
+
+def test_thanks_for_another_answer_approves_no_search(legajo, ask, web, client):
+    thread = ask("Who founded Norvento?").thread
+    legajo.chat.ask("What can you do?", thread=thread, agent="help")
+
+    assert legajo.chat.ask("Perfect, thanks", thread=thread).pending.confirm
+    assert web.queries == []
+    legajo.chat.ask("yes", thread=thread)
+    assert web.queries == ["Who founded Norvento"]

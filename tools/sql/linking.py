@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from tools.sql.catalog import Database, name_words
 from tools.sql.values import Found, ValueIndex
-from tools.sql.wording import EXACT, LONGEST_PHRASE, Fit, Word, best_fit, read_words
-from tools.text.words import stem, words
+from tools.sql.wording import EXACT, LONGEST_PHRASE, Fit, Word, best_fit, likeness, read_words
+from tools.text.words import content_words, stem, words
 
 if TYPE_CHECKING:
     from tools.sql.running import Reader
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 LIKELY = 0.45
 """From this score, a match is worth showing to the user or the model."""
 FAINTEST = 0.12
+FAINTEST_NAME = 0.25
 MOST_MATCHES = 30
 
 # Words with which any question to any database is put together.
@@ -28,6 +29,13 @@ ASKING = frozenset(
     promedio maximo maxima minimo minima mayor menor menos ordena ordenado ordenados ordenadas orden
     distintos distintas diferentes favor uno dos tres primer primero ultimo nombre nombres llamado llamada
     llama
+    """)
+)
+
+_NAMING = frozenset(
+    words("""
+    name surname client customer company supplier vendor contact account owner project party nombre apellido
+    apellidos cliente empresa razón proveedor contacto titular proyecto
     """)
 )
 
@@ -56,6 +64,26 @@ def link_values(database: Database, question: str, reader: "Reader | None") -> l
             typed = question[run[0].start : run[-1].end]
             matches.append(Match(table, column, value, typed, fit, score))
     return _ranked(_own(database, [match for match in matches if match.score >= FAINTEST], reader))
+
+
+def stored_names(database: Database, text: str, reader: "Reader") -> list[str]:
+    """The words of `text` that name someone or something stored, and not a category such as "High"."""
+    return [
+        match.typed
+        for match in link_values(database, text, reader)
+        if match.score >= FAINTEST_NAME and _is_a_name(match)
+    ]
+
+
+def _is_a_name(match: Match) -> bool:
+    typed, stored = content_words(match.typed), [w for w in read_words(match.value) if not w.grammatical]
+    meant = [word for word in stored if any(likeness(said, word.text) for said in typed)]
+    if not meant or any(match.value[word.start].islower() for word in meant):
+        return False
+    # A first word's capital proves nothing, unless the column is one of names.
+    titled = len(stored) > 1 and not any(match.value[word.start].islower() for word in stored)
+    of_names = len(stored) == 1 and not _NAMING.isdisjoint(name_words(match.column))
+    return titled or of_names or any(word.marked for word in meant)
 
 
 def proposed(database: Database, said: list[Word], place: tuple[str, str] | None = None) -> list[Found]:
