@@ -1,24 +1,69 @@
 """Creating a workspace's tables, and migrating those of an earlier release."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
-from sqlalchemy import select
+from sqlalchemy import Connection, column, func, insert, inspect, select, table
+from sqlalchemy.exc import OperationalError, ProgrammingError
 
+from tools.errors import LegajoError
 from tools.storage.preferences import Region
-from tools.storage.tables import whole_schema
 from tools.storage.tables.workspace import preferences
 
 if TYPE_CHECKING:
     from tools.storage.workspace import Workspace
 
+FORMAT = "0001"
+"""The latest migration."""
+MIGRATIONS = Path(__file__).with_name("migrations")
+# Not Alembic's usual name: a server that shares the database keeps its own version there.
+VERSION_TABLE = "legajo_version"
+
+_VERSION = select(table(VERSION_TABLE, column("version_num")))
+
 
 def bring_up_to_date(workspace: "Workspace") -> None:
-    with FileLock(workspace.folder / "format.lock"):
-        if workspace.engine.dialect.name == "sqlite":
-            workspace.engine.raw_connection().cursor().execute("PRAGMA journal_mode=WAL")
-        with workspace.write() as db:
-            whole_schema().create_all(db)
-            new = not db.scalar(select(preferences.c.section))
-        if new:
-            workspace.preferences.set(Region.of_this_machine())
+    with workspace.read() as db, suppress(OperationalError, ProgrammingError):
+        if db.scalar(_VERSION) == FORMAT:
+            return
+    with FileLock(workspace.folder / "format.lock"), _alone(workspace) as db:
+        found = db.scalar(_VERSION) if inspect(db).has_table(VERSION_TABLE) else None
+        if found and found > FORMAT:
+            raise LegajoError(
+                f"{workspace.folder} was made by a newer Legajo (format {found}; this one reads {FORMAT})."
+                " Upgrade Legajo to open it."
+            )
+        if found != FORMAT:
+            migrate(db)
+        if not found:
+            region = Region.of_this_machine().model_dump(exclude_unset=True)
+            db.execute(insert(preferences), {"section": Region.section, "values": region})
+
+
+def migrate(db: Connection) -> None:
+    from alembic.command import upgrade
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    upgrade(config, "head")
+
+
+@contextmanager
+def _alone(workspace: "Workspace") -> Iterator[Connection]:
+    """One transaction, which other machines wait for."""
+    with workspace.read() as db:
+        driver: Any = db.connection.driver_connection
+        # It is set up for this alone, so it does not go back to the pool.
+        db.detach()
+        if db.dialect.name == "sqlite":
+            driver.execute("PRAGMA journal_mode=WAL")
+            # SQLite alters a table by replacing it, which would delete the rows that refer to it.
+            driver.execute("PRAGMA foreign_keys=OFF")
+        with db.execution_options(writes=True).begin():
+            if db.dialect.name == "postgresql":
+                db.execute(select(func.pg_advisory_xact_lock(func.hashtext(VERSION_TABLE))))
+            yield db
