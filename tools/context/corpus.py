@@ -15,6 +15,7 @@ from tools.context.titles import Titles
 from tools.library.catalogue import Source
 from tools.library.vectors import fragment_id, fragment_key, pooled
 from tools.result import Window
+from tools.text.words import words as words_of
 
 Scores = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -67,6 +68,21 @@ class Level:
         return np.asarray(np.maximum.reduceat(scores, self.starts))
 
 
+class Speakers:
+    def __init__(self) -> None:
+        self.names: list[str | None] = [None]
+        self.by_word: defaultdict[str, set[int]] = defaultdict(set)
+        self._codes: dict[str | None, int] = {None: 0}
+
+    def code(self, name: str | None) -> int:
+        if name not in self._codes:
+            self._codes[name] = len(self.names)
+            self.names.append(name)
+            for word in words_of(name or ""):
+                self.by_word[word].add(self._codes[name])
+        return self._codes[name]
+
+
 class Corpus:
     def __init__(
         self,
@@ -79,7 +95,7 @@ class Corpus:
         """From a version's id to its index in `versions`."""
         self.body, self.labels, self.titles = TermIndex(), TermIndex(), Titles()
         self.lexicon = Lexicon()
-        self.speakers: defaultdict[str | None, int] = defaultdict(count(1).__next__, {None: 0})
+        self.speakers = Speakers()
         self.message_ids: list[str | None] = []
         self.mentions: Rows = np.zeros((0, 3), np.intp)
         """Row, first day and the day after the last, for each period that a text names."""
@@ -108,7 +124,7 @@ class Corpus:
         self.message_ids += columns["message"]
         numbers = {name: columns[name] for name in ("fragment", "start", "end", "is_table", "words")} | {
             "version": [self.place[version] for version in columns["version"]],
-            "speaker": [self.speakers[speaker] for speaker in columns["speaker"]],
+            "speaker": [self.speakers.code(speaker) for speaker in columns["speaker"]],
             "day": [day.toordinal() if day else 0 for day in columns["day"]],
             "page": [page or 0 for page in columns["page"]],
         }
@@ -150,7 +166,7 @@ class Corpus:
             self.labelled_periods[at] = _ordinals(window)
         self.partly_read = [at for at, source in enumerate(sources) if source.unread]
         self.attached: defaultdict[str, list[int]] = defaultdict(list)
-        """From a source's id to the versions of its attachments, and of the conversation it is attached to."""
+        """From a source's id to the versions of its attachments, or of what it is attached to."""
         self.of_source: defaultdict[str, list[int]] = defaultdict(list)
         for at, source in enumerate(sources):
             self.of_source[source.id].append(at)
@@ -189,7 +205,7 @@ class Corpus:
             return None
         at = self.place[version]
         index = int(self.fragments.of[self.wholes.starts[at]]) + position
-        return index if 0 <= position and index <= self.fragments.of[self.wholes.ends[at] - 1] else None
+        return index if position >= 0 and index <= self.fragments.of[self.wholes.ends[at] - 1] else None
 
     def read(self, fragments: Sequence[int]) -> dict[int, Fragment]:
         """From the database, which is the truth: one that has just been erased is left out."""

@@ -99,6 +99,7 @@ def cut_document(blocks: Sequence[Block]) -> Iterator[Cut]:
         only_headings = all(held.kind == "heading" for held in run)
         size = sum(len(held.text) for held in run)
         full = size + len(block.text) // 2 > AIM_CHARACTERS and (size > AIM_CHARACTERS or not only_headings)
+        full = full or sum(len(held.text.split()) for held in (*run, block)) > MOST_DOCUMENT_WORDS
         if run and (block.page != run[0].page or full or (block.kind != "paragraph" and not only_headings)):
             yield joined([held.text for held in run], run[-1])
             run = []

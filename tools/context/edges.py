@@ -30,10 +30,14 @@ class Edge(NamedTuple):
     """What is split among several ends is weaker at each."""
 
 
-def edges_from(fragments: dict[int, Fragment], view: View, settings: GraphSettings) -> list[Edge]:
+def edges_from(
+    fragments: dict[int, Fragment], view: View, settings: GraphSettings, least_conductance: float = 0.0
+) -> list[Edge]:
     corpus = view.corpus
     kinds = {
-        kind for kind, conductance in settings.conductance.items() if conductance and settings.uses(kind)
+        kind
+        for kind, carries in settings.conductance.items()
+        if carries > least_conductance and settings.uses(kind)
     }
     found = list(similar(list(fragments), view, settings)) if "similarity" in kinds else []
     for fragment, content in fragments.items():
@@ -75,8 +79,9 @@ def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
             yield from (Edge(fragment, corpus.wholes.rows(at), "reference", share=share) for at in versions)
     phrase = phrase_of(" ".join(own))
     holders = _holders(view.find_phrase(phrase), view) if len(phrase) > 1 else []
+    holders = [rows for rows in holders if corpus.titles.of[corpus.wholes.of[rows[0]]] != own]
     if len(holders) <= MOST_SHARING:
-        yield from (Edge(fragment, rows, "reference", share=0.5 / len(holders)) for rows in holders)
+        yield from (Edge(fragment, rows, "reference", share=0.7 / len(holders)) for rows in holders)
 
 
 def _shared_identifiers(fragment: int, text: str, view: View) -> Iterator[Edge]:
@@ -91,7 +96,8 @@ def _shared_identifiers(fragment: int, text: str, view: View) -> Iterator[Edge]:
             )
             if len(holders) <= MOST_SHARING:
                 yield from (
-                    Edge(fragment, rows, "shared_identifier", share=len(holders) ** -0.5) for rows in holders
+                    Edge(fragment, rows, "shared_identifier", share=max(len(holders) - 1, 1) ** -0.5)
+                    for rows in holders
                 )
 
 

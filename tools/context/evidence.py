@@ -24,7 +24,7 @@ def whole_fragment(corpus: Corpus, fragment: int, score: float = 0.0, path: tupl
 def as_evidence(corpus: Corpus, picks: Sequence[Pick]) -> list[Evidence]:
     of, column = corpus.fragments.of, corpus.column
     fragments = corpus.read(sorted({int(of[pick.first]) for pick in picks})) if picks else {}
-    speakers = {code: name for name, code in corpus.speakers.items()}
+    speakers = corpus.speakers.names
     found = []
     for first, last, score, path in picks:
         if (fragment := fragments.get(int(of[first]))) is None:
@@ -41,6 +41,7 @@ def as_evidence(corpus: Corpus, picks: Sequence[Pick]) -> list[Evidence]:
                 file=source.file,
                 date=dt.date.fromordinal(day) if day else None,
                 precision="day" if column["day"][first] else source.precision,
+                period=source.period,
                 page=int(column["page"][first]) or None,
                 page_label=fragment.page_label,
                 heading=fragment.heading,
@@ -48,7 +49,7 @@ def as_evidence(corpus: Corpus, picks: Sequence[Pick]) -> list[Evidence]:
                 messages=[message for message in corpus.message_ids[first : last + 1] if message],
                 speakers=[
                     name
-                    for code in dict.fromkeys(column["speaker"][first : last + 1])
+                    for code in dict.fromkeys(column["speaker"][first : last + 1].tolist())
                     if (name := speakers[code])
                 ],
                 text=fragment.text[column["start"][first] : column["end"][last]],

@@ -1,5 +1,7 @@
 """Choosing the few passages that answer a question of fact, or none."""
 
+import re
+
 import numpy as np
 
 from tools.context.analysis import COUNTED_PERIOD
@@ -31,7 +33,7 @@ def choose_facts(signals: Signals, asked: Signals) -> Choice:
     rows, activation = ranking.rows[:CANDIDATES], ranking.activation[:CANDIDATES]
     strengths = strength(signals, rows)
     found = float(strengths[:5].max(initial=0))
-    if found < LEAST_STRENGTH or is_about_someone_else(signals):
+    if found < LEAST_STRENGTH or is_about_someone_else(signals) or _asks_of_a_stranger(signals):
         ranking = rank(signals)
         return Choice([], _picks(signals, ranking, list(ranking.rows[:1])), min(found, LEAST_STRENGTH))
     share = activation / activation[0]
@@ -74,9 +76,9 @@ def _about_what_is_named(signals: Signals) -> Mask:
 
 
 def strength(signals: Signals, rows: Rows) -> Scores:
-    """From 0 to 1, on one scale for all questions: how many of its words a passage holds, and how near it is."""
+    """From 0 to 1, on one scale for all questions: the words that a passage holds, and its nearness."""
     corpus, match = signals.corpus, signals.match
-    if not signals.question.terms:
+    if all(term.word.filler for term in signals.question.terms):
         return np.ones(len(rows), np.float32)
     inside, around = (
         match.likeness.held(level)[level.of[rows]] for level in (corpus.fragments, corpus.sections)
@@ -91,13 +93,14 @@ def strength(signals: Signals, rows: Rows) -> Scores:
 def _chained(signals: Signals, ranking: Ranking, picks: list[Pick]) -> list[int]:
     """Asked about a source as such, what it leads to belongs in the answer though it shares no word."""
     wholes = signals.corpus.wholes.of
-    named, held = set(signals.named_sources(exactly=True)), {wholes[pick.first] for pick in picks}
-    linked = {}
+    held = {wholes[pick.first] for pick in picks}
+    if signals.question.speakers or held.isdisjoint(signals.named_sources(exactly=True)):
+        return []
+    linked: dict[int, int] = {}
     for row in ranking.rows[ranking.activation >= signals.match.settings.floor].tolist():
         arrival = ranking.arrivals.get(row)
         if arrival and arrival.kind not in ("sequence", "similarity") and wholes[row] not in held:
-            if named.intersection(wholes[list(arrival.path)]):
-                linked.setdefault(wholes[row], row)
+            linked.setdefault(wholes[row], row)
     return list(linked.values())
 
 
@@ -118,6 +121,19 @@ def someone_elses_lead(signals: Signals) -> float:
 
 def is_about_someone_else(signals: Signals) -> bool:
     return someone_elses_lead(signals) > SOMEONE_ELSES_BY
+
+
+def _asks_of_a_stranger(signals: Signals) -> bool:
+    """A name typed without its capital ("luis's fee", "la cuota de luis") that nothing knows of."""
+    text, terms = signals.question.wording.text, signals.question.terms
+    for at, word in enumerate(term.word for term in terms):
+        owns = re.match(r"['’]s\b", text[word.end :]) and not re.search(
+            r"\b(?:the|an?) $", text[: word.start]
+        )
+        closes = re.search(r"\b(?:de|of) $", text[: word.start]) and not text[word.end :].strip(" ?.")
+        if (owns or closes) and not signals.question.names and not signals.match.likeness.is_found(at):
+            return True
+    return False
 
 
 def _counted_periods(signals: Signals, ranking: Ranking, picks: list[Pick]) -> Rows:

@@ -14,6 +14,8 @@ records: >
 
 # Words with which people ask for it.
 asking: >
+  compara comparar calcula calcular explica explicar describe compare calculate explain involve involved
+  differ vary haz hazme arma armame prepara make build
   actividad actividades eventos ejemplos events activity items examples
   muestra muéstrame mostrame mostrar lista listá listar listado enumera enumerá dame decime dime busca buscá buscar
   busco encuentra encontrá encontrar trae traeme pasame quiero quisiera necesito necesitaría puedes podés podrías

@@ -1,5 +1,6 @@
 """Matching each of a question's words to the nearest word in a text, weighted by rarity."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +14,11 @@ from tools.context.terms import Rows
 from tools.context.view import View
 
 GLOSSARY_LIKENESS = 0.9
+INFLECTION_LIKENESS = 0.8
 SATURATION = 1.2
+MUCH_ALIKE = 0.45
+
+_VOWEL_CHANGES = {"ie": ["e"], "ue": ["o"], "e": ["ie", "i"], "o": ["ue"], "i": ["e"]}
 
 
 class Near(NamedTuple):
@@ -42,6 +47,16 @@ class Likeness:
         """The share of the question that each passage holds."""
         return np.asarray(self._weights @ self._by_row)
 
+    @cached_property
+    def fullest(self) -> float:
+        """The largest share in any passage or title, against which the others are measured."""
+        return max(float(self.own.max()), float(self.in_titles().max()), 1e-6)
+
+    def is_found(self, term: int) -> bool:
+        """Whether anything in view holds a term, or something much like it."""
+        near = self._near[term]
+        return bool(max(near.likeness.max(initial=0), near.in_title.max()) >= MUCH_ALIKE)
+
     def held(self, level: Level) -> Scores:
         """The share that each group holds, with its source's title."""
         share = np.zeros(len(level), np.float32)
@@ -53,11 +68,14 @@ class Likeness:
         return share
 
     def in_context(self, rows: Rows, offsets: Sequence[int]) -> Scores:
-        """For each of these messages, the share that it holds together with those `offsets` away."""
+        """The share that each message holds together with its title and those `offsets` away."""
         sections = self._corpus.sections.of
         others = (rows[:, None] + np.array(offsets)).clip(0, len(sections) - 1)
         others = np.where(sections[others] == sections[rows, None], others, rows[:, None])
-        return np.asarray(self._weights @ self._by_row[:, others].max(axis=2, initial=0))
+        titles = np.array([near.in_title[self._corpus.wholes.of[rows]] for near in self._near]).reshape(
+            -1, len(rows)
+        )
+        return np.asarray(self._weights @ np.maximum(self._by_row[:, others].max(axis=2), titles), np.float32)
 
     def brought_up(self, rows: Rows) -> Scores:
         """The share that each of these messages is the first in its conversation to hold."""
@@ -96,6 +114,7 @@ class Likeness:
         view, corpus = self._view, self._corpus
         alike: list[tuple[Phrase, float]] = [((term.forms,), 1.0)]
         alike += [(((other,),), likeness) for other, likeness in neighbours if other not in term.forms]
+        alike += [(((other,),), INFLECTION_LIKENESS) for other in _alternations(term.forms[0])]
         for said, phrases in question.glossary:
             alike += [(phrase, GLOSSARY_LIKENESS) for phrase in phrases if term.word.folded in said]
         found = [view.find_phrase(phrase) for phrase, _ in alike]
@@ -114,3 +133,9 @@ class Likeness:
         np.maximum.at(best, sections.of[near.rows], near.likeness)
         holders = float((best**2).sum())
         return float(np.log1p(self._view.count(sections) / (holders + 2)))
+
+
+def _alternations(stem: str) -> list[str]:
+    """Spanish roots change their last vowel, which no stemmer follows: arrendar, arriendo; pedir, pido."""
+    parts = re.fullmatch(r"(.{2,}?)(ie|ue|e|o|i)([^aeiou]+)", stem) if len(stem) > 4 else None
+    return [parts[1] + vowel + parts[3] for vowel in _VOWEL_CHANGES[parts[2]]] if parts else []

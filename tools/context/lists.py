@@ -8,6 +8,7 @@ from tools.context.corpus import Mask, Scores
 from tools.context.edges import similar
 from tools.context.evidence import Pick, whole_fragment
 from tools.context.signals import Signals
+from tools.context.spreading import spread
 from tools.context.terms import Rows
 from tools.context.view import bounds
 from tools.timeline.periods import asks_for_deadlines
@@ -17,6 +18,7 @@ LEAST_TOPIC = 0.37
 MARGIN, MARGIN_WITH_CERTAINTY = 0.015, 0.25
 EVERY_WORD, MARGIN_FOR_EVERY_WORD = 0.85, 0.2
 LEAST_WHEN_ALONE, STANDS_OUT_BY = 0.3, 0.21
+CLEAR_GAP = 0.08
 SAME_MATTER = 0.7
 MOST_FOLLOWED = 200
 MOST_OUTSIDE = 3
@@ -33,9 +35,14 @@ def choose_list(signals: Signals) -> Choice:
         named &= np.isin(items.of, items.of[rows])
     chosen = items.best(named) > 0
     scores, senders = np.ones(len(items), np.float32), {}
-    if question.terms:
+    # A client's chronology is all of its story, whichever part of it the question has in mind.
+    if question.terms and not (wording.shape == "chronology" and question.proper_names):
         scores = np.where(chosen, topic_scores(signals), 0)
         chosen, senders = _on_topic(scores, signals)
+    if wording.shape == "chronology" and chosen.any() and not chosen.all():
+        for row, path in _linked_to(signals, view.rows & chosen[items.of]).items():
+            if not chosen[item := int(items.of[row])]:
+                chosen[item], scores[item], senders[item] = True, LEAST_TOPIC, path
 
     in_window = np.ones(len(corpus), bool)
     if wording.windows:
@@ -83,7 +90,8 @@ def _on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, tuple[i
     searched = scores[signals.view.rows[items.starts]]
     stands_out = best >= LEAST_WHEN_ALONE and best - float(np.median(searched)) >= STANDS_OUT_BY
     if best >= LEAST_TOPIC or stands_out:
-        chosen |= scores >= best - MARGIN - MARGIN_WITH_CERTAINTY * max(best - LEAST_TOPIC, 0)
+        margin = MARGIN + MARGIN_WITH_CERTAINTY * max(best - LEAST_TOPIC, 0)
+        chosen |= scores >= min(best - margin, _foot_of_the_leaders(searched))
     senders: dict[int, tuple[int, ...]] = {}
     settings = signals.match.settings
     if settings.uses("similarity") and settings.steps:
@@ -93,6 +101,23 @@ def _on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, tuple[i
             if edge.weight >= SAME_MATTER and not chosen[item] and scores[item] >= max(best - 0.1, 0.01):
                 chosen[item], senders[item] = True, (int(corpus.fragments.starts[edge.fragment]),)
     return chosen, senders
+
+
+def _linked_to(signals: Signals, among: Mask) -> dict[int, tuple[int, ...]]:
+    """What these sources name, or share a file number with, and so on: the rest of the same story."""
+    seeds = dict.fromkeys(
+        signals.corpus.fragments.starts[among[signals.corpus.fragments.starts]].tolist(), 1.0
+    )
+    reached = spread(seeds, signals.direct, signals.view, "structural", signals.match.settings)
+    return {row: arrival.path for row, arrival in reached.items() if arrival.kind != "similarity"}
+
+
+def _foot_of_the_leaders(scores: Scores) -> float:
+    """The lowest score of a group at the top that is further from the rest than its members are apart."""
+    ordered = np.sort(scores)[::-1]
+    gaps = ordered[:-1] - ordered[1:]
+    apart = np.flatnonzero((gaps >= CLEAR_GAP) & (gaps > ordered[0] - ordered[:-1]))
+    return float(ordered[apart[-1] if len(apart) else 0])
 
 
 def _inside(signals: Signals, at: int) -> Mask:

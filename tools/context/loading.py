@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, select, tuple_
+from sqlalchemy import BigInteger, Column, Connection, Executable, Row, bindparam, cast, literal, select
 
 from tools.context.corpus import Corpus, Fragment, Version
 from tools.library import catalogue
@@ -25,6 +25,28 @@ from tools.storage.workspace import Workspace
 
 VERSIONS_AT_ONCE = 2000
 KEYS_AT_ONCE = 200
+_KEY_BASE = 2**32
+
+
+def _by_fragment(version: Column[int], position: Column[int], *columns: Column[Any]) -> Executable:
+    """SQLite uses an index for two lists and not for a list of pairs, so it is given both."""
+    key = cast(version, BigInteger) * literal(_KEY_BASE, BigInteger) + position
+    return select(version, position, *columns).where(
+        version.in_(bindparam("versions")), position.in_(bindparam("positions")), key.in_(bindparam("keys"))
+    )
+
+
+_FRAGMENTS = _by_fragment(
+    fragments.c.version, fragments.c.position, *(fragments.c[name] for name in Fragment._fields)
+)
+_ENDS = (
+    (neighbours.c.version, neighbours.c.fragment),
+    (neighbours.c.other_version, neighbours.c.other_fragment),
+)
+_NEIGHBOURS = [
+    _by_fragment(*one, *other, neighbours.c.cosine, neighbours.c.overlap)
+    for one, other in (_ENDS, _ENDS[::-1])
+]
 
 
 class Loader:
@@ -91,7 +113,7 @@ class Loader:
         of_titles = select(versions.c.id, vectors.c.vector).select_from(
             versions.join(sources).join(vectors, (vectors.c.digest == sources.c.title_digest) & ours)
         )
-        titles = {version: blob for version, blob in db.execute(of_titles.where(versions.c.id.in_(ids)))}
+        titles = {row.id: row.vector for row in db.execute(of_titles.where(versions.c.id.in_(ids)))}
         of_passages = (
             select(passages.c.version, vectors.c.vector)
             .join(vectors, (vectors.c.digest == passages.c.digest) & ours)
@@ -105,36 +127,24 @@ class Loader:
             self._corpus.set_vectors(self._corpus.place[version], found, title)
 
     def _fragments(self, ids: Sequence[str]) -> dict[str, Fragment]:
-        columns = fragments.c
-        query = select(columns.version, columns.position, *(columns[name] for name in Fragment._fields))
-        with self._workspace.read() as db:
-            return {
-                fragment_id(row[0], row[1]): Fragment(*row[2:])
-                for batch in batches(ids, KEYS_AT_ONCE)
-                for row in db.execute(query.where(_among(columns.version, columns.position, batch)))
-            }
+        return {fragment_id(row[0], row[1]): Fragment(*row[2:]) for row in self._rows([_FRAGMENTS], ids)}
 
     def _neighbours(self, ids: Sequence[str]) -> list[tuple[str, str, float, float]]:
         """Each pair with the fragment that was asked for first, whichever of the two found the other."""
-        columns = neighbours.c
-        near, far = (columns.version, columns.fragment), (columns.other_version, columns.other_fragment)
+        pairs = {
+            (fragment_id(*row[:2]), fragment_id(*row[2:4])): row[4:] for row in self._rows(_NEIGHBOURS, ids)
+        }
+        return [(one, other, cosine, overlap) for (one, other), (cosine, overlap) in pairs.items()]
+
+    def _rows(self, queries: Sequence[Executable], ids: Sequence[str]) -> list[Row[Any]]:
+        rows: list[Row[Any]] = []
         with self._workspace.read() as db:
-            pairs = {
-                (fragment_id(row[0], row[1]), fragment_id(row[2], row[3])): (row[4], row[5])
-                for batch in batches(ids, KEYS_AT_ONCE)
-                for one, other in ((near, far), (far, near))
-                for row in db.execute(
-                    select(*one, *other, columns.cosine, columns.overlap).where(_among(*one, batch))
-                )
-            }
-        return [(*ends, *measures) for ends, measures in pairs.items()]
-
-
-def _among(version: Column[Any], position: Column[Any], ids: Sequence[str]) -> ColumnElement[bool]:
-    """SQLite uses an index for two lists and not for a list of pairs, so it is given both."""
-    keys = [fragment_key(fragment) for fragment in ids]
-    return (
-        version.in_({key[0] for key in keys})
-        & position.in_({key[1] for key in keys})
-        & tuple_(version, position).in_(keys)
-    )
+            for keys in batches([fragment_key(fragment) for fragment in ids], KEYS_AT_ONCE):
+                wanted = {
+                    "versions": list({version for version, _ in keys}),
+                    "positions": list({position for _, position in keys}),
+                    "keys": [version * _KEY_BASE + position for version, position in keys],
+                }
+                for query in queries:
+                    rows += db.execute(query, wanted)
+        return rows

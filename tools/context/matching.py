@@ -14,8 +14,8 @@ from tools.context.view import Hits, View, grouped
 from tools.models.embedder import Embedder
 
 # Past this many passages, fragments' vectors propose which ones to score exactly.
-EXACT_PASSAGES = 3000
-SAMPLE = 500
+EXACT_PASSAGES = 1500
+SAMPLE = 400
 # Keeps a handful of passages, which have no spread to speak of, on the scale of a large workspace.
 USUAL_COSINE, USUAL_SPREAD, PRIOR_PASSAGES = 0.2, 0.12, 20
 

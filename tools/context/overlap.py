@@ -54,7 +54,7 @@ def _is_a_name(word: str, view: View) -> bool:
     fragments = grouped(view.find(forms), corpus.fragments)[0]
     sample = corpus.read(fragments[:: len(fragments) // FRAGMENTS_SAMPLED + 1]).values()
     texts = [fragment.text for fragment in sample]
-    # Capitals tell most in mid-sentence. Where it only ever opens one, asking once too often is the safe side.
+    # Capitals tell most in mid-sentence. If it only ever opens one, asking once too often is safer.
     for pattern in (_MID_SENTENCE, WORD):
         if uses := [use for text in texts for use in pattern.findall(text) if fold(use) == word]:
             return 2 * sum(not use.islower() for use in uses) > len(uses)

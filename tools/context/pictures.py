@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 import networkx as nx
@@ -33,8 +34,8 @@ class Node(BaseModel):
     date: dt.date | None = None
     text: str = ""
     size: float = 1.0
-    x: float = 0.0
-    y: float = 0.0
+    y: int = 0
+    """Its depth, in an answer tree."""
 
 
 class Link(BaseModel):
@@ -71,7 +72,7 @@ class Pictures:
         self._recent_first: Rows = shown[np.argsort(-self._corpus.day[starts[shown]], kind="stable")]
 
     def fragments(self) -> Picture:
-        return _laid_out(self._picture(self._recent_first[:MOST_NODES]), len(self._recent_first))
+        return _out_of(self._picture(self._recent_first[:MOST_NODES]), len(self._recent_first))
 
     def neighbourhood(self, centre: Sequence[int]) -> Picture:
         """Some fragments, and those that they are joined to."""
@@ -82,7 +83,7 @@ class Pictures:
         chosen = list(
             dict.fromkeys([*near, *(int(self._corpus.fragments.of[edge.rows[0]]) for edge in edges)])
         )
-        return _laid_out(self._picture(chosen[:MOST_NODES]), len({*chosen, *centre}))
+        return _out_of(self._picture(chosen[:MOST_NODES]), len({*chosen, *centre}))
 
     def sources(self) -> Picture:
         """A link's weight is the number of edges between the two sources' fragments."""
@@ -113,7 +114,7 @@ class Pictures:
         links = [
             Link(source=a, target=b, kind="similarity", weight=n) for (a, b), n in pairs.items() if a != b
         ]
-        return _laid_out(Picture(nodes=nodes, links=links), self._count_sources())
+        return _out_of(Picture(nodes=nodes, links=links), self._count_sources())
 
     def statistics(self) -> Statistics:
         picture = self._picture(self._recent_first[: 3 * FRAGMENTS_FOLLOWED])
@@ -143,7 +144,7 @@ class Pictures:
             path = [QUESTION, *(step for step in piece.path if step in nodes)]
             if path[-1] == piece.fragment:
                 nodes[piece.fragment].kind = "evidence" if piece.hops else "seed"
-                for depth, (parent, step) in enumerate(zip(path, path[1:], strict=False), 1):
+                for depth, (parent, step) in enumerate(pairwise(path), 1):
                     if step not in links:
                         nodes[step].y = depth
                         kind: Literal["match", "spread"] = "match" if parent == QUESTION else "spread"
@@ -207,11 +208,5 @@ def _as_graph(picture: Picture) -> "nx.Graph[str]":
     return graph
 
 
-def _laid_out(picture: Picture, total: int) -> Picture:
-    places = nx.spring_layout(
-        _as_graph(picture), k=2.5 / max(len(picture.nodes), 1) ** 0.5, weight=None, seed=1
-    )
-    for node in picture.nodes:
-        node.x, node.y = map(float, places[node.id])
-    picture.total = total
-    return picture
+def _out_of(picture: Picture, total: int) -> Picture:
+    return picture.model_copy(update={"total": total})

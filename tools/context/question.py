@@ -1,9 +1,8 @@
-"""A question set against what is stored: the speakers and sources it names, and the terms left to look for."""
+"""A question set against what is stored: the people and sources it names, and the terms left to look for."""
 
 import re
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from itertools import groupby
 
 import numpy as np
 from rapidfuzz import process
@@ -35,10 +34,12 @@ class Term:
     word: Word
     forms: Forms
     rows: Rows
+    in_full_name: bool = False
+    """A full name chooses the source, and says little of which passage in it is wanted."""
 
     @property
     def weight(self) -> float:
-        return FILLER_WEIGHT if self.word.filler or self.word.aside else 1.0
+        return FILLER_WEIGHT if self.word.filler or self.word.aside or self.in_full_name else 1.0
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,10 @@ class Question:
         if self.wording.shape != "fact":
             return self.wording.topic_text if self.terms else ""
         # A client's name is in every one of its sources, and would drown what is being asked.
-        clients = [name for name in self.names if name.titles_a_source and not name.speakers and self.terms]
+        asked = {term.word for term in self.terms if not term.word.capitalised and not term.word.filler}
+        clients = [
+            one for one in self.names if asked and not one.speakers and (one.titles_a_source or one.terms[1:])
+        ]
         spans = [(name.terms[0].word.start, name.terms[-1].word.end) for name in clients]
         return tidy(re.sub(r" ['’]s\b", " ", blanked(self.wording.text, spans)))
 
@@ -106,7 +110,7 @@ def understand(wording: Wording, view: View, glossary: Glossary, settings: Graph
         for word in chosen[:MOST_WORDS]
     ]
 
-    speakers = _speakers_by_word(view) if settings.uses("speakers") else {}
+    speakers = _speakers_by_word(terms, view) if settings.uses("speakers") else {}
 
     def is_name(term: Term) -> bool:
         word = term.word
@@ -119,10 +123,11 @@ def understand(wording: Wording, view: View, glossary: Glossary, settings: Graph
         question.names.append(_name(run, view, speakers, settings))
     apart = filter(_taken_out, question.names) if wording.shape == "fact" else question.proper_names
     out = {term.word for name in apart for term in name.terms}
+    full = {term.word for name in question.proper_names if name.terms[1:] for term in name.terms}
     unique: dict[Forms, Term] = {}
     for term in terms:
         if term.word not in out:
-            unique.setdefault(term.forms, term)
+            unique.setdefault(term.forms, replace(term, in_full_name=term.word in full))
     question.terms = list(unique.values())
     if settings.uses("named"):
         spelt = (
@@ -135,7 +140,7 @@ def understand(wording: Wording, view: View, glossary: Glossary, settings: Graph
 
 
 def _wants_whole_period(wording: Wording, view: View) -> bool:
-    """Where the wording is in doubt, the sources decide: a topic is in their titles, or all in one of them."""
+    """Where the wording is in doubt the sources decide: a topic is in titles, or all in one place."""
     if wording.period_only < MAYBE_PERIOD:
         return False
     forms = [forms_of(word.folded) for word in wording.topic]
@@ -176,26 +181,24 @@ def _nearest_spelling(forms: Forms, word: Word, view: View) -> Forms:
     return (best,) if best and counts[best] else ()
 
 
-def _speakers_by_word(view: View) -> dict[str, set[int]]:
+def _speakers_by_word(terms: list[Term], view: View) -> dict[str, set[int]]:
+    """Those in view whose names hold one of the question's words."""
     corpus = view.corpus
-    present = np.bincount(corpus.column["speaker"][view.rows], minlength=len(corpus.speakers))
-    found: dict[str, set[int]] = {}
-    for name, code in corpus.speakers.items():
-        if name and present[code]:
-            for word in words(name):
-                found.setdefault(word, set()).add(code)
-    return found
+    return {
+        term.word.folded: present
+        for term in terms
+        if (known := corpus.speakers.by_word.get(term.word.folded))
+        and (present := known & set(corpus.column["speaker"][view.find(term.forms, corpus.labels)].tolist()))
+    }
 
 
 def _runs(terms: list[Term], text: str) -> list[list[Term]]:
-    breaks = np.cumsum(
-        [
-            text[one.word.end : other.word.start].strip() not in ("", "&", "-")
-            for one, other in zip(terms, terms[1:])
-        ]
-    )
-    numbered = zip([0, *breaks], terms, strict=False)
-    return [[term for _, term in run] for _, run in groupby(numbered, lambda pair: pair[0])]
+    runs: list[list[Term]] = []
+    for term in terms:
+        if not runs or text[runs[-1][-1].word.end : term.word.start].strip() not in ("", "&", "-"):
+            runs.append([])
+        runs[-1].append(term)
+    return runs
 
 
 def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings: GraphSettings) -> Name:

@@ -108,8 +108,8 @@ class Retriever:
         if waiting := self.unindexed(scope):
             notice = say(
                 detect_language(query.text),
-                es=f"{waiting} pasajes aún no están indexados por significado, y se buscaron solo por sus palabras.",
-                en=f"{waiting} passages are not yet indexed by meaning, and were searched by their words alone.",
+                es=f"{waiting} pasajes siguen indexándose, y se buscaron solo por sus palabras.",
+                en=f"{waiting} passages are still being indexed, and were searched by words alone.",
             )
             findings.notices.append(notice)
         return findings

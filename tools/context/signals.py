@@ -21,7 +21,7 @@ class Signals:
 
     def __init__(self, match: Match) -> None:
         self.match, self.question, self.view, self.corpus = match, match.question, match.view, match.corpus
-        lexical = match.words(self.corpus.passages) + scaled(match.likeness.own)
+        lexical = match.words(self.corpus.passages) + match.likeness.own / match.likeness.fullest
         self.direct: Scores = match.dense + WORDS_AGAINST_MEANING * lexical
         """The plain match, on one scale for messages and documents."""
 
@@ -59,7 +59,7 @@ class Signals:
             "named": self.named[version],
             "spelt_title": self._spelt[version],
             "identifier": match.presence(match.identifier_hits)[rows],
-            "near_words": scaled(match.likeness.own)[rows],
+            "near_words": match.likeness.own[rows] / match.likeness.fullest,
             "dated": self._dated[rows],
             "in_time": self._in_time[rows],
             "length": np.log1p(corpus.passages.words[rows]),
@@ -69,7 +69,7 @@ class Signals:
         corpus, uses, likeness = self.corpus, self.match.settings.uses, self.match.likeness
         asks = self._flag(self.view.find((ASKS,)))
         section, reach = corpus.sections.of[rows], int(uses("sequence"))
-        fullest = max(float(likeness.own.max()), 1e-6)
+        fullest = likeness.fullest
         return self.shared(rows) | {
             "odd_length": (np.log1p(corpus.passages.words[rows]) - 3) ** 2,
             "speaker": self.spoken[rows].astype(np.float32),
@@ -135,8 +135,6 @@ class Signals:
         """The versions that the question points to by their titles, the best fit first."""
         fit = self._spelt + self.match.titles()
         if exactly:
-            cited = [self.corpus.titles.identifiers.get(one.key, []) for one, _ in self.question.identifiers]
-            fit[[at for versions in cited for at in versions]] += 1
             return np.flatnonzero(self.view.versions & (fit >= 0.5))
         fit += (self.named >= 1) * (1 + self._period)
         best = np.flatnonzero(self.view.versions & (fit >= max(0.3, 0.8 * fit.max())))
@@ -177,7 +175,7 @@ class Signals:
 
     @cached_property
     def _period(self) -> Scores:
-        """For each version: how well its period fits. A report holds earlier ones, so the last day counts most."""
+        """How well each version's period fits. A report holds earlier ones, so its end counts most."""
         corpus, wording = self.corpus, self.question.wording
         fit = np.zeros(len(corpus.versions), np.float32)
         spans = sorted(map(bounds, wording.windows), key=lambda span: span[1])

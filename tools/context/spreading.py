@@ -29,11 +29,14 @@ def spread(
     reached: dict[int, Arrival] = {}
     front = {row: Arrival(activation, (row,)) for row, activation in seeds.items()}
     for step in range(1, settings.steps + 1):
+        # What is too weak to arrive anywhere is not worth looking up.
+        least = settings.floor / settings.damping**step
         strongest = sorted(front.items(), key=lambda item: item[1].activation)[-WIDEST_STEP:]
-        active = {int(corpus.fragments.of[row]): arrival for row, arrival in strongest}
-        fragments = corpus.read(list(active)) if active else {}
-        front = {}
-        for edge in edges_from(fragments, view, settings) if fragments else ():
+        active = {int(corpus.fragments.of[row]): one for row, one in strongest if one.activation > least}
+        if not active:
+            break
+        fragments, front = corpus.read(list(active)), {}
+        for edge in edges_from(fragments, view, settings, least / strongest[-1][1].activation):
             sender = active[edge.fragment]
             row = int(edge.rows[np.argmax(match[edge.rows])])
             level = corpus.fragments if edge.kind == "similarity" else corpus.wholes

@@ -43,24 +43,16 @@ class Titles:
     def named_in(self, text: str) -> Iterator[Naming]:
         """The longest titles that a text spells out. A short one counts only if it is written as a name."""
         spans = list(WORD.finditer(text))
-        folded = [fold(span[0]) for span in spans]
-        at = 0
-        while at < len(spans):
-            size = next(
-                (
-                    size
-                    for size in range(min(self._longest.get(folded[at], 0), len(spans) - at), 0, -1)
-                    if tuple(folded[at : at + size]) in self._versions
-                ),
-                0,
-            )
-            written = [span[0] for span in spans[at : at + size]]
-            if size and (size > 2 or not written[-1].islower() or (size == 2 and not written[0].islower())):
-                title = tuple(folded[at : at + size])
-                yield Naming(title, self._versions[title], spans[at].start(), spans[at + size - 1].end())
-                at += size
-            else:
-                at += 1
+        folded = words(text)
+        if len(folded) != len(spans):
+            folded = [fold(span[0]) for span in spans]
+        free = 0
+        for at in (at for at, word in enumerate(folded) if word in self._longest):
+            sizes = range(min(self._longest[folded[at]], len(spans) - at), 0, -1)
+            size = next((size for size in sizes if tuple(folded[at : at + size]) in self._versions), 0)
+            if at >= free and (size > 2 or not all(span[0].islower() for span in spans[at : at + size])):
+                free, title = at + size, tuple(folded[at : at + size])
+                yield Naming(title, self._versions[title], spans[at].start(), spans[free - 1].end())
 
     def abbreviated(self, letters: str) -> list[int]:
         """The documents whose title opens with words that `letters` is short for, as AMEX or JnJ is."""

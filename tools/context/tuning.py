@@ -8,9 +8,9 @@ from tools.context.traits import DecayClass
 from tools.storage.preferences import Section
 
 Signal = Literal[
-    "dense", "lexical", "pairs", "headings", "window", "identifiers", "speakers", "named", "glossary", "typos",
-    "near_words",
-    "sequence", "same_source", "attachment", "shared_identifier", "reference", "similarity",
+    "dense", "lexical", "near_words", "pairs", "headings", "window", "identifiers", "speakers", "named",
+    "glossary", "typos", "sequence", "same_source", "attachment", "shared_identifier", "reference",
+    "similarity",
 ]  # fmt: skip
 EdgeKind = Literal["attachment", "shared_identifier", "reference", "similarity"]
 SIGNALS: tuple[Signal, ...] = get_args(Signal)
@@ -36,7 +36,7 @@ class GraphSettings(Section):
     floor: float = Field(0.01, gt=0, lt=1, description="Activation under this is dropped.")
     seeds: int = Field(5, ge=1, le=50, description="How many fragments activation starts from.")
     conductance: dict[EdgeKind, float] = Field(
-        {"reference": 1.0, "attachment": 0.5, "shared_identifier": 0.5, "similarity": 0.02},
+        {"reference": 1.0, "attachment": 0.5, "shared_identifier": 0.9, "similarity": 0.01},
         description="How well each kind of edge carries activation.",
     )
     prune: bool = Field(True, description="Keep only what answers the question, and abstain if nothing does.")

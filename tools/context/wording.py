@@ -23,8 +23,8 @@ def _cue(pattern: str) -> re.Pattern[str]:
 _ASKS_WHEN = _cue(r"cuando|que (?:dia|fecha|mes|ano)|when|(?:what|which) (?:day|date|month|year)|how long")
 _ASKS_CHRONOLOGY = _cue(r"cronolog\w+|linea (?:de|del) tiempo|linea temporal|chronolog\w+|time ?line")
 _ASKS_WHAT_CHANGED = _cue(
-    r"cambi(?:o|os|ado|aron)|modific\w+|antes|anterior(?:es|mente)?|original(?:mente|ly)?|versione?s?"
-    r"|changed?s?|amended|earlier|previous(?:ly)?|before|used to"
+    r"cambi(?:o|os|ado|aron)|modific\w+|anterior(?:es|mente)?|original(?:mente|ly)?|versione?s?"
+    r"|changed?s?|amended|earlier|previous(?:ly)?|used to|antes(?! del? )|before(?=\W*$)"
 )
 _ASKS_WHAT_HAPPENS = _cue(
     r"pas(?:o|a|ara)|ocurr\w+|suced\w+|venc\w+|previst\w+|programad\w+|happen\w*|due|scheduled|expir\w+"
@@ -173,8 +173,9 @@ def _shape_and_topic(
     before_marker = [word for word in unknown if word.start < (marker or 0)]
     names = [word.capitalised and not word.text.isupper() for word in unknown]
     # What someone in particular did, or what a thing says about another, is a fact.
-    particular = bool(before_marker) or (any(names) and not all(names))
-    lean = 0.3 if of_records or introduced or all(names) else -0.6 * particular
+    particular = bool(before_marker) or any(names)
+    only_names = all(names) and not _ASKS_WHAT_HAPPENS.search(fold(text))
+    lean = 0.6 if only_names else 0.3 if of_records or introduced else -0.6 * particular
     if not (of_records and introduced) and wishes["fact"] > wishes["topic"] + lean:
         return "fact", words[words.index(unknown[0]) :], doubt
     if len(before_marker) <= 3 and not any(word.capitalised for word in before_marker):

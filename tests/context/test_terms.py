@@ -1,0 +1,19 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tools.context.terms import TermIndex
+
+rows = st.lists(st.sampled_from("abcd"), max_size=6)
+
+
+@given(st.lists(st.lists(rows, min_size=1, max_size=3), max_size=20))
+def test_the_index_finds_what_reading_every_row_would_however_it_grew(batches):
+    index = TermIndex()
+    for batch in batches:
+        index.extend([" ".join(row) for row in batch])
+    every = ["".join(row) for batch in batches for row in batch]
+
+    assert index.rows(("a", "b")).tolist() == [
+        at for at, row in enumerate(every) for term in row if term in "ab"
+    ]
+    assert set(index.phrase([("a",), ("c",)])) == {at for at, row in enumerate(every) if "ac" in row}
