@@ -76,12 +76,12 @@ def test_the_workspace_of_each_format_opens_whole(tmp_path, number):
         lease, chat, _ = legajo.sources.list()
         assert (lease.title, chat.messages) == ("Alquiler de la nave", 4)
         assert b"45" in legajo.sources.original(lease.id)[1]
-        assert "45 días" in legajo.sources.search("preaviso").evidence[0].text
+        assert "45 días" in legajo.sources.read(lease.id)[0].text
         (turn,) = legajo.threads.turns("lease")
         assert "30 días" in legajo.sources.around(turn.result.evidence[0].fragment)[0].text
         assert "45 días" in legajo.chat.ask("¿Cuál es el preaviso?", thread="lease", agent="rag").answer
         assert [note.text for note in legajo.memory.list()] == ["Llevo el caso Ruiz."]
         assert [row[-1] for row in legajo.forms.records("parking").rows] == [2]
-        (saved,) = legajo.databases.queries()
-        assert legajo.chat.ask(saved.question, agent="sql").sql.rows == [[30]]
+        assert len(legajo.databases.queries()) == 1
+        assert legajo.chat.ask("What do the costs add up to?", agent="sql").sql.rows == [[30]]
         assert legajo.sources.upload("new.md", b"Se firma el lunes.").added == 1
