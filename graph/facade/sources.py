@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from sqlalchemy import select
+
 from graph import worker
 from graph.facade.base import Operations
 from tools.context.query import Query
 from tools.dates.windows import find_windows
 from tools.errors import LegajoError
-from tools.library.catalogue import Source
+from tools.library.catalogue import Source, described
 from tools.library.corrections import Correction
 from tools.library.report import ImportReport, Progress
 from tools.library.vectors import fragment_key
@@ -21,6 +23,7 @@ from tools.readers.characters import tidy
 from tools.result import Evidence, Result, Usage, Window
 from tools.scope import DEFAULT_COLLECTION, private_collection
 from tools.storage.access import require_place
+from tools.storage.tables.sources import sources
 from tools.task import Filters
 
 
@@ -89,6 +92,16 @@ class Sources(Operations):
 
     def list(self) -> builtins.list[Source]:
         return self.services.library.sources(self.scope)
+
+    def latest(self, limit: int, title: str = "", collections: Sequence[str] = ()) -> builtins.list[Source]:
+        """The newest whose titles contain `title`, at a cost that hardly grows with the workspace."""
+        readable = self.scope.readable
+        among = sources.c.collection.in_(readable.intersection(collections or readable))
+        newest = select(sources.c.id).where(among, sources.c.title.icontains(title, autoescape=True))
+        with self.services.workspace.read() as db:
+            ids = db.scalars(newest.order_by(sources.c.day.desc().nulls_last()).limit(limit)).all()
+            found = described(db, sources.c.id.in_(ids))
+        return sorted(found, key=lambda source: source.date or dt.date.min, reverse=True)
 
     def get(self, id_or_title: str) -> Source:
         return self.services.library.called([id_or_title], self.scope)[0]
