@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.servers import free_port
 
 LEGAJO = Path(sys.executable).with_name("legajo")
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 20
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
@@ -48,11 +48,11 @@ def _wait_for(url, process):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     """The one on PATH, or else Playwright's own (`playwright install chromium`)."""
     found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found)
+        yield playwright.chromium.launch(executable_path=found, args=flags)
 
 
 class Visitor:
@@ -76,9 +76,10 @@ class Visitor:
         self.page.wait_for_selector('[data-test-script-state="notRunning"]')
         return self
 
-    def press(self, name, within=None):
-        named = re.compile(rf"(^|\s){re.escape(name)}$")
-        (within or self.page).get_by_role("button", name=named).last.click()
+    def press(self, name, within=None, first=False):
+        """A button's name may begin with its icon's."""
+        found = (within or self.page).get_by_role("button", name=re.compile(rf"(^|\s){re.escape(name)}$"))
+        (found.first if first else found.last).click()
 
     def go(self, screen, tab=None):
         self.page.get_by_role("link", name=screen).click()
@@ -90,7 +91,9 @@ class Visitor:
 
     def tab(self, name):
         self.page.get_by_role("tab", name=name, exact=True).click()
-        expect(self.page.get_by_role("tabpanel", name=name, exact=True).locator("div div").first).to_be_visible()
+        expect(
+            self.page.get_by_role("tabpanel", name=name, exact=True).locator("div div").first
+        ).to_be_visible()
 
     def fill(self, label, text):
         box = self.page.get_by_label(label, exact=True).locator("visible=true").last
@@ -98,8 +101,19 @@ class Visitor:
         box.blur()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=re.compile(rf"{label}$")).last.click()
+        self.page.get_by_role("combobox", name=label).last.click()
         self.page.get_by_role("option", name=option).first.click()
+
+    def upload(self, *files):
+        with self.page.expect_response(re.compile("upload_file")):
+            self.page.locator("input[type=file]").set_input_files(files)
+        expect(self.page.get_by_test_id("stFileChip")).to_have_count(len(files))
+        expect(self.page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
+
+    def point_at(self, chart, across, down):
+        """Moves the mouse to a share of a chart's width, and so many pixels from its top."""
+        canvas = chart.locator("canvas").first
+        canvas.hover(position={"x": canvas.bounding_box()["width"] * across, "y": down})
 
     def say(self, message):
         box = self.page.get_by_test_id("stChatInputTextArea")

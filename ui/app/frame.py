@@ -1,5 +1,6 @@
 """What surrounds every screen: sign-in, the sidebar, and the panel that may be open."""
 
+import logging
 from pathlib import Path
 
 import htpy as h
@@ -9,7 +10,7 @@ from graph.demo.firm import is_demo
 from tools.errors import LegajoError
 from tools.scope import LOCAL_USER
 from ui.app import activity, clicks, graph_views, panels, people, safe
-from ui.app.chat import asking, composer
+from ui.app.chat import composer
 from ui.app.chat import screen as chat
 from ui.app.host import Host
 from ui.app.jobs import unexpected
@@ -22,6 +23,8 @@ from ui.app.visit import complain, explained, language, legajo, t
 HERE = Path(__file__).parent
 LANGUAGES = ("es", "en")
 THREADS_SHOWN = 30
+
+log = logging.getLogger(__name__)
 
 
 def draw(host: Host) -> None:
@@ -44,8 +47,14 @@ def draw(host: Host) -> None:
         st.switch_page(screens[0], query_params={"thread": thread[0]} if thread else {})
     if news := state.pop("news", None):
         st.toast(safe.label(news), icon=":material/check:")
-    with st.container(key="screen" if screen.url_path else "chat"), explained():
-        screen.run()
+    with st.container(key="screen" if screen.url_path else "chat"):
+        try:
+            with explained():
+                screen.run()
+        except Exception as error:
+            # The sidebar is still drawn, as it is the way out.
+            log.exception("A screen of the app failed.")
+            explain(error)
     with st.sidebar:
         _sidebar(host, screens if visitor.scope.admin else screens[:-1])
     panels.draw()
@@ -127,7 +136,7 @@ def _threads() -> None:
     listed = [
         clicks.button("on" if thread.id == current else "", "thread", thread.id, title=title)[title]
         for thread in threads[:most]
-        for title in [thread.title if thread.turns else asking.opening(thread.id)]
+        for title in [chat.title_of(thread)]
     ]
     safe.show(
         h.nav(".threads")[

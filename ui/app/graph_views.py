@@ -10,7 +10,7 @@ from tools.context.tuning import GraphSettings
 from tools.result import Window
 from tools.task import Filters
 from ui.app import clicks, pictures, safe
-from ui.app.pieces import date_input, empty, figures, heading, quiet, table, tabs
+from ui.app.pieces import MOST_CHOICES, date_input, empty, figures, heading, quiet, table, tabs
 from ui.app.settings import sections
 from ui.app.visit import legajo, t
 from ui.app.wording import collection_name, day, name_of, number
@@ -66,12 +66,16 @@ def _fragments() -> None:
 
 def _one_source() -> None:
     window, filters = _limits()
+    left, right = st.columns([1, 3])
+    title = left.text_input(t("El título contiene", "Title contains"))
     titles = {
         source.id: f"{source.title} · {day(source.date, source.precision)}"
-        for source in legajo().sources.list()
-        if source.collection in (filters.collections or [source.collection])
+        for source in legajo().sources.latest(MOST_CHOICES, title.strip(), filters.collections)
     }
-    chosen = st.selectbox(t("Fuente", "Source"), titles, format_func=titles.__getitem__) if titles else None
+    nothing = t("Ninguna coincide", "None matches")
+    chosen = right.selectbox(
+        t("Fuente", "Source"), titles, format_func=titles.__getitem__, placeholder=nothing
+    )
     picture = legajo().context_graph.of_source(chosen, window) if chosen else Picture()
     own, other = t("Esta fuente", "This source"), t("Otras fuentes", "Other sources")
     _show(
@@ -102,7 +106,7 @@ def _show(picture: Picture, key: str, legend: str = "", groups: dict[str, str] |
         "Pulsa un nodo para abrirlo, y usa la rueda para acercarte.",
         "Click a node to open it, and scroll to zoom.",
     )
-    safe.show(quiet(" ".join(filter(None, [part, legend, how]))))
+    safe.show(quiet(f"{part or ''} {legend} {how}"))
 
 
 def _nothing() -> None:
@@ -137,7 +141,7 @@ def _statistics() -> None:
         [name_of(kind), h.div(".bar", style=f"width: {100 * many / most:.0f}%"), number(many)]
         for kind, many in found.types.items()
     ]
-    central = [
+    central: list[list[h.Node]] = [
         [
             (clicks.button("link", "fragment", node.id)[node.label], h.div(".quiet.clipped")[node.text]),
             number(node.size, 2),

@@ -6,6 +6,7 @@ import htpy as h
 import streamlit as st
 
 from tools.citations.passages import describe
+from tools.context.transient import WEB
 from tools.errors import NotFound
 from tools.result import Evidence
 from tools.storage.threads import PastTurn
@@ -45,7 +46,7 @@ def standing(piece: Evidence) -> h.Node:
 
 
 def _show(piece: Evidence) -> None:
-    stored = piece.collection in legajo().scope.readable
+    stored = piece.collection in legajo().scope.readable and not (piece.url and piece.collection == WEB)
     whole = stored and clicks.button("link", "source", piece.source)[t("Ver la fuente", "See the source")]
     older = t(
         "Procede de una versión anterior de esta fuente.", "It is from an earlier version of this source."

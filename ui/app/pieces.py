@@ -1,7 +1,7 @@
 """The small pieces that every screen is made of."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import htpy as h
@@ -14,6 +14,8 @@ from ui.app.wording import collection_name, date_format, number
 
 T = TypeVar("T")
 PAGE = 25
+MOST_CHOICES = 500
+"""A list of sources to choose from holds the newest, and the rest are reached by their titles."""
 
 
 def icon(name: str) -> h.Element:
@@ -50,7 +52,7 @@ def empty(symbol: str, title: str, next_step: str) -> None:
     safe.show(h.div(".empty")[icon(symbol), h.h3[title], h.p[next_step]])
 
 
-def tabs(key: str, drawn_by: dict[str, Callable[[], None]]) -> None:
+def tabs(key: str, drawn_by: Mapping[str, Callable[[], None]]) -> None:
     """Only the open tab is drawn."""
     opened = st.tabs([*drawn_by], key=key, on_change="rerun")
     for tab, draw in zip(opened, drawn_by.values(), strict=True):

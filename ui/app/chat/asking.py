@@ -34,11 +34,6 @@ def of_thread(thread: str | None) -> list[jobs.Job[Asking]]:
     return jobs.jobs(f"thread {thread}") if thread else []
 
 
-def opening(thread: str) -> str:
-    """What names a thread whose first turn is not stored yet."""
-    return next((job.state.message for job in of_thread(thread)), "") or "…"
-
-
 def send(message: str, files: Sequence[tuple[str, bytes]] = (), shown: str = "", **options: Any) -> None:
     """The thread's id goes in the address, where a refresh finds it."""
     thread = st.query_params["thread"] = st.query_params.get("thread") or str(uuid.uuid4())

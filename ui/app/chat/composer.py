@@ -8,6 +8,7 @@ from tools.readers.reading import SUFFIXES
 from tools.task import Filters
 from ui.app import clicks
 from ui.app.chat import asking
+from ui.app.pieces import MOST_CHOICES
 from ui.app.visit import explained, language, legajo, t
 from ui.app.wording import collection_name
 
@@ -74,7 +75,7 @@ def _choices() -> dict[str, Any]:
 
 def _filters() -> None:
     every = t("Todas", "All")
-    titles = {source.id: source.title for source in legajo().sources.list()}
+    titles = {source.id: source.title for source in legajo().sources.latest(MOST_CHOICES)}
     st.multiselect(
         t("Colecciones", "Collections"),
         sorted(legajo().scope.readable),

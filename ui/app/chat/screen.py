@@ -10,10 +10,11 @@ import streamlit as st
 from graph.demo.firm import EXAMPLES, is_demo
 from graph.facade.threads import Thread
 from tools.errors import NotFound
+from tools.scope import private_collection
 from tools.storage.threads import PastTurn
 from ui.app import clicks, safe
 from ui.app.chat import answer, asking, composer, trace, waiting
-from ui.app.pieces import download, notice, quiet
+from ui.app.pieces import MOST_CHOICES, download, notice, quiet
 from ui.app.visit import confirmed, done, explained, language, legajo, t
 from ui.app.wording import agent_names, collection_name, number
 
@@ -43,6 +44,8 @@ def draw() -> None:
             safe.show(answer.bubble(job.state.message, job.state.files), notice(job.error, "bad"))
         elif job.state.unread:
             safe.show([notice(line) for line in job.state.unread])
+        else:
+            job.state.events.clear()
     if running:
         with st.container(key="live"):
             _live(thread, sum(running for _, running in jobs))
@@ -50,6 +53,12 @@ def draw() -> None:
         with explained():
             waiting.draw(turns[-1].result.pending)
     return None
+
+
+def title_of(thread: Thread) -> str:
+    """Its first message may not be stored yet, or may have been erased with a source."""
+    begun = (job.state.message for job in asking.of_thread(thread.id) if not thread.turns)
+    return thread.title if thread.title != "…" else next(begun, "") or t("Sin título", "Untitled")
 
 
 def _described(thread: str) -> Thread | None:
@@ -67,11 +76,9 @@ def _history(turns: Sequence[PastTurn]) -> None:
         safe.show(
             clicks.button("link", "earlier-turns")[t("Ver mensajes anteriores", "Show earlier messages")]
         )
-    files = (
-        {source.id: source.file for source in legajo().sources.list()}
-        if any(turn.attached for turn in turns)
-        else {}
-    )
+    private = [private_collection(legajo().user)]
+    attachments = legajo().sources.latest(MOST_CHOICES, collections=private)
+    files = {source.id: source.file for source in attachments}
     for at, turn in enumerate(turns[first:], first):
         new = turn.attached if not at or turn.attached != turns[at - 1].attached else []
         attached = list(dict.fromkeys(files[source] for source in new if source in files))
@@ -106,14 +113,8 @@ def _live(thread: str, expected: int) -> None:
                 )
             ),
         )
-    st.button(
-        t("Detener", "Stop"),
-        icon=":material/stop_circle:",
-        on_click=legajo().chat.stop,
-        args=[thread],
-        size="small",
-        key="stop",
-    )
+    if st.button(t("Detener", "Stop"), icon=":material/stop_circle:", size="small", key="stop"):
+        legajo().chat.stop(thread)
 
 
 def _heading(thread: Thread) -> None:
@@ -121,7 +122,7 @@ def _heading(thread: Thread) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         safe.show(
             h.div(".thread-title")[
-                quiet(thread.title, thread.collection and collection_name(thread.collection))
+                quiet(title_of(thread), thread.collection and collection_name(thread.collection))
             ]
         )
         with st.popover(t("Opciones", "Options"), type="tertiary", size="small"), explained():
@@ -141,7 +142,7 @@ def _heading(thread: Thread) -> None:
 
 
 def _welcome() -> None:
-    sources = legajo().sources.list()
+    sources = legajo().sources.latest(2)
     purpose = t(
         "Respondo con citas de tus documentos y conversaciones, consulto tus bases de datos, investigo en la"
         " web y relleno formularios. Si no lo sé, lo digo.",
@@ -156,7 +157,7 @@ def _welcome() -> None:
         "Sin modelo de lenguaje, las respuestas citan pasajes en vez de redactarse. Se elige en Ajustes.",
         "With no language model, answers quote passages instead of being written. Settings chooses one.",
     )
-    examples = _examples([source.title for source in sources[-2:]])
+    examples = _examples([source.title for source in sources])
     safe.show(
         h.div(".welcome")[
             h.header[h.h1[t("¿Qué necesitas saber?", "What do you need to know?")], h.p[purpose]],

@@ -10,7 +10,16 @@ from tools.library.catalogue import Source
 from tools.library.corrections import Correction
 from ui.app import clicks, safe
 from ui.app.passages import reading
-from ui.app.pieces import choose_collection, date_input, download, editable_collections, notice, quiet, tabs
+from ui.app.pieces import (
+    MOST_CHOICES,
+    choose_collection,
+    date_input,
+    download,
+    editable_collections,
+    notice,
+    quiet,
+    tabs,
+)
 from ui.app.sources.screen import length
 from ui.app.visit import confirmed, done, explained, language, legajo, t
 from ui.app.wording import collection_name, day, name_of
@@ -85,10 +94,11 @@ def _correct(source: Source) -> None:
         choices = list(dict.fromkeys([source.collection, *editable_collections()]))
         given["collection"] = choose_collection(f"move-{source.id}", choices)
         if source.kind == "document":
+            present = [sources.get(source.attached_to)] if source.attached_to else []
             parents = {"": t("Ninguna", "None")} | {
                 other.id: f"{other.title} · {day(other.date)}"
-                for other in sources.list()
-                if other.kind == "conversation" and other.collection == source.collection
+                for other in [*sources.latest(MOST_CHOICES, collections=[source.collection]), *present]
+                if other.kind == "conversation"
             }
             given["attached_to"] = (
                 st.selectbox(

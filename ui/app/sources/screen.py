@@ -1,7 +1,5 @@
 """Sources: what the workspace holds, and searching it."""
 
-import datetime as dt
-
 import htpy as h
 import streamlit as st
 
@@ -13,9 +11,10 @@ from ui.app.passages import whereabouts
 from ui.app.pieces import badge, empty, heading, icon, notice, paged, quiet, tabs
 from ui.app.sources import adding
 from ui.app.visit import legajo, t
-from ui.app.wording import collection_name, count, day
+from ui.app.wording import collection_name, count, day, number
 
 PASSAGES_SHOWN = 8
+MOST_LISTED = 5000
 
 
 def draw() -> None:
@@ -37,7 +36,7 @@ def draw() -> None:
 
 
 def _library() -> None:
-    if not (sources := legajo().sources.list()):
+    if not legajo().sources.latest(1):
         begin = t(
             "Sube contratos, actas, correos o chats, o pega una conversación, en las pestañas de arriba.",
             "Upload contracts, minutes, emails or chats, or paste a conversation, in the tabs above.",
@@ -51,19 +50,18 @@ def _library() -> None:
     ).strip()
     collection = right.selectbox(
         t("Colección", "Collection"),
-        sorted({source.collection for source in sources}),
+        sorted(legajo().scope.readable),
         None,
         format_func=collection_name,
         placeholder=t("Todas las colecciones", "All collections"),
         label_visibility="collapsed",
     )
-    shown = [
-        source
-        for source in sources
-        if collection in (None, source.collection) and fold(query) in fold(f"{source.title} {source.file}")
-    ]
-    if shown:
-        shown.sort(key=lambda source: source.date or dt.date.max, reverse=True)
+    among = [collection] if collection else []
+    sources = legajo().sources.latest(MOST_LISTED, collections=among)
+    if capped := len(sources) == MOST_LISTED:
+        sources = legajo().sources.latest(MOST_LISTED, query, among) if query else sources
+    if shown := [source for source in sources if fold(query) in fold(f"{source.title} {source.file}")]:
+        shown.sort(key=lambda source: source.date is not None)
         columns = [
             t("Título", "Title"),
             t("Fecha", "Date"),
@@ -71,6 +69,16 @@ def _library() -> None:
             t("Extensión", "Length"),
         ]
         paged("sources-page", shown, columns, _row)
+    if capped and len(shown) == MOST_LISTED:
+        newest = number(MOST_LISTED)
+        safe.show(
+            quiet(
+                t(
+                    f"Son las {newest} más recientes. Busca para ver otras.",
+                    f"These are the newest {newest}. Search for others.",
+                )
+            )
+        )
     if query:
         _passages(query, collection)
 

@@ -1,0 +1,64 @@
+"""One app process, on the demo firm, serves every journey."""
+
+import pytest
+
+from evals.loopback_web import LoopbackWeb
+from graph.demo.firm import open_demo
+from tests.support.browser import Visitor, chromium, running_app
+from tests.support.scripted_model import ScriptedModel, name_model
+from tools.models.choice import ModelSettings
+from tools.settings import Settings
+from tools.storage.preferences import Region
+
+
+@pytest.fixture(scope="session")
+def web():
+    with LoopbackWeb() as web:
+        yield web
+
+
+@pytest.fixture(scope="session")
+def firm(tmp_path_factory, web):
+    """The app's workspace, as the command line sees it."""
+    firm = open_demo(Settings(workspace=tmp_path_factory.mktemp("app") / "demo"), in_place=True)
+    firm.configuration.set(Region())
+    web.allow(firm.services)
+    yield firm
+    firm.services.close()
+
+
+@pytest.fixture(scope="session")
+def app(firm, web):
+    with running_app(firm.services.workspace.folder, "demo", **web.environment) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def window(browser, app):
+    return Visitor(browser, app).open()
+
+
+@pytest.fixture
+def visitor(window, app):
+    """On an empty chat. Whatever the journey, nothing is asked of any other address."""
+    if window.panel.count():
+        window.close_panel()
+    window.press("New")
+    window.page.get_by_text("What do you need to know?").wait_for()
+    yield window.settled()
+    assert [url for url in window.requests if not url.startswith((app, "blob:", "data:"))] == []
+    assert window.page.get_by_text("failed unexpectedly").count() == 0
+
+
+@pytest.fixture
+def model(firm):
+    with ScriptedModel() as model:
+        name_model(firm.services, model)
+        yield model
+    firm.configuration.set(ModelSettings())

@@ -1,0 +1,241 @@
+import datetime as dt
+import io
+import re
+
+from docx import Document
+from playwright.sync_api import expect
+
+from tests.support.browser import Visitor
+from tests.support.files import scan
+from tests.support.scripted_model import Reply
+from tools.context.tuning import GraphSettings
+
+PROFIT = "What was Northwind Marine's operating profit in 2025?"
+
+
+def file(name, content):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+
+def writing(text, drip=0.0):
+    """A model that plans nothing, and writes `text`."""
+    return lambda request: Reply(status=500) if request.format else Reply(text, drip=drip)
+
+
+def test_a_citation_opens_its_passage_and_its_page(visitor, firm):
+    answer = visitor.answer_to(lambda: visitor.press(PROFIT, visitor.main))
+    expect(answer).to_contain_text("6,300")
+
+    visitor.press("Citation 1")
+    expect(visitor.panel.locator("mark")).to_contain_text("Operating profit")
+    expect(visitor.panel.locator(".around").first).to_be_visible()
+    expect(visitor.panel.get_by_role("img", name="Page 2")).to_be_visible()
+    visitor.close_panel()
+
+    visitor.press("Helpful")
+    expect(visitor.page.locator("[aria-pressed=true].thumb")).to_have_count(1)
+    assert firm.threads.activity(1)[0].feedback.helpful
+
+    visitor.press("Why this answer")
+    expect(visitor.panel.locator("canvas").first).to_be_visible()
+    expect(visitor.panel.locator(".timeline")).to_contain_text("Northwind Marine Annual Report")
+    expect(visitor.panel.locator(".steps")).to_contain_text("Route: Documents")
+
+
+def test_an_upload_says_what_was_not_read_and_the_rest_answers_until_it_is_removed(visitor):
+    visitor.go("Sources", "Upload files")
+    kiosk = b"# Kiosk licence\n\nThe licence fee for the Zubiri kiosk is 730 euros a year."
+    visitor.upload(file("kiosk.md", kiosk), file("torn.pdf", b"%PDF-1.7 and no more"))
+    visitor.press("Add")
+    expect(visitor.main).to_contain_text("1 source added")
+    expect(visitor.main).to_contain_text(re.compile("Not read: .*torn.pdf"))
+    visitor.press("Dismiss")
+
+    expect(visitor.go("Chat").ask("What is the licence fee for the Zubiri kiosk?")).to_contain_text("730")
+
+    visitor.press("Citation 1")
+    visitor.press("See the source")
+    visitor.tab("Correct")
+    visitor.fill("Title", "Zubiri licence")
+    visitor.press("Save", visitor.panel)
+    expect(visitor.panel.get_by_role("heading", name="Zubiri licence")).to_be_visible()
+    assert visitor.download("Download the original") == kiosk
+    visitor.press("Remove")
+    visitor.press("Yes, go ahead")
+    expect(visitor.panel).to_have_count(0)
+    expect(visitor.main).not_to_contain_text("730")
+
+
+def test_a_pasted_conversation_can_be_searched(visitor, firm):
+    visitor.go("Sources", "Write a conversation")
+    visitor.fill("Title", "Call about the lift")
+    visitor.fill("What was said, one speaker a line", "Ana: The lift is stuck.\nLuis: I will call Otxoa.")
+    visitor.press("Add")
+    expect(visitor.main).to_contain_text("1 source added")
+    assert firm.sources.get("Call about the lift").messages == 2
+
+    visitor.tab("Library")
+    visitor.fill("Search", "Otxoa")
+    expect(visitor.page.locator(".passage").first).to_contain_text("I will call Otxoa")
+
+
+def test_a_picture_attached_in_the_chat_is_read_and_stays_private(visitor, firm):
+    visitor.upload(file("receipt.png", scan("The deposit for the marquee is 915 euros.")))
+
+    expect(visitor.ask("How much is the deposit for the marquee?")).to_contain_text("915")
+
+    expect(visitor.page.locator(".asked")).to_contain_text("receipt.png")
+    assert [one.collection for one in firm.sources.list() if one.file == "receipt.png"] == ["~local"]
+
+
+def test_a_sql_answer_has_its_table_chart_query_and_downloads(visitor):
+    answer = visitor.ask("How many findings are there by severity?")
+
+    expect(answer.get_by_role("cell", name="major")).to_be_visible()
+    expect(answer.locator("pre")).to_contain_text("GROUP BY severity")
+    expect(visitor.main.locator("canvas").first).to_be_visible()
+    assert "severity,findings" in visitor.download("CSV").decode()
+    assert visitor.download("Excel").startswith(b"PK")
+
+
+def test_a_form_begun_elsewhere_is_filled_corrected_and_confirmed_across_a_refresh(visitor, firm):
+    year = dt.date.today().year + 1
+    begun = firm.chat.ask("I'd like to request leave")
+    visitor.open(f"?thread={begun.thread}")
+    visitor.ask(f"from 1 March {year} to 5 March {year}")
+
+    visitor.choose("Type", "Personal")
+    visitor.answer_to(lambda: visitor.press("Confirm"))
+    assert firm.forms.submissions() == [], "a changed form is shown again before it is sent"
+
+    visitor.page.reload()
+    expect(visitor.page.get_by_role("combobox", name="Type")).to_have_value("Personal")
+    visitor.answer_to(lambda: visitor.press("Confirm"))
+
+    [sent] = firm.forms.submissions()
+    assert (sent.payload["kind"], sent.payload["end"]) == ("personal", f"{year}-03-05")
+    expect(visitor.go("Activity", "Submissions").main).to_contain_text("Submitted")
+
+
+def test_a_report_is_researched_and_downloaded(visitor, web):
+    web.publish(
+        "History of Norvento",
+        "Norvento was founded in 1987 by the engineer Quiroga, and took its present name in 1994.",
+    )
+    visitor.go("Settings", "Outlines")
+    visitor.page.get_by_text("New outline").click()
+    visitor.fill("Name", "origins")
+    visitor.fill("Sections", "History: when it was founded")
+    visitor.press("Save")
+    expect(visitor.main.get_by_text("origins").first).to_be_visible()
+
+    visitor.go("Chat").choose("Agent", "Web")
+    visitor.choose("Outline", "origins")
+    answer = visitor.settled().ask("Norvento")
+    visitor.choose("Agent", "Automatic")
+
+    expect(answer).to_contain_text("1987")
+    assert any("1987" in line.text for line in Document(io.BytesIO(visitor.download("Word"))).paragraphs)
+    expect(visitor.go("Activity", "Reports").main).to_contain_text("Finished")
+
+
+def test_an_answer_streams_through_a_click_and_a_refresh_and_can_be_stopped(visitor, model):
+    model.otherwise = writing("The operating profit was as follows. " * 200, drip=0.1)
+    draft = visitor.page.locator(".draft")
+
+    visitor.say(PROFIT)
+    expect(draft).to_contain_text("The operating profit was")
+    expect(visitor.page.locator(".steps")).to_contain_text("Route: Documents")
+    visitor.go("Activity").press(PROFIT, visitor.page.locator(".threads"), first=True)
+    expect(draft).to_be_visible()
+    visitor.page.reload()
+    expect(draft).to_be_visible()
+
+    expect(visitor.answer_to(lambda: visitor.press("Stop"))).to_contain_text("Stopped")
+
+
+def test_filters_limit_what_answers(visitor):
+    visitor.press("Filters")
+    visitor.choose("Collections", "valdeluz")
+    expect(visitor.page.get_by_role("button", name="Filters (1)")).to_be_visible()
+    visitor.main.get_by_role("heading").click()
+
+    expect(visitor.settled().ask(PROFIT)).not_to_contain_text("6,300")
+
+    visitor.press("Filters (1)")
+    visitor.press("Clear the filters")
+    expect(visitor.page.get_by_role("button", name="Filters (1)")).to_have_count(0)
+    visitor.page.keyboard.press("Escape")
+    expect(visitor.settled().ask(PROFIT)).to_contain_text("6,300")
+
+
+def test_text_from_documents_and_models_stays_text(visitor, firm, web, model):
+    picture = f"{web.url}/planted.png"
+    planted = f"![a]({picture}) <img src='{picture}'> $1.000 y $2.000"
+    fence = f'```mermaid\nflowchart LR\nA@{{ img: "{picture}" }}\n```'
+    firm.sources.upload("pier.txt", f"The mooring fee at Quillon pier is {planted}\n\n{fence}".encode())
+    firm.sources.correct_as_typed(firm.sources.list()[-1].id, title=f"Quillon {planted}")
+    firm.reports.save_outline(f"![a]({picture})", "History")
+    model.otherwise = writing(f"The mooring fee at Quillon pier is {planted} [1].\n\n{fence}", drip=0.02)
+
+    expect(visitor.ask("What is the mooring fee at Quillon pier?")).to_contain_text("$1.000 y $2.000")
+    visitor.press("Citation 1")
+    expect(visitor.panel).to_contain_text(planted)
+    visitor.close_panel()
+    visitor.press("Why this answer")
+    expect(visitor.panel.locator(".timeline")).to_contain_text(planted)
+    visitor.settled().point_at(visitor.panel, 0.77, 30)
+    visitor.close_panel()
+    expect(visitor.go("Sources", "Library").main).to_contain_text(planted)
+    visitor.go("Settings", "Outlines")
+    expect(visitor.main.get_by_text("planted.png").first).to_be_visible()
+
+    assert visitor.page.locator(".katex, img[src*=planted]").count() == 0
+    assert [url for url in web.fetched if "planted" in url] == []
+
+
+def test_the_graph_opens_a_fragment_and_is_relinked(visitor, firm):
+    firm.sources.upload("lone.md", b"# A lone note\n\nThe greenhouse key hangs by the door.", "lone")
+    visitor.go("Graph", "All fragments").choose("Collections", "lone")
+    visitor.page.keyboard.press("Escape")
+    expect(visitor.page.get_by_role("img", name="Graph of 1 node")).to_be_visible()
+    visitor.settled().point_at(visitor.main, 0.5, 200)
+    visitor.page.mouse.down()
+    visitor.page.mouse.up()
+    expect(visitor.panel).to_contain_text("greenhouse key")
+    visitor.close_panel()
+
+    before = firm.context_graph.statistics().edges
+    visitor.tab("Parameters")
+    visitor.fill("Least weight of a link", "0.1")
+    visitor.press("Save and relink")
+    expect(visitor.main).not_to_contain_text(f"there are {before} links")
+    assert firm.context_graph.statistics().edges > before
+    firm.configuration.set(GraphSettings())
+
+
+def test_a_model_is_tested_before_it_is_saved_and_a_bad_value_is_explained(visitor, model):
+    model.otherwise = lambda request: Reply("Wrong key.", status=401)
+    visitor.go("Settings", "Model").press("Test the connection")
+    expect(visitor.main.locator(".notice.bad")).to_contain_text("OPENAI_API_KEY")
+
+    visitor.fill("Endpoint address", "nowhere")
+    visitor.press("Save")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("nowhere is not an address")
+
+
+def test_the_demo_leads_to_an_empty_workspace_where_every_screen_opens_in_spanish(browser, app):
+    visitor = Visitor(browser, app).open()
+    visitor.page.get_by_text("ES", exact=True).click()
+    visitor.press("Abrir mi propio espacio")
+    expect(visitor.main).to_contain_text("Aún no hay nada que consultar")
+    try:
+        for screen in ("Fuentes", "Grafo", "Actividad", "Ajustes", "Personas"):
+            for tab in visitor.go(screen).page.get_by_role("tab").all_inner_texts():
+                visitor.tab(tab)
+                assert visitor.settled().page.get_by_role("alert").count() == 0, tab
+        visitor.page.reload()
+        expect(visitor.main).to_contain_text("Solo estás tú")
+    finally:
+        visitor.press("Volver a la demo")
+        expect(visitor.page.get_by_text("firma inventada")).to_be_visible()
