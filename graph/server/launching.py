@@ -1,7 +1,9 @@
 """Starting a server on a workspace, wherever Legajo is installed."""
 
 import json
+import os
 import socket
+import uuid
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,6 +20,8 @@ QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "LANGGRAPH_CLI_NO_ANALYTICS": "1",
     "LANGGRAPH_NO_VERSION_CHECK": "true",
+    # Or a LangSmith key, set for some other reason, would turn on tracing and reports of usage.
+    "LANGSMITH_CONTROL_PLANE_API_KEY": "",
 }
 DESCRIPTION = (
     "Answers from the firm's documents, conversations and databases, with citations, in Spanish or English."
@@ -64,16 +68,18 @@ def check(legajo: Legajo, host: str, port: int) -> None:
         raise LegajoError(f"Legajo cannot listen on {host}, port {port}: {cause}. Choose another.") from error
 
 
-def plan(legajo: Legajo, host: str, port: int, scratch: Path) -> tuple[dict[str, str], Callable[[], None]]:
-    """The environment that the server reads, and the call that runs it, with `scratch` as its folder."""
+def plan(legajo: Legajo, host: str, port: int) -> tuple[dict[str, str], Callable[[], None]]:
+    """The environment that the server reads, and the call that runs it."""
     folder, settings = legajo.services.workspace.folder, legajo.services.settings
     shared = QUIET | {"LEGAJO_WORKSPACE": str(folder), "LEGAJO_CACHE": str(settings.cache.absolute())}
     redis, database = settings.redis_url, settings.database_url
     if not (redis and database):
-        return shared, lambda: _run_langgraph(host, port)
-    (scratch / "aegra.json").write_text(json.dumps(configuration()))
+        return shared, lambda: _run_langgraph(host, port, folder)
+    # Whole or not at all, since workers may share the folder.
+    written = folder / f"aegra-{uuid.uuid4()}"
+    written.write_text(json.dumps(configuration()))
     aegra = {
-        "AEGRA_CONFIG": str(scratch / "aegra.json"),
+        "AEGRA_CONFIG": str(written.replace(folder / "aegra.json")),
         "AEGRA_CHECKPOINT_DURABILITY": "exit",
         "AUTH_TYPE": "custom",
         "CRON_ENABLED": "false",
@@ -86,9 +92,11 @@ def plan(legajo: Legajo, host: str, port: int, scratch: Path) -> tuple[dict[str,
     return shared | aegra, lambda: _run_aegra(host, port)
 
 
-def _run_langgraph(host: str, port: int) -> None:
+def _run_langgraph(host: str, port: int, folder: Path) -> None:
     from langgraph_api.cli import run_server
 
+    # It makes a folder of its own wherever it runs.
+    os.chdir(folder)
     named = {key: value for key, value in configuration().items() if key != "dependencies"}
     run_server(
         host, port, n_jobs_per_worker=RUNS_AT_ONCE, disable_persistence=True, allow_blocking=True, **named

@@ -2,6 +2,7 @@
 
 import json
 import socket
+import subprocess
 import sys
 from pathlib import Path
 
@@ -51,6 +52,17 @@ def test_langgraph_json_says_what_legajo_serve_runs():
     written = json.loads((CHECKOUT / "langgraph.json").read_text())
 
     assert written == launching.configuration("./graph/server/entry.py")
+
+
+def test_a_langsmith_key_alone_turns_nothing_on():
+    read = "from langgraph_api import config; assert not config.TRACING"
+    given = {"LANGSMITH_API_KEY": "made-up", "DATABASE_URI": ":memory:", "REDIS_URI": "fake"}
+
+    assert subprocess.run([sys.executable, "-c", read], env=given | launching.QUIET).returncode == 0
+    assert (
+        b"AssertionError"
+        in subprocess.run([sys.executable, "-c", read], env=given, capture_output=True).stderr
+    )
 
 
 def test_compose_publishes_only_on_loopback_and_names_real_settings():

@@ -1,9 +1,7 @@
 """`legajo serve`."""
 
-import contextlib
 import logging
 import os
-import tempfile
 from pathlib import Path
 
 import click
@@ -28,14 +26,10 @@ def serve(port: int, host: str, verbose: bool, workspace: Path | None) -> None:
     click.echo(f"Starting the graph `legajo` at {address}. {who} Ctrl+C stops it.", err=True)
     for chatty in ("langgraph_api", "langgraph_runtime_inmem"):
         logging.getLogger(chatty).setLevel("INFO" if verbose else "ERROR")
-    with tempfile.TemporaryDirectory(prefix="legajo-server-") as scratch:
-        environment, run = launching.plan(legajo, host, port, Path(scratch))
-        legajo.services.close()
-        os.environ.update(environment, LOG_LEVEL="INFO" if verbose else "WARNING")
-        # Tracing is for whoever asks for it: LangGraph's server would take a key alone as asking.
-        os.environ.setdefault("LANGSMITH_TRACING", "false")
-        with contextlib.chdir(scratch):
-            run()
+    environment, run = launching.plan(legajo, host, port)
+    legajo.services.close()
+    os.environ.update(environment, LOG_LEVEL="INFO" if verbose else "WARNING")
+    run()
 
 
 COMMANDS = [serve]
