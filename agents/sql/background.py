@@ -1,8 +1,9 @@
-"""Reading again the databases that are too large to read while a user waits."""
+"""What a user should not wait for: reading a large database again, and preparing its first question."""
 
 import time
 
 from tools.services import Services
+from tools.sql.meanings import Meanings
 from tools.sql.registry import Registry
 
 SOONEST = 900
@@ -17,4 +18,6 @@ def work(services: Services) -> bool:
             from tools.sql.upkeep import refresh
 
             return refresh(services, database)
+        if database.tables:
+            database.kept(Meanings, services.embedder)
     return False

@@ -204,6 +204,14 @@ def _rows(ran: Ran, language: Language) -> list[str]:
     columns, rows = ran.found.columns[:SHOWN_COLUMNS], ran.found.rows
     if not rows:
         return [say(language, es="Ninguna fila cumple la consulta.", en="No rows match.")]
+    if rows == [[None] * len(ran.found.columns)]:
+        return [
+            say(
+                language,
+                es="No hay ningún dato: el resultado es NULL.",
+                en="There is no data: the result is NULL.",
+            )
+        ]
     cells = [
         [spell(cell, language, name) for name, cell in zip(columns, row, strict=False)]
         for row in rows[:SHOWN_ROWS]

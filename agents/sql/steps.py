@@ -153,7 +153,8 @@ class SqlSteps:
             if not any(old.inflated and old.sql == draft.sql for old in earlier):
                 draft.complaint = (
                     f"The join repeats rows, so {found.function} counts {found.columns} up to {found.times}"
-                    " times. Aggregate before joining, or use EXISTS. If that is intended, repeat the query."
+                    " times. Aggregate before joining, count DISTINCT, or use EXISTS."
+                    " If that is intended, repeat the query."
                 )
         return {}
 

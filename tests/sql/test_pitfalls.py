@@ -29,6 +29,10 @@ def test_a_write_is_refused_whoever_wrote_it(firm, url, scripted):
     assert execute(url, "SELECT SUM(amount) FROM invoice_lines") == [[140]]
 
 
+def test_refused_sql_is_not_offered_to_another_specialist(small):
+    assert small.chat.ask(WRITES[0]).pending is None
+
+
 def test_the_connection_itself_cannot_write(firm, services, url):
     database = services.shared(Registry).named("firm", firm.scope)
     for sql in ("DELETE FROM invoice_lines", "CREATE TABLE extra (a INT)"):
@@ -65,11 +69,25 @@ def test_an_inflated_total_is_never_shown_bare(firm, scripted):
         assert "gives 300; counting each row once gives 100" in ask(firm, message).answer, message
 
 
+def test_an_inflated_count_is_never_shown_bare(firm, url):
+    result = ask(firm, JOINED.replace("SUM(i.total)", "COUNT(i.id)"))
+
+    assert "gives 3; counting each row once gives 1" in result.answer
+    if url.startswith("sqlite"):
+        assert "once gives 100" in ask(firm, JOINED.replace("SUM", "TOTAL")).answer
+
+
+def test_a_total_of_nothing_says_so(small):
+    assert "no data" in ask(small, "SELECT SUM(total) FROM invoices WHERE id = 99").answer
+
+
 def test_a_join_that_repeats_nothing_raises_no_alarm(firm):
     joined = "FROM invoices i JOIN invoice_lines l ON l.invoice_id = i.id"
     for sql in (
         f"SELECT SUM(l.amount) {joined}",
         f"SELECT SUM(i.total) {joined} WHERE l.product = 'Audit'",
+        f"SELECT i.issued, COUNT(i.id), COUNT(l.id) {joined} GROUP BY i.issued",
+        f"SELECT COUNT(DISTINCT i.id), COUNT(*) {joined}",
         f"SELECT l.product, SUM(i.total) {joined} GROUP BY 1",
         f"SELECT SUM(CASE WHEN i.total > 50 THEN l.amount ELSE 0 END) {joined}",
     ):

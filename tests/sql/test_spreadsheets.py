@@ -20,9 +20,10 @@ CELLS = [["Quirós Muñoz", dt.date(2025, 2, 13), 1200.1], ["Total Energies", dt
         ("Gastos.csv", SPANISH.encode("cp1252")),
         ("gastos.csv", ENGLISH.encode("utf-16")),
         ("gastos.csv", f"{SPANISH}TOTAL;;1.200,30\n".encode()),
+        ("gastos.csv", f"{SPANISH};Total;1.200,30\n".encode()),
         ("gastos.xlsx", to_xlsx(["cliente", "fecha", "importe"], CELLS)),
     ],
-    ids=["spanish", "english", "with a row of totals", "excel"],
+    ids=["spanish", "english", "with a row of totals", "with Total among the dates", "excel"],
 )
 def test_a_spreadsheet_gives_the_same_total_however_it_was_saved(legajo, name, data):
     (source,) = legajo.sources.upload(name, data).sources
@@ -30,6 +31,14 @@ def test_a_spreadsheet_gives_the_same_total_however_it_was_saved(legajo, name, d
 
     assert result.sql.rows == [[1200.3, "2025-03-01"]]
     assert [piece.source for piece in result.evidence] == [source] and "[1]" in result.answer
+
+
+def test_a_refund_in_brackets_is_subtracted(legajo):
+    legajo.sources.upload(
+        "gastos.csv", "fecha;importe\n13/01/2025;1.250,50 €\n14/01/2025;(100,00 €)\n".encode()
+    )
+
+    assert ask(legajo, TOTAL).sql.rows == [[1150.5, "2025-01-14"]]
 
 
 def test_subtotals_are_left_out_and_a_client_called_total_is_not(legajo):

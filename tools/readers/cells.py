@@ -13,7 +13,7 @@ Cell = str | int | float | dt.date | None
 _MISSING = frozenset({"-", "–", "—", "n/a", "#n/a", "#n/d", "n/d", "na", "null", "nan", "none"})
 _ERROR = re.compile(r"#[¡¿]?[A-Z/0]{3,8}[!?]")
 _CURRENCY = re.compile(r"US\$|[$€£]|\b(?:EUR|USD|GBP|ARS|MXN)\b|(?<=\d)[ '’](?=\d{3}\b)")
-_NEGATIVE = re.compile(r"^\((.+)\)$|^(.+)-$|^[-−] ?(.+)$")
+_NEGATIVE = re.compile(r"^\( ?(.+?) ?\)$|^(.+?) ?-$|^[-−] ?(.+)$")
 # A leading zero or a sixteenth digit marks a code, which must keep its spelling.
 _NOTATIONS = {
     mark: re.compile(

@@ -1,5 +1,6 @@
-"""Catching a sum or an average that a join inflates, by asking the data whether any row is counted twice."""
+"""Catching a figure that a join inflates, by asking the data whether any row is counted twice."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,6 +16,13 @@ from tools.sql.parsing import literal, parse, splice
 from tools.sql.running import Ran, Reader
 
 _ROW = "legajo_row"
+# As the query counts it and with each row once, from each row's value `v` and how often it is met, `n`.
+_FIGURES = {
+    "SUM": ("SUM(v * n)", "SUM(v)"),
+    "TOTAL": ("SUM(v * n)", "SUM(v)"),
+    "AVG": ("1.0 * SUM(v * n) / SUM(n)", "AVG(v)"),
+    "COUNT": ("SUM(n)", "COUNT(v)"),
+}
 
 
 @dataclass(frozen=True)
@@ -31,7 +39,7 @@ class Inflation:
 def inflation(ran: Ran, reader: Reader) -> Inflation | None:
     dialect = ran.database.dialect
     tree = parse(ran.sql, dialect)
-    if not (tree.find(exp.Sum, exp.Avg) and tree.find(exp.Join)):
+    if not (any(_totals(tree)) and tree.find(exp.Join)):
         return None
     # SQLite's strings in double quotes would lose their capitals along with the names.
     strings = {one.at: literal(one.text, dialect) for one in comparisons(ran.sql, ran.database)}
@@ -39,11 +47,19 @@ def inflation(ran: Ran, reader: Reader) -> Inflation | None:
     # What cannot be taken apart, such as a correlated subquery, goes unchecked.
     with suppress(SqlglotError):
         merged = _merged(tree, ran)
-        for total in merged.find_all(exp.Sum, exp.Avg):
+        for total in _totals(merged):
             with suppress(Misspoken):
                 if found := _probe(total, ran.database, reader):
                     return found
     return None
+
+
+def _totals(tree: exp.Expr) -> Iterator[exp.Func]:
+    for function in tree.find_all(exp.Sum, exp.Avg, exp.Count, exp.Anonymous):
+        if isinstance(function, exp.Anonymous):
+            yield from [function] if function.name.lower() == "total" and function.expressions else []
+        elif not isinstance(function, exp.Count) or isinstance(function.this, exp.Column):
+            yield function
 
 
 def _merged(tree: exp.Query, ran: Ran) -> exp.Expr:
@@ -65,7 +81,9 @@ def _merged(tree: exp.Query, ran: Ran) -> exp.Expr:
 
 
 def _probe(total: exp.Func, database: Database, reader: Reader) -> Inflation | None:
-    select, value = total.parent_select, total.this
+    spelt = isinstance(total, exp.Anonymous)  # SQLite's TOTAL.
+    function, value = ("TOTAL", total.expressions[0]) if spelt else (total.key.upper(), total.this)
+    select = total.parent_select
     if select is None or not select.args.get("joins") or isinstance(value, exp.Distinct):
         return None
     # In SUM(CASE WHEN client.big THEN line.amount END), only the line's amount is added up.
@@ -76,6 +94,8 @@ def _probe(total: exp.Func, database: Database, reader: Reader) -> Inflation | N
     if not summed or not summed < sources.keys() or _each_once(summed, sources, probe, database):
         return None
     group = select.args.get("group")
+    if function == "COUNT" and not _counts_things(value, sources[value.table], group, database):
+        return None
     keys = [
         *(group.expressions if group else []),
         *(k for name in summed for k in _keys(sources[name], database)),
@@ -83,17 +103,23 @@ def _probe(total: exp.Func, database: Database, reader: Reader) -> Inflation | N
     rows = probe.select(exp.Count(this=value.copy()).as_("n"), exp.Max(this=value.copy()).as_("v")).group_by(
         *keys
     )
-    figures = (
-        ("SUM(v * n)", "SUM(v)") if isinstance(total, exp.Sum) else ("1.0 * SUM(v * n) / SUM(n)", "AVG(v)")
+    outer = exp.select("MAX(n)", *_FIGURES[function], dialect=database.dialect).from_(
+        rows.subquery("counted")
     )
-    outer = exp.select("MAX(n)", *figures, dialect=database.dialect).from_(rows.subquery("counted"))
     if ctes := select.root().args.get("with_"):
         outer.set("with_", ctes.copy())
     times, counted, once = reader.fetch(database, outer.sql(database.dialect)).rows[0]
     if (times or 0) < 2:
         return None
     columns = ", ".join(dict.fromkeys(f"{sources[c.table].name or c.table}.{c.name}" for c in added))
-    return Inflation(total.key.upper(), columns, times, counted, once)
+    return Inflation(function, columns, times, counted, once)
+
+
+def _counts_things(column: exp.Column, source: exp.Expr, group: exp.Group | None, database: Database) -> bool:
+    """A count of a table's key is of its rows. Grouped by that table, it is a way to count the other's."""
+    table = _table(source, database)
+    grouped = group and any(key.table == column.table for key in group.find_all(exp.Column))
+    return bool(table and [key.lower() for key in table.key] == [column.name.lower()] and not grouped)
 
 
 def _in_condition(column: exp.Column, total: exp.Func) -> bool:

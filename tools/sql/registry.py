@@ -51,6 +51,10 @@ class Registry:
         self._loaded = loaded
         return list(loaded.values())
 
+    def keep(self, database: Database) -> None:
+        """One that was just stored, so that its first question finds it prepared."""
+        self._loaded = self._loaded | {database.name: database}
+
     def _readable(self, scope: Scope) -> Iterator[Database]:
         yield from (database for database in self.connected() if database.collection in scope.readable)
         yield from self._services.shared(Sheets).databases(scope)

@@ -13,7 +13,7 @@ import duckdb
 import pyarrow as arrow
 from pyarrow import parquet
 
-from tools.readers.cells import Cell
+from tools.readers.cells import Cell, typed_column
 from tools.readers.sheets import Sheet, read_sheets
 from tools.sql.catalog import Column, Table
 from tools.sql.engines import DUCKDB_LOCKED
@@ -21,7 +21,8 @@ from tools.sql.values import note_samples
 from tools.text.words import fold, words
 
 _TOTAL = re.compile(r"\s*(grand? |sub-? ?)?(total(es|s)?|sumas?|sum)( general)?\b")
-_ASSUMED = re.compile(r'Column "(.*)": (.*) can be read in two ways, and was taken as (.*)\.')
+_NOTICE = re.compile(r'Column "(.*)": (.*)')
+_ASSUMED = re.compile(r"(.*) can be read in two ways, and was taken as (.*)\.")
 _PLACES = 4
 
 
@@ -33,7 +34,7 @@ def read_tables(source: str, file_name: str, data: bytes, day_first: bool) -> li
         name = "_".join(words(f"{PurePath(file_name).stem} {sheet.name if len(sheets) > 1 else ''}"))
         name = name if name[:1].isalpha() else f"sheet_{name}"
         name += f"_{number}" if name in read else ""
-        read[name] = _table(sheet, Table(bare_name=name, source=source, file=file_name))
+        read[name] = _table(sheet, Table(bare_name=name, source=source, file=file_name), day_first)
     return list(read.values())
 
 
@@ -45,13 +46,20 @@ def in_duckdb(tables: Iterable[tuple[str, bytes]]) -> duckdb.DuckDBPyConnection:
     return held
 
 
-def _table(sheet: Sheet, table: Table) -> tuple[Table, bytes]:
+def _table(sheet: Sheet, table: Table, day_first: bool) -> tuple[Table, bytes]:
     rows = _without_totals(sheet.rows)
-    assumed = {found[1]: (found[2], found[3]) for found in map(_ASSUMED.fullmatch, sheet.notices) if found}
+    doubts = dict(found.groups() for found in map(_NOTICE.fullmatch, sheet.notices) if found)
     arrays = {}
     for place, name in enumerate(sheet.columns):
-        kind, arrays[name] = _typed([row[place] for row in rows])
-        column = Column(name=name, type=kind, text=kind == "text", assumed=assumed.get(name))
+        cells, doubt = [row[place] for row in rows], doubts.get(name)
+        if len(rows) < len(sheet.rows) and not doubt:
+            # The word "Total" may be all that kept a column of dates or numbers as text.
+            cells, doubt = typed_column(cells, "," if sheet.separator == ";" else ".", day_first)
+        kind, arrays[name] = _typed(cells)
+        assumed = _ASSUMED.fullmatch(doubt or "")
+        column = Column(
+            name=name, type=kind, text=kind == "text", assumed=assumed and (assumed[1], assumed[2])
+        )
         if column.text:
             note_samples(column, arrays[name].unique().drop_null()[:100].to_pylist())
         table.columns.append(column)

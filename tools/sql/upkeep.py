@@ -100,6 +100,8 @@ def store(services: Services, database: Database, scope: Scope | None) -> Databa
     for old in folder.glob("values-*"):
         if (old == index) != stored:
             shutil.rmtree(old, ignore_errors=True)
+    if stored:
+        services.shared(Registry).keep(database)
     return database
 
 
