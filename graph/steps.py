@@ -18,6 +18,7 @@ from graph.unify import unify
 from tools.models.chat import ModelError
 from tools.result import Pending, Result
 from tools.services import Services
+from tools.sql.statements import typed_sql
 from tools.task import Task
 from tools.text.consent import read_consent
 from tools.text.language import say
@@ -67,7 +68,14 @@ class SupervisorSteps:
         waits = say(task.language, es=f"{title} espera una respuesta", en=f"{title} is waiting for a reply")
         runtime.context.trace(SUPERVISOR, "pending", waits, route=[pending.agent])
         part = self._consult(pending.agent, task.model_copy(update={"pending": pending}), runtime.context)
-        return {"parts": [part], "waiting": waiting if part.failed else waiting[:-1]} if part else {}
+        if part is None:
+            return {}
+        if part.unanswered and state["forced"]:
+            again = say(task.language, es="Ahora repíteme tu pregunta.", en="Now ask your question again.")
+            part.notices, part.unanswered = [*part.notices, again], None
+        if part.unanswered:
+            task = task.model_copy(update=dict.fromkeys(("message", "question"), part.unanswered))
+        return {"parts": [part], "waiting": waiting if part.failed else waiting[:-1], "task": task}
 
     def route(self, state: TurnState, runtime: Runtime[Turn]) -> TurnState:
         task, turn = state["task"], runtime.context
@@ -146,10 +154,10 @@ def _announce(plan: Plan, task: Task, turn: Turn) -> None:
 
 def _offer(plan: Plan, result: Result, task: Task) -> list[Pending]:
     """The other likely specialist, one "yes" away. It lapses with the next message."""
-    other = plan.alternative if result.abstained or not plan.sure else None
+    other = plan.alternative if result.abstained or plan.is_near_tie else None
     if not other and plan.odds and result.abstained and DEFAULT not in plan.agents:
         other = DEFAULT
-    if not other or result.failed:
+    if not other or result.failed or typed_sql(task.message):
         return []
     title = SPECIALISTS[other].title(task.language)
     prompt = say(

@@ -36,7 +36,8 @@ def pending_or_route(state: TurnState) -> Literal["continue_pending", "route", "
 
 
 def unify_or_route(state: TurnState) -> Literal["route", "unify"]:
-    return "unify" if state["parts"] else "route"
+    parts = state["parts"]
+    return "unify" if parts and not parts[-1].unanswered else "route"
 
 
 def gather_or_unify(state: TurnState) -> Literal["gather", "unify"]:

@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Intent = Literal["temporal", "structural", "mixed"]
 Language = Literal["es", "en"]
@@ -130,6 +130,8 @@ class Result(BaseModel):
     sql: SqlPart | None = None
     form: FormPart | None = None
     pending: Pending | None = None
+    unanswered: str | None = Field(None, exclude=True)
+    """A question that followed the reply to `pending`, for the supervisor to route."""
     downloads: list[Download] = []
     report: str | None = None
     """The id of the stored web report, for exporting it or saving it as a source."""

@@ -56,11 +56,6 @@ class FormSteps:
             prefill(dialogue)
         elif dialogue.was_shown and intent.approves(task.message, form, dialogue.digressed):
             dialogue.approved = True
-            if "?" in task.message:
-                again = dialogue.say(
-                    es="Ahora puedes repetirme tu pregunta.", en="Now ask your question again."
-                )
-                dialogue.notices.append(again)
         elif not dialogue.resumed and not apply_reply(dialogue) and task.pending:
             return {"part": None}
         changed = [name for name in form.fields if draft.values.get(name) != dialogue.stored.values.get(name)]
@@ -103,7 +98,8 @@ class FormSteps:
             [draft] = own_drafts(db, dialogue.turn.scope, id=dialogue.draft.id)
         if draft.status not in OPEN:
             outcome = outcomes.outcome(services, form, draft, dialogue.task.language)
-            return {"part": outcome.model_copy(update={"notices": dialogue.notices})}
+            outcome.notices, outcome.unanswered = dialogue.notices, intent.afterthought(dialogue.task.message)
+            return {"part": outcome}
         # The target objected to a field, or the draft was changed elsewhere at the last moment.
         again = Dialogue(services, dialogue.task, dialogue.turn, form, draft)
         again.remarks.append(again.say(es="No se ha enviado.", en="It has not been submitted."))

@@ -34,7 +34,11 @@ def legajo(lab: Lab) -> Target:
     def route(inputs: dict[str, Any]) -> Output:
         previous = inputs["previous"]
         plan = chat.route(inputs["text"], previous and (previous["text"], previous["route"]))
-        return {"route": plan.route, "sure": plan.sure, "offered": None if plan.sure else plan.alternative}
+        return {
+            "route": plan.route,
+            "sure": plan.sure,
+            "offered": plan.alternative if plan.is_near_tie else None,
+        }
 
     return route
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+NEAR_TIE = 0.6
+
 
 @dataclass(frozen=True)
 class Step:
@@ -34,6 +36,12 @@ class Plan:
     @property
     def agents(self) -> list[str]:
         return [step.agent for stage in self.stages for step in stage]
+
+    @property
+    def is_near_tie(self) -> bool:
+        """The alternative is worth offering even after a good answer."""
+        rival = sum(odds for route, odds in self.odds.items() if self.alternative in route.split("+"))
+        return not self.sure and rival >= NEAR_TIE * self.odds.get(self.route, 0.0)
 
     @property
     def route(self) -> str:

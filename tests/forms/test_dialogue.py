@@ -83,6 +83,15 @@ def test_a_yes_may_name_the_form_or_go_on_to_a_question(assistant, leave_desk, r
     assert assistant.say(reply).form.status == "submitted"
 
 
+def test_the_question_after_a_yes_is_answered_in_the_same_turn(assistant, demo):
+    assistant.say(APRIL)
+
+    result = assistant.say("Sí. ¿Cuántos días de vacaciones me quedan?")
+
+    assert (result.form.status, result.route, result.pending) == ("submitted", ["form", "sql"], None)
+    assert result.form.receipt in result.answer and result.sql.rows
+
+
 def test_a_yes_with_a_question_that_might_change_it_is_answered_and_sends_nothing(assistant, leave_desk):
     assistant.say(APRIL)
 
