@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tools.errors import LegajoError
+from ui.cli.exports import write_spreadsheet
 from ui.cli.options import json_option, open_legajo, print_json, print_table, printable, workspace_option
 
 
@@ -83,17 +83,9 @@ def remove(name: str, workspace: Path | None) -> None:
 @json_option
 def records(name: str, output: Path | None, workspace: Path | None, as_json: bool) -> None:
     """List or export what has been submitted with a form."""
-    if output and output.suffix.lower() not in (".csv", ".xlsx"):
-        raise click.UsageError("--output must end in .csv or .xlsx.")
     legajo = open_legajo(workspace)
     if output:
-        data = legajo.forms.export(name, "csv" if output.suffix.lower() == ".csv" else "xlsx")
-        try:
-            output.write_bytes(data)
-        except OSError as error:
-            raise LegajoError(
-                f"{output} cannot be written: {error.strerror}. Choose another path."
-            ) from error
+        write_spreadsheet(output, lambda kind: legajo.forms.export(name, kind))
         click.echo(f"Wrote {output}.", err=True)
         return
     found = legajo.forms.records(name)

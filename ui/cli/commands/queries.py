@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tools.errors import LegajoError, NotFound
+from tools.errors import NotFound
 from ui.cli.commands.threads import run_or_pass_on
+from ui.cli.exports import write_spreadsheet
 from ui.cli.options import json_option, open_legajo, print_json, print_table, printable, workspace_option
 
 if TYPE_CHECKING:
@@ -126,14 +127,7 @@ def _last_query(legajo: "Legajo", thread: str) -> "SqlPart":
 
 
 def _export(legajo: "Legajo", part: "SqlPart", output: Path) -> None:
-    if output.suffix.lower() not in (".csv", ".xlsx"):
-        raise click.UsageError("The file's name must end in .csv or .xlsx.")
-    try:
-        output.write_bytes(
-            legajo.databases.export(part, "csv" if output.suffix.lower() == ".csv" else "xlsx")
-        )
-    except OSError as error:
-        raise LegajoError(f"{output} cannot be written: {error.strerror}. Choose another path.") from error
+    write_spreadsheet(output, lambda kind: legajo.databases.export(part, kind))
     click.echo(f"Wrote {len(part.rows)} rows to {output}.", err=True)
     _report_cut(part)
 
