@@ -98,7 +98,7 @@ def fit(found: Sequence[Example]) -> Weights:
     shares = np.array([1 / len(found[at].answers) for at in asked])
     right = signals[np.concatenate([rows for _, rows in answers])]
     right_starts = np.cumsum([0, *(len(rows) for _, rows in answers[:-1])])
-    counted = np.bincount(asked, shares, len(found))
+    counted = np.bincount(asked, shares, len(found)).astype(float)
     scale = 1 / np.maximum(signals.std(axis=0), 0.1)
 
     def loss(scaled: Weights) -> tuple[float, Weights]:

@@ -1,7 +1,7 @@
 """Every passage of a workspace as arrays, on which questions are scored exactly. It holds no text."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
@@ -64,7 +64,7 @@ class Level:
     def rows(self, group: int) -> Rows:
         return np.arange(self.starts[group], self.ends[group])
 
-    def best(self, scores: Scores) -> Scores:
+    def best(self, scores: NDArray[Any]) -> NDArray[Any]:
         return np.asarray(np.maximum.reduceat(scores, self.starts))
 
 
@@ -171,29 +171,34 @@ class Corpus:
         for at, source in enumerate(sources):
             self.of_source[source.id].append(at)
         for at, source in enumerate(sources):
-            if source.attached_to in self.of_source:
+            if source.attached_to and source.attached_to in self.of_source:
                 self.attached[source.attached_to].append(at)
                 self.attached[source.id] += self.of_source[source.attached_to]
 
-    def set_vectors(self, at: int, passage_vectors: NDArray[np.float16], title: NDArray[np.float16]) -> None:
-        self.vectors = _with_room(self.vectors, len(self), len(title))
-        self.fragment_vectors = _with_room(self.fragment_vectors, len(self.fragments), len(title))
-        self.title_vectors = _with_room(self.title_vectors, len(self.versions), len(title))
-        start, end = self.wholes.starts[at], self.wholes.ends[at]
-        first, last = self.fragments.of[start], self.fragments.of[end - 1] + 1
-        self.vectors[start:end] = passage_vectors
-        self.fragment_vectors[first:last] = pooled(passage_vectors, self.fragments.starts[first:last] - start)
-        self.title_vectors[at] = title
+    def set_vectors(
+        self, ats: Sequence[int], of_passages: NDArray[np.float16], of_titles: NDArray[np.float16]
+    ) -> None:
+        """For the versions `ats`, in that order."""
+        width = of_titles.shape[1]
+        self.vectors = _with_room(self.vectors, len(self), width)
+        self.fragment_vectors = _with_room(self.fragment_vectors, len(self.fragments), width)
+        self.title_vectors = _with_room(self.title_vectors, len(self.versions), width)
         self.section_lengths = _with_room(self.section_lengths, len(self.sections), 1)
-        sections = slice(self.sections.of[start], self.sections.of[end - 1] + 1)
-        sums = np.add.reduceat(
-            self.fragment_vectors[first:last], self.fragments.of[self.sections.starts[sections]] - first
-        )
-        self.section_lengths[sections, 0] = np.linalg.norm(sums, axis=1)
-        self.versions[at].embedded = self.embedded[at] = True
+
+        rows = np.concatenate([self.wholes.rows(at) for at in ats])
+        starts = np.flatnonzero(np.diff(self.fragments.of[rows], prepend=-1))
+        of_fragments, sections = pooled(of_passages, starts), self.sections.of[rows[starts]]
+        section_starts = np.flatnonzero(np.diff(sections, prepend=-1))
+        lengths = np.linalg.norm(np.add.reduceat(of_fragments, section_starts), axis=1)
+        self.vectors[rows], self.title_vectors[ats] = of_passages, of_titles
+        self.fragment_vectors[self.fragments.of[rows[starts]]] = of_fragments
+        self.section_lengths[sections[section_starts], 0] = lengths
+        self.embedded[ats] = True
+        for at in ats:
+            self.versions[at].embedded = True
 
     def version_of(self, row: int) -> Version:
-        return self.versions[self.wholes.of[row]]
+        return self.versions[int(self.wholes.of[row])]
 
     def fragment_id(self, fragment: int) -> str:
         row = self.fragments.starts[fragment]
@@ -207,7 +212,7 @@ class Corpus:
         index = int(self.fragments.of[self.wholes.starts[at]]) + position
         return index if position >= 0 and index <= self.fragments.of[self.wholes.ends[at] - 1] else None
 
-    def read(self, fragments: Sequence[int]) -> dict[int, Fragment]:
+    def read(self, fragments: Iterable[int]) -> dict[int, Fragment]:
         """From the database, which is the truth: one that has just been erased is left out."""
         ids = {self.fragment_id(fragment): int(fragment) for fragment in fragments}
         return {ids[key]: found for key, found in self._read_fragments(list(ids)).items()}

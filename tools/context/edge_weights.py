@@ -19,7 +19,7 @@ def temporal_relevance(gap_days: float | None, decay_class: str, settings: Graph
     if settings.curve == "two-speed":
         fast, slow = (math.exp(-gap_days / tau) for tau in (settings.fast_tau, settings.slow_tau))
         return settings.fast_share * fast + (1 - settings.fast_share) * slow
-    taus: dict[str, float] = {**GraphSettings.model_fields["tau"].default, **settings.tau}
+    taus = GraphSettings.model_fields["tau"].default | settings.tau
     return math.exp(-gap_days / max(taus[decay_class], 1e-9))
 
 

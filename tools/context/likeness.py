@@ -92,8 +92,8 @@ class Likeness:
         """The same, but a word counts for more the more often it comes."""
         share = np.zeros(len(level), np.float32)
         for near, weight in zip(self._near, self._weights, strict=True):
-            counts = np.bincount(level.of[near.rows], near.likeness**2, len(level))
-            counts = counts + near.in_title[self._corpus.wholes.of[level.starts]] ** 2
+            titled = near.in_title[self._corpus.wholes.of[level.starts]]
+            counts = np.bincount(level.of[near.rows], near.likeness**2, len(level)) + titled**2
             share += weight * counts / (counts + SATURATION)
         return share
 

@@ -34,7 +34,8 @@ def choose_list(signals: Signals) -> Choice:
     for _, rows in question.identifiers:
         named &= np.isin(items.of, items.of[rows])
     chosen = items.best(named) > 0
-    scores, senders = np.ones(len(items), np.float32), {}
+    scores = np.ones(len(items), np.float32)
+    senders: dict[int, tuple[int, ...]] = {}
     # A client's chronology is all of its story, whichever part of it the question has in mind.
     if question.terms and not (wording.shape == "chronology" and question.proper_names):
         scores = np.where(chosen, topic_scores(signals), 0)
@@ -62,7 +63,7 @@ def choose_list(signals: Signals) -> Choice:
         return Choice(list(picks.values()), [], min(1.0, 0.5 + float(scores[chosen].max()) / 2))
     if wanted.any():
         return Choice([], [pick(row) for row in _nearest_in_time(signals, _best_rows(signals, wanted))], 0.5)
-    nearest = _best_rows(signals, view.rows & (items.of == np.argmax(scores))) if question.terms else []
+    nearest = _best_rows(signals, view.rows & (items.of == np.argmax(scores)) & bool(question.terms))
     return Choice([], [pick(row) for row in nearest])
 
 

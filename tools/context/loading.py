@@ -1,11 +1,12 @@
 """Keeping a process's arrays in step with the database, by loading only what has changed."""
 
 import datetime as dt
-from collections.abc import Sequence
-from itertools import groupby
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Connection, Executable, Row, bindparam, cast, literal, select
+from sqlalchemy import BigInteger, Column, Connection, Executable, bindparam, cast, literal, select
 
 from tools.context.corpus import Corpus, Fragment, Version
 from tools.library import catalogue
@@ -23,7 +24,7 @@ from tools.storage.tables.sources import (
 )
 from tools.storage.workspace import Workspace
 
-VERSIONS_AT_ONCE = 2000
+VERSIONS_AT_ONCE = 1000
 KEYS_AT_ONCE = 200
 _KEY_BASE = 2**32
 
@@ -49,6 +50,16 @@ _NEIGHBOURS = [
 ]
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes millions of objects and no cycles, and scanning them would take a quarter of its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 class Loader:
     def __init__(self, workspace: Workspace, embedder: str) -> None:
         self._workspace, self._embedder = workspace, embedder
@@ -64,7 +75,8 @@ class Loader:
                 self._revision = -1
                 if since < 0:
                     self._corpus = Corpus(self._fragments, self._neighbours)
-                self._load(db, since)
+                with _collector_paused():
+                    self._load(db, since)
                 self._revision = revision
         return self._corpus
 
@@ -114,17 +126,15 @@ class Loader:
             versions.join(sources).join(vectors, (vectors.c.digest == sources.c.title_digest) & ours)
         )
         titles = {row.id: row.vector for row in db.execute(of_titles.where(versions.c.id.in_(ids)))}
-        of_passages = (
-            select(passages.c.version, vectors.c.vector)
-            .join(vectors, (vectors.c.digest == passages.c.digest) & ours)
-            .where(passages.c.version.in_(ids))
-            .order_by(passages.c.version, passages.c.position)
+        of_passages = select(passages.c.version, passages.c.position, vectors.c.vector).join(
+            vectors, (vectors.c.digest == passages.c.digest) & ours
         )
-        for version, rows in groupby(db.execute(of_passages), lambda row: row[0]):
-            found = unpacked([row[1] for row in rows])
-            # An earlier version may outlive the vector of a title that has since changed.
-            title = unpacked([titles[version]])[0] if version in titles else found[0]
-            self._corpus.set_vectors(self._corpus.place[version], found, title)
+        # Sorted here, since the database would copy every vector to sort them.
+        rows = sorted(map(tuple, db.execute(of_passages.where(passages.c.version.in_(ids))).all()))
+        # An earlier version may outlive the vector of a title that has since changed.
+        titles = {version: titles.get(version, vector) for version, position, vector in rows if position == 0}
+        ats = [self._corpus.place[version] for version in titles]
+        self._corpus.set_vectors(ats, unpacked([row[2] for row in rows]), unpacked(list(titles.values())))
 
     def _fragments(self, ids: Sequence[str]) -> dict[str, Fragment]:
         return {fragment_id(row[0], row[1]): Fragment(*row[2:]) for row in self._rows([_FRAGMENTS], ids)}
@@ -132,12 +142,13 @@ class Loader:
     def _neighbours(self, ids: Sequence[str]) -> list[tuple[str, str, float, float]]:
         """Each pair with the fragment that was asked for first, whichever of the two found the other."""
         pairs = {
-            (fragment_id(*row[:2]), fragment_id(*row[2:4])): row[4:] for row in self._rows(_NEIGHBOURS, ids)
+            (fragment_id(row[0], row[1]), fragment_id(row[2], row[3])): row[4:]
+            for row in self._rows(_NEIGHBOURS, ids)
         }
         return [(one, other, cosine, overlap) for (one, other), (cosine, overlap) in pairs.items()]
 
-    def _rows(self, queries: Sequence[Executable], ids: Sequence[str]) -> list[Row[Any]]:
-        rows: list[Row[Any]] = []
+    def _rows(self, queries: Sequence[Executable], ids: Sequence[str]) -> list[Any]:
+        rows: list[Any] = []
         with self._workspace.read() as db:
             for keys in batches([fragment_key(fragment) for fragment in ids], KEYS_AT_ONCE):
                 wanted = {

@@ -22,7 +22,7 @@ class Signals:
     def __init__(self, match: Match) -> None:
         self.match, self.question, self.view, self.corpus = match, match.question, match.view, match.corpus
         lexical = match.words(self.corpus.passages) + match.likeness.own / match.likeness.fullest
-        self.direct: Scores = match.dense + WORDS_AGAINST_MEANING * lexical
+        self.direct: Scores = np.asarray(match.dense + WORDS_AGAINST_MEANING * lexical, np.float32)
         """The plain match, on one scale for messages and documents."""
 
     @cached_property

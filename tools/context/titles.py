@@ -77,15 +77,8 @@ class Titles:
             self._documents[short[0][0] if short else ""].append(at)
             if source.period:
                 # A fiscal year goes by its label, whichever days it covers.
-                label = next(
-                    (
-                        found
-                        for text in (file, source.title)
-                        if (found := mentioned_windows(text, None, True))
-                    ),
-                    [],
-                )
-                self.labelled_periods.update((at, window) for window in label[:1])
+                labels = mentioned_windows(file, None, True) or mentioned_windows(source.title, None, True)
+                self.labelled_periods.update((at, window) for window in labels[:1])
         return " ".join(dict.fromkeys(stems(name, detect_language(source.title))))
 
 

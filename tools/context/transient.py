@@ -54,8 +54,7 @@ def rank_materials(
     )
     vectors = np.zeros((len(corpus), found.shape[1]), np.float16)
     vectors[rows] = found[: len(rows)]
-    for at, title in enumerate(found[len(rows) :]):
-        corpus.set_vectors(at, vectors[corpus.wholes.rows(at)], title)
+    corpus.set_vectors(list(range(len(corpus.versions))), vectors, found[len(rows) :].astype(np.float16))
     return engine.search(query, scope, words).evidence
 
 
