@@ -139,6 +139,17 @@ def test_a_report_is_researched_and_downloaded(visitor, web):
     expect(visitor.go("Activity", "Reports").main).to_contain_text("Finished")
 
 
+def test_a_search_with_a_clients_name_leaves_only_as_it_was_approved(visitor, web):
+    expect(visitor.ask("Search the web for news about Bodegas Valdeluz")).to_contain_text("may be private")
+    sent = len(web.queries)
+
+    visitor.fill("Search 1", "Rioja wineries")
+    visitor.answer_to(lambda: visitor.press("Send the search"))
+
+    assert web.queries[sent:] == ["Rioja wineries"]
+    assert not any("Valdeluz" in query for query in web.queries)
+
+
 def test_an_answer_streams_through_a_click_and_a_refresh_and_can_be_stopped(visitor, model):
     model.otherwise = writing("The operating profit was as follows. " * 200, drip=0.1)
     draft = visitor.page.locator(".draft")
@@ -212,16 +223,6 @@ def test_the_graph_opens_a_fragment_and_is_relinked(visitor, firm):
     expect(visitor.main).not_to_contain_text(f"there are {before} links")
     assert firm.context_graph.statistics().edges > before
     firm.configuration.set(GraphSettings())
-
-
-def test_a_model_is_tested_before_it_is_saved_and_a_bad_value_is_explained(visitor, model):
-    model.otherwise = lambda request: Reply("Wrong key.", status=401)
-    visitor.go("Settings", "Model").press("Test the connection")
-    expect(visitor.main.locator(".notice.bad")).to_contain_text("OPENAI_API_KEY")
-
-    visitor.fill("Endpoint address", "nowhere")
-    visitor.press("Save")
-    expect(visitor.page.get_by_role("alert")).to_contain_text("nowhere is not an address")
 
 
 def test_the_demo_leads_to_an_empty_workspace_where_every_screen_opens_in_spanish(browser, app):

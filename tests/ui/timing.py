@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import click
+import psutil
 
 from graph.demo.firm import EXAMPLES, open_demo
 from tests.support.browser import Visitor, chromium, running_app
@@ -14,7 +15,7 @@ from tools.settings import Settings
 from tools.storage.preferences import Region
 
 QUESTIONS = [*EXAMPLES["en"], "How many findings are there by severity?", *EXAMPLES["es"], "What can you do?"]
-TURNS, REPEATS = 100, 9
+TURNS, REPEATS = 100, 5
 
 # From the key or the click until the frame after the one in which `selector` has `count` matches.
 STOPWATCH = """([event, selector, count]) => {
@@ -26,11 +27,23 @@ STOPWATCH = """([event, selector, count]) => {
 }"""
 
 
+def cpu_ms():
+    """Of the app and the browser together. On a busy machine it says more than the clock does."""
+    return 1000 * sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))
+
+
 def lap(visitor, event, selector, count, action):
-    visitor.page.wait_for_timeout(1000)
+    visitor.page.wait_for_timeout(1500)
     visitor.settled().page.evaluate(STOPWATCH, [event, selector, count])
+    before = cpu_ms()
     action()
-    return visitor.page.evaluate("window.lap")
+    return visitor.page.evaluate("window.lap"), cpu_ms() - before
+
+
+def pressing(visitor, button):
+    button.scroll_into_view_if_needed()
+    box = button.bounding_box()
+    return lambda: visitor.page.mouse.click(box["x"] + 5, box["y"] + 5)
 
 
 def leave(visitor):
@@ -40,22 +53,22 @@ def leave(visitor):
 
 def first_step(visitor, question):
     leave(visitor)
-    elapsed = lap(visitor, "keydown", ".steps li", 1, lambda: visitor.say(question))
+    visitor.page.get_by_test_id("stChatInputTextArea").fill(question)
+    elapsed = lap(visitor, "keydown", ".steps li", 1, lambda: visitor.page.keyboard.press("Enter"))
     visitor.answers.wait_for()
     return elapsed
 
 
 def opening(visitor):
     leave(visitor)
-    return lap(
-        visitor, "click", ".answer", TURNS, lambda: visitor.press("Long", visitor.page.locator(".threads"))
-    )
+    thread = visitor.settled().page.locator(".threads [title=Long]")
+    return lap(visitor, "click", ".answer", TURNS, pressing(visitor, thread))
 
 
 def redrawing(visitor, rated):
-    """A thumb, on the last turns: the page is drawn again from the top before it shows."""
-    thumb = visitor.page.get_by_role("button", name="Helpful", exact=True).nth(TURNS - rated)
-    return lap(visitor, "click", ".thumb[aria-pressed=true]", rated, thumb.click)
+    """A thumb on one of the last turns shows only when the thread has been drawn again down to it."""
+    thumb = visitor.settled().page.locator(".thumb[title=Helpful]").nth(TURNS - rated)
+    return lap(visitor, "click", ".thumb[aria-pressed=true]", rated, lambda: thumb.dispatch_event("click"))
 
 
 @click.command()
@@ -64,7 +77,7 @@ def measure():
         firm = open_demo(Settings(workspace=Path(folder, "demo")), in_place=True)
         firm.configuration.set(Region())
         for question in itertools.islice(itertools.cycle(QUESTIONS), TURNS):
-            firm.chat.ask(question, thread="long")
+            assert not firm.chat.ask(question, thread="long").failed, question
         firm.threads.rename("long", "Long")
         firm.services.close()
         with running_app(Path(folder, "demo")) as url, chromium() as browser:
@@ -75,10 +88,10 @@ def measure():
                 "open_100_turns_ms": [opening(visitor) for _ in range(REPEATS)],
                 "redraw_100_turns_ms": [redrawing(visitor, rated + 1) for rated in range(REPEATS)],
             }
-    for name, times in laps.items():
-        click.echo(
-            json.dumps({name: {"median": round(statistics.median(times)), "worst": round(max(times))}})
-        )
+    for name, measured in laps.items():
+        clock, cpu = zip(*measured, strict=True)
+        figures = {"median": statistics.median(clock), "worst": max(clock), "cpu": statistics.median(cpu)}
+        click.echo(json.dumps({name: {kind: round(value) for kind, value in figures.items()}}))
 
 
 if __name__ == "__main__":

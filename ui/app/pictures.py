@@ -15,7 +15,7 @@ from ui.app.visit import t
 from ui.app.wording import count, day, name_of, number
 
 LINE = "#8d8880"
-LABEL = {"show": True, "position": "bottom", "distance": 3}
+LABEL = {"show": True, "position": "bottom", "distance": 3, "lineHeight": 14}
 FEW_NODES = 60
 MOST_POINTS = 2000
 

@@ -1,5 +1,6 @@
 """Sending a message. The turn runs in a job, and the screen draws what it has done so far."""
 
+import threading
 import time
 import uuid
 from collections.abc import Sequence
@@ -15,8 +16,8 @@ from tools.trace import TraceEvent
 from ui.app import jobs
 from ui.app.visit import legajo
 
-QUICK_SECONDS = 0.06
-"""A turn is given this long before the screen is drawn, which is time enough for its first steps."""
+FIRST_STEP_SECONDS = 0.2
+"""The screen waits this long for a turn's first step, which then shows without a second redraw."""
 INDEXING_SECONDS = 5
 
 
@@ -28,6 +29,11 @@ class Asking:
     events: list[TraceEvent] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     """What could not be read in the attached files."""
+    under_way: threading.Event = field(default_factory=threading.Event)
+
+    def note(self, event: TraceEvent) -> None:
+        self.events.append(event)
+        self.under_way.set()
 
 
 def of_thread(thread: str | None) -> list[jobs.Job[Asking]]:
@@ -41,17 +47,16 @@ def send(message: str, files: Sequence[tuple[str, bytes]] = (), shown: str = "",
 
     def work() -> None:
         attached = _attach(asker, files, state) if files else []
-        asker.chat.ask(message, thread=thread, attached=attached, on_event=state.events.append, **options)
+        asker.chat.ask(message, thread=thread, attached=attached, on_event=state.note, **options)
 
-    jobs.start(f"thread {thread}", state, work).finished.wait(QUICK_SECONDS)
+    jobs.start(f"thread {thread}", state, work)
+    state.under_way.wait(FIRST_STEP_SECONDS)
 
 
 def resume(report_id: str) -> str:
     """Takes up an unfinished report in a new thread, and returns that thread."""
     thread, state = str(uuid.uuid4()), Asking("", [])
-    jobs.start(
-        f"thread {thread}", state, partial(legajo().reports.resume, report_id, thread, state.events.append)
-    )
+    jobs.start(f"thread {thread}", state, partial(legajo().reports.resume, report_id, thread, state.note))
     return thread
 
 

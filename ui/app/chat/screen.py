@@ -154,8 +154,8 @@ def _welcome() -> None:
         "There is nothing to ask about yet. Add files in Sources, or attach one to your message.",
     )
     quoting = t(
-        "Sin modelo de lenguaje, las respuestas citan pasajes en vez de redactarse. Se elige en Ajustes.",
-        "With no language model, answers quote passages instead of being written. Settings chooses one.",
+        "Sin modelo de lenguaje, las respuestas citan pasajes. Un administrador lo elige en Ajustes.",
+        "No language model is set, so answers quote passages. An administrator can choose one in Settings.",
     )
     examples = _examples([source.title for source in sources])
     safe.show(

@@ -1,0 +1,62 @@
+import sqlite3
+from contextlib import closing
+
+from playwright.sync_api import expect
+
+from evals.records import Record, keep_record
+from tests.support.scripted_model import Reply
+from tools.context.glossary import Glossary
+
+
+def test_a_database_is_connected_and_a_column_hidden(visitor, firm, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "fleet.sqlite")) as db:
+        db.executescript(
+            "CREATE TABLE vans(plate TEXT, pin TEXT); INSERT INTO vans VALUES ('1234 ABC', '9');"
+        )
+    visitor.go("Settings", "Databases").page.get_by_text("Connect a database").click()
+    visitor.fill("Name", "fleet")
+    visitor.fill("Address", f"sqlite:///{tmp_path}/fleet.sqlite")
+    visitor.press("Connect")
+    visitor.main.locator("summary").get_by_text("fleet", exact=True).click()
+    fleet = visitor.main.get_by_test_id("stExpander").filter(has_text="fleet.sqlite")
+    fleet.get_by_role("tab", name="Limits").click()
+    visitor.choose("Hidden tables and columns", "vans.pin")
+    visitor.page.keyboard.press("Escape")
+    visitor.press("Save", fleet)
+    expect(visitor.page.get_by_text("Saved.")).to_be_visible()
+
+    assert [column.name for column in firm.databases.get("fleet").tables[0].columns] == ["plate"]
+    firm.databases.disconnect("fleet")
+
+
+def test_the_glossary_and_memory_are_edited(visitor, firm):
+    visitor.go("Settings", "Glossary").fill("Entries", "burofax, certified letter")
+    visitor.press("Save")
+    visitor.settled().tab("Memory")
+    visitor.fill("Something to remember", "I sit in the Bilbao office")
+    visitor.press("Remember")
+    expect(visitor.main).to_contain_text("I sit in the Bilbao office")
+    visitor.press("Forget")
+    expect(visitor.main).to_contain_text("Nothing is remembered")
+
+    assert firm.configuration.get(Glossary).entries == ["burofax, certified letter"]
+    firm.configuration.set(Glossary())
+
+
+def test_an_evaluation_shows_in_activity(visitor, firm):
+    record = Record(kind="eval", suite="example", cases=3, systems={"legajo": {"recall": 0.75}})
+    keep_record(record, firm.services.workspace.folder)
+
+    expect(visitor.go("Activity", "Evaluations").main.get_by_role("row", name="recall")).to_contain_text(
+        "0.750"
+    )
+
+
+def test_a_model_is_tested_before_it_is_saved_and_a_bad_value_is_explained(visitor, model):
+    model.otherwise = lambda request: Reply("Wrong key.", status=401)
+    visitor.go("Settings", "Model").press("Test the connection")
+    expect(visitor.main.locator(".notice.bad")).to_contain_text("OPENAI_API_KEY")
+
+    visitor.fill("Endpoint address", "nowhere")
+    visitor.press("Save")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("nowhere is not an address")
