@@ -16,6 +16,7 @@ from graph.remembering import read_order
 from graph.routing.plan import Plan
 from graph.routing.router import Router
 from graph.specialists import SPECIALISTS
+from tools.readers.characters import tidy
 from tools.result import Language, Result
 from tools.services import Services
 from tools.storage.tables.threads import threads
@@ -59,7 +60,7 @@ class Chat(Operations):
             # The turn rebuilds its checkpoint from the stored turns, so a thread never has more than one.
             self.services.shared(open_checkpointer).delete_thread(thread)
         request = {
-            "messages": [{"role": "user", "content": message}],
+            "messages": [{"role": "user", "content": tidy(message)}],
             "agent": agent,
             "now": now and now.isoformat(),
             "filters": filters and filters.model_dump(),

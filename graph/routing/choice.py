@@ -51,6 +51,8 @@ class Choice:
         if self._goes_outside() and self.offers("web"):
             return BOTH if routes[BOTH] > routes["web"] and self.is_about_our_sources() else "web"
         covered = self.odds.coverage >= COVERED and len(content_words(self.message)) > 3
+        if best == "chat" and cues.asks_for_a_fact(self.message):
+            return DEFAULT
         if (best == "chat" and cues.is_a_request(self.message)) or (best in ("chat", "help") and covered):
             # A real question that is taken for one of these gets no answer at all.
             return best if routes[best] >= CLEAR else DEFAULT

@@ -103,6 +103,13 @@ def is_a_request(message: str) -> bool:
     return "?" in message or bool(re.match(rf"\W*(?:please |por favor,? )?{_REQUESTING}", fold(message)))
 
 
+def asks_for_a_fact(message: str) -> bool:
+    """An amount, a day or a place, and not the assistant's own."""
+    said = fold(message)
+    asks = re.match(r"\W*(?:cuant[oa]s?|cuando|donde|how (?:much|many)|when|where)\b", said)
+    return bool(asks) and not re.search(r"\b(?:your?|te|tus?|eres|sos|estas|tienes|tenes)\b", said)
+
+
 def asks_for_more(message: str) -> bool:
     return bool(re.search(_MORE, fold(message)))
 

@@ -21,6 +21,10 @@ def test_an_answer_about_someone_else_is_no_answer(shelf):
     assert shelf.find("What is Ana's fee?").evidence[0].file == "fees.txt"
     assert shelf.titles("What is Luis's fee?") == []
     assert shelf.titles("what is luis's fee?") == []
+    assert shelf.titles("how much does luis charge") == []
+    assert shelf.titles("What is ACME's fee?") == []
+    assert shelf.titles("What is PepsiCo's fee?") == []
+    assert shelf.titles("What is Ana's fee in USD?") != []
 
 
 def test_what_one_speaker_says_of_herself_is_not_said_of_the_other(shelf):
@@ -141,6 +145,7 @@ def test_search_fills_its_words_and_cuts_nothing(practice):
     evidence = practice.legajo.sources.search("criptomonedas", words=60).evidence
 
     assert 35 < sum(len(piece.text.split()) for piece in evidence) <= 60
+    assert [piece.score for piece in evidence] == sorted((piece.score for piece in evidence), reverse=True)
     assert all(len(piece.messages) == 1 for piece in evidence)
 
 

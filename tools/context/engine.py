@@ -99,14 +99,15 @@ class Engine:
         repeats[np.unique(corpus.sections.of[rows], return_index=True)[1]] = False
         # A message is worth its chance of being the answer for each word that it takes.
         is_message = corpus.is_message[rows]
-        cost: Scores = np.where(is_message, (sizes + 1) / 25, np.where(repeats, 1 / SAME_PAGE, 1))
-        order = np.argsort(-ranking.activation / cost, kind="stable")
-        fits = max(1, int(np.cumsum(sizes[order]).searchsorted(words, side="right")))
+        cost: Scores = np.where(is_message, ((sizes + 1) / 25) ** 0.8, np.where(repeats, 1 / SAME_PAGE, 1))
+        worth = ranking.activation / cost
+        # Whatever its length, the best match leads.
+        worth[0] = worth.max()
+        order = np.argsort(-worth, kind="stable")
+        order = order[: max(1, int(np.cumsum(sizes[order]).searchsorted(words, side="right")))]
         return [
-            Pick(row, row, activation, ranking.arrivals[row].path if row in ranking.arrivals else ())
-            for row, activation in zip(
-                rows[order[:fits]].tolist(), ranking.activation[order[:fits]], strict=True
-            )
+            Pick(row, row, score, ranking.arrivals[row].path if row in ranking.arrivals else ())
+            for row, score in zip(rows[order].tolist(), (worth[order] / worth[0]).tolist(), strict=True)
         ]
 
     def _findings(self, wording: Wording, signals: Signals | None, choice: Choice) -> Findings:

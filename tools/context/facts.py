@@ -8,6 +8,7 @@ from tools.context.analysis import COUNTED_PERIOD
 from tools.context.choice import Choice, knowing
 from tools.context.corpus import Mask, Scores
 from tools.context.evidence import Pick, whole_fragment
+from tools.context.question import Name
 from tools.context.ranking import Ranking, facets, own_scores, rank
 from tools.context.signals import Signals
 from tools.context.terms import Rows
@@ -22,6 +23,7 @@ NEARLY_AS_STRONG = 0.8
 LEAST_STRENGTH = 0.35
 SOMEONE_ELSES_BY = 0.25
 MOST_PERIODS = 5
+ABOUT, LONG_WORDS, REPORT_EDGE = 0.3, 8000, 0.12
 
 
 def choose_facts(signals: Signals, asked: Signals) -> Choice:
@@ -31,8 +33,8 @@ def choose_facts(signals: Signals, asked: Signals) -> Choice:
         return Choice(_picks(signals, ranking, [*ranking.seeds, *ranking.arrivals]), [], 1.0, ranking.seeds)
     ranking = rank(signals, _about_what_is_named(asked))
     rows, activation = ranking.rows[:CANDIDATES], ranking.activation[:CANDIDATES]
-    strengths = strength(signals, rows)
-    found = float(strengths[:5].max(initial=0))
+    strengths = strength(signals, rows) + _standing_of_long_reports(asked, rows)
+    found = min(float(strengths[:5].max(initial=0)), 1.0)
     if found < LEAST_STRENGTH or is_about_someone_else(signals) or _asks_of_a_stranger(signals):
         ranking = rank(signals)
         return Choice([], _picks(signals, ranking, list(ranking.rows[:1])), min(found, LEAST_STRENGTH))
@@ -68,11 +70,19 @@ def _about_what_is_named(signals: Signals) -> Mask:
     versions = signals.view.versions.copy()
     if cited := [rows for identifier, rows in question.identifiers if identifier.kind != "amount"]:
         versions &= np.isin(np.arange(len(versions)), corpus.wholes.of[np.concatenate(cited)])
+    rows = versions[corpus.wholes.of]
     if question.proper_names:
-        versions &= np.any(
-            [knowing(name, signals.view, corpus.wholes) for name in question.proper_names], axis=0
-        )
-    return np.asarray(versions[corpus.wholes.of])
+        rows &= np.any([_near(name, signals) for name in question.proper_names], axis=0)
+    return np.asarray(rows)
+
+
+def _near(name: Name, signals: Signals) -> Mask:
+    """A long report that mentions a name in passing knows of it on that page alone."""
+    corpus, view = signals.corpus, signals.view
+    throughout = knowing(name, view, corpus.wholes) & (
+        (name.about >= ABOUT) | (corpus.wholes.words < LONG_WORDS)
+    )
+    return np.asarray(throughout[corpus.wholes.of] | knowing(name, view, corpus.sections)[corpus.sections.of])
 
 
 def strength(signals: Signals, rows: Rows) -> Scores:
@@ -87,6 +97,16 @@ def strength(signals: Signals, rows: Rows) -> Scores:
     has_vector = corpus.embedded[corpus.wholes.of[rows]] & (match.vector is not None)
     return np.asarray(
         np.where(has_vector, 0.4 * covered + 0.6 * match.cosines[rows], 0.8 * covered), np.float32
+    )
+
+
+def _standing_of_long_reports(signals: Signals, rows: Rows) -> Scores:
+    """One on the very company asked about seldom lacks the answer. One that only mentions it seldom has it."""
+    version = signals.corpus.wholes.of[rows]
+    about = np.max([name.about[version] for name in signals.question.proper_names] or [ABOUT], axis=0)
+    is_long = signals.corpus.wholes.words[version] >= LONG_WORDS
+    return np.asarray(
+        is_long * np.select([about >= 1, about < ABOUT], [REPORT_EDGE, -REPORT_EDGE]), np.float32
     )
 
 
@@ -130,8 +150,15 @@ def _asks_of_a_stranger(signals: Signals) -> bool:
         owns = re.match(r"['’]s\b", text[word.end :]) and not re.search(
             r"\b(?:the|an?) $", text[: word.start]
         )
-        closes = re.search(r"\b(?:de|of) $", text[: word.start]) and not text[word.end :].strip(" ?.")
-        if (owns or closes) and not signals.question.names and not signals.match.likeness.is_found(at):
+        closes = re.search(
+            r"(?:\b(?:de|of)|^\W*(?i:cu[aá]n[td]o|qu[eé]|d[oó]nde) \w+) $", text[: word.start]
+        ) and not text[word.end :].strip(" ?.")
+        acts = re.search(r"\b(?:does|did) $", text[: word.start]) and not word.filler
+        if (
+            (owns or closes or acts)
+            and not signals.question.names
+            and not signals.match.likeness.is_found(at)
+        ):
             return True
     return False
 

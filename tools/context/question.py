@@ -14,7 +14,7 @@ from tools.context.glossary import Glossary, Phrase, expansions, forms_of
 from tools.context.terms import Forms, Rows
 from tools.context.tuning import GraphSettings
 from tools.context.view import View, grouped
-from tools.context.wording import Word, Wording, blanked, tidy
+from tools.context.wording import Word, Wording, as_sentence, blanked
 from tools.text.identifiers import Identifier
 from tools.text.words import words
 
@@ -26,6 +26,7 @@ MAYBE_PERIOD, LIKELY_PERIOD = 0.38, 0.6
 SHARE_TO_BE_ABOUT = 0.1
 ABOUT_WITHOUT_TITLE = 0.8
 
+_CURRENCIES = frozenset({"USD", "EUR", "GBP", "ARS", "MXN", "CLP", "COP", "PEN", "CAD", "CHF", "JPY"})
 _ARTICLE_BEFORE = re.compile(r"\b(?:el|la|los|las|un|una|del|al|su|the|an?|his|her|their)\s+$", re.IGNORECASE)
 
 
@@ -73,13 +74,16 @@ class Question:
 
     @property
     def proper_names(self) -> list[Name]:
-        """Initials such as EBITDA are vocabulary that a text may spell out, and so is "la Constitución"."""
+        """Those that an answer must know of. "La Constitución" and "USD" are only vocabulary."""
 
         def is_proper(name: Name) -> bool:
-            worded = any(term.word.text.istitle() for term in name.terms)
+            written = [term.word.text for term in name.terms]
+            worded = any(word.isalpha() and not word.isupper() for word in written)
             if _taken_out(name):
                 return worded or self.wording.shape == "fact"
-            return worded and not _ARTICLE_BEFORE.search(self.wording.text, 0, name.terms[0].word.start)
+            initials = any(word.isalpha() and len(word) > 2 and word not in _CURRENCIES for word in written)
+            bare = not _ARTICLE_BEFORE.search(self.wording.text, 0, name.terms[0].word.start)
+            return bare and (worded or (initials and self.wording.shape == "fact"))
 
         return list(filter(is_proper, self.names))
 
@@ -94,7 +98,7 @@ class Question:
             one for one in self.names if asked and not one.speakers and (one.titles_a_source or one.terms[1:])
         ]
         spans = [(name.terms[0].word.start, name.terms[-1].word.end) for name in clients]
-        return tidy(re.sub(r" ['’]s\b", " ", blanked(self.wording.text, spans)))
+        return as_sentence(re.sub(r" ['’]s\b", " ", blanked(self.wording.text, spans)))
 
 
 def understand(wording: Wording, view: View, glossary: Glossary, settings: GraphSettings) -> Question:

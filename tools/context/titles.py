@@ -60,18 +60,20 @@ class Titles:
 
     def _add(self, source: Source) -> str:
         at = len(self.of)
-        short = tuple(words(_QUALIFIER.sub("", source.title)))
+        suffix = PurePath(source.file).suffix
+        whole = source.title.removesuffix(suffix)
+        short = tuple(words(_QUALIFIER.sub("", whole)))
         self.of.append(short)
-        for title in {short, tuple(words(source.title))}:
+        for title in {short, tuple(words(whole)), tuple(words(source.title))}:
             if len(title) <= LONGEST_TITLE and content_words(" ".join(title)):
                 self._versions[title].append(at)
                 self._longest[title[0]] = max(self._longest.get(title[0], 0), len(title))
         for found in find_identifiers(source.title):
             for key in (found.key, *found.also):
                 self.identifiers[key].append(at)
-        name = source.title
+        name = whole
         if source.kind == "document":
-            file = source.file.removesuffix(PurePath(source.file).suffix)
+            file = source.file.removesuffix(suffix)
             file = _DIGITS_THEN_LETTERS.sub(" ", file).replace("_", " ")
             name += " " + file
             self._documents[short[0][0] if short else ""].append(at)

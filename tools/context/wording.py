@@ -20,6 +20,7 @@ def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b")
 
 
+_ASKS_HOW_MANY = _cue(r"cuant[oa]s|how many")
 _ASKS_WHEN = _cue(r"cuando|que (?:dia|fecha|mes|ano)|when|(?:what|which) (?:day|date|month|year)|how long")
 _ASKS_CHRONOLOGY = _cue(r"cronolog\w+|linea (?:de|del) tiempo|linea temporal|chronolog\w+|time ?line")
 _ASKS_WHAT_CHANGED = _cue(
@@ -116,7 +117,7 @@ def read_wording(query: Query, region: Region, framing: Framing, settings: Graph
     )
 
 
-def tidy(text: str) -> str:
+def as_sentence(text: str) -> str:
     return " ".join(text.split()).replace(" ?", "?")
 
 
@@ -161,7 +162,7 @@ def _shape_and_topic(
         return ("list", [], 0.0) if has_identifier and words else ("fact", words, 0.0)
     markers = (span.start() for span in WORD.finditer(text) if INTRODUCES_TOPIC.fullmatch(fold(span[0])))
     marker = next((at for at in markers if at < unknown[-1].start), None)
-    wishes = framing.wishes(tidy(text))
+    wishes = framing.wishes(as_sentence(text))
     plain = marker is None and not any(word.capitalised for word in unknown)
     bare = len(words) == 1 and not text[: words[0].start].strip(" ¿")
     doubt = wishes["period"] if has_window and plain and not bare else 0.0
@@ -173,7 +174,7 @@ def _shape_and_topic(
     before_marker = [word for word in unknown if word.start < (marker or 0)]
     names = [word.capitalised and not word.text.isupper() for word in unknown]
     # What someone in particular did, or what a thing says about another, is a fact.
-    particular = bool(before_marker) or any(names)
+    particular = bool(before_marker) or any(names) or bool(_ASKS_HOW_MANY.search(fold(text)))
     only_names = all(names) and not _ASKS_WHAT_HAPPENS.search(fold(text))
     lean = 0.6 if only_names else 0.3 if of_records or introduced else -0.6 * particular
     if not (of_records and introduced) and wishes["fact"] > wishes["topic"] + lean:
