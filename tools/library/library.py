@@ -24,7 +24,7 @@ from tools.storage.tables.sources import originals, sources, versions
 if TYPE_CHECKING:
     from tools.services import Services
 
-SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm")
+SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 
 
 class Library:
@@ -102,7 +102,7 @@ class Library:
         query = select(sources.c.id, sources.c.collection, sources.c.file, versions.c.original).join(versions)
         query = query.where(
             sources.c.collection.in_(scope.readable),
-            sources.c.file.ilike("%.xls_") | sources.c.file.ilike("%._sv"),
+            sources.c.file.ilike("%.xls%") | sources.c.file.ilike("%._sv"),
             versions.c.superseded_at.is_(None),
             versions.c.original.is_not(None),
         )

@@ -24,7 +24,7 @@ _BY_ORIGIN = select(sources).where(
 )
 _BY_CONTENT = select(sources).join(versions).where(versions.c.digest == bindparam("digest"), CURRENT)
 _BY_MESSAGES = (
-    select(versions.c.source, versions.c.messages, sources.c.collection, messages.c.fingerprint)
+    select(versions.c.source, sources.c.collection, messages.c.fingerprint)
     .select_from(messages.join(versions).join(sources))
     .where(messages.c.fingerprint.in_(bindparam("marks", expanding=True)), CURRENT)
 )
@@ -58,14 +58,16 @@ def same_chat(db: Connection, collection: str, export: Chat, but: Collection[str
     """The stored chat that this is another export of, whatever its file is called."""
     marks = list({fingerprint(message) for message in export if message.time})
     shared: dict[str, set[str]] = defaultdict(set)
-    size: Counter[str] = Counter()
     for batch in batches(marks):
-        for source, length, home, mark in db.execute(_BY_MESSAGES, {"marks": batch}):
+        for source, home, mark in db.execute(_BY_MESSAGES, {"marks": batch}):
             if home == collection and source not in but:
                 shared[source].add(mark)
-                size[source] = max(size[source], length)
     for source in sorted(shared, key=lambda one: -len(shared[one])):
-        if len(shared[source]) >= max(2, min(SHARED_TO_BE_ONE_CHAT, size[source], len(marks))):
+        count = len(shared[source])
+        if count < 2:
+            break
+        is_enough = count >= min(SHARED_TO_BE_ONE_CHAT, len(marks))
+        if is_enough or count == len({*map(fingerprint, stored_messages(db, source))}):
             return db.execute(select(sources).where(sources.c.id == source)).one()
     return None
 
