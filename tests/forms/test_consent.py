@@ -7,6 +7,7 @@ from tools.text.consent import read_consent
 YES = [
     "yes", "Sí", "si", "OK!", "Vale, envíalo", "De acuerdo, gracias.", "Todo correcto", "Sí, por favor",
     "That's right, go ahead", "Looks good to me.", "No changes, submit it", "Me parece bien", "👍", "Así es",
+    "That seems to be correct", "Sí, todo en regla", "Yes, thanks for your help",
 ]  # fmt: skip
 NO = [
     "no", "No, gracias", "Nope.", "Don't send it", "That's not right", "No lo envíes", "Cancel that",

@@ -48,7 +48,7 @@ def in_duckdb(tables: Iterable[tuple[str, bytes]]) -> duckdb.DuckDBPyConnection:
 
 def _table(sheet: Sheet, table: Table, day_first: bool) -> tuple[Table, bytes]:
     rows = _without_totals(sheet.rows)
-    doubts = dict(found.groups() for found in map(_NOTICE.fullmatch, sheet.notices) if found)
+    doubts = {found[1]: found[2] for found in map(_NOTICE.fullmatch, sheet.notices) if found}
     arrays = {}
     for place, name in enumerate(sheet.columns):
         cells, doubt = [row[place] for row in rows], doubts.get(name)

@@ -37,13 +37,13 @@ _NEUTRAL = frozenset(
     words("""
     that thats this it its these those they all everything the a is are s ll d m re am be will would should
     do does i we me us my you your for to with and so very much really quite just totally completely
-    entirely sounds sound looks look seems seem please pls thanks thank thx lot well oh ah sir now then
+    entirely sounds sound looks look seems seem appears please pls thanks thank thx lot well oh ah sir now
     details information info like want wanted need needed what have ve has got get can out as of course
     sorry actually plan idea there go ahead pretty about by on many cheers appreciate appreciated kindly let
     lets heard understood both such madam buddy dear here mismo señor señora nomás eso esto ese esa este
     esta es está están son todo todos toda la el lo los las me nos mi te a por favor porfa gracias muchas
     muy así ya y que parece pues datos puedes puede quiero ahora entonces tal cual totalmente queda va para
-    de mejor todavía aún hagas envíes mandes yet help job muchísimas mil ayuda tu su
+    de mejor todavía aún hagas envíes mandes yet help job muchísimas mil ayuda tu su then
     """)
 )
 _IDIOMS: dict[str, re.Pattern[str]] = {
@@ -72,7 +72,8 @@ _UNDECIDED = re.compile(
     | ^(para\ )?que\ (es|sirve)\b
     # A promise, or something still to be settled.
     | \b(i|we)\ (will|ll|should|can|(need|have|got|want)\ to)\ (confirm|send|submit|approve|do)\b
-    | \b(yet|about)\ to\b | \bto\ be\b | \b(it|that|this)\ to\ work\b | ^then\ (confirm|send|submit)\b
+    | \b(yet|about)\ to\b | (?<!seems\ )(?<!seem\ )(?<!appears\ )\bto\ be\b
+    | \b(it|that|this)\ to\ work\b | ^then\ (confirm|send|submit)\b
     | \bbe\ (?!happy)\w+\ to\ confirm\b | \bbe\ right\ (with|there)\b | \bfor\ now\b | \blet\ me\b
     | \b(ya|ahora)\ (te\ )?(l[oa]\ )?confirmo\b | \b(por|para)\ confirmar\b
     # A request for something else.
