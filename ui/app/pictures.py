@@ -51,7 +51,7 @@ def network(picture: Picture, group: Callable[[Node], str], key: str) -> None:
         "label": LABEL | {"fontSize": 11},
         "labelLayout": {"hideOverlap": True},
         "emphasis": {"focus": "adjacency"},
-        "lineStyle": {"color": LINE, "opacity": 0.45},
+        "lineStyle": {"color": LINE, "opacity": 0.6},
     }
     _draw(picture, series, key, 540, zoom=True)
 
@@ -75,7 +75,7 @@ def tree(picture: Picture, key: str) -> None:
         _node(node, name_of(node.kind))
         | {
             "value": [node.y, rows[node.id]],
-            "label": {"formatter": _short(node.label, int(60 / (depth + 1)), 2)},
+            "label": {"formatter": _short(node.label, int(min(100 / (depth + 1), 28)), 2)},
         }
         for node in picture.nodes
     ]

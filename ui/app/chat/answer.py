@@ -4,6 +4,7 @@ from functools import partial
 
 import htpy as h
 import streamlit as st
+from markupsafe import Markup
 
 from graph.assistant import BUTTONS
 from tools.result import Evidence, SqlPart
@@ -13,11 +14,12 @@ from ui.app import clicks, pictures, reports, safe
 from ui.app.chat import trace
 from ui.app.passages import standing, whereabouts
 from ui.app.pieces import download, icon, notice
-from ui.app.visit import done, explained, legajo, t
+from ui.app.visit import done, explained, language, legajo, t
 from ui.app.wording import count
 
 ROWS_IN_ANSWER = 25
 SOURCES_UNFOLDED = 4
+TURNS_WITH_CHARTS = 10
 
 
 def pressed(action: str) -> str:
@@ -39,7 +41,29 @@ def bubble(message: str, files: list[str] | None = None) -> h.Node:
     return (message or attached) and h.div(".asked")[h.div[attached, message]]
 
 
-def draw(turn: PastTurn, names: dict[str, str], files: list[str], latest: bool) -> None:
+def draw(turn: PastTurn, names: dict[str, str], files: list[str], age: int) -> None:
+    """`age` is how many turns came after it."""
+    result, latest = turn.result, age == 0
+    # Every click redraws the thread, and little of a finished turn can change.
+    state = (turn.message, result.answer, len(result.evidence), turn.feedback, files, latest, language())
+    kept = st.session_state.setdefault("turns_drawn", {})
+    if turn.id not in kept or kept[turn.id][0] != state:
+        parts = _text(turn, files, latest), _footer(turn, names, latest)
+        kept[turn.id] = state, *(Markup(h.fragment[part]) for part in parts)
+    _, text, footer = kept[turn.id]
+    rows = result.sql if result.sql and result.sql.rows else None
+    if not (rows or result.downloads):
+        safe.show(text, footer)
+        return
+    safe.show(text)
+    if rows:
+        _rows(rows, turn.id, recent=age < TURNS_WITH_CHARTS)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        _takeaways(turn, rows)
+    safe.show(footer)
+
+
+def _text(turn: PastTurn, files: list[str], latest: bool) -> h.Node:
     result = turn.result
 
     def cite(number: int) -> h.Node:
@@ -63,16 +87,7 @@ def draw(turn: PastTurn, names: dict[str, str], files: list[str], latest: bool) 
         _sources(turn, cite),
         _nearby(result.outside),
     ]
-    rows = result.sql if result.sql and result.sql.rows else None
-    if not (rows or result.downloads):
-        safe.show(bubble(turn.message, files), text, _footer(turn, names, latest))
-        return
-    safe.show(bubble(turn.message, files), text)
-    if rows:
-        _rows(rows, turn.id)
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        _takeaways(turn, rows)
-    safe.show(_footer(turn, names, latest))
+    return bubble(turn.message, files), text
 
 
 def _sources(turn: PastTurn, cite: safe.Cite) -> h.Node:
@@ -133,8 +148,8 @@ def _footer(turn: PastTurn, names: dict[str, str], latest: bool) -> h.Node:
     return h.footer[steps, h.div[why, thumbs]]
 
 
-def _rows(part: SqlPart, key: str) -> None:
-    if part.chart:
+def _rows(part: SqlPart, key: str, recent: bool) -> None:
+    if part.chart and (recent or st.toggle(t("Ver el gráfico", "Show the chart"), key=f"unfold-{key}")):
         pictures.rows_chart(part, part.chart, f"chart-{key}")
     if len(part.rows) > ROWS_IN_ANSWER:
         label = t("Ver ", "See ") + count(len(part.rows), "fila|filas", "row|rows")

@@ -67,7 +67,7 @@ def _choices() -> dict[str, Any]:
     kind: Any = "primary" if chosen else "secondary"
     popover = st.popover(label, icon=":material/filter_list:", key="filters", type=kind, on_change="rerun")
     # Its size is fixed, or it would open downwards while it is still empty.
-    with popover, st.container(width=320, height=440, border=False):
+    with popover, st.container(width=320, height=440, border=False, gap="xsmall"):
         if popover.open:
             _filters()
     return {"agent": agent or None, "outline": outline, "filters": Filters(**chosen)}

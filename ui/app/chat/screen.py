@@ -82,7 +82,7 @@ def _history(turns: Sequence[PastTurn]) -> None:
     for at, turn in enumerate(turns[first:], first):
         new = turn.attached if not at or turn.attached != turns[at - 1].attached else []
         attached = list(dict.fromkeys(files[source] for source in new if source in files))
-        answer.draw(turn, names, attached, latest=turn is turns[-1])
+        answer.draw(turn, names, attached, age=len(turns) - 1 - at)
 
 
 @st.fragment(run_every=REDRAW_SECONDS)
@@ -91,30 +91,30 @@ def _live(thread: str, expected: int) -> None:
     if len(running) != expected or not (running or legajo().threads.get(thread).running):
         st.rerun()
     if not running:
-        safe.show(
-            h.div(".working")[t("Se está respondiendo en otro canal", "Being answered in another channel")]
-        )
+        _working(thread, t("Se está respondiendo en otro canal", "Being answered in another channel"), "stop")
     for state in running:
         events = [*state.events]
         reading = state.files and not events
         doing = t("Leyendo los archivos", "Reading the files") if reading else t("Trabajando", "Working")
+        safe.show(answer.bubble(state.message, state.files))
+        _working(thread, f"{doing} · {number(time.monotonic() - state.began, 1)} s", f"stop-{state.began}")
         draft = trace.draft(events)
+        unchecked = t(
+            "Borrador: sus citas aún no se han comprobado.", "A draft: its citations are not checked yet."
+        )
         safe.show(
-            answer.bubble(state.message, state.files),
-            h.div(".working")[f"{doing} · {number(time.monotonic() - state.began, 1)} s"],
             trace.sections(events),
             trace.steps([event for event in events if event.kind == "step"][-LIVE_STEPS:], agent_names()),
-            draft and h.div(".answer.draft")[safe.markdown(draft)],
-            draft
-            and quiet(
-                t(
-                    "Borrador: sus citas aún no se han comprobado.",
-                    "A draft: its citations are not checked yet.",
-                )
-            ),
+            draft and (h.div(".answer.draft")[safe.markdown(draft)], quiet(unchecked)),
         )
-    if st.button(t("Detener", "Stop"), icon=":material/stop_circle:", size="small", key="stop"):
-        legajo().chat.stop(thread)
+
+
+def _working(thread: str, doing: str, key: str) -> None:
+    """Above what grows, so that the button stays where it is."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        safe.show(h.div(".working")[doing])
+        if st.button(t("Detener", "Stop"), icon=":material/stop_circle:", size="small", key=key):
+            legajo().chat.stop(thread)
 
 
 def _heading(thread: Thread) -> None:
