@@ -11,6 +11,7 @@ from tools.dates.spelling import spell_day
 from tools.result import Evidence, Language
 from tools.text.language import say
 from tools.text.markdown import plain, table
+from tools.timeline.gist import last_heading
 from tools.timeline.sentences import split_sentences
 
 MOST_SECTIONS = 40
@@ -115,8 +116,7 @@ def _section(numbered: list[tuple[int, Evidence]], theme: str, language: Languag
 
 
 def _label(piece: Evidence, language: Language, is_first: bool) -> str:
-    heading = (piece.heading or piece.title).split(" · ")[-1]
-    if heading != piece.title:
+    if heading := last_heading(piece):
         return heading
     if is_first:
         return say(language, es="Inicio", en="Opening")

@@ -1,18 +1,25 @@
 """Answers that code writes: cited passages, and complete dated lists."""
 
+import re
 from collections.abc import Sequence
 
 from agents.rag.story import reached_by
-from tools.citations.extracts import Closeness, clip, extract, one_line, without_headings
+from tools.citations.extracts import Closeness, clip, extract, keywords, one_line, without_headings
 from tools.citations.passages import describe, quote
 from tools.context.query import Findings
 from tools.dates.spelling import spell_window
+from tools.dates.windows import find_mentions
 from tools.result import Evidence, Language, Window
+from tools.text.flat import flatten
 from tools.text.language import say
 from tools.text.markdown import plain
+from tools.timeline.gist import body_of, last_heading
+from tools.timeline.names import find_names
 from tools.timeline.namesakes import namesakes
 from tools.timeline.standing import statements_on
 from tools.timeline.statements import Statement
+from tools.timeline.values import without
+from tools.timeline.vocabulary import ASKS_WHEN, ATTRIBUTES
 
 QUOTED = 3
 WORTH_QUOTING = 0.4
@@ -20,6 +27,7 @@ WORTH_QUOTING = 0.4
 LIST_EXTRACT_WORDS = 25
 LONGEST_LIST_WITH_EXTRACTS = 40
 
+_YEAR = re.compile(r"\d{4}|\d[/.-]\d")
 _STANDING = {
     "current": ("Vigente", "In force"),
     "earlier": ("Antes", "Earlier"),
@@ -38,33 +46,55 @@ def passages(
     conflicting = [piece for piece in evidence if piece.standing]
     stated = {each.piece.fragment: each for each in statements_on(conflicting, question, day_first)}
 
-    def quoted(piece: Evidence) -> str:
-        # The label is true of that one sentence: the clauses beside it may well still stand.
-        statement = stated.get(piece.fragment)
-        text = (
-            statement.sentence.spoken
-            if statement
-            else extract(without_headings(piece), question, closeness=closeness)
-        )
-        return _label(piece, statement, found.window, language) + quote(
-            text, piece, numbers[piece.fragment], language
-        )
+    def cited(text: str, piece: Evidence) -> str:
+        days = _days_meant(text, piece, language, day_first) if ASKS_WHEN.search(flatten(question)) else ""
+        return quote(text, piece, numbers[piece.fragment], language) + days
 
-    blocks, shown = [], set()
+    def quoted(piece: Evidence) -> str:
+        # The label is true of one sentence: the clauses beside it may well still stand.
+        statement = stated.get(piece.fragment)
+        body, heading = without_headings(piece), last_heading(piece)
+        text = statement.sentence.spoken if statement else extract(body, question, 50, closeness, heading)
+        return _label(piece, statement, found.window, language) + cited(text, piece)
+
+    blocks = [cited(text, piece) for text, piece in _beside_the_value(list(stated.values()), question)]
+    shown: set[str] = set()
     groups = namesakes(evidence, question)
     if groups:
         blocks.append(
             say(language, es="El nombre corresponde a más de uno:", en="The name fits more than one:")
         )
     for name, pieces in groups or [("", evidence)]:
-        best = sorted(pieces, key=lambda piece: -piece.score)[: 1 if pieces[0].standing else QUOTED]
-        strong = [piece for piece in best if piece.score >= WORTH_QUOTING * best[0].score]
-        # A runner-up of a later date may have changed what the best says, in words that code cannot read.
-        newer = [piece for piece in best[1:2] if piece.date and piece.date > (best[0].date or piece.date)]
-        chosen = [piece for piece in pieces if piece.standing or piece in strong + newer]
+        chosen = _worth_quoting(pieces)
         blocks += [f"#### {plain(name)}"] * bool(name) + [quoted(piece) for piece in chosen]
         shown |= {piece.fragment for piece in chosen}
     return "\n\n".join([*blocks, *_also(evidence, shown, language)])
+
+
+def _worth_quoting(pieces: list[Evidence]) -> list[Evidence]:
+    best = sorted(pieces, key=lambda piece: -piece.score)[: 1 if pieces[0].standing else QUOTED]
+    strong = [piece for piece in best if piece.score >= WORTH_QUOTING * best[0].score]
+    # A runner-up of a later date may have changed what the best says, in words that code cannot read.
+    newer = [piece for piece in best[1:2] if piece.date and piece.date > (best[0].date or piece.date)]
+    return [piece for piece in pieces if piece.standing or piece in strong + newer]
+
+
+def _beside_the_value(stated: list[Statement], question: str) -> list[tuple[str, Evidence]]:
+    """Asked how the rent is updated, the answer is in the rent's clause but is not its amount."""
+    if not stated:
+        return []
+    best = max(stated, key=lambda each: each.piece.score)
+    asked = keywords(question) - keywords(f"{best.piece.title} {last_heading(best.piece)}")
+    asked -= keywords(" ".join(each.sentence.text for each in stated))
+    about = ATTRIBUTES.get(best.attribute or "")
+    others = [
+        each.spoken
+        for each in body_of(best.piece)
+        if about
+        and about.search(flatten(each.text))
+        and asked & keywords(without(each.text, find_names(each.text)))
+    ]
+    return [(text, best.piece) for text in others[:1]]
 
 
 def _label(piece: Evidence, statement: Statement | None, asked: Window | None, language: Language) -> str:
@@ -75,6 +105,15 @@ def _label(piece: Evidence, statement: Statement | None, asked: Window | None, l
     starts = Window(start=statement.since) if statement and statement.since != piece.date else None
     when = {"current": asked or starts, "later": starts}.get(piece.standing)
     return f"**{say(language, es=es, en=en)}**{f' ({spell_window(when, language)})' if when else ''}\n\n"
+
+
+def _days_meant(text: str, piece: Evidence, language: Language, day_first: bool) -> str:
+    """Which day "yesterday" or "next Friday" was, counted from when it was said."""
+    mentions = find_mentions(text, piece.date, day_first) if piece.precision == "day" else []
+    meant = {text[each.start : each.end]: spell_window(each.window, language) for each in mentions}
+    told = "; ".join(f"“{plain(said)}”: {when}" for said, when in meant.items() if not _YEAR.search(said))
+    counted = say(language, es="Contado desde esa fecha", en="Counted from that date")
+    return f"\n\n*{counted}, {told}.*" if told else ""
 
 
 def _also(evidence: Sequence[Evidence], shown: set[str], language: Language) -> list[str]:

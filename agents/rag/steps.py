@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from agents.rag import errands
 from agents.rag.choosing import choose_documents
-from agents.rag.completing import from_namesakes, with_changes
+from agents.rag.completing import Completer
 from agents.rag.offers import has_material
 from agents.rag.presenting import present
 from agents.rag.requests import about_talk, everyday, points_at_attachment
@@ -23,7 +23,6 @@ from tools.text.language import say
 from tools.turn import Turn
 
 MOST_WORDINGS = 3
-WORDS_NEAR_A_CLAUSE = 500
 
 
 class Wordings(BaseModel):
@@ -173,18 +172,10 @@ class RagSteps:
         return {"part": present(state, runtime.context, self.services)}
 
     def _find(self, query: Query, task: Task, turn: Turn) -> Findings:
-        retriever, scope = self.services.retriever, turn.scope
-        found = retriever.find(query, scope)
+        found = self.services.retriever.find(query, turn.scope)
         if found.shape == "fact" and found.evidence:
-            found.evidence += from_namesakes(
-                found.evidence, query, lambda other: retriever.find(other, scope), scope.readable
-            )
-            found.evidence = with_changes(
-                found.evidence,
-                replace(query, text=task.question),
-                lambda clause: retriever.search(clause, scope, WORDS_NEAR_A_CLAUSE),
-                self.services.region.day_first,
-            )
+            completer = Completer(replace(query, text=task.question), self.services, turn.scope)
+            found.evidence = completer.complete(found.evidence)
         listed = self.services.library.sources(turn.scope) if found.unread else []
         unread = {each.id for each in listed if any(line.startswith(each.file) for line in found.unread)}
         count, sources = len(found.evidence), len({piece.source for piece in found.evidence})

@@ -1,11 +1,13 @@
 import datetime as dt
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tools.citations.extracts import GAP, extract
 from tools.citations.numbering import cited, shift
 from tools.citations.passages import describe, quote
+from tools.citations.rows import as_markdown
 from tools.result import Evidence
 
 FILLER = "The parties met again and went through the usual business of the day. " * 6
@@ -55,3 +57,25 @@ def test_a_question_in_a_chat_is_extracted_with_its_reply():
 )
 def test_an_extract_holds_only_the_passage_s_own_words(text):
     assert set(extract(text, "rent due", 12).split()) <= {*text.split(), GAP}
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        (
+            "In thousands\n2025 2024\nOperating profit $ 6,300 (3,900)",
+            "| Operating profit | $ 6,300 | (3,900) |",
+        ),
+        ("July 29, 2023 July 30, 2022\nAssets\nCash 5 6", "| Cash | 5 | 6 |"),
+        ("Ruta | Km | Precio\nOnda | 590", "| Onda | 590 |  |"),
+        ("2025 2024 2023\nImpairment 40 12", "Impairment 40 12"),
+    ],
+)
+def test_rows_become_a_table_only_where_each_figure_has_its_own_head(text, last):
+    assert as_markdown(text).splitlines()[-1] == last
+
+
+def test_an_undated_report_shows_its_period():
+    report = piece(period={"start": "2025-01-01", "end": "2026-01-01"}, date=None)
+
+    assert "period: 2025" in describe(report, "en")

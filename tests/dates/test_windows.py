@@ -96,3 +96,19 @@ def test_any_jumble_of_time_words_gives_only_sound_windows(text):
     for window, start, end in find_windows(text, NOW, True):
         assert 0 <= start < end <= len(text)
         assert not (window.start and window.end) or window.start < window.end
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("Si en enero no han pagado, vamos al juzgado.", "2025-01-01"),
+        ("Han aplazado el juicio al 20 de enero.", "2025-01-20"),
+        ("The hearing was adjourned to 3 February.", "2025-02-03"),
+        ("Como acordamos, desde diciembre el alquiler pasa a 760 euros.", "2024-12-01"),
+        ("Aplazaron el juicio el 20 de enero.", "2024-01-20"),
+    ],
+)
+def test_a_past_verb_can_look_ahead(text, start):
+    (window,) = mentioned_windows(text, dt.date(2024, 11, 19), True)
+
+    assert str(window.start) == start

@@ -29,7 +29,7 @@ def firm(own):
 
 def test_the_demo_stays_out_of_the_users_workspace_and_servers(own, firm):
     assert (is_demo(firm), is_demo(own)) == (True, False)
-    assert [source.title for source in own.sources.list()] == ["mine"]
+    assert [source.title for source in own.sources.list()] == ["mine.txt"]
     assert firm.services.workspace.engine.name == "sqlite"
     assert len(firm.sources.list()) == 41
 
@@ -63,6 +63,28 @@ def test_every_example_question_is_answered(firm, question, fact):
 
     assert fact in result.answer
     assert result.evidence
+
+
+@pytest.mark.parametrize(
+    ("question", "standings"),
+    [
+        ("¿Cuál es la renta de la nave de Bodegas Valdeluz?", [("current", "4.650"), ("earlier", "4.200")]),
+        ("What is the rent of the Valdeluz warehouse?", [("current", "4.650"), ("earlier", "4.200")]),
+        ("What was Valdeluz's rent as of March 2024?", [("current", "4.200"), ("later", "4.650")]),
+    ],
+)
+def test_the_rent_in_force_leads(firm, question, standings):
+    evidence = firm.chat.ask(question, now=NOW).evidence
+
+    for piece, (standing, rent) in zip(evidence[:2], standings, strict=True):
+        assert (piece.standing, rent in piece.text) == (standing, True)
+
+
+def test_a_contract_s_story_runs_from_its_signing_to_the_lawsuit(firm):
+    answer = firm.chat.ask("¿Qué pasó con el contrato CT-2024-031?", now=NOW).answer
+
+    assert answer.index("se obliga a llevar") < answer.index("Emitida por") < answer.index("no ha abonado")
+    assert "a través de F-2024-118" in answer
 
 
 def test_the_command_prints_answers_in_both_languages(firm):

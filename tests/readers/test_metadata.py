@@ -22,6 +22,7 @@ from tests.support.files import pdf, read_one
             "2023-06-01",
         ),
         ("Código: PR-04 | Versión: 3 | Fecha: 2022-11-07", "2022-11-07"),
+        ("SENTENCIA\n\nEn Sevilla, a treinta y uno de mayo de dos mil veinticinco.", "2025-05-31"),
         ("La renta es de 900 euros.", None),
         ("Expediente 2019. Según la Ley 39/2015, Julio debe responder.", None),
         ("Nombre: Ana\nFecha de nacimiento: 3 de mayo de 1980", None),
@@ -106,8 +107,19 @@ def test_a_filing_is_named_for_its_company_and_dated_by_its_signature():
 
 def test_a_short_first_line_is_the_title_unless_it_is_a_greeting():
     assert read_one("a.txt", "Acta de la junta\n\nSe aprueba.").title == "Acta de la junta"
-    assert read_one("carta.txt", "Estimada señora:\n\nLe escribo.").title == "carta"
+    assert read_one("carta.txt", "Estimada señora:\n\nLe escribo.").title == "carta.txt"
 
 
 def test_a_heading_that_any_document_could_have_is_not_its_title():
-    assert read_one("plan_de_calidad (1).md", "# Índice\n\nUno").title == "plan de calidad"
+    assert read_one("plan_de_calidad (1).md", "# Índice\n\nUno").title == "plan_de_calidad (1).md"
+
+
+def test_a_contract_with_no_styles_keeps_its_title_and_its_clauses_headings():
+    text = "CONTRATO DE ARRENDAMIENTO\n\nTERCERA.- Renta. Son 900 euros.\nCUARTA.- La fianza es de un mes."
+    material = read_one("firmado.txt", text)
+
+    assert material.title == "CONTRATO DE ARRENDAMIENTO"
+    assert [(block.kind, block.text) for block in material.blocks[1:]] == [
+        ("heading", "TERCERA.- Renta"),
+        ("paragraph", "Son 900 euros.\nCUARTA.- La fianza es de un mes."),
+    ]

@@ -1,5 +1,6 @@
 import datetime as dt
 import io
+from pathlib import Path
 
 import pytest
 from docx.oxml import parse_xml
@@ -182,3 +183,18 @@ def test_too_many_cells_are_refused(monkeypatch):
     monkeypatch.setattr(sheets, "MAX_CELLS", 5)
     with pytest.raises(LegajoError, match=r"a\.csv has more than 5 cells"):
         read_sheets("a.csv", b"a,b\n1,2\n3,4\n")
+
+
+def test_an_old_workbook_is_read_like_a_new_one():
+    (sheet,) = read_sheets("gastos.xls", (Path(__file__).parents[1] / "fixtures/expenses.xls").read_bytes())
+
+    assert (sheet.title, sheet.columns) == ("Gastos del asunto", ["Fecha", "Concepto", "Importe"])
+    assert sheet.rows == [
+        [dt.date(2025, 4, 16), "Burofax a Muñoz", 32.5],
+        [dt.date(2025, 6, 2), "Procurador", 420],
+    ]
+
+
+def test_a_web_page_saved_as_xls_is_refused_with_a_remedy():
+    with pytest.raises(LegajoError, match="save it as XLSX"):
+        read_sheets("banco.xls", b"<html><table><tr><td>1</td></tr></table></html>")

@@ -123,3 +123,41 @@ def test_a_surname_that_fits_two_people_is_noticed_and_a_full_name_is_not():
     assert namesakes([juan, luis], "¿Qué pasó con Pérez?") == [("Juan Pérez", [juan]), ("Luis Pérez", [luis])]
     assert namesakes([juan, luis], "¿Qué pasó con Juan Pérez?") == []
     assert namesakes([juan, piece("Ayer Pérez trajo los recibos.")], "¿Qué pasó con Pérez?") == []
+
+
+def test_an_amendment_is_tied_to_its_contract_by_their_titles_and_to_no_other():
+    lease = piece("La renta es de 900 euros. Firma Ruiz.", "2024-01-10", title="Contrato ARR-2024-007")
+
+    def amendment(title):
+        return piece("La renta es de 950 euros. Firma Ebro.", "2024-06-10", title=title)
+
+    question = "¿Cuál es la renta de Ruiz?"
+    assert standings(question, lease, amendment("Adenda al contrato ARR-2024-007")) == ("earlier", "current")
+    assert standings(question, lease, amendment("Adenda al contrato ARR-2024-009")) == (None, None)
+
+
+def test_a_retroactive_amendment_replaces_what_was_signed_after_its_start():
+    lease = piece("La renta es de 900 euros.", "2024-01-10")
+    amendment = piece(
+        "Con efectos desde el 1 de enero de 2024, la renta es de 850 euros.", "2024-06-10", title="Adenda"
+    )
+
+    assert standings("¿Cuál es la renta?", lease, amendment) == ("earlier", "current")
+
+
+def test_one_year_s_report_does_not_retire_another_s():
+    reports = (
+        piece(f"The interest was ${amount}.", f"{year + 1}-02-01", period={"start": f"{year}-01-01"})
+        for year, amount in ((2022, 500), (2023, 700))
+    )
+
+    assert standings("What was the interest?", *reports) == (None, None)
+
+
+@pytest.mark.parametrize(
+    "question", ["¿Quién paga la renta?", "¿Cuándo se paga la renta?", "¿Cuál es el DNI de Ruiz?"]
+)
+def test_a_changed_amount_is_no_answer_to_another_question(question):
+    texts = "La renta de Ruiz es de 900 euros.", "La renta de Ruiz sube a 950 euros."
+
+    assert january_then_june(question, *texts) == (None, None)

@@ -24,9 +24,11 @@ WORTH_ADDING = 0.6
 _ASKS_FOR_A_FIGURE = re.compile(
     r"\b(cuant[oa]s?|cuando|importe|monto|precio|plazo|fecha|how (much|many|long)|when|amount|price|date)\b"
 )
-_FIGURE = re.compile(r"\d")
+_FIGURE = re.compile(r"\b(?!(?:19|20)\d\d\b(?![.,]\d))\d")
+"""Any but a year."""
 _ROW = re.compile(r"\||\d\)?%? [$€ ]*\(?\d[\d.,]*(?<![.,])\)?%?$")
 _HEADS = re.compile(r"\||20\d\d\s+20\d\d")
+_UNMARKED_END = re.compile(r"(?<=[^.,:;!?…\s])\n(?=[A-ZÁÉÍÓÚÑ])")
 _HEAD_LINES = 3
 _FULL_SENTENCE = 10
 
@@ -37,7 +39,9 @@ def keywords(text: str) -> frozenset[str]:
     return frozenset(stem(stem(word, "en"), "es") for word in content_words(text))
 
 
-def extract(text: str, question: str, size: int = 50, closeness: Closeness | None = None) -> str:
+def extract(
+    text: str, question: str, size: int = 50, closeness: Closeness | None = None, heading: str = ""
+) -> str:
     """About `size` words of `text`, in its own order and wording, with a mark at each gap.
 
     `closeness` is asked only when words do not settle it.
@@ -46,7 +50,7 @@ def extract(text: str, question: str, size: int = 50, closeness: Closeness | Non
     sentences = [text[start:end].rstrip() for start, end in spans]
     if len(text.split()) <= size // 2 or len(spans) < 2:
         return clip(text.strip(), 2 * size)
-    scores, covered = _scores(sentences, question)
+    scores, covered = _scores(sentences, question, heading)
     if closeness and covered < 1 / 2:
         # Weighing meaning takes longer than reading a few more words.
         if not covered and len(text.split()) <= size:
@@ -69,9 +73,9 @@ def without_headings(piece: Evidence) -> str:
 
 
 def one_line(text: str) -> str:
-    """A table's rows are parted by a stroke, and wrapped lines just joined."""
+    """Rows and messages are parted by a stroke, and wrapped lines just joined."""
     lines = text.splitlines()
-    joined = (" / " if any(map(_ROW.search, lines)) else " ").join(lines)
+    joined = " / ".join(lines) if any(map(_ROW.search, lines)) else _UNMARKED_END.sub(" / ", text)
     return " ".join(joined.replace(" | ", ", ").split())
 
 
@@ -80,12 +84,13 @@ def clip(text: str, size: int) -> str:
     return f"{cut[0].rstrip()} {GAP}" if cut else text
 
 
-def _scores(sentences: list[str], question: str) -> tuple[list[float], float]:
+def _scores(sentences: list[str], question: str, heading: str) -> tuple[list[float], float]:
     """Each sentence's score, and the share of the question's words, names apart, that they hold."""
     names = frozenset().union(
         *(keywords(name.text) for each in (question, *sentences) for name in find_names(each))
     )
-    asked = _meanings(question)
+    # Every sentence under "Rent" is about the rent, whether or not it repeats the word. A row must.
+    asked = _meanings(question) - (frozenset() if any(map(_ROW.search, sentences)) else _meanings(heading))
     shared = [_meanings(sentence) & asked for sentence in sentences]
     counts = Counter(word for words in shared for word in words)
     # A name says which document is meant, sooner than which of its sentences. A row's label is no name.

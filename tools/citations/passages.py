@@ -7,8 +7,12 @@ from tools.citations.rows import as_markdown
 from tools.dates.spelling import spell_day, spell_window
 from tools.result import Evidence, Language
 from tools.scope import DEFAULT_COLLECTION
+from tools.text.flat import flatten
 from tools.text.language import say
 from tools.text.markdown import plain
+from tools.timeline.gist import last_heading
+from tools.timeline.names import file_words
+from tools.timeline.vocabulary import DRAFT
 
 _OWN_TAG = re.compile(r"<(?=\s*/?\s*passage)", re.IGNORECASE)
 _LOOKS_CITED = re.compile(r"\[(\d+)\]")
@@ -31,6 +35,8 @@ def describe(piece: Evidence, language: Language) -> str:
         if piece.page_label and piece.page_label != str(piece.page):
             page += say(language, es=f" (impresa: {piece.page_label})", en=f" (printed {piece.page_label})")
         parts.append(page)
+    if DRAFT.search(file_words(piece)) and not DRAFT.search(flatten(piece.title.replace("_", " "))):
+        parts.append(say(language, es="borrador", en="draft"))
     if piece.superseded:
         parts.append(say(language, es="versión anterior", en="earlier version"))
     return " · ".join(parts)
@@ -43,7 +49,7 @@ def for_prompt(evidence: Sequence[Evidence], first: int = 1) -> str:
 
 def quote(text: str, piece: Evidence, number: int, language: Language) -> str:
     """`text`, taken from `piece`, as a block quotation above its citation."""
-    heading = (piece.heading or "").split(" · ")[-1]
+    heading = last_heading(piece)
     where = describe(piece, language) + (
         f" · {heading}" if heading and heading not in text + piece.title else ""
     )

@@ -6,7 +6,9 @@ from tools.text.markdown import plain, table
 
 _FIGURE = r"(?:[$€£] ?)?(?:\(?-?[$€£]?\d(?:[\d.,]*\d)?\)?(?: ?%| €)?\)?|[—–])"
 _FIGURES = re.compile(rf"(?:(?:^| ){_FIGURE}){{2,12}}$")
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_DATE = r"(?:[A-Z][a-z]{2,8} \d\d?, )?(?:19|20)\d\d"
+_DATES = re.compile(rf"(?:(?:^| ){_DATE}){{2,12}}$")
+_SUBHEAD = re.compile(r"\D{2,60}[^\d.]")
 
 
 def as_markdown(text: str) -> str:
@@ -26,19 +28,24 @@ def as_markdown(text: str) -> str:
 
 def _leading_table(lines: list[str]) -> list[list[str]]:
     """Heads and rows. A figure is never put under a head that may not be its own."""
-    heads = _cells(lines[0])
-    barred = " | " in lines[0]
-    if not heads or not (barred or all(map(_YEAR.fullmatch, heads[1:]))):
-        return []
-    rows = [heads]
-    for line in lines[1:]:
+    barred = "|" in lines[0]
+    heads = _cells(lines[0]) if barred else _dated_heads(lines[0])
+    rows, whole = [heads], 0
+    for line in lines[1:] if heads else ():
         cells = _cells(line)
-        if not cells or ("|" in line) != barred or len(cells) > len(heads):
-            break
-        if not barred and len(cells) < len(heads):
+        if not cells and not barred and _SUBHEAD.fullmatch(line):
+            cells = [line]
+        elif ("|" in line) == barred and (len(cells) == len(heads) or (barred and len(cells) < len(heads))):
+            whole = len(rows) + 1
+        else:
             break
         rows.append(cells + [""] * (len(heads) - len(cells)))
-    return rows if len(rows) > 1 else []
+    return rows[:whole]
+
+
+def _dated_heads(line: str) -> list[str]:
+    dates = _DATES.search(line)
+    return [line[: dates.start()], *re.findall(_DATE, dates[0])] if dates else []
 
 
 def _cells(line: str) -> list[str]:

@@ -7,8 +7,8 @@ from functools import cache
 from dateutil.easter import easter
 from dateutil.relativedelta import MO, TH, relativedelta
 
+from tools.dates.calendar import MONTHS, SHORT_MONTHS, SHORT_WEEKDAYS, WEEKDAYS
 from tools.dates.terms import DAY, Span, days
-from tools.text.words import fold
 
 # A symbol, with its value if it has one, and the phrases that stand for it.
 _PHRASES = {
@@ -145,18 +145,14 @@ HOLIDAYS = list(_HOLIDAYS.values())
 @cache
 def lexicon() -> dict[str, tuple[str, int]]:
     """Each folded phrase's symbol and value. Abbreviated names have symbols of their own."""
-    from babel.dates import get_day_names, get_month_names
-
-    entries = {"setiembre": ("month_name", 9), "set": ("month_short", 9), "sept": ("month_short", 9)}
-    entries |= {"tues": ("weekday_short", 1), "thur": ("weekday_short", 3), "thurs": ("weekday_short", 3)}
-    for language in ("es", "en"):
-        for symbol, names in (
-            ("weekday_short", get_day_names("abbreviated", locale=language)),
-            ("month_short", get_month_names("abbreviated", locale=language)),
-            ("weekday_name", get_day_names("wide", locale=language)),
-            ("month_name", get_month_names("wide", locale=language)),
-        ):
-            entries |= {fold(name).rstrip("."): (symbol, value) for value, name in names.items()}
+    entries: dict[str, tuple[str, int]] = {}
+    for symbol, numbers in (
+        ("weekday_short", SHORT_WEEKDAYS),
+        ("month_short", SHORT_MONTHS),
+        ("weekday_name", WEEKDAYS),
+        ("month_name", MONTHS),
+    ):
+        entries |= {name: (symbol, number) for name, number in numbers.items()}
     holidays = {f"holiday {place}": names for place, names in enumerate(_HOLIDAYS)}
     for meaning, phrases in (_PHRASES | holidays).items():
         symbol, _, value = meaning.partition(" ")

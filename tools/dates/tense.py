@@ -12,7 +12,8 @@ _CUES = re.compile(
     r"|(?:va|vas|van|voy|vamos) a|vencen?|caducan?|deben?|debemos|previst[oa]s?|programad[oa]s?"
     r"|\w*(?:[aei]r|dr|habr|sabr)(?:é|á|án|ás)|\w*(?:ar|ir|dr|ser|ver|cer)emos|sera|seran|habra|tendra)"
     r"|(?P<present>is|are|am|be \w+|have(?! \w+ed\b| been)|do|does|want|need|can|let's|starts|begins|ends"
-    r"|es|son|hay|tengo|tenemos|tienen?|tienes|toca|quiero|queremos|necesito|pueden?|podemos|vemos|empieza)"
+    r"|es|son|hay|tengo|tenemos|tienen?|tienes|toca|quiero|queremos|necesito|pueden?|podemos|vemos|empieza"
+    r"|pasa a|sube|baja a|queda|entra|rises|goes|becomes|increases|applies|takes effect)"
     r"|(?P<past>did|didn't|was|were|had|been|said|told|met|went|paid|sent|took|made|came|got|gave|spoke|wrote"
     r"|\w{2,}[^\We]ed|agreed|fue|fui|fuimos|fueron|era|eran|hubo|hab[ií]an?|dij\w+|hi[zc](?:o|e|imos)"
     r"|(?:es)?tuv\w+|dio|vino|ten[ií]an?|h(?:e|as?|an|emos) \w+(?:do|to|cho)"
@@ -34,8 +35,12 @@ def read_tense(text: str, position: int) -> Tense | None:
     after = _SENTENCE_END.split(text[position : position + _REACH])[0].lower()
     if _AHEAD.search(before):
         return "present"
-    cues = [cue.lastgroup for cue in reversed(list(_CUES.finditer(before)))]
-    cues += [cue.lastgroup for cue in _CUES.finditer(after)]
+    # In "as we agreed, from October the rent rises", only the date's own clause counts.
+    cues = _cues(before.rpartition(", ")[2], after.partition(", ")[0]) or _cues(before, after)
     # The present says little ("what do we know happened on Monday?"), so any other tense comes first.
     tenses: dict[str | None, Tense] = {"past": "past", "future": "future"}
     return next((tenses[cue] for cue in cues if cue in tenses), "present" if cues else None)
+
+
+def _cues(before: str, after: str) -> list[str | None]:
+    return [cue.lastgroup for cue in (*reversed(list(_CUES.finditer(before))), *_CUES.finditer(after))]

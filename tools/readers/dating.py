@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from tools.dates.calendar import WEEKDAYS
 from tools.readers.written_dates import Written, written_dates
 from tools.text.numbers import find_numbers
 
@@ -13,7 +14,7 @@ _KINDS = (
     "adenda|anexo|sentencia|auto|resolucion|auditoria|documento|demanda|burofax|circular|minutes|meeting|call|"
     "interview|report|memo|memorandum|invoice|letter|notes?|contract|agreement|amendment|addendum|lease|audit"
 )
-_WEEKDAY = r"(?:(?:lunes|martes|miercoles|jueves|viernes|sabado|domingo|[a-z]{3,6}day),? )?"
+_WEEKDAY = rf"(?:(?:{'|'.join(WEEKDAYS)}),? )?"
 _PLACE = r"[a-z][a-z .,'-]{1,60}"
 # Each is the text before the date, then the text after it, and the surest come first.
 _LABELLED = (

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePosixPath
 
+from tools.readers.clauses import with_clause_headings
 from tools.readers.dating import CLOSING, FILED, OPENING, dates_in_name, stated_dates
 from tools.readers.material import Block, Material
 from tools.readers.options import ReadOptions
@@ -27,7 +28,11 @@ _REGISTRANT = re.compile(r"(?im)^(?:.*file (?:number|no)\D*[\d-]+\s*)?(.{2,80}?)
 
 
 def title_from_name(name: str) -> str:
-    stem = PurePosixPath(name.replace("\\", "/")).stem
+    return PurePosixPath(name.replace("\\", "/")).name
+
+
+def words_of_name(name: str) -> str:
+    stem = PurePosixPath(title_from_name(name)).stem
     return " ".join(re.sub(r"_| \(\d+\)$", " ", stem).split()) or stem
 
 
@@ -40,7 +45,7 @@ def describe(
         return filing
     own = title or next((block.text for block in blocks[:1] if _is_title(block)), "")
     own = "" if _NOT_A_TITLE.fullmatch(fold(own)) else own
-    material = Material("document", own or title_from_name(name), blocks=blocks)
+    material = Material("document", own or title_from_name(name), blocks=list(with_clause_headings(blocks)))
     stem = fold(PurePosixPath(name).stem)
     material.period = period_of(f"{fold(own)} | {stem.replace('_', ' ')}", " ".join(lines), options.day_first)
 
@@ -72,7 +77,7 @@ def _filing(name: str, blocks: list[Block], lines: list[str]) -> Material | None
     form = _FORM.search(cover)
     if form is None:
         return None
-    material = Material("document", title_from_name(name), blocks=blocks)
+    material = Material("document", words_of_name(name), blocks=blocks)
     is_periodic = form[1][0] in "124"
     material.period = period_of("report", " ".join(lines[:_OPENING_LINES]), False) if is_periodic else None
     if material.period and (end := material.period.end):

@@ -1,4 +1,4 @@
-"""CSV and XLSX as typed rows under their real header, wherever on the sheet that is."""
+"""CSV, XLSX and XLS as typed rows under their real header, wherever on the sheet that is."""
 
 import csv
 import datetime as dt
@@ -13,13 +13,14 @@ from tools.readers import progress
 from tools.readers.cells import Cell, decimal_mark, typed_column
 from tools.readers.characters import one_line, text_of
 from tools.readers.material import Block, Material
-from tools.readers.metadata import describe, title_from_name
+from tools.readers.metadata import describe, title_from_name, words_of_name
 from tools.readers.options import MAX_CELLS, ReadOptions, Unreadable
 from tools.readers.packages import open_package
 from tools.readers.reading import naming, suffix_of
 from tools.readers.tables import row_text
 
 _ROWS_SEARCHED = 30
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _SEPARATORS = ";\t,|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
@@ -77,11 +78,16 @@ def read_spreadsheet(name: str, data: bytes, options: ReadOptions) -> list[Mater
 
 
 def _sheets(name: str, data: bytes) -> Iterator[Sheet]:
-    if suffix_of(name) in (".xlsx", ".xlsm"):
+    # Programs put ".xls" on newer workbooks, and on plain text too.
+    if suffix_of(name) == ".xls" and data.startswith(_COMPOUND_FILE):
+        separator, grids = None, _old_workbook(data)
+    elif suffix_of(name) in (".xlsx", ".xlsm") or data.startswith(b"PK\3\4"):
         separator, grids = None, _workbook(data)
+    elif suffix_of(name) == ".xls" and text_of(data).lstrip().startswith("<"):
+        raise Unreadable("is a web page under a spreadsheet's name. Open it and save it as XLSX.")
     else:
         separator, text = _separator(text_of(data))
-        grids = iter([(title_from_name(name), _split(text, separator))])
+        grids = iter([(words_of_name(name), _split(text, separator))])
     cells = 0
     for sheet_name, grid in grids:
         rows = []
@@ -108,6 +114,28 @@ def _workbook(data: bytes) -> Iterator[tuple[str, Iterable[Iterable[Cell]]]]:
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
         sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
         yield sheet.title, (map(_cell, row) for row in sheet.iter_rows(values_only=True))
+
+
+def _old_workbook(data: bytes) -> Iterator[tuple[str, Iterable[Iterable[Cell]]]]:
+    import xlrd
+
+    book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), ragged_rows=True, on_demand=True)
+
+    def value(cell: xlrd.sheet.Cell) -> object:
+        match cell.ctype:
+            case xlrd.XL_CELL_DATE:
+                moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
+                return moment if cell.value >= 1 else moment.time()
+            case xlrd.XL_CELL_NUMBER if cell.value.is_integer():
+                return int(cell.value)
+            case xlrd.XL_CELL_BOOLEAN:
+                return bool(cell.value)
+            case xlrd.XL_CELL_ERROR:
+                return xlrd.error_text_from_code[cell.value]
+        return cell.value
+
+    for sheet in book:
+        yield sheet.name, ((_cell(value(cell)) for cell in row) for row in sheet.get_rows())
 
 
 def _cell(value: object) -> Cell:

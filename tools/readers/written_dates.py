@@ -5,17 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tools.dates.calendar import MONTHS, SHORT_MONTHS
 from tools.readers.material import Dated
 
-_MONTHS = (
-    "enero|ene|january|jan febrero|february|feb marzo|march|mar abril|abr|april|apr mayo|may junio|june|jun "
-    "julio|july|jul agosto|ago|august|aug septiembre|setiembre|september|sept|sep octubre|october|oct "
-    "noviembre|november|nov diciembre|dic|december|dec"
-)
-_MONTH_NUMBERS = {
-    name: number for number, names in enumerate(_MONTHS.split(), 1) for name in names.split("|")
-}
-_MONTH = rf"(?P<month>{'|'.join(_MONTH_NUMBERS)})\.?"
+_MONTH_NUMBERS = MONTHS | SHORT_MONTHS
+_MONTH = rf"(?P<month>{'|'.join(sorted(_MONTH_NUMBERS, key=len, reverse=True))})\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.?[o°])?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _OF_YEAR = rf"(?: ?,)?(?: del?(?: ano)?| of)?[ /-]?{_YEAR}"

@@ -9,6 +9,12 @@ GIST_WORDS = 22
 _SMALL_TALK_WORDS = 4
 
 
+def last_heading(piece: Evidence) -> str:
+    """The one right above it, unless that is only its title."""
+    heading = (piece.heading or "").split(" · ")[-1]
+    return "" if heading == piece.title else heading
+
+
 def body_of(piece: Evidence) -> list[Sentence]:
     """Its sentences, without its title, headings and dateline."""
     headings = {piece.title, *(piece.heading or "").split(" · ")}

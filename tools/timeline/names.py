@@ -4,6 +4,8 @@ import re
 from typing import NamedTuple
 
 from tools.dates.lexicon import NAMESAKES, lexicon
+from tools.result import Evidence
+from tools.text.flat import flatten
 from tools.text.numbers import CARDINALS
 from tools.text.words import content_words, fold
 from tools.timeline.vocabulary import ATTRIBUTES, CHANGE, NOBODY, PROPOSAL
@@ -43,6 +45,12 @@ def find_names(sentence: str) -> list[Name]:
         start = names.pop().start if joins else match.start()
         names.append(Name(sentence[start : match.end()], start, match.end()))
     return names
+
+
+def file_words(piece: Evidence) -> str:
+    """Folded. Often only its file's name says that a document is a draft or an amendment."""
+    name = "" if piece.speakers else re.split(r"[/\\]", piece.file or "")[-1]
+    return flatten(name.replace("_", " "))
 
 
 def may_be_one(first: frozenset[str], second: frozenset[str]) -> bool:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-_ABBREVIATIONS = """
-    art arts sr sra sres dr dra lic ing mr mrs ms no nro num núm inc exp expte pag pág av avda st dto aprox vs
-    dña dna sras tel telf tfno ene jan feb mar abr apr jun jul ago aug sep sept oct nov dic dec
-"""
-_ABBREVIATED = re.compile(rf"\b(?:{'|'.join(_ABBREVIATIONS.split())}|[^\W\d])\.$", re.IGNORECASE)
+from tools.dates.calendar import SHORT_MONTHS
+
+_TITLES = """art arts sr sra sres sras dña dna dr dra lic ing mr mrs ms no nro num núm inc exp expte pag pág
+    av avda st dto aprox vs tel telf tfno"""
+_ABBREVIATIONS = [*_TITLES.split(), *sorted(SHORT_MONTHS.keys() - {"may", "set"})]
+_ABBREVIATED = re.compile(rf"\b(?:{'|'.join(_ABBREVIATIONS)}|[^\W\d])\.$", re.IGNORECASE)
 ORDINAL = r"(?:primer|segund|tercer|cuart|quint|sext|s[eé]ptim|octav|noven|(?:un|duo)?d[eé]cim|[uú]nic)[oa]"
 # "TERCERA.- Renta." and "2. Fees." belong to the sentence that follows them on their line.
 _LABEL = re.compile(
@@ -34,6 +35,10 @@ class Sentence(NamedTuple):
     @property
     def spoken(self) -> str:
         return f"{self.speaker}: {self.text}" if self.speaker else self.text
+
+
+def is_clause_heading(sentence: str) -> bool:
+    return bool(_LABEL.fullmatch(f"{sentence}."))
 
 
 def is_dateline(sentence: str) -> bool:

@@ -1,6 +1,7 @@
 """Which of several conflicting statements is in force. Evidence is marked and reordered, never dropped."""
 
 import datetime as dt
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
@@ -14,6 +15,8 @@ from tools.timeline.statements import Names, Statement, key_words, main_attribut
 from tools.timeline.vocabulary import ASKS_HOW_MUCH, ASKS_WHEN, ASKS_WHO_OR_WHY, CHANGE, FIRST_VALUE
 
 Standing = Literal["current", "earlier", "later", "proposed", "disputed"]
+OneMatter = Callable[[Statement, Statement], bool]
+"""Whether an amendment is to that agreement, judged by their whole texts."""
 
 _ORDER = ("current", "disputed", "later", "earlier", "proposed")
 _QUARREL = dt.timedelta(days=14)
@@ -22,7 +25,13 @@ _MOST_UNNAMED = 3
 """More sources than this, with nothing to tie them together, are probably about different matters."""
 
 
-def settle(evidence: list[Evidence], question: str, as_of: dt.date, day_first: bool) -> list[Evidence]:
+def settle(
+    evidence: list[Evidence],
+    question: str,
+    as_of: dt.date,
+    day_first: bool,
+    one_matter: OneMatter | None = None,
+) -> list[Evidence]:
     """The same pieces, with `standing` set where they conflict and the one in force ahead of its rivals.
 
     "In force" is on `as_of`, or at the time that the question asks about.
@@ -34,7 +43,7 @@ def settle(evidence: list[Evidence], question: str, as_of: dt.date, day_first: b
     }
     wants_first = day == as_of and FIRST_VALUE.search(flatten(question))
     settled: set[str] = set()
-    for group in _groups(statements_on(evidence, question, day_first)):
+    for group in _groups(statements_on(evidence, question, day_first), one_matter):
         fragments = {statement.piece.fragment for statement in group}
         if len({statement.value for statement in group}) < 2 or fragments & settled:
             continue
@@ -103,11 +112,17 @@ def _with_attribute(statement: Statement, by_value: dict[str, Statement]) -> Sta
     return replace(statement, attribute=old.attribute) if old and not statement.attribute else statement
 
 
-def _groups(statements: list[Statement]) -> list[list[Statement]]:
+def _groups(statements: list[Statement], one_matter: OneMatter | None) -> list[list[Statement]]:
     """Statements on one subject and attribute. One that could belong to two groups joins neither."""
     groups: list[list[Statement]] = []
     for statement in statements:
-        fitting = [group for group in groups if all(_rivals(statement, other) for other in group)]
+        fitting = [
+            group
+            for group in groups
+            if all(
+                _rivals(statement, other) and _same_subject(statement, other, one_matter) for other in group
+            )
+        ]
         if len(fitting) == 1:
             fitting[0].append(statement)
         elif not fitting:
@@ -141,8 +156,6 @@ def _rivals(one: Statement, other: Statement) -> bool:
         return False
     if one.matter and other.matter and one.matter != other.matter:
         return False
-    if not _same_subject(one, other):
-        return False
     if one.until and other.until and one.since != other.since and not (one.changes or other.changes):
         return False  # The budgets of two years.
     if one.kind == "person":
@@ -155,15 +168,17 @@ def _rivals(one: Statement, other: Statement) -> bool:
     return True
 
 
-def _same_subject(one: Statement, other: Statement) -> bool:
-    if not _clash(one.names, other.names):
-        return True
-    if not (one.amends or other.amends):
-        return False
-    # An amendment seldom repeats the names in the clause that it changes, but its title names the contract.
-    tied = one.titled & other.titled and not _clash(one.titled, other.titled)
-    numbered = [frozenset(name for name in each.names if "#" in min(name)) for each in (one, other)]
-    return bool(tied or not _clash(one.around, other.around)) and not _clash(*numbered)
+def _same_subject(one: Statement, other: Statement, one_matter: OneMatter | None) -> bool:
+    """An amendment seldom repeats the names in the clause that it changes, so more is looked at."""
+    original, amendment = sorted((one, other), key=lambda each: each.amends)
+    if not amendment.amends:
+        return not _clash(one.names, other.names)
+    if _clash(*(frozenset(name for name in each.names if "#" in min(name)) for each in (one, other))):
+        return False  # Unit 4 and unit 7.
+    titles_agree = not _clash(one.titled, other.titled)
+    if one_matter and titles_agree and not (original.amends or original.piece.speakers):
+        return one_matter(amendment, original)
+    return (titles_agree and bool(one.titled & other.titled)) or not _clash(one.around, other.around)
 
 
 def _clash(one: Names, other: Names) -> bool:
@@ -188,6 +203,10 @@ def _judge(group: list[Statement], day: dt.date) -> list[tuple[Statement, Standi
 
     standing = [statement for statement in group if timing(statement) is None]
     latest = max(standing, key=_recency, default=None)
+    # An amendment with retroactive effect starts before what it replaces.
+    for each in sorted(standing, key=lambda each: each.piece.date or dt.date.min):
+        if each.amends and each.piece.date and latest and each.piece.date > max(_recency(latest)[:2]):
+            latest = each
     doubters = {each.value for each in standing if latest and _disputes(each, latest)}
 
     def verdict(statement: Statement) -> Standing:

@@ -11,8 +11,9 @@ from tools.text.flat import flatten
 from tools.text.identifiers import find_identifiers
 from tools.text.words import content_words, words
 from tools.timeline import vocabulary as says
-from tools.timeline.names import find_names
-from tools.timeline.sentences import Sentence, split_sentences
+from tools.timeline.gist import last_heading
+from tools.timeline.names import file_words, find_names
+from tools.timeline.sentences import Sentence, is_clause_heading, is_dateline, split_sentences
 from tools.timeline.values import Kind, Value, amounts, matters, read_values, without
 
 Names = frozenset[frozenset[str]]
@@ -36,7 +37,7 @@ class Statement:
     titled: Names
     """The names and references in a document's title."""
     matter: str | None
-    """The number in a title such as "Despido, caso 4"."""
+    """The number in a title such as "Despido, caso 4", or the folder in "north/lease.txt"."""
     since: dt.date | None
     until: dt.date | None
     falls_on: dt.date | None
@@ -60,34 +61,24 @@ _NUMBERED_MATTER = re.compile(
 )
 _LONGEST_SENTENCE = 1500
 """Anything longer is a table or a list, which states no one value."""
-_PLAIN = {
-    "mensual",
-    "anual",
-    "month",
-    "annual",
-    "total",
-    "curren",
-    "actual",
-    "euros",
-    "pesos",
-    "dolar",
-    "dollar",
-}
+_ROW_OF_FIGURES = re.compile(r"\d[)%]? [$€£ ]*\(?\d[\d.,]*(?<![.,])[)%]?$")
+_PLAIN = re.compile("mensual|anual|month|annual|total|curren|actual|euros|pesos|doll?ar")
 
 
 def key_words(text: str) -> frozenset[str]:
     """Cut short, which stems well enough in either language to compare two sentences."""
     flat = says.AGREED.sub("", says.PROPOSAL.sub("", says.CHANGE.sub("", flatten(text))))
-    kept = (word for word in content_words(flat) if word.isalpha() and not word.startswith(tuple(_PLAIN)))
+    kept = (word for word in content_words(flat) if word.isalpha() and not _PLAIN.match(word))
     return frozenset(word.removesuffix("s")[:5] for word in kept)
 
 
 def read_statements(piece: Evidence, asked: frozenset[str], day_first: bool) -> list[Statement]:
     """Of the names in a passage, one among the words `asked` is taken to be what it is about."""
+    if piece.period:
+        return []  # What a report says of its year stays true, whatever the next one says.
     statements = list(_stated(piece, asked, day_first))
     # Under the heading "Rent", the first amount is the rent though its sentence does not say so.
-    heading = (piece.heading or "").split(" · ")[-1]
-    headed = main_attribute(flatten(heading))[0] if heading != piece.title else None
+    headed = main_attribute(flatten(last_heading(piece)))[0]
     if headed and statements and not any(each.attribute for each in statements):
         statements[0] = replace(statements[0], attribute=headed)
     return statements
@@ -95,11 +86,19 @@ def read_statements(piece: Evidence, asked: frozenset[str], day_first: bool) -> 
 
 def _stated(piece: Evidence, asked: frozenset[str], day_first: bool) -> Iterator[Statement]:
     sentences = [
-        each for each in split_sentences(piece.text, piece.speakers) if len(each.text) <= _LONGEST_SENTENCE
+        each
+        for each in split_sentences(piece.text, piece.speakers)
+        if len(each.text) <= _LONGEST_SENTENCE and not _ROW_OF_FIGURES.search(each.text)
     ]
     said_on = piece.date if piece.precision == "day" else None
     dates = [find_mentions(sentence.text, said_on, day_first) for sentence in sentences]
-    about = _names(piece.title).union(*(_names(sentence.text) for sentence in sentences))
+    about = _names(piece.title.replace("_", " ")).union(
+        *(
+            _names(each.text)
+            for each in sentences
+            if not (is_clause_heading(each.text) or is_dateline(each.text))
+        )
+    )
     about -= {frozenset(words(speaker)) for speaker in piece.speakers}
     # "This amendment takes effect on 1 July" speaks for the whole passage.
     starts = [
@@ -116,6 +115,11 @@ def _stated(piece: Evidence, asked: frozenset[str], day_first: bool) -> Iterator
         edges = [0, *(match.end() for match in _CLAUSE_BREAK.finditer(flatten(sentence.text)))]
         for start, end in zip(edges, [*edges[1:], len(sentence.text)], strict=True):
             yield from reading.statements(start, end)
+
+
+def _matter(title: str) -> str | None:
+    found = _NUMBERED_MATTER.search(flatten(title)) or re.fullmatch(r"(\D+)/[^/]+\.\w+", title)
+    return found[1] if found else None
 
 
 def _names(text: str) -> Names:
@@ -166,7 +170,7 @@ class _Reading:
                 names=names or frozenset(name for name in around if name & self.asked) or around,
                 around=around,
                 titled=frozenset() if self.piece.speakers else _names(self.piece.title),
-                matter=(_NUMBERED_MATTER.findall(flatten(self.piece.title)) or [None])[0],
+                matter=_matter(self.piece.title),
                 since=since,
                 until=until,
                 falls_on=falls_on,
@@ -179,9 +183,7 @@ class _Reading:
 
     @property
     def _label(self) -> str:
-        """Often only the file's name says that it is a draft or an amendment."""
-        file = "" if self.piece.speakers else re.split(r"[/\\]", self.piece.file or "")[-1]
-        return flatten(f"{self.piece.title} {file.replace('_', ' ')}")
+        return f"{flatten(self.piece.title)} {file_words(self.piece)}"
 
     def _own_name(self) -> Names:
         """ "My salary" is its speaker's, and an unnamed client is nobody outside that conversation."""

@@ -28,7 +28,7 @@ _ATTRIBUTES = {
     "premium": "prima premium",
     "notice": "preaviso notice",
     "warranty": "garantia warranty",
-    "term": "plazo duracion vigencia venc* caduca fecha_limite terms? duration deadline due expir*",
+    "term": "plazo dura duracion vigencia venc* caduca fecha_limite terms? duration deadline due expir*",
     "hearing": "audiencia vista juicio hearing trial",
     "delivery": "entrega delivery",
     "audit": "auditoria audit",
@@ -105,8 +105,11 @@ FIRST_VALUE = _any(
 )
 # Words of titles and forms of address, which have capitals and name nobody.
 NOBODY = _any(
-    rf"""{ORDINAL} reunidos clausulas estipulaciones exponen euros dolares dna customer supplier provider
+    rf"""{ORDINAL} reunidos clausulas estipulaciones exponen mil millon(?:es)? euros dolares dna
+    customer supplier provider
     company buyer seller employer employee contractor lessor lessee dated date fecha
+    arrendamiento compraventa prestacion servicios suministro local negocio vivienda marco master services
+    supply purchase employment commercial
     politica circular visita comunicado resumen seguimiento revision consulta mensaje documento
     policy summary review visit message document engagement follow
     contrato acuerdo acta nota notas minuta carta informe clausula llamada caso expediente cliente

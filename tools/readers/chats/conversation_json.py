@@ -10,10 +10,10 @@ from dateutil import parser
 
 from tools.readers.characters import one_line, text_of, tidy
 from tools.readers.chats.dialogue import read_dialogue
-from tools.readers.chats.slack import is_slack_day, slack_messages
+from tools.readers.chats.slack import is_slack_day, is_slack_directory, slack_messages
 from tools.readers.chats.telegram import read_telegram, telegram_chats
 from tools.readers.material import Dated, Material, Message
-from tools.readers.metadata import title_from_name
+from tools.readers.metadata import title_from_name, words_of_name
 from tools.readers.options import ReadOptions, Unreadable
 from tools.readers.written_dates import order_notice, written_dates
 from tools.text.words import fold
@@ -47,7 +47,9 @@ def read_json(name: str, data: bytes, options: ReadOptions) -> list[Material]:
         return [read_telegram(chat) for chat in chats]
     if is_slack_day(content):
         messages = slack_messages(content, {}, options)
-        return [Material("conversation", f"Slack: {title_from_name(name)}", messages=messages)]
+        return [Material("conversation", f"Slack: {words_of_name(name)}", messages=messages)]
+    if is_slack_directory(name, content):
+        raise Unreadable("is part of a Slack export. Add its zip file, which names the channels and people.")
     entries = _fields(content).get("conversations", [content]) if isinstance(content, dict) else content
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise Unreadable(f"holds no conversations. {_SHAPE}")

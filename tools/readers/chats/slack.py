@@ -15,6 +15,7 @@ from tools.readers.material import Material, Message
 from tools.readers.options import ReadOptions
 
 _DAY_FILE = re.compile(r"[^/]+/\d{4}-\d\d-\d\d\.json$")
+_DIRECTORIES = {"users.json", "channels.json"}
 _HOUSEKEEPING = re.compile(r"(channel|group)_(join|leave|name|archive|unarchive)|bot_(add|remove)|tombstone")
 _REFERENCE = re.compile(r"<([@#!]?)([^<>|]+)(?:\|([^<>]*))?>")
 
@@ -22,8 +23,13 @@ Entry = dict[str, Any]
 
 
 def is_slack_export(paths: Collection[str]) -> bool:
-    listed = {PurePosixPath(path).name for path in paths} & {"users.json", "channels.json"}
+    listed = {PurePosixPath(path).name for path in paths} & _DIRECTORIES
     return bool(listed) and any(map(_DAY_FILE.search, paths))
+
+
+def is_slack_directory(name: str, content: Any) -> bool:
+    listed = isinstance(content, list) and all(isinstance(entry, dict) and "id" in entry for entry in content)
+    return listed and name in _DIRECTORIES
 
 
 def is_slack_day(content: Any) -> bool:

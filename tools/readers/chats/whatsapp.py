@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from tools.readers.characters import tidy
 from tools.readers.material import Material, Message
-from tools.readers.metadata import title_from_name
+from tools.readers.metadata import words_of_name
 from tools.readers.options import ReadOptions
 from tools.readers.written_dates import numeric_date, order_notice, written_dates
 from tools.text.words import fold
@@ -54,7 +54,7 @@ _Order = Callable[[_Stamp], dt.date | None]
 
 
 def chat_title(name: str) -> str | None:
-    named = _NAMED.fullmatch(title_from_name(name))
+    named = _NAMED.fullmatch(words_of_name(name))
     return f"WhatsApp: {named[1]}" if named else None
 
 
@@ -100,10 +100,8 @@ def read_whatsapp(name: str, text: str, options: ReadOptions) -> Material | None
     if omitted := len(written) - len(material.messages):
         material.notices.append(f"The export leaves out {omitted} of the chat's pictures or files.")
     people = ", ".join(str(who) for who, _ in Counter(m.speaker for m in material.messages).most_common(3))
-    generic = title_from_name(name).lower() in ("chat", "export")
-    material.title = chat_title(name) or (
-        f"WhatsApp: {group or people}" if generic else title_from_name(name)
-    )
+    generic = words_of_name(name).lower() in ("chat", "export")
+    material.title = chat_title(name) or (f"WhatsApp: {group or people}" if generic else words_of_name(name))
     if messages[0].text:
         material.messages.insert(0, messages[0])
     return material

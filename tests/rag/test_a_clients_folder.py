@@ -1,0 +1,149 @@
+"""A lawyer's folders, asked about through the whole assistant with no model."""
+
+import datetime as dt
+
+import pytest
+
+from graph.facade import Legajo
+from tools.settings import Settings
+
+FILES = {
+    "García Molina/firmado.txt": """CONTRATO DE ARRENDAMIENTO DE LOCAL
+
+En Sevilla, a 1 de febrero de 2023.
+
+PRIMERA.- Objeto. Dña. Marta García Molina arrienda el local de la calle Feria 12, para panadería.
+
+SEGUNDA.- Renta. La arrendataria abonará la cantidad de MIL DOSCIENTOS EUROS (1.200 €) mensuales.
+La renta se actualizará conforme al IPC.
+
+TERCERA.- Fianza. La arrendataria entrega 2.400 € de fianza, dos mensualidades de renta.
+""",
+    "García Molina/anexo.txt": """ANEXO AL CONTRATO DE ARRENDAMIENTO
+
+En Sevilla, a 15 de marzo de 2025.
+
+Primero. La renta será de 1.350 euros mensuales con efectos desde el 1 de abril de 2025.
+""",
+    "García Molina/chat.txt": """3/4/25, 8:28\xa0p.\xa0m. - Marta García: hola Pablo
+ayer se inundó el obrador
+20/5/25, 1:25\xa0p.\xa0m. - Pablo Ortiz: Marta, mis honorarios son 1.500 euros
+2/10/25, 5:00\xa0p.\xa0m. - Pablo Ortiz: han aplazado el juicio al 20 de enero
+""",
+    "García Pardo/notas.txt": "Reunión de 14/01/2025\r\n\r\nLe despidió Muñoz. Honorarios: 800 €.\r\n",
+    "Brightwell/msa.md": """# Master Services Agreement
+
+This Agreement is made on March 4, 2024 between Brightwell Ltd and Kestrel Software Inc.
+
+## 1. Fees
+
+The Customer shall pay a monthly fee of $8,000.
+
+## 2. Liability
+
+The Supplier's total liability shall not exceed $250,000.
+""",
+    "Brightwell/first.md": """# Amendment No. 1 to the Master Services Agreement
+
+Dated 10 February 2025
+
+With effect from 1 March 2025, the monthly fee is increased to $9,500.
+
+In clause 2, "$250,000" is replaced by "$500,000".
+""",
+    "Brightwell/second DRAFT.md": """# Amendment No. 2 to the Master Services Agreement
+
+Dated 1 September 2025
+
+The monthly fee is increased to $11,000.
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def answer(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clients")
+    for name, text in FILES.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(text.encode("cp1252"))
+    legajo = Legajo.open(Settings(workspace=tmp_path_factory.mktemp("workspace")))
+    legajo.sources.add([folder], per_folder=True)
+    return lambda question: legajo.chat.ask(question, now=dt.datetime(2025, 10, 7)).answer
+
+
+@pytest.mark.parametrize(
+    ("question", "in_order"),
+    [
+        ("cuanto paga de alquiler marta", ["Vigente", "1.350", "Antes", "1.200"]),
+        ("¿Cuál es la renta del local de la calle Feria?", ["Vigente", "1.350", "Antes", "1.200"]),
+        ("¿Cómo se actualiza la renta del local?", ["IPC", "Vigente"]),
+        ("cual era la renta del local en 2024", ["Vigente** (2024)", "1.200", "Después", "1.350"]),
+        ("What is Brightwell's monthly fee?", ["In force", "9,500", "Earlier", "8,000", "proposed", "draft"]),
+        ("What is Kestrel's liability cap?", ["In force", "500,000", "Earlier", "not exceed $250,000"]),
+        ("¿Cuándo se inundó el obrador?", ["ayer se inundó", "2 de abril de 2025"]),
+        ("cuando es el juicio", ["aplazado", "20 de enero de 2026"]),
+        ("resume el contrato de arrendamiento", ["Objeto", "Renta", "1.200", "Fianza", "2.400"]),
+    ],
+)
+def test_the_answer_says_these_things_in_this_order(answer, question, in_order):
+    rest = answer(question)
+    for said in in_order:
+        assert said in rest
+        rest = rest.partition(said)[2]
+
+
+def test_a_clause_that_stands_is_not_called_earlier(answer):
+    assert "2.400" not in answer("¿Cuál es la renta del local?")
+    assert "Antes" not in answer("¿Cuál es la fianza del local?")
+
+
+def test_two_clients_of_one_name_are_answered_for_apart_unless_one_is_named(answer):
+    both, one = (
+        answer("¿Cuáles son los honorarios de García?"),
+        answer("¿Cuáles son los honorarios de Marta García?"),
+    )
+
+    assert all(said in both for said in ("#### García Molina", "1.500", "#### García Pardo", "800"))
+    assert "Antes" not in both
+    assert ("1.500" in one, "800" in one) == (True, False)
+
+
+def test_an_edited_file_answers_with_its_new_text(legajo, tmp_path):
+    for days in (30, 45):
+        (tmp_path / "pago.txt").write_text(f"El plazo de pago es de {days} días.", encoding="utf-16")
+        legajo.sources.add([tmp_path / "pago.txt"])
+
+    now = legajo.chat.ask("cual es el plazo de pago").answer
+    changed = legajo.chat.ask("¿Qué cambió en el plazo de pago?").answer
+
+    assert ("45" in now, "30" in now) == (True, False)
+    assert changed.index("45") < changed.index("30 días") < changed.index("versión anterior")
+
+
+def test_two_files_of_one_name_are_cited_apart_and_do_not_conflict(legajo, tmp_path):
+    for place, rent in (("north", 900), ("south", 700)):
+        (tmp_path / "leases" / place).mkdir(parents=True)
+        (tmp_path / "leases" / place / "lease.txt").write_text(f"The rent is ${rent}.")
+    legajo.sources.add([tmp_path / "leases"])
+
+    answer = legajo.chat.ask("What is the rent?").answer
+
+    assert all(said in answer for said in ("north/lease.txt", "south/lease.txt", "900", "700"))
+    assert "differ" not in answer
+
+
+def test_one_tenant_s_amendment_leaves_the_landlord_s_other_lease_alone(legajo):
+    def add(name, title, day, tenant, clause):
+        text = f"# {title}\n\nEn Lugo, a {day}.\n\nFirman Inmuebles Ebro y {tenant}.\n\n## Renta\n\n{clause}"
+        legajo.sources.upload(name, text.encode())
+
+    add("a.md", "Contrato de arrendamiento", "3 de enero de 2024", "Eva Ruiz", "La renta es de 900 euros.")
+    add("b.md", "Contrato de arrendamiento", "9 de enero de 2024", "Luis Soto", "La renta es de 600 euros.")
+    add("c.md", "Adenda al contrato", "3 de junio de 2024", "Luis Soto", "La renta pasa a 650 euros.")
+
+    ruiz, soto = (
+        legajo.chat.ask(f"¿Cuál es la renta de {name}?").answer for name in ("Eva Ruiz", "Luis Soto")
+    )
+
+    assert ("900" in ruiz, "650" in ruiz, "Antes" in ruiz) == (True, False, False)
+    assert soto.index("650") < soto.index("Antes") < soto.index("600")
