@@ -69,12 +69,17 @@ class Visitor:
 
     def _say(self, thread: str, text: str, agent: str | None = None) -> dict[str, Any]:
         message = {"role": "user", "content": text, "id": str(uuid.uuid4())}
-        asked = {"assistant_id": "legajo", "input": {"messages": [message], "agent": agent}}
+        given = {"messages": [message], "agent": agent}
+        asked = {"assistant_id": "legajo", "input": given, "stream_mode": ["custom", "values"]}
         run = self.call("POST", f"/threads/{thread}/runs", json=asked)["run_id"]
         self.messages.append((thread, message["id"]))
+        self._send("GET", f"/threads/{thread}/runs/{run}/stream")
         return dict(self.call("GET", f"/threads/{thread}/runs/{run}/join").get("result") or {})
 
     def call(self, method: str, path: str, **sent: Any) -> Any:
+        return self._send(method, path, **sent).json()
+
+    def _send(self, method: str, path: str, **sent: Any) -> httpx.Response:
         """As behind a load balancer: a request that a worker drops goes again, unchanged, to the next."""
         headers = {"Authorization": f"Bearer {self.token}"}
         while True:
@@ -86,4 +91,4 @@ class Visitor:
                 self.workers = self.workers[1:]
             else:
                 self.shown.append(reply.text)
-                return reply.raise_for_status().json()
+                return reply.raise_for_status()

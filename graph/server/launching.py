@@ -89,6 +89,9 @@ def plan(legajo: Legajo, host: str, port: int) -> tuple[dict[str, str], Callable
         "WORKER_COUNT": "1",
         "N_JOBS_PER_WORKER": str(RUNS_AT_ONCE),
     }
+    # At Aegra's own values, a run that a dying worker had just taken waits over two minutes.
+    for name, seconds in (("REAPER_INTERVAL_SECONDS", "5"), ("STUCK_PENDING_THRESHOLD_SECONDS", "30")):
+        aegra[name] = settings.environment.get(name, seconds)
     return shared | aegra, lambda: _run_aegra(host, port)
 
 
