@@ -15,7 +15,7 @@ from tools.text.language import say
 from tools.text.markdown import plain
 from tools.timeline.gist import body_of, last_heading
 from tools.timeline.names import find_names
-from tools.timeline.namesakes import namesakes
+from tools.timeline.namesakes import Namesake, namesakes
 from tools.timeline.standing import statements_on
 from tools.timeline.statements import Statement
 from tools.timeline.values import without
@@ -64,7 +64,7 @@ def passages(
         blocks.append(
             say(language, es="El nombre corresponde a más de uno:", en="The name fits more than one:")
         )
-    for name, pieces in groups or [("", evidence)]:
+    for name, pieces in groups or [Namesake("", evidence)]:
         chosen = _worth_quoting(pieces)
         blocks += [f"#### {plain(name)}"] * bool(name) + [quoted(piece) for piece in chosen]
         shown |= {piece.fragment for piece in chosen}

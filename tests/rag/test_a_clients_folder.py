@@ -5,6 +5,7 @@ import datetime as dt
 import pytest
 
 from graph.facade import Legajo
+from tests.support.files import email, pdf
 from tools.settings import Settings
 
 FILES = {
@@ -147,3 +148,20 @@ def test_one_tenant_s_amendment_leaves_the_landlord_s_other_lease_alone(legajo):
 
     assert ("900" in ruiz, "650" in ruiz, "Antes" in ruiz) == (True, False, False)
     assert soto.index("650") < soto.index("Antes") < soto.index("600")
+
+
+def test_a_row_on_the_next_page_is_quoted_under_its_unit_and_heads(legajo):
+    first = ["# Revenue by region", "(in thousands of euros)", ("Region", "2023", "2022")]
+    first += [("North", "1,200", "1,100"), ("South", "900", "870")]
+    legajo.sources.upload("revenue.pdf", pdf(first, [("Islands", "45", "41")]))
+
+    answer = legajo.chat.ask("What was the revenue of the Islands?").answer
+
+    assert all(said in answer for said in ("thousands", "| Region | 2023 | 2022 |", "| Islands | 45 | 41 |"))
+
+
+def test_a_late_message_stays_on_its_own_day(legajo):
+    legajo.sources.upload("mail.eml", email("Hoy firmamos el acuerdo.", {}, date="10 Mar 2024 23:30 -0300"))
+
+    assert "firmamos" in legajo.chat.ask("¿Qué pasó el 10 de marzo de 2024?").answer
+    assert legajo.chat.ask("¿Qué pasó el 11 de marzo de 2024?").abstained
