@@ -101,9 +101,10 @@ def strength(signals: Signals, rows: Rows) -> Scores:
 
 
 def _standing_of_long_reports(signals: Signals, rows: Rows) -> Scores:
-    """One on the very company asked about seldom lacks the answer. One that only mentions it seldom has it."""
+    """One on the company asked about seldom lacks the answer. One that only mentions it seldom has it."""
     version = signals.corpus.wholes.of[rows]
-    about = np.max([name.about[version] for name in signals.question.proper_names] or [ABOUT], axis=0)
+    abouts = [name.about[version] for name in signals.question.proper_names]
+    about = np.max(abouts, axis=0) if abouts else np.full(len(rows), ABOUT)
     is_long = signals.corpus.wholes.words[version] >= LONG_WORDS
     return np.asarray(
         is_long * np.select([about >= 1, about < ABOUT], [REPORT_EDGE, -REPORT_EDGE]), np.float32

@@ -40,7 +40,9 @@ def require_place(scope: Scope, name: str) -> None:
     if not name.strip():
         raise LegajoError("A collection needs a name.")
     if not name.isprintable() or len(name) > LONGEST_NAME:
-        raise LegajoError(f"A collection's name is up to {LONGEST_NAME} printable characters. Choose another.")
+        raise LegajoError(
+            f"A collection's name is up to {LONGEST_NAME} printable characters. Choose another."
+        )
     if not scope.admin or name.startswith("~"):
         scope.require_editor(name)
 
