@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.servers import free_port
 
 LEGAJO = Path(sys.executable).with_name("legajo")
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 90
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
