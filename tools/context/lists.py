@@ -13,11 +13,11 @@ from tools.context.terms import Rows
 from tools.context.view import bounds
 from tools.timeline.periods import asks_for_deadlines
 
-LEAST_TOPIC = 0.37
+# Where every source is a little like the topic, as in a file of legal cases, the best must be more so.
+LEAST_TOPIC, USUAL_SCORES = 0.26, (0.1, 0.26)
 # The surer the best match is, the further below it a source can be and still be on the topic.
-MARGIN, MARGIN_WITH_CERTAINTY = 0.015, 0.25
+MARGIN, MARGIN_WITH_CERTAINTY = 0.015, 0.2
 EVERY_WORD, MARGIN_FOR_EVERY_WORD = 0.85, 0.2
-LEAST_WHEN_ALONE, STANDS_OUT_BY = 0.3, 0.21
 CLEAR_GAP = 0.08
 SAME_MATTER = 0.7
 MOST_FOLLOWED = 200
@@ -89,9 +89,9 @@ def _on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, tuple[i
     held = np.maximum.reduceat(signals.match.likeness.held(corpus.sections), corpus.sections.of[items.starts])
     chosen = (held >= EVERY_WORD) & (scores >= max(best - MARGIN_FOR_EVERY_WORD, 0.01))
     searched = scores[signals.view.rows[items.starts]]
-    stands_out = best >= LEAST_WHEN_ALONE and best - float(np.median(searched)) >= STANDS_OUT_BY
-    if best >= LEAST_TOPIC or stands_out:
-        margin = MARGIN + MARGIN_WITH_CERTAINTY * max(best - LEAST_TOPIC, 0)
+    least = LEAST_TOPIC + float(np.clip(np.median(searched), *USUAL_SCORES)) / 2
+    if best >= least:
+        margin = MARGIN + MARGIN_WITH_CERTAINTY * (best - least)
         chosen |= scores >= min(best - margin, _foot_of_the_leaders(searched))
     senders: dict[int, tuple[int, ...]] = {}
     settings = signals.match.settings

@@ -85,7 +85,7 @@ _UNDECIDED = re.compile(
     # A condition.
     | ^si\ (es|esta|estan|son|todo|no)\b.+\ (envi|mand|confirm|haz) | ^si\ (te|puedes?|es\ asi)\b
     # Another sense of the word.
-    | ^i\ a?m\ (good|fine|ok|okay)$ | \b(i|we)\ work\b | ^right\ now\b
+    | ^i\ a?m\ (good|fine|ok|okay)$ | \b(i|we)\ work\b | ^right\ now\b | ^yeah\ right$
     """,
     re.VERBOSE,
 )
