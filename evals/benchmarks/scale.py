@@ -5,7 +5,6 @@ import statistics
 from functools import partial
 
 import psutil
-from tools.context.tuning import GraphSettings
 
 from evals.lab import Lab
 from evals.retrieval.corpus import add_files
@@ -13,6 +12,7 @@ from evals.suite import Benchmark
 from evals.workload.timing import time_searches, timed, warm_legajo
 from evals.workload.writer import NOW, Writer
 from graph.facade import Legajo
+from tools.context.tuning import GraphSettings
 
 FRAGMENTS_A_CONVERSATION = 3
 CONVERSATIONS_A_FILE = 1000
