@@ -54,7 +54,9 @@ def run_suite(name: str, suite: Suite, settings: Settings, plan: Plan, announce:
     cases = _spread(suite.cases(data), plan.limit)
     if not cases:
         raise LegajoError(f"{data} holds no cases for {name}. See the manual's page on evaluations.")
-    systems = _chosen(suite.systems, plan.systems)
+    # An ablation can be named by itself, since all of them take long.
+    named = {label: system for label, system in suite.ablations().items() if label in plan.systems}
+    systems = _chosen({**suite.systems, **named}, plan.systems)
     if plan.ablate:
         if not (ablations := suite.ablations()):
             raise LegajoError(f"The suite {name} has nothing to switch off. Leave --ablate out.")

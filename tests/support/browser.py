@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.servers import free_port
@@ -101,8 +102,15 @@ class Visitor:
         box.blur()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).last.click()
-        self.page.get_by_role("option", name=option).first.click()
+        """A redraw, or an expander that is still opening, closes the list. It is then opened again."""
+        found = self.page.get_by_role("option", name=option).first
+        for tries_left in reversed(range(5)):
+            self.settled().page.get_by_role("combobox", name=label).last.click()
+            try:
+                return found.click(timeout=5000)
+            except BrowserTimeout:
+                if not tries_left:
+                    raise
 
     def upload(self, *files):
         with self.page.expect_response(re.compile("upload_file")):

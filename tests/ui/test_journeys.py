@@ -71,6 +71,8 @@ def test_a_pasted_conversation_can_be_searched(visitor, firm):
     visitor.fill("Title", "Call about the lift")
     visitor.fill("What was said, one speaker a line", "Ana: The lift is stuck.\nLuis: I will call Otxoa.")
     visitor.press("Add")
+    # An earlier upload's report may still be showing, so the emptied form is the sign that this one is in.
+    expect(visitor.page.get_by_label("Title", exact=True).locator("visible=true").last).to_have_value("")
     expect(visitor.main).to_contain_text("1 source added")
     assert firm.sources.get("Call about the lift").messages == 2
 

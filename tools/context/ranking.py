@@ -91,6 +91,7 @@ _COMMON = {
     "title": 1.5,
     "named": 3.0,
     "identifier": 3.0,
+    "in_time": 3.0,
 }
 
 
