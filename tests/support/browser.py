@@ -107,7 +107,8 @@ class Visitor:
         for tries_left in reversed(range(5)):
             self.settled().page.get_by_role("combobox", name=label).last.click()
             try:
-                return found.click(timeout=5000)
+                found.click(timeout=5000)
+                break
             except BrowserTimeout:
                 if not tries_left:
                     raise
