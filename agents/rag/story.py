@@ -27,13 +27,16 @@ def is_a_story(question: str, evidence: Sequence[Evidence]) -> bool:
 
 
 def story(evidence: Sequence[Evidence], language: Language) -> str:
-    lines = []
+    # Two passages of one source can have the same gist, and then share a line.
+    lines: dict[str, tuple[str, str]] = {}
     for number, piece in sorted(enumerate(evidence, 1), key=lambda pair: pair[1].date or dt.date.max):
         title, _, details = describe(piece, language).partition(" · ")
         told = clip(one_line(gist(body_of(piece)) or piece.text), 2 * GIST_WORDS)
-        way = reached_by(piece, evidence, language)
-        lines.append(f"- **{plain(title)}** · {plain(details)} — {plain(told)} [{number}]{way}")
-    return say(language, es="Por orden de fecha:", en="In date order:") + "\n\n" + "\n".join(lines)
+        line = f"- **{plain(title)}** · {plain(details)} — {plain(told)}"
+        numbers, way = lines.get(line) or ("", reached_by(piece, evidence, language))
+        lines[line] = f"{numbers}[{number}]", way
+    told_in_order = "\n".join(f"{line} {numbers}{way}" for line, (numbers, way) in lines.items())
+    return say(language, es="Por orden de fecha:", en="In date order:") + "\n\n" + told_in_order
 
 
 def reached_by(piece: Evidence, evidence: Sequence[Evidence], language: Language) -> str:
