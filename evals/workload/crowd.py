@@ -4,8 +4,10 @@ import re
 import time
 import uuid
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import httpx
@@ -13,6 +15,7 @@ import httpx
 ROUNDS = 3
 STEPS = ROUNDS * 4
 PATIENCE_SECONDS = 600
+WATCH_SECONDS = 30
 ROOMS = ("archive", "library", "vault")
 SECRET = re.compile(r"\bkey-(user\d+)-\d\b")
 """Everyone's notes say the same but for this, so that one user's question matches all the others' too."""
@@ -73,8 +76,17 @@ class Visitor:
         asked = {"assistant_id": "legajo", "input": given, "stream_mode": ["custom", "values"]}
         run = self.call("POST", f"/threads/{thread}/runs", json=asked)["run_id"]
         self.messages.append((thread, message["id"]))
-        self._send("GET", f"/threads/{thread}/runs/{run}/stream")
+        self._watch(f"/threads/{thread}/runs/{run}/stream")
         return dict(self.call("GET", f"/threads/{thread}/runs/{run}/join").get("result") or {})
+
+    def _watch(self, path: str) -> None:
+        """The stream of a run whose worker was killed may never end, so the result is taken from `join`."""
+        headers, give_up = {"Authorization": f"Bearer {self.token}"}, time.monotonic() + WATCH_SECONDS
+        with (
+            suppress(httpx.TransportError),
+            self.http.stream("GET", self.workers[0] + path, headers=headers, timeout=WATCH_SECONDS) as events,
+        ):
+            self.shown += takewhile(lambda _: time.monotonic() < give_up, events.iter_lines())
 
     def call(self, method: str, path: str, **sent: Any) -> Any:
         return self._send(method, path, **sent).json()
