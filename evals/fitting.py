@@ -20,10 +20,10 @@ from evals.retrieval.corpus import add_corpus, moment
 from evals.suite import Case
 from evals.suites import filings, locomo, multihop
 from graph.facade import Legajo
-from tools.context.corpus import Corpus
+from tools.context.arrays.corpus import Corpus
+from tools.context.arrays.terms import Rows
 from tools.context.query import Query
 from tools.context.retriever import engine_over
-from tools.context.terms import Rows
 from tools.settings import Settings
 
 # Where the data says nothing of a signal (chats have no identifiers), its weight stays at this judgement.
@@ -180,7 +180,7 @@ def report(messages: list[Example], pages: list[Example], sources: list[Example]
     }
     click.echo(text := json.dumps(weights, indent=2))
     if write:
-        Path(str(files("tools.context"))).joinpath("ranking.json").write_text(text + "\n")
+        Path(str(files("tools.context.scoring"))).joinpath("ranking.json").write_text(text + "\n")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tools.citations.numbering import cited, renumber, standard_marks
 from tools.citations.passages import for_prompt
-from tools.context.cutting import split_text
+from tools.library.fragments.cutting import split_text
 from tools.models.chat import Model, ModelError, TooLong, Written, count_tokens
 from tools.models.prompts import render
 from tools.result import Evidence

@@ -6,9 +6,9 @@ from typing import TypeVar
 import numpy as np
 
 from graph.facade.base import Operations
-from tools.context.pictures import Picture, Pictures, Statistics
+from tools.context.arrays.view import View
+from tools.context.links.pictures import Picture, Pictures, Statistics
 from tools.context.tuning import GraphSettings
-from tools.context.view import View
 from tools.result import Evidence, Window
 from tools.task import Filters
 

@@ -3,7 +3,7 @@ import datetime as dt
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.context.cutting import cut_conversation, cut_document
+from tools.library.fragments.cutting import cut_conversation, cut_document
 from tools.readers.material import Block, Message
 
 

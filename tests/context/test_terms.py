@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.context.terms import TermIndex
+from tools.context.arrays.terms import TermIndex
 
 rows = st.lists(st.sampled_from("abcd"), max_size=6)
 

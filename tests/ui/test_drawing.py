@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graph.facade.configuration import SECTIONS
-from tools.context.pictures import Link, Node, Picture
+from tools.context.links.pictures import Link, Node, Picture
 from tools.text.markdown import plain
 from ui.app import safe
 from ui.app.layout import arrange

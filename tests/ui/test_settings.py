@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from evals.records import Record, keep_record
 from tests.support.scripted_model import Reply
-from tools.context.glossary import Glossary
+from tools.context.asking.glossary import Glossary
 
 
 def test_a_database_is_connected_and_a_column_hidden(visitor, firm, tmp_path):

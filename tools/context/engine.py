@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tools.context.choice import Choice
-from tools.context.corpus import Corpus, Scores
+from tools.context.arrays.corpus import Corpus, Scores
+from tools.context.arrays.view import View
+from tools.context.asking.framing import Framing
+from tools.context.asking.glossary import Glossary
+from tools.context.asking.question import understand
+from tools.context.asking.wording import Wording, read_wording
 from tools.context.evidence import Pick, as_evidence
-from tools.context.facts import choose_facts
-from tools.context.framing import Framing
-from tools.context.glossary import Glossary
-from tools.context.lists import choose_list
-from tools.context.matching import Match
+from tools.context.pruning.choice import Choice
+from tools.context.pruning.facts import choose_facts
+from tools.context.pruning.lists import choose_list
 from tools.context.query import Findings, Query
-from tools.context.question import understand
-from tools.context.ranking import rank
-from tools.context.signals import Signals
+from tools.context.scoring.matching import Match
+from tools.context.scoring.ranking import rank
+from tools.context.scoring.signals import Signals
 from tools.context.tuning import GraphSettings
-from tools.context.view import View
-from tools.context.wording import Wording, read_wording
 from tools.errors import LegajoError
 from tools.models.embedder import Embedder
 from tools.scope import Scope

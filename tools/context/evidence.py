@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tools.context.corpus import Corpus
+from tools.context.arrays.corpus import Corpus
 from tools.result import Evidence
 
 

@@ -4,11 +4,10 @@ import re
 
 import numpy as np
 
-from tools.context.analysis import IDENTIFIER
-from tools.context.glossary import forms_of
-from tools.context.view import View, grouped
+from tools.context.arrays.view import View, grouped
+from tools.library.fragments.analysis import IDENTIFIER
 from tools.text.identifiers import find_identifiers
-from tools.text.words import WORD, content_words, fold
+from tools.text.words import WORD, content_words, fold, forms_of
 
 MOST_WORDS = 60
 FRAGMENTS_SAMPLED = 6

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tools.context import overlap
-from tools.context.corpus import Corpus
+from tools.context.arrays.corpus import Corpus
+from tools.context.arrays.loading import Loader
+from tools.context.arrays.view import View
+from tools.context.asking.framing import Framing
+from tools.context.asking.glossary import Glossary
 from tools.context.engine import Engine
 from tools.context.evidence import as_evidence, whole_fragment
-from tools.context.framing import Framing
-from tools.context.glossary import Glossary
-from tools.context.loading import Loader
 from tools.context.query import Findings, Query
 from tools.context.tuning import GraphSettings
-from tools.context.view import View
 from tools.errors import NotFound
 from tools.library.indexing import Indexer
 from tools.result import Evidence

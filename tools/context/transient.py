@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tools.context.analysis import analyse, embedded_text
-from tools.context.corpus import Corpus, Fragment, Version
+from tools.context.arrays.corpus import Corpus, Fragment, Version
 from tools.context.query import Query
 from tools.context.retriever import engine_over
 from tools.library.catalogue import Source
+from tools.library.fragments.analysis import analyse, embedded_text
 from tools.library.vectors import fragment_id
 from tools.readers.material import Material
 from tools.result import Evidence

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
-from tools.context.traits import DecayClass
+from tools.library.fragments.traits import DecayClass
 from tools.storage.preferences import Section
 
 Signal = Literal[

@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import BaseModel
 from sqlalchemy import Connection, Row, bindparam, delete, select, update
 
-from tools.context.analysis import digest, mentions
 from tools.errors import LegajoError
 from tools.library import catalogue
 from tools.library.catalogue import Source
+from tools.library.fragments.analysis import mentions
 from tools.library.origins import moved_from
 from tools.library.revision import next_revision
 from tools.library.vectors import drop_unused_vectors
@@ -22,6 +22,7 @@ from tools.storage import audit
 from tools.storage.access import open_collection
 from tools.storage.preferences import Region
 from tools.storage.tables.sources import fragments, neighbours, passages, sources, versions
+from tools.text.digest import digest
 
 
 class Correction(BaseModel):

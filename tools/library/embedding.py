@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import ColumnElement, exists, select
 
-from tools.context.analysis import Row, embedded_text
 from tools.library import vocabulary
+from tools.library.fragments.analysis import Row, embedded_text
 from tools.library.vectors import packed
 from tools.storage.database import batches
 from tools.storage.tables.sources import fragments, passages, sources, vectors, versions

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Row, bindparam, select, update
 
-from tools.context.analysis import analyse, digest
 from tools.errors import LegajoError
 from tools.library.folders import files_under, is_readable_format
+from tools.library.fragments.analysis import analyse
 from tools.library.origins import answers_to, is_gone, printable
 from tools.library.report import Failure, ImportReport, Progress
 from tools.library.revision import next_revision
@@ -21,6 +21,7 @@ from tools.scope import Scope
 from tools.storage.access import open_collection, require_place
 from tools.storage.database import batches
 from tools.storage.tables.sources import sources
+from tools.text.digest import digest
 
 if TYPE_CHECKING:
     from tools.services import Services

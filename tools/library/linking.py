@@ -9,12 +9,13 @@ import httpx
 from chromadb.errors import ChromaError
 from sqlalchemy import Connection, func, select, tuple_
 
-from tools.context.analysis import Row, digest
 from tools.errors import LegajoError
+from tools.library.fragments.analysis import Row
 from tools.library.vectors import fragment_id, fragment_key, fragment_vectors
 from tools.storage.database import batches
 from tools.storage.tables.sources import fragments, sources, versions
 from tools.storage.vector_index import Shelf, open_index
+from tools.text.digest import digest
 
 if TYPE_CHECKING:
     from tools.services import Services

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 
 from rapidfuzz.fuzz import ratio
 
-from tools.context.analysis import digest
 from tools.readers.material import Message
+from tools.text.digest import digest
 
 # Of 100. Less alike than this, as "This message was deleted" is, it stands beside the stored one.
 ALIKE_TO_BE_AN_EDIT = 70

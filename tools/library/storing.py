@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
-from tools.context.analysis import Analysis, analyse, digest
 from tools.library import merging, recognising
 from tools.library.corrections import resolve_mentions_again, retire_titles
+from tools.library.fragments.analysis import Analysis, analyse
 from tools.library.origins import free_origin, is_gone
 from tools.library.recognising import Stored, Unclaimed
 from tools.library.report import ImportReport
@@ -22,6 +22,7 @@ from tools.storage import audit
 from tools.storage.database import batches
 from tools.storage.preferences import Region
 from tools.storage.tables.sources import sources, versions
+from tools.text.digest import digest
 
 # PostgreSQL cannot index a much longer one.
 LONGEST_KEY = 400

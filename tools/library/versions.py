@@ -4,11 +4,12 @@ import time
 
 from sqlalchemy import Connection, insert, update
 
-from tools.context.analysis import Analysis, digest
+from tools.library.fragments.analysis import Analysis
 from tools.library.merging import fingerprint
 from tools.readers.material import Material
 from tools.storage.database import insert_new
 from tools.storage.tables.sources import fragments, messages, originals, passages, versions
+from tools.text.digest import digest
 
 _NEW_VERSION = insert(versions).returning(versions.c.id)
 _PARTS = insert(messages), insert(fragments), insert(passages)

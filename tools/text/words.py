@@ -9,6 +9,10 @@ import Stemmer
 
 from tools.result import Language
 
+Forms = tuple[str, ...]
+"""Terms that count as one: a word's Spanish and English stems."""
+Phrase = tuple[Forms, ...]
+
 WORD = re.compile(r"[^\W_]+")
 _MARKS = re.compile("[\u0300-\u036f]")
 
@@ -69,3 +73,12 @@ def stem(word: str, language: Language) -> str:
 
 def stems(text: str, language: Language) -> list[str]:
     return [stem(word, language) for word in content_words(text, language)]
+
+
+def forms_of(word: str) -> Forms:
+    """Which language the material is in is not known, so a word is looked up in both."""
+    return tuple(dict.fromkeys((stem(word, "es"), stem(word, "en"))))
+
+
+def phrase_of(text: str) -> Phrase:
+    return tuple(forms_of(word) for word in content_words(text))

@@ -5,7 +5,7 @@ import datetime as dt
 import htpy as h
 import streamlit as st
 
-from tools.context.pictures import Node, Picture
+from tools.context.links.pictures import Node, Picture
 from tools.context.tuning import GraphSettings
 from tools.result import Window
 from tools.task import Filters

@@ -5,7 +5,7 @@ import math
 
 import networkx as nx
 
-from tools.context.pictures import Picture
+from tools.context.links.pictures import Picture
 
 Place = tuple[float, float]
 ROOM = 1.25

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from tools.context.pictures import QUESTION, Node, Picture
+from tools.context.links.pictures import QUESTION, Node, Picture
 from tools.result import Chart, SqlPart
 from ui.app import safe
 from ui.app.layout import arrange

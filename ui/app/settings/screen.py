@@ -6,7 +6,7 @@ import htpy as h
 import streamlit as st
 
 from graph.server.allowance import ServerLimits
-from tools.context.glossary import Glossary
+from tools.context.asking.glossary import Glossary
 from tools.models.choice import ModelSettings
 from tools.storage.preferences import Region
 from tools.web.preferences import Web

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.analysis import IDENTIFIER
-from tools.context.corpus import Fragment
-from tools.context.edge_weights import structural_weight
-from tools.context.glossary import phrase_of
-from tools.context.terms import Rows
+from tools.context.arrays.corpus import Fragment
+from tools.context.arrays.terms import Rows
+from tools.context.arrays.view import View, grouped
+from tools.context.links.edge_weights import structural_weight
 from tools.context.tuning import EdgeKind, GraphSettings
-from tools.context.view import View, grouped
+from tools.library.fragments.analysis import IDENTIFIER
 from tools.text.identifiers import find_identifiers
+from tools.text.words import phrase_of
 
 # A title or an identifier that more sources than this hold ties none of them together.
 MOST_SHARING = 12

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from tools.context.analysis import ASKS, OF_ONESELF
-from tools.context.corpus import Mask, Scores
-from tools.context.matching import Match, scaled
-from tools.context.terms import Rows
-from tools.context.view import Hits, bounds
+from tools.context.arrays.corpus import Mask, Scores
+from tools.context.arrays.terms import Rows
+from tools.context.arrays.view import Hits, bounds
+from tools.context.scoring.matching import Match, scaled
+from tools.library.fragments.analysis import ASKS, OF_ONESELF
 
 POOL = 1200
 # People report things after they happen, and announce them a little before.

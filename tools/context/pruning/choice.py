@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tools.context.corpus import Level, Mask
+from tools.context.arrays.corpus import Level, Mask
+from tools.context.arrays.view import View
+from tools.context.asking.question import Name
 from tools.context.evidence import Pick
-from tools.context.question import Name
-from tools.context.view import View
 
 
 @dataclass

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from tools.context.corpus import Level, Scores
-from tools.context.likeness import Likeness
-from tools.context.question import Question
-from tools.context.terms import Rows
+from tools.context.arrays.corpus import Level, Scores
+from tools.context.arrays.terms import Rows
+from tools.context.arrays.view import Hits, View, grouped
+from tools.context.asking.question import Question
+from tools.context.scoring.likeness import Likeness
 from tools.context.tuning import GraphSettings
-from tools.context.view import Hits, View, grouped
 from tools.models.embedder import Embedder
 
 # Past this many passages, fragments' vectors propose which ones to score exactly.

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.context.lexicon import Lexicon
-from tools.context.terms import Rows, TermIndex
-from tools.context.titles import Titles
+from tools.context.arrays.lexicon import Lexicon
+from tools.context.arrays.terms import Rows, TermIndex
+from tools.context.arrays.titles import Titles
 from tools.library.catalogue import Source
 from tools.library.vectors import fragment_id, fragment_key, pooled
 from tools.result import Window

@@ -10,10 +10,10 @@ import networkx as nx
 import numpy as np
 from pydantic import BaseModel
 
-from tools.context.edges import edges_from
-from tools.context.terms import Rows
+from tools.context.arrays.terms import Rows
+from tools.context.arrays.view import View
+from tools.context.links.edges import edges_from
 from tools.context.tuning import GraphSettings
-from tools.context.view import View
 from tools.result import Evidence
 
 MOST_NODES = 150

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Column, Connection, Executable, bindparam, cast, literal, select
 
-from tools.context.corpus import Corpus, Fragment, Version
+from tools.context.arrays.corpus import Corpus, Fragment, Version
 from tools.library import catalogue
 from tools.library.revision import current_revision
 from tools.library.vectors import fragment_id, fragment_key, unpacked

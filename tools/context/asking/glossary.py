@@ -7,11 +7,8 @@ from importlib.resources import files
 
 from pydantic import Field
 
-from tools.context.terms import Forms
 from tools.storage.preferences import Section
-from tools.text.words import content_words, stem, words
-
-Phrase = tuple[Forms, ...]
+from tools.text.words import Phrase, phrase_of, words
 
 
 def _standard_entries() -> list[str]:
@@ -26,15 +23,6 @@ class Glossary(Section):
         default_factory=lru_cache(_standard_entries),
         description='Each is "term, synonym, ...", optionally followed by "= related term, ...".',
     )
-
-
-def forms_of(word: str) -> Forms:
-    """Which language the material is in is not known, so a word is looked up in both."""
-    return tuple(dict.fromkeys((stem(word, "es"), stem(word, "en"))))
-
-
-def phrase_of(text: str) -> Phrase:
-    return tuple(forms_of(word) for word in content_words(text))
 
 
 def expansions(text: str, glossary: Glossary) -> Iterator[tuple[list[str], list[Phrase]]]:

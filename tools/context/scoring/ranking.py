@@ -8,10 +8,10 @@ from importlib.resources import files
 
 import numpy as np
 
-from tools.context.corpus import Mask, Scores
-from tools.context.signals import Signals
-from tools.context.spreading import Arrival, spread
-from tools.context.terms import Rows
+from tools.context.arrays.corpus import Mask, Scores
+from tools.context.arrays.terms import Rows
+from tools.context.links.spreading import Arrival, spread
+from tools.context.scoring.signals import Signals
 
 Weights = dict[str, dict[str, float]]
 

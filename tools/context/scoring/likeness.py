@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.corpus import Level, Scores
-from tools.context.glossary import Phrase
-from tools.context.question import Question, Term
-from tools.context.terms import Rows
-from tools.context.view import View
+from tools.context.arrays.corpus import Level, Scores
+from tools.context.arrays.terms import Rows
+from tools.context.arrays.view import View
+from tools.context.asking.question import Question, Term
+from tools.text.words import Phrase
 
 GLOSSARY_LIKENESS = 0.9
 INFLECTION_LIKENESS = 0.8

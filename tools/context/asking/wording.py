@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from tools.context.framing import INTRODUCES_TOPIC, Framing
+from tools.context.asking.framing import INTRODUCES_TOPIC, Framing
 from tools.context.query import Query, Shape
 from tools.context.tuning import GraphSettings
 from tools.dates.windows import find_windows, hull

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from tools.context.terms import TermIndex
+from tools.context.arrays.terms import TermIndex
 from tools.dates.windows import mentioned_windows
 from tools.library.catalogue import Source
 from tools.result import Window

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.corpus import Corpus, Level, Mask, Scores
-from tools.context.glossary import Phrase, phrase_of
-from tools.context.terms import Forms, Rows, TermIndex
+from tools.context.arrays.corpus import Corpus, Level, Mask, Scores
+from tools.context.arrays.terms import Rows, TermIndex
 from tools.result import Window
 from tools.scope import Scope
 from tools.task import Filters
-from tools.text.words import fold
+from tools.text.words import Forms, Phrase, fold, phrase_of
 
 SATURATION = 1.2
 LENGTH_EFFECT = 0.6

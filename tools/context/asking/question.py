@@ -8,15 +8,15 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tools.context.analysis import AS_WRITTEN, IDENTIFIER
-from tools.context.corpus import Scores
-from tools.context.glossary import Glossary, Phrase, expansions, forms_of
-from tools.context.terms import Forms, Rows
+from tools.context.arrays.corpus import Scores
+from tools.context.arrays.terms import Rows
+from tools.context.arrays.view import View, grouped
+from tools.context.asking.glossary import Glossary, expansions
+from tools.context.asking.wording import Word, Wording, as_sentence, blanked
 from tools.context.tuning import GraphSettings
-from tools.context.view import View, grouped
-from tools.context.wording import Word, Wording, as_sentence, blanked
+from tools.library.fragments.analysis import AS_WRITTEN, IDENTIFIER
 from tools.text.identifiers import Identifier
-from tools.text.words import words
+from tools.text.words import Forms, Phrase, forms_of, words
 
 MOST_WORDS = 48
 SHORTEST_TYPO = 5

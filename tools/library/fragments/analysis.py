@@ -1,18 +1,18 @@
 """From a conversation or document to the fragments and passages that are stored and ranked."""
 
 import datetime as dt
-import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from tools.context import traits
-from tools.context.cutting import Cut, cut
 from tools.dates.windows import mentioned_windows
+from tools.library.fragments import traits
+from tools.library.fragments.cutting import Cut, cut
 from tools.readers.material import Material
 from tools.result import Language
 from tools.storage.preferences import Region
+from tools.text.digest import digest
 from tools.text.identifiers import find_identifiers
 from tools.text.language import detect_language
 from tools.text.words import stems, words
@@ -38,11 +38,6 @@ class Analysis:
 
     fragments: list[Row]
     passages: list[Row]
-
-
-def digest(content: str | bytes) -> str:
-    data = content.encode(errors="replace") if isinstance(content, str) else content
-    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def embedded_text(text: str, is_table: bool) -> str:

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.corpus import Scores
-from tools.context.edge_weights import effective_weight, squash, temporal_relevance
-from tools.context.edges import edges_from
+from tools.context.arrays.corpus import Scores
+from tools.context.arrays.view import View
+from tools.context.links.edge_weights import effective_weight, squash, temporal_relevance
+from tools.context.links.edges import edges_from
 from tools.context.tuning import GraphSettings
-from tools.context.view import View
 from tools.result import Intent
 
 WIDEST_STEP = 24

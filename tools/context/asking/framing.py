@@ -15,9 +15,9 @@ from typing import Literal, get_args
 import numpy as np
 import yaml
 
-from tools.context.analysis import digest
-from tools.context.corpus import Scores
+from tools.context.arrays.corpus import Scores
 from tools.models.embedder import Embedder
+from tools.text.digest import digest
 from tools.text.language import detect_language
 from tools.text.words import content_words, fold, words
 

@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 
-from tools.context.analysis import COUNTED_PERIOD
-from tools.context.choice import Choice, knowing
-from tools.context.corpus import Mask, Scores
+from tools.context.arrays.corpus import Mask, Scores
+from tools.context.arrays.terms import Rows
+from tools.context.asking.question import Name
 from tools.context.evidence import Pick, whole_fragment
-from tools.context.question import Name
-from tools.context.ranking import Ranking, facets, own_scores, rank
-from tools.context.signals import Signals
-from tools.context.terms import Rows
+from tools.context.pruning.choice import Choice, knowing
+from tools.context.scoring.ranking import Ranking, facets, own_scores, rank
+from tools.context.scoring.signals import Signals
+from tools.library.fragments.analysis import COUNTED_PERIOD
 from tools.timeline.periods import asks_for_deadlines
 
 MOST_FRAGMENTS = 6

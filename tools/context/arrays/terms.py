@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tools.text.words import Forms
+
 Rows = NDArray[np.intp]
-Forms = tuple[str, ...]
-"""Terms that count as one: a word's Spanish and English stems."""
 
 MOST_SEGMENTS = 12
 ROWS_AT_ONCE = 50_000

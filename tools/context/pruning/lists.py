@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from tools.context.analysis import COUNTED_PERIOD
-from tools.context.choice import Choice, knowing
-from tools.context.corpus import Mask, Scores
-from tools.context.edges import similar
+from tools.context.arrays.corpus import Mask, Scores
+from tools.context.arrays.terms import Rows
+from tools.context.arrays.view import bounds
 from tools.context.evidence import Pick, whole_fragment
-from tools.context.signals import Signals
-from tools.context.spreading import spread
-from tools.context.terms import Rows
-from tools.context.view import bounds
+from tools.context.links.edges import similar
+from tools.context.links.spreading import spread
+from tools.context.pruning.choice import Choice, knowing
+from tools.context.scoring.signals import Signals
+from tools.library.fragments.analysis import COUNTED_PERIOD
 from tools.timeline.periods import asks_for_deadlines
 
 # Where every source is a little like the topic, as in a file of legal cases, the best must be more so.

@@ -1,0 +1,1 @@
+"""The sources as a process holds them in memory, for scoring."""

@@ -1,0 +1,1 @@
+"""The graph's edges, and what travels along them."""

@@ -1,0 +1,1 @@
+"""Keeping what answers a question, and nothing else."""
