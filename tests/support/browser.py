@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
-from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.servers import free_port
@@ -101,17 +100,27 @@ class Visitor:
         box.fill(text)
         box.blur()
 
+    def unfold(self, title):
+        self.main.locator("summary").get_by_text(title, exact=True).click()
+
     def choose(self, label, option):
-        """A redraw, or an expander that is still opening, closes the list. It is then opened again."""
-        found = self.page.get_by_role("option", name=option).first
-        for tries_left in reversed(range(5)):
-            self.settled().page.get_by_role("combobox", name=label).last.click()
-            try:
-                found.click(timeout=5000)
-                break
-            except BrowserTimeout:
-                if not tries_left:
-                    raise
+        """A list closes when the page scrolls or moves, so that is let to end first."""
+        box = self.settled().page.get_by_role("combobox", name=label).last
+        self.page.wait_for_function("document.getAnimations().length == 0")
+        box.scroll_into_view_if_needed()
+        box.click()
+        self.page.get_by_role("option", name=option).first.click()
+
+    @contextmanager
+    def stalled(self):
+        """As on a busy machine: all that is done meanwhile reaches the app at once."""
+        self.page.evaluate("""() => {
+          const send = WebSocket.prototype.send, held = [];
+          WebSocket.prototype.send = function (data) { held.push(send.bind(this, data.slice())); };
+          window.release = () => { WebSocket.prototype.send = send; held.forEach((one) => one()); };
+        }""")
+        yield
+        self.page.evaluate("new Promise((go) => setTimeout(go, 200)).then(window.release)")
 
     def upload(self, *files):
         with self.page.expect_response(re.compile("upload_file")):

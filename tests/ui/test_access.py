@@ -51,29 +51,19 @@ def signed_in(browser, app, subject):
     return visitor.settled()
 
 
-def grant(admin, office, user, collection):
-    """Whether it was stored. A redraw can swallow a click, so each try starts from a fresh page."""
-    admin.open("people").tab("Collections")
-    admin.settled().page.get_by_text(collection).click()
-    admin.choose("Readers", user)
-    admin.page.keyboard.press("Escape")
-    admin.settled().press("Save")
-    for _ in range(40):
-        if collection in office.as_user(user).scope.readable:
-            return True
-        admin.page.wait_for_timeout(250)
-    return False
-
-
 @pytest.mark.filterwarnings("ignore::authlib.deprecate.AuthlibDeprecationWarning")
 def test_people_sign_in_and_see_only_what_an_administrator_gives_them(browser, app, office):
     ada = signed_in(browser, app, "ada").go("People")
-    ada.page.get_by_text("Add a user").click()
+    ada.unfold("Add a user")
     ada.fill("Login", "ben")
     ada.fill("Email they sign in with", "ben@firm.example")
     ada.press("Add")
     expect(ada.page.get_by_role("cell", name="ben@firm.example")).to_be_visible()
-    assert any(grant(ada, office, "ben", "docks") for _ in range(4))
+    ada.tab("Collections")
+    ada.unfold("docks")
+    ada.choose("Readers", "ben")
+    ada.page.keyboard.press("Escape")
+    ada.press("Save")
     ada.tab("Tokens")
     ada.press("Create a token")
     assert office.accounts.authenticate(ada.page.locator(".secret").inner_text()) == "ada"

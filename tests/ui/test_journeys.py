@@ -125,7 +125,7 @@ def test_a_report_is_researched_and_downloaded(visitor, web):
         "Norvento was founded in 1987 by the engineer Quiroga, and took its present name in 1994.",
     )
     visitor.go("Settings", "Outlines")
-    visitor.page.get_by_text("New outline").click()
+    visitor.unfold("New outline")
     visitor.fill("Name", "origins")
     visitor.fill("Sections", "History: when it was founded")
     visitor.press("Save")

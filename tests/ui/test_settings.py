@@ -13,11 +13,11 @@ def test_a_database_is_connected_and_a_column_hidden(visitor, firm, tmp_path):
         db.executescript(
             "CREATE TABLE vans(plate TEXT, pin TEXT); INSERT INTO vans VALUES ('1234 ABC', '9');"
         )
-    visitor.go("Settings", "Databases").page.get_by_text("Connect a database").click()
+    visitor.go("Settings", "Databases").unfold("Connect a database")
     visitor.fill("Name", "fleet")
     visitor.fill("Address", f"sqlite:///{tmp_path}/fleet.sqlite")
     visitor.press("Connect")
-    visitor.main.locator("summary").get_by_text("fleet", exact=True).click()
+    visitor.unfold("fleet")
     fleet = visitor.main.get_by_test_id("stExpander").filter(has_text="fleet.sqlite")
     fleet.get_by_role("tab", name="Limits").click()
     visitor.choose("Hidden tables and columns", "vans.pin")
@@ -41,6 +41,18 @@ def test_the_glossary_and_memory_are_edited(visitor, firm):
 
     assert firm.configuration.get(Glossary).entries == ["burofax, certified letter"]
     firm.configuration.set(Glossary())
+
+
+def test_what_is_saved_is_kept_however_soon_the_next_click_comes(visitor, firm):
+    visitor.go("Settings", "Memory").fill("Something to remember", "I work mornings")
+
+    with visitor.stalled():
+        visitor.press("Remember")
+        visitor.page.get_by_role("tab", name="Model").click()
+
+    expect(visitor.page.get_by_role("button", name="Test the connection")).to_be_visible()
+    assert [note.text for note in firm.memory.list()] == ["I work mornings"]
+    firm.memory.clear()
 
 
 def test_an_evaluation_shows_in_activity(visitor, firm):

@@ -23,6 +23,7 @@ from tools.settings import Settings
 from ui.app import frame
 from ui.app.gate import Gate
 from ui.app.host import Host
+from ui.app.presses import PressesFirst
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -75,7 +76,10 @@ def run(legajo: Legajo, own: Settings, address: str, port: int, url: str, open_b
         draw,
         secrets={"auth": _sign_in(settings, url)} if settings.oidc_issuer else None,
         lifespan=lifespan,
-        middleware=[Middleware(Gate, hosts={*LOOPBACK, urlsplit(url).hostname or ""})],
+        middleware=[
+            Middleware(Gate, hosts={*LOOPBACK, urlsplit(url).hostname or ""}),
+            Middleware(PressesFirst),
+        ],
         on_script_error=frame.explain,
     )
     options = tomllib.loads(files(__package__).joinpath("streamlit.toml").read_text())

@@ -1,0 +1,67 @@
+"""A press is acted on before the next click is heard.
+
+Streamlit abandons a redraw as soon as the browser asks for another, and forgets the button that began it.
+Save followed at once by a click on a tab would save nothing, and say nothing.
+"""
+
+import asyncio
+from contextlib import suppress
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+SECONDS_TO_BEGIN = 3
+"""A press on something that has just left the screen begins no redraw."""
+SECONDS_TO_END = 20
+"""By then its work is under way, and Streamlit does not interrupt that."""
+
+
+class PressesFirst:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            socket = _Socket(receive, send)
+            receive, send = socket.receive, socket.send
+        await self._app(scope, receive, send)
+
+
+class _Socket:
+    def __init__(self, receive: Receive, send: Send) -> None:
+        self._receive, self._send = receive, send
+        self._begun, self._ended = asyncio.Event(), asyncio.Event()
+        self._ended.set()
+
+    async def receive(self) -> Message:
+        message = await self._receive()
+        request = BackMsg.FromString(message.get("bytes") or b"")
+        if request.HasField("rerun_script") and not request.rerun_script.is_auto_rerun:
+            if not self._ended.is_set():
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._begun.wait(), SECONDS_TO_BEGIN)
+                    await asyncio.wait_for(self._ended.wait(), SECONDS_TO_END)
+            self._begun.clear()
+            if _is_press(request.rerun_script):
+                self._ended.clear()
+            else:
+                self._ended.set()
+        return message
+
+    async def send(self, message: Message) -> None:
+        await self._send(message)
+        if not self._ended.is_set():
+            told = ForwardMsg.FromString(message.get("bytes") or b"")
+            if told.HasField("new_session"):
+                self._begun.set()
+            elif told.HasField("script_finished") and self._begun.is_set():
+                self._ended.set()
+
+
+def _is_press(request: ClientState) -> bool:
+    return any(
+        widget.trigger_value or widget.json_trigger_value or widget.HasField("chat_input_value")
+        for widget in request.widget_states.widgets
+    )
