@@ -1,19 +1,17 @@
-"""The names of the months and weekdays in Spanish and English, folded, with their numbers."""
+"""The names of the months and weekdays in Spanish and English. The tables give each folded name's number."""
 
+from tools.text.numbers import numbered
 
-def _numbered(names: str, first: int) -> dict[str, int]:
-    return {name: number for number, same in enumerate(names.split(), first) for name in same.split("|")}
-
-
-MONTHS = _numbered(
-    """enero|january febrero|february marzo|march abril|april mayo|may junio|june julio|july agosto|august
-    septiembre|setiembre|september octubre|october noviembre|november diciembre|december""",
-    1,
-)
-SHORT_MONTHS = _numbered("ene|jan feb mar abr|apr may jun jul ago|aug sept|sep|set oct nov dic|dec", 1)
-WEEKDAYS = _numbered(
+_MONTHS = {
+    "es": "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "en": "January February March April May June July August September October November December",
+}
+MONTH_NAMES = {language: names.split() for language, names in _MONTHS.items()}
+MONTHS = numbered(_MONTHS["es"], 1) | numbered(_MONTHS["en"].lower(), 1) | {"setiembre": 9}
+SHORT_MONTHS = numbered("ene|jan feb mar abr|apr may jun jul ago|aug sept|sep|set oct nov dic|dec", 1)
+WEEKDAYS = numbered(
     """lunes|monday martes|tuesday miercoles|wednesday jueves|thursday viernes|friday sabado|saturday
     domingo|sunday""",
     0,
 )
-SHORT_WEEKDAYS = _numbered("lun|mon tue|tues mie|wed jue|thu|thur|thurs vie|fri sab|sat dom|sun", 0)
+SHORT_WEEKDAYS = numbered("lun|mon tue|tues mie|wed jue|thu|thur|thurs vie|fri sab|sat dom|sun", 0)

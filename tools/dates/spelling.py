@@ -3,22 +3,19 @@
 import datetime as dt
 from typing import Literal
 
-from babel.dates import format_date
-
+from tools.dates.calendar import MONTH_NAMES
 from tools.dates.terms import DAY
 from tools.result import Language, Window
 from tools.text.language import say
 
 Precision = Literal["day", "month", "year"]
 
-_PATTERNS = {
-    "es": {"day": "d 'de' MMMM 'de' y", "month": "MMMM 'de' y", "year": "y"},
-    "en": {"day": "d MMMM y", "month": "MMMM y", "year": "y"},
-}
+_PARTS = {"day": 3, "month": 2, "year": 1}
 
 
 def spell_day(day: dt.date, language: Language, precision: Precision = "day") -> str:
-    return format_date(day, _PATTERNS[language][precision], locale=language)
+    parts = [str(day.day), MONTH_NAMES[language][day.month - 1], str(day.year)]
+    return say(language, es=" de ", en=" ").join(parts[-_PARTS[precision] :])
 
 
 def precision_of(window: Window) -> Precision:

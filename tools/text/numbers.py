@@ -20,34 +20,35 @@ class Number(NamedTuple):
     """Its value in the other notation, where that differs."""
 
 
-def _counted(names: str, start: int, step: int = 1) -> dict[str, int]:
+def numbered(names: str, start: int, step: int = 1) -> dict[str, int]:
+    """Words apart by spaces count up from `start`. Those joined by `|` share a number."""
     return {
         name: start + step * place for place, group in enumerate(names.split()) for name in group.split("|")
     }
 
 
 CARDINALS: dict[Language, dict[str, int]] = {
-    "es": _counted(
+    "es": numbered(
         """cero un|uno|una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince
         dieciseis diecisiete dieciocho diecinueve veinte veintiun|veintiuno|veintiuna veintidos veintitres
         veinticuatro veinticinco veintiseis veintisiete veintiocho veintinueve""",
         0,
     )
-    | _counted("treinta cuarenta cincuenta sesenta setenta ochenta noventa cien|ciento", 30, 10)
-    | _counted(
+    | numbered("treinta cuarenta cincuenta sesenta setenta ochenta noventa cien|ciento", 30, 10)
+    | numbered(
         """doscientos|doscientas trescientos|trescientas cuatrocientos|cuatrocientas quinientos|quinientas
         seiscientos|seiscientas setecientos|setecientas ochocientos|ochocientas novecientos|novecientas""",
         200,
         100,
     ),
-    "en": _counted(
+    "en": numbered(
         """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
         sixteen seventeen eighteen nineteen""",
         0,
     )
-    | _counted("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
+    | numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
 }
-ORDINALS = _counted(
+ORDINALS = numbered(
     """primer|primero|primera|first segundo|segunda|second tercer|tercero|tercera|third
         cuarto|cuarta|fourth quinto|quinta|fifth sexto|sexta|sixth septimo|septima|seventh
         octavo|octava|eighth noveno|novena|ninth decimo|decima|tenth undecimo|eleventh duodecimo|twelfth
