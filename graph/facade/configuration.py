@@ -8,7 +8,7 @@ from typing import Any, get_origin
 from pydantic import ValidationError
 
 from graph.facade.base import Operations
-from graph.server.allowance import ServerLimits
+from graph.server_limits import ServerLimits
 from tools.checks import Check
 from tools.context.tuning import GraphSettings
 from tools.errors import LegajoError, NotFound

@@ -17,10 +17,10 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from graph.server import protocol
-from graph.server.allowance import ServerLimits
 from graph.server.auth import admitted, identify
 from graph.server.host import acting_as, services
 from graph.server.loopback import is_loopback
+from graph.server_limits import ServerLimits
 from tools.errors import Busy, LegajoError, NotAllowed, NotFound
 from tools.scope import LOCAL_USER
 

@@ -5,7 +5,7 @@ from typing import Any
 import htpy as h
 import streamlit as st
 
-from graph.server.allowance import ServerLimits
+from graph.server_limits import ServerLimits
 from tools.context.asking.glossary import Glossary
 from tools.models.choice import ModelSettings
 from tools.storage.preferences import Region

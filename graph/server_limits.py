@@ -1,4 +1,4 @@
-"""How much a user may send."""
+"""How much a user may send to the server."""
 
 from pydantic import Field
 
