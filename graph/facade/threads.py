@@ -70,6 +70,11 @@ class Threads(Operations):
             find_thread(db, scope, thread)
             return last_turns(db, scope, thread, last, whole=True)
 
+    def turn(self, turn: str) -> PastTurn:
+        for found in self._turns(turns.c.id == turn):
+            return found
+        raise _no_turn(turn)
+
     def activity(self, limit: int = 100) -> Sequence[PastTurn]:
         """The latest turns of all the user's threads, newest first."""
         return self._turns(limit=limit)
@@ -103,11 +108,11 @@ class Threads(Operations):
             raise LegajoError(f"There is no agent called {agent}. Choose one of {', '.join(SPECIALISTS)}.")
         if correction and len(correction) > LONGEST_CORRECTION:
             raise LegajoError(f"A correction has at most {LONGEST_CORRECTION:,} characters. Shorten it.")
-        shown = [past for past in self._turns(turns.c.id == turn) if not past.withheld]
-        if not shown:
-            raise NotFound(f"You have no turn {turn}. `legajo threads show` gives each turn's id.")
+        rated = self.turn(turn)
+        if rated.withheld:
+            raise _no_turn(turn)
         given = Feedback(helpful=helpful, agent=agent, correction=correction).model_dump(exclude_none=True)
-        given |= {"at": time.time(), "routed": "+".join(shown[0].result.route)}
+        given |= {"at": time.time(), "routed": "+".join(rated.result.route)}
         with self.services.workspace.write() as db:
             insert = upsert(db, feedback).values(turn=turn, user=self.user, **given)
             db.execute(insert.on_conflict_do_update(index_elements=["turn"], set_=given))
@@ -134,6 +139,10 @@ class Threads(Operations):
         chosen = select_turns().where(*conditions).order_by(turns.c.at.desc()).limit(limit)
         with self.services.workspace.read() as db:
             return read_turns(db, scope, chosen)
+
+
+def _no_turn(turn: str) -> NotFound:
+    return NotFound(f"You have no turn {turn}. `legajo threads show` gives each turn's id.")
 
 
 def _described(row: Row[Any], scope: Scope) -> Thread:
