@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 
@@ -38,10 +39,12 @@ def test_now_sets_the_day_from_which_dates_count(run):
     assert [piece["title"] for piece in json.loads(done.stdout)["evidence"]] == ["Despido de Marín"]
 
 
-def test_a_pending_form_says_how_to_go_on(run):
-    thread = run("ask", TAKE_LEAVE).stderr.split("--thread ")[1].split()[0]
+def test_a_pending_form_says_how_to_go_on_in_the_same_workspace(run, settings):
+    hint = run("ask", TAKE_LEAVE, "--workspace", str(settings.workspace)).stderr.strip().splitlines()[-1]
 
-    assert json.loads(run("ask", "yes", "--thread", thread, "--json").stdout)["form"]["status"] == "submitted"
+    done = CliRunner().invoke(program, [*shlex.split(hint.replace('"..."', "yes"))[1:], "--json"])
+
+    assert json.loads(done.stdout)["form"]["status"] == "submitted"
 
 
 def test_a_batch_answers_in_order_and_a_bad_line_does_not_stop_the_rest(run):

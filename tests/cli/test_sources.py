@@ -38,7 +38,7 @@ def test_a_source_is_added_listed_found_corrected_and_removed(cli, folder):
     assert "2 added, 0 updated, 0 unchanged" in cli("add", folder, "--collection", "Ruiz").stdout
     table = cli("sources").stdout
     assert all(cell in table for cell in ("Llamada [red]", "2024-03-10", "undated", "Ruiz"))
-    assert cli("search", "preaviso").stdout.startswith("1. Contrato de alquiler · Ruiz\n")
+    assert cli("search", "preaviso").stdout.startswith("1. Contrato de alquiler · undated · Ruiz\n")
 
     corrected = cli("correct", "lease.md", "--title", "Nave", "--date", "5 de enero de 2023")
     assert corrected.stdout == "Nave (2023-01-05, in Ruiz).\n"
@@ -84,6 +84,17 @@ def test_a_long_list_has_a_line_for_each_source(cli, legajo, tmp_path):
 )
 def test_wrong_usage_is_status_2(cli, arguments):
     assert cli(*arguments).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    "group", ["threads", "memory", "databases", "queries", "forms", "reports", "outlines", "users", "tokens"]
+)
+def test_a_group_lists_what_it_holds_wherever_the_options_are_typed(cli, settings, group):
+    first = CliRunner().invoke(commands, ["--workspace", str(settings.workspace), group, "--json", "list"])
+
+    assert settings.workspace.exists()
+    assert json.loads(first.stdout) == json.loads(cli(group, "--json").stdout)
+    assert cli(group).stdout == cli(group, "list").stdout != ""
 
 
 def test_help_imports_click_and_no_other_library(tmp_path):

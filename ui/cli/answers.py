@@ -7,11 +7,30 @@ from contextlib import contextmanager
 import click
 
 from graph.transcript import with_citations
+from tools.errors import LegajoError
 from tools.result import Result
 from tools.trace import TraceEvent
-from ui.cli.options import printable
+from ui.cli.printing import note, print_json, printable
 
 DRAFT_LINES = 12
+
+
+def print_answer(result: Result, as_json: bool) -> None:
+    """As a command's whole output. One that failed makes the command fail."""
+    if as_json:
+        print_json(result)
+    if result.failed:
+        raise LegajoError(result.answer)
+    if not as_json:
+        print_result(result)
+        if result.pending and result.thread:
+            note(f'\n{going_on("ask", result.thread)} "..."', dim=True)
+
+
+def going_on(command: str, thread: str) -> str:
+    """The command that continues a thread, in the workspace that this one was given."""
+    workspace = click.get_current_context().params.get("workspace")
+    return f"legajo {command} --thread {thread}" + (f' --workspace "{workspace}"' if workspace else "")
 
 
 def print_result(result: Result) -> None:
@@ -53,8 +72,8 @@ def progress(trace: bool) -> Iterator[Callable[[TraceEvent], None] | None]:
 
 def _print_step(event: TraceEvent) -> None:
     if event.kind == "step":
-        click.secho(step_line(event), dim=True, err=True)
+        note(step_line(event), dim=True)
 
 
 def step_line(event: TraceEvent) -> str:
-    return printable(f"{event.seconds:6.2f}s {event.agent:<10} {event.text}")
+    return f"{event.seconds:6.2f}s {event.agent:<10} {event.text}"

@@ -6,13 +6,12 @@ import logging
 from collections.abc import Callable
 from typing import IO, Any
 
-import click
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from tools.errors import LegajoError
 from tools.result import Result
 from tools.text.decoding import decode
-from ui.cli.options import print_json, printable
+from ui.cli.printing import note, print_json
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +42,7 @@ def run_batch(file: IO[bytes], answer: Callable[[BatchLine], Result]) -> None:
         if result.failed:
             failures += 1
             printed["error"] = result.answer
-            click.echo(printable(f"Line {number}: {result.answer}"), err=True)
+            note(f"Line {number}: {result.answer}")
         print_json(printed)
     if failures:
         raise LegajoError(f"{failures} of {len(lines)} lines failed. Each has an `error` that says why.")

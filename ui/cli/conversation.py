@@ -12,8 +12,8 @@ import click
 
 from tools.errors import LegajoError
 from tools.text.language import say
-from ui.cli.answers import print_result, progress
-from ui.cli.options import printable
+from ui.cli.answers import going_on, print_result, progress
+from ui.cli.printing import note, tell
 
 if TYPE_CHECKING:
     from graph.facade import Legajo
@@ -42,9 +42,9 @@ class Conversation:
         self.last_turn: str | None = None
 
     def run(self) -> None:
-        self.note(es=GUIDE_ES, en=GUIDE_EN)
+        self.remark(es=GUIDE_ES, en=GUIDE_EN)
         for turn in self.legajo.threads.turns(self.thread, last=1):
-            click.echo(printable(f"\n> {turn.message}\n"))
+            tell(f"\n> {turn.message}\n")
             print_result(turn.result)
             self.last_turn = turn.id
         while (line := self.read()) not in ("/quit", "/exit", "/salir"):
@@ -52,10 +52,10 @@ class Conversation:
                 if line:
                     self.obey(line)
             except LegajoError as error:
-                click.echo(printable(str(error)), err=True)
+                note(str(error))
         if self.last_turn:
-            command = f"legajo chat --thread {self.thread}"
-            self.note(es=f"Para continuar: {command}", en=f"To continue: {command}")
+            command = going_on("chat", self.thread)
+            self.remark(es=f"Para continuar: {command}", en=f"To continue: {command}")
 
     def read(self) -> str:
         try:
@@ -72,14 +72,14 @@ class Conversation:
             self.ask(rest, agent=command[1:])
         elif command == "/new":
             self.thread, self.attached, self.last_turn = str(uuid.uuid4()), [], None
-            self.note(es="Hilo nuevo.", en="New thread.")
+            self.remark(es="Hilo nuevo.", en="New thread.")
         elif command == "/attach" and rest:
             self.attach(Path(rest.strip("'\" ")).expanduser())
         elif command in ("/good", "/bad") and self.last_turn:
             self.legajo.threads.rate(self.last_turn, helpful=command == "/good", correction=rest or None)
-            self.note(es="Anotado.", en="Noted.")
+            self.remark(es="Anotado.", en="Noted.")
         else:
-            self.note(es=GUIDE_ES, en=GUIDE_EN)
+            self.remark(es=GUIDE_ES, en=GUIDE_EN)
 
     def ask(self, message: str, **chosen: Any) -> None:
         options = self.options | chosen
@@ -95,10 +95,10 @@ class Conversation:
 
     def attach(self, path: Path) -> None:
         self.attached += attach(self.legajo, path)
-        self.note(es=f"Adjuntado: {path.name}", en=f"Attached: {path.name}")
+        self.remark(es=f"Adjuntado: {path.name}", en=f"Attached: {path.name}")
 
-    def note(self, es: str, en: str) -> None:
-        click.secho(printable(say(self.language, es=es, en=en)), dim=True, err=True)
+    def remark(self, es: str, en: str) -> None:
+        note(say(self.language, es=es, en=en), dim=True)
 
 
 @contextmanager
@@ -126,4 +126,5 @@ def attach(legajo: "Legajo", path: Path) -> list[str]:
     report = legajo.sources.upload(path.name, data, private=True)
     if report.failed:
         raise LegajoError(report.failed[0].reason)
+    note(*report.notices)
     return list(report.sources)

@@ -1,35 +1,94 @@
 """The `legajo` command. Its modules import the assistant only when they run, so `--help` answers at once."""
 
-import importlib
+import gc
 import io
 import os
-import pkgutil
 import signal
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 import click
 
 from tools.errors import LegajoError
-from ui.cli import commands
-from ui.cli.options import printable
+from ui.cli.commands import (
+    accounts,
+    ask,
+    backup,
+    config,
+    databases,
+    demo,
+    doctor,
+    evaluate,
+    forms,
+    memory,
+    queries,
+    reports,
+    serve,
+    sources,
+    threads,
+    ui,
+)
+from ui.cli.options import pass_on, workspace_option
+from ui.cli.printing import note
 
 # Libraries read these when they are imported. Nothing leaves the machine unless the user turns it on.
 QUIET_LIBRARIES = {"ANONYMIZED_TELEMETRY": "False", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
+COMMANDS: dict[str, list[click.Command]] = {
+    "Start": [demo.demo, ui.ui, doctor.doctor],
+    "Ask": [ask.ask, ask.chat, sources.search, threads.threads, threads.feedback, memory.memory],
+    "Documents and conversations": [
+        sources.add,
+        sources.sources,
+        sources.correct,
+        sources.remove,
+        sources.reindex,
+    ],
+    "Databases, forms and the web": [
+        databases.connect,
+        databases.databases,
+        queries.queries,
+        forms.forms,
+        reports.reports,
+        reports.outlines,
+    ],
+    "Administer": [
+        config.config,
+        accounts.users,
+        accounts.collections,
+        accounts.tokens,
+        accounts.audit,
+        backup.backup,
+        backup.restore,
+        serve.serve,
+    ],
+    "Measure": [evaluate.evaluate, evaluate.bench],
+}
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+
+class ByTask(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for task, commands in COMMANDS.items():
+            with formatter.section(task):
+                formatter.write_dl([(f"{one.name:<11}", one.get_short_help_str(80)) for one in commands])
+
+
+@click.group(
+    cls=ByTask,
+    commands=[command for commands in COMMANDS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 @click.version_option(package_name="legajo")
-def legajo() -> None:
+@workspace_option
+def legajo(workspace: Path | None) -> None:
     """An assistant for a firm's working knowledge, in Spanish and English. Start with `legajo demo`."""
-
-
-for _module in pkgutil.iter_modules(commands.__path__):
-    for _command in importlib.import_module(f"{commands.__name__}.{_module.name}").COMMANDS:
-        legajo.add_command(_command)
+    pass_on(workspace=workspace)
 
 
 def main() -> None:
+    # Importing makes many objects and little garbage. At its usual pace the collector slows every start.
+    gc.set_threshold(50_000)
     os.environ.update(QUIET_LIBRARIES)
     for stream in (sys.stdout, sys.stderr):
         # A console that lacks a character shows a stand-in, instead of failing.
@@ -52,5 +111,5 @@ def main() -> None:
 
 
 def _fail(line: str) -> NoReturn:
-    click.echo(printable(line), err=True)
+    note(line)
     sys.exit(1)

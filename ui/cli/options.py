@@ -1,9 +1,7 @@
-"""What the commands share: the workspace, `--json`, `--now`, and printing tables."""
+"""What the commands share: the workspace, `--json`, `--now`, and groups that list what they hold."""
 
 import datetime as dt
-import json
-import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +13,13 @@ if TYPE_CHECKING:
     from graph.facade import Legajo
     from tools.settings import Settings
 
-# Fitting a table to the terminal takes milliseconds a row.
-LONGEST_DRAWN_TABLE = 300
+
+def _moment(text: str) -> dt.datetime:
+    try:
+        return dt.datetime.fromisoformat(text)
+    except ValueError:
+        raise click.BadParameter("Write it as 2024-12-16, or as 2024-12-16T12:00.") from None
+
 
 workspace_option = click.option(
     "--workspace",
@@ -27,10 +30,52 @@ workspace_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on standard output.")
 now_option = click.option(
     "--now",
-    type=dt.datetime.fromisoformat,
+    type=_moment,
     metavar="DATETIME",
     help='The moment from which "last week" counts, such as 2024-12-16T12:00.',
 )
+trace_option = click.option("--trace", is_flag=True, help="Print each step on standard error.")
+collections_option = click.option(
+    "--collection", "collections", multiple=True, metavar="NAME", help="Look only in this collection."
+)
+
+
+def port_option(default: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        "--port", type=click.IntRange(1, 65535), default=default, show_default=True, metavar="N"
+    )
+
+
+def listing_group(about: str) -> Callable[[Callable[..., None]], click.Group]:
+    """Makes a group of a function that lists things. It runs as `list`, and when no subcommand is named."""
+
+    def make(function: Callable[..., None]) -> click.Group:
+        listing = click.command("list")(json_option(workspace_option(function)))
+
+        def run(**options: Any) -> None:
+            if click.get_current_context().invoked_subcommand:
+                pass_on(**options)
+            else:
+                function(**options)
+
+        return click.Group(
+            function.__name__,
+            [listing],
+            invoke_without_command=True,
+            params=listing.params,
+            callback=run,
+            help=about,
+        )
+
+    return make
+
+
+def pass_on(**options: Any) -> None:
+    """Options that are given before a subcommand count for it too."""
+    context = click.get_current_context()
+    context.default_map = {
+        str(context.invoked_subcommand): {name: value for name, value in options.items() if value}
+    }
 
 
 def read_settings(workspace: Path | None) -> "Settings":
@@ -56,38 +101,3 @@ def open_legajo(workspace: Path | None) -> "Legajo":
     if settings.token:
         return legajo.as_user(legajo.accounts.authenticate(settings.token.get_secret_value()))
     return legajo
-
-
-def print_json(value: Any) -> None:
-    """One line of JSON. `value` may hold models, dataclasses and dates."""
-    from pydantic_core import to_jsonable_python
-
-    click.echo(json.dumps(to_jsonable_python(value), ensure_ascii=False).encode())
-
-
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [["" if cell is None else printable(str(cell)) for cell in row] for row in rows]
-    if len(cells) > LONGEST_DRAWN_TABLE:
-        lines = [list(columns), *([" ".join(cell.split()) for cell in row] for row in cells)]
-        widths = [min(max(map(len, column)), 60) for column in zip(*lines, strict=True)]
-        click.echo("\n".join("   ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
-        return
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column in columns:
-        table.add_column(Text(column), overflow="fold")
-    for row in cells:
-        table.add_row(*map(Text, row))
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
-
-
-def printable(text: str) -> str:
-    """Stored text without the control characters that a terminal would obey."""
-    return text.translate(_CONTROLS)
-
-
-_CONTROLS = dict.fromkeys(code for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t")

@@ -8,8 +8,15 @@ from typing import IO, TYPE_CHECKING
 
 import click
 
-from tools.errors import LegajoError
-from ui.cli.options import json_option, now_option, open_legajo, print_json, printable, workspace_option
+from ui.cli.options import (
+    collections_option,
+    json_option,
+    now_option,
+    open_legajo,
+    trace_option,
+    workspace_option,
+)
+from ui.cli.printing import note
 
 if TYPE_CHECKING:
     from graph.facade import Legajo
@@ -18,15 +25,11 @@ if TYPE_CHECKING:
 agent_option = click.option(
     "--agent",
     type=click.Choice(["rag", "web", "sql", "form", "help"]),
-    help="Skip routing, and send the message to this specialist.",
+    help="Choose who answers: rag is your documents, and sql your databases.",
 )
 thread_option = click.option(
     "--thread", metavar="ID", help="Continue this thread, a pending form included. A new id starts one."
 )
-collection_option = click.option(
-    "--collection", "collections", multiple=True, metavar="NAME", help="Look only in this collection."
-)
-trace_option = click.option("--trace", is_flag=True, help="Print each step on standard error.")
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -34,7 +37,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.argument("question", nargs=-1)
 @agent_option
 @thread_option
-@collection_option
+@collections_option
 @click.option("--attach", "files", multiple=True, type=FILE, help="Add a private file, and ask about it.")
 @click.option("--outline", metavar="OUTLINE", help="For a web report: a saved outline's name, or sections.")
 @click.option(
@@ -57,13 +60,16 @@ def ask(
     as_json: bool,
     workspace: Path | None,
 ) -> None:
-    """Ask the assistant one question."""
+    """Ask the assistant one question.
+
+    It answers from your documents, your databases or the web, or fills in a form.
+    """
     if bool(question) == bool(batch):
         raise click.UsageError("Give either a QUESTION or --batch FILE.")
     legajo = _open(workspace, agent)
 
     from tools.task import Filters
-    from ui.cli.answers import print_result, progress
+    from ui.cli.answers import print_answer, progress
     from ui.cli.batch import BatchLine, run_batch
     from ui.cli.conversation import attach, stoppable
 
@@ -89,23 +95,15 @@ def ask(
         return result
 
     if batch:
-        return run_batch(batch, answer)
-    result = answer(BatchLine(question=" ".join(question)))
-    if as_json:
-        print_json(result)
-    if result.failed:
-        raise LegajoError(printable(result.answer))
-    if not as_json:
-        print_result(result)
-        if result.pending and not thread:
-            click.secho(f'\nlegajo ask --thread {result.thread} "..."', dim=True, err=True)
-    return None
+        run_batch(batch, answer)
+    else:
+        print_answer(answer(BatchLine(question=" ".join(question))), as_json)
 
 
 @click.command()
 @agent_option
 @thread_option
-@collection_option
+@collections_option
 @now_option
 @trace_option
 @workspace_option
@@ -117,7 +115,7 @@ def chat(
     trace: bool,
     workspace: Path | None,
 ) -> None:
-    """Talk with the assistant."""
+    """Talk with the assistant in this terminal."""
     from tools.task import Filters
     from ui.cli.conversation import converse
 
@@ -133,8 +131,5 @@ def _open(workspace: Path | None, agent: str | None) -> "Legajo":
         # It loads while LangGraph is imported. If that fails, its first use fails again and says why.
         ThreadPoolExecutor(1).submit(lambda: legajo.services.embedder)
     if hint := legajo.configuration.hint():
-        click.echo(hint, err=True)
+        note(hint)
     return legajo
-
-
-COMMANDS = [ask, chat]

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from ui.cli.options import json_option, open_legajo, print_json, workspace_option
+from ui.cli.options import json_option, open_legajo, workspace_option
+from ui.cli.printing import print_outcome
 
 
 @click.command()
@@ -13,14 +14,15 @@ from ui.cli.options import json_option, open_legajo, print_json, workspace_optio
 @json_option
 @workspace_option
 def backup(file: Path, as_json: bool, workspace: Path | None) -> None:
-    """Save the whole workspace in FILE, or in a dated file in a folder. Servers may keep running."""
+    """Save the whole workspace in one file.
+
+    If FILE is a folder, or is left out, the file is named after the time. Servers may keep running.
+    """
     if file.is_dir():
         file /= time.strftime("legajo-%Y%m%d-%H%M%S.zip")
     contents = open_legajo(workspace).backups.create(file)
-    if as_json:
-        print_json({"file": file, **dict(contents)})
-    else:
-        click.echo(f"Saved {contents} in {file}. It is not encrypted.")
+    saved = f"Saved {contents} in {file}. It is not encrypted."
+    print_outcome({"file": file, **dict(contents)}, as_json, saved)
 
 
 @click.command()
@@ -29,12 +31,6 @@ def backup(file: Path, as_json: bool, workspace: Path | None) -> None:
 @json_option
 @workspace_option
 def restore(file: Path, replace: bool, as_json: bool, workspace: Path | None) -> None:
-    """Make the workspace what it was when FILE was saved. Servers may keep running."""
+    """Bring the workspace back from a backup. Servers may keep running."""
     contents = open_legajo(workspace).backups.restore(file, replace)
-    if as_json:
-        print_json(contents)
-    else:
-        click.echo(f"Restored {contents}.")
-
-
-COMMANDS = [backup, restore]
+    print_outcome(contents, as_json, f"Restored {contents}.")

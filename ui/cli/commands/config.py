@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from ui.cli.options import json_option, open_legajo, print_json, print_table, workspace_option
+from ui.cli.options import json_option, open_legajo, workspace_option
+from ui.cli.printing import note, print_json, print_table
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -37,7 +38,4 @@ def config(key: str, value: str | None, reset: bool, workspace: Path | None, as_
         print_table(["setting", "value"], rows)
     for name, variable in configuration.overrides().items():
         if name in values:
-            click.echo(f"{variable} is set, and overrides {name}.", err=True)
-
-
-COMMANDS = [config]
+            note(f"{variable} is set, and overrides {name}.")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tools.errors import LegajoError, NotFound
-from ui.cli.commands.threads import run_or_pass_on
-from ui.cli.options import json_option, open_legajo, print_json, print_table, printable, workspace_option
+from ui.cli.options import json_option, listing_group, open_legajo, workspace_option
+from ui.cli.printing import note, print_json, print_list, print_outcome, print_table, tell
 
 if TYPE_CHECKING:
     from graph.facade.databases import DatabaseInfo
@@ -58,7 +58,10 @@ def connect(
     workspace: Path | None,
     **given: Any,
 ) -> None:
-    """Register a database by its SQLAlchemy URL. Legajo only ever reads it."""
+    """Connect a database, which Legajo only ever reads.
+
+    URL is as SQLAlchemy writes it: postgresql://reader@db.firm.example/quality, or sqlite:///quality.db.
+    """
     password = click.prompt("Password", hide_input=True, err=True) if ask_password else None
     part = open_legajo(workspace).databases
     try:
@@ -69,28 +72,22 @@ def connect(
     _report(info, as_json, f"Connected {info.name}: {info.engine}, {_tables(info)}, in {info.collection}.")
 
 
-@click.group(invoke_without_command=True)
-@json_option
-@workspace_option
-@click.pass_context
-def databases(context: click.Context, /, **options: Any) -> None:
-    """List, limit, describe or disconnect databases."""
-    run_or_pass_on(context, list_databases, options)
-
-
-@databases.command("list")
-@json_option
-@workspace_option
-def list_databases(as_json: bool, workspace: Path | None) -> None:
-    """The connected databases, and those made of added spreadsheets."""
-    found = open_legajo(workspace).databases.list()
-    if as_json:
-        print_json([_summary(info) for info in found])
-    elif found:
-        rows = [(i.name, i.collection, i.engine, len(i.tables), i.url or "added spreadsheets") for i in found]
-        print_table(["name", "collection", "engine", "tables", "from"], rows)
-    else:
-        click.echo("No databases yet. Register one with `legajo connect NAME URL`.")
+@listing_group("List, limit, describe and disconnect databases.")
+def databases(as_json: bool, workspace: Path | None) -> None:
+    """The connected databases, and those made of spreadsheets."""
+    print_list(
+        open_legajo(workspace).databases.list(),
+        as_json,
+        {
+            "name": lambda info: info.name,
+            "collection": lambda info: info.collection,
+            "engine": lambda info: info.engine,
+            "tables": lambda info: len(info.tables),
+            "from": lambda info: info.url or "added spreadsheets",
+        },
+        "There are no databases yet. Connect one with `legajo connect NAME URL`.",
+        _summary,
+    )
 
 
 @databases.command()
@@ -129,7 +126,7 @@ def limit(name: str, as_json: bool, workspace: Path | None, **given: Any) -> Non
 def describe(name: str, text: str, subject: str | None, workspace: Path | None) -> None:
     """Say what a database, a table or a column means. It is used to pick tables and to write queries."""
     open_legajo(workspace).databases.describe(name, subject, text)
-    click.echo(f"Described {subject or name}.")
+    tell(f"Described {subject or name}.")
 
 
 @databases.command()
@@ -148,7 +145,7 @@ def refresh(name: str, as_json: bool, workspace: Path | None) -> None:
 def disconnect(name: str, workspace: Path | None) -> None:
     """Forget a database, with its limits and saved queries. The database itself is not touched."""
     open_legajo(workspace).databases.disconnect(name)
-    click.echo(f"Disconnected {name}.")
+    tell(f"Disconnected {name}.")
 
 
 def _limits(
@@ -193,9 +190,5 @@ def _summary(info: "DatabaseInfo") -> dict[str, object]:
 
 
 def _report(info: "DatabaseInfo", as_json: bool, text: str) -> None:
-    print_json(_summary(info)) if as_json else click.echo(printable(text))
-    for notice in info.notices:
-        click.echo(printable(notice), err=True)
-
-
-COMMANDS = [connect, databases]
+    print_outcome(_summary(info), as_json, text)
+    note(*info.notices)

@@ -4,33 +4,33 @@ from pathlib import Path
 
 import click
 
-from ui.cli.commands.ui import LOOPBACK, browser_option, open_app, port_option
-from ui.cli.options import json_option, print_json, read_settings, workspace_option
+from ui.cli.commands.ui import LOOPBACK, PORT, browser_option, open_app
+from ui.cli.options import json_option, port_option, read_settings, workspace_option
+from ui.cli.printing import note, print_json, tell
 
 SHOWN_A_LANGUAGE = 2
 
 
 @click.command()
 @click.option("--no-ui", is_flag=True, help="Print a few answered questions instead of opening the app.")
-@port_option
+@port_option(PORT)
 @browser_option
 @json_option
 @workspace_option
 def demo(no_ui: bool, port: int, no_browser: bool, as_json: bool, workspace: Path | None) -> None:
-    """Try Legajo on an invented firm, kept apart from your own material.
+    """Try Legajo on an invented firm.
 
-    It goes beside your workspace, or in the folder given with --workspace if that is new or empty.
+    It is kept apart from your own material: beside your workspace, or in the folder given with
+    --workspace if that is new or empty.
     """
     from graph.demo.firm import EXAMPLES, open_demo
     from ui.cli.answers import print_result
 
-    click.echo(
-        "Opening Albarracín & Reed. The first time, this downloads and prepares the embedder.", err=True
-    )
-    legajo = open_demo(read_settings(workspace), in_place=workspace is not None)
-    click.echo(f'Other commands reach it with --workspace "{legajo.services.workspace.folder}"', err=True)
+    note("Opening Albarracín & Reed. The first time, this downloads and prepares the embedder.")
+    given = read_settings(workspace)
+    legajo = open_demo(given, in_place=workspace is not None)
+    note(f'Other commands reach it with --workspace "{legajo.services.workspace.folder}"')
     if not (no_ui or as_json):
-        given = read_settings(workspace)
         in_place = given.workspace.expanduser().resolve() == legajo.services.workspace.folder.resolve()
         open_app(legajo, read_settings(None) if in_place else given, LOOPBACK, port, no_browser)
         return
@@ -41,8 +41,5 @@ def demo(no_ui: bool, port: int, no_browser: bool, as_json: bool, workspace: Pat
         )
         return
     for question in questions:
-        click.secho(f"\n> {question}\n", bold=True)
+        tell(f"\n> {question}\n", bold=True)
         print_result(legajo.chat.ask(question))
-
-
-COMMANDS = [demo]

@@ -5,14 +5,15 @@ from pathlib import Path
 import click
 
 from tools.errors import LegajoError
-from ui.cli.options import json_option, open_legajo, print_json, printable, workspace_option
+from ui.cli.options import json_option, open_legajo, workspace_option
+from ui.cli.printing import print_json, printable, tell
 
 
 @click.command()
 @workspace_option
 @json_option
 def doctor(workspace: Path | None, as_json: bool) -> None:
-    """Check the models, OCR, databases and search, and say what leaves this machine."""
+    """Check the set-up, and say what leaves this machine."""
     checks = []
     for check in open_legajo(workspace).configuration.doctor():
         checks.append(check)
@@ -24,11 +25,8 @@ def doctor(workspace: Path | None, as_json: bool) -> None:
     elif sending := [check for check in checks if check.sends]:
         click.echo("\nWhat leaves this machine:")
         for check in sending:
-            click.echo(printable(f"  {check.name}: {check.sends}"))
+            tell(f"  {check.name}: {check.sends}")
     else:
         click.echo("\nNothing leaves this machine.")
     if failed := [check.name for check in checks if not check.ok]:
         raise LegajoError(f"These checks failed: {', '.join(failed)}. Each one's line says what to do.")
-
-
-COMMANDS = [doctor]

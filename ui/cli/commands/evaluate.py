@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from evals.catalogue import BENCHMARKS, SUITES
-from ui.cli.options import json_option, print_json, print_table, printable, read_settings, workspace_option
+from ui.cli.options import json_option, read_settings, workspace_option
+from ui.cli.printing import note, print_json, print_table, tell
 
 if TYPE_CHECKING:
     from evals.experiments import Outcome
@@ -49,20 +50,20 @@ def evaluate(suite: str, shown: int, as_json: bool, workspace: Path | None, **pl
     from evals.runner import Plan, load_suite, run_suite
 
     settings = read_settings(workspace)
-    report = run_suite(suite, load_suite(suite), settings, Plan(**plan), _announce)
+    report = run_suite(suite, load_suite(suite), settings, Plan(**plan), note)
     _print_figures(report.record, as_json)
     system, failed = next(iter(report.failed.items()))
     if failed:
-        click.echo(f"\n{system} fell short on {len(failed)} of {report.record.cases} cases.", err=as_json)
+        tell(f"\n{system} fell short on {len(failed)} of {report.record.cases} cases.", err=as_json)
     for outcome in failed[:shown]:
-        click.echo(printable(_describe(outcome)), err=as_json)
+        tell(_describe(outcome), err=as_json)
     if len(failed) > shown:
-        click.echo(f"\nList them all with --failed {len(failed)}.", err=as_json)
+        tell(f"\nList them all with --failed {len(failed)}.", err=as_json)
     for system, failed in report.failed.items():
         if crashes := [outcome.error for outcome in failed if outcome.error]:
-            _announce(f"{system} crashed on {len(crashes)} cases, counted as failures. First: {crashes[0]}")
+            note(f"{system} crashed on {len(crashes)} cases, counted as failures. First: {crashes[0]}")
     for system, link in report.links.items():
-        _announce(f"Uploaded {system}: {link}")
+        note(f"Uploaded {system}: {link}")
     keep_record(report.record, settings.workspace)
 
 
@@ -73,17 +74,17 @@ def evaluate(suite: str, shown: int, as_json: bool, workspace: Path | None, **pl
 @json_option
 @workspace_option
 def bench(name: str, size: int | None, systems: list[str], as_json: bool, workspace: Path | None) -> None:
-    """Time Legajo beside its peer, on the same generated input and the same cores."""
+    """Time Legajo beside its peer. Both get the same generated input and the same cores."""
     _quiet_when_logged()
     from evals.records import keep_record
     from evals.runner import run_benchmark
 
     settings = read_settings(workspace)
-    record = run_benchmark(name, settings, size, systems, _announce)
+    record = run_benchmark(name, settings, size, systems, note)
     _print_figures(record, as_json)
     if not as_json and {"legajo", "peer"} <= record.systems.keys():
         ratio = record.systems["peer"]["seconds"] / record.systems["legajo"]["seconds"]
-        click.echo(f"\nThe peer takes {ratio:.2f} times as long as Legajo.")
+        tell(f"\nThe peer takes {ratio:.2f} times as long as Legajo.")
     keep_record(record, settings.workspace)
 
 
@@ -91,10 +92,6 @@ def _quiet_when_logged() -> None:
     """LangSmith and the peers draw progress bars, which only clutter a log."""
     if not sys.stderr.isatty():
         os.environ.setdefault("TQDM_DISABLE", "1")
-
-
-def _announce(text: str) -> None:
-    click.echo(printable(text), err=True)
 
 
 def _print_figures(record: "Record", as_json: bool) -> None:
@@ -124,6 +121,3 @@ def _describe(outcome: "Outcome") -> str:
         for label, part in parts.items()
     )
     return "\n".join(["", case.id, *lines])
-
-
-COMMANDS = [evaluate, bench]

@@ -4,13 +4,25 @@ from pathlib import Path
 
 import click
 
-from ui.cli.exports import write_spreadsheet
-from ui.cli.options import json_option, open_legajo, print_json, print_table, printable, workspace_option
+from ui.cli.options import json_option, listing_group, open_legajo, workspace_option
+from ui.cli.printing import note, print_json, print_list, print_outcome, print_table, tell, write_spreadsheet
 
 
-@click.group()
-def forms() -> None:
-    """Add forms, and see their records and submissions."""
+@listing_group("List and add forms, and see what was submitted.")
+def forms(as_json: bool, workspace: Path | None) -> None:
+    """The forms. Ask for one by its title to fill it in."""
+    print_list(
+        open_legajo(workspace).forms.list(),
+        as_json,
+        {
+            "name": lambda form: form.name,
+            "title": lambda form: form.title,
+            "collection": lambda form: form.collection,
+            "fields": lambda form: ", ".join(form.fields),
+            "target": lambda form: form.target or "records",
+        },
+        "There are no forms. Add one with `legajo forms add FILE`.",
+    )
 
 
 @forms.command()
@@ -28,26 +40,8 @@ def add(
     legajo = open_legajo(workspace)
     for file in files:
         form = legajo.forms.add(file, collection, name)
-        if as_json:
-            print_json(form)
-        else:
-            target = form.target or "this workspace's records"
-            click.echo(printable(f"Added the form {form.name} ({form.title}). It submits to {target}."))
-
-
-@forms.command("list")
-@workspace_option
-@json_option
-def list_forms(workspace: Path | None, as_json: bool) -> None:
-    """List the forms."""
-    found = open_legajo(workspace).forms.list()
-    if as_json:
-        print_json(found)
-    elif not found:
-        click.echo("There are no forms. Add one with `legajo forms add FILE`.")
-    else:
-        rows = [(f.name, f.title, f.collection, ", ".join(f.fields), f.target or "records") for f in found]
-        print_table(["name", "title", "collection", "fields", "target"], rows)
+        target = form.target or "this workspace's records"
+        print_outcome(form, as_json, f"Added the form {form.name} ({form.title}). It submits to {target}.")
 
 
 @forms.command()
@@ -55,7 +49,7 @@ def list_forms(workspace: Path | None, as_json: bool) -> None:
 @workspace_option
 @json_option
 def show(name: str, workspace: Path | None, as_json: bool) -> None:
-    """Print a form's definition, ready to be edited and added again."""
+    """Print a form's definition. It can be edited, and added again."""
     import yaml
 
     definition = open_legajo(workspace).forms.definition(name)
@@ -71,7 +65,7 @@ def show(name: str, workspace: Path | None, as_json: bool) -> None:
 def remove(name: str, workspace: Path | None) -> None:
     """Remove a form and its unfinished drafts. Its records stay."""
     open_legajo(workspace).forms.remove(name)
-    click.echo(f"Removed the form {name}.")
+    tell(f"Removed the form {name}.")
 
 
 @forms.command()
@@ -86,53 +80,51 @@ def records(name: str, output: Path | None, workspace: Path | None, as_json: boo
     legajo = open_legajo(workspace)
     if output:
         write_spreadsheet(output, lambda kind: legajo.forms.export(name, kind))
-        click.echo(f"Wrote {output}.", err=True)
+        note(f"Wrote {output}.")
         return
     found = legajo.forms.records(name)
     if as_json:
         print_json([dict(zip(found.columns, row, strict=True)) for row in found.rows])
-    else:
+    elif found.rows:
         print_table(found.columns, found.rows)
+    else:
+        tell(f"Nothing has been submitted with {name} yet.")
 
 
 @forms.command()
 @click.argument("name", required=False)
 @click.option(
-    "--limit", type=click.IntRange(1), default=50, show_default=True, help="How many of the latest."
+    "--limit",
+    type=click.IntRange(1),
+    default=50,
+    show_default=True,
+    metavar="N",
+    help="How many of the latest.",
 )
 @workspace_option
 @json_option
 def submissions(name: str | None, limit: int, workspace: Path | None, as_json: bool) -> None:
-    """List confirmed submissions with their status, the latest first."""
+    """List the latest submissions, with their status."""
     legajo = open_legajo(workspace)
-    found = legajo.forms.submissions(name, limit)
-    if as_json:
-        print_json(found)
-        return
-    local = legajo.services.local_time
-    print_table(
-        ["reference", "form", "confirmed by", "at", "status", "attempts", "receipt or problem"],
-        [
-            (
-                s.reference,
-                s.form,
-                s.user,
-                f"{local(s.confirmed):%Y-%m-%d %H:%M}",
-                s.status,
-                s.attempts,
-                s.receipt or s.problem,
-            )
-            for s in found
-        ],
+    print_list(
+        legajo.forms.submissions(name, limit),
+        as_json,
+        {
+            "reference": lambda sent: sent.reference,
+            "form": lambda sent: sent.form,
+            "confirmed by": lambda sent: sent.user,
+            "at": lambda sent: f"{legajo.services.local_time(sent.confirmed):%Y-%m-%d %H:%M}",
+            "status": lambda sent: sent.status,
+            "attempts": lambda sent: sent.attempts,
+            "receipt or problem": lambda sent: sent.receipt or sent.problem,
+        },
+        f"Nothing has been submitted with {name or 'any form'}. `legajo forms` lists the forms.",
     )
 
 
 @forms.command()
 @workspace_option
 def send(workspace: Path | None) -> None:
-    """Send the queued submissions that are due. The UI and the server do this by themselves."""
+    """Send the queued submissions that are due. The app and the server do this by themselves."""
     attempts = open_legajo(workspace).forms.send_due()
-    click.echo(f"Attempts made: {attempts}. `legajo forms submissions` shows how each stands.")
-
-
-COMMANDS = [forms]
+    tell(f"Attempts made: {attempts}. `legajo forms submissions` shows how each stands.")

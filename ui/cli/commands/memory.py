@@ -1,35 +1,22 @@
 """`legajo memory`."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
-from ui.cli.commands.threads import run_or_pass_on
-from ui.cli.options import json_option, open_legajo, print_json, print_table, workspace_option
+from ui.cli.options import json_option, listing_group, open_legajo, workspace_option
+from ui.cli.printing import print_list, print_outcome, tell
 
 
-@click.group(invoke_without_command=True)
-@json_option
-@workspace_option
-@click.pass_context
-def memory(context: click.Context, /, **options: Any) -> None:
-    """List, add and erase what the assistant remembers for you in every thread."""
-    run_or_pass_on(context, list_notes, options)
-
-
-@memory.command("list")
-@json_option
-@workspace_option
-def list_notes(as_json: bool, workspace: Path | None) -> None:
-    """Your notes, oldest first."""
-    notes = open_legajo(workspace).memory.list()
-    if as_json:
-        print_json(notes)
-    elif notes:
-        print_table(["id", "note"], ([note.id, note.text] for note in notes))
-    else:
-        click.echo('Nothing is remembered yet. Try `legajo memory add "my fiscal year ends in June"`.')
+@listing_group("List, add and erase what is remembered for you.")
+def memory(as_json: bool, workspace: Path | None) -> None:
+    """Your notes, oldest first. They count in every thread."""
+    print_list(
+        open_legajo(workspace).memory.list(),
+        as_json,
+        {"id": lambda note: note.id, "note": lambda note: note.text},
+        'Nothing is remembered yet. Try `legajo memory add "my fiscal year ends in June"`.',
+    )
 
 
 @memory.command()
@@ -39,10 +26,7 @@ def list_notes(as_json: bool, workspace: Path | None) -> None:
 def add(text: tuple[str, ...], as_json: bool, workspace: Path | None) -> None:
     """Remember something."""
     note = open_legajo(workspace).memory.add(" ".join(text))
-    if as_json:
-        print_json(note)
-    else:
-        click.echo(f"Remembered as {note.id}.")
+    print_outcome(note, as_json, f"Remembered as {note.id}.")
 
 
 @memory.command()
@@ -58,7 +42,4 @@ def erase(notes: tuple[str, ...], everything: bool, workspace: Path | None) -> N
         own.clear()
     for note in notes:
         own.erase(note)
-    click.echo("Erased.")
-
-
-COMMANDS = [memory]
+    tell("Erased.")

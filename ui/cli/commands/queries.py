@@ -1,14 +1,13 @@
 """Saving, running and exporting queries."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from tools.errors import NotFound
-from ui.cli.commands.threads import run_or_pass_on
-from ui.cli.exports import write_spreadsheet
-from ui.cli.options import json_option, open_legajo, print_json, print_table, printable, workspace_option
+from ui.cli.options import json_option, listing_group, open_legajo, workspace_option
+from ui.cli.printing import note, print_json, print_list, print_outcome, print_table, tell, write_spreadsheet
 
 if TYPE_CHECKING:
     from graph.facade import Legajo
@@ -16,29 +15,22 @@ if TYPE_CHECKING:
     from tools.sql.saved import SavedQuery
 
 
-@click.group(invoke_without_command=True)
-@json_option
-@workspace_option
-@click.pass_context
-def queries(context: click.Context, /, **options: Any) -> None:
-    """List, save, run or export queries."""
-    run_or_pass_on(context, list_queries, options)
-
-
-@queries.command("list")
-@click.option("--database", metavar="NAME", help="Only this database's.")
-@json_option
-@workspace_option
-def list_queries(database: str | None, as_json: bool, workspace: Path | None) -> None:
-    """The saved queries, which answer their questions with no model."""
-    found = open_legajo(workspace).databases.queries(database)
-    if as_json:
-        print_json([_saved(saved) for saved in found])
-    elif found:
-        rows = [(q.id, q.database, "everyone" if q.shared else "you", q.template.question) for q in found]
-        print_table(["id", "database", "for", "question"], rows)
-    else:
-        click.echo("No saved queries yet. Save one with `legajo queries save` or `legajo queries approve`.")
+@listing_group("List, save, run and export queries.")
+@click.option("--database", "only", metavar="NAME", help="List only this database's.")
+def queries(only: str | None, as_json: bool, workspace: Path | None) -> None:
+    """The saved queries, which answer with no language model."""
+    print_list(
+        open_legajo(workspace).databases.queries(only),
+        as_json,
+        {
+            "id": lambda query: query.id,
+            "database": lambda query: query.database,
+            "for": lambda query: "everyone" if query.shared else "you",
+            "question": lambda query: query.template.question,
+        },
+        "There are no saved queries yet. Save one with `legajo queries save` or `legajo queries approve`.",
+        _saved,
+    )
 
 
 @queries.command()
@@ -58,7 +50,7 @@ def save(database: str, question: str, sql: str, as_json: bool, workspace: Path 
 @json_option
 @workspace_option
 def approve(thread: str, question: str | None, as_json: bool, workspace: Path | None) -> None:
-    """Save the last query of a conversation."""
+    """Save a thread's last query."""
     legajo = open_legajo(workspace)
     _report_saved(legajo.databases.approve(_last_query(legajo, thread), question), as_json)
 
@@ -69,14 +61,14 @@ def approve(thread: str, question: str | None, as_json: bool, workspace: Path | 
 def remove(query_id: str, workspace: Path | None) -> None:
     """Remove a saved query."""
     open_legajo(workspace).databases.remove_query(query_id)
-    click.echo(f"Removed {query_id}.")
+    tell(f"Removed {query_id}.")
 
 
 @queries.command()
 @click.argument("database")
 @click.argument("sql")
 @click.option(
-    "--output", type=click.Path(dir_okay=False, path_type=Path), help="A .csv or .xlsx file to write."
+    "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A .csv or .xlsx file to write."
 )
 @json_option
 @workspace_option
@@ -98,7 +90,7 @@ def run(database: str, sql: str, output: Path | None, as_json: bool, workspace: 
 @click.argument("output", type=click.Path(dir_okay=False, path_type=Path))
 @workspace_option
 def export(thread: str, output: Path, workspace: Path | None) -> None:
-    """Write the rows of a conversation's last query to a .csv or .xlsx file."""
+    """Write the rows of a thread's last query to a file. OUTPUT ends in .csv or .xlsx."""
     legajo = open_legajo(workspace)
     _export(legajo, _last_query(legajo, thread), output)
 
@@ -111,30 +103,26 @@ def _saved(saved: "SavedQuery") -> dict[str, object]:
 
 
 def _report_saved(saved: "SavedQuery", as_json: bool) -> None:
-    if as_json:
-        return print_json(_saved(saved))
     question = saved.template.question
     for blank in reversed(saved.template.blanks):
         question = f"{question[: blank.start]}<{blank.kind}>{question[blank.end :]}"
-    return click.echo(printable(f"Saved {saved.id}{'' if saved.shared else ', for you alone'}: {question}"))
+    whose = "" if saved.shared else ", for you alone"
+    print_outcome(_saved(saved), as_json, f"Saved {saved.id}{whose}: {question}")
 
 
 def _last_query(legajo: "Legajo", thread: str) -> "SqlPart":
     for turn in reversed(legajo.threads.turns(thread)):
         if turn.result.sql and turn.result.sql.query:
             return turn.result.sql
-    raise NotFound(f"The conversation {thread} has run no query.")
+    raise NotFound(f"Thread {thread} has run no query. `legajo threads` lists the others.")
 
 
 def _export(legajo: "Legajo", part: "SqlPart", output: Path) -> None:
     write_spreadsheet(output, lambda kind: legajo.databases.export(part, kind))
-    click.echo(f"Wrote {len(part.rows)} rows to {output}.", err=True)
+    note(f"Wrote {len(part.rows)} rows to {output}.")
     _report_cut(part)
 
 
 def _report_cut(part: "SqlPart") -> None:
     if part.truncated:
-        click.echo(f"There are more rows: the result was cut at the limit of {len(part.rows)}.", err=True)
-
-
-COMMANDS = [queries]
+        note(f"There are more rows: the result was cut at the limit of {len(part.rows)}.")

@@ -6,12 +6,15 @@ from pathlib import Path
 
 import click
 
-from ui.cli.options import read_settings, workspace_option
+from ui.cli.options import port_option, read_settings, workspace_option
+from ui.cli.printing import note
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(1, 65535), default=2024, show_default=True)
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs users.")
+@port_option(2024)
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="To reach beyond this machine, add users."
+)
 @click.option("--verbose", is_flag=True, help="Log every request and run.")
 @workspace_option
 def serve(port: int, host: str, verbose: bool, workspace: Path | None) -> None:
@@ -23,13 +26,10 @@ def serve(port: int, host: str, verbose: bool, workspace: Path | None) -> None:
     launching.check(legajo, host, port)
     who = "It needs a token." if legajo.accounts.users_exist() else "With no users, it needs no token."
     address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    click.echo(f"Starting the graph `legajo` at {address}. {who} Ctrl+C stops it.", err=True)
+    note(f"Starting the graph `legajo` at {address}. {who} Ctrl+C stops it.")
     for chatty in ("langgraph_api", "langgraph_runtime_inmem"):
         logging.getLogger(chatty).setLevel("INFO" if verbose else "ERROR")
     environment, run = launching.plan(legajo, host, port)
     legajo.services.close()
     os.environ.update(environment, LOG_LEVEL="INFO" if verbose else "WARNING")
     run()
-
-
-COMMANDS = [serve]

@@ -6,17 +6,11 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from ui.cli.options import (
-    json_option,
-    now_option,
-    open_legajo,
-    print_json,
-    print_table,
-    printable,
-    workspace_option,
-)
+from ui.cli.options import collections_option, json_option, now_option, open_legajo, workspace_option
+from ui.cli.printing import note, print_json, print_list, print_outcome, tell
 
 if TYPE_CHECKING:
+    from tools.library.catalogue import Source
     from tools.result import Result
 
 
@@ -36,17 +30,12 @@ def add(paths: tuple[Path, ...], as_json: bool, workspace: Path | None, **option
 
     with progress_bar() as progress:
         report = open_legajo(workspace).sources.add(paths, progress=progress, **options)
-    for line in (*report.notices, *(failure.reason for failure in report.failed)):
-        click.echo(printable(line), err=True)
-    if as_json:
-        print_json(report)
-    else:
-        counts = [f"{report.added} added", f"{report.updated} updated", f"{report.unchanged} unchanged"]
-        counts += [f"{report.removed} removed"] * options["prune"]
-        counts += [f"{len(report.failed)} failed"] * bool(report.failed)
-        click.echo(
-            f"Sources: {', '.join(counts)}. Indexed {report.fragments} fragments in {report.seconds:.1f} s."
-        )
+    note(*report.notices, *(failure.reason for failure in report.failed))
+    counts = [f"{report.added} added", f"{report.updated} updated", f"{report.unchanged} unchanged"]
+    counts += [f"{report.removed} removed"] * options["prune"]
+    counts += [f"{len(report.failed)} failed"] * bool(report.failed)
+    indexed = f"Indexed {report.fragments:,} fragments in {report.seconds:.1f} s."
+    print_outcome(report, as_json, f"Sources: {', '.join(counts)}. {indexed}")
     if report.failed:
         raise SystemExit(1)
 
@@ -57,30 +46,28 @@ def add(paths: tuple[Path, ...], as_json: bool, workspace: Path | None, **option
 @workspace_option
 def sources(collection: str | None, as_json: bool, workspace: Path | None) -> None:
     """List the sources."""
-    found = [one for one in open_legajo(workspace).sources.list() if collection in (None, one.collection)]
-    if as_json:
-        print_json(found)
-    elif not found and collection:
-        click.echo(printable(f"There are no sources in {collection}. `legajo sources` lists them all."))
-    elif not found:
-        click.echo("There are no sources yet. Add some with `legajo add PATH`.")
-    else:
-        shown = {"day": 10, "month": 7, "year": 4}
-        print_table(
-            ["id", "title", "collection", "date", "messages", "pages", "fragments"],
-            (
-                [
-                    one.id,
-                    one.title,
-                    one.collection,
-                    one.date.isoformat()[: shown[one.precision]] if one.date else "undated",
-                    one.messages or None,
-                    one.pages or None,
-                    one.fragments,
-                ]
-                for one in found
-            ),
-        )
+    print_list(
+        [one for one in open_legajo(workspace).sources.list() if collection in (None, one.collection)],
+        as_json,
+        {
+            "id": lambda one: one.id,
+            "title": lambda one: one.title,
+            "collection": lambda one: one.collection,
+            "date": _date,
+            "messages": lambda one: one.messages or None,
+            "pages": lambda one: one.pages or None,
+            "fragments": lambda one: one.fragments,
+        },
+        f"There are no sources in {collection}. `legajo sources` lists them all."
+        if collection
+        else "There are no sources yet. Add some with `legajo add PATH`.",
+    )
+
+
+def _date(source: "Source") -> str:
+    """No more of it than is known."""
+    known = {"day": 10, "month": 7, "year": 4}[source.precision]
+    return source.date.isoformat()[:known] if source.date else "undated"
 
 
 @click.command()
@@ -88,12 +75,10 @@ def sources(collection: str | None, as_json: bool, workspace: Path | None) -> No
 @json_option
 @workspace_option
 def remove(names: tuple[str, ...], as_json: bool, workspace: Path | None) -> None:
-    """Erase sources, by id or title, from every index and past answer too."""
+    """Erase sources, by id or title. They go from every index and past answer too."""
     removed = open_legajo(workspace).sources.remove(names)
-    if as_json:
-        print_json({"removed": [source.id for source in removed]})
-    else:
-        click.echo(printable("\n".join(f"Removed {source.title}." for source in removed)))
+    told = "\n".join(f"Removed {source.title}." for source in removed)
+    print_outcome({"removed": [source.id for source in removed]}, as_json, told)
 
 
 @click.command()
@@ -108,27 +93,29 @@ def remove(names: tuple[str, ...], as_json: bool, workspace: Path | None) -> Non
 @json_option
 @workspace_option
 def correct(source: str, as_json: bool, workspace: Path | None, **typed: str | None) -> None:
-    """Correct a source's title, date or period, attach it, or move it."""
+    """Correct a source's title or date, attach it, or move it."""
     given = {name: value for name, value in typed.items() if value is not None}
     if not given:
         raise click.UsageError("Say what to correct, such as --title or --date.")
     corrected = open_legajo(workspace).sources.correct_as_typed(source, **given)
-    if as_json:
-        print_json(corrected)
-    else:
-        click.echo(
-            printable(f"{corrected.title} ({corrected.date or 'undated'}, in {corrected.collection}).")
-        )
+    print_outcome(corrected, as_json, f"{corrected.title} ({_date(corrected)}, in {corrected.collection}).")
 
 
 @click.command()
 @click.argument("query", nargs=-1)
 @click.option(
-    "--words", type=click.IntRange(1), default=1500, show_default=True, help="How much text to fill."
+    "--words",
+    type=click.IntRange(1),
+    default=1500,
+    show_default=True,
+    metavar="N",
+    help="How many words of passages to print.",
 )
-@click.option("--collection", "collections", multiple=True, metavar="NAME", help="Only in this collection.")
+@collections_option
 @click.option("--title", help="Only in sources whose title or file name holds this.")
-@click.option("--year", type=click.IntRange(1, 9998), help="Only in material of, or about, this year.")
+@click.option(
+    "--year", type=click.IntRange(1, 9998), metavar="YEAR", help="Only in material of, or about, this year."
+)
 @click.option("--person", help="Only in sources where this person speaks or is named.")
 @click.option("--batch", type=click.File("rb"), help="Search for JSON Lines of {id, question, now?}.")
 @now_option
@@ -143,7 +130,7 @@ def search(
     workspace: Path | None,
     **limits: Any,
 ) -> None:
-    """Rank passages for a query, without answering or cutting anything."""
+    """List the passages that best match a query. It answers nothing, and keeps weak matches too."""
     if bool(query) == bool(batch):
         raise click.UsageError("Give either a QUERY or --batch FILE.")
     from tools.task import Filters
@@ -157,28 +144,22 @@ def search(
 
 
 def _print_ranking(result: "Result") -> None:
-    for notice in result.notices:
-        click.echo(printable(notice), err=True)
+    from tools.citations.passages import describe
+
+    note(*result.notices)
     if not result.evidence:
-        click.echo("There is nothing to search. Add sources with `legajo add PATH`, or loosen the filters.")
+        tell("There is nothing to search. Add sources with `legajo add PATH`, or loosen the filters.")
     for rank, piece in enumerate(result.evidence, 1):
-        page = piece.page and f"p. {piece.page}" + (
-            f" (printed {piece.page_label})" if piece.page_label else ""
-        )
-        place = " · ".join(str(part) for part in (piece.title, piece.date, page, piece.collection) if part)
-        click.secho(printable(f"{rank}. {place}"), bold=True)
-        click.echo(printable(piece.text) + "\n")
+        tell(f"{rank}. {describe(piece, 'en')}", bold=True)
+        tell(f"{piece.text}\n")
 
 
 @click.command()
 @workspace_option
 def reindex(workspace: Path | None) -> None:
-    """Build the vector index and the edges again, with the embedder now in use."""
+    """Build the indexes again, with the embedder now in use."""
     from ui.cli.progress import progress_bar
 
     with progress_bar() as progress:
         open_legajo(workspace).sources.reindex(progress)
-    click.echo("The indexes were rebuilt.")
-
-
-COMMANDS = [add, sources, remove, correct, search, reindex]
+    tell("The indexes were rebuilt.")

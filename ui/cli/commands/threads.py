@@ -1,47 +1,31 @@
 """`legajo threads` and `legajo feedback`."""
 
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import click
 
-from ui.cli.options import json_option, open_legajo, print_json, print_table, printable, workspace_option
+from tools.errors import NotFound
+from ui.cli.options import json_option, listing_group, open_legajo, workspace_option
+from ui.cli.printing import print_json, print_list, printable, tell
 
 
-@click.group(invoke_without_command=True)
-@json_option
-@workspace_option
-@click.pass_context
-def threads(context: click.Context, /, **options: Any) -> None:
-    """List, show, export and delete your conversations with the assistant."""
-    run_or_pass_on(context, list_threads, options)
-
-
-def run_or_pass_on(context: click.Context, default: click.Command, options: dict[str, Any]) -> None:
-    """A group's options go to its subcommand, or to `default` when none is named."""
-    if context.invoked_subcommand:
-        context.default_map = {context.invoked_subcommand: options}
-    else:
-        context.invoke(default, **options)
-
-
-@threads.command("list")
-@json_option
-@workspace_option
-def list_threads(as_json: bool, workspace: Path | None) -> None:
-    """Your threads, latest first."""
+@listing_group("List, show, export and delete your threads.")
+def threads(as_json: bool, workspace: Path | None) -> None:
+    """Your talks with the assistant, latest first."""
     legajo = open_legajo(workspace)
-    found = legajo.threads.list(limit=None)
-    if as_json:
-        print_json(found)
-    elif not found:
-        click.echo("You have no threads yet. `legajo ask` or `legajo chat` starts one.")
-    else:
-        local = legajo.services.local_time
-        print_table(
-            ["id", "last used", "turns", "pinned to", "title"],
-            ([t.id, f"{local(t.updated):%Y-%m-%d %H:%M}", t.turns, t.collection, t.title] for t in found),
-        )
+    print_list(
+        legajo.threads.list(limit=None),
+        as_json,
+        {
+            "id": lambda thread: thread.id,
+            "last used": lambda thread: f"{legajo.services.local_time(thread.updated):%Y-%m-%d %H:%M}",
+            "turns": lambda thread: thread.turns,
+            "pinned to": lambda thread: thread.collection,
+            "title": lambda thread: thread.title,
+        },
+        "You have no threads yet. `legajo ask` or `legajo chat` starts one.",
+    )
 
 
 @threads.command()
@@ -68,10 +52,10 @@ def show(thread: str, trace: bool, as_json: bool, workspace: Path | None) -> Non
         print_json(turns)
         return
     for turn in turns:
-        click.secho(printable(f"> {turn.message}"), bold=True)
-        click.secho(f"{legajo.services.local_time(turn.at):%Y-%m-%d %H:%M} · {turn.id}", dim=True)
+        tell(f"> {turn.message}", bold=True)
+        tell(f"{legajo.services.local_time(turn.at):%Y-%m-%d %H:%M} · {turn.id}", dim=True)
         for event in turn.trace if trace else ():
-            click.secho(step_line(event), dim=True)
+            tell(step_line(event), dim=True)
         click.echo()
         print_result(turn.result)
         click.echo()
@@ -83,7 +67,7 @@ def show(thread: str, trace: bool, as_json: bool, workspace: Path | None) -> Non
 @json_option
 @workspace_option
 def export(thread: str, output: IO[bytes], as_json: bool, workspace: Path | None) -> None:
-    """A thread as Markdown with its citations, or as JSON with its evidence and traces."""
+    """Write a thread out. Markdown has its citations, and JSON its evidence and traces."""
     text = open_legajo(workspace).threads.export(thread, "json" if as_json else "markdown")
     output.write(printable(text).encode())
 
@@ -95,6 +79,7 @@ def export(thread: str, output: IO[bytes], as_json: bool, workspace: Path | None
 def rename(thread: str, name: str, workspace: Path | None) -> None:
     """Give a thread a title."""
     open_legajo(workspace).threads.rename(thread, name)
+    tell(f"Renamed {thread}.")
 
 
 @threads.command()
@@ -105,7 +90,7 @@ def delete(ids: tuple[str, ...], workspace: Path | None) -> None:
     own = open_legajo(workspace).threads
     for thread in [own.get(thread) for thread in dict.fromkeys(ids)]:
         own.delete(thread.id)
-        click.echo(printable(f"Deleted {thread.id}: {thread.title}"))
+        tell(f"Deleted {thread.id}: {thread.title}")
 
 
 @click.command()
@@ -124,8 +109,6 @@ def feedback(
     workspace: Path | None,
 ) -> None:
     """Rate or correct an answer: TURN, or else your latest."""
-    from tools.errors import NotFound
-
     if export == (helpful is not None or bool(agent or correction)):
         raise click.UsageError("Give --good, --bad, --agent or --correction; or --export alone.")
     own = open_legajo(workspace).threads
@@ -137,7 +120,4 @@ def feedback(
     if turn is None:
         raise NotFound("There is no answer to rate yet. Ask something first.")
     own.rate(turn, helpful, agent, correction)
-    click.echo(f"Noted for turn {turn}.")
-
-
-COMMANDS = [threads, feedback]
+    tell(f"Noted for turn {turn}.")

@@ -5,24 +5,26 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ui.cli.options import read_settings, workspace_option
+from ui.cli.options import port_option, read_settings, workspace_option
+from ui.cli.printing import note
 
 if TYPE_CHECKING:
     from graph.facade import Legajo
     from tools.settings import Settings
 
-LOOPBACK = "127.0.0.1"
-port_option = click.option("--port", type=click.IntRange(1, 65535), default=8501, show_default=True)
+LOOPBACK, PORT = "127.0.0.1", 8501
 browser_option = click.option("--no-browser", is_flag=True, help="Only print the app's address.")
 
 
 @click.command()
-@port_option
-@click.option("--host", default=LOOPBACK, show_default=True, help="Any but loopback needs users and OIDC.")
+@port_option(PORT)
+@click.option(
+    "--host", default=LOOPBACK, show_default=True, help="To reach beyond this machine, set up sign-in."
+)
 @browser_option
 @workspace_option
 def ui(port: int, host: str, no_browser: bool, workspace: Path | None) -> None:
-    """Open the app in a browser: chat, sources, graph, activity and settings."""
+    """Open the app in a browser."""
     from graph.facade import Legajo
 
     open_app(Legajo.open(read_settings(workspace)), read_settings(None), host, port, no_browser)
@@ -33,8 +35,5 @@ def open_app(legajo: "Legajo", own: "Settings", host: str, port: int, no_browser
     from ui.app import launching
 
     url = launching.check(legajo, host, port)
-    click.echo(f"Legajo is at {url}. Ctrl+C stops it.", err=True)
+    note(f"Legajo is at {url}. Ctrl+C stops it.")
     launching.run(legajo, own, host, port, url, open_browser=not no_browser)
-
-
-COMMANDS = [ui]
