@@ -42,6 +42,22 @@ def test_listed_dates_come_back_apart_and_share_what_only_the_last_one_says():
     assert hull(windows("marzo y mayo de 2023")) == days("2023-03-01", "2023-05-31")
 
 
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        ("¿Qué pasó en marzo y abril de 2024?", "2024-03-01", "2024-04-30"),
+        ("What happened in April and May?", "2024-04-01", "2024-05-31"),
+        ("March/April 2024", "2024-03-01", "2024-04-30"),
+        ("January 15 and 16, 2024", "2024-01-15", "2024-01-16"),
+        ("el primer y segundo trimestre de 2023", "2023-01-01", "2023-06-30"),
+        ("this week or next", "2025-03-10", "2025-03-23"),
+        ("este año y el pasado", "2024-01-01", "2025-12-31"),
+    ],
+)
+def test_what_a_list_says_once_holds_for_all_of_it(text, first, last):
+    assert hull(windows(text)) == days(first, last)
+
+
 def test_figures_follow_the_workspace_unless_only_the_other_order_is_valid():
     assert windows("3/4/2024") == [days("2024-04-03")]
     assert windows("3/4/2024", day_first=False) == [days("2024-03-04")]

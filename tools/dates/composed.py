@@ -6,7 +6,7 @@ from functools import partial
 
 from dateutil.relativedelta import relativedelta, weekday
 
-from tools.dates.named import NO_NOUN, THE_YEAR, day_of
+from tools.dates.named import NO_NOUN, THE_YEAR, day_of, in_year, year_of
 from tools.dates.rewriting import Rule, Scene, rule
 from tools.dates.tense import read_tense
 from tools.dates.terms import (
@@ -30,7 +30,8 @@ composed = partial(rule, RULES)
 
 
 @composed(
-    "(?<!N) word:day? number:NUMBER (?!UNIT|hour|half|NUMBER|WEEKDAY|last|first) (of month)?",
+    "(?<!N) word:day? number:NUMBER (?!UNIT|hour|half|weekend|few|NUMBER|WEEKDAY|last|first)"
+    " (?!dash half|quarter) (of month)?",
     makes="DAY",
 )
 def day_of_month(scene: Scene, number: Token, word: Token | None = None) -> Term | None:
@@ -77,7 +78,7 @@ def weekday_and_date(scene: Scene, name: Token, date: Token, way: Token | None =
 )
 def neighbouring_occurrence(scene: Scene, way: Token, term: Token) -> Term | None:
     meaning = term.meaning
-    if meaning.cycle is None or (term.symbol == "DAY" and not term.text[0].isdigit()):
+    if meaning.cycle is None or (term.symbol == "DAY" and not any(map(str.isdigit, term.text))):
         return None
     if term.symbol == "DAY" and not (way.symbol in ("next", "previous") and scene.follows(term, NO_NOUN)):
         return None
@@ -128,21 +129,9 @@ def within_what_came_first(scene: Scene, inner: Token, outer: Token) -> Term | N
     return within(scene, inner, outer)
 
 
-@composed("(?<=first:TERM and|or) last:DAY")
-def another_day(scene: Scene, first: Token, last: Token) -> Term | None:
-    """ "April 5th and 6th"."""
-    if (
-        first.meaning.grain != "day"
-        or not last.text.endswith(("st", "nd", "rd", "th"))
-        or not scene.follows(last, NO_NOUN)
-    ):
-        return None
-    return part_of(first.meaning, "day", lambda span: days(span.start.replace(day=last.value)))
-
-
 @composed(
-    "(place:NTH|last|first count:N? | count:N place:first|last) unit:UNIT|half|WEEKDAY"
-    " (of|in|comma)? (outer:ANY | this whole:UNIT | whole:UNIT)",
+    "(place:NTH|last|first|third dash? count:N|few? | count:N place:first|last)"
+    " unit:UNIT|half|WEEKDAY|weekend (of|in|comma)? (outer:ANY | this whole:UNIT | whole:UNIT)",
     "outer:YEAR comma? place:NTH unit:quarter|semester|half",
     "place:NTH unit:bimester|quarter|trimester|semester|fortnight",
 )
@@ -158,15 +147,18 @@ def numbered_part(
     cycle = whole.symbol if whole else "month" if unit.symbol == "fortnight" else "year"
     if cycle not in ("month", "year") or (outer and outer.meaning.grain == "day"):
         return None
+    if place.symbol == "third" and place.text not in ("final", "latter"):
+        return None
     large = outer.meaning if outer else Term(lambda day: holding(day, cycle), cycle, cycle)
-    number = -1 if place.symbol == "last" else place.value or 1
-    several = count.value if count else 7 if unit.text in ("dias", "days") else 1
+    number = -1 if place.symbol in ("last", "third") else place.value or 1
+    several = (count.value or 3) if count else 7 if unit.text in ("dias", "days") else 1
     several = 2 if not count and unit.text in ("semanas", "weeks", "meses", "months") else several
 
     def part(span: Span) -> Span:
-        if unit.symbol == "WEEKDAY":
+        if unit.symbol in ("WEEKDAY", "weekend"):
             edge = span.start if number > 0 else span.end - DAY
-            return days(edge + relativedelta(weekday=weekday(unit.value, number)))
+            opens, length = (5, 2) if unit.symbol == "weekend" else (unit.value, 1)
+            return days(edge + relativedelta(weekday=weekday(opens, number)), length)
         ends = [
             nth(span, unit.symbol, number + step * (1 if number > 0 else -1)) for step in (0, several - 1)
         ]
@@ -175,6 +167,15 @@ def numbered_part(
     return part_of(
         large, "day" if unit.symbol == "WEEKDAY" else unit.symbol if several == 1 else "range", part
     )
+
+
+@composed("part:TERM of year:DAY|N")
+def part_of_short_year(scene: Scene, part: Token, year: Token) -> Term | None:
+    """ "El segundo semestre del 24"."""
+    named = part.meaning.cycle == "year" and part.meaning.grain in ("quarter", "trimester", "semester")
+    if not (named and len(year.text) == 2 and scene.follows(year, NO_NOUN)):
+        return None
+    return in_year(part.meaning, year_of(year.value, scene))
 
 
 @composed("unit:week|weekend of inner:TERM|DAY")
@@ -204,11 +205,68 @@ def portion(scene: Scene, which: Token, outer: Token | None = None, unit: Token 
         return fixed(
             Span(scene.today, whole.end) if whole.start <= scene.today < whole.end else whole, "range"
         )
-    if which.text in ("start", "end", "final", "fin") and not scene.follows(which, " (?:of|de|del) |-"):
+    if which.text in ("start", "end", "inicio", "final", "fin") and not scene.follows(
+        which, " (?:of|de|del) |-"
+    ):
         return None
     if unit and name in ("month", "year") and read_tense(scene.text, which.start) == "past":
         large = THE_YEAR if name == "year" else Term(lambda day: holding(day, "month"), name, name)
     return part_of(large, "range", lambda span: third(span, which.value))
+
+
+@composed("count:N? unit:UNIT way:ended|until|to in|to? base:TERM|MONTH")
+def period_ended(
+    scene: Scene, unit: Token, way: Token, base: Token, count: Token | None = None
+) -> Term | None:
+    """ "The six months ended 30 June". A report that says so names that day, and a question wants it all."""
+    closes = way.symbol == "ended" or way.text.startswith("ending") or (way.text == "to" and count)
+    if not (scene.asking and closes and (count or unit).article) or base.meaning.cycle == "week":
+        return None
+    number = count.value if count else 1
+    return part_of(base.meaning, "range", lambda span: Span(shift(span.end, unit.symbol, -number), span.end))
+
+
+@composed("count:N? unit:UNIT way:after|before base:TERM|MONTH|YEAR|DAY")
+def period_beside(
+    scene: Scene, unit: Token, way: Token, base: Token, count: Token | None = None
+) -> Term | None:
+    """ "The 30 days before 1 March", "el día siguiente al 5 de mayo"."""
+    several = unit.text.endswith("s") and unit.text != "mes"
+    if not (count or unit).article or several != bool(count) or base.meaning.doubt == Doubt.COMPANY:
+        return None
+    if count and scene.precedes(count, r"\ba $"):
+        return None  # "A los 10 días" is the tenth.
+    number = count.value if count else 1
+
+    def beside(span: Span) -> Span:
+        if way.symbol == "before":
+            return Span(shift(span.start, unit.symbol, -number), span.start)
+        return Span(span.end, shift(span.end, unit.symbol, number))
+
+    return part_of(base.meaning, "range", beside)
+
+
+@composed("name:WEEKDAY way:after|before base:TERM")
+def weekday_beside(scene: Scene, name: Token, way: Token, base: Token) -> Term | None:
+    """ "The Monday after Easter"."""
+
+    def beside(span: Span) -> Span:
+        if way.symbol == "before":
+            return name.meaning.last(span.start, lambda day: day.end <= span.start)
+        return name.meaning.first(span.end, lambda day: day.start >= span.end)
+
+    return part_of(base.meaning, "day", beside) if name.article else None
+
+
+@composed("from|of first:ANY todate")
+def up_to_today(scene: Scene, first: Token) -> Term:
+    return between(first.meaning, fixed(days(scene.today), "day"))
+
+
+@composed("lead:in last:ANY")
+def from_today(scene: Scene, lead: Token, last: Token) -> Term | None:
+    """ "De aquí al viernes"."""
+    return between(fixed(days(scene.today), "day"), last.meaning) if "aqui" in lead.text else None
 
 
 @composed("(name:WEEKDAY comma?)? in? about:more? count:N unit:UNIT way:after|before|from|since base:ANY")
@@ -235,7 +293,14 @@ def offset(
         return name.meaning.place(day) if name else days(day)
 
     grain = "range" if lasting else ("before" if number < 0 else "after") if about else "day"
-    return part_of(base.meaning, grain, moved)
+    start = base.meaning
+    if (
+        start.cycle == "week" and not lasting
+    ):  # A week from any Friday is a Friday, so which is settled first.
+        start = fixed(
+            start.nearest(scene.today, 0 if read_tense(scene.text, base.start) == "past" else 7), "day"
+        )
+    return part_of(start, grain, moved)
 
 
 @composed("(?<=in|of|for) unit:week|month|quarter|semester|year")

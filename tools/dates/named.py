@@ -65,8 +65,8 @@ def _numeric(token: Token, day_first: bool, scene: Scene) -> Term:
         raise ValueError("no such year")
     if first > 99 and rest:
         return fixed(days(dt.date(first, second, rest[0])), "day")
-    if first > 99 and second == (first + 1) % 100 > 12:
-        return between(whole_year(first), whole_year(first + 1))
+    if first > 99 and second > 12 and 0 < (more := second - first % 100) <= 10:
+        return between(whole_year(first), whole_year(first + more))
     if max(first, second) > 99:
         return fixed(holding(dt.date(max(first, second), min(first, second), 1), "month"), "month")
     day, month = (first, second) if day_first else (second, first)
@@ -130,6 +130,21 @@ def month(scene: Scene, name: Token, word: Token | None = None) -> Term:
     return Term(lambda day: holding(dt.date(day.year, name.value, 1), "month"), "month", "year", doubt)
 
 
+@named("(?<=first:MONTH and|or|slash) name:MONTH", makes="MONTH")
+def listed_month(scene: Scene, first: Token, name: Token) -> Term | None:
+    """April is no person in "in March and April"."""
+    believed = not first.meaning.doubt or scene.precedes(first, r"\b(?:in|en|during|durante) $")
+    lower = scene.text[name.start].islower() and name.text not in ("may", "march", "mar", "set")
+    return replace(name.meaning, doubt=Doubt.NONE) if believed or lower else None
+
+
+@named("(?<=MONTH of) number:dotted", makes="YEAR")
+def dotted_year(scene: Scene, number: Token) -> Term | None:
+    """ "Febrero de 2.024", as deeds and older courts write it."""
+    value = int(number.text.replace(".", ""))
+    return whole_year(value) if 1900 <= value < 2100 else None
+
+
 @named("(?<!every) name:weekday_name|weekday_short (?!of every)", makes="WEEKDAY")
 def weekday(scene: Scene, name: Token) -> Term | None:
     if name.article == "los":
@@ -155,7 +170,7 @@ def long_weekend(scene: Scene, name: Token, year: Token | None = None) -> Term:
     return in_year(term, year.value) if year else term
 
 
-@named("(?<!every) name:weekend|workweek (?!of TERM|day|holiday)")
+@named("(?<!every) name:weekend|workweek (?!of|in TERM|MONTH|day|holiday)")
 def part_of_week(scene: Scene, name: Token) -> Term:
     first, length = (5, 2) if name.symbol == "weekend" else (0, 5)
     doubt = Doubt.NONE if name.article or scene.follows(name, NO_NOUN) else Doubt.COMPANY
@@ -173,7 +188,8 @@ def season(scene: Scene, name: Token) -> Term:
 
     # "Horario de verano" and "the fall in sales" name no particular season.
     general = scene.precedes(name, r"\bde $") or (name.text == "fall" and scene.follows(name, " (?:in|of) "))
-    doubt = Doubt.NONE if name.article == "el" else Doubt.COMPANY if general else Doubt.PREPOSITION
+    sure = name.article == "el" or scene.precedes(name, r"\bover $")
+    doubt = Doubt.NONE if sure else Doubt.COMPANY if general else Doubt.PREPOSITION
     return Term(place, "season", "year", doubt)
 
 
@@ -220,6 +236,7 @@ def day_and_month(
     apart = mark and " " in scene.flat[mark.start - 1 : mark.end + 1]
     # In words, a day needs its article or its "of": "el dos de mayo", but not "one March morning".
     spoken = day.text.isalpha() and day.symbol == "N" and not scene.follows(day, " (?:de|dias)|[.,]|$")
+    spoken = spoken or scene.follows(day, " days")  # "The first days of May".
     if apart or spoken or day.text in ("a", "un", "una") or not 1 <= day.value <= 31:
         return None
     term = day_of(month.meaning, day.value)
@@ -231,9 +248,12 @@ def spoken_numeric_date(scene: Scene, day: Token, month: Token, year: Token) -> 
     return fixed(days(dt.date(year.value, month.value, day.value)), "day")
 
 
-@named("inner:TERM|MONTH link:of|comma year:N (?!UNIT|hour|MONTH|of|MARK|to|and|comma)")
-def with_short_year(scene: Scene, inner: Token, link: Token, year: Token) -> Term | None:
-    ends = scene.follows(year, NO_NOUN if link.symbol == "of" else r"\.?\s*$")
+@named("inner:TERM|MONTH link:of|comma? year:N (?!UNIT|hour|MONTH|of|MARK|to|and|comma)")
+def with_short_year(scene: Scene, inner: Token, year: Token, link: Token | None = None) -> Term | None:
+    """ "Febrero del 24", "28 Feb 24"."""
+    if not link and not re.fullmatch(r"\d\d? [a-z]{3}", inner.text):
+        return None
+    ends = scene.follows(year, NO_NOUN if link and link.symbol == "of" else r"[.?]?\s*$")
     if inner.meaning.cycle != "year" or len(year.text) != 2 or not ends:
         return None
     return in_year(inner.meaning, year_of(year.value, scene))
@@ -244,8 +264,10 @@ def century(scene: Scene, number: Token) -> Term:
     return fixed(holding(dt.date(number.value * 100 - 100, 1, 1), "century"), "century")
 
 
-@named("(?<!NUMBER|this|last|next|previous|every) word:week number:N (?!UNIT|hour|MONTH)")
-def numbered_week(scene: Scene, word: Token, number: Token) -> Term | None:
+@named("(?<!NUMBER|this|last|next|previous|every) word:week|quarter number:N (?!UNIT|hour|MONTH)")
+def numbered_unit(scene: Scene, word: Token, number: Token) -> Term | None:
     if word.text.endswith("s") or not number.text.isdigit() or number.article:
         return None
-    return part_of(THE_YEAR, "week", lambda span: nth(span, "week", number.value))
+    if word.symbol == "quarter" and not 1 <= number.value <= 4:
+        return None
+    return part_of(THE_YEAR, word.symbol, lambda span: nth(span, word.symbol, number.value))

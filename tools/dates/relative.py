@@ -4,17 +4,7 @@ from functools import partial
 
 from tools.dates.rewriting import Rule, Scene, rule
 from tools.dates.tense import read_tense
-from tools.dates.terms import (
-    DAY,
-    Doubt,
-    Span,
-    Term,
-    days,
-    fixed,
-    holding,
-    shift,
-    third,
-)
+from tools.dates.terms import DAY, Doubt, Span, Term, days, fixed, holding, part_of, shift, third
 from tools.dates.tokens import Token
 
 RULES: list[Rule] = []
@@ -43,17 +33,17 @@ def same_day(scene: Scene, way: Token, unit: Token) -> Term:
     return fixed(days(shift(scene.today, unit.symbol, 1 if way.symbol == "next" else -1)), "day")
 
 
-@relative("name:closing")
-def closing(scene: Scene, name: Token) -> Term:
-    unit = "year" if name.value else "month"
+@relative("name:closing (of? year:YEAR)?")
+def closing(scene: Scene, name: Token, year: Token | None = None) -> Term | None:
+    unit = ("month", "quarter", "year")[name.value]
+    if year:
+        return part_of(year.meaning, "range", lambda span: third(span, 2)) if unit == "year" else None
     return fixed(third(holding(scene.today, unit), 2), "range", Doubt.PREPOSITION)
 
 
-@relative("(sofar this? unit:UNIT | this? unit:UNIT todate | ytd)")
-def so_far(scene: Scene, unit: Token | None = None) -> Term:
-    return fixed(
-        Span(holding(scene.today, unit.symbol if unit else "year").start, scene.today + DAY), "range"
-    )
+@relative("(sofar this? unit:UNIT | this? unit:UNIT dash? todate)")
+def so_far(scene: Scene, unit: Token) -> Term:
+    return fixed(Span(holding(scene.today, unit.symbol).start, scene.today + DAY), "range")
 
 
 @relative(
@@ -63,7 +53,7 @@ def so_far(scene: Scene, unit: Token | None = None) -> Term:
     " (and|comma more:N small:UNIT)? (and|comma yet:N smaller:UNIT)?"
 )
 def stretch(scene: Scene, way: Token, count: Token, unit: Token, **extra: Token) -> Term | None:
-    """ "The last 10 days" reach back ten days and include today. Quarters and longer units are whole ones."""
+    """ "The last 10 days" reach back ten days and include today. Quarters and fiscal years are whole ones."""
     plural = unit.text.split()[0].endswith("s") or unit.text.endswith("s")
     if not plural or (way.start > unit.start and scene.follows(way, _FROM_AN_EVENT)):
         return None
@@ -72,7 +62,7 @@ def stretch(scene: Scene, way: Token, count: Token, unit: Token, **extra: Token)
     sign, number, name = 1 if way.symbol == "next" else -1, count.value or FEW, unit.symbol
     if name == "hour":
         name, number = "day", -(-number // 24) if unit.text[0] == "h" else 0
-    if name in ("quarter", "trimester", "semester"):
+    if name in ("quarter", "trimester", "semester") or unit.value:
         ends = holding(scene.today, name, sign), holding(scene.today, name, sign * number)
         return fixed(Span(min(ends).start, max(ends).end), "range")
     far = shift(scene.today, name, sign * number)
@@ -90,7 +80,9 @@ def stretch(scene: Scene, way: Token, count: Token, unit: Token, **extra: Token)
 def neighbouring_unit(scene: Scene, way: Token, unit: Token) -> Term | None:
     name, last = unit.symbol, max(way, unit, key=lambda token: token.end)
     definite = way.symbol == "last" and (way.article or way.text.startswith("ultim") or way.text == "past")
-    anchored = way.text.startswith(("sig", "ant", "pre", "pri", "fol")) or definite
+    anchored = way.text.startswith(("sig", "ant", "pen", "pre", "pri", "fol")) or definite
+    if name == "day" and scene.follows(unit, r" \d"):
+        return None  # "El pasado día 5".
     if (anchored and scene.follows(last, _FROM_AN_EVENT)) or (
         definite and name == "day" and unit.text[-1] != "s"
     ):
@@ -101,25 +93,42 @@ def neighbouring_unit(scene: Scene, way: Token, unit: Token) -> Term | None:
             return None
         far = shift(today, name, (sign or -1) * (7 if name == "day" else 3))
         return fixed(Span(min(today, far), max(today, far) + DAY), "range")
-    if definite and name in ("week", "fortnight", "month", "year", "decade"):
+    if definite and name in ("week", "fortnight", "month", "year", "decade") and not unit.value:
         return fixed(Span(shift(today, name, -1), today + DAY), "range")
     return fixed(holding(today, name, sign * (1 + way.value)), name)
 
 
+@relative("count:N unit:UNIT ago base:TERM", "base:TERM hace count:N unit:UNIT")
+def anniversary(scene: Scene, count: Token, unit: Token, base: Token) -> Term | None:
+    """ "A week ago today", "a year ago this week", "hoy hace un año"."""
+    if not base.text.startswith(("today", "yesterday", "this ", "hoy", "ayer")):
+        return None
+    grain = base.meaning.grain
+    return part_of(
+        base.meaning, grain, lambda span: holding(shift(span.start, unit.symbol, -count.value), grain)
+    )
+
+
 @relative(
-    "hace about:less|more? count:N|few unit:UNIT|hour (and half:half)?",
-    "about:less|more? count:N|few unit:UNIT|hour (and to half:half)? ago",
+    "(between? hace few? least:N dash|to|or|and | hace about:less|more? few?) count:N|few unit:UNIT|hour",
+    "((between least:N and | least:N dash|to|or) | about:less|more|in?) count:N|few unit:UNIT|hour ago",
 )
 def ago(
-    scene: Scene, count: Token, unit: Token, about: Token | None = None, half: Token | None = None
+    scene: Scene,
+    count: Token,
+    unit: Token,
+    about: Token | None = None,
+    least: Token | None = None,
 ) -> Term | None:
     """Nobody means one exact day by "two months ago", so it is that month."""
+    if (about and about.symbol == "in" and about.text != "over") or (least and least.value >= count.value):
+        return None
     today, name = scene.today, unit.symbol
     if name == "hour":
         return fixed(days(today - DAY * (count.value // 24 if unit.text[0] == "h" else 0)), "day")
     then = shift(today, name, -(count.value or 2 * FEW))
-    if half:
-        then, name = then - (then - shift(then, name, -1)) / 2, "month" if name == "year" else "week"
+    if least:
+        return fixed(Span(holding(then, name).start, holding(today, name, -least.value).end), "range")
     if count.symbol == "few" or (about and about.symbol == "less"):
         return fixed(Span(then, today + DAY), "range")
     if about:
@@ -130,7 +139,7 @@ def ago(
 
 
 @relative(
-    "(name:WEEKDAY comma?)? lead:in count:N unit:UNIT (?!of|from|since|after|before|next|previous)"
+    "(name:WEEKDAY comma?)? lead:in count:N|few unit:UNIT (?!of|from|since|after|before|next|previous|ended)"
     " (in name:WEEKDAY)?"
 )
 def ahead(scene: Scene, lead: Token, count: Token, unit: Token, name: Token | None = None) -> Term | None:
@@ -141,6 +150,9 @@ def ahead(scene: Scene, lead: Token, count: Token, unit: Token, name: Token | No
         return None
     if scene.follows(unit, " (?:contad|habil|a contar|corrid|following)"):
         return None
+    if count.symbol == "few":
+        far = shift(scene.today, unit.symbol, 2 * FEW)
+        return fixed(Span(scene.today, far + DAY), "range") if lead.value or count.text == "a few" else None
     day = shift(scene.today, unit.symbol, count.value)
     return fixed(name.meaning.place(day) if name else days(day), "day")
 

@@ -7,7 +7,7 @@ month, and hands the rule the named tokens. `a|b` with no spaces is either symbo
 import datetime as dt
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
 
@@ -44,7 +44,7 @@ class Scene:
         return bool(re.search(pattern, self.flat[max(token.opening - reach, 0) : token.opening]))
 
 
-Action = Callable[..., Term | None]
+Action = Callable[..., Term | list[Token] | None]
 Rule = tuple[str, str, Action]
 
 _CLASSES = {
@@ -74,7 +74,10 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def rule(rules: list[Rule], *patterns: str, makes: str = "TERM") -> Callable[[Action], Action]:
-    """Add a rule. It returns None to leave the tokens alone, and raises ValueError for an impossible date."""
+    """Add a rule. It returns the run's meaning, other tokens to put in its place, or None to leave it alone.
+
+    It raises ValueError for an impossible date.
+    """
 
     def register(action: Action) -> Action:
         rules.extend((pattern, makes, action) for pattern in patterns)
@@ -98,15 +101,16 @@ def rewrite(tokens: list[Token], rules: list[Rule], scene: Scene) -> list[Token]
             }
             first, last = tokens[match.start()], tokens[match.end() - 1]
             try:
-                symbol, term = makes, action(scene, **named)
+                symbol, made = makes, action(scene, **named)
             except (ValueError, OverflowError):
-                symbol, term = "_", None
-            if symbol != "_" and term is None:
+                symbol, made = "_", None
+            if symbol != "_" and made is None:
                 position = match.start() + 1
                 continue
-            text = scene.flat[first.start : last.end]
-            made = Token(symbol, first.start, last.end, text, first.value, first.article, first.opening, term)
-            rewritten += [*tokens[done : match.start()], made]
+            if not isinstance(made, list):
+                text = scene.flat[first.start : last.end]
+                made = [replace(first, symbol=symbol, end=last.end, text=text, term=made)]
+            rewritten += [*tokens[done : match.start()], *made]
             done = position = match.end()
         if done:
             tokens = rewritten + tokens[done:]

@@ -10,20 +10,8 @@ from tools.text.identifiers import find_identifiers
 from tools.text.numbers import CARDINALS, ORDINALS, read_words
 
 UNITS = (*DAYS_IN, *MONTHS_IN, "workday")
-_ANCHORS = {
-    *UNITS,
-    "hour",
-    "weekend",
-    "workweek",
-    "near",
-    "todate",
-    "ytd",
-    "closing",
-    "tens",
-    "season",
-    "holiday",
-}
-_ANCHORS |= {"month_name", "month_short", "weekday_name"}
+_ANCHORS = {*UNITS, "hour", "weekend", "workweek", "near", "todate", "shorthand", "closing", "tens"}
+_ANCHORS |= {"season", "holiday", "month_name", "month_short", "weekday_name"}
 _DATED_DIGITS = re.compile(r"\d(?:\d{3}|[/.-]\d\d?[/.-]|/\d|st|nd|rd|th|[qths]|(?<=[qthsy]\d)|(?<=l \d))")
 _LETTERS = bytes(code if chr(code).isalpha() else 32 for code in range(256))
 _PIECE = re.compile(
@@ -33,7 +21,7 @@ _PIECE = re.compile(
     r"|(?<![a-z][-/])(?:\d\d?/\d{4}|\d\d-\d{4}|\d{4}[-/]\d\d)(?![-/][a-z]))(?![\d%]|[/.]\d)"
     r"|(?P<part>f?q[1-4]|[ths][1-4]|[1-4][qths])(?=(?:fy)?(?:\d\d){0,2}\b)"
     r"|(?P<sign>[<>] ?=?)(?= ?\d{4}\b)|(?P<decade>(?:19|20)\d0|(?<=the )\d0|(?<=the ')\d0)'?s\b"
-    r"|'(?P<short_year>\d\d)\b"
+    r"|'(?P<short_year>\d\d)\b|(?P<dotted>[12]\.\d{3})(?![\d%]|[.,]\d)"
     r"|(?P<nth>\d\d?)(?:st|nd|rd|th|\.?(?:º|er|[rdtmvn][oa]|[oa]))(?![a-z])"
     r"|(?:(?<=q[1-4])')?(?P<number>\d{1,4})"
     r"(?![\d]|[.,:/]?\d(?<![,/]\d)|,\d{1,3}\b| ?%| ?[ap]\.?m\b|[a-z]{1,2}\b)"
@@ -75,12 +63,8 @@ class Token:
 @cache
 def _openers() -> frozenset[str]:
     """Every word that can begin a symbol."""
-    words = {phrase.split()[0] for phrase in lexicon()} | {
-        *ORDINALS,
-        *CARDINALS["es"],
-        *CARDINALS["en"],
-        "mil",
-    }
+    numbers = {*ORDINALS, *CARDINALS["es"], *CARDINALS["en"], "mil"}
+    words = numbers | {phrase.split()[0] for phrase in lexicon()}
     return frozenset(words | {f"{word}'s" for word in words} | ARTICLES)
 
 
@@ -122,7 +106,8 @@ def tokenize(text: str, flat: str) -> list[Token]:
         article, opening = "el" if token.text.rpartition(" ")[2] in ("del", "al") else "", None
         _disambiguate(token, before)
         tokens.append(token)
-        if token.symbol.endswith("_short") and flat.startswith(".", token.end):
+        attached = "." if token.symbol.endswith("_short") else "-" if token.text in ("pre", "post") else None
+        if attached and flat.startswith(attached, token.end):
             place += 1
     return tokens
 
@@ -138,7 +123,7 @@ def _masked(text: str, flat: str) -> str:
 
 
 def _figure(piece: re.Match[str]) -> Token | None:
-    for symbol in ("numeric", "part"):
+    for symbol in ("numeric", "part", "dotted"):
         if piece[symbol]:
             return Token(symbol, *piece.span(), piece[0])
     for group, symbol in (("nth", "NTH"), ("decade", "tens"), ("short_year", "YY"), ("number", "N")):
@@ -222,7 +207,9 @@ def _is_something_else(token: Token, before: Token | None, text: str, flat: str)
 def _disambiguate(token: Token, before: Token | None) -> None:
     if before is None:
         return
-    if token.text == "ago" and before.symbol in (*UNITS, "hour"):
+    if token.text == "ago" and before.symbol in (*UNITS, "hour", "half", "shorthand"):
         token.symbol = "ago"
+    elif token.text == "following" and before.symbol in UNITS:
+        token.symbol = "after"
     elif before.text == "a" and token.text in UNITS:
         before.symbol, before.value = "N", 1

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from typing import Literal, NamedTuple
 
-from tools.dates import composed, named, relative
+from tools.dates import composed, named, relative, shorthand
 from tools.dates.rewriting import Scene, rewrite
 from tools.dates.tense import read_tense
 from tools.dates.terms import DAY, Doubt, Span, days
@@ -38,12 +38,14 @@ class Mention(NamedTuple):
         return Window(start=opens, end=closes)
 
 
-_RULES = named.RULES + relative.RULES + composed.RULES
+_RULES = shorthand.RULES + named.RULES + relative.RULES + composed.RULES
 _SIDES: dict[str, Side] = {"since": "since", "after": "after", "until": "until", "before": "before"}
 _TRAILING_SIDES: dict[str, Side] = {"onwards": "since", "backwards": "until"}
 _LEADS = {*_SIDES, "in", "of", "for", "from", "to", "between"}
 # With no verb to go by, a question means the past, but for a date, a week or a weekend this many days away.
 _SOON = {("year", "day"): 14, ("year", "week"): 42, ("week", "days"): 7}
+# "Before the end of March" leaves all of March in.
+_AN_END = re.compile(r"^(?:fin|final|finales|antes de que|eo[wmqy]|(?:year|quarter|month)?[ -]?end)\b")
 _SOUTHERN_ZONES = re.compile(
     "Argentina|Buenos_Aires|Santiago|Chile|Montevideo|Asuncion|La_Paz|Lima|Sao_Paulo|Australia|Auckland|Johannesburg"
 )
@@ -102,11 +104,7 @@ def find_mentions(
     # Backwards, since in "March and April 2023" the first takes its year from the second.
     for place in range(len(tokens) - 3, 1, -1):
         before, token, after = tokens[place - 1 : place + 2]
-        if (
-            token.symbol == "todate"
-            and said_on
-            and not scene.follows(token, " (?:de|del|en|the|a|from|of)  ")
-        ):
+        if token.symbol == "todate" and said_on and not scene.follows(token, r" (?:de|del|from)\b"):
             found[place] = Mention(days(said_on), "until", token.start, token.end)
         if token.term is None or before.symbol == "every":
             continue
@@ -115,7 +113,7 @@ def find_mentions(
         except (ValueError, OverflowError):  # No such day, or nothing to count it from.
             continue
         if span:
-            found[place] = _with_preposition(span, before, token, after)
+            found[place] = _with_preposition(span, before, token, after, scene)
     return list(reversed(found.values()))
 
 
@@ -124,7 +122,9 @@ def _listed(tokens: list[Token], place: int, found: dict[int, Mention]) -> Span 
     if place + 2 not in found or following.term is None or token.meaning.cycle in (None, "week"):
         return None
     goes_on = link.symbol == "comma" and tokens[place + 3].symbol in ("and", "or", "comma")
-    if token.meaning.grain != following.meaning.grain or not (link.symbol in ("and", "or") or goes_on):
+    if token.meaning.grain != following.meaning.grain or not (
+        link.symbol in ("and", "or", "slash") or goes_on
+    ):
         return None
     if token.symbol == "DAY" and not following.text[0].isdigit():
         return None
@@ -162,13 +162,15 @@ def _resolved(token: Token, before: Token, scene: Scene, prefer: Preference | No
     return term.nearest(scene.today, ahead)
 
 
-def _with_preposition(span: Span, before: Token, token: Token, after: Token) -> Mention:
+def _with_preposition(span: Span, before: Token, token: Token, after: Token, scene: Scene) -> Mention:
     start = before.start if before.symbol in _LEADS else token.opening
     if after.symbol in _TRAILING_SIDES:
         return Mention(span, _TRAILING_SIDES[after.symbol], start, after.end)
+    if before.text == "from" and after.text == "on" and scene.follows(after, r"\s*(?:$|[.,;?!])"):
+        return Mention(span, "since", start, after.end)
     side = _SIDES.get(token.meaning.grain) or _SIDES.get(before.symbol)
     if before.text in ("antes", "despues"):  # "Después, el lunes" is Monday.
         side = None
-    if side == "before" and re.match(r"(?:end|fin|final|finales)\b", token.text):
+    if side == "before" and _AN_END.search(token.text):
         side = "until"
     return Mention(span, side, start, token.end)
