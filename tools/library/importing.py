@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Row, bindparam, select, update
 
 from tools.errors import LegajoError
-from tools.library.folders import files_under, is_readable_format
+from tools.library.folders import contents, files_under, is_readable_format
 from tools.library.fragments.analysis import analyse
 from tools.library.origins import answers_to, is_gone, printable
 from tools.library.report import Failure, ImportReport, Progress
@@ -16,7 +16,7 @@ from tools.library.revision import next_revision
 from tools.library.storing import Arrival, Storing
 from tools.readers.isolation import ReaderProcess
 from tools.readers.material import Material
-from tools.readers.options import MAX_FILE_BYTES, MB, ReadOptions
+from tools.readers.options import ReadOptions
 from tools.scope import Scope
 from tools.storage.access import open_collection, require_place
 from tools.storage.database import batches
@@ -57,7 +57,8 @@ class Import:
         # Known files go first, so that a copy is told by what its original holds now.
         for done, path in enumerate(sorted(found, key=lambda one: one not in known), 1):
             try:
-                arrival = self.read(found[path], printable(path), _contents(path))
+                name, data = contents(path)
+                arrival = self.read(found[path], printable(path), data, printable(name))
             except OSError as error:
                 self._fail(path, f"{path.name} could not be opened: {error.strerror}.")
             except LegajoError as error:
@@ -70,12 +71,12 @@ class Import:
             if progress:
                 progress("reading", done, len(found))
 
-    def read(self, collection: str, origin: str, data: bytes) -> Arrival | None:
+    def read(self, collection: str, origin: str, data: bytes, name: str = "") -> Arrival | None:
         """None if these very bytes are already in the collection."""
         require_place(self._scope, collection)
         if self._already_stored(collection, origin, data):
             return None
-        materials = self._reader.read(PurePath(origin).name, data, self._options)
+        materials = self._reader.read(name or PurePath(origin).name, data, self._options)
         return self.analysed(collection, origin, data, materials)
 
     def analysed(self, collection: str, origin: str, data: bytes, materials: list[Material]) -> Arrival:
@@ -105,9 +106,9 @@ class Import:
         unlisted: list[OSError] = []
         skipped = []
         for file in files_under(path, unlisted):
-            parts = file.relative_to(path).parts
+            folders = (file if file.is_dir() else file.parent).relative_to(path).parts
             if is_readable_format(file):
-                yield file, printable(parts[0]) if per_folder and len(parts) > 1 else collection
+                yield file, printable(folders[0]) if per_folder and folders else collection
             else:
                 skipped.append(printable(file.name))
         for error in unlisted:
@@ -158,13 +159,3 @@ class Import:
 
     def _fail(self, path: Path, reason: str) -> None:
         self.report.failed.append(Failure(printable(path), printable(reason)))
-
-
-def _contents(path: Path) -> bytes:
-    if not path.is_file():
-        raise LegajoError(f"{path} does not exist, or is not a file. Check the path.")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise LegajoError(
-            f"{path.name} is larger than {MAX_FILE_BYTES // MB} MB. Split it and add the parts."
-        )
-    return path.read_bytes()

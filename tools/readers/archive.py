@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipInfo
 
 from tools.readers.characters import tidy
-from tools.readers.chats.slack import is_slack_export, read_slack_export
+from tools.readers.chats.slack import read_slack_export, slack_files
 from tools.readers.chats.whatsapp import chat_title
 from tools.readers.enclosures import attach, read_enclosed
 from tools.readers.material import Material
@@ -23,8 +23,8 @@ def read_zip(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     package = open_package(data)
     members = {_path(member): member for member in package.infolist() if not member.is_dir()}
     members = {path: member for path, member in members.items() if not _SYSTEM_FILES.search(path)}
-    if is_slack_export(members):
-        return read_slack_export(members, lambda path: package.read(members[path]), options)
+    slack = {path: members.pop(path) for path in slack_files(members)}
+    channels = read_slack_export(slack, lambda path: package.read(slack[path]), options)
     unread: list[str] = []
     found: dict[str, list[Material]] = {}
     for path, member in members.items():
@@ -35,7 +35,8 @@ def read_zip(name: str, data: bytes, options: ReadOptions) -> list[Material]:
             found[path] = read_enclosed(path, package.read(member), options, unread)
         except (BadZipFile, zlib.error, NotImplementedError):
             unread.append(f"{path} could not be unpacked.")
-    materials = [material for inside in found.values() for material in inside]
+    materials = [chat for chat in channels if chat.messages]
+    materials += [material for inside in found.values() for material in inside]
     if not materials:
         raise Unreadable(" ".join(["holds no file that can be read.", *unread[:3]]))
     for path, inside in found.items():

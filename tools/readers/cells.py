@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from itertools import chain
 
 from tools.readers.written_dates import numeric_date, written_dates
@@ -13,6 +14,7 @@ Cell = str | int | float | dt.date | None
 _MISSING = frozenset({"-", "–", "—", "n/a", "#n/a", "#n/d", "n/d", "na", "null", "nan", "none"})
 _ERROR = re.compile(r"#[¡¿]?[A-Z/0]{3,8}[!?]")
 _CURRENCY = re.compile(r"US\$|[$€£]|\b(?:EUR|USD|GBP|ARS|MXN)\b|(?<=\d)[ '’](?=\d{3}\b)")
+_PERCENT = re.compile(r" ?%(?=\)?$)")
 _NEGATIVE = re.compile(r"^\( ?(.+?) ?\)$|^(.+?) ?-$|^[-−] ?(.+)$")
 # A leading zero or a sixteenth digit marks a code, which must keep its spelling.
 _NOTATIONS = {
@@ -49,19 +51,29 @@ def typed_column(cells: Sequence[Cell], mark: str, day_first: bool) -> tuple[lis
     return [chosen.get(cell) if isinstance(cell, str) else cell for cell in cells], doubt
 
 
+def holds_percentages(cells: Sequence[Cell]) -> bool:
+    texts = _texts(cells)
+    only_text = all(cell is None or isinstance(cell, str) for cell in cells)
+    return bool(texts) and only_text and all("%" in text for text in texts)
+
+
 def _texts(cells: Sequence[Cell]) -> list[str]:
     texts = (cell for cell in dict.fromkeys(cells) if isinstance(cell, str))
     return [text for text in texts if text.lower() not in _MISSING and not _ERROR.fullmatch(text)]
 
 
 def _numbers(texts: list[str], mark: str) -> dict[str, Cell] | None:
+    """Percentages are fractions, as in a spreadsheet. Mixed with bare figures, they are no numbers at all."""
     values: dict[str, Cell] = {}
+    in_percent = all("%" in text for text in texts)
     for text in texts:
-        bare = _NEGATIVE.sub(r"-\1\2\3", _CURRENCY.sub("", text).strip())
+        bare = _NEGATIVE.sub(r"-\1\2\3", (_PERCENT if in_percent else _CURRENCY).sub("", text).strip())
         if not _NOTATIONS[mark].fullmatch(bare):
             return None
         plain = bare.replace("," if mark == "." else ".", "").replace(",", ".")
-        values[text] = float(plain) if "." in plain else int(plain)
+        values[text] = (
+            float(Decimal(plain) / 100) if in_percent else float(plain) if "." in plain else int(plain)
+        )
     return values
 
 

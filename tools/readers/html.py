@@ -2,12 +2,7 @@
 
 import re
 
-import lxml.html
-
-from tools.readers.characters import one_line, text_of
-from tools.readers.material import Block, Material
-from tools.readers.metadata import describe
-from tools.readers.options import ReadOptions
+from tools.readers.material import Block
 from tools.readers.tree import Element, Markup, Role
 
 _TAGS: dict[Role, str] = {
@@ -23,20 +18,8 @@ _ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 _INVISIBLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
-def read_html(name: str, data: bytes, options: ReadOptions) -> list[Material]:
-    page = _parse(text_of(data))
-    if page.find_class("chat_page") and page.find_class("history"):
-        from tools.readers.chats.telegram import read_telegram_page
-
-        return [read_telegram_page(page)]
-    blocks = element_blocks(page)
-    title = page.findtext(".//title") or next((block.text for block in blocks if block.kind == "heading"), "")
-    published = page.xpath("//meta[@property='article:published_time' or @name='date']/@content")
-    return [describe(name, blocks, options, one_line(title), stated_date="".join(published[:1]))]
-
-
 def html_blocks(markup: str) -> list[Block]:
-    return element_blocks(_parse(markup))
+    return element_blocks(parse_html(markup))
 
 
 def element_blocks(root: Element) -> list[Block]:
@@ -47,12 +30,13 @@ def element_blocks(root: Element) -> list[Block]:
             element.text = element.text and element.text.replace("\n", " ")
         if element.getparent() not in kept:
             element.tail = element.tail and element.tail.replace("\n", " ")
-    return Markup(_role, lambda cell: cell.get("colspan"), lambda item: "- " * (item.tag == "li")).blocks(
-        root
-    )
+    markup = Markup(_role, lambda cell: cell.get("colspan"), lambda item: "- " * (item.tag == "li"))
+    return markup.blocks(root)
 
 
-def _parse(markup: str) -> Element:
+def parse_html(markup: str) -> Element:
+    import lxml.html  # Telegram's reader comes here, and its JSON has no need of this.
+
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     return lxml.html.document_fromstring(markup.encode() + b"<p>", parser)
 

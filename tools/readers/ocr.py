@@ -1,4 +1,4 @@
-"""Scans and photographs of text, through Tesseract."""
+"""The lines of text in an image, through Tesseract."""
 
 import io
 import os
@@ -13,12 +13,9 @@ from itertools import groupby, islice, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from PIL import Image, ImageOps, ImageSequence
+from PIL import Image
 
 from tools.readers import progress
-from tools.readers.material import Material
-from tools.readers.options import MAX_PIXELS, ReadOptions, Unreadable
-from tools.readers.pdf.document import OCR_NOTICE, from_pages
 from tools.readers.pdf.lines import Line
 
 LANGUAGES = ("spa", "eng")
@@ -47,18 +44,6 @@ def _listed() -> list[str]:
     return _tesseract("--list-langs").split()
 
 
-def read_image(name: str, data: bytes, options: ReadOptions) -> list[Material]:
-    image = Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "TIFF", "BMP", "WEBP"])
-    if image.width * image.height > MAX_PIXELS:
-        raise Unreadable(f"has more than {MAX_PIXELS // 10**6} megapixels. Save a smaller copy and add that.")
-    frames = ImageSequence.Iterator(image) if image.format == "TIFF" else [image]
-    scans = list(scan_pages(map(_prepared, frames)))
-    failed = [number for number, lines in enumerate(scans, 1) if lines is None]
-    material = from_pages(name, [lines or [] for lines in scans], {}, failed, options)
-    material.notices.append(OCR_NOTICE)
-    return [material]
-
-
 def scan_pages(images: Iterable[Image.Image]) -> Iterator[list[Line] | None]:
     """Each page's lines, or None if it could not be read. Only a few images are in memory at a time."""
     remaining = iter(images)
@@ -73,13 +58,6 @@ def why_unread() -> str:
     if installed_languages():
         return "OCR found no legible text there."
     return "Install Tesseract, with Spanish and English, and add the file again."
-
-
-def _prepared(frame: Image.Image) -> Image.Image:
-    upright = ImageOps.exif_transpose(frame).convert("RGBA")
-    grey = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("L")
-    side = min(max(*grey.size, 1500), LONGEST_SIDE)
-    return ImageOps.contain(grey, (side, side))
 
 
 def _scan(image: Image.Image) -> list[Line] | None:
@@ -120,17 +98,8 @@ def _words(image: Image.Image) -> list[_Word]:
     for *numbers, confidence, text in (row.split("\t") for row in table.split("\n")[1:] if row):
         _, _, block, paragraph, line, _, left, top, width, height = map(int, numbers)
         if text.strip():
-            words.append(
-                _Word(
-                    (block, paragraph, line),
-                    text,
-                    float(confidence),
-                    left,
-                    left + width,
-                    top + height,
-                    height,
-                )
-            )
+            place = block, paragraph, line
+            words.append(_Word(place, text, float(confidence), left, left + width, top + height, height))
     return words
 
 

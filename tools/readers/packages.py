@@ -10,7 +10,7 @@ from zipfile import ZipFile
 
 from tools.readers.options import MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_MEMBERS, MAX_XML_BYTES, MB, Unreadable
 
-_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass
@@ -40,7 +40,7 @@ def one_level_in() -> Iterator[None]:
 
 def open_package(data: bytes) -> ZipFile:
     """`zipfile` never gives more than a member's declared size, so checking those is enough."""
-    if data.startswith(_OLE_SIGNATURE):
+    if data.startswith(OLE_SIGNATURE):
         raise Unreadable(
             "is protected by a password, or is in an old Office format. Save a new, unlocked copy."
         )

@@ -26,8 +26,8 @@ _READERS = {
         ".pptx": "office.slides:read_pptx",
         ".odt": "office.opendocument:read_odt",
         ".rtf": "office.rtf:read_rtf",
-        ".html .htm .xhtml": "html:read_html",
-        ".png .jpg .jpeg .tif .tiff .bmp .webp": "ocr:read_image",
+        ".html .htm .xhtml": "web_page:read_html",
+        ".png .jpg .jpeg .tif .tiff .bmp .webp": "pictures:read_image",
         ".eml": "chats.mail:read_eml",
         ".mbox": "chats.mail:read_mbox",
         ".msg": "chats.mail:read_msg",
@@ -64,9 +64,12 @@ def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
         reader: Reader = resolve_name(
             "tools.readers.llamaparse:read_with_llamaparse" if is_sent else _READERS[suffix]
         )
-        materials = [found for found in reader(name, data, options) if found.messages or found.blocks]
+        found = reader(name, data, options)
+        materials = [each for each in found if each.messages or each.blocks]
         if not materials:
-            raise Unreadable("has no text in it.")
+            raise Unreadable(
+                " ".join(["has no text in it.", *(why for each in found for why in each.unread)])
+            )
         return materials
 
 

@@ -7,21 +7,23 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from itertools import islice
 
 from tools.readers import progress
-from tools.readers.cells import Cell, decimal_mark, typed_column
+from tools.readers.cells import Cell, decimal_mark, holds_percentages, typed_column
 from tools.readers.characters import one_line, text_of
 from tools.readers.material import Block, Material
 from tools.readers.metadata import describe, title_from_name, words_of_name
 from tools.readers.options import MAX_CELLS, ReadOptions, Unreadable
-from tools.readers.packages import open_package
+from tools.readers.packages import OLE_SIGNATURE, open_package
 from tools.readers.reading import naming, suffix_of
 from tools.readers.tables import row_text
 
 _ROWS_SEARCHED = 30
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _SEPARATORS = ";\t,|"
+# A sign in quotes or after a backslash is only printed, and multiplies nothing.
+_IN_PERCENT = re.compile(r'(?:[^"\\%]|"[^"]*"|\\.)*+%')
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -36,6 +38,8 @@ class Sheet:
     """Each as long as `columns`. An empty cell is None."""
     notices: list[str] = field(default_factory=list)
     """A sentence for each column that could be read in two ways."""
+    percentages: list[str] = field(default_factory=list)
+    """The columns that were written as percentages, in which 0.12 is 12 %."""
     separator: str | None = None
     """Of a text file. Spreadsheets choose a semicolon where the comma is the decimal mark."""
 
@@ -52,6 +56,11 @@ def read_sheets(name: str, data: bytes, day_first: bool = True) -> list[Sheet]:
         columns = [typed_column(cells, mark, day_first) for cells in written]
         rows = zip(*(cells for cells, _ in columns), strict=True)
         sheet.rows = [list(row) for row in rows if any(cell is not None for cell in row)]
+        sheet.percentages = [
+            head
+            for head, cells, (typed, _) in zip(sheet.columns, written, columns, strict=False)
+            if holds_percentages(cells) and any(isinstance(cell, float) for cell in typed)
+        ]
         sheet.notices = [
             f'Column "{head}": {doubt}'
             for head, (_, doubt) in zip(sheet.columns, columns, strict=False)
@@ -79,7 +88,7 @@ def read_spreadsheet(name: str, data: bytes, options: ReadOptions) -> list[Mater
 
 def _sheets(name: str, data: bytes) -> Iterator[Sheet]:
     # Programs put ".xls" on newer workbooks, and on plain text too.
-    if suffix_of(name) == ".xls" and data.startswith(_COMPOUND_FILE):
+    if suffix_of(name) == ".xls" and data.startswith(OLE_SIGNATURE):
         separator, grids = None, _old_workbook(data)
     elif suffix_of(name) in (".xlsx", ".xlsm") or data.startswith(b"PK\3\4"):
         separator, grids = None, _workbook(data)
@@ -113,13 +122,15 @@ def _workbook(data: bytes) -> Iterator[tuple[str, Iterable[Iterable[Cell]]]]:
     open_package(data)
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
         sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
-        yield sheet.title, (map(_cell, row) for row in sheet.iter_rows(values_only=True))
+        yield sheet.title, ((_cell(cell.value, cell.number_format) for cell in row) for row in sheet.rows)
 
 
 def _old_workbook(data: bytes) -> Iterator[tuple[str, Iterable[Iterable[Cell]]]]:
     import xlrd
 
-    book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), ragged_rows=True, on_demand=True)
+    book = xlrd.open_workbook(
+        file_contents=data, logfile=io.StringIO(), ragged_rows=True, on_demand=True, formatting_info=True
+    )
 
     def value(cell: xlrd.sheet.Cell) -> object:
         match cell.ctype:
@@ -134,11 +145,21 @@ def _old_workbook(data: bytes) -> Iterator[tuple[str, Iterable[Iterable[Cell]]]]
                 return xlrd.error_text_from_code[cell.value]
         return cell.value
 
+    def number_format(cell: xlrd.sheet.Cell) -> str | None:
+        found = book.format_map.get(book.xf_list[cell.xf_index].format_key)
+        return found.format_str if found else None
+
     for sheet in book:
-        yield sheet.name, ((_cell(value(cell)) for cell in row) for row in sheet.get_rows())
+        yield (
+            sheet.name,
+            ((_cell(value(cell), number_format(cell)) for cell in row) for row in sheet.get_rows()),
+        )
 
 
-def _cell(value: object) -> Cell:
+def _cell(value: object, number_format: str | None) -> Cell:
+    """A percentage is given as it is shown, as a CSV would give it."""
+    if number_format and type(value) in (int, float) and _IN_PERCENT.match(number_format):
+        return f"{(Decimal(f'{value:.15g}') * 100).normalize():f}%"
     if isinstance(value, dt.datetime) and value.time() == dt.time():
         return value.date()
     if value is None or (isinstance(value, int | float | dt.date) and not isinstance(value, bool)):

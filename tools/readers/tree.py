@@ -9,7 +9,9 @@ from tools.readers.material import Block
 from tools.readers.tables import add_table
 
 Element = Any  # lxml has no types of its own.
-Role = Literal["heading", "paragraph", "table", "row", "cell", "break", "space", "hidden", "inline"]
+Role = Literal[
+    "heading", "paragraph", "table", "row", "cell", "break", "space", "picture", "hidden", "inline"
+]
 
 _WIDEST_SPAN = 50
 _LAYOUT_CELL_CHARS = 1500
@@ -27,6 +29,8 @@ class Markup:
     """How many columns a cell covers."""
     prefix: Callable[[Element], str] = lambda _: ""
     """A paragraph's bullet or number, which the tree does not spell out."""
+    picture: Callable[[Element], list[Block]] = lambda _: []
+    """The text in an element that is a picture."""
 
     def blocks(self, root: Element) -> list[Block]:
         blocks: list[Block] = []
@@ -38,6 +42,11 @@ class Markup:
     def _walk(self, element: Element, blocks: list[Block], pending: list[str]) -> None:
         role = self.role(element) if tag_of(element) else "hidden"
         if role == "hidden":
+            return
+        if role == "picture":
+            if shown := self.picture(element):
+                _flush("paragraph", pending, blocks)
+                blocks += shown
             return
         is_block = role not in ("inline", "break", "space")
         if is_block and "".join(pending).strip() != "-":
@@ -64,7 +73,7 @@ class Markup:
 
     def _cells(self, cell: Element) -> list[str]:
         span = self.span(cell) or ""
-        text = " ".join(block.text for block in self.blocks(cell))
+        text = " ".join(f"{block.header} {block.text}" for block in self.blocks(cell))
         return [text] + [""] * (min(int(span), _WIDEST_SPAN) - 1 if span.isdecimal() else 0)
 
     def _inside(self, element: Element, role: Role) -> Iterator[Element]:

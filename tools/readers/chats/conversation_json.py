@@ -49,7 +49,7 @@ def read_json(name: str, data: bytes, options: ReadOptions) -> list[Material]:
         messages = slack_messages(content, {}, options)
         return [Material("conversation", f"Slack: {words_of_name(name)}", messages=messages)]
     if is_slack_directory(name, content):
-        raise Unreadable("is part of a Slack export. Add its zip file, which names the channels and people.")
+        raise Unreadable("is part of a Slack export. Add the whole export, as a folder or a zip.")
     entries = _fields(content).get("conversations", [content]) if isinstance(content, dict) else content
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise Unreadable(f"holds no conversations. {_SHAPE}")

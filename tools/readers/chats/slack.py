@@ -15,21 +15,27 @@ from tools.readers.material import Material, Message
 from tools.readers.options import ReadOptions
 
 _DAY_FILE = re.compile(r"[^/]+/\d{4}-\d\d-\d\d\.json$")
-_DIRECTORIES = {"users.json", "channels.json"}
+DIRECTORIES = {"users.json", "channels.json"}
+_LISTING = re.compile(
+    r"(?:^|/)(?:(?:org_)?users|channels|groups|dms|mpims|integration_logs|canvases|lists|file_conversations"
+    r"|huddle_transcripts)\.json$"
+)
 _HOUSEKEEPING = re.compile(r"(channel|group)_(join|leave|name|archive|unarchive)|bot_(add|remove)|tombstone")
 _REFERENCE = re.compile(r"<([@#!]?)([^<>|]+)(?:\|([^<>]*))?>")
 
 Entry = dict[str, Any]
 
 
-def is_slack_export(paths: Collection[str]) -> bool:
-    listed = {PurePosixPath(path).name for path in paths} & _DIRECTORIES
-    return bool(listed) and any(map(_DAY_FILE.search, paths))
+def slack_files(paths: Collection[str]) -> list[str]:
+    """Those that make up a Slack export, if they hold one."""
+    days = list(filter(_DAY_FILE.search, paths))
+    is_export = days and any(PurePosixPath(path).name in DIRECTORIES for path in paths)
+    return [*filter(_LISTING.search, paths), *days] if is_export else []
 
 
 def is_slack_directory(name: str, content: Any) -> bool:
     listed = isinstance(content, list) and all(isinstance(entry, dict) and "id" in entry for entry in content)
-    return listed and name in _DIRECTORIES
+    return listed and name in DIRECTORIES
 
 
 def is_slack_day(content: Any) -> bool:

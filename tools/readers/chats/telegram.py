@@ -7,6 +7,7 @@ from typing import Any
 from dateutil import parser
 
 from tools.readers.characters import one_line, tidy
+from tools.readers.html import element_blocks
 from tools.readers.material import Material, Message
 
 
@@ -55,9 +56,11 @@ def _text(entry: dict[str, Any]) -> str:
     return tidy("\n".join(lines)).strip()
 
 
-def read_telegram_page(page: Any) -> Material:
-    from tools.readers.html import element_blocks
+def is_telegram_page(page: Any) -> bool:
+    return bool(page.find_class("chat_page") and page.find_class("history"))
 
+
+def read_telegram_page(page: Any) -> Material:
     def part(element: Any, name: str) -> Any:
         return element.xpath(f"./div[@class='body']/div[contains(concat(' ', @class, ' '), ' {name} ')]")
 

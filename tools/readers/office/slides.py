@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from pptx import Presentation
@@ -12,6 +13,7 @@ from tools.readers.material import Block, Material
 from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions
 from tools.readers.packages import open_package
+from tools.readers.pictures import PastedPictures
 from tools.readers.tables import add_table
 
 
@@ -19,20 +21,21 @@ def read_pptx(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     open_package(data)
     slides = Presentation(io.BytesIO(data)).slides
     blocks: list[Block] = []
-    unread = []
+    pictures = PastedPictures()
     for page, slide in enumerate(slides, 1):
-        before = len(blocks)
         title = slide.shapes.title
         if title is not None and one_line(title.text):
             blocks.append(Block("heading", one_line(title.text), page))
         _add_shapes(blocks, (shape for shape in slide.shapes if shape != title), page)
-        if len(blocks) == before and any(hasattr(type(shape), "image") for shape in slide.shapes):
-            unread.append(f"Slide {page} has only pictures, which were not read.")
+        for link in slide.element.xpath(".//p:pic//a:blip/@r:embed"):
+            blocks += (
+                replace(block, page=page) for block in pictures.blocks(slide.part.related_part(link).blob)
+            )
         if slide.has_notes_slide and slide.notes_slide.notes_placeholder is not None:
             _add_shapes(blocks, [slide.notes_slide.notes_placeholder], page)
     material = describe(name, blocks, options)
-    material.pages, material.unread = len(slides), unread
-    return [material]
+    material.pages = len(slides)
+    return [pictures.report(material)]
 
 
 def _add_shapes(blocks: list[Block], shapes: Iterable[Any], page: int) -> None:

@@ -2,15 +2,17 @@
 
 import io
 import re
+from dataclasses import replace
 
 import docx
 from docx.oxml.ns import qn
 
-from tools.readers.material import Material
+from tools.readers.material import Block, Material
 from tools.readers.metadata import describe
 from tools.readers.office.numbering import Numbering, value_of
 from tools.readers.options import ReadOptions
 from tools.readers.packages import open_package, parse_xml
+from tools.readers.pictures import PastedPictures
 from tools.readers.tree import Element, Markup, Role, tag_of
 
 _TAGS: dict[Role, str] = {
@@ -19,6 +21,7 @@ _TAGS: dict[Role, str] = {
     "cell": "tc",
     "break": "br cr",
     "space": "tab",
+    "picture": "blip imagedata",
     # `Fallback` repeats a text box for older programs, and the last four hold a picture's position.
     "hidden": "del moveFrom instrText pPr rPr Fallback posOffset align pctWidth pctHeight",
 }
@@ -34,6 +37,7 @@ def read_docx(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     styles = {style.get(qn("w:styleId")): style for style in document.styles.element}
     definitions = parts.get("/word/numbering.xml")
     numbering = Numbering(parse_xml(definitions.blob) if definitions else None, styles)
+    pictures = PastedPictures()
 
     def role(element: Element) -> Role:
         tag = tag_of(element)
@@ -46,13 +50,18 @@ def read_docx(name: str, data: bytes, options: ReadOptions) -> list[Material]:
         tag = tag_of(element)
         return numbering.label(element) if tag == "p" else "-" * (tag == "noBreakHyphen")
 
+    def picture(element: Element) -> list[Block]:
+        part = document.part.related_parts.get(element.get(qn("r:embed")) or element.get(qn("r:id")))
+        return pictures.blocks(part.blob) if part else []
+
     markup = Markup(role, lambda cell: value_of(cell, "w:tcPr/w:gridSpan"), prefix)
-    blocks = markup.blocks(parse_xml(document.part.blob))
+    # Only the body's pictures are read: those of a header are its letterhead.
+    blocks = replace(markup, picture=picture).blocks(parse_xml(document.part.blob))
     material = describe(name, blocks, options)
     beside = (parse_xml(part.blob) for path, part in parts.items() if _BESIDE_THE_BODY.fullmatch(path))
     notes = [block for root in beside for block in markup.blocks(root)]
     material.blocks += dict.fromkeys(block for block in notes if not block.text.isdigit())
-    return [material]
+    return [pictures.report(material)]
 
 
 def _is_on(element: Element, path: str) -> bool:

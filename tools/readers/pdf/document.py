@@ -5,21 +5,19 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from PIL.Image import Image
 
 from tools.readers import progress
 from tools.readers.material import Material
 from tools.readers.metadata import describe
+from tools.readers.ocr import LONGEST_SIDE, scan_pages, why_unread
 from tools.readers.options import ReadOptions, Unreadable
 from tools.readers.pdf.layout import Layout
 from tools.readers.pdf.lines import Line, opened, page_lines
 from tools.readers.pdf.margins import strip_margins
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 OCR_NOTICE = "It was read with the help of OCR, so check its figures against the original."
 
@@ -68,8 +66,6 @@ def from_pages(
     material = describe(name, blocks, options, layout.title(bodies[0]) if bodies else None)
     material.pages = len(pages)
     if failed:
-        from tools.readers.ocr import why_unread
-
         if not blocks:
             raise Unreadable(f"is a scan or a picture, and could not be read. {why_unread()}")
         which = f"Page {failed[0]} is an image" if len(failed) == 1 else f"Pages {_ranges(failed)} are images"
@@ -99,9 +95,8 @@ def _read_page(document: pdfium.PdfDocument, index: int) -> tuple[list[Line], bo
 
 def _read_scans(document: pdfium.PdfDocument, scans: list[int], pages: list[list[Line]]) -> list[int]:
     """Puts their lines in `pages`, and returns the numbers of those that could not be read."""
-    from tools.readers.ocr import LONGEST_SIDE, scan_pages
 
-    def images() -> Iterator["Image"]:
+    def images() -> Iterator[Image]:
         for index in scans:
             with closing(document[index]) as page:
                 scale = min(300 / 72, LONGEST_SIDE / max(*page.get_size(), 1))
