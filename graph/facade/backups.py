@@ -1,6 +1,7 @@
 """Backing a workspace up into one file, and restoring it, while it is in use."""
 
 import json
+import os
 import tempfile
 import zipfile
 import zlib
@@ -60,11 +61,7 @@ class Backups(Operations):
                 copy_rows(self.services.workspace, copy)
                 contents = Contents.of(copy)
             notes = [[note.namespace, note.key, note.value] for note in self._notes()]
-            with zipfile.ZipFile(folder / "backup", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                archive.write(folder / DATABASE_FILE, DATABASE_FILE)
-                archive.writestr(NOTES_FILE, json.dumps(notes))
-            (folder / "backup").chmod(0o600)
-            (folder / "backup").rename(path)
+            _pack(folder, notes).rename(path)
         self._record("backup")
         return contents
 
@@ -78,7 +75,7 @@ class Backups(Operations):
         with _scratch(workspace.folder) as folder:
             notes = _unpack(path, folder)
             # Opening it brings a backup of an earlier release up to date.
-            with _opened(folder) as saved:
+            with _opened(folder) as saved, self.services.retriever.erasing():
                 contents = Contents.of(saved)
                 copy_rows(saved, workspace)
         forget(self.services, sorted(before | self._threads()))
@@ -117,6 +114,19 @@ def _scratch(within: Path) -> Iterator[Path]:
 
 def _opened(folder: Path) -> closing[Workspace]:
     return closing(Workspace(Settings(workspace=folder, database_url=None)))
+
+
+def _pack(folder: Path, notes: object) -> Path:
+    """On the disk before it is named, so that a power cut leaves no empty backup."""
+    path = folder / "backup"
+    path.touch(0o600)
+    with path.open("wb") as file:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.write(folder / DATABASE_FILE, DATABASE_FILE)
+            archive.writestr(NOTES_FILE, json.dumps(notes))
+        file.flush()
+        os.fsync(file.fileno())
+    return path
 
 
 def _unpack(path: Path, folder: Path) -> Any:

@@ -8,14 +8,13 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import select
-
 from graph import worker
 from graph.facade.base import Operations
 from tools.context.query import Query
 from tools.dates.windows import find_windows
 from tools.errors import LegajoError
-from tools.library.catalogue import Source, described
+from tools.library import catalogue
+from tools.library.catalogue import Source
 from tools.library.corrections import Correction
 from tools.library.report import ImportReport, Progress
 from tools.library.vectors import fragment_key
@@ -23,8 +22,10 @@ from tools.readers.characters import tidy
 from tools.result import Evidence, Result, Usage, Window
 from tools.scope import DEFAULT_COLLECTION, private_collection
 from tools.storage.access import require_place
-from tools.storage.tables.sources import sources
 from tools.task import Filters
+
+# After this many fragments the arrays are loaded, and so saved, for the first question to find them ready.
+LARGE_IMPORT = 1500
 
 
 class Sources(Operations):
@@ -48,6 +49,8 @@ class Sources(Operations):
             gone = library.vanished(places, self.scope, None if per_folder else collection, report)
             report.removed = len(self.remove(gone))
         library.indexer.finish(progress)
+        if report.fragments > LARGE_IMPORT:
+            self.services.retriever.load()
         report.seconds = round(time.perf_counter() - began, 3)
         return report
 
@@ -93,15 +96,22 @@ class Sources(Operations):
     def list(self) -> builtins.list[Source]:
         return self.services.library.sources(self.scope)
 
-    def latest(self, limit: int, title: str = "", collections: Sequence[str] = ()) -> builtins.list[Source]:
-        """The newest whose titles contain `title`, at a cost that hardly grows with the workspace."""
+    def page(
+        self,
+        start: int,
+        count: int,
+        text: str = "",
+        collections: Sequence[str] = (),
+        undated_first: bool = True,
+    ) -> tuple[builtins.list[Source], int]:
+        """Some of the sources whose title or file name holds `text`, newest first, and how many there are."""
         readable = self.scope.readable
-        among = sources.c.collection.in_(readable.intersection(collections or readable))
-        newest = select(sources.c.id).where(among, sources.c.title.icontains(title, autoescape=True))
+        among = readable.intersection(collections or readable)
         with self.services.workspace.read() as db:
-            ids = db.scalars(newest.order_by(sources.c.day.desc().nulls_last()).limit(limit)).all()
-            found = described(db, sources.c.id.in_(ids))
-        return sorted(found, key=lambda source: source.date or dt.date.min, reverse=True)
+            return catalogue.page(db, among, text, slice(start, start + count), undated_first)
+
+    def latest(self, limit: int, title: str = "", collections: Sequence[str] = ()) -> builtins.list[Source]:
+        return self.page(0, limit, title, collections, undated_first=False)[0]
 
     def get(self, id_or_title: str) -> Source:
         return self.services.library.called([id_or_title], self.scope)[0]
@@ -121,7 +131,7 @@ class Sources(Operations):
 
     def page_image(self, evidence: Evidence) -> bytes:
         """A PNG of the cited page of a PDF, with the passage marked."""
-        from tools.readers.pdf_page import render_page
+        from tools.readers.pdf.rendering import render_page
 
         name, data = self.original(evidence.source, evidence.fragment)
         if evidence.page is None or not name.lower().endswith(".pdf"):
@@ -130,8 +140,9 @@ class Sources(Operations):
 
     def correct(self, source_id: str, correction: Correction) -> Source:
         library = self.services.library
-        source = library.correct(source_id, correction, self.scope)
-        library.indexer.finish(source_ids=library.family(source.id))
+        with self.services.retriever.erasing():
+            source = library.correct(source_id, correction, self.scope)
+            library.indexer.finish(source_ids=library.family(source.id))
         return source
 
     def correct_as_typed(self, source: str, **typed: str) -> Source:
@@ -160,7 +171,8 @@ class Sources(Operations):
 
         doomed = self.services.library.called(ids_or_titles, self.scope)
         if doomed:
-            self.services.library.remove(doomed, self.scope, partial(forget, self.services))
+            with self.services.retriever.erasing():
+                self.services.library.remove(doomed, self.scope, partial(forget, self.services))
         return doomed
 
     def search(
@@ -179,8 +191,9 @@ class Sources(Operations):
 
     def reindex(self, progress: Progress | None = None) -> None:
         self.scope.require_admin()
-        self.services.library.indexer.start_over()
-        self.services.library.indexer.finish(progress)
+        with self.services.retriever.erasing():
+            self.services.library.indexer.start_over()
+            self.services.library.indexer.finish(progress)
         self.services.workspace.flush_log()
 
     def pending(self) -> int:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tools.context.arrays.corpus import Corpus, Scores
-from tools.context.arrays.view import View
+from tools.context.arrays.corpus import Corpus
+from tools.context.arrays.vectors import Scores
+from tools.context.arrays.view import EVERY_VERSION, View
 from tools.context.asking.framing import Framing
 from tools.context.asking.glossary import Glossary
 from tools.context.asking.question import understand
@@ -137,7 +138,7 @@ class Engine:
 def _earlier_versions_from(wording: Wording, today: dt.date) -> int | None:
     """Versions that were superseded on this day or later are searched too: "as of", and "what changed"."""
     if wording.asks_what_changed:
-        return 1
+        return EVERY_VERSION
     window = wording.window
     if wording.shape == "fact" and window and window.end and window.end <= today:
         return window.end.toordinal()

@@ -4,6 +4,8 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from tools.context.arrays.corpus import Corpus
 from tools.result import Evidence
 
@@ -22,16 +24,20 @@ def whole_fragment(corpus: Corpus, fragment: int, score: float = 0.0, path: tupl
 
 
 def as_evidence(corpus: Corpus, picks: Sequence[Pick]) -> list[Evidence]:
-    of, column = corpus.fragments.of, corpus.column
-    fragments = corpus.read(sorted({int(of[pick.first]) for pick in picks})) if picks else {}
+    firsts, lasts = np.array([pick[:2] for pick in picks], np.intp).reshape(-1, 2).T
+    column, places = corpus.column, corpus.fragments.of[firsts].tolist()
+    fragments = corpus.read(sorted(set(places))) if picks else {}
     speakers = corpus.speakers.names
+    spans = zip(column["start"][firsts].tolist(), column["end"][lasts].tolist(), strict=True)
     found = []
-    for first, last, score, path in picks:
-        if (fragment := fragments.get(int(of[first]))) is None:
+    for (first, last, score, path), place, (start, end) in zip(picks, places, spans, strict=True):
+        if (fragment := fragments.get(place)) is None:
             continue
         version = corpus.version_of(first)
-        source, day = version.source, int(corpus.day[first])
-        steps = list(dict.fromkeys(corpus.fragment_id(of[row]) for row in (*path, first)))
+        source, day = version.source, corpus.day.item(first)
+        steps = [
+            corpus.fragment_id(at) for at in dict.fromkeys((*map(corpus.fragments.of.item, path), place))
+        ]
         found.append(
             Evidence(
                 fragment=steps[-1],
@@ -40,9 +46,9 @@ def as_evidence(corpus: Corpus, picks: Sequence[Pick]) -> list[Evidence]:
                 title=source.title,
                 file=source.file,
                 date=dt.date.fromordinal(day) if day else None,
-                precision="day" if column["day"][first] else source.precision,
+                precision="day" if column["day"].item(first) else source.precision,
                 period=source.period,
-                page=int(column["page"][first]) or None,
+                page=column["page"].item(first) or None,
                 page_label=fragment.page_label,
                 heading=fragment.heading,
                 url=source.url,
@@ -52,7 +58,7 @@ def as_evidence(corpus: Corpus, picks: Sequence[Pick]) -> list[Evidence]:
                     for code in dict.fromkeys(column["speaker"][first : last + 1].tolist())
                     if (name := speakers[code])
                 ],
-                text=fragment.text[column["start"][first] : column["end"][last]],
+                text=fragment.text[start:end],
                 score=round(min(float(score), 1.0), 4),
                 hops=len(steps) - 1,
                 path=steps,

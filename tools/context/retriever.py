@@ -10,7 +10,7 @@ import numpy as np
 from tools.context import overlap
 from tools.context.arrays.corpus import Corpus
 from tools.context.arrays.loading import Loader
-from tools.context.arrays.view import View
+from tools.context.arrays.view import EVERY_VERSION, View
 from tools.context.asking.framing import Framing
 from tools.context.asking.glossary import Glossary
 from tools.context.engine import Engine
@@ -21,6 +21,7 @@ from tools.errors import NotFound
 from tools.library.indexing import Indexer
 from tools.result import Evidence
 from tools.scope import Scope
+from tools.storage.preferences import Region
 from tools.task import Filters
 from tools.text.language import detect_language, say
 
@@ -33,10 +34,10 @@ def _framing(services: "Services") -> Framing:
 
 
 def engine_over(corpus: Corpus, services: "Services") -> Engine:
-    chosen = services.workspace.preferences.get
-    framing = services.shared(_framing)
+    chosen = services.workspace.preferences.all()
+    framing, embedder = services.shared(_framing), services.embedder
     return Engine(
-        corpus, services.embedder, framing, chosen(GraphSettings), chosen(Glossary), services.region
+        corpus, embedder, framing, chosen.get(GraphSettings), chosen.get(Glossary), chosen.get(Region)
     )
 
 
@@ -52,13 +53,22 @@ class Retriever:
         with self._lock:
             yield self._loader.current()
 
+    @contextmanager
+    def erasing(self) -> Iterator[None]:
+        """Around whatever erases stored text, so that none stays in the saved arrays, even after a crash."""
+        with self._lock:
+            was_saved = self._loader.withdraw()
+        yield
+        with self._lock:
+            self._loader.renew(was_saved)
+
     def search(self, query: Query, scope: Scope, words: int = 1500) -> Findings:
         with self._engine() as engine:
-            return self._with_notices(engine.search(query, scope, words), query, scope)
+            return _with_notices(engine.search(query, scope, words), engine.corpus, query, scope)
 
     def find(self, query: Query, scope: Scope) -> Findings:
         with self._engine() as engine:
-            return self._with_notices(engine.find(query, scope), query, scope)
+            return _with_notices(engine.find(query, scope), engine.corpus, query, scope)
 
     def read(self, source_id: str, scope: Scope) -> list[Evidence]:
         with self.corpus() as corpus:
@@ -85,13 +95,19 @@ class Retriever:
 
     def private_words(self, text: str, scope: Scope) -> list[str]:
         with self.corpus() as corpus:
-            return overlap.private_words(text, View(corpus, scope, Filters(), 1)) if len(corpus) else []
+            return (
+                overlap.private_words(text, View(corpus, scope, Filters(), EVERY_VERSION))
+                if len(corpus)
+                else []
+            )
 
     def unindexed(self, scope: Scope) -> int:
         with self.corpus() as corpus:
-            if not len(corpus) or corpus.embedded.all():
-                return 0
-            return int((View(corpus, scope, Filters()).rows & ~corpus.embedded[corpus.wholes.of]).sum())
+            return _unindexed(corpus, scope)
+
+    def load(self) -> None:
+        with self._lock:
+            self._loader.current()
 
     def warm_up(self) -> None:
         with self._engine() as engine:
@@ -104,12 +120,19 @@ class Retriever:
                 corpus = self._loader.current()
             yield engine_over(corpus, self._services)
 
-    def _with_notices(self, findings: Findings, query: Query, scope: Scope) -> Findings:
-        if waiting := self.unindexed(scope):
-            notice = say(
-                detect_language(query.text),
-                es=f"{waiting} pasajes siguen indexándose, y se buscaron solo por sus palabras.",
-                en=f"{waiting} passages are still being indexed, and were searched by words alone.",
-            )
-            findings.notices.append(notice)
-        return findings
+
+def _unindexed(corpus: Corpus, scope: Scope) -> int:
+    if corpus.embedded.all():
+        return 0
+    return int((View(corpus, scope, Filters()).rows & ~corpus.embedded[corpus.wholes.of]).sum())
+
+
+def _with_notices(findings: Findings, corpus: Corpus, query: Query, scope: Scope) -> Findings:
+    if waiting := _unindexed(corpus, scope):
+        notice = say(
+            detect_language(query.text),
+            es=f"{waiting} pasajes siguen indexándose, y se buscaron solo por sus palabras.",
+            en=f"{waiting} passages are still being indexed, and were searched by words alone.",
+        )
+        findings.notices.append(notice)
+    return findings

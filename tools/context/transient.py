@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tools.context.arrays.corpus import Corpus, Fragment, Version
+from tools.context.arrays.corpus import Corpus, Fragment, Key, Version
 from tools.context.query import Query
 from tools.context.retriever import engine_over
 from tools.library.catalogue import Source
 from tools.library.fragments.analysis import analyse, embedded_text
-from tools.library.vectors import fragment_id
 from tools.readers.material import Material
 from tools.result import Evidence
 from tools.scope import Scope
@@ -23,20 +22,28 @@ WEB = "web"
 WORDS_SHORTLISTED = 3
 
 
+class _Texts(dict[Key, Fragment]):
+    def fragments(self, keys: Sequence[Key]) -> dict[Key, Fragment]:
+        return {key: self[key] for key in keys}
+
+    def neighbours(self, keys: Sequence[Key]) -> dict[tuple[Key, Key], tuple[float, float]]:
+        return {}
+
+
 def rank_materials(
     materials: Sequence[Material], query: Query, services: "Services", words: int
 ) -> list[Evidence]:
     """Each piece's `source` is its material's URL, or else its key."""
     region = services.region
-    texts: dict[str, Fragment] = {}
-    corpus = Corpus(lambda ids: {key: texts[key] for key in ids}, lambda _: [])
+    corpus = Corpus()
+    corpus.store = texts = _Texts()
     embeddable: list[str] = []
     for number, material in enumerate(materials):
         analysis = analyse(material, region)
         if not analysis.passages:
             continue
         for row in analysis.fragments:
-            texts[fragment_id(number, row["position"])] = Fragment(*(row[name] for name in Fragment._fields))
+            texts[number, row["position"]] = Fragment(*(row[name] for name in Fragment._fields))
         for row in analysis.passages:
             text = analysis.fragments[row["fragment"]]["text"][row["start"] : row["end"]]
             embeddable.append(embedded_text(text, row["is_table"]))
@@ -52,9 +59,9 @@ def rank_materials(
     found = services.embedder.embed(
         [embeddable[row] for row in rows] + [one.source.title for one in corpus.versions]
     )
-    vectors = np.zeros((len(corpus), found.shape[1]), np.float16)
+    vectors = np.zeros((len(corpus), found.shape[1]), np.float32)
     vectors[rows] = found[: len(rows)]
-    corpus.set_vectors(list(range(len(corpus.versions))), vectors, found[len(rows) :].astype(np.float16))
+    corpus.set_vectors(list(range(len(corpus.versions))), vectors, found[len(rows) :])
     return engine.search(query, scope, words).evidence
 
 

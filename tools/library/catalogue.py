@@ -2,12 +2,12 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePath
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Connection, Row, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from tools.errors import LegajoError, NotFound
 from tools.readers.material import Kind
@@ -18,6 +18,8 @@ from tools.storage.tables.sources import sources, versions
 from tools.text.words import fold
 
 FILES_ASKED_BY_NAME = 500
+
+Precision = Literal["day", "month", "year"]
 
 
 class Source(BaseModel):
@@ -34,17 +36,42 @@ class Source(BaseModel):
     fragments: int
     file: str
     url: str | None = None
-    precision: Literal["day", "month", "year"] = "day"
+    precision: Precision = "day"
     period: Window | None = None
     attached_to: str | None = None
     unread: list[str] = []
+
+
+class _Stored(NamedTuple):
+    """Ten times as quick to read by name as a result's own row."""
+
+    id: str
+    collection: str
+    origin: str
+    kind: Kind
+    title: str
+    file: str
+    url: str | None
+    day: dt.date | None
+    precision: Precision
+    period_start: dt.date | None
+    period_end: dt.date | None
+    attached_to: str | None
+    corrected: list[str]
+    unread: list[str]
+    pages: int
+    parent_day: dt.date | None
+    first: str | None
+    last: str | None
+    messages: int
+    fragments: int
 
 
 def described(db: Connection, *conditions: ColumnElement[bool]) -> list[Source]:
     parent = sources.alias("parent")
     query = (
         select(
-            sources,
+            *(sources.c[name] for name in _Stored._fields if name in sources.c),
             func.max(parent.c.day).label("parent_day"),
             func.min(versions.c.first).label("first"),
             func.max(versions.c.last).label("last"),
@@ -56,13 +83,30 @@ def described(db: Connection, *conditions: ColumnElement[bool]) -> list[Source]:
         .group_by(sources.c.id)
         .order_by(func.min(versions.c.id))
     )
-    rows = db.execute(query).all()
+    rows = list(map(_Stored._make, db.execute(query).all()))
     namesakes = _namesakes(db, rows)
     return [_source(row, (row.collection, row.file) in namesakes) for row in rows]
 
 
 def readable(db: Connection, scope: Scope) -> list[Source]:
     return described(db, sources.c.collection.in_(scope.readable))
+
+
+def page(
+    db: Connection, collections: Collection[str], text: str, places: slice, undated_first: bool
+) -> tuple[list[Source], int]:
+    """Those in `places` of the sources whose title or file name holds `text`, newest first, and the total."""
+    newest = sources.c.day.desc().nulls_first() if undated_first else sources.c.day.desc().nulls_last()
+    among = sources.c.collection.in_(collections)
+    labels = select(sources.c.id, sources.c.title, sources.c.file).where(among).order_by(newest, sources.c.id)
+    if wanted := fold(text.strip()):
+        ids = [key for key, title, file in db.execute(labels) if wanted in fold(f"{title}\n{file}")]
+        ids, total = ids[places], len(ids)
+    else:
+        ids = list(db.scalars(labels.slice(places.start, places.stop)))
+        total = db.execute(select(func.count()).where(among)).scalar_one()
+    found = {source.id: source for some in batches(ids) for source in described(db, sources.c.id.in_(some))}
+    return [found[key] for key in ids if key in found], total
 
 
 def one(db: Connection, scope: Scope, source: str) -> Source:
@@ -107,7 +151,7 @@ def _by_name(db: Connection, scope: Scope, names: Sequence[str]) -> dict[str, li
     return by_name
 
 
-def _namesakes(db: Connection, rows: Sequence[Row[Any]]) -> set[tuple[str, str]]:
+def _namesakes(db: Connection, rows: Sequence[_Stored]) -> set[tuple[str, str]]:
     """File names that stand for more than one file of a collection."""
     files = select(sources.c.collection, sources.c.file, sources.c.origin).distinct()
     query = files.where(sources.c.collection.in_({row.collection for row in rows}))
@@ -117,14 +161,14 @@ def _namesakes(db: Connection, rows: Sequence[Row[Any]]) -> set[tuple[str, str]]
     return {name for name, count in counts.items() if count > 1}
 
 
-def _with_holder(row: Row[Any]) -> str:
+def _with_holder(row: _Stored) -> str:
     """Its file's name after that of the folder, archive or email that holds it."""
     path = PurePath(row.origin)
     holder = path.parent.name if path.name == row.file else path.name
-    return f"{holder}/{row.file}" if holder else str(row.file)
+    return f"{holder}/{row.file}" if holder else row.file
 
 
-def _source(row: Row[Any], has_namesake: bool) -> Source:
+def _source(row: _Stored, has_namesake: bool) -> Source:
     file = _with_holder(row) if has_namesake else row.file
     untitled = has_namesake and row.title in (row.file, PurePath(row.file).stem)
     takes_parents = row.parent_day and "day" not in row.corrected

@@ -14,8 +14,8 @@ def packed(vector: NDArray[np.float32]) -> bytes:
     return vector.astype("<f2").tobytes()
 
 
-def unpacked(blobs: Sequence[bytes]) -> NDArray[np.float16]:
-    return np.frombuffer(b"".join(blobs), "<f2").reshape(len(blobs), -1)
+def unpacked(blobs: Sequence[bytes]) -> NDArray[np.float32]:
+    return np.frombuffer(b"".join(blobs), "<f2").reshape(len(blobs), -1).astype(np.float32)
 
 
 def fragment_id(version: int, position: int) -> str:
@@ -27,9 +27,9 @@ def fragment_key(fragment: str) -> tuple[int, int]:
     return int(version), int(position)
 
 
-def pooled(passage_vectors: NDArray[np.float16], starts: NDArray[np.intp]) -> NDArray[np.float32]:
+def pooled(passage_vectors: NDArray[np.float32], starts: NDArray[np.intp]) -> NDArray[np.float32]:
     """Each fragment's vector is the mean of its passages', which spares embedding its text again."""
-    sums = np.add.reduceat(passage_vectors.astype(np.float32), starts)
+    sums = np.add.reduceat(passage_vectors, starts)
     return np.asarray(sums / np.diff(starts, append=len(passage_vectors))[:, None], np.float32)
 
 

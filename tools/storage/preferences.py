@@ -1,10 +1,10 @@
 """Settings that users can edit: typed sections in the database, read afresh each time they are needed."""
 
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, field_validator
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 
 from tools.result import Language
 from tools.storage.database import upsert
@@ -13,7 +13,7 @@ from tools.storage.tables.workspace import preferences
 if TYPE_CHECKING:
     from tools.storage.workspace import Workspace
 
-_VALUES = select(preferences.c["values"]).where(preferences.c.section == bindparam("section"))
+_SECTIONS = select(preferences)
 
 
 class Section(BaseModel):
@@ -64,14 +64,26 @@ class Region(Section):
         )
 
 
+class Chosen:
+    """Every section, as one reading found it."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self._values = values
+
+    def get(self, kind: type[S]) -> S:
+        return kind.model_validate(self._values.get(kind.section, {}))
+
+
 class Preferences:
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
 
-    def get(self, kind: type[S]) -> S:
+    def all(self) -> Chosen:
         with self._workspace.read() as db:
-            values = db.scalar(_VALUES, {"section": kind.section})
-        return kind.model_validate(values or {})
+            return Chosen(dict(db.execute(_SECTIONS).all()))
+
+    def get(self, kind: type[S]) -> S:
+        return self.all().get(kind)
 
     def set(self, section: Section) -> None:
         # Only what was chosen is stored, so that a better default reaches everyone else.

@@ -1,26 +1,28 @@
 """Every passage of a workspace as arrays, on which questions are scored exactly. It holds no text."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tools.context.arrays.lexicon import Lexicon
-from tools.context.arrays.terms import Rows, TermIndex
+from tools.context.arrays.terms import Mask, Numbers, Rows, TermIndex, renumbering
 from tools.context.arrays.titles import Titles
+from tools.context.arrays.vectors import Scores, Vectors
 from tools.library.catalogue import Source
 from tools.library.vectors import fragment_id, fragment_key, pooled
 from tools.result import Window
 from tools.text.words import words as words_of
 
-Scores = NDArray[np.float32]
-Mask = NDArray[np.bool_]
+Key = tuple[int, int]
+"""A fragment in the database: its version's id, and its position there."""
 
 FRAGMENTS_A_PAGE = 4
+_COLUMNS = ("version", "fragment", "start", "end", "is_table", "words", "speaker", "day", "page")
 _DAYS_COVERED = {"day": 1, "month": 31, "year": 365}
 
 
@@ -31,7 +33,14 @@ class Version:
     day: int
     """As an ordinal, like every day here; 0 is undated."""
     superseded_on: int = 0
+    added_at: float = 0.0
     embedded: bool = False
+
+    @property
+    def loads_as(self) -> tuple[object, ...]:
+        """While these stay the same, so do its terms, its vectors and the periods that it names."""
+        source = self.source
+        return self.added_at, source.title, source.file, source.date, source.precision, source.period
 
 
 class Fragment(NamedTuple):
@@ -47,6 +56,16 @@ class Neighbour(NamedTuple):
     other: int
     cosine: float
     overlap: float
+
+
+class Store(Protocol):
+    """Where the text is."""
+
+    def fragments(self, keys: Sequence[Key]) -> Mapping[Key, Fragment]:
+        """One that has just been erased is left out."""
+
+    def neighbours(self, keys: Sequence[Key]) -> Mapping[tuple[Key, Key], tuple[float, float]]:
+        """Each pair's cosine and overlap, with the fragment that was asked for first."""
 
 
 class Level:
@@ -84,12 +103,11 @@ class Speakers:
 
 
 class Corpus:
-    def __init__(
-        self,
-        read_fragments: Callable[[Sequence[str]], Mapping[str, Fragment]],
-        read_neighbours: Callable[[Sequence[str]], Sequence[tuple[str, str, float, float]]],
-    ) -> None:
-        self._read_fragments, self._read_neighbours = read_fragments, read_neighbours
+    store: Store
+
+    def __init__(self) -> None:
+        self.revision = -1
+        """Of the database, when it was last loaded."""
         self.versions: list[Version] = []
         self.place: dict[int, int] = {}
         """From a version's id to its index in `versions`."""
@@ -99,12 +117,13 @@ class Corpus:
         self.message_ids: list[str | None] = []
         self.mentions: Rows = np.zeros((0, 3), np.intp)
         """Row, first day and the day after the last, for each period that a text names."""
-        self.column: dict[str, NDArray[Any]] = defaultdict(lambda: np.zeros(0, np.int32))
-        self.vectors: NDArray[np.float16] = np.zeros((0, 0), np.float16)
-        self.fragment_vectors: Scores = np.zeros((0, 0), np.float32)
-        self.title_vectors: Scores = np.zeros((0, 0), np.float32)
-        self.section_lengths: Scores = np.zeros((0, 1), np.float32)
+        self.column: dict[str, Numbers] = {name: np.zeros(0, np.int32) for name in _COLUMNS}
+        self.vectors, self.fragment_vectors, self.title_vectors = Vectors(compact=True), Vectors(), Vectors()
+        self.section_lengths: Scores = np.zeros(0, np.float32)
         """Of the sum of each section's fragment vectors, which turns their summed products into a cosine."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "store"}
 
     def __len__(self) -> int:
         return len(self.message_ids)
@@ -122,14 +141,36 @@ class Corpus:
         ]
         self.mentions = np.concatenate([self.mentions, np.array(named, np.intp).reshape(-1, 3)])
         self.message_ids += columns["message"]
-        numbers = {name: columns[name] for name in ("fragment", "start", "end", "is_table", "words")} | {
+        numbers = dict(columns) | {
             "version": [self.place[version] for version in columns["version"]],
             "speaker": [self.speakers.code(speaker) for speaker in columns["speaker"]],
             "day": [day.toordinal() if day else 0 for day in columns["day"]],
             "page": [page or 0 for page in columns["page"]],
         }
-        for name, values in numbers.items():
-            self.column[name] = np.concatenate([self.column[name], np.array(values, np.int32)])
+        for name in _COLUMNS:
+            self.column[name] = np.concatenate([self.column[name], np.array(numbers[name], np.int32)])
+
+    def keep(self, kept: Mask) -> None:
+        """Only these versions, with nothing left of the others. Call `arrange` next."""
+        rows = kept[self.wholes.of]
+        self.versions = list(compress(self.versions, kept.tolist()))
+        self.place = {version.id: at for at, version in enumerate(self.versions)}
+        self.message_ids = list(compress(self.message_ids, rows.tolist()))
+        for of_rows in (self.body, self.labels, self.vectors):
+            of_rows.keep(rows)
+        for of_versions in (self.titles, self.title_vectors):
+            of_versions.keep(kept)
+        self.fragment_vectors.keep(rows[self.fragments.starts])
+        self.section_lengths = self.section_lengths[rows[self.sections.starts]]
+        self.mentions = self.mentions[rows[self.mentions[:, 0]]]
+        self.mentions[:, 0] = renumbering(rows)[self.mentions[:, 0]]
+        self.column = {name: values[rows] for name, values in self.column.items()}
+        self.column["version"] = renumbering(kept)[self.column["version"]]
+        names, self.speakers = self.speakers.names, Speakers()
+        speaking, places = np.unique(self.column["speaker"], return_inverse=True)
+        self.column["speaker"] = np.array([self.speakers.code(names[at]) for at in speaking], np.int32)[
+            places
+        ]
 
     def arrange(self) -> None:
         """Work out the groupings and days again, after versions were added or changed."""
@@ -151,6 +192,9 @@ class Corpus:
         self.items = Level(new_version | new_day, words)
         """What a list is made of: a document, or one day of a conversation."""
         self.wholes = Level(new_version, words)
+        self.section_lengths = np.pad(
+            self.section_lengths, (0, len(self.sections) - len(self.section_lengths))
+        )
 
         dated = np.array([version.day for version in self.versions], np.int32)[of]
         covered = np.array([_DAYS_COVERED[source.precision] for source in sources], np.int32)[of]
@@ -158,7 +202,8 @@ class Corpus:
         self.day_after = self.day + np.where(column["day"] > 0, 1, covered)
         self.superseded_on = np.array([version.superseded_on for version in self.versions], np.int32)
         self.embedded: Mask = np.array([version.embedded for version in self.versions], bool)
-        self.collections: defaultdict[str, int] = defaultdict(count().__next__)
+        names = dict.fromkeys(source.collection for source in sources)
+        self.collections = {name: code for code, name in enumerate(names)}
         self.collection = np.array([self.collections[source.collection] for source in sources], np.int32)
         self.periods = np.array([_ordinals(source.period) for source in sources], np.int32).reshape(-1, 2)
         self.labelled_periods = self.periods.copy()
@@ -175,55 +220,53 @@ class Corpus:
                 self.attached[source.attached_to].append(at)
                 self.attached[source.id] += self.of_source[source.attached_to]
 
-    def set_vectors(
-        self, ats: Sequence[int], of_passages: NDArray[np.float16], of_titles: NDArray[np.float16]
-    ) -> None:
+    def set_vectors(self, ats: Sequence[int], of_passages: Scores, of_titles: Scores) -> None:
         """For the versions `ats`, in that order."""
-        width = of_titles.shape[1]
-        self.vectors = _with_room(self.vectors, len(self), width)
-        self.fragment_vectors = _with_room(self.fragment_vectors, len(self.fragments), width)
-        self.title_vectors = _with_room(self.title_vectors, len(self.versions), width)
-        self.section_lengths = _with_room(self.section_lengths, len(self.sections), 1)
-
         rows = np.concatenate([self.wholes.rows(at) for at in ats])
         starts = np.flatnonzero(np.diff(self.fragments.of[rows], prepend=-1))
         of_fragments, sections = pooled(of_passages, starts), self.sections.of[rows[starts]]
         section_starts = np.flatnonzero(np.diff(sections, prepend=-1))
         lengths = np.linalg.norm(np.add.reduceat(of_fragments, section_starts), axis=1)
-        self.vectors[rows], self.title_vectors[ats] = of_passages, of_titles
-        self.fragment_vectors[self.fragments.of[rows[starts]]] = of_fragments
-        self.section_lengths[sections[section_starts], 0] = lengths
+        self.vectors.put(rows, of_passages)
+        self.title_vectors.put(np.array(ats), of_titles)
+        self.fragment_vectors.put(self.fragments.of[rows[starts]], of_fragments)
+        self.section_lengths[sections[section_starts]] = lengths
         self.embedded[ats] = True
         for at in ats:
             self.versions[at].embedded = True
 
     def version_of(self, row: int) -> Version:
-        return self.versions[int(self.wholes.of[row])]
+        return self.versions[self.wholes.of.item(row)]
 
     def fragment_id(self, fragment: int) -> str:
-        row = self.fragments.starts[fragment]
-        return fragment_id(self.version_of(row).id, int(self.column["fragment"][row]))
+        return fragment_id(*self._key(fragment))
 
     def fragment_at(self, fragment: str) -> int | None:
-        version, position = fragment_key(fragment)
-        if version not in self.place:
-            return None
-        at = self.place[version]
-        index = int(self.fragments.of[self.wholes.starts[at]]) + position
-        return index if position >= 0 and index <= self.fragments.of[self.wholes.ends[at] - 1] else None
+        return self._at(fragment_key(fragment))
 
     def read(self, fragments: Iterable[int]) -> dict[int, Fragment]:
         """From the database, which is the truth: one that has just been erased is left out."""
-        ids = {self.fragment_id(fragment): int(fragment) for fragment in fragments}
-        return {ids[key]: found for key, found in self._read_fragments(list(ids)).items()}
+        places = {self._key(fragment): int(fragment) for fragment in fragments}
+        return {places[key]: found for key, found in self.store.fragments(list(places)).items()}
 
     def neighbours(self, fragments: Sequence[int]) -> list[Neighbour]:
-        found = []
-        for one, other, cosine, overlap in self._read_neighbours([self.fragment_id(at) for at in fragments]):
-            ends = self.fragment_at(one), self.fragment_at(other)
-            if ends[0] is not None and ends[1] is not None:
-                found.append(Neighbour(ends[0], ends[1], cosine, overlap))
-        return found
+        places = {self._key(fragment): int(fragment) for fragment in fragments}
+        return [
+            Neighbour(places[one], at, *measures)
+            for (one, other), measures in self.store.neighbours(list(places)).items()
+            if (at := self._at(other)) is not None
+        ]
+
+    def _key(self, fragment: int) -> Key:
+        row = self.fragments.starts.item(fragment)
+        return self.version_of(row).id, self.column["fragment"].item(row)
+
+    def _at(self, key: Key) -> int | None:
+        version, position = key
+        if (at := self.place.get(version)) is None:
+            return None
+        index = int(self.fragments.of[self.wholes.starts[at]]) + position
+        return index if position >= 0 and index <= self.fragments.of[self.wholes.ends[at] - 1] else None
 
 
 def _ordinals(period: Window | None) -> tuple[int, int]:
@@ -232,12 +275,3 @@ def _ordinals(period: Window | None) -> tuple[int, int]:
         if period and period.start and period.end
         else (0, 0)
     )
-
-
-def _with_room(array: NDArray[Any], rows: int, width: int) -> NDArray[Any]:
-    """Untouched rows cost no memory, so room is made ahead and adding a source copies nothing."""
-    if len(array) >= rows:
-        return array
-    larger = np.zeros((rows * 3 // 2, width), array.dtype)
-    larger[: len(array), : array.shape[1]] = array
-    return larger

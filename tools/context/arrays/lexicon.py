@@ -21,7 +21,7 @@ class Lexicon:
     def __len__(self) -> int:
         return len(self._terms)
 
-    def extend(self, terms: Sequence[str], vectors: NDArray[np.float16]) -> None:
+    def extend(self, terms: Sequence[str], vectors: NDArray[np.float32]) -> None:
         """Single words all look alike to a sentence model, until what they share is taken away."""
         held = [self._centred + self._centre] if self._terms else []
         self._centred = np.concatenate([*held, vectors], dtype=np.float32)

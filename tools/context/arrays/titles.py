@@ -3,16 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from tools.context.arrays.terms import TermIndex
+from tools.context.arrays.terms import Mask, TermIndex, renumbering
 from tools.dates.windows import mentioned_windows
 from tools.library.catalogue import Source
 from tools.result import Window
 from tools.text.identifiers import find_identifiers
 from tools.text.language import detect_language
 from tools.text.words import WORD, content_words, fold, stems, words
+
+K = TypeVar("K")
 
 LONGEST_TITLE = 16
 _QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
@@ -39,6 +42,20 @@ class Titles:
 
     def extend(self, sources: Sequence[Source]) -> None:
         self.terms.extend([self._add(source) for source in sources])
+
+    def keep(self, kept: Mask) -> None:
+        stays, now = kept.tolist(), renumbering(kept).tolist()
+
+        def left(versions: defaultdict[K, list[int]]) -> defaultdict[K, list[int]]:
+            found = ((key, [now[at] for at in ats if stays[at]]) for key, ats in versions.items())
+            return defaultdict(list, {key: ats for key, ats in found if ats})
+
+        self.terms.keep(kept)
+        self.of = list(compress(self.of, stays))
+        self.identifiers, self._versions = left(self.identifiers), left(self._versions)
+        self._documents = left(self._documents)
+        self.labelled_periods = {now[at]: one for at, one in self.labelled_periods.items() if stays[at]}
+        self._longest = {title[0]: len(title) for title in sorted(self._versions, key=len)}
 
     def named_in(self, text: str) -> Iterator[Naming]:
         """The longest titles that a text spells out. A short one counts only if it is written as a name."""

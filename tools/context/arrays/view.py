@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.arrays.corpus import Corpus, Level, Mask, Scores
-from tools.context.arrays.terms import Rows, TermIndex
+from tools.context.arrays.corpus import Corpus, Level
+from tools.context.arrays.terms import Mask, Rows, TermIndex
+from tools.context.arrays.vectors import Scores
 from tools.result import Window
 from tools.scope import Scope
 from tools.task import Filters
@@ -17,6 +18,8 @@ from tools.text.words import Forms, Phrase, fold, phrase_of
 
 SATURATION = 1.2
 LENGTH_EFFECT = 0.6
+EVERY_VERSION = 1
+"""As `earlier_from`: the first day there is."""
 NEVER = dt.date.max.toordinal() + 1
 
 
@@ -130,5 +133,7 @@ class View:
 def grouped(rows: Rows, level: Level) -> tuple[Rows, Rows]:
     """The groups that sorted rows fall in, and how many fall in each."""
     groups = level.of[rows]
-    starts = np.flatnonzero(np.diff(groups, prepend=-1))
-    return groups[starts], np.diff(starts, append=len(groups))
+    begins = np.ones(len(groups) + 1, bool)
+    begins[1:-1] = groups[1:] != groups[:-1]
+    edges = begins.nonzero()[0]
+    return groups[edges[:-1]], edges[1:] - edges[:-1]

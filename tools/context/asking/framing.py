@@ -15,7 +15,7 @@ from typing import Literal, get_args
 import numpy as np
 import yaml
 
-from tools.context.arrays.corpus import Scores
+from tools.context.arrays.vectors import Scores
 from tools.models.embedder import Embedder
 from tools.text.digest import digest
 from tools.text.language import detect_language

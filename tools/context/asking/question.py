@@ -8,8 +8,8 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tools.context.arrays.corpus import Scores
 from tools.context.arrays.terms import Rows
+from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View, grouped
 from tools.context.asking.glossary import Glossary, expansions
 from tools.context.asking.wording import Word, Wording, as_sentence, blanked

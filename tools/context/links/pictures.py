@@ -74,9 +74,11 @@ class Pictures:
     def fragments(self) -> Picture:
         return _out_of(self._picture(self._recent_first[:MOST_NODES]), len(self._recent_first))
 
-    def neighbourhood(self, centre: Sequence[int]) -> Picture:
-        """Some fragments, and those that they are joined to."""
-        near = list(centre[: MOST_NODES // 2])
+    def of_source(self, source_id: str) -> Picture:
+        """Its fragments, and those that they are joined to."""
+        own = self._view.rows & np.isin(self._corpus.wholes.of, self._corpus.of_source.get(source_id, []))
+        centre = np.flatnonzero(own[self._corpus.fragments.starts]).tolist()
+        near = centre[: MOST_NODES // 2]
         edges = sorted(
             edges_from(self._corpus.read(near), self._view, self._settings), key=lambda edge: -edge.weight
         )

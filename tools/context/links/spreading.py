@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.arrays.corpus import Scores
+from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.links.edge_weights import effective_weight, squash, temporal_relevance
 from tools.context.links.edges import edges_from

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tools.context.arrays.corpus import Level, Mask
+from tools.context.arrays.corpus import Level
+from tools.context.arrays.terms import Mask
 from tools.context.arrays.view import View
 from tools.context.asking.question import Name
 from tools.context.evidence import Pick

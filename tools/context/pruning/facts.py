@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from tools.context.arrays.corpus import Mask, Scores
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.terms import Mask, Rows
+from tools.context.arrays.vectors import Scores
 from tools.context.asking.question import Name
 from tools.context.evidence import Pick, whole_fragment
 from tools.context.pruning.choice import Choice, knowing

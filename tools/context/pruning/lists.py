@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tools.context.arrays.corpus import Mask, Scores
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.terms import Mask, Rows
+from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import bounds
 from tools.context.evidence import Pick, whole_fragment
 from tools.context.links.edges import similar

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.arrays.corpus import Level, Scores
+from tools.context.arrays.corpus import Level
 from tools.context.arrays.terms import Rows
+from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.asking.question import Question, Term
 from tools.text.words import Phrase

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from tools.context.arrays.corpus import Level, Scores
+from tools.context.arrays.corpus import Level
 from tools.context.arrays.terms import Rows
+from tools.context.arrays.vectors import Scores, Vectors
 from tools.context.arrays.view import Hits, View, grouped
 from tools.context.asking.question import Question
 from tools.context.scoring.likeness import Likeness
@@ -130,15 +131,10 @@ class Match:
     def section_cosines(self) -> Scores:
         corpus = self.corpus
         sums = np.add.reduceat(self.fragment_cosines, corpus.fragments.of[corpus.sections.starts])
-        lengths = corpus.section_lengths[: len(sums), 0]
-        sums[: len(lengths)] /= np.maximum(lengths, 1e-9)
-        return np.asarray(sums)
+        return np.asarray(sums / np.maximum(corpus.section_lengths, 1e-9))
 
-    def _products(self, vectors: Scores, count: int) -> Scores:
-        products = np.zeros(count, np.float32)
-        if self.vector is not None:
-            products[: len(vectors)] = vectors[:count] @ self.vector
-        return products
+    def _products(self, vectors: Vectors, count: int) -> Scores:
+        return np.zeros(count, np.float32) if self.vector is None else vectors.products(self.vector, count)
 
     @cached_property
     def dense(self) -> Scores:
@@ -148,7 +144,7 @@ class Match:
 
     def exact_cosines(self, rows: Rows) -> Scores:
         assert self.vector is not None
-        return np.asarray(self.corpus.vectors[rows].astype(np.float32) @ self.vector)
+        return self.corpus.vectors.products_of(rows, self.vector)
 
     @cached_property
     def _embedded(self) -> Rows:

@@ -8,8 +8,8 @@ from importlib.resources import files
 
 import numpy as np
 
-from tools.context.arrays.corpus import Mask, Scores
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.terms import Mask, Rows
+from tools.context.arrays.vectors import Scores
 from tools.context.links.spreading import Arrival, spread
 from tools.context.scoring.signals import Signals
 

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tools.context.arrays.corpus import Mask, Scores
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.terms import Mask, Rows
+from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import Hits, bounds
 from tools.context.scoring.matching import Match, scaled
 from tools.library.fragments.analysis import ASKS, OF_ONESELF
