@@ -1,6 +1,5 @@
 """What a message sounds like, from examples: a logistic model over its meaning and its wording."""
 
-import hashlib
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from filelock import FileLock
 from graph.routing.features import TRAITS, Wording
 from tools.models.embedder import Embedder
 from tools.services import Services
+from tools.text.digest import digest
 
 RECIPE = "1"
 """Change it with the features or the fitting, so that cached weights are fitted again."""
@@ -22,8 +22,8 @@ class Classifier:
     def __init__(self, services: Services) -> None:
         self._embedder = services.embedder
         examples = read_examples()
-        digest = hashlib.sha256(f"{RECIPE}{self._embedder.name}{TRAITS}{examples}".encode()).hexdigest()[:16]
-        path = services.settings.cache / "routers" / f"{digest}.npz"
+        name = digest(f"{RECIPE}{self._embedder.name}{TRAITS}{examples}")
+        path = services.settings.cache / "routers" / f"{name}.npz"
         if not path.exists():
             _fit_once(examples, self._embedder, path)
         with np.load(path) as saved:

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.text.words import words
+from tools.text.words import fold, words
 
 Features = NDArray[np.float32]
 
@@ -44,6 +44,11 @@ class Wording:
         unknown = (len(pieces) - len(known)) * float(self.rarity.mean()) ** 2
         length = math.sqrt(float(found @ found) + unknown / 2) or 1
         return np.concatenate([found / length, TRAIT_WEIGHT * _traits(message)])
+
+
+def is_of_kind(word: str, kinds: Sequence[str]) -> bool:
+    """Whether it is in one of these classes of `traits.txt`."""
+    return any(_CLASSES[kind].search(fold(word)) for kind in kinds)
 
 
 def _pieces(message: str) -> set[str]:

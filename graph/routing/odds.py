@@ -26,6 +26,7 @@ SHARED_TERMS = 1.5
 ASKED_FOR = 2.5
 KNOWN_HERE = 1.5
 LEANED_TO = 1.5
+STILL_OFFERED = 1.5
 CORRECTED, PRAISED, FAULTED = 12.0, 3.0, -2.0
 ALIKE_FROM = 0.7
 LESSONS_READ, LESSONS_COMPARED = 500, 5
@@ -101,12 +102,26 @@ class Weigher:
                 scores[name] += touched[name]
             elif name != "web":  # It stays in the running when it is off, so that the user can be told so.
                 scores[DEFAULT] = _either(scores[DEFAULT], scores.pop(name))
+        if leaning != "sql" and "sql" not in lessons and self._only_sounds_like_sql(message, scores, touched):
+            scores[DEFAULT] = _either(scores[DEFAULT], scores["sql"])
+            scores["sql"] = scores[DEFAULT] - STILL_OFFERED
         outward = max(scores["web"], scores[BOTH]) > max(scores.values()) - MATCHED / 2
         names_ours = outward and bool(self._services.retriever.private_words(message, self._scope))
         scores["web"] -= KNOWN_HERE * (names_ours and not asked)
         wanted = asked or touched.get("web", 0.0) >= MATCHED or lessons.get("web", 0.0) > PRAISED
         recognised = [name for name, strength in touched.items() if strength]
         return Odds(_normalised(scores), coverage, recognised, names_ours, wanted)
+
+    def _only_sounds_like_sql(
+        self, message: str, scores: dict[str, float], touched: dict[str, float]
+    ) -> bool:
+        if touched.get("sql", MATCHED) >= MATCHED or scores["sql"] < max(scores.values()) - STILL_OFFERED:
+            return False
+        from graph.routing.spreadsheets import no_table_fits
+
+        with self._noting_failure("sql"):
+            return no_table_fits(self._services, self._scope, message)
+        return False
 
     def _touched(self, name: str, message: str) -> float:
         """A saved question is decisive. A stored value or a column's name only leans."""

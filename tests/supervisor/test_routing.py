@@ -47,6 +47,21 @@ def test_a_database_that_the_user_cannot_read_does_not_count(lease, database, le
     assert reader_of(legajo, "ana", "olmedo").chat.route("How many findings are open?").route == "rag"
 
 
+def test_a_spreadsheet_among_the_files_takes_only_the_questions_that_it_is_about(lease, legajo):
+    rows = "".join(f"2025-01-{day:02},Renfe,viajes,{day * 7}\n" for day in range(1, 20))
+    legajo.sources.upload("gastos.csv", f"fecha,proveedor,categoría,importe\n{rows}".encode())
+    routes = {
+        "¿Qué plazos tengo pendientes?": "rag",
+        "Lista las audiencias abiertas": "rag",
+        "Which invoices are overdue?": "rag",
+        "¿Cuánto suman los gastos por categoría?": "sql",
+        "Total expenses by category": "sql",
+        "How many rows does the spreadsheet have?": "sql",
+    }
+
+    assert {message: legajo.chat.route(message).route for message in routes} == routes
+
+
 def test_a_general_looking_question_stays_in_the_workspace(lease, legajo):
     questions = [
         "Who founded the Bauhaus?",
