@@ -4,12 +4,11 @@ import datetime as dt
 from collections.abc import Callable, Sequence
 
 from tools.citations.numbering import cited
-from tools.citations.passages import describe
-from tools.result import Evidence, Language, Result
+from tools.result import Result
 from tools.storage.threads import PastTurn
 from tools.text.language import say
 from tools.text.markdown import plain
-from tools.web.links import autolink
+from tools.web.links import source_line, with_address
 
 
 def as_markdown(
@@ -24,27 +23,18 @@ def as_markdown(
 
 def with_citations(result: Result) -> str:
     """The answer, its sources and its notices. An answer that no model wrote often names its own."""
-    language = result.language or "en"
-    told = {
-        number
-        for line in result.answer.splitlines()
-        for number in cited(line)
-        if 0 < number <= len(result.evidence) and plain(result.evidence[number - 1].title) in line
-    }
-    used = set(cited(result.answer))
-    sources = [
-        f"- [{number}] {_source(piece, language)}"
-        for number, piece in enumerate(result.evidence, 1)
-        if number in used and (piece.url or number not in told or result.usage.model_calls)
-    ]
-    blocks = [result.answer]
-    if sources:
+    language, pieces = result.language or "en", dict(enumerate(result.evidence, 1))
+    lines, untold = result.answer.split("\n"), pieces.keys() & set(cited(result.answer))
+    for place, line in enumerate([] if result.usage.model_calls else lines):
+        for number in untold.intersection(cited(line)):
+            url = pieces[number].url
+            if plain(pieces[number].title) in line and (not url or line.startswith(f"[{number}] ")):
+                untold.remove(number)
+                lines[place] = with_address(line, url)
+    blocks = ["\n".join(lines)]
+    if untold:
+        sources = (source_line(number, pieces[number], language) for number in sorted(untold))
         blocks += [say(language, es="Fuentes:", en="Sources:"), "\n".join(sources)]
     note = say(language, es="Aviso", en="Note")
     blocks += [f"{note}: {plain(notice)}" for notice in result.notices if notice not in result.answer]
     return "\n\n".join(blocks)
-
-
-def _source(piece: Evidence, language: Language) -> str:
-    line = plain(describe(piece, language))
-    return f"{line} · {autolink(piece.url)}" if piece.url else line

@@ -7,6 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 from agents.web.checks import checks
 from agents.web.offers import offers
 from evals.loopback_web import Response, article
+from graph.transcript import with_citations
 from tests.support.scripted_model import Reply
 
 QUESTION = "Who founded Norvento?"
@@ -24,6 +25,13 @@ def test_with_no_model_the_answer_quotes_the_page_and_cites_it(ask, norvento, ev
         dt.date(2025, 1, 15),
     )
     assert [event.details["query"] for event in events if event.step == "search"] == ["Who founded Norvento"]
+
+
+def test_a_quoted_page_is_named_once_with_its_address(ask, norvento):
+    printed = with_citations(ask(QUESTION))
+
+    assert printed.count("History of Norvento") == 1
+    assert f"[1] History of Norvento · 15 January 2025 · <{norvento['History']}>" in printed
 
 
 def test_a_page_that_is_beside_the_point_is_not_passed_off_as_an_answer(ask, web):

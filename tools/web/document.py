@@ -3,13 +3,12 @@
 import re
 
 from tools.citations.numbering import renumber
-from tools.citations.passages import describe
 from tools.dates.spelling import spell_day
 from tools.result import Download, Evidence, Result
 from tools.text.language import say
 from tools.text.markdown import plain
 from tools.text.words import words
-from tools.web.links import autolink
+from tools.web.links import source_line
 from tools.web.reports import Commission, Report
 
 _HEADING = re.compile(r"^#{1,2}(?= )", re.MULTILINE)
@@ -65,11 +64,7 @@ def assemble(report: Report) -> Result:
 def _with_sources(result: Result, commission: Commission) -> str:
     """A file travels alone, so it carries its sources and what it could not do."""
     language = commission.language
-    sources = [
-        f"- [{number}] {plain(describe(piece, language))}"
-        + (f" · {autolink(piece.url)}" if piece.url else "")
-        for number, piece in enumerate(result.evidence, 1)
-    ]
+    sources = [source_line(number, piece, language) for number, piece in enumerate(result.evidence, 1)]
     parts = [result.answer]
     if sources:
         parts += [say(language, es="## Fuentes", en="## Sources"), "\n".join(sources)]

@@ -4,6 +4,10 @@ import re
 from collections.abc import Collection
 from urllib.parse import quote
 
+from tools.citations.passages import describe
+from tools.result import Evidence, Language
+from tools.text.markdown import plain
+
 _URL = (
     r"(?:(?:https?|ftp)://|www\.)(?:[^\s<>\[\]()\"`]|\([^\s()]*\))*(?:[^\s<>\[\]()\"`.,;:!?'*]|\([^\s()]*\))"
 )
@@ -40,5 +44,10 @@ def keep_fetched_links(text: str, fetched: Collection[str]) -> tuple[str, int]:
     return text, removed
 
 
-def autolink(url: str) -> str:
-    return f"<{quote(url, safe='%/:?=&#+,;@!$~*()')}>"
+def source_line(number: int, piece: Evidence, language: Language) -> str:
+    """One entry of a list of sources, in Markdown."""
+    return with_address(f"- [{number}] {plain(describe(piece, language))}", piece.url)
+
+
+def with_address(line: str, url: str | None) -> str:
+    return f"{line} · <{quote(url, safe='%/:?=&#+,;@!$~*()')}>" if url else line
