@@ -11,7 +11,6 @@ from filelock import FileLock
 
 from tools.services import Services
 from tools.storage.database import LOCK_WAIT_SECONDS
-from tools.storage.served import forget_served
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -71,6 +70,8 @@ def open_store(services: Services) -> "BaseStore":
 
 def forget(services: Services, thread_ids: Sequence[str]) -> None:
     """Drop these threads' checkpoints, and the servers' copies of them. The next turn rebuilds them."""
+    from tools.storage.served import forget_served
+
     if thread_ids:
         with services.workspace.write() as db:
             forget_served(db, thread_ids)

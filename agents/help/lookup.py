@@ -1,11 +1,11 @@
 """Finding the short answer to a common question, or else the manual's nearest sections."""
 
-import hashlib
 import math
 import re
 import uuid
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from pydantic import BaseModel
 
 from tools.models.embedder import Vectors
 from tools.services import Services
+from tools.text.digest import digest
 from tools.text.words import content_words
 
 HERE = Path(__file__).parent
@@ -69,43 +70,52 @@ def _roots(text: str) -> set[str]:
     return {word[:5].removesuffix("s") for word in content_words(text)}
 
 
+class Texts:
+    """Some texts, ready to be matched by meaning and by wording."""
+
+    def __init__(self, services: Services, texts: list[str], query: bool = False) -> None:
+        self._roots = [_roots(text) for text in texts]
+        embedder, openings = services.embedder, [text[:EMBEDDED_CHARACTERS] for text in texts]
+        path = services.settings.cache / "manuals" / f"{digest(f'{embedder.name}{openings}')}.npy"
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            unfinished = path.with_name(f"{uuid.uuid4().hex}.npy")
+            np.save(unfinished, embedder.embed(openings, query=query))
+            unfinished.replace(path)
+        self._vectors = np.load(path)
+
+    def match(self, meaning: Vectors, said: set[str]) -> Vectors:
+        shared = [said & roots for roots in self._roots]
+        counts = Counter(word for common in shared for word in common)
+        rarity = {word: math.log(1 + len(shared) / (1 + counts[word])) for word in said}
+        words = np.array([sum(rarity[word] for word in common) for common in shared])
+        wording = words / (sum(rarity.values()) or 1)
+        return np.asarray(self._vectors @ meaning + SHARED_WORDS * wording, np.float32)
+
+
 class Manual:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._asked = [(question, topic) for topic in read_topics() for question in topic.asked]
+        asked = {question: topic for topic in read_topics() for question in topic.asked}
+        self._topics, self._asked = list(asked.values()), Texts(services, list(asked), query=True)
         self._sections = [section for page in sorted(FOLDER.glob("*.md")) for section in read_sections(page)]
 
+    @cached_property
+    def _written(self) -> tuple[Texts, Texts]:
+        """The sections' headings, and their texts. A common question needs neither."""
+        return (
+            Texts(self._services, [section.place for section in self._sections]),
+            Texts(self._services, [f"{section.place}: {section.text}" for section in self._sections]),
+        )
+
     def find(self, question: str) -> Found:
-        meaning = self._services.embedder.embed([question], query=True)[0]
-        said = _roots(question)
-        asked = self._match(meaning, said, [text for text, _ in self._asked], query=True)
-        topic = self._asked[int(asked.argmax())][1]
+        meaning, said = self._services.embedder.embed_again([question])[0], _roots(question)
+        asked = self._asked.match(meaning, said)
+        topic = self._topics[int(asked.argmax())]
         if asked.max() >= SAME_QUESTION or not self._sections:
             return Found(topic if asked.max() >= NEAR_QUESTION else None, [])
-        written = (
-            self._match(meaning, said, [section.place for section in self._sections])
-            + self._match(meaning, said, [f"{section.place}: {section.text}" for section in self._sections])
-        ) / 2
+        written = np.mean([texts.match(meaning, said) for texts in self._written], axis=0)
         if asked.max() >= max(NEAR_QUESTION, written.max()):
             return Found(topic, [])
         best = np.argsort(-written)[:SECTIONS_SHOWN]
         return Found(None, [self._sections[place] for place in best if written[place] >= RELEVANT])
-
-    def _match(self, meaning: Vectors, said: set[str], texts: list[str], query: bool = False) -> Vectors:
-        shared = [said & _roots(text) for text in texts]
-        counts = Counter(word for common in shared for word in common)
-        rarity = {word: math.log(1 + len(texts) / (1 + counts[word])) for word in said}
-        words = np.array([sum(rarity[word] for word in common) for common in shared], np.float32)
-        cosines = self._vectors([text[:EMBEDDED_CHARACTERS] for text in texts], query) @ meaning
-        return np.asarray(cosines + SHARED_WORDS * words / (sum(rarity.values()) or 1), np.float32)
-
-    def _vectors(self, texts: list[str], query: bool) -> Vectors:
-        embedder = self._services.embedder
-        digest = hashlib.sha256(f"{embedder.name}{texts}".encode()).hexdigest()[:16]
-        path = self._services.settings.cache / "manuals" / f"{digest}.npy"
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            unfinished = path.with_name(f"{uuid.uuid4().hex}.npy")
-            np.save(unfinished, embedder.embed(texts, query=query))
-            unfinished.replace(path)
-        return np.asarray(np.load(path), np.float32)

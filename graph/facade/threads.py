@@ -71,12 +71,12 @@ class Threads(Operations):
             return last_turns(db, scope, thread, last, whole=True)
 
     def turn(self, turn: str) -> PastTurn:
-        for found in self._turns(turns.c.id == turn):
+        for found in self._turns(turns.c.id == turn, whole=True):
             return found
         raise _no_turn(turn)
 
     def activity(self, limit: int = 100) -> Sequence[PastTurn]:
-        """The latest turns of all the user's threads, newest first."""
+        """The latest turns of all the user's threads, newest first, without their traces and rows."""
         return self._turns(limit=limit)
 
     def rename(self, thread: str, name: str) -> None:
@@ -134,9 +134,11 @@ class Threads(Operations):
         with self.services.workspace.read() as db:
             return [_described(row, scope) for row in db.execute(chosen.limit(limit))]
 
-    def _turns(self, *conditions: ColumnElement[bool], limit: int | None = None) -> Sequence[PastTurn]:
+    def _turns(
+        self, *conditions: ColumnElement[bool], limit: int | None = None, whole: bool = False
+    ) -> Sequence[PastTurn]:
         scope = self.scope
-        chosen = select_turns().where(*conditions).order_by(turns.c.at.desc()).limit(limit)
+        chosen = select_turns(whole).where(*conditions).order_by(turns.c.at.desc()).limit(limit)
         with self.services.workspace.read() as db:
             return read_turns(db, scope, chosen)
 

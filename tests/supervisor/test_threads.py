@@ -103,7 +103,7 @@ def test_nobody_else_can_read_continue_rate_or_delete_a_thread(say, legajo):
         ben.threads.delete,
         lambda t: ben.chat.ask("hi", thread=t),
     ]
-    for attempt in [*attempts, lambda _: ben.threads.rate(turn, True)]:
+    for attempt in [*attempts, lambda _: ben.threads.rate(turn, True), lambda _: ben.threads.turn(turn)]:
         with pytest.raises(NotFound):
             attempt("t")
     assert ben.threads.list() == []
