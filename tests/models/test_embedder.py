@@ -1,5 +1,45 @@
 import numpy as np
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from tools.models.embedder import exported_folder, load_embedder
+from tools.models.tokens import SHORT_CHARACTERS, Tokens
+from tools.settings import Settings
+
+ODD_PARTS = [
+    "<s>",
+    "<mask>",
+    " ",
+    "\n",
+    "\u00a0",
+    "▁",
+    "ﬁ",
+    "e\u0301",
+    "indemnización",
+    "合同",
+    "\U0001f9fe",
+    "12.500",
+]
+
+
+@pytest.fixture(scope="module")
+def tokenizers():
+    """One that has only met short texts, and one that has loaded its whole vocabulary."""
+    chosen = Settings()
+    load_embedder(chosen.embedder, chosen.cache)
+    narrow, whole = (Tokens(exported_folder(chosen.embedder, chosen.cache), 16) for _ in range(2))
+    whole.of(["a " * SHORT_CHARACTERS])
+    return narrow, whole
+
+
+@settings(max_examples=400)
+@given(st.lists(st.lists(st.sampled_from(ODD_PARTS) | st.text(max_size=8)).map("".join), max_size=3))
+@example(["¿Cuál es la renta de la nave de Valdeluz desde julio de 2025, y quién firmó la adenda?"])
+def test_a_short_text_has_the_same_tokens_without_the_whole_vocabulary(tokenizers, texts):
+    narrow, whole = tokenizers
+
+    assert narrow.of(texts) == whole.of(texts)
 
 
 def test_the_same_meaning_is_near_in_either_language(services):

@@ -1,6 +1,5 @@
 """Texts to vectors with any sentence-transformers model, through ONNX Runtime."""
 
-import hashlib
 import logging
 import os
 import shutil
@@ -17,13 +16,17 @@ import onnxruntime
 from filelock import FileLock
 from numpy.typing import NDArray
 from pydantic import BaseModel
-from tokenizers import Tokenizer
 
 from tools.errors import LegajoError
+from tools.models.tokens import Tokens
+from tools.text.digest import digest
 
 Vectors = NDArray[np.float32]
-Tokens = NDArray[np.int64]
+Batch = tuple[NDArray[np.int64], NDArray[np.int64]]
+"""Tokens, and the mask that tells them from padding."""
 
+EXPORT_RECIPE = "2"
+"""Raise it when `export` writes something else."""
 BATCH_TOKENS = 512
 TEXTS_REMEMBERED = 10_000
 GPU_BATCH_TOKENS = 32_768
@@ -60,22 +63,14 @@ class Embedder:
             ["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],
         )
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(self._card.window)
+        self._tokens = Tokens(folder, self._card.window)
 
     def embed(self, texts: Sequence[str], query: bool = False) -> Vectors:
         """Unit vectors. A text longer than the model's window is the mean of its windows, never cut."""
         prefix = self._card.query_prefix if query else self._card.text_prefix
-        encodings = self._tokenizer.encode_batch_fast([prefix + text for text in texts])
-        windows = sorted(
-            (
-                (part.ids, owner)
-                for owner, whole in enumerate(encodings)
-                for part in (whole, *whole.overflowing)
-            ),
-            key=lambda window: len(window[0]),
-        )
+        tokens = self._tokens.of([prefix + text for text in texts])
+        windows = [(ids, owner) for owner, own in enumerate(tokens) for ids in own]
+        windows.sort(key=lambda window: len(window[0]))
         gpu = self._gpu() if len(windows) >= GPU_FROM else None
         batches = list(self._padded([ids for ids, _ in windows], GPU_BATCH_TOKENS if gpu else BATCH_TOKENS))
         spread = map if gpu or len(batches) == 1 else self._workers.map
@@ -93,7 +88,7 @@ class Embedder:
         self._remembered = known
         return np.array([known[text, query] for text in texts])
 
-    def _padded(self, windows: list[list[int]], budget: int) -> Iterator[tuple[Tokens, Tokens]]:
+    def _padded(self, windows: list[list[int]], budget: int) -> Iterator[Batch]:
         start = 0
         while start < len(windows):
             end = start + 1
@@ -106,10 +101,10 @@ class Embedder:
             yield tokens, mask
             start = end
 
-    def _on_cpu(self, batch: tuple[Tokens, Tokens]) -> Vectors:
+    def _on_cpu(self, batch: Batch) -> Vectors:
         return np.asarray(self._session.run(None, {"input_ids": batch[0], "attention_mask": batch[1]})[0])
 
-    def _gpu(self) -> Callable[[tuple[Tokens, Tokens]], Vectors] | None:
+    def _gpu(self) -> Callable[[Batch], Vectors] | None:
         if not shutil.which("nvidia-smi"):
             return None
         from tools.models.gpu import gpu_runner
@@ -121,6 +116,10 @@ def unit(vectors: Vectors) -> Vectors:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), np.float32)
 
 
+def exported_folder(name: str, cache_folder: Path) -> Path:
+    return cache_folder / "embedders" / f"{Path(name).name}-{digest(EXPORT_RECIPE + name)[:8]}"
+
+
 def load_embedder(name: str, cache_folder: Path) -> Embedder:
     with _loading:
         return _load(name, cache_folder)
@@ -128,7 +127,7 @@ def load_embedder(name: str, cache_folder: Path) -> Embedder:
 
 @cache
 def _load(name: str, cache_folder: Path) -> Embedder:
-    folder = cache_folder / "embedders" / f"{Path(name).name}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    folder = exported_folder(name, cache_folder)
     if not folder.exists():
         _export(name, folder)
     return Embedder(name, folder)

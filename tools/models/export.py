@@ -13,6 +13,8 @@ from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_model
 from sentence_transformers import SentenceTransformer
 
+from tools.models.tokens import save_tokenizer
+
 INPUTS = ["input_ids", "attention_mask"]
 LONGEST_WINDOW = 512
 
@@ -55,9 +57,11 @@ def export(name: str, folder: Path) -> None:
             per_channel=True,
             reduce_range=True,
             weight_type=QuantType.QInt8,
+            # Apart, the weights are mapped instead of parsed, and processes share them.
+            use_external_data_format=True,
             extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
         )
-    model.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    save_tokenizer(model.tokenizer.backend_tokenizer, folder)
     card = {
         "dimensions": len(model.encode("a")),
         "window": min(model.max_seq_length or LONGEST_WINDOW, LONGEST_WINDOW),
