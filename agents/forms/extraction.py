@@ -21,6 +21,10 @@ from tools.text.words import content_words, fold, words
 
 USER = Origin(kind="user")
 SHORT_REPLY = 4
+_NAME_IT = Bilingual(
+    es="Necesito algo concreto. Lo que escribas entre comillas lo pongo tal cual.",
+    en="I need something definite. Whatever you write in quotes, I put as it is.",
+)
 _EMPTYING = re.compile(r"\b(remove|clear|delete|drop|without|quita|quitar|borra|borrar|elimina|sin)\b")
 _SKIPPING = re.compile(r"(skip( it)?|leave it (blank|empty|out)|omit(ir|elo)|(dejalo )?(en blanco|vacio))\W*")
 _CHANGING = re.compile(r"\b(change|edit|fix|correct|wrong|cambi\w+|corrig\w+|corregir|mal|incorrect[oa]?)\b")
@@ -90,8 +94,8 @@ def apply_message(dialogue: Dialogue, message: str) -> bool:
     asks_more = stated != message.strip() and read_consent(stated)
     if not stated or asks_more or len(content_words(stated)) > SHORT_REPLY:
         return False
-    if asked and asked.kind not in ("text", "prose") and not read_consent(stated):
-        dialogue.doubts[asked.name] = expected(asked)
+    if asked and asked.kind != "prose" and not read_consent(stated):
+        dialogue.doubts[asked.name] = _NAME_IT if asked.kind == "text" else expected(asked)
     return True
 
 

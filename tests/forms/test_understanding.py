@@ -29,11 +29,17 @@ MOMENT = {"type": "string", "format": "date-time"}
 MEETING = read_form("meeting", json.dumps({"properties": {"start": MOMENT, "end": MOMENT}}))
 
 
+VISIT = read_form(
+    "visit", json.dumps({"properties": {name: {"type": "string"} for name in ("contact", "city", "title")}})
+)
+
+
 def read(text, asked=(), language="en", form=COURIER, **values):
     choices = {name: field.choices for name, field in form.fields.items()}
     today = dt.date(2025, 3, 12)
+    correcting = bool(values) and not asked
     return understand(
-        text, Situation(form, choices, values, [*asked], today, language, True, "Europe/Madrid")
+        text, Situation(form, choices, values, [*asked], today, language, True, "Europe/Madrid", correcting)
     )
 
 
@@ -67,6 +73,8 @@ def test_several_values_are_taken_from_one_message_in_any_order(text, values):
         ("next week", {"collection_date": []}),
         ("1.250 kg", {"weight": [1.25, 1250]}),
         ("worth $300", {"value": []}),
+        ("after 4pm", {"collection_time": []}),
+        ("more than 3 boxes", {"boxes": []}),
     ],
 )
 def test_what_has_several_readings_is_asked_and_not_guessed(text, doubts):
@@ -81,6 +89,12 @@ def test_what_has_several_readings_is_asked_and_not_guessed(text, doubts):
         ("I don't want express", {}),
         ("No quiero express, mejor standard", {"service": "Standard"}),
         ("Monday doesn't work, Tuesday does", {"collection_date": "2025-03-18"}),
+        ("I don't think it's express", {}),
+        ("No creo que sea express", {}),
+        ("Express no, standard", {"service": "Standard"}),
+        ("That's not right I want express", {"service": "Express"}),
+        ("Monday, sorry, Tuesday", {"collection_date": "2025-03-18"}),
+        ("Not sure about insured", {}),
         ("Anywhere except Leeds", {}),
         ("Close to my office", {}),
         ("Preferably Leeds", {"destination": "Leeds"}),
@@ -89,6 +103,57 @@ def test_what_has_several_readings_is_asked_and_not_guessed(text, doubts):
 )
 def test_what_is_ruled_out_or_only_surrounds_a_value_is_not_taken(text, values):
     assert read(text, asked=["destination"]).values == values
+
+
+@pytest.mark.parametrize(
+    ("field", "language", "replies"),
+    [
+        ("contact", "en", ["Whoever is at reception", "Someone from Legal", "Ana's assistant", "an intern"]),
+        ("contact", "es", ["El que esté de guardia", "Cualquiera de Compras", "La secretaria de Marta"]),
+        ("city", "en", ["Wherever the client is", "The cheapest one", "Still deciding", "It depends", "TBD"]),
+        ("city", "es", ["Donde diga Ana", "Algún sitio con playa", "Por determinar", "Déjame mirarlo"]),
+        ("title", "en", ["Haven't decided", "You choose", "Whatever you like"]),
+    ],
+)  # fmt: skip
+def test_a_reply_that_describes_a_value_or_puts_it_off_gives_none(field, language, replies):
+    assert [reply for reply in replies if field in read(reply, [field], language, VISIT).values] == []
+
+
+@pytest.mark.parametrize(
+    ("field", "language", "text", "value"),
+    [
+        ("contact", "en", "The person who meets them is Eva Sanz", "Eva Sanz"),
+        ("contact", "en", "O'Brien", "O'Brien"),
+        ("contact", "en", '"Whoever is at reception"', "Whoever is at reception"),
+        ("contact", "es", "creo que eva sanz", "eva sanz"),
+        ("city", "en", "somewhere in porto", "porto"),
+        ("city", "es", "A La Coruña", "La Coruña"),
+        ("title", "en", "Order tracking", "Order tracking"),
+        ("title", "es", "Plan de igualdad", "Plan de igualdad"),
+    ],
+)
+def test_a_definite_reply_is_taken_whole(field, language, text, value):
+    assert read(text, [field], language, VISIT).values == {field: value}
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "values"),
+    [
+        ("Change Leeds to Hull", "en", {"origin": "Hull"}),
+        ("Change the origin from Leeds to Hull", "en", {"origin": "Hull"}),
+        ("Change it from Leeds to Hull", "en", {"origin": "Leeds", "destination": "Hull"}),
+        ("Hull instead of York", "en", {"destination": "Hull"}),
+        ("Change the boxes from 3 to 5", "en", {"boxes": 5}),
+        ("No son 3 cajas, son 5", "es", {"boxes": 5}),
+        ("Make it a day later", "en", {"collection_date": "2025-03-21"}),
+        ("El viernes no", "es", {}),
+        ("Quita dos cajas", "es", {}),
+    ],
+)
+def test_a_correction_goes_to_the_field_that_held_the_old_value(text, language, values):
+    held = {"origin": "Leeds", "destination": "York", "boxes": 3, "collection_date": "2025-03-20"}
+
+    assert read(text, language=language, **held).values == values
 
 
 def test_a_change_by_so_many_is_not_taken_for_the_new_total():

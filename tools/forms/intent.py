@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from tools.forms.definition import spaced
 from tools.forms.form import Form
+from tools.forms.understanding.vocabulary import roots
 from tools.text.consent import OUTRIGHT, read_consent
 from tools.text.flat import flatten
-from tools.text.words import content_words, fold, stem, words
+from tools.text.words import content_words, fold, words
 
 LONGEST_YES = 400
 _DOING = re.compile(
@@ -46,7 +46,8 @@ _AFTERTHOUGHT = re.compile(
 _THROAT_CLEARING = re.compile(r"^\W*(ok|okay|alright|right|good|vale|bueno|bien|ya|venga)\b")
 _ORDER = re.compile(
     r"(?<!will )(?<!ll )\b(?P<verb>\w+?)(?:l[oa]\b| (?:it|them)\b"
-    r"| (?:(?:with )?(?:the|my|this|el|la|las|mi)|with) (?P<thing>\w+(?: (?!please|now|for|por|ya)\w+)?))"
+    r"| (?:(?:with |con )?(?:the|my|this|el|la|las|mi)|with)"
+    r" (?P<thing>\w+(?: (?!please|now|for|por|ya)\w+)?))"
 )
 _RESERVATION = re.compile(
     r"\d|\b(but|first|before|unless|(?<!me )(?<!know )(?<!out )(?<!check )(?<!see )if|change\w*"
@@ -82,12 +83,6 @@ _NOT_YET = re.compile(r"\b(yet|todavia|aun)\b|(n.?t|\bnot|\bno) cancel")
 _COURTESY = frozenset(
     words("please thanks thank want like actually sorry whole thing anymore quiero favor gracias mejor")
 )
-
-
-@lru_cache(maxsize=20_000)
-def roots(text: str) -> frozenset[str]:
-    """The stems of its words in both languages, since a label does not say which it is in."""
-    return frozenset(stem(word, language) for word in content_words(text) for language in ("es", "en"))
 
 
 def is_enquiry(text: str) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tools.forms.intent import roots
 from tools.forms.understanding import vocabulary as known
 from tools.forms.understanding.labels import Label, labels_of, own_roots
 from tools.forms.understanding.message import Mention, Message, Situation
+from tools.forms.understanding.vocabulary import roots
 
 ENOUGH = 1.0
 """The score from which a mention is taken for a field."""
@@ -32,11 +32,13 @@ def assign(message: Message, mentions: list[Mention], situation: Situation) -> I
     labels, fields = labels_of(situation.form), situation.form.fields
     while fits:
         best = max(fits, key=lambda fit: (round(fit.score, 1), -fit.mention.start))
+        top = {fit.mention: fit.score for fit in sorted(fits, key=lambda fit: fit.score)}
         tied = [fit for fit in fits if fit.mention is best.mention and best.score - fit.score < CLOSE]
         empty = all(fit.field not in situation.values for fit in tied)
         # People name a start before an end.
         opening = [fit for fit in tied if labels[fit.field].role == known.FROM]
-        several = any(fit.mention is not best.mention and fit.field == best.field for fit in fits)
+        claims = [fit for fit in fits if fit.field == best.field and top[fit.mention] - fit.score < CLOSE]
+        several = len(claims) > 1
         if len(opening) == 1 and (several or (empty and best.mention.kind in ("date", "time", "choice"))):
             tied = opening
         for rival in fits if tied == [best] and not fields[best.field].many else ():
@@ -73,6 +75,8 @@ def _fits(message: Message, mention: Mention, mentions: list[Mention], situation
             score += 2 if role == label.role else -2 if any(rival.role == role for rival in rivals) else 0
         elif role and label.about == known.PLACE and name in situation.asked:
             score += 1.5  # Asked for a city, "send it to Leeds" names no recipient.
+        elif role == known.TO and any(rival.role == role for rival in rivals):
+            score -= 0.5  # "To York" is not the hotel just because there already is a destination.
         score += 1.5 * (name in situation.asked) + 0.5 * (name not in situation.values)
         # In "change it from 3 to 5", the 3 is no news.
         score -= 0.3 * (readings == [situation.values.get(name)])

@@ -9,10 +9,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from tools.forms.form import Choice, Field
-from tools.forms.intent import roots
 from tools.forms.understanding.labels import labels_of, own_roots
 from tools.forms.understanding.message import Mention, Message, Situation, Word
-from tools.forms.understanding.vocabulary import COMMON, NEGATIONS
+from tools.forms.understanding.vocabulary import COMMON, NEGATIONS, roots
 from tools.text.consent import read_consent
 from tools.text.words import stem, words
 
@@ -20,7 +19,10 @@ _NOTHING = frozenset({"none", "no", "ninguno", "ninguna"})
 _WILLING = re.compile(
     r"\b(t|not|dont|no) (mind|care|problem|issue|objection|me importa|me molesta|hay problema)"
 )
-_REFUSED_AFTER = re.compile(r"^((is|are|s) )?(not|isn|aren|off|unnecessary|no$|false)")
+_REFUSED_AFTER = re.compile(
+    r"^((is|are|s|will) )?((not|isn|aren|won t|off|unnecessary|false)\b|no($| (hace|es|quier|necesit)))"
+)
+_UNSURE = re.compile(r"\b(whether|maybe|perhaps|(not|t) (sure|know)|no se|quizas?|tal vez|a lo mejor)\b")
 _SHARED_START = 5
 
 
@@ -43,7 +45,7 @@ class Index:
         for word in self._words:
             self._by_start.setdefault(word[:3], []).append(word)
 
-    def like(self, word: str, loosely: bool) -> set[int]:
+    def like(self, word: str, loosely: bool, most_slips: int) -> set[int]:
         """The labels with this word; or else with another form of it, or with it misspelt."""
         if word in self.holding or not loosely or len(word) < 4 or not word.isalpha():
             return self.holding.get(word, set())
@@ -57,7 +59,8 @@ class Index:
             )
         ]
         if not near and len(word) > 4:
-            slips = process.extract(word, self._words, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8))
+            most = min(most_slips, 1 + (len(word) > 8))
+            slips = process.extract(word, self._words, scorer=OSA.distance, score_cutoff=most)
             near = [other for other, _, _ in slips if other[0] == word[0]]
         return set().union(*(self.holding[other] for other in near))
 
@@ -83,8 +86,9 @@ def _matches(
 ) -> Iterator[tuple[int, int, list[Any], float]]:
     index, said = _index(situation.choices[field.name]), message.words
     own, asked = own_roots(situation.form), field.name in situation.asked
+    # Two letters apart is as likely another word, unless this very choice was asked for.
     hits = [
-        index.like(word.text, word.text not in COMMON and not roots(word.text) & own)
+        index.like(word.text, word.text not in COMMON and not roots(word.text) & own, most_slips=1 + asked)
         if message.is_free(word.start, word.end)
         else set()
         for word in said
@@ -139,7 +143,7 @@ def find_switches(message: Message, situation: Situation) -> Iterator[Mention]:
             leading = _WILLING.sub("", " ".join(reversed(message.before(word.start, 8))))
             leading = re.split(r"\b(?:but|and|with|pero|y|con)\b", leading)[-1]
             off = NEGATIONS & {*leading.split()} or _REFUSED_AFTER.match(" ".join(message.after(word.end)))
-            if "whether" not in leading and (field.kind == "boolean" or off):
+            if not _UNSURE.search(leading) and (field.kind == "boolean" or off):
                 value = not off if field.kind == "boolean" else nothing[0]
                 yield Mention("boolean", word.start, word.end, {field.name: [value]})
         elif field.kind == "boolean" and field.name in situation.asked and message.words:

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from tools.forms.definition import spaced
 from tools.forms.form import Field, Form
-from tools.forms.intent import roots
 from tools.forms.understanding import vocabulary as known
 from tools.forms.understanding.message import phrase_words
+from tools.forms.understanding.vocabulary import roots
 from tools.text.words import words
 
 _NAME = frozenset(words("name title nombre título"))
@@ -23,6 +23,8 @@ class Label:
     described: frozenset[str]
     about: str | None
     """A unit or a subject from the vocabulary."""
+    is_title: bool
+    """It takes the name of a thing, which may be any phrase."""
     role: str | None
     past: bool
     currency: str | None
@@ -75,6 +77,7 @@ def _label(form: Form, field: Field, role: str | None) -> Label:
         roots(" ".join([*names, *(_RETURN if _RETURN & {*names} else ())])),
         roots(" ".join(described)),
         about,
+        about is None and bool(_NAME.intersection(names)),
         role,
         field.tense == "past" if field.tense else backward and not ahead,
         _group(names + described, known.CURRENCIES),

@@ -38,7 +38,7 @@ class Situation:
         return [field for field in editable if field.kind in kinds or not kinds]
 
 
-@dataclass
+@dataclass(eq=False)
 class Mention:
     kind: Literal["date", "time", "number", "choice", "boolean", "shaped", "text"]
     start: int
@@ -91,6 +91,10 @@ class Message:
 
     def within(self, start: int, end: int) -> list[Word]:
         return self.words[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def clause_at(self, position: int) -> list[Word]:
+        here = self.within(position, len(self.text))[:1]
+        return [word for word in self.words if here and word.clause == here[0].clause]
 
     def before(self, position: int, most: int = 7) -> list[str]:
         """The words before a position, the nearest first, back to another value or the clause's start."""

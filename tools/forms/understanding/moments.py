@@ -123,7 +123,10 @@ def _days(message: Message, situation: Situation) -> Iterator[Mention]:
     for (start, end, role), readings in found.items():
         # Its end is not checked, since a time may have taken that of "Friday evening".
         if message.is_free(start, start + 1):
-            yield Mention("date", start, end, readings, role=role)
+            # Beside another day, "as I said yesterday" is not for a field that looks ahead.
+            gone = [n for n, days in readings.items() if days and days[0] < str(situation.today)]
+            leaning = {name: -1.0 for name in gone if len(found) > 1 and not labels[name].past}
+            yield Mention("date", start, end, readings, leaning, role)
     opening = [value for name, value in situation.values.items() if labels[name].role == FROM]
     if (same := _SAME_DAY.search(message.flat)) and opening:
         closing = [field.name for field in situation.fields("date") if labels[field.name].role == TO]
@@ -156,15 +159,14 @@ def anchored(said: str, field: Field, values: dict[str, str], situation: Situati
     labels, bare = labels_of(situation.form), _BARE_DAY.fullmatch(said)
     opening = [values.get(f.name) for f in situation.fields("date") if labels[f.name].role == FROM]
     start = opening[0] if opening and labels[field.name].role == TO else None
-    if start and field.kind == "date" and _LATER.search(said):
-        later = _read(said, dt.date.fromisoformat(start), situation, past=False)
+    if field.kind != "date" or field.many or not (held := start or situation.values.get(field.name)):
+        return None
+    if _LATER.search(said):
+        # An end that is still to be given comes after the start; a day that has been given is moved.
+        since = dt.date.fromisoformat(situation.values.get(field.name, held))
+        later = _read(said, since, situation, past=False)
         return later[0].span.start.isoformat() if later else None
-    if (
-        not bare
-        or field.kind != "date"
-        or field.many
-        or not (held := start or situation.values.get(field.name))
-    ):
+    if not bare:
         return None
     anchor = dt.date.fromisoformat(held)
     if not start:

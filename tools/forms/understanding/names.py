@@ -3,10 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from tools.forms.intent import roots
 from tools.forms.understanding.labels import labels_of, own_roots
 from tools.forms.understanding.message import Mention, Message, Situation, Word
-from tools.forms.understanding.vocabulary import ARTICLES, COURTESIES, FROM, LOCATIVES, PERSON, PLACE, TO
+from tools.forms.understanding.vocabulary import (
+    ARTICLES,
+    COURTESIES,
+    FROM,
+    LOCATIVES,
+    PERSON,
+    PLACE,
+    TO,
+    roots,
+)
 from tools.text.words import content_words, words
 
 _JOINING = frozenset(words("of the and by de del la las los el y vs van von s"))
@@ -58,9 +66,11 @@ def _is_name(message: Message, word: Word, following: Word | None, situation: Si
     free = following is not None and message.is_free(following.start, following.end)
     if following and free and message.is_capitalised(following):
         verbs = [words(title)[:1] for title in situation.form.title.both if " " in title]
-        return word.text in _QUALIFYING or not (word.is_common or [word.text] in verbs)
+        qualifies = word.text in _QUALIFYING and (word.text, situation.language) != ("a", "es")
+        prefix = len(word.text) == 1 and message.text[word.end] in "'’"
+        return qualifies or prefix or not (word.is_common or [word.text] in verbs)
     alone = following is None or (free and following.is_common and following.text not in _OBJECTS)
-    return bool(situation.asked) and alone and not word.is_common
+    return bool(situation.asked or situation.correcting) and alone and not word.is_common
 
 
 def _continues(message: Message, run: list[Word], word: Word, situation: Situation) -> bool:
@@ -95,7 +105,8 @@ def text_mention(message: Message, start: int, end: int, situation: Situation, b
     leaning = {}
     for field in fields:
         about, only = labels[field.name].about, len(fields) == 1
-        if (remark or preposition in ("my", "mi", "love")) and field.name not in situation.asked:
+        someone = preposition in ("meet", "meeting") and about != PERSON
+        if (remark or someone or preposition in ("my", "mi", "love")) and field.name not in situation.asked:
             lean = 0.0
         elif about == PLACE:
             lean = 2 if located else 1 if street else 0.5 if preposition == "at" or only else 0
@@ -113,4 +124,7 @@ def text_mention(message: Message, start: int, end: int, situation: Situation, b
         lean += situation.correcting and not set(held).isdisjoint(content_words(message.text))
         leaning[field.name] = lean + bonus + 0.5 * situation.correcting - 2 * ("pattern" in field.schema)
     role = {"a": TO, "de": FROM}.get("".join(leading[:1])) if situation.language == "es" else None
-    return Mention("text", start, end, {field.name: [text] for field in fields}, leaning, role)
+    # A place may end in "'s", but "Ana's" is Ana.
+    person = re.sub(r"['’]s$", "", text)
+    readings = {field.name: [person if labels[field.name].about == PERSON else text] for field in fields}
+    return Mention("text", start, end, readings, leaning, role)

@@ -2,31 +2,22 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tools.forms.form import Field, Values
 from tools.forms.understanding.assignment import Fit, assign
 from tools.forms.understanding.choices import find_choices, find_switches
+from tools.forms.understanding.corrections import as_meant
 from tools.forms.understanding.message import Mention, Message, Situation
 from tools.forms.understanding.moments import anchored, find_moments
 from tools.forms.understanding.names import find_names
 from tools.forms.understanding.quantities import find_quantities
 from tools.forms.understanding.texts import find_named, find_phrases, find_shaped
+from tools.forms.understanding.vagueness import is_vague
 
 LONGEST_SEARCHED = 2000
 """Past this many characters, a message can be a description, but is not searched for other values."""
-_DENIED = re.compile(
-    r"\b(not( on| at| for| in| to)?|instead of|rather than|en (vez|lugar) del?|y no)( the| an?| el| la)? $"
-    r"|(, no|mejor que|salvo|excepto|\bno (quiero|puedo|necesito))( el| la| a| en)? $"
-    r"|(n.?t (want|need|like|do|make)|any\w+ but|except|other than)( the| an?| on| in)? $"
-)
-_RULED_OUT = re.compile(
-    r" ((does|wo|is)(n.?t| not) (work|suit|good|possible)|is (too|no good|impossible)"
-    r"|no (puedo|podemos|me (va|viene|sirve))|es (demasiado|imposible))\b"
-)
-_EITHER = re.compile(r",? (or|o|u) ")
 
 
 @dataclasses.dataclass
@@ -67,11 +58,7 @@ def place(message: Message, situation: Situation, only: str | None = None) -> li
     if not message.words or len(message.text) > LONGEST_SEARCHED:
         return []
     found = sorted(_mentions(message, situation), key=lambda mention: mention.start)
-    mentions = [mention for mention in found if not _is_denied(message, mention)]
-    for earlier, later in pairwise(mentions):
-        if earlier.kind == later.kind and _EITHER.fullmatch(message.flat, earlier.end, later.start):
-            for name in earlier.readings.keys() & later.readings.keys():
-                earlier.readings[name] = earlier.readings[name] + later.readings.pop(name)
+    mentions = as_meant(message, found, situation)
     if only:
         for mention in mentions:
             mention.readings = {name: said for name, said in mention.readings.items() if name == only}
@@ -100,14 +87,9 @@ def read_as(field: Field, text: str, situation: Situation) -> list[Any]:
     return [found.values[field.name]] if found.values else found.doubts.get(field.name, [])
 
 
-def _is_denied(message: Message, mention: Mention) -> bool:
-    """It is named as what is not wanted. A switch reads its own negation."""
-    before = _DENIED.search(message.flat, max(mention.start - 20, 0), mention.start)
-    return mention.kind != "boolean" and bool(before or _RULED_OUT.match(message.flat, mention.end))
-
-
 def _mentions(message: Message, situation: Situation) -> list[Mention]:
     mentions: list[Mention] = []
+    has_text = bool(situation.fields("text"))
 
     def claim(found: Iterable[Mention]) -> None:
         for mention in list(found):
@@ -115,18 +97,24 @@ def _mentions(message: Message, situation: Situation) -> list[Mention]:
                 message.take(mention.start, mention.end)
                 mentions.append(mention)
 
+    def definite(found: Iterable[Mention]) -> Iterator[Mention]:
+        for mention in found if has_text else ():
+            for name in [*mention.readings]:
+                if is_vague(message, mention.start, mention.end, name, situation):
+                    del mention.readings[name]
+            yield mention
+
     claim(find_shaped(message, situation))
     choices = find_choices(message, situation)
     sure = [mention for mention in choices if max(mention.leaning.values()) >= 0]
     # A choice of several words may hold a date or a number, as in "Audit 2025".
     claim(mention for mention in sure if " " in message.text[mention.start : mention.end])
     mentions += find_moments(message, situation)
-    has_text = bool(situation.fields("text"))
     claim(find_named(message, situation) if has_text else [])
     claim(sure)
     claim(find_quantities(message, situation))
     claim(find_switches(message, situation))
     claim(mention for mention in choices if mention.readings.keys() & situation.asked)
-    claim(find_names(message, situation) if has_text else [])
+    claim(definite(find_names(message, situation)))
     doubtful = [mention for mention in choices if message.is_free(mention.start, mention.end)]
-    return [*mentions, *doubtful, *(find_phrases(message, situation) if has_text else [])]
+    return [*mentions, *doubtful, *definite(find_phrases(message, situation))]

@@ -7,10 +7,9 @@ from decimal import Decimal
 from itertools import pairwise
 
 from tools.forms.form import Field
-from tools.forms.intent import roots
 from tools.forms.understanding.labels import Label, labels_of
 from tools.forms.understanding.message import Mention, Message, Situation
-from tools.forms.understanding.vocabulary import COMMON, CURRENCIES, DAYS, HEADCOUNT, MONEY, UNITS
+from tools.forms.understanding.vocabulary import COMMON, CURRENCIES, DAYS, HEADCOUNT, MONEY, UNITS, roots
 from tools.text.numbers import Number, find_numbers
 
 NEVER = -9.0
@@ -25,6 +24,10 @@ _CENTS = re.compile(r" (euros |pesos |dolares )?con ")
 _MORE = re.compile(
     r"( \w+)? (more|mas|others?|extra|additional|besides me|aparte de mi|ademas de mi)\b(?! (or|o) )"
 )
+_FEWER = re.compile(r"( \w+)? (less|fewer|menos)\b(?! (than|de)\b)")
+_ADDING = re.compile(r"\b(add|another|anade|suma|agrega) $")
+_REMOVING = re.compile(r"\b(remove|drop|take off|quita|resta) $")
+_SHIFT = re.compile(r" \w+ (earlier|later|sooner|antes|despues|mas tarde)\b(?! del?\b)")
 _CORRECTING = re.compile(
     r"\b(make (it|that)|change|actually|i meant?|cambia\w*|que sean|fueron|en realidad)\b"
 )
@@ -51,21 +54,32 @@ def find_quantities(message: Message, situation: Situation) -> Iterator[Mention]
         }
         if article:
             leaning = _as_one(said, nouns, leading, leaning, situation)
-        if _is_part_of_a_name(message, number, counted=bool(unit) or max(leaning.values(), default=0) >= 2):
+        counted = bool(unit) or max(leaning.values(), default=0) >= 2
+        # "Two days earlier" moves a date, and counts nothing.
+        if _is_part_of_a_name(message, number, counted) or _SHIFT.match(message.flat, number.end):
             continue
         readings = {
             name: _readings(number, situation.form.fields[name], labels[name], unit, nouns)
             for name in leaning
         }
-        for name, values in readings.items() if _MORE.match(message.flat, number.end) else ():
+        step = _step(message, number)
+        for name, values in readings.items() if step else ():
             # "Two more" may be the total or be added to it, and "two others" leaves out the speaker.
             if base := situation.values.get(name, labels[name].about == HEADCOUNT):
-                values[:0] = [value + base for value in values if isinstance(base, int | float)]
+                values[:0] = [base + step * value for value in values if isinstance(base, int | float)]
         if readings or not article:
             yield Mention("number", number.start, number.end, readings, leaning)
     for alone in _ALONE.finditer(message.flat) if not numbers else ():
         counts = [field.name for field in fields if labels[field.name].about == HEADCOUNT]
         yield Mention("number", *alone.span(), {name: [1] for name in counts}, dict.fromkeys(counts, 1.0))
+
+
+def _step(message: Message, number: Number) -> int:
+    """1 or -1 where the number may be how much to add or to take away."""
+    for step, before, after in ((1, _ADDING, _MORE), (-1, _REMOVING, _FEWER)):
+        if before.search(message.flat, 0, number.start) or after.match(message.flat, number.end):
+            return step
+    return 0
 
 
 def _as_one(
@@ -136,7 +150,9 @@ def _leaning(
         return 2 if roots(" ".join(nouns)) & label.described else -0.25
     if label.about == HEADCOUNT and _COUNTING & {*leading[:1]}:
         return 1
-    return 0.5 * (len(situation.fields("integer", "number")) == 1) + 0.75 * situation.correcting
+    # In a correction, a field that is filled is as likely to be meant as one that is empty.
+    corrected = situation.correcting * (0.75 + 0.5 * (field.name in situation.values))
+    return 0.5 * (len(situation.fields("integer", "number")) == 1) + corrected
 
 
 def _is_part_of_a_name(message: Message, number: Number, counted: bool) -> bool:

@@ -11,10 +11,16 @@ from tools.forms.understanding.labels import labels_of
 from tools.forms.understanding.message import Message, Situation, Word
 from tools.forms.understanding.placing import Understood, place
 from tools.forms.understanding.texts import leftovers
+from tools.forms.understanding.vagueness import is_vague
 from tools.text.words import words
 
 MOST_UNEXPLAINED = 2
 _SPOKEN = frozenset(words("i me my we us it is be you es mi"))
+_ALSO_NOUNS = frozenset(words("""
+    order plan report request purchase travel update change search new first last final compra reserva viaje
+    ayuda nuevo nueva primer inicio entrada salida
+    """))  # fmt: skip
+"""Words that usually lead up to a value, but begin a title such as "Order tracking"."""
 _EXPLAINING = re.compile(
     r"(?<!\d): +|[.\n] +|\b(?P<why>because( of)?|due to|porque|debido a) "
     r"|\b(?P<loose>about|for|that|sobre|por|de que) "
@@ -80,20 +86,22 @@ def _answer(message: Message, end: int, situation: Situation, fits: list[list[Fi
         says_more = unexplained or terse or any(mention.kind == "text" for mention in mentions)
         return Written(asked.name, 0, end) if says_more else None
     first = message.words[0]
-    if asked.kind != "text" or asked.many or first.is_common:
+    label = labels_of(situation.form)[asked.name]
+    opens_title = label.is_title and first.text in _ALSO_NOUNS
+    if asked.kind != "text" or asked.many or (first.is_common and not opens_title):
         return None
-    others = [
-        fit.mention
-        for fit, *_ in fits
-        if fit.field not in (asked.name, *situation.values) and fit.mention.readings[fit.field]
-    ]
+    # A title may hold a date or a number when the form already has its own. A person or a place holds none.
+    settled = (asked.name, *(() if label.about else situation.values))
+    others = [fit.mention for fit, *_ in fits if fit.field not in settled and fit.mention.readings[fit.field]]
     title = [word for word in message.within(0, end) if word.clause == first.clause]
-    proper = labels_of(situation.form)[asked.name].about or not unexplained
-    named = proper and any(fit.field == asked.name for fit, *_ in fits)
+    fitted = [message.text[fit.mention.start] for fit, *_ in fits if fit.field == asked.name]
+    named = (label.about or not unexplained) and any(not opens_title or one.isupper() for one in fitted)
     if not title or named or any(mention.start < title[-1].end for mention in others):
         return None
     while title[-1].text in ("please", "por", "favor", "thanks", "gracias") and len(title) > 1:
         title.pop()
+    if is_vague(message, first.start, first.end, asked.name, situation):
+        return None
     # "Contract review for March" is a title. "Drive me to Leeds" and "Leeds is fine" only hold one.
     return Written(asked.name, 0, title[-1].end) if _is_a_title(title, fits, unexplained) else None
 

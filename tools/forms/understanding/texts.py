@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from tools.forms.intent import roots
-from tools.forms.understanding.labels import labels_of, own_roots
+from tools.forms.understanding.labels import own_roots
 from tools.forms.understanding.message import Mention, Message, Situation, Word
 from tools.forms.understanding.names import text_mention
-from tools.forms.understanding.vocabulary import COPULAS, LOCATIVES, NEGATIONS, PERSON, PLACE
+from tools.forms.understanding.vocabulary import COPULAS, LOCATIVES, NEGATIONS, roots
 from tools.text.words import words
 
 LONGEST_PHRASE = 6
@@ -25,11 +24,10 @@ _NAMING = re.compile(
 )
 _AFTER_A_NAME = re.compile(
     r" (please|por favor|instead|with|and (i|it|the|make)|y (que|es|el|la)"
-    r"|(for|worth|por|con|para|de) [\d$¤£])"
+    r"|(for|worth|por|con|para|de) [\d$€£])"
 )
 _LINKS = frozenset(words("and for at on with to the y con para por de el la a"))
 _JOURNEY = re.compile(r"\b(from|desde|de) \w+( \w+)? (to|hasta|a) \w")
-_DETERMINERS = frozenset(words("an my our your some un una mi nuestra nuestro"))
 _PARTING = frozenset(words("to from desde hasta would will should is"))
 
 
@@ -80,7 +78,6 @@ def leftovers(message: Message, situation: Situation) -> list[Word]:
 def find_phrases(message: Message, situation: Situation) -> Iterator[Mention]:
     """Leftover words, which only a question or a cue can make a value."""
     unexplained, journey = leftovers(message, situation), _JOURNEY.search(message.flat)
-    labels = labels_of(situation.form)
     runs: list[list[Word]] = []
     for word in unexplained:
         between = {w.text for w in message.within(runs[-1][-1].end, word.start)} if runs else set()
@@ -105,8 +102,5 @@ def find_phrases(message: Message, situation: Situation) -> Iterator[Mention]:
             nothing_else = len(runs) == 1 and message.is_free(0, len(message.text))
             if nothing_else or near in LOCATIVES:
                 mention = text_mention(message, start, end, situation, bonus=-1)
-                # "An hour" and "my office" name no one, and no place.
-                unnamed = (PERSON, PLACE) if near in _DETERMINERS else ()
-                asked = [name for name in situation.asked if labels[name].about not in unnamed]
-                mention.readings = {name: said for name, said in mention.readings.items() if name in asked}
+                mention.readings = {n: said for n, said in mention.readings.items() if n in situation.asked}
                 yield mention

@@ -1,6 +1,14 @@
 """Everyday words that tell what a field is about, or what a value is for."""
 
-from tools.text.words import FUNCTION_WORDS, words
+from functools import lru_cache
+
+from tools.text.words import FUNCTION_WORDS, content_words, stem, words
+
+
+@lru_cache(maxsize=20_000)
+def roots(text: str) -> frozenset[str]:
+    """The stems of its words in both languages, since a label does not say which it is in."""
+    return frozenset(stem(word, language) for word in content_words(text) for language in ("es", "en"))
 
 
 def _set(text: str) -> frozenset[str]:
@@ -113,6 +121,7 @@ COMMON = (
         whoever wherever whichever whenever anybody anyone everyone except close closer nearby closest nearest
         hang hold moment recommend suggest suit suits nicely used usual usually consider choice option options
         somehow anyway kindly possibly mostly certainly surely simply momento siempre quienquiera cualquiera
-        recomienda recomiéndame sugiere miro mirar habitual cercano opción opciones
+        recomienda recomiéndame sugiere miro mirar habitual cercano opción opciones nobody nadie
+        haven hasn hadn aren weren wouldn couldn shouldn cannot replace swap sustituye reemplaza
         """)
 )  # fmt: skip
