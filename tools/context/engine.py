@@ -28,6 +28,7 @@ from tools.storage.preferences import Region
 
 MOST_CHARACTERS = 20_000
 MOST_UNREAD = 10
+MOST_NAMED = 50
 # A further passage of a page that is already listed adds less than a new page does.
 SAME_PAGE = 0.3
 
@@ -121,7 +122,8 @@ class Engine:
         corpus = self.corpus
         findings.evidence = as_evidence(corpus, choice.evidence)
         findings.outside = as_evidence(corpus, choice.outside)
-        findings.named = list(dict.fromkeys(corpus.versions[at].source.id for at in signals.named_sources()))
+        named = signals.named_sources()[:MOST_NAMED]
+        findings.named = list(dict.fromkeys(corpus.versions[at].source.id for at in named))
         if not findings.evidence:
             searched = (corpus.versions[at].source for at in corpus.partly_read if signals.view.versions[at])
             findings.unread = [f"{one.file}: {part}" for one in searched for part in one.unread][:MOST_UNREAD]

@@ -35,7 +35,7 @@ class Findings:
     searched: list[str] = field(default_factory=list)
     """The words and identifiers that were looked for."""
     named: list[str] = field(default_factory=list)
-    """Ids of the sources that the question names."""
+    """Ids of the sources that the question names, the best fit first."""
     unread: list[str] = field(default_factory=list)
     """What could not be read in the sources that were searched."""
     notices: list[str] = field(default_factory=list)

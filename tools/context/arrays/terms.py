@@ -111,6 +111,12 @@ class TermIndex:
         return [self._vocabulary[form] for form in set(forms) if form in self._vocabulary]
 
 
+def united(*lists: Rows) -> Rows:
+    """In order, once each. Numpy's own union hashes, and takes ten times as long."""
+    rows = np.sort(np.concatenate(lists, axis=None))
+    return np.concatenate([rows[:1], rows[1:][rows[1:] != rows[:-1]]])
+
+
 def renumbering(kept: Mask) -> Numbers:
     """Each place's number once those that are not kept are taken out."""
     return np.asarray(kept.cumsum(dtype=np.int32) - 1)

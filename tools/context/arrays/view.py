@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tools.context.arrays.corpus import Corpus, Level
-from tools.context.arrays.terms import Mask, Rows, TermIndex
+from tools.context.arrays.terms import Mask, Rows, TermIndex, united
 from tools.context.arrays.vectors import Scores
+from tools.library.fragments.analysis import IDENTIFIER
 from tools.result import Window
 from tools.scope import Scope
 from tools.task import Filters
@@ -77,6 +78,11 @@ class View:
         """The versions whose title or file name holds a term."""
         found = self.corpus.titles.terms.rows(forms)
         return found[self.versions[found]]
+
+    def identified(self, key: str) -> Rows:
+        """The passages that hold an identifier, and the first of each source that has it in its title."""
+        titled = [at for at in self.corpus.titles.identifiers.get(key, ()) if self.versions[at]]
+        return united(self.find((IDENTIFIER + key,)), self.corpus.wholes.starts[titled])
 
     def dated_in(self, window: Window) -> Mask:
         """Something dated only by its month or year is inside a window that holds most of it."""

@@ -8,13 +8,14 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.terms import Rows, united
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View, grouped
 from tools.context.asking.glossary import Glossary, expansions
-from tools.context.asking.wording import Word, Wording, as_sentence, blanked
+from tools.context.asking.wording import Word, Wording, as_sentence
 from tools.context.tuning import GraphSettings
-from tools.library.fragments.analysis import AS_WRITTEN, IDENTIFIER
+from tools.library.fragments.analysis import AS_WRITTEN
+from tools.text.flat import blanked
 from tools.text.identifiers import Identifier
 from tools.text.words import Forms, Phrase, forms_of, words
 
@@ -217,7 +218,7 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
         titled = view.titled(term.forms)
         rows = np.sort(np.concatenate([term.rows, view.find(term.forms, corpus.labels)]))
         holding, counts = grouped(corpus.fragments.starts[grouped(rows, corpus.fragments)[0]], corpus.wholes)
-        rarity = view.rarity(corpus.wholes, len(np.union1d(titled, holding)))
+        rarity = view.rarity(corpus.wholes, len(united(titled, holding)))
         in_title[titled] += rarity
         in_text[holding] += rarity * np.minimum(1, counts / fragments_in[holding] / SHARE_TO_BE_ABOUT)
         total += rarity
@@ -246,10 +247,8 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
 
 def _identified(identifier: Identifier, view: View) -> Rows:
     """`art. 245 LCT` falls back on a bare `art. 245`, but never on another law's, nor on a bare number."""
-    corpus = view.corpus
-    titled = [at for at in corpus.titles.identifiers.get(identifier.key, ()) if view.versions[at]]
-    rows = np.union1d(view.find((IDENTIFIER + identifier.key,)), corpus.wholes.starts[titled])
+    rows = view.identified(identifier.key)
     for broader in identifier.also:
         if identifier.key.startswith(broader + ":"):
-            rows = np.union1d(rows, view.find((AS_WRITTEN + broader,)))
+            rows = united(rows, view.find((AS_WRITTEN + broader,)))
     return rows

@@ -11,6 +11,7 @@ from tools.context.tuning import GraphSettings
 from tools.dates.windows import find_windows, hull
 from tools.result import Intent, Language, Window
 from tools.storage.preferences import Region
+from tools.text.flat import blanked
 from tools.text.identifiers import Identifier, find_identifiers
 from tools.text.language import detect_language
 from tools.text.words import FUNCTION_WORDS, WORD, fold
@@ -119,12 +120,6 @@ def read_wording(query: Query, region: Region, framing: Framing, settings: Graph
 
 def as_sentence(text: str) -> str:
     return " ".join(text.split()).replace(" ?", "?")
-
-
-def blanked(text: str, spans: list[tuple[int, int]]) -> str:
-    for start, end in spans:
-        text = text[:start] + " " * (end - start) + text[end:]
-    return text
 
 
 def _meaningful(text: str, language: Language, framing: Framing) -> list[Word]:

@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from tools.context.arrays.corpus import Fragment
 from tools.context.arrays.terms import Rows
 from tools.context.arrays.view import View, grouped
 from tools.context.links.edge_weights import structural_weight
 from tools.context.tuning import EdgeKind, GraphSettings
-from tools.library.fragments.analysis import IDENTIFIER
 from tools.text.identifiers import find_identifiers
 from tools.text.words import phrase_of
 
@@ -18,6 +15,8 @@ from tools.text.words import phrase_of
 MOST_SHARING = 12
 # A title of one word is often just that word.
 ONE_WORD_TITLE = 0.4
+
+_LAWS_AND_STANDARDS = ("ley:", "art:", "decreto:", "reglamento:", "directiva:", "iso:", "niif:")
 
 
 class Edge(NamedTuple):
@@ -74,33 +73,25 @@ def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
     for title, versions in {one.title: one.versions for one in corpus.titles.named_in(text)}.items():
         versions = [at for at in versions if view.versions[at]]
         if title != own and len(versions) <= MOST_SHARING:
-            naming = max(len(_holders(view.find_phrase(phrase_of(" ".join(title))), view)) - len(versions), 1)
+            holders = grouped(view.find_phrase(phrase_of(" ".join(title))), corpus.wholes)[0]
+            naming = max(len(holders) - len(versions), 1)
             share = (1 if len(title) > 1 else ONE_WORD_TITLE) / max(len(versions) * naming**0.5, 1)
             yield from (Edge(fragment, corpus.wholes.rows(at), "reference", share=share) for at in versions)
-    phrase = phrase_of(" ".join(own))
-    holders = _holders(view.find_phrase(phrase), view) if len(phrase) > 1 else []
-    holders = [rows for rows in holders if corpus.titles.of[corpus.wholes.of[rows[0]]] != own]
-    if len(holders) <= MOST_SHARING:
-        yield from (Edge(fragment, rows, "reference", share=0.7 / len(holders)) for rows in holders)
+    if len(phrase := phrase_of(" ".join(own))) > 1:
+        rows = view.find_phrase(phrase)
+        others = [at for at in grouped(rows, corpus.wholes)[0].tolist() if corpus.titles.of[at] != own]
+        for at in others if len(others) <= MOST_SHARING else ():
+            yield Edge(fragment, rows[corpus.wholes.of[rows] == at], "reference", share=0.7 / len(others))
 
 
 def _shared_identifiers(fragment: int, text: str, view: View) -> Iterator[Edge]:
     """A file number or an invoice's ties two sources. A law or an amount only happens to be in both."""
-    titles = view.corpus.titles
-    text += "\n" + view.corpus.version_of(view.corpus.fragments.starts[fragment]).source.title
+    corpus = view.corpus
+    text += "\n" + corpus.version_of(corpus.fragments.starts[fragment]).source.title
     for key in dict.fromkeys(found.key for found in find_identifiers(text) if found.kind != "amount"):
-        if not key.startswith(("ley:", "art:", "decreto:", "reglamento:", "directiva:", "iso:", "niif:")):
-            titled = [at for at in titles.identifiers.get(key, ()) if view.versions[at]]
-            holders = _holders(
-                np.union1d(view.find((IDENTIFIER + key,)), view.corpus.wholes.starts[titled]), view
-            )
-            if len(holders) <= MOST_SHARING:
-                yield from (
-                    Edge(fragment, rows, "shared_identifier", share=max(len(holders) - 1, 1) ** -0.5)
-                    for rows in holders
-                )
-
-
-def _holders(rows: Rows, view: View) -> list[Rows]:
-    """The rows, split by version."""
-    return np.split(rows, np.cumsum(grouped(rows, view.corpus.wholes)[1])[:-1]) if len(rows) else []
+        if not key.startswith(_LAWS_AND_STANDARDS):
+            rows = view.identified(key)
+            holders = grouped(rows, corpus.wholes)[0].tolist()
+            for at in holders if 1 < len(holders) <= MOST_SHARING else ():
+                own = rows[corpus.wholes.of[rows] == at]
+                yield Edge(fragment, own, "shared_identifier", share=(len(holders) - 1) ** -0.5)

@@ -155,7 +155,7 @@ class Pictures:
         return Picture(nodes=tree, links=list(links.values()), total=len(tree))
 
     def _count_sources(self) -> int:
-        versions = np.unique(self._corpus.wholes.of[self._view.rows])
+        versions = np.flatnonzero(self._corpus.wholes.best(self._view.rows))
         return len({self._corpus.versions[at].source.id for at in versions})
 
     def _nodes(self, fragments: Sequence[int]) -> list[Node]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tools.context.arrays.terms import Mask, Rows
+from tools.context.arrays.terms import Mask, Rows, united
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import bounds
 from tools.context.evidence import Pick, whole_fragment
@@ -51,7 +51,7 @@ def choose_list(signals: Signals) -> Choice:
     wanted = view.rows & chosen[items.of]
     found = _best_rows(signals, wanted & in_window)
     if wording.shape == "chronology" or (len(found) and asks_for_deadlines(wording.text)):
-        found = np.union1d(found, _telling_of_time(signals, wanted & in_window))
+        found = united(found, _telling_of_time(signals, wanted & in_window))
     found = found[np.argsort(corpus.day[found], kind="stable")]
 
     def pick(row: int) -> Pick:
@@ -141,7 +141,7 @@ def _best_rows(signals: Signals, among: Mask) -> Rows:
 def _telling_of_time(signals: Signals, among: Mask) -> Rows:
     """Passages that name a date or a period; in a long report, only on the pages that match."""
     corpus = signals.corpus
-    rows = np.union1d(corpus.mentions[:, 0], signals.view.find((COUNTED_PERIOD,)))
+    rows = united(corpus.mentions[:, 0], signals.view.find((COUNTED_PERIOD,)))
     short = corpus.items.words[corpus.items.of[rows]] < 3000
     return rows[
         among[rows]

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from tools.context.arrays.terms import Mask, Rows
+from tools.context.arrays.terms import Mask, Rows, united
 from tools.context.arrays.vectors import Scores
 from tools.context.links.spreading import Arrival, spread
 from tools.context.scoring.signals import Signals
@@ -59,7 +59,7 @@ def rank(signals: Signals, within: Mask | None = None) -> Ranking:
         if arrival.activation > activation[row] if settings.prune else row not in seeds:
             arrivals[row] = arrival
         activation[row] += arrival.activation
-    rows = np.union1d(rows, np.array(list(reached), np.intp))
+    rows = united(rows, np.array(list(reached), np.intp))
     rows = rows[np.argsort(-activation[rows], kind="stable")]
     return Ranking(rows, activation[rows], arrivals, list(seeds))
 
