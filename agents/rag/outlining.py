@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from tools.citations.extracts import clip, extract, keywords, one_line, without_headings
+from tools.citations.extracts import clip, extract, keywords, run_together, without_headings
 from tools.citations.passages import describe
 from tools.dates.spelling import spell_day
 from tools.result import Evidence, Language
@@ -110,7 +110,7 @@ def _section(numbered: list[tuple[int, Evidence]], theme: str, language: Languag
     opening = next((sentence.text for sentence in split_sentences(body)), "")
     if len(body.split()) > EXTRACT_WORDS:
         body = extract(body, f"{theme} {opening}", EXTRACT_WORDS)
-    text = clip(one_line(body), EXTRACT_WORDS + 15)
+    text = clip(run_together(body), EXTRACT_WORDS + 15)
     size = sum(len(each.text) for _, each in numbered)
     return Section(_label(piece, language, is_first), text, number, size)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from agents.rag import quoting
 from agents.rag.abstaining import abstention, empty_workspace
+from agents.rag.chronology import chronology
 from agents.rag.errands import needs_a_model
 from agents.rag.state import RagState
 from agents.rag.story import is_a_story, story
@@ -15,7 +16,6 @@ from tools.services import Services
 from tools.task import Task
 from tools.text.language import say
 from tools.text.markdown import plain
-from tools.timeline.chronology import chronology
 from tools.timeline.periods import asks_for_deadlines, list_periods
 from tools.turn import Turn
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from agents.rag.story import reached_by
-from tools.citations.extracts import Closeness, clip, extract, keywords, one_line, without_headings
+from tools.citations.extracts import Closeness, clip, extract, keywords, run_together, without_headings
 from tools.citations.passages import describe, quote
 from tools.context.query import Findings
 from tools.dates.spelling import spell_window
@@ -65,13 +65,15 @@ def passages(
             say(language, es="El nombre corresponde a más de uno:", en="The name fits more than one:")
         )
     for name, pieces in groups or [Namesake("", evidence)]:
-        chosen = _worth_quoting(pieces)
+        chosen = _worth_quoting(pieces, question)
         blocks += [f"#### {plain(name)}"] * bool(name) + [quoted(piece) for piece in chosen]
         shown |= {piece.fragment for piece in chosen}
     return "\n\n".join([*blocks, *_also(evidence, shown, language)])
 
 
-def _worth_quoting(pieces: list[Evidence]) -> list[Evidence]:
+def _worth_quoting(pieces: list[Evidence], question: str) -> list[Evidence]:
+    if not ASKS_WHEN.search(flatten(question)):  # A title and its dateline answer nothing else.
+        pieces = [piece for piece in pieces if piece.standing or body_of(piece)] or pieces
     best = sorted(pieces, key=lambda piece: -piece.score)[: 1 if pieces[0].standing else QUOTED]
     strong = [piece for piece in best if piece.score >= WORTH_QUOTING * best[0].score]
     # A runner-up of a later date may have changed what the best says, in words that code cannot read.
@@ -136,6 +138,6 @@ def dated_list(evidence: Sequence[Evidence], question: str, window: Window | Non
         line = f"- **{plain(title)}** · {plain(details)}"
         if count <= LONGEST_LIST_WITH_EXTRACTS:
             text = extract(without_headings(piece), question, LIST_EXTRACT_WORDS)
-            line += f" — {plain(clip(one_line(text), LIST_EXTRACT_WORDS + 10))}"
+            line += f" — {plain(clip(run_together(text), LIST_EXTRACT_WORDS + 10))}"
         lines.append(f"{line} [{number}]")
     return f"{heading}:\n\n" + "\n".join(lines)

@@ -173,7 +173,7 @@ class RagSteps:
 
     def _find(self, query: Query, task: Task, turn: Turn) -> Findings:
         found = self.services.retriever.find(query, turn.scope)
-        if found.shape == "fact" and found.evidence:
+        if found.shape == "fact":
             completer = Completer(replace(query, text=task.question), self.services, turn.scope)
             found.evidence = completer.complete(found.evidence)
         listed = self.services.library.sources(turn.scope) if found.unread else []

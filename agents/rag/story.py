@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 
-from tools.citations.extracts import clip, one_line
+from tools.citations.extracts import clip, run_together
 from tools.citations.passages import describe
 from tools.result import Evidence, Language
 from tools.text.flat import flatten
@@ -31,7 +31,7 @@ def story(evidence: Sequence[Evidence], language: Language) -> str:
     lines: dict[str, tuple[str, str]] = {}
     for number, piece in sorted(enumerate(evidence, 1), key=lambda pair: pair[1].date or dt.date.max):
         title, _, details = describe(piece, language).partition(" · ")
-        told = clip(one_line(gist(body_of(piece)) or piece.text), 2 * GIST_WORDS)
+        told = clip(run_together(gist(body_of(piece)) or piece.text), 2 * GIST_WORDS)
         line = f"- **{plain(title)}** · {plain(details)} — {plain(told)}"
         numbers, way = lines.get(line) or ("", reached_by(piece, evidence, language))
         lines[line] = f"{numbers}[{number}]", way

@@ -19,10 +19,16 @@ SEGUNDA.- Renta. La arrendataria abonará la cantidad de MIL DOSCIENTOS EUROS (1
 La renta se actualizará conforme al IPC.
 
 TERCERA.- Fianza. La arrendataria entrega 2.400 € de fianza, dos mensualidades de renta.
+
+CUARTA.- Duración. El arrendamiento se pacta por cinco años.
+
+QUINTA.- Fuero. Las partes se someten a los juzgados de Sevilla.
 """,
     "García Molina/anexo.txt": """ANEXO AL CONTRATO DE ARRENDAMIENTO
 
 En Sevilla, a 15 de marzo de 2025.
+
+Dña. Marta García Molina acepta modificar el contrato.
 
 Primero. La renta será de 1.350 euros mensuales con efectos desde el 1 de abril de 2025.
 """,
@@ -43,6 +49,10 @@ The Customer shall pay a monthly fee of $8,000.
 ## 2. Liability
 
 The Supplier's total liability shall not exceed $250,000.
+
+## 3. Term
+
+It continues for 36 months.
 """,
     "Brightwell/first.md": """# Amendment No. 1 to the Master Services Agreement
 
@@ -91,6 +101,20 @@ def test_the_answer_says_these_things_in_this_order(answer, question, in_order):
     for said in in_order:
         assert said in rest
         rest = rest.partition(said)[2]
+
+
+@pytest.mark.parametrize(
+    ("question", "clause"),
+    [
+        ("¿Cuánto dura el contrato de Marta?", "cinco años"),
+        ("¿Qué juzgados son competentes en el contrato de Marta?", "juzgados de Sevilla"),
+        ("¿Qué dice la cláusula 4 del contrato de Marta?", "cinco años"),
+        ("How long does the Brightwell agreement last?", "36 months"),
+        ("What does the third clause of the Brightwell agreement say?", "36 months"),
+    ],
+)
+def test_a_name_says_which_agreement_and_the_rest_of_the_question_which_clause(answer, question, clause):
+    assert clause in answer(question).splitlines()[0]
 
 
 def test_a_clause_that_stands_is_not_called_earlier(answer):

@@ -23,6 +23,7 @@ from tests.support.files import pdf, read_one
         ),
         ("Código: PR-04 | Versión: 3 | Fecha: 2022-11-07", "2022-11-07"),
         ("SENTENCIA\n\nEn Sevilla, a treinta y uno de mayo de dos mil veinticinco.", "2025-05-31"),
+        ("ESCRITURA\n\nEn Lugo, a 3 de mayo de 2.004.", "2004-05-03"),
         ("La renta es de 900 euros.", None),
         ("Expediente 2019. Según la Ley 39/2015, Julio debe responder.", None),
         ("Nombre: Ana\nFecha de nacimiento: 3 de mayo de 1980", None),

@@ -3,12 +3,14 @@
 import csv
 import datetime as dt
 import io
+import json
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.files import read_one, text_of
 from tools.errors import LegajoError
+from tools.readers.cells import typed_column
 from tools.readers.chats.dialogue import read_dialogue
 from tools.readers.pdf.document import from_pages
 from tools.readers.pdf.layout import Layout
@@ -17,69 +19,24 @@ from tools.readers.reading import ReadOptions, read
 from tools.readers.sheets import read_sheets
 from tools.text.words import words
 
-PIECES = [
-    *[
-        "Ana",
-        "Fecha",
-        "DECISIONES",
-        "informe",
-        "Q3",
-        "year ended",
-        "de",
-        "mayo",
-        "May",
-        "ñ",
-        "p. m.",
-        "Page",
-        "a@b",
-    ],
-    *[
-        "0",
-        "1",
-        "13",
-        "31",
-        "99",
-        "2024",
-        "0000",
-        "9999",
-        "1,200",
-        "(45)",
-        "13/4/25, 8:28",
-        "29/02/2023",
-        "24:61",
-    ],
-    *[
-        " ",
-        " ",
-        "\n",
-        "\n\n",
-        ":",
-        ": ",
-        " - ",
-        "/",
-        ".",
-        ",",
-        ";",
-        '"',
-        "[",
-        "]",
-        "---",
-        "# ",
-        "|",
-        "\u200e",
-        "²",
-    ],
-    *[
-        "From: ",
-        "Date: ",
-        "Subject: =?x?q?",
-        "Content-Type: multipart/mixed",
-        "<table>",
-        "<tr>",
-        "<td colspan=",
-        ">",
-    ],
+WORDS = [
+    "Ana",
+    "Fecha",
+    "DECISIONES",
+    "informe",
+    "Q3",
+    "year ended",
+    "de",
+    "mayo",
+    "May",
+    "ñ",
+    "p. m.",
+    "Page",
 ]
+FIGURES = ["0", "1", "13", "31", "99", "2024", "0000", "9999", "1,200", "(45)", "7%", "29/02/2023", "24:61"]
+MARKS = [*'  \n:/.,;"[]|>\u200e²', "\n\n", ": ", " - ", "---", "# ", "a@b", "13/4/25, 8:28"]
+HEADERS = ["From: ", "Date: ", "Subject: =?x?q?", "Content-Type: multipart/mixed"]
+PIECES = [*WORDS, *FIGURES, *MARKS, *HEADERS, "<table>", "<tr>", "<td colspan="]
 texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 sentences = st.lists(st.sampled_from(["hola", "sí:", "a las 10:30", "3/4/25", "-", "€"]), min_size=1).map(
     " ".join
@@ -106,6 +63,43 @@ def test_any_text_is_read_or_refused_on_purpose(text, suffix, name):
     else:
         assert len({material.key for material in materials}) == len(materials)
         assert all(text_of(material).strip() for material in materials)
+
+
+KEYS = ["conversations", "messages", "title", "date", "text", "speaker", "id", "participants"]
+values = st.recursive(
+    texts | st.none() | st.integers() | st.sampled_from(["9:30", "2024-03-04T09:00", "9999-12-31T23:00Z"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=4),
+    max_leaves=12,
+)
+
+
+@given(values)
+def test_json_of_any_shape_is_read_or_refused_on_purpose(content):
+    try:
+        materials = read("a.json", json.dumps(content).encode(), ReadOptions(time_zone="Europe/Madrid"))
+    except LegajoError as error:
+        assert isinstance(error.__cause__, LegajoError), "a parser failed by accident"
+    else:
+        assert all(message.text for material in materials for message in material.messages)
+
+
+@given(st.lists(sentences, min_size=1, max_size=4), st.sampled_from(["WEBVTT\n\n", ""]))
+def test_captions_give_back_what_was_said(said, opening):
+    mark = "." if opening else ","
+    cues = (f"{n}\n00:00:0{n}{mark}000 --> 00:00:09{mark}000\nAna: {text}" for n, text in enumerate(said, 1))
+    transcript = read_one("a.vtt" if opening else "a.srt", opening + "\n\n".join(cues))
+
+    assert [(message.speaker, message.text) for message in transcript.messages] == [
+        ("Ana", text) for text in said
+    ]
+
+
+@given(texts, texts, st.booleans())
+def test_any_cells_are_typed_or_left_as_they_were(first, second, day_first):
+    cells = [first or "x", second or "x"]
+    typed, _ = typed_column(cells, ".", day_first)
+
+    assert typed == cells or not any(isinstance(cell, str) for cell in typed)
 
 
 @given(texts)

@@ -72,7 +72,7 @@ def without_headings(piece: Evidence) -> str:
     return "\n".join(dropwhile(headings.__contains__, piece.text.splitlines())) or piece.text
 
 
-def one_line(text: str) -> str:
+def run_together(text: str) -> str:
     """Rows and messages are parted by a stroke, and wrapped lines just joined."""
     lines = text.splitlines()
     joined = " / ".join(lines) if any(map(_ROW.search, lines)) else _UNMARKED_END.sub(" / ", text)

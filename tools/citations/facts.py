@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tools.dates.lexicon import lexicon
+from tools.dates.calendar import ANY_MONTH, MONTH_WORD
 from tools.result import Language
-from tools.text.flat import EURO, flatten
+from tools.text.flat import EURO, blanked, flatten
 from tools.text.numbers import DIGITS, Number, find_numbers, read_digits
 from tools.text.words import words
 
@@ -15,9 +15,8 @@ Day = tuple[int | None, int, int | None]
 
 SHORTEST_QUOTATION = 3
 LARGEST_COUNT = 31
-MONTHS = {name: value for name, (kind, value) in lexicon().items() if kind in ("month_name", "month_short")}
 
-_MONTH = rf"(?P<month>{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
+_MONTH = rf"(?P<month>{MONTH_WORD})\b\.?"
 _DAY = r"(?P<day>[0-3]?\d)(?:º|st|nd|rd|th)?"
 _YEAR = r",?\s(?:(?:de|del|of)\s)?(?P<year>(?:19|20)\d\d)"
 _DATES = [
@@ -108,7 +107,7 @@ def find_facts(text: str, language: Language, day_first: bool = True) -> list[Fa
     def take(fact: Fact) -> None:
         nonlocal flat
         facts.append(fact)
-        flat = flat[: fact.start] + "~" * (fact.end - fact.start) + flat[fact.end :]
+        flat = blanked(flat, [(fact.start, fact.end)], "~")
 
     for pattern in _DATES:
         for found in pattern.finditer(flat):
@@ -144,7 +143,7 @@ def spaced(text: str) -> str:
 def _day(found: re.Match[str], day_first: bool) -> Day | None:
     parts = found.groupdict()
     year, day = (int(parts[name]) if parts.get(name) else None for name in ("year", "day"))
-    month = int(parts["month"]) if parts["month"].isdigit() else MONTHS[parts["month"]]
+    month = int(parts["month"]) if parts["month"].isdigit() else ANY_MONTH[parts["month"]]
     if "mark" in parts and day and day <= 12 and (month > 12 or not day_first):
         day, month = month, day
     return (year + 2000 if year and year < 100 else year, month, day) if 1 <= month <= 12 else None

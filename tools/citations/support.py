@@ -13,6 +13,7 @@ from tools.citations.facts import MONEY, Date, Day, Fact, Figure, Wording, find_
 from tools.citations.tables import Cell, is_misplaced, read_cells, scale_named
 from tools.dates.windows import mentioned_windows
 from tools.result import Evidence, Language
+from tools.text.flat import blanked
 from tools.text.language import detect_language
 
 _YEAR_AFTER = re.compile(
@@ -50,10 +51,7 @@ class Claim:
 
     @cached_property
     def without_facts(self) -> str:
-        text = self.text
-        for fact in self.facts:
-            text = text[: fact.start] + "~" * (fact.end - fact.start) + text[fact.end :]
-        return text
+        return blanked(self.text, ((fact.start, fact.end) for fact in self.facts), "~")
 
     @cached_property
     def figures(self) -> list[Figure]:

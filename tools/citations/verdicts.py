@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from tools.citations.arithmetic import CONSTANTS, SUM, explain, read_sum, rounded, spell
-from tools.citations.extracts import extract, keywords, one_line, without_headings
+from tools.citations.extracts import extract, keywords, run_together, without_headings
 from tools.citations.facts import Date, Fact, Figure, Wording, end_of_unit
 from tools.citations.numbering import CITATION, cite, cited, renumber
 from tools.citations.support import Claim, Passage, Support
@@ -206,4 +206,4 @@ class Examiner:
             without_headings(self._passages[number].piece), f"{text} {self._asked.piece.text}", 30
         )
         template = say(self.language, es="La fuente dice: «{}» [{}].", en="The source says: “{}” [{}].")
-        return template.format(plain(one_line(words).rstrip(".")), number)
+        return template.format(plain(run_together(words).rstrip(".")), number)

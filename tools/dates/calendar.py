@@ -9,6 +9,8 @@ _MONTHS = {
 MONTH_NAMES = {language: names.split() for language, names in _MONTHS.items()}
 MONTHS = numbered(_MONTHS["es"], 1) | numbered(_MONTHS["en"].lower(), 1) | {"setiembre": 9}
 SHORT_MONTHS = numbered("ene|jan feb mar abr|apr may jun jul ago|aug sept|sep|set oct nov dic|dec", 1)
+ANY_MONTH = MONTHS | SHORT_MONTHS
+MONTH_WORD = "|".join(sorted(ANY_MONTH, key=len, reverse=True))
 WEEKDAYS = numbered(
     """lunes|monday martes|tuesday miercoles|wednesday jueves|thursday viernes|friday sabado|saturday
     domingo|sunday""",

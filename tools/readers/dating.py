@@ -56,7 +56,7 @@ def _cues(*cues: tuple[str, str]) -> list[_Cue]:
 OPENING = _cues(_LABELLED, _RECITAL, _DATELINE, _PRESS, _PRESS_IN_BRACKETS, _MADE, _OWN_LINE)
 CLOSING = _cues(_SIGNED, _RECITAL, (rf"^{_PLACE}, (?:a )?$", r"[ .]*$"), (r"^(?:fecha|dated?): $", r"[ .]*$"))
 FILED = _cues((r"^dated?:? $", ""), (r"^$", r"$"))
-_A_YEAR = re.compile(r"(?:19|20)\d\d|/\d\d")
+_A_YEAR = re.compile(r"(?:1\.?9|2\.?0)\d\d|/\d\d")
 
 
 def stated_dates(lines: Iterable[str], cues: list[_Cue], day_first: bool) -> Iterator[Written]:

@@ -7,6 +7,7 @@ from dateutil.relativedelta import relativedelta
 
 from tools.readers.written_dates import written_dates
 from tools.result import Window
+from tools.text.numbers import ORDINALS
 
 _REPORT = re.compile(
     r"\b(reports?|results|earnings|accounts|statements|budget|review|10-?[kq]|20-?f|informe|memoria|resultados|"
@@ -18,16 +19,7 @@ _ENDED = re.compile(
     r"|(?P<m3>quarter(?:ly period)?|(?:three|3) months|(?:thirteen|13).weeks?|trimestre|tres meses))"
     r"[\"”)]* (?:ended|terminados?|cerrados?|finalizados?):?(?: on| el| al| a)? "
 )
-_ORDINALS = {
-    "first": 1,
-    "primer": 1,
-    "second": 2,
-    "segundo": 2,
-    "third": 3,
-    "tercer": 3,
-    "fourth": 4,
-    "cuarto": 4,
-}
+_ORDINALS = {word: place for word, place in ORDINALS.items() if place <= 4}
 _PART = (
     rf"(?:(?P<word>{'|'.join(_ORDINALS)})[ -](?P<unit>quarter|trimestre|half|semestre)"
     r"|(?<![a-z])(?P<letter>[qth])(?P<digit>[1-4])(?!\d)|(?<!\d)(?P<leading>[1-4])[qt](?![a-z]))"

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tools.dates.calendar import MONTHS, SHORT_MONTHS
+from tools.dates.calendar import ANY_MONTH, MONTH_WORD
 from tools.readers.material import Dated
 
-_MONTH_NUMBERS = MONTHS | SHORT_MONTHS
-_MONTH = rf"(?P<month>{'|'.join(sorted(_MONTH_NUMBERS, key=len, reverse=True))})\.?"
+_MONTH = rf"(?P<month>{MONTH_WORD})\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.?[o°])?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
-_OF_YEAR = rf"(?: ?,)?(?: del?(?: ano)?| of)?[ /-]?{_YEAR}"
+# Deeds and older courts write "de 2.024".
+_OF_YEAR = r"(?: ?,)?(?: del?(?: ano)?| of)?[ /-]?(?P<year>(?:19|20|(?<=de )(?:1\.9|2\.0))\d\d)"
 _SPELLINGS = [
     re.compile(rf"(?<![a-z0-9/.]){spelling}(?![0-9]|[/.]\d)")
     for spelling in (
@@ -46,8 +46,8 @@ def written_dates(folded: str, day_first: bool) -> Iterator[Written]:
                 for order in (day_first, not day_first)
             ]
         else:
-            month = str(_MONTH_NUMBERS.get(parts["month"], parts["month"]))
-            days = [numeric_date(parts["year"], month, parts.get("day", "1"), day_first)]
+            month = str(ANY_MONTH.get(parts["month"], parts["month"]))
+            days = [numeric_date(parts["year"].replace(".", ""), month, parts.get("day", "1"), day_first)]
         valid = [day for day in days if day]
         if valid and match.start() >= done:
             done = match.end()

@@ -1,6 +1,7 @@
 """Folding that keeps every character in its place, so that offsets still point into the original."""
 
 import re
+from collections.abc import Iterable
 
 from tools.text.words import fold
 
@@ -28,3 +29,10 @@ def flatten(text: str) -> str:
     for character, plain in _LOOKALIKES.items():
         text = text.replace(character, plain)
     return text.encode("latin-1", "replace").translate(_LATIN).decode("latin-1")
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str = " ") -> str:
+    """With those stretches overwritten, and everything else in its place."""
+    for start, end in spans:
+        text = text[:start] + filler * len(text[start:end]) + text[end:]
+    return text

@@ -1,1 +1,1 @@
-"""Evidence in time: what is in force, what happened when, and what is counted from an event."""
+"""Evidence in time: what is in force, and what is counted from an event."""

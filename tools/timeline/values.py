@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from tools.dates.terms import DAY
 from tools.dates.windows import Mention
-from tools.text.flat import flatten
+from tools.text.flat import blanked, flatten
 from tools.text.identifiers import find_identifiers
 from tools.text.numbers import find_numbers
 from tools.text.words import content_words
@@ -52,10 +52,7 @@ def amounts(text: str) -> list[Value]:
 
 
 def without(text: str, parts: Sequence[Value | Mention | Name]) -> str:
-    """With `parts` blanked out, and everything else in its place."""
-    for part in parts:
-        text = text[: part.start] + "·" * len(text[part.start : part.end]) + text[part.end :]
-    return text
+    return blanked(text, ((part.start, part.end) for part in parts), "·")
 
 
 def matters(text: str) -> str:

@@ -6,7 +6,8 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tools.dates.spelling import spell_day, spell_window
+from tools.citations.passages import describe
+from tools.dates.spelling import spell_window
 from tools.dates.terms import DAY, Span, holding
 from tools.dates.windows import Mention, find_mentions
 from tools.result import Download, Evidence, Language, Window
@@ -54,7 +55,7 @@ def chronology(evidence: list[Evidence], language: Language, day_first: bool) ->
 
     markdown = _table(events, evidence, language)
     title = say(language, es="Cronología", en="Chronology")
-    sources = (f"- [{number}] {plain(_source(piece, language))}" for number, piece in enumerate(evidence, 1))
+    sources = (f"- [{number}] {plain(describe(piece, language))}" for number, piece in enumerate(evidence, 1))
     document = "\n".join([f"# {title}", "", markdown, "", *sources, ""])
     name = say(language, es="cronologia", en="chronology")
     downloads = [
@@ -95,22 +96,12 @@ def _short(text: str) -> str:
     return textwrap.shorten(text.lstrip("#*- "), EXCERPT, placeholder="…")
 
 
-def _source(piece: Evidence, language: Language) -> str:
-    parts = [
-        piece.title,
-        piece.page and f"p. {piece.page_label or piece.page}",
-        piece.date and spell_day(piece.date, language, piece.precision),
-        piece.superseded and say(language, es="versión anterior", en="earlier version"),
-    ]
-    return ", ".join(part for part in parts if part)
-
-
 def _table(events: list[Event], evidence: list[Evidence], language: Language) -> str:
     def row(event: Event) -> list[str]:
         when = (
             spell_window(event.when, language) if event.when else say(language, es="sin fecha", en="undated")
         )
-        return [when, event.text, _source(evidence[event.cites[0] - 1], language)]
+        return [when, event.text, describe(evidence[event.cites[0] - 1], language)]
 
     columns = say(language, es="Fecha Hecho Fuente", en="Date Event Source").split()
     header, rule, *rows = table(columns, map(row, events)).split("\n")
@@ -127,7 +118,7 @@ def _csv(events: list[Event], evidence: list[Evidence], language: Language) -> s
         when = event.when
         origin = say(language, es="el texto", en="the text")
         origin = origin if event.stated else say(language, es="la fuente", en="the source")
-        sources = "; ".join(_source(evidence[number - 1], language) for number in event.cites)
+        sources = "; ".join(describe(evidence[number - 1], language) for number in event.cites)
         return [
             when and when.start,
             when and when.end and when.end - DAY,

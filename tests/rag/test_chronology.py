@@ -1,8 +1,8 @@
 import csv
 import io
 
+from agents.rag.chronology import chronology
 from tests.support.evidence_pieces import piece
-from tools.timeline.chronology import chronology
 
 EVIDENCE = [
     piece(
@@ -12,27 +12,38 @@ EVIDENCE = [
         speakers=["Ana"],
     ),
     piece("Sin novedades del juzgado.", title="Apunte"),
-    piece("El Sr. Ruiz fue despedido en octubre de 2023.", "2024-02-01", title="Demanda", page=2),
+    piece(
+        "El Sr. Ruiz fue despedido en octubre de 2023.",
+        "2024-02-01",
+        title="Demanda",
+        page=2,
+        page_label="296",
+    ),
     piece("=Se envió el burofax | copia [7].", "2024-01-15", title="Burofax"),
 ]
 
 
 def test_events_are_ordered_by_when_they_happened_and_not_when_they_were_told():
-    assert chronology(EVIDENCE, "es", True).markdown.splitlines()[2:] == [
-        "| octubre de 2023 | El Sr. Ruiz fue despedido en octubre de 2023. "
-        "| Demanda, p. 2, 1 de febrero de 2024 [3] |",
-        r"| 15 de enero de 2024 | =Se envió el burofax \| copia \[7\]. | Burofax, 15 de enero de 2024 [4] |",
-        "| 9 de marzo de 2024 | Ana: Ayer firmamos el acuerdo. | Llamada, 10 de marzo de 2024 [1] |",
-        "| 4 de junio de 2024 | Ana: La vista será el 4 de junio. | Llamada, 10 de marzo de 2024 [1] |",
-        "| sin fecha | Sin novedades del juzgado. | Apunte [2] |",
+    rows = [
+        line.strip("| ").split(" | ") for line in chronology(EVIDENCE, "es", True).markdown.splitlines()[2:]
     ]
+
+    assert [row[:2] for row in rows] == [
+        ["octubre de 2023", "El Sr. Ruiz fue despedido en octubre de 2023."],
+        ["15 de enero de 2024", r"=Se envió el burofax \| copia \[7\]."],
+        ["9 de marzo de 2024", "Ana: Ayer firmamos el acuerdo."],
+        ["4 de junio de 2024", "Ana: La vista será el 4 de junio."],
+        ["sin fecha", "Sin novedades del juzgado."],
+    ]
+    assert [row[2][-3:] for row in rows] == ["[3]", "[4]", "[1]", "[1]", "[2]"]
+    assert rows[0][2] == "Demanda · 1 de febrero de 2024 · general · pág. 2 (impresa: 296) [3]"
 
 
 def test_the_downloads_stand_alone_and_run_no_formula():
     document, sheet = chronology(EVIDENCE, "en", True).downloads
     rows = list(csv.reader(io.StringIO(sheet.text)))
 
-    assert "- [3] Demanda, p. 2, 1 February 2024" in document.text
+    assert "- [3] Demanda · 1 February 2024 · general · p. 2" in document.text
     assert rows[1][:2] == ["2023-10-01", "2023-10-31"]
     assert rows[2][2].startswith("'=")
     assert [row[4] for row in rows[1:]] == ["the text", "the source", "the text", "the text", ""]
