@@ -19,7 +19,7 @@ import numpy as np
 from sqlalchemy import text
 
 from evals.cluster.processes import Server, legajo_server
-from evals.cluster.services import as_environment, shared_services, workers
+from evals.cluster.services import as_environment, environment_apart, shared_services, workers
 from evals.lab import Lab
 from evals.scripted_model import Reply, Request, ScriptedModel
 from evals.suite import Benchmark
@@ -145,11 +145,9 @@ def faults(crowd: Sequence[Visitor], received: list[tuple[str, str]], model: Scr
 
 
 def scripted(lab: Lab, firm: Legajo) -> tuple[ScriptedModel, dict[str, str]]:
-    """The model, and the servers' environment: nothing of the user's own, and an embedder that is ready."""
+    """The model, and the servers' environment."""
     model = lab.enter_context(ScriptedModel(otherwise=read_out_the_code))
-    apart = dict.fromkeys(("database_url", "chroma_url", "redis_url", "planning_model"), "")
-    chosen = {"embedder": firm.services.embedder.name, "cache": str(lab.settings.cache.absolute())}
-    return model, as_environment(apart | chosen) | model.environment | {"OPENAI_API_KEY": ""}
+    return model, environment_apart(firm) | model.environment
 
 
 def kill_at_work(firm: Legajo, worker: Server) -> int:

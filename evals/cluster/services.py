@@ -1,5 +1,6 @@
 """PostgreSQL, Redis, a Chroma server and the workers on them."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterator, Mapping
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from evals.cluster.environment import worker_python
 from evals.cluster.processes import Server, legajo_server, postgres_server
+from graph.facade import Legajo
 from tools.errors import LegajoError
 
 
@@ -28,6 +30,14 @@ def shared_services(folder: Path) -> Iterator[dict[str, str]]:
 
 def as_environment(settings: Mapping[str, str]) -> dict[str, str]:
     return {f"LEGAJO_{name.upper()}": value for name, value in settings.items()}
+
+
+def environment_apart(firm: Legajo) -> dict[str, str]:
+    """For a process on a scratch workspace: none of the user's own servers or keys, and a ready embedder."""
+    services = firm.services
+    kept = {"embedder": services.embedder.name, "cache": str(services.settings.cache.absolute())}
+    unset = {name: "" for name in os.environ if name.startswith(("LEGAJO_", "OPENAI_", "TAVILY_"))}
+    return unset | as_environment(kept | {"keyless_search_url": "none"})
 
 
 @contextmanager

@@ -91,3 +91,12 @@ def test_the_baselines_are_measured_in_the_same_run_and_find_things(command, sui
 @pytest.mark.parametrize("name", ["ingest", "first-answer", "search", "start"])
 def test_a_benchmark_times_its_peer_in_the_same_run(command, name):
     assert "The peer takes" in command("bench", name, "--size=4")
+
+
+@pytest.mark.full
+@pytest.mark.timeout(900)
+def test_every_feature_is_timed_through_the_commands_and_the_server(command):
+    times = json.loads(command("bench", "features", "--size=4", "--json"))["systems"]["legajo"]
+
+    assert {"add_cli_seconds", "web_api_seconds", "backup_cli_seconds"} < times.keys()
+    assert 0 < min(times.values()) < times["seconds"] == max(times.values())
