@@ -80,7 +80,7 @@ class Visitor:
         return dict(self.call("GET", f"/threads/{thread}/runs/{run}/join").get("result") or {})
 
     def _watch(self, path: str) -> None:
-        """The stream of a run whose worker was killed may never end, so the result is taken from `join`."""
+        """A stream breaks off or stalls when its worker is killed, so the result is taken from `join`."""
         headers, give_up = {"Authorization": f"Bearer {self.token}"}, time.monotonic() + WATCH_SECONDS
         with (
             suppress(httpx.TransportError),

@@ -16,6 +16,7 @@ from graph.server.launching import RUNS_AT_ONCE
 from graph.server.mirror import Mirror
 from graph.server.routes import router
 from tools.errors import LegajoError
+from tools.settings import Settings
 
 
 @asynccontextmanager
@@ -30,11 +31,19 @@ async def lifespan(_: FastAPI) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     acting_as().sources.warm_up()
-    acting_as().chat.route("What does the contract say?")
+    acting_as().chat.warm_up()
 
 
 app = FastAPI(title="Legajo", lifespan=lifespan, routes=router.routes, docs_url=None, redoc_url=None)
 app.add_middleware(Gate)
+if Settings().redis_url:
+    from graph.server.aegra_streams import EndOrphanedStreams
+
+    app.add_middleware(EndOrphanedStreams)
+else:
+    from graph.server.memory_queue import start_runs_promptly
+
+    start_runs_promptly()
 
 
 @app.exception_handler(LegajoError)

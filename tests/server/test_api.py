@@ -14,12 +14,13 @@ import httpx
 import pytest
 from mcp import ClientSession
 from mcp.client.streamable_http import streamable_http_client
-from sqlalchemy import inspect
+from sqlalchemy import inspect, update
 
-from graph.server.allowance import ServerLimits
+from graph.server_limits import ServerLimits
 from tests.support.office import RENT, TAKE_LEAVE, files_holding
 from tests.support.scripted_model import Reply, ScriptedModel, name_model
 from tools.models.choice import ModelSettings
+from tools.storage.served import aegra_runs
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -116,6 +117,21 @@ def test_a_pending_form_and_its_thread_survive_kill_9(office, ana):
     assert ana.sdk.threads.get_state(thread)["next"] == ["confirm"]
     assert ana.resume(thread, True)["form"]["status"] == "submitted"
     assert [sent["payload"] for sent in ana.sent()] == [shown]
+
+
+def test_a_stream_ends_though_its_worker_died_before_announcing_the_end(office, ana, model):
+    if len(office.servers) == 1:
+        pytest.skip("One machine's runs end with their server.")
+    model.otherwise = Reply("The rent is 900 euros [1].", delay=60)
+    thread = ana.thread()
+    stream = ana.sdk.runs.stream(thread, "legajo", input=asking(RENT, agent="rag"))
+    next(stream)
+
+    # What a worker leaves when it dies between storing the outcome and announcing it.
+    with office.admin.services.workspace.write() as db:
+        db.execute(update(aegra_runs).where(aegra_runs.c.thread_id == thread), {"status": "success"})
+
+    assert [event.event for event in stream][-1] == "end"
 
 
 def test_a_form_begun_through_the_api_is_finished_in_the_cli(office, ana):
