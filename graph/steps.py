@@ -18,7 +18,7 @@ from graph.unify import unify
 from tools.models.chat import ModelError
 from tools.result import Pending, Result
 from tools.services import Services
-from tools.sql.statements import typed_sql
+from tools.sql.queries.statements import typed_sql
 from tools.task import Task
 from tools.text.consent import read_consent
 from tools.text.language import say

@@ -3,7 +3,7 @@
 import time
 
 from tools.services import Services
-from tools.sql.meanings import Meanings
+from tools.sql.picking.meanings import Meanings
 from tools.sql.registry import Registry
 
 SOONEST = 900
@@ -15,7 +15,7 @@ def work(services: Services) -> bool:
     for database in services.shared(Registry).connected():
         wait = max(SOONEST, PATIENCE * database.survey.seconds)
         if time.time() - database.survey.at > wait and database.is_stale(wait):
-            from tools.sql.upkeep import refresh
+            from tools.sql.setup.upkeep import refresh
 
             return refresh(services, database)
         if database.tables:

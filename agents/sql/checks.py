@@ -5,8 +5,8 @@ from tools.scope import Scope
 from tools.services import Services
 from tools.sql.addresses import shown_address
 from tools.sql.catalog import Database
-from tools.sql.engines import CONNECT_SECONDS, connect
 from tools.sql.failures import Unreachable
+from tools.sql.queries.engines import CONNECT_SECONDS, connect
 from tools.sql.registry import Registry
 
 

@@ -4,8 +4,8 @@ from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Column, Database, Table, name_words
 from tools.sql.registry import Registry
-from tools.sql.saved import saved_for
-from tools.sql.templates import resembles
+from tools.sql.saved.store import saved_for
+from tools.sql.saved.templates import resembles
 from tools.task import Offer
 
 
@@ -26,9 +26,9 @@ def offers(services: Services, scope: Scope) -> list[Offer]:
 
 def touches(services: Services, scope: Scope, message: str) -> float:
     """1 for typed SQL or a saved question; at most a half for a stored value, which documents name too."""
-    from tools.sql.linking import link_values
-    from tools.sql.statements import asks_to_save, typed_sql
-    from tools.sql.values import index_folder
+    from tools.sql.queries.statements import asks_to_save, typed_sql
+    from tools.sql.values.index import index_folder
+    from tools.sql.values.linking import link_values
 
     databases = services.shared(Registry).readable(scope)
     if not databases:

@@ -4,15 +4,15 @@ import re
 import uuid
 from collections.abc import Sequence
 
+from agents.sql.figures import spell, suitable_chart
 from agents.sql.state import AGENT, Draft, SqlState
 from tools.result import Evidence, Language, Pending, Result, SqlPart, StoredValue
 from tools.sql.catalog import Database, Table
-from tools.sql.figures import spell, suitable_chart
 from tools.sql.inflation import Inflation
-from tools.sql.linking import LIKELY
-from tools.sql.literals import MOST_OPTIONS, Doubt
-from tools.sql.running import Ran
-from tools.sql.saved import SavedQuery
+from tools.sql.queries.running import Ran
+from tools.sql.saved.store import SavedQuery
+from tools.sql.values.linking import LIKELY
+from tools.sql.values.literals import MOST_OPTIONS, Doubt
 from tools.task import Task
 from tools.text.language import say
 from tools.text.markdown import plain, table

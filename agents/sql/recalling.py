@@ -8,13 +8,13 @@ from tools.result import Pending, Result
 from tools.services import Services
 from tools.sql.catalog import Database
 from tools.sql.failures import NotARead, QueryError
-from tools.sql.learning import follow_up, learn, recall
-from tools.sql.literals import choose
-from tools.sql.locating import has_tables, locate
-from tools.sql.parsing import asker, bind
-from tools.sql.running import Reader
-from tools.sql.statements import asks_to_save, typed_sql
-from tools.sql.wording import names
+from tools.sql.queries.locating import has_tables, locate
+from tools.sql.queries.parsing import asker, bind
+from tools.sql.queries.running import Reader
+from tools.sql.queries.statements import asks_to_save, typed_sql
+from tools.sql.saved.learning import follow_up, learn, recall
+from tools.sql.values.fit import names
+from tools.sql.values.literals import choose
 from tools.task import Task
 from tools.text.language import say
 from tools.text.markdown import plain

@@ -6,10 +6,10 @@ from typing import Literal, TypedDict
 from tools.result import Result, StoredValue
 from tools.sql.catalog import Database
 from tools.sql.inflation import Inflation
-from tools.sql.literals import MOST_OPTIONS, Doubt
-from tools.sql.picking import Pick
-from tools.sql.running import Ran, Reader
-from tools.sql.saved import SavedQuery
+from tools.sql.picking.tables import Pick
+from tools.sql.queries.running import Ran, Reader
+from tools.sql.saved.store import SavedQuery
+from tools.sql.values.literals import MOST_OPTIONS, Doubt
 from tools.task import Task
 
 AGENT = "sql"

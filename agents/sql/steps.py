@@ -12,19 +12,19 @@ from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Database
 from tools.sql.failures import Misspoken, QueryError, TooSlow, Unreachable
-from tools.sql.guard import real_tables
 from tools.sql.inflation import inflation
-from tools.sql.learning import examples
-from tools.sql.linking import LIKELY, Match
-from tools.sql.literals import guesses, settle
-from tools.sql.locating import has_tables
-from tools.sql.parsing import asker, bind, parse
-from tools.sql.picking import SCHEMA_TOKENS, Pick, pick
+from tools.sql.picking.tables import SCHEMA_TOKENS, Pick, pick
+from tools.sql.queries.guard import real_tables
+from tools.sql.queries.locating import has_tables
+from tools.sql.queries.parsing import asker, bind, parse
+from tools.sql.queries.running import Reader
 from tools.sql.registry import Registry
-from tools.sql.running import Reader
-from tools.sql.saved import saved_for
-from tools.sql.upkeep import freshen
-from tools.sql.wording import names
+from tools.sql.saved.learning import examples
+from tools.sql.saved.store import saved_for
+from tools.sql.setup.upkeep import freshen
+from tools.sql.values.fit import names
+from tools.sql.values.linking import LIKELY, Match
+from tools.sql.values.literals import guesses, settle
 from tools.task import Task
 from tools.text.language import say
 from tools.turn import Turn

@@ -7,17 +7,17 @@ from tools.dates.windows import find_windows
 from tools.models.chat import Model
 from tools.models.prompts import render
 from tools.services import Services
-from tools.sql.describing import describe_table
 from tools.sql.failures import QueryError
-from tools.sql.learning import LONGEST_QUESTION, examples
-from tools.sql.linking import LIKELY
-from tools.sql.literals import comparisons
-from tools.sql.locating import locate
-from tools.sql.parsing import asker, bind, literal
-from tools.sql.picking import Pick
-from tools.sql.statements import written_sql
-from tools.sql.templates import FOLLOWS_UP, fill
-from tools.sql.wording import best_fit, read_words
+from tools.sql.picking.describing import describe_table
+from tools.sql.picking.tables import Pick
+from tools.sql.queries.locating import locate
+from tools.sql.queries.parsing import asker, bind, literal
+from tools.sql.queries.statements import written_sql
+from tools.sql.saved.learning import LONGEST_QUESTION, examples
+from tools.sql.saved.templates import FOLLOWS_UP, fill
+from tools.sql.values.fit import best_fit, read_words
+from tools.sql.values.linking import LIKELY
+from tools.sql.values.literals import comparisons
 from tools.text.language import say
 
 MOST_VALUES = 8

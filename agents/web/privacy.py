@@ -55,8 +55,8 @@ def _stored_names(query: str, task: Task, services: Services, scope: Scope) -> l
     databases = services.shared(Registry).readable(scope)
     if not databases:
         return []
-    from tools.sql.linking import stored_names
-    from tools.sql.running import Reader
+    from tools.sql.queries.running import Reader
+    from tools.sql.values.linking import stored_names
 
     reader = Reader(scope, task.now.date())
     return [name for database in databases for name in stored_names(database, query, reader)]

@@ -20,7 +20,7 @@ from sqlalchemy.schema import CreateTable
 from evals.lab import Lab
 from evals.suite import Benchmark
 from tools.models.chat import count_tokens
-from tools.sql.describing import describe_table
+from tools.sql.picking.describing import describe_table
 from tools.text.words import words
 
 AREAS = words("""sales legal payroll fleet retail export warehouse clinic campus harbour museum garden

@@ -12,11 +12,11 @@ from tools.result import SqlPart
 from tools.sql.addresses import shown_address
 from tools.sql.catalog import Database, Limits, Table
 from tools.sql.registry import Registry
-from tools.sql.saved import SavedQuery, discard, saved_for
+from tools.sql.saved.store import SavedQuery, discard, saved_for
 from tools.text.spreadsheet import to_csv, to_xlsx
 
 if TYPE_CHECKING:
-    from tools.sql.picking import Pick
+    from tools.sql.picking.tables import Pick
 
 
 _DECIDE_THE_INDEX = ("allowed", "hidden", "match_values")
@@ -49,14 +49,14 @@ class Databases(Operations):
         **limits: Any,
     ) -> DatabaseInfo:
         """`limits` are fields of `Limits`. Given here, they hold before anything is indexed or asked."""
-        from tools.sql.upkeep import register
+        from tools.sql.setup.upkeep import register
 
         database = register(self.services, self.scope, name, url, collection, password)
         return self._store(database, description, limits)
 
     def limit(self, name: str, description: str | None = None, **limits: Any) -> DatabaseInfo:
         """Replace the given fields of `Limits`."""
-        from tools.sql.upkeep import QUICK_SECONDS, surveyed
+        from tools.sql.setup.upkeep import QUICK_SECONDS, surveyed
 
         database = self._connected(name)
         reindex = any(limits.get(key, old) != old for key, old in database.limits if key in _DECIDE_THE_INDEX)
@@ -72,13 +72,13 @@ class Databases(Operations):
         return self.limit(name, descriptions=kept | ({subject: text} if text.strip() else {}))
 
     def refresh(self, name: str) -> DatabaseInfo:
-        from tools.sql.upkeep import surveyed
+        from tools.sql.setup.upkeep import surveyed
 
         return self._store(surveyed(self._connected(name)), None, {})
 
     def disconnect(self, name: str) -> None:
         """Forget it, with its saved queries. The database itself is not touched."""
-        from tools.sql.upkeep import disconnect
+        from tools.sql.setup.upkeep import disconnect
 
         disconnect(self.services, self.scope, self._connected(name))
 
@@ -86,7 +86,7 @@ class Databases(Operations):
         return self._info(self._registry.named(name, self.scope))
 
     def run(self, name: str, sql: str, parameters: Mapping[str, object] = {}) -> SqlPart:
-        from tools.sql.running import Reader
+        from tools.sql.queries.running import Reader
 
         database = self._registry.named(name, self.scope)
         ran = Reader(self.scope, self.services.local_time().date()).run(database, sql, parameters)
@@ -101,8 +101,8 @@ class Databases(Operations):
 
     def prepare(self, question: str) -> Sequence["Pick"]:
         """The tables and values that a model would be shown, the likeliest database first."""
-        from tools.sql.picking import pick
-        from tools.sql.running import Reader
+        from tools.sql.picking.tables import pick
+        from tools.sql.queries.running import Reader
 
         scope = self.scope
         databases = [database for database in self._registry.readable(scope) if database.tables]
@@ -111,7 +111,7 @@ class Databases(Operations):
 
     def save(self, name: str, question: str, sql: str, now: dt.datetime | None = None) -> SavedQuery:
         """An editor's query serves everyone who reads the database; anyone else's serves them alone."""
-        from tools.sql.learning import learn
+        from tools.sql.saved.learning import learn
 
         return learn(self.services, self.scope, name, question, sql, self.services.local_time(now))
 
@@ -154,8 +154,8 @@ class Databases(Operations):
         return database
 
     def _store(self, database: Database, description: str | None, changes: dict[str, Any]) -> DatabaseInfo:
-        from tools.sql.limiting import limited
-        from tools.sql.upkeep import store
+        from tools.sql.setup.limiting import limited
+        from tools.sql.setup.upkeep import store
 
         try:
             limits = Limits.model_validate(database.limits.model_dump() | changes)
@@ -186,7 +186,7 @@ class Databases(Operations):
 
 
 def _notices(database: Database) -> list[str]:
-    from tools.sql.engines import GUARDED
+    from tools.sql.queries.engines import GUARDED
 
     views = [table.name for table in database.survey.tables if table.reads and database.withheld(table)]
     notices = {

@@ -4,9 +4,9 @@ from graph.routing.features import is_of_kind
 from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Database
-from tools.sql.linking import ASKING, LIKELY, link_values
-from tools.sql.meanings import Meanings
+from tools.sql.picking.meanings import Meanings
 from tools.sql.registry import Registry
+from tools.sql.values.linking import ASKING, LIKELY, link_values
 from tools.text.words import WORD, content_words, fold, words
 
 # Likeness of a word to a table's or a column's name. Unrelated Spanish words reach about a half.

@@ -14,7 +14,7 @@ from agents.sql.checks import checks
 from tests.sql.firm import ask, execute
 from tests.support.postgres import PASSWORD
 from tools.errors import LegajoError
-from tools.sql import upkeep
+from tools.sql.setup import upkeep
 from ui.cli.main import legajo as command
 
 

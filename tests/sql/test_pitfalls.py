@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy.exc import DBAPIError
 
 from tests.sql.firm import ask, execute
-from tools.sql.engines import connect
+from tools.sql.queries.engines import connect
 from tools.sql.registry import Registry
 
 JOINED = "SELECT SUM(i.total) FROM invoices i JOIN invoice_lines l ON l.invoice_id = i.id WHERE i.id = 1"

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlglot import exp
 
+from agents.sql.figures import spell, suitable_chart
 from tools.sql.failures import QueryError
-from tools.sql.figures import spell, suitable_chart
-from tools.sql.parsing import bind, parse
-from tools.sql.statements import typed_sql, written_sql
-from tools.sql.wording import EXACT, names
+from tools.sql.queries.parsing import bind, parse
+from tools.sql.queries.statements import typed_sql, written_sql
+from tools.sql.values.fit import EXACT, names
 
 AWKWARD = st.text(st.sampled_from("ab'\"\\;-/*%:$ \nñ"), max_size=12)
 

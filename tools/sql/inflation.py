@@ -11,9 +11,9 @@ from sqlglot.optimizer.qualify import qualify
 
 from tools.sql.catalog import Database, Table
 from tools.sql.failures import Misspoken
-from tools.sql.literals import comparisons
-from tools.sql.parsing import literal, parse, splice
-from tools.sql.running import Ran, Reader
+from tools.sql.queries.parsing import literal, parse, splice
+from tools.sql.queries.running import Ran, Reader
+from tools.sql.values.literals import comparisons
 
 _ROW = "legajo_row"
 # As the query counts it and with each row once, from each row's value `v` and how often it is met, `n`.

@@ -8,7 +8,7 @@ from tools.errors import NotFound
 from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Database, Limits, Survey
-from tools.sql.sheets import Sheets
+from tools.sql.sheets.databases import Sheets
 from tools.storage.tables.databases import databases
 
 FOLDER = "databases"

@@ -12,7 +12,7 @@ from ui.cli.printing import note, print_json, print_list, print_outcome, print_t
 if TYPE_CHECKING:
     from graph.facade import Legajo
     from tools.result import SqlPart
-    from tools.sql.saved import SavedQuery
+    from tools.sql.saved.store import SavedQuery
 
 
 @listing_group("List, save, run and export queries.")

@@ -16,13 +16,13 @@ from tools.scope import DEFAULT_COLLECTION, Scope
 from tools.services import Services
 from tools.sql.addresses import fingerprint, read_address
 from tools.sql.catalog import Database, Limits
-from tools.sql.engines import GUARDED, connect
 from tools.sql.failures import Unreachable
-from tools.sql.meanings import Meanings
-from tools.sql.reflection import reflect
+from tools.sql.picking.meanings import Meanings
+from tools.sql.queries.engines import GUARDED, connect
 from tools.sql.registry import FOLDER, Registry
-from tools.sql.sheets import SUFFIX
-from tools.sql.values import SCAN_SECONDS, build_index, index_folder
+from tools.sql.setup.reflection import reflect
+from tools.sql.sheets.databases import SUFFIX
+from tools.sql.values.index import SCAN_SECONDS, build_index, index_folder
 from tools.storage import audit
 from tools.storage.access import open_collection
 from tools.storage.database import upsert

@@ -12,7 +12,7 @@ from sqlglot import exp
 
 from tools.sql.catalog import Database, Table
 from tools.sql.failures import Misspoken, NotARead, QueryError
-from tools.sql.parsing import bind, parse, quoted
+from tools.sql.queries.parsing import bind, parse, quoted
 
 _NOT_READS = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Into, exp.Lock, exp.Set, exp.Pragma)
 _ABOUT_THE_SERVER = (exp.Describe, exp.Summarize, exp.Show, exp.Hint, exp.SessionParameter, exp.Parameter)

@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from tools.errors import LegajoError
 from tools.scope import Scope
 from tools.sql.catalog import Database, Limits
-from tools.sql.engines import fetch
 from tools.sql.failures import QueryError
-from tools.sql.guard import own_rows
-from tools.sql.parsing import asker, parse, quoted
+from tools.sql.queries.engines import fetch
+from tools.sql.queries.guard import own_rows
+from tools.sql.queries.parsing import asker, parse, quoted
 
 
 def limited(database: Database, limits: Limits, scope: Scope, today: dt.date) -> Database:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from tools.sql.catalog import Database, name_words
-from tools.sql.values import Found, ValueIndex
-from tools.sql.wording import EXACT, LONGEST_PHRASE, Fit, Word, best_fit, likeness, read_words
+from tools.sql.values.fit import EXACT, LONGEST_PHRASE, Fit, Word, best_fit, likeness, read_words
+from tools.sql.values.index import Found, ValueIndex
 from tools.text.words import content_words, stem, words
 
 if TYPE_CHECKING:
-    from tools.sql.running import Reader
+    from tools.sql.queries.running import Reader
 
 LIKELY = 0.45
 """From this score, a match is worth showing to the user or the model."""

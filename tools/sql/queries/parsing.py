@@ -13,7 +13,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from tools.scope import Scope
 from tools.sql.failures import Misspoken, NotARead, QueryError
-from tools.sql.statements import OPENS_OTHER
+from tools.sql.queries.statements import OPENS_OTHER
 
 MOST_CHARACTERS = 20_000
 

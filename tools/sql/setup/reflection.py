@@ -13,8 +13,8 @@ from sqlglot import exp, parse_one
 from sqlglot.errors import SqlglotError
 
 from tools.sql.catalog import ANYTHING, Column, Database, Link, Survey, Table, name_words
-from tools.sql.guard import only_computes
-from tools.sql.parsing import tokens
+from tools.sql.queries.guard import only_computes
+from tools.sql.queries.parsing import tokens
 from tools.text.words import stem
 
 # It keeps dates as text, in any spelling, and reports a type that it does not know as NUMERIC.

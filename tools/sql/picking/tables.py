@@ -10,11 +10,11 @@ import numpy as np
 
 from tools.models.chat import count_tokens
 from tools.sql.catalog import Database, Table
-from tools.sql.describing import describe_table
-from tools.sql.linking import ASKING, LIKELY, Match, link_values
-from tools.sql.meanings import Meanings, Scores, text_vector
-from tools.sql.running import Reader
-from tools.sql.wording import Word, read_words
+from tools.sql.picking.describing import describe_table
+from tools.sql.picking.meanings import Meanings, Scores, text_vector
+from tools.sql.queries.running import Reader
+from tools.sql.values.fit import Word, read_words
+from tools.sql.values.linking import ASKING, LIKELY, Match, link_values
 
 if TYPE_CHECKING:
     from tools.models.embedder import Embedder

@@ -8,11 +8,11 @@ from sqlglot import exp
 
 from tools.dates.windows import find_windows
 from tools.sql.catalog import Database, name_words
-from tools.sql.literals import comparisons, fitting
-from tools.sql.parsing import asker, bind, parse, splice
-from tools.sql.running import Reader
-from tools.sql.templates import Blank, Template, period_parameters
-from tools.sql.wording import best_fit, read_words
+from tools.sql.queries.parsing import asker, bind, parse, splice
+from tools.sql.queries.running import Reader
+from tools.sql.saved.templates import Blank, Template, period_parameters
+from tools.sql.values.fit import best_fit, read_words
+from tools.sql.values.literals import comparisons, fitting
 from tools.text.language import detect_language
 from tools.text.numbers import find_numbers
 from tools.text.words import words

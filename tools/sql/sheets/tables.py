@@ -16,8 +16,8 @@ from pyarrow import parquet
 from tools.readers.cells import Cell, typed_column
 from tools.readers.sheets import Sheet, read_sheets
 from tools.sql.catalog import Column, Table
-from tools.sql.engines import DUCKDB_LOCKED
-from tools.sql.values import note_samples
+from tools.sql.queries.engines import DUCKDB_LOCKED
+from tools.sql.values.index import note_samples
 from tools.text.words import fold, words
 
 _TOTAL = re.compile(r"\s*(grand? |sub-? ?)?(total(es|s)?|sumas?|sum)( general)?\b")

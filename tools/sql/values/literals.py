@@ -8,15 +8,15 @@ from rapidfuzz import fuzz, process
 from sqlglot import exp
 
 from tools.sql.catalog import Database, Table
-from tools.sql.guard import real_tables
-from tools.sql.linking import Match, proposed
-from tools.sql.parsing import literal, parse, splice
-from tools.sql.values import NAME
-from tools.sql.wording import EXACT, names, read_words
+from tools.sql.queries.guard import real_tables
+from tools.sql.queries.parsing import literal, parse, splice
+from tools.sql.values.fit import EXACT, names, read_words
+from tools.sql.values.index import NAME
+from tools.sql.values.linking import Match, proposed
 from tools.text.words import fold
 
 if TYPE_CHECKING:
-    from tools.sql.running import Reader
+    from tools.sql.queries.running import Reader
 
 MOST_OPTIONS = 8
 MOST_CHECKED = 12

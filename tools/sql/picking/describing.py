@@ -3,7 +3,7 @@
 import re
 
 from tools.sql.catalog import Column, Database, Table, name_words
-from tools.sql.parsing import literal, quoted
+from tools.sql.queries.parsing import literal, quoted
 from tools.text.words import stem, words
 
 MOST_COLUMNS = 45

@@ -57,7 +57,7 @@ class Sheets:
         if kept:
             return [Table.model_validate(table | {"file": file_name}) for table in kept]
 
-        from tools.sql.sheet_reading import read_tables
+        from tools.sql.sheets.tables import read_tables
 
         try:
             _, data = self._services.library.original(source, scope)
@@ -75,7 +75,7 @@ class Sheets:
         return [table for table, _ in read]
 
     def _load(self, tables: list[tuple[str, Table]]) -> Any:
-        from tools.sql.sheet_reading import in_duckdb
+        from tools.sql.sheets.tables import in_duckdb
 
         with self._services.workspace.read() as db:
             parquet = select(sheet_tables.c.parquet)

@@ -6,7 +6,7 @@ import sqlglot
 from sqlglot import exp
 
 from tools.sql.failures import QueryError
-from tools.sql.parsing import parse
+from tools.sql.queries.parsing import parse
 
 _COMMON_DIALECTS = ("postgres", "mysql", "sqlite", "tsql")
 _PART = "CAST(STRFTIME('{}', :day) AS INTEGER)"

@@ -8,8 +8,8 @@ from sqlglot import exp
 
 from tools.sql.catalog import Database
 from tools.sql.failures import Misspoken, QueryError
-from tools.sql.guard import real_tables
-from tools.sql.parsing import parse
+from tools.sql.queries.guard import real_tables
+from tools.sql.queries.parsing import parse
 
 _NAMED = re.compile(r"--\s*(?:database|base de datos)\s*:\s*(\S+)", re.IGNORECASE)
 

@@ -129,7 +129,7 @@ def _fill(index: tantivy.Index, database: Database) -> tantivy.Index:
 
 def _stored_values(database: Database) -> Iterator[tuple[str, str]]:
     """Small columns first, so that one huge column cannot use up the room of the others."""
-    from tools.sql.engines import connect
+    from tools.sql.queries.engines import connect
 
     room, large = MOST_VALUES, []
     unfinished = database.survey.partly_indexed = []
@@ -157,8 +157,8 @@ def _stored_values(database: Database) -> Iterator[tuple[str, str]]:
 def _distinct(db: "Connection", database: Database, table: Table, column: Column, most: int) -> Iterator[str]:
     from sqlglot import exp
 
-    from tools.sql.engines import stream, take_precautions
-    from tools.sql.guard import full_name
+    from tools.sql.queries.engines import stream, take_precautions
+    from tools.sql.queries.guard import full_name
 
     name = exp.column(column.name, quoted=True)
     query = (

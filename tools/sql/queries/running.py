@@ -11,14 +11,14 @@ from tools.errors import NotFound
 from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Database, Table
-from tools.sql.engines import Rows, fetch
 from tools.sql.failures import Misspoken
-from tools.sql.guard import admit, real_tables, resolve
-from tools.sql.parsing import asker, bind, parse
+from tools.sql.queries.engines import Rows, fetch
+from tools.sql.queries.guard import admit, real_tables, resolve
+from tools.sql.queries.parsing import asker, bind, parse
+from tools.sql.queries.translation import translations
 from tools.sql.registry import Registry
-from tools.sql.saved import saved_for
-from tools.sql.templates import fill
-from tools.sql.translation import translations
+from tools.sql.saved.store import saved_for
+from tools.sql.saved.templates import fill
 
 MOST_ASKED = 120
 MOST_READ = 20_000

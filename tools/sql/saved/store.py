@@ -11,7 +11,7 @@ from tools.errors import NotFound
 from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Database
-from tools.sql.templates import Template
+from tools.sql.saved.templates import Template
 from tools.storage import audit
 from tools.storage.database import upsert
 from tools.storage.tables.databases import saved_queries

@@ -12,13 +12,13 @@ from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Database
 from tools.sql.failures import QueryError
-from tools.sql.literals import Settled, settle
-from tools.sql.meanings import text_vector
-from tools.sql.parsing import asker, bind
+from tools.sql.picking.meanings import text_vector
+from tools.sql.queries.parsing import asker, bind
+from tools.sql.queries.running import Reader
 from tools.sql.registry import Registry
-from tools.sql.running import Reader
-from tools.sql.saved import SavedQuery, keep
-from tools.sql.templates import Template, fillings, follow_ups
+from tools.sql.saved.store import SavedQuery, keep
+from tools.sql.saved.templates import Template, fillings, follow_ups
+from tools.sql.values.literals import Settled, settle
 from tools.text.words import fold
 
 MOST_EXAMPLES = 2
@@ -37,7 +37,7 @@ def learn(
     services: Services, scope: Scope, name: str, question: str, sql: str, now: dt.datetime
 ) -> SavedQuery:
     """The query is run first, so that only one that works is saved. An editor's is shared."""
-    from tools.sql.generalising import generalise, is_personal
+    from tools.sql.saved.generalising import generalise, is_personal
 
     if not any(map(str.isalpha, question)) or len(question) > LONGEST_QUESTION:
         raise LegajoError(f"A saved query needs its question, in at most {LONGEST_QUESTION} characters.")
@@ -70,7 +70,7 @@ def follow_up(
     message: str, last: SqlPart, database: Database, reader: Reader, now: dt.datetime, day_first: bool
 ) -> Iterator[Recalled]:
     """The last query with one value changed, which needs no model."""
-    from tools.sql.generalising import generalise
+    from tools.sql.saved.generalising import generalise
 
     if last.question and last.query:
         with suppress(QueryError):

@@ -1,0 +1,1 @@
+"""Approved queries: kept as templates, and recognised when their question comes again."""

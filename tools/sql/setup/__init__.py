@@ -1,0 +1,1 @@
+"""What an administrator does to a database: connecting it, limiting it, and having it read again."""

@@ -1,0 +1,1 @@
+"""Added spreadsheets as databases."""

@@ -1,0 +1,1 @@
+"""Matching what people type to the values that a database stores."""
