@@ -92,6 +92,8 @@ def neighbouring_occurrence(scene: Scene, way: Token, term: Token) -> Term | Non
         span = meaning.first(today, lambda span: span.start > today)
     elif way.symbol != "this":
         span = meaning.last(today, lambda span: span.end <= today)
+        if way.value:  # "The Thursday before last".
+            span = meaning.last(span.start, span.__gt__)
     elif meaning.grain == "season":
         span = meaning.nearest(today, 0 if read_tense(scene.text, term.start) == "past" else 180)
     elif meaning.cycle == "week" and (tense := read_tense(scene.text, term.start)):

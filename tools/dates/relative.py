@@ -110,7 +110,8 @@ def anniversary(scene: Scene, count: Token, unit: Token, base: Token) -> Term | 
 
 
 @relative(
-    "(between? hace few? least:N dash|to|or|and | hace about:less|more? few?) count:N|few unit:UNIT|hour",
+    "(between? hace between|few? least:N dash|to|or|and | hace about:less|more? few?)"
+    " count:N|few unit:UNIT|hour",
     "((between least:N and | least:N dash|to|or) | about:less|more|in?) count:N|few unit:UNIT|hour ago",
 )
 def ago(

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
+from typing import TypeVar
 
 from tools.dates.terms import Term
 from tools.dates.tokens import UNITS, Token
@@ -45,6 +46,7 @@ class Scene:
 
 
 Action = Callable[..., Term | list[Token] | None]
+A = TypeVar("A", bound=Action)
 Rule = tuple[str, str, Action]
 
 _CLASSES = {
@@ -73,13 +75,13 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(_SYMBOLS.sub(translate, pattern).replace(" ", ""))
 
 
-def rule(rules: list[Rule], *patterns: str, makes: str = "TERM") -> Callable[[Action], Action]:
+def rule(rules: list[Rule], *patterns: str, makes: str = "TERM") -> Callable[[A], A]:
     """Add a rule. It returns the run's meaning, other tokens to put in its place, or None to leave it alone.
 
     It raises ValueError for an impossible date.
     """
 
-    def register(action: Action) -> Action:
+    def register(action: A) -> A:
         rules.extend((pattern, makes, action) for pattern in patterns)
         return action
 

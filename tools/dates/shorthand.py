@@ -26,7 +26,11 @@ def spelt_out(scene: Scene, name: Token) -> list[Token]:
     return tokens
 
 
-@shorthand("count:N? unit:year|month|week and to? half:half", "count:N unit:year and more:N small:month")
+@shorthand(
+    "count:N? unit:year|month|week and to? half:half",
+    "count:N unit:year and more:N small:month",
+    "count:N unit:year|month|week",
+)
 def in_one_unit(
     scene: Scene,
     unit: Token,
@@ -34,8 +38,10 @@ def in_one_unit(
     half: Token | None = None,
     more: Token | None = None,
     small: Token | None = None,
-) -> list[Token]:
-    """ "Año y medio" and "a year and 6 months" are 18 months."""
+) -> list[Token] | None:
+    """ "Año y medio", "one and a half years" and "a year and 6 months" are 18 months."""
+    if count and not (half or more or scene.flat.endswith(("half", "medio"), 0, count.end)):
+        return None
     name, size = _SMALLER[unit.symbol]
     total = (count.value if count else 1) * size + (more.value if more else size // 2)
     return [
@@ -44,10 +50,14 @@ def in_one_unit(
     ]
 
 
-@shorthand("(?<=last|previous|next) count:N dash unit:UNIT")
-def period_of_units(scene: Scene, count: Token, unit: Token) -> list[Token] | None:
-    """ "The last twelve-month period"."""
-    return [count, replace(unit, text=f"{unit.text}s")] if scene.follows(unit, " period") else None
+@shorthand("count:N dash? unit:UNIT word:period", "word:period of count:N unit:UNIT (?=ended)")
+def period_of_units(scene: Scene, count: Token, unit: Token, word: Token) -> list[Token]:
+    """ "The last twelve-month period", "el periodo de seis meses terminado en junio"."""
+    plural = f"{unit.text.removesuffix('s')}s"
+    return [
+        replace(count, article=count.article or word.article),
+        replace(unit, text=plural, end=max(unit.end, word.end)),
+    ]
 
 
 @shorthand("month:month_name|month_short first:NUMBER (comma NUMBER)* link:and|or last:NUMBER (?!UNIT|of)")
