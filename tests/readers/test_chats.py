@@ -82,7 +82,7 @@ def test_a_zipped_chat_keeps_its_files_and_names_those_it_cannot_read():
     assert chat.title == "WhatsApp: Luis"
     assert (document.attached_to, document.file) == (chat.key, ("01-oferta.pdf", offer))
     assert str(document.date.day) == "2025-04-14"
-    assert [line.split()[0] for line in chat.unread] == ["02-video.mp4"]
+    assert [line.split()[-1] for line in chat.unread] == ["02-video.mp4."]
 
 
 def test_telegram_gives_each_chat_of_an_account():
@@ -197,3 +197,11 @@ def test_a_transcript_has_a_message_for_each_cue_and_the_day_in_its_name():
     assert said(chat) == [("Ana Ruiz", "R&D first"), ("Luis", "yes")]
     assert [message.moment for message in chat.messages] == ["00:00:04.500"] * 2
     assert (len({message.id for message in chat.messages}), str(chat.date.day)) == (2, "2024-03-13")
+
+
+def test_a_chats_many_videos_are_named_as_unread_in_one_sentence():
+    videos = {f"VID-{number}.mp4": "x" for number in range(30)}
+    (chat,) = read("a.zip", zipped({"_chat.txt": "13/4/25, 20:28 - Ana: hola", **videos}), ReadOptions())
+
+    (unread,) = chat.unread
+    assert ("VID-0.mp4" in unread, unread.endswith("and 20 more.")) == (True, True)

@@ -13,6 +13,7 @@ from tools.readers.enclosures import attach, read_enclosed
 from tools.readers.material import Material
 from tools.readers.options import MAX_FILE_BYTES, MB, ReadOptions, Unreadable
 from tools.readers.packages import open_package
+from tools.readers.reading import SUFFIXES, suffix_of, unknown_formats
 
 _UTF8_NAMES = 0x800
 _SYSTEM_FILES = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
@@ -25,9 +26,12 @@ def read_zip(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     members = {path: member for path, member in members.items() if not _SYSTEM_FILES.search(path)}
     slack = {path: members.pop(path) for path in slack_files(members)}
     channels = read_slack_export(slack, lambda path: package.read(slack[path]), options)
-    unread: list[str] = []
+    foreign = [path for path in members if suffix_of(path) not in SUFFIXES]
+    unread = [unknown_formats(foreign)] if foreign else []
     found: dict[str, list[Material]] = {}
     for path, member in members.items():
+        if suffix_of(path) not in SUFFIXES:
+            continue
         if member.file_size > MAX_FILE_BYTES:
             unread.append(f"{path} is larger than {MAX_FILE_BYTES // MB} MB.")
             continue

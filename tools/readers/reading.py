@@ -10,7 +10,7 @@ from tools.readers.material import Material
 from tools.readers.options import MAX_FILE_BYTES, MB, ReadOptions, Unreadable
 from tools.readers.packages import one_level_in
 
-__all__ = ["MAX_FILE_BYTES", "SUFFIXES", "ReadOptions", "naming", "read", "suffix_of"]
+__all__ = ["MAX_FILE_BYTES", "SUFFIXES", "ReadOptions", "naming", "read", "suffix_of", "unknown_formats"]
 
 Reader = Callable[[str, bytes, ReadOptions], list[Material]]
 
@@ -39,11 +39,19 @@ _READERS = {
     for suffix in suffixes.split()
 }
 SUFFIXES = frozenset(_READERS)
+_NAMED_AT_ONCE = 10
 _FOR_LLAMAPARSE = frozenset({".pdf", ".docx", ".pptx", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"})
 
 
 def suffix_of(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
+
+
+def unknown_formats(names: list[str]) -> str:
+    """One sentence for them all, since a chat's export may hold thousands of videos."""
+    more = len(names) - _NAMED_AT_ONCE
+    listed = ", ".join(names[:_NAMED_AT_ONCE]) + (f" and {more} more" if more > 0 else "")
+    return f"Not read, as Legajo does not know their format: {listed}."
 
 
 def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
