@@ -47,6 +47,7 @@ _NEUTRAL = frozenset(
     """)
 )
 _IDIOMS: dict[str, re.Pattern[str]] = {
+    "thanks": re.compile(r"\b(thanks a (bunch|million|ton)|(on|from) (my|our) (end|side)|por mi parte)\b"),
     "yes": re.compile(
         r"\b(no (problems?|changes?|objections?|worries|mistakes?|errors?|doubt)|why not|sure thing|very well"
         r"|nothing (else )?to (change|add)|checks out|meets my (needs|requirements)|sin duda|eso mismo"
@@ -57,6 +58,7 @@ _IDIOMS: dict[str, re.Pattern[str]] = {
         r"|i( would| d)? (like|love) (that|it)|all set|in order|make it so|carry on"
         r"|lock (it|that) in|on all counts|that( i| )?s the plan|could(n t| not) be better|en regla"
         r"|de acuerdo|por supuesto|desde luego|(asi|eso) es$|sin (problemas?|cambios)|no hay problema"
+        r"|tal (y )?como esta|justo lo que (queria|pedi|necesito)"
         r"|como no$|en orden|me (va|viene|cuadra|encaja))\b"
     ),
     "no": re.compile(
