@@ -72,7 +72,7 @@ class Visitor:
         return self.settled()
 
     def settled(self):
-        self.page.wait_for_selector(".legajo")
+        self.page.wait_for_function("Boolean(window.legajoClicks && document.querySelector('.legajo'))")
         self.page.wait_for_selector('[data-test-script-state="notRunning"]')
         return self
 

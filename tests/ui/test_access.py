@@ -60,7 +60,8 @@ def test_people_sign_in_and_see_only_what_an_administrator_gives_them(browser, a
     ada.press("Add")
     expect(ada.page.get_by_role("cell", name="ben@firm.example")).to_be_visible()
     ada.tab("Collections")
-    ada.unfold("docks")
+    ada.unfold("Change a collection")
+    ada.choose("Collection to change", "docks")
     ada.choose("Readers", "ben")
     ada.page.keyboard.press("Escape")
     ada.press("Save")
@@ -104,7 +105,8 @@ def test_whoever_adds_the_first_user_stays_in_and_others_need_a_token(browser, t
         other.fill("Your access token", token)
         other.press("Sign in")
         other.press("Sign out")
-        expect(other.page.get_by_role("button", name="Sign in")).to_be_visible()
+        other.page.locator(".st-key-sign-in").get_by_text("ES", exact=True).click()
+        expect(other.page.get_by_role("button", name="Iniciar sesión")).to_be_visible()
 
 
 @pytest.mark.parametrize(

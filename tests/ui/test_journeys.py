@@ -5,6 +5,7 @@ import re
 from docx import Document
 from playwright.sync_api import expect
 
+from evals.loopback_web import Response
 from tests.support.browser import Visitor
 from tests.support.files import scan
 from tests.support.scripted_model import Reply
@@ -90,7 +91,7 @@ def test_a_picture_attached_in_the_chat_is_read_and_stays_private(visitor, firm)
     assert [one.collection for one in firm.sources.list() if one.file == "receipt.png"] == ["~local"]
 
 
-def test_a_sql_answer_has_its_table_chart_query_and_downloads(visitor):
+def test_a_sql_answer_has_its_table_chart_and_downloads_and_its_query_is_saved(visitor, firm):
     answer = visitor.ask("How many findings are there by severity?")
 
     expect(answer.get_by_role("cell", name="major")).to_be_visible()
@@ -98,6 +99,12 @@ def test_a_sql_answer_has_its_table_chart_query_and_downloads(visitor):
     expect(visitor.main.locator("canvas").first).to_be_visible()
     assert "severity,findings" in visitor.download("CSV").decode()
     assert visitor.download("Excel").startswith(b"PK")
+
+    visitor.press("Save this query")
+    visitor.fill("The question it answers", "How grave are our findings?")
+    visitor.press("Save")
+    expect(visitor.page.get_by_label("The question it answers")).to_have_count(0)
+    assert "How grave are our findings?" in [query.template.question for query in firm.databases.queries()]
 
 
 def test_a_form_begun_elsewhere_is_filled_corrected_and_confirmed_across_a_refresh(visitor, firm):
@@ -119,7 +126,9 @@ def test_a_form_begun_elsewhere_is_filled_corrected_and_confirmed_across_a_refre
     expect(visitor.go("Activity", "Submissions").main).to_contain_text("Submitted")
 
 
-def test_a_report_is_researched_and_downloaded(visitor, web):
+def test_a_blocked_report_is_resumed_downloaded_and_saved(visitor, firm, web, monkeypatch):
+    web.publish("Business of Norvento", "The business of Norvento is wind turbines, which it sells to farms.")
+    monkeypatch.setattr(web, "refusal", lambda query: Response(status=429) if "Business" in query else None)
     web.publish(
         "History of Norvento",
         "Norvento was founded in 1987 by the engineer Quiroga, and took its present name in 1994.",
@@ -127,7 +136,7 @@ def test_a_report_is_researched_and_downloaded(visitor, web):
     visitor.go("Settings", "Outlines")
     visitor.unfold("New outline")
     visitor.fill("Name", "origins")
-    visitor.fill("Sections", "History: when it was founded")
+    visitor.fill("Sections", "History: when it was founded\nBusiness: what it sells")
     visitor.press("Save")
     expect(visitor.main.get_by_text("origins").first).to_be_visible()
 
@@ -136,9 +145,18 @@ def test_a_report_is_researched_and_downloaded(visitor, web):
     answer = visitor.settled().ask("Norvento")
     visitor.choose("Agent", "Automatic")
 
-    expect(answer).to_contain_text("1987")
+    expect(answer).to_contain_text(re.compile("1987.*Not filled", re.DOTALL))
+
+    monkeypatch.undo()
+    expect(visitor.answer_to(lambda: visitor.press("Resume"))).to_contain_text("wind turbines")
     assert any("1987" in line.text for line in Document(io.BytesIO(visitor.download("Word"))).paragraphs)
     expect(visitor.go("Activity", "Reports").main).to_contain_text("Finished")
+
+    title = firm.reports.list()[0].title
+    visitor.press(title, visitor.main)
+    visitor.press("Save as a source")
+    expect(visitor.page.get_by_text("It is among your sources.")).to_be_visible()
+    assert firm.sources.get(title).kind == "document"
 
 
 def test_a_search_with_a_clients_name_leaves_only_as_it_was_approved(visitor, web):
@@ -165,6 +183,33 @@ def test_an_answer_streams_through_a_click_and_a_refresh_and_can_be_stopped(visi
     expect(draft).to_be_visible()
 
     expect(visitor.answer_to(lambda: visitor.press("Stop"))).to_contain_text("Stopped")
+
+
+def test_a_long_thread_opens_at_its_end_and_is_read_back_and_renamed(visitor, firm):
+    for number in range(22):
+        firm.chat.ask(f"What can you do? ({number})", thread="long", agent="help")
+    asked = visitor.open("?thread=long").page.locator(".asked")
+    expect(asked).to_have_count(20)
+    expect(asked.last).to_be_in_viewport()
+
+    visitor.press("Show earlier messages (2)")
+    expect(asked).to_have_count(22)
+    expect(visitor.settled().page.get_by_text("What can you do? (1)")).to_be_in_viewport()
+
+    visitor.press("Options")
+    visitor.fill("Name", "Abilities")
+    visitor.press("Rename")
+    expect(visitor.page.locator(".threads .on")).to_have_text("Abilities")
+    visitor.page.keyboard.press("Escape")
+
+
+def test_sources_are_turned_a_page_at_a_time(visitor, firm):
+    [first_of_second_page], total = firm.sources.page(25, 1)
+    expect(visitor.go("Sources", "Library").main).to_contain_text(f"1–25 of {total}")
+
+    visitor.press("Next page")
+
+    expect(visitor.page.locator(".titled").first).to_contain_text(first_of_second_page.title)
 
 
 def test_filters_limit_what_answers(visitor):

@@ -29,6 +29,20 @@ def test_a_database_is_connected_and_a_column_hidden(visitor, firm, tmp_path):
     firm.databases.disconnect("fleet")
 
 
+def test_a_form_is_uploaded_and_the_health_check_finds_it(visitor, firm):
+    schema = b"title: Book a room\ntype: object\nproperties:\n  room: {type: string}\n"
+    visitor.go("Settings", "Forms").unfold("Add a form")
+    visitor.upload({"name": "room.yaml", "mimeType": "text/yaml", "buffer": schema})
+    visitor.press("Add")
+    expect(visitor.main).to_contain_text("Book a room")
+
+    visitor.tab("Workspace")
+    visitor.press("Check everything")
+
+    expect(visitor.main.get_by_role("row", name="Form room")).to_contain_text("Fine")
+    firm.forms.remove("room")
+
+
 def test_the_glossary_and_memory_are_edited(visitor, firm):
     visitor.go("Settings", "Glossary").fill("Entries", "burofax, certified letter")
     visitor.press("Save")

@@ -1,9 +1,10 @@
-"""The app's speed as a person meets it, in Chromium, on the demo firm: `python -m tests.ui.timing`."""
+"""The app's speed as a person meets it, in Chromium: `python -m tests.ui.timing [--workspace DIR]`."""
 
 import itertools
 import json
 import statistics
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 import click
@@ -15,15 +16,23 @@ from tools.settings import Settings
 from tools.storage.preferences import Region
 
 QUESTIONS = [*EXAMPLES["en"], "How many findings are there by severity?", *EXAMPLES["es"], "What can you do?"]
+SCREENS = ["Sources", "Graph", "Activity", "Settings", "People", "Chat"]
 TURNS, REPEATS = 100, 5
+DRAWN = '[data-test-script-state="notRunning"]'
 
-# From the key or the click until the frame after the one in which `selector` has `count` matches.
-STOPWATCH = """([event, selector, count]) => {
-  window.lap = new Promise((resolve) => document.addEventListener(event, ({ timeStamp }) => {
-    const look = () => document.querySelectorAll(selector).length >= count
-      ? setTimeout(() => resolve(performance.now() - timeStamp)) : requestAnimationFrame(look);
+# From the key or the press until the frame after the one in which a redraw has made `selector` match.
+STOPWATCH = """(selector) => {
+  window.lap = new Promise((resolve) => {
+    let began, redrawn;
+    for (const event of ["keydown", "pointerdown"]) {
+      addEventListener(event, ({ timeStamp }) => (began ??= timeStamp), { once: true, capture: true });
+    }
+    new MutationObserver(() => (redrawn = true))
+      .observe(document.body, { subtree: true, attributeFilter: ["data-test-script-state"] });
+    const look = () => began && redrawn && document.querySelector(selector)
+      ? setTimeout(() => resolve(performance.now() - began)) : requestAnimationFrame(look);
     look();
-  }, { once: true, capture: true }));
+  });
 }"""
 
 
@@ -32,18 +41,12 @@ def cpu_ms():
     return 1000 * sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))
 
 
-def lap(visitor, event, selector, count, action):
-    visitor.page.wait_for_timeout(1500)
-    visitor.settled().page.evaluate(STOPWATCH, [event, selector, count])
+def lap(visitor, action, until=DRAWN):
+    visitor.page.wait_for_timeout(700)
+    visitor.settled().page.evaluate(STOPWATCH, until)
     before = cpu_ms()
     action()
     return visitor.page.evaluate("window.lap"), cpu_ms() - before
-
-
-def pressing(visitor, button):
-    button.scroll_into_view_if_needed()
-    box = button.bounding_box()
-    return lambda: visitor.page.mouse.click(box["x"] + 5, box["y"] + 5)
 
 
 def leave(visitor):
@@ -51,43 +54,58 @@ def leave(visitor):
     visitor.page.wait_for_selector(".welcome")
 
 
-def first_step(visitor, question):
-    leave(visitor)
-    visitor.page.get_by_test_id("stChatInputTextArea").fill(question)
-    elapsed = lap(visitor, "keydown", ".steps li", 1, lambda: visitor.page.keyboard.press("Enter"))
-    visitor.answers.wait_for()
-    return elapsed
+def chatting(visitor):
+    page = visitor.page
+    visitor.ask(QUESTIONS[0])
+    for question in QUESTIONS[:REPEATS]:
+        leave(visitor)
+        page.get_by_test_id("stChatInputTextArea").fill(question)
+        yield "first_step_ms", lap(visitor, lambda: page.keyboard.press("Enter"), ".steps li")
+        visitor.answers.wait_for()
+    for _ in range(REPEATS):
+        leave(visitor)
+        yield (
+            "open_100_turns_ms",
+            lap(visitor, page.locator(".threads [title=Long]").click, f"{DRAWN} .answer"),
+        )
+        yield "redraw_100_turns_ms", lap(visitor, page.locator(".thumb[aria-pressed=false]").last.click)
 
 
-def opening(visitor):
-    leave(visitor)
-    thread = visitor.settled().page.locator(".threads [title=Long]")
-    return lap(visitor, "click", ".answer", TURNS, pressing(visitor, thread))
+def touring(visitor):
+    """Each screen and each of its tabs, three times. The worst is usually the first."""
+    visitor.page.get_by_text("EN", exact=True).click()
+    visitor.go("Sources").go("Chat")
+    for screen in SCREENS * 3:
+        yield screen, lap(visitor, visitor.page.get_by_role("link", name=screen).click)
+        for tab in visitor.page.get_by_role("tab").all()[1:]:
+            yield f"{screen}: {tab.inner_text()}", lap(visitor, tab.click)
 
 
-def redrawing(visitor, rated):
-    """A thumb on one of the last turns shows only when the thread has been drawn again down to it."""
-    thumb = visitor.settled().page.locator(".thumb[title=Helpful]").nth(TURNS - rated)
-    return lap(visitor, "click", ".thumb[aria-pressed=true]", rated, lambda: thumb.dispatch_event("click"))
+def long_thread(folder):
+    firm = open_demo(Settings(workspace=folder), in_place=True)
+    firm.configuration.set(Region())
+    for question in itertools.islice(itertools.cycle(QUESTIONS), TURNS):
+        assert not firm.chat.ask(question, thread="long").failed, question
+    firm.threads.rename("long", "Long")
+    firm.services.close()
+    return folder
 
 
 @click.command()
-def measure():
-    with tempfile.TemporaryDirectory() as folder:
-        firm = open_demo(Settings(workspace=Path(folder, "demo")), in_place=True)
-        firm.configuration.set(Region())
-        for question in itertools.islice(itertools.cycle(QUESTIONS), TURNS):
-            assert not firm.chat.ask(question, thread="long").failed, question
-        firm.threads.rename("long", "Long")
-        firm.services.close()
-        with running_app(Path(folder, "demo")) as url, chromium() as browser:
-            visitor = Visitor(browser, url).open()
-            visitor.ask(QUESTIONS[0])
-            laps = {
-                "first_step_ms": [first_step(visitor, question) for question in QUESTIONS[:REPEATS]],
-                "open_100_turns_ms": [opening(visitor) for _ in range(REPEATS)],
-                "redraw_100_turns_ms": [redrawing(visitor, rated + 1) for rated in range(REPEATS)],
-            }
+@click.option(
+    "--workspace",
+    type=click.Path(exists=True, resolve_path=True, path_type=Path),
+    help="Time every screen on this workspace, which has no users. By default, the chat on the demo firm.",
+)
+def measure(workspace):
+    laps = defaultdict(list)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_app(workspace or long_thread(Path(folder, "demo"))) as url,
+        chromium() as browser,
+    ):
+        for name, measured in (touring if workspace else chatting)(Visitor(browser, url).open()):
+            laps[name].append(measured)
     for name, measured in laps.items():
         clock, cpu = zip(*measured, strict=True)
         figures = {"median": statistics.median(clock), "worst": max(clock), "cpu": statistics.median(cpu)}

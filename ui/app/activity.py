@@ -3,16 +3,15 @@
 import statistics
 
 import htpy as h
-import streamlit as st
 
 from evals.records import Record, list_records
 from tools.forms.outbox import Submission
 from tools.storage.threads import PastTurn
 from ui.app import clicks, safe
-from ui.app.chat import asking
 from ui.app.chat.answer import in_words
-from ui.app.pieces import badge, empty, figures, heading, paged, quiet, table, tabs
+from ui.app.pieces import badge, empty, figures, heading, quiet, table
 from ui.app.visit import language, legajo, t
+from ui.app.widgets import paged, tabs
 from ui.app.wording import agent_names, count, day, moment, name_of, number
 
 TURNS = 200
@@ -46,11 +45,10 @@ def _turns() -> None:
         empty("history", t("Aún no hay respuestas", "No answers yet"), next_step)
         return
     rated = [turn.feedback.helpful for turn in turns if turn.feedback and turn.feedback.helpful is not None]
+    median = statistics.median(turn.result.usage.seconds for turn in turns)
     totals = {
         t("Últimas respuestas", "Latest answers"): number(len(turns)),
-        t(
-            "Tiempo mediano", "Median time"
-        ): f"{number(statistics.median(turn.result.usage.seconds for turn in turns), 2)} s",
+        t("Tiempo mediano", "Median time"): f"{number(median, 2)} s",
         "Tokens": number(sum(turn.result.usage.tokens for turn in turns)),
         t("Valoradas como útiles", "Rated helpful"): f"{sum(rated)} / {len(rated)}" if rated else "–",
     }
@@ -60,7 +58,7 @@ def _turns() -> None:
     def row(turn: PastTurn) -> list[h.Node]:
         result = turn.result
         return [
-            clicks.button("link", "why", turn.thread, turn.id)[in_words(turn.message)[:140] or "…"],
+            clicks.button("link", "why", turn.id)[in_words(turn.message)[:140] or "…"],
             moment(turn.at),
             " + ".join(names.get(agent, agent) for agent in result.route),
             f"{number(result.usage.seconds, 2)} s",
@@ -134,9 +132,6 @@ def _submissions() -> None:
 
 
 def _reports() -> None:
-    if resumed := clicks.clicked("resume"):
-        thread = asking.resume(resumed[0])
-        st.switch_page(st.session_state.chat_screen, query_params={"thread": thread})
     if not (reports := legajo().reports.list()):
         next_step = t(
             "Pide uno en el chat: «Escribe un informe sobre…».",

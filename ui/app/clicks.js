@@ -14,15 +14,21 @@ export default function ({ data, setTriggerValue }) {
 
 // Brings the latest message to the top as its answer arrives, until the reader takes over.
 function followTheChat() {
-  let latest, following;
+  let latest, following, readingBack;
   for (const move of ["wheel", "touchmove", "pointerdown"]) {
     document.addEventListener(move, () => (following = false), { passive: true });
   }
-  const follower = new MutationObserver(() => {
+  for (const act of ["click", "keydown"]) {
+    document.addEventListener(act, ({ target }) => (readingBack = target.matches("[data-click*=earlier-turns]")));
+  }
+  const follow = () => {
     const asked = document.querySelectorAll(".asked");
-    if (latest !== (latest = location.search + asked.length)) following = true;
+    if (latest !== (latest = location.search + asked.length)) following = !readingBack;
     if (following) requestAnimationFrame(() => asked[asked.length - 1]?.scrollIntoView());
-  });
+  };
+  // After a refresh, the thread may be drawn before this script arrives.
+  follow();
+  const follower = new MutationObserver(follow);
   follower.observe(document.body, { childList: true, subtree: true });
   return follower;
 }

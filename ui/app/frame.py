@@ -3,26 +3,20 @@
 import logging
 from pathlib import Path
 
-import htpy as h
 import streamlit as st
 
-from graph.demo.firm import is_demo
 from tools.errors import LegajoError
-from tools.scope import LOCAL_USER
-from ui.app import activity, clicks, graph_views, panels, people, safe
-from ui.app.chat import composer
+from ui.app import activity, clicks, graph_views, panels, people, safe, sidebar
+from ui.app.chat import asking
 from ui.app.chat import screen as chat
 from ui.app.host import Host
 from ui.app.jobs import unexpected
-from ui.app.pieces import badge, quiet
 from ui.app.settings import screen as settings
-from ui.app.signing_in import identify, sign_out
+from ui.app.signing_in import identify
 from ui.app.sources import screen as sources
-from ui.app.visit import complain, explained, language, legajo, t
+from ui.app.visit import LANGUAGES, complain, explained, t
 
 HERE = Path(__file__).parent
-LANGUAGES = ("es", "en")
-THREADS_SHOWN = 30
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +33,13 @@ def draw(host: Host) -> None:
     clicks.listen()
     if (visitor := identify(host)) is None:
         return
-    state.legajo, state.chat_screen = visitor, screens[0]
+    state.legajo = visitor
     if state.get("screen") != screen.url_path:
         state.screen, state.panel = screen.url_path, None
-    if (thread := clicks.clicked("thread")) is not None:
+    thread = clicks.clicked("thread")
+    if report := clicks.clicked("resume"):
+        thread = [asking.resume(report[0], st.query_params.get("thread"))]
+    if thread is not None:
         state.click = state.panel = None
         st.switch_page(screens[0], query_params={"thread": thread[0]} if thread else {})
     if news := state.pop("news", None):
@@ -56,7 +53,7 @@ def draw(host: Host) -> None:
             log.exception("A screen of the app failed.")
             explain(error)
     with st.sidebar:
-        _sidebar(host, screens if visitor.scope.admin else screens[:-1])
+        sidebar.draw(host, screens if visitor.scope.admin else screens[:-1])
     panels.draw()
 
 
@@ -79,69 +76,3 @@ def _screens() -> list[st.Page]:
         st.Page(screen, title=title, icon=f":material/{icon}:", url_path=path, default=path == "chat")
         for screen, path, title, icon in listed
     ]
-
-
-def _sidebar(host: Host, screens: list[st.Page]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        safe.show(h.div(".brand")["Legajo"])
-        st.segmented_control(
-            t("Idioma", "Language"),
-            LANGUAGES,
-            default=language(),
-            required=True,
-            format_func=str.upper,
-            key="language-switch",
-            on_change=_choose_language,
-            label_visibility="collapsed",
-            size="small",
-        )
-    with st.container(gap="xxsmall"):
-        for screen in screens:
-            st.page_link(screen, width="stretch")
-    if legajo().user == LOCAL_USER:
-        _demo(host)
-    else:
-        me = legajo().accounts.me()
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            safe.show(quiet(me.full_name or me.name))
-            st.button(t("Cerrar sesión", "Sign out"), on_click=sign_out, size="small")
-    _threads()
-
-
-def _choose_language() -> None:
-    st.session_state.language = st.session_state.language_chosen = st.session_state["language-switch"]
-
-
-def _demo(host: Host) -> None:
-    if is_demo(legajo()):
-        with st.container(border=True, gap="xsmall"):
-            about = t("Albarracín & Reed es una firma inventada.", "Albarracín & Reed is an invented firm.")
-            safe.show(h.div(".quiet")[badge("Demo", "warn"), " ", about])
-            switch = st.button(t("Abrir mi propio espacio", "Open my own workspace"), size="small")
-    else:
-        switch = host.came_from_demo and st.button(t("Volver a la demo", "Back to the demo"), size="small")
-    if switch:
-        with explained():
-            host.switch()
-            composer.clear_filters()
-            st.query_params.clear()
-            st.rerun()
-
-
-def _threads() -> None:
-    if clicks.clicked("more-threads") is not None:
-        st.session_state.threads_shown = st.session_state.get("threads_shown", THREADS_SHOWN) * 3
-    most, current = st.session_state.get("threads_shown", THREADS_SHOWN), st.query_params.get("thread")
-    threads = legajo().threads.list(most + 1)
-    listed = [
-        clicks.button("on" if thread.id == current else "", "thread", thread.id, title=title)[title]
-        for thread in threads[:most]
-        for title in [chat.title_of(thread)]
-    ]
-    safe.show(
-        h.nav(".threads")[
-            h.div[h.span[t("Conversaciones", "Threads")], clicks.button("link", "thread")[t("Nueva", "New")]],
-            listed or quiet(t("Las que empieces aparecerán aquí.", "Those you begin will be listed here.")),
-            len(threads) > most and clicks.button("link", "more-threads")[t("Ver más", "Show more")],
-        ]
-    )

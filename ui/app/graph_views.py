@@ -10,9 +10,10 @@ from tools.context.tuning import GraphSettings
 from tools.result import Window
 from tools.task import Filters
 from ui.app import clicks, pictures, safe
-from ui.app.pieces import MOST_CHOICES, date_input, empty, figures, heading, quiet, table, tabs
+from ui.app.pieces import empty, figures, heading, quiet, table
 from ui.app.settings import sections
 from ui.app.visit import legajo, t
+from ui.app.widgets import MOST_CHOICES, date_input, limit_to_collections, tabs
 from ui.app.wording import collection_name, day, name_of, number
 
 
@@ -39,14 +40,8 @@ def _limits() -> tuple[Window | None, Filters]:
         first = date_input(t("Desde", "From"), None, key="graph-from", persist_state="session")
     with middle:
         last = date_input(t("Hasta", "To"), None, key="graph-to", persist_state="session")
-    collections = right.multiselect(
-        t("Colecciones", "Collections"),
-        sorted(legajo().scope.readable),
-        format_func=collection_name,
-        placeholder=t("Todas", "All"),
-        key="graph-collections",
-        persist_state="session",
-    )
+    with right:
+        collections = limit_to_collections("graph-collections")
     end = last + dt.timedelta(1) if last and last < dt.date.max else None
     return Window(start=first, end=end) if first or end else None, Filters(collections=collections)
 
@@ -160,6 +155,9 @@ def _statistics() -> None:
 
 
 def _parameters() -> None:
+    # The form comes first, as counting the links of a large workspace takes a while.
+    above = st.container()
+    sections.edit(GraphSettings, t("Guardar y enlazar de nuevo", "Save and relink"))
     found = legajo().context_graph.statistics()
     now = t(
         f"Con estos valores hay {number(found.edges)} enlaces entre {number(found.measured)} fragmentos."
@@ -167,5 +165,5 @@ def _parameters() -> None:
         f"With these values there are {number(found.edges)} links among {number(found.measured)} fragments."
         " Saving relinks them at once, and indexes nothing again.",
     )
-    safe.show(quiet(now))
-    sections.edit(GraphSettings, t("Guardar y enlazar de nuevo", "Save and relink"))
+    with above:
+        safe.show(quiet(now))

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from functools import lru_cache
 
 import networkx as nx
 
@@ -27,7 +28,9 @@ def arrange(picture: Picture) -> dict[str, Place]:
     places = {}
     for nodes, side in zip(islands, sides, strict=True):
         left, top = _take_square(taken, side, columns)
-        for node, (x, y) in _spread(graph, nodes).items():
+        at = {node: at for at, node in enumerate(nodes)}
+        shape = tuple(sorted((at[one], at[other]) for one, other in graph.edges(nodes)))
+        for node, (x, y) in zip(nodes, _spread(len(nodes), shape), strict=True):
             places[node] = left + x * (side - 1), top + y * (side - 1)
     return places
 
@@ -40,12 +43,11 @@ def _take_square(taken: set[tuple[int, int]], side: int, columns: int) -> tuple[
     return min(free)
 
 
-def _spread(graph: "nx.Graph[str]", nodes: list[str]) -> dict[str, Place]:
-    """Within the unit square."""
-    if len(nodes) <= 2:
-        return {node: (at, at) for at, node in enumerate(nodes)}
-    island: nx.Graph[str] = nx.Graph()
-    island.add_nodes_from(nodes)
-    island.add_edges_from(graph.edges(nodes))
-    places = nx.kamada_kawai_layout(island)
-    return {node: (float(x + 1) / 2, float(y + 1) / 2) for node, (x, y) in places.items()}
+@lru_cache(512)
+def _spread(nodes: int, links: tuple[tuple[int, int], ...]) -> list[Place]:
+    """Within the unit square. Kept, since islands share shapes and each click draws them again."""
+    if nodes <= 2:
+        return [(at, at) for at in range(nodes)]
+    island: nx.Graph[int] = nx.empty_graph(nodes)
+    island.add_edges_from(links)
+    return [(float(x + 1) / 2, float(y + 1) / 2) for x, y in nx.kamada_kawai_layout(island).values()]

@@ -9,22 +9,14 @@ from tools.citations.passages import describe
 from tools.context.transient import WEB
 from tools.errors import NotFound
 from tools.result import Evidence
-from tools.storage.threads import PastTurn
 from ui.app import clicks, safe
 from ui.app.pieces import badge, notice, quiet
 from ui.app.visit import explained, language, legajo, t
 from ui.app.wording import name_of
 
 
-def find_turn(thread: str, turn: str) -> PastTurn:
-    for past in legajo().threads.turns(thread):
-        if past.id == turn:
-            return past
-    raise NotFound(t("Esa respuesta ya no existe. Elige otra.", "That answer is gone. Choose another."))
-
-
-def citation(thread: str, turn: str, number: str) -> None:
-    evidence = find_turn(thread, turn).result.evidence[int(number) - 1 :]
+def citation(turn: str, number: str) -> None:
+    evidence = legajo().threads.turn(turn).result.evidence[int(number) - 1 :]
     if not evidence:
         raise NotFound(t("Su fuente se ha eliminado. Pregunta de nuevo.", "Its source is gone. Ask again."))
     _show(evidence[0])

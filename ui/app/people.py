@@ -6,8 +6,9 @@ import streamlit as st
 from graph.facade.accounts import Collection
 from tools.storage.accounts import User
 from ui.app import safe
-from ui.app.pieces import badge, empty, heading, notice, paged, quiet, tabs
-from ui.app.visit import confirmed, done, explained, legajo, t
+from ui.app.pieces import badge, empty, heading, notice, quiet
+from ui.app.visit import done, explained, legajo, t
+from ui.app.widgets import confirmed, paged, tabs
 from ui.app.wording import collection_name, moment
 
 TOKEN_DAYS = 90
@@ -49,13 +50,10 @@ def _users() -> None:
             _change(named[st.selectbox(t("Usuario que cambia", "User to change"), named)])
     else:
         alone = t(
-            "Sin usuarios, quien use esta máquina lo ve todo."
-            " Al crear el primero, que será administrador, todos"
-            " tendrán que iniciar sesión, y tus conversaciones de ahora quedarán solo en"
-            " la línea de órdenes.",
-            "With no users, whoever uses this machine sees everything."
-            " Once you add the first, an administrator,"
-            " everyone must sign in, and your present threads stay with the command line.",
+            "Sin usuarios, quien use esta máquina lo ve todo. Al crear el primero, que será administrador,"
+            " todos tendrán que iniciar sesión, y tus conversaciones quedarán solo en la línea de órdenes.",
+            "With no users, whoever uses this machine sees everything. Once you add the first, an"
+            " administrator, everyone must sign in, and your present threads stay with the command line.",
         )
         empty("group", t("Solo estás tú", "It is only you"), alone)
     with st.expander(t("Añadir un usuario", "Add a user"), expanded=not users):
@@ -81,9 +79,8 @@ def _add(others: int) -> None:
                 user = accounts.add_user(name, full_name=full_name, email=email, admin=admin)
                 if not others and not legajo().services.settings.oidc_issuer:
                     # Or whoever made the first user would be locked out by it.
-                    st.session_state.token = st.session_state.secret = accounts.create_token(
-                        user.name, "app"
-                    )[1]
+                    _, secret = accounts.create_token(user.name, "app")
+                    st.session_state.token = st.session_state.secret = secret
                 done(t("Usuario añadido.", "User added."))
 
 
@@ -124,9 +121,18 @@ def _collections() -> None:
         "Every source, database and form is in one collection. Readers ask; editors change things too.",
     )
     safe.show(quiet(about))
-    for collection in collections:
-        with st.expander(safe.label(collection_name(collection.name))), explained():
-            _grants(collection, names)
+    paged(
+        "collections-page",
+        collections,
+        [t("Colección", "Collection"), t("Lectores", "Readers"), t("Editores", "Editors")],
+        lambda one: [collection_name(one.name), quiet(", ".join(one.readers)), quiet(", ".join(one.editors))],
+    )
+    with st.expander(t("Cambiar una colección", "Change a collection")), explained():
+        named = {one.name: one for one in collections}
+        chosen = st.selectbox(
+            t("Colección que cambia", "Collection to change"), named, format_func=collection_name
+        )
+        _grants(named[chosen], names)
     with (
         st.form("new-collection", border=False, clear_on_submit=True),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -139,16 +145,12 @@ def _collections() -> None:
 
 
 def _grants(collection: Collection, names: list[str]) -> None:
-    accounts, nobody, key = legajo().accounts, t("Nadie", "Nobody"), collection.model_dump_json()
-    left, right = st.columns(2)
-    readers = left.multiselect(
-        t("Lectores", "Readers"), names, collection.readers, placeholder=nobody, key=f"readers-{key}"
-    )
-    editors = right.multiselect(
-        t("Editores", "Editors"), names, collection.editors, placeholder=nobody, key=f"editors-{key}"
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button(t("Guardar", "Save"), type="primary", key=f"grant-{key}"):
+    accounts, nobody = legajo().accounts, t("Nadie", "Nobody")
+    with st.form(f"grants-{collection.model_dump_json()}", border=False):
+        left, right = st.columns(2)
+        readers = left.multiselect(t("Lectores", "Readers"), names, collection.readers, placeholder=nobody)
+        editors = right.multiselect(t("Editores", "Editors"), names, collection.editors, placeholder=nobody)
+        if st.form_submit_button(t("Guardar", "Save"), type="primary"):
             for name in {*readers} ^ {*collection.readers} | {*editors} ^ {*collection.editors}:
                 accounts.grant(
                     collection.name,
@@ -156,18 +158,18 @@ def _grants(collection: Collection, names: list[str]) -> None:
                     "editor" if name in editors else "reader" if name in readers else None,
                 )
             done()
-        only_empty = t("Solo se borra si está vacía.", "It is deleted only if it is empty.")
-        if confirmed(t("Borrar", "Delete"), only_empty, f"collection-{collection.name}"):
-            accounts.remove_collection(collection.name)
-            done(t("Colección borrada.", "Collection deleted."))
+    only_empty = t("Solo se borra si está vacía.", "It is deleted only if it is empty.")
+    if confirmed(t("Borrar", "Delete"), only_empty, f"collection-{collection.name}"):
+        accounts.remove_collection(collection.name)
+        done(t("Colección borrada.", "Collection deleted."))
 
 
 def _tokens() -> None:
     accounts = legajo().accounts
     if not (holders := [user.name for user in accounts.users() if not user.disabled]):
         next_step = t(
-            "Un token deja a un programa actuar como un usuario. Añade antes uno.",
-            "A token lets a program act as a user. Add one first.",
+            "Un token deja a un programa actuar como un usuario. Añade antes un usuario.",
+            "A token lets a program act as a user. Add a user first.",
         )
         empty("key", t("Aún no hay tokens", "No tokens yet"), next_step)
         return

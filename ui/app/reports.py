@@ -3,11 +3,14 @@
 from functools import partial
 from typing import Literal
 
+import htpy as h
 import streamlit as st
 
+from tools.errors import LegajoError
 from ui.app import safe
-from ui.app.pieces import download, notice
-from ui.app.visit import confirmed, done, explained, legajo, t
+from ui.app.pieces import notice
+from ui.app.visit import done, explained, legajo, t
+from ui.app.widgets import confirmed, download
 
 FORMATS: dict[Literal["md", "docx"], str] = {"docx": "Word", "md": "Markdown"}
 
@@ -21,7 +24,9 @@ def draw(report_id: str) -> None:
             legajo().reports.delete(report_id)
             st.session_state.panel = None
             done(t("Informe borrado.", "Report deleted."))
-    safe.show([notice(text) for text in result.notices], safe.markdown(result.downloads[0].text))
+    safe.show(
+        [notice(text) for text in result.notices], h.div(".report")[safe.markdown(result.downloads[0].text)]
+    )
 
 
 def actions(report_id: str, key: str) -> None:
@@ -36,5 +41,6 @@ def actions(report_id: str, key: str) -> None:
     keep = t("Guardar como fuente", "Save as a source")
     if st.button(keep, key=f"{key}-keep", icon=":material/bookmark_add:", size="small"):
         with explained():
-            failed = reports.save(report_id).failed
-            done(failed[0].reason if failed else t("Ya está entre tus fuentes.", "It is among your sources."))
+            if failed := reports.save(report_id).failed:
+                raise LegajoError(failed[0].reason)
+            done(t("Ya está entre tus fuentes.", "It is among your sources."))

@@ -1,13 +1,13 @@
 """Who the visitor is. Only a verified sign-in or a token says so."""
 
-import htpy as h
 import streamlit as st
 
 from graph.facade import Legajo
 from tools.errors import LegajoError
-from ui.app import safe
 from ui.app.host import Host
-from ui.app.visit import complain, t
+from ui.app.pieces import heading
+from ui.app.visit import complain, language, t
+from ui.app.widgets import language_switch
 
 
 def identify(host: Host) -> Legajo | None:
@@ -32,14 +32,18 @@ def identify(host: Host) -> Legajo | None:
 
 
 def sign_out() -> None:
+    spoken = language()
     st.session_state.clear()
+    st.session_state.language = spoken
     if st.user.get("is_logged_in"):
         st.logout()
 
 
 def _way_in(legajo: Legajo, problem: str | None) -> None:
     purpose = t("Inicia sesión para consultar lo que sabe tu firma.", "Sign in to ask what your firm knows.")
-    safe.show(h.header[h.h1["Legajo"], h.p[purpose]])
+    with st.container(horizontal=True, wrap=False):
+        heading("Legajo", purpose)
+        language_switch()
     if problem:
         complain(problem)
     if st.user.get("is_logged_in"):

@@ -11,6 +11,8 @@ from tools.errors import LegajoError
 from tools.result import Language
 from ui.app import safe
 
+LANGUAGES = ("es", "en")
+
 
 def legajo() -> Legajo:
     """The facade, as the person who signed in."""
@@ -42,10 +44,3 @@ def done(sentence: str = "") -> NoReturn:
     """After a change: draw everything again, and say that it was made."""
     st.session_state.news = sentence or t("Guardado.", "Saved.")
     st.rerun()
-
-
-def confirmed(action: str, consequence: str, key: str) -> bool:
-    """A button for what cannot be undone, which takes a second press."""
-    with st.popover(action, icon=":material/delete:", key=f"ask-{key}", size="small"):
-        st.text(consequence)
-        return st.button(t("Sí, continuar", "Yes, go ahead"), type="primary", key=f"sure-{key}")

@@ -10,16 +10,16 @@ from tools.dates.spelling import spell_window
 from tools.storage.threads import Feedback, PastTurn
 from ui.app import clicks, pictures, safe
 from ui.app.chat import trace
-from ui.app.passages import find_turn, standing
+from ui.app.passages import standing
 from ui.app.pieces import figures, quiet
 from ui.app.visit import done, explained, language, legajo, t
 from ui.app.wording import agent_names, count, day, moment, number
 
 
-def draw(thread: str, turn_id: str) -> None:
-    turn = find_turn(thread, turn_id)
+def draw(turn_id: str) -> None:
+    turn = legajo().threads.turn(turn_id)
     result, usage = turn.result, turn.result.usage
-    opened = clicks.button("link", "thread", thread)[t("Abrir la conversación", "Open the thread")]
+    opened = clicks.button("link", "thread", turn.thread)[t("Abrir la conversación", "Open the thread")]
     window = result.window and spell_window(result.window, language())
     spent = {
         t("Segundos", "Seconds"): number(usage.seconds, 2),
@@ -54,9 +54,7 @@ def _timeline(turn: PastTurn) -> h.Element:
             h.li[
                 h.time[day(piece.date, piece.precision)],
                 h.div[
-                    clicks.button("link", "citation", turn.thread, turn.id, place)[
-                        f"[{place}] {piece.title}"
-                    ],
+                    clicks.button("link", "citation", turn.id, place)[f"[{place}] {piece.title}"],
                     " ",
                     standing(piece),
                     quiet(

@@ -4,7 +4,6 @@ from functools import partial
 
 import htpy as h
 import streamlit as st
-from markupsafe import Markup
 
 from graph.assistant import BUTTONS
 from tools.result import Evidence, SqlPart
@@ -13,8 +12,9 @@ from tools.text.markdown import plain
 from ui.app import clicks, pictures, reports, safe
 from ui.app.chat import trace
 from ui.app.passages import standing, whereabouts
-from ui.app.pieces import download, icon, notice
-from ui.app.visit import done, explained, language, legajo, t
+from ui.app.pieces import icon, notice
+from ui.app.visit import done, explained, legajo, t
+from ui.app.widgets import download
 from ui.app.wording import count
 
 ROWS_IN_ANSWER = 25
@@ -44,13 +44,7 @@ def bubble(message: str, files: list[str] | None = None) -> h.Node:
 def draw(turn: PastTurn, names: dict[str, str], files: list[str], age: int) -> None:
     """`age` is how many turns came after it."""
     result, latest = turn.result, age == 0
-    # Every click redraws the thread, and little of a finished turn can change.
-    state = (turn.message, result.answer, len(result.evidence), turn.feedback, files, latest, language())
-    kept = st.session_state.setdefault("turns_drawn", {})
-    if turn.id not in kept or kept[turn.id][0] != state:
-        parts = _text(turn, files, latest), _footer(turn, names, latest)
-        kept[turn.id] = state, *(Markup(h.fragment[part]) for part in parts)
-    _, text, footer = kept[turn.id]
+    text, footer = _text(turn, files, latest), _footer(turn, names, latest)
     rows = result.sql if result.sql and result.sql.rows else None
     if not (rows or result.downloads):
         safe.show(text, footer)
@@ -71,9 +65,9 @@ def _text(turn: PastTurn, files: list[str], latest: bool) -> h.Node:
             return None
         title = result.evidence[number - 1].title
         label = f"{t('Cita', 'Citation')} {number}"
-        return clicks.button(
-            "cite", "citation", turn.thread, turn.id, number, title=title, **{"aria-label": label}
-        )[number]
+        return clicks.button("cite", "citation", turn.id, number, title=title, **{"aria-label": label})[
+            number
+        ]
 
     # The card below shows the same values, ready to edit.
     carded = latest and result.route == ["form"] and bool(result.pending and result.pending.confirm)
@@ -141,7 +135,7 @@ def _footer(turn: PastTurn, names: dict[str, str], latest: bool) -> h.Node:
         )[icon("thumb_up" if up else "thumb_down")]
         for up, label in ((True, t("Útil", "Helpful")), (False, t("No es útil", "Not helpful")))
     ]
-    why = clicks.button("link", "why", turn.thread, turn.id)[t("Por qué esta respuesta", "Why this answer")]
+    why = clicks.button("link", "why", turn.id)[t("Por qué esta respuesta", "Why this answer")]
     steps = h.details(open=latest and not turn.result.pending)[
         h.summary[trace.summary(turn.result, names)], trace.steps(turn.trace, names)
     ]
@@ -160,26 +154,37 @@ def _rows(part: SqlPart, key: str, recent: bool) -> None:
 
 
 def _takeaways(turn: PastTurn, rows: SqlPart | None) -> None:
-    if turn.result.report:
-        reports.actions(turn.result.report, turn.id)
+    # A report that has since been deleted is left as the file that this turn made.
+    if report := turn.result.report and {one.id: one for one in legajo().reports.list()}.get(
+        turn.result.report
+    ):
+        reports.actions(report.id, turn.id)
+        if not report.finished:
+            safe.show(clicks.button("link", "resume", report.id)[t("Reanudar", "Resume")])
     else:
         for at, file in enumerate(turn.result.downloads):
             download(safe.label(file.name), file.name, partial(str, file.text), f"{turn.id}-{at}")
-    if rows is None:
-        return
+    if rows:
+        _query_actions(rows, turn.id)
+
+
+def _query_actions(rows: SqlPart, key: str) -> None:
     databases = legajo().databases
-    download("Excel", f"{rows.database}.xlsx", partial(databases.export, rows, "xlsx"), f"{turn.id}-xlsx")
-    download("CSV", f"{rows.database}.csv", partial(databases.export, rows, "csv"), f"{turn.id}-csv")
+    download("Excel", f"{rows.database}.xlsx", partial(databases.export, rows, "xlsx"), f"{key}-xlsx")
+    download("CSV", f"{rows.database}.csv", partial(databases.export, rows, "csv"), f"{key}-csv")
     label = t("Guardar esta consulta", "Save this query")
+    # A new key closes it.
+    saved = st.session_state.setdefault("queries_saved", 0)
     save = st.popover(
-        label, icon=":material/bookmark_add:", key=f"{turn.id}-save", on_change="rerun", size="small"
+        label, icon=":material/bookmark_add:", key=f"{key}-save-{saved}", on_change="rerun", size="small"
     )
     if save.open:
-        with save, st.form(f"{turn.id}-query", border=False):
+        with save, st.form(f"{key}-query", border=False):
             question = st.text_input(
                 t("La pregunta que responde", "The question it answers"), rows.question or ""
             )
             if st.form_submit_button(t("Guardar", "Save"), type="primary"):
                 with explained():
                     databases.approve(rows, question)
+                    st.session_state.queries_saved += 1
                     done(t("Consulta guardada.", "Query saved."))

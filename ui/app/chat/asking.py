@@ -14,7 +14,7 @@ from graph.facade import Legajo
 from tools.errors import LegajoError
 from tools.trace import TraceEvent
 from ui.app import jobs
-from ui.app.visit import legajo
+from ui.app.visit import legajo, t
 
 FIRST_STEP_SECONDS = 0.2
 """The screen waits this long for a turn's first step, which then shows without a second redraw."""
@@ -53,10 +53,11 @@ def send(message: str, files: Sequence[tuple[str, bytes]] = (), shown: str = "",
     state.under_way.wait(FIRST_STEP_SECONDS)
 
 
-def resume(report_id: str) -> str:
-    """Takes up an unfinished report in a new thread, and returns that thread."""
-    thread, state = str(uuid.uuid4()), Asking("", [])
+def resume(report_id: str, thread: str | None) -> str:
+    """Takes up an unfinished report, by default in a new thread. Returns the thread."""
+    thread, state = thread or str(uuid.uuid4()), Asking(t("Reanuda el informe", "Resume the report"), [])
     jobs.start(f"thread {thread}", state, partial(legajo().reports.resume, report_id, thread, state.note))
+    state.under_way.wait(FIRST_STEP_SECONDS)
     return thread
 
 

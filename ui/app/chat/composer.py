@@ -8,9 +8,8 @@ from tools.readers.reading import SUFFIXES
 from tools.task import Filters
 from ui.app import clicks
 from ui.app.chat import asking
-from ui.app.pieces import MOST_CHOICES
 from ui.app.visit import explained, language, legajo, t
-from ui.app.wording import collection_name
+from ui.app.widgets import MOST_CHOICES, limit_to_collections
 
 AUTOMATIC = ""
 FILTERS = ("collections", "sources", "title", "year", "person")
@@ -74,22 +73,13 @@ def _choices() -> dict[str, Any]:
 
 
 def _filters() -> None:
-    every = t("Todas", "All")
     titles = {source.id: source.title for source in legajo().sources.latest(MOST_CHOICES)}
+    limit_to_collections(_key("collections"))
     st.multiselect(
-        t("Colecciones", "Collections"),
-        sorted(legajo().scope.readable),
-        format_func=collection_name,
-        placeholder=every,
-        key=_key("collections"),
-        **KEPT,
-    )
-    sources = t("Fuentes", "Sources")
-    st.multiselect(
-        sources,
+        t("Fuentes", "Sources"),
         titles,
         format_func=titles.__getitem__,
-        placeholder=every,
+        placeholder=t("Todas", "All"),
         key=_key("sources"),
         **KEPT,
     )

@@ -14,11 +14,13 @@ from tools.scope import private_collection
 from tools.storage.threads import PastTurn
 from ui.app import clicks, safe
 from ui.app.chat import answer, asking, composer, trace, waiting
-from ui.app.pieces import MOST_CHOICES, download, notice, quiet
-from ui.app.visit import confirmed, done, explained, language, legajo, t
+from ui.app.pieces import notice, quiet
+from ui.app.visit import done, explained, language, legajo, t
+from ui.app.widgets import MOST_CHOICES, confirmed, download
 from ui.app.wording import agent_names, collection_name, number
 
-TURNS_SHOWN = 100
+TURNS_AT_FIRST = 20
+EARLIER_TURNS = 50
 LIVE_STEPS = 12
 REDRAW_SECONDS = 0.2
 
@@ -33,11 +35,15 @@ def draw() -> None:
     jobs = [(job, job.running) for job in asking.of_thread(thread)]
     described = _described(thread)
     running = any(running for _, running in jobs) or bool(described and described.running)
-    turns = legajo().threads.turns(thread)
+    hidden = _hidden_turns(described) if described else 0
+    turns = legajo().threads.turns(thread, described.turns - hidden if described and hidden else None)
     if not (turns or jobs or running):
         return _welcome()
     if described and turns:
         _heading(described)
+    if hidden:
+        earlier = t("Ver mensajes anteriores", "Show earlier messages")
+        safe.show(clicks.button("link", "earlier-turns")[f"{earlier} ({number(hidden)})"])
     _history(turns)
     for job in (job for job, running in jobs if not running):
         if job.error:
@@ -68,18 +74,22 @@ def _described(thread: str) -> Thread | None:
         return None
 
 
-def _history(turns: Sequence[PastTurn]) -> None:
+def _hidden_turns(thread: Thread) -> int:
+    """It is settled when the thread is opened, so that a new answer moves nothing that is being read."""
+    opened, hidden = st.session_state.get("opened_thread", ("", 0))
+    hidden = min(hidden if opened == thread.id else thread.turns, thread.turns - TURNS_AT_FIRST)
     if clicks.clicked("earlier-turns") is not None:
-        st.session_state.turns_shown = st.session_state.get("turns_shown", TURNS_SHOWN) + TURNS_SHOWN
-    first, names = max(len(turns) - st.session_state.get("turns_shown", TURNS_SHOWN), 0), agent_names()
-    if first:
-        safe.show(
-            clicks.button("link", "earlier-turns")[t("Ver mensajes anteriores", "Show earlier messages")]
-        )
-    private = [private_collection(legajo().user)]
-    attachments = legajo().sources.latest(MOST_CHOICES, collections=private)
-    files = {source.id: source.file for source in attachments}
-    for at, turn in enumerate(turns[first:], first):
+        hidden -= EARLIER_TURNS
+    st.session_state.opened_thread = thread.id, hidden
+    return max(int(hidden), 0)
+
+
+def _history(turns: Sequence[PastTurn]) -> None:
+    names, files = agent_names(), {}
+    if any(turn.attached for turn in turns):
+        private = legajo().sources.latest(MOST_CHOICES, collections=[private_collection(legajo().user)])
+        files = {source.id: source.file for source in private}
+    for at, turn in enumerate(turns):
         new = turn.attached if not at or turn.attached != turns[at - 1].attached else []
         attached = list(dict.fromkeys(files[source] for source in new if source in files))
         answer.draw(turn, names, attached, age=len(turns) - 1 - at)
@@ -126,10 +136,11 @@ def _heading(thread: Thread) -> None:
             ]
         )
         with st.popover(t("Opciones", "Options"), type="tertiary", size="small"), explained():
-            name = st.text_input(t("Nombre", "Name"), thread.title, key=f"name-{thread.id}-{thread.title}")
-            if name != thread.title:
-                threads.rename(thread.id, name)
-                done()
+            with st.form(f"name-{thread.id}-{thread.title}", border=False):
+                name = st.text_input(t("Nombre", "Name"), thread.title)
+                if st.form_submit_button(t("Cambiar el nombre", "Rename")):
+                    threads.rename(thread.id, name)
+                    done()
             download(
                 t("Descargar", "Download"), "legajo.md", partial(threads.export, thread.id), "transcript"
             )
@@ -142,6 +153,7 @@ def _heading(thread: Thread) -> None:
 
 
 def _welcome() -> None:
+    st.session_state.pop("opened_thread", None)
     sources = legajo().sources.latest(2)
     purpose = t(
         "Respondo con citas de tus documentos y conversaciones, consulto tus bases de datos, investigo en la"

@@ -12,8 +12,9 @@ from tools.task import Decision
 from ui.app import clicks, safe
 from ui.app.chat import asking
 from ui.app.chat.answer import pressed
-from ui.app.pieces import badge, date_input
+from ui.app.pieces import badge
 from ui.app.visit import language, legajo, t
+from ui.app.widgets import date_input, grid
 from ui.app.wording import name_of
 
 Action = Literal["approve", "edit", "reject"]
@@ -53,8 +54,7 @@ def _card(pending: Pending) -> None:
     ready, changes = pending.confirm, {}
     with st.form(f"card-{card.id}-{card.version}", enter_to_submit=False):
         safe.show(h.h3[card.title, " ", badge(name_of(card.status), "good" if ready else "warn")])
-        places = [place for _ in card.fields[::2] for place in st.columns(2)]
-        for field, place in zip(card.fields, places, strict=False):
+        for field, place in zip(card.fields, grid(len(card.fields), 2), strict=True):
             with place, st.container(gap="xxsmall"):
                 before, after = _input(field, f"{card.id}-{card.version}-{field.name}")
                 if note := field.error or field.origin:

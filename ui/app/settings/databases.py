@@ -8,8 +8,9 @@ import streamlit as st
 from graph.facade.databases import DatabaseInfo
 from tools.sql.catalog import Limits
 from ui.app import clicks, safe
-from ui.app.pieces import badge, choose_collection, empty, notice, paged, quiet, tabs
-from ui.app.visit import confirmed, done, explained, legajo, t
+from ui.app.pieces import badge, empty, notice, quiet
+from ui.app.visit import done, explained, legajo, t
+from ui.app.widgets import choose_collection, confirmed, paged, tabs
 from ui.app.wording import collection_name, count
 
 
@@ -73,11 +74,16 @@ def _queries(database: DatabaseInfo) -> None:
         paged(
             f"queries-{database.name}",
             queries,
-            [t("Pregunta", "Question"), t("Para", "For"), ""],
+            [t("Pregunta", "Question"), t("Para", "For")],
             lambda query: [
-                h.details[h.summary[query.template.question], h.pre[query.template.sql]],
+                h.details[
+                    h.summary[query.template.question],
+                    h.pre[query.template.sql],
+                    clicks.button("link", "remove-query", query.id)[
+                        t("Quitar esta consulta", "Remove this query")
+                    ],
+                ],
                 badge(t("Todos", "Everyone") if query.shared else t("Solo tú", "Only you")),
-                clicks.button("link", "remove-query", query.id)[t("Quitar", "Remove")],
             ],
         )
     with st.form(f"query-{database.name}-{len(queries)}", border=False):

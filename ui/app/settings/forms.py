@@ -7,8 +7,9 @@ import streamlit as st
 
 from graph.facade.forms import FormSummary
 from ui.app import safe
-from ui.app.pieces import choose_collection, download, empty, quiet
-from ui.app.visit import complain, confirmed, done, explained, language, legajo, t
+from ui.app.pieces import empty, quiet
+from ui.app.visit import complain, done, explained, language, legajo, t
+from ui.app.widgets import choose_collection, confirmed, download
 from ui.app.wording import collection_name
 
 

@@ -5,7 +5,8 @@ import streamlit as st
 
 from ui.app import safe
 from ui.app.pieces import empty, quiet
-from ui.app.visit import confirmed, done, explained, language, legajo, t
+from ui.app.visit import done, explained, language, legajo, t
+from ui.app.widgets import confirmed
 from ui.app.wording import moment
 
 

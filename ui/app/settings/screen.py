@@ -11,9 +11,10 @@ from tools.models.choice import ModelSettings
 from tools.storage.preferences import Region
 from tools.web.preferences import Web
 from ui.app import safe
-from ui.app.pieces import badge, heading, notice, quiet, table, tabs
+from ui.app.pieces import badge, heading, notice, quiet, table
 from ui.app.settings import databases, forms, personal, sections
 from ui.app.visit import done, legajo, t
+from ui.app.widgets import tabs
 
 
 def draw() -> None:
@@ -80,7 +81,7 @@ def _glossary() -> None:
         ' One entry a line: "term, synonym = related term".',
     )
     safe.show(quiet(how))
-    with st.form(f"glossary-{hash(tuple(entries))}", border=False):
+    with st.container(key="glossary"), st.form(f"glossary-{hash(tuple(entries))}", border=False):
         text = st.text_area(
             t("Entradas", "Entries"), "\n".join(entries), height=380, label_visibility="collapsed"
         )

@@ -12,6 +12,7 @@ from tools.storage.preferences import Region, Section
 from ui.app import safe
 from ui.app.pieces import quiet
 from ui.app.visit import done, explained, legajo, t
+from ui.app.widgets import grid
 from ui.app.wording import name_of
 
 LABELS = yaml.safe_load(files(__package__).joinpath("labels.yaml").read_text(encoding="utf-8"))
@@ -27,10 +28,7 @@ def edit(kind: type[Section], save: str = "", test: Callable[[dict[str, Any]], N
     # Widgets keep what was typed for as long as their keys last, so the keys change with what is stored.
     key, values = f"{kind.section}-{hash(stored.model_dump_json())}", {}
     with st.form(key, border=False, enter_to_submit=False):
-        places = [
-            place for _ in single[::ACROSS] for place in st.columns(ACROSS, vertical_alignment="bottom")
-        ]
-        for name, place in zip(single, places, strict=False):
+        for name, place in zip(single, grid(len(single), ACROSS, vertical_alignment="bottom"), strict=True):
             with place:
                 annotation = kind.model_fields[name].annotation
                 values[name] = _input(labels[name], annotation, getattr(stored, name), f"{key}-{name}")
@@ -45,14 +43,10 @@ def edit(kind: type[Section], save: str = "", test: Callable[[dict[str, Any]], N
             }
         for name in labels:
             if variable := overrides.get(f"{kind.section}.{name}"):
-                safe.show(
-                    quiet(
-                        t(
-                            f"{variable} manda sobre «{labels[name]}».",
-                            f'{variable} overrides "{labels[name]}".',
-                        )
-                    )
+                told = t(
+                    f"{variable} manda sobre «{labels[name]}».", f'{variable} overrides "{labels[name]}".'
                 )
+                safe.show(quiet(told))
         with st.container(horizontal=True, vertical_alignment="center"):
             saved = st.form_submit_button(save or t("Guardar", "Save"), type="primary")
             tested = test and st.form_submit_button(t("Probar la conexión", "Test the connection"))

@@ -10,8 +10,9 @@ from tools.library.report import Failure, ImportReport
 from tools.readers.reading import SUFFIXES
 from tools.scope import private_collection
 from ui.app import clicks, jobs, safe
-from ui.app.pieces import choose_collection, date_input, editable_collections, notice
+from ui.app.pieces import notice
 from ui.app.visit import complain, explained, legajo, t
+from ui.app.widgets import choose_collection, date_input, editable_collections
 from ui.app.wording import count, number
 
 UPLOADS = "uploads"

@@ -10,18 +10,19 @@ from tools.library.catalogue import Source
 from tools.library.corrections import Correction
 from ui.app import clicks, safe
 from ui.app.passages import reading
-from ui.app.pieces import (
+from ui.app.pieces import notice, quiet
+from ui.app.sources.screen import length
+from ui.app.visit import done, explained, language, legajo, t
+from ui.app.widgets import (
     MOST_CHOICES,
     choose_collection,
+    confirmed,
     date_input,
     download,
     editable_collections,
-    notice,
-    quiet,
+    page_start,
     tabs,
 )
-from ui.app.sources.screen import length
-from ui.app.visit import confirmed, done, explained, language, legajo, t
 from ui.app.wording import collection_name, day, name_of
 
 FRAGMENTS_SHOWN = 60
@@ -69,14 +70,7 @@ def draw(source_id: str) -> None:
 
 def _read(source: Source) -> None:
     fragments = legajo().sources.read(source.id)
-    starts, start = range(0, len(fragments), FRAGMENTS_SHOWN), 0
-    if len(starts) > 1:
-        start = st.selectbox(
-            t("Parte", "Part"),
-            starts,
-            format_func=lambda at: f"{starts.index(at) + 1} / {len(starts)}",
-            width=160,
-        )
+    start = page_start(f"part-{source.id}", len(fragments), FRAGMENTS_SHOWN)
     safe.show(reading(fragments[start : start + FRAGMENTS_SHOWN]))
 
 

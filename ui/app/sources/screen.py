@@ -5,16 +5,15 @@ import streamlit as st
 
 from tools.library.catalogue import Source
 from tools.task import Filters
-from tools.text.words import fold
 from ui.app import clicks, safe
 from ui.app.passages import whereabouts
-from ui.app.pieces import badge, empty, heading, icon, notice, paged, quiet, tabs
+from ui.app.pieces import badge, empty, heading, icon, notice, quiet, table
 from ui.app.sources import adding
 from ui.app.visit import legajo, t
-from ui.app.wording import collection_name, count, day, number
+from ui.app.widgets import PAGE, page_start, tabs
+from ui.app.wording import collection_name, count, day
 
 PASSAGES_SHOWN = 8
-MOST_LISTED = 5000
 
 
 def draw() -> None:
@@ -23,8 +22,7 @@ def draw() -> None:
         "The documents and conversations that answers rest on.",
     )
     heading(t("Fuentes", "Sources"), purpose)
-    with st.container():
-        adding.progress()
+    above = st.container()
     tabs(
         "sources-tab",
         {
@@ -33,10 +31,14 @@ def draw() -> None:
             t("Escribir una conversación", "Write a conversation"): adding.write,
         },
     )
+    # Last, as it waits for a workspace that is still loading.
+    with above:
+        adding.progress()
 
 
 def _library() -> None:
-    if not legajo().sources.latest(1):
+    sources = legajo().sources
+    if not sources.latest(1):
         begin = t(
             "Sube contratos, actas, correos o chats, o pega una conversación, en las pestañas de arriba.",
             "Upload contracts, minutes, emails or chats, or paste a conversation, in the tabs above.",
@@ -57,30 +59,21 @@ def _library() -> None:
         label_visibility="collapsed",
     )
     among = [collection] if collection else []
-    sources = legajo().sources.latest(MOST_LISTED, collections=among)
-    if capped := len(sources) == MOST_LISTED:
-        sources = legajo().sources.latest(MOST_LISTED, query, among) if query else sources
-    if shown := [source for source in sources if fold(query) in fold(f"{source.title} {source.file}")]:
-        shown.sort(key=lambda source: source.date is not None)
+    shown, total = sources.page(0, PAGE, query, among)
+    listing = st.container()
+    if start := page_start(f"sources-{collection}-{query}", total):
+        shown, _ = sources.page(start, PAGE, query, among)
+    if shown:
         columns = [
             t("Título", "Title"),
             t("Fecha", "Date"),
             t("Colección", "Collection"),
             t("Extensión", "Length"),
         ]
-        paged("sources-page", shown, columns, _row)
-    if capped and len(shown) == MOST_LISTED:
-        newest = number(MOST_LISTED)
-        safe.show(
-            quiet(
-                t(
-                    f"Son las {newest} más recientes. Busca para ver otras.",
-                    f"These are the newest {newest}. Search for others.",
-                )
-            )
-        )
+        with listing:
+            safe.show(table(columns, map(_row, shown)))
     if query:
-        _passages(query, collection)
+        _passages(query, among)
 
 
 def length(source: Source) -> str:
@@ -102,8 +95,8 @@ def _row(source: Source) -> list[h.Node]:
     return [title, day(source.date, source.precision), collection_name(source.collection), length(source)]
 
 
-def _passages(query: str, collection: str | None) -> None:
-    found = legajo().sources.search(query, filters=Filters(collections=[collection] if collection else []))
+def _passages(query: str, collections: list[str]) -> None:
+    found = legajo().sources.search(query, filters=Filters(collections=collections))
     passages = [
         h.div(".passage")[
             clicks.button("link", "fragment", piece.fragment)[piece.title],

@@ -1,0 +1,69 @@
+"""The sidebar: the screens, who is signed in, and their threads."""
+
+import htpy as h
+import streamlit as st
+
+from graph.demo.firm import is_demo
+from tools.scope import LOCAL_USER
+from ui.app import clicks, safe
+from ui.app.chat import composer
+from ui.app.chat import screen as chat
+from ui.app.host import Host
+from ui.app.pieces import badge, quiet
+from ui.app.signing_in import sign_out
+from ui.app.visit import explained, legajo, t
+from ui.app.widgets import language_switch
+
+THREADS_SHOWN = 30
+
+
+def draw(host: Host, screens: list[st.Page]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        safe.show(h.div(".brand")["Legajo"])
+        language_switch()
+    with st.container(gap="xxsmall"):
+        for screen in screens:
+            st.page_link(screen, width="stretch")
+    if legajo().user == LOCAL_USER:
+        _demo(host)
+    else:
+        me = legajo().accounts.me()
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            safe.show(quiet(me.full_name or me.name))
+            st.button(t("Cerrar sesión", "Sign out"), on_click=sign_out, size="small")
+    _threads()
+
+
+def _demo(host: Host) -> None:
+    if is_demo(legajo()):
+        with st.container(border=True, gap="xsmall"):
+            about = t("Albarracín & Reed es una firma inventada.", "Albarracín & Reed is an invented firm.")
+            safe.show(h.div(".quiet")[badge("Demo", "warn"), " ", about])
+            switch = st.button(t("Abrir mi propio espacio", "Open my own workspace"), size="small")
+    else:
+        switch = host.came_from_demo and st.button(t("Volver a la demo", "Back to the demo"), size="small")
+    if switch:
+        with explained():
+            host.switch()
+            composer.clear_filters()
+            st.query_params.clear()
+            st.rerun()
+
+
+def _threads() -> None:
+    if clicks.clicked("more-threads") is not None:
+        st.session_state.threads_shown = st.session_state.get("threads_shown", THREADS_SHOWN) * 3
+    most, current = st.session_state.get("threads_shown", THREADS_SHOWN), st.query_params.get("thread")
+    threads = legajo().threads.list(most + 1)
+    listed = [
+        clicks.button("on" if thread.id == current else "", "thread", thread.id, title=title)[title]
+        for thread in threads[:most]
+        for title in [chat.title_of(thread)]
+    ]
+    safe.show(
+        h.nav(".threads")[
+            h.div[h.span[t("Conversaciones", "Threads")], clicks.button("link", "thread")[t("Nueva", "New")]],
+            listed or quiet(t("Las que empieces aparecerán aquí.", "Those you begin will be listed here.")),
+            len(threads) > most and clicks.button("link", "more-threads")[t("Ver más", "Show more")],
+        ]
+    )

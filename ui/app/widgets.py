@@ -1,0 +1,126 @@
+"""Streamlit's widgets, as the screens use them."""
+
+import datetime as dt
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import htpy as h
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tools.scope import DEFAULT_COLLECTION
+from ui.app import safe
+from ui.app.pieces import quiet, table
+from ui.app.visit import LANGUAGES, language, legajo, t
+from ui.app.wording import collection_name, date_format, number
+
+T = TypeVar("T")
+PAGE = 25
+MOST_CHOICES = 500
+"""A list of sources to choose from holds the newest, and the rest are reached by their titles."""
+
+
+def tabs(key: str, drawn_by: Mapping[str, Callable[[], None]]) -> None:
+    """Only the open tab is drawn."""
+    opened = st.tabs([*drawn_by], key=key, on_change="rerun")
+    for tab, draw in zip(opened, drawn_by.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
+
+
+def grid(count: int, across: int, **options: Any) -> list[DeltaGenerator]:
+    """So many places, in rows."""
+    return [place for _ in range(0, count, across) for place in st.columns(across, **options)][:count]
+
+
+def page_start(key: str, total: int, size: int = PAGE) -> int:
+    """Draws the buttons that turn the pages, if there are several."""
+    if total <= size:
+        return 0
+    with st.container(horizontal=True, vertical_alignment="center"):
+        start = (st.pagination(math.ceil(total / size), key=key) - 1) * size
+        span = f"{number(start + 1)}–{number(min(start + size, total))}"
+        safe.show(quiet(f"{span} {t('de', 'of')} {number(total)}"))
+    return start
+
+
+def paged(key: str, items: Sequence[T], columns: Sequence[str], row: Callable[[T], Sequence[h.Node]]) -> None:
+    listing, start = st.container(), page_start(key, len(items))
+    with listing:
+        safe.show(table(columns, map(row, items[start : start + PAGE])))
+
+
+def confirmed(action: str, consequence: str, key: str) -> bool:
+    """A button for what cannot be undone, which takes a second press."""
+    with st.popover(action, icon=":material/delete:", key=f"ask-{key}", size="small"):
+        st.text(consequence)
+        return st.button(t("Sí, continuar", "Yes, go ahead"), type="primary", key=f"sure-{key}")
+
+
+def download(label: str, name: str, data: Callable[[], bytes | str], key: str) -> None:
+    """The file is made when it is asked for, in a thread that has no visit."""
+    st.download_button(
+        label, data, name, key=key, icon=":material/download:", on_click="ignore", size="small"
+    )
+
+
+def date_input(label: str, value: dt.date | None, **options: Any) -> dt.date | None:
+    """Streamlit's own stops ten years either side of today."""
+    limits = {"min_value": dt.date.min.replace(year=1000), "max_value": dt.date.max}
+    chosen: dt.date | None = st.date_input(label, value, format=date_format(), **limits, **options)  # type: ignore[call-overload]
+    return chosen
+
+
+def editable_collections() -> list[str]:
+    scope = legajo().scope
+    shared = {name for name in scope.editable if not name.startswith("~")}
+    if scope.admin:
+        shared.add(DEFAULT_COLLECTION)
+    return sorted(shared, key=lambda name: (name != DEFAULT_COLLECTION, name))
+
+
+def choose_collection(key: str, choices: Sequence[str] | None = None, current: str | None = None) -> str:
+    """An administrator may type a new one."""
+    choices = choices or editable_collections()
+    return (
+        st.selectbox(
+            t("Colección", "Collection"),
+            choices,
+            choices.index(current) if current in choices else 0,
+            format_func=collection_name,
+            accept_new_options=legajo().scope.admin,
+            key=key,
+        )
+        or choices[0]
+    )
+
+
+def limit_to_collections(key: str) -> list[str]:
+    """What is chosen lasts while other screens are open."""
+    return st.multiselect(
+        t("Colecciones", "Collections"),
+        sorted(legajo().scope.readable),
+        format_func=collection_name,
+        placeholder=t("Todas", "All"),
+        key=key,
+        persist_state="session",
+    )
+
+
+def language_switch() -> None:
+    def choose() -> None:
+        st.session_state.language = st.session_state.language_chosen = st.session_state["language-switch"]
+
+    st.segmented_control(
+        t("Idioma", "Language"),
+        LANGUAGES,
+        default=language(),
+        required=True,
+        format_func=str.upper,
+        key="language-switch",
+        on_change=choose,
+        label_visibility="collapsed",
+        size="small",
+    )
