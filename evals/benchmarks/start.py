@@ -9,6 +9,7 @@ from evals.lab import Lab
 from evals.retrieval.corpus import add_corpus
 from evals.suite import Benchmark
 from evals.workload.timing import conversations, timed
+from graph.facade import Legajo
 from tools.errors import LegajoError
 
 QUESTION = "Which cases of unpaid rent have we discussed?"
@@ -17,7 +18,11 @@ OWN_SETTINGS = ("LEGAJO_", "TAVILY_", "LANGSMITH_", "LANGCHAIN_")
 
 
 def legajo(lab: Lab) -> dict[str, float]:
-    folder = add_corpus(lab, lab.shared(conversations)).services.workspace.folder
+    return cold_question(lab, add_corpus(lab, lab.shared(conversations)))
+
+
+def cold_question(lab: Lab, assistant: Legajo) -> dict[str, float]:
+    folder = assistant.services.workspace.folder
     return _measure(
         lab, "-c", "from ui.cli.main import main; main()", "ask", QUESTION, f"--workspace={folder}"
     )

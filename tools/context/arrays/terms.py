@@ -63,15 +63,16 @@ class TermIndex:
 
     def keep(self, kept: Mask) -> None:
         """Only these rows, numbered anew, and only the terms that they hold."""
-        terms, rows, following = _joined(self._segments)
-        staying = kept[rows]
-        terms, rows, following = terms[staying], rows[staying], following[staying]
-        used = np.bincount(terms, minlength=len(self._vocabulary)) > 0
+        used = np.zeros(len(self._vocabulary), bool)
+        for terms, rows, _ in map(Segment.occurrences, self._segments):
+            used[terms[kept[rows]]] = True
         # The last place is for -1, which follows a row's last term.
         term_now, row_now = np.append(renumbering(used), np.int32(-1)), renumbering(kept)
+        for at, segment in enumerate(self._segments):
+            terms, rows, following = (column[kept[segment.rows]] for column in segment.occurrences())
+            self._segments[at] = Segment.of(term_now[terms], row_now[rows], term_now[following])
         left = (term for term, is_used in zip(self._vocabulary, used.tolist(), strict=True) if is_used)
         self._vocabulary = dict(zip(left, count()))
-        self._segments = [Segment.of(term_now[terms], row_now[rows], term_now[following])]
         self._size = int(kept.sum())
         self._by_letter, self._sorted_by_letter = defaultdict(list), 0
 

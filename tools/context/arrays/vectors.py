@@ -11,6 +11,7 @@ Scores = NDArray[np.float32]
 
 # As small as half floats and more exact, and ten times as quick to widen.
 WHOLE_NUMBER_SCALE = np.float32(2**15 - 1)
+ROWS_MOVED_AT_ONCE = 1024
 
 
 class Vectors:
@@ -33,8 +34,13 @@ class Vectors:
         self._array[rows] = vectors if self._scale == 1 else np.rint(vectors * self._scale)
 
     def keep(self, kept: Mask) -> None:
-        self._array = self._array[: self._used][kept[: self._used]]
-        self._used = len(self._array)
+        """In place and a block at a time, as a second copy would double the process."""
+        staying = np.flatnonzero(kept[: self._used])
+        for start in range(int(kept.argmin()), len(staying), ROWS_MOVED_AT_ONCE):
+            rows = staying[start : start + ROWS_MOVED_AT_ONCE]
+            self._array[start : start + len(rows)] = self._array[rows]
+        self._array[len(staying) : self._used] = 0
+        self._used = len(staying)
 
     def products(self, vector: Scores, count: int) -> Scores:
         """With each of the first `count` rows."""
