@@ -1,4 +1,4 @@
-"""Rows as people read them: numbers in the reader's notation, and a chart where one suits."""
+"""Rows as people read them: a table with numbers in the reader's notation, and a chart where one suits."""
 
 import re
 from collections.abc import Sequence
@@ -6,12 +6,50 @@ from typing import Any
 
 from tools.result import Chart, Language
 from tools.sql.catalog import name_words
+from tools.sql.queries.engines import Rows
+from tools.text.language import say
+from tools.text.markdown import plain, table
 
+SHOWN_ROWS = 25
+SHOWN_COLUMNS = 20
 MOST_BARS = 30
 MOST_POINTS = 500
 LONGEST_CELL = 200
 _LABELS = frozenset({"id", "year", "ano", "anio", "month", "mes", "code", "codigo", "zip", "postal", "phone"})
 _MOMENT = re.compile(r"(19|20)\d\d(-Q?\d\d?(-\d\d.*)?)?")
+
+
+def show_rows(found: Rows, language: Language) -> list[str]:
+    columns, rows = found.columns[:SHOWN_COLUMNS], found.rows
+    if not rows:
+        return [say(language, es="Ninguna fila cumple la consulta.", en="No rows match.")]
+    if rows == [[None] * len(found.columns)]:
+        return [
+            say(
+                language,
+                es="No hay ningún dato: el resultado es NULL.",
+                en="There is no data: the result is NULL.",
+            )
+        ]
+    cells = [
+        [spell(cell, language, name) for name, cell in zip(columns, row, strict=False)]
+        for row in rows[:SHOWN_ROWS]
+    ]
+    blocks, count = [table(columns, cells)], spell(len(rows), language)
+    if len(rows) == len(columns) == 1 and cells[0][0]:
+        blocks = [f"{plain(columns[0])}: **{plain(' '.join(cells[0][0].split()))}**"]
+    if found.truncated:
+        es = f"Hay más filas: el resultado se cortó en el límite de {count}, y aquí se ven {len(cells)}."
+        en = f"There are more rows: the result was cut at the limit of {count}, and {len(cells)} are shown."
+        blocks.append(say(language, es=es, en=en))
+    elif len(rows) > SHOWN_ROWS:
+        es = f"Se ven {len(cells)} de {count} filas; la descarga las tiene todas."
+        en = f"Showing {len(cells)} of {count} rows; the download has them all."
+        blocks.append(say(language, es=es, en=en))
+    if (wide := len(found.columns)) > SHOWN_COLUMNS:
+        es, en = f"Se ven {len(columns)} de {wide} columnas.", f"Showing {len(columns)} of {wide} columns."
+        blocks.append(say(language, es=es, en=en))
+    return blocks
 
 
 def spell(cell: object, language: Language, column: str = "") -> str:

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from langgraph.runtime import Runtime
 
-from agents.sql import presenting, recalling, writing
+from agents.sql import choosing, presenting, recalling, remarks, settling, writing
 from agents.sql.state import AGENT, Draft, SqlState
 from tools.models.chat import ModelError, TooLong
-from tools.result import Result, SqlPart
+from tools.result import SqlPart
 from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Database
@@ -16,15 +16,12 @@ from tools.sql.inflation import inflation
 from tools.sql.picking.tables import SCHEMA_TOKENS, Pick, pick
 from tools.sql.queries.guard import real_tables
 from tools.sql.queries.locating import has_tables
-from tools.sql.queries.parsing import asker, bind, parse
+from tools.sql.queries.parsing import parse
 from tools.sql.queries.running import Reader
 from tools.sql.registry import Registry
 from tools.sql.saved.learning import examples
 from tools.sql.saved.store import saved_for
 from tools.sql.setup.upkeep import freshen
-from tools.sql.values.fit import names
-from tools.sql.values.linking import LIKELY, Match
-from tools.sql.values.literals import guesses, settle
 from tools.task import Task
 from tools.text.language import say
 from tools.turn import Turn
@@ -47,31 +44,22 @@ class SqlSteps:
         saved = saved_for(self.services, turn.scope, databases)
         known: SqlState = {"task": task, "reader": reader, "databases": databases, "saved": saved}
         if task.pending:
-            if (draft := recalling.chosen(task, task.pending, databases)) is None:
-                return {"part": presenting.dropped(task)}
+            if (draft := choosing.chosen(task, task.pending, databases)) is None:
+                return {"part": choosing.dropped(task)}
         elif not databases:
             return {"part": presenting.nothing_connected(task.language)}
         elif done := recalling.approved(self.services, task, reader):
             last = (task.previous and task.previous.sql) or SqlPart(database="")
             told = say(task.language, es="Guardo la última consulta", en="Saving the last query")
-            turn.trace(
-                AGENT,
-                "save",
-                told,
-                **_origins([db for db in databases if db.name == last.database], last.query or ""),
-            )
+            used = [database for database in databases if database.name == last.database]
+            turn.trace(AGENT, "save", told, **_sources(used, last.query or ""))
             return {"part": done}
         else:
             draft = self._typed(task, databases, reader) or recalling.remembered(self.services, known)
         if draft:
             es, en = _ORIGINS[draft.origin]
-            turn.trace(
-                AGENT,
-                "recall",
-                say(task.language, es=es, en=en),
-                origin=draft.origin,
-                **_origins(draft.databases, draft.sql),
-            )
+            told = say(task.language, es=es, en=en)
+            turn.trace(AGENT, "recall", told, origin=draft.origin, **_sources(draft.databases, draft.sql))
         return known | {"drafts": [draft] if draft else [], "picks": [], "notices": []}
 
     def find_tables(self, state: SqlState, runtime: Runtime[Turn]) -> SqlState:
@@ -82,19 +70,16 @@ class SqlSteps:
         listed = "; ".join(f"{p.database.name}: {', '.join(table.name for table in p.tables)}" for p in picks)
         told = say(task.language, es=f"Tablas de {listed}", en=f"Tables of {listed}")
         shown = " ".join([listed, *(match.table for found in picks for match in found.values)])
-        turn.trace(AGENT, "find_tables", told, **_origins([found.database for found in picks], shown))
+        turn.trace(AGENT, "find_tables", told, **_sources([found.database for found in picks], shown))
         return {"picks": picks}
 
     def write_query(self, state: SqlState, runtime: Runtime[Turn]) -> SqlState:
         turn, language = runtime.context, state["task"].language
         assert turn.model
-        again = bool(state["drafts"])
-        es, en = (
-            ("Corrijo la consulta", "Repairing the query")
-            if again
-            else ("Escribo la consulta", "Writing the query")
-        )
-        turn.trace(AGENT, "repair" if again else "write_query", say(language, es=es, en=en))
+        if state["drafts"]:
+            turn.trace(AGENT, "repair", say(language, es="Corrijo la consulta", en="Repairing the query"))
+        else:
+            turn.trace(AGENT, "write_query", say(language, es="Escribo la consulta", en="Writing the query"))
         try:
             try:
                 draft = writing.write(self.services, state, turn.model)
@@ -113,7 +98,7 @@ class SqlSteps:
         for database in draft.databases:
             try:
                 if draft.origin in ("written", "chosen"):
-                    self._settle(state, draft, database)
+                    settling.settle_values(state, draft, database)
                 if not draft.unclear:
                     draft.ran.append(reader.run(database, draft.sql))
             except Unreachable:
@@ -140,7 +125,9 @@ class SqlSteps:
             told = say(language, es="Sin filas: compruebo los valores", en="No rows: rechecking the values")
             runtime.context.trace(AGENT, "recheck_values", told)
             with suppress(TooSlow, Misspoken):
-                self._recheck(state, draft, once=not any(old.ran and old.ran[0].empty for old in earlier))
+                settling.recheck_values(
+                    state, draft, once=not any(old.ran and old.ran[0].empty for old in earlier)
+                )
         try:
             draft.inflated = inflation(draft.ran[0], reader) if draft.ran else None
         except TooSlow:
@@ -148,7 +135,7 @@ class SqlSteps:
             en = "There was no time to check whether the join counts any row more than once."
             return {"notices": [say(language, es=es, en=en)]}
         if found := draft.inflated:
-            runtime.context.trace(AGENT, "check_totals", presenting.inflated(found, language))
+            runtime.context.trace(AGENT, "check_totals", remarks.inflated(found, language))
             # A model that insists may be right, as when a price is added once for each sale.
             if not any(old.inflated and old.sql == draft.sql for old in earlier):
                 draft.complaint = (
@@ -161,11 +148,9 @@ class SqlSteps:
     def present(self, state: SqlState, runtime: Runtime[Turn]) -> SqlState:
         task = state["task"]
         if state["drafts"]:
-            part: Result = presenting.outcome(state)
-        else:
-            similar = examples(self.services, task.question, state["saved"])
-            part = presenting.without_query(state, similar)
-        return {"part": part}
+            return {"part": presenting.outcome(state)}
+        similar = examples(self.services, task.question, state["saved"])
+        return {"part": presenting.without_query(state, similar)}
 
     def _databases(self, task: Task, scope: Scope) -> list[Database]:
         registry, limit = self.services.shared(Registry), task.filters
@@ -204,42 +189,8 @@ class SqlSteps:
         room = min(SCHEMA_TOKENS, turn.model.context_tokens // 4) if turn.model else SCHEMA_TOKENS
         return pick(task.question, databases, state["reader"], self.services.embedder, room, keep)
 
-    def _settle(self, state: SqlState, draft: Draft, database: Database) -> None:
-        reader, previous = state["reader"], state["task"].previous
-        known = asker(reader.scope, reader.today)
-        draft.sql = bind(draft.sql, known, database.dialect)
-        # What does not parse is left to be translated, or refused, when it is run.
-        with suppress(Misspoken, TooSlow):
-            settled = settle(draft.sql, database, reader)
-            draft.sql, draft.corrected, draft.unclear = settled.sql, settled.corrected, settled.unclear
-            asked_before = previous.sql.query or "" if previous and previous.sql else ""
-            guessed = guesses(draft.sql, database, _values(state, database))
-            draft.unclear += [doubt for doubt in guessed if doubt.compared.text not in asked_before]
 
-    def _recheck(self, state: SqlState, draft: Draft, once: bool) -> None:
-        """Against the database as it is now. What a person wrote or approved only gets a suggestion."""
-        ran, reader = draft.ran[0], state["reader"]
-        settled = settle(ran.sql, ran.database, reader, trust_index=False)
-        draft.unknown = settled.unknown
-        if draft.origin not in ("written", "chosen"):
-            draft.unknown += settled.corrected + settled.unclear
-        elif settled.unclear:
-            draft.sql, draft.unclear, draft.ran = settled.sql, settled.unclear, []
-        elif settled.corrected:
-            draft.corrected += settled.corrected
-            draft.sql, draft.ran = settled.sql, [reader.run(ran.database, settled.sql)]
-        elsewhere = [
-            f"{doubt.typed!r} is not in {doubt.compared.column};"
-            f" {match.table}.{match.column} has {match.value!r}."
-            for doubt in settled.unknown
-            for match in _values(state, ran.database)
-            if match.score >= LIKELY and names(doubt.typed, match.value)
-        ]
-        if elsewhere and once and draft.ran:
-            draft.complaint = f"It found nothing. {' '.join(elsewhere[:3])}"
-
-
-def _origins(databases: list[Database], shown: str) -> dict[str, list[str]]:
+def _sources(databases: list[Database], shown: str) -> dict[str, list[str]]:
     """In a trace, these get the turn erased with any spreadsheet that it may show, cited or not."""
     tables = [
         table for database in databases for name, table in database.tables.items() if name in shown.lower()
@@ -248,7 +199,3 @@ def _origins(databases: list[Database], shown: str) -> dict[str, list[str]]:
         "sources": sorted({table.source for table in tables if table.source}),
         "collections": sorted({database.collection for database in databases}),
     }
-
-
-def _values(state: SqlState, database: Database) -> list[Match]:
-    return [match for found in state["picks"] if found.database is database for match in found.values]

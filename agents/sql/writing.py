@@ -11,7 +11,7 @@ from tools.sql.failures import QueryError
 from tools.sql.picking.describing import describe_table
 from tools.sql.picking.tables import Pick
 from tools.sql.queries.locating import locate
-from tools.sql.queries.parsing import asker, bind, literal
+from tools.sql.queries.parsing import bind, literal
 from tools.sql.queries.statements import written_sql
 from tools.sql.saved.learning import LONGEST_QUESTION, examples
 from tools.sql.saved.templates import FOLLOWS_UP, fill
@@ -41,8 +41,7 @@ def write(services: Services, state: SqlState, model: Model) -> Draft | None:
         return draft
     shown = [found.database for found in state["picks"]]
     try:
-        bound = bind(sql, asker(reader.scope, reader.today), shown[0].dialect)
-        draft.databases = locate(bound, shown)[:1]
+        draft.databases = locate(reader.bind(shown[0], sql), shown)[:1]
     except QueryError as error:
         draft.complaint, draft.refusal = str(error), error.told(task.language)
         return draft

@@ -17,6 +17,7 @@ from tools.text.spreadsheet import to_csv, to_xlsx
 
 if TYPE_CHECKING:
     from tools.sql.picking.tables import Pick
+    from tools.sql.queries.running import Reader
 
 
 _DECIDE_THE_INDEX = ("allowed", "hidden", "match_values")
@@ -86,10 +87,8 @@ class Databases(Operations):
         return self._info(self._registry.named(name, self.scope))
 
     def run(self, name: str, sql: str, parameters: Mapping[str, object] = {}) -> SqlPart:
-        from tools.sql.queries.running import Reader
-
         database = self._registry.named(name, self.scope)
-        ran = Reader(self.scope, self.services.local_time().date()).run(database, sql, parameters)
+        ran = self._reader.run(database, sql, parameters)
         tables = [table.name for table in ran.tables]
         return SqlPart(
             database=database.name,
@@ -102,11 +101,9 @@ class Databases(Operations):
     def prepare(self, question: str) -> Sequence["Pick"]:
         """The tables and values that a model would be shown, the likeliest database first."""
         from tools.sql.picking.tables import pick
-        from tools.sql.queries.running import Reader
 
-        scope = self.scope
-        databases = [database for database in self._registry.readable(scope) if database.tables]
-        reader = Reader(scope, self.services.local_time().date())
+        reader = self._reader
+        databases = [database for database in self._registry.readable(reader.scope) if database.tables]
         return pick(question, databases, reader, self.services.embedder) if databases else []
 
     def save(self, name: str, question: str, sql: str, now: dt.datetime | None = None) -> SavedQuery:
@@ -143,6 +140,12 @@ class Databases(Operations):
     def _registry(self) -> Registry:
         return self.services.shared(Registry)
 
+    @property
+    def _reader(self) -> "Reader":
+        from tools.sql.queries.running import Reader
+
+        return Reader(self.scope, self.services.local_time().date())
+
     def _connected(self, name: str) -> Database:
         scope = self.scope
         scope.require_admin()
@@ -162,7 +165,7 @@ class Databases(Operations):
         except ValidationError as error:
             first = error.errors()[0]
             raise LegajoError(f"The limit `{first['loc'][0]}` is not valid. {first['msg']}.") from None
-        database = limited(database, limits, self.scope, self.services.local_time().date())
+        database = limited(database, limits, self._reader)
         database.description = database.description if description is None else description
         return self._info(store(self.services, database, self.scope))
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
@@ -11,10 +12,13 @@ from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 
 from agents.sql import background
 from agents.sql.checks import checks
+from graph.facade import Legajo
 from tests.sql.firm import ask, execute
 from tests.support.postgres import PASSWORD
 from tools.errors import LegajoError
+from tools.services import Services
 from tools.sql.setup import upkeep
+from tools.sql.values import index
 from ui.cli.main import legajo as command
 
 
@@ -47,6 +51,40 @@ def test_a_password_appears_nowhere(legajo, services, url_of, scripted, cli, cap
 
     assert "legajo:***@127.0.0.1" in shown[1]
     assert PASSWORD not in str([shown, events, scripted.prompts, caplog.text])
+
+
+def test_a_password_can_stay_in_the_environment(legajo, services, url_of):
+    url = url_of("postgresql").replace(PASSWORD, "${FIRM_PASSWORD}")
+    with pytest.raises(LegajoError, match="variable FIRM_PASSWORD is not set"):
+        legajo.databases.connect("firm", url)
+
+    services.settings.environment["FIRM_PASSWORD"] = PASSWORD
+    legajo.databases.connect("firm", url)
+
+    with closing(Services(services.settings)) as restarted:
+        assert Legajo(restarted, legajo.user).databases.run("firm", "SELECT 1").rows == [[1]]
+    for path in filter(lambda path: path.is_file(), services.workspace.folder.rglob("*")):
+        assert PASSWORD.encode() not in path.read_bytes(), path
+
+
+@pytest.mark.parametrize("pattern", ["meta.json", "*.store", "*.term", "*.npz"])
+def test_a_damaged_copy_of_a_database_is_made_again(small, services, pattern):
+    damaged = [path.write_bytes(b"PK") for path in (services.workspace.folder / "databases").rglob(pattern)]
+
+    with closing(Services(services.settings)) as restarted:
+        found = ask(Legajo(restarted, small.user), "Invoices of harbor foods").sql.values
+
+    assert damaged and found[0].value == "Harbor Foods"
+
+
+def test_a_column_of_very_many_values_is_indexed_up_to_the_limit(legajo, own_url, monkeypatch):
+    monkeypatch.setattr(index, "FIRST_PASS", 2)
+    monkeypatch.setattr(index, "MOST_VALUES", 4)
+    execute(own_url, "CREATE TABLE ports (name TEXT)")
+    execute(own_url, "INSERT INTO ports VALUES ('Vigo'), ('Vigo'), ('Cork'), ('Oslo'), ('Riga'), ('Bari')")
+
+    assert "ports.name" in legajo.databases.connect("firm", own_url, allowed=["ports"]).notices[0]
+    assert [found.value for found in ask(legajo, "Ships in riga or bari").sql.values] == ["Riga"]
 
 
 def test_a_bad_address_gets_one_line_and_registers_nothing(legajo, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.sql.firm import LIMITS, ask, colleague, execute
 from tools.errors import LegajoError, NotAllowed, NotFound
-from tools.sql.queries.running import run_query, run_saved
+from tools.sql.lookups import run_query, run_saved
 
 SECRETS = ("71234", "82345", "93456", "Migraine", "Asthma", "Zephyr", "Surgery", "Exams")
 

@@ -41,6 +41,14 @@ def test_a_refund_in_brackets_is_subtracted(legajo):
     assert ask(legajo, TOTAL).sql.rows == [[1150.5, "2025-01-14"]]
 
 
+def test_percentages_are_numbers_and_the_answer_says_which(legajo):
+    rows = "cliente;importe;margen\nEbro;100;9 %\nDuero;200;12,5%\nTotal norte;300;11,3%\n"
+    legajo.sources.upload("ventas.csv", rows.encode())
+    result = ask(legajo, "SELECT SUM(importe * margen), MAX(margen) FROM ventas")
+
+    assert result.sql.rows == [[34, 0.125]] and "0.12 is 12%" in result.answer
+
+
 def test_subtotals_are_left_out_and_a_client_called_total_is_not(legajo):
     rows = "n,client,amount\n1,Ebro,10\n2,Duero,20\n3,Total Energies,5\n,Subtotal north,35\n"
     rows += "4,Tajo,1\n,Total,36\n"

@@ -11,7 +11,7 @@ from agents.sql.figures import spell, suitable_chart
 from tools.sql.failures import QueryError
 from tools.sql.queries.parsing import bind, parse
 from tools.sql.queries.statements import typed_sql, written_sql
-from tools.sql.values.fit import EXACT, names
+from tools.sql.values.fit import EXACT, name_fit
 
 AWKWARD = st.text(st.sampled_from("ab'\"\\;-/*%:$ \nñ"), max_size=12)
 
@@ -41,7 +41,7 @@ def test_any_text_is_one_query_or_gets_a_clear_refusal(pieces):
 
 @given(st.text(st.sampled_from("abcáéñ "), min_size=1, max_size=20).filter(str.strip))
 def test_case_never_keeps_a_name_from_its_value(value):
-    assert names(value.upper(), value) == EXACT
+    assert name_fit(value.upper(), value) == EXACT
 
 
 @pytest.mark.parametrize(
@@ -88,4 +88,4 @@ PHRASES = st.lists(st.sampled_from(["sky", "syk", "radio", "raido", "the", "7", 
 
 @given(PHRASES, PHRASES)
 def test_any_words_fit_any_value_somewhere_between_not_at_all_and_exactly(typed, value):
-    assert 0 <= names(typed, value) <= EXACT
+    assert 0 <= name_fit(typed, value) <= EXACT

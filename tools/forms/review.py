@@ -134,7 +134,7 @@ class Reviewer:
         return {name for name, field in self.form.fields.items() if field.variable in named}
 
     def rows(self, query: Query, values: Values) -> list[list[Any]]:
-        from tools.sql.queries.running import run_query, run_saved
+        from tools.sql.lookups import run_query, run_saved
 
         names = self._parameters(query) if query.sql else self.form.fields.keys()
         fields = [self.form.fields[name] for name in sorted(names)]

@@ -1,5 +1,7 @@
 """Database URLs: reading what people type, and never showing what is secret in them."""
 
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,6 +18,7 @@ _INSTALLED_DRIVERS = {
     "mariadb": "mariadb+pymysql",
 }
 _SECRET_KEYS = ("pass", "pwd", "secret", "token", "key", "credential", "odbc", "dsn")
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 def read_address(typed: str, password: str | None = None) -> str:
@@ -41,6 +44,19 @@ def read_address(typed: str, password: str | None = None) -> str:
     return url.render_as_string(hide_password=False)
 
 
+def with_secrets(address: str, environment: Mapping[str, str]) -> URL:
+    """A password or an option written as `${NAME}` is that variable. KeyError names one that is not set."""
+
+    def filled(text: str) -> str:
+        named = _VARIABLE.fullmatch(text)
+        return environment[named[1]] if named else text
+
+    url = make_url(address)
+    options = {key: tuple(map(filled, values)) for key, values in url.normalized_query.items()}
+    query = {key: values[0] if len(values) == 1 else values for key, values in options.items()}
+    return url.set(password=url.password and filled(url.password), query=query)
+
+
 def shown_address(address: str) -> str:
     url = make_url(address)
     if url.get_backend_name() in FILE_BACKENDS:
@@ -48,8 +64,7 @@ def shown_address(address: str) -> str:
     return url.set(query={}).render_as_string(hide_password=True)
 
 
-def without_secrets(text: str, address: str) -> str:
-    url = make_url(address)
+def without_secrets(text: str, url: URL) -> str:
     options = url.normalized_query
     secrets = [
         value for key in options if any(k in key.lower() for k in _SECRET_KEYS) for value in options[key]

@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -37,6 +37,8 @@ class Column(BaseModel):
     """`samples` holds all of them."""
     assumed: tuple[str, str] | None = None
     """In a spreadsheet: a cell that reads two ways, and what it was taken as."""
+    percentage: bool = False
+    """In a spreadsheet: it was written as percentages, and holds fractions."""
 
 
 class Link(BaseModel):
@@ -118,6 +120,8 @@ class Database:
     """For its indexes. Spreadsheets have none: nothing of a source may be left in other files."""
     load: Callable[[], Any] | None = None
     """For spreadsheets: makes the DuckDB connection that holds them."""
+    environment: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """For the secrets that its URL names."""
     tried: float = field(default=0.0, init=False)
     """When this process last set out to read it again."""
     _kept: dict[object, Any] = field(default_factory=dict, init=False, repr=False)

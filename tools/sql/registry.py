@@ -47,6 +47,7 @@ class Registry:
                         row.description,
                         row.revision,
                         workspace.folder / FOLDER / row.id,
+                        environment=self._services.settings.environment,
                     )
         self._loaded = loaded
         return list(loaded.values())

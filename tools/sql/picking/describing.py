@@ -45,6 +45,7 @@ def describe_table(table: Table, database: Database, question: str) -> str:
             part.append(_samples(column, dialect))
         part += [
             "PK" * (column.name in table.key),
+            "/* 0.12 is 12% */" * column.percentage,
             column.description and f"/* {column.description[:200]} */",
         ]
         parts.append(" ".join(filter(None, part)))

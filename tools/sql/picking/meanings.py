@@ -1,10 +1,11 @@
 """How much each table of a database has to do with each word of a question, in either language."""
 
-import hashlib
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from tools.sql.catalog import Database, Table, name_words
+from tools.text.digest import digest
 from tools.text.words import content_words, stem
 
 if TYPE_CHECKING:
@@ -83,11 +85,16 @@ def _sentence(table: Table) -> str:
 
 def _vectors(database: Database, embedder: "Embedder", texts: list[str]) -> Scores:
     """Kept by text and embedder, so that a changed database costs only its new names."""
-    name = f"meanings-{hashlib.sha256(embedder.name.encode()).hexdigest()[:12]}.npz"
+    name = f"meanings-{digest(embedder.name)[:12]}.npz"
     path = database.folder and database.folder / name
     known: dict[str, Scores] = {}
-    if path and path.exists():
-        with np.load(path) as kept:
+    if path:
+        # A file that is missing or damaged is simply made again.
+        with (
+            suppress(OSError, ValueError, EOFError, BadZipFile),
+            path.open("rb") as file,
+            np.load(file) as kept,
+        ):
             known = dict(zip(kept["texts"].tolist(), kept["vectors"], strict=True))
     missing = [text for text in dict.fromkeys(texts) if text not in known]
     known |= zip(missing, embedder.embed(missing), strict=True) if missing else ()

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_jsonable_python
-from sqlalchemy import Connection, Engine, NullPool, create_engine, make_url
+from sqlalchemy import Connection, Engine, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError, NoSuchModuleError
 
-from tools.sql.addresses import without_secrets
+from tools.sql.addresses import with_secrets, without_secrets
 from tools.sql.catalog import Database
 from tools.sql.failures import Misspoken, TooSlow, Unreachable
 
@@ -135,7 +135,10 @@ def _precautions(db: Connection, seconds: float) -> list[str]:
 
 
 def _engine(database: Database) -> Engine:
-    url = make_url(database.url)
+    try:
+        url = with_secrets(database.url, database.environment)
+    except KeyError as error:
+        raise Unreachable(database.name, f"the environment variable {error.args[0]} is not set") from None
     options: dict[str, Any] = {}
     if database.load:
         from duckdb_engine import ConnectionWrapper
@@ -166,8 +169,9 @@ def _open_sqlite(path: Path) -> sqlite3.Connection:
 
 def _cause(database: Database, error: BaseException | None) -> str:
     text = str(error.args[-1]) if error and error.args else type(error).__name__
+    text = without_secrets(text, database.kept(_engine).url)
     # What follows quotes the query as the guard rewrote it, or guesses at names that may be hidden.
-    first = re.split(r"\n|,? (?:Candidate|Did you mean)", without_secrets(text, database.url).strip())[0]
+    first = re.split(r"\n|,? (?:Candidate|Did you mean)", text.strip())[0]
     return first[:300].rstrip(".!")
 
 

@@ -30,19 +30,19 @@ def admit(sql: str, database: Database, asker: Mapping[str, object]) -> str:
     tree = parse(sql, database.dialect)
     for node in tree.walk():
         _check(node, database)
-    real = {id(node): resolve(node, database) for node in real_tables(tree)}
-    _check_columns(tree, database, list(real.values()))
+    nodes = real_tables(tree)
+    tables = [resolve(node, database) for node in nodes]
+    _check_columns(tree, database, tables)
     # SQLite's results can turn on spelling that a rewrite would lose, and here there is nothing to protect.
-    renamed = any(node.db.lower() == database.name.lower() for node in real_tables(tree))
+    renamed = any(node.db.lower() == database.name.lower() for node in nodes)
     if database.dialect == "sqlite" and not database.limits.restrict and not renamed:
         return sql
-    nodes = real_tables(tree)
     _rename_ctes(tree)
     for column in tree.find_all(exp.Column):
         column.set("db", None)
         column.set("catalog", None)
-    for node in nodes:
-        _confine(node, real[id(node)], database, asker)
+    for node, table in zip(nodes, tables, strict=True):
+        _confine(node, table, database, asker)
     return tree.sql(database.dialect, comments=False)
 
 

@@ -1,6 +1,5 @@
 """SQL as text: filling in its parameters, and parsing it."""
 
-import datetime as dt
 import logging
 from collections.abc import Mapping
 from decimal import Decimal
@@ -11,7 +10,6 @@ from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.tokenizer_core import Token, TokenType
 
-from tools.scope import Scope
 from tools.sql.failures import Misspoken, NotARead, QueryError
 from tools.sql.queries.statements import OPENS_OTHER
 
@@ -19,14 +17,6 @@ MOST_CHARACTERS = 20_000
 
 # It warns on standard error about each statement that it does not know, which the guard then refuses.
 logging.getLogger("sqlglot").setLevel(logging.ERROR)
-
-
-def asker(scope: Scope, today: dt.date) -> dict[str, object]:
-    """The parameters that every query may use."""
-    return {"user": scope.user, "email": scope.email, "full_name": scope.full_name} | {
-        "today": today,
-        "year": today.year,
-    }
 
 
 def literal(value: object, dialect: str) -> str:

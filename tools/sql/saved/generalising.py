@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from tools.dates.windows import find_windows
 from tools.sql.catalog import Database, name_words
-from tools.sql.queries.parsing import asker, bind, parse, splice
+from tools.sql.queries.parsing import bind, parse, splice
 from tools.sql.queries.running import Reader
 from tools.sql.saved.templates import Blank, Template, period_parameters
 from tools.sql.values.fit import best_fit, read_words
@@ -29,7 +29,7 @@ Place = tuple[int, int]
 def generalise(
     question: str, sql: str, database: Database, reader: Reader, now: dt.datetime, day_first: bool
 ) -> Template:
-    known = asker(reader.scope, now.date())
+    known = replace(reader, today=now.date()).parameters
     periods = find_windows(question, now, day_first)
     if periods:
         sql = bind(sql, {"year": now.year}, database.dialect)

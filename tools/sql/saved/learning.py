@@ -13,7 +13,6 @@ from tools.services import Services
 from tools.sql.catalog import Database
 from tools.sql.failures import QueryError
 from tools.sql.picking.meanings import text_vector
-from tools.sql.queries.parsing import asker, bind
 from tools.sql.queries.running import Reader
 from tools.sql.registry import Registry
 from tools.sql.saved.store import SavedQuery, keep
@@ -97,7 +96,7 @@ def _filled(
 ) -> Iterator[Recalled]:
     """A blank takes only what its column holds: "Harbor Foods that are overdue" is not a customer."""
     for parameters in islice(fillings(template, question, now, day_first), 6):
-        sql = bind(template.sql, parameters | asker(reader.scope, reader.today), database.dialect)
+        sql = reader.bind(database, template.sql, parameters)
         typed = {str(value) for value in parameters.values()}
         settled = settle(sql, database, reader, only=typed)
         unchecked = not database.limits.match_values and any(b.kind == "value" for b in template.blanks)

@@ -1,19 +1,18 @@
 """Checking an administrator's limits. A misspelt name is refused, as it would otherwise hide nothing."""
 
-import datetime as dt
 from dataclasses import replace
 from difflib import get_close_matches
 
 from tools.errors import LegajoError
-from tools.scope import Scope
 from tools.sql.catalog import Database, Limits
 from tools.sql.failures import QueryError
 from tools.sql.queries.engines import fetch
 from tools.sql.queries.guard import own_rows
-from tools.sql.queries.parsing import asker, parse, quoted
+from tools.sql.queries.parsing import parse, quoted
+from tools.sql.queries.running import Reader
 
 
-def limited(database: Database, limits: Limits, scope: Scope, today: dt.date) -> Database:
+def limited(database: Database, limits: Limits, reader: Reader) -> Database:
     tables = {table.name.lower(): table for table in database.survey.tables}
     columns = [f"{name}.{column.name.lower()}" for name, table in tables.items() for column in table.columns]
     old = database.limits
@@ -41,7 +40,7 @@ def limited(database: Database, limits: Limits, scope: Scope, today: dt.date) ->
             conditions[name] = f"{quoted(column.name, database.dialect)} = :user"
         try:
             alone = replace(database, limits=Limits(own_rows={name: conditions[name]}))
-            query = own_rows(table, alone, asker(scope, today))
+            query = own_rows(table, alone, reader.parameters)
             parse(query, database.dialect)
             fetch(alone, query, 1)
         except QueryError as error:

@@ -50,7 +50,8 @@ def register(
         (db for db in services.shared(Registry).connected() if db.name.lower() == name.lower()), None
     )
     folder = services.workspace.folder / FOLDER / uuid.uuid4().hex
-    database = replace(known or Database(name, DEFAULT_COLLECTION, address, folder=folder), url=address)
+    database = known or Database(name, DEFAULT_COLLECTION, address, folder=folder)
+    database = replace(database, url=address, environment=services.settings.environment)
     database.collection = collection or database.collection
     if not known and database.dialect not in GUARDED:
         # Warehouses charge for what is scanned.

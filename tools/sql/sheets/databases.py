@@ -1,6 +1,5 @@
 """Added CSV and Excel files, as one DuckDB database for each collection."""
 
-import hashlib
 import threading
 from collections import Counter, defaultdict
 from functools import partial
@@ -15,6 +14,8 @@ from tools.sql.catalog import Database, Survey, Table
 from tools.storage.tables.databases import sheet_tables
 
 SUFFIX = "_sheets"
+READING = 2
+"""Raised when cells come to be read differently, so that the tables that were kept are read again."""
 
 
 class Sheets:
@@ -26,14 +27,14 @@ class Sheets:
     def databases(self, scope: Scope) -> list[Database]:
         files: defaultdict[str, list[tuple[str, str, str]]] = defaultdict(list)
         for source, collection, file_name, digest in self._services.library.spreadsheets(scope):
-            files[collection].append((source, file_name, digest))
+            files[collection].append((source, file_name, f"{digest}/{READING}"))
         for emptied in scope.readable - files.keys():
             self._held.pop(emptied, None)
         found = [self._database(collection, sorted(files[collection]), scope) for collection in sorted(files)]
         return [database for database in found if database.survey.tables]
 
     def _database(self, collection: str, files: list[tuple[str, str, str]], scope: Scope) -> Database:
-        revision = hashlib.sha256(repr(files).encode()).hexdigest()
+        revision = repr(files)
         if (held := self._held.get(collection)) and held.revision == revision:
             return held
         with self._reading:

@@ -13,7 +13,7 @@ import duckdb
 import pyarrow as arrow
 from pyarrow import parquet
 
-from tools.readers.cells import Cell, typed_column
+from tools.readers.cells import Cell, holds_percentages, typed_column
 from tools.readers.sheets import Sheet, read_sheets
 from tools.sql.catalog import Column, Table
 from tools.sql.queries.engines import DUCKDB_LOCKED
@@ -47,11 +47,12 @@ def in_duckdb(tables: Iterable[tuple[str, bytes]]) -> duckdb.DuckDBPyConnection:
 
 
 def _table(sheet: Sheet, table: Table, day_first: bool) -> tuple[Table, bytes]:
-    rows = _without_totals(sheet.rows)
+    rows = _without_totals(sheet)
     doubts = {found[1]: found[2] for found in map(_NOTICE.fullmatch, sheet.notices) if found}
     arrays = {}
     for place, name in enumerate(sheet.columns):
         cells, doubt = [row[place] for row in rows], doubts.get(name)
+        percentage = name in sheet.percentages or holds_percentages(cells)
         if len(rows) < len(sheet.rows) and not doubt:
             # The word "Total" may be all that kept a column of dates or numbers as text.
             cells, doubt = typed_column(cells, "," if sheet.separator == ";" else ".", day_first)
@@ -60,6 +61,7 @@ def _table(sheet: Sheet, table: Table, day_first: bool) -> tuple[Table, bytes]:
         column = Column(
             name=name, type=kind, text=kind == "text", assumed=assumed and (assumed[1], assumed[2])
         )
+        column.percentage = percentage and not column.text
         if column.text:
             note_samples(column, arrays[name].unique().drop_null()[:100].to_pylist())
         table.columns.append(column)
@@ -70,13 +72,16 @@ def _table(sheet: Sheet, table: Table, day_first: bool) -> tuple[Table, bytes]:
     return table, file.getvalue()
 
 
-def _without_totals(rows: list[list[Cell]]) -> list[list[Cell]]:
+def _without_totals(sheet: Sheet) -> list[list[Cell]]:
     """A row of totals is labelled as one and adds up the rows above it: a client called Total stays."""
+    rows = sheet.rows
+    # Percentages do not add up.
+    amounts = [place for place, name in enumerate(sheet.columns) if name not in sheet.percentages]
     kept: list[list[Cell]] = []
     overall: defaultdict[int, float] = defaultdict(float)
     group: defaultdict[int, float] = defaultdict(float)
     for number, row in enumerate(rows, 1):
-        figures = {place: cell for place, cell in enumerate(row) if isinstance(cell, int | float) and cell}
+        figures = {place: cell for place in amounts if isinstance(cell := row[place], int | float) and cell}
         labels = [fold(str(cell)).rstrip(":") for cell in row if isinstance(cell, str | dt.date)]
         if any(map(_TOTAL.match, labels)):
             bare = len(labels) == 1 and bool(_TOTAL.fullmatch(labels[0]))

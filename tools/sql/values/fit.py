@@ -77,7 +77,7 @@ def best_fit(said: list[Word], value: str) -> Fit | None:
     return max(fits, key=lambda fit: (fit.quality, said[fit.first].marked), default=None)
 
 
-def names(typed: str, value: str) -> float:
+def name_fit(typed: str, value: str) -> float:
     """How well `typed`, all of it, names `value`. "Approved" does not name "Not approved"."""
     said = read_words(typed)
     fit = _fit_from(said, 0, words(value)) if said else None

@@ -48,8 +48,7 @@ SCHEMA = _schema()
 
 class ValueIndex:
     def __init__(self, database: Database) -> None:
-        folder = index_folder(database)
-        index = tantivy.Index(SCHEMA, str(folder)) if folder and folder.exists() else build_index(database)
+        index = _opened(index_folder(database)) or build_index(database)
         index.config_reader("Manual")
         self._searcher = index.searcher()
 
@@ -85,6 +84,17 @@ class ValueIndex:
 
 def index_folder(database: Database) -> Path | None:
     return database.folder and database.folder / f"values-{database.survey.id}"
+
+
+def _opened(folder: Path | None) -> tantivy.Index | None:
+    """One that is damaged is thrown away, to be built again."""
+    if folder is None or not folder.exists():
+        return None
+    try:
+        return tantivy.Index.open(str(folder))
+    except ValueError:
+        shutil.rmtree(folder, ignore_errors=True)
+        return None
 
 
 def build_index(database: Database) -> tantivy.Index:
@@ -161,16 +171,21 @@ def _distinct(db: "Connection", database: Database, table: Table, column: Column
     from tools.sql.queries.guard import full_name
 
     name = exp.column(column.name, quoted=True)
-    query = (
-        exp.select(name).distinct().from_(exp.Table(this=exp.Var(this=full_name(table, database.dialect))))
-    )
+    query = exp.select(name).from_(exp.Table(this=exp.Var(this=full_name(table, database.dialect))))
     if column.type != "enum":
         query = query.where(exp.Length(this=name.copy()).between(1, LONGEST))
+    # Where most values differ, SQLite takes five times as long as a set does to tell them apart.
+    if database.backend != "sqlite" or most <= FIRST_PASS + 1:
+        query = query.distinct().limit(most)
+    seen: set[str] = set()
     try:
-        with closing(
-            stream(database, db, query.limit(most).sql(database.dialect), SCAN_SECONDS, most)
-        ) as rows:
-            yield from (row[0] for row in islice(rows, 1, None) if isinstance(row[0], str))
+        with closing(stream(database, db, query.sql(database.dialect), SCAN_SECONDS, most)) as rows:
+            for (value,) in islice(rows, 1, None):
+                if len(seen) == most:
+                    return
+                if isinstance(value, str) and value not in seen:
+                    seen.add(value)
+                    yield value
     except (Misspoken, TooSlow):
         # One column that the account may not read does not keep the rest from being used.
         database.survey.partly_indexed.append(f"{table.name}.{column.name}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from rapidfuzz import fuzz, process
 from sqlglot import exp
@@ -10,13 +9,11 @@ from sqlglot import exp
 from tools.sql.catalog import Database, Table
 from tools.sql.queries.guard import real_tables
 from tools.sql.queries.parsing import literal, parse, splice
-from tools.sql.values.fit import EXACT, names, read_words
+from tools.sql.queries.running import Reader
+from tools.sql.values.fit import EXACT, name_fit, read_words
 from tools.sql.values.index import NAME
 from tools.sql.values.linking import Match, proposed
 from tools.text.words import fold
-
-if TYPE_CHECKING:
-    from tools.sql.queries.running import Reader
 
 MOST_OPTIONS = 8
 MOST_CHECKED = 12
@@ -72,7 +69,7 @@ def comparisons(sql: str, database: Database) -> list[Compared]:
 def settle(
     sql: str,
     database: Database,
-    reader: "Reader",
+    reader: Reader,
     trust_index: bool = True,
     only: Collection[str] | None = None,
 ) -> Settled:
@@ -98,7 +95,7 @@ def settle(
     return settled
 
 
-def fitting(compared: Compared, database: Database, reader: "Reader", trust_index: bool) -> list[str]:
+def fitting(compared: Compared, database: Database, reader: Reader, trust_index: bool) -> list[str]:
     """Just the text itself when it is stored. The index may be behind, so only the database can say no."""
     place, text = (compared.table, compared.column), compared.text
     indexed = [value for *_, value in proposed(database, read_words(text), place)]
@@ -110,7 +107,7 @@ def fitting(compared: Compared, database: Database, reader: "Reader", trust_inde
     live = process.extract(
         text, reader.stored(database, *place), scorer=fuzz.WRatio, processor=fold, limit=60
     )
-    quality = {value: names(text, value) for value in (*stored, *(found[0] for found in live))}
+    quality = {value: name_fit(text, value) for value in (*stored, *(found[0] for found in live))}
     if text in (reader.scope.user, reader.scope.email, reader.scope.full_name):
         # A login that is nearly the asker's is someone else's.
         return sorted(value for value in quality if fold(value) == fold(text))
@@ -134,7 +131,7 @@ def guesses(sql: str, database: Database, values: Sequence[Match]) -> list[Doubt
         if not meant or meant[0].fit.whole:
             continue
         typed = meant[0].typed
-        quality = {match.value: names(typed, match.value) for match in here if match.typed == typed}
+        quality = {match.value: name_fit(typed, match.value) for match in here if match.typed == typed}
         rivals = sorted(value for value, fit in quality.items() if fit and fit >= 0.7 * max(quality.values()))
         # A pattern that fits very many is a search, not a name.
         lumped = typed.istitle() and len(rivals) <= MOST_OPTIONS and not shown & {"*", one.column.lower()}

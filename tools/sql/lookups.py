@@ -1,0 +1,34 @@
+"""Queries that a form runs for its choices and rules."""
+
+from collections.abc import Mapping
+
+from tools.errors import NotFound
+from tools.scope import Scope
+from tools.services import Services
+from tools.sql.queries.engines import Rows
+from tools.sql.queries.parsing import bind
+from tools.sql.queries.running import Reader
+from tools.sql.registry import Registry
+from tools.sql.saved.store import saved_for
+from tools.sql.saved.templates import fill
+
+
+def run_query(
+    services: Services, scope: Scope, database: str, sql: str, parameters: Mapping[str, object] = {}
+) -> Rows:
+    """`:name` takes its value from `parameters`; who is asking cannot be overridden."""
+    found = services.shared(Registry).named(database, scope)
+    dates = {name: parameters[name] for name in ("today", "year") if name in parameters}
+    reader = Reader(scope, services.local_time().date())
+    return reader.run(found, bind(sql, dates, found.dialect), parameters).found
+
+
+def run_saved(services: Services, scope: Scope, name: str, parameters: Mapping[str, object] = {}) -> Rows:
+    """A saved query, by its id or its question. A form must not depend on anyone's private query."""
+    for saved in saved_for(services, scope, services.shared(Registry).readable(scope)):
+        if saved.shared and name.casefold() in (saved.id, saved.template.question.casefold()):
+            template, day_first = saved.template, services.region.day_first
+            values = fill(template, template.question, services.local_time(), day_first) or {}
+            values |= parameters
+            return run_query(services, scope, saved.database, saved.template.sql, values)
+    raise NotFound(f"There is no saved query {name}. `legajo queries` lists them.")
