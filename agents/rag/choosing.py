@@ -70,6 +70,11 @@ def _found(subject: str, known: list[Source], task: Task, services: Services, sc
     )
     ids = {piece.source for piece in found.evidence} | set(found.named if found.evidence else ())
     candidates = [source for source in known if source.id in ids]
+    amendments = [source for source in known if AMENDMENT.search(fold(source.title))]
+    if not AMENDMENT.search(subject):
+        candidates = [source for source in candidates if source not in amendments] or candidates
+    elif len(amendments) == len(keywords(subject)) == 1:  # "The amendment", whatever its own word for that.
+        return amendments
     candidates = [source for source in candidates if source.kind == "document"] or candidates
     if len(candidates) < 2:
         return candidates

@@ -7,10 +7,11 @@ from pydantic import BaseModel, Field
 
 from agents.rag import errands
 from agents.rag.choosing import choose_documents
-from agents.rag.completing import Completer
+from agents.rag.completing import complete
 from agents.rag.offers import has_material
 from agents.rag.presenting import present
 from agents.rag.requests import about_talk, everyday, points_at_attachment
+from agents.rag.searches import Searches
 from agents.rag.state import MOST_LOOPS, RagState
 from agents.rag.writing import Writer
 from tools.context.query import Findings, Query
@@ -174,8 +175,8 @@ class RagSteps:
     def _find(self, query: Query, task: Task, turn: Turn) -> Findings:
         found = self.services.retriever.find(query, turn.scope)
         if found.shape == "fact":
-            completer = Completer(replace(query, text=task.question), self.services, turn.scope)
-            found.evidence = completer.complete(found.evidence)
+            searches = Searches(replace(query, text=task.question), self.services, turn.scope)
+            found.evidence = complete(found.evidence, searches)
         listed = self.services.library.sources(turn.scope) if found.unread else []
         unread = {each.id for each in listed if any(line.startswith(each.file) for line in found.unread)}
         count, sources = len(found.evidence), len({piece.source for piece in found.evidence})

@@ -53,6 +53,10 @@ The Supplier's total liability shall not exceed $250,000.
 ## 3. Term
 
 It continues for 36 months.
+
+## 4. Acceptance
+
+The Customer may reject a release within ten days of delivery.
 """,
     "Brightwell/first.md": """# Amendment No. 1 to the Master Services Agreement
 
@@ -110,11 +114,22 @@ def test_the_answer_says_these_things_in_this_order(answer, question, in_order):
         ("¿Qué juzgados son competentes en el contrato de Marta?", "juzgados de Sevilla"),
         ("¿Qué dice la cláusula 4 del contrato de Marta?", "cinco años"),
         ("How long does the Brightwell agreement last?", "36 months"),
+        ("How long does Brightwell have to reject a release?", "ten days"),
         ("What does the third clause of the Brightwell agreement say?", "36 months"),
     ],
 )
 def test_a_name_says_which_agreement_and_the_rest_of_the_question_which_clause(answer, question, clause):
     assert clause in answer(question).splitlines()[0]
+
+
+def test_the_lease_is_not_its_amendment_in_whichever_language_they_are_named(legajo):
+    rent = "\n\n## Renta\n\nLa renta es de {} euros."
+    legajo.sources.upload("a.md", f"# Contrato de arrendamiento{rent.format(900)}".encode())
+    legajo.sources.upload("b.md", f"# Adenda al contrato de arrendamiento{rent.format(950)}".encode())
+
+    answer = legajo.chat.ask("Compare the lease with the amendment").answer
+
+    assert answer.index("900") < answer.index("950")
 
 
 def test_a_clause_that_stands_is_not_called_earlier(answer):
