@@ -1,5 +1,6 @@
 """The `legajo` command. Its modules import the assistant only when they run, so `--help` answers at once."""
 
+import atexit
 import gc
 import io
 import os
@@ -89,7 +90,11 @@ def legajo(workspace: Path | None) -> None:
 def main() -> None:
     # Importing makes many objects and little garbage. At its usual pace the collector slows every start.
     gc.set_threshold(50_000)
+    # Nor need it free each module on the way out, which takes a fifth of a short command.
+    atexit.register(gc.freeze)
     os.environ.update(QUIET_LIBRARIES)
+    # Left alone, numpy's idle threads spin, and take a core from the embedder.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     for stream in (sys.stdout, sys.stderr):
         # A console that lacks a character shows a stand-in, instead of failing.
         if isinstance(stream, io.TextIOWrapper):

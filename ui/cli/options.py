@@ -98,6 +98,7 @@ def open_legajo(workspace: Path | None) -> "Legajo":
     from graph.facade import Legajo
 
     legajo = Legajo.open(settings := read_settings(workspace))
+    click.get_current_context().call_on_close(legajo.services.workspace.close)
     if settings.token:
         return legajo.as_user(legajo.accounts.authenticate(settings.token.get_secret_value()))
     return legajo
