@@ -1,6 +1,5 @@
 """Running cases through LangSmith's `evaluate`, on this machine alone unless an upload was asked for."""
 
-import hashlib
 import io
 import json
 import logging
@@ -17,6 +16,7 @@ from langsmith.utils import LangSmithError
 
 from evals.suite import Case, Output, Scores, Share, Target
 from tools.errors import LegajoError
+from tools.text.digest import digest
 
 # It logs a traceback for every crash. Crashes are reported with the failed cases instead.
 logging.getLogger("langsmith.evaluation._runner").setLevel(logging.CRITICAL)
@@ -114,7 +114,7 @@ class Experiments:
         if not self.client.api_key:
             raise LegajoError("--upload needs a LangSmith key. Set LANGSMITH_API_KEY, or leave --upload out.")
         content = json.dumps([vars(case) for case in self.cases], sort_keys=True, default=str)
-        name = f"legajo-{self.suite}-{hashlib.sha256(content.encode()).hexdigest()[:8]}"
+        name = f"legajo-{self.suite}-{digest(content)[:8]}"
         if self.client.has_dataset(dataset_name=name):
             dataset = self.client.read_dataset(dataset_name=name)
         else:

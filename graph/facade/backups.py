@@ -21,7 +21,8 @@ from tools.storage import audit
 from tools.storage.backup import copy_rows
 from tools.storage.tables import whole_schema
 from tools.storage.tables.threads import threads
-from tools.storage.workspace import DATABASE_FILE, Workspace
+from tools.storage.transactions import DATABASE_FILE
+from tools.storage.workspace import Workspace
 
 NOTES_FILE = "memory.json"
 EVERY_NOTE = 10_000_000

@@ -12,7 +12,6 @@ from tools.library import catalogue
 from tools.library.catalogue import Source
 from tools.library.fragments.analysis import mentions
 from tools.library.origins import moved_from
-from tools.library.revision import next_revision
 from tools.library.vectors import drop_unused_vectors
 from tools.library.vocabulary import drop_unused_words
 from tools.readers.characters import one_line
@@ -21,6 +20,7 @@ from tools.scope import Scope
 from tools.storage import audit
 from tools.storage.access import open_collection
 from tools.storage.preferences import Region
+from tools.storage.revision import next_revision
 from tools.storage.tables.sources import fragments, neighbours, passages, sources, versions
 from tools.text.digest import digest
 

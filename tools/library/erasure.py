@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection, delete, exists, select, update
 
 from tools.forms.drafts import forget_sources as forget_drafts
-from tools.library.revision import next_revision
 from tools.library.vectors import drop_unused_vectors, fragment_id
 from tools.library.vocabulary import drop_unused_words
 from tools.sql.forgetting import forget_sources as forget_queries
 from tools.storage import audit
 from tools.storage.database import batches
 from tools.storage.reports import erase_reports
+from tools.storage.revision import next_revision
 from tools.storage.tables.sources import originals, passages, sources, versions
 from tools.storage.tables.threads import turn_sources, turns
 from tools.storage.threads import redact_turns

@@ -12,7 +12,6 @@ from tools.library.folders import contents, files_under, is_readable_format
 from tools.library.fragments.analysis import analyse
 from tools.library.origins import answers_to, is_gone, printable
 from tools.library.report import Failure, ImportReport, Progress
-from tools.library.revision import next_revision
 from tools.library.storing import Arrival, Storing
 from tools.readers.isolation import ReaderProcess
 from tools.readers.material import Material
@@ -20,6 +19,7 @@ from tools.readers.options import ReadOptions
 from tools.scope import Scope
 from tools.storage.access import open_collection, require_place
 from tools.storage.database import batches
+from tools.storage.revision import next_revision
 from tools.storage.tables.sources import sources
 from tools.text.digest import digest
 

@@ -14,9 +14,9 @@ from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, upd
 
 from tools.library import embedding
 from tools.library.report import Progress
-from tools.library.revision import next_revision
 from tools.library.vectors import fragment_id
 from tools.storage.database import MOST_PARAMETERS, batches, insert_new
+from tools.storage.revision import next_revision
 from tools.storage.tables.sources import neighbours, sources, vectors, versions, word_vectors
 
 if TYPE_CHECKING:

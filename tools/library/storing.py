@@ -14,13 +14,13 @@ from tools.library.fragments.analysis import Analysis, analyse
 from tools.library.origins import free_origin, is_gone
 from tools.library.recognising import Stored, Unclaimed
 from tools.library.report import ImportReport
-from tools.library.revision import next_revision
 from tools.library.versions import content_digest, supersede, write_version
 from tools.readers.material import Material
 from tools.scope import Scope
 from tools.storage import audit
 from tools.storage.database import batches
 from tools.storage.preferences import Region
+from tools.storage.revision import next_revision
 from tools.storage.tables.sources import sources, versions
 from tools.text.digest import digest
 

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, Integer, Table, bindparam, delete, func, insert, select, text, update
 
-from tools.library.revision import current_revision, next_revision
+from tools.storage.revision import current_revision, next_revision
 from tools.storage.tables import whole_schema
 from tools.storage.tables.forms import submissions
 from tools.storage.tables.sources import originals, revision

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from filelock import FileLock
 from sqlalchemy import Connection, column, func, insert, inspect, select, table
@@ -12,9 +12,7 @@ from sqlalchemy.exc import OperationalError, ProgrammingError
 from tools.errors import LegajoError
 from tools.storage.preferences import Region
 from tools.storage.tables.workspace import preferences
-
-if TYPE_CHECKING:
-    from tools.storage.workspace import Workspace
+from tools.storage.transactions import Transactions
 
 FORMAT = "0001"
 """The latest migration."""
@@ -25,7 +23,7 @@ VERSION_TABLE = "legajo_version"
 _VERSION = select(table(VERSION_TABLE, column("version_num")))
 
 
-def bring_up_to_date(workspace: "Workspace") -> None:
+def bring_up_to_date(workspace: Transactions) -> None:
     with workspace.read() as db, suppress(OperationalError, ProgrammingError):
         if db.scalar(_VERSION) == FORMAT:
             return
@@ -53,7 +51,7 @@ def migrate(db: Connection) -> None:
 
 
 @contextmanager
-def _alone(workspace: "Workspace") -> Iterator[Connection]:
+def _alone(workspace: Transactions) -> Iterator[Connection]:
     """One transaction, which other machines wait for."""
     with workspace.read() as db:
         driver: Any = db.connection.driver_connection

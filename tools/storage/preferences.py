@@ -1,6 +1,6 @@
 """Settings that users can edit: typed sections in the database, read afresh each time they are needed."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, field_validator
@@ -9,9 +9,7 @@ from sqlalchemy import select
 from tools.result import Language
 from tools.storage.database import upsert
 from tools.storage.tables.workspace import preferences
-
-if TYPE_CHECKING:
-    from tools.storage.workspace import Workspace
+from tools.storage.transactions import Transactions
 
 _SECTIONS = select(preferences)
 
@@ -75,7 +73,7 @@ class Chosen:
 
 
 class Preferences:
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Transactions) -> None:
         self._workspace = workspace
 
     def all(self) -> Chosen:

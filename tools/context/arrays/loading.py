@@ -13,9 +13,9 @@ from tools.context.arrays.lexicon import Lexicon
 from tools.context.arrays.saved import SavedArrays
 from tools.context.arrays.stored import StoredFragments
 from tools.library import catalogue
-from tools.library.revision import current_revision
 from tools.library.vectors import unpacked
 from tools.storage.database import batches
+from tools.storage.revision import current_revision
 from tools.storage.tables.sources import passages, sources, vectors, versions, word_vectors
 from tools.storage.workspace import Workspace
 

@@ -12,7 +12,7 @@ import xxhash
 from filelock import FileLock
 
 from tools.context.arrays.corpus import Corpus
-from tools.library.revision import current_revision
+from tools.storage.revision import current_revision
 from tools.storage.workspace import Workspace
 
 CHECKSUM_BYTES = 8

@@ -19,6 +19,11 @@ Weights = dict[str, dict[str, float]]
 FURTHEST_BEHIND = 0.7
 # Without pruning, activation is as the graph was first published: plain similarity, with no sharpening.
 UNPRUNED_TEMPERATURE = 10.0
+# No labelled data mixes messages with documents, so these weights are a judgement.
+BETWEEN_KINDS = {
+    "dense": 0.6, "words": 1.0, "section_words": 0.5, "glossary": 1.0, "near_words": 2.0, "title": 1.5,
+    "named": 3.0, "identifier": 3.0, "in_time": 3.0,
+}  # fmt: skip
 
 
 @cache
@@ -77,22 +82,9 @@ def own_scores(signals: Signals, rows: Rows, leaving_out: Collection[str] = ()) 
                 name: values[at] for name, values in signals.measured[kind].items() if name not in leaving_out
             }
             own = np.sum([weights[kind][name] * values for name, values in measures.items()], axis=0)
-            common = np.sum([weight * measures[name] for name, weight in _COMMON.items()], axis=0)
+            common = np.sum([weight * measures[name] for name, weight in BETWEEN_KINDS.items()], axis=0)
             scores[chosen] = own - own.max() + common.max()
     return scores
-
-
-_COMMON = {
-    "dense": 0.6,
-    "words": 1.0,
-    "section_words": 0.5,
-    "glossary": 1.0,
-    "near_words": 2.0,
-    "title": 1.5,
-    "named": 3.0,
-    "identifier": 3.0,
-    "in_time": 3.0,
-}
 
 
 def facets(signals: Signals) -> list[Mask]:

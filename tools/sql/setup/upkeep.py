@@ -27,7 +27,7 @@ from tools.storage import audit
 from tools.storage.access import open_collection
 from tools.storage.database import upsert
 from tools.storage.tables.databases import databases, saved_queries
-from tools.storage.workspace import DATABASE_FILE
+from tools.storage.transactions import DATABASE_FILE
 
 QUICK_SECONDS = 2.0
 """What is read this quickly is read again while the user waits; anything larger, in the background."""

@@ -1,0 +1,67 @@
+"""Reading and writing a workspace's database, with its failures put into words."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DatabaseError, IntegrityError, InterfaceError
+
+from tools.errors import LegajoError
+
+DATABASE_FILE = "legajo.sqlite"
+
+
+class Transactions:
+    def __init__(self, folder: Path, engine: Engine) -> None:
+        self.folder, self.engine = folder, engine
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self._explained(), self.engine.connect() as db:
+            yield db
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads that all see one moment, as they always do on SQLite."""
+        with self.read() as db:
+            if db.dialect.name == "postgresql":
+                db.execution_options(isolation_level="REPEATABLE READ")
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction. Keep it short and never nest two: on SQLite, other writers wait for it."""
+        with self._explained(), self.engine.connect().execution_options(writes=True) as db, db.begin():
+            yield db
+
+    def flush_log(self) -> None:
+        """After an erasure: SQLite's write-ahead log still holds the pages as they were."""
+        if self.engine.dialect.name == "sqlite":
+            with self._explained(), closing(self.engine.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except IntegrityError:
+            raise
+        except (DatabaseError, InterfaceError, sqlite3.DatabaseError) as error:
+            raise LegajoError(self._explanation(getattr(error, "orig", error))) from error
+
+    def _explanation(self, error: BaseException) -> str:
+        cause = str(error).partition("\n")[0]
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            return (
+                f"{self.folder / DATABASE_FILE} is damaged ({cause}). Restore the workspace from a backup,"
+                " or move its folder aside and add the files again."
+            )
+        return (
+            f"The database of {self.folder} failed: {cause}. What was already saved is unchanged;"
+            " check the disk's free space and the database, then try again."
+        )
