@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from graph.memory import Note, Notes
+from graph.routing.cues import clauses
 from tools.result import Language
 from tools.text.language import say
 from tools.text.markdown import plain
 from tools.text.words import content_words, fold
 
 _POLITE = r"^[\s¿¡]*(?:(?:please|por favor|and|also|y|can you|could you|puedes|podr[ií]as)\b[\s,]*)*"
+
+_ASKING = r"(?:what|who|which|where|how|qué|qui[eé]n\w*|cu[aá]l\w*|cu[aá]nt[oa]s?|cuándo|dónde|cómo)\b"
 
 
 def _order(*wordings: str, then: str = r"\W*$") -> re.Pattern[str]:
@@ -23,7 +26,7 @@ _ADD = _order(
     r"(?:recuerd[ae]|record[aá]r?|(?:acu[eé]rdate|acord[aá]te|no (?:te )?olvides)(?: de)?|memoriza"
     r"|ten(?:[eé]|ga)? (?:en cuenta|presente))(?: que\b|:)",
     r"(?:for future reference|para el futuro)[,:]",
-    r"(?=(?:from now on|de ahora en adelante|a partir de ahora)\b)",
+    rf"(?=(?:from now on|de ahora en adelante|a partir de ahora)\b(?!\W*{_ASKING}))",
     then=r"\s*(?P<fact>.+)",
 )
 _LIST = _order(
@@ -65,7 +68,8 @@ def read_order(message: str) -> Order | None:
             if not rest and not re.match(r"\W*(?:can|could|puedes|podr)", message, re.IGNORECASE):
                 return None
         return Order("add", fact.rstrip(".? "), rest.strip())
-    erased = _ERASE.match(message)
+    # "Forget the rent and tell me the deposit" changes the subject.
+    erased = _ERASE.match(message) if len(clauses(message)) == 1 else None
     return Order("erase", erased["fact"]) if erased and content_words(erased["fact"]) else None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from graph.routing import cues
-from graph.routing.odds import BOTH, Odds
+from graph.routing.odds import BOTH, COVERED, Odds
 from graph.routing.plan import Plan, Step
 from graph.specialists import DEFAULT
 from tools.task import Offer, Task
@@ -16,8 +16,7 @@ SURE = 0.88
 CLEAR = 0.75
 LIKELY = 0.5
 """What a specialist needs to be preferred to the workspace, unless that is not even worth offering."""
-WORTH_OFFERING = 0.15
-COVERED = 0.6
+WORTH_OFFERING, WORTH_OFFERING_IF_RECOGNISED = 0.15, 0.05
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,8 @@ class Choice:
 
     def _runner_up(self, plan: Plan) -> str | None:
         routes = self.odds.routes | {"web": self.odds.outside}
-        likely = [name for name in routes if routes[name] >= WORTH_OFFERING]
+        floors = dict.fromkeys(self.odds.recognised, WORTH_OFFERING_IF_RECOGNISED)
+        likely = [name for name in routes if routes[name] >= floors.get(name, WORTH_OFFERING)]
         others = [name for name in likely if name not in (*plan.agents, "help") and self.offers(name)]
         return max(others, key=routes.__getitem__, default=None)
 

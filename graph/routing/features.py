@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.text.words import fold, words
+from tools.text.words import words
 
 Features = NDArray[np.float32]
 
@@ -46,9 +46,9 @@ class Wording:
         return np.concatenate([found / length, TRAIT_WEIGHT * _traits(message)])
 
 
-def is_of_kind(word: str, kinds: Sequence[str]) -> bool:
-    """Whether it is in one of these classes of `traits.txt`."""
-    return any(_CLASSES[kind].search(fold(word)) for kind in kinds)
+def is_of_kind(text: str, kinds: Sequence[str]) -> bool:
+    """Whether it has a word of one of these classes of `traits.txt`."""
+    return any(_CLASSES[kind].search(" ".join(words(text))) for kind in kinds)
 
 
 def _pieces(message: str) -> set[str]:

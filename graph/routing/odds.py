@@ -9,15 +9,18 @@ from sqlalchemy import bindparam, select
 
 from graph.routing import cues
 from graph.routing.classifier import Classifier
+from graph.routing.features import is_of_kind
 from graph.specialists import DEFAULT, SPECIALISTS
 from tools.result import Language
 from tools.scope import Scope
 from tools.services import Services
 from tools.storage.tables.threads import feedback, turns
 from tools.task import Offer
-from tools.text.words import stems
+from tools.text.words import content_words, stems
 
 BOTH = "rag+web"
+COVERED = 0.6
+"""From this share of a message's words in one page or conversation, the sources are taken to cover it."""
 # All in log-odds. A specialist with no examples starts from `UNHEARD_OF`, and lives on what it offers.
 UNHEARD_OF = -1.0
 COVERING, USUAL_COVERAGE = 2.0, 0.3
@@ -102,9 +105,12 @@ class Weigher:
                 scores[name] += touched[name]
             elif name != "web":  # It stays in the running when it is off, so that the user can be told so.
                 scores[DEFAULT] = _either(scores[DEFAULT], scores.pop(name))
-        if leaning != "sql" and "sql" not in lessons and self._only_sounds_like_sql(message, scores, touched):
-            scores[DEFAULT] = _either(scores[DEFAULT], scores["sql"])
-            scores["sql"] = scores[DEFAULT] - STILL_OFFERED
+        for name in ("sql", "help"):
+            in_doubt = touched.get(name, MATCHED) < MATCHED and name != leaning and name not in lessons
+            in_the_running = in_doubt and scores[name] >= max(scores.values()) - STILL_OFFERED
+            if in_the_running and self._only_sounds_like(name, message, coverage):
+                scores[DEFAULT] = _either(scores[DEFAULT], scores[name])
+                scores[name] = scores[DEFAULT] - STILL_OFFERED
         outward = max(scores["web"], scores[BOTH]) > max(scores.values()) - MATCHED / 2
         names_ours = outward and bool(self._services.retriever.private_words(message, self._scope))
         scores["web"] -= KNOWN_HERE * (names_ours and not asked)
@@ -112,15 +118,18 @@ class Weigher:
         recognised = [name for name, strength in touched.items() if strength]
         return Odds(_normalised(scores), coverage, recognised, names_ours, wanted)
 
-    def _only_sounds_like_sql(
-        self, message: str, scores: dict[str, float], touched: dict[str, float]
-    ) -> bool:
-        if touched.get("sql", MATCHED) >= MATCHED or scores["sql"] < max(scores.values()) - STILL_OFFERED:
-            return False
-        from graph.routing.spreadsheets import no_table_fits
+    def _only_sounds_like(self, name: str, message: str, coverage: float) -> bool:
+        """The classifier hears a list or a how-to, whatever it is about. Its subject may be the sources'."""
+        with self._noting_failure(name):
+            if name == "sql":
+                from graph.routing.spreadsheets import no_table_fits
 
-        with self._noting_failure("sql"):
-            return no_table_fits(self._services, self._scope, message)
+                return no_table_fits(self._services, self._scope, message)
+            if coverage >= COVERED and len(content_words(message)) > 2:
+                from agents.help.lookup import Manual
+
+                of_legajo = is_of_kind(message, ("product", "you"))
+                return not (of_legajo or self._services.shared(Manual).find(message).topic)
         return False
 
     def _touched(self, name: str, message: str) -> float:

@@ -6,7 +6,7 @@ from agents.rag.requests import everyday, points_at_attachment
 from graph.routing import cues
 from graph.routing.choice import CLEAR, LIKELY, SURE, Choice
 from graph.routing.follow_ups import FollowUp, Reader
-from graph.routing.odds import Odds, Weigher
+from graph.routing.odds import BOTH, Odds, Weigher
 from graph.routing.plan import Plan, Step
 from graph.specialists import DEFAULT
 from tools.scope import Scope
@@ -28,7 +28,9 @@ class Router:
         self._message = cues.without_courtesy(task.message[:READ_CHARACTERS])
         self._errand = everyday(self._message)
         self._reader = Reader(services, task.now)
-        self._last_route = "+".join(task.previous.route) if task.previous else ""
+        route = task.previous.route if task.previous else []
+        # Of separate requests in one message, `last_question` is the first.
+        self._last_route = BOTH if "+".join(route) == BOTH else next(iter(route), "")
         self.weigher = Weigher(services, scope, task.language)
 
     def forced(self, agent: str) -> Plan:

@@ -22,6 +22,8 @@ FISCAL = "my fiscal year ends in June"
         ("Recuérdame qué dijo Ana", None),
         ("¿Qué recuerdas del caso Soto?", None),
         ("forget it", None),
+        ("Forget the lease and tell me the fee", None),
+        ("A partir de ahora cuánto paga Soto", None),
         ("Forget the lease, what is the fee?", None),
     ],
 )

@@ -62,6 +62,20 @@ def test_a_spreadsheet_among_the_files_takes_only_the_questions_that_it_is_about
     assert {message: legajo.chat.route(message).route for message in routes} == routes
 
 
+def test_a_how_to_that_the_sources_cover_is_theirs_and_one_about_legajo_is_not(legajo):
+    steps = "Toda brecha de datos se notifica en 72 horas. Hago una copia de seguridad cada viernes."
+    legajo.sources.upload("protocolo.md", f"# Protocolo\n\n{steps}\n".encode())
+
+    assert legajo.chat.route("¿Cómo se notifica una brecha de datos?").route == "rag"
+    assert legajo.chat.route("¿Cómo hago una copia de seguridad?").route == "help"
+
+
+def test_a_follow_up_to_two_requests_goes_only_where_its_own_went(lease, database, say):
+    assert say(f"{RENT} And how many findings are open?").route == ["rag", "sql"]
+
+    assert say("and the gate code?").route == ["rag"]
+
+
 def test_a_general_looking_question_stays_in_the_workspace(lease, legajo):
     questions = [
         "Who founded the Bauhaus?",
