@@ -4,8 +4,8 @@ It stores a run's outcome and then announces it. A worker that dies in between a
 does a run that is given up after too many deaths.
 """
 
-from aegra_api.services.broker import broker_manager
-from aegra_api.services.streaming_service import streaming_service
+from aegra_api.services.broker import broker_manager  # type: ignore[import-not-found]
+from aegra_api.services.streaming_service import streaming_service  # type: ignore[import-not-found]
 from anyio.to_thread import run_sync
 from sqlalchemy import column, select
 from starlette.datastructures import Headers
@@ -46,4 +46,5 @@ async def _announce_if_over(run: str) -> None:
 
 def _status(run: str) -> str | None:
     with services().workspace.read() as db:
-        return db.scalar(select(aegra_runs.c.status).where(column("run_id") == run))
+        status: str | None = db.scalar(select(aegra_runs.c.status).where(column("run_id") == run))
+    return status

@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import uuid
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from graph.facade import Legajo
-from graph.server.loopback import is_loopback
+from graph.server.loopback import free_address, is_loopback
 from tools.errors import LegajoError, NotAllowed
 
 RUNS_AT_ONCE = 32
@@ -42,8 +41,8 @@ def configuration(entry: str | Path = ENTRY) -> dict[str, Any]:
     }
 
 
-def check(legajo: Legajo, host: str, port: int) -> None:
-    """Everything that can be refused before listening."""
+def check(legajo: Legajo, host: str, port: int) -> str:
+    """Everything that can be refused before listening. Returns the server's URL."""
     settings = legajo.services.settings
     if not is_loopback(host) and not legajo.accounts.users_exist():
         raise NotAllowed(
@@ -61,11 +60,7 @@ def check(legajo: Legajo, host: str, port: int) -> None:
             "LangGraph's server is an extra, under the Elastic licence. In Legajo's folder:"
             " pip install '.[server]'"
         )
-    try:
-        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
-    except OSError as error:
-        cause = str(error.strerror).partition(" (")[0].lower()
-        raise LegajoError(f"Legajo cannot listen on {host}, port {port}: {cause}. Choose another.") from error
+    return free_address(host, port)
 
 
 def plan(legajo: Legajo, host: str, port: int) -> tuple[dict[str, str], Callable[[], None]]:

@@ -1,6 +1,9 @@
-"""Telling this machine from the rest."""
+"""Where a server listens."""
 
+import socket
 from ipaddress import ip_address
+
+from tools.errors import LegajoError
 
 
 def is_loopback(host: str) -> bool:
@@ -8,3 +11,16 @@ def is_loopback(host: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def free_address(host: str, port: int) -> str:
+    """The URL of a server that is about to listen there."""
+    ipv6 = ":" in host
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ipv6 else socket.AF_INET).close()
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0].lower()
+        raise LegajoError(
+            f"Legajo cannot listen on {host}, port {port}: {cause}. Try another --port."
+        ) from error
+    return f"http://[{host}]:{port}" if ipv6 else f"http://{host}:{port}"

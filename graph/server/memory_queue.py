@@ -12,7 +12,7 @@ _next_runs = Runs.next
 
 
 def start_runs_promptly() -> None:
-    Runs.next = staticmethod(_next_runs_promptly)  # type: ignore[method-assign]
+    Runs.next = staticmethod(_next_runs_promptly)
 
 
 async def _next_runs_promptly(wait: bool, limit: int = 1) -> AsyncIterator[Any]:
