@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import Literal
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -25,23 +26,29 @@ OCR_NOTICE = "It was read with the help of OCR, so check its figures against the
 _PAGES_AN_OPENING = 250
 # A scan may carry this much real text: a court's stamp, a signature's code.
 _STAMP_CHARS = 500
+_LARGE = 0.2
+"""Of a page: a picture this large is no logo or signature."""
 _SHAPES_IN_A_FRAME = 10
 _UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
+
+_Kind = Literal["text", "illustrated", "scan"]
 
 
 def read_pdf(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     pages: list[list[Line]] = []
     labels: dict[int, str] = {}
     failed: list[int] = []
+    illustrated: list[int] = []
     total, scanned = 1, 0
     while len(pages) < total:
         with opened(data) as document:
             total = len(document)
             scans = []
             for index in range(len(pages), min(total, len(pages) + _PAGES_AN_OPENING)):
-                lines, is_scan = _read_page(document, index)
+                lines, kind = _read_page(document, index)
                 pages.append(lines)
-                scans += [index] * is_scan
+                scans += [index] * (kind == "scan")
+                illustrated += [index + 1] * (kind == "illustrated")
                 labels[index + 1] = document.get_page_label(index)
                 progress.advance()
             failed += _read_scans(document, scans, pages) if scans else []
@@ -49,6 +56,11 @@ def read_pdf(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     material = from_pages(name, pages, labels, failed, options)
     if scanned > len(failed):
         material.notices.append(OCR_NOTICE)
+    if illustrated:
+        material.unread.append(
+            f"A large picture beside the text was not read, on page {_ranges(illustrated)}."
+            " If it holds text, add it as a picture of its own."
+        )
     return [material]
 
 
@@ -73,8 +85,7 @@ def from_pages(
     return material
 
 
-def _read_page(document: pdfium.PdfDocument, index: int) -> tuple[list[Line], bool]:
-    """Its lines, and whether it needs OCR."""
+def _read_page(document: pdfium.PdfDocument, index: int) -> tuple[list[Line], _Kind]:
     if document.get_formtype():
         with closing(document[index]) as page:
             raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)  # What was typed into a form becomes text.
@@ -82,15 +93,41 @@ def _read_page(document: pdfium.PdfDocument, index: int) -> tuple[list[Line], bo
         lines = page_lines(page)
         text = "".join(line.text for line in lines)
         if not text.isascii() and len(_UNMAPPED.findall(text)) > 0.3 * len(text):
-            return [], True
+            return [], "scan"
         if len(text) > _STAMP_CHARS:
-            return lines, False
+            return lines, "illustrated" if _has_large_picture(page, lines) else "text"
         if not text and sum(1 for _ in page.get_objects()) > _SHAPES_IN_A_FRAME:
-            return [], True  # Letters drawn as shapes.
-        width, height = page.get_size()
-        boxes = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-        covered = sum((right - left) * (top - foot) for left, foot, right, top in boxes) / (width * height)
-        return lines, covered > (0.2 if text else 0.02)
+            return [], "scan"  # Letters drawn as shapes.
+        covered = sum(share for share, _, _ in _pictures(page))
+        return lines, "scan" if covered > (_LARGE if text else 0.02) else "text"
+
+
+def _pictures(page: pdfium.PdfPage) -> Iterator[tuple[float, float, float]]:
+    """The share of the page that each covers, its foot and its top."""
+    width, height = page.get_size()
+    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        left, foot, right, top = image.get_bounds()
+        yield (right - left) * (top - foot) / (width * height), foot, top
+
+
+def _has_large_picture(page: pdfium.PdfPage, lines: list[Line]) -> bool:
+    """Where there is no text, so that it is no background."""
+    height = page.get_height()
+    heights = sorted([0.0, *(line.top for line in lines if 0 < line.top < height), height])
+    return any(
+        share > _LARGE and low <= foot + 1 and top - 1 <= high
+        for low, high in pairwise(heights)
+        if high - low > _LARGE * height and not _is_blank(page, low, high)
+        for share, foot, top in _pictures(page)
+    )
+
+
+def _is_blank(page: pdfium.PdfPage, low: float, high: float) -> bool:
+    """From a thumbnail of its middle, since going through a page's objects would double its cost."""
+    inset = (high - low) / 4
+    crop = (0, low + inset, 0, page.get_height() - high + inset)
+    with closing(page.render(scale=80 / page.get_height(), crop=crop, grayscale=True)) as thumbnail:
+        return len(set(thumbnail.to_pil().tobytes())) < 2
 
 
 def _read_scans(document: pdfium.PdfDocument, scans: list[int], pages: list[list[Line]]) -> list[int]:
