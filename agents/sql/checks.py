@@ -17,7 +17,7 @@ def checks(services: Services, scope: Scope) -> list[Check]:
 
 
 def _check(database: Database, scope: Scope) -> Check:
-    name = f"database {database.name}"
+    name = f"Database {database.name}"
     server = shown_address(database.url) if scope.admin else database.backend
     sends = None if database.survey.fingerprint else f"queries, to {server}"
     try:

@@ -12,6 +12,7 @@ from tools.sql.failures import NotARead, QueryError
 from tools.sql.queries.locating import has_tables, locate
 from tools.sql.queries.running import Reader
 from tools.sql.queries.statements import asks_to_save, typed_sql
+from tools.sql.saved.calendar import Calendar
 from tools.sql.saved.learning import follow_up, learn, recall
 from tools.task import Task
 from tools.text.language import say
@@ -40,15 +41,15 @@ def typed(task: Task, databases: list[Database], reader: Reader) -> Draft | None
 
 def remembered(services: Services, state: SqlState) -> Draft | None:
     task, databases, reader = state["task"], state["databases"], state["reader"]
-    when = task.now, services.region.day_first
+    calendar = Calendar(task.now, services.region)
     last = task.previous.sql if task.previous else None
     followed = [database for database in databases if last and database.name == last.database]
     asked = dict.fromkeys((task.message, task.question))
-    saved = chain.from_iterable(recall(one, state["saved"], databases, reader, *when) for one in asked)
+    saved = chain.from_iterable(recall(one, state["saved"], databases, reader, calendar) for one in asked)
     found = next(saved, None)
     origin: Literal["saved", "follow-up"] = "saved" if found else "follow-up"
     if not found and last and followed:
-        found = next(follow_up(task.message, last, followed[0], reader, *when), None)
+        found = next(follow_up(task.message, last, followed[0], reader, calendar), None)
     if not found:
         return None
     settled = found.settled

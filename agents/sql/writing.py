@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from agents.sql.state import Draft, SqlState
-from tools.dates.windows import find_windows
 from tools.models.chat import Model
 from tools.models.prompts import render
 from tools.services import Services
@@ -13,6 +12,7 @@ from tools.sql.picking.tables import Pick
 from tools.sql.queries.locating import locate
 from tools.sql.queries.parsing import bind, literal
 from tools.sql.queries.statements import written_sql
+from tools.sql.saved.calendar import Calendar
 from tools.sql.saved.learning import LONGEST_QUESTION, examples
 from tools.sql.saved.templates import FOLLOWS_UP, fill
 from tools.sql.values.fit import best_fit, read_words
@@ -51,14 +51,14 @@ def write(services: Services, state: SqlState, model: Model) -> Draft | None:
 
 def _prompt(services: Services, state: SqlState) -> tuple[str, str]:
     task, scope, picks = state["task"], state["reader"].scope, state["picks"]
-    day_first = services.region.day_first
+    calendar = Calendar(task.now, services.region)
     dialects = {found.database.name: found.database.dialect for found in picks}
     approved = []
     for saved in examples(
         services, task.question, [one for one in state["saved"] if one.database in dialects]
     ):
         template = saved.template
-        if (values := fill(template, template.question, task.now, day_first)) is not None:
+        if (values := fill(template, template.question, calendar)) is not None:
             approved.append(
                 {"question": template.question, "sql": bind(template.sql, values, dialects[saved.database])}
             )
@@ -77,10 +77,7 @@ def _prompt(services: Services, state: SqlState) -> tuple[str, str]:
         examples=approved,
         notes=[*(note[:200] for note in task.memory[:5]), *(part.answer[:1200] for part in task.earlier)],
         last=last if last and last.query and last.database in dialects else None,
-        periods=[
-            (task.question[f.start : f.end], f.window)
-            for f in find_windows(task.question, task.now, day_first)
-        ],
+        periods=[(task.question[f.start : f.end], f.window) for f in calendar.periods(task.question)],
         asker=", ".join(filter(None, (scope.user, scope.full_name))),
         question=task.question,
         failed=state["drafts"],

@@ -121,7 +121,7 @@ def test_the_audit_log_says_who_confirmed_what(assistant, leave_desk, legajo, se
     [submission] = legajo.forms.submissions()
 
     with services.workspace.read() as db:
-        entry = db.execute(select(audit).where(audit.c.action == "form.confirm")).one()
+        entry = db.execute(select(audit).where(audit.c.action == "confirm form")).one()
     assert (entry.user, entry.subject) == ("local", f"leave/{submission.key}")
     assert (submission.confirmed, submission.payload) == (services.clock(), leave_desk.received[0])
 

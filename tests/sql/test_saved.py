@@ -7,6 +7,7 @@ import pytest
 from agents.sql.offers import offers, touches
 from tests.sql.firm import ask, colleague, execute
 from tools.errors import LegajoError, NotAllowed
+from tools.storage.preferences import Region
 
 BILLED = "SELECT SUM(total) FROM invoices i JOIN customers c ON c.id = i.customer_id WHERE c.name = '{}'"
 LEAVE = "SELECT SUM(days) FROM leave_days l JOIN employees e ON e.id = l.employee_id WHERE {}"
@@ -123,3 +124,13 @@ def test_the_router_is_told_what_the_databases_hold(taught, services):
     assert touches(services, scope, "How much did we bill Valdeluz in 2024?") == 1
     assert 0 < touches(services, scope, "Tell me about Harbor Foods") <= 0.5
     assert touches(services, scope, "Good morning") == 0
+
+
+def test_last_summer_is_the_southern_one_in_buenos_aires(small, services):
+    services.workspace.preferences.set(Region(time_zone="America/Argentina/Buenos_Aires", day_first=True))
+    sql = "SELECT '2024-01-01' AS since, '2025-01-01' AS until"
+    small.databases.save("firm", "¿Qué facturamos en 2024?", sql)
+
+    [[since, _]] = ask(small, "¿Qué facturamos en el verano pasado?").sql.rows
+
+    assert since[5:7] == "12"

@@ -65,9 +65,15 @@ def test_what_can_be_read_in_two_ways_is_named(legajo):
     assert "ambiguous" not in ask(legajo, "SELECT SUM(importe) FROM gastos").answer
 
 
-def test_a_column_with_a_stray_word_is_not_added_up_without_it(legajo):
-    legajo.sources.upload("gastos.csv", b"fecha;importe\n2025-01-01;7\n2025-01-02;about nine\n2025-01-03;1\n")
-    assert ask(legajo, TOTAL).abstained
+def test_a_column_with_a_stray_word_is_neither_added_up_nor_ranked_as_text(legajo):
+    legajo.sources.upload(
+        "gastos.csv", b"fecha;importe\n2025-01-01;7\n2025-01-02;about nine\n2025-01-03;10\n"
+    )
+
+    for sql in (TOTAL, "SELECT MIN(importe) FROM gastos", "SELECT * FROM gastos ORDER BY importe LIMIT 1"):
+        result = ask(legajo, sql)
+        assert result.abstained and "about nine" in result.answer
+    assert ask(legajo, "SELECT SUM(TRY_CAST(importe AS INT)) FROM gastos").sql.rows == [[17]]
 
 
 def test_a_newer_version_replaces_the_table(legajo):

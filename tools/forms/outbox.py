@@ -87,7 +87,7 @@ def confirm(services: Services, form: Form, draft: Draft) -> str | None:
                 "receipt": None if form.target else key[:10].upper(),
             }
             db.execute(insert(submissions), row)
-            audit.record(db, draft.user, "form.confirm", f"{form.name}/{key}")
+            audit.record(db, draft.user, "confirm form", f"{form.name}/{key}")
     except Busy:
         return None
     return key
@@ -171,7 +171,7 @@ def _settle(services: Services, submission: Submission, target: Target, outcome:
             update(submissions).where(mine, submissions.c.status != "submitted"), row
         ).rowcount
         if changed and status != "queued":
-            audit.record(db, submission.user, f"form.{status}", f"{submission.form}/{submission.key}")
+            audit.record(db, submission.user, f"form {status}", f"{submission.form}/{submission.key}")
             if draft:
                 draft.status = DRAFT_STATUS[status]
                 draft.objections = objections if status == "rejected" else {}

@@ -47,7 +47,7 @@ def save_form(services: Services, scope: Scope, name: str, definition: str, coll
         # A summary shown under the earlier definition can no longer be approved.
         shown = (drafts.c.form == name) & (drafts.c.status == "confirming")
         db.execute(update(drafts).where(shown).values(version=drafts.c.version + 1))
-        audit.record(db, scope.user, "form.add", name)
+        audit.record(db, scope.user, "add form", name)
 
 
 def remove_form(services: Services, scope: Scope, name: str) -> None:
@@ -56,4 +56,4 @@ def remove_form(services: Services, scope: Scope, name: str) -> None:
     find_form(services, scope, name)
     with services.workspace.write() as db:
         db.execute(delete(forms).where(forms.c.name == name))
-        audit.record(db, scope.user, "form.remove", name)
+        audit.record(db, scope.user, "remove form", name)

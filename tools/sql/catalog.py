@@ -37,6 +37,8 @@ class Column(BaseModel):
     """`samples` holds all of them."""
     assumed: tuple[str, str] | None = None
     """In a spreadsheet: a cell that reads two ways, and what it was taken as."""
+    stray: str | None = None
+    """In a spreadsheet: a cell that keeps a column of numbers as text."""
     percentage: bool = False
     """In a spreadsheet: it was written as percentages, and holds fractions."""
 

@@ -9,6 +9,7 @@ from tools.sql.queries.engines import Rows
 from tools.sql.queries.parsing import bind
 from tools.sql.queries.running import Reader
 from tools.sql.registry import Registry
+from tools.sql.saved.calendar import Calendar
 from tools.sql.saved.store import saved_for
 from tools.sql.saved.templates import fill
 
@@ -27,8 +28,8 @@ def run_saved(services: Services, scope: Scope, name: str, parameters: Mapping[s
     """A saved query, by its id or its question. A form must not depend on anyone's private query."""
     for saved in saved_for(services, scope, services.shared(Registry).readable(scope)):
         if saved.shared and name.casefold() in (saved.id, saved.template.question.casefold()):
-            template, day_first = saved.template, services.region.day_first
-            values = fill(template, template.question, services.local_time(), day_first) or {}
+            template, calendar = saved.template, Calendar(services.local_time(), services.region)
+            values = fill(template, template.question, calendar) or {}
             values |= parameters
             return run_query(services, scope, saved.database, saved.template.sql, values)
     raise NotFound(f"There is no saved query {name}. `legajo queries` lists them.")

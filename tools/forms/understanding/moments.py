@@ -163,7 +163,7 @@ def anchored(said: str, field: Field, values: dict[str, str], situation: Situati
         return None
     if _LATER.search(said):
         # An end that is still to be given comes after the start; a day that has been given is moved.
-        since = dt.date.fromisoformat(situation.values.get(field.name, held))
+        since = dt.date.fromisoformat(situation.values.get(field.name) or held)
         later = _read(said, since, situation, past=False)
         return later[0].span.start.isoformat() if later else None
     if not bare:

@@ -16,6 +16,7 @@ from tools.sql.queries.parsing import bind, parse, quoted
 
 _NOT_READS = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Into, exp.Lock, exp.Set, exp.Pragma)
 _ABOUT_THE_SERVER = (exp.Describe, exp.Summarize, exp.Show, exp.Hint, exp.SessionParameter, exp.Parameter)
+_AS_A_NUMBER = (exp.Sum, exp.Avg, exp.Min, exp.Max, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
 _REACHING_OUT = (
     *("AI", "ML", "Read", "NextValue", "ToFile", "Predict", "Net", "Vector", "XML", "Identifier"),
     *(f"Generate{what}" for what in ("Bool", "Double", "Embedding", "Int", "Table", "Text")),
@@ -33,6 +34,7 @@ def admit(sql: str, database: Database, asker: Mapping[str, object]) -> str:
     nodes = real_tables(tree)
     tables = [resolve(node, database) for node in nodes]
     _check_columns(tree, database, tables)
+    _check_figures(tree, tables)
     # SQLite's results can turn on spelling that a rewrite would lose, and here there is nothing to protect.
     renamed = any(node.db.lower() == database.name.lower() for node in nodes)
     if database.dialect == "sqlite" and not database.limits.restrict and not renamed:
@@ -152,6 +154,20 @@ def _check_columns(tree: exp.Query, database: Database, tables: list[Table]) -> 
             raise QueryError(
                 en=f"{database.name} has no column {column.name} that may be read.",
                 es=f"{database.name} no tiene ninguna columna {column.name} que se pueda leer.",
+            )
+
+
+def _check_figures(tree: exp.Query, tables: list[Table]) -> None:
+    """Among numbers that were kept as text, "9" would be greater than "100"."""
+    mixed = {column.name.lower(): column for table in tables for column in table.columns if column.stray}
+    for node in tree.find_all(exp.Column) if mixed else ():
+        ranked = isinstance(node.parent, exp.Ordered) and tree.find(exp.Limit)
+        if (column := mixed.get(node.name.lower())) and (ranked or isinstance(node.parent, _AS_A_NUMBER)):
+            raise QueryError(
+                en=f"The column {column.name} holds “{column.stray}” among its numbers, so it cannot be added"
+                " up or compared. Correct the file, or leave such cells out with TRY_CAST.",
+                es=f"La columna {column.name} tiene «{column.stray}» entre sus números, así que no se puede"
+                " sumar ni comparar. Corrige el archivo, o deja fuera esas celdas con TRY_CAST.",
             )
 
 

@@ -1,15 +1,14 @@
 """Turning a question and its query into a template: what the two share becomes a blank."""
 
-import datetime as dt
 import re
 from dataclasses import replace
 
 from sqlglot import exp
 
-from tools.dates.windows import find_windows
 from tools.sql.catalog import Database, name_words
 from tools.sql.queries.parsing import bind, parse, splice
 from tools.sql.queries.running import Reader
+from tools.sql.saved.calendar import Calendar
 from tools.sql.saved.templates import Blank, Template, period_parameters
 from tools.sql.values.fit import best_fit, read_words
 from tools.sql.values.literals import comparisons, fitting
@@ -26,13 +25,11 @@ _ASKER = ("user", "email", "full_name")
 Place = tuple[int, int]
 
 
-def generalise(
-    question: str, sql: str, database: Database, reader: Reader, now: dt.datetime, day_first: bool
-) -> Template:
-    known = replace(reader, today=now.date()).parameters
-    periods = find_windows(question, now, day_first)
+def generalise(question: str, sql: str, database: Database, reader: Reader, calendar: Calendar) -> Template:
+    known = replace(reader, today=calendar.now.date()).parameters
+    periods = calendar.periods(question)
     if periods:
-        sql = bind(sql, {"year": now.year}, database.dialect)
+        sql = bind(sql, {"year": calendar.now.year}, database.dialect)
     tree = parse(sql, database.dialect)
     literals = {(n.meta["start"], n.meta["end"]): n for n in tree.find_all(exp.Literal) if "start" in n.meta}
     template = Template(question=question, sql=sql)

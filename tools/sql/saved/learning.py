@@ -15,6 +15,7 @@ from tools.sql.failures import QueryError
 from tools.sql.picking.meanings import text_vector
 from tools.sql.queries.running import Reader
 from tools.sql.registry import Registry
+from tools.sql.saved.calendar import Calendar
 from tools.sql.saved.store import SavedQuery, keep
 from tools.sql.saved.templates import Template, fillings, follow_ups
 from tools.sql.values.literals import Settled, settle
@@ -44,7 +45,7 @@ def learn(
     reader = Reader(scope, now.date())
     ran = reader.run(database, sql)
     sql = ran.sql if ran.translated else sql.strip()
-    template = generalise(question.strip(), sql, database, reader, now, services.region.day_first)
+    template = generalise(question.strip(), sql, database, reader, Calendar(now, services.region))
     # From a limited table, the values in the question may be ones that only the author can see.
     own = any(map(database.condition, ran.tables))
     private = any(blank.kind == "value" for blank in template.blanks) if own else is_personal(template)
@@ -57,25 +58,24 @@ def recall(
     saved: Sequence[SavedQuery],
     databases: Sequence[Database],
     reader: Reader,
-    now: dt.datetime,
-    day_first: bool,
+    calendar: Calendar,
 ) -> Iterator[Recalled]:
     named = {database.name: database for database in databases}
     for one in saved:
-        yield from _filled(one.template, question, named[one.database], reader, now, day_first)
+        yield from _filled(one.template, question, named[one.database], reader, calendar)
 
 
 def follow_up(
-    message: str, last: SqlPart, database: Database, reader: Reader, now: dt.datetime, day_first: bool
+    message: str, last: SqlPart, database: Database, reader: Reader, calendar: Calendar
 ) -> Iterator[Recalled]:
     """The last query with one value changed, which needs no model."""
     from tools.sql.saved.generalising import generalise
 
     if last.question and last.query:
         with suppress(QueryError):
-            template = generalise(last.question, last.query, database, reader, now, day_first)
+            template = generalise(last.question, last.query, database, reader, calendar)
             for question in follow_ups(template, message):
-                yield from _filled(template, question, database, reader, now, day_first)
+                yield from _filled(template, question, database, reader, calendar)
 
 
 def examples(services: Services, question: str, saved: Sequence[SavedQuery]) -> list[SavedQuery]:
@@ -92,10 +92,10 @@ def examples(services: Services, question: str, saved: Sequence[SavedQuery]) -> 
 
 
 def _filled(
-    template: Template, question: str, database: Database, reader: Reader, now: dt.datetime, day_first: bool
+    template: Template, question: str, database: Database, reader: Reader, calendar: Calendar
 ) -> Iterator[Recalled]:
     """A blank takes only what its column holds: "Harbor Foods that are overdue" is not a customer."""
-    for parameters in islice(fillings(template, question, now, day_first), 6):
+    for parameters in islice(fillings(template, question, calendar), 6):
         sql = reader.bind(database, template.sql, parameters)
         typed = {str(value) for value in parameters.values()}
         settled = settle(sql, database, reader, only=typed)

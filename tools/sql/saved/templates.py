@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from tools.result import Language, Window
+from tools.sql.saved.calendar import Calendar
 from tools.text.language import detect_language
 from tools.text.words import fold, stem
 
@@ -55,25 +56,23 @@ def period_parameters(window: Window) -> dict[str, object]:
     return found
 
 
-def fill(template: Template, question: str, now: dt.datetime, day_first: bool) -> dict[str, object] | None:
+def fill(template: Template, question: str, calendar: Calendar) -> dict[str, object] | None:
     """The parameters, if `question` is the template's question. Values are as typed, not yet as stored."""
-    return next(fillings(template, question, now, day_first), None)
+    return next(fillings(template, question, calendar), None)
 
 
-def fillings(
-    template: Template, question: str, now: dt.datetime, day_first: bool
-) -> Iterator[dict[str, object]]:
+def fillings(template: Template, question: str, calendar: Calendar) -> Iterator[dict[str, object]]:
     """Each way to fill the blanks. Every other word must be the same: one "not" makes another question."""
     language = detect_language(template.question)
     for spans in _splits(_pattern(template, language), _tokens(question, language)):
         parameters: dict[str, object] = {}
         for blank, (start, end) in zip(template.blanks, spans, strict=True):
-            read = _read(blank, template, question, start, end, now, day_first)
+            read = _read(blank, template, question, start, end, calendar)
             if read is None:
                 break
             parameters |= read
         else:
-            if _same_period(template, question, now, day_first):
+            if _same_period(template, question, calendar):
                 yield parameters
 
 
@@ -131,9 +130,8 @@ def _splits(pattern: list[str | None], tokens: list[Token]) -> Iterator[list[tup
 
 
 def _read(
-    blank: Blank, template: Template, question: str, start: int, end: int, now: dt.datetime, day_first: bool
+    blank: Blank, template: Template, question: str, start: int, end: int, calendar: Calendar
 ) -> dict[str, object] | None:
-    from tools.dates.windows import find_windows
     from tools.text.numbers import find_numbers
 
     if blank.kind == "value":
@@ -148,7 +146,7 @@ def _read(
             return None
         value = -numbers[0].value if question[:start].endswith(" -") else numbers[0].value
         return dict.fromkeys(blank.parameters, int(value) if value == int(value) else value)
-    for found in find_windows(question, now, day_first):
+    for found in calendar.periods(question):
         spelt, saved = period_parameters(found.window), period_parameters(template.window or Window())
         bounded_alike = all((edge in spelt) == (edge in saved) for edge in ("period_start", "period_end"))
         if (
@@ -161,10 +159,8 @@ def _read(
     return None
 
 
-def _same_period(template: Template, question: str, now: dt.datetime, day_first: bool) -> bool:
+def _same_period(template: Template, question: str, calendar: Calendar) -> bool:
     """Dates that could not be made blanks hold only while "last month" is still that month."""
-    from tools.dates.windows import find_windows
-
     if template.window is None or any(blank.kind == "period" for blank in template.blanks):
         return True
-    return template.window in [found.window for found in find_windows(question, now, day_first)]
+    return template.window in [found.window for found in calendar.periods(question)]

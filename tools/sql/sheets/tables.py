@@ -23,6 +23,7 @@ from tools.text.words import fold, words
 _TOTAL = re.compile(r"\s*(grand? |sub-? ?)?(total(es|s)?|sumas?|sum)( general)?\b")
 _NOTICE = re.compile(r'Column "(.*)": (.*)')
 _ASSUMED = re.compile(r"(.*) can be read in two ways, and was taken as (.*)\.")
+_FIGURE = re.compile(r"[-( $€£]*\d[\d., $€£%)]*")
 _PLACES = 4
 
 
@@ -64,6 +65,7 @@ def _table(sheet: Sheet, table: Table, day_first: bool) -> tuple[Table, bytes]:
         column.percentage = percentage and not column.text
         if column.text:
             note_samples(column, arrays[name].unique().drop_null()[:100].to_pylist())
+            column.stray = _stray(cells)
         table.columns.append(column)
     table.description = " ".join(sheet.title.split())[:200]
     table.total_rows = len(sheet.rows) - len(rows)
@@ -101,6 +103,13 @@ def _without_totals(sheet: Sheet) -> list[list[Cell]]:
             overall[place] += cell
             group[place] += cell
     return kept
+
+
+def _stray(cells: Sequence[Cell]) -> str | None:
+    texts = [str(cell) for cell in cells if cell is not None]
+    others = [text for text in texts if not _FIGURE.fullmatch(text)]
+    # The longest, since a dash or "n/a" alone would have been read as empty.
+    return max(others, key=len)[:40] if 0 < 2 * len(others) < len(texts) else None
 
 
 def _typed(cells: Sequence[Cell]) -> tuple[str, arrow.Array]:
