@@ -4,7 +4,15 @@ import re
 from collections.abc import Sequence
 
 from agents.rag.story import reached_by
-from tools.citations.extracts import Closeness, clip, extract, keywords, run_together, without_headings
+from tools.citations.extracts import (
+    Closeness,
+    clip,
+    extract,
+    keywords,
+    run_together,
+    with_what_followed,
+    without_headings,
+)
 from tools.citations.passages import describe, quote
 from tools.context.query import Findings
 from tools.dates.spelling import spell_window
@@ -55,6 +63,8 @@ def passages(
         statement = stated.get(piece.fragment)
         body, heading = without_headings(piece), last_heading(piece)
         text = statement.sentence.spoken if statement else extract(body, question, 50, closeness, heading)
+        if piece.speakers and piece is evidence[0] and not statement:
+            text = with_what_followed(text, body, question)
         return _label(piece, statement, found.window, language) + cited(text, piece)
 
     blocks = [cited(text, piece) for text, piece in _beside_the_value(list(stated.values()), question)]

@@ -5,6 +5,7 @@ import datetime as dt
 import pytest
 
 from graph.facade import Legajo
+from tests.rag.conftest import conversations
 from tests.support.files import email, pdf
 from tools.settings import Settings
 
@@ -130,6 +131,19 @@ def test_the_lease_is_not_its_amendment_in_whichever_language_they_are_named(leg
     answer = legajo.chat.ask("Compare the lease with the amendment").answer
 
     assert answer.index("900") < answer.index("950")
+
+
+def test_a_conversation_is_quoted_as_far_as_its_answer(legajo):
+    talk = """Eva: El proveedor Tamarindo quiere que le renovemos el pedido de cajas para toda la campaña.
+Luis: Esta mañana he repasado sus últimos envíos y casi todos llegaron tarde y con humedad.
+Eva: Entonces no. Buscaremos a otro antes del verano, aunque salga algo más caro."""
+    legajo.sources.upload("a.json", conversations([("Compras", "2024-03-04", talk)]).encode())
+
+    assert "con humedad" in legajo.chat.ask("¿Por qué dejamos al proveedor Tamarindo?").answer
+
+
+def test_a_rent_is_not_given_as_the_size_in_force(answer):
+    assert "Vigente" not in answer("¿Cuánto mide el local de Marta?")
 
 
 def test_a_clause_that_stands_is_not_called_earlier(answer):

@@ -31,6 +31,7 @@ _HEADS = re.compile(r"\||20\d\d\s+20\d\d")
 _UNMARKED_END = re.compile(r"(?<=[^.,:;!?…\s])\n(?=[A-ZÁÉÍÓÚÑ])")
 _HEAD_LINES = 3
 _FULL_SENTENCE = 10
+_EXCHANGE_WORDS = 120
 
 
 def keywords(text: str) -> frozenset[str]:
@@ -65,6 +66,16 @@ def extract(
         if not chosen or (fits and scores[place] >= WORTH_ADDING * scores[ranked[0]]):
             chosen |= group
     return clip(_joined(text, spans, sorted(chosen)), 2 * size)
+
+
+def with_what_followed(extracted: str, conversation: str, question: str) -> str:
+    """In a conversation the question's words only raise the subject, and the answer comes after them."""
+    if _ASKS_FOR_A_FIGURE.search(fold(question)) and _FIGURE.search(extracted):
+        return extracted
+    opening = extracted.partition("\n")[0].rpartition(GAP)[2].strip()
+    start = conversation.rfind("\n", 0, max(conversation.find(opening), 0)) + 1
+    exchange = clip(conversation[start:], _EXCHANGE_WORDS)
+    return exchange if extracted.rpartition("\n")[2].rpartition(GAP)[2].strip() in exchange else extracted
 
 
 def without_headings(piece: Evidence) -> str:

@@ -12,7 +12,14 @@ from tools.text.flat import flatten
 from tools.text.words import words
 from tools.timeline.names import may_be_one
 from tools.timeline.statements import Names, Statement, key_words, main_attribute, read_statements
-from tools.timeline.vocabulary import ASKS_HOW_MUCH, ASKS_WHEN, ASKS_WHO_OR_WHY, CHANGE, FIRST_VALUE
+from tools.timeline.vocabulary import (
+    ASKS_A_MEASURE,
+    ASKS_HOW_MUCH,
+    ASKS_WHEN,
+    ASKS_WHO_OR_WHY,
+    CHANGE,
+    FIRST_VALUE,
+)
 
 Standing = Literal["current", "earlier", "later", "proposed", "disputed"]
 OneMatter = Callable[[Statement, Statement], bool]
@@ -86,6 +93,8 @@ def statements_on(evidence: list[Evidence], question: str, day_first: bool) -> l
         # "What is the landlord's address?" is not about the rent, though the landlord is named beside it.
         if statement.attribute and not (ASKS_HOW_MUCH.search(flat) or CHANGE.search(flat)):
             return False
+        if statement.attribute and statement.kind == "amount" and ASKS_A_MEASURE.search(flat):
+            return False  # Nor is "¿cuánto mide la nave?".
         return bool(fit(statement)[0] or statement.changes)
 
     read = [read_statements(piece, named, day_first) for piece in evidence]

@@ -98,6 +98,10 @@ TAKES_EFFECT = re.compile(
 ASKS_HOW_MUCH = _any(
     "cuant[oa]s? importe monto cantidad how_much how_many amount what_do(?:es)?_.*_(?:pay|charge)"
 )
+ASKS_A_MEASURE = _any(
+    """(?:cuant[oa]s|how_many)(?!_(?:euros|pesos|dolares|dollars|pounds)) mid(?:e|en) pesan? ocupan? tardan?
+    superficie weighs? measures?"""
+)
 ASKS_WHEN = _any("cuando que_dia fecha when what_day dated?")
 ASKS_WHO_OR_WHY = _any("quien(?:es)? por_que who whom why")
 FIRST_VALUE = _any(
