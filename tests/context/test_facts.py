@@ -11,6 +11,21 @@ def test_accents_and_language_do_not_hide_a_fact(practice, question):
     assert [piece.file for piece in practice.find(question).evidence] == ["nota.txt"]
 
 
+def test_a_passage_in_the_other_language_outranks_one_that_only_shares_words(practice):
+    practice.document("camion.txt", "El camión volcó anoche con nueve toneladas de electrodomésticos.")
+    practice.document("ships.txt", "Our ships carry paper and steel from Britain to the north of Spain.")
+
+    assert practice.find("What was the truck carrying when it overturned?").evidence[0].file == "camion.txt"
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Who has to repair the roof?", "¿Cuándo robaron el portátil?", "Where do disputes over the price go?"],
+)
+def test_asking_who_when_or_where_is_not_asking_for_a_list(practice, question):
+    assert practice.find(question).shape == "fact"
+
+
 def test_a_fact_is_short(practice):
     assert practice.titles("¿De cuánto es la deuda del local?") == ["Consulta de Ramiro"]
 

@@ -16,6 +16,7 @@ from tools.library.storing import Arrival, Storing
 from tools.readers.isolation import ReaderProcess
 from tools.readers.material import Material
 from tools.readers.options import ReadOptions
+from tools.readers.reading import unknown_formats
 from tools.scope import Scope
 from tools.storage.access import open_collection, require_place
 from tools.storage.database import batches
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 
 COMMIT_SECONDS = 2.0
 COMMIT_BYTES = 64 * 1024 * 1024
-NAMED_IN_A_NOTICE = 10
 
 _FROM_FILE = select(sources).where(sources.c.file_digest == bindparam("digest"))
 _HERE = select(sources.c.id).where(
@@ -114,9 +114,7 @@ class Import:
         for error in unlisted:
             self._fail(Path(error.filename), f"{error.filename} could not be opened: {error.strerror}.")
         if skipped:
-            more = len(skipped) - NAMED_IN_A_NOTICE
-            names = ", ".join(skipped[:NAMED_IN_A_NOTICE]) + (f" and {more} more" if more > 0 else "")
-            self.report.notices.append(f"Not read, as Legajo does not know their format: {names}.")
+            self.report.notices.append(unknown_formats(skipped))
 
     def _known(self, found: dict[Path, str]) -> set[Path]:
         paths = {printable(path): path for path in found}

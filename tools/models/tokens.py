@@ -75,7 +75,7 @@ class _Narrow:
         pieces, details = [piece.decode() for piece in self._pieces[places].tolist()], self._details[places]
         vocabulary = list(zip(pieces, details["score"].tolist(), strict=True))
         tokenizer.model = Unigram(vocabulary, pieces.index(unknown), False)
-        ids = dict(zip(pieces, details["id"].tolist(), strict=True)) | self._special
+        ids: dict[str, int] = dict(zip(pieces, details["id"].tolist(), strict=True)) | self._special
         runs = ((whole, *whole.overflowing) for whole in map(tokenizer.encode, texts))
         return [[[ids.get(one.strip(), ids[unknown]) for one in run.tokens] for run in own] for own in runs]
 

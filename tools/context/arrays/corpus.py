@@ -15,13 +15,15 @@ from tools.context.arrays.titles import Titles
 from tools.context.arrays.vectors import Scores, Vectors
 from tools.library.catalogue import Source
 from tools.library.vectors import fragment_id, fragment_key, pooled
-from tools.result import Window
+from tools.result import Language, Window
+from tools.text.language import detect_language
 from tools.text.words import words as words_of
 
 Key = tuple[int, int]
 """A fragment in the database: its version's id, and its position there."""
 
 FRAGMENTS_A_PAGE = 4
+SAMPLE_CHARACTERS = 250
 _COLUMNS = ("version", "fragment", "start", "end", "is_table", "words", "speaker", "day", "page")
 _DAYS_COVERED = {"day": 1, "month": 31, "year": 365}
 
@@ -34,6 +36,7 @@ class Version:
     """As an ordinal, like every day here; 0 is undated."""
     superseded_on: int = 0
     added_at: float = 0.0
+    language: Language = "en"
     embedded: bool = False
 
     @property
@@ -130,6 +133,7 @@ class Corpus:
 
     def extend(self, versions: Sequence[Version], columns: Mapping[str, Sequence[Any]]) -> None:
         """`columns` are those of the `passages` table, in the order of `versions`. Call `arrange` next."""
+        self._tell_languages(versions, dict(zip(columns["version"], columns["fragment"], strict=True)))
         for version in versions:
             self.place[version.id] = len(self.versions)
             self.versions.append(version)
@@ -149,6 +153,17 @@ class Corpus:
         }
         for name in _COLUMNS:
             self.column[name] = np.concatenate([self.column[name], np.array(numbers[name], np.int32)])
+
+    def _tell_languages(self, versions: Sequence[Version], last_fragments: Mapping[int, int]) -> None:
+        """From a few fragments of each, away from its cover."""
+        sampled = {
+            version: [(version, at) for at in range(last // 4, last + 1, max(last // 4, 4))]
+            for version, last in last_fragments.items()
+        }
+        read = self.store.fragments([key for keys in sampled.values() for key in keys])
+        for version in versions:
+            texts = (read[key].text[:SAMPLE_CHARACTERS] for key in sampled[version.id] if key in read)
+            version.language = detect_language(" ".join([*texts, version.source.title]))
 
     def keep(self, kept: Mask) -> None:
         """Only these versions, with nothing left of the others. Call `arrange` next."""
@@ -201,6 +216,7 @@ class Corpus:
         self.day = np.where(column["day"] > 0, column["day"], dated)
         self.day_after = self.day + np.where(column["day"] > 0, 1, covered)
         self.superseded_on = np.array([version.superseded_on for version in self.versions], np.int32)
+        self.in_spanish: Mask = np.array([version.language == "es" for version in self.versions], bool)
         self.embedded: Mask = np.array([version.embedded for version in self.versions], bool)
         names = dict.fromkeys(source.collection for source in sources)
         self.collections = {name: code for code, name in enumerate(names)}

@@ -4,9 +4,10 @@ import datetime as dt
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, select, true
+from sqlalchemy import ColumnElement, Connection, Select, select, true
 
 from tools.context.arrays.corpus import Corpus, Version
 from tools.context.arrays.lexicon import Lexicon
@@ -82,7 +83,8 @@ class Loader:
             if (at := corpus.place.get(version.id)) is not None:
                 held = corpus.versions[at]
                 kept[at] = held.loads_as == version.loads_as
-                version.embedded, corpus.versions[at] = bool(held.embedded and kept[at]), version
+                version.embedded, version.language = bool(held.embedded and kept[at]), held.language
+                corpus.versions[at] = version
         if not kept.all():
             corpus.keep(kept)
         for batch in batches([one for one in stored if one.id not in corpus.place], 5 * VERSIONS_AT_ONCE):
@@ -100,8 +102,9 @@ class Loader:
     def _versions(self, db: Connection, chosen: ColumnElement[bool]) -> tuple[list[Version], set[int]]:
         """Those of the chosen sources, and the ids of the ones whose vectors are stored."""
         described = {source.id: source for source in catalogue.described(db, chosen)}
-        columns = (versions.c[name] for name in ("id", "source", "day", "added_at", "superseded_at"))
-        query = select(*columns, versions.c.indexed_with).join(sources).where(chosen, versions.c.passages > 0)
+        names = "id", "source", "day", "added_at", "superseded_at", "indexed_with"
+        query: Select[*tuple[Any, ...]] = select(*(versions.c[name] for name in names))
+        query = query.join(sources).where(chosen, versions.c.passages > 0)
         found, indexed = [], set()
         for key, owner, day, added_at, superseded_at, embedder in db.execute(query.order_by(versions.c.id)):
             source = described[owner]

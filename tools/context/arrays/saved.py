@@ -1,6 +1,5 @@
 """A large workspace's arrays in a file, which a new process reads in place of every row of the database."""
 
-import hashlib
 import pickle
 from contextlib import suppress
 from functools import cache
@@ -16,6 +15,7 @@ from tools.storage.revision import current_revision
 from tools.storage.workspace import Workspace
 
 CHECKSUM_BYTES = 8
+BYTES_AT_ONCE = 2**18
 # A workspace may come from someone else, so its file can name nothing but these and this package's classes.
 _PLAIN_DATA = {
     ("builtins", "list"),
@@ -94,8 +94,10 @@ class SavedArrays:
 
     def _checksum(self, file: BinaryIO) -> bytes:
         file.seek(CHECKSUM_BYTES)
-        begun: Any = xxhash.xxh3_64(f"{self._embedder}{_installed_code()}".encode())
-        return hashlib.file_digest(file, lambda: begun).digest()  # type: ignore[arg-type]
+        checksum = xxhash.xxh3_64(f"{self._embedder}{_installed_code()}".encode())
+        while block := file.read(BYTES_AT_ONCE):
+            checksum.update(block)
+        return checksum.digest()
 
 
 @cache

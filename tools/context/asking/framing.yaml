@@ -1,4 +1,4 @@
-# Model-written of how questions are put, with their time left out. Sentences are separated by "|".
+# Model-written examples of how questions are put, with their time left out. Sentences are separated by "|".
 
 # Words for what a firm keeps and can list.
 records: >
@@ -118,3 +118,10 @@ facts: >
   losses? | Explain the expenses policy | Tell me the agreed price | Compare the sales of both subsidiaries |
   Calculate the ratio from the balance sheet | Summarise the opinion | Tell me about Peter's situation |
   amount of the deposit | date of the trial | the notary's phone number | company gross margin
+  | ¿Quién debe pagar los gastos de notaría? | ¿Quién responde de las averías? | ¿Quién autoriza las compras? | ¿A
+  quién corresponde la limpieza? | ¿Qué ley rige el acuerdo? | ¿Qué banco concedió el préstamo? | ¿Qué perito
+  tasó la finca? | ¿Dónde se guardan las llaves? | ¿Hay que avisar antes de entrar? | ¿Qué obligaciones asume
+  el vendedor? | Who must pay the legal costs? | Who is liable for breakdowns? | Who approves purchases? | Who
+  has to keep the records safe? | Which law governs the agreement? | Which bank granted the loan? | Which
+  taxes apply to the sale? | Where are the keys kept? | Must we give warning before entering? | Which duties
+  does the seller take on under the deed?

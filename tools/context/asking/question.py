@@ -29,6 +29,8 @@ ABOUT_WITHOUT_TITLE = 0.8
 
 _CURRENCIES = frozenset({"USD", "EUR", "GBP", "ARS", "MXN", "CLP", "COP", "PEN", "CAD", "CHF", "JPY"})
 _ARTICLE_BEFORE = re.compile(r"\b(?:el|la|los|las|un|una|del|al|su|the|an?|his|her|their)\s+$", re.IGNORECASE)
+# What a name leaves behind when it is taken out of a sentence.
+_LEFT_HANGING = re.compile(r" ['’]s\b|\b(?:a|del?|of)\s{3,}(?=[?.]|$)")
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class Question:
             one for one in self.names if asked and not one.speakers and (one.titles_a_source or one.terms[1:])
         ]
         spans = [(name.terms[0].word.start, name.terms[-1].word.end) for name in clients]
-        return as_sentence(re.sub(r" ['’]s\b", " ", blanked(self.wording.text, spans)))
+        return as_sentence(_LEFT_HANGING.sub(" ", blanked(self.wording.text, spans)))
 
 
 def understand(wording: Wording, view: View, glossary: Glossary, settings: GraphSettings) -> Question:

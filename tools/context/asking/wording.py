@@ -22,6 +22,7 @@ def _cue(pattern: str) -> re.Pattern[str]:
 
 
 _ASKS_HOW_MANY = _cue(r"cuant[oa]s|how many")
+_ASKS_A_CIRCUMSTANCE = re.compile(r"\W*(?:cuando|donde|adonde|por que|when|where|why)\b")
 _ASKS_WHEN = _cue(r"cuando|que (?:dia|fecha|mes|ano)|when|(?:what|which) (?:day|date|month|year)|how long")
 _ASKS_CHRONOLOGY = _cue(r"cronolog\w+|linea (?:de|del) tiempo|linea temporal|chronolog\w+|time ?line")
 _ASKS_WHAT_CHANGED = _cue(
@@ -169,9 +170,13 @@ def _shape_and_topic(
     before_marker = [word for word in unknown if word.start < (marker or 0)]
     names = [word.capitalised and not word.text.isupper() for word in unknown]
     # What someone in particular did, or what a thing says about another, is a fact.
-    particular = bool(before_marker) or any(names) or bool(_ASKS_HOW_MANY.search(fold(text)))
-    only_names = all(names) and not _ASKS_WHAT_HAPPENS.search(fold(text))
-    lean = 0.6 if only_names else 0.3 if of_records or introduced else -0.6 * particular
+    said = fold(text)
+    of_an_event = _ASKS_A_CIRCUMSTANCE.match(said) and not _ASKS_WHAT_WAS_SAID.search(said)
+    particular = bool(before_marker or any(names) or _ASKS_HOW_MANY.search(said))
+    only_names = all(names) and not _ASKS_WHAT_HAPPENS.search(said)
+    lean = (
+        0.6 if only_names else 0.3 if of_records or introduced else -1 if of_an_event else -0.6 * particular
+    )
     if not (of_records and introduced) and wishes["fact"] > wishes["topic"] + lean:
         return "fact", words[words.index(unknown[0]) :], doubt
     if len(before_marker) <= 3 and not any(word.capitalised for word in before_marker):

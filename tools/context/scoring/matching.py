@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from tools.context.arrays.corpus import Level
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.terms import Mask, Rows
 from tools.context.arrays.vectors import Scores, Vectors
 from tools.context.arrays.view import Hits, View, grouped
 from tools.context.asking.question import Question
@@ -141,6 +141,17 @@ class Match:
         """Cosines, standardised for this question."""
         mean, spread = self._usual
         return np.asarray((self.cosines - mean) / spread, np.float32)
+
+    @cached_property
+    def foreign(self) -> Mask:
+        """The passages of sources in the other language, which cannot share the question's words."""
+        other = self.corpus.in_spanish != (self.question.wording.language == "es")
+        return np.asarray(other[self.corpus.wholes.of])
+
+    @cached_property
+    def across_languages(self) -> Scores:
+        """For those, a meaning that stands out counts again."""
+        return np.asarray(self.foreign * (self.dense - 1).clip(0), np.float32)
 
     def exact_cosines(self, rows: Rows) -> Scores:
         assert self.vector is not None

@@ -83,7 +83,8 @@ def own_scores(signals: Signals, rows: Rows, leaving_out: Collection[str] = ()) 
             }
             own = np.sum([weights[kind][name] * values for name, values in measures.items()], axis=0)
             common = np.sum([weight * measures[name] for name, weight in BETWEEN_KINDS.items()], axis=0)
-            scores[chosen] = own - own.max() + common.max()
+            across = signals.match.across_languages[rows[chosen]]
+            scores[chosen] = own + across - (own + across).max() + (common + across).max()
     return scores
 
 

@@ -22,7 +22,8 @@ class Signals:
     def __init__(self, match: Match) -> None:
         self.match, self.question, self.view, self.corpus = match, match.question, match.view, match.corpus
         lexical = match.words(self.corpus.passages) + match.likeness.own / match.likeness.fullest
-        self.direct: Scores = np.asarray(match.dense + WORDS_AGAINST_MEANING * lexical, np.float32)
+        meaning = match.dense + match.across_languages
+        self.direct: Scores = np.asarray(meaning + WORDS_AGAINST_MEANING * lexical, np.float32)
         """The plain match, on one scale for messages and documents."""
 
     @cached_property
@@ -49,9 +50,11 @@ class Signals:
     def shared(self, rows: Rows) -> dict[str, Scores]:
         match, corpus = self.match, self.corpus
         version, section = corpus.wholes.of[rows], corpus.sections.of[rows]
+        near_words = match.likeness.own[rows] / match.likeness.fullest
         return {
             "dense": match.dense[rows],
-            "words": match.words(corpus.passages)[rows],
+            # Across languages, the nearest words stand in for the very same ones.
+            "words": np.maximum(match.words(corpus.passages)[rows], near_words * match.foreign[rows]),
             "pairs": match.pairs()[rows],
             "section_words": match.words(corpus.sections)[section],
             "glossary": scaled(self.view.bm25(match.glossary_hits, corpus.passages))[rows],
@@ -59,7 +62,7 @@ class Signals:
             "named": self.named[version],
             "spelt_title": self._spelt[version],
             "identifier": match.presence(match.identifier_hits)[rows],
-            "near_words": match.likeness.own[rows] / match.likeness.fullest,
+            "near_words": near_words,
             "dated": self._dated[rows],
             "in_time": self._in_time[rows],
             "length": np.log1p(corpus.passages.words[rows]),
