@@ -115,6 +115,15 @@ def test_a_damaged_file_is_made_again(legajo, settings, arrays, damage):
     assert arrays.read_bytes() != damaged
 
 
+def test_a_question_is_answered_though_the_disk_has_no_room_for_the_file(legajo, arrays, tmp_path):
+    arrays.unlink()
+    arrays.symlink_to("/dev/full")
+    legajo.sources.add([Writer(seed=3).conversations(2, tmp_path / "more.json")])
+
+    assert "73419" in legajo.sources.search(QUESTIONS[0]).evidence[0].text
+    assert not arrays.exists()
+
+
 def test_the_file_of_another_workspace_is_not_believed(legajo, settings, arrays, tmp_path):
     elsewhere = settings.model_copy(update={"workspace": tmp_path / "other"})
     other = Legajo.open(elsewhere)
