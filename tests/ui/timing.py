@@ -22,17 +22,16 @@ DRAWN = '[data-test-script-state="notRunning"]'
 
 # From the key or the press until the frame after the one in which a redraw has made `selector` match.
 STOPWATCH = """(selector) => {
-  window.lap = new Promise((resolve) => {
-    let began, redrawn;
-    for (const event of ["keydown", "pointerdown"]) {
-      addEventListener(event, ({ timeStamp }) => (began ??= timeStamp), { once: true, capture: true });
-    }
-    new MutationObserver(() => (redrawn = true))
-      .observe(document.body, { subtree: true, attributeFilter: ["data-test-script-state"] });
-    const look = () => began && redrawn && document.querySelector(selector)
-      ? setTimeout(() => resolve(performance.now() - began)) : requestAnimationFrame(look);
-    look();
-  });
+  let began, redrawn;
+  window.lap = null;
+  for (const event of ["keydown", "pointerdown"]) {
+    addEventListener(event, ({ timeStamp }) => (began ??= timeStamp), { once: true, capture: true });
+  }
+  const observer = new MutationObserver(() => (redrawn = true));
+  observer.observe(document.body, { subtree: true, attributeFilter: ["data-test-script-state"] });
+  const look = () => began && redrawn && document.querySelector(selector)
+    ? setTimeout(() => (window.lap = performance.now() - began)) : requestAnimationFrame(look);
+  look();
 }"""
 
 
@@ -46,7 +45,7 @@ def lap(visitor, action, until=DRAWN):
     visitor.settled().page.evaluate(STOPWATCH, until)
     before = cpu_ms()
     action()
-    return visitor.page.evaluate("window.lap"), cpu_ms() - before
+    return visitor.page.wait_for_function("window.lap").json_value(), cpu_ms() - before
 
 
 def leave(visitor):

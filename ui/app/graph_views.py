@@ -158,7 +158,7 @@ def _parameters() -> None:
     # The form comes first, as counting the links of a large workspace takes a while.
     above = st.container()
     sections.edit(GraphSettings, t("Guardar y enlazar de nuevo", "Save and relink"))
-    found = legajo().context_graph.statistics()
+    found = legajo().context_graph.statistics(None, Filters())
     now = t(
         f"Con estos valores hay {number(found.edges)} enlaces entre {number(found.measured)} fragmentos."
         " Al guardar se enlazan de nuevo al momento, sin volver a indexar.",

@@ -1,7 +1,6 @@
 """Starting the app. Its settings are given here, so that they hold wherever Legajo is installed."""
 
 import secrets
-import socket
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator
@@ -15,7 +14,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from graph.facade import Legajo
-from graph.server.loopback import is_loopback
+from graph.server.loopback import free_address, is_loopback
 from tools.errors import LegajoError, NotAllowed
 from tools.models.choice import is_web_address
 from tools.readers.options import MAX_FILE_BYTES, MB
@@ -46,15 +45,7 @@ def check(legajo: Legajo, address: str, port: int) -> str:
             "Beyond this machine the app needs sign-in. Add users with `legajo users add`, and set"
             " LEGAJO_OIDC_ISSUER, LEGAJO_OIDC_CLIENT_ID, LEGAJO_OIDC_CLIENT_SECRET and LEGAJO_PUBLIC_URL."
         )
-    try:
-        socket.create_server(
-            (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET
-        ).close()
-    except OSError as error:
-        raise LegajoError(
-            f"The app cannot listen on {address}, port {port}: it is in use or barred. Try another --port."
-        ) from error
-    local = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+    local = free_address(address, port)
     return (settings.public_url or local).rstrip("/")
 
 

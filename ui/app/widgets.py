@@ -40,7 +40,7 @@ def page_start(key: str, total: int, size: int = PAGE) -> int:
     if total <= size:
         return 0
     with st.container(horizontal=True, vertical_alignment="center"):
-        start = (st.pagination(math.ceil(total / size), key=key) - 1) * size
+        start = (st.pagination(math.ceil(total / size), key=key, width=340) - 1) * size
         span = f"{number(start + 1)}–{number(min(start + size, total))}"
         safe.show(quiet(f"{span} {t('de', 'of')} {number(total)}"))
     return start

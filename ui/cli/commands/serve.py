@@ -23,9 +23,8 @@ def serve(port: int, host: str, verbose: bool, workspace: Path | None) -> None:
     from graph.server import launching
 
     legajo = Legajo.open(read_settings(workspace))
-    launching.check(legajo, host, port)
+    address = launching.check(legajo, host, port)
     who = "It needs a token." if legajo.accounts.users_exist() else "With no users, it needs no token."
-    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     note(f"Starting the graph `legajo` at {address}. {who} Ctrl+C stops it.")
     for chatty in ("langgraph_api", "langgraph_runtime_inmem"):
         logging.getLogger(chatty).setLevel("INFO" if verbose else "ERROR")
