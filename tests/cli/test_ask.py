@@ -2,6 +2,7 @@ import json
 import shlex
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from click.testing import CliRunner
@@ -78,6 +79,16 @@ def test_an_attached_file_is_what_this_contract_means(run, tmp_path):
     (tmp_path / "loan.md").write_text("# Loan to Brisa\n\nBrisa repays 7,000 euros within two years.")
 
     assert "7,000" in run("ask", "Summarise this contract", "--attach", str(tmp_path / "loan.md")).stdout
+
+
+def test_what_an_attachment_leaves_unread_is_named(run, tmp_path):
+    with zipfile.ZipFile(tmp_path / "loan.zip", "w") as archive:
+        archive.writestr("loan.md", "# Loan to Brisa\n\nBrisa repays 7,000 euros within two years.")
+        archive.writestr("plan.dwg", b"\0\1")
+
+    done = run("ask", "How much does Brisa repay?", "--attach", str(tmp_path / "loan.zip"))
+
+    assert ("7,000" in done.stdout, "dwg" in done.stderr) == (True, True)
 
 
 def test_the_chat_keeps_its_thread_and_survives_a_bad_line(run):
