@@ -2,7 +2,6 @@
 
 import math
 import re
-import uuid
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,8 +12,8 @@ import yaml
 from pydantic import BaseModel
 
 from tools.models.embedder import Vectors
+from tools.models.prepared import prepared
 from tools.services import Services
-from tools.text.digest import digest
 from tools.text.words import content_words
 
 HERE = Path(__file__).parent
@@ -76,13 +75,11 @@ class Texts:
     def __init__(self, services: Services, texts: list[str], query: bool = False) -> None:
         self._roots = [_roots(text) for text in texts]
         embedder, openings = services.embedder, [text[:EMBEDDED_CHARACTERS] for text in texts]
-        path = services.settings.cache / "manuals" / f"{digest(f'{embedder.name}{openings}')}.npy"
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            unfinished = path.with_name(f"{uuid.uuid4().hex}.npy")
-            np.save(unfinished, embedder.embed(openings, query=query))
-            unfinished.replace(path)
-        self._vectors = np.load(path)
+        self._vectors = prepared(
+            services.settings.cache,
+            f"manual{embedder.name}{openings}",
+            lambda: {"vectors": embedder.embed(openings, query=query)},
+        )["vectors"]
 
     def match(self, meaning: Vectors, said: set[str]) -> Vectors:
         shared = [said & roots for roots in self._roots]

@@ -1,15 +1,13 @@
 """What a message sounds like, from examples: a logistic model over its meaning and its wording."""
 
 from importlib.resources import files
-from pathlib import Path
 
 import numpy as np
-from filelock import FileLock
 
 from graph.routing.features import TRAITS, Wording
 from tools.models.embedder import Embedder
+from tools.models.prepared import Arrays, prepared
 from tools.services import Services
-from tools.text.digest import digest
 
 RECIPE = "1"
 """Change it with the features or the fitting, so that cached weights are fitted again."""
@@ -22,14 +20,11 @@ class Classifier:
     def __init__(self, services: Services) -> None:
         self._embedder = services.embedder
         examples = read_examples()
-        name = digest(f"{RECIPE}{self._embedder.name}{TRAITS}{examples}")
-        path = services.settings.cache / "routers" / f"{name}.npz"
-        if not path.exists():
-            _fit_once(examples, self._embedder, path)
-        with np.load(path) as saved:
-            self._routes: list[str] = saved["routes"].tolist()
-            self._wording = Wording(str(saved["pieces"]).split("\n"), saved["rarity"])
-            self._weights, self._bias = saved["weights"], saved["bias"]
+        recipe = f"router{RECIPE}{self._embedder.name}{TRAITS}{examples}"
+        fitted = prepared(services.settings.cache, recipe, lambda: _fit(examples, self._embedder))
+        self._routes: list[str] = fitted["routes"].tolist()
+        self._wording = Wording(str(fitted["pieces"]).split("\n"), fitted["rarity"])
+        self._weights, self._bias = fitted["weights"], fitted["bias"]
 
     def scores(self, message: str) -> dict[str, float]:
         """The log-odds of each route."""
@@ -44,16 +39,7 @@ def read_examples() -> dict[str, list[str]]:
     return {file.name.removesuffix(".txt"): file.read_text(encoding="utf-8").splitlines() for file in found}
 
 
-def _fit_once(examples: dict[str, list[str]], embedder: Embedder, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            unfinished = path.with_suffix(".unfinished.npz")
-            _fit(examples, embedder, unfinished)
-            unfinished.rename(path)
-
-
-def _fit(examples: dict[str, list[str]], embedder: Embedder, path: Path) -> None:
+def _fit(examples: dict[str, list[str]], embedder: Embedder) -> Arrays:
     from scipy.sparse import csr_matrix
     from sklearn.linear_model import LogisticRegression
 
@@ -63,11 +49,10 @@ def _fit(examples: dict[str, list[str]], embedder: Embedder, path: Path) -> None
     wordings = [wording.features(message) for message in messages]
     features = csr_matrix(np.hstack([embedder.embed(messages, query=True), wordings]))
     model = LogisticRegression(C=INVERSE_PENALTY, max_iter=1000).fit(features, routes)
-    np.savez(
-        path,
-        routes=model.classes_,
-        pieces="\n".join(wording.pieces),
-        rarity=wording.rarity,
-        weights=model.coef_.astype(np.float32),
-        bias=model.intercept_,
-    )
+    return {
+        "routes": model.classes_,
+        "pieces": "\n".join(wording.pieces),
+        "rarity": wording.rarity,
+        "weights": model.coef_.astype(np.float32),
+        "bias": model.intercept_,
+    }

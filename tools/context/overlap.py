@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from tools.context.arrays.view import View, grouped
+from tools.context.arrays.view import View
 from tools.library.fragments.analysis import IDENTIFIER
 from tools.text.identifiers import find_identifiers
 from tools.text.words import WORD, content_words, fold, forms_of
@@ -50,7 +50,7 @@ def _is_a_name(word: str, view: View) -> bool:
     }
     if any(word in content_words(name) for name in visible - {"default"}):
         return True
-    fragments = grouped(view.find(forms), corpus.fragments)[0]
+    fragments = corpus.fragments.holding(view.find(forms))[0]
     sample = corpus.read(fragments[:: len(fragments) // FRAGMENTS_SAMPLED + 1]).values()
     texts = [fragment.text for fragment in sample]
     # Capitals tell most in mid-sentence. If it only ever opens one, asking once too often is safer.

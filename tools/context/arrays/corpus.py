@@ -7,9 +7,10 @@ from itertools import compress
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tools.context.arrays.levels import Level
 from tools.context.arrays.lexicon import Lexicon
+from tools.context.arrays.speakers import Speakers
 from tools.context.arrays.terms import Mask, Numbers, Rows, TermIndex, renumbering
 from tools.context.arrays.titles import Titles
 from tools.context.arrays.vectors import Scores, Vectors
@@ -17,7 +18,6 @@ from tools.library.catalogue import Source
 from tools.library.vectors import fragment_id, fragment_key, pooled
 from tools.result import Language, Window
 from tools.text.language import detect_language
-from tools.text.words import words as words_of
 
 Key = tuple[int, int]
 """A fragment in the database: its version's id, and its position there."""
@@ -69,40 +69,6 @@ class Store(Protocol):
 
     def neighbours(self, keys: Sequence[Key]) -> Mapping[tuple[Key, Key], tuple[float, float]]:
         """Each pair's cosine and overlap, with the fragment that was asked for first."""
-
-
-class Level:
-    """A grouping of consecutive passages."""
-
-    def __init__(self, begins: Mask, words: NDArray[Any]) -> None:
-        self.of: Rows = np.cumsum(begins) - 1
-        self.starts: Rows = np.flatnonzero(begins)
-        self.ends: Rows = np.append(self.starts[1:], len(begins))
-        self.words: Scores = np.add.reduceat(words, self.starts).astype(np.float32)
-
-    def __len__(self) -> int:
-        return len(self.starts)
-
-    def rows(self, group: int) -> Rows:
-        return np.arange(self.starts[group], self.ends[group])
-
-    def best(self, scores: NDArray[Any]) -> NDArray[Any]:
-        return np.asarray(np.maximum.reduceat(scores, self.starts))
-
-
-class Speakers:
-    def __init__(self) -> None:
-        self.names: list[str | None] = [None]
-        self.by_word: defaultdict[str, set[int]] = defaultdict(set)
-        self._codes: dict[str | None, int] = {None: 0}
-
-    def code(self, name: str | None) -> int:
-        if name not in self._codes:
-            self._codes[name] = len(self.names)
-            self.names.append(name)
-            for word in words_of(name or ""):
-                self.by_word[word].add(self._codes[name])
-        return self._codes[name]
 
 
 class Corpus:

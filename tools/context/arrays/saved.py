@@ -31,7 +31,9 @@ _PLAIN_DATA = {
     ("tools.result", "Window"),
 }
 _OWN_CLASSES = {
-    "corpus": ("Corpus", "Level", "Speakers", "Version"),
+    "corpus": ("Corpus", "Version"),
+    "levels": ("Level",),
+    "speakers": ("Speakers",),
     "lexicon": ("Lexicon",),
     "terms": ("Segment", "TermIndex"),
     "titles": ("Titles",),

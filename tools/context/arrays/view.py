@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.arrays.corpus import Corpus, Level
+from tools.context.arrays.corpus import Corpus
+from tools.context.arrays.levels import Level
 from tools.context.arrays.terms import Mask, Rows, TermIndex, united
 from tools.context.arrays.vectors import Scores
 from tools.library.fragments.analysis import IDENTIFIER
@@ -114,7 +115,7 @@ class View:
         scores = np.zeros(len(level), np.float32)
         usual_words = self._size(level)[1]
         for rows, weight in terms:
-            groups, counts = grouped(rows, level)
+            groups, counts = level.holding(rows)
             damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * level.words[groups] / usual_words)
             scores[groups] += weight * self.rarity(level, len(groups)) * counts / (counts + damping)
         return scores
@@ -134,12 +135,3 @@ class View:
         corpus = self.corpus
         rows = np.concatenate([corpus.body.phrase(name), corpus.labels.phrase(name)])
         return self._marked([*corpus.wholes.of[rows], *corpus.titles.terms.phrase(name)])
-
-
-def grouped(rows: Rows, level: Level) -> tuple[Rows, Rows]:
-    """The groups that sorted rows fall in, and how many fall in each."""
-    groups = level.of[rows]
-    begins = np.ones(len(groups) + 1, bool)
-    begins[1:-1] = groups[1:] != groups[:-1]
-    edges = begins.nonzero()[0]
-    return groups[edges[:-1]], edges[1:] - edges[:-1]

@@ -5,7 +5,6 @@ model, over the embedder's space and a little grammar, to tell the three kinds a
 """
 
 import re
-import secrets
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib.resources import files
@@ -17,12 +16,14 @@ import yaml
 
 from tools.context.arrays.vectors import Scores
 from tools.models.embedder import Embedder
-from tools.text.digest import digest
+from tools.models.prepared import Arrays, prepared
 from tools.text.language import detect_language
 from tools.text.words import content_words, fold, words
 
 Wish = Literal["period", "topic", "fact"]
 WISHES: tuple[Wish, ...] = get_args(Wish)
+RECIPE = "1"
+"""Change it with the features or the fitting, so that cached weights are fitted again."""
 RIDGE = 0.6
 TOPICS_A_FRAME = 4
 
@@ -44,9 +45,7 @@ class Framing:
         self.records = frozenset(words(self._examples["records"]))
         asking = words(self._examples["asking"])
         self._known = self.records | {_VERB_ENDING.sub("-", word) for word in asking}
-        self._file = (
-            cache_folder / f"framing-{digest(embedder.name + text + Path(__file__).read_text('utf-8'))}.npy"
-        )
+        self._cache_folder, self._recipe = cache_folder, f"framing{RECIPE}{embedder.name}{text}"
 
     def knows(self, word: str) -> bool:
         """Whether a folded word is one of those that people ask with, in any tense."""
@@ -74,15 +73,14 @@ class Framing:
 
     @cached_property
     def _weights(self) -> Scores:
-        if not self._file.exists():
-            sentences, wishes = zip(*self._labelled(), strict=True)
-            features = self._features(sentences, self._embedder.embed(sentences, query=True))
-            targets = np.eye(len(WISHES))[[WISHES.index(wish) for wish in wishes]]
-            gram = features.T @ features + RIDGE * np.eye(features.shape[1])
-            unfinished = self._file.with_suffix(f".{secrets.token_hex(4)}.npy")
-            np.save(unfinished, np.linalg.solve(gram, features.T @ targets).astype(np.float32))
-            unfinished.replace(self._file)
-        return np.asarray(np.load(self._file))
+        return np.asarray(prepared(self._cache_folder, self._recipe, self._fit)["weights"])
+
+    def _fit(self) -> Arrays:
+        sentences, wishes = zip(*self._labelled(), strict=True)
+        features = self._features(sentences, self._embedder.embed(sentences, query=True))
+        targets = np.eye(len(WISHES))[[WISHES.index(wish) for wish in wishes]]
+        gram = features.T @ features + RIDGE * np.eye(features.shape[1])
+        return {"weights": np.linalg.solve(gram, features.T @ targets).astype(np.float32)}
 
     def _labelled(self) -> Iterator[tuple[str, Wish]]:
         def split(text: str) -> list[str]:

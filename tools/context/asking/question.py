@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from tools.context.arrays.terms import Rows, united
 from tools.context.arrays.vectors import Scores
-from tools.context.arrays.view import View, grouped
+from tools.context.arrays.view import View
 from tools.context.asking.glossary import Glossary, expansions
 from tools.context.asking.wording import Word, Wording, as_sentence
 from tools.context.tuning import GraphSettings
@@ -219,7 +219,7 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
     for term in terms:
         titled = view.titled(term.forms)
         rows = np.sort(np.concatenate([term.rows, view.find(term.forms, corpus.labels)]))
-        holding, counts = grouped(corpus.fragments.starts[grouped(rows, corpus.fragments)[0]], corpus.wholes)
+        holding, counts = corpus.wholes.holding(corpus.fragments.starts[corpus.fragments.holding(rows)[0]])
         rarity = view.rarity(corpus.wholes, len(united(titled, holding)))
         in_title[titled] += rarity
         in_text[holding] += rarity * np.minimum(1, counts / fragments_in[holding] / SHARE_TO_BE_ABOUT)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tools.context.arrays.corpus import Fragment
 from tools.context.arrays.terms import Rows
-from tools.context.arrays.view import View, grouped
+from tools.context.arrays.view import View
 from tools.context.links.edge_weights import structural_weight
 from tools.context.tuning import EdgeKind, GraphSettings
 from tools.text.identifiers import find_identifiers
@@ -73,13 +73,13 @@ def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
     for title, versions in {one.title: one.versions for one in corpus.titles.named_in(text)}.items():
         versions = [at for at in versions if view.versions[at]]
         if title != own and len(versions) <= MOST_SHARING:
-            holders = grouped(view.find_phrase(phrase_of(" ".join(title))), corpus.wholes)[0]
+            holders = corpus.wholes.holding(view.find_phrase(phrase_of(" ".join(title))))[0]
             naming = max(len(holders) - len(versions), 1)
             share = (1 if len(title) > 1 else ONE_WORD_TITLE) / max(len(versions) * naming**0.5, 1)
             yield from (Edge(fragment, corpus.wholes.rows(at), "reference", share=share) for at in versions)
     if len(phrase := phrase_of(" ".join(own))) > 1:
         rows = view.find_phrase(phrase)
-        others = [at for at in grouped(rows, corpus.wholes)[0].tolist() if corpus.titles.of[at] != own]
+        others = [at for at in corpus.wholes.holding(rows)[0].tolist() if corpus.titles.of[at] != own]
         for at in others if len(others) <= MOST_SHARING else ():
             yield Edge(fragment, rows[corpus.wholes.of[rows] == at], "reference", share=0.7 / len(others))
 
@@ -91,7 +91,7 @@ def _shared_identifiers(fragment: int, text: str, view: View) -> Iterator[Edge]:
     for key in dict.fromkeys(found.key for found in find_identifiers(text) if found.kind != "amount"):
         if not key.startswith(_LAWS_AND_STANDARDS):
             rows = view.identified(key)
-            holders = grouped(rows, corpus.wholes)[0].tolist()
+            holders = corpus.wholes.holding(rows)[0].tolist()
             for at in holders if 1 < len(holders) <= MOST_SHARING else ():
                 own = rows[corpus.wholes.of[rows] == at]
                 yield Edge(fragment, own, "shared_identifier", share=(len(holders) - 1) ** -0.5)

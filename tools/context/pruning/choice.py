@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tools.context.arrays.corpus import Level
+from tools.context.arrays.levels import Level
 from tools.context.arrays.terms import Mask
 from tools.context.arrays.view import View
 from tools.context.asking.question import Name

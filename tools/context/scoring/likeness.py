@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.arrays.corpus import Level
+from tools.context.arrays.levels import Level
 from tools.context.arrays.terms import Rows
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View

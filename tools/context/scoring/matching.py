@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from tools.context.arrays.corpus import Level
+from tools.context.arrays.levels import Level
 from tools.context.arrays.terms import Mask, Rows
 from tools.context.arrays.vectors import Scores, Vectors
-from tools.context.arrays.view import Hits, View, grouped
+from tools.context.arrays.view import Hits, View
 from tools.context.asking.question import Question
 from tools.context.scoring.likeness import Likeness
 from tools.context.tuning import GraphSettings
@@ -66,7 +66,7 @@ class Match:
     def topical_words(self) -> Scores:
         """A word that a page is about comes several times on it. One that is merely rare comes once."""
         hits = [
-            Hits(rows, weight * np.log(0.1 + len(rows) / len(grouped(rows, self.corpus.sections)[0])))
+            Hits(rows, weight * np.log(0.1 + len(rows) / len(self.corpus.sections.holding(rows)[0])))
             for rows, weight in self.hits
             if len(rows)
         ]
