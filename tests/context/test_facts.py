@@ -26,6 +26,15 @@ def test_asking_who_when_or_where_is_not_asking_for_a_list(practice, question):
     assert practice.find(question).shape == "fact"
 
 
+def test_the_word_that_was_asked_counts_no_less_than_its_synonym(practice):
+    practice.document(
+        "lease.md", "# Contrato\n\n## Fianza\n\nLa arrendataria entrega una fianza de 8.400 euros."
+    )
+    practice.document("receipt.txt", "The deposit for the marquee is 915 euros.")
+
+    assert practice.find("How much is the deposit for the marquee?").evidence[0].file == "receipt.txt"
+
+
 def test_a_fact_is_short(practice):
     assert practice.titles("¿De cuánto es la deuda del local?") == ["Consulta de Ramiro"]
 

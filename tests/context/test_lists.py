@@ -85,3 +85,18 @@ def test_a_list_is_complete_however_long(shelf):
 
     assert [piece.date for piece in shelf.find("¿Qué reuniones hubo en 2024?").evidence] == days
     assert len(shelf.titles("¿Qué conversaciones hay sobre la caldera?")) == 120
+
+
+def test_a_list_takes_in_the_same_topic_in_the_other_language(practice):
+    practice.talks(
+        ("Vertido al río", "2024-03-04", "Inés: La fábrica ha contaminado el río con residuos químicos."),
+        (
+            "River pollution",
+            "2024-05-06",
+            "Owen: The plant leaked chemicals into the river, and the fish died.",
+        ),
+        ("Late delivery", "2024-07-08", "Ruth: The supplier delivered the machines two months late."),
+        collection="Industria",
+    )
+
+    assert practice.titles("¿Qué casos de vertido al río hubo?") == ["Vertido al río", "River pollution"]

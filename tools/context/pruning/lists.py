@@ -19,6 +19,7 @@ LEAST_TOPIC, USUAL_SCORES = 0.26, (0.1, 0.26)
 MARGIN, MARGIN_WITH_CERTAINTY = 0.015, 0.2
 EVERY_WORD, MARGIN_FOR_EVERY_WORD = 0.85, 0.2
 CLEAR_GAP = 0.08
+PURE_ENOUGH = 0.95
 SAME_MATTER = 0.7
 MOST_FOLLOWED = 200
 MOST_OUTSIDE = 3
@@ -74,13 +75,22 @@ def topic_scores(signals: Signals) -> Scores:
     version = corpus.wholes.of[sections.starts]
     held = likeness.held(sections)
     words = 0.11 * held + 0.24 * likeness.dwelt_on(sections) + 0.06 * likeness.in_titles()[version]
+    by_words_alone = ~corpus.embedded[version] | (match.vector is None)
+    return _by_item(words + np.where(by_words_alone, 0.3 * held, _meaning(signals)), signals)
+
+
+def _meaning(signals: Signals) -> Scores:
+    """For each section: the part of its score that is the same in either language."""
+    corpus, match = signals.corpus, signals.match
     whole = match.section_cosines()
     # A title such as "Chat with Ana" says nothing, and must not count against what is under it.
-    title = np.maximum(match.title_cosines()[version], 0.6 * whole)
-    meaning = 0.16 * sections.best(match.cosines) + 0.22 * whole + 0.21 * title
-    by_words_alone = ~corpus.embedded[version] | (match.vector is None)
-    scores = words + np.where(by_words_alone, 0.3 * held, meaning)
-    return corpus.items.best(np.where(signals.view.rows, scores[sections.of], 0))
+    title = np.maximum(match.title_cosines()[corpus.wholes.of[corpus.sections.starts]], 0.6 * whole)
+    return np.asarray(0.16 * corpus.sections.best(match.cosines) + 0.22 * whole + 0.21 * title)
+
+
+def _by_item(of_sections: Scores, signals: Signals) -> Scores:
+    corpus = signals.corpus
+    return corpus.items.best(np.where(signals.view.rows, of_sections[corpus.sections.of], 0))
 
 
 def _on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, tuple[int, ...]]]:
@@ -88,11 +98,16 @@ def _on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, tuple[i
     corpus, items, best = signals.corpus, signals.corpus.items, float(scores.max())
     held = np.maximum.reduceat(signals.match.likeness.held(corpus.sections), corpus.sections.of[items.starts])
     chosen = (held >= EVERY_WORD) & (scores >= max(best - MARGIN_FOR_EVERY_WORD, 0.01))
+    # However many better ones there are, a title that says it all leaves no doubt.
+    chosen |= (signals.match.likeness.in_titles()[corpus.wholes.of[items.starts]] >= EVERY_WORD) & (
+        scores > 0
+    )
     searched = scores[signals.view.rows[items.starts]]
     least = LEAST_TOPIC + float(np.clip(np.median(searched), *USUAL_SCORES)) / 2
     if best >= least:
         margin = MARGIN + MARGIN_WITH_CERTAINTY * (best - least)
         chosen |= scores >= min(best - margin, _foot_of_the_leaders(searched))
+    chosen |= _in_the_other_language(chosen, scores > 0, signals)
     senders: dict[int, tuple[int, ...]] = {}
     settings = signals.match.settings
     if settings.uses("similarity") and settings.steps:
@@ -102,6 +117,22 @@ def _on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, tuple[i
             if edge.weight >= SAME_MATTER and not chosen[item] and scores[item] >= max(best - 0.1, 0.01):
                 chosen[item], senders[item] = True, (int(corpus.fragments.starts[edge.fragment]),)
     return chosen, senders
+
+
+def _in_the_other_language(chosen: Mask, eligible: Mask, signals: Signals) -> Mask:
+    """They share no words with the question, so those that do show how near in meaning is near enough."""
+    foreign = signals.match.foreign[signals.corpus.items.starts]
+    native, foreign = np.flatnonzero(eligible & ~foreign), eligible & foreign
+    if not foreign.any() or signals.match.vector is None:
+        return np.zeros_like(chosen)
+    meaning = _by_item(_meaning(signals), signals)
+    native = native[np.argsort(-meaning[native])]
+    is_pure = chosen[native] & (chosen[native].cumsum() >= PURE_ENOUGH * np.arange(1, len(native) + 1))
+    if not is_pure.any():
+        return np.zeros_like(chosen)
+    # Halfway from the last of them to the first that is off the topic.
+    last = np.flatnonzero(is_pure)[-1]
+    return np.asarray(foreign & (meaning >= meaning[native[last : last + 2]].mean()))
 
 
 def _linked_to(signals: Signals, among: Mask) -> dict[int, tuple[int, ...]]:
