@@ -51,6 +51,16 @@ def test_an_answer_about_someone_else_is_no_answer(shelf):
     assert shelf.titles("What is Ana's fee in USD?") != []
 
 
+def test_names_that_share_a_stem_are_different_people(shelf):
+    shelf.document("a.txt", "La cuota de María es de 500 euros, y se paga cada martes.")
+    shelf.document("b.txt", "La cuota de Julio es de 700 euros.")
+    shelf.document("c.txt", "La cuota de Julia es de 900 euros.")
+
+    assert [piece.file for piece in shelf.find("¿Cuál es la cuota de Julia?").evidence] == ["c.txt"]
+    assert [piece.file for piece in shelf.find("¿Cuál es la cuota de Maria?").evidence] == ["a.txt"]
+    assert shelf.titles("¿Cuál es la cuota de Mario?") == shelf.titles("¿Cuál es la cuota de Marta?") == []
+
+
 def test_what_one_speaker_says_of_herself_is_not_said_of_the_other(shelf):
     shelf.talks(
         (

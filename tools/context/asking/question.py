@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from tools.context.arrays.terms import Rows, united
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.asking.glossary import Glossary, expansions
+from tools.context.asking.occurrences import occurrences
 from tools.context.asking.wording import Word, Wording, as_sentence
 from tools.context.tuning import GraphSettings
 from tools.library.fragments.analysis import AS_WRITTEN
@@ -20,7 +19,6 @@ from tools.text.identifiers import Identifier
 from tools.text.words import Forms, Phrase, forms_of, words
 
 MOST_WORDS = 48
-SHORTEST_TYPO = 5
 FILLER_WEIGHT = 0.4
 MAYBE_PERIOD, LIKELY_PERIOD = 0.38, 0.6
 # A source is about a name that a tenth of its fragments hold.
@@ -38,6 +36,8 @@ class Term:
     word: Word
     forms: Forms
     rows: Rows
+    labelled: Rows
+    titled: Rows
     in_full_name: bool = False
     """A full name chooses the source, and says little of which passage in it is wanted."""
 
@@ -113,7 +113,7 @@ def understand(wording: Wording, view: View, glossary: Glossary, settings: Graph
         question.glossary = list(expansions(wording.text[chosen[0].start : chosen[-1].end], glossary))
     explained = {word for found, _ in question.glossary for word in found}
     terms = [
-        _term(word, view, settings.uses("typos") and word.folded not in explained)
+        Term(word, *occurrences(word, view, settings.uses("typos") and word.folded not in explained))
         for word in chosen[:MOST_WORDS]
     ]
 
@@ -161,33 +161,6 @@ def _taken_out(name: Name) -> bool:
     return bool(name.speakers) or name.titles_a_source
 
 
-def _term(word: Word, view: View, may_be_mistyped: bool) -> Term:
-    forms = forms_of(word.folded)
-    rows = view.find(forms)
-    unknown = not len(rows) and not len(view.find(forms, view.corpus.labels)) and not len(view.titled(forms))
-    if unknown and may_be_mistyped and word.folded.isalpha():
-        forms = _nearest_spelling(forms, word, view) or forms
-        rows = view.find(forms)
-    return Term(word, forms, rows)
-
-
-def _nearest_spelling(forms: Forms, word: Word, view: View) -> Forms:
-    """One slip away. A short name gets no such allowance, as Mario is not María."""
-    shortest = SHORTEST_TYPO + 2 * word.capitalised
-    near = {
-        found
-        for form in forms
-        if len(form) >= shortest
-        for found, _, _ in process.extract(
-            form, view.corpus.body.starting_with(form[0]), scorer=OSA.distance, score_cutoff=1, limit=None
-        )
-        if len(found) >= SHORTEST_TYPO
-    }
-    counts = {found: len(view.find((found,))) for found in sorted(near)}
-    best = max(counts, key=counts.__getitem__, default=None)
-    return (best,) if best and counts[best] else ()
-
-
 def _speakers_by_word(terms: list[Term], view: View) -> dict[str, set[int]]:
     """Those in view whose names hold one of the question's words."""
     corpus = view.corpus
@@ -195,7 +168,7 @@ def _speakers_by_word(terms: list[Term], view: View) -> dict[str, set[int]]:
         term.word.folded: present
         for term in terms
         if (known := corpus.speakers.by_word.get(term.word.folded))
-        and (present := known & set(corpus.column["speaker"][view.find(term.forms, corpus.labels)].tolist()))
+        and (present := known & set(corpus.column["speaker"][term.labelled].tolist()))
     }
 
 
@@ -217,8 +190,7 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
     fragments_in = np.diff(corpus.fragments.of[corpus.wholes.starts], append=len(corpus.fragments))
     total = 0.0
     for term in terms:
-        titled = view.titled(term.forms)
-        rows = np.sort(np.concatenate([term.rows, view.find(term.forms, corpus.labels)]))
+        titled, rows = term.titled, united(term.rows, term.labelled)
         holding, counts = corpus.wholes.holding(corpus.fragments.starts[corpus.fragments.holding(rows)[0]])
         rarity = view.rarity(corpus.wholes, len(united(titled, holding)))
         in_title[titled] += rarity
@@ -226,7 +198,8 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
         total += rarity
     in_title /= total
     # File names run words together: BESTBUY_2023.pdf.
-    in_title[view.titled(forms_of("".join(term.word.folded for term in terms)))] = 1
+    joined = forms_of("".join(term.word.folded for term in terms))
+    in_title[view.titled(joined) if terms[1:] else terms[0].titled] = 1
     written = terms[0].word.text
     if (
         len(terms) == 1

@@ -25,7 +25,7 @@ def knowing(name: Name, view: View, level: Level) -> Mask:
     version = corpus.wholes.of[level.starts]
     holders = []
     for term in name.terms:
-        holds = np.isin(version, view.titled(term.forms))
-        holds[level.of[term.rows]] = holds[level.of[view.find(term.forms, corpus.labels)]] = True
+        holds = np.isin(version, term.titled)
+        holds[level.of[term.rows]] = holds[level.of[term.labelled]] = True
         holders.append(holds)
     return np.asarray(min(holders, key=np.count_nonzero) | (name.about >= 1)[version])

@@ -119,7 +119,7 @@ class Likeness:
         for said, phrases in question.glossary:
             alike += [(phrase, GLOSSARY_LIKENESS) for phrase in phrases if term.word.folded in said]
         found = [view.find_phrase(phrase) for phrase, _ in alike]
-        found[0] = np.concatenate([found[0], view.find(term.forms, corpus.labels)])
+        found[0] = np.concatenate([found[0], term.labelled])
         in_title = np.zeros(len(corpus.versions), np.float32)
         for phrase, likeness in sorted(alike, key=lambda one: one[1]):
             in_title[corpus.titles.terms.phrase(phrase)] = likeness

@@ -74,7 +74,7 @@ class Match:
 
     def labels(self) -> Scores:
         terms = self.question.terms if self.settings.uses("headings") else []
-        hits = [Hits(self.view.find(term.forms, self.corpus.labels)) for term in terms]
+        hits = [Hits(term.labelled) for term in terms]
         return self.presence(hits)
 
     def presence(self, hits: list[Hits]) -> Scores:
@@ -100,9 +100,8 @@ class Match:
         scores = np.zeros(len(self.corpus.versions), np.float32)
         total = 0.0
         for term in self.question.terms if self.settings.uses("headings") else []:
-            titled = self.view.titled(term.forms)
-            rarity = term.weight * self.view.rarity(self.corpus.wholes, len(titled))
-            scores[titled] += rarity
+            rarity = term.weight * self.view.rarity(self.corpus.wholes, len(term.titled))
+            scores[term.titled] += rarity
             total += rarity
         return np.asarray(scores / max(total, 1e-9), np.float32)
 
