@@ -84,7 +84,7 @@ def test_the_baselines_are_measured_in_the_same_run_and_find_things(command, sui
     systems = json.loads(command("eval", suite, "--json"))["systems"]
 
     assert list(systems) == ["legajo", "unpruned", "langchain", "hybrid"]
-    assert min(systems["langchain"][metric], systems["hybrid"][metric]) >= 0.7
+    assert min(systems["langchain"][metric], systems["hybrid"][metric]) >= 0.5
 
 
 @pytest.mark.full

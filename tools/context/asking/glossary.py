@@ -52,9 +52,8 @@ def _index(entries: tuple[str, ...]) -> dict[str, list[tuple[tuple[str, ...], li
     index = defaultdict(list)
     for entry in entries:
         same, _, related = (part.split(",") for part in entry.partition("="))
-        # The term itself is among them, or a passage that used a synonym would beat one with the very word.
-        phrases = [phrase for phrase in map(phrase_of, (*same, *related)) if phrase]
         for term in same:
             if key := tuple(map(_singular, words(term))):
-                index[key[0]].append((key, phrases))
+                others = (phrase_of(other) for other in (*same, *related) if other != term)
+                index[key[0]].append((key, [phrase for phrase in others if phrase]))
     return {first: sorted(found, key=lambda one: -len(one[0])) for first, found in index.items()}

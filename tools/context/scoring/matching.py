@@ -13,6 +13,7 @@ from tools.context.asking.question import Question
 from tools.context.scoring.likeness import Likeness
 from tools.context.tuning import GraphSettings
 from tools.models.embedder import Embedder
+from tools.text.words import Phrase, phrase_of
 
 # Past this many passages, fragments' vectors propose which ones to score exactly.
 EXACT_PASSAGES = 1500
@@ -90,10 +91,14 @@ class Match:
         return scaled(self.view.bm25(hits, self.corpus.passages))
 
     @cached_property
+    def glossary_phrases(self) -> list[Phrase]:
+        """The term itself is among them, or a passage with a synonym would beat one with the very word."""
+        glossary = self.question.glossary
+        return [phrase for said, others in glossary for phrase in (phrase_of(" ".join(said)), *others)]
+
+    @cached_property
     def glossary_hits(self) -> list[Hits]:
-        return [
-            Hits(self.view.find_phrase(phrase)) for _, phrases in self.question.glossary for phrase in phrases
-        ]
+        return [Hits(self.view.find_phrase(phrase)) for phrase in self.glossary_phrases]
 
     def titles(self) -> Scores:
         """For each version: the share of the question's terms, by rarity, that its title holds."""

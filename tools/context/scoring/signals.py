@@ -93,11 +93,7 @@ class Signals:
     def of_documents(self, rows: Rows) -> dict[str, Scores]:
         match, corpus = self.match, self.corpus
         section = corpus.sections.of[rows]
-        glossed = [
-            Hits(self.view.find_phrase(phrase, corpus.labels))
-            for _, phrases in self.question.glossary
-            for phrase in phrases
-        ]
+        glossed = [Hits(self.view.find_phrase(phrase, corpus.labels)) for phrase in match.glossary_phrases]
         return self.shared(rows) | {
             "heading": corpus.sections.best(match.labels())[section],
             "heading_glossary": corpus.sections.best(match.presence(glossed))[section],
