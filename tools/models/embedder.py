@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -54,6 +54,7 @@ class Embedder:
         self.dimensions = self._card.dimensions
         # One single-threaded run on each core beats one run spread over them all.
         self._workers = ThreadPoolExecutor(CORES, thread_name_prefix="embedder")
+        self._aside = ThreadPoolExecutor(CORES, thread_name_prefix="question")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         onnxruntime.disable_telemetry_events()
@@ -87,6 +88,10 @@ class Embedder:
             known.update(zip(((text, query) for text in new), self.embed(new, query), strict=True))
         self._remembered = known
         return np.array([known[text, query] for text in texts])
+
+    def embed_meanwhile(self, question: str) -> Future[Vectors]:
+        """On another core, while the caller does what needs no vector."""
+        return self._aside.submit(self.embed_again, [question])
 
     def _padded(self, windows: list[list[int]], budget: int) -> Iterator[Batch]:
         start = 0

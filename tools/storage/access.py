@@ -1,6 +1,6 @@
 """Working out what a user may read and edit."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from tools.errors import LegajoError, NotAllowed
 from tools.scope import DEFAULT_COLLECTION, LOCAL_USER, Scope, private_collection
@@ -9,20 +9,24 @@ from tools.storage.tables.access import collections, grants, users
 
 LONGEST_NAME = 255
 
+# Every call runs these, and building a statement takes longer than running it.
+_ACCOUNT = select(users).where(users.c.name == bindparam("user"))
+_GRANTS = select(grants).where(grants.c.user == bindparam("user"))
+_COLLECTIONS = select(collections.c.name)
+
 
 def resolve_scope(db: Connection, user: str) -> Scope:
     """The local user is whoever can open the workspace's files, and so administers it."""
     own = {private_collection(user)}
-    details = select(users.c.admin, users.c.disabled, users.c.full_name, users.c.email)
-    account = db.execute(details.where(users.c.name == user)).first()
+    account = db.execute(_ACCOUNT, {"user": user}).first()
     if user != LOCAL_USER and (account is None or account.disabled):
         raise NotAllowed(f"{user} has no access to this workspace. Ask an administrator for it.")
     admin = account is None or account.admin
     if admin:
-        shared = {name for name in db.scalars(select(collections.c.name)) if not name.startswith("~")}
+        shared = {name for name in db.scalars(_COLLECTIONS) if not name.startswith("~")}
         readable = editable = shared | {DEFAULT_COLLECTION}
     else:
-        granted = db.execute(select(grants).where(grants.c.user == user)).all()
+        granted = db.execute(_GRANTS, {"user": user}).all()
         readable = {grant.collection for grant in granted}
         editable = {grant.collection for grant in granted if grant.editor}
     return Scope(

@@ -5,6 +5,8 @@ from sqlalchemy import Connection, select
 from tools.storage.database import upsert
 from tools.storage.tables.sources import revision
 
+_CURRENT = select(revision)
+
 
 def next_revision(db: Connection, rewriting: bool = False) -> int:
     """Call it first in a transaction that changes sources: its row lock puts such transactions in turn."""
@@ -17,5 +19,5 @@ def next_revision(db: Connection, rewriting: bool = False) -> int:
 
 def current_revision(db: Connection) -> tuple[int, int]:
     """The latest revision, and the latest that erased or changed what was already stored."""
-    row = db.execute(select(revision.c.number, revision.c.rewritten_at)).first()
+    row = db.execute(_CURRENT).first()
     return (row.number, row.rewritten_at) if row else (0, 0)

@@ -93,8 +93,8 @@ def main() -> None:
     # Nor need it free each module on the way out, which takes a fifth of a short command.
     atexit.register(gc.freeze)
     os.environ.update(QUIET_LIBRARIES)
-    # Left alone, numpy's idle threads spin, and take a core from the embedder.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    # Numpy's products are small here. Its other threads would only spin, and take cores from the embedder.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         # A console that lacks a character shows a stand-in, instead of failing.
         if isinstance(stream, io.TextIOWrapper):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -22,7 +23,7 @@ def _cue(pattern: str) -> re.Pattern[str]:
 
 
 _ASKS_HOW_MANY = _cue(r"cuant[oa]s|how many")
-_ASKS_A_CIRCUMSTANCE = re.compile(r"\W*(?:cuando|donde|adonde|por que|when|where|why)\b")
+_ASKS_A_CIRCUMSTANCE = re.compile(r"\W*(?:cuan[dt]o|a?donde|por que|when|where|why|how much)\b")
 _ASKS_WHEN = _cue(r"cuando|que (?:dia|fecha|mes|ano)|when|(?:what|which) (?:day|date|month|year)|how long")
 _ASKS_CHRONOLOGY = _cue(r"cronolog\w+|linea (?:de|del) tiempo|linea temporal|chronolog\w+|time ?line")
 _ASKS_WHAT_CHANGED = _cue(
@@ -158,10 +159,11 @@ def _shape_and_topic(
         return ("list", [], 0.0) if has_identifier and words else ("fact", words, 0.0)
     markers = (span.start() for span in WORD.finditer(text) if INTRODUCES_TOPIC.fullmatch(fold(span[0])))
     marker = next((at for at in markers if at < unknown[-1].start), None)
-    wishes = framing.wishes(as_sentence(text))
+    # It costs a run of the embedder, which the grammar often spares.
+    wishes = cache(lambda: framing.wishes(as_sentence(text)))
     plain = marker is None and not any(word.capitalised for word in unknown)
     bare = len(words) == 1 and not text[: words[0].start].strip(" ¿")
-    doubt = wishes["period"] if has_window and plain and not bare else 0.0
+    doubt = wishes()["period"] if has_window and plain and not bare else 0.0
 
     opening = [word for word in words if word.start < unknown[0].start]
     of_records = any(word.folded in framing.records and word.folded.endswith("s") for word in opening)
@@ -174,10 +176,9 @@ def _shape_and_topic(
     of_an_event = _ASKS_A_CIRCUMSTANCE.match(said) and not _ASKS_WHAT_WAS_SAID.search(said)
     particular = bool(before_marker or any(names) or _ASKS_HOW_MANY.search(said))
     only_names = all(names) and not _ASKS_WHAT_HAPPENS.search(said)
-    lean = (
-        0.6 if only_names else 0.3 if of_records or introduced else -1 if of_an_event else -0.6 * particular
-    )
-    if not (of_records and introduced) and wishes["fact"] > wishes["topic"] + lean:
+    lean = 0.6 if only_names else 0.3 if of_records or introduced else -0.6 * particular
+    is_fact = of_an_event and lean <= 0
+    if is_fact or (not (of_records and introduced) and wishes()["fact"] > wishes()["topic"] + lean):
         return "fact", words[words.index(unknown[0]) :], doubt
     if len(before_marker) <= 3 and not any(word.capitalised for word in before_marker):
         unknown = unknown[len(before_marker) :]

@@ -31,11 +31,12 @@ class Match:
         self.question, self.view, self.settings, self._embedder = question, view, settings, embedder
         self.corpus = view.corpus
         self._words: dict[Level, Scores] = {}
+        wanted = question.meaning and settings.uses("dense") and len(self._embedded)
+        self._embedding = embedder.embed_meanwhile(question.meaning) if wanted else None
 
     @cached_property
     def vector(self) -> Scores | None:
-        wanted = self.question.meaning and self.settings.uses("dense") and len(self._embedded)
-        return self._embedder.embed_again([self.question.meaning])[0] if wanted else None
+        return self._embedding.result()[0] if self._embedding else None
 
     @cached_property
     def likeness(self) -> Likeness:
