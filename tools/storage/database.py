@@ -29,7 +29,7 @@ def sqlite_engine(path: Path) -> Engine:
     def configure(connection: Any, _: Any) -> None:
         connection.isolation_level = None
         # secure_delete overwrites what is erased, which would otherwise linger in free pages.
-        for pragma in ("foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY", "cache_size=-65536"):
+        for pragma in ("foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY", "cache_size=-16384"):
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")

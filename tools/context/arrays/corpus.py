@@ -87,7 +87,7 @@ class Corpus:
         self.mentions: Rows = np.zeros((0, 3), np.intp)
         """Row, first day and the day after the last, for each period that a text names."""
         self.column: dict[str, Numbers] = {name: np.zeros(0, np.int32) for name in _COLUMNS}
-        self.vectors, self.fragment_vectors, self.title_vectors = Vectors(compact=True), Vectors(), Vectors()
+        self.vectors, self.fragment_vectors, self.title_vectors = Vectors(), Vectors(), Vectors()
         self.section_lengths: Scores = np.zeros(0, np.float32)
         """Of the sum of each section's fragment vectors, which turns their summed products into a cosine."""
 
