@@ -11,7 +11,7 @@ import xxhash
 
 from evals.workload.writer import NOW, Writer
 from graph.facade import Legajo
-from tests.support.workspaces import dying_after, holders, run, write
+from tests.support.workspaces import conversation, conversations, dying_after, holders, run, write
 from tools.context.arrays import loading, saved
 from tools.context.arrays.corpus import Corpus
 
@@ -79,7 +79,8 @@ def test_arrays_that_followed_every_change_equal_those_loaded_afresh(
 
 
 def test_an_erased_source_leaves_the_saved_arrays(legajo, arrays, tmp_path):
-    legajo.sources.write_conversation("Okapi", NOW.date(), "Quetzalina: Hablamos del pangolino.")
+    talk = conversation("Okapi", "2025-01-06", "Quetzalina: Hablamos del pangolino.")
+    legajo.sources.upload("talk.json", conversations(talk))
     legajo.sources.reindex()
     words = ("zubizarret", "ornitorrinc", "xilofon", "okapi", "quetzalin", "pangolin")
     assert all(arrays.name in holders(legajo, word) for word in words)
