@@ -43,7 +43,7 @@ class Source(BaseModel):
 
 
 class _Stored(NamedTuple):
-    """Ten times as quick to read by name as a result's own row."""
+    """Quicker to read by name than a result's own row."""
 
     id: str
     collection: str

@@ -113,7 +113,7 @@ class TermIndex:
 
 
 def united(*lists: Rows) -> Rows:
-    """In order, once each. Numpy's own union hashes, and takes ten times as long."""
+    """In order, once each. Numpy's own union hashes, which is slower than sorting."""
     rows = np.sort(np.concatenate(lists, axis=None))
     return np.concatenate([rows[:1], rows[1:][rows[1:] != rows[:-1]]])
 

@@ -82,9 +82,9 @@ def topic_scores(signals: Signals) -> Scores:
 def _meaning(signals: Signals) -> Scores:
     """For each section: the part of its score that is the same in either language."""
     corpus, match = signals.corpus, signals.match
-    whole = match.section_cosines()
+    whole = match.section_cosines
     # A title such as "Chat with Ana" says nothing, and must not count against what is under it.
-    title = np.maximum(match.title_cosines()[corpus.wholes.of[corpus.sections.starts]], 0.6 * whole)
+    title = np.maximum(match.title_cosines[corpus.wholes.of[corpus.sections.starts]], 0.6 * whole)
     return np.asarray(0.16 * corpus.sections.best(match.cosines) + 0.22 * whole + 0.21 * title)
 
 

@@ -130,9 +130,11 @@ class Match:
     def fragment_cosines(self) -> Scores:
         return self._products(self.corpus.fragment_vectors, len(self.corpus.fragments))
 
+    @cached_property
     def title_cosines(self) -> Scores:
         return self._products(self.corpus.title_vectors, len(self.corpus.versions))
 
+    @cached_property
     def section_cosines(self) -> Scores:
         corpus = self.corpus
         sums = np.add.reduceat(self.fragment_cosines, corpus.fragments.of[corpus.sections.starts])
