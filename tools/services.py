@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tools.context.retriever import Retriever
     from tools.library.library import Library
     from tools.models.embedder import Embedder
+    from tools.models.reranker import Reranker
 
 T = TypeVar("T")
 
@@ -61,6 +62,12 @@ class Services:
         from tools.models.embedder import load_embedder
 
         return load_embedder(self.settings.embedder, self.settings.cache)
+
+    @property
+    def reranker(self) -> "Reranker":
+        from tools.models.reranker import load_reranker
+
+        return load_reranker(self.settings.reranker, self.settings.cache)
 
     @property
     def library(self) -> "Library":

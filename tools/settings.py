@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from tools.models.providers import ProviderId
 
 DEFAULT_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULT_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 
 
 class Settings(BaseSettings):
@@ -25,6 +26,7 @@ class Settings(BaseSettings):
     token: SecretStr | None = None
     """Makes the commands act as this API token's user."""
     embedder: str = DEFAULT_EMBEDDER
+    reranker: str = DEFAULT_RERANKER
 
     public_url: str | None = None
     """Where people open the app, when that is not this machine's loopback."""

@@ -39,6 +39,7 @@ def _measure(lab: Lab, *arguments: str) -> dict[str, float]:
     """The median run. The first one is apart: it fills the disk's caches, and any of the program's own."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith(OWN_SETTINGS)} | {
         "LEGAJO_EMBEDDER": lab.settings.embedder,
+        "LEGAJO_RERANKER": lab.settings.reranker,
         "LEGAJO_CACHE": str(lab.settings.cache),
         "LEGAJO_KEYLESS_SEARCH_URL": "none",
         "HF_HUB_OFFLINE": "1",  # or the peer would spend its time asking the hub for a newer model

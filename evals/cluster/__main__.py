@@ -10,6 +10,7 @@ import click
 from evals.cluster.services import as_environment, shared_services, workers
 from tools.errors import LegajoError
 from tools.models.embedder import load_embedder
+from tools.models.reranker import load_reranker
 from tools.settings import Settings
 
 
@@ -19,6 +20,7 @@ def main(count: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         load_embedder(Settings().embedder, Settings().cache)
+        load_reranker(Settings().reranker, Settings().cache)
         with tempfile.TemporaryDirectory() as folder, shared_services(Path(folder)) as settings:
             environment = as_environment(settings | {"workspace": f"{folder}/commands"})
             with workers(Path(folder), environment, count) as started, suppress(KeyboardInterrupt):

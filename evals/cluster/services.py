@@ -33,9 +33,11 @@ def as_environment(settings: Mapping[str, str]) -> dict[str, str]:
 
 
 def environment_apart(firm: Legajo) -> dict[str, str]:
-    """For a process on a scratch workspace: none of the user's own servers or keys, and a ready embedder."""
+    """For a process on a scratch workspace: none of the user's own servers or keys, and ready models."""
     services = firm.services
-    kept = {"embedder": services.embedder.name, "cache": str(services.settings.cache.absolute())}
+    _ = services.reranker
+    kept = {"embedder": services.embedder.name, "reranker": services.settings.reranker}
+    kept["cache"] = str(services.settings.cache.absolute())
     unset = {name: "" for name in os.environ if name.startswith(("LEGAJO_", "OPENAI_", "TAVILY_"))}
     return unset | as_environment(kept | {"keyless_search_url": "none"})
 

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tools.models.embedder import exported_folder, load_embedder
+from tools.models.embedder import load_embedder
+from tools.models.exported import exported_folder
 from tools.models.tokens import SHORT_CHARACTERS, Tokens
 from tools.settings import Settings
 
@@ -28,7 +29,7 @@ def tokenizers():
     """One that has only met short texts, and one that has loaded its whole vocabulary."""
     chosen = Settings()
     load_embedder(chosen.embedder, chosen.cache)
-    narrow, whole = (Tokens(exported_folder(chosen.embedder, chosen.cache), 16) for _ in range(2))
+    narrow, whole = (Tokens(exported_folder("embedder", chosen.embedder, chosen.cache), 16) for _ in range(2))
     whole.of(["a " * SHORT_CHARACTERS])
     return narrow, whole
 

@@ -58,9 +58,11 @@ def check_model(choice: Choice | None, services: "Services") -> Check:
 
 def check_embedder(services: "Services") -> Check:
     name, dimensions = services.embedder.name, services.embedder.embed(["ready"]).shape[1]
+    services.reranker.scores("Ready?", ["Ready."])
+    reranker = services.settings.reranker
     detail = Text(
-        es=f"{name} funciona en esta máquina, con {dimensions} dimensiones.",
-        en=f"{name} runs on this machine, with {dimensions} dimensions.",
+        es=f"{name}, con {dimensions} dimensiones, y {reranker} funcionan en esta máquina.",
+        en=f"{name}, with {dimensions} dimensions, and {reranker} run on this machine.",
     )
     return Check(EMBEDDER, True, detail)
 

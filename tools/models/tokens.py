@@ -1,4 +1,4 @@
-"""Texts to the embedder's tokens.
+"""Texts to a search model's tokens.
 
 A multilingual vocabulary takes a second to load and a quarter of a gigabyte to hold. Only the pieces that
 occur in a text can be chosen for it, so a short text gets a vocabulary of those alone, to the same effect.
@@ -7,6 +7,7 @@ occur in a text can be chosen for it, so a short text gets a vocabulary of those
 import json
 import threading
 from collections.abc import Sequence
+from itertools import starmap
 from pathlib import Path
 
 import numpy as np
@@ -46,9 +47,16 @@ class Tokens:
     def of(self, texts: Sequence[str]) -> list[Windows]:
         with self._lock:
             if self._whole is None and self._narrow and sum(map(len, texts)) <= SHORT_CHARACTERS:
-                return self._narrow.of(texts)
+                return self._narrow.of([(text,) for text in texts])
         encodings = self.whole().encode_batch_fast(texts)
         return [[part.ids for part in (whole, *whole.overflowing)] for whole in encodings]
+
+    def of_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
+        """Each cut to the window. There are never many, so the whole vocabulary is not worth its memory."""
+        with self._lock:
+            if self._narrow:
+                return [windows[0] for windows in self._narrow.of(pairs)]
+        return [one.ids for one in self.whole().encode_batch_fast(pairs)]
 
     def whole(self) -> Tokenizer:
         with self._lock:
@@ -70,8 +78,10 @@ class _Narrow:
         self._always = [piece for piece, _ in described["model"]["vocab"]]
         self._special = {token["content"]: token["id"] for token in described["added_tokens"]}
 
-    def of(self, texts: Sequence[str]) -> list[Windows]:
+    def of(self, inputs: Sequence[tuple[str, ...]]) -> list[Windows]:
+        """Each is one text, or a pair."""
         tokenizer, unknown = self._tokenizer, self._always[0]
+        texts = list({text for one in inputs for text in one})
         wanted = np.array([piece.encode() for piece in self._substrings(texts)], self._pieces.dtype)
         places = self._pieces.searchsorted(wanted).clip(max=len(self._pieces) - 1)
         places = np.unique(places[self._pieces[places] == wanted])
@@ -79,7 +89,7 @@ class _Narrow:
         vocabulary = list(zip(pieces, details["score"].tolist(), strict=True))
         tokenizer.model = Unigram(vocabulary, pieces.index(unknown), False)
         ids: dict[str, int] = dict(zip(pieces, details["id"].tolist(), strict=True)) | self._special
-        runs = ((whole, *whole.overflowing) for whole in map(tokenizer.encode, texts))
+        runs = ((whole, *whole.overflowing) for whole in starmap(tokenizer.encode, inputs))
         return [[[ids.get(one.strip(), ids[unknown]) for one in run.tokens] for run in own] for own in runs]
 
     def _substrings(self, texts: Sequence[str]) -> set[str]:

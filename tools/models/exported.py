@@ -1,0 +1,130 @@
+"""A sentence-transformers model in 8 bits, prepared once in the cache folder and run by ONNX Runtime."""
+
+import logging
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import onnxruntime
+from filelock import FileLock
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from tools.errors import LegajoError
+from tools.models.tokens import Tokens
+from tools.remedies import for_admins
+from tools.text.digest import digest
+
+Role = Literal["embedder", "reranker"]
+Outputs = NDArray[np.float32]
+Batch = tuple[NDArray[np.int64], NDArray[np.int64]]
+"""Tokens, and the mask that tells them from padding."""
+
+EXPORT_RECIPE = "2"
+"""Raise it when `export` writes something else."""
+BATCH_TOKENS = 512
+GPU_BATCH_TOKENS = 32_768
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+log = logging.getLogger(__name__)
+
+
+class Card(BaseModel):
+    dimensions: int
+    window: int
+    padding: int
+    query_prefix: str = ""
+    text_prefix: str = ""
+    common: list[float] = []
+
+
+class Exported:
+    def __init__(self, folder: Path) -> None:
+        self.card = Card.model_validate_json((folder / "card.json").read_bytes())
+        self.tokens = Tokens(folder, self.card.window)
+        # One single-threaded run on each core beats one run spread over them all.
+        self._workers = ThreadPoolExecutor(CORES, thread_name_prefix=folder.parent.name)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(
+            folder / "model.onnx",
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
+
+    def run(
+        self,
+        windows: Sequence[list[int]],
+        batch_tokens: int = BATCH_TOKENS,
+        gpu: Callable[[Batch], Outputs] | None = None,
+    ) -> Outputs:
+        """A row for each run of tokens."""
+        order = sorted(range(len(windows)), key=lambda at: len(windows[at]))
+        batches = list(self._padded([windows[at] for at in order], GPU_BATCH_TOKENS if gpu else batch_tokens))
+        spread = map if gpu or len(batches) == 1 else self._workers.map
+        outputs = np.zeros((len(windows), self.card.dimensions), np.float32)
+        if batches:
+            outputs[order] = np.concatenate(list(spread(gpu or self._on_cpu, batches)))
+        return outputs
+
+    def _padded(self, windows: list[list[int]], budget: int) -> Iterator[Batch]:
+        start = 0
+        while start < len(windows):
+            end = start + 1
+            while end < len(windows) and (end + 1 - start) * len(windows[end]) <= budget:
+                end += 1
+            tokens = np.full((end - start, len(windows[end - 1])), self.card.padding, np.int64)
+            mask = np.zeros_like(tokens)
+            for row, ids in enumerate(windows[start:end]):
+                tokens[row, : len(ids)], mask[row, : len(ids)] = ids, 1
+            yield tokens, mask
+            start = end
+
+    def _on_cpu(self, batch: Batch) -> Outputs:
+        return np.asarray(self._session.run(None, {"input_ids": batch[0], "attention_mask": batch[1]})[0])
+
+
+def exported_folder(role: Role, name: str, cache_folder: Path) -> Path:
+    return cache_folder / f"{role}s" / f"{Path(name).name}-{digest(EXPORT_RECIPE + name)[:8]}"
+
+
+def load_exported(role: Role, name: str, cache_folder: Path) -> Exported:
+    folder = exported_folder(role, name, cache_folder)
+    if not folder.exists():
+        _export(role, name, folder)
+    return Exported(folder)
+
+
+def _export(role: Role, name: str, folder: Path) -> None:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = Path(f"{folder}.unfinished")
+    with FileLock(f"{folder}.lock"):
+        if folder.exists():
+            return
+        log.warning("Downloading and preparing the search model %s. This happens once.", name)
+        shutil.rmtree(unfinished, ignore_errors=True)
+        unfinished.mkdir()
+        command = [sys.executable, "-P", "-m", "tools.models.export", role, name, str(unfinished)]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+        if done.returncode:
+            cause = (done.stderr.strip().splitlines() or ["the export was stopped"])[-1]
+            variable = f"LEGAJO_{role.upper()}"
+            raise LegajoError(
+                es=f"No se pudo preparar el modelo de búsqueda {name} ({cause[:200]}).",
+                en=f"The search model {name} could not be prepared ({cause[:200]}).",
+                remedy=for_admins(
+                    es=f"El primer arranque necesita huggingface.co: conéctate, o pon en {variable} una"
+                    " carpeta que tenga el modelo.",
+                    en=f"The first start needs huggingface.co: connect, or set {variable} to a folder"
+                    " that holds the model.",
+                ),
+            )
+        unfinished.rename(folder)
