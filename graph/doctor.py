@@ -8,6 +8,8 @@ from functools import partial
 from graph.specialists import SPECIALISTS
 from tools.checks import Check
 from tools.errors import LegajoError
+from tools.library.embedders import Embedders
+from tools.library.moving import Move
 from tools.library.rereading import stale_sources
 from tools.messages import Text, joined
 from tools.models import checks as model_checks
@@ -18,13 +20,14 @@ from tools.scope import Scope
 from tools.services import Services
 
 WORKSPACE = Text(es="Espacio de trabajo", en="Workspace")
+MOVE = Text(es="Cambio de modelo de búsqueda", en="Embedder move")
 
 
 def examine(services: Services, scope: Scope) -> Iterator[Check]:
     examinations: dict[Text, Callable[[], list[Check]]] = {
         WORKSPACE: lambda: [_check_storage(services)],
         model_checks.NAME: lambda: [model_checks.check_model(chosen_model(services), services)],
-        model_checks.EMBEDDER: lambda: [model_checks.check_embedder(services)],
+        model_checks.EMBEDDER: lambda: [model_checks.check_embedder(services), *_check_move(services)],
         Text(es="Lectura", en="Reading"): lambda: reading.checks(services.settings),
     }
     for agent in sorted(SPECIALISTS.values(), key=lambda agent: agent.package):
@@ -37,6 +40,32 @@ def examine(services: Services, scope: Scope) -> Iterator[Check]:
             yield from examination()
         except LegajoError as error:
             yield Check(name, False, error.text)
+
+
+def _check_move(services: Services) -> Iterator[Check]:
+    embedders = services.shared(Embedders)
+    if not (standing := services.shared(Move).standing()):
+        return
+    old, new, percent = standing.old, standing.new, standing.percent
+    if fault := embedders.fault(new):
+        kept = Text(es=f"El espacio de trabajo sigue con {old}.", en=f"The workspace stays on {old}.")
+        yield Check(MOVE, False, joined(" ", [kept, fault.text]))
+    elif embedders.fault(old):
+        by_words = Text(
+            es=f"De {old} a {new}: {percent} %. El primero no se puede cargar, así que lo que falta se busca"
+            " solo por sus palabras.",
+            en=f"From {old} to {new}: {percent}%. The first cannot be loaded, so the rest is searched by"
+            " words alone.",
+            remedy=REINDEX,
+        )
+        yield Check(MOVE, False, by_words)
+    else:
+        going = Text(
+            es=f"De {old} a {new}: {percent} %. Hasta que termine se busca con el primero.",
+            en=f"From {old} to {new}: {percent}%. Searches use the first until it is complete.",
+            remedy=REINDEX,
+        )
+        yield Check(MOVE, True, going)
 
 
 def _check_storage(services: Services) -> Check:

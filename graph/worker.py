@@ -1,4 +1,4 @@
-"""The one loop that drains pending work: indexing, and whatever the specialists have left to do."""
+"""The one loop that drains pending work: indexing, a move to another embedder, and the specialists' own."""
 
 import importlib
 import logging
@@ -10,7 +10,7 @@ from tools.services import Services
 
 IDLE_SECONDS = 2.0
 RETRY_SECONDS = 15.0
-CHORES = ("tools.library.indexing", "agents.forms.background", "agents.sql.background", "graph.leftovers")
+CHORES = ("tools.library.moving", "agents.forms.background", "agents.sql.background", "graph.leftovers")
 
 log = logging.getLogger(__name__)
 

@@ -59,9 +59,11 @@ class Services:
 
     @property
     def embedder(self) -> "Embedder":
-        from tools.models.embedder import load_embedder
+        """That of the workspace's vectors, so it changes when a move to another is complete."""
+        from tools.library.embedders import Embedders
 
-        return load_embedder(self.settings.embedder, self.settings.cache)
+        embedders = self.shared(Embedders)
+        return embedders.load(embedders.in_use())
 
     @property
     def reranker(self) -> "Reranker":

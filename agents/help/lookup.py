@@ -11,7 +11,7 @@ import numpy as np
 import yaml
 from pydantic import BaseModel
 
-from tools.models.embedder import Vectors
+from tools.models.embedder import Embedder, Vectors
 from tools.models.prepared import prepared
 from tools.services import Services
 from tools.text.words import content_words
@@ -74,9 +74,9 @@ def _roots(text: str) -> set[str]:
 class Texts:
     """Some texts, ready to be matched by meaning and by wording."""
 
-    def __init__(self, services: Services, texts: list[str], query: bool = False) -> None:
+    def __init__(self, services: Services, embedder: Embedder, texts: list[str], query: bool = False) -> None:
         self._roots = [_roots(text) for text in texts]
-        embedder, openings = services.embedder, [text[:EMBEDDED_CHARACTERS] for text in texts]
+        openings = [text[:EMBEDDED_CHARACTERS] for text in texts]
         self._vectors = prepared(
             services.settings.cache,
             f"manual{embedder.name}{openings}",
@@ -94,21 +94,27 @@ class Texts:
 
 class Manual:
     def __init__(self, services: Services) -> None:
-        self._services = services
+        # Its own, since that of the workspace may change.
+        self._services, self._embedder = services, services.embedder
         asked = {question: topic for topic in read_topics() for question in topic.asked}
-        self._topics, self._asked = list(asked.values()), Texts(services, list(asked), query=True)
+        self._topics = list(asked.values())
+        self._asked = Texts(services, self._embedder, list(asked), query=True)
         self._sections = [section for page in sorted(FOLDER.glob("*.md")) for section in read_sections(page)]
 
     @cached_property
     def _written(self) -> tuple[Texts, Texts]:
         """The sections' headings, and their texts. A common question needs neither."""
         return (
-            Texts(self._services, [section.place for section in self._sections]),
-            Texts(self._services, [f"{section.place}: {section.text}" for section in self._sections]),
+            Texts(self._services, self._embedder, [section.place for section in self._sections]),
+            Texts(
+                self._services,
+                self._embedder,
+                [f"{section.place}: {section.text}" for section in self._sections],
+            ),
         )
 
     def find(self, question: str) -> Found:
-        meaning, said = self._services.embedder.embed_again([question])[0], _roots(question)
+        meaning, said = self._embedder.embed_again([question])[0], _roots(question)
         asked = self._asked.match(meaning, said)
         topic = self._topics[int(asked.argmax())]
         if asked.max() >= SAME_QUESTION or not self._sections:

@@ -3,7 +3,8 @@
 import builtins
 import datetime as dt
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from tools.library import catalogue, history, mail, mail_files, pruning
 from tools.library.catalogue import Source
 from tools.library.corrections import Correction
 from tools.library.history import Version
+from tools.library.moving import Move, Standing
 from tools.library.origins import is_pasted
 from tools.library.report import Change, ImportReport, Progress, Removed
 from tools.library.vectors import fragment_key
@@ -275,14 +277,27 @@ class Sources(Operations):
         return ranked
 
     def reindex(self, progress: Progress | None = None) -> ImportReport:
-        """First reads again the sources that earlier readers made."""
+        """First reads again the sources that earlier readers made, and ends a move to another embedder."""
         self.scope.require_admin()
         with self.services.retriever.erasing():
             report = self.services.library.reread(self.scope, progress)
+            self.services.shared(Move).finish(progress)
             self.services.library.indexer.start_over()
             self.services.library.indexer.finish(progress)
         self.services.workspace.flush_log()
         return report
+
+    def advance_move(self) -> Standing | None:
+        """For a process that will not stay: a few seconds of a move to another embedder, and what is left."""
+        move = self.services.shared(Move)
+        return move.standing() if move.advance() else None
+
+    @contextmanager
+    def moving_meanwhile(self) -> Iterator[None]:
+        """For a process that stays a while and has no worker of its own."""
+        is_due = self.services.shared(Move).is_due()
+        with closing(self.services.shared(worker.Worker)) if is_due else nullcontext():
+            yield
 
     def pending(self) -> int:
         """How many of the user's passages can so far be found by their words alone."""

@@ -1,29 +1,15 @@
-"""Pending work, another embedder, and several writers at once."""
+"""Pending work, and several writers at once."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-import pytest
-from sqlalchemy import select
-
 from graph.facade import Legajo
 from tests.support.workspaces import ended, rows_in, start, variables_of, write
-from tools.errors import LegajoError
 from tools.services import Services
-from tools.storage.tables.sources import vectors
 
 DISMISSAL = b"# Caso\n\nThe employee was dismissed without notice."
 ROOF = b"# Obra\n\nRain comes through the roof of the warehouse."
-
-
-def with_embedder(settings, name):
-    return closing(Services(settings.model_copy(update={"embedder": name})))
-
-
-def embedders(legajo):
-    with legajo.services.workspace.read() as db:
-        return set(db.scalars(select(vectors.c.embedder)))
 
 
 def test_a_question_finishes_what_was_left_pending(legajo, sources):
@@ -34,38 +20,6 @@ def test_a_question_finishes_what_was_left_pending(legajo, sources):
     found = sources.search("despidieron al trabajador")
 
     assert (found.evidence[0].title, found.notices, sources.pending()) == ("Caso", [], 0)
-
-
-@pytest.mark.full
-def test_another_embedder_of_the_same_size_is_noticed(legajo, sources, settings):
-    sources.upload("a.md", DISMISSAL)
-    sources.upload("b.md", ROOF)
-    name = "sentence-transformers/all-MiniLM-L6-v2"
-
-    with with_embedder(settings, name) as services:
-        changed = Legajo(services, legajo.user)
-        assert services.embedder.dimensions == legajo.services.embedder.dimensions
-        assert changed.sources.pending() == 2
-        assert changed.sources.search("a leaking ceiling").evidence[0].title == "Obra"
-        assert (changed.sources.pending(), embedders(legajo)) == (0, {name, settings.embedder})
-        changed.sources.reindex()
-
-    assert embedders(legajo) == {name}
-    assert sources.search("despidieron al trabajador").evidence[0].title == "Caso"
-
-
-@pytest.mark.full
-def test_an_embedder_that_cannot_be_loaded_costs_no_vectors(legajo, sources, settings, tmp_path):
-    sources.upload("a.md", DISMISSAL)
-    elsewhere = settings.model_copy(update={"cache": tmp_path / "cache"})
-
-    with (
-        with_embedder(elsewhere, str(tmp_path)) as services,
-        pytest.raises(LegajoError, match="LEGAJO_EMBEDDER"),
-    ):
-        Legajo(services, legajo.user).sources.reindex()
-
-    assert (embedders(legajo), sources.pending()) == ({settings.embedder}, 0)
 
 
 def test_uploads_of_one_name_at_one_moment_are_all_kept(sources):

@@ -21,6 +21,7 @@ from tools.context.holdings import called, holdings, last_day_named
 from tools.context.query import Findings, Gathered, Query
 from tools.context.tuning import GraphSettings
 from tools.library.catalogue import Source, no_passage, no_source
+from tools.library.embedders import Embedders
 from tools.library.indexing import Indexer
 from tools.result import Evidence
 from tools.scope import Scope
@@ -28,27 +29,30 @@ from tools.task import Filters
 from tools.text.language import detect_language, say
 
 if TYPE_CHECKING:
+    from tools.models.embedder import Embedder
     from tools.services import Services
 
 CHARACTERS_A_TOKEN = 4
 
 
-def engine_over(corpus: Corpus, services: "Services") -> Engine:
+def engine_over(corpus: Corpus, services: "Services", embedder: "Embedder | None" = None) -> Engine:
     chosen = services.workspace.preferences.all()
-    return Engine(corpus, services.embedder, chosen.get(GraphSettings), chosen.get(Glossary))
+    return Engine(corpus, embedder or services.embedder, chosen.get(GraphSettings), chosen.get(Glossary))
 
 
 class Retriever:
     def __init__(self, services: "Services") -> None:
         self._services = services
-        self._loader = Loader(services.workspace, services.settings.embedder)
+        self._embedders = services.shared(Embedders)
+        self._loader = Loader(services.workspace, self._embedders)
+        self._checked = -1
         self._lock = threading.RLock()
 
     @contextmanager
     def corpus(self) -> Iterator[Corpus]:
         """Up to date, and unchanging while it is held."""
         with self._lock:
-            yield self._loader.current()
+            yield self._current()
 
     @contextmanager
     def erasing(self) -> Iterator[None]:
@@ -150,7 +154,7 @@ class Retriever:
 
     def load(self) -> None:
         with self._lock:
-            self._loader.current()
+            self._current()
 
     def warm_up(self) -> None:
         with self._engine() as engine:
@@ -160,8 +164,17 @@ class Retriever:
     def _engine(self) -> Iterator[Engine]:
         with self.corpus() as corpus:
             if len(corpus) and not corpus.embedded.all() and self._services.shared(Indexer).catch_up():
-                corpus = self._loader.current()
-            yield engine_over(corpus, self._services)
+                corpus = self._current()
+            yield engine_over(corpus, self._services, self._embedders.load(self._loader.embedder))
+
+    def _current(self) -> Corpus:
+        """The end of a move to another embedder is a revision too, after which the arrays are loaded anew."""
+        while (corpus := self._loader.current()).revision != self._checked:
+            if self._embedders.in_use() == self._loader.embedder:
+                self._checked = corpus.revision
+                break
+            self._loader = Loader(self._services.workspace, self._embedders)
+        return corpus
 
 
 def _unindexed(corpus: Corpus, scope: Scope) -> int:

@@ -56,7 +56,7 @@ def rank_materials(
     shortlist = engine.search(query, scope, WORDS_SHORTLISTED * words).evidence
     fragments = [corpus.fragment_at(piece.fragment) or 0 for piece in shortlist]
     rows = np.flatnonzero(np.isin(corpus.fragments.of, fragments))
-    found = services.embedder.embed(
+    found = engine.embedder.embed(
         [embeddable[row] for row in rows] + [one.source.title for one in corpus.versions]
     )
     vectors = np.zeros((len(corpus), found.shape[1]), np.float32)

@@ -1,11 +1,13 @@
 """Making the vectors that stored versions lack: of their passages, their titles and their words."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sqlalchemy import ColumnElement, exists, select
 
 from tools.library import vocabulary
+from tools.library.embedders import Embedders
 from tools.library.fragments.analysis import Row, embedded_text
 from tools.library.vectors import packed
 from tools.storage.database import batches
@@ -15,24 +17,28 @@ if TYPE_CHECKING:
     from tools.services import Services
 
 TEXTS_A_COMMIT = 1024
+WORDS_AT_ONCE = 100_000
 
 
-def text_vectors(services: "Services", ids: Sequence[int]) -> Iterator[tuple[list[Row], float]]:
+def text_vectors(
+    services: "Services", embedder: str, ids: Sequence[int], at_once: int = TEXTS_A_COMMIT
+) -> Iterator[tuple[list[Row], float]]:
     """Rows of the `vectors` table, some at a time, each lot with its share of the work."""
-    texts = sorted(_unembedded(services, ids).items(), key=lambda item: len(item[1]))
+    texts = sorted(_unembedded(services, embedder, ids).items(), key=lambda item: len(item[1]))
     characters = sum(len(text) + 1 for _, text in texts)
-    for batch in batches(texts, TEXTS_A_COMMIT):
-        found = services.embedder.embed([text for _, text in batch])
+    for batch in batches(texts, at_once):
+        found = services.shared(Embedders).load(embedder).embed([text for _, text in batch])
         rows = [
-            {"digest": key, "embedder": services.settings.embedder, "vector": packed(vector)}
+            {"digest": key, "embedder": embedder, "vector": packed(vector)}
             for (key, _), vector in zip(batch, found, strict=True)
         ]
         yield rows, sum(len(text) + 1 for _, text in batch) / characters
 
 
-def word_vectors(services: "Services", ids: Sequence[int]) -> list[Row]:
-    """Rows of the `word_vectors` table, without their revision."""
-    embedder = services.settings.embedder
+def word_vectors(
+    services: "Services", embedder: str, ids: Sequence[int], at_once: int = WORDS_AT_ONCE
+) -> Iterator[list[Row]]:
+    """Rows of the `word_vectors` table, without their revision, some at a time."""
     with services.workspace.read() as db:
         titles = db.scalars(select(sources.c.title).join(versions).where(versions.c.id.in_(ids))).all()
         lines = db.scalars(select(passages.c.terms).where(passages.c.version.in_(ids)))
@@ -40,15 +46,21 @@ def word_vectors(services: "Services", ids: Sequence[int]) -> list[Row]:
         texts = db.scalars(select(fragments.c.text).where(fragments.c.version.in_(ids)))
         of_titles = vocabulary.spellings(map(str.lower, titles), vocabulary.title_terms(titles))
         words = vocabulary.unembedded(db, of_titles | vocabulary.spellings(texts, terms), embedder)
-    if not (spelt := sorted(set(words.values()))):
-        return []
-    found = dict(zip(spelt, map(packed, services.embedder.embed(spelt)), strict=True))
-    return [{"term": term, "embedder": embedder, "vector": found[word]} for term, word in words.items()]
+    terms_of = defaultdict(list)
+    for term, word in words.items():
+        terms_of[word].append(term)
+    for spelt in batches(sorted(terms_of), at_once):
+        found = map(packed, services.shared(Embedders).load(embedder).embed(spelt))
+        yield [
+            {"term": term, "embedder": embedder, "vector": vector}
+            for word, vector in zip(spelt, found, strict=True)
+            for term in terms_of[word]
+        ]
 
 
-def _unembedded(services: "Services", ids: Sequence[int]) -> dict[str, str]:
+def _unembedded(services: "Services", embedder: str, ids: Sequence[int]) -> dict[str, str]:
     def missing(digest: ColumnElement[str]) -> ColumnElement[bool]:
-        return ~exists().where(vectors.c.digest == digest, vectors.c.embedder == services.settings.embedder)
+        return ~exists().where(vectors.c.digest == digest, vectors.c.embedder == embedder)
 
     inside = (fragments.c.version == passages.c.version) & (fragments.c.position == passages.c.fragment)
     pieces = (

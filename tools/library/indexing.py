@@ -3,18 +3,19 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
-from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, select, update
 
 from tools.library import embedding
+from tools.library.embedders import Embedders, record
+from tools.library.fragments.analysis import Row
 from tools.library.report import Progress
-from tools.library.vectors import fragment_id
 from tools.storage.database import MOST_PARAMETERS, batches, insert_new
 from tools.storage.revision import next_revision
 from tools.storage.tables.sources import neighbours, sources, vectors, versions, word_vectors
@@ -36,10 +37,10 @@ class Indexer:
     def __init__(self, services: "Services") -> None:
         self._services = services
         self._workspace = services.workspace
-        self._embedder = services.settings.embedder
+        self._embedders = services.shared(Embedders)
         self._has_worker = False
         self._working = FileLock(services.workspace.folder / "indexing.lock")
-        self._pending = or_(versions.c.indexed_with.is_(None), versions.c.indexed_with != self._embedder)
+        self._pending: ColumnElement[bool] = versions.c.indexed_with.is_(None)
 
     @property
     def linker(self) -> "Linker":
@@ -50,13 +51,13 @@ class Indexer:
     def work(self) -> bool:
         """One batch, for the worker loop. False if there was none."""
         self.expect_worker()
-        return self._batch(self._pending & _unheld(), lambda _: None)
+        return self._batch(self._pending & unheld(), lambda _: None)
 
     def expect_worker(self) -> None:
         self._has_worker = True
 
     def catch_up(self) -> bool:
-        """Before a search, finish what a crash or a change of embedder left, unless someone is at it."""
+        """Before a search, finish what a crash left, unless someone is at it."""
         if self._has_worker:
             return False
         with self._at_work() as alone:
@@ -96,9 +97,10 @@ class Indexer:
         def embed(ids: Sequence[int]) -> None:
             # A model that failed to load is not tried again for each commit.
             if not any(job.done() and job.exception() for job in jobs[:1]):
-                _ = self._services.embedder
+                stored = self._embedders.stored()
+                self._embedders.load(self._embedders.in_use(stored))
                 for batch in takewhile(lambda _: not stopping.is_set(), batches(ids)):
-                    list(takewhile(lambda _: not stopping.is_set(), self._embed(batch)))
+                    list(takewhile(lambda _: not stopping.is_set(), self._embed(batch, stored)))
 
         with self._at_work():
             try:
@@ -111,15 +113,18 @@ class Indexer:
                     job.result()
 
     def start_over(self) -> None:
-        """Make everything pending. Vectors of the embedder in use are kept, so they are not made again."""
-        # A model that cannot be loaded must not cost the vectors of the one before it.
-        _ = self._services.embedder
+        """Make everything pending. The chosen embedder's vectors are kept, so they are not made again."""
         with self._workspace.write() as db:
-            next_revision(db, rewriting=True)
-            for table in (vectors, word_vectors):
-                db.execute(delete(table).where(table.c.embedder != self._embedder))
+            self.adopt_chosen(db)
             db.execute(update(versions), {"indexed_with": None, "leased_until": 0})
         self.linker.clear()
+
+    def adopt_chosen(self, db: Connection) -> None:
+        """Every process searches with this one's embedder from now on, and the vectors of any other go."""
+        next_revision(db, rewriting=True)
+        record(db, self._embedders.chosen)
+        for table in (vectors, word_vectors):
+            db.execute(delete(table).where(table.c.embedder != self._embedders.chosen))
 
     @contextmanager
     def _at_work(self) -> Iterator[bool]:
@@ -135,71 +140,76 @@ class Indexer:
 
     def _batch(self, wanted: ColumnElement[bool], advance: Callable[[float], None]) -> bool:
         with self._workspace.read() as db:
-            waiting = select(versions.c.id, versions.c.passages, sources.c.collection).join(sources)
-            rows = db.execute(waiting.where(wanted).order_by(versions.c.id).limit(PASSAGES_A_BATCH)).all()
-        if not rows:
+            collection, ids, size = next_batch(db, wanted, PASSAGES_A_BATCH)
+        if not ids:
             return False
-        ids, size = [], 0
-        for row in rows:
-            if row.collection == rows[0].collection and size < PASSAGES_A_BATCH:
-                ids.append(row.id)
-                size += row.passages
         with self._at_work():
             with self._workspace.write() as db:
-                ids = _lease(db, ids, wanted)
+                ids, stored = lease(db, ids, wanted), self._embedders.stored(db)
             if ids:
-                for share in self._embed(ids):
+                for share in self._embed(ids, stored):
                     advance(share * size)
-                self._link(rows[0].collection, ids)
+                self._link(collection, ids, stored)
         return True
 
-    def _embed(self, ids: Sequence[int]) -> Iterator[float]:
+    def _embed(self, ids: Sequence[int], stored: str) -> Iterator[float]:
         """Yields each share of the work as it is saved."""
-        for rows, share in embedding.text_vectors(self._services, ids):
+        for rows, share in embedding.text_vectors(self._services, self._embedders.in_use(stored), ids):
             with self._workspace.write() as db:
-                if len(_lease(db, ids)) < len(ids):
-                    # A source was erased meanwhile, and its vectors must not come back.
+                if len(lease(db, ids)) < len(ids) or self._embedders.stored(db) != stored:
+                    # What an erasure or the end of a move has dropped meanwhile must not come back.
                     return
                 insert_new(db, vectors, rows)
             yield share
 
-    def _link(self, collection: str, ids: Sequence[int]) -> None:
-        words = embedding.word_vectors(self._services, ids)
-        rows = self.linker.neighbours(collection, ids)
+    def _link(self, collection: str, ids: Sequence[int], stored: str) -> None:
+        embedder = self._embedders.in_use(stored)
+        words = [word for lot in embedding.word_vectors(self._services, embedder, ids) for word in lot]
+        rows = self.linker.neighbours(embedder, collection, ids)
         with self._workspace.write() as db:
             revision = next_revision(db)
-            homes = select(versions.c.id, sources.c.collection).join(sources)
-            living = {
-                version
-                for some in batches(sorted({*ids, *(row["other_version"] for row in rows)}))
-                for version, home in db.execute(homes.where(versions.c.id.in_(some)))
-                if home == collection
-            }
             these = versions.c.id.in_(ids)
-            if is_whole := living.issuperset(ids):
+            is_whole = len(versions_in(db, collection, ids)) == len(ids)
+            if is_done := is_whole and self._embedders.stored(db) == stored:
+                record(db, stored)
                 insert_new(db, word_vectors, [word | {"revision": revision} for word in words])
-                db.execute(delete(neighbours).where(neighbours.c.version.in_(ids)))
-                if kept := [row for row in rows if row["other_version"] in living]:
-                    db.execute(neighbours.insert(), kept)
+                put_edges(db, collection, ids, rows)
                 owners = select(versions.c.source).where(these)
                 db.execute(update(sources).where(sources.c.id.in_(owners)), {"revision": revision})
-            state = {"indexed_with": self._embedder if is_whole else None, "leased_until": 0}
+            state = {"indexed_with": embedder if is_done else None, "leased_until": 0}
             db.execute(update(versions).where(these), state)
         if not is_whole:
-            # Erased or moved meanwhile, after its vectors had gone into the index.
-            gone = set(ids) - living
-            own = {fragment_id(row["version"], row["fragment"]) for row in rows if row["version"] in gone}
-            self.linker.forget(sorted(own))
+            self.linker.forget_gone(collection, ids, rows)
 
 
-def _unheld() -> ColumnElement[bool]:
+def unheld() -> ColumnElement[bool]:
     return versions.c.leased_until < time.time()
 
 
-def _lease(db: Connection, ids: Sequence[int], *conditions: ColumnElement[bool]) -> list[int]:
+def lease(db: Connection, ids: Sequence[int], *conditions: ColumnElement[bool]) -> list[int]:
     lease = update(versions).where(versions.c.id.in_(ids), *conditions).returning(versions.c.id)
     return list(db.scalars(lease, {"leased_until": time.time() + LEASE_SECONDS}))
 
 
-def work(services: "Services") -> bool:
-    return services.shared(Indexer).work()
+def next_batch(db: Connection, wanted: ColumnElement[bool], most: int) -> tuple[str, list[int], int]:
+    """A collection, some of its wanted versions, and how many passages they have: about `most`."""
+    waiting = select(versions.c.id, versions.c.passages, sources.c.collection).join(sources)
+    rows = db.execute(waiting.where(wanted).order_by(versions.c.id).limit(most)).all()
+    ids, size = [], 0
+    for row in rows:
+        if row.collection == rows[0].collection and size < most:
+            ids.append(row.id)
+            size += row.passages
+    return rows[0].collection if rows else "", ids, size
+
+
+def versions_in(db: Connection, collection: str, ids: Iterable[int]) -> set[int]:
+    held = select(versions.c.id).join(sources).where(sources.c.collection == collection)
+    return {one for some in batches(sorted(ids)) for one in db.scalars(held.where(versions.c.id.in_(some)))}
+
+
+def put_edges(db: Connection, collection: str, ids: Sequence[int], rows: Sequence[Row]) -> None:
+    living = versions_in(db, collection, {row["other_version"] for row in rows})
+    db.execute(delete(neighbours).where(neighbours.c.version.in_(ids)))
+    if kept := [row for row in rows if row["other_version"] in living]:
+        db.execute(neighbours.insert(), kept)

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, func, select, tuple_
 
 from tools.errors import LegajoError
 from tools.library.fragments.analysis import Row
+from tools.library.indexing import versions_in
 from tools.library.vectors import fragment_id, fragment_key, fragment_vectors
 from tools.remedies import for_admins
 from tools.storage.database import batches
@@ -30,15 +31,29 @@ T = TypeVar("T")
 class Linker:
     def __init__(self, services: "Services") -> None:
         self._workspace = services.workspace
-        self._embedder = services.settings.embedder
         self._index = open_index(services.workspace.folder, services.settings.chroma_url)
 
-    def neighbours(self, collection: str, version_ids: Sequence[int]) -> list[Row]:
+    def neighbours(self, embedder: str, collection: str, version_ids: Sequence[int]) -> list[Row]:
         """Rows of the `neighbours` table for versions whose vectors are stored."""
-        return self._or_afresh(lambda: self._neighbours(collection, version_ids))
+        return self._or_afresh(lambda: self._neighbours(embedder, collection, version_ids))
 
     def forget(self, fragment_ids: Sequence[str]) -> None:
         self._or_afresh(lambda: self._index.erase(fragment_ids))
+
+    def forget_gone(self, collection: str, version_ids: Sequence[int], rows: Sequence[Row]) -> None:
+        """Those that were erased or moved after `neighbours` had put their vectors in the index."""
+        with self._workspace.read() as db:
+            gone = set(version_ids) - versions_in(db, collection, version_ids)
+        self.forget(
+            sorted({fragment_id(row["version"], row["fragment"]) for row in rows if row["version"] in gone})
+        )
+
+    def keep_only(self, embedder: str) -> None:
+        with self._workspace.read() as db:
+            names = [
+                _shelf_name(embedder, one) for one in db.scalars(select(sources.c.collection).distinct())
+            ]
+        self._or_afresh(lambda: self._index.keep_only(names))
 
     def clear(self) -> None:
         self._or_afresh(self._index.clear)
@@ -67,11 +82,10 @@ class Linker:
                 ),
             ) from error
 
-    def _neighbours(self, collection: str, version_ids: Sequence[int]) -> list[Row]:
-        name = digest(f"{self._embedder}\n{collection}")
-        with self._index.shelf(name) as shelf, self._workspace.read() as db:
-            self._catch_up(db, shelf, collection)
-            ids, vectors = fragment_vectors(db, version_ids, self._embedder)
+    def _neighbours(self, embedder: str, collection: str, version_ids: Sequence[int]) -> list[Row]:
+        with self._index.shelf(_shelf_name(embedder, collection)) as shelf, self._workspace.read() as db:
+            self._catch_up(db, shelf, embedder, collection)
+            ids, vectors = fragment_vectors(db, version_ids, embedder)
             shelf.put(ids, vectors)
             pairs = [
                 (fragment_key(fragment), fragment_key(other), cosine)
@@ -93,14 +107,14 @@ class Linker:
             if one in keywords and other in keywords
         ]
 
-    def _catch_up(self, db: Connection, shelf: Shelf, collection: str) -> None:
+    def _catch_up(self, db: Connection, shelf: Shelf, embedder: str, collection: str) -> None:
         """After a crash, or the loss of its folder, the index differs from the database."""
         every = (
             select(versions.c.id, versions.c.fragments)
             .join(sources)
             .where(sources.c.collection == collection)
         )
-        indexed = every.where(versions.c.indexed_with == self._embedder)
+        indexed = every.where(versions.c.indexed_with == embedder)
         if len(shelf) == (db.scalar(select(func.sum(indexed.subquery().c.fragments))) or 0):
             return
         held, sizes = shelf.ids(), {row.id: row.fragments for row in db.execute(every)}
@@ -108,7 +122,11 @@ class Linker:
         keys = ((fragment, *fragment_key(fragment)) for fragment in held)
         shelf.erase([fragment for fragment, version, at in keys if at >= sizes.get(version, 0)])
         for batch in batches(sorted({fragment_key(fragment)[0] for fragment in wanted - held}), 200):
-            shelf.put(*fragment_vectors(db, batch, self._embedder))
+            shelf.put(*fragment_vectors(db, batch, embedder))
+
+
+def _shelf_name(embedder: str, collection: str) -> str:
+    return digest(f"{embedder}\n{collection}")
 
 
 def keyword_overlap(one: frozenset[str], other: frozenset[str]) -> float:

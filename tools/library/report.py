@@ -7,7 +7,7 @@ from typing import Literal
 from tools.library.catalogue import Source
 from tools.messages import Text
 
-Progress = Callable[[Literal["reading", "indexing"], int, int], None]
+Progress = Callable[[Literal["reading", "moving", "indexing"], int, int], None]
 """Called with the stage, how much of it is done and its total."""
 
 

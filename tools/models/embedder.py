@@ -40,13 +40,7 @@ class Embedder:
         vectors = np.zeros((len(texts), self.dimensions), np.float32)
         for (ids, owner), vector in zip(windows, found, strict=True):
             vectors[owner] += vector * len(ids)
-        return self.spread_out(vectors)
-
-    def spread_out(self, vectors: Vectors) -> Vectors:
-        """Without what all the model's vectors share, so that a cosine means the same with any model."""
-        if len(common := self._common):
-            vectors = vectors - np.outer(vectors @ common, common)
-        return unit(vectors)
+        return spread_out(vectors, self._common)
 
     def warm_up(self) -> None:
         """Loading the whole vocabulary stops every thread, so it must not wait for the first long upload."""
@@ -71,6 +65,13 @@ class Embedder:
         from tools.models.gpu import gpu_runner
 
         return gpu_runner(self.name)
+
+
+def spread_out(vectors: Vectors, common: Vectors) -> Vectors:
+    """Without what all the model's vectors share, so that a cosine means the same with any model."""
+    if len(common):
+        vectors = vectors - np.outer(vectors @ common, common)
+    return unit(vectors)
 
 
 def unit(vectors: Vectors) -> Vectors:

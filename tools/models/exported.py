@@ -96,11 +96,31 @@ def exported_folder(role: Role, name: str, cache_folder: Path) -> Path:
     return cache_folder / f"{role}s" / f"{Path(name).name}-{digest(EXPORT_RECIPE + name)[:8]}"
 
 
+def exported_card(role: Role, name: str, cache_folder: Path) -> Card | None:
+    try:
+        return Card.model_validate_json(
+            (exported_folder(role, name, cache_folder) / "card.json").read_bytes()
+        )
+    except (OSError, ValueError):
+        return None
+
+
 def load_exported(role: Role, name: str, cache_folder: Path) -> Exported:
     folder = exported_folder(role, name, cache_folder)
     if not folder.exists():
         _export(role, name, folder)
-    return Exported(folder)
+    try:
+        return Exported(folder)
+    except Exception as error:  # Those of ONNX Runtime and of the tokenizer have no nearer base.
+        cause = " ".join(str(error).split())[:200]
+        raise LegajoError(
+            es=f"No se pudo cargar el modelo de búsqueda {name} ({cause}).",
+            en=f"The search model {name} could not be loaded ({cause}).",
+            remedy=for_admins(
+                es=f"Borra {folder}, y se preparará de nuevo.",
+                en=f"Delete {folder}, and it is prepared again.",
+            ),
+        ) from error
 
 
 def _export(role: Role, name: str, folder: Path) -> None:

@@ -184,9 +184,9 @@ class Database:
     def kept(self, build: Callable[..., T], *arguments: object) -> T:
         """The one `build(self, *arguments)` of this revision."""
         with self._keeping:
-            if build not in self._kept:
-                self._kept[build] = build(self, *arguments)
-        return cast(T, self._kept[build])
+            if (key := (build, *arguments)) not in self._kept:
+                self._kept[key] = build(self, *arguments)
+        return cast(T, self._kept[key])
 
     @cached_property
     def tables(self) -> dict[str, Table]:

@@ -17,6 +17,12 @@ def next_revision(db: Connection, rewriting: bool = False) -> int:
     return int(db.execute(bump.returning(revision.c.number)).scalar_one())
 
 
+def hold_revision(db: Connection) -> tuple[int, int]:
+    """As `current_revision`, and no other transaction changes sources until this one ends."""
+    db.execute(_CURRENT.with_for_update())
+    return current_revision(db)
+
+
 def current_revision(db: Connection) -> tuple[int, int]:
     """The latest revision, and the latest that erased or changed what was already stored."""
     row = db.execute(_CURRENT).first()

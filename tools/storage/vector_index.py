@@ -105,6 +105,21 @@ class VectorIndex:
                 with closing(sqlite3.connect(self._folder / "chroma.sqlite3")) as free_pages:
                     free_pages.execute("VACUUM")
 
+    def keep_only(self, names: Sequence[str]) -> None:
+        with self._opened() as client:
+            for name in {*_shelves(client)} - {PREFIX + name for name in names}:
+                client.delete_collection(name)
+            if self._url:
+                return
+            self.close()
+            with closing(sqlite3.connect(self._folder / "chroma.sqlite3")) as catalogue:
+                catalogue.execute("VACUUM")
+                kept = {key for (key,) in catalogue.execute("SELECT id FROM segments")}
+            # Chroma leaves a deleted shelf's vectors on disk, where no erasure would reach them.
+            for folder in self._folder.iterdir():
+                if folder.is_dir() and folder.name not in kept:
+                    shutil.rmtree(folder)
+
     def clear(self) -> None:
         with self._lock:
             if self._url:

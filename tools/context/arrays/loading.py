@@ -2,6 +2,7 @@
 
 import datetime as dt
 import gc
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -13,7 +14,9 @@ from tools.context.arrays.corpus import Corpus, Version
 from tools.context.arrays.lexicon import Lexicon
 from tools.context.arrays.saved import SavedArrays
 from tools.context.arrays.stored import StoredFragments
+from tools.context.arrays.vectors import Scores
 from tools.library import catalogue
+from tools.library.embedders import Embedders
 from tools.library.vectors import unpacked
 from tools.storage.database import batches
 from tools.storage.revision import current_revision
@@ -27,9 +30,10 @@ SHARE_WORTH_SAVING_AGAIN = 0.05
 
 
 class Loader:
-    def __init__(self, workspace: Workspace, embedder: str) -> None:
-        self._workspace, self._embedder = workspace, embedder
-        self._saved = SavedArrays(workspace, embedder)
+    def __init__(self, workspace: Workspace, embedders: Embedders) -> None:
+        self._workspace, self._embedders = workspace, embedders
+        self.embedder = embedders.in_use()
+        self._saved = SavedArrays(workspace, self.embedder)
         self._corpus: Corpus | None = None
         self._unsaved = 0
         """Passages that came from the database, since the file was read or written."""
@@ -114,7 +118,7 @@ class Loader:
             ended = dt.date.fromtimestamp(superseded_at).toordinal() if superseded_at else 0
             ordinal, hour = day.toordinal() if day else 0, (last or "")[:19]
             found.append(Version(key, source, ordinal, ended, added_at, moved, rewritten_at, hour))
-            if embedder == self._embedder:
+            if embedder:
                 indexed.add(key)
         return found, indexed
 
@@ -122,12 +126,12 @@ class Loader:
         if since < 0:
             corpus.lexicon = Lexicon()
         columns = word_vectors.c
-        fresh = (columns.embedder == self._embedder, columns.revision > since)
+        fresh = (columns.embedder == self.embedder, columns.revision > since)
         if words := db.execute(select(columns.term, columns.vector).where(*fresh)).all():
-            corpus.lexicon.extend([row[0] for row in words], unpacked([row[1] for row in words]))
+            corpus.lexicon.extend([row[0] for row in words], self._unpacked([row[1] for row in words]))
 
     def _load_vectors(self, db: Connection, corpus: Corpus, ids: Sequence[int]) -> None:
-        ours = vectors.c.embedder == self._embedder
+        ours = vectors.c.embedder == self.embedder
         of_titles = select(versions.c.id, vectors.c.vector).select_from(
             versions.join(sources).join(vectors, (vectors.c.digest == sources.c.title_digest) & ours)
         )
@@ -137,11 +141,20 @@ class Loader:
         )
         # Sorted here, since the database would copy every vector to sort them.
         rows = sorted(map(tuple, db.execute(of_passages.where(passages.c.version.in_(ids))).all()))
+        # While the workspace moves, a version may have only some of this embedder's vectors.
+        held = Counter(row[0] for row in rows)
+        if short := {one for one in held if held[one] < len(corpus.wholes.rows(corpus.place[one]))}:
+            rows = [row for row in rows if row[0] not in short]
+        if not rows:
+            return
         # An earlier version may outlive the vector of a title that has since changed.
         titles = {version: titles.get(version, vector) for version, position, vector in rows if position == 0}
         ats = [corpus.place[version] for version in titles]
-        corpus.set_vectors(ats, unpacked([row[2] for row in rows]), unpacked(list(titles.values())))
+        corpus.set_vectors(ats, self._unpacked([row[2] for row in rows]), self._unpacked([*titles.values()]))
         self._unsaved += len(rows)
+
+    def _unpacked(self, blobs: Sequence[bytes]) -> Scores:
+        return self._embedders.spread_out(self.embedder, unpacked(blobs))
 
 
 def _changed(since: int) -> ColumnElement[bool]:

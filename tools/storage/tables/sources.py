@@ -85,7 +85,7 @@ versions = Table(
     Column("added_at", Float, nullable=False),
     Column("rewritten_at", Float),
     Column("superseded_at", Float),
-    # It is pending work until it is embedded and linked with the embedder in use.
+    # The embedder of its edges. With none, it is pending work.
     Column("indexed_with", String, index=True),
     Column("leased_until", Float, nullable=False),
     sqlite_autoincrement=True,

@@ -8,6 +8,7 @@ from typing import IO, TYPE_CHECKING
 
 import click
 
+from ui.cli.moving import advance_move
 from ui.cli.options import (
     collections_option,
     json_option,
@@ -98,6 +99,7 @@ def ask(
         run_batch(batch, answer)
     else:
         print_answer(answer(BatchLine(question=" ".join(question))), as_json)
+    advance_move(legajo)
 
 
 @click.command()
@@ -120,7 +122,9 @@ def chat(
     from ui.cli.conversation import converse
 
     filters = Filters(collections=list(collections))
-    converse(_open(workspace, agent), thread, trace, agent=agent, now=now, filters=filters)
+    legajo = _open(workspace, agent)
+    with legajo.sources.moving_meanwhile():
+        converse(legajo, thread, trace, agent=agent, now=now, filters=filters)
 
 
 def _open(workspace: Path | None, agent: str | None) -> "Legajo":

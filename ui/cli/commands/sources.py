@@ -7,6 +7,7 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from tools.errors import EnglishError
+from ui.cli.moving import advance_move
 from ui.cli.options import collections_option, json_option, now_option, open_legajo, workspace_option
 from ui.cli.printing import note, print_json, print_list, print_outcome, tell, write_file
 
@@ -246,7 +247,8 @@ def search(
     from tools.task import Filters
     from ui.cli.batch import run_batch
 
-    found, filters = open_legajo(workspace).sources, Filters(**limits)
+    legajo = open_legajo(workspace)
+    found, filters = legajo.sources, Filters(**limits)
     if batch:
         run_batch(batch, lambda line: found.search(line.question, line.now or now, words, filters))
     elif as_json:
@@ -256,6 +258,7 @@ def search(
         if ranking.evidence and not found.matches(" ".join(query), now, filters).evidence:
             note("Nothing matches. These passages are only the nearest.")
         _print_ranking(ranking)
+    advance_move(legajo)
 
 
 def _print_ranking(result: "Result") -> None:
@@ -272,7 +275,7 @@ def _print_ranking(result: "Result") -> None:
 @click.command()
 @workspace_option
 def reindex(workspace: Path | None) -> None:
-    """Read again what an earlier release read, and build the indexes with the embedder now in use."""
+    """Read again what an earlier release read, finish a move to another embedder, and build the indexes."""
     from ui.cli.progress import progress_bar
 
     with progress_bar() as progress:

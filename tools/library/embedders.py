@@ -1,0 +1,109 @@
+"""The embedder that the workspace's vectors were made with. It serves until a move to another is complete."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, func, select
+
+from tools.errors import LegajoError
+from tools.storage.database import upsert
+from tools.storage.tables.sources import versions
+from tools.storage.tables.workspace import preferences
+from tools.text.digest import digest
+
+if TYPE_CHECKING:
+    from tools.models.embedder import Embedder, Vectors
+    from tools.services import Services
+
+SECTION = "embedder"
+RETRY_SECONDS = 3600
+# What storing a vector in half floats can leave of a direction that it does not have.
+ROUNDING = 0.01
+
+_RECORDED = select(preferences.c["values"]).where(preferences.c.section == SECTION)
+# Apart, so that each is one look at the index.
+_INDEXED_WITH = select(
+    *(select(end(versions.c.indexed_with)).scalar_subquery() for end in (func.min, func.max))
+)
+
+
+def record(db: Connection, name: str) -> None:
+    row = {"section": SECTION, "values": {"name": name}}
+    db.execute(
+        upsert(db, preferences).values(row).on_conflict_do_update(index_elements=["section"], set_=row)
+    )
+
+
+class Embedders:
+    def __init__(self, services: "Services") -> None:
+        self._workspace, self._cache = services.workspace, services.settings.cache
+        self.chosen = services.settings.embedder
+        self.has_arrived = False
+        """Whether this process has seen the workspace on the embedder that it was started with."""
+        self._lost: set[str] = set()
+
+    def stored(self, db: Connection | None = None) -> str:
+        """Every version that is not pending has this one's vectors."""
+        if db is None:
+            with self._workspace.read() as db:
+                return self.stored(db)
+        if recorded := db.scalar(_RECORDED):
+            name = str(recorded["name"])
+        else:
+            others = {*db.execute(_INDEXED_WITH).one()} - {None, self.chosen}
+            name = min(others, default=self.chosen)
+        self.has_arrived |= name == self.chosen
+        return name
+
+    def in_use(self, stored: str | None = None) -> str:
+        """The stored one, or the chosen one if the stored one cannot be loaded here."""
+        stored = stored or self.stored()
+        if stored == self.chosen or (stored not in self._lost and self.can_load(stored)):
+            return stored
+        self._lost.add(stored)
+        return self.chosen
+
+    def load(self, name: str) -> "Embedder":
+        from tools.models.embedder import load_embedder
+
+        return load_embedder(name, self._cache)
+
+    def can_load(self, name: str) -> bool:
+        """Failing to fetch a model is slow, so no process of this machine tries again for a while."""
+        with suppress(OSError):
+            if time.time() - self._failure(name).stat().st_mtime < RETRY_SECONDS:
+                return False
+        return self.fault(name) is None
+
+    def fault(self, name: str) -> LegajoError | None:
+        """Tries to load it now."""
+        failure = self._failure(name)
+        try:
+            self.load(name)
+        except LegajoError as error:
+            with suppress(OSError):
+                failure.touch()
+            return error
+        with suppress(OSError):
+            failure.unlink()
+        return None
+
+    def spread_out(self, name: str, vectors: "Vectors") -> "Vectors":
+        """Stored vectors may be older than the export that found their common direction."""
+        import numpy as np
+
+        from tools.models.embedder import spread_out
+        from tools.models.exported import exported_card
+
+        # The card alone is read, as loading the model would hold up the arrays.
+        card = exported_card("embedder", name, self._cache)
+        if card is None and self.can_load(name):
+            card = exported_card("embedder", name, self._cache)
+        common = np.array(card.common if card else [], np.float32)
+        is_crowded = len(common) and abs(vectors @ common).max() > ROUNDING
+        return spread_out(vectors, common) if is_crowded else vectors
+
+    def _failure(self, name: str) -> Path:
+        return self._cache / "embedders" / f"{digest(name)}.failed"
