@@ -2,8 +2,9 @@
 
 import difflib
 import json
+import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_origin
 
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from tools.models.probe import Probe
 
 SECTIONS: dict[str, type[Section]] = {
-    kind.section: kind for kind in (Region, ModelSettings, GraphSettings, Web, ServerLimits)
+    kind.section: kind for kind in (Region, ModelSettings, GraphSettings, Glossary, Web, ServerLimits)
 }
 ADMINS_ONLY = (ModelSettings, Web)
 """They hold the addresses of the firm's own servers."""
@@ -64,11 +65,18 @@ class Configuration(Operations):
             name = ".".join([kind.section, *place])
             raise BadField("".join(place[:1]), cause, cli=f"{name} was not changed: {cause}.") from error
 
-    def edit_glossary(self, before: str, after: str, with_standard: bool = False) -> Glossary:
-        """From its text as it was shown and as it was left, one entry a line."""
-        old, new = ([*filter(None, map(str.strip, text.splitlines()))] for text in (before, after))
-        glossary = self.get(Glossary).edited(old, new)
-        self.set(glossary := glossary.with_standard() if with_standard else glossary)
+    def edit_glossary(self, texts: Mapping[str, tuple[str, str]], **switches: bool) -> Glossary:
+        """`texts` has, for `own` or a pack, its text as it was shown and as it was left, one entry a line."""
+        glossary = self.changed(Glossary, **switches)
+        for part, both in texts.items():
+            before, after = ([*filter(None, map(str.strip, text.splitlines()))] for text in both)
+            glossary = glossary.edited(part, before, after)
+        self.set(glossary)
+        return glossary
+
+    def restore_glossary(self) -> Glossary:
+        """Every pack, whole and switched on, beside the firm's own entries."""
+        self.set(glossary := Glossary(own=self.get(Glossary).own))
         return glossary
 
     def values(self, prefix: str = "") -> dict[str, Any]:
@@ -92,7 +100,9 @@ class Configuration(Operations):
         value: object = typed or None
         container = get_origin(SECTIONS[name].model_fields[field].annotation)
         if typed and container in (list, tuple):
-            value = [each.strip() for each in typed.split(",")]
+            # A glossary's entries hold commas.
+            pieces = re.split(r"[;\n]" if SECTIONS[name] is Glossary else ",", typed)
+            value = [*filter(None, map(str.strip, pieces))]
         elif typed and container is dict:
             try:
                 value = json.loads(typed)

@@ -2,18 +2,18 @@
 
 from playwright.sync_api import expect
 
-from tools.context.asking.glossary import Glossary
+from tools.context.asking.glossary import Glossary, packs
 from tools.storage.preferences import Region
 
 OWN = "burofax, certified letter"
 
 
 def test_the_glossary_keeps_typed_text_and_restoring_keeps_the_firms_entries(visitor, firm):
-    firm.configuration.set(Glossary(entries=[OWN]))
-    entries = visitor.go("Settings", "Glossary").page.get_by_label("Entries", exact=True)
+    firm.configuration.set(Glossary(legal=False, own=[OWN]))
+    entries = visitor.go("Settings", "Glossary").page.get_by_label("Your own entries", exact=True)
     entries.fill(f"{OWN}\nnave, shed")
     visitor.tab("Memory")
-    firm.configuration.set(Glossary(entries=[OWN, "fianza, deposit"]))
+    firm.configuration.set(Glossary(legal=False, own=[OWN, "fianza, deposit"]))
     visitor.settled().tab("Glossary")
     expect(entries).to_have_value(f"{OWN}\nnave, shed")
 
@@ -26,6 +26,20 @@ def test_the_glossary_keeps_typed_text_and_restoring_keeps_the_firms_entries(vis
         "fianza, deposit",
         *Glossary().entries,
     ]
+    firm.configuration.set(Glossary())
+
+
+def test_a_pack_is_switched_off_and_an_entry_of_another_is_changed(visitor, firm):
+    first, *rest = packs()["quality"]
+    visitor.go("Settings", "Glossary").main.get_by_text("Finance", exact=True).click()
+    visitor.unfold("4 of 4 entries")
+    visitor.fill("Entries: Quality", "\n".join([f"{first}, NC", *rest]))
+
+    visitor.press("Save")
+
+    expect(visitor.main).to_contain_text("3 of 4 entries")
+    expect(visitor.page.get_by_label("Your own entries", exact=True)).to_have_value(f"{first}, NC")
+    assert firm.configuration.get(Glossary).entries == [f"{first}, NC", *packs()["legal"], *rest]
     firm.configuration.set(Glossary())
 
 

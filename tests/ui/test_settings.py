@@ -43,7 +43,7 @@ def test_a_form_is_uploaded_and_the_health_check_finds_it(visitor, firm):
 
 
 def test_the_glossary_and_memory_are_edited(visitor, firm):
-    visitor.go("Settings", "Glossary").fill("Entries", "burofax, certified letter")
+    visitor.go("Settings", "Glossary").fill("Your own entries", "burofax, certified letter")
     visitor.press("Save")
     visitor.settled().tab("Memory")
     visitor.fill("Something to remember", "I sit in the Bilbao office")
@@ -52,7 +52,7 @@ def test_the_glossary_and_memory_are_edited(visitor, firm):
     visitor.press("Forget")
     expect(visitor.main).to_contain_text("Nothing is remembered")
 
-    assert firm.configuration.get(Glossary).entries == ["burofax, certified letter"]
+    assert firm.configuration.get(Glossary).own == ["burofax, certified letter"]
     firm.configuration.set(Glossary())
 
 

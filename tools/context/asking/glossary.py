@@ -2,49 +2,80 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from typing import Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from tools.storage.preferences import Section
 from tools.text.words import Phrase, phrase_of, words
 
+OWN = "own"
 
-def _standard_entries() -> list[str]:
-    lines = files(__package__).joinpath("glossary.txt").read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
+
+@cache
+def packs() -> dict[str, list[str]]:
+    """The standard entries. Each pack has a switch of the same name in `Glossary`."""
+    found: dict[str, list[str]] = {}
+    for line in files(__package__).joinpath("glossary.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            entries = found[line.strip("[]")] = []
+        elif line and not line.startswith("#"):
+            entries.append(line)
+    return found
 
 
 class Glossary(Section):
+    """The packs' entries are not stored, so that better ones reach every workspace."""
+
     section = "glossary"
 
-    entries: list[str] = Field(
-        default_factory=lru_cache(_standard_entries),
-        description='Each is "term, synonym, ...", optionally followed by "= related term, ...".',
+    finance: bool = True
+    legal: bool = True
+    quality: bool = True
+    own: list[str] = Field(
+        [], description='Each is "term, synonym, ...", optionally followed by "= related term, ...".'
     )
+    omitted: list[str] = Field([], description="Entries of the packs that the firm has taken out.")
 
-    def edited(self, before: Sequence[str], after: Sequence[str]) -> "Glossary":
-        """As `after`, with what others have added and removed since it was `before`."""
-        removed = {*before} - {*self.entries}
-        added = [entry for entry in self.entries if entry not in before]
-        return _of([*(entry for entry in after if entry not in removed), *added])
-
-    def with_standard(self) -> "Glossary":
-        """The firm's own entries, and after them every standard one."""
-        return _of([*self.own, *Glossary().entries])
+    @model_validator(mode="before")
+    @classmethod
+    def _sorted_into_packs(cls, values: Any) -> Any:
+        """A glossary may be stored as one list of `entries`, the standard ones that it keeps among them."""
+        if not isinstance(values, dict) or "entries" not in values:
+            return values
+        entries = values["entries"]
+        standard = {entry for pack in packs().values() for entry in pack}
+        off = {name: False for name, pack in packs().items() if not {*pack} & {*entries}}
+        wanted = (entry for name, pack in packs().items() if name not in off for entry in pack)
+        return {
+            **off,
+            OWN: [entry for entry in entries if entry not in standard],
+            "omitted": [entry for entry in wanted if entry not in entries],
+        }
 
     @property
-    def own(self) -> list[str]:
-        """Those that the firm has written or changed."""
-        standard = {*Glossary().entries}
-        return [entry for entry in self.entries if entry not in standard]
+    def entries(self) -> list[str]:
+        """Those that searches use."""
+        return [*self.own, *(entry for name in packs() if getattr(self, name) for entry in self.part(name))]
 
+    def part(self, name: str) -> list[str]:
+        """The firm's own entries, or what it keeps of a pack, whether that is on or off."""
+        return self.own if name == OWN else [entry for entry in packs()[name] if entry not in self.omitted]
 
-def _of(entries: Sequence[str]) -> Glossary:
-    """The standard one is not stored, so that a better one reaches it."""
-    unique = list(dict.fromkeys(entries))
-    return Glossary() if unique == Glossary().entries else Glossary(entries=unique)
+    def edited(self, part: str, before: Sequence[str], after: Sequence[str]) -> "Glossary":
+        """With a part as `after`, and what others have added and removed since it was `before`."""
+        omitted, added = self.omitted, [entry for entry in after if entry not in before]
+        if part == OWN:
+            kept = [entry for entry in after if entry in self.own or entry in added]
+            own = [*kept, *(entry for entry in self.own if entry not in before)]
+        else:
+            # What is written or changed in a pack is the firm's own.
+            own = [*self.own, *(entry for entry in added if entry not in packs()[part])]
+            omitted = [entry for entry in omitted if entry not in added]
+            omitted += [entry for entry in self.part(part) if entry in before and entry not in after]
+        return self.model_copy(update={OWN: [*dict.fromkeys(own)], "omitted": omitted})
 
 
 def expansions(text: str, glossary: Glossary) -> Iterator[tuple[list[str], list[Phrase]]]:

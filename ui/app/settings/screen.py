@@ -4,16 +4,13 @@ import htpy as h
 import streamlit as st
 
 from graph.server_limits import ServerLimits
-from tools.context.asking.glossary import Glossary
 from tools.storage.preferences import Region
 from tools.web.preferences import Web
 from ui.app import safe
-from ui.app.edits import Edits
 from ui.app.pieces import badge, heading, quiet, table
-from ui.app.settings import databases, forms, model, personal, sections
-from ui.app.visit import done, legajo, t, told
+from ui.app.settings import databases, forms, glossary, model, personal, sections
+from ui.app.visit import legajo, t, told
 from ui.app.widgets import tabs
-from ui.app.wording import number
 
 
 def draw() -> None:
@@ -32,44 +29,12 @@ def draw() -> None:
         t("Bases de datos", "Databases"): databases.draw,
         t("Formularios", "Forms"): forms.draw,
         t("Esquemas", "Outlines"): personal.outlines,
-        t("Glosario", "Glossary"): admin and _glossary,
+        t("Glosario", "Glossary"): admin and glossary.draw,
         t("Memoria", "Memory"): personal.memory,
         "Web": admin and _web,
         t("Espacio de trabajo", "Workspace"): admin and _workspace,
     }
     tabs("settings-tab", {label: view for label, view in views.items() if view})
-
-
-def _glossary() -> None:
-    configuration = legajo().configuration
-    entries = configuration.get(Glossary).entries
-    how = t(
-        "Une las palabras con que se pregunta y las que usan los documentos."
-        " Una entrada por línea: «término, sinónimo = término relacionado».",
-        "It joins the words that people ask with to those that documents use."
-        ' One entry a line: "term, synonym = related term".',
-    )
-    safe.show(quiet(how))
-    edits = Edits("glossary", {"entries": "\n".join(entries)})
-    with st.container(key="glossary"):
-        label = t("Entradas", "Entries")
-        text = st.text_area(label, height=380, label_visibility="collapsed", **edits.field("entries")) or ""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        saved = edits.submitted()
-        restored = st.button(
-            t("Recuperar las entradas iniciales", "Restore the standard entries"), type="tertiary"
-        )
-        edits.reminder()
-    if saved or restored:
-        own = number(
-            len(configuration.edit_glossary(edits.seen("entries"), text, with_standard=restored).own)
-        )
-        edits.clear()
-        back = t(
-            f"Las entradas iniciales están de nuevo. Entradas propias conservadas: {own}.",
-            f"The standard entries are back. Entries of your own that were kept: {own}.",
-        )
-        done(back if restored else "")
 
 
 def _web() -> None:

@@ -22,6 +22,7 @@ def config(key: str, value: str | None, reset: bool, workspace: Path | None, as_
     legajo config                                  all of them
     legajo config model                            one section
     legajo config region.time_zone Europe/Madrid   change one
+    legajo config glossary.own "a, b; c, d"        a list: with commas, or in the glossary semicolons
     """
     if key.startswith("-"):
         raise click.NoSuchOption(key)
