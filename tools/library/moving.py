@@ -49,8 +49,11 @@ class Move:
         with self._workspace.read() as db:
             if (old := self._embedders.stored(db)) == self._new:
                 return None
-        done, total = self._passages()
-        return Standing(old, self._new, 100 * done // max(total, 1))
+            # By vectors, since a long source takes many commands to move.
+            made = dict(
+                db.execute(select(vectors.c.embedder, func.count()).group_by(vectors.c.embedder)).all()
+            )
+        return Standing(old, self._new, min(100 * made.get(self._new, 0) // made.get(old, 1), 99))
 
     def is_due(self) -> bool:
         """A process follows a workspace that leaves its embedder, or two would take turns for ever."""
