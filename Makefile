@@ -22,7 +22,7 @@ demo: .venv
 	$(BIN)/legajo demo
 
 test: .venv
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile
 
 test-full: .venv
 	$(BIN)/pytest -m ''

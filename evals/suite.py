@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from evals.lab import Lab
 from tools.errors import EnglishError
 from tools.text.decoding import decode
+from tools.text.words import fold
 
 DEFAULT_DATA = Path(__file__).parent / "data"
 
@@ -97,3 +98,8 @@ def read_lines(path: Path, *required: str) -> list[dict[str, Any]]:
             raise EnglishError(f"Line {number} of {path} has no {', '.join(missing)}. Add it to that line.")
         rows.append(row)
     return rows
+
+
+def plain(text: str) -> str:
+    """Without case, accents, line breaks or Markdown's marks."""
+    return " ".join(fold(text).replace("\\", "").replace("*", "").split())

@@ -47,10 +47,10 @@ def _check_move(services: Services) -> Iterator[Check]:
     if not (standing := services.shared(Move).standing()):
         return
     old, new, percent = standing.old, standing.new, standing.percent
-    if fault := embedders.fault(new):
+    if fault := embedders.attempts.fault(new):
         kept = Text(es=f"El espacio de trabajo sigue con {old}.", en=f"The workspace stays on {old}.")
         yield Check(MOVE, False, joined(" ", [kept, fault.text]))
-    elif embedders.fault(old):
+    elif embedders.attempts.fault(old):
         by_words = Text(
             es=f"De {old} a {new}: {percent} %. El primero no se puede cargar, así que lo que falta se busca"
             " solo por sus palabras.",

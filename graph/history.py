@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from graph.planner.errands import read_errand
+from graph.planner.errands import points_at_attachment, read_errand
 from graph.state import Request
 from tools.result import FormPart, Language, Pending
 from tools.services import Services
@@ -54,6 +54,18 @@ class History:
     @property
     def attached(self) -> list[str]:
         return next((turn.attached for turn in reversed(self.recent) if not turn.withheld), [])
+
+    @property
+    def on_attachment(self) -> bool:
+        """The last question pointed at the attached files, or they answered it."""
+        for turn in self._answers():
+            if points_at_attachment(turn.message):
+                return bool(turn.attached) and turn.attached == self.attached
+            if turn.result.evidence:
+                return turn.result.evidence[0].source in self.attached
+            if turn.question == turn.message:  # A follow-up that found nothing leaves the subject as it was.
+                break
+        return False
 
     @property
     def forms(self) -> dict[str, FormPart]:

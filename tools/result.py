@@ -41,9 +41,13 @@ class Evidence(BaseModel):
     messages: list[str] = []
     speakers: list[str] = []
     text: str
+    matching: list[tuple[int, int]] = []
+    """Where in `text` the messages or paragraphs that matched begin and end, if that is known."""
     score: float = 0.0
     hops: int = 0
     path: list[str] = []
+    via: list[str] = []
+    """The kind of edge that each step of `path` took."""
     superseded: bool = False
     """It comes from an earlier version of its source."""
     standing: Literal["current", "earlier", "later", "proposed", "disputed"] | None = None

@@ -20,7 +20,7 @@ HERE = Path(__file__).parent
 # A wheel carries a copy of the manual. A checkout has the original.
 FOLDER = HERE / "manual" if (HERE / "manual").is_dir() else HERE.parents[1] / "docs"
 
-SAME_QUESTION, NEAR_QUESTION, RELEVANT = 0.95, 0.7, 0.45
+SAME_QUESTION, NEAR_QUESTION, RELEVANT = 0.95, 0.7, 0.42
 """A match is a cosine, plus up to `SHARED_WORDS` for the words in common."""
 SHARED_WORDS = 0.4
 SECTIONS_SHOWN = 3

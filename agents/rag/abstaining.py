@@ -19,8 +19,8 @@ EMPTY_WORKSPACE = Text(
 )
 
 
-def abstention(found: Findings, task: Task) -> str:
-    """It cites nothing: near matches are named, and marked as not being an answer."""
+def abstention(found: Findings, task: Task, quotation: str = "") -> str:
+    """It cites nothing: near matches are named or quoted, and marked as not being an answer."""
     filters, language = task.filters, task.language
     when = f" ({spell_window(found.window, language)})" if found.window else ""
     said = [
@@ -47,7 +47,10 @@ def abstention(found: Findings, task: Task) -> str:
     blocks = [" ".join(said)]
 
     nearest = list({piece.source: piece for piece in found.outside}.values())[:NEAREST]
-    if nearest:
+    if quotation:
+        es, en = "Lo más cercano, que quizá no responda:", "The nearest, which may not answer it:"
+        blocks += [say(language, es=es, en=en), quotation]
+    elif nearest:
         window = found.window
         if window and all(piece.date and not window.holds(piece.date) for piece in nearest):
             blocks.append(

@@ -91,6 +91,7 @@ class ListSources(Call):
     summarise: bool = Field(False, description="Read them all, in parts if need be.")
     printed: bool = Field(True, description="False if the list is only for you.")
     sources: SkipJsonSchema[list[str]] = []
+    type: SkipJsonSchema[FragmentType | None] = None
     earlier_versions: SkipJsonSchema[bool] = False
     hints: SkipJsonSchema[Hints] = Hints()
 

@@ -3,10 +3,12 @@
 from agents.rag import quoting
 from agents.rag.abstaining import EMPTY_WORKSPACE, abstention
 from agents.rag.chronology import chronology
+from agents.rag.excerpts import Excerpts
+from agents.rag.listing import dated_list
 from agents.rag.offers import has_material
 from agents.rag.outlining import outline, side_by_side
 from agents.rag.story import is_a_story, story
-from tools.citations.numbering import keep_cited
+from tools.citations.numbering import cited_first, keep_cited
 from tools.context.query import Findings, Query
 from tools.result import Evidence, Language, Result
 from tools.scope import Scope
@@ -20,25 +22,26 @@ def present(found: Findings, query: Query, task: Task, services: Services, scope
     part.intent, part.window, part.notices = found.intent, found.window, found.notices
     language, day_first = task.language, services.region.day_first
 
-    def closeness(question: str, sentences: list[str]) -> list[float]:
-        embedder = services.embedder
-        return list(embedder.embed(sentences) @ embedder.embed([question], query=True)[0])
+    def excerpts() -> Excerpts:
+        return Excerpts(query, found, services.retriever.reranker())
 
     if not (found.evidence or has_material(services, scope)):
         part.answer, part.commands = task.told(EMPTY_WORKSPACE), [*EMPTY_WORKSPACE.commands, "legajo demo"]
     elif not found.evidence:
-        part.answer = abstention(found, task)
+        near = quoting.nearest(found, language, excerpts()) if found.doubtful and found.outside else ""
+        part.answer = abstention(found, task, near)
     elif found.shape == "chronology":
         events = chronology(found.evidence, language, day_first)
         part.answer, part.downloads = events.markdown, events.downloads
     elif found.shape == "list":
-        part.answer = quoting.dated_list(found.evidence, query.text, found.window, language)
+        part.answer = dated_list(found, query.text, language)
     elif query.hints.story and is_a_story(found.evidence):
         part.answer = story(found.evidence, language)
     else:
-        part.answer = quoting.passages(found, query, language, closeness, day_first)
+        quoted = quoting.passages(found, query, language, excerpts(), day_first)
+        part.answer, part.evidence = cited_first(quoted, found.evidence)
     if query.hints.deadlines:
-        part.answer = f"{part.answer}\n\n{list_periods(found.evidence, language)}".strip()
+        part.answer = f"{part.answer}\n\n{list_periods(part.evidence, language)}".strip()
     return part
 
 

@@ -1,42 +1,28 @@
-"""Answers that code writes: cited passages, and complete dated lists."""
+"""The answer to a question of fact with no language model: the best passages, and what came later."""
 
 import re
 from collections.abc import Sequence
 
+from agents.rag.excerpts import Excerpts, amends
 from agents.rag.story import reached_by
-from tools.citations.extracts import (
-    Closeness,
-    asides_named,
-    clip,
-    extract,
-    keywords,
-    run_together,
-    with_what_followed,
-    without_headings,
-    without_unasked_asides,
-)
 from tools.citations.passages import describe, quote
 from tools.context.query import Findings, Query
 from tools.dates.spelling import spell_either, spell_window
 from tools.result import Evidence, Language, Window
-from tools.text.flat import flatten
 from tools.text.language import say
 from tools.text.markdown import plain
 from tools.timeline.dated import dates_in
-from tools.timeline.gist import body_of, facts_of, last_heading
-from tools.timeline.names import find_names
+from tools.timeline.gist import body_of, last_heading
 from tools.timeline.namesakes import namesakes
 from tools.timeline.sentences import stated_sentences
 from tools.timeline.standing import statements_on
 from tools.timeline.statements import Statement
-from tools.timeline.values import without
-from tools.timeline.vocabulary import ATTRIBUTES
 
-QUOTED = 3
-WORTH_QUOTING = 0.4
-"""Of the best passage's score."""
-LIST_EXTRACT_WORDS = 25
-LONGEST_LIST_WITH_EXTRACTS = 40
+MOST_WORDS = 400
+"""Of quotations with their citations. Further passages are only named."""
+SHORTEST_QUOTATION = 25
+RULE = "---"
+CHANGES = {"reply", "amendment", "same_people"}
 
 _YEAR = re.compile(r"\d{4}|\d[/.-]\d")
 _STANDING = {
@@ -48,69 +34,99 @@ _STANDING = {
 }
 
 
-def passages(found: Findings, query: Query, language: Language, closeness: Closeness, day_first: bool) -> str:
-    """The sentences that answer, from the best passages and from all that conflict. The rest are named."""
-    evidence, question = found.evidence, query.text
-    numbers = {piece.fragment: number for number, piece in enumerate(evidence, 1)}
-    conflicting = [piece for piece in evidence if piece.standing]
-    stated = {each.piece.fragment: each for each in statements_on(conflicting, question, day_first)}
-
-    def cited(text: str, piece: Evidence) -> str:
-        days = _days_meant(text, piece, language, day_first) if query.hints.when else ""
-        return quote(text, piece, numbers[piece.fragment], language) + days
-
-    def quoted(piece: Evidence) -> str:
-        # The label is true of one sentence: the clauses beside it may well still stand.
-        statement = stated.get(piece.fragment)
-        body, heading = without_unasked_asides(without_headings(piece), question), last_heading(piece)
-        if statement:
-            text = "\n".join([statement.sentence.spoken, *asides_named(body, question)])
-        else:
-            text = extract(body, question, 50, closeness, heading)
-        if piece.speakers and piece is evidence[0] and not statement:
-            text = with_what_followed(text, body, question)
-        return _label(piece, statement, found.window, language) + cited(text, piece)
-
-    blocks = [cited(text, piece) for text, piece in _beside_the_value(list(stated.values()), question)]
-    shown: set[str] = set()
-    groups = namesakes(evidence, question)
-    if groups:
+def passages(found: Findings, query: Query, language: Language, excerpts: Excerpts, day_first: bool) -> str:
+    evidence, blocks = found.evidence, _lacking(found, language)
+    quotations = _quotations(
+        found, query, language, excerpts, day_first, MOST_WORDS - len(" ".join(blocks).split())
+    )
+    if groups := namesakes(evidence, query.text):
         blocks.append(
             say(language, es="El nombre corresponde a más de uno:", en="The name fits more than one:")
         )
+    shown: set[str] = set()
     for name, pieces in [(one.name.shown(language), one.evidence) for one in groups] or [("", evidence)]:
-        chosen = _worth_quoting(pieces, query.hints.when)
-        blocks += [f"#### {plain(name)}"] * bool(name) + [quoted(piece) for piece in chosen]
-        shown |= {piece.fragment for piece in chosen}
-    return "\n\n".join([*blocks, *_also(evidence, shown, language)])
+        quoted = [piece for piece in pieces if piece.fragment in quotations]
+        blocks += [f"#### {plain(name)}"] * bool(name and quoted)
+        labelled = [piece for piece in quoted if piece.standing]
+        for first, *later in _with_sequels(quoted):
+            blocks.append(quotations[first.fragment])
+            label = say(language, es="**Lo que vino después**", en="**What came later**")
+            blocks += [label, *(quotations[piece.fragment] for piece in later)] if later else []
+            # No label must seem to reach the passages after its own.
+            blocks += [RULE] if later or first in labelled[-1:] else []
+        shown |= {piece.fragment for piece in quoted}
+    return "\n\n".join([*blocks, *_also(evidence, shown, language)]).removesuffix(f"\n\n{RULE}")
 
 
-def _worth_quoting(pieces: list[Evidence], asks_when: bool) -> list[Evidence]:
-    if not asks_when:  # A title and its dateline answer nothing else.
-        pieces = [piece for piece in pieces if piece.standing or body_of(piece)] or pieces
-    best = sorted(pieces, key=lambda piece: -piece.score)[: 1 if pieces[0].standing else QUOTED]
-    strong = [piece for piece in best if piece.score >= WORTH_QUOTING * best[0].score]
-    # A runner-up of a later date may have changed what the best says, in words that code cannot read.
-    newer = [piece for piece in best[1:2] if piece.date and piece.date > (best[0].date or piece.date)]
-    return [piece for piece in pieces if piece.standing or piece in strong + newer]
+def _quotations(
+    found: Findings, query: Query, language: Language, excerpts: Excerpts, day_first: bool, words: int
+) -> dict[str, str]:
+    """By fragment: the best passage, whatever changes it, and as many more as fit in `words`."""
+    evidence, best = found.evidence, found.evidence[0]
+    conflicting = [piece for piece in evidence if piece.standing]
+    stated = {each.piece.fragment: each for each in statements_on(conflicting, query.text, day_first)}
+    quotations: dict[str, str] = {}
+    quoted = {best.fragment: excerpts.of(best, stated.get(best.fragment), leads=True)}
+
+    def amended(piece: Evidence) -> str:
+        """A passage holds several clauses, and only those that are quoted matter."""
+        text = quoted.get(piece.path[0], "") if piece.via == ["amendment"] else ""
+        return f"{text}\n{headings[piece.path[0]]}" if text else ""
+
+    headings = {piece.fragment: last_heading(piece) for piece in evidence}
+    needed = [best, *conflicting, *(piece for piece in evidence if amends(piece.text, amended(piece)))]
+    for number, piece in sorted(enumerate(evidence, 1), key=lambda numbered: numbered[1] not in needed):
+        is_needed = piece in needed or amends(piece.text, amended(piece))
+        # A title and its dateline tell nothing but when.
+        if not is_needed and (words < SHORTEST_QUOTATION or not (query.hints.when or body_of(piece))):
+            continue
+        statement = stated.get(piece.fragment)
+        text = quoted.get(piece.fragment) or excerpts.of(piece, statement, False, amended(piece))
+        block = _label(piece, statement, found.window, language)
+        block += quote(text, piece, number, language, excerpts.matching(text))
+        block += _days_meant(text, piece, language, day_first) if query.hints.when else ""
+        if is_needed or (len(block.split()) <= words and text not in quoted.values()):
+            quoted[piece.fragment], quotations[piece.fragment] = text, block
+            words -= len(block.split())
+    matched = max(evidence, key=lambda piece: piece.score)
+    if (statement := stated.get(matched.fragment)) and (text := excerpts.beside(statement)):
+        first = quote(text, matched, evidence.index(matched) + 1, language, excerpts.matching(text))
+        quotations[best.fragment] = f"{first}\n\n{quotations[best.fragment]}"
+    return quotations
 
 
-def _beside_the_value(stated: list[Statement], question: str) -> list[tuple[str, Evidence]]:
-    """Asked how the rent is updated, the answer is in the rent's clause but is not its amount."""
-    if not stated:
+def _with_sequels(pieces: list[Evidence]) -> list[list[Evidence]]:
+    """Each passage, with the later ones that an edge of change leads to from it, in order of time."""
+    runs: dict[str, list[Evidence]] = {}
+    for piece in pieces:
+        follows = piece.via and CHANGES.issuperset(piece.via) and not piece.standing
+        run = runs.get(piece.path[0]) if follows else None
+        if run and piece.date and run[0].date and piece.date > run[0].date:
+            run.append(piece)
+        else:
+            runs[piece.fragment] = [piece]
+    return [[first, *sorted(later, key=lambda piece: str(piece.date))] for first, *later in runs.values()]
+
+
+def nearest(found: Findings, language: Language, excerpts: Excerpts) -> str:
+    """What may answer after all. It is no evidence, so it has no number."""
+    piece = found.outside[0]
+    text = excerpts.of(piece, None, leads=True)
+    return quote(text, piece, None, language, excerpts.matching(text))
+
+
+def _lacking(found: Findings, language: Language) -> list[str]:
+    """Lest a passage on another person or year be taken for the answer."""
+    periods = (spell_window(window, language) for window in found.untimely)
+    if asked := ", ".join(map(plain, [*found.unnamed, *periods])):
+        es = f"**Ninguno de estos pasajes menciona: {asked}.** Son los más cercanos."
+        en = f"**None of these passages mentions: {asked}.** They are the nearest."
+    elif found.doubtful:
+        es = "**Ningún pasaje responde con claridad.** Estos son los más cercanos."
+        en = "**No passage answers clearly.** These are the nearest."
+    else:
         return []
-    best = max(stated, key=lambda each: each.piece.score)
-    asked = keywords(question) - keywords(f"{best.piece.title} {last_heading(best.piece)}")
-    asked -= keywords(" ".join(each.sentence.text for each in stated))
-    about = ATTRIBUTES.get(best.attribute or "")
-    others = [
-        each.spoken
-        for each in facts_of(best.piece)
-        if about
-        and about.search(flatten(each.text))
-        and asked & keywords(without(each.text, find_names(each.text)))
-    ]
-    return [(text, best.piece) for text in others[:1]]
+    return [say(language, es=es, en=en)]
 
 
 def _label(piece: Evidence, statement: Statement | None, asked: Window | None, language: Language) -> str:
@@ -145,20 +161,3 @@ def _also(evidence: Sequence[Evidence], shown: set[str], language: Language) -> 
         if (where := describe(piece, language)) not in quoted:
             rest.setdefault(where, f"- {plain(where)} [{number}]{reached_by(piece, evidence, language)}")
     return [say(language, es="También:", en="Also:"), "\n".join(rest.values())] if rest else []
-
-
-def dated_list(evidence: Sequence[Evidence], question: str, window: Window | None, language: Language) -> str:
-    count = len(evidence)
-    es, en = ("1 resultado", "1 match") if count == 1 else (f"{count} resultados", f"{count} matches")
-    heading = say(language, es=es, en=en) + (f" ({spell_window(window, language)})" if window else "")
-    lines = []
-    for number, piece in enumerate(evidence, 1):
-        title, _, details = describe(piece, language).partition(" · ")
-        line = f"- **{plain(title)}** · {plain(details)}"
-        if count <= LONGEST_LIST_WITH_EXTRACTS:
-            text = extract(
-                without_unasked_asides(without_headings(piece), question), question, LIST_EXTRACT_WORDS
-            )
-            line += f" — {plain(clip(run_together(text), LIST_EXTRACT_WORDS + 10))}"
-        lines.append(f"{line} [{number}]")
-    return f"{heading}:\n\n" + "\n".join(lines)

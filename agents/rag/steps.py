@@ -7,11 +7,9 @@ from langgraph.runtime import Runtime
 
 from agents.rag import presenting
 from agents.rag.calls import MOST_WORDINGS, Find, ListSources, Read, Search
-from agents.rag.clauses import is_clause
-from agents.rag.completing import complete
 from agents.rag.limits import narrowed, sources_named
 from agents.rag.notes import as_notes, fits
-from agents.rag.searches import Searches
+from agents.rag.settling import settled
 from tools.calls import Observation
 from tools.context.gathering import Focus
 from tools.context.query import Findings, Gathered, Query
@@ -21,6 +19,8 @@ from tools.models.chat import ModelError
 from tools.result import Evidence
 from tools.services import Services
 from tools.task import Assignment, Reply, Task
+from tools.text import clauses
+from tools.text.flat import flatten
 from tools.text.language import say
 from tools.turn import Turn
 
@@ -109,6 +109,7 @@ class RagSteps:
             tuple(period.window for period in call.periods),
             "chronology" if call.chronology else "list",
             call.earlier_versions,
+            call.type,
             hints=call.hints if task.planned else replace(call.hints, counts_mentions=_is_ahead(call, task)),
         )
         reply = self._answer(query, task, turn)
@@ -176,7 +177,7 @@ class RagSteps:
     def _find(self, query: Query, task: Task, turn: Turn) -> Findings:
         found = self.services.retriever.find(query, turn.scope)
         if found.shape == "fact":
-            found.evidence = complete(found.evidence, Searches(query, self.services, turn.scope))
+            found.evidence = settled(found.evidence, query, self.services, turn.scope)
         listed = self.services.library.sources(turn.scope) if found.unread else []
         unread = {each.id for each in listed if any(line.startswith(each.file) for line in found.unread)}
         _tell_found(
@@ -209,7 +210,8 @@ def _chosen(pieces: list[Evidence], call: Read) -> list[Evidence]:
         pieces = [piece for piece in pieces if piece.page in call.pages or piece.page is None]
     if days := call.days:
         pieces = [piece for piece in pieces if piece.date and days.window.holds(piece.date)]
-    opening = [place for place, piece in enumerate(pieces) if call.clause and is_clause(piece, call.clause)]
+    wanted = {clauses.in_figures(flatten(call.clause).strip())}
+    opening = [at for at, piece in enumerate(pieces) if wanted & clauses.set_out(piece.text, piece.heading)]
     # A clause may run on into the next fragment.
     return [piece for place, piece in enumerate(pieces) if not opening or {place, place - 1} & {*opening}]
 

@@ -18,8 +18,8 @@ SHORTEST_WORDS = 6
 SHARED_WORDS_WEIGHT = 0.5
 HEADING_WEIGHT = 0.25
 # The least fit. A search engine always returns something, so its best result may be beside the point.
-ANSWERS = 0.5
-BELONGS = 0.15
+ANSWERS = 0.46
+BELONGS = 0.05
 NEARLY_AS_GOOD = 0.7
 
 Digest = tuple[str, list[Evidence]]

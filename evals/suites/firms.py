@@ -9,10 +9,10 @@ from typing import Any
 from evals.firms.office import Office, open_office
 from evals.lab import Lab
 from evals.scripted_model import MODEL_NAME, ScriptedModel
-from evals.suite import Case, Output, Scores, Suite, Target, read_lines
+from evals.suite import Case, Output, Scores, Suite, Target, plain, read_lines
 from graph.facade import Legajo
+from tools.context.tuning import GraphSettings
 from tools.models.choice import Choice, ModelSettings, chosen_model
-from tools.text.words import fold
 
 OPENING_KINDS = ("fact", "changed", "total", "cross", "deadline")
 SHOWN_KINDS = ("fact", "changed", "follow_up")
@@ -20,6 +20,11 @@ SHOWN_WORDS = 400
 BUDGETS = (500, 1500)
 LOOK_CONTEXT = 128_000
 COSTS = ("calls_in_sequence", "input_tokens", "own_seconds")
+ABLATIONS = {
+    "without_spreading": GraphSettings(steps=0),
+    "without_time": GraphSettings(reinforcement=0),
+    "without_rerank": GraphSettings(without=["rerank"]),
+}
 
 Ask = Callable[[str, str], Output]
 """Answers a question in a thread."""
@@ -46,7 +51,7 @@ def read_cases(data: Path) -> list[Case]:
     return cases
 
 
-def legajo(flat: bool, lab: Lab) -> Target:
+def legajo(flat: bool, lab: Lab, tuning: GraphSettings | None = None) -> Target:
     choice = lab.shared(_users_model)
 
     def ask_in(office: Office) -> Ask:
@@ -68,7 +73,9 @@ def legajo(flat: bool, lab: Lab) -> Target:
     in_threads = _in_threads(lab, flat, ask_in)
 
     def answer(inputs: dict[str, Any]) -> Output:
-        found = _retrieved(lab, _office(lab, inputs, flat), inputs) if inputs["quotes"] else {}
+        office = _office(lab, inputs, flat)
+        office.legajo.configuration.set(tuning or GraphSettings())
+        found = _retrieved(lab, office, inputs) if inputs["quotes"] else {}
         return in_threads(inputs) | found
 
     return answer
@@ -92,6 +99,10 @@ def score(case: Case, output: Output | None) -> Scores:
         for name, value in output.items()
         if name in COSTS or name.startswith(("first_", "complete_"))
     }
+    if expected["kind"] == "changed":
+        scores |= {
+            f"changed_{words}": output[key] for words in BUDGETS if (key := f"complete_{words}") in output
+        }
     if "calls_in_sequence" in output:
         if expected["must"]:
             scores["right"] = _is_right(output["answer"], expected["must"])
@@ -106,11 +117,7 @@ def score(case: Case, output: Output | None) -> Scores:
 
 
 def _is_right(answer: str, must: list[list[str]]) -> bool:
-    return all(any(_flat(spelling) in _flat(answer) for spelling in spellings) for spellings in must)
-
-
-def _flat(text: str) -> str:
-    return " ".join(fold(text).replace("\\", "").split())
+    return all(any(plain(spelling) in plain(answer) for spelling in spellings) for spellings in must)
 
 
 def _office(lab: Lab, inputs: dict[str, Any], flat: bool) -> Office:
@@ -183,4 +190,5 @@ SUITE = Suite(
     score,
     faults=("dead_end", "stale_only", "false_refusal"),
     notes=COSTS,
+    ablations=lambda: {name: partial(legajo, False, tuning=one) for name, one in ABLATIONS.items()},
 )

@@ -8,11 +8,10 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from evals.lab import Lab
 from evals.retrieval.corpus import Corpus, add_corpus, moment, read_questions
 from evals.retrieval.systems import LegajoFinder
-from evals.suite import DEFAULT_DATA, Case, Output, Scores, Suite, Target
+from evals.suite import DEFAULT_DATA, Case, Output, Scores, Suite, Target, plain
 from graph.demo.firm import MATERIAL
 from graph.facade import Legajo
 from tools.errors import EnglishError
-from tools.text.words import fold
 
 
 class Expected(BaseModel):
@@ -56,14 +55,14 @@ def score(case: Case, output: Output | None) -> Scores:
     output = output or {"abstained": True}
     scores: dict[str, float] = {"false_refusal": output["abstained"]}
     # An abstention repeats the question's words and names near misses: neither earns anything.
-    cited = set() if output["abstained"] else {_plain(name) for name in output["sources"]}
-    answer = "" if output["abstained"] else _plain(output["answer"])
+    cited = set() if output["abstained"] else {plain(name) for name in output["sources"]}
+    answer = "" if output["abstained"] else plain(output["answer"])
     if expected.sources:
-        scores["sources_found"] = sum(_plain(name) in cited for name in expected.sources) / len(
+        scores["sources_found"] = sum(plain(name) in cited for name in expected.sources) / len(
             expected.sources
         )
     if expected.contains:
-        scores["answer_contains"] = all(_plain(phrase) in answer for phrase in expected.contains)
+        scores["answer_contains"] = all(plain(phrase) in answer for phrase in expected.contains)
     return scores
 
 
@@ -78,11 +77,6 @@ def _workspace(lab: Lab) -> Legajo:
             f"There is nothing to ask about. Put files in {material}, or name a workspace with --workspace."
         )
     return own
-
-
-def _plain(text: str) -> str:
-    """Without case, accents, line breaks or Markdown's escapes."""
-    return " ".join(fold(text).replace("\\", "").split())
 
 
 SUITE = Suite(read_cases, {"legajo": legajo}, score, faults=("false_refusal",))

@@ -23,6 +23,7 @@ from tools.library.origins import is_pasted
 from tools.library.report import Change, ImportReport, Progress, Removed
 from tools.library.vectors import fragment_key
 from tools.messages import Text
+from tools.models.choice import chosen_model
 from tools.readers.characters import text_of, tidy
 from tools.result import Evidence, Result, Usage, Window
 from tools.scope import DEFAULT_COLLECTION, private_collection
@@ -303,8 +304,13 @@ class Sources(Operations):
         """How many of the user's passages can so far be found by their words alone."""
         return self.services.retriever.unindexed(self.scope)
 
+    def prepare_reranker(self) -> None:
+        """Only answers with no language model need it."""
+        if not chosen_model(self.services):
+            self.services.retriever.reranker()
+
     def warm_up(self) -> None:
-        """For a long-running process: load the embedder and the arrays before the first question."""
+        """For a long-running process: load the search models and the arrays before the first question."""
         self.services.retriever.warm_up()
         worker.start(self.services)
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from graph.planner import cues
-from graph.planner.odds import BOTH, COVERED, Odds
+from graph.planner.features import is_of_kind
+from graph.planner.odds import BOTH, COVERED, USUAL_COVERAGE, Odds
 from graph.planner.plan import Plan, Step
 from graph.planner.small_talk import small_talk
 from graph.specialists import DEFAULT
@@ -49,7 +50,8 @@ class Choice:
     def _route(self) -> str:
         routes, best = self.odds.routes, self.odds.best
         if self._goes_outside() and self.offers("web"):
-            return BOTH if routes[BOTH] > routes["web"] and self.is_about_our_sources() else "web"
+            ours = routes[BOTH] >= CERTAIN or self.is_about_our_sources()
+            return BOTH if routes[BOTH] > routes["web"] and ours else "web"
         covered = self.odds.coverage >= COVERED and len(content_words(self.message)) > 3
         if best == "chat" and cues.asks_for_a_fact(self.message):
             return DEFAULT
@@ -68,9 +70,12 @@ class Choice:
             return odds.outside >= LIKELY
         if not self._looks_outward():
             return False
+        # "Now" and "latest" are said of the firm's own affairs too, the more so the better they are covered.
+        covered = min(max(odds.coverage - USUAL_COVERAGE, 0) / (COVERED - USUAL_COVERAGE), 1)
         if odds.names_ours:
-            return odds.routes[BOTH] >= CLEAR or odds.outside >= CERTAIN
-        return odds.outside >= (CLEAR if odds.coverage >= COVERED else LIKELY)
+            theirs = covered > 1 / 2 and is_of_kind(self.message, ("asking", "checking"))
+            return odds.routes[BOTH] >= CLEAR or (odds.outside >= CERTAIN and not theirs)
+        return odds.outside >= LIKELY + (CLEAR - LIKELY) * covered
 
     def _looks_outward(self) -> bool:
         return cues.looks_outward(self.message, self.task.now.year)

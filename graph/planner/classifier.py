@@ -1,4 +1,4 @@
-"""What a message sounds like, from examples: a logistic model over its meaning and its wording."""
+"""What a message sounds like, from examples: logistic models over its meaning and its wording."""
 
 from importlib.resources import files
 
@@ -9,48 +9,77 @@ from tools.models.embedder import Embedder
 from tools.models.prepared import Arrays, prepared
 from tools.services import Services
 
-RECIPE = "1"
+Examples = dict[str, list[str]]
+
+RECIPE = "2"
 """Change it with the features or the fitting, so that cached weights are fitted again."""
 INVERSE_PENALTY = 30.0
+MEANING_WEIGHT = 1.5
+"""Against the wording's 1. Chosen by cross-validation on the examples."""
 
 
-class Classifier:
+class _Model:
     """It is fitted once for each embedder. After that, starting it is reading one small file."""
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, examples: Examples, balanced: bool = False) -> None:
         self._embedder = services.embedder
-        examples = read_examples()
         recipe = f"router{RECIPE}{self._embedder.name}{TRAITS}{examples}"
-        fitted = prepared(services.settings.cache, recipe, lambda: _fit(examples, self._embedder))
-        self._routes: list[str] = fitted["routes"].tolist()
+        fitted = prepared(services.settings.cache, recipe, lambda: _fit(examples, self._embedder, balanced))
+        self._labels: list[str] = fitted["labels"].tolist()
         self._wording = Wording(str(fitted["pieces"]).split("\n"), fitted["rarity"])
         self._weights, self._bias = fitted["weights"], fitted["bias"]
 
+    def _log_odds(self, message: str) -> list[float]:
+        meaning = MEANING_WEIGHT * self._embedder.embed_again([message])[0]
+        features = np.concatenate([meaning, self._wording.features(message)])
+        return list((self._weights @ features + self._bias).tolist())
+
+
+class Classifier(_Model):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services, read_examples())
+
     def scores(self, message: str) -> dict[str, float]:
         """The log-odds of each route."""
-        meaning = self._embedder.embed_again([message])[0]
-        features = np.concatenate([meaning, self._wording.features(message)])
-        return dict(zip(self._routes, (self._weights @ features + self._bias).tolist(), strict=True))
+        return dict(zip(self._labels, self._log_odds(message), strict=True))
 
 
-def read_examples() -> dict[str, list[str]]:
+class Leaning(_Model):
+    """Tells a question that leans on the one before from the routes' examples, which mostly stand alone."""
+
+    def __init__(self, services: Services) -> None:
+        alone = [message for group in read_examples().values() for message in group]
+        super().__init__(services, {"alone": alone, "leaning": read_leaning()}, balanced=True)
+
+    def score(self, message: str) -> float:
+        """The log-odds that it leans."""
+        return self._log_odds(message)[0]
+
+
+def read_examples() -> Examples:
     """A file for each route, and a message on each line."""
     found = sorted((files("graph.planner") / "examples").iterdir(), key=lambda file: file.name)
     return {file.name.removesuffix(".txt"): file.read_text(encoding="utf-8").splitlines() for file in found}
 
 
-def _fit(examples: dict[str, list[str]], embedder: Embedder) -> Arrays:
+def read_leaning() -> list[str]:
+    return (files("graph.planner") / "leaning.txt").read_text(encoding="utf-8").splitlines()
+
+
+def _fit(examples: Examples, embedder: Embedder, balanced: bool) -> Arrays:
     from scipy.sparse import csr_matrix
     from sklearn.linear_model import LogisticRegression
 
     messages = [message for group in examples.values() for message in group]
-    routes = [route for route, group in examples.items() for _ in group]
+    labels = [label for label, group in examples.items() for _ in group]
     wording = Wording.of(messages)
     wordings = [wording.features(message) for message in messages]
-    features = csr_matrix(np.hstack([embedder.embed(messages, query=True), wordings]))
-    model = LogisticRegression(C=INVERSE_PENALTY, max_iter=1000).fit(features, routes)
+    features = csr_matrix(np.hstack([MEANING_WEIGHT * embedder.embed_again(messages), wordings]))
+    model = LogisticRegression(
+        C=INVERSE_PENALTY, max_iter=1000, class_weight="balanced" if balanced else None
+    ).fit(features, labels)
     return {
-        "routes": model.classes_,
+        "labels": model.classes_,
         "pieces": "\n".join(wording.pieces),
         "rarity": wording.rarity,
         "weights": model.coef_.astype(np.float32),

@@ -30,6 +30,11 @@ def database_call(task: Task, services: Services, scope: Scope) -> Call:
     return QueryDatabase(sql="", question=task.question)
 
 
+def needs_writing(call: object) -> bool:
+    """No query is typed, saved or left from the last turn, so only a model could write one."""
+    return isinstance(call, QueryDatabase) and not call.sql
+
+
 def touches(services: Services, scope: Scope, message: str) -> float:
     """1 for typed SQL or a saved question; at most a half for a stored value, which documents name too."""
     databases = services.shared(Registry).readable(scope)

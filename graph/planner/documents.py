@@ -36,11 +36,14 @@ def errand_of(task: Task) -> Errand | None:
     return errand
 
 
-def document_call(task: Task, services: Services, scope: Scope) -> Call | Result:
-    """A result when nothing is to be looked up: it is all that code can make of the last answer."""
-    errand = errand_of(task)
+def document_call(task: Task, services: Services, scope: Scope, on_attachment: bool = False) -> Call | Result:
+    """A result when nothing is to be looked up: it is all that code can make of the last answer.
+
+    `on_attachment` says that it follows up a question about the attached files.
+    """
+    errand, on_attachment = errand_of(task), on_attachment or points_at_attachment(task.message)
     if not errand:
-        return _search(task, services, scope, everything=False)
+        return _search(task, services, scope, on_attachment, everything=False)
     documents = [] if errand.on_previous else choose_documents(errand, task, services, scope)
     # With nothing attached, "summarise this contract" can only mean what was just said.
     if errand.on_attached and not documents and errand.kind != "compare":
@@ -60,16 +63,15 @@ def document_call(task: Task, services: Services, scope: Scope) -> Call | Result
         en = "I don't know which text you mean. Attach the document, give its title, or ask a question first."
         return Result(answer=say(task.language, es=es, en=en), abstained=True)
     # A summary of what was said needs every conversation, not the best few passages.
-    return _search(task, services, scope, everything=errand.kind == "summarise" and about_talk(task.question))
+    everything = errand.kind == "summarise" and about_talk(task.question)
+    return _search(task, services, scope, on_attachment, everything)
 
 
-def _search(task: Task, services: Services, scope: Scope, everything: bool) -> Call:
+def _search(task: Task, services: Services, scope: Scope, on_attachment: bool, everything: bool) -> Call:
     query = read_question(task.question, task.now, services)
     periods, hints = [Period.of(window) for window in query.windows], query.hints
     # What was attached may have been removed since.
-    sources = (
-        list(services.retriever.described(task.attached, scope)) if points_at_attachment(task.message) else []
-    )
+    sources = list(services.retriever.described(task.attached, scope)) if on_attachment else []
     if everything or query.shape != "fact":
         return ListSources(
             topic=query.text,
@@ -77,13 +79,15 @@ def _search(task: Task, services: Services, scope: Scope, everything: bool) -> C
             sources=sources,
             chronology=query.shape == "chronology" and not everything,
             summarise=bool(errand_of(task)),
+            type=query.type,
             earlier_versions=query.earlier_versions,
-            hints=replace(hints, maybe_a_fact=not everything),
+            hints=replace(hints, listing=None if everything else hints.listing),
         )
     return Search(
         queries=[query.text],
         periods=periods,
         sources=sources,
+        type=query.type,
         earlier_versions=query.earlier_versions,
         hints=hints,
     )

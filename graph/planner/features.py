@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.text.words import words
+from tools.text.words import content_words, words
 
 Features = NDArray[np.float32]
 
@@ -68,4 +68,5 @@ def _traits(message: str) -> Features:
         bool(inward and outward and has["comparing"]),
     ]
     shape = ["?" in message, len(said) <= 3, len(said) > 14, bool(re.search(r"\w [A-Z][a-z]", message))]
-    return np.array([*has.values(), *both, *shape], np.float32)
+    telling = len(content_words(message))
+    return np.array([*has.values(), *both, *shape, *(telling > count for count in range(5))], np.float32)

@@ -4,10 +4,13 @@ import datetime as dt
 import re
 from dataclasses import dataclass
 
-from tools.dates.windows import find_windows
+from graph.planner.classifier import Leaning
+from graph.planner.errands import read_errand
+from tools.dates.windows import Found, find_windows
+from tools.scope import Scope
 from tools.services import Services
 from tools.text.identifiers import find_identifiers
-from tools.text.words import content_words, words
+from tools.text.words import WORD, content_words, words
 
 Span = tuple[int, int]
 
@@ -38,8 +41,14 @@ _PREPOSITION = r"(?:by|per|for|in|on|about|with|from|of|at|por|para|en|sobre|con
 _NAME = re.compile(r"\b(?:[A-ZÁÉÍÓÚÑ][\w&-]+|\d+[A-Z]\w*)(?:\s(?:(?:de|del|of|&)\s)?[A-ZÁÉÍÓÚÑ][\w&-]+)*")
 _ARTICLE = r"(?:el|la|los|las|the|an?|una?)\s"
 _ADJECTIVE = re.compile(r"\w+(?:ed|[ai]d[oa]s?|ert[oa]s?|ntes?|ores|ales)", re.IGNORECASE)
-_SHORT = 6
-_ALIKE = 0.3
+_OF_A_YEAR = re.compile(r"(?: (?:del?|of))? \d{4}\b|\b(?:year|año)\b", re.IGNORECASE)
+_WITH_SUBJECT = re.compile(r"(?P<message>.*) \((?P<subject>[^()]+)\)", re.DOTALL)
+_SHORT, _SHORT_AFTER_OPENER = 6, 10
+_MOST_INHERITED = 8
+_ALIKE = 0.55
+"""Unrelated single words reach about a half."""
+_LEANS, _SURELY_LEANS = 0.5, 3.0
+"""Log-odds. Above even, since most questions in a thread stand alone."""
 
 
 @dataclass(frozen=True)
@@ -48,33 +57,43 @@ class FollowUp:
     elliptical: bool
     """It is only a piece of a question, so it goes where the last one went."""
     exact: bool = False
-    """One date or name took another's place."""
+    """One date or name took another's place, or the message can mean nothing by itself."""
+    names_another: bool = False
+    """It brings a name of its own, which may be in other sources."""
 
 
 class Reader:
-    def __init__(self, services: Services, now: dt.datetime) -> None:
-        self._services, self._now, self._day_first = services, now, services.region.day_first
+    def __init__(self, services: Services, scope: Scope, now: dt.datetime) -> None:
+        self._services, self._scope, self._now = services, scope, now
 
     def follow_up(self, message: str, last: str) -> FollowUp | None:
         """None when the message stands alone."""
         opener = _OPENER.match(message)
         rest = message[opener.end() if opener else 0 :].strip(" ¿?¡!.")
-        if not words(rest) or len(content_words(rest)) > _SHORT:
+        if not words(rest) or len(content_words(rest)) > (_SHORT_AFTER_OPENER if opener else _SHORT):
             return None
         if _MORE.fullmatch(rest):
             return FollowUp(last, elliptical=True)
         asks, points = _ASKING.search(rest), _POINTS_BACK.search(rest)
-        if not asks and not points and (opener or self.only_a_date(rest)):
-            return self._fill_in(rest, last)
-        named = self._names(message)
-        if _ENDS_POINTING.search(rest) or (not named and (points or (asks and not content_words(rest)))):
-            return FollowUp(_about(message, self._topic(last, message)), elliptical=False)
+        if not asks and (opener or self.only_a_date(rest)):
+            filled = self._beyond_its_date(rest, last) or (None if points else self._fill_in(rest, last))
+            if filled:
+                return filled
+            named = bool(self._names(message))
+            return FollowUp(self._about(message, last), elliptical=not points, names_another=named)
+        leaning = self._services.shared(Leaning).score(message)
+        sure = leaning >= _SURELY_LEANS
+        named = bool(self._names(message) or (not sure and self._known_names(message)))
         # A pronoun that comes after a noun of its own sentence means that noun.
         pronoun = _PRONOUN.search(rest)
-        if not named and (opener or (pronoun and len(content_words(rest[: pronoun.start()])) < 2)):
-            names = [last[start:end] for start, end in self._names(last)]
-            return FollowUp(_about(message, names or self._topic(last, message)), elliptical=False)
-        return None
+        refers = points or (pronoun and len(content_words(rest[: pronoun.start()])) < 2)
+        if named:
+            goes_on = bool(opener) and leaning > 0
+        else:
+            goes_on = bool(opener or refers or (asks and not content_words(rest))) or leaning >= _LEANS
+        if not (goes_on or _ENDS_POINTING.search(rest)):
+            return None
+        return FollowUp(self._about(message, last), False, exact=sure and bool(asks), names_another=named)
 
     def dangles(self, message: str) -> bool:
         """It leans wholly on something said before."""
@@ -85,35 +104,53 @@ class Reader:
         dates = self._dates(text)
         return bool(dates) and not content_words(_without(text, dates))
 
-    def _fill_in(self, piece: str, last: str) -> FollowUp:
+    def _fill_in(self, piece: str, last: str) -> FollowUp | None:
         """The last question, with `piece` in place of its part of the same kind."""
+        piece = self._in_year_of(last, f"y {piece}")[2:]
         padded = f"y {piece}"
-        dates, names = self._dates(padded), self._names(padded)
+        dates, names = self._dates(padded), self._any_names(padded)
         if not content_words(_without(padded, dates + names)[2:]) and (dates or names):
             question, exact = last, True
-            for new, find in ((dates, self._dates), (names, self._names)):
+            for new, find in ((dates, self._dates), (names, self._any_names)):
                 if new:
                     old = find(question)
                     exact = exact and len(old) <= 1
                     question = _put(question, padded[new[0][0] : new[-1][1]], old[-1] if old else None)
-            return FollowUp(question, elliptical=True, exact=exact)
+            return FollowUp(question, elliptical=True, exact=exact, names_another=bool(names))
+        if dates or _WITH_SUBJECT.fullmatch(last):
+            return None
         if leading := re.match(rf"{_PREPOSITION}\b", piece, re.IGNORECASE):
-            masked = _without(last, self._dates(last), "?")
+            masked = _without(last, self._dates(last) + self._any_names(last), "?")
             phrase = re.search(rf"\b{leading[0]}\s(?:{_ARTICLE})?\w+", masked, re.IGNORECASE)
-            return FollowUp(_put(last, piece, phrase.span() if phrase else None), elliptical=True)
+            question = _put(last, piece, phrase.span() if phrase else None)
+            return FollowUp(question, elliptical=True, names_another=bool(names))
         bare = re.sub(rf"^{_ARTICLE}", "", piece, flags=re.IGNORECASE)
         place = self._counterpart(bare, last)
-        return FollowUp(_put(last, bare if place else piece, place), elliptical=True)
+        return place and FollowUp(_put(last, bare, place), elliptical=True, names_another=bool(names))
+
+    def _beyond_its_date(self, piece: str, last: str) -> FollowUp | None:
+        """After a question on March, "and before that?" is about the time before March."""
+        if len(dates := self._dates(last)) != 1 or len(content_words(piece)) > 1 or self._dates(piece):
+            return None
+        date = re.sub(rf"^{_PREPOSITION}\s", "", last[slice(*dates[0])], flags=re.IGNORECASE)
+        for phrase in (f"{word}{link}{date}" for word in WORD.findall(piece) for link in (" de ", " ")):
+            found = self._whole_date(phrase)
+            if found and not (found.window.start and found.window.end):
+                return None if self._is_today(last) else FollowUp(_put(last, phrase, dates[0]), True, True)
+        return None
 
     def _counterpart(self, piece: str, last: str) -> Span | None:
         """The phrase of the last question that is nearest in meaning: "open" for "closed"."""
-        masked = _without(last, self._dates(last) + self._names(last), "?")
+        names, adjective = self._any_names(last), _ADJECTIVE.fullmatch(piece)
+        if not (names or adjective) or words(piece) != content_words(piece):
+            return None  # With no name to keep, the phrase that gave way might be the whole subject.
+        masked = _without(last, self._dates(last) + names, "?")
         masked = re.sub(
             r"\w+", lambda word: word[0] if content_words(word[0]) else "?" * len(word[0]), masked
         )
         # An adjective takes the place of one word, and a noun that of a whole phrase.
-        phrases = list(re.finditer(r"\w+" if _ADJECTIVE.fullmatch(piece) else r"\w+(?: \w+)*", masked))
-        if not phrases:
+        phrases = list(re.finditer(r"\w+" if adjective else r"\w+(?: \w+)*", masked))
+        if not phrases or (len(phrases) > 1 and not adjective):
             return None
         own, *others = self._services.embedder.embed([piece, *(phrase[0] for phrase in phrases)])
         likeness, place = max(
@@ -121,15 +158,48 @@ class Reader:
         )
         return place if likeness >= _ALIKE else None
 
-    def _topic(self, last: str, message: str) -> list[str]:
-        """The last question's words that the message lacks, and its dates if the message has none."""
+    def _about(self, message: str, last: str) -> str:
+        """With the last question's words that the message lacks, and its dates if the message has none."""
+        message = self._in_year_of(last, message)
         dates = self._dates(last)
-        kept = set(content_words(_without(last, dates))) - set(words(message))
-        topic = [word for word in re.findall(r"\w[\w/-]*", last) if kept.intersection(words(word))]
-        return topic + ([] if self._dates(message) else [last[start:end] for start, end in dates])
+        undated = _without(last, dates)
+        if earlier := _WITH_SUBJECT.fullmatch(undated):
+            # The words that began the subject stay, however long the thread goes on.
+            undated = " ".join([*earlier["subject"].split()[:_MOST_INHERITED], earlier["message"]])
+        errand = read_errand(last)
+        kept = set(content_words(errand.subject if errand else undated)) - set(words(message))
+        subject = [word for word in re.findall(r"\w[\w/-]*", undated) if kept.intersection(words(word))]
+        if not (self._dates(message) or self._is_today(last)):
+            subject += [last[start:end] for start, end in dates]
+        return f"{message} ({' '.join(dict.fromkeys(subject))})" if subject else message
+
+    def _in_year_of(self, last: str, text: str) -> str:
+        """A month or a day with no year is of the one that the last question gave."""
+        for old in self._windows(last):
+            said, start = _OF_A_YEAR.search(last, old.start, old.end), old.window.start
+            if not (said and (day := start or old.window.end)):
+                continue
+            year = said[0] if said[0][-1].isdigit() else f" {day.year}"
+            for new in reversed(self._windows(text)):
+                phrase = text[new.start : new.end]
+                if not _OF_A_YEAR.search(f" {phrase}") and self._whole_date(phrase + year):
+                    text = _put(text, phrase + year, (new.start, new.end))
+        return text
+
+    def _is_today(self, text: str) -> bool:
+        """ "Today" only says that the present value is wanted, and is no part of a subject."""
+        today = self._now.date()
+        days = [(found.window.start, found.window.end) for found in self._windows(text)]
+        return days == [(today, today + dt.timedelta(1))]
+
+    def _whole_date(self, phrase: str) -> Found | None:
+        return next((one for one in self._windows(phrase) if (one.start, one.end) == (0, len(phrase))), None)
+
+    def _windows(self, text: str) -> list[Found]:
+        return find_windows(text, self._now, self._services.region.day_first)
 
     def _dates(self, text: str) -> list[Span]:
-        return [(found.start, found.end) for found in find_windows(text, self._now, self._day_first)]
+        return [(found.start, found.end) for found in self._windows(text)]
 
     def _names(self, text: str) -> list[Span]:
         """Identifiers, and capitalised words that neither open a sentence nor belong to a date."""
@@ -138,9 +208,19 @@ class Reader:
         masked = re.sub(r"(?:^|[.?!]\s)[\s¿¡]*\w+", lambda first: " " * len(first[0]), masked)
         return sorted(codes + [name.span() for name in _NAME.finditer(masked)])
 
+    def _known_names(self, text: str) -> list[Span]:
+        """Words that the sources write as names, however they were typed."""
+        masked = _without(text, self._dates(text))
+        known = self._services.retriever.private_words(masked, self._scope)
+        return [word.span() for word in WORD.finditer(masked) if word[0] in known]
 
-def _about(message: str, subject: list[str]) -> str:
-    return f"{message} ({' '.join(subject)})" if subject else message
+    def _any_names(self, text: str) -> list[Span]:
+        """After an article, a word in lower case is a thing: contracts write "the Tenant" too."""
+        return self._names(text) or [
+            (start, end)
+            for start, end in self._known_names(text)
+            if not re.search(r"\b(?:el|la|los|las|the) $", text[:start], re.IGNORECASE)
+        ]
 
 
 def _without(text: str, spans: list[Span], filler: str = " ") -> str:

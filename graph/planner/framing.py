@@ -1,86 +1,99 @@
-"""Telling what kind of answer a question wants from the way it is put.
+"""Telling a question's topic from its way of asking, and what kind of answer it wants.
 
-A list of filler words fails on the first new wording. So a few hundred example sentences teach a linear
-model, over the embedder's space and a little grammar, to tell the three kinds apart.
+A list of words fails on the first new wording, so small models are fitted on made-up questions. The first
+gives any word a role from its vector. The others read the pattern of roles and function words.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from importlib.resources import files
-from typing import Literal, get_args
+from typing import NamedTuple, cast
 
 import numpy as np
-import yaml
 
-from tools.context.arrays.vectors import Scores
-from tools.context.asking.fillers import is_a_record, is_filler
-from tools.models.prepared import Arrays, prepared
+from graph.planner.framing_features import (
+    TYPES,
+    Features,
+    Roles,
+    kernel,
+    question_features,
+    tokens_of,
+    word_features,
+)
+from graph.planner.framing_fitting import load_weights, unpacked
+from graph.planner.phrasings import ROLES
+from tools.context.asking.question import MOST_WORDS
+from tools.context.asking.wording import Word, Wording, as_sentence
+from tools.library.fragments.traits import FragmentType
+from tools.models.embedder import unit
 from tools.services import Services
-from tools.text.language import detect_language
-from tools.text.words import content_words, fold
+from tools.text.flat import blanked
+from tools.text.words import FUNCTION_WORDS
 
-Wish = Literal["period", "topic", "fact"]
-WISHES: tuple[Wish, ...] = get_args(Wish)
-RECIPE = "1"
-"""Change it with the features or the fitting, so that cached weights are fitted again."""
-RIDGE = 0.6
-TOPICS_A_FRAME = 4
+PLAINLY_A_TYPE = 0.35
+WEIGHT_OF_MEANING = 3.5
+_RECORD = ROLES.index("record")
 
-INTRODUCES_TOPIC = re.compile(
-    r"\b(?:sobre|acerca|respecto|(?:relacionad|relativ|vinculad)[oa]s?|referentes?"
-    r"|about|regarding|concerning|involving|relat(?:ed|ing))\b"
-)
-_ASKS_A_FACT = re.compile(
-    r"\b(?:cuando|cuant[oa]|cual|como|por que|when|why|how(?! many| often)|what (?:is|was|are|were))\b"
-)
+
+class Frame(NamedTuple):
+    topical: dict[Word, float]
+    """For each word, the log odds that it is of the topic, if a list is wanted."""
+    listing: float
+    """The log odds that one is."""
+    names: list[Word]
+    asking: list[Word]
+    """Those that the examples hold as words of asking."""
+    records: list[Word]
+    """Those of them for something that a firm keeps and can list."""
+    type: FragmentType | None
 
 
 class Framing:
     def __init__(self, services: Services) -> None:
-        self._embedder, self._cache_folder = services.embedder, services.settings.cache
-        self._examples = files(__package__).joinpath("framing.yaml").read_text(encoding="utf-8")
+        self._embedder = services.embedder
+        self._fitted = fitted = load_weights(self._embedder, services.settings.cache)
+        self._vectors = unit(fitted["vectors"].astype(np.float32))
+        self._known: dict[str, list[float]] = unpacked(fitted, "known")
+        self._weights = {model: unpacked(fitted, model) for model in ("topical", "listing", "typed")}
 
-    def wishes(self, sentence: str) -> dict[Wish, float]:
-        """They add up to about 1."""
-        features = self._features([sentence], self._embedder.embed_again([sentence]))
-        return dict(zip(WISHES, (features[0] @ self._weights).tolist(), strict=True))
+    def read(self, wording: Wording) -> Frame:
+        if len(wording.topic) > MOST_WORDS:
+            return Frame(dict.fromkeys(wording.topic, 0.0), -np.inf, [], [], [], None)
+        text = blanked(re.sub("[@#]", " ", wording.text), wording.hints.dates, "@")
+        text = blanked(text, [(one.start, one.end) for one in wording.identifiers], "#")
+        meaning = self._embedder.embed_meanwhile(as_sentence(wording.text))
+        stressed = FUNCTION_WORDS[wording.language]
+        words = [word for word in wording.topic if not (word.text.isupper() and word.folded in stressed)]
+        roles = self._roles([word.text.lower() for word in words])
+        tokens = tokens_of(text, dict(zip(words, roles, strict=True)))
+        topical = {
+            token.word: self._odds("topical", word_features(tokens, at))
+            for at, token in enumerate(tokens)
+            if token.word
+        }
+        pattern, types = question_features(tokens), [one for one in tokens if one.symbol in TYPES]
+        surest = max(types, key=lambda one: max(one.roles), default=None)
+        wanted = None
+        if surest and max(surest.roles) > PLAINLY_A_TYPE and self._odds("typed", pattern) > 0:
+            wanted = cast(FragmentType, surest.symbol)
+            topical = {word: odds for word, odds in topical.items() if word != surest.word}
+        by_meaning = float(meaning.result()[0] @ self._fitted["meaning"])
+        return Frame(
+            topical,
+            listing=self._odds("listing", pattern) + WEIGHT_OF_MEANING * by_meaning,
+            names=[one.word for one in tokens if one.word and one.symbol == "name"],
+            asking=[one.word for one in tokens if one.word and one.known],
+            records=[one.word for one in tokens if one.word and one.known and one.roles[_RECORD]],
+            type=wanted,
+        )
 
-    def _features(self, sentences: Sequence[str], vectors: Scores) -> Scores:
-        return np.hstack([vectors, 0.4 * np.array([self._grammar(sentence) for sentence in sentences])])
+    def _roles(self, words: list[str]) -> list[Roles]:
+        fitted, known = self._fitted, self._known
+        guessed = {}
+        if new := [word for word in words if word not in known]:
+            vectors = unit(self._embedder.embed_again(new, query=False) - fitted["centre"])
+            scores = kernel(vectors, self._vectors) @ fitted["weights"] + fitted["usual"]
+            guessed = dict(zip(new, scores.tolist(), strict=True))
+        return [Roles(known.get(word) or guessed[word], word in known) for word in words]
 
-    def _grammar(self, sentence: str) -> list[float]:
-        said = content_words(sentence, detect_language(sentence))
-        unknown = [word for word in said if not is_filler(word)]
-        opening = said[: said.index(unknown[0])] if unknown else said
-        return [
-            5.0,
-            min(len(unknown), 3) / 3,
-            any(is_a_record(word) and word.endswith("s") for word in opening),
-            bool(opening),
-            bool(_ASKS_A_FACT.match(fold(sentence).lstrip("¿ "))),
-        ]
-
-    @cached_property
-    def _weights(self) -> Scores:
-        recipe = f"framing{RECIPE}{self._embedder.name}{self._examples}"
-        return np.asarray(prepared(self._cache_folder, recipe, self._fit)["weights"])
-
-    def _fit(self) -> Arrays:
-        sentences, wishes = zip(*self._labelled(), strict=True)
-        features = self._features(sentences, self._embedder.embed(sentences, query=True))
-        targets = np.eye(len(WISHES))[[WISHES.index(wish) for wish in wishes]]
-        gram = features.T @ features + RIDGE * np.eye(features.shape[1])
-        return {"weights": np.linalg.solve(gram, features.T @ targets).astype(np.float32)}
-
-    def _labelled(self) -> Iterator[tuple[str, Wish]]:
-        examples = yaml.load(self._examples, yaml.CSafeLoader)
-
-        def split(text: str) -> list[str]:
-            return [sentence.strip() for sentence in text.split("|")]
-
-        yield from ((sentence, "period") for sentence in split(examples["period"]))
-        yield from ((sentence, "fact") for sentence in split(examples["facts"]))
-        for frames, topics in zip(examples["frames"], map(split, examples["topics"]), strict=True):
-            for at, frame in enumerate(split(frames) * TOPICS_A_FRAME):
-                yield frame.format(topics[(at * 7 + at // len(topics)) % len(topics)]), "topic"
+    def _odds(self, model: str, features: Features) -> float:
+        weights = self._weights[model]
+        return float(sum(weights.get(name, 0.0) * value for name, value in features.items()))

@@ -21,6 +21,7 @@ READERS = {"sql": "graph.planner.databases", "web": "graph.planner.web", "form":
 """The rules for each specialist's requests, which load only if it is in the running."""
 COVERED = 0.6
 """From this share of a message's words in one page or conversation, the sources are taken to cover it."""
+UNRIVALLED = 0.88
 # All in log-odds. A specialist with no examples starts from `UNHEARD_OF`, and lives on what it offers.
 UNHEARD_OF = -1.0
 COVERING, USUAL_COVERAGE = 2.0, 0.3
@@ -31,7 +32,7 @@ KNOWN_HERE = 1.5
 LEANED_TO = 1.5
 STILL_OFFERED = 1.5
 CORRECTED, PRAISED, FAULTED = 12.0, 3.0, -2.0
-ALIKE_FROM = 0.7
+ALIKE_FROM = 0.65
 LESSONS_READ, LESSONS_COMPARED = 500, 5
 
 _RATED = (
@@ -91,10 +92,14 @@ class Weigher:
                 scores[name] += touched[name]
             elif name != "web":  # It stays in the running when it is off, so that the user can be told so.
                 scores[DEFAULT] = _either(scores[DEFAULT], scores.pop(name))
-        for name in ("sql", "help"):
+        if touched.get("form", MATCHED) < MATCHED and "form" not in lessons and _only_asks(message):
+            scores["form"] -= MATCHED
+        for name in ("sql", "help", "form"):
             in_doubt = touched.get(name, MATCHED) < MATCHED and name != leaning and name not in lessons
             in_the_running = in_doubt and scores[name] >= max(scores.values()) - STILL_OFFERED
-            if in_the_running and self._only_sounds_like(name, message, coverage):
+            # A report of what a client did or wants is in the sources' words too, and may be for a form.
+            unrivalled = name == "form" and _normalised(scores).get(name, 0.0) >= UNRIVALLED
+            if in_the_running and not unrivalled and self._only_sounds_like(name, message, coverage):
                 scores[DEFAULT] = _either(scores[DEFAULT], scores[name])
                 scores[name] = scores[DEFAULT] - STILL_OFFERED
         outward = max(scores["web"], scores[BOTH]) > max(scores.values()) - MATCHED / 2
@@ -105,13 +110,18 @@ class Weigher:
         return Odds(_normalised(scores), coverage, recognised, names_ours, wanted)
 
     def _only_sounds_like(self, name: str, message: str, coverage: float) -> bool:
-        """The classifier hears a list or a how-to, whatever it is about. Its subject may be the sources'."""
+        """The classifier hears a list, a how-to or an order, whatever its subject, which may be ours."""
         with self._noting_failure(name):
             if name == "sql":
                 from graph.planner.spreadsheets import no_table_fits
 
                 return no_table_fits(self._services, self._scope, message)
             if coverage >= COVERED and len(content_words(message)) > 2:
+                if name == "form":
+                    from graph.planner.forms.intent import asks_to_fill
+
+                    names = self._services.retriever.private_words
+                    return not asks_to_fill(message) and bool(names(message, self._scope))
                 from agents.help.lookup import Manual
 
                 of_legajo = is_of_kind(message, ("product", "you"))
@@ -146,6 +156,13 @@ class Weigher:
         if row.agent:
             return {row.agent: CORRECTED * weight}
         return {} if row.helpful is None else {row.routed: (PRAISED if row.helpful else FAULTED) * weight}
+
+
+def _only_asks(message: str) -> bool:
+    """It states and requests nothing, so there is nothing to put in a form."""
+    from graph.planner.forms.intent import without_questions
+
+    return not without_questions(message)[0]
 
 
 def _either(one: float, other: float) -> float:

@@ -25,6 +25,10 @@ class Plan:
     """The other likely specialist, to be offered if nothing is found."""
     near_tie: bool = False
     """The alternative is worth offering even after a good answer."""
+    same_subject: bool = False
+    """It follows up the last question, and brings no name of its own."""
+    last_resort: Step | None = None
+    """The specialist that gave way to the documents. It says why it cannot answer, if they have nothing."""
     notices: tuple[str, ...] = ()
     odds: dict[str, float] = field(default_factory=dict)
 

@@ -1,5 +1,6 @@
 """The planner's face: a plan for a message, and the call for each of its steps."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from agents.help.calls import Help
@@ -50,13 +51,13 @@ class Planner:
             return Plan([[Step(awaited.agent, task.message, call)]])
         return self._routed(task)
 
-    def call(self, step: Step, task: Task, among_others: bool) -> Call | Result:
+    def call(self, step: Step, task: Task, among_others: bool, same_subject: bool = False) -> Call | Result:
         """A result where no tool can help: the list of forms, or what code can make of the last answer."""
         services, scope = self._services, self._turn.scope
         if step.call:
             return step.call
         if step.agent == DEFAULT:
-            return document_call(task, services, scope)
+            return document_call(task, services, scope, same_subject and self._history.on_attachment)
         if step.agent == "sql":
             from graph.planner.databases import database_call
 
@@ -73,6 +74,21 @@ class Planner:
             return found
         tool = Help if step.agent == "help" else SPECIALISTS[step.agent].tools[0]
         return tool.model_validate({"question": task.question})
+
+    def answerable(self, plan: Plan, task: Task, with_model: bool) -> Plan:
+        """The same plan, unless the specialist that the odds chose could only say that it cannot answer."""
+        if self._forced or not plan.stages:
+            return plan
+        *before, (step, *others) = plan.stages
+        if others or step.call or any(one.agent != UTILITIES for stage in before for one in stage):
+            return plan
+        asked = task.model_copy(update={"message": plan.message or task.message, "question": step.question})
+        # A specialist that fails here fails again in its step, which tells the user.
+        with suppress(Exception):
+            if self._cannot_answer(step, asked, with_model):
+                stages = [*before, [Step(DEFAULT, step.question)]]
+                return replace(plan, stages=stages, last_resort=step, alternative=None, near_tie=False)
+        return plan
 
     def is_literal(self, task: Task) -> bool:
         """There is nothing in it to understand: it is SQL, a report's subject, or the order to resume one."""
@@ -96,6 +112,18 @@ class Planner:
         if isinstance(call, Forget):
             return call in own
         return any(type(one) is type(call) for one in own)
+
+    def _cannot_answer(self, step: Step, task: Task, with_model: bool) -> bool:
+        if step.agent == "sql" and not with_model:
+            from graph.planner.databases import needs_writing
+
+            return needs_writing(self.call(step, task, among_others=False))
+        if step.agent == "help":
+            from agents.help.lookup import Manual
+
+            found = self._services.shared(Manual).find(task.question)
+            return not (found.topic or found.sections)
+        return False
 
     def _routed(self, task: Task) -> Plan:
         history = self._history

@@ -2,12 +2,12 @@
 
 import datetime as dt
 import re
-from functools import cache
+from itertools import accumulate, combinations_with_replacement, dropwhile
+from math import exp, inf
 from zoneinfo import ZoneInfo
 
-from graph.planner.framing import INTRODUCES_TOPIC, Framing
-from tools.context.asking.fillers import is_a_record
-from tools.context.asking.wording import Word, as_sentence, wording_of
+from graph.planner.framing import Frame, Framing
+from tools.context.asking.wording import Word, Wording, without_markup, wording_of
 from tools.context.query import Hints, Query, Shape
 from tools.context.tuning import GraphSettings
 from tools.dates.windows import find_windows, hull
@@ -16,18 +16,19 @@ from tools.messages import figure
 from tools.services import Services
 from tools.storage.preferences import Region
 from tools.text.flat import flatten
-from tools.text.numbers import ORDINALS
-from tools.text.words import WORD, fold
+from tools.text.words import fold
 
 MOST_CHARACTERS = 20_000
+# In log odds. Most questions are of fact, but a period with no topic leaves little for one to be about.
+LEAST_FOR_A_LIST, LEAST_WITH_NO_TOPIC = 0.5, -2.0
+EVEN_LISTING, FOR_A_RECORD = 2.5, 2.0
+BENEFIT_OF_DOUBT, SURE, DOUBT_OF_AN_ASIDE = 0.7, 1.5, 0.8
 
 
 def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b")
 
 
-_ASKS_HOW_MANY = _cue(r"cuant[oa]s|how many")
-_ASKS_A_CIRCUMSTANCE = re.compile(r"\W*(?:cuan[dt]o|a?donde|por que|when|where|why|how much)\b")
 _ASKS_WHEN = _cue(r"cuando|que (?:dia|fecha|mes|ano)|when|(?:what|which) (?:day|date|month|year)|how long")
 _ASKS_CHRONOLOGY = _cue(r"cronolog\w+|linea (?:de|del) tiempo|linea temporal|chronolog\w+|time ?line")
 _ASKS_WHAT_CHANGED = _cue(
@@ -52,11 +53,7 @@ _ASKS_FOR_DEADLINES = _cue(
     r"|notice periods?"
     r"|by when|until when|how (?:long|much time|many (?:\w+ )?days) (?:\w+ ){1,4}(?:have|got|left)"
 )
-_CLAUSE = r"(?:clausula|estipulacion|apartado|clause|section)"
-_ORDINAL = rf"(?:{'|'.join(ORDINALS)})\b"
-_ASKS_A_CLAUSE = re.compile(
-    rf"\b{_CLAUSE} (?:n\S{{1,5}} )?(\d\d?(?:\.\d\d?)*(?!\d)|{_ORDINAL})|\b({_ORDINAL}) {_CLAUSE}\b"
-)
+_BREAK = re.compile(r"[,.;:?!]")
 
 
 def read_question(question: str, now: dt.datetime, services: Services) -> Query:
@@ -68,34 +65,28 @@ def read_question(question: str, now: dt.datetime, services: Services) -> Query:
         )
     chosen = services.workspace.preferences.all()
     region, settings = chosen.get(Region), chosen.get(GraphSettings)
-    local = now.replace(tzinfo=ZoneInfo(region.time_zone))
-    found = find_windows(question, local, region.day_first) if settings.uses("window") else []
+    local, plain = now.replace(tzinfo=ZoneInfo(region.time_zone)), without_markup(question)
+    found = find_windows(plain, local, region.day_first) if settings.uses("window") else []
     dates, windows = tuple((one.start, one.end) for one in found), [one.window for one in found]
     wording = wording_of(Query(question, now, hints=Hints(dates)), settings)
-    said, flat, window = fold(wording.text), flatten(question), hull(windows)
-    words = [word for word in wording.topic if not _ASKS_CHRONOLOGY.match(word.folded)]
-    framing = services.shared(Framing)
-    shape, topic, doubt = _shape_and_topic(
-        wording.text, words, bool(window), bool(wording.identifiers), framing
-    )
+    said, flat, window = fold(wording.text), flatten(plain), hull(windows)
+    frame = services.shared(Framing).read(wording)
 
-    today = now.date()
+    today, deadlines = now.date(), asks_for_deadlines(question)
     ahead = bool(window and window.start and window.start > today)
     open_still = bool(window and (window.end is None or window.end > today))
-    spoken = any(is_a_record(word.folded) for word in wording.topic) or _ASKS_WHAT_WAS_SAID.search(said)
-    clause = _ASKS_A_CLAUSE.search(flat)
-    number = clause[1] or clause[2] if clause else None
+    to_come = bool(window and window.end and not window.start and window.end > today)
+    shape, topic, doubt = _shape_and_topic(wording, frame, deadlines, ahead or to_come)
+    spoken = frame.records or _ASKS_WHAT_WAS_SAID.search(said)
     hints = Hints(
         dates=dates,
         topic=tuple(word.start for word in topic),
         period_only=doubt,
-        maybe_a_fact=True,
+        listing=_how_surely(frame),
         counts_mentions=ahead or bool(_ASKS_WHAT_HAPPENS.search(said)) or (open_still and not spoken),
         when=bool(_ASKS_WHEN.search(said)),
-        deadlines=asks_for_deadlines(question),
+        deadlines=deadlines,
         story=bool(_ASKS_A_STORY.search(flat)),
-        clause=number and str(ORDINALS.get(number, number)),
-        clause_at=clause.span() if clause else (0, 0),
     )
     return Query(
         question,
@@ -103,6 +94,7 @@ def read_question(question: str, now: dt.datetime, services: Services) -> Query:
         windows=tuple(windows),
         shape="chronology" if _ASKS_CHRONOLOGY.search(said) else shape,
         earlier_versions=bool(_ASKS_WHAT_CHANGED.search(said)),
+        type=frame.type,
         hints=hints,
     )
 
@@ -113,41 +105,47 @@ def asks_for_deadlines(question: str) -> bool:
 
 
 def _shape_and_topic(
-    text: str, words: list[Word], has_window: bool, has_identifier: bool, framing: Framing
+    wording: Wording, frame: Frame, deadlines: bool, ahead: bool
 ) -> tuple[Shape, list[Word], float]:
-    """Also how likely it is that the supposed topic is only a new way of asking for the whole period."""
-    words = [word for word in words if not INTRODUCES_TOPIC.fullmatch(word.folded)]
-    unknown = [word for word in words if not word.filler]
-    if not unknown:
-        if has_window or any(is_a_record(word.folded) for word in words):
-            return "list", [], 0.0
-        return ("list", [], 0.0) if has_identifier and words else ("fact", words, 0.0)
-    markers = (span.start() for span in WORD.finditer(text) if INTRODUCES_TOPIC.fullmatch(fold(span[0])))
-    marker = next((at for at in markers if at < unknown[-1].start), None)
-    # It costs a run of the embedder, which the grammar often spares.
-    wishes = cache(lambda: framing.wishes(as_sentence(text)))
-    plain = marker is None and not any(word.capitalised for word in unknown)
-    bare = len(words) == 1 and not text[: words[0].start].strip(" ¿")
-    doubt = wishes()["period"] if has_window and plain and not bare else 0.0
+    """Also how likely it is that the supposed topic is only a new way of asking."""
+    odds = {word: odds for word, odds in frame.topical.items() if not _ASKS_CHRONOLOGY.match(word.folded)}
+    words, dated = list(odds), bool(wording.hints.dates)
+    common = [word for word in words if word not in frame.names]
+    new = [word for word in common if word not in frame.asking]
+    # A word that the examples lack is given a hearing: the workspace tells whether it is a topic.
+    topic = _likeliest_run(words, [odds[word] + BENEFIT_OF_DOUBT * (word in new) for word in words])
+    topic = [word for word in topic if word in common] or sorted(new, key=odds.__getitem__)[-1:]
+    surest = max((odds[word] for word in topic), default=-inf)
+    is_bare = surest < SURE and (dated or wording.identifiers) and not frame.names
+    is_list = frame.listing > (LEAST_WITH_NO_TOPIC if is_bare else LEAST_FOR_A_LIST) if words else dated
+    # "What did we decide?" asks for every decision, and "what price did we decide?" for one.
+    is_list |= bool(frame.type) and surest < 0 and not new
+    # What is due, or is yet to come, is stated in some passage and is seldom the subject of a whole source.
+    if not is_list or (not frame.records and (deadlines or (ahead and not is_bare))):
+        return "fact", list(dropwhile(lambda word: word.filler, wording.topic)) or wording.topic, 0.0
+    if surest < SURE and (dated or wording.identifiers) and set(topic) <= set(frame.records):
+        topic = []
+    # With nothing else to narrow the list there is no doubt, as nobody asks for the whole workspace.
+    narrowed = dated or frame.names or frame.type or wording.identifiers
+    doubt = min(max((SURE - surest) / (2 * SURE), 0.0), 1.0) if topic and narrowed else 0.0
+    if dated and topic and frame.records and all(_are_apart(topic, one, wording) for one in frame.records):
+        doubt = max(doubt, DOUBT_OF_AN_ASIDE)
+    return "list", [word for word in words if word in topic or word in frame.names], doubt
 
-    opening = [word for word in words if word.start < unknown[0].start]
-    of_records = any(is_a_record(word.folded) and word.folded.endswith("s") for word in opening)
-    # "Which cases are about..." leaves no doubt, whatever follows.
-    introduced = has_identifier or (marker is not None and marker < unknown[0].start)
-    before_marker = [word for word in unknown if word.start < (marker or 0)]
-    names = [word.capitalised and not word.text.isupper() for word in unknown]
-    # What someone in particular did, or what a thing says about another, is a fact.
-    said = fold(text)
-    of_an_event = _ASKS_A_CIRCUMSTANCE.match(said) and not _ASKS_WHAT_WAS_SAID.search(said)
-    particular = bool(before_marker or any(names) or _ASKS_HOW_MANY.search(said))
-    only_names = all(names) and not _ASKS_WHAT_HAPPENS.search(said)
-    lean = 0.6 if only_names else 0.3 if of_records or introduced else -0.6 * particular
-    is_fact = of_an_event and lean <= 0
-    if is_fact or (not (of_records and introduced) and wishes()["fact"] > wishes()["topic"] + lean):
-        return "fact", words[words.index(unknown[0]) :], doubt
-    if len(before_marker) <= 3 and not any(word.capitalised for word in before_marker):
-        unknown = unknown[len(before_marker) :]
-    # "Cases that invoke the sum of $500" has no topic besides the sum, whichever words lead up to it.
-    if has_identifier and plain and len(unknown) <= 2:
-        return "list", [], 0.0
-    return "list", words[words.index(unknown[0]) : words.index(unknown[-1]) + 1], doubt
+
+def _how_surely(frame: Frame) -> float:
+    odds = max(frame.listing, 0) + FOR_A_RECORD * bool(frame.records)
+    return 1 / (1 + exp((EVEN_LISTING - odds) / 2))
+
+
+def _are_apart(topic: list[Word], record: Word, wording: Wording) -> bool:
+    """What is said in another clause than the request may only be its reason: "For the audit, list…"."""
+    return all(_BREAK.search(wording.text, *sorted((word.start, record.start))) for word in topic)
+
+
+def _likeliest_run(words: list[Word], odds: list[float]) -> list[Word]:
+    """A topic is said in one stretch, so a word amid it belongs to it."""
+    sums = [0.0, *accumulate(odds)]
+    runs = combinations_with_replacement(range(len(sums)), 2)
+    start, end = max(runs, key=lambda run: sums[run[1]] - sums[run[0]])
+    return words[start:end]

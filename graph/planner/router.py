@@ -5,6 +5,7 @@ from dataclasses import replace
 from graph.planner import cues
 from graph.planner.choice import CERTAIN, CLEAR, LIKELY, Choice
 from graph.planner.errands import points_at_attachment, read_errand
+from graph.planner.features import is_of_kind
 from graph.planner.follow_ups import FollowUp, Reader
 from graph.planner.odds import BOTH, Odds, Weigher
 from graph.planner.plan import Plan, Step
@@ -29,7 +30,7 @@ class Router:
         self._task, self._last = task, last_question
         self._message = cues.without_courtesy(task.message[:READ_CHARACTERS])
         self._errand = read_errand(self._message)
-        self._reader = Reader(services, task.now)
+        self._reader = Reader(services, scope, task.now)
         route = task.previous.route if task.previous else []
         # Of separate requests in one message, `last_question` is the first.
         self._last_route = BOTH if "+".join(route) == BOTH else next(iter(route), "")
@@ -37,7 +38,9 @@ class Router:
 
     def forced(self, agent: str) -> Plan:
         follow_up = None if self._errand else self._follow_up()
-        return Plan.of(agent, follow_up.question if follow_up else self._task.message)
+        if not follow_up:
+            return Plan.of(agent, self._task.message)
+        return replace(Plan.of(agent, follow_up.question), same_subject=not follow_up.names_another)
 
     def plan(self, just_attached: bool = False) -> Plan:
         task, message, errand = self._task, self._message, self._errand
@@ -58,7 +61,7 @@ class Router:
             return Plan.of("form", task.message)
         follow_up = self._follow_up()
         if follow_up and (follow_up.exact or not self._is_an_aside(odds)):
-            return self._continue(follow_up, odds)
+            return replace(self._continue(follow_up, odds), same_subject=not follow_up.names_another)
         return self._in_parts() or self._choice(message, odds).plan(task.message)
 
     def _choice(self, message: str, odds: Odds) -> Choice:
@@ -96,14 +99,18 @@ class Router:
         """A "got it" or a "how does this work?" points back too, but does not go on with the subject."""
         if odds.best == "chat":
             return odds.routes["chat"] >= LIKELY and not cues.asks_for_more(self._message)
-        return odds.best == "help" and odds.routes["help"] >= (
-            LIKELY if self._last_route == "help" else CLEAR
-        )
+        if odds.best != "help":
+            return False
+        if self._last_route == "help":
+            return odds.routes["help"] >= LIKELY
+        return odds.routes["help"] >= CLEAR and is_of_kind(self._message, ("product", "you", "how_to"))
 
     def _continue(self, follow_up: FollowUp, odds: Odds) -> Plan:
         """It goes where the last question went, unless its own words clearly point elsewhere."""
         last = self._last_route
-        if odds.best in (DEFAULT, "chat", "help"):
+        if follow_up.exact and follow_up.elliptical:
+            elsewhere = False  # A date or a name alone says nothing of where to look.
+        elif odds.best in (DEFAULT, "chat", "help"):
             # Any bare question sounds like one for the workspace, so that alone is no reason to leave.
             ours = cues.looks_inward(self._message) or (last == "web" and odds.names_ours)
             elsewhere = odds.best == DEFAULT and ours
@@ -114,7 +121,8 @@ class Router:
             goes_on = follow_up.elliptical
         if goes_on and (odds.best == last or not (elsewhere or odds.web_wanted)):
             return Plan.of(last, follow_up.question)
-        return self._choice(self._message, odds).plan(follow_up.question)
+        plan = self._choice(self._message, odds).plan(follow_up.question)
+        return Plan.of(DEFAULT, follow_up.question) if follow_up.exact and plan.reply else plan
 
     def _in_parts(self) -> Plan | None:
         """Separate requests for separate specialists: side by side, and then a form that builds on them."""

@@ -3,40 +3,67 @@
 from langgraph.types import Command
 
 from graph.planner.documents import NEEDS_A_MODEL, errand_of
-from graph.planner.plan import Plan
+from graph.planner.plan import Plan, Step
 from graph.planner.planner import Planner
 from graph.specialists import DEFAULT, SPECIALISTS, SUPERVISOR
 from graph.supervisor.consulting import announce, for_agent
 from graph.supervisor.state import Dispatch, Next, Outcome, TurnState
 from tools.calls import Observation
+from tools.messages import Text
+from tools.remedies import CHOOSE_MODEL
 from tools.result import Result
 from tools.task import Task
 from tools.text.language import say
 from tools.turn import Turn
 
+MAY_BE_IN_A_DATABASE = Text(
+    es="Esto sale de tus documentos. Tus bases de datos pueden saber más, pero escribir SQL para una pregunta"
+    " nueva necesita un modelo de lenguaje.",
+    en="This is from your documents. Your databases may know more, but writing SQL for a new question needs"
+    " a language model.",
+    remedy=CHOOSE_MODEL,
+)
+
 
 def begin(state: TurnState, planner: Planner, turn: Turn) -> TurnState:
     plan = planner.plan(state["task"], state["awaited"])
+    plan = planner.answerable(plan, state["task"], _has_model(state, turn))
     _announce(plan, state["task"], turn)
     return {"plan": plan}
 
 
 def has_more(state: TurnState, latest: list[Outcome]) -> bool:
     """A step that builds on another is not taken when that one failed."""
-    stage = state.get("stage", 0)
+    stage, plan = state.get("stage", 0), state.get("plan", Plan())
     failed = stage and all(outcome.part and outcome.part.failed for outcome in latest)
-    return "plan" in state and stage < len(state["plan"].stages) and not failed
+    return stage < len(plan.stages) + bool(plan.last_resort) and not failed
 
 
 def go_on(state: TurnState, planner: Planner, turn: Turn) -> Next:
+    plan, stage = state["plan"], state.get("stage", 0)
+    if stage < len(plan.stages):
+        return _take(plan.stages[stage], state, planner, turn)
+    assert plan.last_resort
+    found = state["outcomes"][-1]
+    if found.is_final and found.part and found.part.abstained:
+        return _take([plan.last_resort], state, planner, turn)
+    notices = [MAY_BE_IN_A_DATABASE] if plan.last_resort.agent == "sql" else []
+    return Command(goto="supervisor", update={"stage": stage + 1, "notices": notices})
+
+
+def _has_model(state: TurnState, turn: Turn) -> bool:
+    return turn.model is not None and "failure" not in state
+
+
+def _take(steps: list[Step], state: TurnState, planner: Planner, turn: Turn) -> Next:
     plan, stage, this_round = state["plan"], state.get("stage", 0), state["round"] + 1
-    with_model = turn.model is not None and "failure" not in state
+    with_model = _has_model(state, turn)
     earlier = [
         one.part
         for one in state["outcomes"]
         if one.part and one.dispatch.task.planned and one.agent in SPECIALISTS
     ]
-    steps, sends, outcomes, notices = plan.stages[stage], [], [], []
+    sends, outcomes, notices = [], [], []
     for step in steps:
         asked = {
             "earlier": earlier,
@@ -45,7 +72,7 @@ def go_on(state: TurnState, planner: Planner, turn: Turn) -> Next:
         }
         task = state["task"].model_copy(update=asked)
         try:
-            call = planner.call(step, task, among_others=len(steps) > 1)
+            call = planner.call(step, task, len(steps) > 1, plan.same_subject)
         except Exception as error:  # noqa: BLE001
             call = task.reply(SPECIALISTS[step.agent].explain(error), failed=True)
         if isinstance(call, Result):

@@ -23,6 +23,8 @@ def test_a_passage_in_the_other_language_outranks_one_that_only_shares_words(pra
     ["Who has to repair the roof?", "¿Cuándo robaron el portátil?", "Where do disputes over the price go?"],
 )
 def test_asking_who_when_or_where_is_not_asking_for_a_list(practice, question):
+    practice.document("terms.txt", "Any dispute over the price goes to arbitration in Leeds.")
+
     assert practice.find(question).shape == "fact"
 
 

@@ -23,7 +23,8 @@ def test_changing_the_threshold_relinks_at_once(practice, legajo):
         legajo.services.workspace.preferences.set(GraphSettings(alpha=0, threshold=threshold))
         picture = legajo.context_graph.by_source()
         titles = {node.id: node.label for node in picture.nodes}
-        return {frozenset((titles[link.source], titles[link.target])) for link in picture.links}
+        similar = (link for link in picture.links if link.kind == "similarity")
+        return {frozenset((titles[link.source], titles[link.target])) for link in similar}
 
     assert links(1.0) == set()
     assert frozenset(("Consulta de Pilar", "Consulta de Ramiro")) in links(0.6)
@@ -216,7 +217,7 @@ def test_the_answer_tree_names_the_edge_by_which_a_passage_was_reached(matters, 
         legajo.sources.read(legajo.sources.get(title).id)[0] for title in ("Order placed", "Late delivery")
     )
     first.path = [first.fragment]
-    second.path, second.hops = [first.fragment, second.fragment], 1
+    second.path, second.hops, second.via = [first.fragment, second.fragment], 1, ["shared_identifier"]
 
     tree = legajo.context_graph.answer_tree("What was ordered?", [first, second])
 

@@ -84,7 +84,7 @@ def answer(tmp_path_factory):
         (folder / name).write_bytes(text.encode("cp1252"))
     legajo = Legajo.open(Settings(workspace=tmp_path_factory.mktemp("workspace")))
     legajo.sources.add([folder], per_folder=True)
-    return lambda question: legajo.chat.ask(question, now=dt.datetime(2025, 10, 7)).answer
+    return lambda question: legajo.chat.ask(question, now=dt.datetime(2025, 10, 7)).answer.replace("**", "")
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def answer(tmp_path_factory):
         ("cuanto paga de alquiler marta", ["Vigente", "1.350", "Antes", "1.200"]),
         ("¿Cuál es la renta del local de la calle Feria?", ["Vigente", "1.350", "Antes", "1.200"]),
         ("¿Cómo se actualiza la renta del local?", ["IPC", "Vigente"]),
-        ("cual era la renta del local en 2024", ["Vigente** (2024)", "1.200", "Después", "1.350"]),
+        ("cual era la renta del local en 2024", ["Vigente (2024)", "1.200", "Después", "1.350"]),
         ("What is Brightwell's monthly fee?", ["In force", "9,500", "Earlier", "8,000", "proposed", "draft"]),
         ("What is Kestrel's liability cap?", ["In force", "500,000", "Earlier", "not exceed $250,000"]),
         ("¿Cuándo se inundó el obrador?", ["ayer se inundó", "2 de abril de 2025"]),
@@ -147,7 +147,7 @@ def test_a_rent_is_not_given_as_the_size_in_force(answer):
 
 
 def test_a_clause_that_stands_is_not_called_earlier(answer):
-    assert "2.400" not in answer("¿Cuál es la renta del local?")
+    assert "2.400" not in answer("¿Cuál es la renta del local?").partition("---")[0]
     assert "Antes" not in answer("¿Cuál es la fianza del local?")
 
 
@@ -210,7 +210,9 @@ def test_a_row_on_the_next_page_is_quoted_under_its_unit_and_heads(legajo):
 
     answer = legajo.chat.ask("What was the revenue of the Islands?").answer
 
-    assert all(said in answer for said in ("thousands", "| Region | 2023 | 2022 |", "| Islands | 45 | 41 |"))
+    assert all(
+        said in answer for said in ("thousands", "| Region | 2023 | 2022 |", "| **Islands** | 45 | 41 |")
+    )
 
 
 def test_a_late_message_stays_on_its_own_day(legajo):

@@ -12,7 +12,7 @@ from tools.models.chat import count_tokens
 
 DEPOSIT = "¿Cuál es la fianza de la nave de Olmedo?"
 IS_1800 = citing("La fianza es de 1.800 euros [fianza].")
-QUOTED = "> El arrendatario entrega una fianza de 1.800 euros."
+QUOTED = "> El arrendatario entrega una **fianza** de 1.800 euros."
 
 
 def test_an_ordinary_answer_is_one_call_without_tools(ask, firm, writer, legajo):

@@ -19,7 +19,7 @@ def test_a_fact_leads_with_the_sentence_that_answers_and_says_where_it_is(ask, a
 
     result = ask("¿Cuál es la fianza?")
 
-    assert "La fianza es de 1.800 euros." in result.answer.splitlines()[0]
+    assert "La **fianza** es de 1.800 euros." in result.answer.splitlines()[0]
     assert len(result.answer.split()) < 60
     assert all(shown in result.answer for shown in ("[1] Contrato Olmedo", "2024", "olmedo"))
 

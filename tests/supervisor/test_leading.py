@@ -326,7 +326,7 @@ def test_if_the_model_fails_code_answers_and_says_why(lease, say, scripted, repl
 
     result = say(RENT)
 
-    assert "> The monthly rent of the warehouse is 900 euros." in result.answer
+    assert "> The monthly **rent** of the **warehouse** is 900 euros." in result.answer
     assert ("without the model" in result.notices[0], scripted.calls) == (True, 1)
 
 

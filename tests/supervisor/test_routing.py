@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from evals.suite import DEFAULT_DATA
 from graph.planner.classifier import read_examples
 from graph.planner.follow_ups import Reader
+from graph.supervisor import following
 from tests.support.office import RENT, reader_of
 from tools.text.words import words
 from tools.web.preferences import Web
@@ -27,8 +28,8 @@ ROUTES = {
 
 
 @pytest.fixture
-def reader(services):
-    return Reader(services, dt.datetime(2025, 3, 12))
+def reader(services, legajo):
+    return Reader(services, legajo.scope, dt.datetime(2025, 3, 12))
 
 
 def test_each_kind_of_message_reaches_its_specialist(lease, forms, database, legajo):
@@ -74,6 +75,66 @@ def test_a_follow_up_to_two_requests_goes_only_where_its_own_went(lease, databas
     assert say(f"{RENT} And how many findings are open?").route == ["rag", "sql"]
 
     assert say("and the gate code?").route == ["rag"]
+
+
+def test_the_documents_answer_what_only_a_model_could_ask_the_database(lease, database, legajo, say):
+    legajo.sources.upload("audit.md", b"# Audit\n\nThe number of findings per process was 7 on average.\n")
+    question = "Number of findings per process"
+
+    result = say(question)
+
+    assert legajo.chat.route(question).route == "sql"
+    assert result.route == ["rag"]
+    assert "7 on average" in result.answer
+    assert any("needs a language model" in notice for notice in result.notices)
+
+
+def test_when_the_documents_have_nothing_either_the_database_says_what_it_needs(lease, database, say):
+    result = say("Number of findings per process")
+
+    assert result.abstained
+    assert result.route == ["rag", "sql"]
+    assert "needs a language model" in result.answer
+    assert not result.notices
+
+
+def test_a_specialist_that_the_user_chose_never_gives_way(lease, database, say):
+    assert say("Number of findings per process", agent="sql").route == ["sql"]
+
+
+def test_a_question_about_a_forms_subject_opens_no_form(lease, forms, legajo):
+    questions = ["Did Luis request leave?", "¿Quién pidió vacaciones para abril?"]
+
+    assert {legajo.chat.route(question).route for question in questions} == {"rag"}
+
+
+def test_the_present_state_of_our_own_affairs_is_not_sought_on_the_web(lease, legajo):
+    assert legajo.chat.route("What is the rent of Olmedo right now?").route == "rag"
+
+
+def test_a_follow_up_stays_on_the_attached_file_and_a_new_question_leaves_it(lease, legajo, say, monkeypatch):
+    text = b"# Van hire\n\nThe van costs 55 euros a day. Signed by Irene Prado.\n"
+    attached, calls = legajo.sources.upload("van.md", text).sources, []
+    monkeypatch.setattr(following, "announce", lambda agent, call, task, turn: calls.append(call))
+
+    say("What does the van cost in this document?", attached=attached)
+    for message in ("who signed it?", "and when?", RENT, "who signed it?"):
+        say(message)
+
+    assert [call.sources for call in calls] == [attached, attached, attached, [], []]
+
+
+def test_a_name_in_lower_case_takes_the_place_of_the_last_one(lease, reader):
+    assert reader.follow_up("y soto?", "cuándo despidieron a marín").question == "cuándo despidieron a soto"
+
+
+def test_a_long_thread_keeps_its_first_subject_and_does_not_grow(reader):
+    question = "When is the Acme hearing?"
+    for verb in ("chairs", "moved", "attends", "pays for", "booked", "records", "opens", "closes") * 2:
+        question = reader.follow_up(f"who {verb} it?", question).question
+
+    assert "(Acme hearing" in question
+    assert len(words(question)) < 14
 
 
 def test_a_general_looking_question_stays_in_the_workspace(lease, legajo):
@@ -133,7 +194,23 @@ def test_feedback_exports_as_cases_and_never_becomes_evidence(lease, legajo, say
         ("How many findings are open?", "and closed?", "How many findings are closed?"),
         ("What happened with F-2024-12?", "tell me more", "What happened with F-2024-12?"),
         ("¿Qué pasó con la factura?", "¿Qué dijo Ana de eso?", "¿Qué dijo Ana de eso? (pasó factura)"),
-        ("What did Caroline paint?", "Where does she live?", "Where does she live? (Caroline)"),
+        ("What did Caroline paint?", "Where does she live?", "Where does she live? (Caroline paint)"),
+        ("What did we bill in March 2023?", "and in May?", "What did we bill in May 2023?"),
+        ("What did we bill in March last year?", "and in January?", "What did we bill in January 2024?"),
+        ("¿Qué pasó en marzo de 2023?", "¿y en mayo?", "¿Qué pasó en mayo de 2023?"),
+        ("What did we bill in March 2023?", "and in May 2022?", "What did we bill in May 2022?"),
+        ("What did we bill in March 2023?", "and last week?", "What did we bill last week?"),
+        ("What did we bill in 2023?", "and who paid in May?", "and who paid in May 2023? (bill)"),
+        ("What did we bill in March 2023?", "and before that?", "What did we bill before March 2023?"),
+        ("¿Qué pasó en marzo de 2023?", "¿y antes?", "¿Qué pasó antes de marzo de 2023?"),
+        ("¿Cuánto cobra hoy el jardinero?", "¿y antes?", "¿y antes? (cobra jardinero)"),
+        ("When is the Acme hearing?", "in which building?", "in which building? (Acme hearing)"),
+        (
+            "who chaired it? (Acme hearing)",
+            "for how many hours?",
+            "for how many hours? (Acme hearing chaired)",
+        ),
+        ("Summarise this", "who wrote it?", "who wrote it?"),
         ("What did Caroline paint?", "When did she finish it?", "When did she finish it? (Caroline paint)"),
         ("What is the rent?", "What did Ana say about her fee?", None),
         ("What is the rent?", "Who signed the travel policy?", None),

@@ -130,7 +130,7 @@ def test_a_specialist_that_cannot_say_what_it_has_does_not_stop_routing(lease, s
 
     result = say("How many euros may staff claim for meals?")
 
-    assert "40 euros" in result.answer
+    assert "40 **euros**" in result.answer
     assert "Databases" in result.notices[0]
 
 

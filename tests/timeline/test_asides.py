@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.rag.chronology import chronology
+from agents.rag.excerpts import Excerpts
 from agents.rag.quoting import passages
 from tests.support.evidence_pieces import piece
 from tools.citations.checking import check_answer
@@ -38,7 +39,7 @@ def answer(question, *evidence):
         shape="fact",
         window=None,
     )
-    return passages(found, query, "es", lambda _, sentences: [0.0] * len(sentences), True)
+    return passages(found, query, "es", Excerpts(query, found, None), True)
 
 
 @pytest.mark.parametrize("line", UNSAID)

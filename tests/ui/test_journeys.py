@@ -183,14 +183,14 @@ def test_an_answer_streams_through_a_click_and_a_refresh_and_can_be_stopped(visi
 
 def test_a_long_thread_opens_at_its_end_and_is_read_back_and_renamed(visitor, firm):
     for number in range(22):
-        firm.chat.ask(f"What can you do? ({number})", thread="long", agent="help")
+        firm.chat.ask(f"What can you do? (x{number})", thread="long", agent="help")
     asked = visitor.open("?thread=long").page.locator(".asked")
     expect(asked).to_have_count(20)
     expect(asked.last).to_be_in_viewport()
 
     visitor.press("Show earlier messages (2)")
     expect(asked).to_have_count(22)
-    expect(visitor.settled().page.get_by_text("What can you do? (1)", exact=True)).to_be_in_viewport()
+    expect(visitor.settled().page.get_by_text("What can you do? (x1)", exact=True)).to_be_in_viewport()
 
     visitor.press("Options")
     visitor.fill("Name", "Abilities")

@@ -7,24 +7,21 @@ from collections.abc import Callable, Sequence
 from itertools import dropwhile
 
 from tools.result import Evidence
-from tools.text.asides import is_aside
+from tools.text.asides import inner_text, is_aside
 from tools.text.flat import flatten
 from tools.text.words import content_words, fold, stem
 from tools.timeline.names import find_names
 from tools.timeline.sentences import is_dateline, split_sentences
 from tools.timeline.vocabulary import ASKS_WHEN, ATTRIBUTES, CHANGE, FIRST_VALUE
 
-Closeness = Callable[[str, list[str]], Sequence[float]]
-"""How near in meaning each sentence is to a question, from 0 to 1."""
+Fit = Callable[[list[str]], Sequence[float]]
+"""How well each sentence answers a question, in log odds."""
 
 GAP = "…"
 NAME_WEIGHT = 0.25
-WORTH_ADDING = 0.6
-"""Of the best sentence's score."""
+WEIGHT_OF_WORDS, FOR_A_FIGURE, FURTHEST_BEHIND = 0.5, 0.5, 2.0
+MOST_WEIGHED = 12
 
-_ASKS_FOR_A_FIGURE = re.compile(
-    r"\b(cuant[oa]s?|cuando|importe|monto|precio|plazo|fecha|how (much|many|long)|when|amount|price|date)\b"
-)
 _FIGURE = re.compile(r"\b(?!(?:19|20)\d\d\b(?![.,]\d))\d")
 """Any but a year."""
 _ROW = re.compile(r"\||\d\)?%? [$€ ]*\(?\d[\d.,]*(?<![.,])\)?%?$")
@@ -32,7 +29,6 @@ _HEADS = re.compile(r"\||20\d\d\s+20\d\d")
 _UNMARKED_END = re.compile(r"(?<=[^.,:;!?…\s])\n(?=[A-ZÁÉÍÓÚÑ])")
 _HEAD_LINES = 3
 _FULL_SENTENCE = 10
-_EXCHANGE_WORDS = 120
 
 
 def keywords(text: str) -> frozenset[str]:
@@ -41,42 +37,27 @@ def keywords(text: str) -> frozenset[str]:
     return frozenset(stem(stem(word, "en"), "es") for word in content_words(text))
 
 
-def extract(
-    text: str, question: str, size: int = 50, closeness: Closeness | None = None, heading: str = ""
-) -> str:
-    """About `size` words of `text`, in its own order and wording, with a mark at each gap.
-
-    `closeness` is asked only when words do not settle it.
-    """
+def extract(text: str, question: str, size: int = 50, fit: Fit | None = None, heading: str = "") -> str:
+    """About `size` words of `text`, in its own order and wording, with a mark at each gap."""
     spans = [(sentence.start, sentence.end) for sentence in split_sentences(text)]
     sentences = [text[start:end].rstrip() for start, end in spans]
-    if len(text.split()) <= size // 2 or len(spans) < 2:
+    if len(text.split()) <= (size if fit else size // 2) or len(spans) < 2:
         return clip(text.strip(), 2 * size)
-    scores, covered = _scores(sentences, question, heading)
-    if closeness and covered < 1 / 2:
-        # Weighing meaning takes longer than reading a few more words.
-        if not covered and len(text.split()) <= size:
-            return text.strip()
-        near = closeness(question, sentences)
-        scores = [score + 4 * (one - min(near)) for score, one in zip(scores, near, strict=True)]
-    ranked = sorted(range(len(spans)), key=lambda place: -scores[place])
+    scores = dict(enumerate(_scores(sentences, question, heading)))
+    if fit:
+        weighed = sorted(scores, key=lambda place: -scores[place])[:MOST_WEIGHED]
+        fits = fit([sentences[place] for place in weighed])
+        scores = {
+            place: WEIGHT_OF_WORDS * scores[place] + one for place, one in zip(weighed, fits, strict=True)
+        }
+    ranked = sorted(scores, key=lambda place: -scores[place])
     chosen: set[int] = set()
     for place in ranked:
         group = _with_context(place, sentences) - chosen
-        fits = sum(len(sentences[each].split()) for each in chosen | group) <= size
-        if not chosen or (fits and scores[place] >= WORTH_ADDING * scores[ranked[0]]):
+        fits_in = sum(len(sentences[each].split()) for each in chosen | group) <= size
+        if not chosen or (fits_in and scores[place] >= scores[ranked[0]] - FURTHEST_BEHIND):
             chosen |= group
     return clip(_joined(text, spans, sorted(chosen)), 2 * size)
-
-
-def with_what_followed(extracted: str, conversation: str, question: str) -> str:
-    """In a conversation the question's words only raise the subject, and the answer comes after them."""
-    if _ASKS_FOR_A_FIGURE.search(fold(question)) and _FIGURE.search(extracted):
-        return extracted
-    opening = extracted.partition("\n")[0].rpartition(GAP)[2].strip()
-    start = conversation.rfind("\n", 0, max(conversation.find(opening), 0)) + 1
-    exchange = clip(conversation[start:], _EXCHANGE_WORDS)
-    return exchange if extracted.rpartition("\n")[2].rpartition(GAP)[2].strip() in exchange else extracted
 
 
 def without_headings(piece: Evidence) -> str:
@@ -92,9 +73,15 @@ def without_unasked_asides(text: str, question: str) -> str:
         return text
     flat, asked = flatten(question), _meanings(question)
     lacking = asked - _meanings("\n".join(live))
-    if lacking == asked or CHANGE.search(flat) or FIRST_VALUE.search(flat):
-        return text
-    return "\n".join(line for line in lines if not is_aside(line) or lacking & _meanings(line))
+    keeps_all = lacking == asked or CHANGE.search(flat) or FIRST_VALUE.search(flat)
+    names = keywords(" ".join(name.text for name in find_names(question)))
+
+    def stays(line: str) -> bool:
+        if inner_text(line, "signature") != line:
+            return bool((lacking - names) & _meanings(line))  # Every one holds its firm's name.
+        return bool(keeps_all or not is_aside(line) or lacking & _meanings(line))
+
+    return "\n".join(filter(stays, lines))
 
 
 def asides_named(text: str, question: str) -> list[str]:
@@ -116,8 +103,7 @@ def clip(text: str, size: int) -> str:
     return f"{cut[0].rstrip()} {GAP}" if cut else text
 
 
-def _scores(sentences: list[str], question: str, heading: str) -> tuple[list[float], float]:
-    """Each sentence's score, and the share of the question's words, names apart, that they hold."""
+def _scores(sentences: list[str], question: str, heading: str) -> list[float]:
     names = frozenset().union(
         *(keywords(name.text) for each in (question, *sentences) for name in find_names(each))
     )
@@ -127,15 +113,13 @@ def _scores(sentences: list[str], question: str, heading: str) -> tuple[list[flo
     counts = Counter(word for words in shared for word in words)
     # A name says which document is meant, sooner than which of its sentences. A row's label is no name.
     weights = [NAME_WEIGHT if asked - names and not _ROW.search(each) else 1 for each in sentences]
-    figure_bonus = 1.0 if _ASKS_FOR_A_FIGURE.search(fold(question)) else 0.2
-    scores = [
+    return [
         sum(math.log(1 + len(sentences) / counts[word]) * (weight if word in names else 1) for word in words)
-        + figure_bonus * bool(_FIGURE.search(sentence))
+        + FOR_A_FIGURE * bool(_FIGURE.search(sentence))
         - 0.3 * (len(sentence.split()) < _FULL_SENTENCE and not words)  # A greeting.
         - 3 * is_dateline(sentence) * (not ASKS_WHEN.search(fold(question)))
         for sentence, words, weight in zip(sentences, shared, weights, strict=True)
     ]
-    return scores, len(counts.keys() - names) / len(asked - names) if asked - names else 1
 
 
 def _meanings(text: str) -> frozenset[str]:

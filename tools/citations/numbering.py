@@ -58,6 +58,12 @@ def keep_cited(answer: str, evidence: Sequence[Evidence]) -> tuple[str, list[Evi
     return renumber(answer, numbers), [evidence[number - 1] for number in used]
 
 
+def cited_first(answer: str, evidence: Sequence[Evidence]) -> tuple[str, list[Evidence]]:
+    """Likewise, with what is not cited kept at the end."""
+    answer, used = keep_cited(answer, evidence)
+    return answer, used + [piece for piece in evidence if piece not in used]
+
+
 def _replace(answer: str, new_number: Callable[[int], int | None]) -> str:
     def replaced(found: re.Match[str]) -> str:
         if not found[3]:

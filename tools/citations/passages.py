@@ -1,7 +1,7 @@
 """Passages as a model reads them, and as a person does."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tools.citations.rows import as_markdown
 from tools.dates.spelling import spell_day, spell_window
@@ -9,7 +9,7 @@ from tools.result import Evidence, Language
 from tools.scope import DEFAULT_COLLECTION, collection_title
 from tools.text.flat import flatten
 from tools.text.language import say
-from tools.text.markdown import plain
+from tools.text.markdown import bold, plain
 from tools.timeline.gist import last_heading
 from tools.timeline.names import file_words
 from tools.timeline.vocabulary import DRAFT
@@ -49,14 +49,16 @@ def for_prompt(evidence: Sequence[Evidence], first: int = 1) -> str:
     return "\n".join(_tagged(piece, number) for number, piece in enumerate(evidence, first))
 
 
-def quote(text: str, piece: Evidence, number: int, language: Language) -> str:
-    """`text`, taken from `piece`, as a block quotation above its citation."""
+def quote(
+    text: str, piece: Evidence, number: int | None, language: Language, marked: Collection[str] = ()
+) -> str:
+    """`text`, taken from `piece`, as a block quotation above its citation, with `marked` words in bold."""
     heading = last_heading(piece)
     where = describe(piece, language) + (
         f" · {heading}" if heading and heading not in text + piece.title else ""
     )
-    quoted = "\n".join(f"> {line}" if line else ">" for line in as_markdown(text).split("\n"))
-    return f"{quoted}\n\n[{number}] {plain(where)}"
+    quoted = "\n".join(f"> {line}" if line else ">" for line in bold(as_markdown(text), marked).split("\n"))
+    return f"{quoted}\n\n{f'[{number}] ' if number else ''}{plain(where)}"
 
 
 def _tagged(piece: Evidence, number: int) -> str:

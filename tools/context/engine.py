@@ -1,24 +1,26 @@
 """Retrieval over a corpus, stage by stage: understand the query, match, rank and prune."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-import numpy as np
-
 from tools.context.arrays.corpus import Corpus
-from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import EVERY_VERSION, View
 from tools.context.asking.glossary import Glossary
 from tools.context.asking.question import understand
-from tools.context.asking.wording import Wording, wording_of
-from tools.context.evidence import Pick, as_evidence, whole_fragment
+from tools.context.asking.wording import Wording, without_markup, wording_of
+from tools.context.evidence import as_evidence, whole_fragment
+from tools.context.filling import fill
 from tools.context.gathering import Focus, order_for_reading
 from tools.context.holdings import holdings, latest_sources
+from tools.context.lacking import lacking
 from tools.context.pruning.choice import Choice
-from tools.context.pruning.facts import choose_facts, strength
-from tools.context.pruning.lists import choose_list
+from tools.context.pruning.confidence import strength
+from tools.context.pruning.facts import choose_facts
+from tools.context.pruning.lists import MOST_OUTSIDE, choose_list
+from tools.context.pruning.numbered import serial_number, series_asked_for, without_number
+from tools.context.pruning.topics import Readers, is_titled
 from tools.context.query import Findings, Gathered, Query
 from tools.context.scoring.matching import Match
 from tools.context.scoring.ranking import Ranking, rank
@@ -26,14 +28,14 @@ from tools.context.scoring.signals import Signals
 from tools.context.tuning import GraphSettings
 from tools.messages import joined
 from tools.models.embedder import Embedder
+from tools.models.reranker import Reranker
 from tools.scope import Scope
 
 MOST_UNREAD = 10
 MOST_NAMED = 50
 TYPES_READ = 200
 NEW_SUBJECT = 0.3
-# A further passage of a page that is already listed adds less than a new page does.
-SAME_PAGE = 0.3
+PLAINLY_A_LIST = 0.9
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,15 @@ class Engine:
     embedder: Embedder
     settings: GraphSettings
     glossary: Glossary
+    reranker: Callable[[], Reranker | None]
+    """It is loaded when a question first needs it."""
 
     def search(self, query: Query, scope: Scope, words: int) -> Findings:
         """A ranking that fills `words`, with nothing cut for low relevance."""
         wording = wording_of(query, self.settings)
         signals = self.signals(query, wording, scope)
-        return self._findings(wording, signals, Choice(self._fill(signals, words)) if signals else Choice())
+        picks = fill(signals, words, self._reranker()) if signals else []
+        return self._findings(wording, signals, Choice(picks))
 
     def find(self, query: Query, scope: Scope) -> Findings:
         """Everything relevant and nothing else."""
@@ -55,18 +60,15 @@ class Engine:
         signals = self.signals(query, wording, scope)
         if signals is None:
             return self._findings(wording, None, Choice())
+        if found := self._by_number(signals, scope):
+            return found
         choice = self._choose(signals)
-        if (
-            wording.shape == "list"
-            and not choice.strength
-            and signals.question.proper_names
-            and query.hints.maybe_a_fact
-        ):
-            # No source of theirs is on that topic as a whole, but one passage may be.
-            wording = replace(wording, shape="fact")
-            signals = self.signals(query, wording, scope) or signals
-            choice = self._choose(signals)
-        return self._findings(wording, signals, choice)
+        if wording.shape == "list" and wording.topic:
+            signals, choice = self._as_a_fact(wording, signals, choice, scope) or (signals, choice)
+        findings = self._findings(wording, signals, choice)
+        if findings.shape == "fact" and choice.evidence:
+            findings.unnamed, findings.untimely = lacking(signals, choice.evidence)
+        return findings
 
     def gather(self, queries: Sequence[Query], scope: Scope, focus: Focus, characters: int) -> Gathered:
         """For several wordings of one need, which share their filters."""
@@ -74,7 +76,8 @@ class Engine:
         every = [self.signals(query, wording_of(query, self.settings), scope) for query in queries]
         if not (found := [signals for signals in every if signals]):
             return Gathered()
-        view, rankings = found[0].view, [rank(signals) for signals in found]
+        # The vote for a matter comes later, and taken twice it would leave no runner-up.
+        view, rankings = found[0].view, [rank(signals, voting=False) for signals in found]
         strengths = [
             strength(one, ranking.rows[:5]).max() for one, ranking in zip(found, rankings, strict=True)
         ]
@@ -86,11 +89,11 @@ class Engine:
         if focus.query and (
             thread := self.signals(focus.query, wording_of(focus.query, self.settings), scope)
         ):
-            weighed.append((rank(thread), lean))
+            weighed.append((rank(thread, voting=False), lean))
         order = order_for_reading(view, weighed, focus, lean, characters, dated=bool(queries[0].windows))
-        paths = {int(corpus.fragments.of[row]): one.path for row, one in rankings[0].arrivals.items()}
+        paths = {int(corpus.fragments.of[row]): one for row, one in rankings[0].arrivals.items()}
         picks = [
-            whole_fragment(corpus, fragment, worth / order.worth[0], paths.get(fragment, ()))
+            whole_fragment(corpus, fragment, worth / order.worth[0], paths.get(fragment))
             for fragment, worth in zip(order.fragments.tolist(), order.worth.tolist(), strict=True)
         ]
         latest = latest_sources(view, order.matters[0]) if order.matters else []
@@ -105,30 +108,54 @@ class Engine:
         if not view.size:
             return None
         question = understand(wording, view, self.glossary, self.settings)
-        return Signals(Match(question, view, self.embedder, self.settings))
+        question.text = without_markup(query.text)
+        return Signals(Match(question, view, self.embedder, self.settings), query)
+
+    def _as_a_fact(
+        self, wording: Wording, signals: Signals, listed: Choice, scope: Scope
+    ) -> tuple[Signals, Choice] | None:
+        """Where no source is on a list's topic as a whole, one passage may be what is wanted."""
+        question, listing = signals.question, signals.query.hints.listing
+        if listing is None:
+            return None
+        is_theirs = not listed.strength and bool(question.proper_names)
+        has_topic = any(not term.word.filler for term in question.terms)
+        if not (is_theirs or (has_topic and listing < PLAINLY_A_LIST and not is_titled(signals))):
+            return None
+        fact = self.signals(signals.query, replace(wording, shape="fact"), scope) or signals
+        choice = self._choose(fact)
+        return (fact, choice) if is_theirs or (choice.evidence and choice.strength > listing) else None
+
+    def _by_number(self, signals: Signals, scope: Scope) -> Findings | None:
+        """Only in the source that the question picks out of a series, if it does."""
+        query, wording = signals.query, signals.question.wording
+        if not (number := serial_number(wording, signals.view)):
+            return None
+        rest = self.signals(query, without_number(wording, number), scope)
+        if not (series := series_asked_for(rest) if rest else []):
+            return None
+        corpus = self.corpus
+        sources = [corpus.versions[at].source.id for at in series if number.folded in corpus.titles.of[at]]
+        if not sources:
+            openings = corpus.fragments.of[corpus.wholes.starts[series[:MOST_OUTSIDE]]].tolist()
+            others = [whole_fragment(corpus, at) for at in openings]
+            return self._findings(wording, signals, Choice(outside=others))
+        query = replace(query, filters=query.filters.within(sources))
+        fact, whole = replace(wording, identifiers=[]), replace(wording, identifiers=[], topic=[])
+        # Where no passage of it answers, the source itself was wanted.
+        for asked in (fact, replace(whole, shape="list")) if wording.shape == "fact" else (whole,):
+            within = self.signals(query, asked, scope)
+            if within and (choice := self._choose(within)).evidence:
+                return self._findings(asked, within, choice)
+        return None
+
+    def _reranker(self) -> Reranker | None:
+        return self.reranker() if self.settings.uses("rerank") else None
 
     def _choose(self, signals: Signals) -> Choice:
         if signals.question.wording.shape == "fact" or not self.settings.prune:
-            return choose_facts(signals)
-        return choose_list(signals)
-
-    def _fill(self, signals: Signals, words: int) -> list[Pick]:
-        corpus, ranking = self.corpus, rank(signals)
-        rows, sizes = ranking.rows, corpus.passages.words[ranking.rows]
-        repeats = np.ones(len(rows), bool)
-        repeats[np.unique(corpus.sections.of[rows], return_index=True)[1]] = False
-        # A message is worth its chance of being the answer for each word that it takes.
-        is_message = corpus.is_message[rows]
-        cost: Scores = np.where(is_message, ((sizes + 1) / 25) ** 0.8, np.where(repeats, 1 / SAME_PAGE, 1))
-        worth = ranking.activation / cost
-        # Whatever its length, the best match leads.
-        worth[0] = worth.max()
-        order = np.argsort(-worth, kind="stable")
-        order = order[: max(1, int(np.cumsum(sizes[order]).searchsorted(words, side="right")))]
-        return [
-            Pick(row, row, score, ranking.arrivals[row].path if row in ranking.arrivals else ())
-            for row, score in zip(rows[order].tolist(), (worth[order] / worth[0]).tolist(), strict=True)
-        ]
+            return choose_facts(signals, self._reranker())
+        return choose_list(signals, Readers(self.embedder, self._reranker))
 
     def _findings(self, wording: Wording, signals: Signals | None, choice: Choice) -> Findings:
         wording = signals.question.wording if signals else wording
@@ -138,6 +165,7 @@ class Engine:
         if signals is None:
             return findings
         corpus = self.corpus
+        findings.doubtful, findings.point = choice.doubtful, signals.question.point
         findings.evidence = as_evidence(corpus, choice.evidence)
         findings.outside = as_evidence(corpus, choice.outside)
         named = signals.named_sources()[:MOST_NAMED]
@@ -146,6 +174,9 @@ class Engine:
             searched = (corpus.versions[at].source for at in corpus.partly_read if signals.view.versions[at])
             unread = ((one.file, part) for one in searched for part in one.unread)
             findings.unread = [joined(": ", both) for both in islice(unread, MOST_UNREAD)]
+        if wording.shape != "fact":
+            words = (term.word for term in signals.question.terms)
+            findings.ignored = [word.text for word in words if not word.filler and word not in wording.topic]
         propagated = sum(piece.hops > 0 for piece in findings.evidence)
         findings.audit = {
             "settings": self.settings.model_dump(mode="json"),
@@ -170,4 +201,4 @@ def _of_type(ranking: Ranking, wanted: str, corpus: Corpus) -> Ranking:
     fragments = corpus.fragments.of[ranking.rows[:TYPES_READ]].tolist()
     read = corpus.read(set(fragments))
     kept = [place for place, at in enumerate(fragments) if at in read and read[at].type == wanted]
-    return Ranking(ranking.rows[kept], ranking.activation[kept], {}, [])
+    return Ranking(ranking.rows[kept], ranking.activation[kept])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tools.context.arrays.corpus import Corpus
+from tools.context.links.spreading import Arrival
 from tools.result import Evidence
 
 
@@ -16,11 +17,17 @@ class Pick(NamedTuple):
     first: int
     last: int
     score: float = 0.0
-    path: tuple[int, ...] = ()
+    arrival: Arrival | None = None
+    matching: tuple[int, ...] = ()
+    """The rows for whose sake it was picked, if not all."""
+    span: tuple[int, int] | None = None
+    """Where the part that was picked lies in its one row, if it is only a part."""
 
 
-def whole_fragment(corpus: Corpus, fragment: int, score: float = 0.0, path: tuple[int, ...] = ()) -> Pick:
-    return Pick(int(corpus.fragments.starts[fragment]), int(corpus.fragments.ends[fragment]) - 1, score, path)
+def whole_fragment(corpus: Corpus, fragment: int, score: float = 0.0, arrival: Arrival | None = None) -> Pick:
+    return Pick(
+        corpus.fragments.starts.item(fragment), corpus.fragments.ends.item(fragment) - 1, score, arrival
+    )
 
 
 def as_evidence(corpus: Corpus, picks: Sequence[Pick]) -> list[Evidence]:
@@ -30,14 +37,17 @@ def as_evidence(corpus: Corpus, picks: Sequence[Pick]) -> list[Evidence]:
     speakers = corpus.speakers.names
     spans = zip(column["start"][firsts].tolist(), column["end"][lasts].tolist(), strict=True)
     found = []
-    for (first, last, score, path), place, (start, end) in zip(picks, places, spans, strict=True):
+    for (first, last, score, arrival, matching, span), place, (start, end) in zip(
+        picks, places, spans, strict=True
+    ):
         if (fragment := fragments.get(place)) is None:
             continue
+        if span:
+            start, end = start + span[0], start + len(fragment.text[start : start + span[1]].rstrip())
         version = corpus.version_of(first)
         source, day = version.source, corpus.day.item(first)
-        steps = [
-            corpus.fragment_id(at) for at in dict.fromkeys((*map(corpus.fragments.of.item, path), place))
-        ]
+        way = _way(corpus, arrival, place)
+        steps = [corpus.fragment_id(at) for at in way]
         found.append(
             Evidence(
                 fragment=steps[-1],
@@ -59,10 +69,25 @@ def as_evidence(corpus: Corpus, picks: Sequence[Pick]) -> list[Evidence]:
                     if (name := speakers[code])
                 ],
                 text=fragment.text[start:end],
+                matching=[
+                    (column["start"].item(row) - start, column["end"].item(row) - start)
+                    for row in sorted(matching)
+                ],
                 score=round(min(float(score), 1.0), 4),
                 hops=len(steps) - 1,
                 path=steps,
+                via=list(way.values())[1:],
                 superseded=bool(version.superseded_on),
             )
         )
     return found
+
+
+def _way(corpus: Corpus, arrival: Arrival | None, end: int) -> dict[int, str]:
+    """The fragments on a path, each with the kind of edge that led into it."""
+    way: dict[int, str] = {}
+    for row, kind in zip(arrival.path, ("", *arrival.via), strict=True) if arrival else ():
+        if end not in way:
+            way.setdefault(corpus.fragments.of.item(row), kind)
+    way.setdefault(end, arrival.kind if arrival else "")
+    return way

@@ -19,7 +19,7 @@ from tools.context.scoring.ranking import Ranking
 
 HALF_RANK = 6
 """The passage in this place counts half as much as the best."""
-VOTERS, SEEDS, MOST_MATTERS = 8, 6, 3
+VOTERS, SEEDS, MOST_MATTERS = 16, 6, 3
 LAST_MATTER = 0.4
 """The thread's vote, where the message's best passages have 1 between them."""
 CLOSE = 0.25
@@ -29,7 +29,6 @@ NEIGHBOUR, SAME_PAGE, SAME_DAY, SAME_SUBJECT = 0.5, 0.9, 0.5, 0.8
 WHOLE_MATTER, ATTACHED = 1.0, 2.0
 LEAST, LEAST_IN_A_REPORT, LEAST_ELSEWHERE = 0.06, 0.33, 0.3
 SMALL_WORDS, SHORT_WORDS, LONG_WORDS = 300, 2000, 8000
-FRESH_DAYS, LEAST_FRESH = 365, 0.25
 SPREAD = 2
 
 
@@ -71,7 +70,7 @@ def order_for_reading(
     sizes = corpus.fragments.best(corpus.column["end"]) * view.rows[corpus.fragments.starts]
     seen = [at for one in focus.seen if (at := corpus.fragment_at(one)) is not None]
     sizes[seen] = 1
-    fresh = np.ones(len(version), np.float32) if dated else _freshness(view)[version]
+    fresh = np.ones(len(version), np.float32) if dated else view.freshness[version]
     placed = [(_placed(corpus, ranking, fresh), weight) for ranking, weight in rankings]
     direct = _fused(corpus, placed)
     followed, attached = (_versions(view, ids) for ids in (focus.sources, focus.attached))
@@ -114,14 +113,6 @@ def _fused(corpus: Corpus, placed: Sequence[tuple[Rows, float]]) -> Scores:
     for found, weight in placed:
         direct[found] += weight / (1 + np.arange(len(found)) / HALF_RANK)
     return np.asarray(direct / max(float(direct.max()), 1e-9))
-
-
-def _freshness(view: View) -> Scores:
-    """For each version. What has lain still for years is seldom what someone is working on."""
-    last = view.corpus.wholes.best(view.corpus.day)
-    # Not the very latest, which may be a date that was misread.
-    age = np.where(last > 0, np.percentile(last[view.versions], 98) - last, 0)
-    return np.asarray(np.exp(1 - age.clip(FRESH_DAYS) / FRESH_DAYS).clip(LEAST_FRESH), np.float32)
 
 
 def _versions(view: View, sources: Sequence[str]) -> Rows:

@@ -23,16 +23,13 @@ class Hints:
     """Where each word of the topic starts, if the rest is only the way of asking."""
     period_only: float = 0.0
     """How likely it is, from 0 to 1, that there is no topic and the whole window is wanted."""
-    maybe_a_fact: bool = False
-    """It sounds like a list, but one passage may be what is wanted."""
+    listing: float | None = None
+    """How surely it asks for a list, from 0 to 1. A passage that answers more surely is shown instead."""
     counts_mentions: bool = False
     """A date that a text names puts it in the window, as its own date does."""
     when: bool = False
     deadlines: bool = False
     story: bool = False
-    clause: str | None = None
-    """The number of the clause asked for, in figures."""
-    clause_at: tuple[int, int] = (0, 0)
 
 
 @dataclass(frozen=True)
@@ -48,6 +45,11 @@ class Query:
     """Fragments of this type are favoured."""
     hints: Hints = field(default_factory=Hints)
 
+    @property
+    def is_about_the_present(self) -> bool:
+        today = self.now.date()
+        return all(window.end is None or window.end > today for window in self.windows)
+
 
 @dataclass
 class Findings:
@@ -60,10 +62,20 @@ class Findings:
     """Near matches that are not evidence: outside the window, or the nearest thing when nothing matches."""
     strength: float = 0.0
     """From 0 to 1: how well the best match covers the question."""
+    doubtful: bool = False
+    """The evidence may not answer the question or, if there is none, the nearest match may."""
     searched: list[str] = field(default_factory=list)
     """The words and identifiers that were looked for."""
+    point: str = ""
+    """The question without its parties' names."""
     named: list[str] = field(default_factory=list)
     """Ids of the sources that the question names, the best fit first."""
+    unnamed: list[str] = field(default_factory=list)
+    """The names in the question that the evidence does not hold."""
+    untimely: list[Window] = field(default_factory=list)
+    """Likewise its periods."""
+    ignored: list[str] = field(default_factory=list)
+    """Words that were taken for a way of asking for a list, since nothing is on them."""
     unread: list[Text] = field(default_factory=list)
     """What could not be read in the sources that were searched."""
     notices: list[str] = field(default_factory=list)

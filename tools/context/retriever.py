@@ -23,6 +23,7 @@ from tools.context.tuning import GraphSettings
 from tools.library.catalogue import Source, no_passage, no_source
 from tools.library.embedders import Embedders
 from tools.library.indexing import Indexer
+from tools.library.rerankers import Rerankers
 from tools.result import Evidence
 from tools.scope import Scope
 from tools.task import Filters
@@ -30,6 +31,7 @@ from tools.text.language import detect_language, say
 
 if TYPE_CHECKING:
     from tools.models.embedder import Embedder
+    from tools.models.reranker import Reranker
     from tools.services import Services
 
 CHARACTERS_A_TOKEN = 4
@@ -37,7 +39,8 @@ CHARACTERS_A_TOKEN = 4
 
 def engine_over(corpus: Corpus, services: "Services", embedder: "Embedder | None" = None) -> Engine:
     chosen = services.workspace.preferences.all()
-    return Engine(corpus, embedder or services.embedder, chosen.get(GraphSettings), chosen.get(Glossary))
+    settings, glossary = chosen.get(GraphSettings), chosen.get(Glossary)
+    return Engine(corpus, embedder or services.embedder, settings, glossary, services.shared(Rerankers).ready)
 
 
 class Retriever:
@@ -159,6 +162,12 @@ class Retriever:
     def warm_up(self) -> None:
         with self._engine() as engine:
             engine.embedder.warm_up()
+        # Outside the lock, as the first time takes a download.
+        self.reranker()
+
+    def reranker(self) -> "Reranker | None":
+        is_wanted = self._services.workspace.preferences.get(GraphSettings).uses("rerank")
+        return self._services.shared(Rerankers).ready() if is_wanted else None
 
     @contextmanager
     def _engine(self) -> Iterator[Engine]:

@@ -1,6 +1,7 @@
 """Ranking material that is not stored, such as web pages, with the workspace's own engine."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,7 +53,8 @@ def rank_materials(
     if not len(corpus):
         return []
     corpus.arrange()
-    engine, scope = engine_over(corpus, services), Scope(WEB, frozenset([WEB]), frozenset())
+    engine = replace(engine_over(corpus, services), reranker=lambda: None)
+    scope = Scope(WEB, frozenset([WEB]), frozenset())
     shortlist = engine.search(query, scope, WORDS_SHORTLISTED * words).evidence
     fragments = [corpus.fragment_at(piece.fragment) or 0 for piece in shortlist]
     rows = np.flatnonzero(np.isin(corpus.fragments.of, fragments))

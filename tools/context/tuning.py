@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from tools.library.fragments.traits import DecayClass
 from tools.storage.preferences import Section
@@ -10,9 +10,16 @@ from tools.storage.preferences import Section
 Signal = Literal[
     "dense", "lexical", "near_words", "pairs", "headings", "window", "identifiers", "speakers", "named",
     "glossary", "typos", "sequence", "same_source", "attachment", "shared_identifier", "reference",
-    "similarity",
+    "similarity", "reply", "amendment", "same_people", "rerank",
 ]  # fmt: skip
-EdgeKind = Literal["attachment", "shared_identifier", "reference", "similarity"]
+EdgeKind = Literal[
+    "attachment", "shared_identifier", "reference", "similarity", "reply", "amendment", "same_people"
+]
+CONDUCTANCE: dict[EdgeKind, float] = {
+    "reference": 1.0, "attachment": 0.5, "shared_identifier": 0.9, "similarity": 0.2, "reply": 0.7,
+    "amendment": 0.7, "same_people": 0.5,
+}  # fmt: skip
+REINFORCEMENT = 1.5
 SIGNALS: tuple[Signal, ...] = get_args(Signal)
 
 
@@ -30,20 +37,31 @@ class GraphSettings(Section):
     fast_share: float = Field(0.5, ge=0, le=1, description="For the two-speed curve: the fast part's share.")
     fast_tau: float = Field(7, gt=0, description="For the two-speed curve: the fast part's days.")
     slow_tau: float = Field(365, gt=0, description="For the two-speed curve: the slow part's days.")
-    reinforcement: float = Field(1.5, ge=0, description="How much time counts: 2.5 high, 0.5 low, 0 off.")
+    reinforcement: float = Field(
+        REINFORCEMENT, ge=0, description="How much time counts: 2.5 high, 0.5 low, 0 off."
+    )
     steps: int = Field(3, ge=0, le=5, description="How far activation spreads.")
     damping: float = Field(0.8, gt=0, le=1, description="What is left of activation at each step.")
     floor: float = Field(0.01, gt=0, lt=1, description="Activation under this is dropped.")
     seeds: int = Field(5, ge=1, le=50, description="How many fragments activation starts from.")
     conductance: dict[EdgeKind, float] = Field(
-        {"reference": 1.0, "attachment": 0.5, "shared_identifier": 0.9, "similarity": 0.01},
-        description="How well each kind of edge carries activation.",
+        CONDUCTANCE, description="How well each kind of edge carries activation."
     )
     prune: bool = Field(True, description="Keep only what answers the question, and abstain if nothing does.")
     without: list[Signal] = Field([], description="Signals that are switched off.")
 
+    @field_validator("conductance")
+    @classmethod
+    def _has_every_kind(cls, chosen: dict[EdgeKind, float]) -> dict[EdgeKind, float]:
+        return CONDUCTANCE | chosen
+
     def uses(self, signal: Signal) -> bool:
         return signal not in self.without
+
+    def kinds(self, least_conductance: float = 0.0) -> set[EdgeKind]:
+        """The kinds of edge that carry more than that."""
+        carrying = (kind for kind, carries in self.conductance.items() if carries > least_conductance)
+        return set(filter(self.uses, carrying))
 
 
 # The graph as it was first published: meaning and the window for seeds, similarity edges, nothing pruned.

@@ -1,24 +1,19 @@
 """The embedder that the workspace's vectors were made with. It serves until a move to another is complete."""
 
-import time
-from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, func, select
 
-from tools.errors import LegajoError
+from tools.models.attempts import Attempts
 from tools.storage.database import upsert
 from tools.storage.tables.sources import versions
 from tools.storage.tables.workspace import preferences
-from tools.text.digest import digest
 
 if TYPE_CHECKING:
     from tools.models.embedder import Embedder, Vectors
     from tools.services import Services
 
 SECTION = "embedder"
-RETRY_SECONDS = 3600
 # What storing a vector in half floats can leave of a direction that it does not have.
 ROUNDING = 0.01
 
@@ -42,6 +37,7 @@ class Embedders:
         self.chosen = services.settings.embedder
         self.has_arrived = False
         """Whether this process has seen the workspace on the embedder that it was started with."""
+        self.attempts = Attempts(self._cache / "embedders", self.load)
         self._lost: set[str] = set()
 
     def stored(self, db: Connection | None = None) -> str:
@@ -60,7 +56,7 @@ class Embedders:
     def in_use(self, stored: str | None = None) -> str:
         """The stored one, or the chosen one if the stored one cannot be loaded here."""
         stored = stored or self.stored()
-        if stored == self.chosen or (stored not in self._lost and self.can_load(stored)):
+        if stored == self.chosen or (stored not in self._lost and self.attempts.can_load(stored)):
             return stored
         self._lost.add(stored)
         return self.chosen
@@ -69,26 +65,6 @@ class Embedders:
         from tools.models.embedder import load_embedder
 
         return load_embedder(name, self._cache)
-
-    def can_load(self, name: str) -> bool:
-        """Failing to fetch a model is slow, so no process of this machine tries again for a while."""
-        with suppress(OSError):
-            if time.time() - self._failure(name).stat().st_mtime < RETRY_SECONDS:
-                return False
-        return self.fault(name) is None
-
-    def fault(self, name: str) -> LegajoError | None:
-        """Tries to load it now."""
-        failure = self._failure(name)
-        try:
-            self.load(name)
-        except LegajoError as error:
-            with suppress(OSError):
-                failure.touch()
-            return error
-        with suppress(OSError):
-            failure.unlink()
-        return None
 
     def spread_out(self, name: str, vectors: "Vectors") -> "Vectors":
         """Stored vectors may be older than the export that found their common direction."""
@@ -99,11 +75,8 @@ class Embedders:
 
         # The card alone is read, as loading the model would hold up the arrays.
         card = exported_card("embedder", name, self._cache)
-        if card is None and self.can_load(name):
+        if card is None and self.attempts.can_load(name):
             card = exported_card("embedder", name, self._cache)
         common = np.array(card.common if card else [], np.float32)
         is_crowded = len(common) and abs(vectors @ common).max() > ROUNDING
         return spread_out(vectors, common) if is_crowded else vectors
-
-    def _failure(self, name: str) -> Path:
-        return self._cache / "embedders" / f"{digest(name)}.failed"

@@ -16,6 +16,7 @@ from tools.library import embedding
 from tools.library.embedders import Embedders, record
 from tools.library.indexing import Indexer, lease, next_batch, put_edges, unheld
 from tools.library.report import Progress
+from tools.library.rerankers import Rerankers
 from tools.storage.database import insert_new
 from tools.storage.revision import current_revision, hold_revision
 from tools.storage.tables.sources import sources, vectors, versions, word_vectors
@@ -62,8 +63,9 @@ class Move:
 
     def advance(self) -> bool:
         """A few seconds of it. False if there was nothing that this process could do."""
-        if not (self.is_due() and self._embedders.can_load(self._new)):
+        if not (self.is_due() and self._embedders.attempts.can_load(self._new)):
             return False
+        self._services.shared(Rerankers).prepare()
         until = time.monotonic() + SECONDS_A_STEP
         while (worked := self._step(self._left & unheld(), until)) and time.monotonic() < until:
             pass
@@ -71,7 +73,7 @@ class Move:
 
     def finish(self, progress: Progress | None = None) -> None:
         """All that is left, even if leased: its holder may have died."""
-        if fault := self._embedders.fault(self._new):
+        if fault := self._embedders.attempts.fault(self._new):
             raise fault
         while self._embedders.stored() != self._new:
             if progress:

@@ -55,6 +55,13 @@ class Embedder:
         self._remembered = known
         return np.array([known[text, query] for text in texts])
 
+    def is_a_name(self, word: str) -> bool:
+        """A vocabulary holds words as they are mostly written, so a name falls apart without its capital."""
+        whole, capital, small = (
+            len(one[0]) for one in self._model.tokens.of(["a", word.title(), word.lower()])
+        )
+        return whole == capital < small
+
     def embed_meanwhile(self, question: str) -> Future[Vectors]:
         """On another core, while the caller does what needs no vector."""
         return self._aside.submit(self.embed_again, [question])

@@ -1,7 +1,7 @@
 """Writing other people's text into Markdown so that it stays text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 # Brackets are among them, so that a "[2]" in a document is never taken for a citation.
 _INLINE = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
@@ -10,6 +10,14 @@ _LINE_START = re.compile(r"^([^\S\n]*)([#>=+-])", re.MULTILINE)
 
 def plain(text: str) -> str:
     return _LINE_START.sub(r"\1\\\2", _INLINE.sub(r"\\\g<0>", text))
+
+
+def bold(markdown: str, words: Collection[str]) -> str:
+    """Where they stand alone: inside an address or a code, the marks would show."""
+    if not words:
+        return markdown
+    word = f"(?:{'|'.join(map(re.escape, sorted(words)))})"
+    return re.sub(rf"(?<![^\s(«“\"¿¡]){word}(?: {word})*(?=[.,:;!?)»”\"]*(?:\s|$))", r"**\g<0>**", markdown)
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -51,7 +51,8 @@ CARDINALS: dict[Language, dict[str, int]] = {
 ORDINALS = numbered(
     """primer|primero|primera|first segundo|segunda|second tercer|tercero|tercera|third
         cuarto|cuarta|fourth quinto|quinta|fifth sexto|sexta|sixth septimo|septima|seventh
-        octavo|octava|eighth noveno|novena|ninth decimo|decima|tenth undecimo|eleventh duodecimo|twelfth
+        octavo|octava|eighth noveno|novena|ninth decimo|decima|tenth
+        undecimo|undecima|eleventh duodecimo|duodecima|twelfth
         thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""",
     1,
 ) | {"thirtieth": 30}

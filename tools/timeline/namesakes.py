@@ -26,6 +26,8 @@ def namesakes(evidence: list[Evidence], question: str) -> list[Namesake]:
             Namesake(collection_title(name), [each for each in evidence if each.collection == name])
             for name in clients
         ]
+    if len(clients) == 1 and all(clients.values()):
+        return []
     bearers: dict[frozenset[str], list[tuple[Name, Evidence]]] = {}
     for piece in evidence:
         sentences = (sentence.text for sentence in split_sentences(piece.text, piece.speakers))
@@ -34,9 +36,21 @@ def namesakes(evidence: list[Evidence], question: str) -> list[Namesake]:
                 bearers.setdefault(name.words & asked, []).append((name, piece))
     for called, mentions in bearers.items():
         # Asked about Juan Pérez, nobody is confused by Juan Gómez and Juan Ruiz.
-        if not any(called < fuller for fuller in bearers) and len(found := _apart(mentions)) > 1:
-            return found
+        if any(called < fuller for fuller in bearers) or _is_one_person(called, mentions):
+            continue
+        if len(found := _apart(mentions)) > 1:
+            pieces = [piece.fragment for one in found for piece in one.evidence]
+            # Those who are in one passage together are in one matter.
+            return found if len(pieces) == len(set(pieces)) else []
     return []
+
+
+def _is_one_person(called: frozenset[str], mentions: list[tuple[Name, Evidence]]) -> bool:
+    """Within one collection, "Doña Ana Ruiz" and "Ana María Ruiz" are."""
+    fuller = [name.words - called for name, _ in mentions if name.words != called]
+    return len({piece.collection for _, piece in mentions}) == 1 and bool(
+        fuller and frozenset.intersection(*fuller)
+    )
 
 
 def _apart(mentions: list[tuple[Name, Evidence]]) -> list[Namesake]:

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import Literal
 
 from tools.dates.terms import DAY
@@ -11,6 +12,7 @@ from tools.text.flat import flatten
 from tools.text.words import words
 from tools.timeline.names import may_be_one
 from tools.timeline.statements import Names, Statement, key_words, main_attribute, read_statements
+from tools.timeline.values import amounts
 from tools.timeline.vocabulary import (
     ASKS_A_MEASURE,
     ASKS_HOW_MUCH,
@@ -27,6 +29,8 @@ OneMatter = Callable[[Statement, Statement], bool]
 _ORDER = ("current", "disputed", "later", "earlier", "proposed")
 _QUARREL = dt.timedelta(days=14)
 """Two people who give different values this close together, with no word of a change, simply disagree."""
+MOST_CHANGE = 2
+"""A new amount that is further than this many times from the old one may be a difference."""
 _MOST_UNNAMED = 3
 """More sources than this, with nothing to tie them together, are probably about different matters."""
 
@@ -55,16 +59,48 @@ def settle(
         if len({statement.value for statement in group}) < 2 or fragments & settled:
             continue
         judged = _judge(group, as_of if group[0].kind == "date" else day)
+        if not _is_certain(judged):
+            continue
         judged.sort(key=lambda pair: _recency(pair[0]), reverse=not wants_first)
         judged.sort(key=lambda pair: -1 if wants_first and pair[1] == "earlier" else _ORDER.index(pair[1]))
         first = min(places[fragment][0] for fragment in fragments)
         for rank, (statement, standing) in enumerate(judged):
-            standings[statement.piece.fragment], places[statement.piece.fragment] = standing, (first, rank)
+            places[statement.piece.fragment] = first, rank
+            if standing != "current" or day < as_of or not _may_have_changed(statement, group, evidence):
+                standings[statement.piece.fragment] = standing
         settled |= fragments
     return [
         piece.model_copy(update={"standing": standings.get(piece.fragment)})
         for piece in sorted(evidence, key=lambda piece: places[piece.fragment])
     ]
+
+
+def _is_certain(judged: list[tuple[Statement, Standing]]) -> bool:
+    """A sum that is added or taken off is not the new total, so an unknown wording settles nothing."""
+    binding = sorted((each for each, standing in judged if standing != "proposed"), key=_recency)
+    return all(_takes_the_place(new, old) for old, new in pairwise(binding) if new.value != old.value)
+
+
+def _takes_the_place(new: Statement, old: Statement) -> bool:
+    if new.kind != "amount" or old.value in new.replaces or old.piece.superseded:
+        return True
+    smaller, larger = sorted(abs(float(each.value)) for each in (new, old))
+    return larger <= MOST_CHANGE * smaller and (new.sets or new.topic == old.topic)
+
+
+def _may_have_changed(latest: Statement, group: list[Statement], evidence: list[Evidence]) -> bool:
+    """Something later was found that has another such value, in words that code cannot read."""
+    known, read = {each.value for each in group}, {each.piece.fragment for each in group}
+    for piece in evidence:
+        is_later = not (piece.date and latest.piece.date) or piece.date >= latest.piece.date
+        is_on_it = main_attribute(flatten(piece.text))[0] in (None, latest.attribute) or not latest.attribute
+        if is_later and is_on_it and piece.fragment not in read and piece.source != latest.piece.source:
+            if latest.kind == "amount":
+                if any(each.key not in known for each in amounts(piece.text)):
+                    return True
+            elif piece.via or any(map(str.isdigit, piece.text)):
+                return True
+    return False
 
 
 def _day_asked(window: Window | None, today: dt.date) -> dt.date:

@@ -15,7 +15,7 @@ from tools.timeline.dated import dates_in
 from tools.timeline.gist import last_heading
 from tools.timeline.names import file_words, find_names
 from tools.timeline.sentences import Sentence, is_clause_heading, is_dateline, stated_sentences
-from tools.timeline.values import Kind, Value, amounts, matters, read_values, without
+from tools.timeline.values import Kind, Value, amounts, is_given_outright, matters, read_values, without
 
 Names = frozenset[frozenset[str]]
 
@@ -44,6 +44,8 @@ class Statement:
     or_since: dt.date | None
     """The other day on which it may start, where its words leave that in doubt."""
     falls_on: dt.date | None
+    sets: bool
+    """Its words give the value outright: "is 950", "rises to 950"."""
     changes: bool
     amends: bool
     """Its document is an amendment to another."""
@@ -182,6 +184,7 @@ class _Reading:
                 until=until,
                 or_since=since and self.doubts.get(since),
                 falls_on=falls_on,
+                sets=is_given_outright(value, flat),
                 changes=changes,
                 amends=amends,
                 replaces=frozenset(each.key for each in amounts(text) if changes) - {value.key},

@@ -32,6 +32,7 @@ _REPLACED = re.compile(
     r"|(?:increase|rise) of|(?:up|down|rises|increases?d?|reduced) by)(?: de| el| la| un| los)? ?$"
 )
 _MATTER = re.compile(r"\b(?:caso|asunto|expediente|cuenta|cliente|proyecto|del?|con|the|of|for|case|with) $")
+_CURRENCY_BEFORE = re.compile(r"(?:[a-z]{3} |[^\w\s:]+ ?)$(?<!now )(?<!son )(?<!are )")
 _LINKED = re.compile(r"(?:\b(?:es|son|de|a|en|is|are|of|to|at|be|now|from)|:) $")
 
 
@@ -49,6 +50,11 @@ def amounts(text: str) -> list[Value]:
         for found in find_identifiers(text)
         if found.kind == "amount"
     ]
+
+
+def is_given_outright(value: Value, flat: str) -> bool:
+    before_its_currency = _CURRENCY_BEFORE.sub("", flat[: value.start])
+    return bool(_LINKED.search(before_its_currency))
 
 
 def without(text: str, parts: Sequence[Value | Mention | Name]) -> str:

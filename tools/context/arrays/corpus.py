@@ -1,5 +1,6 @@
 """Every passage of a workspace as arrays, on which questions are scored exactly. It holds no text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from tools.context.arrays.exchanges import Exchanges
 from tools.context.arrays.levels import Level
 from tools.context.arrays.lexicon import Lexicon
 from tools.context.arrays.speakers import Speakers
@@ -16,6 +18,7 @@ from tools.context.arrays.titles import Titles
 from tools.context.arrays.vectors import Scores, Vectors
 from tools.library.catalogue import Source
 from tools.library.days import MovedDays, moved_day
+from tools.library.fragments.analysis import IDENTIFIER
 from tools.library.vectors import fragment_id, fragment_key, pooled
 from tools.result import Language, Window
 from tools.text.language import detect_language
@@ -25,7 +28,12 @@ Key = tuple[int, int]
 
 FRAGMENTS_A_PAGE = 4
 SAMPLE_CHARACTERS = 250
-_COLUMNS = ("version", "fragment", "start", "end", "is_table", "words", "speaker", "day", "page")
+REPORT_WORDS = 8000
+_COLUMNS = (
+    "version", "fragment", "start", "end", "is_table", "words", "speaker", "day", "page", "has_figure",
+    "has_amount",
+)  # fmt: skip
+_DIGIT = re.compile(r"\d")
 _DAYS_COVERED = {"day": 1, "month": 31, "year": 365}
 
 
@@ -125,6 +133,8 @@ class Corpus:
             "speaker": [self.speakers.code(speaker) for speaker in columns["speaker"]],
             "day": [day.toordinal() if day else 0 for day in days],
             "page": [page or 0 for page in columns["page"]],
+            "has_figure": [bool(_DIGIT.search(terms)) for terms in columns["terms"]],
+            "has_amount": [f"{IDENTIFIER}amount:" in terms for terms in columns["terms"]],
         }
         for name in _COLUMNS:
             self.column[name] = np.concatenate([self.column[name], np.array(numbers[name], np.int32)])
@@ -182,6 +192,8 @@ class Corpus:
         self.items = Level(new_version | new_day, words)
         """What a list is made of: a document, or one day of a conversation."""
         self.wholes = Level(new_version, words)
+        self.in_report: Mask = ~self.is_message & (self.wholes.words >= REPORT_WORDS)[of]
+        """The passages of long documents."""
         self.section_lengths = np.pad(
             self.section_lengths, (0, len(self.sections) - len(self.section_lengths))
         )
@@ -196,6 +208,7 @@ class Corpus:
         names = dict.fromkeys(source.collection for source in sources)
         self.collections = {name: code for code, name in enumerate(names)}
         self.collection = np.array([self.collections[source.collection] for source in sources], np.int32)
+        self.exchanges = Exchanges(self.collection[of], column["speaker"], self.day, self.items.of)
         self.periods = np.array([_ordinals(source.period) for source in sources], np.int32).reshape(-1, 2)
         self.labelled_periods = self.periods.copy()
         for at, window in self.titles.labelled_periods.items():
@@ -239,6 +252,13 @@ class Corpus:
         """From the database, which is the truth: one that has just been erased is left out."""
         places = {self._key(fragment): int(fragment) for fragment in fragments}
         return {places[key]: found for key, found in self.store.fragments(list(places)).items()}
+
+    def texts(self, rows: Rows) -> dict[int, str]:
+        """Of passages, likewise."""
+        places = self.fragments.of[rows].tolist()
+        read = self.read(set(places)) if places else {}
+        spans = zip(rows.tolist(), places, self.column["start"][rows], self.column["end"][rows], strict=True)
+        return {row: read[at].text[start:end] for row, at, start, end in spans if at in read}
 
     def neighbours(self, fragments: Sequence[int]) -> list[Neighbour]:
         places = {self._key(fragment): int(fragment) for fragment in fragments}

@@ -33,6 +33,7 @@ _PLAIN_DATA = {
 }
 _OWN_CLASSES = {
     "corpus": ("Corpus", "Version"),
+    "exchanges": ("Exchanges",),
     "levels": ("Level",),
     "speakers": ("Speakers",),
     "lexicon": ("Lexicon",),

@@ -49,5 +49,10 @@ class Vectors:
             products[start : start + len(block)] = block.astype(np.float32) @ vector
         return products / SCALE
 
+    def cosine(self, one: int, other: int) -> float:
+        if max(one, other) >= self._used:
+            return 0.0
+        return self.products_of(np.array([one]), self._array[other] / SCALE).item()
+
     def products_of(self, rows: Rows, vector: Scores) -> Scores:
         return np.asarray(self._array[rows].astype(np.float32) @ vector / SCALE)

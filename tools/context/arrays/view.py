@@ -20,6 +20,7 @@ from tools.text.words import Forms, Phrase, fold, phrase_of
 
 SATURATION = 1.2
 LENGTH_EFFECT = 0.6
+FRESH_DAYS, LEAST_FRESH = 365, 0.25
 EVERY_VERSION = 1
 """As `earlier_from`: the first day there is."""
 NEVER = dt.date.max.toordinal() + 1
@@ -74,6 +75,14 @@ class View:
     @cached_property
     def size(self) -> int:
         return int(np.count_nonzero(self.rows))
+
+    @cached_property
+    def freshness(self) -> Scores:
+        """For each version. What has lain still for years is seldom what someone is working on."""
+        last = self.corpus.wholes.best(self.corpus.day)
+        # Not the very latest, which may be a date that was misread.
+        age = np.where(last > 0, np.percentile(last[self.versions], 98) - last, 0)
+        return np.asarray(np.exp(1 - age.clip(FRESH_DAYS) / FRESH_DAYS).clip(LEAST_FRESH), np.float32)
 
     def find(self, forms: Forms, index: TermIndex | None = None) -> Rows:
         return self.find_phrase((forms,), index)

@@ -13,12 +13,8 @@ _VERB_ENDING = re.compile(r"(?<=...)(?:[ai]d[oa]s?|[ai]mos|aron|ieron|aba(?:n|mo
 
 def is_filler(word: str) -> bool:
     """Of a folded word, in any tense."""
-    return is_a_record(word) or not _lists()["asking"].isdisjoint((word, _VERB_ENDING.sub("-", word)))
-
-
-def is_a_record(word: str) -> bool:
-    """It names something that a firm keeps and can list."""
-    return word in _lists()["records"]
+    lists = _lists()
+    return word in lists["records"] or not lists["asking"].isdisjoint((word, _VERB_ENDING.sub("-", word)))
 
 
 @cache

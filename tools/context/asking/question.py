@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,13 +20,14 @@ from tools.text.words import Forms, Phrase, forms_of, words
 
 MOST_WORDS = 48
 FILLER_WEIGHT = 0.4
-MAYBE_PERIOD, LIKELY_PERIOD = 0.38, 0.6
 # A source is about a name that a tenth of its fragments hold.
 SHARE_TO_BE_ABOUT = 0.1
 ABOUT_WITHOUT_TITLE = 0.8
 
+# People call anything with a number a case or a file, whatever its own papers call it.
+_ANY_MATTER = "expediente:"
 _CURRENCIES = frozenset({"USD", "EUR", "GBP", "ARS", "MXN", "CLP", "COP", "PEN", "CAD", "CHF", "JPY"})
-_ARTICLE_BEFORE = re.compile(r"\b(?:el|la|los|las|un|una|del|al|su|the|an?|his|her|their)\s+$", re.IGNORECASE)
+ARTICLE_BEFORE = re.compile(r"\b(?:el|la|los|las|un|una|del|al|su|the|an?|his|her|their)\s+$", re.IGNORECASE)
 # What a name leaves behind when it is taken out of a sentence.
 _LEFT_HANGING = re.compile(r" ['’]s\b|\b(?:a|del?|of)\s{3,}(?=[?.]|$)")
 
@@ -55,6 +56,7 @@ class Name:
     about: Scores
     """For each version, from 0 to 1: how far it is about this name."""
     titles_a_source: bool
+    names_a_matter: bool
 
     @property
     def text(self) -> str:
@@ -70,6 +72,10 @@ class Question:
     spelt_titles: list[list[int]] = field(default_factory=list)
     identifiers: list[tuple[Identifier, Rows]] = field(default_factory=list)
     glossary: list[tuple[list[str], list[Phrase]]] = field(default_factory=list)
+    own_numbers: list[Identifier] = field(default_factory=list)
+    """Those that open some document, as an invoice's number does."""
+    text: str = ""
+    """As it was asked, dates and all."""
 
     @property
     def speakers(self) -> list[int]:
@@ -85,10 +91,18 @@ class Question:
             if _taken_out(name):
                 return worded or self.wording.shape == "fact"
             initials = any(word.isalpha() and len(word) > 2 and word not in _CURRENCIES for word in written)
-            bare = not _ARTICLE_BEFORE.search(self.wording.text, 0, name.terms[0].word.start)
+            bare = not ARTICLE_BEFORE.search(self.wording.text, 0, name.terms[0].word.start)
             return bare and (worded or (initials and self.wording.shape == "fact"))
 
         return list(filter(is_proper, self.names))
+
+    @property
+    def point(self) -> str:
+        """What a document is read for. Its parties or its number would draw the reranker to its opening."""
+        parties = [name for name in self.names if name.speakers or name.names_a_matter] if self.terms else []
+        spans = [(name.terms[0].word.start, name.terms[-1].word.end) for name in parties]
+        spans += [(one.start, one.end) for one in self.own_numbers if self.terms]
+        return as_sentence(_LEFT_HANGING.sub(" ", blanked(self.text, spans)))
 
     @property
     def meaning(self) -> str:
@@ -105,8 +119,8 @@ class Question:
 
 
 def understand(wording: Wording, view: View, glossary: Glossary, settings: GraphSettings) -> Question:
-    if _wants_whole_period(wording, view):
-        wording = replace(wording, topic=[], shape="chronology" if wording.shape == "chronology" else "list")
+    if wording.hints.topic and wording.shape != "fact":
+        wording = replace(wording, topic=_as_titled(wording, view))
     question = Question(wording)
     chosen = wording.words if wording.shape == "fact" and wording.topic else wording.topic
     if settings.uses("glossary") and chosen:
@@ -123,7 +137,7 @@ def understand(wording: Wording, view: View, glossary: Glossary, settings: Graph
         word = term.word
         if word.folded in explained or any(one.start <= word.start < one.end for one in wording.identifiers):
             return False
-        after_article = _ARTICLE_BEFORE.search(wording.text, 0, word.start)
+        after_article = ARTICLE_BEFORE.search(wording.text, 0, word.start)
         return word.capitalised or (word.folded in speakers and not after_article and wording.shape == "fact")
 
     for run in _runs([term for term in terms if is_name(term)], wording.text):
@@ -143,18 +157,22 @@ def understand(wording: Wording, view: View, glossary: Glossary, settings: Graph
         )
         question.spelt_titles = [versions for versions in spelt if versions]
     question.identifiers = [(one, _identified(one, view)) for one in wording.identifiers]
+    starts = view.corpus.wholes.starts
+    openings = starts[~view.corpus.is_message[starts]]
+    question.own_numbers = [
+        one for one, rows in question.identifiers if one.kind != "amount" and np.isin(rows, openings).any()
+    ]
     return question
 
 
-def _wants_whole_period(wording: Wording, view: View) -> bool:
-    """Where the wording is in doubt the sources decide: a topic is in titles, or all in one place."""
-    if wording.hints.period_only < MAYBE_PERIOD:
-        return False
-    forms = [forms_of(word.folded) for word in wording.topic]
-    if all(len(view.titled(one)) for one in forms):
-        return False
-    together = reduce(np.intersect1d, (view.corpus.fragments.of[view.find(one)] for one in forms))
-    return wording.hints.period_only > LIKELY_PERIOD or not len(together)
+def _as_titled(wording: Wording, view: View) -> list[Word]:
+    """Titles complete a topic, as they do "despido" with "sin causa"."""
+    topic = set(wording.topic)
+    for pair in pairwise(wording.words):
+        if len(topic.intersection(pair)) == 1:
+            titled = view.corpus.titles.terms.phrase(tuple(forms_of(word.folded) for word in pair))
+            topic.update(pair if view.versions[titled].any() else ())
+    return [word for word in wording.words if word in topic]
 
 
 def _taken_out(name: Name) -> bool:
@@ -197,7 +215,7 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
         in_text[holding] += rarity * np.minimum(1, counts / fragments_in[holding] / SHARE_TO_BE_ABOUT)
         total += rarity
     in_title /= total
-    # File names run words together: BESTBUY_2023.pdf.
+    # File names run words together: NORTHWINDMARINE_2023.pdf.
     joined = forms_of("".join(term.word.folded for term in terms))
     in_title[view.titled(joined) if terms[1:] else terms[0].titled] = 1
     written = terms[0].word.text
@@ -211,13 +229,15 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
         in_title[corpus.titles.abbreviated(terms[0].word.folded)] = 1
         in_title *= view.versions
     said = {term.word.folded for term in terms}
+    names_a_matter = False
     for collection, code in corpus.collections.items():
         called = set(words(collection))
         if called and (said <= called or called <= said):
             in_title[(corpus.collection == code) & view.versions] = 1
+            names_a_matter = True
     in_title *= settings.uses("named")
     about = np.maximum(in_title, ABOUT_WITHOUT_TITLE * in_text / total)
-    return Name(terms, sorted(who), about, bool(in_title.max() > 0.5))
+    return Name(terms, sorted(who), about, bool(in_title.max() > 0.5), names_a_matter)
 
 
 def _identified(identifier: Identifier, view: View) -> Rows:
@@ -226,4 +246,14 @@ def _identified(identifier: Identifier, view: View) -> Rows:
     for broader in identifier.also:
         if identifier.key.startswith(broader + ":"):
             rows = united(rows, view.find((AS_WRITTEN + broader,)))
+    if not len(rows) and identifier.key.startswith(_ANY_MATTER):
+        rows = _numbered(identifier.key.removeprefix(_ANY_MATTER), view)
     return rows
+
+
+def _numbered(number: str, view: View) -> Rows:
+    """Where a number is, under any label or none."""
+    phrase = tuple((part,) for part in number.split("/"))
+    titled = view.corpus.titles.terms.phrase(phrase)
+    openings = view.corpus.wholes.starts[titled[view.versions[titled]]]
+    return united(view.identified(number), view.find_phrase(phrase), openings)

@@ -8,13 +8,15 @@ from tools.context.asking.fillers import is_filler
 from tools.context.query import Hints, Query, Shape
 from tools.context.tuning import GraphSettings
 from tools.dates.windows import hull
+from tools.library.fragments.traits import FragmentType
 from tools.result import Intent, Language, Window
 from tools.text.flat import blanked
 from tools.text.identifiers import Identifier, find_identifiers
 from tools.text.language import detect_language
 from tools.text.words import FUNCTION_WORDS, WORD, fold
 
-_SENTENCE_START = re.compile(r"(?:^|[.?!:\n])[\s¿¡\"'«(]*$")
+_SENTENCE_START = re.compile(r"(?:^|[.?!:¿¡\n])(?:[^\w,;]|_)*$")
+_MARKUP = re.compile(r"[*`~\"“”«»]|(?<!\w)_+|_+(?!\w)")
 
 
 class Word(NamedTuple):
@@ -43,6 +45,7 @@ class Wording:
     """Those that are not just the way of asking."""
     shape: Shape
     earlier_versions: bool
+    type: FragmentType | None
     hints: Hints
 
     @property
@@ -63,11 +66,11 @@ class Wording:
 def wording_of(query: Query, settings: GraphSettings) -> Wording:
     language, text, topic = (
         detect_language(query.text),
-        blanked(query.text, query.hints.dates),
+        blanked(without_markup(query.text), query.hints.dates),
         query.hints.topic,
     )
     identifiers = find_identifiers(text) if settings.uses("identifiers") else []
-    words = _meaningful(text, language)
+    words = meaningful(text, language)
     outside = (word for word in words if not any(one.start <= word.start < one.end for one in identifiers))
     return Wording(
         text=text,
@@ -78,15 +81,21 @@ def wording_of(query: Query, settings: GraphSettings) -> Wording:
         topic=[word for word in outside if topic is None or word.start in topic],
         shape=query.shape,
         earlier_versions=query.earlier_versions,
+        type=query.type,
         hints=query.hints,
     )
+
+
+def without_markup(text: str) -> str:
+    """Emphasis, code marks and quotation marks become spaces, so that the rest stays in its place."""
+    return _MARKUP.sub(lambda marks: " " * len(marks[0]), text)
 
 
 def as_sentence(text: str) -> str:
     return " ".join(text.split()).replace(" ?", "?")
 
 
-def _meaningful(text: str, language: Language) -> list[Word]:
+def meaningful(text: str, language: Language) -> list[Word]:
     asked = text.rfind("?")
     shouted = text.isupper() or text.istitle()
     words = []

@@ -1,11 +1,11 @@
-"""The edges that leave a fragment for other sources. All stay within its collection and the user's view."""
+"""The edges that leave a passage. All stay within its collection and the user's view."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
 
 from tools.context.arrays.corpus import Fragment
-from tools.context.arrays.terms import Rows
 from tools.context.arrays.view import View
+from tools.context.links.changes import Changes
+from tools.context.links.edge import Edge
 from tools.context.links.edge_weights import structural_weight
 from tools.context.tuning import EdgeKind, GraphSettings
 from tools.text.identifiers import find_identifiers
@@ -19,41 +19,36 @@ ONE_WORD_TITLE = 0.4
 _LAWS_AND_STANDARDS = ("ley:", "art:", "decreto:", "reglamento:", "directiva:", "iso:", "niif:")
 
 
-class Edge(NamedTuple):
-    fragment: int
-    rows: Rows
-    """The passages at its far end, all of one source."""
-    kind: EdgeKind
-    weight: float = 1.0
-    share: float = 1.0
-    """What is split among several ends is weaker at each."""
-
-
 def edges_from(
-    fragments: dict[int, Fragment], view: View, settings: GraphSettings, least_conductance: float = 0.0
+    passages: dict[int, Fragment],
+    view: View,
+    settings: GraphSettings,
+    changes: Changes,
+    kinds: Collection[EdgeKind],
 ) -> list[Edge]:
+    """`passages` are rows, each with the content of its fragment."""
     corpus = view.corpus
-    kinds = {
-        kind
-        for kind, carries in settings.conductance.items()
-        if carries > least_conductance and settings.uses(kind)
-    }
-    found = list(similar(list(fragments), view, settings)) if "similarity" in kinds else []
-    for fragment, content in fragments.items():
+    fragments = corpus.fragments.of[list(passages)].tolist()
+    found = list(similar(fragments, view, settings)) if "similarity" in kinds else []
+    for fragment, (row, content) in zip(fragments, passages.items(), strict=True):
         if "reference" in kinds:
             found += _references(fragment, content.text, view)
         if "shared_identifier" in kinds:
             found += _shared_identifiers(fragment, content.text, view)
         if "attachment" in kinds:
-            source = corpus.version_of(corpus.fragments.starts[fragment]).source
-            found += [
-                Edge(fragment, corpus.wholes.rows(at), "attachment")
-                for at in corpus.attached.get(source.id, ())
-            ]
+            attached = corpus.attached.get(corpus.version_of(row).source.id, ())
+            found += [Edge(fragment, corpus.wholes.rows(at), "attachment") for at in attached]
+        if "reply" in kinds:
+            found += changes.replies(row)
+        if "amendment" in kinds:
+            found += changes.amendments(row, content)
+        if "same_people" in kinds:
+            found += changes.same_people(row, content.text)
 
     def allowed(edge: Edge) -> bool:
-        near, far = corpus.wholes.of[[corpus.fragments.starts[edge.fragment], edge.rows[0]]]
-        apart = near != far or edge.kind == "similarity"
+        near = corpus.wholes.of.item(corpus.fragments.starts.item(edge.fragment))
+        far = corpus.wholes.of.item(edge.rows.item(0))
+        apart = near != far or edge.kind in ("similarity", "reply", "same_people")
         return bool(apart and view.rows[edge.rows[0]] and corpus.collection[near] == corpus.collection[far])
 
     return [edge for edge in found if allowed(edge)]

@@ -10,6 +10,7 @@ import numpy as np
 
 from tools.context.arrays.terms import Rows
 from tools.context.arrays.view import View
+from tools.context.links.changes import Changes
 from tools.context.links.edges import edges_from
 from tools.context.links.pictures import QUESTION, Link, Node, Picture, Statistics
 from tools.context.tuning import GraphSettings
@@ -37,14 +38,21 @@ class Network:
         firsts = [corpus.of_source[version.source.id][0] for version in corpus.versions]
         self.source: Rows = np.array(firsts)[self.version]
         """A number for each fragment's source, which may be stored as several versions."""
+        self._changes = Changes(view, reach=1)
         self._leaving: dict[int, Edges] = {}
 
     def edges(self, fragments: Sequence[int]) -> Edges:
         """Those that leave the fragments. Finding them reads the text, so they are kept."""
         new: dict[int, Edges] = {at: {} for at in fragments if at not in self._leaving}
-        for edge in edges_from(self.corpus.read(new), self._view, self._settings):
+        ends = self.corpus.fragments.ends
+        passages = {ends.item(at) - 1: content for at, content in self.corpus.read(new).items()}
+        # The same people join nearly all of a matter, so drawing that would hide the rest.
+        kinds = self._settings.kinds() - {"same_people"}
+        for edge in edges_from(passages, self._view, self._settings, self._changes, kinds):
             one, other = sorted((edge.fragment, self.corpus.fragments.of.item(edge.rows[0])))
-            if self._visible[one] and self._visible[other]:
+            # Within one file, a reply is drawn as the next in sequence.
+            is_sequence = edge.kind == "reply" and self.version[one] == self.version[other]
+            if self._visible[one] and self._visible[other] and not is_sequence:
                 new[edge.fragment][one, other, edge.kind] = edge.weight
         for at, found in new.items():
             pairs = [(one, one + 1) for one in (at - 1, at) if 0 <= one < len(self.version) - 1]
@@ -109,21 +117,13 @@ class Network:
             path = [QUESTION, *(step for step in piece.path if step in nodes)]
             if path[-1] == piece.fragment:
                 nodes[piece.fragment].kind = "evidence" if piece.hops else "seed"
+                kinds = dict(zip(piece.path[1:], piece.via, strict=False))
                 for parent, step in pairwise(path):
                     if step not in links:
-                        kind = "match" if parent == QUESTION else self._kind(places[parent], places[step])
+                        kind = "match" if parent == QUESTION else kinds.get(step, "spread")
                         links[step] = Link(source=parent, target=step, kind=kind, weight=piece.score)
         tree = [Node(id=QUESTION, label=question, kind=QUESTION), *(nodes[step] for step in links)]
         return Picture(nodes=tree, links=list(links.values()), total=len(tree))
-
-    def _kind(self, sender: int, receiver: int) -> str:
-        """Of the edge that carries most between them. It may end at any passage of the receiver's source."""
-        carried: dict[str, float] = {}
-        for edge in edges_from(self.corpus.read([sender]), self._view, self._settings):
-            if receiver in self.corpus.fragments.of[edge.rows]:
-                strength = self._settings.conductance[edge.kind] * edge.share * edge.weight
-                carried[edge.kind] = max(carried.get(edge.kind, 0), strength)
-        return max(carried, key=carried.__getitem__, default="spread")
 
 
 def as_date(day: int) -> dt.date | None:

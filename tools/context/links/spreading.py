@@ -1,53 +1,120 @@
 """Activation spreading from the best matches along the edges, with the path that it took."""
 
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
+from tools.context.links.changes import Changes
+from tools.context.links.edge import Edge
 from tools.context.links.edge_weights import effective_weight, squash, temporal_relevance
 from tools.context.links.edges import edges_from
-from tools.context.tuning import GraphSettings
+from tools.context.tuning import EdgeKind, GraphSettings
 from tools.result import Intent
 
 WIDEST_STEP = 24
+EXCHANGES_FOLLOWED = 30
+MOST_ENDS = 4
+# A late amendment changes a clause as surely as an early one does.
+AGELESS: tuple[EdgeKind, ...] = ("reply", "amendment")
+# These have many ends, of which a few are on the same point. The best matches share what they carry.
+SHARED: tuple[EdgeKind, ...] = ("reply", "same_people")
+IN_TIME: tuple[EdgeKind, ...] = ("reply", "amendment", "same_people", "similarity")
 
 
 class Arrival(NamedTuple):
     activation: float
     path: tuple[int, ...]
     """Rows, from the seed to this one."""
-    kind: str = "seed"
+    via: tuple[str, ...] = ()
+    """The kind of edge that each step took."""
+
+    @property
+    def kind(self) -> str:
+        return self.via[-1] if self.via else "seed"
 
 
-def spread(
-    seeds: dict[int, float], match: Scores, view: View, intent: Intent, settings: GraphSettings
-) -> dict[int, Arrival]:
-    """The strongest arrival at each row. An edge leads to whichever of its passages has the best `match`."""
-    corpus = view.corpus
-    reached: dict[int, Arrival] = {}
-    front = {row: Arrival(activation, (row,)) for row, activation in seeds.items()}
-    for step in range(1, settings.steps + 1):
-        # What is too weak to arrive anywhere is not worth looking up.
-        least = settings.floor / settings.damping**step
-        strongest = sorted(front.items(), key=lambda item: item[1].activation)[-WIDEST_STEP:]
-        active = {int(corpus.fragments.of[row]): one for row, one in strongest if one.activation > least}
-        if not active:
-            break
-        fragments, front = corpus.read(list(active)), {}
-        for edge in edges_from(fragments, view, settings, least / strongest[-1][1].activation):
-            sender = active[edge.fragment]
-            row = int(edge.rows[np.argmax(match[edge.rows])])
-            level = corpus.fragments if edge.kind == "similarity" else corpus.wholes
-            if level.of[row] in level.of[list(sender.path)]:
+@dataclass(frozen=True)
+class Flow:
+    """How activation moves for one question."""
+
+    view: View
+    settings: GraphSettings
+    match: Scores
+    """Log odds for every row, by which an edge chooses among its ends."""
+    intent: Intent = "structural"
+    forward: bool = False
+    """The question is about the present, so what came later counts for more."""
+    without: Collection[EdgeKind] = ()
+
+    def spread(self, seeds: dict[int, float]) -> dict[int, Arrival]:
+        """What reaches each row, with the path that brought most."""
+        corpus, settings = self.view.corpus, self.settings
+        changes = Changes(self.view, EXCHANGES_FOLLOWED)
+        reached: dict[int, Arrival] = {}
+        received: dict[int, dict[int, float]] = defaultdict(dict)
+        front = {row: Arrival(activation, (row,)) for row, activation in seeds.items()}
+        for step in range(1, settings.steps + 1):
+            # What is too weak to arrive anywhere is not worth looking up.
+            least = settings.floor / settings.damping**step
+            strongest = sorted(front.items(), key=lambda item: item[1].activation)[-WIDEST_STEP:]
+            active, front = {row: one for row, one in strongest if one.activation > least}, {}
+            read = corpus.read(set(corpus.fragments.of[list(active)].tolist())) if active else {}
+            for row, sender in active.items():
+                if (content := read.get(corpus.fragments.of.item(row))) is None:
+                    continue
+                kinds = settings.kinds(least / sender.activation).difference(self.without)
+                if step > 1:
+                    kinds -= {"same_people"}  # Two steps along it would reach everyone.
+                edges = edges_from({row: content}, self.view, settings, changes, kinds)
+                for end, kind, carried in self._ends(edges, sender, content.decay):
+                    activation = sender.activation * carried * settings.damping**step
+                    if activation < settings.floor:
+                        continue
+                    by_seed, seed = received[end], sender.path[0]
+                    by_seed[seed] = max(by_seed.get(seed, 0.0), activation)
+                    if end not in reached or activation > reached[end].activation:
+                        reached[end] = front[end] = Arrival(
+                            activation, (*sender.path, end), (*sender.via, kind)
+                        )
+        total = sum if settings.prune else max
+        return {row: one._replace(activation=total(received[row].values())) for row, one in reached.items()}
+
+    def _ends(self, edges: list[Edge], sender: Arrival, decay: str) -> Iterator[tuple[int, EdgeKind, float]]:
+        """Each row that these edges lead to, and the part of the sender's activation that it gets."""
+        corpus = self.view.corpus
+        sharing: dict[EdgeKind, dict[int, float]] = defaultdict(dict)
+        for edge in edges:
+            if edge.kind in SHARED:
+                rows = edge.rows[np.argsort(-self.match[edge.rows])[:MOST_ENDS]].tolist()
+                sharing[edge.kind] |= {
+                    row: self._carried(edge, sender.path[-1], row, decay)
+                    for row in rows
+                    if row not in sender.path and self.view.rows[row]
+                }
                 continue
-            days = corpus.day[[sender.path[-1], row]]
-            gap = float(abs(days[0] - days[1])) if days.all() else None
-            relevance = temporal_relevance(gap, fragments[edge.fragment].decay, settings)
-            weight = squash(effective_weight(edge.weight, relevance, settings.reinforcement, intent))
-            carried = settings.conductance[edge.kind] * edge.share * weight * settings.damping**step
-            activation = sender.activation * carried
-            if activation >= settings.floor and (row not in reached or activation > reached[row].activation):
-                reached[row] = front[row] = Arrival(activation, (*sender.path, row), edge.kind)
-    return reached
+            row = int(edge.rows[np.argmax(self.match[edge.rows])])
+            level = corpus.fragments if edge.kind == "similarity" else corpus.wholes
+            if level.of[row] not in level.of[list(sender.path)]:
+                yield row, edge.kind, self._carried(edge, sender.path[-1], row, decay)
+        for kind, ends in sharing.items():
+            if ends:
+                rows, carried = list(ends), np.array(list(ends.values()))
+                odds = np.exp(self.match[rows] - self.match[rows].max()) * carried
+                parts = carried * odds / max(odds.sum(), 1e-12)
+                yield from ((rows[at], kind, float(parts[at])) for at in np.argsort(-parts)[:MOST_ENDS])
+
+    def _carried(self, edge: Edge, start: int, end: int, decay: str) -> float:
+        settings = self.settings
+        left, arrived = self.view.corpus.day.item(start), self.view.corpus.day.item(end)
+        gap = float(abs(arrived - left)) if left and arrived else None
+        relevance = 1.0 if edge.kind in AGELESS else temporal_relevance(gap, decay, settings)
+        weight = squash(effective_weight(edge.weight, relevance, settings.reinforcement, self.intent))
+        goes_back = 0 < arrived < left if edge.later is None else not edge.later
+        if self.forward and goes_back and edge.kind in IN_TIME:
+            weight /= (1 + settings.reinforcement) ** 2
+        return settings.conductance[edge.kind] * edge.share * weight

@@ -17,6 +17,7 @@ class Choice:
     outside: list[Pick] = field(default_factory=list)
     strength: float = 0.0
     seeds: list[int] = field(default_factory=list)
+    doubtful: bool = False
 
 
 def knowing(name: Name, view: View, level: Level) -> Mask:

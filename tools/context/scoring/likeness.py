@@ -12,7 +12,7 @@ from tools.context.arrays.terms import Rows
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.asking.question import Question, Term
-from tools.text.words import Phrase
+from tools.text.words import Phrase, words
 
 GLOSSARY_LIKENESS = 0.9
 INFLECTION_LIKENESS = 0.8
@@ -40,7 +40,9 @@ class Likeness:
             self._places(term, near, question) for term, near in zip(question.terms, neighbours, strict=True)
         ]
         self._weights = np.array([self._rarity(near) for near in self._near], np.float32)
-        self._weights *= [term.weight for term in question.terms]
+        self._said = [term.word.folded for term in question.terms]
+        self._counted = np.array([term.weight for term in question.terms], np.float32)
+        self._weights *= self._counted
         self._weights /= max(float(self._weights.sum()), 1e-9)
 
     @cached_property
@@ -103,6 +105,33 @@ class Likeness:
         for near, weight in zip(self._near, self._weights, strict=True):
             share += weight * near.in_title
         return share
+
+    def in_collections(self) -> Scores:
+        """For each collection: the share of the question whose words are found there and not elsewhere."""
+        holders = self._holders
+        return np.asarray(self._weights @ (holders / holders.sum(axis=1, keepdims=True).clip(1)), np.float32)
+
+    def telling(self, rows: Rows) -> Scores:
+        """The share that each holds, by rarity in its own collection, where a client's name tells nothing."""
+        corpus = self._corpus
+        sizes = np.bincount(corpus.collection, self._view.versions, len(corpus.collections))
+        weights = np.log((sizes + 2) / (self._holders + 1)) * self._counted[:, None]
+        weights /= weights.sum(axis=0).clip(1e-9)
+        own = weights[:, corpus.collection[corpus.wholes.of[rows]]]
+        return np.asarray((own * self._by_row[:, rows]).sum(axis=0), np.float32)
+
+    @cached_property
+    def _holders(self) -> Scores:
+        """For each term and collection, how many sources hold it. All do, if it is the collection's name."""
+        corpus = self._corpus
+        holders = np.zeros((len(self._near), len(corpus.collections)), np.float32)
+        for at, (near, said) in enumerate(zip(self._near, self._said, strict=True)):
+            best = near.in_title.copy()
+            np.maximum.at(best, corpus.wholes.of[near.rows], near.likeness)
+            called = np.array([said in words(name) for name in corpus.collections])
+            best[called[corpus.collection] & self._view.versions] = 1
+            holders[at] = np.bincount(corpus.collection, best**2, len(called))
+        return holders
 
     @cached_property
     def _by_row(self) -> Scores:

@@ -19,7 +19,13 @@ from tools.text.words import Phrase, phrase_of
 EXACT_PASSAGES = 1500
 SAMPLE = 400
 # Keeps a handful of passages, which have no spread to speak of, on the scale of a large workspace.
-USUAL_COSINE, USUAL_SPREAD, PRIOR_PASSAGES = 0.2, 0.12, 20
+USUAL_COSINE, USUAL_SPREAD, PRIOR_PASSAGES = 0.15, 0.1, 20
+SAMPLE_QUESTIONS = {
+    "amount": ("¿Cuánto cuesta?", "How much is the amount?"),
+    "date": ("¿Cuándo es? ¿Qué fecha?", "When is it? What date?"),
+    "other": ("¿Quién es? ¿Qué dice?", "Who is it? What does it say?"),
+}
+SHARPNESS = 15
 
 
 def scaled(scores: Scores) -> Scores:
@@ -28,7 +34,7 @@ def scaled(scores: Scores) -> Scores:
 
 class Match:
     def __init__(self, question: Question, view: View, embedder: Embedder, settings: GraphSettings) -> None:
-        self.question, self.view, self.settings, self._embedder = question, view, settings, embedder
+        self.question, self.view, self.settings, self.embedder = question, view, settings, embedder
         self.corpus = view.corpus
         self._words: dict[Level, Scores] = {}
         wanted = question.meaning and settings.uses("dense") and len(self._embedded)
@@ -45,7 +51,7 @@ class Match:
             return Likeness(
                 self.question,
                 self.view,
-                self.corpus.lexicon.nearest(self._embedder.embed_again(said, query=False)),
+                self.corpus.lexicon.nearest(self.embedder.embed_again(said, query=False)),
             )
         return Likeness(self.question, self.view, [[] for _ in said])
 
@@ -159,6 +165,15 @@ class Match:
     def across_languages(self) -> Scores:
         """For those, a meaning that stands out counts again."""
         return np.asarray(self.foreign * (self.dense - 1).clip(0), np.float32)
+
+    @cached_property
+    def wishes(self) -> dict[str, float]:
+        """How likely it is that an amount is asked for, or a date, or neither."""
+        if self.vector is None:
+            return dict.fromkeys(SAMPLE_QUESTIONS, 1 / len(SAMPLE_QUESTIONS))
+        samples = self.embedder.embed_again([one for both in SAMPLE_QUESTIONS.values() for one in both])
+        odds = np.exp(SHARPNESS * (samples @ self.vector).reshape(-1, 2).mean(axis=1))
+        return dict(zip(SAMPLE_QUESTIONS, (odds / odds.sum()).tolist(), strict=True))
 
     def exact_cosines(self, rows: Rows) -> Scores:
         assert self.vector is not None

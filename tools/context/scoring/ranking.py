@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 
@@ -10,19 +10,21 @@ import numpy as np
 
 from tools.context.arrays.terms import Mask, Rows, united
 from tools.context.arrays.vectors import Scores
-from tools.context.links.spreading import Arrival, spread
+from tools.context.links.spreading import Arrival, Flow
+from tools.context.scoring.facets import AHEAD, clauses_asked_for, evened_out
+from tools.context.scoring.reranking import rerank
 from tools.context.scoring.signals import Signals
+from tools.models.reranker import Reranker
 
 Weights = dict[str, dict[str, float]]
 
-# In log odds: how far the best passage for each thing that a question compares may trail the best of all.
-FURTHEST_BEHIND = 0.7
 # Without pruning, activation is as the graph was first published: plain similarity, with no sharpening.
 UNPRUNED_TEMPERATURE = 10.0
-# No labelled data mixes messages with documents, so these weights are a judgement.
-BETWEEN_KINDS = {
-    "dense": 0.6, "words": 1.0, "section_words": 0.5, "glossary": 1.0, "near_words": 2.0, "title": 1.5,
-    "named": 3.0, "identifier": 3.0, "in_time": 3.0,
+VOTERS, LEAST_VOTE = 8, 0.05
+# No labelled data mixes long reports with the rest, so these weights, which set them level, are a judgement.
+BESIDE_REPORTS = {
+    "dense": 0.6, "across_languages": 1.0, "words": 1.0, "section_words": 0.5, "glossary": 1.0,
+    "near_words": 2.0, "title": 1.5, "named": 3.0, "identifier": 3.0, "in_time": 3.0,
 }  # fmt: skip
 
 
@@ -40,17 +42,33 @@ class Ranking:
     rows: Rows
     activation: Scores
     """1 for the best direct match."""
-    arrivals: dict[int, Arrival]
+    arrivals: dict[int, Arrival] = field(default_factory=dict)
     """For the rows that owe more to the graph than to their own match."""
-    seeds: list[int]
+    reached: dict[int, Arrival] = field(default_factory=dict)
+    """For all that it reached."""
+    seeds: list[int] = field(default_factory=list)
+    verdicts: dict[int, float] = field(default_factory=dict)
+    """The reranker's log odds, for the rows that it read."""
+    numbered: list[int] = field(default_factory=list)
+    """The clauses that the question asks for by their numbers."""
 
 
-def rank(signals: Signals, within: Mask | None = None) -> Ranking:
-    settings, corpus = signals.match.settings, signals.corpus
-    rows = signals.pool if within is None else signals.pool[within[signals.pool]]
-    if not len(rows):
-        return Ranking(rows, np.zeros(0, np.float32), {}, [])
-    scores = _even_out(own_scores(signals, rows), rows, signals)
+def rank(
+    signals: Signals, within: Mask | None = None, reranker: Reranker | None = None, voting: bool = True
+) -> Ranking:
+    """Activation starts `within` those rows, and may spread beyond them."""
+    settings, corpus, pool = signals.match.settings, signals.corpus, signals.pool
+    inside = np.ones(len(pool), bool) if within is None else within[pool]
+    if not inside.any():
+        return Ranking(pool[inside], np.zeros(0, np.float32))
+    own = own_scores(signals)
+    if voting:
+        own += fitted_weights()["all"]["matter"] * matter_votes(signals, np.where(inside, own, -np.inf))
+    rows, scores = pool[inside], own[inside]
+    scores, verdicts = rerank(signals.question, rows, scores, corpus, reranker) if reranker else (scores, {})
+    scores = evened_out(scores, rows, signals)
+    numbered = clauses_asked_for(scores, rows, signals)
+    scores[np.isin(rows, numbered)] = scores.max() + AHEAD
     temperature = 1.0 if settings.prune else UNPRUNED_TEMPERATURE
     activation = np.zeros(len(corpus), np.float32)
     activation[rows] = np.exp(((scores - scores.max()) / temperature).clip(-80))
@@ -58,7 +76,7 @@ def rank(signals: Signals, within: Mask | None = None) -> Ranking:
     best_first = rows[np.argsort(-scores, kind="stable")]
     one_a_fragment = np.sort(np.unique(corpus.fragments.of[best_first], return_index=True)[1])
     seeds = {int(row): float(activation[row]) for row in best_first[one_a_fragment[: settings.seeds]]}
-    reached = spread(seeds, signals.direct, signals.view, signals.question.wording.intent, settings)
+    reached = _flow(signals, own).spread(seeds)
     arrivals = _along_conversations(signals, best_first)
     for row, arrival in reached.items():
         if arrival.activation > activation[row] if settings.prune else row not in seeds:
@@ -66,48 +84,38 @@ def rank(signals: Signals, within: Mask | None = None) -> Ranking:
         activation[row] += arrival.activation
     rows = united(rows, np.array(list(reached), np.intp))
     rows = rows[np.argsort(-activation[rows], kind="stable")]
-    return Ranking(rows, activation[rows], arrivals, list(seeds))
+    return Ranking(rows, activation[rows], arrivals, reached, list(seeds), verdicts, numbered)
 
 
-def own_scores(signals: Signals, rows: Rows, leaving_out: Collection[str] = ()) -> Scores:
-    """Log odds. Each kind has its own weights, and is set level with the other by the measures they share."""
-    scores = np.zeros(len(rows), np.float32)
-    weights = fitted_weights()
-    is_message = signals.corpus.is_message[rows]
-    for kind, chosen in (("messages", is_message), ("documents", ~is_message)):
-        if chosen.any():
-            places = signals.pool[signals.corpus.is_message[signals.pool] == (kind == "messages")]
-            at = places.searchsorted(rows[chosen])
-            measures = {
-                name: values[at] for name, values in signals.measured[kind].items() if name not in leaving_out
-            }
-            own = np.sum([weights[kind][name] * values for name, values in measures.items()], axis=0)
-            common = np.sum([weight * measures[name] for name, weight in BETWEEN_KINDS.items()], axis=0)
-            across = signals.match.across_languages[rows[chosen]]
-            scores[chosen] = own + across - (own + across).max() + (common + across).max()
-    return scores
+def own_scores(signals: Signals, leaving_out: Collection[str] = ()) -> Scores:
+    """Log odds for the pool, before the vote for a matter. Each kind of passage has its own weights."""
+    scores, common = np.zeros((2, len(signals.pool)), np.float32)
+    for kind, (rows, measures) in signals.measured.items():
+        at, weights = signals.pool.searchsorted(rows), fitted_weights()[kind]
+        scores[at] = sum(weights[name] * measures[name] for name in measures if name not in leaving_out)
+        common[at] = sum(weight * measures[name] for name, weight in BESIDE_REPORTS.items())
+    in_report = signals.corpus.in_report[signals.pool]
+    if in_report.any() and not in_report.all():
+        lead = common[in_report].max() - common[~in_report].max()
+        scores[in_report] += lead + scores[~in_report].max() - scores[in_report].max()
+    return np.asarray(scores)
 
 
-def facets(signals: Signals) -> list[Mask]:
-    """For a question across sources, companies or years: the versions that speak for each."""
-    question, view = signals.question, signals.view
-    if len(question.spelt_titles) > 1:
-        return [np.isin(np.arange(len(view.versions)), versions) for versions in question.spelt_titles]
-    companies = [name.about >= 1 for name in question.names if name.titles_a_source and not name.speakers]
-    if len(companies) < 2 or np.all(companies, axis=0).any():
-        companies = [np.any(companies, axis=0) if companies else view.versions]
-    years = [view.reports_on(window) for window in question.wording.windows]
-    found = [company & year for company in companies for year in years if (company & year).any()]
-    found = found if len(found) > len(companies) else companies
-    return found if len(found) > 1 else []
+def matter_votes(signals: Signals, scores: Scores) -> Scores:
+    """For each row of the pool, the log of the share that the best passages give to its collection."""
+    collection = signals.corpus.collection[signals.corpus.wholes.of[signals.pool]]
+    voters = np.argsort(-scores)[:VOTERS]
+    votes = np.bincount(collection[voters], np.exp(scores[voters] - scores.max()), collection.max() + 1)
+    return np.asarray(np.log(votes / votes.sum() + LEAST_VOTE)[collection], np.float32)
 
 
-def _even_out(scores: Scores, rows: Rows, signals: Signals) -> Scores:
-    lift = np.zeros_like(scores)
-    for versions in facets(signals):
-        if (inside := versions[signals.corpus.wholes.of[rows]]).any():
-            lift[inside] = np.maximum(lift[inside], scores.max() - scores[inside].max() - FURTHEST_BEHIND)
-    return np.asarray(scores + lift)
+def _flow(signals: Signals, own: Scores) -> Flow:
+    """A change is likeliest where there is a value of the kind that was asked for."""
+    match = np.full(len(signals.corpus), own.min(), np.float32)
+    match[signals.pool] = own + signals.value_asked_for(signals.pool)
+    settings = signals.match.settings
+    forward = settings.prune and signals.query.is_about_the_present
+    return Flow(signals.view, settings, match, signals.question.wording.intent, forward)
 
 
 def _along_conversations(signals: Signals, best_first: Rows) -> dict[int, Arrival]:
@@ -117,6 +125,6 @@ def _along_conversations(signals: Signals, best_first: Rows) -> dict[int, Arriva
     senders = rows + np.where(before >= after, -1, 1)
     owed = np.maximum(before, after) > 2 * signals.direct[rows].clip(0.5)
     return {
-        int(row): Arrival(0.0, (int(sender), int(row)), "sequence")
+        int(row): Arrival(0.0, (int(sender), int(row)), ("sequence",))
         for row, sender in zip(rows[owed], senders[owed], strict=True)
     }

@@ -7,7 +7,9 @@ import numpy as np
 from tools.context.arrays.terms import Mask, Rows, united
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import Hits, bounds
+from tools.context.query import Query
 from tools.context.scoring.matching import Match, scaled
+from tools.context.tuning import REINFORCEMENT
 from tools.library.fragments.analysis import ASKS, OF_ONESELF
 
 POOL = 1200
@@ -19,7 +21,8 @@ WORDS_AGAINST_MEANING = 2.0
 class Signals:
     """Cheap measures over every passage choose a pool, and the rest are taken on the pool alone."""
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, query: Query) -> None:
+        self.query = query
         self.match, self.question, self.view, self.corpus = match, match.question, match.view, match.corpus
         lexical = match.words(self.corpus.passages) + match.likeness.own / match.likeness.fullest
         meaning = match.dense + match.across_languages
@@ -33,19 +36,25 @@ class Signals:
             return rows
         corpus = self.corpus
         sections = self.match.words(corpus.sections) + self._glossary_sections
+        in_matter = self.match.likeness.in_collections()[corpus.collection]
         promise = self.direct + 2 * sections[corpus.sections.of] + 3 * self._in_time + 2 * self.spoken
-        promise += (6 * self.named + 6 * self._spelt + 3 * self._period)[corpus.wholes.of]
+        promise += (6 * self.named + 6 * self._spelt + 3 * self._period + 4 * in_matter)[corpus.wholes.of]
         best = rows[np.argpartition(promise[rows], -POOL)[-POOL:]]
         replies = best[corpus.is_message[best]][:, None] + np.array([-1, 1])
         rows = united(best, replies.clip(0, len(corpus) - 1))
         return rows[self.view.rows[rows]]
 
     @cached_property
-    def measured(self) -> dict[str, dict[str, Scores]]:
-        """For each kind of passage in the pool, its measures by name."""
-        is_message = self.corpus.is_message[self.pool]
-        kinds = ("messages", self.of_messages, is_message), ("documents", self.of_documents, ~is_message)
-        return {kind: measure(self.pool[chosen]) for kind, measure, chosen in kinds if chosen.any()}
+    def measured(self) -> dict[str, tuple[Rows, dict[str, Scores]]]:
+        """For each kind of passage in the pool: its rows, and their measures by name."""
+        corpus, pool = self.corpus, self.pool
+        is_message, in_report = corpus.is_message[pool], corpus.in_report[pool]
+        kinds = (
+            ("messages", self.of_messages, pool[is_message]),
+            ("documents", self.of_documents, pool[~is_message & ~in_report]),
+            ("reports", self.of_documents, pool[in_report]),
+        )
+        return {kind: (rows, measure(rows)) for kind, measure, rows in kinds if len(rows)}
 
     def shared(self, rows: Rows) -> dict[str, Scores]:
         match, corpus = self.match, self.corpus
@@ -55,6 +64,7 @@ class Signals:
             "dense": match.dense[rows],
             # Across languages, the nearest words stand in for the very same ones.
             "words": np.maximum(match.words(corpus.passages)[rows], near_words * match.foreign[rows]),
+            "across_languages": match.across_languages[rows],
             "pairs": match.pairs()[rows],
             "section_words": match.words(corpus.sections)[section],
             "glossary": scaled(self.view.bm25(match.glossary_hits, corpus.passages))[rows],
@@ -66,7 +76,18 @@ class Signals:
             "dated": self._dated[rows],
             "in_time": self._in_time[rows],
             "length": np.log1p(corpus.passages.words[rows]),
+            "constant": np.ones(len(rows), np.float32),
+            "telling_words": match.likeness.telling(rows),
+            "collection_words": match.likeness.in_collections()[corpus.collection[version]],
+            "freshness": np.log(self.view.freshness)[version] * self._time_counts,
+            "figure": corpus.column["has_figure"][rows].astype(np.float32),
+            "value_asked_for": self.value_asked_for(rows),
         }
+
+    def value_asked_for(self, rows: Rows) -> Scores:
+        """How likely it is that each holds the kind of value that the question asks for."""
+        wishes, has_amount = self.match.wishes, self.corpus.column["has_amount"][rows]
+        return np.asarray(wishes["amount"] * has_amount + wishes["date"] * self._dated[rows], np.float32)
 
     def of_messages(self, rows: Rows) -> dict[str, Scores]:
         corpus, uses, likeness = self.corpus, self.match.settings.uses, self.match.likeness
@@ -94,7 +115,13 @@ class Signals:
         match, corpus = self.match, self.corpus
         section = corpus.sections.of[rows]
         glossed = [Hits(self.view.find_phrase(phrase, corpus.labels)) for phrase in match.glossary_phrases]
+        identified, opening = (
+            match.presence(match.identifier_hits),
+            corpus.wholes.starts[corpus.wholes.of[rows]],
+        )
         return self.shared(rows) | {
+            # A number in its opening is the whole document's.
+            "identifier": np.maximum(identified[rows], identified[opening]),
             "heading": corpus.sections.best(match.labels())[section],
             "heading_glossary": corpus.sections.best(match.presence(glossed))[section],
             "depth": np.log1p(
@@ -138,6 +165,11 @@ class Signals:
         fit += (self.named >= 1) * (1 + self._period)
         best = np.flatnonzero(self.view.versions & (fit >= max(0.3, 0.8 * fit.max())))
         return best[np.argsort(-fit[best], kind="stable")]
+
+    @property
+    def _time_counts(self) -> float:
+        """A question that names no period is about the present."""
+        return 0.0 if self.question.wording.windows else self.match.settings.reinforcement / REINFORCEMENT
 
     @cached_property
     def _dated(self) -> Scores:

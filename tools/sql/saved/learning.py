@@ -22,7 +22,8 @@ from tools.sql.values.literals import Settled, settle
 from tools.text.words import fold
 
 MOST_EXAMPLES = 2
-SIMILAR = 0.5
+SIMILAR = 0.4
+"""The cosine from which a saved question is shown as an example. Only its wording has it run again."""
 LONGEST_QUESTION = 500
 
 

@@ -132,8 +132,10 @@ def _open(workspace: Path | None, agent: str | None) -> "Legajo":
 
     legajo = open_legajo(workspace)
     if agent in (None, "rag"):
-        # It loads while LangGraph is imported. If that fails, its first use fails again and says why.
-        ThreadPoolExecutor(1).submit(lambda: legajo.services.embedder)
+        # They load while LangGraph is imported. If that fails, the first use fails again and says why.
+        loading = ThreadPoolExecutor(1)
+        loading.submit(lambda: legajo.services.embedder)
+        loading.submit(legajo.sources.prepare_reranker)
     if hint := legajo.configuration.hint():
         note(hint)
     return legajo
