@@ -27,7 +27,7 @@ def demo(no_ui: bool, port: int, no_browser: bool, as_json: bool, workspace: Pat
     from tools.models.setup import what_a_model_adds
     from ui.cli.answers import print_result
 
-    note("Opening Albarracín & Reed. The first time, this downloads and prepares the embedder.")
+    note("Opening Albarracín & Reed. The first time, this downloads and prepares the search models.")
     given = read_settings(workspace)
     legajo = open_demo(given, in_place=workspace is not None)
     note(f'Other commands reach it with --workspace "{legajo.services.workspace.folder}"')
