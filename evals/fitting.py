@@ -19,13 +19,12 @@ from evals.retrieval.corpus import add_corpus, moment
 from evals.retrieval.regression import Example, cross_validate, fit, recall_within, weights_by_kind
 from evals.suite import Case, plain
 from evals.suites import filings, firms, locomo, multihop
-from graph.facade import Legajo
 from graph.planner.questions import read_question
+from legajo import Legajo
 from tools.context.arrays.corpus import Corpus
 from tools.context.arrays.terms import Mask, Rows
 from tools.context.asking.wording import wording_of
 from tools.context.evidence import Pick, as_evidence
-from tools.context.retriever import engine_over
 from tools.context.scoring.ranking import matter_votes, own_scores
 from tools.settings import Settings
 
@@ -39,7 +38,7 @@ def examples(
 ) -> Iterator[Example]:
     """The candidates are the best under the weights in use, and the right answers."""
     with legajo.services.retriever.corpus() as corpus:
-        engine = engine_over(corpus, legajo.services)
+        engine = legajo.services.retriever.engine_over(corpus)
         for case in cases:
             asked = legajo.services.local_time(now or moment(case.inputs))
             query = read_question(case.inputs["question"], asked, legajo.services)

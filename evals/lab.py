@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from graph.demo.firm import NO_SERVERS
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.demo.firm import NO_SERVERS
 from tools.settings import Settings
 from tools.storage.preferences import Region
 

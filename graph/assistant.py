@@ -16,12 +16,12 @@ from pydantic import ValidationError
 from graph.state import Input, Output, Request, State
 from graph.supervisor import flow as supervisor
 from graph.supervisor.consulting import unsaved
-from graph.transcript import BUTTONS
 from graph.turns import Caller, take_turn
 from tools.errors import LegajoError
 from tools.services import Services
 from tools.storage.threads import PastTurn
-from tools.trace import TraceEvent
+from tools.task import BUTTONS
+from tools.turn import TraceEvent
 from tools.validation import first_fault
 
 Identify = Callable[[Runtime[Any]], Caller]

@@ -1,20 +1,22 @@
-"""The checkpointer and the store of a host that runs the graph in its own process."""
+"""LangGraph's checkpointer and store on a workspace. All interfaces share them; Aegra brings its own."""
 
+import asyncio
 import sqlite3
 import weakref
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any, cast
 
 from filelock import FileLock
 
-from graph.saved_notes import settle_notes
-from tools.services import Services
+from graph.memory_backups import settle_notes
+from tools.lazy import close_parts, lazy
 from tools.storage.database import LOCK_WAIT_SECONDS
 from tools.storage.log import empty_log_soon
+from tools.storage.workspace import Workspace
 
 if TYPE_CHECKING:
-    from langgraph.checkpoint.base import BaseCheckpointSaver
+    from langgraph.checkpoint.base import BaseCheckpointSaver, Checkpoint
     from langgraph.store.base import BaseStore
 
 CHECKPOINTS_FILE = "checkpoints.sqlite"
@@ -31,87 +33,130 @@ END
 """
 
 
-def open_checkpointer(services: Services) -> "BaseCheckpointSaver[Any]":
-    if services.settings.database_url:
-        from langgraph.checkpoint.postgres import PostgresSaver
+class Checkpoints:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._on_postgres = workspace.settings.database_url is not None
+        self._setting_up = FileLock(workspace.folder / "checkpoints.lock")
 
-        shared = PostgresSaver(services.shared(_postgres_pool))
-        with _setting_up(services):
-            shared.setup()
-        return shared
+    @lazy
+    def saver(self) -> "BaseCheckpointSaver[Any]":
+        if self._on_postgres:
+            from langgraph.checkpoint.postgres import PostgresSaver
 
-    from langgraph.checkpoint.sqlite import SqliteSaver
+            shared = PostgresSaver(self._pool)
+            with self._setting_up:
+                shared.setup()
+            return shared
+        from langgraph.checkpoint.sqlite import SqliteSaver
 
-    saver = SqliteSaver(_connect(services.workspace.folder / CHECKPOINTS_FILE, isolation_level="IMMEDIATE"))
-    saver.conn.executescript(PRAGMAS)
-    with _setting_up(services):
-        saver.setup()
-        saver.conn.execute(KEEP_ONLY_THE_LATEST)
-    return saver
+        saver = SqliteSaver(self._connect(CHECKPOINTS_FILE, isolation_level="IMMEDIATE"))
+        saver.conn.executescript(PRAGMAS)
+        with self._setting_up:
+            saver.setup()
+            saver.conn.execute(KEEP_ONLY_THE_LATEST)
+        return saver
 
+    @lazy
+    def store(self) -> "BaseStore":
+        """It never holds the notes from before a restore, even if that restore was killed."""
+        store: Any
+        if self._on_postgres:
+            from langgraph.store.postgres import PostgresStore
 
-def open_store(services: Services) -> "BaseStore":
-    """Never with the notes from before a restore, even one that was killed."""
-    store = _store(services)
-    settle_notes(services.workspace, store)
-    return store
+            store = PostgresStore(self._pool)
+        else:
+            from langgraph.store.sqlite import SqliteStore
 
+            store = SqliteStore(self._connect(MEMORY_FILE))
+            # It keeps the rollback journal, which is deleted at each commit, so nothing erased lingers there.
+            store.conn.execute("PRAGMA secure_delete=ON")
+        with self._setting_up:
+            store.setup()
+        settle_notes(self._workspace, store)
+        return cast("BaseStore", store)
 
-def _store(services: Services) -> "BaseStore":
-    if services.settings.database_url:
-        from langgraph.store.postgres import PostgresStore
+    @asynccontextmanager
+    async def async_saver(self) -> AsyncIterator["BaseCheckpointSaver[Any]"]:
+        """The same checkpoints, for LangGraph's server."""
+        await asyncio.to_thread(lambda: self.saver)
+        if self._on_postgres:
+            from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 
-        shared = PostgresStore(services.shared(_postgres_pool))
-        with _setting_up(services):
-            shared.setup()
-        return shared
+            async with self._async_pool() as pool:
+                yield AsyncPostgresSaver(pool)
+        else:
+            from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
-    from langgraph.store.sqlite import SqliteStore
+            async with AsyncSqliteSaver.from_conn_string(self._file(CHECKPOINTS_FILE)) as saver:
+                await saver.conn.executescript(f"{PRAGMAS} PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000};")
+                yield saver
 
-    store = SqliteStore(_connect(services.workspace.folder / MEMORY_FILE))
-    # It keeps the rollback journal, which is deleted at each commit, so nothing erased lingers there.
-    store.conn.execute("PRAGMA secure_delete=ON")
-    with _setting_up(services):
-        store.setup()
-    return store
+    @asynccontextmanager
+    async def async_store(self) -> AsyncIterator["BaseStore"]:
+        """The same notes, for LangGraph's server."""
+        await asyncio.to_thread(lambda: self.store)
+        if self._on_postgres:
+            from langgraph.store.postgres.aio import AsyncPostgresStore
 
+            async with self._async_pool() as pool:
+                yield AsyncPostgresStore(pool)
+        else:
+            from langgraph.store.sqlite.aio import AsyncSqliteStore
 
-def forget(services: Services, thread_ids: Sequence[str]) -> None:
-    """Drop these threads' checkpoints, and the servers' copies of them. The next turn rebuilds them.
+            async with AsyncSqliteStore.from_conn_string(self._file(MEMORY_FILE)) as notes:
+                await notes.conn.execute("PRAGMA secure_delete=ON")
+                await notes.setup()
+                yield notes
 
-    An erasure follows it with the workspace's `flush_log`, which waits for the checkpoints' log too.
-    """
-    from tools.storage.served import forget_served
+    def latest(self, thread: str) -> "Checkpoint | None":
+        return self.saver.get({"configurable": {"thread_id": thread}})
 
-    if thread_ids:
-        with services.workspace.write() as db:
-            forget_served(db, thread_ids)
-    path = services.workspace.folder / CHECKPOINTS_FILE
-    if not (services.settings.database_url or path.exists()):
-        return
-    for thread in thread_ids:
-        services.shared(open_checkpointer).delete_thread(thread)
-    if path.exists():
-        empty_log_soon(path)
+    def forget(self, thread_ids: Sequence[str]) -> None:
+        """Drop these threads' checkpoints, and the servers' copies of them. The next turn rebuilds them.
 
+        An erasure follows it with the workspace's `flush_log`, which waits for the checkpoints' log too.
+        """
+        from tools.storage.served import forget_served
 
-def postgres_address(services: Services) -> str:
-    return services.workspace.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
+        if thread_ids:
+            with self._workspace.write() as db:
+                forget_served(db, thread_ids)
+        path = self._workspace.folder / CHECKPOINTS_FILE
+        if not (self._on_postgres or path.exists()):
+            return
+        for thread in thread_ids:
+            self.saver.delete_thread(thread)
+        if path.exists():
+            empty_log_soon(path)
 
+    def _file(self, name: str) -> str:
+        return str(self._workspace.folder / name)
 
-def _connect(path: Path, isolation_level: Any = None) -> sqlite3.Connection:
-    return sqlite3.connect(path, LOCK_WAIT_SECONDS, isolation_level=isolation_level, check_same_thread=False)
+    def _connect(self, name: str, isolation_level: Any = None) -> sqlite3.Connection:
+        return sqlite3.connect(
+            self._file(name), LOCK_WAIT_SECONDS, isolation_level=isolation_level, check_same_thread=False
+        )
 
+    @lazy
+    def _pool(self) -> Any:
+        from psycopg_pool import ConnectionPool
 
-def _setting_up(services: Services) -> FileLock:
-    return FileLock(services.workspace.folder / "checkpoints.lock")
+        pool = ConnectionPool(**self._connection(), min_size=1, max_size=8, open=True)
+        weakref.finalize(self, pool.close)
+        return pool
 
+    def _async_pool(self) -> Any:
+        from psycopg_pool import AsyncConnectionPool
 
-def _postgres_pool(services: Services) -> Any:
-    from psycopg.rows import dict_row
-    from psycopg_pool import ConnectionPool
+        return AsyncConnectionPool(**self._connection(), open=False)
 
-    options = {"autocommit": True, "row_factory": dict_row}
-    pool = ConnectionPool(postgres_address(services), kwargs=options, min_size=1, max_size=8, open=True)
-    weakref.finalize(services, pool.close)
-    return pool
+    def _connection(self) -> dict[str, Any]:
+        from psycopg.rows import dict_row
+
+        url = self._workspace.engine.url.set(drivername="postgresql")
+        options = {"autocommit": True, "row_factory": dict_row}
+        return {"conninfo": url.render_as_string(hide_password=False), "kwargs": options}
+
+    def close(self) -> None:
+        close_parts(self)

@@ -11,13 +11,12 @@ from tools.citations.sentences import only_cited
 from tools.scope import Scope
 from tools.services import Services
 from tools.sql.exposure import still_visible
-from tools.sql.registry import Registry
 from tools.storage import grounds, threads
 from tools.storage.database import batches
 from tools.storage.grounds import Ground, Kind, Viewer
 from tools.storage.tables.sources import sources
 from tools.storage.threads import PastTurn
-from tools.trace import TraceEvent
+from tools.turn import TraceEvent
 
 if TYPE_CHECKING:
     from graph.history import History
@@ -31,7 +30,7 @@ _DECLARED: dict[str, Kind] = {
 
 
 def viewer_of(scope: Scope, services: Services) -> Viewer:
-    databases = cache(lambda: services.shared(Registry).connected())
+    databases = cache(lambda: services.databases.connected())
     return Viewer(scope, cache(lambda ground: still_visible(ground, databases(), scope)))
 
 

@@ -56,9 +56,9 @@ class Specialist:
         return (type("Ask", (Ask,), members | {"__module__": __name__}),)
 
     def flow(self, services: Services) -> "CompiledStateGraph[Any, Turn, Any, Any]":
-        built: CompiledStateGraph[Any, Turn, Any, Any] = services.shared(
-            importlib.import_module(f"{self.package}.flow").build
-        )
+        built: CompiledStateGraph[Any, Turn, Any, Any] = importlib.import_module(
+            f"{self.package}.flow"
+        ).build(services)
         return built
 
     def offers(self, services: Services, scope: Scope) -> list[Offer]:

@@ -9,24 +9,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from graph.history import RECENT_TURNS, TURNS_FOR_A_MODEL, History
-from graph.lease import hold
 from graph.provenance import save_with_provenance, viewer_of
 from graph.specialists import Offers
 from graph.state import Request
 from graph.supervisor.consulting import Graph
 from graph.supervisor.state import TurnState
+from graph.turn_lock import hold
 from tools.errors import NotAllowed
-from tools.models.chat import open_model
 from tools.result import Result, Usage
 from tools.scope import Scope, collection_title, private_collection
 from tools.services import Services
-from tools.stopping import Stopped
 from tools.storage import threads
 from tools.storage.collection_names import collection_meant, no_collection
 from tools.storage.threads import PastTurn
 from tools.text.language import say
-from tools.trace import TraceEvent
-from tools.turn import Turn
+from tools.turn import Stopped, TraceEvent, Turn
 
 MOST_STEPS = 1000
 """Far more than the budget of model calls allows, which is what ends a loop."""
@@ -55,8 +52,8 @@ def take_turn(
     )
     with workspace.read() as db:
         known = threads.find_thread(db, scope, thread)
-    with hold(workspace, scope, thread, caller.stop, request.message) as lease:
-        model, viewer = open_model(services, caller.stop), viewer_of(scope, services)
+    with hold(workspace, scope, thread, caller.stop, request.message) as lock:
+        model, viewer = services.open_model(caller.stop), viewer_of(scope, services)
         with workspace.read() as db:
             history = History(
                 threads.last_turns(db, viewer, thread, TURNS_FOR_A_MODEL if model else RECENT_TURNS)
@@ -68,9 +65,9 @@ def take_turn(
             if past.message == request.message:
                 return [*(other for other in recent if other.id != past.id), past]
             request = request.model_copy(update={"id": str(uuid.uuid4())})
-        overtaken = lease.thread.length != (known.length if known else 0)
+        overtaken = lock.thread.length != (known.length if known else 0)
         resumes_another = request.answering not in (None, history.last and history.last.id)
-        task, pinned = history.task(request, services, scope.admin), _pinned(scope, lease.thread.collection)
+        task, pinned = history.task(request, services, scope.admin), _pinned(scope, lock.thread.collection)
         state = TurnState(
             task=task,
             forced=request.agent,
@@ -81,7 +78,7 @@ def take_turn(
         past = _answer(flow, state, Turn(pinned, thread, model, caller.emit, caller.stop), request)
         with workspace.write() as db:
             past = save_with_provenance(db, viewer, past, history)
-            lease.release(db)
+            lock.release(db)
     return [*recent, past]
 
 

@@ -4,9 +4,9 @@ import os
 import pytest
 from hypothesis import settings as hypothesis
 
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.process import Process
 from tools.scope import LOCAL_USER
-from tools.services import Services
 from tools.settings import Settings
 from tools.storage.preferences import Region
 from tools.turn import Turn
@@ -33,7 +33,7 @@ def settings(tmp_path):
 @pytest.fixture
 def services(settings):
     """An empty workspace on Wednesday 12 March 2025, where the day comes before the month."""
-    services = Services(settings, clock=lambda: NOW)
+    services = Process(settings, clock=lambda: NOW)
     services.workspace.preferences.set(Region(time_zone="UTC", day_first=True))
     yield services
     services.close()

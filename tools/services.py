@@ -1,84 +1,135 @@
-"""What a process builds once and hands to everything else. Each part loads when it is first used."""
+"""Where a process's parts are wired together. No part knows of this module: each is given what it needs."""
 
 import datetime as dt
 import threading
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar, cast
-from zoneinfo import ZoneInfo
+from collections import defaultdict
+from typing import TYPE_CHECKING
 
+from tools.lazy import close_parts, lazy
 from tools.settings import Settings
 from tools.storage.preferences import Region
-from tools.storage.workspace import Workspace
+from tools.storage.workspace import Clock, Workspace, utc_now
 
 if TYPE_CHECKING:
+    from tools.context.links.gallery import Gallery
     from tools.context.retriever import Retriever
+    from tools.library.embedders import Embedders
+    from tools.library.indexing import Indexer
     from tools.library.library import Library
+    from tools.library.moving import Move
+    from tools.library.rerankers import Rerankers
+    from tools.models.chat import KnownLimits, Model
+    from tools.models.choice import ModelChoices
     from tools.models.embedder import Embedder
-    from tools.models.reranker import Reranker
-
-T = TypeVar("T")
-
-
-def utc_now() -> dt.datetime:
-    return dt.datetime.now(dt.UTC)
+    from tools.sql.registry import Registry
+    from tools.storage.secrets import Secrets
+    from tools.web.pages import PageReader
+    from tools.web.search import SearchEngine
 
 
 class Services:
-    def __init__(self, settings: Settings, clock: Callable[[], dt.datetime] = utc_now) -> None:
-        self.settings = settings
-        self.clock = clock
-        self.workspace = Workspace(settings)
-        self._parts: dict[object, Any] = {}
-        self._building = threading.RLock()
+    """Each part is imported and built when it is first used, so that a command loads only what it needs."""
 
-    def shared(self, build: Callable[["Services"], T]) -> T:
-        """The one `build(self)` of this process, made when it is first asked for."""
-        if build not in self._parts:
-            with self._building:
-                if build not in self._parts:
-                    self._parts[build] = build(self)
-        return cast(T, self._parts[build])
+    def __init__(self, settings: Settings, clock: Clock = utc_now) -> None:
+        self.settings = settings
+        self.workspace = Workspace(settings, clock)
 
     def close(self) -> None:
-        """Stop and release the parts that have a `close`, the latest built first."""
-        for part in reversed([self.workspace, *self._parts.values()]):
-            if hasattr(part, "close"):
-                part.close()
-        self._parts.clear()
+        close_parts(self)
+        self.workspace.close()
 
     @property
     def region(self) -> Region:
-        return self.workspace.preferences.get(Region)
+        return self.workspace.region
 
     def local_time(self, moment: dt.datetime | None = None) -> dt.datetime:
-        """`moment` (by default, now) on the workspace's wall clock. One without an offset already is."""
-        moment = moment or self.clock()
-        if moment.tzinfo is None:
-            return moment
-        return moment.astimezone(ZoneInfo(self.region.time_zone)).replace(tzinfo=None)
+        return self.workspace.local_time(moment)
+
+    @lazy
+    def secrets(self) -> "Secrets":
+        from tools.storage.secrets import Secrets
+
+        return Secrets(self.workspace)
+
+    @lazy
+    def models(self) -> "ModelChoices":
+        from tools.models.choice import ModelChoices
+
+        return ModelChoices(self.workspace, self.secrets)
+
+    @lazy
+    def model_limits(self) -> "KnownLimits":
+        from tools.models.chat import Limits
+
+        return defaultdict(Limits)
+
+    def open_model(self, stop: threading.Event | None = None) -> "Model | None":
+        """The language model for one turn, if one is named. Setting `stop` hangs up a call in flight."""
+        from tools.models.chat import Model
+
+        choice = self.models.chosen()
+        return Model(choice, self.model_limits, stop) if choice else None
+
+    @lazy
+    def embedders(self) -> "Embedders":
+        from tools.library.embedders import Embedders
+
+        return Embedders(self.workspace)
 
     @property
     def embedder(self) -> "Embedder":
-        """That of the workspace's vectors, so it changes when a move to another is complete."""
-        from tools.library.embedders import Embedders
+        return self.embedders.current()
 
-        embedders = self.shared(Embedders)
-        return embedders.load(embedders.in_use())
+    @lazy
+    def rerankers(self) -> "Rerankers":
+        from tools.library.rerankers import Rerankers
 
-    @property
-    def reranker(self) -> "Reranker":
-        from tools.models.reranker import load_reranker
+        return Rerankers(self.settings, self.embedders)
 
-        return load_reranker(self.settings.reranker, self.settings.cache)
+    @lazy
+    def indexer(self) -> "Indexer":
+        from tools.library.indexing import Indexer
 
-    @property
+        return Indexer(self.workspace, self.embedders)
+
+    @lazy
+    def embedder_move(self) -> "Move":
+        from tools.library.moving import Move
+
+        return Move(self.workspace, self.embedders, self.rerankers, self.indexer)
+
+    @lazy
     def library(self) -> "Library":
         from tools.library.library import Library
 
-        return self.shared(Library)
+        return Library(self.workspace, self.indexer)
 
-    @property
+    @lazy
     def retriever(self) -> "Retriever":
         from tools.context.retriever import Retriever
 
-        return self.shared(Retriever)
+        return Retriever(self.workspace, self.embedders, self.rerankers, self.indexer)
+
+    @lazy
+    def gallery(self) -> "Gallery":
+        from tools.context.links.gallery import Gallery
+
+        return Gallery(self.workspace, self.retriever)
+
+    @lazy
+    def databases(self) -> "Registry":
+        from tools.sql.registry import Registry
+
+        return Registry(self.workspace, self.secrets)
+
+    @lazy
+    def web_search(self) -> "SearchEngine":
+        from tools.web.search import SearchEngine
+
+        return SearchEngine(self.settings)
+
+    @lazy
+    def web_pages(self) -> "PageReader":
+        from tools.web.pages import PageReader
+
+        return PageReader(self.workspace)

@@ -40,6 +40,10 @@ class Decision(BaseModel):
     values: dict[str, Any] = {}
 
 
+BUTTONS = {"approve": "✓", "edit": "✎", "reject": "✗"}
+"""What a thread records as the message when a button is pressed."""
+
+
 class Exchange(BaseModel):
     message: str
     answer: str

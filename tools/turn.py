@@ -1,16 +1,57 @@
-"""The runtime context of one turn. Unlike graph state, no client can write to it."""
+"""One turn's runtime context, its trace, and stopping it. Unlike graph state, no client can write to it."""
 
+import contextvars
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from pydantic import BaseModel
 
 from tools.scope import Scope
-from tools.trace import TraceEvent
 
 if TYPE_CHECKING:
     from tools.models.chat import Model
+
+
+class TraceEvent(BaseModel):
+    kind: Literal["step", "token"] = "step"
+    """A `token` carries, in `text`, the next piece of a draft that has not been checked yet."""
+    agent: str
+    step: str
+    text: str = ""
+    details: dict[str, Any] = {}
+    seconds: float = 0.0
+    """Since the turn began."""
+
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.05
+
+
+class Stopped(BaseException):
+    """The user stopped the turn. Like a keyboard interrupt, it passes through handlers of failures."""
+
+
+def unless_stopped(work: Callable[[], T], stop: threading.Event) -> T:
+    """Python cannot kill a thread, so work that is stopped is left behind, and must watch `stop` to end."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:  # noqa: BLE001
+            outcome.set_exception(error)
+
+    if not stop.is_set():
+        threading.Thread(target=contextvars.copy_context().run, args=(run,), name="work", daemon=True).start()
+    while not stop.is_set():
+        if wait([outcome], POLL_SECONDS).done:
+            return outcome.result()
+    raise Stopped
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from tools.storage.tables.forms import submissions
 
 def checks(services: Services, scope: Scope) -> list[Check]:
     found = []
-    for name, form in visible_forms(services, scope).items():
+    for name, form in visible_forms(services.workspace, scope).items():
         title = Text(es=f"Formulario {name}", en=f"Form {name}")
         if form.target is None:
             kept = Text(

@@ -28,7 +28,9 @@ class Dialogue:
         self.resumed = resumed
         """The user only asked to go on with it."""
         self.stored = draft.model_copy(deep=True)
-        self.reviewer = Reviewer(services, turn.scope, form, task.now.date(), self._note_what_was_read)
+        self.reviewer = Reviewer(
+            services.databases, turn.scope, form, task.now.date(), self._note_what_was_read
+        )
         self.approved = False
         self.given: set[str] = set()
         """The fields that this turn has filled or emptied."""

@@ -19,7 +19,7 @@ TOKENS = 700
 
 
 def look(services: Services, task: Task, turn: Turn) -> Glimpse:
-    forms, language = visible_forms(services, turn.scope), task.language
+    forms, language = visible_forms(services.workspace, turn.scope), task.language
     draft = current_draft(services, turn, None)
     draft = draft if draft and draft.status in OPEN else None
     said, room = set(stems(task.question, language)), TOKENS

@@ -15,5 +15,5 @@ def offers(services: Services, scope: Scope) -> list[Offer]:
             examples=list(form.examples or form.title.both),
             shows={"forms": [form.name]},
         )
-        for form in visible_forms(services, scope).values()
+        for form in visible_forms(services.workspace, scope).values()
     ]

@@ -22,7 +22,7 @@ from tools.turn import Turn
 
 def open_dialogue(services: Services, task: Task, turn: Turn) -> Dialogue | Result:
     """A result when there is nothing to fill: a receipt, a status, or the list of forms."""
-    forms, call = visible_forms(services, turn.scope), task.call
+    forms, call = visible_forms(services.workspace, turn.scope), task.call
     awaited = (
         task.decision.id if task.decision else call.draft if isinstance(call, FillForm | FormStatus) else None
     )
@@ -109,5 +109,5 @@ def _drafts_of(services: Services, scope: Scope, form: Form | None) -> list[Draf
 
 def _failed(services: Services, draft: Draft) -> bool:
     """One whose outcome is unknown is never reopened, since the target may already have it."""
-    sent = outbox.latest_for(services, draft) if draft.status == "failed" else None
+    sent = outbox.latest_for(services.workspace, draft) if draft.status == "failed" else None
     return bool(sent and sent.status == "failed")

@@ -50,7 +50,9 @@ _SENTENCES = {
 def outcome(reviewer: Reviewer, draft: Draft, task: Task, turn: Turn) -> Result:
     form, language = reviewer.form, task.language
     title = f"**{plain(form.title(language))}**"
-    submission = None if draft.status == "cancelled" else outbox.latest_for(reviewer.services, draft)
+    submission = (
+        None if draft.status == "cancelled" else outbox.latest_for(reviewer.databases.workspace, draft)
+    )
     if submission is None:
         answer = say(language, es="Cancelado. No he enviado nada.", en="Cancelled. I have sent nothing.")
         return Result(answer=f"{title}: {answer}", form=FormPart(name=form.name, status="cancelled"))
@@ -62,7 +64,7 @@ def outcome(reviewer: Reviewer, draft: Draft, task: Task, turn: Turn) -> Result:
 
 def status(services: Services, forms: list[Form], task: Task, turn: Turn) -> Result:
     scope, language = turn.scope, task.language
-    reviewers = {form.name: Reviewer(services, scope, form, task.now.date()) for form in forms}
+    reviewers = {form.name: Reviewer(services.databases, scope, form, task.now.date()) for form in forms}
     with services.workspace.read() as db:
         own = (submissions.c.user == scope.user) & submissions.c.collection.in_(scope.readable)
         found = outbox.submissions_where(db, own, submissions.c.form.in_(reviewers), limit=MOST_SHOWN)

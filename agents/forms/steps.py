@@ -32,9 +32,9 @@ class FormSteps:
         """Also for a call that names a field which the form lacks."""
         task, scope = state["task"], runtime.context.scope
         assert isinstance(task.call, DescribeForm | FillForm)
-        form = form_named(task.call.form, visible_forms(self.services, scope))
+        form = form_named(task.call.form, visible_forms(self.services.workspace, scope))
         assert form
-        reviewer = Reviewer(self.services, scope, form, task.now.date())
+        reviewer = Reviewer(self.services.databases, scope, form, task.now.date())
         choices = {name: reviewer.choices(field, {}) for name, field in form.fields.items()}
         told = say(task.language, es="Consulto los campos del formulario", en="Reading the form's fields")
         runtime.context.trace(AGENT, "describe", told, forms=[form.name], **reviewer.exposure())
@@ -98,9 +98,9 @@ class FormSteps:
         dialogue = state["dialogue"]
         form, services = dialogue.form, self.services
         dialogue.trace("submit", es="Confirmado: lo envío.", en="Confirmed: submitting it.")
-        key = outbox.confirm(services, form, dialogue.draft)
+        key = outbox.confirm(services.workspace, form, dialogue.draft)
         if key and form.target and form.target.mode == "sync":
-            outbox.send(services, key)
+            outbox.send(services.workspace, key)
         with services.workspace.read() as db:
             [draft] = own_drafts(db, dialogue.turn.scope, id=dialogue.draft.id)
         if draft.status not in OPEN:

@@ -7,7 +7,6 @@ from sqlalchemy import func, select
 from agents.help.lookup import Topic
 from tools import remedies
 from tools.messages import Text, joined
-from tools.models.choice import chosen_model
 from tools.result import Result
 from tools.scope import Scope, collection_title
 from tools.services import Services
@@ -97,7 +96,7 @@ class Inventory:
         )
 
     def model(self) -> Text:
-        if choice := chosen_model(self._services):
+        if choice := self._services.models.chosen():
             name = plain(choice.name)
             return Text(
                 es=f"El modelo de lenguaje es {name}: recibe tus preguntas y los pasajes encontrados.",

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,6 @@ from pydantic import BaseModel
 
 from tools.models.embedder import Embedder, Vectors
 from tools.models.prepared import prepared
-from tools.services import Services
 from tools.text.words import content_words
 
 HERE = Path(__file__).parent
@@ -74,11 +73,11 @@ def _roots(text: str) -> set[str]:
 class Texts:
     """Some texts, ready to be matched by meaning and by wording."""
 
-    def __init__(self, services: Services, embedder: Embedder, texts: list[str], query: bool = False) -> None:
+    def __init__(self, embedder: Embedder, cache_folder: Path, texts: list[str], query: bool = False) -> None:
         self._roots = [_roots(text) for text in texts]
         openings = [text[:EMBEDDED_CHARACTERS] for text in texts]
         self._vectors = prepared(
-            services.settings.cache,
+            cache_folder,
             f"manual{embedder.name}{openings}",
             lambda: {"vectors": embedder.embed(openings, query=query)},
         )["vectors"]
@@ -93,22 +92,19 @@ class Texts:
 
 
 class Manual:
-    def __init__(self, services: Services) -> None:
-        # Its own, since that of the workspace may change.
-        self._services, self._embedder = services, services.embedder
+    def __init__(self, embedder: Embedder, cache_folder: Path) -> None:
+        self._embedder, self._texts = embedder, partial(Texts, embedder, cache_folder)
         asked = {question: topic for topic in read_topics() for question in topic.asked}
         self._topics = list(asked.values())
-        self._asked = Texts(services, self._embedder, list(asked), query=True)
+        self._asked = self._texts(list(asked), query=True)
         self._sections = [section for page in sorted(FOLDER.glob("*.md")) for section in read_sections(page)]
 
     @cached_property
     def _written(self) -> tuple[Texts, Texts]:
         """The sections' headings, and their texts. A common question needs neither."""
         return (
-            Texts(self._services, self._embedder, [section.place for section in self._sections]),
-            Texts(
-                self._services,
-                self._embedder,
+            self._texts([section.place for section in self._sections]),
+            self._texts(
                 [f"{section.place}: {section.text}" for section in self._sections],
             ),
         )
@@ -124,3 +120,6 @@ class Manual:
             return Found(topic, [])
         best = np.argsort(-written)[:SECTIONS_SHOWN]
         return Found(None, [self._sections[place] for place in best if written[place] >= RELEVANT])
+
+
+load_manual = cache(Manual)

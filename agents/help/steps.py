@@ -4,7 +4,7 @@ from langgraph.runtime import Runtime
 
 from agents.help.calls import Help
 from agents.help.inventory import Inventory, what_is_named
-from agents.help.lookup import Found, Manual, Topic
+from agents.help.lookup import Found, Topic, load_manual
 from tools.calls import Observation
 from tools.result import Language, Result
 from tools.services import Services
@@ -30,7 +30,9 @@ class HelpSteps:
 
     def look_up(self, state: HelpState, runtime: Runtime[Turn]) -> dict[str, Found]:
         task = state["task"]
-        found = self.services.shared(Manual).find(task.called(Help).question)
+        found = load_manual(self.services.embedder, self.services.settings.cache).find(
+            task.called(Help).question
+        )
         runtime.context.trace(
             "help",
             "look_up",

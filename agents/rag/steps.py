@@ -93,7 +93,9 @@ class RagSteps:
         if task.planned:
             reply["part"] = presenting.digest(documents, call.layout, unread, task.language)
         if turn.model:
-            pictures = pictures_of(sources, self.services, turn.scope) if turn.model.takes_pictures else []
+            pictures = (
+                pictures_of(sources, self.services.library, turn.scope) if turn.model.takes_pictures else []
+            )
             text = " ".join(unread) if pieces else "It has no such pages, clause or days."
             reply["observation"] = Observation("" if pictures else text, pieces, "all", pictures=pictures)
             reply["too_long"] = not fits(pieces, turn.model)

@@ -9,12 +9,11 @@ from tools.sql.catalog import Database
 from tools.sql.failures import Unreachable
 from tools.sql.passwords import in_clear
 from tools.sql.queries.engines import CONNECT_SECONDS, connect
-from tools.sql.registry import Registry
 from tools.sql.setup.notices import IN_CLEAR
 
 
 def checks(services: Services, scope: Scope) -> list[Check]:
-    registry = services.shared(Registry)
+    registry = services.databases
     registry.move_passwords()
     connected = [database for database in registry.readable(scope) if not database.load]
     return [

@@ -5,7 +5,6 @@ from tools.services import Services
 from tools.sql.catalog import Column, Database, Table, name_words
 from tools.sql.exposure import exposure
 from tools.sql.names import database_title
-from tools.sql.registry import Registry
 from tools.sql.saved.store import saved_for
 from tools.task import Offer
 
@@ -13,8 +12,8 @@ MOST_NAMED = 20
 
 
 def offers(services: Services, scope: Scope) -> list[Offer]:
-    databases = [database for database in services.shared(Registry).readable(scope) if database.tables]
-    saved = saved_for(services, scope, databases) if databases else []
+    databases = [database for database in services.databases.readable(scope) if database.tables]
+    saved = saved_for(services.workspace, scope, databases) if databases else []
     return [
         Offer(
             name=database.name,

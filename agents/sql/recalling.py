@@ -11,7 +11,6 @@ from tools.sql.catalog import Database
 from tools.sql.failures import NotARead, QueryError
 from tools.sql.queries.locating import has_tables, locate
 from tools.sql.queries.running import Reader
-from tools.sql.registry import Registry
 from tools.sql.saved.calendar import Calendar
 from tools.sql.saved.learning import as_template, learn, recall
 from tools.sql.saved.store import saved_for
@@ -26,15 +25,21 @@ MOST_DATABASES = 3
 
 def begin(services: Services, task: Task, scope: Scope) -> Work:
     """With the databases that the user can read, within their filters."""
-    registry, limit = services.shared(Registry), task.filters
+    registry, limit = services.databases, task.filters
     registry.move_passwords()
     databases = registry.readable(scope)
-    if freshen(services, [database for database in databases if database.survey.fingerprint]):
+    if freshen(
+        services.databases,
+        services.embedders,
+        [database for database in databases if database.survey.fingerprint],
+    ):
         databases = registry.readable(scope)
     databases = [
         one for one in databases if one.tables and one.collection in (limit.collections or scope.readable)
     ]
-    return Work(task, Reader(scope, task.now.date()), databases, saved_for(services, scope, databases))
+    return Work(
+        task, Reader(scope, task.now.date()), databases, saved_for(services.workspace, scope, databases)
+    )
 
 
 def given(call: QueryDatabase, work: Work) -> Draft:
@@ -105,7 +110,7 @@ def save(services: Services, work: Work, title: str) -> Result:
         return Result(answer=say(task.language, es=es, en=en), sql=last)
     else:
         saved = learn(
-            services, work.reader.scope, last.database, question, last.query, last.asked or task.now
+            services.databases, work.reader.scope, last.database, question, last.query, last.asked or task.now
         )
         es = f"Guardada{'' if saved.shared else ', solo para ti'}: «{plain(question)}» ya no necesita modelo."
         en = f"Saved{'' if saved.shared else ', for you alone'}: “{plain(question)}” now needs no model."

@@ -76,7 +76,9 @@ class SqlSteps:
         about = task.call.about if isinstance(task.call, DescribeDatabase) else task.question
         named = task.call.database.lower() if isinstance(task.call, DescribeDatabase) else ""
         work.picks = choose_tables(about, work, turn, self.services, named)
-        if freshen(self.services, [found.database for found in work.picks]):
+        if freshen(
+            self.services.databases, self.services.embedders, [found.database for found in work.picks]
+        ):
             work.databases = recalling.begin(self.services, task, turn.scope).databases or work.databases
             work.picks = choose_tables(about, work, turn, self.services, named)
         listed = "; ".join(
@@ -173,7 +175,7 @@ class SqlSteps:
         if "observation" in state:
             return {}
         if not work.drafts:
-            part = presenting.without_query(work, examples(self.services, task.question, work.saved))
+            part = presenting.without_query(work, examples(self.services.embedder, task.question, work.saved))
         else:
             part = presenting.outcome(work)
         if task.planned and (not runtime.context.model or part.pending or part.abstained or _is_exact(work)):
@@ -184,7 +186,9 @@ class SqlSteps:
         draft = recalling.given(call, work)
         # The table may be newer than what is known of a server.
         is_known = any(has_tables(draft.sql, database) for database in draft.databases)
-        if not is_known and freshen(self.services, work.databases, after=1):
+        if not is_known and freshen(
+            self.services.databases, self.services.embedders, work.databases, after=1
+        ):
             fresh = recalling.begin(self.services, work.task, work.reader.scope)
             return (fresh, recalling.given(call, fresh)) if fresh.databases else (work, draft)
         return work, draft

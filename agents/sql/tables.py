@@ -38,7 +38,7 @@ def described(work: Work, about: str, services: Services) -> str:
     calendar = Calendar(work.task.now, services.region)
     dialects = {found.database.name: found.database.dialect for found in work.picks}
     approved = []
-    for saved in examples(services, about, [one for one in work.saved if one.database in dialects]):
+    for saved in examples(services.embedder, about, [one for one in work.saved if one.database in dialects]):
         template = saved.template
         if (values := fill(template, template.question, calendar)) is not None:
             approved.append((template.question, bind(template.sql, values, dialects[saved.database])))

@@ -16,7 +16,6 @@ from tools.turn import Turn
 from tools.web.document import assemble, title_of
 from tools.web.preferences import Web
 from tools.web.reports import Report, ReportStore
-from tools.web.search import SearchEngine
 
 CALLS_A_SECTION = 6
 """Three, and room to ask for each again when a reply is malformed."""
@@ -48,13 +47,13 @@ class ReportSteps:
         return {"halts": [section["halt"] for section in ended if "halt" in section]}
 
     def assemble_report(self, state: WebState, runtime: Runtime[Turn]) -> dict[str, Any]:
-        store = ReportStore(self.services, runtime.context.scope)
+        store = ReportStore(self.services.workspace, runtime.context.scope)
         report = store.get(state["report"].id)
         language = report.commission.language
         halts = state["halts"]
         if queries := [query for halt in halts for query in halt.queries]:
             private = [word for halt in halts for word in halt.private]
-            provider = self.services.shared(SearchEngine).name
+            provider = self.services.web_search.name
             return {"part": ask_approval(queries, private, provider, language, report=report.id)}
         part = assemble(report)
         if not part.evidence:

@@ -7,7 +7,6 @@ from tools.services import Services
 from tools.web.failures import WebFailure
 from tools.web.preferences import Web
 from tools.web.providers import choose_provider
-from tools.web.search import SearchEngine
 
 NAME = Text(es="Búsqueda web", en="Web search")
 TRIAL = "wikipedia"
@@ -27,7 +26,7 @@ def checks(services: Services, scope: Scope) -> list[Check]:
                 NAME, True, Text(es="No hay ningún buscador configurado.", en="No search service is set up.")
             )
         ]
-    engine = services.shared(SearchEngine)
+    engine = services.web_search
     sends = Text(
         es=f"Las búsquedas, a {engine.name}, y las peticiones, a los sitios que devuelva.",
         en=f"Queries go to {engine.name}, and requests to the sites that it lists.",

@@ -37,7 +37,7 @@ class Intake:
             return {"part": task.reply(off, abstained=True)}
         if choose_provider(self.services.settings) is None:
             return {"part": task.reply(NO_PROVIDER, abstained=True)}
-        call, store = task.call, ReportStore(self.services, turn.scope)
+        call, store = task.call, ReportStore(self.services.workspace, turn.scope)
         if task.pending and task.decision and task.decision.action == "save":
             return {"part": keep_edits(task.decision, task.pending, task.language)}
         if task.pending and task.decision:
@@ -102,7 +102,7 @@ class Intake:
         verdict = read_verdict(decision, pending)
         if "report" in pending.details:
             return {
-                "report": ReportStore(self.services, turn.scope).get(pending.details["report"]),
+                "report": ReportStore(self.services.workspace, turn.scope).get(pending.details["report"]),
                 "verdict": verdict,
             }
         inquiry = Inquiry.model_validate(pending.details["inquiry"])

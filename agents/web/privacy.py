@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from tools.result import Result
 from tools.scope import Scope
 from tools.services import Services
-from tools.sql.registry import Registry
 from tools.task import Task
 from tools.text.identifiers import find_identifiers
 from tools.text.words import WORD, content_words, fold, words
@@ -62,7 +61,7 @@ def _pieces(text: str) -> set[str]:
 
 
 def _stored_names(query: str, task: Task, services: Services, scope: Scope) -> list[str]:
-    databases = services.shared(Registry).readable(scope)
+    databases = services.databases.readable(scope)
     if not databases:
         return []
     from tools.sql.queries.running import Reader

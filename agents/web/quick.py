@@ -25,7 +25,6 @@ from tools.text.language import say
 from tools.text.markdown import plain
 from tools.turn import Turn
 from tools.web.preferences import Web
-from tools.web.search import SearchEngine
 
 _SEARCH = re.compile(r"^[`*]*SEARCH:[`* ]*(.*?)[`* ]*$", re.MULTILINE)
 _NOTHING = re.compile(r"\W*NOTHING\b")
@@ -49,7 +48,7 @@ class QuickSteps:
             researcher.trace(
                 "approval", es="La búsqueda espera tu aprobación.", en="The search awaits your approval."
             )
-            provider = self.services.shared(SearchEngine).name
+            provider = self.services.web_search.name
             resume = inquiry.model_dump(mode="json")
             return {"part": ask_approval([query], private, provider, inquiry.language, inquiry=resume)}
         else:

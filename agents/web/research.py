@@ -14,9 +14,7 @@ from tools.task import Task
 from tools.text.language import say
 from tools.turn import Turn
 from tools.web.failures import WebFailure
-from tools.web.pages import PageReader
 from tools.web.preferences import Web
-from tools.web.search import SearchEngine
 
 WORDS = 1200
 """Of passages, for one answer or section."""
@@ -67,7 +65,7 @@ class Researcher:
 
     def search(self, queries: Sequence[str]) -> Reading:
         """The best results of each query are read. Others take the place of those that cannot be."""
-        engine = self._services.shared(SearchEngine)
+        engine = self._services.web_search
         for query in queries:
             self.trace(
                 "search",
@@ -95,7 +93,7 @@ class Researcher:
         return reading
 
     def read(self, urls: Sequence[str], reading: Reading) -> Reading:
-        for url, page in self._services.shared(PageReader).read_all(urls, self._limits).items():
+        for url, page in self._services.web_pages.read_all(urls, self._limits).items():
             if isinstance(page, WebFailure):
                 spanish, english = (
                     f"No se leyó {url}: {page.text.shown('es')}.",
@@ -115,7 +113,8 @@ class Researcher:
     def rank(self, reading: Reading, about: str, words: int = WORDS) -> list[Evidence]:
         if not reading.pages:
             return []
-        return rank_materials(reading.pages, Query(about, self._task.now), self._services, words)
+        services, query = self._services, Query(about, self._task.now)
+        return rank_materials(reading.pages, query, services.retriever, services.region, words)
 
 
 def as_query(text: str) -> str:

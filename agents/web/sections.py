@@ -136,7 +136,7 @@ class SectionWork:
         self.language = self.commission.language
         self.topic = self.commission.outline.sections[self.position]
         self.researcher = Researcher(services, turn, self.task, self.language, self.topic.heading)
-        self.store = ReportStore(services, turn.scope)
+        self.store = ReportStore(services.workspace, turn.scope)
 
     @property
     def assignment(self) -> str:

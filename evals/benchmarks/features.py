@@ -23,8 +23,8 @@ from evals.retrieval.corpus import add_files
 from evals.suite import Benchmark
 from evals.workload.timing import conversations, timed
 from evals.workload.writer import Writer
-from graph.demo.firm import fill_demo
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.demo.firm import fill_demo
 from tools.errors import EnglishError
 
 RUNS = 3

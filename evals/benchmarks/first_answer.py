@@ -12,7 +12,6 @@ from evals.suite import Benchmark
 from evals.workload.reports import write_report
 from evals.workload.timing import warm_legajo, warm_up
 from evals.workload.writer import NOW, Writer
-from graph.worker import Worker
 from tools.errors import EnglishError
 from tools.result import Result
 
@@ -32,7 +31,7 @@ def legajo(lab: Lab) -> dict[str, float]:
         return LegajoFinder(assistant).ask(QUESTION, NOW)
 
     # As in the app, embedding goes on behind the answer and competes with it for the cores.
-    with closing(assistant.services.shared(Worker)):
+    with closing(assistant.services.worker):
         return _measure(lab, answer)
 
 

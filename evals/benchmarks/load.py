@@ -25,7 +25,7 @@ from evals.lab import Lab
 from evals.scripted_model import Reply, Request, ScriptedModel
 from evals.suite import Benchmark
 from evals.workload.crowd import PATIENCE_SECONDS, SECRET, STEPS, Visitor
-from graph.facade import Legajo
+from legajo import Legajo
 
 MODEL_SECONDS = 0.5
 SETTLING_SECONDS = 120

@@ -15,7 +15,7 @@ from evals.retrieval.corpus import add_files
 from evals.suite import Benchmark
 from evals.workload.timing import time_searches, timed, warm_legajo
 from evals.workload.writer import NOW, Writer
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.context.tuning import GraphSettings
 
 FRAGMENTS_A_CONVERSATION = 3.4

@@ -9,7 +9,7 @@ from evals.lab import Lab
 from evals.retrieval.corpus import add_corpus
 from evals.suite import Benchmark
 from evals.workload.timing import conversations, timed
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.errors import EnglishError
 
 QUESTION = "Which cases of unpaid rent have we discussed?"

@@ -21,8 +21,8 @@ from numpy.typing import NDArray
 from evals.lab import Lab
 from evals.scripted_model import MODEL_NAME, Request, ScriptedModel
 from evals.suite import Benchmark
-from graph.demo.firm import EXAMPLES, fill_demo
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.demo.firm import EXAMPLES, fill_demo
 from tools.models.choice import ModelSettings
 
 Times = NDArray[np.float64]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from evals.cluster.environment import worker_python
 from evals.cluster.processes import Server, legajo_server, postgres_server
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.errors import EnglishError
 
 
@@ -35,7 +35,7 @@ def as_environment(settings: Mapping[str, str]) -> dict[str, str]:
 def environment_apart(firm: Legajo) -> dict[str, str]:
     """For a process on a scratch workspace: none of the user's own servers or keys, and ready models."""
     services = firm.services
-    _ = services.reranker
+    _ = services.rerankers.load()
     kept = {"embedder": services.embedder.name, "reranker": services.settings.reranker}
     kept["cache"] = str(services.settings.cache.absolute())
     unset = {name: "" for name in os.environ if name.startswith(("LEGAJO_", "OPENAI_", "TAVILY_"))}

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evals.lab import Lab
-from graph.demo.firm import MATERIAL
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.demo.firm import MATERIAL
 from tools.errors import LegajoError
 from tools.storage.preferences import Region
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from evals.lab import Lab
 from evals.suite import DEFAULT_DATA, Case, read_lines
-from graph.demo.firm import MATERIAL
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.demo.firm import MATERIAL
 from tools.errors import EnglishError, LegajoError
 
 

@@ -9,7 +9,7 @@ from typing import Protocol
 from evals.lab import Lab
 from evals.retrieval.corpus import Corpus, add_corpus
 from evals.suite import System, Target
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.context.tuning import SIGNALS, UNPRUNED, GraphSettings
 from tools.errors import EnglishError
 from tools.result import Result

@@ -10,9 +10,9 @@ from evals.firms.office import Office, open_office
 from evals.lab import Lab
 from evals.scripted_model import MODEL_NAME, ScriptedModel
 from evals.suite import Case, Output, Scores, Suite, Target, plain, read_lines
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.context.tuning import GraphSettings
-from tools.models.choice import Choice, ModelSettings, chosen_model
+from tools.models.choice import Choice, ModelSettings
 
 OPENING_KINDS = ("fact", "changed", "total", "cross", "deadline")
 SHOWN_KINDS = ("fact", "changed", "follow_up")
@@ -180,7 +180,7 @@ def _watched(lab: Lab, office: Office) -> Legajo:
 def _users_model(lab: Lab) -> Choice | None:
     own = Legajo.open(lab.settings)
     lab.callback(own.services.close)
-    return chosen_model(own.services)
+    return own.services.models.chosen()
 
 
 SUITE = Suite(

@@ -13,11 +13,11 @@ from evals.lab import Lab
 from evals.retrieval.corpus import Corpus, add_corpus, files_of, moment, read_questions
 from evals.retrieval.systems import LegajoFinder
 from evals.suite import Case, Output, Scores, Suite, Target
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.citations.passages import describe
 from tools.errors import EnglishError
 from tools.models.chat import Model
-from tools.models.choice import Choice, chosen_model
+from tools.models.choice import Choice
 from tools.remedies import CHOOSE_MODEL
 
 RUNS = 3
@@ -68,7 +68,7 @@ def judged(set_up: Callable[[Lab, Choice], Answerer], lab: Lab) -> Target:
             "tokens": answer.tokens,
             "model_calls": answer.model_calls,
         }
-        scores = judge(Model(choice, own.services), question, inputs["reference"], answer)
+        scores = judge(Model(choice, own.services.model_limits), question, inputs["reference"], answer)
         return {"answer": answer.text, **scores, **costs}
 
     return lambda inputs: {"runs": [run(inputs) for _ in range(RUNS)]}
@@ -94,7 +94,7 @@ def _corpus(lab: Lab) -> Corpus:
 def _users_model(lab: Lab) -> tuple[Legajo, Choice]:
     own = Legajo.open(lab.settings)
     lab.callback(own.services.close)
-    choice = chosen_model(own.services)
+    choice = own.services.models.chosen()
     if choice is None:
         raise EnglishError(f"The judged suite needs a language model. {CHOOSE_MODEL}")
     if not (check := own.configuration.test_model()).ok:

@@ -9,8 +9,8 @@ from evals.lab import Lab
 from evals.retrieval.corpus import Corpus, add_corpus, moment, read_questions
 from evals.retrieval.systems import LegajoFinder
 from evals.suite import DEFAULT_DATA, Case, Output, Scores, Suite, Target, plain
-from graph.demo.firm import MATERIAL
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.demo.firm import MATERIAL
 from tools.errors import EnglishError
 
 

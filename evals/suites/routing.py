@@ -5,9 +5,9 @@ from typing import Any
 
 from evals.lab import Lab
 from evals.suite import Case, Output, Scores, Suite, Target, read_lines
-from graph.demo.firm import fill_demo
-from graph.facade import Legajo
-from graph.planner.classifier import Classifier
+from graph.planner.classifier import load_classifier
+from legajo import Legajo
+from legajo.demo.firm import fill_demo
 
 # The web must count as set up. Nothing is ever sent to it, since no agent runs.
 UNUSED_SEARCH_SERVICE = "http://search.invalid"
@@ -41,7 +41,8 @@ def legajo(lab: Lab) -> Target:
 
 def classifier_alone(lab: Lab) -> Target:
     """The same examples, without the workspace, the last turn or the rules that guard the web."""
-    classifier = lab.shared(demo).services.shared(Classifier)
+    services = lab.shared(demo).services
+    classifier = load_classifier(services.embedder, services.settings.cache)
 
     def route(inputs: dict[str, Any]) -> Output:
         scores = classifier.scores(inputs["text"])

@@ -8,8 +8,8 @@ from typing import Any
 
 from evals.lab import Lab
 from evals.suite import Case, Output, Scores, Suite, Target, read_lines
-from graph.demo.database import NAME, create
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.demo.firm import DATABASE, create_database
 from tools.sql.catalog import name_words
 from tools.text.words import fold, stems
 
@@ -100,8 +100,8 @@ def _files(lab: Lab) -> dict[str, Path]:
     """The data folder's databases; without any, the demo firm's."""
     if found := sorted((lab.data / "databases").glob("*.sqlite")):
         return {path.stem: path.resolve() for path in found}
-    create(path := lab.folder() / f"{NAME}.sqlite", DEMO_YEAR)
-    return {NAME: path}
+    create_database(path := lab.folder() / f"{DATABASE}.sqlite", DEMO_YEAR)
+    return {DATABASE: path}
 
 
 def _connected(lab: Lab) -> Legajo:

@@ -10,7 +10,7 @@ from evals.lab import Lab
 from evals.retrieval.corpus import Corpus, add_files
 from evals.workload.reports import write_report
 from evals.workload.writer import NOW, Question, Writer
-from graph.facade import Legajo
+from legajo import Legajo
 
 
 def timed(work: Callable[[], object]) -> float:

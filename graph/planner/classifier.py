@@ -1,13 +1,14 @@
 """What a message sounds like, from examples: logistic models over its meaning and its wording."""
 
+from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
 from graph.planner.features import TRAITS, Wording
 from tools.models.embedder import Embedder
 from tools.models.prepared import Arrays, prepared
-from tools.services import Services
 
 Examples = dict[str, list[str]]
 
@@ -21,10 +22,12 @@ MEANING_WEIGHT = 1.5
 class _Model:
     """It is fitted once for each embedder. After that, starting it is reading one small file."""
 
-    def __init__(self, services: Services, examples: Examples, balanced: bool = False) -> None:
-        self._embedder = services.embedder
+    def __init__(
+        self, embedder: Embedder, cache_folder: Path, examples: Examples, balanced: bool = False
+    ) -> None:
+        self._embedder = embedder
         recipe = f"router{RECIPE}{self._embedder.name}{TRAITS}{examples}"
-        fitted = prepared(services.settings.cache, recipe, lambda: _fit(examples, self._embedder, balanced))
+        fitted = prepared(cache_folder, recipe, lambda: _fit(examples, self._embedder, balanced))
         self._labels: list[str] = fitted["labels"].tolist()
         self._wording = Wording(str(fitted["pieces"]).split("\n"), fitted["rarity"])
         self._weights, self._bias = fitted["weights"], fitted["bias"]
@@ -36,8 +39,8 @@ class _Model:
 
 
 class Classifier(_Model):
-    def __init__(self, services: Services) -> None:
-        super().__init__(services, read_examples())
+    def __init__(self, embedder: Embedder, cache_folder: Path) -> None:
+        super().__init__(embedder, cache_folder, read_examples())
 
     def scores(self, message: str) -> dict[str, float]:
         """The log-odds of each route."""
@@ -47,13 +50,16 @@ class Classifier(_Model):
 class Leaning(_Model):
     """Tells a question that leans on the one before from the routes' examples, which mostly stand alone."""
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, embedder: Embedder, cache_folder: Path) -> None:
         alone = [message for group in read_examples().values() for message in group]
-        super().__init__(services, {"alone": alone, "leaning": read_leaning()}, balanced=True)
+        super().__init__(embedder, cache_folder, {"alone": alone, "leaning": read_leaning()}, balanced=True)
 
     def score(self, message: str) -> float:
         """The log-odds that it leans."""
         return self._log_odds(message)[0]
+
+
+load_classifier, load_leaning = cache(Classifier), cache(Leaning)
 
 
 def read_examples() -> Examples:

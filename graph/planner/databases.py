@@ -6,7 +6,6 @@ from graph.planner.typed_sql import asks_to_save, typed_sql
 from tools.calls import Call
 from tools.scope import Scope
 from tools.services import Services
-from tools.sql.registry import Registry
 from tools.sql.saved.store import saved_for
 from tools.sql.saved.templates import follow_ups, resembles
 from tools.sql.values.index import index_folder
@@ -37,12 +36,12 @@ def needs_writing(call: object) -> bool:
 
 def touches(services: Services, scope: Scope, message: str) -> float:
     """1 for typed SQL or a saved question; at most a half for a stored value, which documents name too."""
-    databases = services.shared(Registry).readable(scope)
+    databases = services.databases.readable(scope)
     if not databases:
         return 0.0
     if typed_sql(message) or asks_to_save(message) is not None:
         return 1.0
-    if any(resembles(s.template, message) for s in saved_for(services, scope, databases)):
+    if any(resembles(s.template, message) for s in saved_for(services.workspace, scope, databases)):
         return 1.0
     indexed = [database for database in databases if (folder := index_folder(database)) and folder.exists()]
     scores = [match.score for database in indexed for match in link_values(database, message, None)[:1]]

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from dataclasses import dataclass
 
-from graph.planner.classifier import Leaning
+from graph.planner.classifier import load_leaning
 from graph.planner.errands import read_errand
 from tools.dates.windows import Found, find_windows
 from tools.scope import Scope
@@ -81,7 +81,7 @@ class Reader:
                 return filled
             named = bool(self._names(message))
             return FollowUp(self._about(message, last), elliptical=not points, names_another=named)
-        leaning = self._services.shared(Leaning).score(message)
+        leaning = load_leaning(self._services.embedder, self._services.settings.cache).score(message)
         sure = leaning >= _SURELY_LEANS
         named = bool(self._names(message) or (not sure and self._known_names(message)))
         # A pronoun that comes after a noun of its own sentence means that noun.

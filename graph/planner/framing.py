@@ -5,6 +5,8 @@ gives any word a role from its vector. The others read the pattern of roles and 
 """
 
 import re
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -23,8 +25,7 @@ from graph.planner.phrasings import ROLES
 from tools.context.asking.question import MOST_WORDS
 from tools.context.asking.wording import Word, Wording, as_sentence
 from tools.library.fragments.traits import FragmentType
-from tools.models.embedder import unit
-from tools.services import Services
+from tools.models.embedder import Embedder, unit
 from tools.text.flat import blanked
 from tools.text.words import FUNCTION_WORDS
 
@@ -47,9 +48,9 @@ class Frame(NamedTuple):
 
 
 class Framing:
-    def __init__(self, services: Services) -> None:
-        self._embedder = services.embedder
-        self._fitted = fitted = load_weights(self._embedder, services.settings.cache)
+    def __init__(self, embedder: Embedder, cache_folder: Path) -> None:
+        self._embedder = embedder
+        self._fitted = fitted = load_weights(self._embedder, cache_folder)
         self._vectors = unit(fitted["vectors"].astype(np.float32))
         self._known: dict[str, list[float]] = unpacked(fitted, "known")
         self._weights = {model: unpacked(fitted, model) for model in ("topical", "listing", "typed")}
@@ -97,3 +98,6 @@ class Framing:
     def _odds(self, model: str, features: Features) -> float:
         weights = self._weights[model]
         return float(sum(weights.get(name, 0.0) * value for name, value in features.items()))
+
+
+load_framing = cache(Framing)

@@ -7,7 +7,7 @@ from importlib import import_module
 from sqlalchemy import bindparam, select
 
 from graph.planner import cues
-from graph.planner.classifier import Classifier
+from graph.planner.classifier import load_classifier
 from graph.planner.features import is_of_kind
 from graph.specialists import DEFAULT, SPECIALISTS, Offers
 from tools.result import Language
@@ -74,7 +74,7 @@ class Weigher:
         self.offers, self._noting_failure = offers.of, offers.noting_failure
 
     def weigh(self, message: str, leaning: str | None = None) -> Odds:
-        heard = self._services.shared(Classifier).scores(message)
+        heard = load_classifier(self._services.embedder, self._services.settings.cache).scores(message)
         coverage = self._services.retriever.coverage(message, self._scope)
         asked, lessons = cues.asks_for_the_web(message), self._lessons(message)
         scores = dict.fromkeys(SPECIALISTS, UNHEARD_OF) | heard
@@ -122,10 +122,13 @@ class Weigher:
 
                     names = self._services.retriever.private_words
                     return not asks_to_fill(message) and bool(names(message, self._scope))
-                from agents.help.lookup import Manual
+                from agents.help.lookup import load_manual
 
                 of_legajo = is_of_kind(message, ("product", "you"))
-                return not (of_legajo or self._services.shared(Manual).find(message).topic)
+                return not (
+                    of_legajo
+                    or load_manual(self._services.embedder, self._services.settings.cache).find(message).topic
+                )
         return False
 
     def _touched(self, name: str, message: str) -> float:

@@ -119,9 +119,9 @@ class Planner:
 
             return needs_writing(self.call(step, task, among_others=False))
         if step.agent == "help":
-            from agents.help.lookup import Manual
+            from agents.help.lookup import load_manual
 
-            found = self._services.shared(Manual).find(task.question)
+            found = load_manual(self._services.embedder, self._services.settings.cache).find(task.question)
             return not (found.topic or found.sections)
         return False
 

@@ -6,7 +6,7 @@ from itertools import accumulate, combinations_with_replacement, dropwhile
 from math import exp, inf
 from zoneinfo import ZoneInfo
 
-from graph.planner.framing import Frame, Framing
+from graph.planner.framing import Frame, load_framing
 from tools.context.asking.wording import Word, Wording, without_markup, wording_of
 from tools.context.query import Hints, Query, Shape
 from tools.context.tuning import GraphSettings
@@ -70,7 +70,7 @@ def read_question(question: str, now: dt.datetime, services: Services) -> Query:
     dates, windows = tuple((one.start, one.end) for one in found), [one.window for one in found]
     wording = wording_of(Query(question, now, hints=Hints(dates)), settings)
     said, flat, window = fold(wording.text), flatten(plain), hull(windows)
-    frame = services.shared(Framing).read(wording)
+    frame = load_framing(services.embedder, services.settings.cache).read(wording)
 
     today, deadlines = now.date(), asks_for_deadlines(question)
     ahead = bool(window and window.start and window.start > today)

@@ -5,7 +5,6 @@ from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Database
 from tools.sql.picking.meanings import Meanings
-from tools.sql.registry import Registry
 from tools.sql.values.linking import ASKING, LIKELY, link_values
 from tools.text.words import WORD, content_words, fold, words
 
@@ -21,7 +20,7 @@ _THE_FILE = frozenset(
 
 def no_table_fits(services: Services, scope: Scope, message: str) -> bool:
     """The user has only spreadsheets, and the message is about something that none of them holds."""
-    sheets = services.shared(Registry).readable(scope)
+    sheets = services.databases.readable(scope)
     if not all(database.load for database in sheets) or _THE_FILE.intersection(words(message)):
         return False
     subject = [word for word in WORD.findall(message) if _is_a_subject(word)][:MOST_WORDS]

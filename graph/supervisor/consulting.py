@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any, cast
 
 from langgraph.graph.state import CompiledStateGraph
@@ -18,10 +19,9 @@ from tools.messages import Text, joined
 from tools.scope import collection_title
 from tools.services import Services
 from tools.sql.names import database_title
-from tools.stopping import unless_stopped
 from tools.task import Reply, Task
 from tools.text.language import say
-from tools.turn import Turn
+from tools.turn import Turn, unless_stopped
 
 Graph = CompiledStateGraph[Any, Any, Any, Any]
 LONGEST_CALL = 300
@@ -61,14 +61,16 @@ def announce(agent: str, call: Call, task: Task, turn: Turn) -> None:
 
 
 def specialist(name: str, services: Services, whole: bool) -> Callable[..., TurnState]:
-    built = SPECIALISTS[name].flow(services) if whole else None
+    build = cache(lambda: SPECIALISTS[name].flow(services))
+    # LangGraph draws a subgraph only if the node's closure holds it.
+    built = build() if whole else None
 
     def consult(dispatch: Dispatch, runtime: Runtime[Turn]) -> TurnState:
         task = dispatch.task
         turn = runtime.context if dispatch.with_model else replace(runtime.context, model=None)
 
         def run() -> Reply:
-            flow = unsaved(built or SPECIALISTS[name].flow(services))
+            flow = unsaved(built or build())
             return cast(Reply, flow.invoke({"task": task}, context=turn) or {})
 
         try:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from graph.history import History
-from graph.planner.classifier import Classifier
+from graph.planner.classifier import load_classifier
 from graph.planner.questions import read_question
 from graph.specialists import DEFAULT, SPECIALISTS, SUPERVISOR, Offers
 from tools.calls import Picture
@@ -74,7 +74,7 @@ def first_look(
     )
     if turn.model.takes_pictures:
         look.pictures = pictures_of(
-            retriever.described(task.attached, turn.scope).values(), services, turn.scope
+            retriever.described(task.attached, turn.scope).values(), services.library, turn.scope
         )
     return look
 
@@ -95,5 +95,5 @@ def _share_needed(task: Task, history: History, services: Services) -> float:
         return SHARE_FOR_A_REPLY if said <= A_REPLY and "?" not in task.message else 1
     if said > FEW_WORDS or task.attached:
         return 1
-    scores = services.shared(Classifier).scores(task.message)
+    scores = load_classifier(services.embedder, services.settings.cache).scores(task.message)
     return 0 if scores.pop("chat") - max(scores.values()) >= PLAINLY_SMALL_TALK else 1

@@ -151,7 +151,7 @@ def _approves_form(task: Task, pending: Pending, services: Services, scope: Scop
     digressed = last is not None and not (
         "form" in last.route and last.form and last.form.status == "confirming"
     )
-    return intent.approves(task.message, visible_forms(services, scope)[drafts[0].form], digressed)
+    return intent.approves(task.message, visible_forms(services.workspace, scope)[drafts[0].form], digressed)
 
 
 def _afterthought(message: str) -> str:

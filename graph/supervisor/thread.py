@@ -37,9 +37,8 @@ def earlier_turns(history: History, filters: Filters, services: Services) -> lis
 def _shows_private_rows(result: Result, services: Services) -> bool:
     if not (result.sql or any(piece.query for piece in result.evidence)):
         return False
-    from tools.sql.registry import Registry
 
-    private = {one.name for one in services.shared(Registry).connected() if not one.sends_rows}
+    private = {one.name for one in services.databases.connected() if not one.sends_rows}
     used = {piece.source.removeprefix("database:") for piece in result.evidence if piece.query}
     if result.sql and result.sql.query:
         # Typed SQL is run on every database that it fits.

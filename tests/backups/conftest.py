@@ -4,11 +4,11 @@ from contextlib import closing
 
 import pytest
 
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.process import Process
 from tests.library.conftest import postgres, settings
 from tests.support.keyrings import memory_keyring
 from tools.scope import LOCAL_USER
-from tools.services import Services
 from tools.settings import Settings
 
 __all__ = ["memory_keyring", "postgres", "settings"]
@@ -17,7 +17,7 @@ __all__ = ["memory_keyring", "postgres", "settings"]
 @pytest.fixture
 def elsewhere(tmp_path):
     """An empty workspace on SQLite."""
-    with closing(Services(Settings(workspace=tmp_path / "elsewhere"))) as services:
+    with closing(Process(Settings(workspace=tmp_path / "elsewhere"))) as services:
         yield Legajo(services, LOCAL_USER)
 
 

@@ -9,13 +9,13 @@ from itertools import count
 
 import pytest
 
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.process import Process
 from tests.support.office import RENT, TAKE_LEAVE, add_database, add_documents, add_forms
 from tests.support.servers import free_port
 from tests.support.workspaces import rows_in
 from tools.errors import LegajoError
 from tools.scope import LOCAL_USER
-from tools.services import Services
 from tools.settings import Settings
 from tools.storage.backup import SKIPPED
 from tools.storage.transactions import DATABASE_FILE
@@ -36,7 +36,7 @@ def test_a_workspace_moves_to_another_engine_and_back_with_all_it_holds(legajo, 
     assert legajo.sources.list() == elsewhere.sources.list()
     assert legajo.sources.upload("new.md", b"# New\n\nThe tram leaves at noon.").added == 1
 
-    with closing(Services(Settings(workspace=tmp_path / "third"))) as services:
+    with closing(Process(Settings(workspace=tmp_path / "third"))) as services:
         third = Legajo(services, LOCAL_USER)
         third.backups.restore(back_up())
 

@@ -10,8 +10,7 @@ from contextlib import closing, contextmanager
 import pytest
 from sqlalchemy import event
 
-from graph import worker
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.office import LEASE, POLICY, files_holding
 from tests.support.workspaces import dying_after, holders, refusal, run, variables_of, write
 from tools.errors import Busy
@@ -67,7 +66,7 @@ def until(condition):
 
 @pytest.mark.parametrize(
     "function",
-    ["graph.facade.backups.leave_out_passwords", pytest.param("zipfile:ZipFile.writestr", marks=full)],
+    ["legajo.backups.leave_out_passwords", pytest.param("zipfile:ZipFile.writestr", marks=full)],
 )
 def test_a_killed_backup_leaves_nothing(lease, kill, shelf, function):
     kill(function, "backup", shelf)
@@ -76,7 +75,7 @@ def test_a_killed_backup_leaves_nothing(lease, kill, shelf, function):
 
 
 def test_what_a_power_cut_leaves_of_a_backup_goes_with_the_next_erasure(legajo, lease, kill, shelf):
-    kill("graph.facade.backups.leave_out_passwords", "backup", shelf, before=POWER_CUT)
+    kill("legajo.backups.leave_out_passwords", "backup", shelf, before=POWER_CUT)
     assert files_holding(shelf, "zanzibar")
 
     legajo.sources.remove([lease])
@@ -86,7 +85,7 @@ def test_what_a_power_cut_leaves_of_a_backup_goes_with_the_next_erasure(legajo, 
 
 @on_sqlite
 def test_what_one_leaves_of_a_restore_goes_with_the_next_command(settings, saved, kill, tmp_path):
-    kill("graph.facade.backups.unpack", "restore", saved, "--replace", before=POWER_CUT)
+    kill("legajo.backups.unpack", "restore", saved, "--replace", before=POWER_CUT)
     of_an_earlier_release = write(settings.workspace / ".legajo-x1y2" / "legajo.sqlite", "zanzibar")
     assert scratch_folders(tmp_path)
 
@@ -96,7 +95,7 @@ def test_what_one_leaves_of_a_restore_goes_with_the_next_command(settings, saved
 
 
 def test_a_restore_killed_before_it_commits_changes_nothing(legajo, saved, kill, tmp_path):
-    kill("graph.saved_notes:NoteChanges.commit_with", "restore", saved, "--replace")
+    kill("graph.memory_backups:NoteChanges.commit_with", "restore", saved, "--replace")
 
     assert (state(legajo), scratch_folders(tmp_path)) == ((2, 2), [])
     assert "40 euros" in legajo.sources.search("meals").evidence[0].text
@@ -116,7 +115,7 @@ def test_one_killed_after_it_commits_is_whole_for_the_next_command(legajo, setti
 def test_and_a_running_server_finishes_it(legajo, services, saved, kill):
     kill("tools.context.arrays.loading:Loader.renew", "restore", saved, "--replace")
 
-    worker.start(services)
+    services.worker.wake()
 
     until(lambda: state(legajo) == (1, 1))
 
@@ -124,7 +123,7 @@ def test_and_a_running_server_finishes_it(legajo, services, saved, kill):
 def test_one_killed_among_the_notes_gives_them_all(legajo, settings, elsewhere, back_up, kill):
     notes = [elsewhere.memory.add(f"Locker {number} is mine.") for number in range(3)]
     store = "postgres:PostgresStore" if settings.database_url else "sqlite:SqliteStore"
-    one_by_one = "import graph.saved_notes; graph.saved_notes.NOTES_A_BATCH = 1"
+    one_by_one = "import graph.memory_backups; graph.memory_backups.NOTES_A_BATCH = 1"
     # The store reads through the same method, so it is killed at its first write.
     dying = f"""{one_by_one}
 import os, pkgutil

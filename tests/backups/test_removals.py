@@ -95,7 +95,7 @@ def test_what_users_deleted_of_their_own_stays_deleted_and_is_not_named(legajo, 
     commission = Commission(
         subject="Narwhal", outline=parse_outline(["History"], "Brief"), language="en", day=dt.date(2025, 3, 1)
     )
-    report = ReportStore(ana.services, ana.scope).begin(commission)
+    report = ReportStore(ana.services.workspace, ana.scope).begin(commission)
     saved = back_up()
     ana.sources.remove([private])
     ana.threads.delete("gone")

@@ -11,10 +11,9 @@ from click.testing import CliRunner
 from pydantic import SecretStr
 from sqlalchemy import select, update
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.postgres import PASSWORD
 from tests.support.workspaces import holders, variables_of
-from tools.secrets import Secrets
 from tools.settings import Settings
 from tools.storage.tables.databases import databases
 from tools.storage.transactions import DATABASE_FILE
@@ -47,7 +46,7 @@ def in_clear(postgres, memory_keyring):
 
     def connect(legajo, stored=url):
         legajo.databases.connect("hr", url)
-        legajo.services.shared(Secrets).forget("database hr")
+        legajo.services.secrets.forget("database hr")
         with legajo.services.workspace.write() as db:
             db.execute(update(databases), {"url": stored, "revision": "earlier"})
 

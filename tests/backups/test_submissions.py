@@ -53,8 +53,8 @@ def test_one_that_was_waiting_is_sent_exactly_once(legajo, services, target, bac
     fill_in(legajo, target)
     assert legajo.chat.ask("yes", thread="t").form.status == "queued"
     saved = back_up()
-    later = services.clock() + dt.timedelta(hours=2)
-    services.clock = lambda: later
+    later = services.workspace.clock() + dt.timedelta(hours=2)
+    services.workspace.clock = lambda: later
     if sent_first:
         legajo.forms.send_due()
 

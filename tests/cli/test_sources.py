@@ -101,7 +101,7 @@ def test_help_imports_click_and_no_other_library(tmp_path):
     done = run(tmp_path / "unused", "--help", before=LOADED)
 
     libraries = {name.partition(".")[0] for name in done.stderr.split()} - sys.stdlib_module_names
-    assert libraries - {"tools", "ui", "graph", "evals"} == {"click"}
+    assert libraries - {"tools", "ui", "graph", "legajo", "evals"} == {"click"}
     assert not (tmp_path / "unused").exists()
 
 

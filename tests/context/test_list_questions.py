@@ -3,7 +3,7 @@ import pytest
 from graph.planner.framing_fitting import SHIPPED, SHIPPED_FOR, shipped_path
 from graph.planner.questions import read_question
 from tests.context.conftest import NOW
-from tools.services import Services
+from tools.library.rerankers import Rerankers
 
 LATE_2024 = ["Consulta de Tomás"]
 EVICTIONS = ["Consulta de Pilar", "Consulta de Ramiro"]
@@ -122,7 +122,7 @@ def test_a_question_of_fact_stays_one(legajo, question):
 
 
 def test_reading_a_question_loads_no_cross_encoder(legajo, monkeypatch):
-    monkeypatch.setattr(Services, "reranker", property(lambda _: pytest.fail("It was loaded.")))
+    monkeypatch.setattr(Rerankers, "load", lambda _: pytest.fail("It was loaded."))
 
     assert read_question("¿Qué casos hay sobre herencias?", NOW, legajo.services).shape == "list"
 

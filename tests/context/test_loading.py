@@ -10,7 +10,7 @@ import pytest
 import xxhash
 
 from evals.workload.writer import NOW, Writer
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.workspaces import conversation, conversations, dying_after, holders, run, write
 from tools.context.arrays import loading, saved
 from tools.context.arrays.corpus import Corpus

@@ -4,8 +4,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from graph.demo.firm import EXAMPLES, is_demo, open_demo
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.demo.firm import EXAMPLES, is_demo, open_demo
 from tools.errors import LegajoError
 from tools.settings import Settings
 from ui.cli.main import legajo as cli

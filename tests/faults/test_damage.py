@@ -6,13 +6,13 @@ from contextlib import closing
 
 import pytest
 
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.process import Process
 from tests.support.files import zipped
 from tests.support.servers import free_port
 from tests.support.workspaces import counts, refusal, rows_in, run, write
 from tools.errors import LegajoError
 from tools.readers.options import MAX_FILE_BYTES, MAX_MEMBERS, MB
-from tools.services import Services
 
 LATE = "# Factura 9\n\nLa factura 9 está vencida."
 
@@ -37,11 +37,11 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_index_is_rebuilt_unasked(settings, workspace, invoices, damage):
-    with closing(Services(settings)) as services:
+    with closing(Process(settings)) as services:
         Legajo(services, "local").sources.add([invoices])
     damage(workspace / "chroma")
 
-    with closing(Services(settings)) as services:
+    with closing(Process(settings)) as services:
         legajo = Legajo(services, "local")
         before = rows_in(legajo, "neighbours")
         assert len(legajo.sources.search("factura").evidence) == 6
@@ -52,7 +52,7 @@ def test_a_damaged_index_is_rebuilt_unasked(settings, workspace, invoices, damag
 def test_a_sound_index_is_not_rebuilt(settings, workspace, invoices):
     shelves = set()
     for file in invoices.iterdir():
-        with closing(Services(settings)) as services:
+        with closing(Process(settings)) as services:
             sources = Legajo(services, "local").sources
             sources.add([file])
             sources.remove(sources.upload("9.md", LATE.encode()).sources)
@@ -63,7 +63,7 @@ def test_a_sound_index_is_not_rebuilt(settings, workspace, invoices):
 
 @pytest.mark.parametrize("spared", [0, 4096])
 def test_a_damaged_database_is_named_and_left_as_it_is(settings, workspace, spared):
-    Services(settings).close()
+    Process(settings).close()
     database = workspace / "legajo.sqlite"
     sound = database.read_bytes()
     damaged = write(database, sound[:spared] + b"\xff" * (len(sound) - spared)).read_bytes()
@@ -117,7 +117,7 @@ def test_input_past_the_limits_is_refused_in_little_memory(legajo, workspace, tm
 def test_a_server_that_is_down_is_named_and_nothing_is_lost(legajo, settings, invoices):
     nobody = f"127.0.0.1:{free_port()}"
     with pytest.raises(LegajoError, match="Connection refused") as failure:
-        Services(
+        Process(
             type(settings)(workspace=settings.workspace, database_url=f"postgresql://a:hunter2@{nobody}/b")
         )
     assert "hunter2" not in str(failure.value)

@@ -76,16 +76,16 @@ def leave_desk(add_leave, target):
 
 @pytest.fixture
 def demo(legajo):
-    from graph.demo import database, forms
+    from legajo.demo.firm import install_database, install_forms
 
-    database.install(legajo)
-    forms.install(legajo)
+    install_database(legajo)
+    install_forms(legajo)
 
 
 @pytest.fixture
 def wait(services):
     def move_clock(**length):
-        later = services.clock() + dt.timedelta(**length)
-        services.clock = lambda: later
+        later = services.workspace.clock() + dt.timedelta(**length)
+        services.workspace.clock = lambda: later
 
     return move_clock

@@ -71,10 +71,12 @@ class TestOnEitherDatabase:
         add_leave()
         target.honours_keys = False
         assistant.say("I want leave from 7 to 11 April")
-        (form, _), [draft] = find_form(services, legajo.scope, "leave"), legajo.forms.drafts()
+        (form, _), [draft] = find_form(services.workspace, legajo.scope, "leave"), legajo.forms.drafts()
 
         with ThreadPoolExecutor(8) as pool:
-            [key] = filter(None, pool.map(lambda _: outbox.confirm(services, form, draft), range(8)))
-            attempts = sum(pool.map(lambda _: outbox.send(services, key), range(8)))
+            [key] = filter(
+                None, pool.map(lambda _: outbox.confirm(services.workspace, form, draft), range(8))
+            )
+            attempts = sum(pool.map(lambda _: outbox.send(services.workspace, key), range(8)))
 
         assert attempts == len(target.received) == 1

@@ -123,7 +123,7 @@ def test_the_audit_log_says_who_confirmed_what(assistant, leave_desk, legajo, se
     with services.workspace.read() as db:
         entry = db.execute(select(audit).where(audit.c.action == "confirm form")).one()
     assert (entry.user, entry.subject) == ("local", f"leave/{submission.key}")
-    assert (submission.confirmed, submission.payload) == (services.clock(), leave_desk.received[0])
+    assert (submission.confirmed, submission.payload) == (services.workspace.clock(), leave_desk.received[0])
 
 
 def test_records_are_exported_as_text_and_outlive_their_form(assistant, add_form, legajo):

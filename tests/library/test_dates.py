@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.fixtures.new_format import FIXTURES
 from tests.support.files import email
 from tests.support.workspaces import counts

@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import Engine, event, inspect
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.fixtures.new_format import FIXTURES
 from tests.support.workspaces import dying_after, run, variables_of
 from tools.errors import LegajoError

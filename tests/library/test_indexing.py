@@ -4,9 +4,9 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.process import Process
 from tests.support.workspaces import ended, rows_in, start, variables_of, write
-from tools.services import Services
 
 DISMISSAL = b"# Caso\n\nThe employee was dismissed without notice."
 ROOF = b"# Obra\n\nRain comes through the roof of the warehouse."
@@ -46,7 +46,7 @@ def test_three_processes_make_and_fill_one_workspace_at_once(settings, folder):
 
     assert [(one.returncode, one.stderr) for one in done] == [(0, "")] * 3
     assert sum(json.loads(one.stdout)["added"] for one in done) == 20
-    with closing(Services(settings)) as services:
+    with closing(Process(settings)) as services:
         legajo = Legajo(services, "local")
         assert (rows_in(legajo, "versions"), legajo.sources.pending()) == (20, 0)
         assert len(legajo.sources.search("factura", words=5000).evidence) == 20

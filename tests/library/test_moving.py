@@ -10,13 +10,12 @@ import numpy as np
 import pytest
 from sqlalchemy import delete, select, update
 
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.process import Process
 from tests.support.workspaces import dying_after, holders, rows_in, run, variables_of
 from tools.errors import LegajoError
 from tools.library import embedding, moving
-from tools.library.moving import Move
 from tools.models.exported import exported_folder
-from tools.services import Services
 from tools.settings import Settings
 from tools.storage.tables.sources import vectors, versions, word_vectors
 from tools.storage.tables.workspace import preferences
@@ -47,7 +46,7 @@ def _linked_export(name, cache, **card):
 @pytest.fixture(scope="module")
 def cache(tmp_path_factory):
     """The new embedder is the default one with a direction taken out, so that their vectors differ."""
-    with closing(Services(Settings(workspace=tmp_path_factory.mktemp("none")))) as services:
+    with closing(Process(Settings(workspace=tmp_path_factory.mktemp("none")))) as services:
         common = services.embedder.embed(["documents"])[0].tolist()
     cache = tmp_path_factory.mktemp("cache")
     for shared in ("rerankers", "prepared"):
@@ -67,7 +66,7 @@ def started(settings, sources, cache):
     with ExitStack() as running:
 
         def start(embedder):
-            services = Services(settings.model_copy(update={"embedder": embedder, "cache": cache}))
+            services = Process(settings.model_copy(update={"embedder": embedder, "cache": cache}))
             return Legajo(running.enter_context(closing(services)), "local")
 
         yield start
@@ -131,7 +130,7 @@ def test_the_old_embedder_answers_until_the_new_one_can(started, legajo, slowly)
         assert (one.services.embedder.name, best(one)) == (NEW, ("Caso", []))
         scores.append([piece.score for piece in one.sources.search("dónde aparco el automóvil").evidence])
     assert scores[0] == scores[1] == scores[2]
-    assert not bystander.services.shared(Move).is_due()
+    assert not bystander.services.embedder_move.is_due()
 
 
 def test_nothing_is_left_of_the_old_shelves(started, legajo):
@@ -160,7 +159,7 @@ def test_two_processes_share_a_move(started, legajo, slowly):
     both = [started(NEW), started(NEW)]
 
     def work(one):
-        while one.services.shared(Move).is_due():
+        while one.services.embedder_move.is_due():
             one.sources.advance_move()
 
     with ThreadPoolExecutor(2) as pool:

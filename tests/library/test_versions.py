@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import update
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.fixtures.new_format import FIXTURES
 from tests.support.files import docx, email, pdf, zipped
 from tests.support.workspaces import conversation, conversations, counts, current_text, holders, write

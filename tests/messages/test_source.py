@@ -14,27 +14,28 @@ from tools.messages import Text
 
 ROOT = Path(__file__).parents[2]
 FILES = [
-    path for top in ("agents", "graph", "tools", "ui/app") for path in sorted((ROOT / top).rglob("*.py"))
+    path
+    for top in ("agents", "graph", "legajo", "tools", "ui/app")
+    for path in sorted((ROOT / top).rglob("*.py"))
 ]
 COMMAND = re.compile(r"`|\blegajo [a-z]|(?<![\w-])--[a-z]|\b(model|web|region)\.[a-z_]{4,}|~local")
 NOT_PARTS = {"es", "en", "cli", "remedy"}
 # Where English alone is enough, as the app never gets there: folders, files, and functions.
 ENGLISH_ONLY = (
-    "graph/server/",
     "tools/backups/",
-    "graph/demo/firm.py",
-    "graph/facade/backups.py",
+    "legajo/demo/firm.py",
+    "legajo/backups.py",
     "tools/library/pruning.py",
     "tools/readers/llamaparse.py",
     "tools/storage/database.py",
     "tools/storage/scratch.py",
     "ui/app/launching.py",
-    "graph/facade/configuration.py:change",
-    "graph/facade/configuration.py:_unknown",
-    "graph/facade/forms.py:read_definition",
-    "graph/facade/forms.py:start",
-    "graph/facade/threads.py:rate",
-    "graph/facade/threads.py:start",
+    "legajo/configuration.py:change",
+    "legajo/configuration.py:_unknown",
+    "legajo/forms.py:read_definition",
+    "legajo/forms.py:start",
+    "legajo/threads.py:rate",
+    "legajo/threads.py:start",
     "graph/memory.py:__init__",
     "graph/state.py:_exists",
     "tools/errors.py:__init__",

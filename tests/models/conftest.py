@@ -1,8 +1,8 @@
 import pytest
 
+from legajo.process import Process
 from tests.support.keyrings import memory_keyring
 from tests.support.scripted_model import scripted
-from tools.services import Services
 from tools.settings import Settings
 
 __all__ = ["memory_keyring", "scripted"]
@@ -14,7 +14,7 @@ def process(services):
     opened = []
 
     def process(**environment):
-        opened.append(Services(Settings(workspace=services.workspace.folder, **environment)))
+        opened.append(Process(Settings(workspace=services.workspace.folder, **environment)))
         return opened[-1]
 
     yield process

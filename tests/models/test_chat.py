@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pydantic import BaseModel
 
 from tests.support.scripted_model import Reply, ScriptedModel, name_model
-from tools.models.chat import ModelError, TooLong, open_model
+from tools.models.chat import ModelError, TooLong
 from tools.models.choice import ModelSettings
 from tools.models.replies import safe_to_show
 
@@ -21,7 +21,7 @@ class Route(BaseModel):
 
 def test_writing_is_streamed_and_counted(services, scripted):
     scripted.say("La renta es de 950 euros [1].")
-    model, tokens = open_model(services), []
+    model, tokens = services.open_model(), []
 
     written = model.write("Responde.", "¿Renta?", on_token=tokens.append)
 
@@ -42,7 +42,7 @@ def test_writing_is_streamed_and_counted(services, scripted):
 def test_reasoning_and_prose_are_not_taken_for_the_decision(services, scripted, reply):
     scripted.say(reply)
 
-    assert open_model(services).decide("Route.", "Hello", Route).route == "rag"
+    assert services.open_model().decide("Route.", "Hello", Route).route == "rag"
     assert scripted.calls == 1
 
 
@@ -57,12 +57,12 @@ def test_a_reply_that_is_all_reasoning_is_a_failure(services, scripted):
     scripted.say(Reply("<think>Let me see", finish="length"))
 
     with pytest.raises(ModelError, match="ran out of room"):
-        open_model(services).write("a", "b")
+        services.open_model().write("a", "b")
 
 
 def test_bad_json_is_asked_for_once_more_and_no_further(services, scripted):
     scripted.say('{"route": "ra', {"route": "rag"}, {"route": "web"}, "no")
-    model = open_model(services)
+    model = services.open_model()
 
     assert model.decide("a", "b", Route).route == "rag"
     with pytest.raises(ModelError, match="twice"):
@@ -76,7 +76,7 @@ def test_bad_json_is_asked_for_once_more_and_no_further(services, scripted):
 def test_what_a_server_refuses_is_dropped_and_never_sent_again(services, scripted, refused):
     scripted.refuses, scripted.otherwise = refused, {"route": "rag"}
 
-    decisions = [open_model(services).decide("a", "b", Route).route for _ in range(2)]
+    decisions = [services.open_model().decide("a", "b", Route).route for _ in range(2)]
 
     assert decisions == ["rag", "rag"]
     assert scripted.calls == 2 + len(refused)
@@ -91,7 +91,7 @@ def test_a_busy_server_is_tried_again_when_it_says(services, scripted):
     name_model(services, scripted, retries=1)
     scripted.say(noted(Reply(status=429, headers={"Retry-After": "1"})), noted("Done."))
 
-    assert open_model(services).write("a", "b").text == "Done."
+    assert services.open_model().write("a", "b").text == "Done."
     assert arrivals[1] - arrivals[0] >= 1
 
 
@@ -111,7 +111,7 @@ def test_a_failure_is_one_line_with_its_cause_in_either_language(services, scrip
     scripted.say(reply)
 
     with pytest.raises(ModelError, match=cause) as failure:
-        open_model(services).write("a", "b")
+        services.open_model().write("a", "b")
 
     assert "\n" not in str(failure.value)
     assert "sk-secret" not in str(failure.value)
@@ -121,7 +121,7 @@ def test_a_failure_is_one_line_with_its_cause_in_either_language(services, scrip
 def test_an_endpoint_that_is_down_is_waited_for_once_a_turn(services):
     with ScriptedModel() as server:
         name_model(services, server)
-    model = open_model(services)
+    model = services.open_model()
 
     for _ in range(2):
         with pytest.raises(ModelError, match="cannot be reached"):
@@ -133,13 +133,13 @@ def test_a_name_with_no_key_or_endpoint_is_refused_before_any_call(services):
     services.workspace.preferences.set(ModelSettings(name="some-model"))
 
     with pytest.raises(ModelError, match="needs a key"):
-        open_model(services).write("a", "b")
+        services.open_model().write("a", "b")
 
 
 def test_the_budget_holds_across_threads_until_it_is_raised(services, scripted):
     name_model(services, scripted, calls=3)
     scripted.otherwise = "Done."
-    model = open_model(services)
+    model = services.open_model()
 
     with ThreadPoolExecutor(6) as pool:
         attempts = [pool.submit(model.write, "a", "b") for _ in range(6)]
@@ -153,14 +153,14 @@ def test_a_prompt_past_the_context_is_never_sent(services, scripted):
     name_model(services, scripted, context_tokens=4096)
 
     with pytest.raises(TooLong):
-        open_model(services).write("a", "word " * 4000)
+        services.open_model().write("a", "word " * 4000)
     assert scripted.calls == 0
 
 
 def test_planning_goes_to_the_planning_model(services, scripted):
     name_model(services, scripted, planning_name="small")
     scripted.otherwise = {"route": "rag"}
-    model = open_model(services)
+    model = services.open_model()
 
     model.decide("a", "b", Route, planning=True)
     model.decide("a", "b", Route)

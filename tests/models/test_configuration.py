@@ -8,7 +8,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.scripted_model import Reply, ScriptedModel
 from tools.errors import LegajoError, NotAllowed
 from tools.scope import Scope

@@ -9,9 +9,9 @@ import pytest
 from langchain_core.messages import HumanMessage, SystemMessage, ToolMessage
 
 from tests.support.scripted_model import Reply, name_model
-from tools.models.chat import NoTools, TooLong, open_model
+from tools.models.chat import NoTools, TooLong
 from tools.models.choice import ModelSettings
-from tools.stopping import Stopped
+from tools.turn import Stopped
 
 SEARCH = {
     "type": "function",
@@ -26,7 +26,7 @@ ASKED = [SystemMessage("Help."), HumanMessage("When is the hearing?")]
 
 def test_calls_come_back_in_order_and_go_back_with_their_results(services, scripted):
     scripted.say(Reply(calls=[("search", {"query": "hearing"}), ("search", {"query": "audiencia"})]), "May.")
-    model = open_model(services)
+    model = services.open_model()
 
     first = model.converse(ASKED, [SEARCH])
     results = [ToolMessage("Moved to May.", tool_call_id=call.id) for call in first.calls]
@@ -45,7 +45,7 @@ def test_calls_come_back_in_order_and_go_back_with_their_results(services, scrip
 def test_broken_arguments_are_not_guessed_and_the_thread_stays_valid(services, scripted, broken):
     scripted.say(Reply(calls=[("search", broken)]))
 
-    written = open_model(services).converse(ASKED, [SEARCH])
+    written = services.open_model().converse(ASKED, [SEARCH])
 
     assert written.calls[0].arguments is None
     assert [(call["id"], call["args"]) for call in written.message.tool_calls] == [(written.calls[0].id, {})]
@@ -54,7 +54,7 @@ def test_broken_arguments_are_not_guessed_and_the_thread_stays_valid(services, s
 def test_a_forbidden_call_is_dropped(services, scripted):
     scripted.say(Reply("In May.", calls=[("search", {"query": "again"})]))
 
-    written = open_model(services).converse(ASKED, [SEARCH], must_answer=True)
+    written = services.open_model().converse(ASKED, [SEARCH], must_answer=True)
 
     assert (written.text, written.calls, written.message.tool_calls) == ("In May.", (), [])
 
@@ -65,7 +65,7 @@ def test_the_same_input_gives_the_same_request_with_no_flag_in_it(services, scri
     messages = [HumanMessage("Files.", additional_kwargs={"stable": True}), HumanMessage([picture])]
 
     for _ in range(2):
-        open_model(services).converse(messages, [SEARCH])
+        services.open_model().converse(messages, [SEARCH])
 
     first, second = scripted.requests
     assert repr(first.body) == repr(second.body)
@@ -78,20 +78,20 @@ def test_tools_count_against_the_context(services, scripted):
     name_model(services, scripted, context_tokens=1024)
 
     with pytest.raises(TooLong):
-        open_model(services).converse(ASKED, [SEARCH] * 40)
+        services.open_model().converse(ASKED, [SEARCH] * 40)
     assert scripted.calls == 0
 
 
 def test_a_server_that_refuses_tools_is_not_offered_them_in_the_next_turn(services, scripted):
     scripted.refuses, scripted.otherwise = {"tools"}, "In May."
-    model = open_model(services)
+    model = services.open_model()
     assert model.calls_tools
 
     with pytest.raises(NoTools):
         model.converse(ASKED, [SEARCH])
 
     assert model.converse(ASKED).text == "In May."
-    assert not open_model(services).calls_tools
+    assert not services.open_model().calls_tools
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_a_server_that_refuses_tools_is_not_offered_them_in_the_next_turn(servic
 )
 def test_what_a_model_can_take_is_known_without_asking_it(services, scripted, given, look, pictures):
     name_model(services, scripted, **given)
-    model = open_model(services)
+    model = services.open_model()
 
     assert (model.look_tokens, model.takes_pictures, scripted.calls) == (look, pictures, 0)
 
@@ -112,7 +112,7 @@ def test_what_a_model_can_take_is_known_without_asking_it(services, scripted, gi
 def test_calls_side_by_side_count_once_in_the_sequence(services, scripted):
     together = threading.Barrier(3, timeout=60)
     scripted.say(*[lambda _: together.wait() * "" + "Done."] * 3, "Done.")
-    model = open_model(services)
+    model = services.open_model()
 
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(lambda _: model.write("a", "b"), range(3)))
@@ -128,7 +128,7 @@ def test_stop_hangs_up_on_a_silent_server(services, provider):
         server.settimeout(60)
         address = f"http://127.0.0.1:{server.getsockname()[1]}"
         services.workspace.preferences.set(ModelSettings(provider=provider, name="any", base_url=address))
-        call = pool.submit(open_model(services, stop).converse, ASKED)
+        call = pool.submit(services.open_model(stop).converse, ASKED)
         with server.accept()[0] as connection:
             connection.settimeout(10)
             connection.recv(1)
@@ -149,7 +149,7 @@ def test_stop_ends_the_wait_before_another_try(services, scripted):
     began = time.monotonic()
 
     with pytest.raises(Stopped):
-        open_model(services, stop).converse(ASKED)
+        services.open_model(stop).converse(ASKED)
 
     assert time.monotonic() - began < 30
     assert scripted.calls == 1

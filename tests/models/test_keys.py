@@ -2,12 +2,12 @@
 
 import pytest
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.errors import LegajoError
 from tools.models.chat import ModelError, open_model
 from tools.models.choice import ModelSettings, chosen_model
 from tools.scope import LOCAL_USER
-from tools.secrets import Locked, NowhereToKeep, Secrets
+from tools.storage.secrets import Locked, NowhereToKeep, Secrets
 
 PHRASE = "a long random phrase"
 AZURE = "https://firm.openai.azure.com/openai/v1"
@@ -48,7 +48,7 @@ def test_each_key_in_the_environment_goes_only_where_it_belongs(process, stored,
     services = process(**KEYS | environment)
     services.workspace.preferences.set(ModelSettings(name="any", **stored))
 
-    choice = chosen_model(services)
+    choice = services.models.chosen()
 
     assert (choice.provider.id, choice.url, choice.key.value) == expected
 

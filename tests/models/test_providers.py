@@ -12,8 +12,8 @@ from tests.models.test_chat import Route
 from tests.models.test_converse import ASKED, SEARCH
 from tests.support.providers import SIGNATURE, Anthropic, Gemini, Ollama, Responses
 from tests.support.scripted_model import Reply, ScriptedModel, name_model
-from tools.models.chat import ModelError, NoTools, TooLong, open_model
-from tools.models.choice import ModelSettings, chosen_model
+from tools.models.chat import ModelError, NoTools, TooLong
+from tools.models.choice import ModelSettings
 from tools.models.endpoint import chat_model
 from tools.models.failures import Declined, ModelDown
 from tools.models.providers import PROVIDERS
@@ -38,7 +38,7 @@ def serve(process, monkeypatch):
                 "retries": 0,
             }
             services.workspace.preferences.set(ModelSettings(base_url=mock.url, **given | settings))
-            return mock, open_model(services)
+            return mock, services.open_model()
 
         yield serve
 
@@ -197,9 +197,9 @@ def test_an_unrelated_failure_does_not_turn_structured_output_off(services, scri
     with ExitStack() as stack:
         if replies[-1].status != 200:
             stack.enter_context(pytest.raises(ModelError))
-        open_model(services).decide("a", "b", Route)
+        services.open_model().decide("a", "b", Route)
 
-    open_model(services).decide("a", "b", Route)
+    services.open_model().decide("a", "b", Route)
 
     assert [request.format for request in scripted.requests[len(replies) :]] == ["json_schema"]
 
@@ -211,7 +211,7 @@ def test_one_refused_schema_leaves_the_others_enforced(services, scripted):
     scripted.say(failure(400, param="response_format"), "{}", {"route": "rag"}, "{}")
 
     for schema in (Odd, Route, Odd):
-        open_model(services).decide("a", "b", schema)
+        services.open_model().decide("a", "b", schema)
 
     assert [one.format for one in scripted.requests] == ["json_schema", "json_object"] * 2
 
@@ -290,14 +290,14 @@ def test_the_size_that_a_server_states_is_learnt_at_once(services, scripted):
     scripted.say(failure(400, type="exceed_context_size_error", n_ctx=6000))
 
     with pytest.raises(TooLong):
-        open_model(services).write("a", "b")
+        services.open_model().write("a", "b")
 
-    assert open_model(services).whole_context == 6000
+    assert services.open_model().whole_context == 6000
 
 
 def test_the_evaluations_get_the_same_model(services, scripted):
     name_model(services, scripted, reply_tokens=99)
     scripted.say("Yes.")
 
-    assert chat_model(chosen_model(services), "peer").invoke("Hello").text == "Yes."
+    assert chat_model(services.models.chosen(), "peer").invoke("Hello").text == "Yes."
     assert scripted.requests[0].body["max_tokens"] == 99

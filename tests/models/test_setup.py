@@ -68,7 +68,7 @@ def test_azure_takes_the_portals_address_and_learns_the_model_behind_a_deploymen
         given = ["--provider", "azure", "--base-url", copied, "--model", "gpt-4.1-2025-04-14"]
         setup(*given, AZURE_OPENAI_API_KEY="z", OPENAI_API_KEY="o")
 
-    model = open_model(services)
+    model = services.open_model()
     assert (model.choice.url, model.whole_context) == (f"{root}/openai/v1", 200_000)
     assert server.requests[0].headers["authorization"] == "Bearer z"
 
@@ -108,10 +108,10 @@ def test_a_model_that_makes_no_real_call_is_used_without_tools(setup, legajo, se
         run = setup("--base-url", server.url, "--model", "m", "--json")
 
     assert said in findings(run)["tools"][1]
-    assert not open_model(services).calls_tools
-    assert not open_model(services).takes_pictures
+    assert not services.open_model().calls_tools
+    assert not services.open_model().takes_pictures
     legajo.configuration.change("model.name", "another")
-    assert open_model(services).calls_tools
+    assert services.open_model().calls_tools
 
 
 def test_a_busy_server_is_not_taken_for_one_without_tools(setup, services):
@@ -119,7 +119,7 @@ def test_a_busy_server_is_not_taken_for_one_without_tools(setup, services):
         run = setup("--base-url", server.url, "--model", "m", "--json")
 
     assert "could not be tested" in findings(run)["tools"][1]
-    assert open_model(services).calls_tools
+    assert services.open_model().calls_tools
 
 
 def test_a_context_that_is_not_declared_is_measured(setup, services):
@@ -130,14 +130,14 @@ def test_a_context_that_is_not_declared_is_measured(setup, services):
     with ScriptedModel(otherwise=small) as server:
         setup("--base-url", server.url, "--model", "m")
 
-    assert open_model(services).whole_context == 8192
+    assert services.open_model().whole_context == 8192
 
 
 def test_a_model_is_pulled_and_then_given_the_context_that_was_tested(setup, services):
     with Ollama(otherwise=capable) as server:
         at = ["--provider", "ollama", "--base-url", f"{server.url}/v1", "--pull"]
         unknown, run = setup(*at, "--model", "qwn"), setup(*at, "--model", "qwen3:8b")
-        open_model(services).write("a", "b")
+        services.open_model().write("a", "b")
 
     assert "has no model qwn" in str(unknown.exception)
     assert "16,384 tokens, of a possible 131,072" in run.stdout

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from tests.support.small_model import small_model
 from tools.citations.numbering import cited
-from tools.models.chat import TooLong, open_model
+from tools.models.chat import TooLong
 from tools.models.choice import ModelSettings
 
 pytestmark = [pytest.mark.full, pytest.mark.timeout(900)]
@@ -26,7 +26,7 @@ def address():
 @pytest.fixture
 def model(services, address):
     services.workspace.preferences.set(ModelSettings(name="small", base_url=address, reply_tokens=40))
-    return open_model(services)
+    return services.open_model()
 
 
 def test_it_streams_and_says_when_it_was_cut_short(model):

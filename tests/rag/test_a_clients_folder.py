@@ -4,7 +4,7 @@ import datetime as dt
 
 import pytest
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.rag.conftest import conversations
 from tests.support.files import email, pdf
 from tools.settings import Settings

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.context.tuning import GraphSettings
 from tools.settings import Settings
 

@@ -14,7 +14,7 @@ from langgraph_sdk import get_sync_client
 from evals.cluster.processes import legajo_server
 from evals.cluster.services import as_environment, shared_services, workers
 from evals.lab import Lab
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.office import add_database, add_documents, add_forms
 from tests.support.servers import install
 from tools.settings import Settings

@@ -16,7 +16,7 @@ from mcp import ClientSession
 from mcp.client.streamable_http import streamable_http_client
 from sqlalchemy import inspect, update
 
-from graph.server_limits import ServerLimits
+from legajo.configuration import ServerLimits
 from tests.support.office import RENT, TAKE_LEAVE, files_holding
 from tests.support.scripted_model import Reply, ScriptedModel, name_model
 from tools.models.choice import ModelSettings

@@ -8,7 +8,7 @@ from contextlib import closing, nullcontext
 import pytest
 from click.testing import CliRunner
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.fixtures.new_format import FIXTURES
 from tests.support.office import files_holding
 from tests.support.postgres import postgres_server

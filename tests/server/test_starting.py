@@ -12,11 +12,11 @@ import yaml
 from langgraph_sdk import get_sync_client
 
 from evals.cluster.processes import Server
-from graph.facade import Legajo
-from graph.server import launching
+from legajo import Legajo
 from tests.support.office import files_holding
 from tools.errors import LegajoError, NotAllowed
 from tools.settings import Settings
+from ui.server import launching
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -51,7 +51,7 @@ def test_workers_must_share_their_data(tmp_path):
 def test_langgraph_json_says_what_legajo_serve_runs():
     written = json.loads((CHECKOUT / "langgraph.json").read_text())
 
-    assert written == launching.configuration(PurePath("graph/server/entry.py"))
+    assert written == launching.configuration(PurePath("ui/server/entry.py"))
 
 
 @pytest.mark.parametrize(

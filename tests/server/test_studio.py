@@ -12,13 +12,13 @@ import pytest
 
 from evals.cluster.processes import Server
 from evals.lab import Lab
-from graph.facade import Legajo
-from graph.server import launching, studio
+from legajo import Legajo
 from tests.support.office import RENT, TAKE_LEAVE, add_database, add_documents, add_forms
 from tests.support.scripted_model import ScriptedModel, name_model
 from tools.errors import LegajoError
 from tools.models.choice import ModelSettings
 from tools.settings import Settings
+from ui.server import launching, studio
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -111,7 +111,7 @@ class Firm:
 
 
 def langgraph_dev(folder, environment):
-    for name in ("graph", "langgraph.json"):
+    for name in ("ui", "langgraph.json"):
         (folder / name).symlink_to(CHECKOUT / name)
     command = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload"]
     return Server(command, folder, launching.QUIET | environment)

@@ -11,11 +11,11 @@ from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 
 from agents.sql import background
 from agents.sql.checks import checks
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.process import Process
 from tests.sql.firm import ask, execute
 from tests.support.postgres import PASSWORD
 from tools.errors import LegajoError
-from tools.services import Services
 from tools.sql.setup import upkeep
 from tools.sql.values import index
 
@@ -50,7 +50,7 @@ def test_a_password_can_stay_in_the_environment(legajo, services, url_of):
     services.settings.environment["FIRM_PASSWORD"] = PASSWORD
     legajo.databases.connect("firm", url)
 
-    with closing(Services(services.settings)) as restarted:
+    with closing(Process(services.settings)) as restarted:
         assert Legajo(restarted, legajo.user).databases.run("firm", "SELECT 1").rows == [[1]]
     for path in filter(lambda path: path.is_file(), services.workspace.folder.rglob("*")):
         assert PASSWORD.encode() not in path.read_bytes(), path
@@ -60,7 +60,7 @@ def test_a_password_can_stay_in_the_environment(legajo, services, url_of):
 def test_a_damaged_copy_of_a_database_is_made_again(small, services, pattern):
     damaged = [path.write_bytes(b"PK") for path in (services.workspace.folder / "databases").rglob(pattern)]
 
-    with closing(Services(services.settings)) as restarted:
+    with closing(Process(services.settings)) as restarted:
         found = ask(Legajo(restarted, small.user), "Invoices of harbor foods").sql.values
 
     assert damaged and found[0].value == "Harbor Foods"

@@ -11,7 +11,6 @@ from sqlalchemy import NullPool, create_engine, make_url
 from tests.sql.firm import ask, execute
 from tools.errors import LegajoError
 from tools.sql.queries.engines import connect, sqlite_uri
-from tools.sql.registry import Registry
 from tools.storage.preferences import Region
 
 MARIADB = pytest.param("mariadb", marks=pytest.mark.full)
@@ -130,7 +129,7 @@ def test_on_mysql_a_model_must_mend_a_client_beside_a_maximum(legajo, services, 
     )
 
     assert ask(legajo, "Which client has the largest sale?").sql.rows == [["Bruno"]]
-    with connect(services.shared(Registry).named("own", legajo.scope), 5) as db:
+    with connect(services.databases.named("own", legajo.scope), 5) as db:
         assert db.exec_driver_sql("SELECT @@sql_mode").scalar() == "ONLY_FULL_GROUP_BY"
 
 

@@ -61,7 +61,7 @@ def test_each_user_sees_their_own_rows(ana, legajo):
     for sql in (total, f"{total} WHERE 1 = 1 OR employee_id = 2", f"SELECT ({total})", shadowed):
         assert ana.databases.run("firm", sql).rows == [[10]], sql
     assert legajo.databases.run("firm", total).rows == [[5]]
-    assert run_query(ana.services, ana.scope, "firm", total, {"user": "luis"}).found.rows == [[10]]
+    assert run_query(ana.services.databases, ana.scope, "firm", total, {"user": "luis"}).found.rows == [[10]]
     assert colleague(legajo, "o'hara\\").databases.run("firm", total).rows == [[None]]
 
 
@@ -118,7 +118,7 @@ def test_a_limit_set_later_binds_queries_saved_before(small):
     assert ask(ana, "What is the top salary?").sql.rows == []
     assert [saved.template.question for saved in ana.databases.queries()] == ["Total leave days"]
     assert ask(ana, "Total leave days").sql.rows == [[10]]
-    assert run_saved(ana.services, ana.scope, "total leave days").found.rows == [[10]]
+    assert run_saved(ana.services.databases, ana.scope, "total leave days").found.rows == [[10]]
 
 
 def test_only_allowed_tables_are_read(small):

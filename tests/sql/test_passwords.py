@@ -7,7 +7,7 @@ from sqlalchemy import NullPool, create_engine, select, update
 
 from agents.sql import background
 from agents.sql.checks import checks
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.sql.firm import ask, execute
 from tests.support.keyrings import memory_keyring  # noqa: F401
 from tests.support.postgres import PASSWORD
@@ -15,7 +15,6 @@ from tests.support.workspaces import holders
 from tools.errors import LegajoError
 from tools.settings import Settings
 from tools.sql.addresses import split_secrets
-from tools.sql.registry import Registry
 from tools.sql.setup import upkeep
 from tools.storage.tables.databases import databases
 from tools.storage.tables.workspace import preferences
@@ -196,7 +195,7 @@ def test_until_it_can_move_it_works_and_the_doctor_says_so(legajo, restart, url,
 def test_a_process_that_still_holds_it_does_not_write_it_back(legajo, restart, url):
     as_release_0_2_stored_it(legajo, url)
     keyless = restart(secret_key=None)
-    (held,) = keyless.services.shared(Registry).connected()
+    (held,) = keyless.services.databases.connected()
 
     restart().databases.list()
 

@@ -5,7 +5,6 @@ from sqlalchemy.exc import DBAPIError
 
 from tests.sql.firm import ask, execute
 from tools.sql.queries.engines import connect
-from tools.sql.registry import Registry
 
 JOINED = "SELECT SUM(i.total) FROM invoices i JOIN invoice_lines l ON l.invoice_id = i.id WHERE i.id = 1"
 WRITES = [
@@ -34,7 +33,7 @@ def test_refused_sql_is_not_offered_to_another_specialist(small):
 
 
 def test_the_connection_itself_cannot_write(firm, services, url):
-    database = services.shared(Registry).named("firm", firm.scope)
+    database = services.databases.named("firm", firm.scope)
     for sql in ("DELETE FROM invoice_lines", "CREATE TABLE extra (a INT)"):
         with connect(database, 5) as db, pytest.raises(DBAPIError, match=r"(?i)read.?only"):
             db.exec_driver_sql(sql)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graph.demo import database as demo
+from legajo.demo.firm import install_database
 from tests.sql.firm import ask, colleague, execute
 from tests.support.scripted_model import Reply
 from tools.result import Chart
@@ -210,8 +210,8 @@ def test_a_request_that_opens_with_select_is_a_question(small):
 
 
 def test_the_demo_answers_all_its_saved_questions_with_no_model(legajo):
-    demo.install(legajo)
-    demo.install(legajo)
+    install_database(legajo)
+    install_database(legajo)
     questions = [saved.template.question for saved in legajo.databases.queries()]
 
     assert len(questions) == len(set(questions)) > 15

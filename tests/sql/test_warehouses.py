@@ -14,7 +14,7 @@ from sqlalchemy.dialects import registry
 from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 from sqlalchemy.exc import NoSuchTableError
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.fixtures.new_format import FIXTURES
 from tests.sql.firm import ask, colleague
 from tools.errors import LegajoError

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import update
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.office import reader_of
 from tests.support.postgres import postgres_server
 from tests.support.scripted_model import citing

@@ -5,7 +5,6 @@ from contextlib import closing
 
 import pytest
 
-from graph.checkpoints import open_checkpointer
 from tests.support.office import RENT, TAKE_LEAVE, files_holding, reader_of
 from tests.support.scripted_model import Reply, calling, citing, last_told
 from tools.task import Decision, Filters
@@ -264,6 +263,6 @@ def test_nothing_that_was_observed_is_kept_in_a_checkpoint(say, services, script
 
     say("What may staff claim for meals?")
 
-    kept = list(services.shared(open_checkpointer).list(None))
+    kept = list(services.checkpoints.saver.list(None))
     assert ("zanzibar" in scripted.prompts[1], len(kept)) == (True, 1)
     assert "zanzibar" not in str(kept)

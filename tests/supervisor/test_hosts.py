@@ -9,21 +9,21 @@ from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
 
 from graph import assistant
-from graph.facade import Legajo
-from graph.server import host
 from graph.specialists import SPECIALISTS
+from legajo import Legajo
 from tests.support.office import LEAVE, RENT, TAKE_LEAVE, add_documents, add_forms, reader_of
 from tests.support.postgres import postgres_server
 from tools.errors import NotAllowed, NotFound
 from tools.settings import Settings
 from tools.task import Decision
+from ui.server import host
 
 THREAD = {"configurable": {"thread_id": "t"}}
 
 
 @pytest.fixture
-def server(services, monkeypatch):
-    monkeypatch.setattr(host, "services", lambda: services)
+def server(legajo, services, monkeypatch):
+    monkeypatch.setattr(host, "opened", lambda: legajo)
     flow = assistant.build(services, host.authenticated_caller, whole=True)
     return flow.compile(InMemorySaver(), store=InMemoryStore())
 

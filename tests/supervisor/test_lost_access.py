@@ -7,7 +7,6 @@ from contextlib import closing
 import pytest
 from sqlalchemy import delete
 
-from graph.checkpoints import open_checkpointer
 from tests.support.office import RENT, files_holding, reader_of
 from tests.support.scripted_model import calling, citing
 from tools.storage.tables.threads import grounds
@@ -32,7 +31,7 @@ def ana(legajo, lease, database):
 
 
 def everything_kept(user):
-    checkpoints = list(user.services.shared(open_checkpointer).list(None))
+    checkpoints = list(user.services.checkpoints.saver.list(None))
     exports = [user.threads.export("t", kind) for kind in ("markdown", "json")]
     return str([exports, user.threads.list(), user.threads.activity(), checkpoints])
 

@@ -5,11 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from graph import lease as leases
-from graph.checkpoints import open_checkpointer
-from graph.facade import Legajo
+from graph import turn_lock
 from graph.history import TURNS_FOR_A_MODEL
 from graph.state import LONGEST_MESSAGE
+from legajo import Legajo
 from tests.support.office import RENT, files_holding, reader_of
 from tests.support.scripted_model import Reply, citing
 from tools.errors import Busy, LegajoError, NotFound
@@ -120,7 +119,7 @@ def test_a_pinned_thread_looks_in_its_collection_alone(lease, database, legajo, 
 
 
 def test_messages_sent_at_once_are_taken_in_turn(legajo, monkeypatch):
-    monkeypatch.setattr(leases, "POLL_SECONDS", 0.01)
+    monkeypatch.setattr(turn_lock, "POLL_SECONDS", 0.01)
     messages = [f"hello {number}" for number in range(6)]
 
     with ThreadPoolExecutor(6) as pool:
@@ -135,21 +134,21 @@ def test_a_long_turn_keeps_its_thread_and_a_message_that_cannot_wait_is_refused(
     legajo, services, monkeypatch
 ):
     for name, seconds in {"LEASE_SECONDS": 1.0, "WAIT_SECONDS": 1.5, "POLL_SECONDS": 0.02}.items():
-        monkeypatch.setattr(leases, name, seconds)
+        monkeypatch.setattr(turn_lock, name, seconds)
 
-    with leases.hold(services.workspace, legajo.scope, "t"), pytest.raises(Busy, match="again"):
+    with turn_lock.hold(services.workspace, legajo.scope, "t"), pytest.raises(Busy, match="again"):
         legajo.chat.ask("hello", thread="t")
 
 
 HOLDER = """
 import sys, time
-from graph import lease
+from graph import turn_lock
 from tools.settings import Settings
 from tools.storage.workspace import Workspace
 
-lease.LEASE_SECONDS = 1.0
+turn_lock.LEASE_SECONDS = 1.0
 workspace = Workspace(Settings(workspace=sys.argv[1]))
-with lease.hold(workspace, workspace.scope("local"), "t", message="Is it signed?"):
+with turn_lock.hold(workspace, workspace.scope("local"), "t", message="Is it signed?"):
     print("held", flush=True)
     time.sleep(60)
 """
@@ -171,7 +170,7 @@ def test_a_stopped_turn_keeps_its_message_and_frees_the_thread(lease, say, legaj
     def stop_then_answer(request):
         assert legajo.threads.get("t").running
         assert legajo.chat.stop("t")
-        return Reply("It is 900 euros [1].", delay=5 * leases.POLL_SECONDS)
+        return Reply("It is 900 euros [1].", delay=5 * turn_lock.POLL_SECONDS)
 
     scripted.say(stop_then_answer, "It is 900 euros [1].")
 
@@ -193,7 +192,7 @@ def test_a_listener_that_gives_up_loses_no_answer(lease, legajo):
 
 def test_state_and_prompt_level_off_in_a_long_thread(lease, say, services, scripted):
     scripted.otherwise = citing("It is 900 euros [900 euros].")
-    saver, sizes = services.shared(open_checkpointer), []
+    saver, sizes = services.checkpoints.saver, []
     for _ in range(TURNS_FOR_A_MODEL + 3):
         say(RENT, agent="rag")
         [checkpoint] = saver.list({"configurable": {"thread_id": "t"}})

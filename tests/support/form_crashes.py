@@ -5,11 +5,11 @@ import os
 import signal
 
 import agents.forms.flow  # noqa: F401 (loaded once, before forking)
-import graph.facade.chat  # noqa: F401
-from graph import lease
-from graph.facade import Legajo
+import legajo.chat  # noqa: F401
+from graph import turn_lock
+from legajo import Legajo
+from legajo.process import Process, utc_now
 from tools.forms import delivery, outbox
-from tools.services import Services, utc_now
 from tools.settings import Settings
 from tools.storage import audit, threads
 
@@ -38,13 +38,13 @@ def say_yes_and_die(workspace, thread, step):
         return result
 
     setattr(module, name, fatal)
-    lease.LEASE_SECONDS = 0.3
+    turn_lock.LEASE_SECONDS = 0.3
     Legajo.open(Settings(workspace=workspace)).chat.ask("yes", thread=thread, agent="form")
 
 
 def resume(workspace, threads, together):
     """An hour later, say yes again in each thread and send what is due, in step with another process."""
-    services = Services(Settings(workspace=workspace), clock=lambda: utc_now() + dt.timedelta(hours=1))
+    services = Process(Settings(workspace=workspace), clock=lambda: utc_now() + dt.timedelta(hours=1))
     legajo = Legajo(services, "local")
     for thread in threads:
         together.wait(60)

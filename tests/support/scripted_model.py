@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from evals.scripted_model import MODEL_NAME, Reply, ScriptedModel
-from tools.models.chat import open_model
 from tools.models.choice import ModelSettings
 
 __all__ = ["Reply", "ScriptedModel", "model_turn", "name_model", "scripted", "writer"]
@@ -56,4 +55,4 @@ def writer(services, scripted):
 
 @pytest.fixture
 def model_turn(turn, services, scripted):
-    return replace(turn, model=open_model(services))
+    return replace(turn, model=services.open_model())

@@ -3,7 +3,7 @@
 import pytest
 
 from evals.loopback_web import LoopbackWeb
-from graph.demo.firm import open_demo
+from legajo.demo.firm import open_demo
 from tests.support.browser import Visitor, chromium, running_app
 from tests.support.scripted_model import ScriptedModel, name_model
 from tools.models.choice import ModelSettings

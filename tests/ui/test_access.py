@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.browser import Visitor, running_app
 from tests.support.oidc import QUIET, oidc_provider, person, variables_for
 from tests.support.servers import free_port

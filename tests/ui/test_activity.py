@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.browser import Visitor, running_app
 from tools.settings import Settings
 

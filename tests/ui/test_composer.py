@@ -4,7 +4,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.browser import Visitor, running_app
 from tests.support.scripted_model import Reply, ScriptedModel, name_model
 from tools.settings import Settings

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graph.facade.configuration import SECTIONS
+from legajo.configuration import SECTIONS
 from tools.context.links.pictures import Link, Node, Picture
 from tools.text.markdown import plain
 from ui.app import safe

@@ -7,7 +7,7 @@ import pytest
 from oidc_provider_mock import User
 from playwright.sync_api import expect
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.browser import Visitor, chromium, running_app
 from tests.support.oidc import QUIET, oidc_provider, person, variables_for
 from tests.support.proxy import HOST, tls_proxy

@@ -12,7 +12,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.browser import Visitor, running_app
 from tests.support.files import pdf
 from tests.support.scripted_model import Reply, ScriptedModel, name_model

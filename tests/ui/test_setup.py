@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tests.support.browser import Visitor, running_app
 from tests.support.providers import Ollama, capable
 from tests.support.scripted_model import Reply, ScriptedModel

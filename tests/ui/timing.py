@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 import psutil
 
-from graph.demo.firm import EXAMPLES, open_demo
+from legajo.demo.firm import EXAMPLES, open_demo
 from tests.support.browser import Visitor, chromium, running_app
 from tools.settings import Settings
 from tools.storage.preferences import Region

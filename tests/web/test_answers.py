@@ -7,7 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 from agents.web.checks import checks
 from agents.web.offers import offers
 from evals.loopback_web import Response, article
-from graph.transcript import with_citations
+from legajo.transcript import with_citations
 from tests.support.scripted_model import Reply
 
 QUESTION = "Who founded Norvento?"
@@ -178,8 +178,8 @@ def test_a_page_is_fetched_again_only_when_it_is_stale(legajo, services, web, no
     pages = [legajo.reports.read_page(norvento["History"]) for _ in range(2)]
     assert (pages[0], len(web.fetched)) == (pages[1], 1)
 
-    later = services.clock() + dt.timedelta(hours=7)
-    services.clock = lambda: later
+    later = services.workspace.clock() + dt.timedelta(hours=7)
+    services.workspace.clock = lambda: later
     legajo.reports.read_page(norvento["History"])
     assert len(web.fetched) == 2
 

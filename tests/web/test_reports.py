@@ -10,10 +10,10 @@ from docx import Document
 from sqlalchemy import insert
 
 from evals.loopback_web import Response
-from graph.facade import Legajo
+from legajo import Legajo
+from legajo.process import Process
 from tests.support.scripted_model import Reply
 from tools.errors import NotFound
-from tools.services import Services
 from tools.storage.tables.access import users
 from tools.web.word import to_docx
 from ui.cli.main import legajo as cli
@@ -157,7 +157,7 @@ def test_after_a_restart_a_report_repeats_no_finished_step(legajo, services, web
     with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr("agents.web.sections.SectionWork.documents", crash)
         legajo.chat.ask("Norvento", agent="web", outline=OUTLINE)
-    restarted = Legajo(Services(services.settings, services.clock), "local")
+    restarted = Legajo(Process(services.settings, services.workspace.clock), "local")
     assert not restarted.reports.list()[0].finished
 
     result = restarted.chat.ask(agent="web", **again)

@@ -1,18 +1,17 @@
 import pytest
 
 from evals.loopback_web import Response, as_json
-from tools.services import Services
+from legajo.process import Process
 from tools.settings import Settings
 from tools.web.failures import WebFailure
 from tools.web.providers import choose_provider
-from tools.web.search import SearchEngine
 
 PROVIDERS = ["Tavily", "SearXNG", "DuckDuckGo"]
 CHALLENGE = b'<form id="challenge-form"><div class="anomaly-modal">Select all squares</div></form>'
 
 
 def search(services, query="turbines", seconds=20):
-    return services.shared(SearchEngine).search(query, seconds)
+    return services.web_search.search(query, seconds)
 
 
 def test_a_key_comes_before_a_url_and_a_url_before_the_keyless_engine(web):
@@ -58,7 +57,7 @@ def test_a_wrong_key_is_named_and_not_repeated(tmp_path, web):
     settings = Settings(workspace=tmp_path, **web.settings("Tavily") | {"tavily_api_key": "tvly-wrong"})
 
     with pytest.raises(WebFailure, match="check TAVILY_API_KEY") as failure:
-        search(Services(settings))
+        search(Process(settings))
     assert "tvly-wrong" not in str(failure.value)
 
 

@@ -7,11 +7,11 @@ from sqlalchemy import Connection, delete, insert, make_url, update
 from tools.backups.merge import Merge, rows_of
 from tools.backups.report import Item
 from tools.models.choice import SECRET
-from tools.secrets import Locked, Secrets
-from tools.services import Services
 from tools.sql.addresses import editable_address, endpoint, split_secrets
+from tools.storage.secrets import Locked, Secrets
 from tools.storage.tables.databases import databases
 from tools.storage.tables.workspace import preferences
+from tools.storage.workspace import Workspace
 
 LEFT_OUT = "left-out"
 """The id of a secret that no keyring holds, so that it is asked for like any that cannot be opened."""
@@ -57,8 +57,8 @@ def keep_secrets(merge: Merge) -> None:
             merge.keep_preference(secret_section(secret))
 
 
-def secrets_to_enter(services: Services) -> list[Item]:
-    with services.workspace.read() as db:
+def secrets_to_enter(workspace: Workspace, secrets: Secrets) -> list[Item]:
+    with workspace.read() as db:
         records, connected = _records(db), rows_of(db, databases)
     remedies = {SECRET: "The key of the language model: `legajo setup`."}
     for name, row in connected.items():
@@ -66,7 +66,7 @@ def secrets_to_enter(services: Services) -> list[Item]:
     items = []
     for name, record in records.items():
         try:
-            services.shared(Secrets).get(name, record["endpoint"])
+            secrets.get(name, record["endpoint"])
         except Locked as locked:
             text = remedies.get(name, str(locked))
             if name in remedies and "encrypted" in record:

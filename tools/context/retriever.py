@@ -26,28 +26,24 @@ from tools.library.indexing import Indexer
 from tools.library.rerankers import Rerankers
 from tools.result import Evidence
 from tools.scope import Scope
+from tools.storage.workspace import Workspace
 from tools.task import Filters
 from tools.text.language import detect_language, say
 
 if TYPE_CHECKING:
     from tools.models.embedder import Embedder
     from tools.models.reranker import Reranker
-    from tools.services import Services
 
 CHARACTERS_A_TOKEN = 4
 
 
-def engine_over(corpus: Corpus, services: "Services", embedder: "Embedder | None" = None) -> Engine:
-    chosen = services.workspace.preferences.all()
-    settings, glossary = chosen.get(GraphSettings), chosen.get(Glossary)
-    return Engine(corpus, embedder or services.embedder, settings, glossary, services.shared(Rerankers).ready)
-
-
 class Retriever:
-    def __init__(self, services: "Services") -> None:
-        self._services = services
-        self._embedders = services.shared(Embedders)
-        self._loader = Loader(services.workspace, self._embedders)
+    def __init__(
+        self, workspace: Workspace, embedders: Embedders, rerankers: Rerankers, indexer: Indexer
+    ) -> None:
+        self._workspace, self._indexer = workspace, indexer
+        self._embedders, self._rerankers = embedders, rerankers
+        self._loader = Loader(workspace, embedders)
         self._checked = -1
         self._lock = threading.RLock()
 
@@ -166,15 +162,23 @@ class Retriever:
         self.reranker()
 
     def reranker(self) -> "Reranker | None":
-        is_wanted = self._services.workspace.preferences.get(GraphSettings).uses("rerank")
-        return self._services.shared(Rerankers).ready() if is_wanted else None
+        is_wanted = self._workspace.preferences.get(GraphSettings).uses("rerank")
+        return self._rerankers.ready() if is_wanted else None
+
+    def engine_over(self, corpus: Corpus, embedder: "Embedder | None" = None) -> Engine:
+        """With the workspace's settings, over any corpus: web pages are ranked with one too."""
+        chosen = self._workspace.preferences.all()
+        settings, glossary = chosen.get(GraphSettings), chosen.get(Glossary)
+        return Engine(
+            corpus, embedder or self._embedders.current(), settings, glossary, self._rerankers.ready
+        )
 
     @contextmanager
     def _engine(self) -> Iterator[Engine]:
         with self.corpus() as corpus:
-            if len(corpus) and not corpus.embedded.all() and self._services.shared(Indexer).catch_up():
+            if len(corpus) and not corpus.embedded.all() and self._indexer.catch_up():
                 corpus = self._current()
-            yield engine_over(corpus, self._services, self._embedders.load(self._loader.embedder))
+            yield self.engine_over(corpus, self._embedders.load(self._loader.embedder))
 
     def _current(self) -> Corpus:
         """The end of a move to another embedder is a revision too, after which the arrays are loaded anew."""
@@ -182,7 +186,7 @@ class Retriever:
             if self._embedders.in_use() == self._loader.embedder:
                 self._checked = corpus.revision
                 break
-            self._loader = Loader(self._services.workspace, self._embedders)
+            self._loader = Loader(self._workspace, self._embedders)
         return corpus
 
 

@@ -2,21 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tools.context.arrays.corpus import Corpus, Fragment, Key, Version
 from tools.context.query import Query
-from tools.context.retriever import engine_over
+from tools.context.retriever import Retriever
 from tools.library.catalogue import Source
 from tools.library.fragments.analysis import analyse, embedded_text
 from tools.readers.material import Material
 from tools.result import Evidence
 from tools.scope import Scope
-
-if TYPE_CHECKING:
-    from tools.services import Services
+from tools.storage.preferences import Region
 
 WEB = "web"
 # Embedding a whole long page would take longer than fetching it, so its words choose what is embedded.
@@ -32,10 +29,9 @@ class _Texts(dict[Key, Fragment]):
 
 
 def rank_materials(
-    materials: Sequence[Material], query: Query, services: "Services", words: int
+    materials: Sequence[Material], query: Query, retriever: Retriever, region: Region, words: int
 ) -> list[Evidence]:
     """Each piece's `source` is its material's URL, or else its key."""
-    region = services.region
     corpus = Corpus()
     corpus.store = texts = _Texts()
     embeddable: list[str] = []
@@ -53,7 +49,7 @@ def rank_materials(
     if not len(corpus):
         return []
     corpus.arrange()
-    engine = replace(engine_over(corpus, services), reranker=lambda: None)
+    engine = replace(retriever.engine_over(corpus), reranker=lambda: None)
     scope = Scope(WEB, frozenset([WEB]), frozenset())
     shortlist = engine.search(query, scope, WORDS_SHORTLISTED * words).evidence
     fragments = [corpus.fragment_at(piece.fragment) or 0 for piece in shortlist]

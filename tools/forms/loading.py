@@ -18,7 +18,7 @@ from tools.forms.rules import PLACEHOLDER, evaluate, names_in, variables
 from tools.forms.validation import dialect, fault_in
 from tools.messages import Text
 from tools.scope import Scope
-from tools.services import Services
+from tools.sql.registry import Registry
 from tools.text.decoding import decode
 from tools.validation import Invalid
 
@@ -72,11 +72,11 @@ def load_form(file_name: str, data: bytes, name: str | None = None) -> tuple[For
     return form, definition
 
 
-def try_queries(services: Services, scope: Scope, form: Form, file_name: str) -> None:
+def try_queries(databases: Registry, scope: Scope, form: Form, file_name: str) -> None:
     """Run each of its queries once, so that a wrong one is found by the administrator and not by staff."""
     queries = {f"properties.{name}.x-choices": field.choices_from for name, field in form.fields.items()}
     queries |= {f"x-lookups.{name}": query for name, query in form.lookups.items()}
-    reviewer = Reviewer(services, scope, form, services.local_time().date())
+    reviewer = Reviewer(databases, scope, form, databases.workspace.local_time().date())
     for place, query in queries.items():
         try:
             if query:

@@ -12,9 +12,10 @@ from tools.forms.drafts import Draft, drafts_where, save_draft
 from tools.forms.form import Bilingual, Form, Target, nest
 from tools.messages import Text
 from tools.result import FormStatus
-from tools.services import Services
 from tools.storage import audit
+from tools.storage.lease import Lease
 from tools.storage.tables.forms import drafts, forms, submissions
+from tools.storage.workspace import Workspace
 
 if TYPE_CHECKING:
     from tools.forms.delivery import Outcome
@@ -62,16 +63,16 @@ def submissions_where(
     return [Submission.model_validate(dict(row)) for row in rows]
 
 
-def latest_for(services: Services, draft: Draft) -> Submission | None:
-    with services.workspace.read() as db:
+def latest_for(workspace: Workspace, draft: Draft) -> Submission | None:
+    with workspace.read() as db:
         return next(iter(submissions_where(db, submissions.c.draft == draft.id, limit=1)), None)
 
 
-def confirm(services: Services, form: Form, draft: Draft) -> str | None:
+def confirm(workspace: Workspace, form: Form, draft: Draft) -> str | None:
     """Queue this version of the draft and return its key. None: it was changed or confirmed meanwhile."""
-    now, key = services.clock().timestamp(), f"{draft.id}-{draft.version:04d}"
+    now, key = workspace.clock().timestamp(), f"{draft.id}-{draft.version:04d}"
     try:
-        with services.workspace.write() as db:
+        with workspace.write() as db:
             save_draft(db, draft.model_copy(update={"status": "queued" if form.target else "submitted"}))
             row = {
                 "key": key,
@@ -95,19 +96,19 @@ def confirm(services: Services, form: Form, draft: Draft) -> str | None:
     return key
 
 
-def send_due(services: Services) -> int:
+def send_due(workspace: Workspace) -> int:
     """Try one batch of what is waiting, or was abandoned by a process that died. Returns how many."""
-    query = select(submissions.c.key).where(_due(services)).order_by(submissions.c.due).limit(BATCH)
-    with services.workspace.read() as db:
+    query = select(submissions.c.key).where(_due(workspace)).order_by(submissions.c.due).limit(BATCH)
+    with workspace.read() as db:
         keys = db.scalars(query).all()
-    return sum(send(services, key) for key in keys)
+    return sum(send(workspace, key) for key in keys)
 
 
-def send(services: Services, key: str) -> bool:
+def send(workspace: Workspace, key: str) -> bool:
     """Make one attempt, if it is due and nobody else is making it."""
     from tools.forms.delivery import Outcome, deliver
 
-    if (claimed := _claim(services, key)) is None:
+    if (claimed := _claim(workspace, key)) is None:
         return False
     submission, target = claimed
     if submission.may_have_arrived and not target.idempotent:
@@ -115,37 +116,43 @@ def send(services: Services, key: str) -> bool:
             "unknown", Text(es="se interrumpió durante el envío", en="interrupted while sending")
         )
     else:
-        outcome = deliver(target, key, submission.payload, services.settings.environment)
-    _settle(services, submission, target, outcome)
+        outcome = deliver(target, key, submission.payload, workspace.settings.environment)
+    _settle(workspace, submission, target, outcome)
     return True
 
 
-def _due(services: Services) -> ColumnElement[bool]:
-    return submissions.c.status.in_(UNSETTLED) & (submissions.c.due <= services.clock().timestamp())
+def _lease(workspace: Workspace) -> Lease:
+    """One column holds a submission back, both while it is being sent and until it is tried again."""
+    return Lease(submissions.c.due, lambda: workspace.clock().timestamp())
 
 
-def _claim(services: Services, key: str) -> tuple[Submission, Target] | None:
-    with services.workspace.write() as db:
-        found = submissions_where(db, submissions.c.key == key, _due(services))
+def _due(workspace: Workspace) -> ColumnElement[bool]:
+    return submissions.c.status.in_(UNSETTLED) & _lease(workspace).is_free()
+
+
+def _claim(workspace: Workspace, key: str) -> tuple[Submission, Target] | None:
+    with workspace.write() as db:
+        found = submissions_where(db, submissions.c.key == key, _due(workspace))
         if not found or not (target := found[0].target):
             return None
-        lease = {
+        sending = {
             "status": "sending",
             "attempts": found[0].attempts + 1,
             "may_have_arrived": found[0].may_have_arrived or found[0].status == "sending",
-            # Connecting, writing, waiting and reading may each take the whole time limit.
-            "due": services.clock().timestamp() + 4 * target.timeout + 5,
         }
-        if not db.execute(update(submissions).where(_held(found[0]), _due(services)), lease).rowcount:
+        # Connecting, writing, waiting and reading may each take the whole time limit.
+        if not _lease(workspace).take(
+            db, 4 * target.timeout + 5, _held(found[0]), _due(workspace), **sending
+        ):
             return None
-    return found[0].model_copy(update=lease), target
+    return found[0].model_copy(update=sending), target
 
 
 def _held(submission: Submission) -> ColumnElement[bool]:
     return (submissions.c.key == submission.key) & (submissions.c.attempts == submission.attempts)
 
 
-def _settle(services: Services, submission: Submission, target: Target, outcome: "Outcome") -> None:
+def _settle(workspace: Workspace, submission: Submission, target: Target, outcome: "Outcome") -> None:
     unsure = submission.may_have_arrived or outcome.kind == "unknown"
     again = (
         outcome.kind != "refused"
@@ -153,7 +160,7 @@ def _settle(services: Services, submission: Submission, target: Target, outcome:
         and (target.idempotent or not unsure)
     )
     accepted = outcome.kind == "accepted"
-    with services.workspace.write() as db:
+    with workspace.write() as db:
         draft = next(iter(drafts_where(db, drafts.c.id == submission.draft)), None)
         objections = _objections(db, submission.form, outcome.field_errors) if draft else {}
         status: Status
@@ -165,7 +172,7 @@ def _settle(services: Services, submission: Submission, target: Target, outcome:
         row = {
             "status": status,
             "may_have_arrived": unsure,
-            "due": services.clock().timestamp() + wait,
+            "due": workspace.clock().timestamp() + wait,
             "problem": outcome.problem and outcome.problem.stored(),
             "receipt": (outcome.receipt or submission.reference) if accepted else None,
         }

@@ -7,23 +7,23 @@ from tools.forms.definition import read_form
 from tools.forms.form import Form
 from tools.remedies import LIST_FORMS
 from tools.scope import DEFAULT_COLLECTION, Scope
-from tools.services import Services
 from tools.storage import access, audit
 from tools.storage.collection_names import collection_meant
 from tools.storage.database import upsert
 from tools.storage.tables.forms import drafts, forms
+from tools.storage.workspace import Workspace
 
 
-def visible_forms(services: Services, scope: Scope) -> dict[str, Form]:
+def visible_forms(workspace: Workspace, scope: Scope) -> dict[str, Form]:
     query = select(forms).where(forms.c.collection.in_(scope.readable)).order_by(forms.c.name)
-    with services.workspace.read() as db:
+    with workspace.read() as db:
         return {row.name: read_form(row.name, row.definition) for row in db.execute(query)}
 
 
-def find_form(services: Services, scope: Scope, name: str) -> tuple[Form, str]:
+def find_form(workspace: Workspace, scope: Scope, name: str) -> tuple[Form, str]:
     """The form and its collection."""
     query = select(forms).where(forms.c.name == name, forms.c.collection.in_(scope.readable))
-    with services.workspace.read() as db:
+    with workspace.read() as db:
         row = db.execute(query).first()
     if row is None:
         raise NotFound(
@@ -34,14 +34,14 @@ def find_form(services: Services, scope: Scope, name: str) -> tuple[Form, str]:
     return read_form(row.name, row.definition), row.collection
 
 
-def save_form(services: Services, scope: Scope, name: str, definition: str, collection: str | None) -> None:
+def save_form(workspace: Workspace, scope: Scope, name: str, definition: str, collection: str | None) -> None:
     """Only administrators may: a definition decides where values, and the server's credentials, go.
 
     Without `collection`, a form that is replaced stays where it was.
     """
     scope.require_admin()
     collection = collection and collection_meant(collection, scope.readable)
-    with services.workspace.write() as db:
+    with workspace.write() as db:
         earlier = db.execute(
             select(forms.c.collection, forms.c.definition).where(forms.c.name == name)
         ).first()
@@ -66,10 +66,10 @@ def save_form(services: Services, scope: Scope, name: str, definition: str, coll
         audit.record(db, scope.user, "add form", name)
 
 
-def remove_form(services: Services, scope: Scope, name: str) -> None:
+def remove_form(workspace: Workspace, scope: Scope, name: str) -> None:
     """Its drafts go with it. What was confirmed stays."""
     scope.require_admin()
-    find_form(services, scope, name)
-    with services.workspace.write() as db:
+    find_form(workspace, scope, name)
+    with workspace.write() as db:
         db.execute(delete(forms).where(forms.c.name == name))
         audit.record(db, scope.user, "remove form", name)

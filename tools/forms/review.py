@@ -13,10 +13,10 @@ from tools.forms.form import Bilingual, Choice, Field, Form, Query, Rule, Values
 from tools.forms.rules import PLACEHOLDER, evaluate, names_in, variables
 from tools.forms.validation import expected, fault_in, problems, review_schema
 from tools.scope import Scope
-from tools.services import Services
 from tools.sql.catalog import Database, Table
 from tools.sql.exposure import exposure
 from tools.sql.failures import QueryError, TooSlow, Unreachable
+from tools.sql.registry import Registry
 
 if TYPE_CHECKING:
     from tools.sql.queries.running import Ran
@@ -41,14 +41,14 @@ class Reviewer:
 
     def __init__(
         self,
-        services: Services,
+        databases: Registry,
         scope: Scope,
         form: Form,
         today: dt.date,
         on_read: Callable[[], None] = lambda: None,
     ) -> None:
         self._on_read = on_read
-        self.services, self.scope, self.form, self.today = services, scope, form, today
+        self.databases, self.scope, self.form, self.today = databases, scope, form, today
         self._rows: dict[tuple[Query, str], list[list[Any]]] = {}
         self._read: dict[Database, list[Table]] = {}
 
@@ -182,8 +182,8 @@ class Reviewer:
 
         try:
             if query.database and query.sql:
-                return run_query(self.services, self.scope, query.database, query.sql, parameters)
-            return run_saved(self.services, self.scope, query.saved or "", parameters)
+                return run_query(self.databases, self.scope, query.database, query.sql, parameters)
+            return run_saved(self.databases, self.scope, query.saved or "", parameters)
         except (NotFound, QueryError) as error:
             if self.scope.admin:
                 raise

@@ -8,10 +8,10 @@ from tools.models.attempts import Attempts
 from tools.storage.database import upsert
 from tools.storage.tables.sources import versions
 from tools.storage.tables.workspace import preferences
+from tools.storage.workspace import Workspace
 
 if TYPE_CHECKING:
     from tools.models.embedder import Embedder, Vectors
-    from tools.services import Services
 
 SECTION = "embedder"
 # What storing a vector in half floats can leave of a direction that it does not have.
@@ -32,9 +32,9 @@ def record(db: Connection, name: str) -> None:
 
 
 class Embedders:
-    def __init__(self, services: "Services") -> None:
-        self._workspace, self._cache = services.workspace, services.settings.cache
-        self.chosen = services.settings.embedder
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._cache = workspace, workspace.settings.cache
+        self.chosen = workspace.settings.embedder
         self.has_arrived = False
         """Whether this process has seen the workspace on the embedder that it was started with."""
         self.attempts = Attempts(self._cache / "embedders", self.load)
@@ -60,6 +60,10 @@ class Embedders:
             return stored
         self._lost.add(stored)
         return self.chosen
+
+    def current(self) -> "Embedder":
+        """That of the workspace's vectors, so it changes when a move to another is complete."""
+        return self.load(self.in_use())
 
     def load(self, name: str) -> "Embedder":
         from tools.models.embedder import load_embedder

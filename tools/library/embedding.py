@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from sqlalchemy import ColumnElement, exists, select
 
@@ -12,22 +11,24 @@ from tools.library.fragments.analysis import Row, embedded_text
 from tools.library.vectors import packed
 from tools.storage.database import batches
 from tools.storage.tables.sources import fragments, passages, sources, vectors, versions
-
-if TYPE_CHECKING:
-    from tools.services import Services
+from tools.storage.workspace import Workspace
 
 TEXTS_A_COMMIT = 1024
 WORDS_AT_ONCE = 100_000
 
 
 def text_vectors(
-    services: "Services", embedder: str, ids: Sequence[int], at_once: int = TEXTS_A_COMMIT
+    workspace: Workspace,
+    embedders: Embedders,
+    embedder: str,
+    ids: Sequence[int],
+    at_once: int = TEXTS_A_COMMIT,
 ) -> Iterator[tuple[list[Row], float]]:
     """Rows of the `vectors` table, some at a time, each lot with its share of the work."""
-    texts = sorted(_unembedded(services, embedder, ids).items(), key=lambda item: len(item[1]))
+    texts = sorted(_unembedded(workspace, embedder, ids).items(), key=lambda item: len(item[1]))
     characters = sum(len(text) + 1 for _, text in texts)
     for batch in batches(texts, at_once):
-        found = services.shared(Embedders).load(embedder).embed([text for _, text in batch])
+        found = embedders.load(embedder).embed([text for _, text in batch])
         rows = [
             {"digest": key, "embedder": embedder, "vector": packed(vector)}
             for (key, _), vector in zip(batch, found, strict=True)
@@ -36,10 +37,14 @@ def text_vectors(
 
 
 def word_vectors(
-    services: "Services", embedder: str, ids: Sequence[int], at_once: int = WORDS_AT_ONCE
+    workspace: Workspace,
+    embedders: Embedders,
+    embedder: str,
+    ids: Sequence[int],
+    at_once: int = WORDS_AT_ONCE,
 ) -> Iterator[list[Row]]:
     """Rows of the `word_vectors` table, without their revision, some at a time."""
-    with services.workspace.read() as db:
+    with workspace.read() as db:
         titles = db.scalars(select(sources.c.title).join(versions).where(versions.c.id.in_(ids))).all()
         lines = db.scalars(select(passages.c.terms).where(passages.c.version.in_(ids)))
         terms = {term for line in lines for term in line.split()}
@@ -50,7 +55,7 @@ def word_vectors(
     for term, word in words.items():
         terms_of[word].append(term)
     for spelt in batches(sorted(terms_of), at_once):
-        found = map(packed, services.shared(Embedders).load(embedder).embed(spelt))
+        found = map(packed, embedders.load(embedder).embed(spelt))
         yield [
             {"term": term, "embedder": embedder, "vector": vector}
             for word, vector in zip(spelt, found, strict=True)
@@ -58,7 +63,7 @@ def word_vectors(
         ]
 
 
-def _unembedded(services: "Services", embedder: str, ids: Sequence[int]) -> dict[str, str]:
+def _unembedded(workspace: Workspace, embedder: str, ids: Sequence[int]) -> dict[str, str]:
     def missing(digest: ColumnElement[str]) -> ColumnElement[bool]:
         return ~exists().where(vectors.c.digest == digest, vectors.c.embedder == embedder)
 
@@ -73,7 +78,7 @@ def _unembedded(services: "Services", embedder: str, ids: Sequence[int]) -> dict
         .join(versions)
         .where(versions.c.id.in_(ids), missing(sources.c.title_digest))
     )
-    with services.workspace.read() as db:
+    with workspace.read() as db:
         texts = {
             key: embedded_text(text[start:end], table) for key, text, start, end, table in db.execute(pieces)
         }

@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import Row, bindparam, select, update
 
@@ -28,10 +28,8 @@ from tools.storage.collection_names import collection_meant, namesakes
 from tools.storage.database import batches
 from tools.storage.revision import next_revision
 from tools.storage.tables.sources import mail_files, sources
+from tools.storage.workspace import Workspace
 from tools.text.digest import digest
-
-if TYPE_CHECKING:
-    from tools.services import Services
 
 COMMIT_SECONDS = 2.0
 COMMIT_BYTES = 64 * 1024 * 1024
@@ -50,10 +48,10 @@ _WITH_ITS_MAIL = (
 
 class Import:
     def __init__(
-        self, services: "Services", scope: Scope, reader: ReaderProcess, options: ReadOptions
+        self, workspace: Workspace, scope: Scope, reader: ReaderProcess, options: ReadOptions
     ) -> None:
-        self._workspace, self._scope = services.workspace, scope
-        self._reader, self._options, self._region = reader, options, services.region
+        self._workspace, self._scope = workspace, scope
+        self._reader, self._options, self._region = reader, options, workspace.region
         self._waiting: dict[tuple[str, str], Arrival] = {}
         self._waiting_bytes = 0
         self._committed = 0.0
@@ -63,7 +61,7 @@ class Import:
         """Called with the new versions."""
         self.report = ImportReport()
         self._counted: set[str] = set()
-        self._rereading = Rereading(services, reader, options, self.report)
+        self._rereading = Rereading(workspace, reader, options, self.report)
 
     def paths(
         self, paths: Sequence[Path], collection: str, per_folder: bool, progress: Progress | None

@@ -2,8 +2,7 @@
 
 import logging
 import threading
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import takewhile
@@ -12,19 +11,22 @@ from typing import TYPE_CHECKING
 from filelock import FileLock, Timeout
 from sqlalchemy import ColumnElement, Connection, delete, func, select, update
 
+from tools.lazy import close_parts, lazy
 from tools.library import embedding
 from tools.library.embedders import Embedders, record
 from tools.library.fragments.analysis import Row
 from tools.library.report import Progress
+from tools.library.vectors import versions_in
 from tools.storage.database import MOST_PARAMETERS, batches, insert_new
+from tools.storage.lease import Lease
 from tools.storage.revision import next_revision
 from tools.storage.tables.sources import neighbours, sources, vectors, versions, word_vectors
+from tools.storage.workspace import Workspace
 
 if TYPE_CHECKING:
     from tools.library.linking import Linker
-    from tools.services import Services
 
-LEASE_SECONDS = 60
+LEASE, LEASE_SECONDS = Lease(versions.c.leased_until), 60
 PASSAGES_A_BATCH = 4000
 WORTH_A_WARNING = 500
 
@@ -34,24 +36,26 @@ log = logging.getLogger(__name__)
 class Indexer:
     """Every step can be repeated safely, so a lease only spares two workers the same work."""
 
-    def __init__(self, services: "Services") -> None:
-        self._services = services
-        self._workspace = services.workspace
-        self._embedders = services.shared(Embedders)
+    def __init__(self, workspace: Workspace, embedders: Embedders) -> None:
+        self._workspace = workspace
+        self._embedders = embedders
         self._has_worker = False
-        self._working = FileLock(services.workspace.folder / "indexing.lock")
+        self._working = FileLock(workspace.folder / "indexing.lock")
         self._pending: ColumnElement[bool] = versions.c.indexed_with.is_(None)
 
-    @property
+    @lazy
     def linker(self) -> "Linker":
         from tools.library.linking import Linker
 
-        return self._services.shared(Linker)
+        return Linker(self._workspace)
+
+    def close(self) -> None:
+        close_parts(self)
 
     def work(self) -> bool:
         """One batch, for the worker loop. False if there was none."""
         self.expect_worker()
-        return self._batch(self._pending & unheld(), lambda _: None)
+        return self._batch(self._pending & LEASE.is_free(), lambda _: None)
 
     def expect_worker(self) -> None:
         self._has_worker = True
@@ -116,7 +120,7 @@ class Indexer:
         """Make everything pending. The chosen embedder's vectors are kept, so they are not made again."""
         with self._workspace.write() as db:
             self.adopt_chosen(db)
-            db.execute(update(versions), {"indexed_with": None, "leased_until": 0})
+            LEASE.release(db, indexed_with=None)
         self.linker.clear()
 
     def adopt_chosen(self, db: Connection) -> None:
@@ -154,7 +158,9 @@ class Indexer:
 
     def _embed(self, ids: Sequence[int], stored: str) -> Iterator[float]:
         """Yields each share of the work as it is saved."""
-        for rows, share in embedding.text_vectors(self._services, self._embedders.in_use(stored), ids):
+        for rows, share in embedding.text_vectors(
+            self._workspace, self._embedders, self._embedders.in_use(stored), ids
+        ):
             with self._workspace.write() as db:
                 if len(lease(db, ids)) < len(ids) or self._embedders.stored(db) != stored:
                     # What an erasure or the end of a move has dropped meanwhile must not come back.
@@ -164,7 +170,11 @@ class Indexer:
 
     def _link(self, collection: str, ids: Sequence[int], stored: str) -> None:
         embedder = self._embedders.in_use(stored)
-        words = [word for lot in embedding.word_vectors(self._services, embedder, ids) for word in lot]
+        words = [
+            word
+            for lot in embedding.word_vectors(self._workspace, self._embedders, embedder, ids)
+            for word in lot
+        ]
         rows = self.linker.neighbours(embedder, collection, ids)
         with self._workspace.write() as db:
             revision = next_revision(db)
@@ -176,19 +186,14 @@ class Indexer:
                 put_edges(db, collection, ids, rows)
                 owners = select(versions.c.source).where(these)
                 db.execute(update(sources).where(sources.c.id.in_(owners)), {"revision": revision})
-            state = {"indexed_with": embedder if is_done else None, "leased_until": 0}
-            db.execute(update(versions).where(these), state)
+            LEASE.release(db, these, indexed_with=embedder if is_done else None)
         if not is_whole:
             self.linker.forget_gone(collection, ids, rows)
 
 
-def unheld() -> ColumnElement[bool]:
-    return versions.c.leased_until < time.time()
-
-
 def lease(db: Connection, ids: Sequence[int], *conditions: ColumnElement[bool]) -> list[int]:
-    lease = update(versions).where(versions.c.id.in_(ids), *conditions).returning(versions.c.id)
-    return list(db.scalars(lease, {"leased_until": time.time() + LEASE_SECONDS}))
+    """Those of the versions that meet the conditions, which are now held."""
+    return [row.id for row in LEASE.take(db, LEASE_SECONDS, versions.c.id.in_(ids), *conditions)]
 
 
 def next_batch(db: Connection, wanted: ColumnElement[bool], most: int) -> tuple[str, list[int], int]:
@@ -201,11 +206,6 @@ def next_batch(db: Connection, wanted: ColumnElement[bool], most: int) -> tuple[
             ids.append(row.id)
             size += row.passages
     return rows[0].collection if rows else "", ids, size
-
-
-def versions_in(db: Connection, collection: str, ids: Iterable[int]) -> set[int]:
-    held = select(versions.c.id).join(sources).where(sources.c.collection == collection)
-    return {one for some in batches(sorted(ids)) for one in db.scalars(held.where(versions.c.id.in_(some)))}
 
 
 def put_edges(db: Connection, collection: str, ids: Sequence[int], rows: Sequence[Row]) -> None:

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from sqlalchemy import select
+from typing import Any
 
 from tools.errors import LegajoError
 from tools.library import catalogue, history
@@ -21,20 +19,15 @@ from tools.library.versions import description
 from tools.readers.isolation import ReaderProcess
 from tools.readers.material import Material
 from tools.readers.options import ReadOptions
-from tools.readers.reading import suffix_of
 from tools.scope import Scope
-from tools.storage.tables.sources import sources, versions
-
-if TYPE_CHECKING:
-    from tools.services import Services
+from tools.storage.workspace import Workspace
 
 
 class Library:
-    def __init__(self, services: "Services") -> None:
-        self._services = services
-        self._workspace = services.workspace
+    def __init__(self, workspace: Workspace, indexer: Indexer) -> None:
+        self._workspace = workspace
         self._reader = ReaderProcess()
-        self.indexer = services.shared(Indexer)
+        self.indexer = indexer
 
     def add(
         self,
@@ -45,13 +38,13 @@ class Library:
         parser: str | None = None,
         progress: Progress | None = None,
     ) -> ImportReport:
-        run = Import(self._services, scope, self._reader, self.read_options(parser))
+        run = Import(self._workspace, scope, self._reader, self.read_options(parser))
         with self.indexer.ahead() as run.on_commit:
             run.paths(paths, collection, per_folder, progress)
             return run.finish()
 
     def reread(self, scope: Scope, progress: Progress | None) -> ImportReport:
-        run = Import(self._services, scope, self._reader, self.read_options())
+        run = Import(self._workspace, scope, self._reader, self.read_options())
         run.all_again(progress)
         return run.finish()
 
@@ -59,13 +52,13 @@ class Library:
         return self.uploading(scope).file(name, data, collection, replace)
 
     def uploading(self, scope: Scope) -> Upload:
-        return Upload(self._services, scope, self._reader, self.read_options())
+        return Upload(self._workspace, scope, self._reader, self.read_options())
 
     def store(
         self, materials: list[Material], scope: Scope, collection: str, origin: str, data: bytes
     ) -> ImportReport:
         """For what did not come from a file, such as a saved report."""
-        run = Import(self._services, scope, self._reader, self.read_options())
+        run = Import(self._workspace, scope, self._reader, self.read_options())
         run.take(run.analysed(collection, origin, data, materials))
         return run.finish()
 
@@ -95,28 +88,12 @@ class Library:
             name, data = self.original(source_id, scope, number)
             with suppress(LegajoError):
                 described = description(self._reader.read(name, data, self.read_options())[0])
-        region = self._services.region
+        region = self._workspace.region
         with self._workspace.write() as db:
             history.restore(db, scope, source_id, number, region, described)
 
-    def spreadsheets(self, scope: Scope) -> list[tuple[str, str, str, str]]:
-        """The id, collection, file name and digest of each."""
-        query = select(sources.c.id, sources.c.collection, sources.c.file, versions.c.original).join(versions)
-        query = query.where(
-            sources.c.collection.in_(scope.readable),
-            sources.c.file.ilike("%.xls%") | sources.c.file.ilike("%._sv"),
-            versions.c.superseded_at.is_(None),
-            versions.c.original.is_not(None),
-        )
-        with self._workspace.read() as db:
-            return [
-                (a, b, file, d)
-                for a, b, file, d in db.execute(query)
-                if suffix_of(file) in catalogue.SPREADSHEETS
-            ]
-
     def correct(self, source_id: str, correction: Correction, scope: Scope) -> Source:
-        region, today = self._services.region, self._services.local_time().date()
+        region, today = self._workspace.region, self._workspace.local_time().date()
         with self._workspace.write() as db:
             return correct(db, scope, source_id, correction, region, today)
 
@@ -135,7 +112,7 @@ class Library:
         """`forget` drops what is kept elsewhere of some threads. With `mails`, only those go from each."""
         for source in doomed:
             scope.require_editor(source.collection)
-        ids, region = [source.id for source in doomed], self._services.region
+        ids, region = [source.id for source in doomed], self._workspace.region
 
         def clear(left: Traces) -> None:
             forget(sorted(left.threads))
@@ -151,7 +128,7 @@ class Library:
         self._workspace.flush_log()
 
     def read_options(self, parser: str | None = None) -> ReadOptions:
-        settings, region = self._services.settings, self._services.region
+        settings, region = self._workspace.settings, self._workspace.region
         key = settings.llama_cloud_api_key
         return ReadOptions(
             day_first=region.day_first,

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import httpx
 from chromadb.errors import ChromaError
@@ -11,16 +11,13 @@ from sqlalchemy import Connection, func, select, tuple_
 
 from tools.errors import LegajoError
 from tools.library.fragments.analysis import Row
-from tools.library.indexing import versions_in
-from tools.library.vectors import fragment_id, fragment_key, fragment_vectors
+from tools.library.vectors import fragment_id, fragment_key, fragment_vectors, versions_in
 from tools.remedies import for_admins
 from tools.storage.database import batches
 from tools.storage.tables.sources import fragments, sources, versions
 from tools.storage.vector_index import Shelf, open_index
+from tools.storage.workspace import Workspace
 from tools.text.digest import digest
-
-if TYPE_CHECKING:
-    from tools.services import Services
 
 NEIGHBOURS = 8
 INDEX_FAULTS = (ChromaError, ValueError, RuntimeError, httpx.HTTPError, httpx.InvalidURL, sqlite3.Error)
@@ -29,9 +26,9 @@ T = TypeVar("T")
 
 
 class Linker:
-    def __init__(self, services: "Services") -> None:
-        self._workspace = services.workspace
-        self._index = open_index(services.workspace.folder, services.settings.chroma_url)
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._index = open_index(workspace.folder, workspace.settings.chroma_url)
 
     def neighbours(self, embedder: str, collection: str, version_ids: Sequence[int]) -> list[Row]:
         """Rows of the `neighbours` table for versions whose vectors are stored."""

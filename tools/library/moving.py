@@ -8,21 +8,18 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from sqlalchemy import ColumnElement, Connection, func, select, update
 
 from tools.library import embedding
 from tools.library.embedders import Embedders, record
-from tools.library.indexing import Indexer, lease, next_batch, put_edges, unheld
+from tools.library.indexing import LEASE, Indexer, lease, next_batch, put_edges
 from tools.library.report import Progress
 from tools.library.rerankers import Rerankers
 from tools.storage.database import insert_new
 from tools.storage.revision import current_revision, hold_revision
 from tools.storage.tables.sources import sources, vectors, versions, word_vectors
-
-if TYPE_CHECKING:
-    from tools.services import Services
+from tools.storage.workspace import Workspace
 
 PASSAGES_A_STEP = 500
 TEXTS_A_COMMIT = 32
@@ -38,9 +35,11 @@ class Standing:
 
 
 class Move:
-    def __init__(self, services: "Services") -> None:
-        self._services, self._workspace = services, services.workspace
-        self._embedders, self._indexer = services.shared(Embedders), services.shared(Indexer)
+    def __init__(
+        self, workspace: Workspace, embedders: Embedders, rerankers: Rerankers, indexer: Indexer
+    ) -> None:
+        self._workspace, self._indexer = workspace, indexer
+        self._embedders, self._rerankers = embedders, rerankers
         self._new = self._embedders.chosen
         # It leaves out pending versions, which are the indexer's.
         self._left = versions.c.indexed_with != self._new
@@ -65,9 +64,9 @@ class Move:
         """A few seconds of it. False if there was nothing that this process could do."""
         if not (self.is_due() and self._embedders.attempts.can_load(self._new)):
             return False
-        self._services.shared(Rerankers).prepare()
+        self._rerankers.prepare()
         until = time.monotonic() + SECONDS_A_STEP
-        while (worked := self._step(self._left & unheld(), until)) and time.monotonic() < until:
+        while (worked := self._step(self._left & LEASE.is_free(), until)) and time.monotonic() < until:
             pass
         return self._switch() or worked
 
@@ -103,15 +102,15 @@ class Move:
         finally:
             with self._workspace.write() as db:
                 hold_revision(db)
-                db.execute(update(versions).where(versions.c.id.in_(ids)), {"leased_until": 0})
+                LEASE.release(db, versions.c.id.in_(ids))
         return True
 
     def _embed(self, ids: Sequence[int], began: int, until: float) -> bool:
         """Whether they now have all their vectors. Those that are saved are not made again."""
-        services, new = self._services, self._new
+        wanted = self._workspace, self._embedders, self._new, ids
         for table, rows in chain(
-            ((vectors, rows) for rows, _ in embedding.text_vectors(services, new, ids, TEXTS_A_COMMIT)),
-            ((word_vectors, rows) for rows in embedding.word_vectors(services, new, ids, WORDS_A_COMMIT)),
+            ((vectors, rows) for rows, _ in embedding.text_vectors(*wanted, TEXTS_A_COMMIT)),
+            ((word_vectors, rows) for rows in embedding.word_vectors(*wanted, WORDS_A_COMMIT)),
         ):
             with self._workspace.write() as db:
                 if not self._are_unchanged(db, ids, began):
@@ -153,8 +152,3 @@ class Move:
             if db.scalar(left) is None and self._embedders.stored(db) != self._new:
                 self._indexer.adopt_chosen(db)
         return True
-
-
-def work(services: "Services") -> bool:
-    """For the worker: the move waits for what cannot yet be searched by its meaning at all."""
-    return services.shared(Indexer).work() or services.shared(Move).advance()

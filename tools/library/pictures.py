@@ -8,8 +8,8 @@ from pathlib import PurePath
 from tools.calls import Picture
 from tools.errors import NotFound
 from tools.library.catalogue import Source
+from tools.library.library import Library
 from tools.scope import Scope
-from tools.services import Services
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 MOST_PICTURES = 4
@@ -21,14 +21,14 @@ def is_a_picture(source: Source) -> bool:
     return PurePath(source.file).suffix.lower() in SUFFIXES
 
 
-def pictures_of(sources: Iterable[Source], services: Services, scope: Scope) -> list[Picture]:
+def pictures_of(sources: Iterable[Source], library: Library, scope: Scope) -> list[Picture]:
     """Each is drawn anew, which leaves behind what its file says of where and when it was taken."""
     pictures = []
     for source in [*filter(is_a_picture, sources)][:MOST_PICTURES]:
         from PIL import Image, ImageOps
 
         with suppress(NotFound):
-            image = Image.open(io.BytesIO(services.library.original(source.id, scope)[1]))
+            image = Image.open(io.BytesIO(library.original(source.id, scope)[1]))
             upright = ImageOps.exif_transpose(image).convert("RGBA")
             upright.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
             flat = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")

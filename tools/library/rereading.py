@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, select, update
 
@@ -41,10 +41,8 @@ from tools.readers.options import ReadOptions
 from tools.readers.reading import EDITION, is_recording, suffix_of
 from tools.storage.revision import next_revision
 from tools.storage.tables.sources import fragments, messages, originals, sources, versions
+from tools.storage.workspace import Workspace
 from tools.text.digest import digest
-
-if TYPE_CHECKING:
-    from tools.services import Services
 
 _IS_STALE = exists().where(versions.c.source == sources.c.id, CURRENT, versions.c.edition < EDITION)
 AWAITS_ITS_FILE = 0
@@ -77,9 +75,9 @@ class _Reading:
 
 class Rereading:
     def __init__(
-        self, services: "Services", reader: ReaderProcess, options: ReadOptions, report: ImportReport
+        self, workspace: Workspace, reader: ReaderProcess, options: ReadOptions, report: ImportReport
     ) -> None:
-        self._workspace, self._region = services.workspace, services.region
+        self._workspace, self._region = workspace, workspace.region
         self._reader, self._options, self._report = reader, replace(options, parser=None), report
         self._dropped_terms: list[str] = []
         self.changed: set[str] = set()

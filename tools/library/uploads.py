@@ -2,7 +2,7 @@
 
 import datetime as dt
 from pathlib import PurePath, PureWindowsPath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import Row, select
 
@@ -20,9 +20,7 @@ from tools.readers.isolation import ReaderProcess
 from tools.readers.options import ReadOptions
 from tools.scope import Scope, collection_title
 from tools.storage.tables.sources import sources
-
-if TYPE_CHECKING:
-    from tools.services import Services
+from tools.storage.workspace import Workspace
 
 _KINDS = {
     "conversation": Text(es="una conversación", en="a conversation"),
@@ -34,15 +32,15 @@ class Upload:
     """Each method stores one thing, whole or not at all."""
 
     def __init__(
-        self, services: "Services", scope: Scope, reader: ReaderProcess, options: ReadOptions
+        self, workspace: Workspace, scope: Scope, reader: ReaderProcess, options: ReadOptions
     ) -> None:
-        self._services, self._scope, self._reader, self._options = services, scope, reader, options
-        self._run = Import(services, scope, reader, options)
+        self._workspace, self._scope, self._reader, self._options = workspace, scope, reader, options
+        self._run = Import(workspace, scope, reader, options)
 
     def file(self, name: str, data: bytes, collection: str, replace: bool) -> ImportReport:
         name = _bare(name)
         origin = upload_origin(name)
-        with self._services.workspace.read() as db:
+        with self._workspace.read() as db:
             earlier = origins.uploads_called(db, self._scope, collection, name) if replace else []
             place = origins.free_origin(db, collection, origin)
         if replaces := replace and len(earlier) < 2:
@@ -104,7 +102,7 @@ class Upload:
         return self._stored(arrival)
 
     def _pasted(self, title: str, day: dt.date | None, text: str, collection: str, origin: str) -> Arrival:
-        today = self._services.local_time().date()
+        today = self._workspace.local_time().date()
         text = with_years(text, day or today, today, self._options.day_first)
         material = read_pasted(one_line(title), day, text, self._options)
         if not (material.title and material.messages):
@@ -115,7 +113,7 @@ class Upload:
         return self._run.analysed(collection, origin, text.encode(errors="ignore"), [material])
 
     def _editable(self, source_id: str) -> Row[Any]:
-        with self._services.workspace.snapshot() as db:
+        with self._workspace.snapshot() as db:
             source = catalogue.one(db, self._scope, source_id)
             self._scope.require_editor(source.collection)
             return db.execute(select(sources).where(sources.c.id == source.id)).one()

@@ -1,13 +1,13 @@
 """Stored vectors as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, delete, exists, select
 
 from tools.storage.database import batches
-from tools.storage.tables.sources import passages, sources, vectors
+from tools.storage.tables.sources import passages, sources, vectors, versions
 
 
 def packed(vector: NDArray[np.float32]) -> bytes:
@@ -16,6 +16,11 @@ def packed(vector: NDArray[np.float32]) -> bytes:
 
 def unpacked(blobs: Sequence[bytes]) -> NDArray[np.float32]:
     return np.frombuffer(b"".join(blobs), "<f2").reshape(len(blobs), -1).astype(np.float32)
+
+
+def versions_in(db: Connection, collection: str, ids: Iterable[int]) -> set[int]:
+    held = select(versions.c.id).join(sources).where(sources.c.collection == collection)
+    return {one for some in batches(sorted(ids)) for one in db.scalars(held.where(versions.c.id.in_(some)))}
 
 
 def fragment_id(version: int, position: int) -> str:

@@ -11,19 +11,18 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel
 
 from tools.messages import Text
-from tools.models.choice import Choice, chosen_model
+from tools.models.choice import Choice
 from tools.models.failures import ModelDown, ModelError, NoTools, TooLong
 from tools.models.replies import ToolCall, Written, parse_reply, safe_to_show
 from tools.models.request import Request, count_tokens, prompt_tokens
 from tools.remedies import for_admins, model_settings
 from tools.result import Usage
-from tools.stopping import Stopped, unless_stopped
+from tools.turn import Stopped, unless_stopped
 
 if TYPE_CHECKING:
     from langchain_core.language_models import ModelProfile
     from langchain_core.messages import BaseMessage
 
-    from tools.services import Services
 
 __all__ = [
     "Model",
@@ -33,7 +32,6 @@ __all__ = [
     "ToolCall",
     "Written",
     "count_tokens",
-    "open_model",
     "prompt_tokens",
 ]
 
@@ -56,23 +54,16 @@ class Limits:
     no_tools: bool = False
 
 
-def _known_limits(_: "Services") -> defaultdict[tuple[Choice, str], Limits]:
-    return defaultdict(Limits)
-
-
-def open_model(services: "Services", stop: threading.Event | None = None) -> "Model | None":
-    """Once `stop` is set, a call in flight hangs up and raises `Stopped`."""
-    choice = chosen_model(services)
-    return Model(choice, services, stop) if choice else None
+KnownLimits = defaultdict[tuple[Choice, str], Limits]
 
 
 class Model:
     def __init__(
-        self, choice: Choice, services: "Services | None", stop: threading.Event | None = None
+        self, choice: Choice, limits: KnownLimits | None = None, stop: threading.Event | None = None
     ) -> None:
-        """With no `services`, it starts with nothing learnt and shares nothing, as a test should."""
+        """With no `limits`, it starts with nothing learnt and shares nothing, as a test should."""
         self.choice = choice
-        self._limits = services.shared(_known_limits) if services else defaultdict(Limits)
+        self._limits = defaultdict(Limits) if limits is None else limits
         self._stop = stop or threading.Event()
         self._profiles: dict[str, ModelProfile] = {}
         self._budget = choice.settings.calls

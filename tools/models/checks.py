@@ -1,21 +1,15 @@
 """What `legajo doctor` says of the models."""
 
-from typing import TYPE_CHECKING
-
 from pydantic import BaseModel
 
 from tools.checks import Check
 from tools.messages import Text, figure, joined
-from tools.models.chat import Model, ModelError
-from tools.models.choice import Choice, unused_key_hint
+from tools.models.chat import KnownLimits, Model, ModelError
+from tools.models.choice import ModelChoices
 from tools.models.setup import what_leaves
 from tools.remedies import CHOOSE_MODEL
 
-if TYPE_CHECKING:
-    from tools.services import Services
-
 NAME = Text(es="Modelo de lenguaje", en="Language model")
-EMBEDDER = Text(es="Modelo de búsqueda", en="Embedder")
 TRACING = Text(es="LangSmith", en="LangSmith")
 
 
@@ -23,16 +17,16 @@ class Ready(BaseModel):
     ready: bool
 
 
-def check_model(choice: Choice | None, services: "Services") -> Check:
+def check_model(models: ModelChoices, limits: KnownLimits) -> Check:
     """Makes one small call of each kind, with nothing from the workspace in it."""
-    if choice is None:
+    if (choice := models.chosen()) is None:
         unnamed = Text(
             es="No hay ninguno, así que las respuestas citan pasajes.",
             en="None is named, so answers are cited passages.",
             remedy=CHOOSE_MODEL,
         )
-        return Check(NAME, True, unused_key_hint(services) or unnamed)
-    model = Model(choice, services)
+        return Check(NAME, True, models.unused_key_hint() or unnamed)
+    model = Model(choice, limits)
     try:
         model.write("Reply with one word.", "Say: ready")
         model.decide("You are being tested.", "Are you ready?", Ready, planning=True)
@@ -54,17 +48,6 @@ def check_model(choice: Choice | None, services: "Services") -> Check:
         pictures=on if model.takes_pictures else off,
     )
     return Check(NAME, True, detail, what_leaves(choice))
-
-
-def check_embedder(services: "Services") -> Check:
-    name, dimensions = services.embedder.name, services.embedder.embed(["ready"]).shape[1]
-    services.reranker.scores("Ready?", ["Ready."])
-    reranker = services.settings.reranker
-    detail = Text(
-        es=f"{name}, con {dimensions} dimensiones, y {reranker} funcionan en esta máquina.",
-        en=f"{name}, with {dimensions} dimensions, and {reranker} run on this machine.",
-    )
-    return Check(EMBEDDER, True, detail)
 
 
 def check_tracing() -> Check:

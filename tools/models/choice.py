@@ -1,7 +1,7 @@
 """Which language model is named, if any, and with what key. Nothing is sent anywhere until one is."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import Field, field_validator
 
@@ -18,15 +18,11 @@ from tools.models.providers import (
     provider_at,
 )
 from tools.remedies import CHOOSE_MODEL, for_admins, model_settings
-from tools.secrets import Locked, Secrets
 from tools.settings import Settings
 from tools.storage.preferences import Section
+from tools.storage.secrets import Locked, Secrets
+from tools.storage.workspace import Workspace
 from tools.validation import Invalid
-
-if TYPE_CHECKING:
-    from tools.services import Services
-
-__all__ = ["Choice", "ModelSettings", "Tested", "chosen_model", "is_web_address"]
 
 SECRET = "model"
 
@@ -114,69 +110,77 @@ class Choice:
         return self.settings.seconds or self.provider.seconds
 
 
-class Borrowed:
-    """Another workspace's model, for a scratch one that must not store its key."""
+class ModelChoices:
+    """Works out the choice from the workspace's settings, the environment and the saved key."""
 
-    def __init__(self, _: "Services") -> None:
-        self.choice: Choice | None = None
+    def __init__(self, workspace: Workspace, secrets: Secrets) -> None:
+        self.workspace, self.secrets = workspace, secrets
+        self.borrowed: Choice | None = None
+        """Another workspace's model, for a scratch one that must not store its key."""
 
+    def chosen(self) -> Choice | None:
+        if self.borrowed:
+            return self.borrowed
+        preferences = self.workspace.preferences.all()
+        stored = preferences.get(ModelSettings)
+        if not (self.workspace.settings.model or stored.name):
+            return None
+        return self.of(stored, preferences.get(Tested))
 
-def chosen_model(services: "Services") -> Choice | None:
-    if borrowed := services.shared(Borrowed).choice:
-        return borrowed
-    preferences = services.workspace.preferences.all()
-    stored = preferences.get(ModelSettings)
-    if not (services.settings.model or stored.name):
+    def of(
+        self, stored: ModelSettings, tested: Tested | None = None, process: Settings | None = None
+    ) -> Choice:
+        """`stored` with the environment's overrides. Its name is empty if neither gives one."""
+        process = process or self.workspace.settings
+        named = process.model_provider or (None if stored.provider == "none" else stored.provider)
+        # A stored address is of no use to another provider that the environment names.
+        owner = stored.provider or provider_at(stored.base_url or "").id
+        given = stored.base_url if named in (None, owner) else None
+        if from_environment := overriding_url(process, stored):
+            given, named = from_environment, process.model_provider
+        provider = PROVIDERS[named] if named else provider_at(given) if given else PROVIDERS["openai"]
+        url, name = api_root(provider, given or provider.url or ""), process.model or stored.name or ""
+        variables = provider.key_variables
+        if from_environment or (not named and _takes_openai_key(provider, given or "")):
+            variables += ("OPENAI_API_KEY",)
+        return Choice(
+            provider=provider,
+            name=name,
+            planning_name=process.planning_model or stored.planning_name or name,
+            url=url,
+            key=self._key(variables, url),
+            settings=stored,
+            tested=tested if tested and (tested.url, tested.name) == (url, name) else Tested(),
+        )
+
+    def unused_key_hint(self) -> Text | None:
+        """What to print for someone who has set a key and may think that a model is at work."""
+        stored = self.workspace.preferences.get(ModelSettings)
+        if self.workspace.settings.model or stored.name or stored.provider == "none":
+            return None
+        variables = (variable for provider in PROVIDERS.values() for variable in provider.key_variables)
+        if variable := next(filter(self.workspace.settings.model_key, variables), None):
+            return Text(
+                es=f"{variable} está definida, pero no se ha elegido ningún modelo, así que no se envía nada.",
+                en=f"{variable} is set but no model is named, so nothing is sent.",
+                remedy=CHOOSE_MODEL,
+            )
         return None
-    return choice_from(services, stored, preferences.get(Tested))
 
-
-def choice_from(
-    services: "Services", stored: ModelSettings, tested: Tested | None = None, process: Settings | None = None
-) -> Choice:
-    """`stored` with the environment's overrides. Its name is empty if neither gives one."""
-    process = process or services.settings
-    named = process.model_provider or (None if stored.provider == "none" else stored.provider)
-    # A stored address is of no use to another provider that the environment names.
-    owner = stored.provider or provider_at(stored.base_url or "").id
-    given = stored.base_url if named in (None, owner) else None
-    if from_environment := overriding_url(process, stored):
-        given, named = from_environment, process.model_provider
-    provider = PROVIDERS[named] if named else provider_at(given) if given else PROVIDERS["openai"]
-    url, name = api_root(provider, given or provider.url or ""), process.model or stored.name or ""
-    variables = provider.key_variables
-    if from_environment or (not named and _takes_openai_key(provider, given or "")):
-        variables += ("OPENAI_API_KEY",)
-    return Choice(
-        provider=provider,
-        name=name,
-        planning_name=process.planning_model or stored.planning_name or name,
-        url=url,
-        key=_key(services, variables, url),
-        settings=stored,
-        tested=tested if tested and (tested.url, tested.name) == (url, name) else Tested(),
-    )
+    def _key(self, variables: tuple[str, ...], url: str) -> Key:
+        for variable in variables:
+            if value := self.workspace.settings.model_key(variable):
+                return Key(value, variable)
+        try:
+            return Key(self.secrets.get(SECRET, url))
+        except Locked:
+            return Key(locked=True)
 
 
 def overriding_url(process: Settings, stored: ModelSettings) -> str | None:
     """OPENAI_BASE_URL is often set for other programs, so alone it does not divert another protocol."""
     provider = process.model_provider or (None if process.model else stored.provider)
     return None if provider in ("anthropic", "gemini", "ollama") else process.openai_base_url
-
-
-def unused_key_hint(services: "Services") -> Text | None:
-    """What to print for someone who has set a key and may think that a model is at work."""
-    stored = services.workspace.preferences.get(ModelSettings)
-    if services.settings.model or stored.name or stored.provider == "none":
-        return None
-    variables = (variable for provider in PROVIDERS.values() for variable in provider.key_variables)
-    if variable := next(filter(services.settings.model_key, variables), None):
-        return Text(
-            es=f"{variable} está definida, pero no se ha elegido ningún modelo, así que no se envía nada.",
-            en=f"{variable} is set but no model is named, so nothing is sent.",
-            remedy=CHOOSE_MODEL,
-        )
-    return None
 
 
 def require_address_and_key(choice: Choice) -> None:
@@ -225,13 +229,3 @@ def _takes_openai_key(provider: Provider, url: str) -> bool:
     if provider.id in ("anthropic", "gemini"):
         return url.rstrip("/").endswith(("/v1", "/openai"))
     return provider.id != "ollama"
-
-
-def _key(services: "Services", variables: tuple[str, ...], url: str) -> Key:
-    for variable in variables:
-        if value := services.settings.model_key(variable):
-            return Key(value, variable)
-    try:
-        return Key(services.shared(Secrets).get(SECRET, url))
-    except Locked:
-        return Key(locked=True)

@@ -1,18 +1,14 @@
 """Choosing a model: from what was typed to a choice that can be tested, and then keeping it."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from tools.messages import Text
-from tools.models.choice import SECRET, Choice, Key, ModelSettings, Tested, choice_from, overriding_url
+from tools.models.choice import SECRET, Choice, Key, ModelChoices, ModelSettings, Tested, overriding_url
 from tools.models.failures import ModelError
 from tools.models.providers import PROVIDERS, Provider, ProviderId, api_root, is_web_address, provider_at
 from tools.result import Language
-from tools.secrets import SHORTEST_SECRET_KEY, NowhereToKeep, Secrets
+from tools.storage.secrets import SHORTEST_SECRET_KEY, NowhereToKeep
 from tools.text.language import say
-
-if TYPE_CHECKING:
-    from tools.services import Services
 
 STAYS_HERE = {
     "es": "Todo va a un servidor de este mismo equipo. No sale de aquí, salvo que ese servidor lo reenvíe.",
@@ -23,7 +19,7 @@ _OF_ONE_ENDPOINT = {"provider", "name", "planning_name", "base_url"}
 
 
 def propose(
-    services: "Services",
+    models: ModelChoices,
     provider_id: ProviderId,
     name: str = "",
     url: str = "",
@@ -41,11 +37,11 @@ def propose(
             en=f"{url or 'That'} is not an address such as {example}.",
         )
     url = api_root(provider, url)
-    process = services.settings.model_copy(
+    process = models.workspace.settings.model_copy(
         update=dict.fromkeys(("model", "planning_model", "model_provider"))
     )
-    stored = services.workspace.preferences.get(ModelSettings)
-    earlier = choice_from(services, stored, process=process.model_copy(update={"openai_base_url": None}))
+    stored = models.workspace.preferences.get(ModelSettings)
+    earlier = models.of(stored, process=process.model_copy(update={"openai_base_url": None}))
     values = stored.model_dump(exclude_unset=True, exclude=_OF_ONE_MODEL if name != stored.name else None)
     if not stored.name or (earlier.provider, earlier.url) != (provider, url):
         values = stored.model_dump(exclude_unset=True, exclude=_OF_ONE_MODEL | _OF_ONE_ENDPOINT)
@@ -54,7 +50,7 @@ def propose(
         values |= {"provider": provider.id, "base_url": None if url == provider.url else url}
     values |= {"name": name or None} | ({"context_tokens": context_tokens} if context_tokens else {})
     settings = ModelSettings(**{field: value for field, value in values.items() if value is not None})
-    choice = choice_from(services, settings, services.workspace.preferences.get(Tested), process)
+    choice = models.of(settings, models.workspace.preferences.get(Tested), process)
     if overriding_url(process, settings) and choice.url != url:
         raise ModelError(
             es=f"OPENAI_BASE_URL está definida, y lo enviaría todo a {choice.address}. Quítala, o elige otro"
@@ -62,13 +58,13 @@ def propose(
             en=f"OPENAI_BASE_URL is set, and would send everything to {choice.address} instead. Unset it, or"
             " choose another endpoint with that address.",
         )
-    if key and not services.shared(Secrets).place():
+    if key and not models.secrets.place():
         raise nowhere_to_keep(provider)
     return replace(choice, key=Key(key, typed=True)) if key else choice
 
 
-def keep(services: "Services", choice: Choice) -> None:
-    secrets, preferences = services.shared(Secrets), services.workspace.preferences
+def keep(models: ModelChoices, choice: Choice) -> None:
+    secrets, preferences = models.secrets, models.workspace.preferences
     if not choice.name:
         raise ModelError(es="Falta el nombre del modelo. Elige uno.", en="No model is named. Choose one.")
     if choice.key.typed and choice.key.value:
@@ -81,14 +77,14 @@ def keep(services: "Services", choice: Choice) -> None:
     preferences.set(choice.settings)
 
 
-def keep_none(services: "Services") -> None:
-    preferences = services.workspace.preferences
+def keep_none(models: ModelChoices) -> None:
+    preferences = models.workspace.preferences
     rest = preferences.get(ModelSettings).model_dump(
         exclude_unset=True, exclude=_OF_ONE_MODEL | _OF_ONE_ENDPOINT
     )
     preferences.set(ModelSettings(provider="none", **rest))
     preferences.set(Tested())
-    services.shared(Secrets).forget(SECRET)
+    models.secrets.forget(SECRET)
 
 
 def unset_by(stored: ModelSettings, changes: dict[str, object]) -> dict[str, None]:

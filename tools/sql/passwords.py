@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 from sqlalchemy import Connection, select, update
 
 from tools.errors import Busy, LegajoError
-from tools.secrets import SHORTEST_SECRET_KEY, Locked, NowhereToKeep, Secrets
-from tools.services import Services
 from tools.sql.addresses import Credentials, endpoint, not_in, split_secrets
 from tools.sql.catalog import Database
 from tools.sql.failures import PasswordLocked
+from tools.storage.secrets import SHORTEST_SECRET_KEY, Locked, NowhereToKeep, Secrets
 from tools.storage.tables.databases import databases
+from tools.storage.workspace import Workspace
 
 
 class PasswordNotKept(LegajoError):
@@ -31,44 +31,44 @@ class PasswordNotKept(LegajoError):
         )
 
 
-def saved_secrets(services: Services, name: str, address: str) -> Credentials:
-    if split_secrets(address)[1]:
-        return {}
-    try:
-        saved = services.shared(Secrets).get(_secret(name), endpoint(address))
-    except Locked:
-        raise PasswordLocked(name) from None
-    return not_in(address, json.loads(saved or "{}"))
-
-
 def in_clear(database: Database) -> bool:
     """As release 0.2.0 stored it."""
     return bool(split_secrets(database.url)[1])
 
 
-@contextmanager
-def writing(services: Services, name: str, address: str, secrets: Credentials) -> Iterator[Connection]:
-    """A transaction after which the database has just these secrets, and no trace of one in clear."""
-    value = json.dumps(secrets) if secrets else None
-    try:
-        with services.shared(Secrets).writing(_secret(name), endpoint(address), value) as db:
-            before = db.scalar(select(databases.c.url).filter_by(name=name))
-            yield db
-    except NowhereToKeep:
-        raise PasswordNotKept from None
-    if before and split_secrets(before)[1]:
-        services.workspace.flush_log()
-
-
-class ClearPasswords:
-    """Moves those that release 0.2.0 stored. Until one can be moved, it works as it is."""
-
-    def __init__(self, services: Services) -> None:
-        self._services = services
+class Passwords:
+    def __init__(self, workspace: Workspace, secrets: Secrets) -> None:
+        self._workspace, self._secrets = workspace, secrets
         # A locked keyring may ask its owner each time that it is tried.
         self._refused: set[str] = set()
 
-    def move(self, connected: Sequence[Database]) -> None:
+    def can_be_kept(self) -> bool:
+        return self._secrets.place() is not None
+
+    def saved(self, name: str, address: str) -> Credentials:
+        if split_secrets(address)[1]:
+            return {}
+        try:
+            saved = self._secrets.get(_secret(name), endpoint(address))
+        except Locked:
+            raise PasswordLocked(name) from None
+        return not_in(address, json.loads(saved or "{}"))
+
+    @contextmanager
+    def writing(self, name: str, address: str, secrets: Credentials) -> Iterator[Connection]:
+        """A transaction after which the database has just these secrets, and no trace of one in clear."""
+        value = json.dumps(secrets) if secrets else None
+        try:
+            with self._secrets.writing(_secret(name), endpoint(address), value) as db:
+                before = db.scalar(select(databases.c.url).filter_by(name=name))
+                yield db
+        except NowhereToKeep:
+            raise PasswordNotKept from None
+        if before and split_secrets(before)[1]:
+            self._workspace.flush_log()
+
+    def move_out_of_addresses(self, connected: Sequence[Database]) -> None:
+        """Release 0.2.0 stored them there, in clear. Until one can be moved, it works as it is."""
         for database in connected:
             if database.url not in self._refused and in_clear(database):
                 try:
@@ -78,11 +78,11 @@ class ClearPasswords:
                     self._refused.add(database.url)
 
     def _move(self, database: Database) -> None:
-        if not self._services.shared(Secrets).reach_every_machine():
+        if not self._secrets.reach_every_machine():
             raise PasswordNotKept
         address, secrets = split_secrets(database.url)
         change = update(databases).filter_by(name=database.name, url=database.url).values(url=address)
-        with writing(self._services, database.name, address, secrets) as db:
+        with self.writing(database.name, address, secrets) as db:
             if not db.execute(change).rowcount:
                 raise Busy(
                     es=f"Otra persona ha cambiado {database.name} mientras tanto.",

@@ -9,19 +9,21 @@ from sqlalchemy import select
 from tools.errors import NotFound
 from tools.remedies import LIST_DATABASES
 from tools.scope import Scope
-from tools.services import Services
 from tools.sql.catalog import Database, Limits, Survey
 from tools.sql.names import database_title
-from tools.sql.passwords import ClearPasswords, saved_secrets
+from tools.sql.passwords import Passwords
 from tools.sql.sheets.databases import Sheets
+from tools.storage.secrets import Secrets
 from tools.storage.tables.databases import databases
+from tools.storage.workspace import Workspace
 
 FOLDER = "databases"
 
 
 class Registry:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, workspace: Workspace, secrets: Secrets) -> None:
+        self.workspace, self.passwords = workspace, Passwords(workspace, secrets)
+        self._sheets = Sheets(workspace)
         self._loaded: dict[str, Database] = {}
 
     def readable(self, scope: Scope) -> list[Database]:
@@ -42,7 +44,7 @@ class Registry:
         """Everyone's: for upkeep, never for answering."""
         known, loaded = self._loaded, {}
         listed = select(databases.c.name, databases.c.revision, databases.c.url).order_by("name")
-        with self._services.workspace.read() as db:
+        with self.workspace.read() as db:
             for name, revision, url in db.execute(listed).all():
                 if name in known and (known[name].revision, known[name].url) == (revision, url):
                     loaded[name] = known[name]
@@ -59,18 +61,18 @@ class Registry:
 
     def move_passwords(self) -> None:
         """It may write, so it is never called inside a transaction."""
-        self._services.shared(ClearPasswords).move(self.connected())
+        self.passwords.move_out_of_addresses(self.connected())
 
     def new(self, name: str, collection: str, url: str, database_id: str) -> Database:
-        services = self._services
+        workspace = self.workspace
         return Database(
             name,
             collection,
             url,
-            folder=services.workspace.folder / FOLDER / database_id,
-            environment=services.settings.environment,
-            saved_secrets=partial(saved_secrets, services, name, url),
-            time_zone=lambda: services.region.time_zone,
+            folder=workspace.folder / FOLDER / database_id,
+            environment=workspace.settings.environment,
+            saved_secrets=partial(self.passwords.saved, name, url),
+            time_zone=lambda: workspace.region.time_zone,
         )
 
     def keep(self, database: Database) -> None:
@@ -79,4 +81,4 @@ class Registry:
 
     def _readable(self, scope: Scope) -> Iterator[Database]:
         yield from (database for database in self.connected() if database.collection in scope.readable)
-        yield from self._services.shared(Sheets).databases(scope)
+        yield from self._sheets.databases(scope)

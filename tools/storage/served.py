@@ -1,9 +1,11 @@
-"""Erasing what servers keep of threads: their own copies of questions and answers."""
+"""What servers keep of threads: erasing their copies of questions and answers, and Aegra's own tables."""
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import Connection, DateTime, Text, column, delete, inspect, literal, select, table, update
+from sqlalchemy.dialects import postgresql
 from sqlalchemy.dialects.postgresql import JSONB
 
 from tools.storage.database import batches, upsert
@@ -36,3 +38,18 @@ def forget_served(db: Connection, thread_ids: Sequence[str]) -> None:
         # It names a thread after its first message.
         unnamed = held.metadata_json.op("-")(literal("thread_name", Text))
         db.execute(update(aegra_threads).where(these).values(metadata_json=unnamed))
+
+
+def put_aegra_threads(db: Connection, rows: Sequence[dict[str, Any]]) -> None:
+    """Add those that Aegra lacks, and set the status of those that changed elsewhere."""
+    held, row = aegra_threads.c, postgresql.insert(aegra_threads)
+    new = row.excluded
+    merged = held.metadata_json.concat(new.metadata_json)
+    changes = {"status": new.status, "updated_at": new.updated_at, "metadata_json": merged}
+    changed_elsewhere = (held.status != "busy") & (held.updated_at < new.updated_at)
+    db.execute(row.on_conflict_do_update(None, ["thread_id"], None, changes, changed_elsewhere), rows)
+
+
+def aegra_run_status(db: Connection, run: str) -> str | None:
+    status: str | None = db.scalar(select(aegra_runs.c.status).where(column("run_id") == run))
+    return status

@@ -17,7 +17,7 @@ from tools.storage.database import batches, upsert
 from tools.storage.grounds import Kind, Viewer, lost
 from tools.storage.tables.threads import feedback, grounds, threads, turns
 from tools.text.language import say
-from tools.trace import TraceEvent
+from tools.turn import TraceEvent
 
 LONGEST_ID = 200
 

@@ -10,7 +10,7 @@ from tools.errors import LegajoError
 from tools.readers.isolation import ReaderProcess
 from tools.readers.material import Material
 from tools.readers.options import ReadOptions
-from tools.services import Services
+from tools.storage.workspace import Workspace
 from tools.text.decoding import decode
 from tools.web.download import Downloaded
 from tools.web.failures import WebFailure
@@ -41,15 +41,15 @@ _BROWSER_CHECK = re.compile(
 
 
 class Extractor:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         # Strangers' PDFs are parsed in another process, where a hang or a crash costs that file alone.
         self._reader = ReaderProcess(PATIENCE_SECONDS)
 
     def extract(self, download: Downloaded) -> Material:
         suffix = _suffix(download)
         if suffix == ".html":
-            material = read_article(_markup(download), download.url, self._services.clock().date())
+            material = read_article(_markup(download), download.url, self._workspace.clock().date())
         else:
             material = self._read_file(download, suffix)
         text = " ".join(block.text for block in material.blocks)
@@ -64,7 +64,7 @@ class Extractor:
         self._reader.close()
 
     def _read_file(self, download: Downloaded, suffix: str) -> Material:
-        address, region = urlsplit(download.url), self._services.region
+        address, region = urlsplit(download.url), self._workspace.region
         name = unquote(address.path).rstrip("/").rpartition("/")[2].removesuffix(suffix) or address.netloc
         options = ReadOptions(region.day_first, region.time_zone)
         try:

@@ -10,9 +10,9 @@ from pydantic import TypeAdapter
 from sqlalchemy import delete, select
 
 from tools.readers.material import Material
-from tools.services import Services
 from tools.storage.database import upsert
 from tools.storage.tables.web import web_pages
+from tools.storage.workspace import Workspace
 from tools.web.download import Downloader
 from tools.web.extraction import Extractor
 from tools.web.failures import WebFailure
@@ -22,12 +22,15 @@ _MATERIAL = TypeAdapter(Material)
 
 
 class PageReader:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._downloader = Downloader()
-        self._extractor = services.shared(Extractor)
+        self._extractor = Extractor(workspace)
         self._reading: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self._lock = threading.Lock()
+
+    def close(self) -> None:
+        self._extractor.close()
 
     def read_all(self, urls: Sequence[str], limits: Web) -> dict[str, Material | WebFailure]:
         def outcome(url: str) -> Material | WebFailure:
@@ -42,18 +45,18 @@ class PageReader:
     def read(self, url: str, limits: Web) -> Material:
         # With the allowed hosts in the key, a host that is no longer allowed is not served from the cache.
         key = hashlib.sha256(repr((url, limits.allowed_hosts)).encode()).hexdigest()
-        now = self._services.clock().timestamp()
+        now = self._workspace.clock().timestamp()
         stale = web_pages.c.read_at <= now - limits.cache_hours * 3600
         with self._lock:
             reading = self._reading.setdefault(key, threading.Semaphore())
         # Sections that want the same page wait for one download.
         with reading:
-            with self._services.workspace.read() as db:
+            with self._workspace.read() as db:
                 if kept := db.scalar(select(web_pages.c.material).where(web_pages.c.key == key, ~stale)):
                     return _MATERIAL.validate_json(kept)
             material = self._extractor.extract(self._downloader.get(url, limits))
             row = {"key": key, "read_at": now, "material": _MATERIAL.dump_json(material).decode()}
-            with self._services.workspace.write() as db:
+            with self._workspace.write() as db:
                 db.execute(
                     upsert(db, web_pages).values(row).on_conflict_do_update(index_elements=["key"], set_=row)
                 )

@@ -11,10 +11,10 @@ from tools.errors import NotFound
 from tools.remedies import LIST_REPORTS
 from tools.result import Evidence, Language
 from tools.scope import Scope
-from tools.services import Services
 from tools.storage.database import upsert
 from tools.storage.tables.sources import sources
 from tools.storage.tables.web import report_sections, report_sources, reports
+from tools.storage.workspace import Workspace
 from tools.task import Filters
 from tools.web.outlines import Outline
 
@@ -73,8 +73,8 @@ class Report(BaseModel):
 class ReportStore:
     """One user's reports, less those that drew on a collection which they can no longer read."""
 
-    def __init__(self, services: Services, scope: Scope) -> None:
-        self._services, self._workspace, self._scope = services, services.workspace, scope
+    def __init__(self, workspace: Workspace, scope: Scope) -> None:
+        self._workspace, self._scope = workspace, scope
 
     def all(self) -> list[Report]:
         """Newest first."""
@@ -101,7 +101,7 @@ class ReportStore:
                 return report
         sections = [Section() for _ in commission.outline.sections]
         report = Report(id=uuid.uuid4().hex[:10], commission=commission, sections=sections)
-        row = {"id": report.id, "user": self._scope.user, "begun_at": self._services.clock().timestamp()}
+        row = {"id": report.id, "user": self._scope.user, "begun_at": self._workspace.clock().timestamp()}
         with self._workspace.write() as db:
             db.execute(insert(reports), {**row, "commission": commission.model_dump(mode="json")})
             db.execute(

@@ -11,7 +11,7 @@ import lxml.html
 from pydantic import BaseModel, ValidationError
 
 from tools.errors import LegajoError
-from tools.services import Services
+from tools.settings import Settings
 from tools.web.download import HEADERS, certificates
 from tools.web.failures import WebFailure
 from tools.web.providers import NO_PROVIDER, choose_provider
@@ -34,12 +34,12 @@ class _Hits(BaseModel):
 
 
 class SearchEngine:
-    def __init__(self, services: Services) -> None:
-        provider = choose_provider(services.settings)
+    def __init__(self, settings: Settings) -> None:
+        provider = choose_provider(settings)
         if provider is None:
             raise LegajoError(NO_PROVIDER)
         self.name, self._url = provider
-        self._key = services.settings.tavily_api_key
+        self._key = settings.tavily_api_key
         self._client = httpx.Client(headers=HEADERS, verify=certificates())
         self._slots = threading.Semaphore(AT_ONCE[self.name])
 

@@ -158,7 +158,7 @@ def _reports() -> None:
 
 
 def _evaluations() -> None:
-    if not (records := list_records(legajo().services.workspace.folder)):
+    if not (records := list_records(legajo().folder)):
         next_step = t("Sus cifras aparecerán aquí. ", "Their figures will be here. ") + told(EVALUATE)
         empty("fact_check", t("Aún no hay evaluaciones", "No evaluations yet"), next_step)
     safe.show(map(_record, records[:30]))

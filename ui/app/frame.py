@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from graph.demo.firm import is_demo
+from legajo.demo.firm import is_demo
 from tools.errors import LegajoError
 from ui.app import activity, clicks, graph_views, panels, people, safe, sidebar, streamlit_words
 from ui.app.chat import asking, composer
@@ -31,7 +31,7 @@ def draw(host: Host) -> None:
     state = st.session_state
     if "language" not in state:
         kept = st.context.cookies.get("legajo-language")
-        state.language = kept if kept in LANGUAGES else host.legajo.services.region.language
+        state.language = kept if kept in LANGUAGES else host.legajo.region.language
     screens = _screens()
     screen = st.navigation(screens, position="hidden")
     clicks.listen()

@@ -3,7 +3,7 @@
 import threading
 from dataclasses import dataclass, field
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.settings import Settings
 from ui.app.cookies import Cookies
 
@@ -25,7 +25,7 @@ class Host:
 
     @property
     def has_provider(self) -> bool:
-        return bool(self.legajo.services.settings.oidc_issuer)
+        return bool(self.legajo.settings.oidc_issuer)
 
     @property
     def cookies(self) -> Cookies:

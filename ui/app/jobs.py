@@ -4,11 +4,11 @@ import logging
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from tools.errors import LegajoError
 from tools.messages import Text
-from tools.services import Services
 from ui.app.visit import legajo
 
 T = TypeVar("T")
@@ -31,14 +31,12 @@ class Job(Generic[T]):
         return not self.finished.is_set()
 
 
-class _Jobs(dict[tuple[str, str], list[Job[object]]]):
-    def __init__(self, _: Services) -> None:
-        super().__init__()
+_jobs: dict[tuple[Path, str, str], list[Job[object]]] = {}
 
 
 def jobs(subject: str) -> list[Job]:  # type: ignore[type-arg]
     """The visitor's, in whichever tab they were begun."""
-    return legajo().services.shared(_Jobs).setdefault((legajo().user, subject), [])
+    return _jobs.setdefault((legajo().folder, legajo().user, subject), [])
 
 
 def start(subject: str, state: T, work: Callable[[], object]) -> Job[T]:

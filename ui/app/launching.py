@@ -12,11 +12,10 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.middleware import Middleware
 
-from graph.facade import Legajo
-from graph.server.loopback import free_address, is_loopback
+from legajo import Legajo
 from tools.errors import EnglishError, LegajoError, NotAllowed
 from tools.messages import EnglishText
-from tools.models.choice import is_web_address
+from tools.models.providers import is_web_address
 from tools.readers.options import MAX_FILE_BYTES, MB
 from tools.settings import Settings
 from ui.app import frame
@@ -25,13 +24,14 @@ from ui.app.guard import SESSION_HEADER, Guard
 from ui.app.host import Host
 from ui.app.presses import PressesFirst
 from ui.app.signing_in import Entrance, unavailable
+from ui.loopback import free_address, is_loopback
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def check(legajo: Legajo, address: str, port: int) -> str:
     """Everything that can be refused before listening. Returns where people open the app."""
-    settings = legajo.services.settings
+    settings = legajo.settings
     oidc = (settings.oidc_issuer, settings.oidc_client_id, settings.oidc_client_secret)
     if any(oidc) and not all(oidc):
         raise EnglishError(
@@ -63,7 +63,7 @@ def check(legajo: Legajo, address: str, port: int) -> str:
 
 
 def run(legajo: Legajo, own: Settings, address: str, port: int, url: str, open_browser: bool) -> None:
-    settings = legajo.services.settings
+    settings = legajo.settings
     host = Host(legajo, own, url, _is_private(settings, address))
 
     @asynccontextmanager

@@ -6,7 +6,7 @@ from typing import Any
 import htpy as h
 import streamlit as st
 
-from graph.facade.accounts import Collection
+from legajo.accounts import Collection
 from tools.errors import Busy, LegajoError
 from tools.messages import Text
 from tools.storage.accounts import User
@@ -75,7 +75,7 @@ def _access(user: User) -> h.Node:
 
 
 def _has_provider() -> bool:
-    return bool(legajo().services.settings.oidc_issuer)
+    return bool(legajo().settings.oidc_issuer)
 
 
 def _add(first: bool) -> None:

@@ -3,7 +3,7 @@
 import htpy as h
 import streamlit as st
 
-from graph.demo.firm import is_demo
+from legajo.demo.firm import is_demo
 from tools.scope import LOCAL_USER
 from ui.app import clicks, safe
 from ui.app.chat import composer

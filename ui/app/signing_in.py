@@ -10,7 +10,7 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.errors import NotAllowed
 from tools.storage.accounts import UnknownSignIn
 from tools.storage.sessions import TOKEN_SECONDS
@@ -165,11 +165,11 @@ class Entrance:
     async def _page(self, request: Request) -> Page:
         chosen = request.query_params.get("language") or request.cookies.get(LANGUAGE_COOKIE)
         if chosen not in LANGUAGES:
-            chosen = await run_sync(lambda: self._host.legajo.services.region.language)
+            chosen = await run_sync(lambda: self._host.legajo.region.language)
         return Page(chosen)
 
     def _provider(self) -> Provider:
-        return Provider(self._host.legajo.services.settings, self._host.url + CALLBACK)
+        return Provider(self._host.legajo.settings, self._host.url + CALLBACK)
 
 
 def _asked(request: Request) -> str:

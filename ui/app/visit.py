@@ -7,7 +7,7 @@ from typing import NoReturn, cast
 import htpy as h
 import streamlit as st
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.errors import LegajoError
 from tools.messages import Text
 from tools.result import Language

@@ -5,7 +5,6 @@ import datetime as dt
 import htpy as h
 import streamlit as st
 
-from graph.specialists import SPECIALISTS
 from tools.context.links.pictures import Node
 from tools.dates.spelling import spell_window
 from tools.storage.threads import Feedback, PastTurn
@@ -75,7 +74,7 @@ def _timeline(turn: PastTurn) -> h.Element:
 
 
 def _correction(turn: PastTurn) -> None:
-    given, names, agents = turn.feedback or Feedback(), agent_names(), [*SPECIALISTS]
+    given, names, agents = turn.feedback or Feedback(), agent_names(), [*legajo().chat.agents(language())]
     with (
         st.expander(t("Corregir esta respuesta", "Correct this answer")),
         st.form("correction", border=False),

@@ -105,7 +105,7 @@ def day(date: dt.date | None, precision: Precision = "day") -> str:
 
 
 def moment(at: dt.datetime) -> str:
-    return format_datetime(legajo().services.local_time(at), "d MMM y, HH:mm", locale=language())
+    return format_datetime(legajo().local_time(at), "d MMM y, HH:mm", locale=language())
 
 
 def number(value: float, decimals: int = 0) -> str:
@@ -118,4 +118,4 @@ def count(value: int, es: str, en: str) -> str:
 
 
 def date_format() -> str:
-    return "DD/MM/YYYY" if legajo().services.region.day_first else "MM/DD/YYYY"
+    return "DD/MM/YYYY" if legajo().region.day_first else "MM/DD/YYYY"

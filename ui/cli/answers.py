@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 import click
 
-from graph.transcript import with_citations
+from legajo.transcript import with_citations
 from tools.errors import EnglishError
 from tools.result import Result
 from tools.text.language import say
-from tools.trace import TraceEvent
+from tools.turn import TraceEvent
 from ui.cli.printing import note, print_json, printable
 
 DRAFT_LINES = 12

@@ -16,7 +16,7 @@ from ui.cli.answers import going_on, print_result, progress
 from ui.cli.printing import note, tell
 
 if TYPE_CHECKING:
-    from graph.facade import Legajo
+    from legajo import Legajo
 
 GUIDE_ES = """Escribe una pregunta, o «ayuda». Ctrl-C detiene una respuesta.
   /rag /sql /web /form /help TEXTO  elige quién responde    /attach ARCHIVO  adjunta un archivo privado
@@ -37,7 +37,7 @@ def converse(legajo: "Legajo", thread: str | None = None, trace: bool = False, *
 class Conversation:
     def __init__(self, legajo: "Legajo", thread: str, trace: bool, options: dict[str, Any]) -> None:
         self.legajo, self.thread, self.trace, self.options = legajo, thread, trace, options
-        self.language = legajo.services.region.language
+        self.language = legajo.region.language
         self.attached: list[str] = []
         self.last_turn: str | None = None
 
@@ -65,7 +65,7 @@ class Conversation:
             return "/quit"
 
     def obey(self, line: str) -> None:
-        if token := self.legajo.services.settings.token:
+        if token := self.legajo.settings.token:
             # It may have been revoked since the chat began.
             self.legajo.accounts.authenticate(token.get_secret_value())
         command, _, rest = line.partition(" ")

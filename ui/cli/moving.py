@@ -7,7 +7,7 @@ from tools.errors import LegajoError
 from ui.cli.printing import note
 
 if TYPE_CHECKING:
-    from graph.facade import Legajo
+    from legajo import Legajo
 
 
 def advance_move(legajo: "Legajo") -> None:

@@ -10,7 +10,7 @@ import click
 from tools.errors import EnglishError
 
 if TYPE_CHECKING:
-    from graph.facade import Legajo
+    from legajo import Legajo
     from tools.settings import Settings
 
 
@@ -95,10 +95,10 @@ def read_settings(workspace: Path | None) -> "Settings":
 
 
 def open_legajo(workspace: Path | None) -> "Legajo":
-    from graph.facade import Legajo
+    from legajo import Legajo
 
     legajo = Legajo.open(settings := read_settings(workspace))
-    click.get_current_context().call_on_close(legajo.services.workspace.close)
+    click.get_current_context().call_on_close(legajo.disconnect)
     if settings.token:
         return legajo.as_user(legajo.accounts.authenticate(settings.token.get_secret_value()))
     return legajo

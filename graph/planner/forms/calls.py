@@ -24,7 +24,7 @@ BRIEF = 8
 
 def form_call(task: Task, services: Services, turn: Turn) -> Call | Result | None:
     """A result asks which form is meant. None: it is no reply to `task.pending`, but a digression."""
-    forms, message, awaited = visible_forms(services, turn.scope), task.message, task.pending
+    forms, message, awaited = visible_forms(services.workspace, turn.scope), task.message, task.pending
     current = current_draft(services, turn, awaited.id if awaited else None)
     if awaited and current is None:
         return FillForm(form="", draft=awaited.id)
@@ -55,7 +55,7 @@ def form_call(task: Task, services: Services, turn: Turn) -> Call | Result | Non
 
 def touches(services: Services, scope: Scope, message: str) -> float:
     """Naming a form's subject says little: "how many findings are open?" is for the database."""
-    forms = visible_forms(services, scope).values()
+    forms = visible_forms(services.workspace, scope).values()
     if forms and intent.asks_status(message, forms):
         return 1.0
     if not intent.named_forms(forms, message):

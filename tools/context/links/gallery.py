@@ -3,20 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING
 
 from tools.context.arrays.view import EVERY_VERSION, View
 from tools.context.links.lanes import lay_out
 from tools.context.links.network import Network
 from tools.context.links.parts import Parts
 from tools.context.links.pictures import Path, Picture, Statistics
+from tools.context.retriever import Retriever
 from tools.context.tuning import GraphSettings
 from tools.result import Evidence, Window
 from tools.scope import Scope
+from tools.storage.workspace import Workspace
 from tools.task import Filters
-
-if TYPE_CHECKING:
-    from tools.services import Services
 
 MOST_KEPT = 6
 
@@ -32,8 +30,8 @@ class Survey:
 
 
 class Gallery:
-    def __init__(self, services: "Services") -> None:
-        self._services = services
+    def __init__(self, workspace: Workspace, retriever: Retriever) -> None:
+        self._workspace, self._retriever = workspace, retriever
         self._revision = -1
         self._kept: dict[str, Survey] = {}
 
@@ -57,8 +55,8 @@ class Gallery:
 
     def answer_tree(self, question: str, evidence: Sequence[Evidence], scope: Scope) -> Picture:
         stored = [piece for piece in evidence if piece.collection in scope.readable]
-        settings = self._services.workspace.preferences.get(GraphSettings)
-        with self._services.retriever.corpus() as corpus:
+        settings = self._workspace.preferences.get(GraphSettings)
+        with self._retriever.corpus() as corpus:
             if not len(corpus):
                 return Picture()
             return Network(View(corpus, scope, Filters(), EVERY_VERSION), settings).answer_tree(
@@ -70,8 +68,8 @@ class Gallery:
         self, scope: Scope, window: Window | None, filters: Filters | None
     ) -> Iterator[Survey | None]:
         """None if the workspace is empty."""
-        settings = self._services.workspace.preferences.get(GraphSettings)
-        with self._services.retriever.corpus() as corpus:
+        settings = self._workspace.preferences.get(GraphSettings)
+        with self._retriever.corpus() as corpus:
             if corpus.revision != self._revision:
                 self._revision, self._kept = corpus.revision, {}
             key = repr((sorted(scope.readable), settings, window, filters or Filters()))

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from tools.errors import LegajoError
+from tools.models.embedder import Embedder
 from tools.result import SqlPart
 from tools.scope import Scope
-from tools.services import Services
 from tools.sql.catalog import Database
 from tools.sql.failures import QueryError
 from tools.sql.picking.meanings import text_vector
@@ -35,7 +35,7 @@ class Recalled:
 
 
 def learn(
-    services: Services, scope: Scope, name: str, question: str, sql: str, now: dt.datetime
+    registry: Registry, scope: Scope, name: str, question: str, sql: str, now: dt.datetime
 ) -> SavedQuery:
     """The query is run first, so that only one that works is saved. An editor's is shared."""
     from tools.sql.saved.generalising import generalise, is_personal
@@ -45,16 +45,18 @@ def learn(
             es=f"Una consulta guardada necesita su pregunta, de {LONGEST_QUESTION} caracteres como máximo.",
             en=f"A saved query needs its question, in at most {LONGEST_QUESTION} characters.",
         )
-    database = services.shared(Registry).named(name, scope)
+    database = registry.named(name, scope)
     reader = Reader(scope, now.date())
     ran = reader.run(database, sql)
     sql = ran.sql if ran.translated else sql.strip()
-    template = generalise(question.strip(), sql, database, reader, Calendar(now, services.region))
+    template = generalise(question.strip(), sql, database, reader, Calendar(now, registry.workspace.region))
     # From a limited table, the values in the question may be ones that only the author can see.
     own = any(map(database.condition, ran.tables))
     private = any(blank.kind == "value" for blank in template.blanks) if own else is_personal(template)
     shared = database.collection in scope.editable and not private
-    return keep(services, scope, database, template, shared, [t.source for t in ran.tables if t.source])
+    return keep(
+        registry.workspace, scope, database, template, shared, [t.source for t in ran.tables if t.source]
+    )
 
 
 def recall(
@@ -75,12 +77,12 @@ def as_template(last: SqlPart, database: Database, reader: Reader, calendar: Cal
     return None
 
 
-def examples(services: Services, question: str, saved: Sequence[SavedQuery]) -> list[SavedQuery]:
+def examples(embedder: Embedder, question: str, saved: Sequence[SavedQuery]) -> list[SavedQuery]:
     """The most similar, in either language, with no query twice."""
     if not saved:
         return []
-    asked = text_vector(services.embedder, question)
-    scored = [(float(asked @ text_vector(services.embedder, one.template.question)), one) for one in saved]
+    asked = text_vector(embedder, question)
+    scored = [(float(asked @ text_vector(embedder, one.template.question)), one) for one in saved]
     best: dict[str, SavedQuery] = {}
     for score, one in sorted(scored, key=lambda pair: -pair[0]):
         if score >= SIMILAR:

@@ -10,12 +10,12 @@ from sqlalchemy import delete, or_, select
 from tools.errors import NotFound
 from tools.remedies import LIST_QUERIES
 from tools.scope import Scope
-from tools.services import Services
 from tools.sql.catalog import Database
 from tools.sql.saved.templates import Template
 from tools.storage import audit
 from tools.storage.database import upsert
 from tools.storage.tables.databases import saved_queries
+from tools.storage.workspace import Workspace
 from tools.text.words import words
 
 
@@ -30,19 +30,24 @@ class SavedQuery(BaseModel):
     """The spreadsheets that it reads."""
 
 
-def saved_for(services: Services, scope: Scope, databases: Sequence[Database]) -> list[SavedQuery]:
+def saved_for(workspace: Workspace, scope: Scope, databases: Sequence[Database]) -> list[SavedQuery]:
     """The user's own first, then the newest. One that names what has since been hidden is left out."""
     named = {database.name: database for database in databases}
     visible = or_(saved_queries.c.shared, saved_queries.c.author == scope.user)
     query = select(saved_queries).where(visible, saved_queries.c.database.in_(named))
-    with services.workspace.read() as db:
+    with workspace.read() as db:
         rows = db.execute(query.order_by(saved_queries.c.shared, saved_queries.c.at.desc())).mappings().all()
     found = [SavedQuery.model_validate(dict(row)) for row in rows]
     return [saved for saved in found if not _names_hidden(saved, named[saved.database])]
 
 
 def keep(
-    services: Services, scope: Scope, database: Database, template: Template, shared: bool, sources: list[str]
+    workspace: Workspace,
+    scope: Scope,
+    database: Database,
+    template: Template,
+    shared: bool,
+    sources: list[str],
 ) -> SavedQuery:
     """It replaces the query saved for the same question."""
     key = repr((database.name, "" if shared else scope.user, words(template.question)))
@@ -55,7 +60,7 @@ def keep(
         sources=sources,
     )
     row = saved.model_dump(mode="json") | {"at": time.time()}
-    with services.workspace.write() as db:
+    with workspace.write() as db:
         db.execute(
             upsert(db, saved_queries).values(row).on_conflict_do_update(index_elements=["id"], set_=row)
         )
@@ -63,8 +68,8 @@ def keep(
     return saved
 
 
-def discard(services: Services, scope: Scope, databases: Sequence[Database], query_id: str) -> None:
-    saved = next((saved for saved in saved_for(services, scope, databases) if saved.id == query_id), None)
+def discard(workspace: Workspace, scope: Scope, databases: Sequence[Database], query_id: str) -> None:
+    saved = next((saved for saved in saved_for(workspace, scope, databases) if saved.id == query_id), None)
     if saved is None:
         raise NotFound(
             es="Esa consulta guardada ya no existe.",
@@ -74,7 +79,7 @@ def discard(services: Services, scope: Scope, databases: Sequence[Database], que
         )
     if saved.shared:
         scope.require_editor(next(db.collection for db in databases if db.name == saved.database))
-    with services.workspace.write() as db:
+    with workspace.write() as db:
         db.execute(delete(saved_queries).where(saved_queries.c.id == query_id))
         audit.record(db, scope.user, "remove query", query_id)
 

@@ -1,10 +1,10 @@
 """What an administrator should know about a connected database."""
 
 from tools.messages import Text
-from tools.secrets import SHORTEST_SECRET_KEY
 from tools.sql.catalog import Database
 from tools.sql.passwords import in_clear
 from tools.sql.queries.engines import GUARDED
+from tools.storage.secrets import SHORTEST_SECRET_KEY
 
 IN_CLEAR = Text(
     es="Su contraseña está guardada sin cifrar. Define LEGAJO_SECRET_KEY, una frase al azar de"

@@ -9,8 +9,6 @@ from sqlalchemy import make_url
 
 from tools.errors import LegajoError
 from tools.scope import DEFAULT_COLLECTION, Scope
-from tools.secrets import Secrets
-from tools.services import Services
 from tools.sql.addresses import (
     Credentials,
     endpoint,
@@ -23,7 +21,7 @@ from tools.sql.addresses import (
 from tools.sql.catalog import Database, Limits
 from tools.sql.failures import NameInUse, PasswordLocked, Unreachable
 from tools.sql.names import SUFFIX
-from tools.sql.passwords import PasswordNotKept, in_clear, saved_secrets
+from tools.sql.passwords import PasswordNotKept, in_clear
 from tools.sql.queries.engines import CONNECT_SECONDS, GUARDED, connect
 from tools.sql.registry import Registry
 from tools.sql.setup.surveying import surveyed
@@ -33,7 +31,7 @@ from tools.storage.transactions import DATABASE_FILE
 
 
 def register(
-    services: Services,
+    registry: Registry,
     scope: Scope,
     name: str,
     url: str,
@@ -49,19 +47,18 @@ def register(
             en=f"A database's name has only letters, digits, - and _, and does not end in {SUFFIX}.",
         )
     typed = read_address(url, password)
-    if Path(make_url(typed).database or "") == services.workspace.folder / DATABASE_FILE:
+    if Path(make_url(typed).database or "") == registry.workspace.folder / DATABASE_FILE:
         raise LegajoError(
             es="Esa es la base de datos del propio espacio de trabajo, que guarda lo privado de todos.",
             en="That is the workspace's own database, which holds everyone's private material.",
         )
-    registry = services.shared(Registry)
     known = next((one for one in registry.connected() if one.name.lower() == name.lower()), None)
     if known and known.collection not in scope.readable:
         raise LegajoError(
             es=f"El nombre {name} ya está en uso. Elige otro.",
             en=f"The name {name} is in use. Choose another.",
         )
-    address, secrets = _credentials(services, typed, known)
+    address, secrets = _credentials(registry, typed, known)
     database = known or registry.new(name, DEFAULT_COLLECTION, address, uuid.uuid4().hex)
     database = replace(database, url=address, saved_secrets=lambda: secrets)
     database.collection = collection_meant(collection, scope.readable) if collection else database.collection
@@ -75,10 +72,10 @@ def register(
     return database
 
 
-def _credentials(services: Services, typed: str, known: Database | None) -> tuple[str, Credentials]:
+def _credentials(registry: Registry, typed: str, known: Database | None) -> tuple[str, Credentials]:
     """The URL to store, and its secrets. Those saved for this very address need not be typed again."""
     address, secrets = split_secrets(typed)
-    if secrets and not services.shared(Secrets).place():
+    if secrets and not registry.passwords.can_be_kept():
         raise PasswordNotKept
     if not known or endpoint(known.url) != endpoint(address):
         return address, secrets
@@ -88,7 +85,7 @@ def _credentials(services: Services, typed: str, known: Database | None) -> tupl
             return known.url, {}
     else:
         try:
-            saved = saved_secrets(services, known.name, address)
+            saved = registry.passwords.saved(known.name, address)
         except PasswordLocked:
             # One is being entered again, or a variable is taking its place.
             if typed == endpoint(typed):

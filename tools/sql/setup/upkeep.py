@@ -11,9 +11,8 @@ from pathlib import Path
 from sqlalchemy import delete, select, update
 
 from tools.errors import Busy
+from tools.library.embedders import Embedders
 from tools.scope import Scope
-from tools.services import Services
-from tools.sql import passwords
 from tools.sql.catalog import Database
 from tools.sql.failures import Unreachable
 from tools.sql.picking.meanings import Meanings
@@ -30,7 +29,13 @@ QUICK_SECONDS = 2.0
 SERVER_SECONDS = 300
 
 
-def store(services: Services, database: Database, scope: Scope | None, readdressed: bool = False) -> Database:
+def store(
+    registry: Registry,
+    embedders: Embedders,
+    database: Database,
+    scope: Scope | None,
+    readdressed: bool = False,
+) -> Database:
     """Index a surveyed database and save it. Without a scope this is upkeep, and yields to any edit."""
     began, folder = time.time(), database.folder or Path()
     index, stored = index_folder(database), False
@@ -41,19 +46,19 @@ def store(services: Services, database: Database, scope: Scope | None, readdress
             database.survey.seconds += time.time() - began
         was, database = database.revision, replace(database, revision=uuid.uuid4().hex)
         if database.tables:
-            database.kept(Meanings, services.embedder)
-        stored = _save(services, database, was, scope, readdressed)
+            database.kept(Meanings, embedders.current())
+        stored = _save(registry, database, was, scope, readdressed)
     finally:
         # Only a stored database may leave its values on the disk.
         for old in folder.glob("values-*"):
             if (old != index) if stored else (old == index and is_new_index):
                 shutil.rmtree(old, ignore_errors=True)
     if stored:
-        services.shared(Registry).keep(database)
+        registry.keep(database)
     return database
 
 
-def _save(services: Services, database: Database, was: str, scope: Scope | None, readdressed: bool) -> bool:
+def _save(registry: Registry, database: Database, was: str, scope: Scope | None, readdressed: bool) -> bool:
     row = {
         "name": database.name,
         "id": (database.folder or Path()).name,
@@ -63,11 +68,11 @@ def _save(services: Services, database: Database, was: str, scope: Scope | None,
         "survey": database.survey.model_dump(mode="json", exclude_defaults=True),
         "revision": database.revision,
     }
-    transaction = services.workspace.write()
+    transaction = registry.workspace.write()
     # Otherwise the URL is left alone: this copy may hold a password that has since been moved out of it.
     if readdressed:
         row["url"] = database.url
-        transaction = passwords.writing(services, database.name, database.url, database.saved_secrets())
+        transaction = registry.passwords.writing(database.name, database.url, database.saved_secrets())
     with transaction as db:
         if scope:
             open_collection(db, scope, database.collection)
@@ -83,8 +88,8 @@ def _save(services: Services, database: Database, was: str, scope: Scope | None,
     return bool(stored)
 
 
-def disconnect(services: Services, scope: Scope, database: Database) -> None:
-    with passwords.writing(services, database.name, database.url, {}) as db:
+def disconnect(registry: Registry, scope: Scope, database: Database) -> None:
+    with registry.passwords.writing(database.name, database.url, {}) as db:
         db.execute(delete(saved_queries).filter_by(database=database.name))
         db.execute(delete(databases).filter_by(name=database.name))
         audit.record(db, scope.user, "disconnect database", database.folder.name if database.folder else "")
@@ -92,16 +97,18 @@ def disconnect(services: Services, scope: Scope, database: Database) -> None:
         shutil.rmtree(database.folder, ignore_errors=True)
 
 
-def freshen(services: Services, candidates: Sequence[Database], after: float = SERVER_SECONDS) -> bool:
+def freshen(
+    registry: Registry, embedders: Embedders, candidates: Sequence[Database], after: float = SERVER_SECONDS
+) -> bool:
     """Read again those that have changed and are quick to read. True if any was."""
     due = [db for db in candidates if db.survey.seconds < QUICK_SECONDS and db.is_stale(after)]
-    return any([refresh(services, database) for database in due])  # noqa: C419 (all of them, not the first)
+    return any([refresh(registry, embedders, database) for database in due])  # noqa: C419 (all of them, not the first)
 
 
-def refresh(services: Services, database: Database) -> bool:
+def refresh(registry: Registry, embedders: Embedders, database: Database) -> bool:
     # One that is down keeps what was last known of it; whoever queries it is told why it fails.
     database.tried = time.time()
     with suppress(Unreachable):
-        store(services, surveyed(database), None)
+        store(registry, embedders, surveyed(database), None)
         return True
     return False

@@ -8,30 +8,44 @@ from typing import Any
 from sqlalchemy import delete, insert, select
 
 from tools.errors import LegajoError
+from tools.library.catalogue import SPREADSHEETS
 from tools.scope import Scope
-from tools.services import Services
 from tools.sql.catalog import Database, Survey, Table
 from tools.sql.names import SUFFIX
 from tools.storage.tables.databases import sheet_tables
+from tools.storage.tables.sources import sources, versions
+from tools.storage.workspace import Workspace
 
 READING = 3
 """Raised when cells come to be read differently, so that the tables that were kept are read again."""
 
 
 class Sheets:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._held: dict[str, Database] = {}
         self._reading = threading.Lock()
 
     def databases(self, scope: Scope) -> list[Database]:
         files: defaultdict[str, list[tuple[str, str, str]]] = defaultdict(list)
-        for source, collection, file_name, digest in self._services.library.spreadsheets(scope):
+        for source, collection, file_name, digest in self._files(scope):
             files[collection].append((source, file_name, f"{digest}/{READING}"))
         for emptied in scope.readable - files.keys():
             self._held.pop(emptied, None)
         found = [self._database(collection, sorted(files[collection]), scope) for collection in sorted(files)]
         return [database for database in found if database.survey.tables]
+
+    def _files(self, scope: Scope) -> list[tuple[str, str, str, str]]:
+        """The id, collection, file name and digest of each spreadsheet."""
+        query = select(sources.c.id, sources.c.collection, sources.c.file, versions.c.original).join(versions)
+        query = query.where(
+            sources.c.collection.in_(scope.readable),
+            sources.c.file.ilike("%.xls%") | sources.c.file.ilike("%._sv"),
+            versions.c.superseded_at.is_(None),
+            versions.c.original.is_not(None),
+        )
+        with self._workspace.read() as db:
+            return [tuple(row) for row in db.execute(query) if row.file.lower().endswith(SPREADSHEETS)]
 
     def _database(self, collection: str, files: list[tuple[str, str, str]], scope: Scope) -> Database:
         revision = repr(files)
@@ -51,12 +65,12 @@ class Sheets:
             Survey(tables=tables),
             revision=revision,
             load=load,
-            time_zone=lambda: self._services.region.time_zone,
+            time_zone=lambda: self._workspace.region.time_zone,
         )
         return database
 
     def _tables(self, source: str, file_name: str, digest: str, scope: Scope) -> list[Table]:
-        workspace, of_source = self._services.workspace, sheet_tables.c.source == source
+        workspace, of_source = self._workspace, sheet_tables.c.source == source
         with workspace.read() as db:
             kept = db.scalars(
                 select(sheet_tables.c.table).where(of_source, sheet_tables.c.digest == digest)
@@ -64,18 +78,20 @@ class Sheets:
         if kept:
             return [Table.model_validate(table | {"file": file_name}) for table in kept]
 
+        from tools.library import history
         from tools.sql.sheets.tables import read_tables
 
         try:
-            _, data = self._services.library.original(source, scope)
-            read = read_tables(source, file_name, data, self._services.region.day_first)
+            with workspace.snapshot() as db:
+                _, data = history.download(db, history.state(db, scope, source))
+            read = read_tables(source, file_name, data, self._workspace.region.day_first)
         except LegajoError:
             # It was just removed, or it holds no table. Either way the other files still answer.
             return []
         with workspace.write() as db:
             db.execute(delete(sheet_tables).where(of_source))
             # Asked again under the write lock: what was removed meanwhile must not be written back.
-            if source in {found[0] for found in self._services.library.spreadsheets(scope)}:
+            if source in {found[0] for found in self._files(scope)}:
                 for table, parquet in read:
                     row = {"source": source, "name": table.bare_name, "digest": digest, "parquet": parquet}
                     db.execute(insert(sheet_tables), row | {"table": table.model_dump(mode="json")})
@@ -84,7 +100,7 @@ class Sheets:
     def _load(self, tables: list[tuple[str, Table]]) -> Any:
         from tools.sql.sheets.tables import in_duckdb
 
-        with self._services.workspace.read() as db:
+        with self._workspace.read() as db:
             parquet = select(sheet_tables.c.parquet)
             return in_duckdb(
                 (table.bare_name, data)

@@ -5,9 +5,9 @@ from functools import partial
 import htpy as h
 import streamlit as st
 
-from graph.transcript import BUTTONS
 from tools.result import Evidence, SqlPart, Working
 from tools.storage.threads import PastTurn
+from tools.task import BUTTONS
 from tools.text.markdown import plain
 from ui.app import clicks, pictures, reports, safe
 from ui.app.chat import trace

@@ -10,11 +10,11 @@ from typing import Any
 
 import streamlit as st
 
-from graph.facade import Legajo
+from legajo import Legajo
 from tools.errors import LegajoError
 from tools.messages import Text, joined
 from tools.task import Decision
-from tools.trace import TraceEvent
+from tools.turn import TraceEvent
 from ui.app import jobs
 from ui.app.chat import shown
 from ui.app.visit import legajo, t

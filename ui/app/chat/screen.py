@@ -7,13 +7,13 @@ from functools import partial
 import htpy as h
 import streamlit as st
 
-from graph.demo.firm import EXAMPLES, is_demo
-from graph.facade.threads import Thread
-from graph.transcript import BUTTONS
+from legajo.demo.firm import EXAMPLES, is_demo
+from legajo.threads import Thread
 from tools.errors import NotFound
 from tools.models.setup import what_a_model_adds
 from tools.scope import private_collection
 from tools.storage.threads import PastTurn
+from tools.task import BUTTONS
 from ui.app import clicks, safe
 from ui.app.chat import answer, asking, composer, shown, trace, unsent, waiting
 from ui.app.pieces import notice, quiet

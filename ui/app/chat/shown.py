@@ -7,9 +7,8 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from graph.transcript import BUTTONS
 from tools.result import Pending, Result
-from tools.task import Decision
+from tools.task import BUTTONS, Decision
 
 Action = Literal["approve", "edit", "reject", "save", "typed"]
 NOTHING = Decision(action="typed", id="")

@@ -6,7 +6,7 @@ import htpy as h
 
 from tools.dates.spelling import spell_window
 from tools.result import Result, Window
-from tools.trace import TraceEvent
+from tools.turn import TraceEvent
 from ui.app.pieces import badge
 from ui.app.visit import language
 from ui.app.wording import count, number

@@ -9,8 +9,8 @@ import htpy as h
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from graph.facade.forms import CardField
-from graph.specialists import SUPERVISOR
+from legajo.chat import SUPERVISOR
+from legajo.forms import CardField
 from tools.result import Pending
 from ui.app import clicks, safe
 from ui.app.chat import asking, shown

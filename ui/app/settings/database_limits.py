@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from graph.facade.databases import DatabaseInfo
+from legajo.databases import DatabaseInfo
 from tools.errors import LegajoError
 from tools.messages import Text
 from tools.sql.catalog import Limits

@@ -7,7 +7,7 @@ from functools import partial
 import htpy as h
 import streamlit as st
 
-from graph.facade.databases import DatabaseInfo
+from legajo.databases import DatabaseInfo
 from tools.errors import LegajoError
 from tools.scope import DEFAULT_COLLECTION
 from tools.sql.catalog import Limits

@@ -4,7 +4,7 @@ import json
 
 import streamlit as st
 
-from graph.facade.forms import FormSummary
+from legajo.forms import FormSummary
 from ui.app import safe, submissions
 from ui.app.pieces import empty, notice, quiet
 from ui.app.visit import complain, done, explained, language, legajo, t

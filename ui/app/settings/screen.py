@@ -3,7 +3,7 @@
 import htpy as h
 import streamlit as st
 
-from graph.server_limits import ServerLimits
+from legajo.configuration import ServerLimits
 from tools.storage.preferences import Region
 from tools.web.preferences import Web
 from ui.app import safe
@@ -47,7 +47,7 @@ def _web() -> None:
 
 
 def _workspace() -> None:
-    safe.show(quiet(t("Se guarda en ", "It is kept in ") + str(legajo().services.workspace.folder)))
+    safe.show(quiet(t("Se guarda en ", "It is kept in ") + str(legajo().folder)))
     sections.edit(Region)
     safe.show(h.h4[t("Límites de la API", "Limits of the API")])
     sections.edit(ServerLimits)

@@ -65,7 +65,7 @@ def upload() -> None:
 
 
 def write() -> None:
-    today = legajo().services.local_time().date()
+    today = legajo().local_time().date()
     edits = Edits("conversation", {"title": "", "date": today, "collection": _homes()[0], "text": ""})
     left, middle, right = st.columns([2, 1, 1])
     title = left.text_input(t("Título", "Title"), **edits.field("title")) or ""

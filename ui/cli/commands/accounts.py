@@ -48,7 +48,7 @@ def add_user(name: str, as_json: bool, workspace: Path | None, **details: Any) -
     user = legajo.accounts.add_user(name, **details)
     rights = f"who reads nothing until `legajo collections grant COLLECTION {user.name}`"
     print_outcome(user, as_json, f"Added {user.name}, {'an administrator' if user.admin else rights}.")
-    if legajo.services.settings.oidc_issuer and not (user.email or user.identity):
+    if legajo.settings.oidc_issuer and not (user.email or user.identity):
         note(f"To sign in to the app they need an email: `legajo users set {user.name} --email ADDRESS`.")
 
 
@@ -87,7 +87,7 @@ def enable(name: str, workspace: Path | None) -> None:
 def tokens(as_json: bool, workspace: Path | None) -> None:
     """Every token, without its secret."""
     legajo = open_legajo(workspace)
-    local = legajo.services.local_time
+    local = legajo.local_time
     print_list(
         legajo.accounts.tokens(),
         as_json,
@@ -199,7 +199,7 @@ def audit(last: int, as_json: bool, workspace: Path | None) -> None:
         legajo.accounts.audit(last),
         as_json,
         {
-            "when": lambda act: f"{legajo.services.local_time(act.at):%Y-%m-%d %H:%M:%S}",
+            "when": lambda act: f"{legajo.local_time(act.at):%Y-%m-%d %H:%M:%S}",
             "who": lambda act: act.user,
             "did": lambda act: act.action,
             "to": lambda act: _described(act.target),

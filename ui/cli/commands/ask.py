@@ -20,7 +20,7 @@ from ui.cli.options import (
 from ui.cli.printing import note
 
 if TYPE_CHECKING:
-    from graph.facade import Legajo
+    from legajo import Legajo
     from tools.result import Result
 
 agent_option = click.option(
@@ -133,9 +133,7 @@ def _open(workspace: Path | None, agent: str | None) -> "Legajo":
     legajo = open_legajo(workspace)
     if agent in (None, "rag"):
         # They load while LangGraph is imported. If that fails, the first use fails again and says why.
-        loading = ThreadPoolExecutor(1)
-        loading.submit(lambda: legajo.services.embedder)
-        loading.submit(legajo.sources.prepare_reranker)
+        ThreadPoolExecutor(1).submit(legajo.sources.prepare_search_models)
     if hint := legajo.configuration.hint():
         note(hint)
     return legajo

@@ -11,7 +11,7 @@ from ui.cli.options import json_option, listing_group, open_legajo, workspace_op
 from ui.cli.printing import note, print_json, print_list, print_outcome, print_table, tell
 
 if TYPE_CHECKING:
-    from graph.facade.databases import DatabaseInfo
+    from legajo.databases import DatabaseInfo
     from tools.sql.catalog import Limits
 
 

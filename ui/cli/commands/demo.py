@@ -23,16 +23,16 @@ def demo(no_ui: bool, port: int, no_browser: bool, as_json: bool, workspace: Pat
     It is kept apart from your own material: beside your workspace, or in the folder given with
     --workspace if that is new or empty.
     """
-    from graph.demo.firm import EXAMPLES, open_demo
+    from legajo.demo.firm import EXAMPLES, open_demo
     from tools.models.setup import what_a_model_adds
     from ui.cli.answers import print_result
 
     note("Opening Albarracín & Reed. The first time, this downloads and prepares the search models.")
     given = read_settings(workspace)
     legajo = open_demo(given, in_place=workspace is not None)
-    note(f'Other commands reach it with --workspace "{legajo.services.workspace.folder}"')
+    note(f'Other commands reach it with --workspace "{legajo.folder}"')
     if not (no_ui or as_json):
-        in_place = given.workspace.expanduser().resolve() == legajo.services.workspace.folder.resolve()
+        in_place = given.workspace.expanduser().resolve() == legajo.folder.resolve()
         open_app(legajo, read_settings(None) if in_place else given, LOOPBACK, port, no_browser)
         return
     questions = [question for questions in EXAMPLES.values() for question in questions[:SHOWN_A_LANGUAGE]]
@@ -45,5 +45,5 @@ def demo(no_ui: bool, port: int, no_browser: bool, as_json: bool, workspace: Pat
         tell(f"\n> {question}\n", bold=True)
         print_result(legajo.chat.ask(question))
     if not legajo.configuration.model_name():
-        folder = legajo.services.workspace.folder
+        folder = legajo.folder
         note(f"\n{what_a_model_adds()}", f'To try one on this firm: legajo setup --workspace "{folder}"')

@@ -19,7 +19,7 @@ from ui.cli.printing import (
 )
 
 if TYPE_CHECKING:
-    from graph.facade.forms import AddedForm
+    from legajo.forms import AddedForm
 
 
 @listing_group("List and add forms, and see what was submitted.")
@@ -55,14 +55,13 @@ def add(
     """
     if name and len(files) > 1:
         raise click.UsageError("--name takes a single FILE.")
-    from graph.facade.forms import read_definition
-    from tools.forms.loading import load_form
+    from legajo.forms import read_definition
 
     legajo = open_legajo(workspace)
     for file in files:
         data = read_definition(file)
         if sys.stdin.isatty() and (earlier := legajo.forms.would_replace(file.name, data, name)):
-            title = load_form(file.name, data, name)[0].title(legajo.services.region.language)
+            title = legajo.forms.title_in(file.name, data, name)
             if title != earlier.title:
                 note(f"There is a form called {earlier.name} ({earlier.title}). --name keeps both.")
                 click.confirm(printable(f"Replace it with {title}?"), abort=True, err=True)
@@ -148,7 +147,7 @@ def submissions(name: str | None, limit: int, workspace: Path | None, as_json: b
             "reference": lambda sent: sent.reference,
             "form": lambda sent: sent.form,
             "confirmed by": lambda sent: sent.user,
-            "at": lambda sent: f"{legajo.services.local_time(sent.confirmed):%Y-%m-%d %H:%M}",
+            "at": lambda sent: f"{legajo.local_time(sent.confirmed):%Y-%m-%d %H:%M}",
             "status": lambda sent: sent.status,
             "attempts": lambda sent: sent.attempts,
             "receipt or problem": lambda sent: sent.receipt or sent.problem,

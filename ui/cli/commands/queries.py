@@ -12,7 +12,7 @@ from ui.cli.options import json_option, listing_group, open_legajo, workspace_op
 from ui.cli.printing import note, print_json, print_list, print_outcome, print_table, tell, write_spreadsheet
 
 if TYPE_CHECKING:
-    from graph.facade import Legajo
+    from legajo import Legajo
     from tools.result import SqlPart
     from tools.sql.saved.store import SavedQuery
 

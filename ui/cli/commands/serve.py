@@ -20,11 +20,11 @@ from ui.cli.printing import note
 @workspace_option
 def serve(port: int, host: str, for_studio: bool, verbose: bool, workspace: Path | None) -> None:
     """Run the LangGraph server API. With LEGAJO_REDIS_URL, run one of several workers."""
-    from graph.facade import Legajo
-    from graph.server import launching, studio
+    from legajo import Legajo
+    from ui.server import launching, studio
 
     legajo = Legajo.open(read_settings(workspace))
-    for_studio = for_studio or studio.is_on(legajo.services.settings)
+    for_studio = for_studio or studio.is_on(legajo.settings)
     address = launching.check(legajo, host, port, for_studio)
     who = "It needs a token." if legajo.accounts.users_exist() else "With no users, it needs no token."
     note(f"Starting the graph `legajo` at {address}. {who} Ctrl+C stops it.")
@@ -36,6 +36,6 @@ def serve(port: int, host: str, for_studio: bool, verbose: bool, workspace: Path
     for chatty in ("langgraph_api", "langgraph_runtime_inmem"):
         logging.getLogger(chatty).setLevel("INFO" if verbose else "ERROR")
     environment, run = launching.plan(legajo, host, port)
-    legajo.services.close()
+    legajo.close()
     os.environ.update(environment, LOG_LEVEL="INFO" if verbose else "WARNING")
     run()

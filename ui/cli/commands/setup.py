@@ -13,7 +13,7 @@ from ui.cli.options import json_option, open_legajo, workspace_option
 from ui.cli.printing import note, print_json, printable, tell
 
 if TYPE_CHECKING:
-    from graph.facade.configuration import Configuration
+    from legajo.configuration import Configuration
     from tools.models.choice import Choice
     from tools.models.probe import Finding, Probe
 
@@ -133,7 +133,9 @@ def _report(
     from tools.models.setup import what_a_model_adds
 
     if as_json:
-        print_json(_outcome(choice, findings, saved=True))
+        print_json(
+            _outcome(choice, findings, saved=True) | (configuration.abilities(choice) if choice else {})
+        )
     elif choice:
         tell(f"\nSaved: {choice.name} now answers. {_sent(choice)}")
     else:
@@ -145,18 +147,14 @@ def _report(
 
 
 def _outcome(choice: "Choice | None", findings: "list[Finding]", saved: bool) -> dict[str, object]:
-    from tools.models.chat import Model
     from tools.models.setup import what_leaves
 
-    model = Model(choice, None) if choice and saved else None
     return {
         "saved": saved,
         "provider": choice.provider.id if choice else "none",
         "model": choice and choice.name,
         "address": choice and choice.address,
-        "context_tokens": model and model.whole_context,
-        "tools": model and model.calls_tools,
-        "pictures": model and model.takes_pictures,
+        **dict.fromkeys(("context_tokens", "tools", "pictures")),
         "sends": choice and what_leaves(choice),
         "findings": findings,
     }

@@ -145,7 +145,7 @@ def list_versions(source: str, as_json: bool, workspace: Path | None) -> None:
         as_json,
         {
             "version": lambda one: f"{one.number} (current)" if one.current else one.number,
-            "added": lambda one: f"{legajo.services.local_time(one.added):%Y-%m-%d %H:%M}",
+            "added": lambda one: f"{legajo.local_time(one.added):%Y-%m-%d %H:%M}",
             "file": lambda one: one.file,
             "messages": lambda one: one.messages or None,
             "fragments": lambda one: one.fragments,

@@ -21,7 +21,7 @@ def threads(as_json: bool, workspace: Path | None) -> None:
         as_json,
         {
             "id": lambda thread: thread.id,
-            "last used": lambda thread: f"{legajo.services.local_time(thread.updated):%Y-%m-%d %H:%M}",
+            "last used": lambda thread: f"{legajo.local_time(thread.updated):%Y-%m-%d %H:%M}",
             "turns": lambda thread: thread.turns,
             "pinned to": lambda thread: thread.collection,
             "title": lambda thread: thread.title,
@@ -46,7 +46,7 @@ def new(thread: str | None, collection: str | None, workspace: Path | None) -> N
 @workspace_option
 def show(thread: str, trace: bool, as_json: bool, workspace: Path | None) -> None:
     """A thread's questions and answers."""
-    from graph.transcript import BUTTONS
+    from tools.task import BUTTONS
     from ui.cli.answers import going_on, print_result, step_line
 
     legajo = open_legajo(workspace)
@@ -56,7 +56,7 @@ def show(thread: str, trace: bool, as_json: bool, workspace: Path | None) -> Non
         print_json(turns)
     for turn in () if as_json else turns:
         tell(f"> {turn.message or '…'}", bold=True)
-        tell(f"{legajo.services.local_time(turn.at):%Y-%m-%d %H:%M} · {turn.id}", dim=True)
+        tell(f"{legajo.local_time(turn.at):%Y-%m-%d %H:%M} · {turn.id}", dim=True)
         if filters := legajo.threads.filters_in_words(turn.result):
             tell(filters, dim=True)
         for event in turn.trace if trace else ():

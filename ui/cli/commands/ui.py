@@ -9,7 +9,7 @@ from ui.cli.options import port_option, read_settings, workspace_option
 from ui.cli.printing import note
 
 if TYPE_CHECKING:
-    from graph.facade import Legajo
+    from legajo import Legajo
     from tools.settings import Settings
 
 LOOPBACK, PORT = "127.0.0.1", 8501
@@ -25,7 +25,7 @@ browser_option = click.option("--no-browser", is_flag=True, help="Only print the
 @workspace_option
 def ui(port: int, host: str, no_browser: bool, workspace: Path | None) -> None:
     """Open the app in a browser."""
-    from graph.facade import Legajo
+    from legajo import Legajo
 
     open_app(Legajo.open(read_settings(workspace)), read_settings(None), host, port, no_browser)
 

@@ -1,0 +1,133 @@
+"""The facade, `Legajo`: every operation, done as one user. Interfaces reach a workspace only through it."""
+
+import datetime as dt
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from legajo.operations import Operations
+from legajo.process import Process
+from tools.scope import LOCAL_USER
+from tools.settings import Settings
+from tools.storage.preferences import Region
+
+if TYPE_CHECKING:
+    from legajo.accounts import Accounts
+    from legajo.backups import Backups
+    from legajo.chat import Chat
+    from legajo.configuration import Configuration
+    from legajo.context_graph import ContextGraph
+    from legajo.databases import Databases
+    from legajo.forms import Forms
+    from legajo.hosting import Hosting
+    from legajo.memory import Memory
+    from legajo.reports import Reports
+    from legajo.sources import Sources
+    from legajo.threads import Threads
+
+
+class Legajo(Operations):
+    """Each part is imported when it is first used, so that a command loads only what it needs."""
+
+    @classmethod
+    def open(cls, settings: Settings) -> "Legajo":
+        return cls(Process(settings), LOCAL_USER)
+
+    def as_user(self, user: str) -> "Legajo":
+        """The same workspace for someone whom the caller has authenticated."""
+        return Legajo(self.services, user)
+
+    def close(self) -> None:
+        """For every user of this process. It waits for the background work that is under way."""
+        self.services.close()
+
+    def disconnect(self) -> None:
+        """For a process that is about to end: its pending work is stored, so it need not wait."""
+        self.services.workspace.close()
+
+    @property
+    def settings(self) -> Settings:
+        return self.services.settings
+
+    @property
+    def folder(self) -> Path:
+        return self.services.workspace.folder
+
+    @property
+    def region(self) -> Region:
+        return self.services.region
+
+    def local_time(self, moment: dt.datetime | None = None) -> dt.datetime:
+        """`moment` (by default, now) on the workspace's wall clock."""
+        return self.services.local_time(moment)
+
+    @property
+    def chat(self) -> "Chat":
+        from legajo.chat import Chat
+
+        return Chat(self.services, self.user)
+
+    @property
+    def threads(self) -> "Threads":
+        from legajo.threads import Threads
+
+        return Threads(self.services, self.user)
+
+    @property
+    def memory(self) -> "Memory":
+        from legajo.memory import Memory
+
+        return Memory(self.services, self.user)
+
+    @property
+    def sources(self) -> "Sources":
+        from legajo.sources import Sources
+
+        return Sources(self.services, self.user)
+
+    @property
+    def context_graph(self) -> "ContextGraph":
+        from legajo.context_graph import ContextGraph
+
+        return ContextGraph(self.services, self.user)
+
+    @property
+    def databases(self) -> "Databases":
+        from legajo.databases import Databases
+
+        return Databases(self.services, self.user)
+
+    @property
+    def forms(self) -> "Forms":
+        from legajo.forms import Forms
+
+        return Forms(self.services, self.user)
+
+    @property
+    def reports(self) -> "Reports":
+        from legajo.reports import Reports
+
+        return Reports(self.services, self.user)
+
+    @property
+    def accounts(self) -> "Accounts":
+        from legajo.accounts import Accounts
+
+        return Accounts(self.services, self.user)
+
+    @property
+    def backups(self) -> "Backups":
+        from legajo.backups import Backups
+
+        return Backups(self.services, self.user)
+
+    @property
+    def configuration(self) -> "Configuration":
+        from legajo.configuration import Configuration
+
+        return Configuration(self.services, self.user)
+
+    @property
+    def hosting(self) -> "Hosting":
+        from legajo.hosting import Hosting
+
+        return Hosting(self.services, self.user)

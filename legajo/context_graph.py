@@ -1,0 +1,58 @@
+"""Views of the context graph, of what the user may read."""
+
+from collections.abc import Sequence
+
+from legajo.operations import Operations
+from tools.context.links.gallery import Gallery
+from tools.context.links.pictures import Path, Picture, Statistics
+from tools.result import Evidence, Window
+from tools.task import Filters
+
+ACROSS = 24
+
+
+class ContextGraph(Operations):
+    """`path` is that of a lane or a node in an earlier picture. `across` marks fit side by side."""
+
+    def by_source(
+        self,
+        window: Window | None = None,
+        filters: Filters | None = None,
+        path: Path = (),
+        page: int = 0,
+        across: int = ACROSS,
+    ) -> Picture:
+        return self._gallery.picture(
+            self.scope, window, filters, by_source=True, path=path, page=page, across=across
+        )
+
+    def fragments(
+        self,
+        window: Window | None = None,
+        filters: Filters | None = None,
+        path: Path = (),
+        page: int = 0,
+        across: int = ACROSS,
+    ) -> Picture:
+        return self._gallery.picture(
+            self.scope, window, filters, by_source=False, path=path, page=page, across=across
+        )
+
+    def of_source(
+        self, source_id: str, window: Window | None = None, page: int = 0, across: int = ACROSS
+    ) -> Picture:
+        """One source's fragments, and those that they are joined to."""
+        picture = self.fragments(window, None, (f"around:{source_id}",), page, across)
+        return picture if picture.trail else Picture()
+
+    def statistics(self, window: Window | None = None, filters: Filters | None = None) -> Statistics:
+        """The same object may be returned again, so change only copies."""
+        return self._gallery.statistics(self.scope, window, filters)
+
+    def answer_tree(self, question: str, evidence: Sequence[Evidence]) -> Picture:
+        """From the question, through the seeds, to what propagation reached."""
+        return self._gallery.answer_tree(question, evidence, self.scope)
+
+    @property
+    def _gallery(self) -> Gallery:
+        return self.services.gallery

@@ -1,0 +1,107 @@
+"""Every check that `legajo doctor` makes. One that fails does not stop the rest."""
+
+import importlib
+import importlib.util
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from graph.specialists import SPECIALISTS
+from tools.checks import Check
+from tools.errors import LegajoError
+from tools.library.rereading import stale_sources
+from tools.messages import Text, joined
+from tools.models import checks as model_checks
+from tools.readers import checks as reading
+from tools.remedies import REINDEX
+from tools.scope import Scope
+from tools.services import Services
+
+WORKSPACE = Text(es="Espacio de trabajo", en="Workspace")
+EMBEDDER = Text(es="Modelo de búsqueda", en="Embedder")
+MOVE = Text(es="Cambio de modelo de búsqueda", en="Embedder move")
+
+
+def examine(services: Services, scope: Scope) -> Iterator[Check]:
+    examinations: dict[Text, Callable[[], list[Check]]] = {
+        WORKSPACE: lambda: [_check_storage(services)],
+        model_checks.NAME: lambda: [model_checks.check_model(services.models, services.model_limits)],
+        EMBEDDER: lambda: [_check_search_models(services), *_check_move(services)],
+        Text(es="Lectura", en="Reading"): lambda: reading.checks(services.settings),
+    }
+    for agent in sorted(SPECIALISTS.values(), key=lambda agent: agent.package):
+        if importlib.util.find_spec(module := f"{agent.package}.checks"):
+            name = Text(es=agent.es, en=agent.en)
+            examinations[name] = partial(importlib.import_module(module).checks, services, scope)
+    examinations[model_checks.TRACING] = lambda: [model_checks.check_tracing()]
+    for name, examination in examinations.items():
+        try:
+            yield from examination()
+        except LegajoError as error:
+            yield Check(name, False, error.text)
+
+
+def _check_search_models(services: Services) -> Check:
+    name, dimensions = services.embedder.name, services.embedder.embed(["ready"]).shape[1]
+    services.rerankers.load().scores("Ready?", ["Ready."])
+    reranker = services.settings.reranker
+    detail = Text(
+        es=f"{name}, con {dimensions} dimensiones, y {reranker} funcionan en esta máquina.",
+        en=f"{name}, with {dimensions} dimensions, and {reranker} run on this machine.",
+    )
+    return Check(EMBEDDER, True, detail)
+
+
+def _check_move(services: Services) -> Iterator[Check]:
+    embedders = services.embedders
+    if not (standing := services.embedder_move.standing()):
+        return
+    old, new, percent = standing.old, standing.new, standing.percent
+    if fault := embedders.attempts.fault(new):
+        kept = Text(es=f"El espacio de trabajo sigue con {old}.", en=f"The workspace stays on {old}.")
+        yield Check(MOVE, False, joined(" ", [kept, fault.text]))
+    elif embedders.attempts.fault(old):
+        by_words = Text(
+            es=f"De {old} a {new}: {percent} %. El primero no se puede cargar, así que lo que falta se busca"
+            " solo por sus palabras.",
+            en=f"From {old} to {new}: {percent}%. The first cannot be loaded, so the rest is searched by"
+            " words alone.",
+            remedy=REINDEX,
+        )
+        yield Check(MOVE, False, by_words)
+    else:
+        going = Text(
+            es=f"De {old} a {new}: {percent} %. Hasta que termine se busca con el primero.",
+            en=f"From {old} to {new}: {percent}%. Searches use the first until it is complete.",
+            remedy=REINDEX,
+        )
+        yield Check(MOVE, True, going)
+
+
+def _check_storage(services: Services) -> Check:
+    workspace, region = services.workspace, services.region
+    url = workspace.engine.url
+    es, en = (
+        ("el día antes que el mes", "day before month")
+        if region.day_first
+        else ("el mes antes que el día", "month before day")
+    )
+    folder, backend = workspace.folder, url.get_backend_name()
+    detail = Text(
+        es=f"{folder}, en {backend}; {region.time_zone}, {es}.",
+        en=f"{folder}, on {backend}; {region.time_zone}, {en}.",
+    )
+    with workspace.read() as db:
+        if stale := stale_sources(db):
+            older = Text(
+                es=f"Fuentes que esta versión leería mejor: {stale}.",
+                en=f"Sources that this release would read better: {stale}.",
+                remedy=REINDEX,
+            )
+            detail = joined(" ", [detail, older])
+    material = Text(
+        es=f"Todo el material, a la base de datos de {url.host}.",
+        en=f"All material, to the database at {url.host}.",
+    )
+    vectors = Text(es="Los vectores, al servidor de Chroma.", en="Vectors, to the Chroma server.")
+    sends = [material] * bool(url.host) + [vectors] * bool(services.settings.chroma_url)
+    return Check(WORKSPACE, True, detail, joined(" ", sends) or None)

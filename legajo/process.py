@@ -1,0 +1,43 @@
+"""What one process holds for all its users."""
+
+from typing import TYPE_CHECKING, Any
+
+from tools.lazy import lazy
+from tools.services import Services
+
+if TYPE_CHECKING:
+    from langgraph.graph.state import CompiledStateGraph
+
+    from graph.checkpoints import Checkpoints
+    from legajo.worker import Worker
+
+
+class Process(Services):
+    """The agents' services, and above them the graph, its checkpoints and the background worker."""
+
+    @lazy
+    def checkpoints(self) -> "Checkpoints":
+        from graph.checkpoints import Checkpoints
+
+        return Checkpoints(self.workspace)
+
+    @lazy
+    def graph(self) -> "CompiledStateGraph[Any, Any, Any, Any]":
+        """As the CLI and the app run it, with the caller as its context."""
+        from graph import assistant
+
+        flow = assistant.build(self, lambda runtime: runtime.context)
+        return flow.compile(self.checkpoints.saver, store=self.checkpoints.store, name="legajo")
+
+    @lazy
+    def worker(self) -> "Worker":
+        """It starts when it is first used."""
+        from legajo.worker import Worker, chores
+
+        return Worker(chores(self, self.checkpoints))
+
+    def close(self) -> None:
+        # First, or it would build again the parts that are being closed.
+        if worker := vars(self).pop("worker", None):
+            worker.close()
+        super().close()

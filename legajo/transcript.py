@@ -1,0 +1,80 @@
+"""Answers and threads as Markdown that stands alone."""
+
+import datetime as dt
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+
+from tools.citations.numbering import cited
+from tools.result import Evidence, Language, Result
+from tools.scope import collection_title
+from tools.storage.threads import PastTurn
+from tools.task import Filters
+from tools.text.language import say
+from tools.text.markdown import plain
+from tools.web.links import source_line, with_address
+
+
+def as_markdown(
+    title: str,
+    turns: Sequence[PastTurn],
+    local_time: Callable[[dt.datetime], dt.datetime],
+    filters_of: Callable[[Result], str],
+) -> str:
+    blocks = [f"# {plain(title)}"]
+    for turn in turns:
+        message = plain(" ".join(turn.message.split())) or "…"
+        blocks += [f"## {message}", f"*{local_time(turn.at):%Y-%m-%d %H:%M}*"]
+        blocks += [plain(filters_of(turn.result)), with_citations(turn.result)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def filters_in_words(filters: Filters, titles: Mapping[str, str], language: Language) -> str:
+    """`titles` are those of the sources that the reader can still read."""
+
+    def collection(name: str) -> str:
+        return collection_title(name).shown(language)
+
+    def quoted(text: str | None) -> str | None:
+        return text and say(language, es=f"«{text}»", en=f"“{text}”")
+
+    gone = say(language, es="una que ya no está disponible", en="one that is no longer available")
+    named = {
+        ("colección", "collection"): ", ".join(map(collection, filters.collections)),
+        ("fuente", "source"): ", ".join(quoted(titles.get(source)) or gone for source in filters.sources),
+        ("el título contiene", "title contains"): quoted(filters.title),
+        ("persona", "person"): filters.person,
+        ("año", "year"): filters.year,
+    }
+    parts = [f"{say(language, es=es, en=en)} {value}" for (es, en), value in named.items() if value]
+    return say(language, es="Filtros: ", en="Filters: ") + "; ".join(parts) if parts else ""
+
+
+def with_citations(result: Result) -> str:
+    """The answer, its sources and its notices. An answer that no model wrote often names its own."""
+    language, pieces = result.language or "en", dict(enumerate(result.evidence, 1))
+    lines, untold = result.answer.split("\n"), pieces.keys() & set(cited(result.answer))
+    for place, line in enumerate([] if result.usage.model_calls else lines):
+        for number in untold.intersection(cited(line)):
+            url = pieces[number].url
+            if plain(pieces[number].title) in line and (not url or line.startswith(f"[{number}] ")):
+                untold.remove(number)
+                lines[place] = with_address(line, url)
+    blocks = ["\n".join(lines)]
+    if result.workings:
+        steps = (f"- {plain(working.result)} = {plain(working.steps)}" for working in result.workings)
+        blocks += [say(language, es="Cálculo:", en="Working:"), "\n".join(steps)]
+    if untold:
+        sources = (
+            source_line(number, pieces[number], language) + _query(pieces[number], result)
+            for number in sorted(untold)
+        )
+        blocks += [say(language, es="Fuentes:", en="Sources:"), "\n".join(sources)]
+    note = say(language, es="Aviso", en="Note")
+    blocks += [f"{note}: {plain(notice)}" for notice in result.notices if notice not in result.answer]
+    return "\n\n".join(blocks)
+
+
+def _query(piece: Evidence, result: Result) -> str:
+    """As an indented block of its entry."""
+    is_untold = piece.query and piece.query not in result.answer
+    return f"\n\n{textwrap.indent(piece.query or '', ' ' * 6)}\n" if is_untold else ""

@@ -1,0 +1,11 @@
+"""What `langgraph.json` names. Servers load this file several times over, so it holds nothing itself."""
+
+from ui.server import host
+from ui.server.application import app
+from ui.server.auth import auth
+
+__all__ = ["app", "auth", "checkpointer", "graph", "store"]
+
+hosting = host.opened().hosting
+graph = hosting.graph(host.authenticated_caller)
+checkpointer, store = hosting.checkpointer, hosting.store

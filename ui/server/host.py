@@ -1,0 +1,44 @@
+"""The one workspace of a server's process, and whom a run is for."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from langgraph.runtime import Runtime
+
+from legajo import Legajo
+from legajo.hosting import Caller, Record
+from tools.errors import NotAllowed
+from tools.messages import EnglishText
+from tools.scope import LOCAL_USER
+from tools.settings import Settings
+
+
+@cache
+def opened() -> Legajo:
+    return Legajo.open(Settings())
+
+
+def acting_as(user: str = LOCAL_USER) -> Legajo:
+    return opened().as_user(user)
+
+
+@cache
+def thread_updater() -> Callable[[Sequence[Record]], None]:
+    """What brings the server's own record of some threads in step with the workspace's."""
+    if opened().settings.redis_url:
+        return opened().hosting.update_aegra
+    from ui.server.memory_runtime import MemoryRecords
+
+    return MemoryRecords(opened().hosting).update
+
+
+def authenticated_caller(runtime: Runtime[Any]) -> Caller:
+    """A client can put anything in the config and the context, but only JSON, which has no `identity`."""
+    if runtime.server_info and runtime.server_info.user:
+        return Caller(str(runtime.server_info.user.identity))
+    if acting_as().accounts.users_exist():
+        raise NotAllowed(
+            EnglishText("This workspace has users, and the request has none. Start it with `legajo serve`.")
+        )
+    return Caller(LOCAL_USER)

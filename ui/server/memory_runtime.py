@@ -1,0 +1,98 @@
+"""The one adapter to the private parts of LangGraph's in-memory server. `pyproject.toml` bounds its version.
+
+The server has no public way to do any of this:
+- It looks for new runs only twice a second, which is longer than most turns take.
+- It knows nothing of threads that began in the CLI or the app, or before it restarted.
+- It keeps questions and answers, in memory and in a pickle, where an erasure would not reach them.
+"""
+
+import asyncio
+import datetime as dt
+import threading
+import time
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
+
+from langgraph_runtime_inmem.database import GLOBAL_STORE
+from langgraph_runtime_inmem.ops import Runs
+
+from legajo.hosting import Hosting, Record
+
+GLANCE_SECONDS, GLANCES = 0.02, 25
+_next_runs = Runs.next
+
+
+def start_runs_promptly() -> None:
+    Runs.next = staticmethod(_next_runs_promptly)
+
+
+async def _next_runs_promptly(wait: bool, limit: int = 1) -> AsyncIterator[Any]:
+    """The same wait, cut short by a new run. A glance reads only the latest, so an idle server stays idle."""
+    for _ in range(GLANCES if wait else 0):
+        await asyncio.sleep(GLANCE_SECONDS)
+        if any(run["status"] == "pending" for run in GLOBAL_STORE["runs"][-1:]):
+            break
+    async for taken in _next_runs(False, limit):
+        yield taken
+
+
+OVERLAP_SECONDS = 130
+"""An erasure is stamped before it commits, and may wait this long for the database."""
+
+
+class MemoryRecords:
+    def __init__(self, hosting: Hosting) -> None:
+        self._hosting = hosting
+        self._lock = threading.Lock()
+        self._looked = time.time()
+        self._held: Any = GLOBAL_STORE
+        # It would pickle questions and answers to a file that erasure cannot reach.
+        self._held.flag = "r"
+
+    def update(self, records: Sequence[Record]) -> None:
+        """Add those that the server lacks, and set the status of those that changed elsewhere."""
+        with self._lock:
+            self._drop_forgotten()
+            known = {thread["thread_id"]: thread for thread in self._held["threads"]}
+            for record in records:
+                now = {
+                    "status": record.status,
+                    "updated_at": record.updated,
+                    "values": None,
+                    "interrupts": {},
+                }
+                now["state_updated_at"] = record.updated
+                if (thread := known.get(record.id)) is None:
+                    first = {"thread_id": record.id, "created_at": record.created, "config": {}}
+                    thread = {**first, "metadata": record.metadata, **now}
+                    self._held["threads"].append(thread)
+                elif thread["status"] != "busy" and _written(thread) < record.updated:
+                    thread.update(now)
+                    thread["metadata"]["graph_id"] = "legajo"
+                thread["values"] = thread["values"] or record.values
+
+    def _drop_forgotten(self) -> None:
+        """What erasure, in any process, has reached: the threads' values and their finished runs."""
+        since, self._looked = self._looked - OVERLAP_SECONDS, time.time()
+        forgotten = self._hosting.forgotten(since)
+        if not forgotten:
+            return
+        for thread in list(self._held["threads"]):
+            row = forgotten.get(str(thread["thread_id"]))
+            if row and _written(thread).timestamp() <= row.at:
+                thread.update(values=None, interrupts={}, error=None)
+                if row.is_deleted and thread["status"] != "busy":
+                    self._held["threads"].remove(thread)
+        for run in list(self._held["runs"]):
+            row = forgotten.get(str(run["thread_id"]))
+            if (
+                row
+                and run["created_at"].timestamp() <= row.at
+                and run["status"] not in ("pending", "running")
+            ):
+                self._held["runs"].remove(run)
+
+
+def _written(thread: dict[str, Any]) -> dt.datetime:
+    moment: dt.datetime = thread.get("state_updated_at") or thread["created_at"]
+    return moment
