@@ -13,10 +13,10 @@ from tools.dates.windows import Mention
 from tools.result import Download, Evidence, Language, Window
 from tools.text.language import say
 from tools.text.markdown import plain, table
+from tools.text.sentences import Sentence
 from tools.text.spreadsheet import to_csv
 from tools.timeline.dated import dates_in
 from tools.timeline.gist import facts_of, gist, is_telling
-from tools.timeline.sentences import Sentence
 
 EXCERPT = 320
 

@@ -12,8 +12,8 @@ from tools.result import Evidence, Language
 from tools.text.asides import is_aside
 from tools.text.language import say
 from tools.text.markdown import plain, table
+from tools.text.sentences import split_sentences
 from tools.timeline.gist import last_heading
-from tools.timeline.sentences import split_sentences
 
 MOST_SECTIONS = 40
 EXTRACT_WORDS = 45

@@ -11,10 +11,10 @@ from tools.dates.spelling import spell_either, spell_window
 from tools.result import Evidence, Language, Window
 from tools.text.language import say
 from tools.text.markdown import plain
+from tools.text.sentences import stated_sentences
 from tools.timeline.dated import dates_in
 from tools.timeline.gist import body_of, last_heading
 from tools.timeline.namesakes import namesakes
-from tools.timeline.sentences import stated_sentences
 from tools.timeline.standing import statements_on
 from tools.timeline.statements import Statement
 

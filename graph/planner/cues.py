@@ -2,6 +2,7 @@
 
 import re
 
+from tools.text.sentences import cut_at, stops
 from tools.text.words import content_words, fold
 
 
@@ -76,7 +77,7 @@ _OPENING = _any(r"""
     registra
 """)
 _CLAUSE_END = re.compile(
-    rf"(?<=\?)\s+|;\s+|(?<=\w{{4}}\.)\s+|,?(?<!\s)\s++(?:and|y)\s+(?=¿|{_LINKING}|{_OPENING})|,\s+(?={_LINKING})",
+    rf"(?<=\?)\s+|;\s+|,?(?<!\s)\s++(?:and|y)\s+(?=¿|{_LINKING}|{_OPENING})|,\s+(?={_LINKING})",
     re.IGNORECASE,
 )
 _LINK = re.compile(rf"^(?:(?:and\b|y\b|{_LINKING})[\s,]*)+", re.IGNORECASE)
@@ -137,4 +138,7 @@ def what_was_discussed(message: str) -> str | None:
 
 def clauses(message: str) -> list[str]:
     """The separate requests that a message may hold."""
-    return [_LINK.sub("", clause) for clause in _CLAUSE_END.split(message) if clause.strip()]
+    # A short word may be an abbreviation that nobody listed, and half a request is worse than two together.
+    ends = (stop for stop in stops(message) if re.fullmatch(r"\w{4}\.", message[max(stop - 5, 0) : stop]))
+    parts = (clause for sentence in cut_at(message, ends) for clause in _CLAUSE_END.split(sentence))
+    return [_LINK.sub("", clause) for clause in parts if clause.strip()]

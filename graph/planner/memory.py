@@ -8,6 +8,7 @@ from graph.memory import Note, Notes
 from graph.planner.cues import clauses
 from graph.utilities import Forget, ListNotes, Remember
 from tools.calls import Call
+from tools.text.sentences import stops
 from tools.text.words import content_words, fold
 
 _POLITE = r"^[\s¿¡]*(?:(?:please|por favor|and|also|y|can you|could you|puedes|podr[ií]as)\b[\s,]*)*"
@@ -62,7 +63,8 @@ def read_order(message: str) -> Order | None:
     if added := _ADD.match(message):
         fact, rest = added["fact"], ""
         if "?" in fact:
-            fact, _, rest = fact.partition(". ")
+            end = next((stop for stop in stops(fact) if fact[stop - 1] == "."), len(fact))
+            fact, rest = fact[:end], fact[end:]
             # "Remember that case about the lease?" asks; "Can you remember that…?" tells.
             if not rest and not re.match(r"\W*(?:can|could|puedes|podr)", message, re.IGNORECASE):
                 return None

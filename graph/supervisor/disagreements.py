@@ -12,13 +12,13 @@ from tools.sql.names import database_title
 from tools.text.language import detect_language, say
 from tools.text.markdown import plain
 from tools.text.numbers import find_numbers
+from tools.text.sentences import split_sentences
 from tools.text.words import content_words, fold
 
 SAME_SUBJECT = 0.6
 """How alike two sentences must be, their figures aside."""
 PASSAGES_READ, CLAIMS_COMPARED, MOST_NAMED = 6, 30, 3
 
-_SENTENCE = re.compile(r"(?<=[.!?;])\s+|\n+")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _UNITS = {
     "%": r"%|per ?cent|por ciento",
@@ -91,7 +91,8 @@ def _claims(part: Result, numbers: dict[tuple[str, str], int], language: Languag
             yield Claim(agent, f"({name})", sql.question, str(figure), Decimal(str(figure)), None)
     for piece in part.evidence[:PASSAGES_READ]:
         origin, written_in = f"[{numbers[piece.fragment, piece.text]}]", detect_language(piece.text)
-        for sentence in _SENTENCE.split(piece.text):
+        sentences = split_sentences(piece.text)
+        for sentence in (clause for each in sentences for clause in each.text.split("; ")):
             for number in find_numbers(sentence, written_in):
                 figure = sentence[number.start : number.end]
                 unit = (

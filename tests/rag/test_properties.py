@@ -16,10 +16,10 @@ from tools.citations.verdicts import Material
 from tools.dates.clock import find_times
 from tools.text.flat import flatten
 from tools.text.numbers import find_numbers
+from tools.text.sentences import split_sentences
 from tools.text.words import words
 from tools.timeline.namesakes import namesakes
 from tools.timeline.periods import counted_periods
-from tools.timeline.sentences import split_sentences
 from tools.timeline.standing import settle
 
 PHRASES = """La renta es de;The fee is;pasa a;Ana:;Luis Ruiz;lleva el caso;la vista;el domicilio es;Sr.;resume

@@ -14,8 +14,8 @@ from tools.citations.verdicts import Material
 from tools.context.query import Findings, Query
 from tools.library.fragments.analysis import mentions
 from tools.storage.preferences import Region
+from tools.text.sentences import split_sentences
 from tools.timeline.periods import counted_periods
-from tools.timeline.sentences import split_sentences
 from tools.timeline.standing import settle, statements_on
 
 TODAY = dt.date(2024, 9, 15)

@@ -9,9 +9,9 @@ from itertools import dropwhile
 from tools.result import Evidence
 from tools.text.asides import inner_text, is_aside
 from tools.text.flat import flatten
+from tools.text.sentences import is_dateline, split_sentences
 from tools.text.words import content_words, fold, stem
 from tools.timeline.names import find_names
-from tools.timeline.sentences import is_dateline, split_sentences
 from tools.timeline.vocabulary import ASKS_WHEN, ATTRIBUTES, CHANGE, FIRST_VALUE
 
 Fit = Callable[[list[str]], Sequence[float]]

@@ -10,7 +10,7 @@ from tools.context.scoring.ranking import rank
 from tools.context.scoring.reranking import verdicts_on
 from tools.context.scoring.signals import Signals
 from tools.models.reranker import Reranker
-from tools.timeline.sentences import split_sentences
+from tools.text.sentences import split_sentences
 
 # A further passage of a page that is already listed adds less than a new page does.
 SAME_PAGE, WORDS_OF_A_PAGE = 0.3, 150

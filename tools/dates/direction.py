@@ -13,6 +13,7 @@ from tools.dates.terms import DAY, Span, Term
 from tools.dates.verbs import SUBJECTS, Form, Verb, find_verbs, is_content_word
 from tools.result import Language
 from tools.text.language import detect_language
+from tools.text.sentences import around
 
 
 class Lean(IntEnum):
@@ -52,7 +53,6 @@ _LEANS = {
 _NEAR = dt.timedelta(days=45)
 """Further than this, nobody names a day without its month."""
 _REACH = 200
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z][a-z])(?<!\b[A-Z]ra)(?<!\b[A-Z])[.;!?]\s|\n(?![a-záéíóúñ\d])")
 _WORD = re.compile(r"\0|\d+(?:[.,:]\d+)*|[^\W\d_]+(?:'[a-z]+)?|[,:()—–|]| - ")
 _CONJUNCTIONS = {
     "es": {"y", "pero", "porque", "aunque", "cuando", "si", "como", "según", "donde", "mientras", "que"},
@@ -125,8 +125,7 @@ def _weigh(cycle: str | None, lean: Lean, share: float) -> tuple[bool, bool]:
 
 def read_lean(text: str, start: int, end: int) -> Lean:
     """Of the date between `start` and `end`."""
-    before = _SENTENCE_END.split(text[max(start - _REACH, 0) : start])[-1]
-    after = _SENTENCE_END.split(text[end : end + _REACH])[0]
+    before, after = around(text, start, end, _REACH)
     language = detect_language(f"{before}{text[start:end]}{after}")
     has_accents = bool(re.search("[áéíóú]", text[max(start - _REACH, 0) : end + _REACH]))
     marked = f"{before.replace(chr(0), ' ')} \0 {after}".replace("’", "'")

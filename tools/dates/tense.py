@@ -3,10 +3,11 @@
 import re
 from typing import Literal
 
+from tools.text.sentences import around
+
 Tense = Literal["past", "present", "future"]
 
 _REACH = 120
-_SENTENCE_END = re.compile(r"[.;!?]\s|\n\n")
 _CUES = re.compile(
     r"\b(?:(?P<future>will|shall|\w+'ll|won't|going to|due|upcoming|expires?|scheduled|planned|must|should"
     r"|(?:va|vas|van|voy|vamos) a|vencen?|caducan?|deben?|debemos|previst[oa]s?|programad[oa]s?"
@@ -31,8 +32,7 @@ _AHEAD = re.compile(
 
 def read_tense(text: str, position: int) -> Tense | None:
     """From the nearest verb before `position` in its sentence, or else the first after it."""
-    before = _SENTENCE_END.split(text[max(position - _REACH, 0) : position])[-1].lower()
-    after = _SENTENCE_END.split(text[position : position + _REACH])[0].lower()
+    before, after = map(str.lower, around(text, position, position, _REACH))
     if _AHEAD.search(before):
         return "present"
     # In "as we agreed, from October the rent rises", only the date's own clause counts.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tools.readers.material import Block
-from tools.timeline.sentences import ORDINAL
+from tools.text.sentences import ORDINAL
 
 _RUN_IN = re.compile(
     rf"^((?i:(?:cl[aá]usula )?{ORDINAL}|(?:cl[aá]usula|art[ií]culo|clause) \d+[ªº]?)[.:)–-]+ ?"

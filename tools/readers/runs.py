@@ -15,7 +15,7 @@ from tools.readers.material import Block
 from tools.readers.tick_boxes import BLANK, from_symbol_font, with_boxes_first
 from tools.result import Language
 from tools.text.language import detect_language
-from tools.timeline.sentences import split_sentences
+from tools.text.sentences import split_sentences
 
 _TRACKED = ("deleted", "inserted")
 _INSERTION_CHARS = 240

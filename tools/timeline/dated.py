@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from tools.dates.windows import Mention, find_mentions
 from tools.result import Evidence
-from tools.timeline.sentences import Sentence
+from tools.text.sentences import Sentence
 
 _APART = "\n\n"
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tools.result import Evidence
-from tools.timeline.sentences import Sentence, is_dateline, split_sentences
+from tools.text.sentences import Sentence, is_dateline, split_sentences
 
 GIST_WORDS = 22
 _SMALL_TALK_WORDS = 4

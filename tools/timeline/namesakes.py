@@ -5,9 +5,9 @@ from typing import NamedTuple
 from tools.messages import Text, joined
 from tools.result import Evidence
 from tools.scope import collection_title
+from tools.text.sentences import split_sentences
 from tools.text.words import content_words, words
 from tools.timeline.names import Name, find_names
-from tools.timeline.sentences import split_sentences
 
 
 class Namesake(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from tools.result import Evidence
+from tools.text.sentences import is_dateline, stated_sentences
 from tools.text.words import words
 from tools.timeline.names import find_names
-from tools.timeline.sentences import is_dateline, stated_sentences
 
 
 def same_parties(change: Sequence[Evidence], agreement: Sequence[Evidence]) -> bool:

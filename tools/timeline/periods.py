@@ -10,7 +10,7 @@ from tools.text.flat import flatten
 from tools.text.language import say
 from tools.text.markdown import plain
 from tools.text.numbers import CARDINALS
-from tools.timeline.sentences import Sentence, stated_sentences
+from tools.text.sentences import Sentence, stated_sentences
 
 
 class CountedPeriod(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 
-from tools.timeline.sentences import ORDINAL
+from tools.text.sentences import ORDINAL
 
 
 def _any(words: str) -> re.Pattern[str]:

@@ -13,9 +13,9 @@ from tools.result import Intent, Language, Window
 from tools.text.flat import blanked
 from tools.text.identifiers import Identifier, find_identifiers
 from tools.text.language import detect_language
+from tools.text.sentences import opens_sentence
 from tools.text.words import FUNCTION_WORDS, WORD, fold
 
-_SENTENCE_START = re.compile(r"(?:^|[.?!:¿¡\n])(?:[^\w,;]|_)*$")
 _MARKUP = re.compile(r"[*`~\"“”«»]|(?<!\w)_+|_+(?!\w)")
 
 
@@ -100,7 +100,7 @@ def meaningful(text: str, language: Language) -> list[Word]:
     shouted = text.isupper() or text.istitle()
     words = []
     for span in WORD.finditer(text):
-        opens = _SENTENCE_START.search(text, max(0, span.start() - 60), span.start()) is not None
+        opens = opens_sentence(text, span.start(), also_after=":")
         capitalised = not shouted and span[0] != span[0].lower() and not (opens and span[0].istitle())
         if fold(span[0]) not in FUNCTION_WORDS[language] or (capitalised and len(span[0]) > 2):
             filler = not capitalised and is_filler(fold(span[0]))

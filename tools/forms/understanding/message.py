@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -11,10 +11,11 @@ from tools.forms.form import Choice, Field, Form, Values
 from tools.forms.understanding.vocabulary import COMMON
 from tools.result import Language
 from tools.text.flat import flatten
+from tools.text.sentences import stops
 from tools.text.words import WORD, fold
 
-# A full stop ends a clause unless it follows an initial or a short abbreviation such as "St.".
-BREAK = re.compile(r"[;!?¿¡\n]|,(?!\d)|(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\b[Vv]s)(?<!\bAve)\.(?=\s|$)")
+# A time or a firm's name is a whole value, so nothing after "p.m." or "Inc." goes on with it.
+_PAUSE = re.compile(r"[;!?¿¡\n]|,(?!\d)|(?<=[ap]\.m|Inc)\.(?!\S)")
 _ADVERB = re.compile(r"\w\w(ably|ibly|itely|ately|ically|ually|eally|fully|ously|ently|(a|al|ble|nte)mente)$")
 _CHECKING = re.compile(r"\b(check|pick|drop)(?:s|ed|ing)?[ -]?(in|out|up|off)\b")
 
@@ -71,7 +72,7 @@ class Message:
         self.text = unicodedata.normalize("NFC", text)
         self.flat = flatten(self.text)
         self._taken = bytearray(len(self.text))
-        breaks = [match.start() for match in BREAK.finditer(self.text)]
+        breaks = sorted({*(pause.end() for pause in _PAUSE.finditer(self.text)), *stops(self.text)})
         # "Checking in" is one word, and its "in" is no preposition.
         joined = {match.start(): match for match in _CHECKING.finditer(self.flat)}
         self.words: list[Word] = []
@@ -79,7 +80,7 @@ class Message:
             if not self.words or match.start() >= self.words[-1].end:
                 verb = joined.get(match.start())
                 word, end = (verb[1] + verb[2], verb.end()) if verb else (fold(match[0]), match.end())
-                self.words.append(Word(word, match.start(), end, bisect_left(breaks, match.start())))
+                self.words.append(Word(word, match.start(), end, bisect_right(breaks, match.start())))
         self._starts = [word.start for word in self.words]
 
     def take(self, start: int, end: int, taken: bool = True) -> None:

@@ -15,9 +15,9 @@ from tools.storage.preferences import Region
 from tools.text.digest import digest
 from tools.text.identifiers import find_identifiers
 from tools.text.language import detect_language
+from tools.text.sentences import without_answered
 from tools.text.words import stems, words
 from tools.timeline.periods import counted_periods
-from tools.timeline.sentences import without_answered
 
 Row = dict[str, Any]
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tools.readers.material import Message, Replies
 from tools.text.asides import quotation_line
-from tools.timeline.sentences import split_sentences
+from tools.text.sentences import split_sentences
 
 MOST_QUOTED_WORDS = 40
 _MOST_QUOTED_CHARACTERS = 400

@@ -6,7 +6,7 @@ import textwrap
 from tools.readers.characters import one_line
 from tools.readers.chats.dialogue import LONGEST_NAME
 from tools.text.asides import quotation_line
-from tools.timeline.sentences import split_sentences
+from tools.text.sentences import split_sentences
 
 # Short enough never to be cut into fragments, which would part its end from its author.
 _LONGEST = 380

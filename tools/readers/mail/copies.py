@@ -12,8 +12,8 @@ from tools.readers.marks import Aside, answered_lines
 from tools.readers.material import Message
 from tools.text.asides import inner_text, is_aside
 from tools.text.language import detect_language
+from tools.text.sentences import split_sentences
 from tools.text.words import words
-from tools.timeline.sentences import split_sentences
 
 HISTORY = "history:"
 """It opens the id of a quotation that has no `>` to tell it from what is typed into it."""

@@ -16,8 +16,8 @@ from tools.result import Language
 from tools.text.asides import without_asides
 from tools.text.digest import digest
 from tools.text.language import detect_language, say
+from tools.text.sentences import split_sentences
 from tools.text.words import words
-from tools.timeline.sentences import split_sentences
 
 _QUOTED = re.compile(r" {0,2}> ?")
 _RULE = re.compile(r"\s*[-_=]{3,}(?:[^-_=]{0,40}[-_=]{3,})?\s*")

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
+from tools.text.sentences import opens_sentence
 from tools.text.words import FUNCTION_WORDS, fold, stem, words
 
 EXACT = 1.0
@@ -44,7 +45,7 @@ def read_words(text: str) -> list[Word]:
     quotes = [range(*found.span()) for found in _QUOTED.finditer(text)]
     read = []
     for found in _WORD.finditer(text):
-        opening = text[: found.start()].rstrip(" \t\n¿¡")[-1:] in ("", ".", "?", "!")
+        opening = opens_sentence(text, found.start())
         capital = found[0] != found[0].lower() and not opening and found[0] != "I" and not text.isupper()
         read.append(Word(fold(found[0]), *found.span(), capital or any(found.start() in q for q in quotes)))
     return read[:MOST_WORDS]
