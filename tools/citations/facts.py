@@ -6,31 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tools.dates.calendar import ANY_MONTH, MONTH_WORD
+from tools.dates.written import Day, claimed_dates
 from tools.result import Language
 from tools.text.flat import EURO, blanked, flatten
 from tools.text.numbers import DIGITS, Number, find_numbers, read_digits
 from tools.text.words import words
 
-Day = tuple[int | None, int, int | None]
-"""Year, month and day, as far as they are given."""
-
 SHORTEST_QUOTATION = 3
 LARGEST_COUNT = 31
 
-_MONTH = rf"(?P<month>{MONTH_WORD})\b\.?"
-_DAY = r"(?P<day>[0-3]?\d)(?:º|st|nd|rd|th)?"
-_YEAR = r",?\s(?:(?:de|del|of)\s)?(?P<year>(?:19|20)\d\d)"
-_DATES = [
-    re.compile(rf"(?<![\w/])(?<!\d[.,-]){pattern}(?![\w/]|[.,]\d)")
-    for pattern in (
-        r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
-        r"(?P<day>\d\d?)(?P<mark>[/.-])(?P<month>\d\d?)(?P=mark)(?P<year>(?:19|20)\d\d|(?<=/)\d\d)",
-        rf"{_DAY}\s(?:(?:de|of)\s)?{_MONTH}(?:{_YEAR})?",
-        rf"{_MONTH}\s{_DAY}(?:{_YEAR})?",
-        rf"{_MONTH}{_YEAR}",
-    )
-]
 _QUOTATION = re.compile(r"\"([^\"\n]+)\"|“([^”\n]+)”|«([^»\n]+)»|^> *([^\"“«\[\n]+)")
 _CODE = re.compile(r"\b[a-z]{2,6}(?:[-/]\d+){1,3}[a-z]?\b|\b\d+(?:/\d+)+\b|\b\d\d?:\d\d\b")
 _NOT_A_FIGURE = re.compile(
@@ -134,10 +118,10 @@ def find_facts(text: str, language: Language, day_first: bool = True) -> list[Fa
         facts.append(fact)
         flat = blanked(flat, [(fact.start, fact.end)], "~")
 
-    for pattern in _DATES:
-        for found in pattern.finditer(flat):
-            if day := _day(found, day_first):
-                take(Date(*found.span(), day))
+    for (start, end), day in list(claimed_dates(flat, day_first)):
+        code = _CODE.match(flat, start)
+        if not code or code.end() <= end:  # "OCT-2024-017" is a code, and no month.
+            take(Date(start, end, day))
     for found in _CODE.finditer(flat):
         take(Wording(*found.span(), (spaced(found[0]),), quoted=False))
     numbers = find_numbers(flat, language)
@@ -163,15 +147,6 @@ def end_of_unit(text: str, end: int) -> int:
 def spaced(text: str) -> str:
     """Words alone, so that neither punctuation nor a line break spoils a match."""
     return f" {' '.join(words(text))} "
-
-
-def _day(found: re.Match[str], day_first: bool) -> Day | None:
-    parts = found.groupdict()
-    year, day = (int(parts[name]) if parts.get(name) else None for name in ("year", "day"))
-    month = int(parts["month"]) if parts["month"].isdigit() else ANY_MONTH[parts["month"]]
-    if "mark" in parts and day and day <= 12 and (month > 12 or not day_first):
-        day, month = month, day
-    return (year + 2000 if year and year < 100 else year, month, day) if 1 <= month <= 12 else None
 
 
 def _figure(flat: str, number: Number) -> Figure:

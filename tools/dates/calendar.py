@@ -1,5 +1,7 @@
 """The names of the months and weekdays in Spanish and English. The tables give each folded name's number."""
 
+import datetime as dt
+
 from tools.text.numbers import numbered
 
 _MONTHS = {
@@ -18,3 +20,9 @@ WEEKDAYS = numbered(
 )
 SHORT_WEEKDAYS = numbered("lun|mon tue|tues mie|wed jue|thu|thur|thurs vie|fri sab|sat dom|sun", 0)
 CALENDAR_WORDS = frozenset(ANY_MONTH | WEEKDAYS | SHORT_WEEKDAYS)
+
+
+def full_year(number: int, said_on: dt.date | None = None) -> int:
+    """Two digits mean the latest such year that is at most twenty years ahead."""
+    limit = (said_on.year if said_on else 2030) + 20
+    return number if number >= 100 else limit - (limit - number) % 100

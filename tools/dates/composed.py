@@ -6,8 +6,9 @@ from functools import partial
 
 from dateutil.relativedelta import relativedelta, weekday
 
+from tools.dates.calendar import full_year
 from tools.dates.direction import Lean, read_lean
-from tools.dates.named import NO_NOUN, THE_YEAR, day_of, in_year, year_of
+from tools.dates.named import NO_NOUN, THE_YEAR, day_of, in_year
 from tools.dates.rewriting import Rule, Scene, rule
 from tools.dates.tense import read_tense
 from tools.dates.terms import (
@@ -186,7 +187,7 @@ def part_of_short_year(scene: Scene, part: Token, year: Token) -> Term | None:
     named = part.meaning.cycle == "year" and part.meaning.grain in ("quarter", "trimester", "semester")
     if not (named and len(year.text) == 2 and scene.follows(year, NO_NOUN)):
         return None
-    return in_year(part.meaning, year_of(year.value, scene))
+    return in_year(part.meaning, full_year(year.value, scene.said_on))
 
 
 @composed("unit:week|weekend of inner:TERM|DAY")

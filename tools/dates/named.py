@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
+from tools.dates.calendar import full_year
 from tools.dates.lexicon import HOLIDAYS, NAMESAKES, SEASON_STARTS
 from tools.dates.rewriting import Rule, Scene, rule
 from tools.dates.terms import DAY, Doubt, Span, Term, between, days, fixed, holding, nth, part_of, shift
@@ -19,12 +20,6 @@ THE_YEAR = Term(lambda day: holding(day, "year"), "year", "year")
 NO_NOUN = (
     r"\s*(?:$|[^\w\s]|(?:at|in|to|and|or|we|i|he|she|they|it|is|was|with|for|through|until|the|a|y|en)\b)"
 )
-
-
-def year_of(number: int, scene: Scene) -> int:
-    """Two digits mean the latest such year that is at most twenty years ahead."""
-    limit = (scene.said_on.year if scene.said_on else 2030) + 20
-    return number if number >= 100 else limit - (limit - number) % 100
 
 
 def whole_year(year: int, doubt: Doubt = Doubt.NONE) -> Term:
@@ -71,7 +66,7 @@ def _numeric(token: Token, day_first: bool, scene: Scene) -> Term:
         return fixed(holding(dt.date(max(first, second), min(first, second), 1), "month"), "month")
     day, month = (first, second) if day_first else (second, first)
     if rest:
-        return fixed(days(dt.date(year_of(rest[0], scene), month, day)), "day")
+        return fixed(days(dt.date(full_year(rest[0], scene.said_on), month, day)), "day")
     if token.text == "24/7" or scene.follows(token, r" (?:of|de|del|partes?)\b(?! \d| (?:this|last|este) )"):
         raise ValueError("a fraction")
     dt.date(2000, month, day)
@@ -89,19 +84,19 @@ def year_in_pairs(scene: Scene, hundreds: Token, rest: Token) -> Term | None:
 def decade(scene: Scene, number: Token, word: Token | None = None) -> Term | None:
     if number.value % 10 or (word and (word.text, word.article) != ("anos", "los")):
         return None
-    return fixed(holding(dt.date(year_of(number.value, scene), 1, 1), "decade"), "decade")
+    return fixed(holding(dt.date(full_year(number.value, scene.said_on), 1, 1), "decade"), "decade")
 
 
 @named("(?<!N|this|last|next|previous) word:year of? number:YYYY|YY|N (?!UNIT)", makes="YEAR")
 def called_year(scene: Scene, word: Token, number: Token) -> Term | None:
     if number.symbol == "N" and not (word.value and len(number.text) == 2):
         return None
-    return whole_year(year_of(number.value, scene)) if number.value < 2200 else None
+    return whole_year(full_year(number.value, scene.said_on)) if number.value < 2200 else None
 
 
 @named("number:YYYY|YY (?!hour) (word:year)?", makes="YEAR")
 def year(scene: Scene, number: Token, word: Token | None = None) -> Term | None:
-    value = year_of(number.value, scene)
+    value = full_year(number.value, scene.said_on)
     if not 1500 <= value < 2200 or scene.follows(number, r" (?:dias|days|weeks|meses|months|anos|years)\b"):
         return None
     usual = number.text.isdigit() and 1950 <= value < 2060 and value != 2000
@@ -207,7 +202,7 @@ def coded_part(scene: Scene, code: Token, year: Token | None = None) -> Term | N
     unit = "quarter" if letter in "qt" else "semester"
     term = part_of(THE_YEAR, unit, lambda span: nth(span, unit, place))
     if year and len(year.text) == 2 and not scene.follows(year, " (?:de|of|[a-z]{3,}s)\\b"):
-        return in_year(term, year_of(year.value, scene))
+        return in_year(term, full_year(year.value, scene.said_on))
     clock = code.text[-1] in "hs"
     return replace(term, doubt=Doubt.NONE if letter == "q" else Doubt.COMPANY if clock else Doubt.PREPOSITION)
 
@@ -222,7 +217,7 @@ def joined_date(
 ) -> Term | None:
     if mark and (len(year.text) != 2 or mark.start != day.end):
         return None
-    return in_year(day_of(month.meaning, day.value), year_of(year.value, scene))
+    return in_year(day_of(month.meaning, day.value), full_year(year.value, scene.said_on))
 
 
 @named(
@@ -256,7 +251,7 @@ def with_short_year(scene: Scene, inner: Token, year: Token, link: Token | None 
     ends = scene.follows(year, NO_NOUN if link and link.symbol == "of" else r"[.?]?\s*$")
     if inner.meaning.cycle != "year" or len(year.text) != 2 or not ends:
         return None
-    return in_year(inner.meaning, year_of(year.value, scene))
+    return in_year(inner.meaning, full_year(year.value, scene.said_on))
 
 
 @named("(number:NTH century | century number:N)")

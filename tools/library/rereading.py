@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, select, update
 
+from tools.dates.written import Dated
 from tools.errors import LegajoError
 from tools.library import mail, origins
 from tools.library.catalogue import SPREADSHEETS
@@ -36,7 +37,7 @@ from tools.messages import Text
 from tools.readers.isolation import ReaderProcess
 from tools.readers.mail.copies import is_typed_into
 from tools.readers.mail.threads import split_stored
-from tools.readers.material import MAIL, Dated, Material, Message
+from tools.readers.material import MAIL, Material, Message
 from tools.readers.options import ReadOptions
 from tools.readers.reading import EDITION, is_recording, suffix_of
 from tools.storage.revision import next_revision

@@ -8,10 +8,11 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
+from tools.dates.written import Dated
 from tools.library.fragments.analysis import Analysis, analyse
 from tools.library.merging import fingerprint
 from tools.library.vectors import drop_unused_vectors
-from tools.readers.material import Dated, Material, Message
+from tools.readers.material import Material, Message
 from tools.storage.database import insert_new
 from tools.storage.preferences import Region
 from tools.storage.tables.sources import (

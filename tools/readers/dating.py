@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tools.dates.calendar import WEEKDAYS
-from tools.readers.written_dates import Written, written_dates
+from tools.dates.written import Written, written_dates
 from tools.text.numbers import find_numbers
 from tools.text.words import fold
 

@@ -4,10 +4,11 @@ import datetime as dt
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
+from tools.dates.written import Dated
 from tools.errors import LegajoError
 from tools.messages import Text
 from tools.readers import progress
-from tools.readers.material import Dated, Material
+from tools.readers.material import Material
 from tools.readers.options import ReadOptions
 from tools.readers.reading import read
 

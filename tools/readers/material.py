@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tools.dates.written import Dated
 from tools.messages import Text
 from tools.result import Window
 
@@ -15,14 +16,6 @@ MAIL = "mail:"
 """It opens a thread's key, before the id of its first mail."""
 
 _CUE_START = re.compile(r"\d\d+:\d\d:\d\d\.\d{3}")
-
-
-@dataclass(frozen=True)
-class Dated:
-    day: dt.date
-    """The local day; the first of the month or year when `precision` is coarser."""
-    precision: Literal["day", "month", "year"] = "day"
-    origin: Literal["content", "name", "metadata", "user"] = "content"
 
 
 @dataclass(frozen=True)

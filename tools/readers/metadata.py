@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import PurePosixPath
 
+from tools.dates.written import Written, order_notice
 from tools.readers.clauses import with_clause_headings
 from tools.readers.dating import (
     CLOSING,
@@ -22,7 +23,6 @@ from tools.readers.options import ReadOptions
 from tools.readers.particulars import prose_and_particulars
 from tools.readers.periods import period_of
 from tools.readers.titles import own_title, registrant
-from tools.readers.written_dates import Written, order_notice
 from tools.text.asides import is_aside
 from tools.text.words import fold
 

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from tools.dates.written import written_dates
 from tools.readers.dating import is_dating
 from tools.readers.material import Block
-from tools.readers.written_dates import written_dates
 from tools.text.words import fold
 
 _MOST_ROWS = 30

@@ -5,7 +5,7 @@ import re
 
 from dateutil.relativedelta import relativedelta
 
-from tools.readers.written_dates import written_dates
+from tools.dates.written import written_dates
 from tools.result import Window
 from tools.text.numbers import ORDINALS
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from tools.dates.calendar import MONTH_WORD
 from tools.result import Language
 from tools.text.flat import EURO, flatten
 from tools.text.numbers import DIGITS, SCALES, SHORT_SCALES, find_numbers, read_digits
@@ -67,8 +68,7 @@ _WORTH_READING = re.compile(r"\d|pesos|euros|dol[al]")
 _PART = re.compile(r"\d+|[a-z]+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CALENDAR = re.compile(
-    r"(?:ene|jan|feb|mar|a[bp]r|may|ju[nl]|ago|aug|se[pt]|oct|nov|d[ie]c)"
-    r"(?:t|il|ch|e|y|[a-z]*(?:o|re|ary|ber|ust))?"
+    rf"{MONTH_WORD}"
     r"|[fc]y|[qthsw]|fq|de|del|to|al|pre|post|mid|early|late|year|ano|week|st|nd|rd|th|[ap]m|hs|z|top"
 )
 _COUNTED = re.compile(r" ?(?:%|(?:dias?|days?|mes(?:es)?|months?|anos?|years?|veces|times|de \w+ de \d)\b)")

@@ -4,9 +4,10 @@ import datetime as dt
 import threading
 import warnings
 
+from tools.dates.written import Dated
 from tools.readers.characters import one_line
 from tools.readers.html import html_blocks
-from tools.readers.material import Block, Dated, Material
+from tools.readers.material import Block, Material
 from tools.readers.tree import Element
 from tools.web.failures import WebFailure
 

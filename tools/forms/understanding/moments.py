@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from zoneinfo import ZoneInfo
 
 from tools.dates import windows
+from tools.dates.calendar import WEEKDAYS
 from tools.dates.clock import FoundTime, find_times
 from tools.forms.form import Field
 from tools.forms.understanding.labels import labels_of
@@ -16,9 +17,8 @@ DAY = dt.timedelta(days=1)
 _RANGE = re.compile(
     r"\S (?:to|until|till|through|thru|and|al?|hasta|y) \S|\w ?- ?\d\d? [a-z]|[a-z] \d\d? ?- ?\d"
 )
-_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|lunes|martes|miercoles|jueves|viernes|sabado|domingo"
 _LEAD = r"(?:(?:on|the|from|to|until|till|through|for|el|del|al|desde|hasta|para|dia) )*"
-_BARE_DAY = re.compile(rf"{_LEAD}(?:(?P<number>\d\d?)(?:st|nd|rd|th)?|{_WEEKDAY})")
+_BARE_DAY = re.compile(rf"{_LEAD}(?:(?P<number>\d\d?)(?:st|nd|rd|th)?|{'|'.join(WEEKDAYS)})")
 _HOURS = re.compile(r"\b(?:from|de|between|entre) (\d\d?) (?:to|a|and|y) (\d\d?)\b(?! (?:de|of)\b|[/-])")
 _ORDINAL = re.compile(r"\bthe (\d\d?)(?:st|nd|rd|th)\b(?! (?:of|one)\b)")
 _LATER = re.compile(r"\b(later|despues|mas tarde|(next|following) day|dia siguiente)$")

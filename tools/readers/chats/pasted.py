@@ -4,12 +4,12 @@ import datetime as dt
 import re
 from dataclasses import replace
 
+from tools.dates.written import Dated, numeric_date
 from tools.readers.characters import tidy
 from tools.readers.chats.dialogue import read_dialogue
 from tools.readers.chats.whatsapp import read_whatsapp
-from tools.readers.material import Dated, Material
+from tools.readers.material import Material
 from tools.readers.options import ReadOptions
-from tools.readers.written_dates import numeric_date
 
 # Android copies a message as "[10/3, 09:15] Ana: ...".
 _WITHOUT_YEAR = re.compile(r"(?m)^[ \u200e]*\[(\d\d?)[/.-](\d\d?)\.?,? (?=\d\d?[:.]\d\d[^\]\n]{0,12}\])")

@@ -4,11 +4,11 @@ import datetime as dt
 import re
 from dataclasses import replace
 
+from tools.dates.written import Dated, numeric_date
 from tools.readers.chats.captions import as_messages, cue_start, meeting
-from tools.readers.material import Dated, Material, Message
+from tools.readers.material import Material, Message
 from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions
-from tools.readers.written_dates import numeric_date
 
 _CLOCK = r"(?P<clock>(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d)"
 _DAY = r"(?:(?P<day>\d{4}-\d\d-\d\d) )?"

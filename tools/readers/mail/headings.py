@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile
 
+from tools.dates.written import order_notice, written_dates
 from tools.messages import Text
 from tools.readers.mail.letter import people
-from tools.readers.written_dates import order_notice, written_dates
 from tools.text.words import fold
 
 # What Outlook, Gmail, Apple Mail and Thunderbird call each header, in the languages of western Europe.

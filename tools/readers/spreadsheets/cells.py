@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import chain
 
+from tools.dates.written import numeric_date, written_dates
 from tools.readers.spreadsheets.currencies import CURRENCY
 from tools.readers.spreadsheets.formats import Cell, Formatted, moment
-from tools.readers.written_dates import numeric_date, written_dates
 from tools.text.words import fold
 
 Assumed = tuple[str, str]
