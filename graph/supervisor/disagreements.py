@@ -11,25 +11,15 @@ from tools.result import Evidence, Language, Result
 from tools.sql.names import database_title
 from tools.text.language import detect_language, say
 from tools.text.markdown import plain
-from tools.text.numbers import find_numbers
+from tools.text.quantities import UNITS, Quantity, Unit, find_quantities
 from tools.text.sentences import split_sentences
-from tools.text.words import content_words, fold
+from tools.text.words import content_words, fold, words
 
 SAME_SUBJECT = 0.6
 """How alike two sentences must be, their figures aside."""
 PASSAGES_READ, CLAIMS_COMPARED, MOST_NAMED = 6, 30, 3
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_UNITS = {
-    "%": r"%|per ?cent|por ciento",
-    "€": r"€|eur\b|euros?\b",
-    "$": r"\$|usd\b|dollars?\b|dolar(?:es)?\b",
-    "£": r"£|gbp\b|pounds?\b|libras?\b",
-    "days": r"days?\b|dias?\b",
-    "weeks": r"weeks?\b|semanas?\b",
-    "months": r"months?\b|mes(?:es)?\b",
-    "years": r"years?\b|anos?\b",
-}
 
 
 @dataclass(frozen=True)
@@ -40,15 +30,17 @@ class Claim:
     subject: str
     said: str
     value: Decimal
-    unit: str | None
+    unit: Unit | None
     """None for a database's bare figure, whose unit is somewhere in its question."""
 
     def measures(self, other: "Claim") -> bool:
         if self.unit is None or other.unit is None:
             bare, worded = (self, other) if self.unit is None else (other, self)
-            return worded.unit is not None and worded.unit in fold(bare.subject)
+            return worded.unit is not None and _is_named(worded.unit, bare.subject)
         years, other_years = (set(_YEAR.findall(claim.subject)) for claim in (self, other))
-        return self.unit == other.unit and not (years and other_years and years.isdisjoint(other_years))
+        currencies = {self.unit.currency, other.unit.currency} - {None}
+        alike = self.unit.name == other.unit.name and len(currencies) < 2
+        return alike and not (years and other_years and years.isdisjoint(other_years))
 
 
 def disagreements(
@@ -93,27 +85,19 @@ def _claims(part: Result, numbers: dict[tuple[str, str], int], language: Languag
         origin, written_in = f"[{numbers[piece.fragment, piece.text]}]", detect_language(piece.text)
         sentences = split_sentences(piece.text)
         for sentence in (clause for each in sentences for clause in each.text.split("; ")):
-            for number in find_numbers(sentence, written_in):
-                figure = sentence[number.start : number.end]
-                unit = (
-                    None
-                    if number.ambiguous
-                    else _unit(sentence[: number.start], figure, sentence[number.end :])
-                )
-                if unit:
-                    yield Claim(agent, origin, sentence, unit[1], number.value, unit[0])
+            for quantity in find_quantities(sentence, written_in):
+                number, unit, start, end = quantity if quantity.unit else _counted(quantity, sentence)
+                if unit and not number.ambiguous:
+                    yield Claim(agent, origin, sentence, sentence[start:end], number.value, unit)
 
 
-def _unit(before: str, figure: str, after: str) -> tuple[str, str] | None:
-    """What a figure counts, and the figure as it was written with it."""
-    following = re.match(r"\s?(?:[%€$£]|(?:per |por |de )?[^\W\d]+)", after)
-    if before.rstrip()[-1:] in ("€", "$", "£"):
-        return before.rstrip()[-1], before.rstrip()[-1] + figure
-    if not following:
-        return None
-    word = fold(following[0]).strip().removeprefix("de ")
-    for unit, pattern in _UNITS.items():
-        if re.match(pattern, word):
-            return unit, figure + following[0]
-    counted = content_words(word) and following[0].strip() == following[0].split()[-1]
-    return (word[:5], figure + following[0]) if counted and not _YEAR.fullmatch(figure) else None
+def _counted(bare: Quantity, sentence: str) -> Quantity:
+    """With the noun that follows it as its unit, if there is one."""
+    noun = re.match(r"\s?([^\W\d]+)", sentence[bare.end :])
+    if not noun or not content_words(noun[1]) or _YEAR.fullmatch(sentence[bare.start : bare.end]):
+        return bare
+    return bare._replace(unit=Unit(fold(noun[1])[:5]), end=bare.end + noun.end())
+
+
+def _is_named(unit: Unit, question: str) -> bool:
+    return unit.name in fold(question) or unit in map(UNITS.get, words(question))

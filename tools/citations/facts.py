@@ -8,8 +8,9 @@ from decimal import Decimal
 
 from tools.dates.written import Day, claimed_dates
 from tools.result import Language
-from tools.text.flat import EURO, blanked, flatten
-from tools.text.numbers import DIGITS, Number, find_numbers, read_digits
+from tools.text.flat import blanked, flatten
+from tools.text.numbers import DIGITS, read_digits
+from tools.text.quantities import MONEY, SCALE, Quantity, find_quantities
 from tools.text.words import words
 
 SHORTEST_QUOTATION = 3
@@ -20,24 +21,7 @@ _CODE = re.compile(r"\b[a-z]{2,6}(?:[-/]\d+){1,3}[a-z]?\b|\b\d+(?:/\d+)+\b|\b\d\
 _NOT_A_FIGURE = re.compile(
     r"(?<!\\)\[\d+\]|https?://\S+|^[\s#>*]*\d+[.)]\s|\b[a-z]{1,2}\d{1,2}\b|\b\d+-[kq]\b"
 )
-_UNITS = {
-    "%": r"%|por ?ciento|per ?cent",
-    "€": rf"{EURO}|euros?|eur",
-    "$": r"\$|dolar(?:es)?|dollars?|pesos?|usd|ars|mxn",
-    "£": r"£|libras|pounds?|gbp",
-    "hours": r"horas?|hours?",
-    "days": r"dias?|(?:business |working |calendar )?days?",
-    "weeks": r"semanas?|weeks?",
-    "months": r"mes(?:es)?|months?",
-    "years": r"anos?|years?",
-}
-MONEY = ("€", "$", "£")
-_ANY_UNIT = "|".join(f"({pattern})" for pattern in _UNITS.values())
-_UNIT_AFTER = re.compile(rf"[)*]{{0,2}}[\s-]?(?:de |of )?(?:{_ANY_UNIT})(?![a-z])(?<![$£{EURO}](?=\d))")
-_MONEY_BEFORE = re.compile(rf"(?:({EURO}|\beur)|(\$|\busd|\bars|\bmxn)|(£|\bgbp))\s?\(?$")
-_SCALE = r"(?:mil|millon(?:es)?|billon(?:es)?|thousand|[mb]illion)\b"
-_SCALE_AFTER = re.compile(rf"(?:\s{_SCALE})+")
-_LONE_SCALE = re.compile(rf"(?!mil\b){_SCALE}|(?<=~ )mil")
+_LONE_SCALE = re.compile(rf"(?!mil\b){SCALE}|(?<=~ )mil")
 _DIGITS = re.compile(DIGITS)
 
 
@@ -124,8 +108,8 @@ def find_facts(text: str, language: Language, day_first: bool = True) -> list[Fa
             take(Date(start, end, day))
     for found in _CODE.finditer(flat):
         take(Wording(*found.span(), (spaced(found[0]),), quoted=False))
-    numbers = find_numbers(flat, language)
-    facts += [_figure(flat, number) for number in numbers if not _LONE_SCALE.match(flat, number.start)]
+    quantities = find_quantities(flat, language)
+    facts += [_figure(flat, each) for each in quantities if not _LONE_SCALE.match(flat, each.number.start)]
     for found in _QUOTATION.finditer(text):
         quotation = found[found.lastindex or 0]
         if len(words(quotation)) >= SHORTEST_QUOTATION:
@@ -136,20 +120,13 @@ def find_facts(text: str, language: Language, day_first: bool = True) -> list[Fa
     return sorted(facts, key=lambda fact: fact.start)
 
 
-def end_of_unit(text: str, end: int) -> int:
-    """Where a figure that stops at `end` really ends, with its "million euros"."""
-    flat = flatten(text)
-    for pattern in (_SCALE_AFTER, _UNIT_AFTER):
-        end = found.end() if (found := pattern.match(flat, end)) else end
-    return end
-
-
 def spaced(text: str) -> str:
     """Words alone, so that neither punctuation nor a line break spoils a match."""
     return f" {' '.join(words(text))} "
 
 
-def _figure(flat: str, number: Number) -> Figure:
+def _figure(flat: str, quantity: Quantity) -> Figure:
+    number, unit = quantity.number, quantity.unit.name if quantity.unit else None
     start = number.start + (flat[number.start] == "-")
     value, digits = abs(number.value), _DIGITS.match(flat, start)
     scale = step = Decimal(1)
@@ -159,10 +136,5 @@ def _figure(flat: str, number: Number) -> Figure:
             written /= 1000
         scale = value / written if written else scale
         step = scale * Decimal(10) ** int(written.as_tuple().exponent)
-    before = _MONEY_BEFORE.search(flat, max(start - 6, 0), start)
-    after = _UNIT_AFTER.match(flat, number.end)
-    named = list(_UNITS)[(after.lastindex or 0) - 1] if after else None
-    # In a row such as "$ 12 $ 5%", each sign belongs to the figure that follows it.
-    unit = MONEY[(before.lastindex or 0) - 1] if before and named != "%" else named
     other = (abs(number.other),) if number.ambiguous and number.other is not None else ()
     return Figure(start, number.end, (value, *other), scale, step, unit, not digits)

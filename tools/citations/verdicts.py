@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from tools.citations import formulas
 from tools.citations.extracts import keywords
-from tools.citations.facts import LARGEST_COUNT, MONEY, Date, Fact, Figure, Wording, end_of_unit
+from tools.citations.facts import LARGEST_COUNT, Date, Fact, Figure, Wording
 from tools.citations.formulas import CONSTANTS, FORMULA, Formula, Value
 from tools.citations.marks import Mark
 from tools.citations.numbering import CITATION, cite, cited, renumber
@@ -20,6 +20,7 @@ from tools.dates.calendar import CALENDAR_WORDS
 from tools.result import Evidence, Language, Working
 from tools.storage.preferences import Region
 from tools.text.language import say
+from tools.text.quantities import MONEY, end_of_unit
 from tools.text.words import fold, words
 
 SAME_SUBJECT = 0.6

@@ -12,6 +12,7 @@ from tools.dates.calendar import MONTH_WORD
 from tools.result import Language
 from tools.text.flat import EURO, flatten
 from tools.text.numbers import DIGITS, SCALES, SHORT_SCALES, find_numbers, read_digits
+from tools.text.quantities import CURRENCY_NAME, CURRENCY_SIGN, SCALE
 from tools.text.words import FUNCTION_WORDS
 
 
@@ -45,9 +46,7 @@ _LABELS = {
 # Also verbs or everyday nouns ("causa 3 bajas", "el contrato 2019"), so their number must look the part.
 _EVERYDAY = re.compile("caus|cas|file|matter|autos|order|pedido|polic|contra|claim|reclamo|exp$|laws|leyes")
 _SIGN = r"(?:n(?:um(?:ero|ber)?|ro|o)?\.? ?º?\.?|#)"
-_CURRENCY = rf"(?:us\$|u\$[sd]|[$£{EURO}]|(?:usd|eur|gbp|ars|mxn|clp|cop)(?![a-z]))"
-_MONEY = r"(?:pesos?|euros?|dolar(?:es)?|dollars?|libras|pounds|soles)\b"
-_SCALE = r"(?:mil millones|millon(?:es)?|billon(?:es)?|mil|thousand|[mb]illion|trillion)\b"
+_MONEY = rf"{CURRENCY_NAME}\b"
 _SCALES = SCALES["es"] | SCALES["en"] | SHORT_SCALES | {"mil millones": 10**9}
 _ARTICLE = r"\d{1,4}(?:\.\d{1,3}){0,2}º?(?: ?(?:bis|ter|quater)\b)?"
 
@@ -57,9 +56,9 @@ _CANDIDATE = re.compile(
     rf"(?:(?:, |,? (?:y|e|and) ){_ARTICLE}(?!\d| (?:d[ia]|mes|ano|year|month))){{0,12}})(?!\d)"
     rf"|(?P<label>{'|'.join(_LABELS.values())})\.?:? ?(?P<sign>{_SIGN})? ?"
     r"(?P<number>\d{1,12}(?:[./:-]\d{1,12}){0,4}+)(?:-?(?P<letter>[a-z]))?(?![a-z0-9%]|,\d)"
-    rf"|(?P<before>{_CURRENCY} ?)?(?<!\d[.,/-])(?P<digits>(?>{DIGITS}))"
-    rf"(?: ?(?P<scale>{_SCALE})| ?(?P<short>k|mm?|mn|bn?)\b)?"
-    rf"(?P<after> ?(?:de )?(?:{_MONEY}|{_CURRENCY}(?! ?\d)))?(?(before)|(?![a-z0-9]|[./-]\d|-[a-z]))"
+    rf"|(?P<before>{CURRENCY_SIGN} ?)?(?<!\d[.,/-])(?P<digits>(?>{DIGITS}))"
+    rf"(?: ?(?P<scale>{SCALE})| ?(?P<short>k|mm?|mn|bn?)\b)?"
+    rf"(?P<after> ?(?:de )?(?:{_MONEY}|{CURRENCY_SIGN}(?! ?\d)))?(?(before)|(?![a-z0-9]|[./-]\d|-[a-z]))"
     r"|(?P<spaced>[a-z]{2,4} \d{4}[ /-]\d{1,6})(?![a-z0-9%-]|[.,/:]\d)"
     r"|(?:[a-z]{1,6}[_-]){0,3}[a-z]{0,6}\d[a-z0-9]{0,30}(?:[_/-][a-z]{0,6}\d[a-z0-9]{0,20}){0,6}(?:-[a-z]\b)?"
     rf"|(?P<money>{_MONEY}))"
@@ -119,7 +118,7 @@ def _reference(match: re.Match[str]) -> list[Identifier]:
         dated = re.fullmatch(r"\d\d?([/-])\d\d?\1(\d\d){1,2}|\d{4}-\d\d-\d\d", number)
         if dated or _COUNTED.match(match.string, match.end()) or (slight and _EVERYDAY.match(label)):
             return []
-        if re.match(rf" (?:{_MONEY}|{_SCALE}|{EURO})", match.string[match.end() : match.end() + 15]):
+        if re.match(rf" (?:{_MONEY}|{SCALE}|{EURO})", match.string[match.end() : match.end() + 15]):
             return []
     if kind == "id":
         digits, letter = "".join(_PART.findall(number)), match["letter"] or ""

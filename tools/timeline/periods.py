@@ -9,7 +9,7 @@ from tools.result import Evidence, Language
 from tools.text.flat import flatten
 from tools.text.language import say
 from tools.text.markdown import plain
-from tools.text.numbers import CARDINALS
+from tools.text.quantities import LENGTH, TIME_UNIT
 from tools.text.sentences import Sentence, stated_sentences
 
 
@@ -24,15 +24,7 @@ class CountedPeriod(NamedTuple):
     end: int
 
 
-_WORD = "|".join([*CARDINALS["es"], *CARDINALS["en"], "hundred"])
-_UNIT = r"(?:dias?|semanas?|mes(?:es)?|anos?|horas?|days?|weeks?|months?|years?|hours?)\b"
-_HAS_UNIT = re.compile(rf" {_UNIT}")
-LENGTH = re.compile(
-    rf"\b(?P<count>\d{{1,4}}|(?:{_WORD})(?:(?: y |[ -])(?:{_WORD})){{0,2}})(?: \([\w -]{{1,30}}\))?"
-    rf"(?P<before> (?:business|working|calendar|court|clear))?[ -](?P<unit>{_UNIT})'?"
-    r"(?P<after> (?:habiles|habil|laborables|naturales|corridos|calendario)(?: (?:judicial"
-    r"|administrativo)e?s)?)?"
-)
+_HAS_UNIT = re.compile(rf" {TIME_UNIT}")
 _EVENT = r" (?:[^,;.:()]|\.(?=\d)){3,120}"
 _FROM = (
     r"(?:(?:a )?(?:conta|computa)(?:d[oa]s?|r|bles) |counted |starting |running |beginning )?"

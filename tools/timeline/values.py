@@ -9,10 +9,10 @@ from tools.dates.windows import Mention
 from tools.text.flat import blanked, flatten
 from tools.text.identifiers import find_identifiers
 from tools.text.numbers import find_numbers
+from tools.text.quantities import LENGTH, UNITS, find_quantities
 from tools.text.words import content_words
 from tools.timeline import vocabulary as says
 from tools.timeline.names import Name, find_names
-from tools.timeline.periods import LENGTH
 
 Kind = Literal["amount", "percent", "length", "date", "person", "text"]
 
@@ -24,7 +24,6 @@ class Value(NamedTuple):
     end: int
 
 
-_PERCENT = re.compile(r" ?(?:%|por ciento|per ?cent)")
 _REPLACED = re.compile(
     r"\b(?:en (?:lugar|vez) del?|antes|ya no es|no(?: es| son)?|instead of|not|previously|formerly"
     r"|up from|down from"
@@ -89,12 +88,12 @@ def _values(
     values = amounts(text)
     for length in LENGTH.finditer(flatten(without(text, taken))):
         count = find_numbers(length["count"], "es") or find_numbers(length["count"], "en")
-        unit = {"dia": "d", "sem": "w", "ano": "y"}.get(length["unit"][:3], length["unit"][0])
+        unit = UNITS[length["unit"]].name[0]
         values.append(Value("length", f"{count[0].value}{unit}", *length.span()))
     taken += [*values, *(Value("text", "", found.start, found.end) for found in identifiers)]
-    for number in find_numbers(without(text, taken), "es"):
+    for number, measure, _, _ in find_quantities(without(text, taken), "es"):
         key = f"{number.value.normalize():f}"
-        if _PERCENT.match(flat, number.end):
+        if measure and measure.name == "%":
             values.append(Value("percent", key, number.start, number.end))
         elif text[number.start].isdigit() and (
             number.start == where[1] + 1 or _LINKED.search(flat[: number.start])

@@ -16,6 +16,7 @@ from tools.context.tuning import GraphSettings
 from tools.library.fragments.analysis import AS_WRITTEN
 from tools.text.flat import blanked
 from tools.text.identifiers import Identifier
+from tools.text.quantities import CURRENCY_CODES
 from tools.text.words import Forms, Phrase, forms_of, words
 
 MOST_WORDS = 48
@@ -26,7 +27,6 @@ ABOUT_WITHOUT_TITLE = 0.8
 
 # People call anything with a number a case or a file, whatever its own papers call it.
 _ANY_MATTER = "expediente:"
-_CURRENCIES = frozenset({"USD", "EUR", "GBP", "ARS", "MXN", "CLP", "COP", "PEN", "CAD", "CHF", "JPY"})
 ARTICLE_BEFORE = re.compile(r"\b(?:el|la|los|las|un|una|del|al|su|the|an?|his|her|their)\s+$", re.IGNORECASE)
 # What a name leaves behind when it is taken out of a sentence.
 _LEFT_HANGING = re.compile(r" ['’]s\b|\b(?:a|del?|of)\s{3,}(?=[?.]|$)")
@@ -90,7 +90,9 @@ class Question:
             worded = any(word.isalpha() and not word.isupper() for word in written)
             if _taken_out(name):
                 return worded or self.wording.shape == "fact"
-            initials = any(word.isalpha() and len(word) > 2 and word not in _CURRENCIES for word in written)
+            initials = any(
+                word.isalpha() and len(word) > 2 and word not in CURRENCY_CODES for word in written
+            )
             bare = not ARTICLE_BEFORE.search(self.wording.text, 0, name.terms[0].word.start)
             return bare and (worded or (initials and self.wording.shape == "fact"))
 

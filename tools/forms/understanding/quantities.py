@@ -11,10 +11,9 @@ from tools.forms.understanding.labels import Label, labels_of
 from tools.forms.understanding.message import Mention, Message, Situation
 from tools.forms.understanding.vocabulary import COMMON, CURRENCIES, DAYS, HEADCOUNT, MONEY, UNITS, roots
 from tools.text.numbers import Number, find_numbers
+from tools.text.quantities import quantity_of
 
 NEVER = -9.0
-_SIGN_BEFORE = re.compile(r"([$€£]|\b(?:eur|usd|gbp)) ?$", re.IGNORECASE)
-_SIGN_AFTER = re.compile(r" ?([$€£%])")
 _GLUED = re.compile(r"(?:st|nd|rd|th|º)\b|[:/@]\w|-\d|[a-z]+\d")
 _ALONE = re.compile(
     r"\b(?:(?:just|only) (?:for )?(?:me|myself)|(?:by|for) myself|solo (?:yo|para mi)|yo sol[oa])\b"
@@ -41,11 +40,9 @@ def find_quantities(message: Message, situation: Situation) -> Iterator[Mention]
     numbers = [number for number in _numbers(message, situation) if message.is_free(number.start, number.end)]
     for number in numbers:
         said, following = message.flat[number.start : number.end], message.after(number.end, 3)
-        sign = _SIGN_BEFORE.search(message.text, 0, number.start) or _SIGN_AFTER.match(
-            message.text, number.end
-        )
-        nouns = [sign[1].lower()] if sign else _nouns(following)
-        unit = {"%": "share"}.get(sign[1], MONEY) if sign else _unit(nouns)
+        sign = _sign(message, number)
+        nouns = [sign] if sign else _nouns(following)
+        unit = {"%": "share"}.get(sign, MONEY) if sign else _unit(nouns)
         leading = message.before(number.start, 2)
         article = said in ("a", "an", "un", "una") or (said == "one" and not _COUNTING & {*leading[:1]})
         leaning = {
@@ -72,6 +69,14 @@ def find_quantities(message: Message, situation: Situation) -> Iterator[Mention]
     for alone in _ALONE.finditer(message.flat) if not numbers else ():
         counts = [field.name for field in fields if labels[field.name].about == HEADCOUNT]
         yield Mention("number", *alone.span(), {name: [1] for name in counts}, dict.fromkeys(counts, 1.0))
+
+
+def _sign(message: Message, number: Number) -> str | None:
+    """Its unit, where that is no word after it: "%", "$" or a currency's code."""
+    _, unit, start, end = quantity_of(number, message.flat)
+    if not unit or (start == number.start and message.flat[end - 1].isalpha()):
+        return None
+    return (unit.currency or unit.name).lower()
 
 
 def _step(message: Message, number: Number) -> int:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from tools.text.quantities import TIME_WORDS, currency_words
 from tools.text.words import FUNCTION_WORDS, content_words, stem, words
 
 
@@ -20,14 +21,13 @@ MONEY, HEADCOUNT, DAYS, PLACE, PERSON = "money", "headcount", "days", "place", "
 UNITS = {
     MONEY: _set("""
         amount price cost total budget fee value worth salary money sum revenue importe precio coste costo
-        monto presupuesto honorarios valor salario sueldo dinero dollar dollars buck bucks euro euros pound
-        pounds eur usd gbp dólar dólares peso pesos libra libras
-        """),
-    DAYS: _set("day days night nights week weeks día días noche noches semana semanas"),
-    "hours": _set("hour hours h hrs hora horas"),
+        monto presupuesto honorarios valor salario sueldo dinero buck bucks
+        """) | currency_words(),
+    DAYS: _set("night nights noche noches").union(TIME_WORDS["days"], TIME_WORDS["weeks"]),
+    "hours": _set("h hrs").union(TIME_WORDS["hours"]),
     "minutes": _set("minute minutes min mins minuto minutos"),
-    "months": _set("month months mes meses"),
-    "years": _set("year years age año años edad"),
+    "months": frozenset(TIME_WORDS["months"]),
+    "years": _set("age edad").union(TIME_WORDS["years"]),
     "distance": _set("km kilometres kilometers miles mileage distance kilómetros distancia"),
     "share": _set("percent percentage probability discount porcentaje probabilidad descuento"),
     "rooms": _set("room rooms habitación habitaciones sala salas"),
@@ -39,11 +39,7 @@ UNITS = {
         billetes
         """),
 }  # fmt: skip
-CURRENCIES = {
-    "EUR": _set("eur euro euros") | {"€"},
-    "USD": _set("usd dollar dollars dólar dólares"),
-    "GBP": _set("gbp pound pounds libra libras") | {"£"},
-}
+CURRENCIES = {code: currency_words(code) for code in ("EUR", "USD", "GBP")}
 SUBJECTS = {
     PERSON: _set("""
         recipient receiver beneficiary payee contact person employee manager approver owner visitor who

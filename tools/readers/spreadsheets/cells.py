@@ -7,18 +7,19 @@ from decimal import Decimal
 from itertools import chain
 
 from tools.dates.written import numeric_date, written_dates
-from tools.readers.spreadsheets.currencies import CURRENCY
 from tools.readers.spreadsheets.formats import Cell, Formatted, moment
+from tools.text.quantities import CURRENCY_AS_WRITTEN
 from tools.text.words import fold
 
 Assumed = tuple[str, str]
 """A cell that reads two ways, and what it was taken as."""
 
+_CURRENCY = CURRENCY_AS_WRITTEN.pattern
 _MISSING = frozenset({"-", "–", "—", "n/a", "#n/a", "#n/d", "n/d", "na", "null", "nan", "none"})
 _ERROR = re.compile(r"#[¡¿]?[A-Z/0]{3,8}[!?]")
 # A currency, a space between thousands, or a footnote's mark. A raised figure after 10 is a power.
 _AROUND = re.compile(
-    rf"{CURRENCY.pattern}|(?<=\d)[ '’](?=\d{{3}}\b)|(?<!\b10)(?<![⁰¹²³⁴-⁹])⁽?[⁰¹²³⁴-⁹]+⁾?$|^\+(?=\d+[.,])"
+    rf"{_CURRENCY}|(?<=\d)[ '’](?=\d{{3}}\b)|(?<!\b10)(?<![⁰¹²³⁴-⁹])⁽?[⁰¹²³⁴-⁹]+⁾?$|^\+(?=\d+[.,])"
 )
 _PERCENT = re.compile(r" ?%(?=\)?$)")
 _NEGATIVE = re.compile(r"^\( ?(.+?) ?\)$|^(.+?) ?-$|^[-−] ?(.+)$")
@@ -31,7 +32,7 @@ _NOTATIONS = {
 }
 _DATE = re.compile(r"(\d{4}|\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d?)(?:[ T](\d\d?):([0-5]\d)(?::([0-5]\d))?)?")
 _CLOCK = re.compile(r"(-?)(\d{1,6}):([0-5]\d)(?::([0-5]\d))?")
-_VALUE = re.compile(rf"[-+−( ]*+(?:{CURRENCY.pattern})?[- ]*+\d[-\d.,/:'’ ]*+(?:%|{CURRENCY.pattern})?\)?")
+_VALUE = re.compile(rf"[-+−( ]*+(?:{_CURRENCY})?[- ]*+\d[-\d.,/:'’ ]*+(?:%|{_CURRENCY})?\)?")
 _YEAR = re.compile(r"(19|20)\d\d")
 _SERIAL = re.compile(r"[2-5]\d{4}([.,]\d+)?")
 # Nothing but its head tells 45382 the day from 45382 the amount. "Sales to date" is an amount.

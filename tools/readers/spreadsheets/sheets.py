@@ -17,13 +17,14 @@ from tools.readers.spreadsheets.cells import (
     is_word,
     typed_column,
 )
-from tools.readers.spreadsheets.currencies import currency_in, currency_named
+from tools.readers.spreadsheets.currencies import currency_named
 from tools.readers.spreadsheets.files import read_book
 from tools.readers.spreadsheets.formats import Cell, Figure, Formatted, written
 from tools.readers.spreadsheets.heads import Row
 from tools.readers.spreadsheets.tables import Table, language_of, tables_of
 from tools.readers.spreadsheets.totals import Entry, find_totals, qualifier_of
 from tools.text.language import say
+from tools.text.quantities import currency_in
 from tools.text.words import words
 
 # More tables than this under the same heads are the sections of one, as a ledger's accounts are.
