@@ -9,6 +9,7 @@ from tools.services import Services
 from tools.sql.registry import Registry
 from tools.task import Task
 from tools.text.identifiers import find_identifiers
+from tools.text.names import capitalised_words
 from tools.text.words import WORD, content_words, fold, words
 
 _PUBLIC_REFERENCE = re.compile(r"(?:art|ley|decreto|resolucion|reglamento|directiva|convenio|iso|niif):")
@@ -32,12 +33,10 @@ def borrowed_words(outgoing: str, task: Task) -> list[str]:
 
 def private_words(query: str, borrowed: list[str], task: Task, services: Services, scope: Scope) -> list[str]:
     """As `query` spells them."""
-    names = {
-        fold(word)
-        for text in _private_texts(task)
-        for word in WORD.findall(text)
-        if word[0].isupper() or (word.isdecimal() and len(word) > _YEAR_DIGITS)
-    }
+    texts = list(_private_texts(task))
+    names = {fold(word.text) for text in texts for word in capitalised_words(text)}
+    numbers = (word for text in texts for word in WORD.findall(text) if word.isdecimal())
+    names.update(fold(number) for number in numbers if len(number) > _YEAR_DIGITS)
     flagged = names.intersection(content_words(query)).union(borrowed)
     found = [
         *services.retriever.private_words(query, scope),

@@ -9,7 +9,9 @@ from graph.planner.errands import read_errand
 from tools.dates.windows import Found, find_windows
 from tools.scope import Scope
 from tools.services import Services
+from tools.text.flat import blanked
 from tools.text.identifiers import find_identifiers
+from tools.text.names import find_names
 from tools.text.words import WORD, content_words, words
 
 Span = tuple[int, int]
@@ -38,7 +40,6 @@ _MORE = re.compile(
 )
 _ENDS_POINTING = re.compile(r"\b(?:it|that(?: one)?|eso|ello|al respecto)\W*$", re.IGNORECASE)
 _PREPOSITION = r"(?:by|per|for|in|on|about|with|from|of|at|por|para|en|sobre|con|del?)"
-_NAME = re.compile(r"\b(?:[A-ZÁÉÍÓÚÑ][\w&-]+|\d+[A-Z]\w*)(?:\s(?:(?:de|del|of|&)\s)?[A-ZÁÉÍÓÚÑ][\w&-]+)*")
 _ARTICLE = r"(?:el|la|los|las|the|an?|una?)\s"
 _ADJECTIVE = re.compile(r"\w+(?:ed|[ai]d[oa]s?|ert[oa]s?|ntes?|ores|ales)", re.IGNORECASE)
 _OF_A_YEAR = re.compile(r"(?: (?:del?|of))? \d{4}\b|\b(?:year|año)\b", re.IGNORECASE)
@@ -102,14 +103,14 @@ class Reader:
 
     def only_a_date(self, text: str) -> bool:
         dates = self._dates(text)
-        return bool(dates) and not content_words(_without(text, dates))
+        return bool(dates) and not content_words(blanked(text, dates))
 
     def _fill_in(self, piece: str, last: str) -> FollowUp | None:
         """The last question, with `piece` in place of its part of the same kind."""
         piece = self._in_year_of(last, f"y {piece}")[2:]
         padded = f"y {piece}"
         dates, names = self._dates(padded), self._any_names(padded)
-        if not content_words(_without(padded, dates + names)[2:]) and (dates or names):
+        if not content_words(blanked(padded, dates + names)[2:]) and (dates or names):
             question, exact = last, True
             for new, find in ((dates, self._dates), (names, self._any_names)):
                 if new:
@@ -120,7 +121,7 @@ class Reader:
         if dates or _WITH_SUBJECT.fullmatch(last):
             return None
         if leading := re.match(rf"{_PREPOSITION}\b", piece, re.IGNORECASE):
-            masked = _without(last, self._dates(last) + self._any_names(last), "?")
+            masked = blanked(last, self._dates(last) + self._any_names(last), "?")
             phrase = re.search(rf"\b{leading[0]}\s(?:{_ARTICLE})?\w+", masked, re.IGNORECASE)
             question = _put(last, piece, phrase.span() if phrase else None)
             return FollowUp(question, elliptical=True, names_another=bool(names))
@@ -144,7 +145,7 @@ class Reader:
         names, adjective = self._any_names(last), _ADJECTIVE.fullmatch(piece)
         if not (names or adjective) or words(piece) != content_words(piece):
             return None  # With no name to keep, the phrase that gave way might be the whole subject.
-        masked = _without(last, self._dates(last) + names, "?")
+        masked = blanked(last, self._dates(last) + names, "?")
         masked = re.sub(
             r"\w+", lambda word: word[0] if content_words(word[0]) else "?" * len(word[0]), masked
         )
@@ -162,7 +163,7 @@ class Reader:
         """With the last question's words that the message lacks, and its dates if the message has none."""
         message = self._in_year_of(last, message)
         dates = self._dates(last)
-        undated = _without(last, dates)
+        undated = blanked(last, dates)
         if earlier := _WITH_SUBJECT.fullmatch(undated):
             # The words that began the subject stay, however long the thread goes on.
             undated = " ".join([*earlier["subject"].split()[:_MOST_INHERITED], earlier["message"]])
@@ -204,13 +205,12 @@ class Reader:
     def _names(self, text: str) -> list[Span]:
         """Identifiers, and capitalised words that neither open a sentence nor belong to a date."""
         codes = [(found.start, found.end) for found in find_identifiers(text)]
-        masked = _without(text, codes + self._dates(text))
-        masked = re.sub(r"(?:^|[.?!]\s)[\s¿¡]*\w+", lambda first: " " * len(first[0]), masked)
-        return sorted(codes + [name.span() for name in _NAME.finditer(masked)])
+        masked = blanked(text, codes + self._dates(text))
+        return sorted(codes + [(name.start, name.end) for name in find_names(masked)])
 
     def _known_names(self, text: str) -> list[Span]:
         """Words that the sources write as names, however they were typed."""
-        masked = _without(text, self._dates(text))
+        masked = blanked(text, self._dates(text))
         known = self._services.retriever.private_words(masked, self._scope)
         return [word.span() for word in WORD.finditer(masked) if word[0] in known]
 
@@ -221,12 +221,6 @@ class Reader:
             for start, end in self._known_names(text)
             if not re.search(r"\b(?:el|la|los|las|the) $", text[:start], re.IGNORECASE)
         ]
-
-
-def _without(text: str, spans: list[Span], filler: str = " ") -> str:
-    for start, end in spans:
-        text = text[:start] + filler * (end - start) + text[end:]
-    return text
 
 
 def _put(question: str, piece: str, place: Span | None) -> str:

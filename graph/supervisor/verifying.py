@@ -22,13 +22,12 @@ from tools.scope import DEFAULT_COLLECTION, Scope, private_collection
 from tools.services import Services
 from tools.task import Filters
 from tools.text.language import detect_language, say
+from tools.text.names import sure_name_words
 from tools.text.words import fold
 from tools.turn import Turn
 
 A_REMARK = 25
 """Words in a greeting or a question back, which nobody takes for the files' own."""
-
-_NAME = re.compile(r"(?<=[a-záéíóúñ,] )[A-ZÁÉÍÓÚÑ][a-záéíóúñ]{3,}\b")
 
 
 def review(state: TurnState, turn: Turn, services: Services) -> Result | None:
@@ -180,7 +179,7 @@ def _other_matters(checked: Checked, dossier: Dossier, scope: Scope) -> list[str
     drawn_on = [passages[number - 1].collection for number in cited(draft)]
     drawn_on += [name for name in sorted(matters) if re.search(rf"(?<=\w |, ){re.escape(name)}\b", draft)]
     texts = [(piece.collection, fold(piece.text)) for piece in passages if not piece.query]
-    for name in _NAME.findall(draft):
+    for name in sure_name_words(draft, shortest=4):
         holders = {collection for collection, text in texts if fold(name) in text}
         drawn_on += holders if len(holders) == 1 else []
     drawn_on = [name for name in drawn_on if name in matters]

@@ -11,7 +11,7 @@ from tools.text.asides import inner_text, is_aside
 from tools.text.flat import flatten
 from tools.text.sentences import is_dateline, split_sentences
 from tools.text.words import content_words, fold, stem
-from tools.timeline.names import find_names
+from tools.timeline.names import find_entities
 from tools.timeline.vocabulary import ASKS_WHEN, ATTRIBUTES, CHANGE, FIRST_VALUE
 
 Fit = Callable[[list[str]], Sequence[float]]
@@ -74,7 +74,7 @@ def without_unasked_asides(text: str, question: str) -> str:
     flat, asked = flatten(question), _meanings(question)
     lacking = asked - _meanings("\n".join(live))
     keeps_all = lacking == asked or CHANGE.search(flat) or FIRST_VALUE.search(flat)
-    names = keywords(" ".join(name.text for name in find_names(question)))
+    names = keywords(" ".join(name.text for name in find_entities(question)))
 
     def stays(line: str) -> bool:
         if inner_text(line, "signature") != line:
@@ -105,7 +105,7 @@ def clip(text: str, size: int) -> str:
 
 def _scores(sentences: list[str], question: str, heading: str) -> list[float]:
     names = frozenset().union(
-        *(keywords(name.text) for each in (question, *sentences) for name in find_names(each))
+        *(keywords(name.text) for each in (question, *sentences) for name in find_entities(each))
     )
     # Every sentence under "Rent" is about the rent, whether or not it repeats the word. A row must.
     asked = _meanings(question) - (frozenset() if any(map(_ROW.search, sentences)) else _meanings(heading))

@@ -20,13 +20,14 @@ from tools.dates.calendar import CALENDAR_WORDS
 from tools.result import Evidence, Language, Working
 from tools.storage.preferences import Region
 from tools.text.language import say
+from tools.text.names import sure_name_words
 from tools.text.quantities import MONEY, end_of_unit
 from tools.text.words import fold, words
 
+SHORTEST_NAME = 3
 SAME_SUBJECT = 0.6
 """The share of a claim's words that a passage must hold to be cited in place of the model's choice."""
 
-_NAME = re.compile(r"(?<=[a-záéíóúñ,] )[A-ZÁÉÍÓÚÑ][a-záéíóúñ]{2,}\b")
 _SCALE_NOTES = {
     10**3: ("en miles", "in thousands"),
     10**6: ("en millones", "in millions"),
@@ -92,7 +93,7 @@ class Examiner:
             for text in (material.asked, material.settled, material.earlier)
         )
         self._pictured = material.pictured
-        self._asked_names = _NAME.findall(material.asked)
+        self._asked_names = sure_name_words(material.asked, SHORTEST_NAME)
         self._figures: list[Figure] = []
         self._days: list[dt.date] = []
         self._operands: set[Value] = set()
@@ -366,7 +367,7 @@ class Examiner:
         asked = [
             name for name in self._asked_names if re.search(rf"\b{name}\b", f"{claim.heads} {claim.text}")
         ]
-        found = dict.fromkeys([*asked, *_NAME.findall(claim.without_facts)])
+        found = dict.fromkeys([*asked, *sure_name_words(claim.without_facts, SHORTEST_NAME)])
         return [name for name in found if fold(name) not in CALENDAR_WORDS]
 
     def _strangers(self, claim: Claim, sources: list[int]) -> Iterator[Edit]:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from tools.messages import Text, joined
 from tools.result import Evidence
 from tools.scope import collection_title
+from tools.text.names import Name
 from tools.text.sentences import split_sentences
 from tools.text.words import content_words, words
-from tools.timeline.names import Name, find_names
+from tools.timeline.names import find_entities
 
 
 class Namesake(NamedTuple):
@@ -31,7 +32,7 @@ def namesakes(evidence: list[Evidence], question: str) -> list[Namesake]:
     bearers: dict[frozenset[str], list[tuple[Name, Evidence]]] = {}
     for piece in evidence:
         sentences = (sentence.text for sentence in split_sentences(piece.text, piece.speakers))
-        for name in (name for text in (*piece.speakers, *sentences) for name in find_names(text)):
+        for name in (name for text in (*piece.speakers, *sentences) for name in find_entities(text)):
             if name.words & asked:
                 bearers.setdefault(name.words & asked, []).append((name, piece))
     for called, mentions in bearers.items():

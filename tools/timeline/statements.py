@@ -14,7 +14,7 @@ from tools.text.words import content_words, words
 from tools.timeline import vocabulary as says
 from tools.timeline.dated import dates_in
 from tools.timeline.gist import last_heading
-from tools.timeline.names import file_words, find_names
+from tools.timeline.names import file_words, find_entities
 from tools.timeline.values import Kind, Value, amounts, is_given_outright, matters, read_values, without
 
 Names = frozenset[frozenset[str]]
@@ -132,7 +132,7 @@ def _matter(title: str) -> str | None:
 def _names(text: str) -> Names:
     codes = (frozenset([found.key]) for found in find_identifiers(text) if found.kind != "amount")
     numbered = (frozenset([f"#{number}"]) for number in says.NUMBERED.findall(flatten(text)))
-    return frozenset([*(name.words for name in find_names(text)), *codes, *numbered])
+    return frozenset([*(name.words for name in find_entities(text)), *codes, *numbered])
 
 
 @dataclass(frozen=True)
@@ -174,8 +174,8 @@ class _Reading:
                 kind=value.kind,
                 value=value.key,
                 attribute=attribute,
-                topic=key_words(without(rest, find_names(rest))),
-                qualifier=_qualifier(flatten(without(rest, find_names(rest))), where),
+                topic=key_words(without(rest, find_entities(rest))),
+                qualifier=_qualifier(flatten(without(rest, find_entities(rest))), where),
                 names=names or frozenset(name for name in around if name & self.asked) or around,
                 around=around,
                 titled=frozenset() if self.piece.speakers else _names(self.piece.title),

@@ -8,11 +8,12 @@ from tools.dates.terms import DAY
 from tools.dates.windows import Mention
 from tools.text.flat import blanked, flatten
 from tools.text.identifiers import find_identifiers
+from tools.text.names import Name
 from tools.text.numbers import find_numbers
 from tools.text.quantities import LENGTH, UNITS, find_quantities
 from tools.text.words import content_words
 from tools.timeline import vocabulary as says
-from tools.timeline.names import Name, find_names
+from tools.timeline.names import find_entities
 
 Kind = Literal["amount", "percent", "length", "date", "person", "text"]
 
@@ -62,13 +63,15 @@ def without(text: str, parts: Sequence[Value | Mention | Name]) -> str:
 
 def matters(text: str) -> str:
     """Without the people who have a case, which leaves the names of the cases."""
-    return without(text, [name for name in find_names(text) if not _is_matter(text, name)])
+    return without(text, [name for name in find_entities(text) if not _is_matter(text, name)])
 
 
 def _is_matter(text: str, name: Name) -> bool:
     before = flatten(text[: name.start])
     holds = re.search(r"(?:cargo|manos|lugar|vez) de $|instead of $", before) and "caso" in before
-    named = re.search(r"(?:handles?|handling|over|lleva) $", before) and any(find_names(text[: name.start]))
+    named = re.search(r"(?:handles?|handling|over|lleva) $", before) and any(
+        find_entities(text[: name.start])
+    )
     return bool((_MATTER.search(before) and not holds) or named)
 
 
@@ -80,7 +83,7 @@ def _values(
         key = written and " ".join(content_words(written[1]))
         return [Value("text", key, where[1] + written.start(1), len(text))] if written and key else []
     if attribute == "holder":
-        people = (name for name in find_names(text) if not _is_matter(text, name))
+        people = (name for name in find_entities(text) if not _is_matter(text, name))
         return [Value("person", " ".join(sorted(name.words)), name.start, name.end) for name in people]
 
     taken: list[Value | Mention] = [*dates]

@@ -11,7 +11,7 @@ from tools.context.arrays.view import View
 from tools.context.links.edge import Edge
 from tools.text import clauses
 from tools.text.words import WORD, fold, forms_of
-from tools.timeline.names import find_names
+from tools.timeline.names import find_entities
 
 MOST_REPLIES = 8
 MOST_CITING, MOST_DOCUMENTS_READ = 60, 200
@@ -137,7 +137,7 @@ class Changes:
     def _read_parties(self, version: int) -> list[set[int]]:
         """For each full name in its opening that another source has too, the versions that hold it."""
         lines = self._opening(version).splitlines()[1:]
-        names = {name.words for line in lines for name in find_names(line) if len(name.words) > 1}
+        names = {name.words for line in lines for name in find_entities(line) if len(name.words) > 1}
         holders = (set.intersection(*map(self._holding, name)) for name in names)
         return [found for found in holders if found - {version}]
 
