@@ -8,11 +8,12 @@ from tools.dates.terms import DAY
 from tools.dates.windows import Mention
 from tools.text.flat import blanked, flatten
 from tools.text.identifiers import find_identifiers
+from tools.text.names import Name
 from tools.text.numbers import find_numbers
+from tools.text.quantities import LENGTH, UNITS, find_quantities
 from tools.text.words import content_words
 from tools.timeline import vocabulary as says
-from tools.timeline.names import Name, find_names
-from tools.timeline.periods import LENGTH
+from tools.timeline.names import find_entities
 
 Kind = Literal["amount", "percent", "length", "date", "person", "text"]
 
@@ -24,7 +25,6 @@ class Value(NamedTuple):
     end: int
 
 
-_PERCENT = re.compile(r" ?(?:%|por ciento|per ?cent)")
 _REPLACED = re.compile(
     r"\b(?:en (?:lugar|vez) del?|antes|ya no es|no(?: es| son)?|instead of|not|previously|formerly"
     r"|up from|down from"
@@ -63,13 +63,15 @@ def without(text: str, parts: Sequence[Value | Mention | Name]) -> str:
 
 def matters(text: str) -> str:
     """Without the people who have a case, which leaves the names of the cases."""
-    return without(text, [name for name in find_names(text) if not _is_matter(text, name)])
+    return without(text, [name for name in find_entities(text) if not _is_matter(text, name)])
 
 
 def _is_matter(text: str, name: Name) -> bool:
     before = flatten(text[: name.start])
     holds = re.search(r"(?:cargo|manos|lugar|vez) de $|instead of $", before) and "caso" in before
-    named = re.search(r"(?:handles?|handling|over|lleva) $", before) and any(find_names(text[: name.start]))
+    named = re.search(r"(?:handles?|handling|over|lleva) $", before) and any(
+        find_entities(text[: name.start])
+    )
     return bool((_MATTER.search(before) and not holds) or named)
 
 
@@ -81,7 +83,7 @@ def _values(
         key = written and " ".join(content_words(written[1]))
         return [Value("text", key, where[1] + written.start(1), len(text))] if written and key else []
     if attribute == "holder":
-        people = (name for name in find_names(text) if not _is_matter(text, name))
+        people = (name for name in find_entities(text) if not _is_matter(text, name))
         return [Value("person", " ".join(sorted(name.words)), name.start, name.end) for name in people]
 
     taken: list[Value | Mention] = [*dates]
@@ -89,12 +91,12 @@ def _values(
     values = amounts(text)
     for length in LENGTH.finditer(flatten(without(text, taken))):
         count = find_numbers(length["count"], "es") or find_numbers(length["count"], "en")
-        unit = {"dia": "d", "sem": "w", "ano": "y"}.get(length["unit"][:3], length["unit"][0])
+        unit = UNITS[length["unit"]].name[0]
         values.append(Value("length", f"{count[0].value}{unit}", *length.span()))
     taken += [*values, *(Value("text", "", found.start, found.end) for found in identifiers)]
-    for number in find_numbers(without(text, taken), "es"):
+    for number, measure, _, _ in find_quantities(without(text, taken), "es"):
         key = f"{number.value.normalize():f}"
-        if _PERCENT.match(flat, number.end):
+        if measure and measure.name == "%":
             values.append(Value("percent", key, number.start, number.end))
         elif text[number.start].isdigit() and (
             number.start == where[1] + 1 or _LINKED.search(flat[: number.start])
