@@ -9,7 +9,7 @@ RUN pip install --no-cache-dir torch==2.13.0 --index-url https://download.pytorc
 COPY . /src
 # The one pin that is LangGraph's server's, and that Aegra cannot live with.
 RUN grep -v '^sse-starlette==' /src/constraints.txt > /src/pins.txt \
-    && pip install --no-cache-dir --constraint /src/pins.txt '/src[cluster,postgres]'
+    && pip install --no-cache-dir --constraint /src/pins.txt '/src[cluster,postgres,llamaparse]'
 
 RUN useradd --create-home legajo && install --directory --owner legajo /data
 USER legajo

@@ -5,25 +5,40 @@ import shutil
 from tools.checks import Check
 from tools.messages import Text
 from tools.readers.ocr import LANGUAGES, installed_languages
+from tools.readers.reading import has_llamaparse
 from tools.settings import Settings
 
 OCR, AUDIO = Text(es="OCR", en="OCR"), Text(es="Audio", en="Audio")
+LLAMAPARSE = Text(es="LlamaParse", en="LlamaParse")
 
 
 def checks(settings: Settings) -> list[Check]:
     found = [_ocr(), _audio(settings.whisper_model)]
     if settings.llama_cloud_api_key:
-        url = settings.llama_cloud_base_url
-        detail = Text(
-            es="Tiene clave. Solo se usa cuando se elige.", en="A key is set. It is used only when chosen."
-        )
-        sends = Text(
-            es=f"Los documentos para los que se elija en la línea de órdenes, a {url}",
-            en=f"The documents for which it is chosen on the command line, to {url}",
-            cli=f"The documents that you add with --parser llamaparse, to {url}",
-        )
-        found.append(Check(Text(es="LlamaParse", en="LlamaParse"), True, detail, sends))
+        found.append(_llamaparse(settings.llama_cloud_base_url))
     return found
+
+
+def _llamaparse(url: str) -> Check:
+    if not has_llamaparse():
+        return Check(
+            LLAMAPARSE,
+            False,
+            Text(
+                es="Tiene clave, pero falta instalar el extra llamaparse de Legajo.",
+                en="A key is set, but Legajo's llamaparse extra is not installed.",
+                cli="A key is set, but its extra is missing. In Legajo's folder: pip install '.[llamaparse]'",
+            ),
+        )
+    detail = Text(
+        es="Tiene clave. Solo se usa cuando se elige.", en="A key is set. It is used only when chosen."
+    )
+    sends = Text(
+        es=f"Los documentos para los que se elija en la línea de órdenes, a {url}",
+        en=f"The documents for which it is chosen on the command line, to {url}",
+        cli=f"The documents that you add with --parser llamaparse, to {url}",
+    )
+    return Check(LLAMAPARSE, True, detail, sends)
 
 
 def _ocr() -> Check:

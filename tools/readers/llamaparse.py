@@ -1,12 +1,11 @@
-"""LlamaParse, through version 2 of its REST API. It is used only when chosen, since the file leaves."""
+"""LlamaParse, through its maker's SDK. It is imported only when chosen, since the file leaves."""
 
-import json
 import re
-import time
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import httpx
+from llama_cloud import APIConnectionError, APIStatusError, LlamaCloud, PollingError, PollingTimeoutError
 
 from tools.messages import EnglishText, Text
 from tools.readers import progress
@@ -17,7 +16,6 @@ from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions, Unreadable
 
 JOB_SECONDS = 900
-_CONFIGURATION = json.dumps({"tier": "cost_effective", "version": "latest"})
 _HTML_TABLE = re.compile(r"(<table\b.*?</table>)", re.DOTALL)
 _REMEDY = "Try again, or add it without that parser."
 
@@ -30,15 +28,20 @@ def read_with_llamaparse(name: str, data: bytes, options: ReadOptions) -> list[M
     try:
         with progress.waiting():
             pages = _parse(name, data, options)
-    except httpx.HTTPStatusError as error:
-        status = error.response.status_code
+    except APIStatusError as error:
+        status = error.status_code
         remedy = "Check LLAMA_CLOUD_API_KEY." if status in (401, 403) else _REMEDY
         raise Unreadable(EnglishText(f"was refused by LlamaParse (HTTP {status}). {remedy}")) from error
-    except httpx.HTTPError as error:
+    except APIConnectionError as error:
         raise Unreadable(
             EnglishText(f"was not read, since LlamaParse could not be reached. {_REMEDY}")
         ) from error
-    except (KeyError, TypeError, ValueError) as error:
+    except PollingTimeoutError as error:
+        raise Unreadable(
+            EnglishText(f"took LlamaParse more than {JOB_SECONDS // 60} minutes. {_REMEDY}")
+        ) from error
+    except (AttributeError, TypeError, ValueError) as error:
+        # The SDK does not validate a reply, so a malformed one fails where it is used.
         raise Unreadable(
             EnglishText(f"was not read, since LlamaParse's reply made no sense. {_REMEDY}")
         ) from error
@@ -59,26 +62,37 @@ def read_with_llamaparse(name: str, data: bytes, options: ReadOptions) -> list[M
 
 def _parse(name: str, data: bytes, options: ReadOptions) -> dict[int, str | None]:
     """Each page's Markdown, or None where it failed."""
-    headers = {"Authorization": f"Bearer {options.llama_key}"}
-    with httpx.Client(
-        base_url=f"{options.llama_url.rstrip('/')}/api/v2", headers=headers, timeout=120
-    ) as api:
-        upload = api.post(
-            "/parse/upload", files={"file": (name, data)}, data={"configuration": _CONFIGURATION}
-        )
-        job = upload.raise_for_status().json()["id"]
-        deadline, pause = time.monotonic() + JOB_SECONDS, 0.2
-        while time.monotonic() < deadline:
-            reply: Any = api.get(f"/parse/{job}", params={"expand": "markdown"}).raise_for_status().json()
-            status = reply["job"]["status"]
-            if status == "COMPLETED":
-                return {page["page_number"]: page.get("markdown") for page in reply["markdown"]["pages"]}
-            if status not in ("PENDING", "RUNNING"):
-                cause = " ".join(str(reply["job"].get("error_message") or status).split())[:200]
-                raise Unreadable(EnglishText(f"failed in LlamaParse ({cause}). {_REMEDY}"))
-            time.sleep(pause)
-            pause = min(2 * pause, 5)
-    raise Unreadable(EnglishText(f"took LlamaParse more than {JOB_SECONDS // 60} minutes. {_REMEDY}"))
+    with _client(options) as client:
+        job = client.parsing.create(upload_file=(name, data), tier="cost_effective", version="latest")
+        # A failed job's cause is read from the job below, without the SDK's wording around it.
+        with suppress(PollingError):
+            client.parsing.wait_for_completion(
+                job.id, timeout=JOB_SECONDS, polling_interval=0.2, backoff="exponential"
+            )
+        reply = client.parsing.get(job.id, expand=["markdown"])
+    if reply.job.status != "COMPLETED":
+        cause = " ".join(str(reply.job.error_message or reply.job.status).split())[:200]
+        raise Unreadable(EnglishText(f"failed in LlamaParse ({cause}). {_REMEDY}"))
+    if reply.markdown is None:
+        raise ValueError("The job was completed without its Markdown.")
+    return {int(page.page_number): getattr(page, "markdown", None) for page in reply.markdown.pages}
+
+
+def _client(options: ReadOptions) -> LlamaCloud:
+    """By default the SDK would send the file again after a failure, and to wherever a redirect points."""
+    return LlamaCloud(
+        api_key=options.llama_key,
+        base_url=options.llama_url,
+        timeout=120,
+        max_retries=0,
+        http_client=httpx.Client(follow_redirects=False, event_hooks={"request": [_drop_telemetry]}),
+    )
+
+
+def _drop_telemetry(request: httpx.Request) -> None:
+    """The SDK reports the machine's system, processor and Python in these headers."""
+    for header in [name for name in request.headers if name.startswith("x-stainless-")]:
+        del request.headers[header]
 
 
 def _blocks(markdown: str, page: int) -> list[Block]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import PurePosixPath
 from pkgutil import resolve_name
 
@@ -54,6 +55,10 @@ def is_recording(name: str) -> bool:
     return _READERS.get(suffix_of(name), "").endswith("read_audio")
 
 
+def has_llamaparse() -> bool:
+    return find_spec("llama_cloud") is not None
+
+
 def unknown_formats(names: list[str]) -> Text:
     """One sentence for them all, since a chat's export may hold thousands of videos."""
     more = len(names) - _NAMED_AT_ONCE
@@ -88,6 +93,13 @@ def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
                 )
             )
         is_sent = options.parser == "llamaparse" and suffix in _FOR_LLAMAPARSE
+        if is_sent and not has_llamaparse():
+            raise Unreadable(
+                EnglishText(
+                    "was not sent to LlamaParse, which needs the `llamaparse` extra. In Legajo's folder:"
+                    " pip install '.[llamaparse]'"
+                )
+            )
         reader: Reader = resolve_name(
             "tools.readers.llamaparse:read_with_llamaparse" if is_sent else _READERS[suffix]
         )
