@@ -26,7 +26,7 @@ def assert_whole(legajo, sources):
     [
         ("tools.library.storing.write_version", 3),
         pytest.param("tools.library.embedding.word_vectors", 1, marks=full),
-        pytest.param("tools.storage.vector_index:Shelf.put", 1, marks=full),
+        pytest.param("tools.storage.vector_index:VectorCollection.put", 1, marks=full),
     ],
 )
 def test_a_killed_import_run_again_leaves_each_source_whole_and_once(
@@ -41,7 +41,7 @@ def test_a_killed_import_run_again_leaves_each_source_whole_and_once(
 
 
 def test_asking_finishes_a_killed_import_without_waiting_for_its_lease(legajo, workspace, invoices):
-    kill(workspace, "tools.storage.vector_index:Shelf.put", "add", invoices)
+    kill(workspace, "tools.storage.vector_index:VectorCollection.put", "add", invoices)
     assert legajo.sources.pending() == 6
 
     assert legajo.chat.ask("¿Qué factura está vencida?", agent="rag").notices == []
@@ -52,7 +52,7 @@ def test_asking_finishes_a_killed_import_without_waiting_for_its_lease(legajo, w
     "function",
     [
         "tools.library.erasure.drop_unused_words",
-        pytest.param("tools.storage.vector_index:Shelf.erase", marks=full),
+        pytest.param("tools.storage.vector_index:VectorCollection.erase", marks=full),
     ],
 )
 def test_a_removal_killed_before_it_commits_removes_nothing(legajo, workspace, invoices, function):
@@ -83,7 +83,8 @@ def test_a_removal_killed_after_it_commits_leaves_no_copy_in_a_thread(legajo, wo
 
 @full
 @pytest.mark.parametrize(
-    "function", ["tools.library.indexing:Indexer.start_over", "tools.storage.vector_index:Shelf.put"]
+    "function",
+    ["tools.library.indexing:Indexer.start_over", "tools.storage.vector_index:VectorCollection.put"],
 )
 def test_a_killed_reindex_is_finished_by_the_next_search(legajo, workspace, invoices, function):
     legajo.sources.add([invoices])

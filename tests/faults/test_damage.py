@@ -50,15 +50,15 @@ def test_a_damaged_index_is_rebuilt_unasked(settings, workspace, invoices, damag
 
 
 def test_a_sound_index_is_not_rebuilt(settings, workspace, invoices):
-    shelves = set()
+    indexes = set()
     for file in invoices.iterdir():
         with closing(Services(settings)) as services:
             sources = Legajo(services, "local").sources
             sources.add([file])
             sources.remove(sources.upload("9.md", LATE.encode()).sources)
-        shelves |= {path for path in (workspace / "chroma").iterdir() if path.is_dir()}
+        indexes |= {path for path in (workspace / "chroma").iterdir() if path.is_dir()}
 
-    assert len(shelves) == 1
+    assert len(indexes) == 1
 
 
 @pytest.mark.parametrize("spared", [0, 4096])

@@ -20,7 +20,7 @@ from tools.services import Services
 from tools.settings import Settings
 from tools.storage.tables.sources import vectors, versions, word_vectors
 from tools.storage.tables.workspace import preferences
-from tools.storage.vector_index import _shelves, open_index
+from tools.storage.vector_index import _collection_names, open_index
 
 OLD, NEW, BROKEN = Settings().embedder, "another", "broken"
 FILES = {
@@ -134,14 +134,14 @@ def test_the_old_embedder_answers_until_the_new_one_can(started, legajo, slowly)
     assert not bystander.services.shared(Move).is_due()
 
 
-def test_nothing_is_left_of_the_old_shelves(started, legajo):
+def test_nothing_is_left_of_the_old_vectors(started, legajo):
     folder = legajo.services.workspace.folder
     before = {file.parent for file in folder.glob("chroma/*/header.bin")}
 
     move_to(started(NEW))
 
     with open_index(folder, None)._opened() as client:
-        assert [client.get_collection(name).count() for name in _shelves(client)] == [len(FILES)]
+        assert [client.get_collection(name).count() for name in _collection_names(client)] == [len(FILES)]
     assert before
     assert not any(one.exists() for one in before)
 
@@ -276,7 +276,7 @@ def test_a_command_answers_first_and_then_moves_a_little(started, legajo, comman
 @pytest.mark.parametrize(
     "function",
     [
-        "tools.storage.vector_index:Shelf.put",
+        "tools.storage.vector_index:VectorCollection.put",
         "tools.storage.vector_index:VectorIndex.keep_only",
         "tools.library.indexing:Indexer.adopt_chosen",
     ],

@@ -16,7 +16,7 @@ from tools.library.vectors import fragment_id, fragment_key, fragment_vectors
 from tools.remedies import for_admins
 from tools.storage.database import batches
 from tools.storage.tables.sources import fragments, sources, versions
-from tools.storage.vector_index import Shelf, open_index
+from tools.storage.vector_index import VectorCollection, open_index
 from tools.text.digest import digest
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Linker:
     def keep_only(self, embedder: str) -> None:
         with self._workspace.read() as db:
             names = [
-                _shelf_name(embedder, one) for one in db.scalars(select(sources.c.collection).distinct())
+                _chroma_name(embedder, one) for one in db.scalars(select(sources.c.collection).distinct())
             ]
         self._or_afresh(lambda: self._index.keep_only(names))
 
@@ -83,13 +83,16 @@ class Linker:
             ) from error
 
     def _neighbours(self, embedder: str, collection: str, version_ids: Sequence[int]) -> list[Row]:
-        with self._index.shelf(_shelf_name(embedder, collection)) as shelf, self._workspace.read() as db:
-            self._catch_up(db, shelf, embedder, collection)
+        with (
+            self._index.collection(_chroma_name(embedder, collection)) as chroma,
+            self._workspace.read() as db,
+        ):
+            self._catch_up(db, chroma, embedder, collection)
             ids, vectors = fragment_vectors(db, version_ids, embedder)
-            shelf.put(ids, vectors)
+            chroma.put(ids, vectors)
             pairs = [
                 (fragment_key(fragment), fragment_key(other), cosine)
-                for fragment, nearest in zip(ids, shelf.nearest(vectors, NEIGHBOURS + 1), strict=True)
+                for fragment, nearest in zip(ids, chroma.nearest(vectors, NEIGHBOURS + 1), strict=True)
                 for other, cosine in nearest
                 if other != fragment
             ]
@@ -107,7 +110,7 @@ class Linker:
             if one in keywords and other in keywords
         ]
 
-    def _catch_up(self, db: Connection, shelf: Shelf, embedder: str, collection: str) -> None:
+    def _catch_up(self, db: Connection, chroma: VectorCollection, embedder: str, collection: str) -> None:
         """After a crash, or the loss of its folder, the index differs from the database."""
         every = (
             select(versions.c.id, versions.c.fragments)
@@ -115,17 +118,17 @@ class Linker:
             .where(sources.c.collection == collection)
         )
         indexed = every.where(versions.c.indexed_with == embedder)
-        if len(shelf) == (db.scalar(select(func.sum(indexed.subquery().c.fragments))) or 0):
+        if len(chroma) == (db.scalar(select(func.sum(indexed.subquery().c.fragments))) or 0):
             return
-        held, sizes = shelf.ids(), {row.id: row.fragments for row in db.execute(every)}
+        held, sizes = chroma.ids(), {row.id: row.fragments for row in db.execute(every)}
         wanted = {fragment_id(version, at) for version, count in db.execute(indexed) for at in range(count)}
         keys = ((fragment, *fragment_key(fragment)) for fragment in held)
-        shelf.erase([fragment for fragment, version, at in keys if at >= sizes.get(version, 0)])
+        chroma.erase([fragment for fragment, version, at in keys if at >= sizes.get(version, 0)])
         for batch in batches(sorted({fragment_key(fragment)[0] for fragment in wanted - held}), 200):
-            shelf.put(*fragment_vectors(db, batch, embedder))
+            chroma.put(*fragment_vectors(db, batch, embedder))
 
 
-def _shelf_name(embedder: str, collection: str) -> str:
+def _chroma_name(embedder: str, collection: str) -> str:
     return digest(f"{embedder}\n{collection}")
 
 

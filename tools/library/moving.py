@@ -146,7 +146,7 @@ class Move:
         with self._workspace.read() as db:
             if db.scalar(left) is not None:
                 return False
-        # First, as after a crash nothing would say that the old shelves were still there.
+        # First, as after a crash nothing would say that the old vectors were still there.
         self._indexer.linker.keep_only(self._new)
         with self._workspace.write() as db:
             hold_revision(db)

@@ -1,13 +1,9 @@
 """Chroma, which proposes each fragment's nearest neighbours. It holds ids and vectors, never text."""
 
-import os
 import secrets
 import shutil
-import sqlite3
-import struct
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,13 +12,13 @@ import chromadb
 import httpx
 import numpy as np
 from chromadb.api import ClientAPI
-from chromadb.api.shared_system_client import SharedSystemClient
 from chromadb.config import Settings
 from chromadb.errors import ChromaError
 from filelock import FileLock
 from langchain_chroma import Chroma
 from numpy.typing import NDArray
 
+from tools.storage import chroma_internals
 from tools.storage.database import batches
 
 LARGEST_BATCH = 5000
@@ -37,8 +33,8 @@ HNSW: Any = {
 }
 
 
-class Shelf:
-    """The vectors of one collection."""
+class VectorCollection:
+    """A Chroma collection: the vectors of one of our collections, under one embedder."""
 
     def __init__(self, client: ClientAPI, name: str) -> None:
         self._store = Chroma(name, client=client, collection_configuration={"hnsw": HNSW})
@@ -93,37 +89,32 @@ class VectorIndex:
         self._left_as = b""
 
     @contextmanager
-    def shelf(self, name: str) -> Iterator[Shelf]:
+    def collection(self, name: str) -> Iterator[VectorCollection]:
         with self._opened() as client:
-            yield Shelf(client, PREFIX + name)
+            yield VectorCollection(client, PREFIX + name)
 
     def erase(self, ids: Sequence[str]) -> None:
-        """From every shelf: a source may have been in another collection, or under another embedder."""
+        """From every collection: a source may have been in another one, or under another embedder."""
         with self._opened() as client:
-            if sum(Shelf(client, name).erase(ids) for name in _shelves(client)) and not self._url:
+            erased = sum(VectorCollection(client, name).erase(ids) for name in _collection_names(client))
+            if erased and not self._url:
                 self.close()
-                with closing(sqlite3.connect(self._folder / "chroma.sqlite3")) as free_pages:
-                    free_pages.execute("VACUUM")
+                chroma_internals.vacuum(self._folder)
 
     def keep_only(self, names: Sequence[str]) -> None:
         with self._opened() as client:
-            for name in {*_shelves(client)} - {PREFIX + name for name in names}:
+            for name in {*_collection_names(client)} - {PREFIX + name for name in names}:
                 client.delete_collection(name)
             if self._url:
                 return
             self.close()
-            with closing(sqlite3.connect(self._folder / "chroma.sqlite3")) as catalogue:
-                catalogue.execute("VACUUM")
-                kept = {key for (key,) in catalogue.execute("SELECT id FROM segments")}
-            # Chroma leaves a deleted shelf's vectors on disk, where no erasure would reach them.
-            for folder in self._folder.iterdir():
-                if folder.is_dir() and folder.name not in kept:
-                    shutil.rmtree(folder)
+            chroma_internals.vacuum(self._folder)
+            chroma_internals.remove_deleted_indexes(self._folder)
 
     def clear(self) -> None:
         with self._lock:
             if self._url:
-                for name in _shelves(client := self._connect(self._url)):
+                for name in _collection_names(client := self._connect(self._url)):
                     client.delete_collection(name)
             self.close()
             shutil.rmtree(self._folder, ignore_errors=True)
@@ -142,36 +133,25 @@ class VectorIndex:
                 return
             stamp = self._folder / "last-writer"
             writer, _, checksum = (stamp.read_bytes() if stamp.exists() else b"").partition(b" ")
-            if checksum != self._checksum():
+            if checksum != chroma_internals.checksum(self._folder):
                 # A process died inside it, or its files were damaged. Chroma may crash on either.
                 self.clear()
             elif writer != self._left_as:
                 self.close()
             self._folder.mkdir(exist_ok=True)
             stamp.unlink(missing_ok=True)
-            saved = {file.parent for file in self._folder.glob("*/index_metadata.pickle")}
             try:
                 self._client = self._client or chromadb.PersistentClient(self._folder, _quiet())
             except ChromaError:
-                # It remembers even a folder that it failed to open, and would not try it again.
-                SharedSystemClient.clear_system_cache()
+                chroma_internals.forget_clients()
                 raise
+            saved = chroma_internals.saved_indexes(self._folder)
             try:
                 yield self._client
             finally:
-                for header in self._folder.glob("*/header.bin"):
-                    if header.parent not in saved:
-                        _blank_spare_room(header)
+                chroma_internals.zero_unused_capacity(self._folder, skip=saved)
                 self._left_as = secrets.token_hex().encode()
-                stamp.write_bytes(b"%s %s" % (self._left_as, self._checksum()))
-
-    def _checksum(self) -> bytes:
-        """Of each file's size and head: reading them whole would take as long as a small import."""
-        total = 0
-        for path in sorted(self._folder.glob("*/*")):
-            with path.open("rb") as file:
-                total = zlib.crc32(b"%d%s" % (path.stat().st_size, file.read(4096)), total)
-        return b"%d" % total
+                stamp.write_bytes(b"%s %s" % (self._left_as, chroma_internals.checksum(self._folder)))
 
     def _connect(self, address: str) -> Any:
         url = httpx.URL(address)
@@ -187,20 +167,10 @@ def open_index(workspace_folder: Path, url: str | None) -> VectorIndex:
     return VectorIndex(workspace_folder, url)
 
 
-def _blank_spare_room(header: Path) -> None:
-    """A new index writes its unused capacity as memory held it, with any text of this process in it."""
-    count, size = struct.unpack_from("<QQ", header.read_bytes().ljust(36, b"\0"), 20)
-    for name, used in (("data_level0.bin", count * size), ("length.bin", count * 4)):
-        with header.with_name(name).open("r+b") as file:
-            spare = file.seek(0, os.SEEK_END) - used
-            file.seek(used)
-            file.write(bytes(max(spare, 0)))
-
-
 def _quiet() -> Settings:
     """A new one each time, as a client writes its own address into it."""
     return Settings(anonymized_telemetry=False)
 
 
-def _shelves(client: ClientAPI) -> list[str]:
+def _collection_names(client: ClientAPI) -> list[str]:
     return [one.name for one in client.list_collections() if one.name.startswith(PREFIX)]
