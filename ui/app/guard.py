@@ -5,17 +5,13 @@ whoever has its address. So the session is checked here, at every request and ev
 """
 
 import asyncio
-from collections.abc import Iterator
 from contextlib import suppress
 
 from anyio.to_thread import run_sync
-from google.protobuf.message import Message as Proto
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.proto.AuthRedirect_pb2 import AuthRedirect
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg, ForwardMsgMetadata
 
 from tools.errors import LegajoError
 from tools.scope import LOCAL_USER
@@ -23,11 +19,11 @@ from tools.storage.sessions import TOKEN_SECONDS, new_secret
 from ui.app import signing_in
 from ui.app.cookies import SESSION
 from ui.app.host import Host
+from ui.app.streamlit_internals import ENDPOINTS, FILES, STATIC, STATUS_PATHS, file_addresses, reload_message
 
 SESSION_HEADER = "X-Legajo-Session"
 """How the script learns a tab's session. Streamlit gives a tab's state back only to the same one."""
-OPEN = {"/_stcore/health", "/_stcore/host-config", *signing_in.PATHS}
-FILES = "/media/"
+OPEN = {*STATUS_PATHS, *signing_in.PATHS}
 WATCH_SECONDS = 1
 
 
@@ -47,7 +43,7 @@ class Guard:
     async def _request(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, path = HTTPConnection(scope), scope["path"]
         session = self._host.cookies.get(request, SESSION)
-        is_page = not path.startswith((FILES, "/_stcore/", "/static/"))
+        is_page = not path.startswith((FILES, ENDPOINTS, STATIC))
         try:
             visitor = await run_sync(self._host.visitor, session)
         except LegajoError as error:
@@ -63,7 +59,7 @@ class Guard:
             self._host.cookies.set(added, SESSION, session or new_secret(), TOKEN_SECONDS)
 
         async def send_unkept(message: Message) -> None:
-            if message["type"] == "http.response.start" and not path.startswith("/static/"):
+            if message["type"] == "http.response.start" and not path.startswith(STATIC):
                 headers = MutableHeaders(scope=message)
                 headers["Cache-Control"] = "no-store"
                 if cookie := added.headers.get("set-cookie"):
@@ -114,8 +110,7 @@ class _Tab:
     async def send(self, message: Message) -> None:
         if self._closed:
             return
-        if FILES.encode() in (sent := message.get("bytes") or b""):
-            self.files.update(_addresses(ForwardMsg.FromString(sent)))
+        self.files |= file_addresses(message.get("bytes") or b"")
         await self._send(message)
         self._accepted.set()
 
@@ -129,9 +124,8 @@ class _Tab:
 
     async def _check(self) -> None:
         if not await run_sync(self._host.visitor, self.session):
-            # An empty address loads the page again, which then asks for a sign-in.
-            reload = ForwardMsg(auth_redirect=AuthRedirect(url=""), metadata=ForwardMsgMetadata())
-            await self._close({"type": "websocket.send", "bytes": reload.SerializeToString()})
+            # The page that it then loads asks for a sign-in.
+            await self._close({"type": "websocket.send", "bytes": reload_message()})
 
     async def _close(self, *last: Message) -> None:
         if not self._closed:
@@ -140,14 +134,3 @@ class _Tab:
             with suppress(OSError, RuntimeError):
                 for message in (*last, {"type": "websocket.close"}):
                     await self._send(message)
-
-
-def _addresses(message: Proto) -> Iterator[str]:
-    """Only where Streamlit itself puts one: a user can have any text drawn."""
-    for field, value in message.ListFields():
-        if field.name == "url":
-            yield value
-        elif field.message_type:
-            for part in value if field.is_repeated else [value]:
-                if isinstance(part, Proto):
-                    yield from _addresses(part)

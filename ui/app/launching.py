@@ -1,6 +1,5 @@
 """Starting the app. Its settings are given here, so that they hold wherever Legajo is installed."""
 
-import json
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator
@@ -25,6 +24,7 @@ from ui.app.guard import SESSION_HEADER, Guard
 from ui.app.host import Host
 from ui.app.presses import PressesFirst
 from ui.app.signing_in import Entrance, unavailable
+from ui.app.streamlit_internals import user_header_option
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -92,7 +92,7 @@ def run(legajo: Legajo, own: Settings, address: str, port: int, url: str, open_b
     options = tomllib.loads(files(__package__).joinpath("streamlit.toml").read_text())
     listening = {"server.address": address, "server.port": port, "server.corsAllowedOrigins": [url]}
     options["server.maxUploadSize"] = MAX_FILE_BYTES // MB
-    options["server.trustedUserHeaders"] = json.dumps({SESSION_HEADER: "session"})
+    options |= user_header_option(SESSION_HEADER, "session")
     app.run(config=options | listening)
 
 

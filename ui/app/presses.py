@@ -9,9 +9,8 @@ import asyncio
 from contextlib import suppress
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ClientState_pb2 import ClientState
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from ui.app.streamlit_internals import Redraw, redraw_request, redraw_stage
 
 SECONDS_TO_BEGIN = 3
 """A press on something that has just left the screen begins no redraw."""
@@ -35,14 +34,13 @@ class _Socket:
         self._receive, self._send = receive, send
         self._begun, self._ended = asyncio.Event(), asyncio.Event()
         self._ended.set()
-        self._last = ClientState()
+        self._last = Redraw()
 
     async def receive(self) -> Message:
         message = await self._receive()
-        request = BackMsg.FromString(message.get("bytes") or b"")
-        if request.HasField("rerun_script") and not request.rerun_script.is_auto_rerun:
-            last, self._last = self._last, request.rerun_script
-            if not self._ended.is_set() and (_is_press(last) or _leaves_values(last, self._last)):
+        if request := redraw_request(message.get("bytes") or b""):
+            last, self._last = self._last, request
+            if not self._ended.is_set() and (last.is_press or _leaves_values(last, request)):
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._begun.wait(), SECONDS_TO_BEGIN)
                     await asyncio.wait_for(self._ended.wait(), SECONDS_TO_END)
@@ -53,20 +51,12 @@ class _Socket:
     async def send(self, message: Message) -> None:
         await self._send(message)
         if not self._ended.is_set():
-            told = ForwardMsg.FromString(message.get("bytes") or b"")
-            if told.HasField("new_session"):
+            stage = redraw_stage(message.get("bytes") or b"")
+            if stage == "begun":
                 self._begun.set()
-            elif told.HasField("script_finished") and self._begun.is_set():
+            elif stage == "ended" and self._begun.is_set():
                 self._ended.set()
 
 
-def _leaves_values(last: ClientState, request: ClientState) -> bool:
-    fewer = len(request.widget_states.widgets) < len(last.widget_states.widgets)
-    return fewer and request.page_script_hash != last.page_script_hash
-
-
-def _is_press(request: ClientState) -> bool:
-    return any(
-        widget.trigger_value or widget.json_trigger_value or widget.HasField("chat_input_value")
-        for widget in request.widget_states.widgets
-    )
+def _leaves_values(last: Redraw, request: Redraw) -> bool:
+    return request.values < last.values and request.page != last.page

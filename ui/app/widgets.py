@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 import htpy as h
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from tools.errors import NotAllowed
 from tools.scope import DEFAULT_COLLECTION
 from ui.app import safe
 from ui.app.pieces import quiet, table
+from ui.app.streamlit_internals import Container
 from ui.app.visit import LANGUAGES, language, legajo, t
 from ui.app.wording import collection_name, date_format, number
 
@@ -31,7 +31,7 @@ def tabs(key: str, drawn_by: Mapping[str, Callable[[], None]]) -> None:
                 draw()
 
 
-def grid(count: int, across: int, **options: Any) -> list[DeltaGenerator]:
+def grid(count: int, across: int, **options: Any) -> list[Container]:
     """So many places, in rows."""
     return [place for _ in range(0, count, across) for place in st.columns(across, **options)][:count]
 

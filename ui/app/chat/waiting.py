@@ -7,7 +7,6 @@ from typing import Any
 
 import htpy as h
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from graph.facade.forms import CardField
 from graph.specialists import SUPERVISOR
@@ -17,6 +16,7 @@ from ui.app.chat import asking, shown
 from ui.app.chat.answer import pressed
 from ui.app.chat.shown import Action, Card
 from ui.app.pieces import badge
+from ui.app.streamlit_internals import Container
 from ui.app.visit import language, legajo, t
 from ui.app.widgets import grid
 from ui.app.wording import date_format, name_of
@@ -38,7 +38,7 @@ def draw(pending: Pending) -> None:
             safe.show(h.div(".examples")[[clicks.button("", "say", one)[str(one)] for one in options]])
 
 
-def _box(card: Card) -> DeltaGenerator:
+def _box(card: Card) -> Container:
     shown.remember(card)
     with (box := st.container(border=True, key="card")):
         st.components.v2.component("card", js=SCRIPT)(key="card-script")
