@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-EXTRAS := server,postgres,llamaparse,dev
+EXTRAS := server,postgres,llamaparse,evals,dev
 TORCH := torch==2.13.0
 # macOS 13 has neither of these, so a Mac takes the latest that it can within pyproject.toml's bounds.
 NATIVE := $(if $(filter Darwin,$(shell uname)),,'$(TORCH)' 'onnxruntime==1.32.0')

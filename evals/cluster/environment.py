@@ -13,7 +13,7 @@ from tools.errors import EnglishError
 CHECKOUT = Path(__file__).parents[2]
 SERVICES = CHECKOUT / ".services"
 # Workers run the embedder that the main environment has exported, so they need no torch.
-LEFT_OUT = "sentence-transformers\nlangchain-huggingface\nstreamlit\ntorch\n"
+LEFT_OUT = "sentence-transformers\nstreamlit\ntorch\n"
 
 
 def worker_python() -> Path:

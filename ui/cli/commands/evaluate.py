@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from evals.catalogue import BENCHMARKS, SUITES
+from evals.catalogue import BENCHMARKS, SUITES, require_extra
 from ui.cli.options import json_option, read_settings, workspace_option
 from ui.cli.printing import note, print_json, print_table, tell
 
@@ -45,6 +45,7 @@ systems_option = click.option(
 @workspace_option
 def evaluate(suite: str, shown: int, as_json: bool, workspace: Path | None, **plan: Any) -> None:
     """Score Legajo beside its baselines. Nothing leaves this machine without --upload."""
+    require_extra()
     _quiet_when_logged()
     from evals.records import keep_record
     from evals.runner import Plan, load_suite, run_suite
@@ -75,6 +76,7 @@ def evaluate(suite: str, shown: int, as_json: bool, workspace: Path | None, **pl
 @workspace_option
 def bench(name: str, size: int | None, systems: list[str], as_json: bool, workspace: Path | None) -> None:
     """Time Legajo beside its peer. Both get the same generated input and the same cores."""
+    require_extra()
     _quiet_when_logged()
     from evals.records import keep_record
     from evals.runner import run_benchmark
