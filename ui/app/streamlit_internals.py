@@ -64,7 +64,8 @@ def file_addresses(to_tab: bytes) -> set[str]:
 
 def reload_message() -> bytes:
     """Makes a tab load its page again, as a redirect to an empty address does."""
-    return ForwardMsg(auth_redirect=AuthRedirect(url=""), metadata=ForwardMsgMetadata()).SerializeToString()
+    redirect = ForwardMsg(auth_redirect=AuthRedirect(url=""), metadata=ForwardMsgMetadata())
+    return bytes(redirect.SerializeToString())
 
 
 def user_header_option(header: str, key: str) -> dict[str, str]:
