@@ -17,7 +17,7 @@ from tests.support.workspaces import refusal, run
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 EXTRAS = PROJECT["optional-dependencies"]
-PACKAGES = ("agents", "evals", "graph", "tools", "ui")
+PACKAGES = ("agents", "evals", "graph", "legajo", "tools", "ui")
 WITHOUT_EVALS = f"import sys; sys.modules.update(dict.fromkeys({EXTRA_MODULES}))"
 
 

@@ -3,7 +3,7 @@ import datetime as dt
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.library.fragments.cutting import cut_conversation, cut_document
+from tools.library.fragments.cutting import cut_conversation, cut_document, split_text
 from tools.readers.material import Block, Message
 
 
@@ -92,3 +92,9 @@ def test_a_message_with_no_time_does_not_join_two_days():
     cuts = cut_conversation([Message("Ana", "Hola.", time=time) for time in times])
 
     assert [len(cut.lines) for cut in cuts] == [2, 1]
+
+
+def test_a_long_paragraph_is_not_cut_at_an_abbreviation():
+    first, second = "La vista se celebró sin incidentes.", "Declaró el Sr. Gómez según el art. 12 de la ley."
+
+    assert split_text(f"{first} {second}", 75) == [first, second]

@@ -1,1 +1,1 @@
-"""Words, languages and identifiers."""
+"""Text as a format: decoding it, marking what a source does not itself say, and keeping it inert."""

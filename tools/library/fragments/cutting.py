@@ -1,11 +1,13 @@
 """Cutting conversations and documents into fragments."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from tools.library.fragments.replies import Placed, place
 from tools.readers.material import Block, Material, Message, Replies
+from tools.text.sentences import stops
 
 CUT_FROM_WORDS = 50
 MOST_CONVERSATION_WORDS = 300
@@ -15,7 +17,12 @@ MOST_DOCUMENT_WORDS = 500
 MOST_TABLE_CHARACTERS = 4000
 
 _SEPARATOR = re.compile(r"\s*([-=_*]{3,}|#+ .*|[^a-z\W\d][^a-z\n]{2,40}:)\s*(\n|$)")
-_BREAKS = [re.compile(pattern) for pattern in (r"(?<=[.!?…])(?=\s)", r"(?=\n)", r"(?=\s)")]
+_LINE_END, _SPACE = re.compile(r"\n"), re.compile(r"\s")
+_BREAKS: list[Callable[[str], Iterable[int]]] = [
+    stops,
+    lambda text: (found.start() for found in _LINE_END.finditer(text)),
+    lambda text: (found.start() for found in _SPACE.finditer(text)),
+]
 
 
 @dataclass(frozen=True)
@@ -161,7 +168,8 @@ def split_text(text: str, size: int, level: int = 0) -> list[str]:
     if level == len(_BREAKS):
         return [text[at : at + size].strip() for at in range(0, len(text), size)]
     pieces = [""]
-    for part in _BREAKS[level].split(text):
+    for start, end in pairwise([0, *_BREAKS[level](text), len(text)]):
+        part = text[start:end]
         if len(pieces[-1]) + len(part) > size:
             pieces.append("")
         pieces[-1] += part
