@@ -11,9 +11,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 from urllib.parse import parse_qs, quote
 
+from tools.language.words import content_words
 from tools.services import Services
-from tools.text.words import content_words
-from tools.web.preferences import Web
+from tools.web.settings import Web
 
 TAVILY_KEY = "tvly-loopback"
 

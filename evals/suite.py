@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from evals.lab import Lab
 from tools.errors import EnglishError
+from tools.language.words import fold
 from tools.text.decoding import decode
-from tools.text.words import fold
 
 DEFAULT_DATA = Path(__file__).parent / "data"
 

@@ -15,14 +15,13 @@ from pydantic import ValidationError
 
 from graph.state import Input, Output, Request, State
 from graph.supervisor import flow as supervisor
-from graph.supervisor.consulting import unsaved
+from graph.supervisor.specialist_nodes import unsaved
 from graph.turns import Caller, take_turn
-from tools.errors import LegajoError
+from tools.errors import LegajoError, first_fault
 from tools.services import Services
 from tools.storage.threads import PastTurn
 from tools.task import BUTTONS
 from tools.turn import TraceEvent
-from tools.validation import first_fault
 
 Identify = Callable[[Runtime[Any]], Caller]
 

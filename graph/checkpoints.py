@@ -12,8 +12,8 @@ from filelock import FileLock
 from graph.memory_backups import settle_notes
 from tools.lazy import close_parts, lazy
 from tools.storage.database import LOCK_WAIT_SECONDS
-from tools.storage.log import empty_log_soon
 from tools.storage.workspace import Workspace
+from tools.storage.write_ahead_log import empty_log_soon
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver, Checkpoint
@@ -117,7 +117,7 @@ class Checkpoints:
 
         An erasure follows it with the workspace's `flush_log`, which waits for the checkpoints' log too.
         """
-        from tools.storage.served import forget_served
+        from tools.storage.server_copies import forget_served
 
         if thread_ids:
             with self._workspace.write() as db:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from graph.planner.errands import points_at_attachment, read_errand
+from graph.planner.text_requests import points_at_attachment, read_errand
 from graph.state import Request
+from tools.language.detection import detect_language
 from tools.result import FormPart, Language, Pending
 from tools.services import Services
 from tools.storage.threads import PastTurn
 from tools.task import Exchange, Filters, Task
-from tools.text.language import detect_language
 
 RECENT_TURNS, TURNS_FOR_A_MODEL = 6, 20
 """How much of a thread a turn reads, however long the thread is."""

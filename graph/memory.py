@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel
 
 from tools.errors import EnglishError, LegajoError
-from tools.text.words import fold
+from tools.language.words import fold
 
 if TYPE_CHECKING:
     from langgraph.store.base import BaseStore

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 from tools.calls import Call
 from tools.errors import LegajoError
+from tools.language.detection import say
 from tools.messages import Text
 from tools.result import Language
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Glimpse, Offer, Task
-from tools.text.language import say
 from tools.turn import Turn
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from pydantic import BaseModel, Field, field_validator
 from typing_extensions import TypedDict
 
 from graph.specialists import SPECIALISTS
+from tools.errors import Invalid
 from tools.messages import EnglishText, figure
 from tools.task import Decision, Filters
-from tools.validation import Invalid
 
 LONGEST_MESSAGE = 20_000
 

@@ -12,17 +12,17 @@ from graph.history import RECENT_TURNS, TURNS_FOR_A_MODEL, History
 from graph.provenance import save_with_provenance, viewer_of
 from graph.specialists import Offers
 from graph.state import Request
-from graph.supervisor.consulting import Graph
+from graph.supervisor.specialist_nodes import Graph
 from graph.supervisor.state import TurnState
 from graph.turn_lock import hold
 from tools.errors import NotAllowed
+from tools.language.detection import say
 from tools.result import Result, Usage
 from tools.scope import Scope, collection_title, private_collection
 from tools.services import Services
 from tools.storage import threads
-from tools.storage.collection_names import collection_meant, no_collection
+from tools.storage.access import collection_meant, no_collection
 from tools.storage.threads import PastTurn
-from tools.text.language import say
 from tools.turn import Stopped, TraceEvent, Turn
 
 MOST_STEPS = 1000

@@ -13,11 +13,10 @@ from tools.errors import Busy, LegajoError, NotFound
 from tools.messages import figure
 from tools.remedies import ADD_COLLECTION, LIST_TOKENS
 from tools.scope import DEFAULT_COLLECTION, collection_title
-from tools.storage import accounts, acts, audit, sessions
-from tools.storage.access import open_collection, resolve_scope
+from tools.storage import accounts, audit, audit_log, browser_sessions
+from tools.storage.access import collection_meant, open_collection, resolve_scope
 from tools.storage.accounts import Token, User
-from tools.storage.acts import Act
-from tools.storage.collection_names import collection_meant
+from tools.storage.audit_log import Act
 from tools.storage.database import upsert
 from tools.storage.tables.access import collections, grants, tokens, users
 
@@ -54,28 +53,28 @@ class Accounts(Operations):
 
     def sign_in(self, claims: Mapping[str, Any], id_token: str) -> str:
         """Begin a session with an ID token that the caller has verified. Returns the session's secret."""
-        session = sessions.new_secret()
+        session = browser_sessions.new_secret()
         with self.services.workspace.write() as db:
             user = resolve_scope(db, accounts.signed_in(db, claims)).user
-            sessions.begin_with_provider(db, session, user, id_token)
+            browser_sessions.begin_with_provider(db, session, user, id_token)
         return session
 
     def sign_in_with_token(self, token: str) -> str:
         """Returns the session's secret."""
-        session = sessions.new_secret()
+        session = browser_sessions.new_secret()
         with self.services.workspace.write() as db:
-            sessions.begin_with_token(db, session, accounts.live_token(db, token))
+            browser_sessions.begin_with_token(db, session, accounts.live_token(db, token))
         return session
 
     def signed_in(self, session: str) -> str | None:
         """The name of the session's user, for `Legajo.as_user`, or None once it has ended."""
         with self.services.workspace.read() as db:
-            return sessions.holder(db, session)
+            return browser_sessions.holder(db, session)
 
     def sign_out(self, session: str) -> str | None:
         """Returns the ID token that began the session, with which to sign out of the provider too."""
         with self.services.workspace.write() as db:
-            return sessions.end(db, session)
+            return browser_sessions.end(db, session)
 
     def me(self) -> User:
         scope = self.scope
@@ -103,7 +102,7 @@ class Accounts(Operations):
                 )
             user = self._add(db, User(name=name, full_name=full_name, email=email, admin=True))
             token, secret = self._issue(db, user.name, "app", None)
-            sessions.begin_with_token(db, session, token)
+            browser_sessions.begin_with_token(db, session, token)
         return secret
 
     def update_user(self, name: str, *, seen: User | None = None, **changes: Unpack[Details]) -> User:
@@ -133,9 +132,9 @@ class Accounts(Operations):
                 change = f"{field}={str(value).lower()}" if isinstance(value, bool) else field
                 audit.record(db, self.user, f"set {change}", user.name)
             if user.disabled:
-                sessions.end_all(db, user.name)
+                browser_sessions.end_all(db, user.name)
             elif other_sign_in:
-                sessions.end_those_from_provider(db, user.name)
+                browser_sessions.end_those_from_provider(db, user.name)
         lost_access.after_a_change_of_user(self.services, user.name)
         return user
 
@@ -243,7 +242,7 @@ class Accounts(Operations):
         scope = self.scope
         scope.require_admin()
         with self.services.workspace.read() as db:
-            return acts.latest(db, scope, limit)
+            return audit_log.latest(db, scope, limit)
 
     def _add(self, db: Connection, user: User) -> User:
         user = accounts.checked(db, user)

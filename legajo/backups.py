@@ -10,11 +10,11 @@ from graph.memory import KEPT
 from graph.memory_backups import NoteChanges, every_note, settle_notes
 from legajo.operations import Operations
 from tools.backups.archive import StoredNote, pack, require_free, unpack
-from tools.backups.carrying import carry_forward
 from tools.backups.merge import Merge
 from tools.backups.passwords import leave_out_passwords, secrets_to_enter
 from tools.backups.removals import Wanted
 from tools.backups.report import Contents, Restored, counted
+from tools.backups.restore import carry_forward
 from tools.errors import EnglishError, LegajoError
 from tools.sql.registry import FOLDER
 from tools.sql.values.index import index_folder

@@ -14,12 +14,12 @@ from graph.planner.router import Router
 from graph.specialists import SPECIALISTS, SUPERVISOR, Offers
 from graph.turns import Caller
 from legajo.operations import Operations
+from tools.language.detection import detect_language
 from tools.readers.characters import tidy
 from tools.result import Language, Result
 from tools.storage.tables.threads import threads
 from tools.storage.threads import find_thread
 from tools.task import Decision, Filters, Task
-from tools.text.language import detect_language
 from tools.turn import TraceEvent
 
 __all__ = ["SUPERVISOR", "Chat"]
@@ -92,7 +92,10 @@ class Chat(Operations):
         _ = self.services.graph
         self.route("What was agreed?")
         if model := self.services.open_model():
-            from graph.supervisor import leading, verifying  # noqa: F401
+            from graph.supervisor import (
+                model_loop,  # noqa: F401
+                verification,  # noqa: F401
+            )
 
             model.warm_up()
 

@@ -12,9 +12,9 @@ from pydantic import Field, ValidationError
 
 from legajo.operations import Operations
 from tools.checks import Check
-from tools.context.asking.glossary import Glossary
-from tools.context.tuning import GraphSettings
-from tools.errors import EnglishError, NotFound
+from tools.context.question.glossary import Glossary
+from tools.context.settings import GraphSettings
+from tools.errors import BadField, EnglishError, NotFound, first_fault
 from tools.messages import EnglishText
 from tools.models import setup
 from tools.models.choice import Choice, ModelSettings, overriding_url
@@ -22,8 +22,7 @@ from tools.models.providers import ProviderId
 from tools.storage import audit
 from tools.storage.preferences import Region, S, Section
 from tools.storage.secrets import Place
-from tools.validation import BadField, first_fault
-from tools.web.preferences import Web
+from tools.web.settings import Web
 
 if TYPE_CHECKING:
     from tools.models.catalogue import Progress
@@ -205,7 +204,7 @@ class Configuration(Operations):
 
     def test_model(self) -> Check:
         """Unlike in `doctor`, having no model is a failure."""
-        from tools.models.checks import check_model
+        from tools.models.health import check_model
 
         choice = self.model()
         check = check_model(self.services.models, self.services.model_limits)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from legajo.operations import Operations
-from tools.context.links.gallery import Gallery
-from tools.context.links.pictures import Path, Picture, Statistics
+from tools.context.pictures.shapes import Path, Picture, Statistics
+from tools.context.pictures.views import Gallery
 from tools.result import Evidence, Window
 from tools.task import Filters
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from legajo import lost_access
 from legajo.operations import Operations
-from tools.errors import LegajoError
+from tools.errors import BadField, LegajoError, first_fault
 from tools.messages import Text
 from tools.remedies import CHANGE_SPREADSHEETS
 from tools.result import SqlPart
@@ -18,11 +18,10 @@ from tools.sql.names import database_title
 from tools.sql.registry import Registry
 from tools.sql.saved.store import SavedQuery, discard, saved_for
 from tools.text.spreadsheet import to_csv, to_xlsx
-from tools.validation import BadField, first_fault
 
 if TYPE_CHECKING:
-    from tools.sql.picking.tables import Pick
     from tools.sql.queries.running import Reader
+    from tools.sql.table_choice.tables import Pick
 
 
 _DECIDE_THE_INDEX = ("allowed", "hidden", "match_values")
@@ -61,21 +60,20 @@ class Databases(Operations):
 
         A name in use keeps whatever is not given. Only with `replace` may it pass to another database.
         """
-        from tools.sql.setup.registering import register
+        from tools.sql.setup.registration import register
 
         database = register(self.services.databases, self.scope, name, url, collection, password, replace)
         return self._store(database, description, limits, readdressed=True)
 
     def preview(self, name: str, url: str, password: str | None = None) -> DatabaseInfo:
         """What `connect` would find, for choosing its limits. Nothing is stored, and nobody can query it."""
-        from tools.sql.setup.registering import register
+        from tools.sql.setup.registration import register
 
         return self._info(register(self.services.databases, self.scope, name, url, None, password, False))
 
     def limit(self, name: str, description: str | None = None, **limits: Any) -> DatabaseInfo:
         """Replace the given fields of `Limits`."""
-        from tools.sql.setup.surveying import surveyed
-        from tools.sql.setup.upkeep import QUICK_SECONDS
+        from tools.sql.setup.upkeep import QUICK_SECONDS, surveyed
 
         database = self._connected(name)
         reindex = any(limits.get(key, old) != old for key, old in database.limits if key in _DECIDE_THE_INDEX)
@@ -91,7 +89,7 @@ class Databases(Operations):
         return self.limit(name, descriptions=kept | ({subject: text} if text.strip() else {}))
 
     def refresh(self, name: str) -> DatabaseInfo:
-        from tools.sql.setup.surveying import surveyed
+        from tools.sql.setup.upkeep import surveyed
 
         return self._store(surveyed(self._connected(name)), None, {})
 
@@ -120,7 +118,7 @@ class Databases(Operations):
 
     def prepare(self, question: str) -> Sequence["Pick"]:
         """The tables and values that a model would be shown, the likeliest database first."""
-        from tools.sql.picking.tables import pick
+        from tools.sql.table_choice.tables import pick
 
         reader = self._reader
         databases = [database for database in self._registry.readable(reader.scope) if database.tables]
@@ -187,7 +185,7 @@ class Databases(Operations):
     def _store(
         self, database: Database, description: str | None, changes: dict[str, Any], readdressed: bool = False
     ) -> DatabaseInfo:
-        from tools.sql.setup.limiting import limited
+        from tools.sql.setup.limits import limited
         from tools.sql.setup.upkeep import store
 
         if changes.get("match_values") is False:

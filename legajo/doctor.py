@@ -10,7 +10,7 @@ from tools.checks import Check
 from tools.errors import LegajoError
 from tools.library.rereading import stale_sources
 from tools.messages import Text, joined
-from tools.models import checks as model_checks
+from tools.models import health as model_checks
 from tools.readers import checks as reading
 from tools.remedies import REINDEX
 from tools.scope import Scope

@@ -27,10 +27,9 @@ from graph.turns import Caller
 from legajo.configuration import ServerLimits
 from legajo.operations import Operations
 from legajo.threads import Threads
-from tools.storage import served
+from tools.storage import server_copies
 from tools.storage.database import upsert
-from tools.storage.tables.server import forgotten_threads, thread_metadata
-from tools.storage.tables.threads import threads, turns
+from tools.storage.tables.threads import forgotten_threads, thread_metadata, threads, turns
 from tools.storage.threads import find_thread, last_turns, open_thread
 
 __all__ = ["LONGEST_MESSAGE", "Caller", "Hosting", "Record", "read_request"]
@@ -160,11 +159,11 @@ class Hosting(Operations):
         ]
         if rows:
             with self.services.workspace.write() as db:
-                served.put_aegra_threads(db, rows)
+                server_copies.put_aegra_threads(db, rows)
 
     def aegra_run_status(self, run: str) -> str | None:
         with self.services.workspace.read() as db:
-            return served.aegra_run_status(db, run)
+            return server_copies.aegra_run_status(db, run)
 
     def _state(self, thread: str) -> dict[str, Any] | None:
         saved = self.services.checkpoints.latest(thread)

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Literal
 
 from legajo.operations import Operations
 from tools.errors import LegajoError, NotAllowed
+from tools.language.detection import say
 from tools.readers.material import Material
 from tools.remedies import resume_report
 from tools.result import Language, Result
 from tools.storage import audit
 from tools.storage.threads import redact_turns
-from tools.text.language import say
 from tools.turn import TraceEvent
 from tools.web.document import assemble, file_name, title_of
 from tools.web.outlines import Outline, Outlines, parse_outline
-from tools.web.preferences import Web
 from tools.web.reports import Report, ReportStore
+from tools.web.settings import Web
 
 if TYPE_CHECKING:
     from tools.library.report import ImportReport

@@ -11,13 +11,14 @@ from pathlib import Path
 
 from legajo.operations import Operations
 from tools.context.query import Query
-from tools.dates.windows import find_windows
 from tools.errors import LegajoError
-from tools.library import catalogue, history, mail, mail_files, pruning
+from tools.language.dates.windows import find_windows
+from tools.language.words import content_words, forms_of
+from tools.library import catalogue, history, mail, mail_files, missing_files
 from tools.library.catalogue import Source
 from tools.library.corrections import Correction
+from tools.library.embedder_move import Standing
 from tools.library.history import Version
-from tools.library.moving import Standing
 from tools.library.origins import is_pasted
 from tools.library.report import Change, ImportReport, Progress, Removed
 from tools.library.vectors import fragment_key
@@ -25,10 +26,8 @@ from tools.messages import Text
 from tools.readers.characters import text_of, tidy
 from tools.result import Evidence, Result, Usage, Window
 from tools.scope import DEFAULT_COLLECTION, private_collection
-from tools.storage.access import require_place
-from tools.storage.collection_names import collection_meant
+from tools.storage.access import collection_meant, require_place
 from tools.task import Filters
-from tools.text.words import content_words, forms_of
 
 # After this many fragments the arrays are loaded, and so saved, for the first question to find them ready.
 LARGE_IMPORT = 1500
@@ -57,10 +56,10 @@ class Sources(Operations):
         before = self._stored_under(places, among) if prune else []
         report = library.add(places, self.scope, collection, per_folder, parser, progress)
         if prune:
-            gone = pruning.vanished(self._stored_under(places, among), report)
-            spared = {} if force else pruning.emptied(gone, before, places)
+            gone = missing_files.vanished(self._stored_under(places, among), report)
+            spared = {} if force else missing_files.emptied(gone, before, places)
             report.failed += [
-                pruning.refusal(folder, len({row.id for row in own})) for folder, own in spared.items()
+                missing_files.refusal(folder, len({row.id for row in own})) for folder, own in spared.items()
             ]
             kept = {row.file for own in spared.values() for row in own}
             self._prune([row for row in gone if row.file not in kept], report)
@@ -313,14 +312,14 @@ class Sources(Operations):
         self.services.retriever.warm_up()
         self.services.worker.wake()
 
-    def _prune(self, gone: Sequence[pruning.Stored], report: ImportReport) -> None:
+    def _prune(self, gone: Sequence[missing_files.Stored], report: ImportReport) -> None:
         with self.services.workspace.read() as db:
-            whole, mails = pruning.whole_or_mails(db, gone)
+            whole, mails = missing_files.whole_or_mails(db, gone)
         shortened = self.services.library.called(list(mails), self.scope)
         self._erase(shortened, mails)
         removed = self.remove(whole)
         with self.services.workspace.write() as db:
-            mail_files.forget(db, pruning.by_source(gone))
+            mail_files.forget(db, missing_files.by_source(gone))
         report.removed = len(removed)
         report.changes += [
             Change("shortened", one.id, one.title, one.file, one.collection) for one in shortened
@@ -339,9 +338,11 @@ class Sources(Operations):
         require_place(scope, collection)
         return collection
 
-    def _stored_under(self, places: Sequence[Path], collection: str | None) -> builtins.list[pruning.Stored]:
+    def _stored_under(
+        self, places: Sequence[Path], collection: str | None
+    ) -> builtins.list[missing_files.Stored]:
         with self.services.workspace.read() as db:
-            return pruning.stored_under(db, self.scope, places, collection)
+            return missing_files.stored_under(db, self.scope, places, collection)
 
     def _indexed(
         self, report: ImportReport, began: float, wait: bool, progress: Progress | None = None

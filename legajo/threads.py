@@ -14,12 +14,13 @@ from graph.specialists import SPECIALISTS
 from legajo.operations import Operations
 from legajo.transcript import as_markdown, filters_in_words
 from tools.errors import EnglishError, LegajoError, NotFound
+from tools.language.words import fold
 from tools.messages import Text, figure
 from tools.remedies import LIST_TURNS
 from tools.result import Language, Result
 from tools.scope import Scope
 from tools.storage import audit
-from tools.storage.collection_names import collection_meant, no_collection
+from tools.storage.access import collection_meant, no_collection
 from tools.storage.database import batches, upsert
 from tools.storage.grounds import lost
 from tools.storage.tables.threads import feedback, threads, turns
@@ -34,7 +35,6 @@ from tools.storage.threads import (
     select_turns,
 )
 from tools.task import Filters
-from tools.text.words import fold
 
 TITLE_CHARACTERS = 80
 LONGEST_CORRECTION = 5000

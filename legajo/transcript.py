@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 
 from tools.citations.numbering import cited
+from tools.language.detection import say
 from tools.result import Evidence, Language, Result
 from tools.scope import collection_title
 from tools.storage.threads import PastTurn
 from tools.task import Filters
-from tools.text.language import say
 from tools.text.markdown import plain
 from tools.web.links import source_line, with_address
 

@@ -1,8 +1,11 @@
 """Failures that a user can act on. Each message is one line: the thing, the cause and the remedy."""
 
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from tools.messages import EnglishText, Text
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class LegajoError(Exception):
@@ -38,3 +41,56 @@ class EnglishError(LegajoError):
 
     def __init__(self, en: str) -> None:
         super().__init__(EnglishText(en))
+
+
+# By the type of pydantic's error. Their parts come from its context.
+_CAUSES = {
+    "missing": Text(es="falta", en="it is missing"),
+    "extra_forbidden": Text(es="no se admite ahí", en="it is not allowed there"),
+    "greater_than": Text(es="debe ser mayor que {gt:.10g}", en="it must be more than {gt:.10g}"),
+    "greater_than_equal": Text(es="debe ser como mínimo {ge:.10g}", en="it must be at least {ge:.10g}"),
+    "less_than": Text(es="debe ser menor que {lt:.10g}", en="it must be less than {lt:.10g}"),
+    "less_than_equal": Text(es="debe ser como máximo {le:.10g}", en="it must be at most {le:.10g}"),
+    "too_short": Text(es="necesita al menos {min_length}", en="it needs at least {min_length}"),
+    "too_long": Text(es="admite como máximo {max_length}", en="it takes at most {max_length}"),
+    "literal_error": Text(es="no es una de las opciones", en="it must be {expected}"),
+    "string_type": Text(es="debe ser un texto", en="it must be text"),
+    **dict.fromkeys(
+        ("int_type", "int_parsing", "int_from_float"),
+        Text(es="debe ser un número entero", en="it must be a whole number"),
+    ),
+    **dict.fromkeys(
+        ("float_type", "float_parsing", "finite_number"),
+        Text(es="debe ser un número", en="it must be a number"),
+    ),
+    **dict.fromkeys(
+        ("bool_type", "bool_parsing"), Text(es="debe ser true o false", en="it must be true or false")
+    ),
+    **dict.fromkeys(("list_type", "tuple_type"), Text(es="debe ser una lista", en="it must be a list")),
+    **dict.fromkeys(("dict_type", "model_type"), Text(es="debe ser un objeto", en="it must be an object")),
+}
+_OTHER = Text(es="no tiene la forma esperada", en="it is not in the form expected")
+
+
+class Invalid(LegajoError, ValueError):
+    """For validators. Its text is a cause, with no capital and no full stop."""
+
+
+class BadField(LegajoError):
+    """The app knows the field's label, and puts it before `cause`."""
+
+    def __init__(self, field: str, cause: Text, cli: str) -> None:
+        super().__init__(
+            es="No se ha guardado: {cause}.", en="Not saved: {cause}.", cli="{whole}", cause=cause, whole=cli
+        )
+        self.field, self.cause = field, cause
+
+
+def first_fault(error: "ValidationError") -> tuple[list[str], Text]:
+    """Where it is, and its cause."""
+    first = error.errors()[0]
+    place, context = [*map(str, first["loc"])], first.get("ctx", {})
+    if isinstance(raised := context.get("error"), Invalid):
+        return place, raised.text
+    cause = _CAUSES.get(first["type"], _OTHER).changed(lambda template: template.format_map(context))
+    return place, Text.of(cause.wordings._replace(cli=first["msg"].removeprefix("Value error, ")))

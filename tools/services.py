@@ -11,13 +11,12 @@ from tools.storage.preferences import Region
 from tools.storage.workspace import Clock, Workspace, utc_now
 
 if TYPE_CHECKING:
-    from tools.context.links.gallery import Gallery
+    from tools.context.pictures.views import Gallery
     from tools.context.retriever import Retriever
-    from tools.library.embedders import Embedders
+    from tools.library.embedder_move import Move
     from tools.library.indexing import Indexer
     from tools.library.library import Library
-    from tools.library.moving import Move
-    from tools.library.rerankers import Rerankers
+    from tools.library.search_models import Embedders, Rerankers
     from tools.models.chat import KnownLimits, Model
     from tools.models.choice import ModelChoices
     from tools.models.embedder import Embedder
@@ -72,7 +71,7 @@ class Services:
 
     @lazy
     def embedders(self) -> "Embedders":
-        from tools.library.embedders import Embedders
+        from tools.library.search_models import Embedders
 
         return Embedders(self.workspace)
 
@@ -82,7 +81,7 @@ class Services:
 
     @lazy
     def rerankers(self) -> "Rerankers":
-        from tools.library.rerankers import Rerankers
+        from tools.library.search_models import Rerankers
 
         return Rerankers(self.settings, self.embedders)
 
@@ -94,7 +93,7 @@ class Services:
 
     @lazy
     def embedder_move(self) -> "Move":
-        from tools.library.moving import Move
+        from tools.library.embedder_move import Move
 
         return Move(self.workspace, self.embedders, self.rerankers, self.indexer)
 
@@ -112,7 +111,7 @@ class Services:
 
     @lazy
     def gallery(self) -> "Gallery":
-        from tools.context.links.gallery import Gallery
+        from tools.context.pictures.views import Gallery
 
         return Gallery(self.workspace, self.retriever)
 

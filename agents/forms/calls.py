@@ -8,9 +8,9 @@ from pydantic.json_schema import SkipJsonSchema
 from tools.calls import Call
 from tools.forms.drafts import Origin
 from tools.forms.form import Bilingual, Values
+from tools.language.detection import say
 from tools.messages import Text
 from tools.result import Language
-from tools.text.language import say
 
 
 class Value(BaseModel):

@@ -7,9 +7,9 @@ from tools.forms.drafts import Draft, Origin, save_draft
 from tools.forms.form import Bilingual, Form, Values
 from tools.forms.review import Review, Reviewer
 from tools.forms.understanding.message import Situation
+from tools.language.detection import detect_language, say
 from tools.services import Services
 from tools.task import Task
-from tools.text.language import detect_language, say
 from tools.text.markdown import plain
 from tools.turn import Turn
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from agents.forms.opening import current_draft
+from agents.forms.draft_lookup import current_draft
 from tools.forms.drafts import OPEN
 from tools.forms.form import Choice, Field, Form
 from tools.forms.registry import visible_forms
+from tools.language.words import stems
 from tools.models.chat import count_tokens
 from tools.result import Language
 from tools.services import Services
 from tools.task import Glimpse, Task
-from tools.text.words import stems
 from tools.turn import Turn
 
 MOST_CHOICES = 40

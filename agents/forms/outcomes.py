@@ -4,18 +4,18 @@ from contextlib import suppress
 
 from agents.forms.dialogue import AGENT
 from agents.forms.wording import values_listed
-from tools.dates.spelling import spell_day
 from tools.errors import LegajoError
 from tools.forms import outbox
 from tools.forms.drafts import Draft
 from tools.forms.form import Form, unnest
 from tools.forms.outbox import Submission
 from tools.forms.review import Reviewer
+from tools.language.dates.spelling import spell_day
+from tools.language.detection import say
 from tools.result import FormPart, Language, Result
 from tools.services import Services
 from tools.storage.tables.forms import submissions
 from tools.task import Task
-from tools.text.language import say
 from tools.text.markdown import plain
 from tools.turn import Turn
 

@@ -5,18 +5,18 @@ from langgraph.runtime import Runtime
 from agents.forms import outcomes, replies
 from agents.forms.calls import DescribeForm, FillForm
 from agents.forms.dialogue import AGENT, Dialogue
-from agents.forms.filling import apply_call, apply_edits
+from agents.forms.draft_lookup import form_named, open_dialogue
+from agents.forms.edits import apply_call, apply_edits
 from agents.forms.look import describe
-from agents.forms.opening import form_named, open_dialogue
 from tools.calls import Observation
 from tools.forms import outbox
 from tools.forms.drafts import OPEN, own_drafts
 from tools.forms.registry import visible_forms
 from tools.forms.review import Reviewer
+from tools.language.detection import say
 from tools.result import Result
 from tools.services import Services
 from tools.task import Assignment, Reply
-from tools.text.language import say
 from tools.turn import Turn
 
 

@@ -8,12 +8,12 @@ from typing import Any
 from babel.dates import format_date
 from babel.numbers import format_decimal
 
-from tools.dates.spelling import spell_day
 from tools.forms.drafts import Origin
 from tools.forms.form import Choice, Field, Form, Values
 from tools.forms.validation import fault_in
+from tools.language.dates.spelling import spell_day
+from tools.language.detection import say
 from tools.result import Language
-from tools.text.language import say
 from tools.text.markdown import plain
 
 MOST_LISTED = 15

@@ -4,15 +4,15 @@ import re
 
 from sqlalchemy import func, select
 
-from agents.help.lookup import Topic
+from agents.help.manual_search import Topic
 from tools import remedies
+from tools.language.detection import detect_language, say
 from tools.messages import Text, joined
 from tools.result import Result
 from tools.scope import Scope, collection_title
 from tools.services import Services
 from tools.storage.tables.sources import sources
 from tools.task import Offer, Task
-from tools.text.language import detect_language, say
 from tools.text.markdown import plain
 
 MOST_LISTED = 20

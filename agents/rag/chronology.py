@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tools.citations.passages import describe
-from tools.dates.spelling import spell_either
-from tools.dates.terms import DAY, Span, holding
-from tools.dates.windows import Mention
+from tools.language.dates.spelling import spell_either
+from tools.language.dates.terms import DAY, Span, holding
+from tools.language.dates.windows import Mention
+from tools.language.detection import say
+from tools.language.sentences import Sentence
 from tools.result import Download, Evidence, Language, Window
-from tools.text.language import say
 from tools.text.markdown import plain, table
-from tools.text.sentences import Sentence
 from tools.text.spreadsheet import to_csv
 from tools.timeline.dated import dates_in
 from tools.timeline.gist import facts_of, gist, is_telling

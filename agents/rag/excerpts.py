@@ -9,10 +9,10 @@ from tools.citations.extracts import (
     without_unasked_asides,
 )
 from tools.context.query import Findings, Query
+from tools.language import clauses
+from tools.language.words import WORD
 from tools.models.reranker import Reranker
 from tools.result import Evidence
-from tools.text import clauses
-from tools.text.words import WORD
 from tools.timeline.gist import facts_of, last_heading
 from tools.timeline.statements import Statement
 

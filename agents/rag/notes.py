@@ -8,13 +8,13 @@ from langchain_core.runnables.config import ContextThreadPoolExecutor
 from tools.calls import Observation
 from tools.citations.numbering import cited, standard_marks
 from tools.citations.passages import for_prompt
+from tools.language.detection import say
 from tools.library.fragments.cutting import split_text
 from tools.models.chat import Model, ModelError, TooLong, count_tokens
 from tools.models.prompts import render
 from tools.remedies import for_admins, model_settings
 from tools.result import Evidence
 from tools.task import Task
-from tools.text.language import say
 from tools.turn import Turn
 
 MOST_PARTS = 24

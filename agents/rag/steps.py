@@ -2,27 +2,48 @@
 
 import textwrap
 from dataclasses import replace
+from functools import cache
 
 from langgraph.runtime import Runtime
 
-from agents.rag import presenting
+from agents.rag import answers
 from agents.rag.calls import MOST_WORDINGS, Find, ListSources, Read, Search
-from agents.rag.limits import narrowed, sources_named
+from agents.rag.filters import narrowed, sources_named
 from agents.rag.notes import as_notes, fits
-from agents.rag.settling import settled
 from tools.calls import Observation
-from tools.context.gathering import Focus
 from tools.context.query import Findings, Gathered, Query
-from tools.dates.windows import hull
+from tools.context.reading_order import Focus
+from tools.language import clauses
+from tools.language.dates.windows import hull
+from tools.language.detection import say
+from tools.language.words import flatten
 from tools.library.pictures import pictures_of
 from tools.models.chat import ModelError
 from tools.result import Evidence
+from tools.scope import Scope
 from tools.services import Services
 from tools.task import Assignment, Reply, Task
-from tools.text import clauses
-from tools.text.flat import flatten
-from tools.text.language import say
+from tools.timeline.parties import same_parties
+from tools.timeline.standing import settle
+from tools.timeline.statements import Statement
 from tools.turn import Turn
+
+
+def settled(evidence: list[Evidence], query: Query, services: Services, scope: Scope) -> list[Evidence]:
+    read = cache(lambda source: services.retriever.read(source, scope))
+
+    def one_matter(change: Statement, original: Statement) -> bool:
+        """A clause seldom names its parties, so one landlord's leases are told apart by their whole texts."""
+        piece, source = change.piece, original.piece.source
+        opening = [] if piece.speakers else read(piece.source)[:1]
+        return piece.source == source or same_parties([*opening, piece], read(source))
+
+    if len(evidence) < 2:
+        return evidence
+    return settle(
+        evidence, query.text, query.now.date(), hull(query.windows), services.region.day_first, one_matter
+    )
+
 
 WEAK = 0.45
 TITLES_TOLD = 3
@@ -91,7 +112,7 @@ class RagSteps:
         unread = [task.told(sentence) for source in sources for sentence in source.unread]
         reply: RagState = {"task": task}
         if task.planned:
-            reply["part"] = presenting.digest(documents, call.layout, unread, task.language)
+            reply["part"] = answers.digest(documents, call.layout, unread, task.language)
         if turn.model:
             pictures = (
                 pictures_of(sources, self.services.library, turn.scope) if turn.model.takes_pictures else []
@@ -166,7 +187,7 @@ class RagSteps:
                 query, found = attached, within
         reply: RagState = {
             "task": task,
-            "part": presenting.present(found, query, task, self.services, turn.scope),
+            "part": answers.present(found, query, task, self.services, turn.scope),
         }
         if turn.model and not (task.planned and found.shape == "chronology"):
             is_list = found.shape != "fact" and bool(found.evidence)

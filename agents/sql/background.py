@@ -3,7 +3,7 @@
 import time
 
 from tools.services import Services
-from tools.sql.picking.meanings import Meanings
+from tools.sql.table_choice.meanings import Meanings
 
 SOONEST = 900
 # So that a large database spends no more than a hundredth of its time being read by Legajo.

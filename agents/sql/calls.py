@@ -6,9 +6,9 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from tools.calls import Call
+from tools.language.detection import say
 from tools.messages import Text
 from tools.result import Language
-from tools.text.language import say
 from tools.text.markdown import plain
 
 

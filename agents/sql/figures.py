@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from tools.language.detection import say
 from tools.result import Chart, Language
 from tools.sql.catalog import name_words
 from tools.sql.queries.engines import Rows
-from tools.text.language import say
 from tools.text.markdown import plain, table
 
 SHOWN_ROWS = 25

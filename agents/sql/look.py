@@ -1,7 +1,7 @@
 """The databases' part of the first look."""
 
-from agents.sql.observing import picked
-from agents.sql.recalling import begin
+from agents.sql.known_queries import begin
+from agents.sql.observations import picked
 from agents.sql.tables import choose_tables, described
 from tools.services import Services
 from tools.task import Glimpse, Task

@@ -4,11 +4,12 @@ from contextlib import suppress
 
 from langgraph.runtime import Runtime
 
-from agents.sql import choosing, observing, presenting, recalling, remarks, settling, writing
+from agents.sql import answers, caveats, known_queries, observations, query_writer, stored_values
 from agents.sql.calls import DescribeDatabase, QueryDatabase, RunSavedQuery, SaveQuery
+from agents.sql.state import AGENT, Draft, Work
 from agents.sql.tables import choose_tables, described
-from agents.sql.work import AGENT, Draft, Work
 from tools.calls import Observation
+from tools.language.detection import say
 from tools.models.chat import ModelError, TooLong
 from tools.result import Result
 from tools.services import Services
@@ -19,7 +20,6 @@ from tools.sql.queries.locating import has_tables
 from tools.sql.saved.learning import examples
 from tools.sql.setup.upkeep import freshen
 from tools.task import Assignment, Reply
-from tools.text.language import say
 from tools.turn import Turn
 
 _ORIGINS = {
@@ -40,12 +40,12 @@ class SqlSteps:
 
     def prepare(self, state: Assignment, runtime: Runtime[Turn]) -> Reply | SqlState:
         task, turn, call = state["task"], runtime.context, state["task"].call
-        work = recalling.begin(self.services, task, turn.scope)
+        work = known_queries.begin(self.services, task, turn.scope)
         if not work.databases:
-            return {"part": presenting.nothing_connected(task)}
+            return {"part": answers.nothing_connected(task)}
         draft = None
         if task.decision and task.pending:
-            call = choosing.chosen(str(task.decision.values.get("value", "")), task.pending)
+            call = stored_values.chosen(str(task.decision.values.get("value", "")), task.pending)
             if call is None:
                 return {
                     "part": Result(
@@ -55,10 +55,10 @@ class SqlSteps:
         if isinstance(call, SaveQuery):
             told = say(task.language, es="Guardo la última consulta", en="Saving the last query")
             turn.trace(AGENT, "save", told, sources=[])
-            return {"part": recalling.save(self.services, work, call.question)}
+            return {"part": known_queries.save(self.services, work, call.question)}
         if isinstance(call, RunSavedQuery):
-            draft = recalling.remembered(
-                self.services, work, call.question, recalling.last_template(self.services, work)
+            draft = known_queries.remembered(
+                self.services, work, call.question, known_queries.last_template(self.services, work)
             )
             if draft is None and not task.planned:
                 return {"observation": Observation("No saved query fits that question. Write the SQL.")}
@@ -79,14 +79,14 @@ class SqlSteps:
         if freshen(
             self.services.databases, self.services.embedders, [found.database for found in work.picks]
         ):
-            work.databases = recalling.begin(self.services, task, turn.scope).databases or work.databases
+            work.databases = known_queries.begin(self.services, task, turn.scope).databases or work.databases
             work.picks = choose_tables(about, work, turn, self.services, named)
         listed = "; ".join(
             f"{task.told(database_title(p.database.name))}: {', '.join(table.name for table in p.tables)}"
             for p in work.picks
         )
         told = say(task.language, es=f"Tablas de {listed}", en=f"Tables of {listed}")
-        turn.trace(AGENT, "find_tables", told, **observing.picked(work.picks))
+        turn.trace(AGENT, "find_tables", told, **observations.picked(work.picks))
         return {} if task.planned else {"observation": Observation(described(work, about, self.services))}
 
     def write_query(self, state: SqlState, runtime: Runtime[Turn]) -> Reply:
@@ -99,11 +99,11 @@ class SqlSteps:
             turn.trace(AGENT, "write_query", say(language, es="Escribo la consulta", en="Writing the query"))
         try:
             try:
-                draft = writing.write(self.services, work, turn.model)
+                draft = query_writer.write(self.services, work, turn.model)
             except TooLong:
                 likeliest = work.picks[0].database.name.lower()
                 work.picks = choose_tables(work.task.question, work, turn, self.services, likeliest)
-                draft = writing.write(self.services, work, turn.model)
+                draft = query_writer.write(self.services, work, turn.model)
         except ModelError as error:
             work.notices.append(work.task.told(error.text))
             return {}
@@ -120,7 +120,7 @@ class SqlSteps:
         for database in draft.databases:
             try:
                 if draft.origin in ("written", "chosen"):
-                    settling.settle_values(work, draft, database)
+                    stored_values.settle_values(work, draft, database)
                 if not draft.unclear:
                     draft.ran.append(reader.run(database, draft.sql))
             except Unreachable:
@@ -134,7 +134,7 @@ class SqlSteps:
         done = say(language, es=f"Filas obtenidas: {rows}", en=f"Rows found: {rows}")
         unclear = say(language, es="Un nombre corresponde a varios", en="A name fits several")
         told = done if draft.ran else draft.refusal or unclear
-        runtime.context.trace(AGENT, "run_query", told, query=draft.sql, **observing.queried(draft))
+        runtime.context.trace(AGENT, "run_query", told, query=draft.sql, **observations.queried(draft))
         return {}
 
     def check_rows(self, state: SqlState, runtime: Runtime[Turn]) -> Reply:
@@ -147,7 +147,7 @@ class SqlSteps:
             told = say(language, es="Sin filas: compruebo los valores", en="No rows: rechecking the values")
             runtime.context.trace(AGENT, "recheck_values", told)
             with suppress(TooSlow, Misspoken, Arbitrary):
-                settling.recheck_values(
+                stored_values.recheck_values(
                     work, draft, once=not any(old.ran and old.ran[0].empty for old in earlier)
                 )
         try:
@@ -159,7 +159,7 @@ class SqlSteps:
         if draft.ran and draft.ran[0].arbitrary:
             draft.complaint = str(draft.ran[0].arbitrary)
         if found := draft.inflated:
-            runtime.context.trace(AGENT, "check_totals", remarks.inflated(found, language))
+            runtime.context.trace(AGENT, "check_totals", caveats.inflated(found, language))
             # A model that insists may be right, as when a price is added once for each sale.
             if not any(old.inflated and old.sql == draft.sql for old in earlier):
                 draft.complaint = (
@@ -175,22 +175,22 @@ class SqlSteps:
         if "observation" in state:
             return {}
         if not work.drafts:
-            part = presenting.without_query(work, examples(self.services.embedder, task.question, work.saved))
+            part = answers.without_query(work, examples(self.services.embedder, task.question, work.saved))
         else:
-            part = presenting.outcome(work)
+            part = answers.outcome(work)
         if task.planned and (not runtime.context.model or part.pending or part.abstained or _is_exact(work)):
             return {"part": part}
-        return {"part": part, "observation": observing.observe(work, part, runtime.context, self.services)}
+        return {"part": part, "observation": observations.observe(work, part, runtime.context, self.services)}
 
     def _given(self, call: QueryDatabase, work: Work) -> tuple[Work, Draft]:
-        draft = recalling.given(call, work)
+        draft = known_queries.given(call, work)
         # The table may be newer than what is known of a server.
         is_known = any(has_tables(draft.sql, database) for database in draft.databases)
         if not is_known and freshen(
             self.services.databases, self.services.embedders, work.databases, after=1
         ):
-            fresh = recalling.begin(self.services, work.task, work.reader.scope)
-            return (fresh, recalling.given(call, fresh)) if fresh.databases else (work, draft)
+            fresh = known_queries.begin(self.services, work.task, work.reader.scope)
+            return (fresh, known_queries.given(call, fresh)) if fresh.databases else (work, draft)
         return work, draft
 
 

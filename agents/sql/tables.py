@@ -2,17 +2,16 @@
 
 from contextlib import suppress
 
-from agents.sql.work import Work
+from agents.sql.state import Work
 from tools.models.prompts import render
 from tools.services import Services
 from tools.sql.failures import QueryError
-from tools.sql.picking.describing import describe_table
-from tools.sql.picking.tables import SCHEMA_TOKENS, Pick, pick
 from tools.sql.queries.guard import real_tables
 from tools.sql.queries.parsing import bind, literal, parse
-from tools.sql.saved.calendar import Calendar
 from tools.sql.saved.learning import examples
-from tools.sql.saved.templates import fill
+from tools.sql.saved.templates import Calendar, fill
+from tools.sql.table_choice.descriptions import describe_table
+from tools.sql.table_choice.tables import SCHEMA_TOKENS, Pick, pick
 from tools.sql.values.linking import LIKELY
 from tools.turn import Turn
 

@@ -3,9 +3,9 @@
 import uuid
 from typing import Any
 
+from tools.language.detection import say
 from tools.result import Language, Pending, Result
 from tools.task import Decision
-from tools.text.language import say
 from tools.text.markdown import plain
 
 Verdict = dict[str, str]

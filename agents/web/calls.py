@@ -3,10 +3,10 @@
 from pydantic import Field
 
 from tools.calls import Call
+from tools.language.detection import say
 from tools.messages import Text
 from tools.result import Language
 from tools.task import Task
-from tools.text.language import say
 from tools.text.markdown import plain
 from tools.web.links import ADDRESS, whole_address
 

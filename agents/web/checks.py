@@ -5,8 +5,7 @@ from tools.messages import Text, joined
 from tools.scope import Scope
 from tools.services import Services
 from tools.web.failures import WebFailure
-from tools.web.preferences import Web
-from tools.web.providers import choose_provider
+from tools.web.settings import Web, choose_provider
 
 NAME = Text(es="Búsqueda web", en="Web search")
 TRIAL = "wikipedia"

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tools.citations.passages import quote
+from tools.language.words import stems
 from tools.result import Evidence, Language
 from tools.services import Services
-from tools.text.words import stems
 from tools.web.reports import Commission
 
 QUOTES = 3

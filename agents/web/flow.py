@@ -5,9 +5,9 @@ from typing import Any
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from agents.web.assembly import ReportSteps
 from agents.web.intake import Intake
-from agents.web.quick import QuickSteps
+from agents.web.quick_answer import QuickSteps
+from agents.web.report import ReportSteps
 from agents.web.sections import SectionSteps
 from agents.web.state import SectionState, WebState
 from tools.services import Services

@@ -9,19 +9,18 @@ from agents.web.calls import ReadPage, ResumeReport, SearchWeb, WriteReport
 from agents.web.privacy import borrowed_words
 from agents.web.research import as_query
 from agents.web.state import Inquiry, WebState
+from tools.language.detection import detect_language, say
+from tools.language.words import content_words, words
 from tools.messages import Text
 from tools.remedies import TURN_WEB_ON
 from tools.result import Pending, Result
 from tools.services import Services
 from tools.task import Decision, Filters, Task
-from tools.text.language import detect_language, say
-from tools.text.words import content_words, words
 from tools.turn import Turn
 from tools.web.links import whole_address
 from tools.web.outlines import TOPIC, Outlines, parse_outline
-from tools.web.preferences import Web
-from tools.web.providers import NO_PROVIDER, choose_provider
 from tools.web.reports import Commission, ReportStore
+from tools.web.settings import NO_PROVIDER, Web, choose_provider
 
 MOST_ADDRESSES = 10
 

@@ -3,8 +3,7 @@
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Offer
-from tools.web.preferences import Web
-from tools.web.providers import choose_provider
+from tools.web.settings import Web, choose_provider
 
 
 def offers(services: Services, scope: Scope) -> list[Offer]:

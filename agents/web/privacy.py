@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from tools.language.identifiers import find_identifiers
+from tools.language.names import capitalised_words
+from tools.language.words import WORD, content_words, fold, words
 from tools.result import Result
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Task
-from tools.text.identifiers import find_identifiers
-from tools.text.names import capitalised_words
-from tools.text.words import WORD, content_words, fold, words
 
 _PUBLIC_REFERENCE = re.compile(r"(?:art|ley|decreto|resolucion|reglamento|directiva|convenio|iso|niif):")
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+\w")

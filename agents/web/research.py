@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from tools.context.query import Query
-from tools.context.transient import rank_materials
+from tools.context.unstored import rank_materials
+from tools.language.detection import say
 from tools.readers.material import Material
 from tools.result import Evidence, Language
 from tools.services import Services
 from tools.task import Task
-from tools.text.language import say
 from tools.turn import Turn
 from tools.web.failures import WebFailure
-from tools.web.preferences import Web
+from tools.web.settings import Web
 
 WORDS = 1200
 """Of passages, for one answer or section."""

@@ -13,13 +13,13 @@ from agents.web.digest import section_digest
 from agents.web.privacy import private_words
 from agents.web.research import WORDS, Researcher, as_query, interleave
 from agents.web.state import Halt, SectionState
-from agents.web.writing import LANGUAGE_NAMES, uncited_notice, vet, with_passages
+from agents.web.writer import LANGUAGE_NAMES, uncited_notice, vet, with_passages
 from tools.context.query import Query
+from tools.language.detection import say
 from tools.models.chat import ModelError
 from tools.models.prompts import render
 from tools.result import Evidence
 from tools.services import Services
-from tools.text.language import say
 from tools.turn import Turn
 from tools.web.links import keep_fetched_links
 from tools.web.reports import ReportStore, Stage

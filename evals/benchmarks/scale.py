@@ -16,7 +16,7 @@ from evals.suite import Benchmark
 from evals.workload.timing import time_searches, timed, warm_legajo
 from evals.workload.writer import NOW, Writer
 from legajo import Legajo
-from tools.context.tuning import GraphSettings
+from tools.context.settings import GraphSettings
 
 FRAGMENTS_A_CONVERSATION = 3.4
 CONVERSATIONS_A_FILE = 1000

@@ -9,7 +9,7 @@ from evals.retrieval.corpus import add_corpus
 from evals.suite import Benchmark
 from evals.workload.timing import conversations, time_searches
 from evals.workload.writer import NOW
-from tools.context.tuning import GraphSettings
+from tools.context.settings import GraphSettings
 
 RESULTS = 10
 RERANKED = 20

@@ -19,9 +19,9 @@ from sqlalchemy.schema import CreateTable
 
 from evals.lab import Lab
 from evals.suite import Benchmark
+from tools.language.words import words
 from tools.models.chat import count_tokens
-from tools.sql.picking.describing import describe_table
-from tools.text.words import words
+from tools.sql.table_choice.descriptions import describe_table
 
 AREAS = words("""sales legal payroll fleet retail export warehouse clinic campus harbour museum garden
     airline hotel factory library theatre mining farm bank""")

@@ -18,8 +18,8 @@ from evals.retrieval.chunks import read_chunks
 from evals.retrieval.corpus import Corpus
 from evals.retrieval.plain_store import load_embeddings, open_store
 from tools.errors import EnglishError, LegajoError
+from tools.language.detection import detect_language
 from tools.result import Evidence, Result
-from tools.text.language import detect_language
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 ANSWER_CHUNKS = 4  # LangChain's default

@@ -10,7 +10,7 @@ from evals.lab import Lab
 from evals.retrieval.corpus import Corpus, add_corpus
 from evals.suite import System, Target
 from legajo import Legajo
-from tools.context.tuning import SIGNALS, UNPRUNED, GraphSettings
+from tools.context.settings import SIGNALS, UNPRUNED, GraphSettings
 from tools.errors import EnglishError
 from tools.result import Result
 

@@ -11,7 +11,7 @@ from evals.lab import Lab
 from evals.scripted_model import MODEL_NAME, ScriptedModel
 from evals.suite import Case, Output, Scores, Suite, Target, plain, read_lines
 from legajo import Legajo
-from tools.context.tuning import GraphSettings
+from tools.context.settings import GraphSettings
 from tools.models.choice import Choice, ModelSettings
 
 OPENING_KINDS = ("fact", "changed", "total", "cross", "deadline")

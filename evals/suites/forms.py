@@ -9,7 +9,7 @@ from typing import Any
 
 from evals.lab import Lab
 from evals.suite import Case, Output, Scores, Share, Suite, Target, read_lines
-from tools.text.words import words
+from tools.language.words import words
 
 Inputs = dict[str, Any]
 

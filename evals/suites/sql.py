@@ -10,8 +10,8 @@ from evals.lab import Lab
 from evals.suite import Case, Output, Scores, Suite, Target, read_lines
 from legajo import Legajo
 from legajo.demo.firm import DATABASE, create_database
+from tools.language.words import fold, stems
 from tools.sql.catalog import name_words
-from tools.text.words import fold, stems
 
 FIRST_VALUES = 10
 BASELINE_TABLES = 8

@@ -2,8 +2,8 @@
 
 import re
 
-from tools.text.sentences import cut_at, stops
-from tools.text.words import content_words, fold
+from tools.language.sentences import cut_at, stops
+from tools.language.words import content_words, fold
 
 
 def _any(wordings: str) -> str:

@@ -1,7 +1,7 @@
 """Which database tool a message calls for: typed SQL, a saved question, a follow-up or "save it"."""
 
 from agents.sql.calls import QueryDatabase, RunSavedQuery, SaveQuery
-from agents.sql.recalling import begin, is_prose, last_template, remembered
+from agents.sql.known_queries import begin, is_prose, last_template, remembered
 from graph.planner.typed_sql import asks_to_save, typed_sql
 from tools.calls import Call
 from tools.scope import Scope

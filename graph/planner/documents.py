@@ -3,20 +3,20 @@
 from dataclasses import replace
 
 from agents.rag.calls import ListSources, Period, Read, Search
-from graph.planner.errands import Errand, about_talk, points_at_attachment, read_errand
-from graph.planner.naming import choose_documents
+from graph.planner.named_documents import choose_documents
 from graph.planner.questions import read_question
+from graph.planner.text_requests import Errand, about_talk, points_at_attachment, read_errand
 from tools.calls import Call
 from tools.citations.extracts import extract, without_headings
 from tools.citations.numbering import keep_cited
 from tools.citations.passages import quote
+from tools.language.detection import say
 from tools.messages import Text
 from tools.remedies import CHOOSE_MODEL
 from tools.result import Result
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Task
-from tools.text.language import say
 
 KEY_EXTRACTS = 3
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.text.words import content_words, words
+from tools.language.words import content_words, words
 
 Features = NDArray[np.float32]
 

@@ -5,14 +5,13 @@ import re
 from dataclasses import dataclass
 
 from graph.planner.classifier import load_leaning
-from graph.planner.errands import read_errand
-from tools.dates.windows import Found, find_windows
+from graph.planner.text_requests import read_errand
+from tools.language.dates.windows import Found, find_windows
+from tools.language.identifiers import find_identifiers
+from tools.language.names import find_names
+from tools.language.words import WORD, blanked, content_words, words
 from tools.scope import Scope
 from tools.services import Services
-from tools.text.flat import blanked
-from tools.text.identifiers import find_identifiers
-from tools.text.names import find_names
-from tools.text.words import WORD, content_words, words
 
 Span = tuple[int, int]
 

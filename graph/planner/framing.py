@@ -22,12 +22,11 @@ from graph.planner.framing_features import (
 )
 from graph.planner.framing_fitting import load_weights, unpacked
 from graph.planner.phrasings import ROLES
-from tools.context.asking.question import MOST_WORDS
-from tools.context.asking.wording import Word, Wording, as_sentence
+from tools.context.question.terms import MOST_WORDS
+from tools.context.question.wording import Word, Wording, as_sentence
+from tools.language.words import FUNCTION_WORDS, blanked
 from tools.library.fragments.traits import FragmentType
 from tools.models.embedder import Embedder, unit
-from tools.text.flat import blanked
-from tools.text.words import FUNCTION_WORDS
 
 PLAINLY_A_TYPE = 0.35
 WEIGHT_OF_MEANING = 3.5

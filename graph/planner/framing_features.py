@@ -8,9 +8,9 @@ import numpy as np
 
 from graph.planner.phrasings import ROLES
 from tools.context.arrays.vectors import Scores
-from tools.context.asking.wording import Word
+from tools.context.question.wording import Word
+from tools.language.words import fold
 from tools.library.fragments.traits import FragmentType
-from tools.text.words import fold
 
 SHARPNESS = 2.0
 USUAL_TOKENS = 8

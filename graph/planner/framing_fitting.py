@@ -23,7 +23,7 @@ from graph.planner.framing_features import (
 )
 from graph.planner.phrasings import ROLES, Phrasing, Role, phrasings
 from tools.context.arrays.vectors import Scores
-from tools.context.asking.wording import Word, as_sentence, meaningful
+from tools.context.question.wording import Word, as_sentence, meaningful
 from tools.models.embedder import Embedder, load_embedder, unit
 from tools.models.prepared import Arrays, prepared
 from tools.settings import DEFAULT_EMBEDDER, Settings

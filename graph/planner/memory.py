@@ -6,10 +6,10 @@ from typing import Literal
 
 from graph.memory import Note, Notes
 from graph.planner.cues import clauses
-from graph.utilities import Forget, ListNotes, Remember
+from graph.supervisor.own_tools import Forget, ListNotes, Remember
 from tools.calls import Call
-from tools.text.sentences import stops
-from tools.text.words import content_words, fold
+from tools.language.sentences import stops
+from tools.language.words import content_words, fold
 
 _POLITE = r"^[\s¿¡]*(?:(?:please|por favor|and|also|y|can you|could you|puedes|podr[ií]as)\b[\s,]*)*"
 

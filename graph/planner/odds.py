@@ -10,11 +10,11 @@ from graph.planner import cues
 from graph.planner.classifier import load_classifier
 from graph.planner.features import is_of_kind
 from graph.specialists import DEFAULT, SPECIALISTS, Offers
+from tools.language.words import content_words, stems
 from tools.result import Language
 from tools.scope import Scope
 from tools.services import Services
 from tools.storage.tables.threads import feedback, turns
-from tools.text.words import content_words, stems
 
 BOTH = "rag+web"
 READERS = {"sql": "graph.planner.databases", "web": "graph.planner.web", "form": "graph.planner.forms.calls"}
@@ -122,7 +122,7 @@ class Weigher:
 
                     names = self._services.retriever.private_words
                     return not asks_to_fill(message) and bool(names(message, self._scope))
-                from agents.help.lookup import load_manual
+                from agents.help.manual_search import load_manual
 
                 of_legajo = is_of_kind(message, ("product", "you"))
                 return not (

@@ -12,7 +12,7 @@ from graph.planner.plan import Plan, Step
 from graph.planner.router import Router
 from graph.planner.typed_sql import asks_to_save, typed_sql
 from graph.specialists import DEFAULT, SPECIALISTS, UTILITIES, Offers
-from graph.utilities import Forget
+from graph.supervisor.own_tools import Forget
 from tools.calls import Call
 from tools.result import Pending, Result
 from tools.services import Services
@@ -119,7 +119,7 @@ class Planner:
 
             return needs_writing(self.call(step, task, among_others=False))
         if step.agent == "help":
-            from agents.help.lookup import load_manual
+            from agents.help.manual_search import load_manual
 
             found = load_manual(self._services.embedder, self._services.settings.cache).find(task.question)
             return not (found.topic or found.sections)
@@ -134,7 +134,7 @@ class Planner:
 
     def _reply(self, task: Task, awaited: Pending) -> Call | None:
         if awaited.agent == "sql":
-            from agents.sql.choosing import chosen
+            from agents.sql.stored_values import chosen
 
             return chosen(task.message, awaited)
         if awaited.agent == "form":

@@ -7,16 +7,15 @@ from math import exp, inf
 from zoneinfo import ZoneInfo
 
 from graph.planner.framing import Frame, load_framing
-from tools.context.asking.wording import Word, Wording, without_markup, wording_of
 from tools.context.query import Hints, Query, Shape
-from tools.context.tuning import GraphSettings
-from tools.dates.windows import find_windows, hull
+from tools.context.question.wording import Word, Wording, without_markup, wording_of
+from tools.context.settings import GraphSettings
 from tools.errors import LegajoError
+from tools.language.dates.windows import find_windows, hull
+from tools.language.words import flatten, fold
 from tools.messages import figure
 from tools.services import Services
 from tools.storage.preferences import Region
-from tools.text.flat import flatten
-from tools.text.words import fold
 
 MOST_CHARACTERS = 20_000
 # In log odds. Most questions are of fact, but a period with no topic leaves little for one to be about.

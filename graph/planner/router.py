@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from graph.planner import cues
-from graph.planner.choice import CERTAIN, CLEAR, LIKELY, Choice
-from graph.planner.errands import points_at_attachment, read_errand
 from graph.planner.features import is_of_kind
 from graph.planner.follow_ups import FollowUp, Reader
 from graph.planner.odds import BOTH, Odds, Weigher
 from graph.planner.plan import Plan, Step
+from graph.planner.route_choice import CERTAIN, CLEAR, LIKELY, Choice
+from graph.planner.text_requests import points_at_attachment, read_errand
 from graph.specialists import DEFAULT, Offers
+from tools.language.consent import read_consent
+from tools.language.detection import say
+from tools.language.words import content_words, words
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Task
-from tools.text.consent import read_consent
-from tools.text.language import say
-from tools.text.words import content_words, words
 
 READ_CHARACTERS = 1000
 """A request is at the start of a message; the rest of a long one is pasted text."""

@@ -2,10 +2,10 @@
 
 import re
 
+from tools.language.consent import read_consent
+from tools.language.detection import say
+from tools.language.words import fold
 from tools.result import Language
-from tools.text.consent import read_consent
-from tools.text.language import say
-from tools.text.words import fold
 
 _REPLIES = [
     (r"\b(thanks?|thx|cheers|appreciated?|gracias|agradezco|amable)\b", "De nada.", "You're welcome."),

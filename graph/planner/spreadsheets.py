@@ -1,12 +1,12 @@
 """Spreadsheets arrive among the other files, so having one does not make every list a query."""
 
 from graph.planner.features import is_of_kind
+from tools.language.words import WORD, content_words, fold, words
 from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Database
-from tools.sql.picking.meanings import Meanings
+from tools.sql.table_choice.meanings import Meanings
 from tools.sql.values.linking import ASKING, LIKELY, link_values
-from tools.text.words import WORD, content_words, fold, words
 
 # Likeness of a word to a table's or a column's name. Unrelated Spanish words reach about a half.
 NAMED = 0.62

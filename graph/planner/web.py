@@ -5,11 +5,11 @@ import re
 from agents.web.calls import ReadPage, ResumeReport, SearchWeb, WriteReport
 from tools.calls import Call
 from tools.errors import NotFound
+from tools.language.words import FUNCTION_WORDS, words
 from tools.result import Language
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Task
-from tools.text.words import FUNCTION_WORDS, words
 from tools.web.links import ADDRESS
 from tools.web.outlines import COMPANY, EXECUTIVE, TOPIC, Outlines, bundled
 

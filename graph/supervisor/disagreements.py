@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations
 
+from tools.language.detection import detect_language, say
+from tools.language.quantities import UNITS, Quantity, Unit, find_quantities
+from tools.language.sentences import split_sentences
+from tools.language.words import content_words, fold, words
 from tools.models.embedder import Embedder
 from tools.result import Evidence, Language, Result
 from tools.sql.names import database_title
-from tools.text.language import detect_language, say
 from tools.text.markdown import plain
-from tools.text.quantities import UNITS, Quantity, Unit, find_quantities
-from tools.text.sentences import split_sentences
-from tools.text.words import content_words, fold, words
 
 SAME_SUBJECT = 0.6
 """How alike two sentences must be, their figures aside."""

@@ -10,7 +10,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from graph.specialists import SPECIALISTS, UTILITIES
-from graph.supervisor import consulting
+from graph.supervisor import specialist_nodes
 from graph.supervisor.state import Dispatch, TurnState
 from graph.supervisor.steps import SupervisorSteps
 from tools.services import Services
@@ -26,9 +26,9 @@ def build(
     flow.add_sequence([steps.pending, steps.look])
     flow.add_node(steps.supervisor, destinations=(*tools, "look", "verify"))
     flow.add_node(steps.verify, destinations=("supervisor", END))
-    flow.add_node(UTILITIES, consulting.utilities(services), input_schema=Dispatch)
+    flow.add_node(UTILITIES, specialist_nodes.utilities(services), input_schema=Dispatch)
     for name in SPECIALISTS:
-        flow.add_node(name, consulting.specialist(name, services, whole), input_schema=Dispatch)
+        flow.add_node(name, specialist_nodes.specialist(name, services, whole), input_schema=Dispatch)
     flow.add_edge(START, "pending")
     for name in ("look", *tools):
         flow.add_edge(name, "supervisor")

@@ -8,18 +8,18 @@ from typing import Any
 from graph.planner.plan import Plan
 from graph.planner.small_talk import small_talk
 from graph.specialists import SPECIALISTS, SUPERVISOR, UTILITIES
-from graph.supervisor.consulting import for_agent
+from graph.supervisor.own_tools import TOOLS
+from graph.supervisor.specialist_nodes import for_agent
 from graph.supervisor.state import Dispatch, Outcome, TurnState
-from graph.utilities import TOOLS
 from tools.calls import Call
+from tools.language.consent import OUTRIGHT, read_consent
+from tools.language.detection import say
+from tools.language.words import fold
 from tools.messages import Text
 from tools.result import Language, Pending, Result
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Decision, Task
-from tools.text.consent import OUTRIGHT, read_consent
-from tools.text.language import say
-from tools.text.words import fold
 from tools.turn import Turn
 
 TAKE_ONLY_DECISIONS = ("form", "web", "sql")

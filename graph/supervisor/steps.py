@@ -7,8 +7,8 @@ from langgraph.types import Command
 from graph.memory import Notes
 from graph.planner.planner import Planner
 from graph.specialists import DEFAULT, SPECIALISTS
-from graph.supervisor import following
-from graph.supervisor.answering import answer
+from graph.supervisor import planner_loop
+from graph.supervisor.final_answer import answer
 from graph.supervisor.pending import settle
 from graph.supervisor.state import Next, TurnState
 from tools.services import Services
@@ -32,10 +32,10 @@ class SupervisorSteps:
         turn, forced, leads = runtime.context, state["forced"], _model_leads(state, runtime.context)
         planner = self._planner(state, runtime)
         if leads and not state["outcomes"] and planner.is_literal(state["task"]):
-            return following.begin(state, planner, turn)
+            return planner_loop.begin(state, planner, turn)
         if not (leads or (turn.model and state["outcomes"])):
             return {}
-        from graph.supervisor.leading import open_dossier
+        from graph.supervisor.model_loop import open_dossier
 
         agents = [name for name in ([forced] if forced else SPECIALISTS) if leads or name == DEFAULT]
         return {"dossier": open_dossier(state, [*filter(state["offers"].of, agents)], turn, self.services)}
@@ -51,9 +51,9 @@ class SupervisorSteps:
         if leads:
             to_write = not (state["round"] and all(outcome.is_final for outcome in latest))
         elif not _is_settled(state) and "plan" not in state:
-            return Command(goto="supervisor", update=following.begin(state, planner, turn))
-        elif following.has_more(state, latest):
-            return following.go_on(state, planner, turn)
+            return Command(goto="supervisor", update=planner_loop.begin(state, planner, turn))
+        elif planner_loop.has_more(state, latest):
+            return planner_loop.go_on(state, planner, turn)
         else:
             # Asked for the databases alone, a model that wrote the query has nothing to add to its rows.
             is_observed = any(outcome.observation for outcome in outcomes) and state["forced"] != "sql"
@@ -62,7 +62,7 @@ class SupervisorSteps:
             return Command(goto="verify")
         if "dossier" not in state:
             return Command(goto="look")
-        from graph.supervisor.leading import ask_the_model
+        from graph.supervisor.model_loop import ask_the_model
 
         return ask_the_model(state, planner, turn, leads)
 
@@ -70,7 +70,7 @@ class SupervisorSteps:
         """Check what the model wrote. It writes once more if that fails, or if it gave up too soon."""
         turn, written = runtime.context, None
         if state.get("draft"):
-            from graph.supervisor.verifying import review
+            from graph.supervisor.verification import review
 
             if (written := review(state, turn, self.services)) is None:
                 return Command(goto="supervisor")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from graph import utilities
 from graph.specialists import SPECIALISTS, UTILITIES, Offers
+from graph.supervisor import own_tools
 from tools.calls import Call, Schema
 from tools.models.chat import ToolCall
 from tools.task import Task
@@ -27,7 +27,7 @@ class Toolbox:
     def __init__(self, offers: Offers, forced: str | None) -> None:
         agents = [forced] if forced else [name for name in SPECIALISTS if offers.of(name)]
         self._tools = {tool.tool: (name, tool) for name in agents for tool in SPECIALISTS[name].tools}
-        own = (utilities.Calculate,) if forced else utilities.TOOLS
+        own = (own_tools.Calculate,) if forced else own_tools.TOOLS
         self._tools |= {tool.tool: (UTILITIES, tool) for tool in own}
 
     @property

@@ -10,7 +10,7 @@ from tests.support.workspaces import rows_in
 from tools.errors import LegajoError, NotAllowed
 from tools.library.corrections import Correction
 from tools.models.choice import ModelSettings
-from tools.web.preferences import Web
+from tools.web.settings import Web
 
 
 @pytest.fixture

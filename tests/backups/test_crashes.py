@@ -14,7 +14,7 @@ from legajo import Legajo
 from tests.support.office import LEASE, POLICY, files_holding
 from tests.support.workspaces import dying_after, holders, refusal, run, variables_of, write
 from tools.errors import Busy
-from tools.storage import log
+from tools.storage import write_ahead_log
 from tools.storage.scratch import SUFFIX
 
 full = pytest.mark.full
@@ -104,7 +104,7 @@ def test_a_restore_killed_before_it_commits_changes_nothing(legajo, saved, kill,
 def test_one_killed_after_it_commits_is_whole_for_the_next_command(legajo, settings, saved, kill, tmp_path):
     legajo.chat.ask("What may staff claim for meals?", thread="t", agent="rag")
 
-    kill("tools.context.arrays.loading:Loader.renew", "restore", saved, "--replace")
+    kill("tools.context.arrays.loader:Loader.renew", "restore", saved, "--replace")
 
     assert scratch_folders(tmp_path) == []
     with closing((later := Legajo.open(settings)).services):
@@ -113,7 +113,7 @@ def test_one_killed_after_it_commits_is_whole_for_the_next_command(legajo, setti
 
 
 def test_and_a_running_server_finishes_it(legajo, services, saved, kill):
-    kill("tools.context.arrays.loading:Loader.renew", "restore", saved, "--replace")
+    kill("tools.context.arrays.loader:Loader.renew", "restore", saved, "--replace")
 
     services.worker.wake()
 
@@ -182,7 +182,7 @@ def long_backup(settings, path):
 
 @on_sqlite
 def test_an_erasure_waits_for_a_long_backup_and_nobody_waits_for_it(legajo, settings, lease, shelf):
-    owed = settings.workspace / f"legajo.sqlite{log.OWED}"
+    owed = settings.workspace / f"legajo.sqlite{write_ahead_log.OWED}"
     with ThreadPoolExecutor(1) as pool:
         with long_backup(settings, shelf / "long.zip"):
             removal = pool.submit(legajo.sources.remove, [lease])
@@ -201,7 +201,7 @@ def test_an_erasure_waits_for_a_long_backup_and_nobody_waits_for_it(legajo, sett
 def test_an_erasure_that_cannot_wait_says_so_and_the_backup_finishes_it(
     legajo, settings, lease, shelf, monkeypatch
 ):
-    monkeypatch.setattr(log, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(write_ahead_log, "WAIT_SECONDS", 0)
 
     with long_backup(settings, shelf / "long.zip"):
         with pytest.raises(Busy, match=r"still in the files of legajo\.sqlite, because a backup"):
@@ -225,7 +225,7 @@ def test_on_postgresql_an_erasure_does_not_wait_and_the_backup_is_whole(
 @on_sqlite
 @pytest.mark.parametrize("file", ["legajo.sqlite", "checkpoints.sqlite"])
 def test_what_another_program_held_up_is_cleared_by_the_next_command(legajo, settings, monkeypatch, file):
-    monkeypatch.setattr(log, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(write_ahead_log, "WAIT_SECONDS", 0)
     legajo.chat.ask("Hello, quetzal", thread="t")
 
     with closing(sqlite3.connect(settings.workspace / file, isolation_level=None)) as reader:

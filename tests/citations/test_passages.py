@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from tools.citations.extracts import GAP, extract
 from tools.citations.numbering import cited, shift
-from tools.citations.passages import describe, quote
-from tools.citations.rows import as_markdown
+from tools.citations.passages import as_markdown, describe, quote
 from tools.result import Evidence
 
 FILLER = "The parties met again and went through the usual business of the day. " * 6

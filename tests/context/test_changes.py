@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from tests.context.conftest import NOW
 from tests.support.files import email
-from tools.context.tuning import GraphSettings
-from tools.text import clauses
+from tools.context.settings import GraphSettings
+from tools.language import clauses
 
 LEASE = """# Lease
 

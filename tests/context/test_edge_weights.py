@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.context.links.edge_weights import effective_weight, squash, structural_weight, temporal_relevance
-from tools.context.tuning import GraphSettings
+from tools.context.links.edge import effective_weight, squash, structural_weight, temporal_relevance
+from tools.context.settings import GraphSettings
 
 
 def test_structural_weight_mixes_keywords_and_meaning():

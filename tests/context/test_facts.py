@@ -1,6 +1,6 @@
 import pytest
 
-from tools.context.tuning import UNPRUNED, GraphSettings
+from tools.context.settings import UNPRUNED, GraphSettings
 from tools.errors import LegajoError
 
 

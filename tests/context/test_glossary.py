@@ -2,9 +2,9 @@
 
 import pytest
 
-from tools.context.asking.glossary import Glossary, expansions, packs
+from tools.context.question.glossary import Glossary, expansions, packs
+from tools.language.words import phrase_of
 from tools.storage.tables.workspace import preferences
-from tools.text.words import phrase_of
 
 OWN = "burofax, certified letter"
 FINANCE, LEGAL, QUALITY = packs().values()

@@ -3,7 +3,7 @@ import pytest
 from graph.planner.framing_fitting import SHIPPED, SHIPPED_FOR, shipped_path
 from graph.planner.questions import read_question
 from tests.context.conftest import NOW
-from tools.library.rerankers import Rerankers
+from tools.library.search_models import Rerankers
 
 LATE_2024 = ["Consulta de Tomás"]
 EVICTIONS = ["Consulta de Pilar", "Consulta de Ramiro"]

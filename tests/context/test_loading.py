@@ -12,7 +12,7 @@ import xxhash
 from evals.workload.writer import NOW, Writer
 from legajo import Legajo
 from tests.support.workspaces import conversation, conversations, dying_after, holders, run, write
-from tools.context.arrays import loading, saved
+from tools.context.arrays import loader, saved
 from tools.context.arrays.corpus import Corpus
 
 SECRET = "# Informe del ornitorrinco\n\nLa indemnización de Zubizarreta por el xilófono es de 73419 euros."
@@ -21,7 +21,7 @@ QUESTIONS = ["¿Cuál es la indemnización de Zubizarreta?", *(one.text for one 
 
 @pytest.fixture(autouse=True)
 def every_workspace_is_large(monkeypatch):
-    monkeypatch.setattr(loading, "WORTH_SAVING", 1)
+    monkeypatch.setattr(loader, "WORTH_SAVING", 1)
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.context.links import lanes, parts
-from tools.context.links.axis import MARKS_A_TICK, Axis
-from tools.context.links.subjects import find_subjects
-from tools.context.tuning import GraphSettings
+from tools.context.pictures import lanes, parts
+from tools.context.pictures.axis import MARKS_A_TICK, Axis
+from tools.context.pictures.subjects import find_subjects
+from tools.context.settings import GraphSettings
 from tools.result import Window
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tools.dates.clock import find_times
+from tools.language.dates.clock import find_times
 
 # A question mark stands for "morning or afternoon".
 CASES = {

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.dates.calendar import MONTH_NAMES
-from tools.dates.lexicon import lexicon
-from tools.dates.windows import find_mentions, mentioned_windows
+from tools.language.dates.calendar import MONTH_NAMES
+from tools.language.dates.lexicon import lexicon
+from tools.language.dates.windows import find_mentions, mentioned_windows
 
 TABLES = Path(__file__).with_name("directions.txt").read_text(encoding="utf-8").split("\n\n")[1:]
 CASES = [(day, case) for day, *cases in map(str.splitlines, TABLES) for case in cases]

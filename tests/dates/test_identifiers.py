@@ -5,8 +5,8 @@ from babel.numbers import format_decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.text.identifiers import find_identifiers
-from tools.text.numbers import find_numbers
+from tools.language.identifiers import find_identifiers
+from tools.language.numbers import find_numbers
 
 SPELLINGS = {
     "ley:24013": "Ley 24.013|ley nº 24013|Law 24013|LEY N.° 24.013.",

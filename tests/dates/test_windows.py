@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.dates.lexicon import lexicon
-from tools.dates.spelling import spell_day, spell_window
-from tools.dates.windows import find_windows, hull, mentioned_windows
+from tools.language.dates.lexicon import lexicon
+from tools.language.dates.spelling import spell_day, spell_window
+from tools.language.dates.windows import find_windows, hull, mentioned_windows
 from tools.result import Window
 
 NOW = dt.datetime(2025, 3, 12, 10)

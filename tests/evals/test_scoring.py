@@ -9,8 +9,8 @@ from evals.suite import Case
 from evals.suites import filings, legal, locomo, multihop, questions
 from evals.workload.reports import write_report
 from evals.workload.writer import NOW, Writer
-from tools.dates.windows import find_windows
 from tools.errors import LegajoError
+from tools.language.dates.windows import find_windows
 from tools.result import Evidence, Window
 
 

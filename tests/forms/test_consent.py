@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.text.consent import read_consent
+from tools.language.consent import read_consent
 
 YES = [
     "yes", "Sí", "si", "OK!", "Vale, envíalo", "De acuerdo, gracias.", "Todo correcto", "Sí, por favor",

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tools.text.names import capitalised_words, find_names, sure_name_words
-from tools.text.words import WORD
-from tools.timeline.names import find_entities
+from tools.language.names import capitalised_words, find_names, sure_name_words
+from tools.language.words import WORD
+from tools.timeline.parties import find_entities
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from tools.citations.checking import check_answer
 from tools.citations.verdicts import Material
+from tools.language.identifiers import find_identifiers
+from tools.language.quantities import MONEY, UNITS, currency_in, find_quantities
 from tools.result import Evidence
-from tools.text.identifiers import find_identifiers
-from tools.text.quantities import MONEY, UNITS, currency_in, find_quantities
 
 
 @pytest.mark.parametrize(

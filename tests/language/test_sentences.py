@@ -7,12 +7,12 @@ from graph.planner.cues import clauses
 from graph.planner.memory import Order, read_order
 from graph.supervisor.disagreements import disagreements
 from tools.citations.sentences import statements
-from tools.context.asking.wording import meaningful
-from tools.dates.tense import read_tense
+from tools.context.question.wording import meaningful
 from tools.forms.understanding.message import Message
+from tools.language.dates.tense import read_tense
+from tools.language.sentences import around, cut_at, opens_sentence, split_sentences, stops
 from tools.result import Evidence, Result
 from tools.sql.values.fit import read_words
-from tools.text.sentences import around, cut_at, opens_sentence, split_sentences, stops
 
 PIECES = ["Sr.", "art.", "5", "Pérez", "pagó", "no.", "Sí.", "¿Qué?", "2.", "S.L.", "\n", ";", "fin.²", "☐"]
 TEXTS = st.lists(st.sampled_from(PIECES)).map(" ".join) | st.text()

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from tools.citations.checking import check_answer
 from tools.citations.verdicts import Material
-from tools.dates.calendar import ANY_MONTH
-from tools.dates.windows import mentioned_windows
-from tools.dates.written import claimed_dates, written_dates
+from tools.language.dates.calendar import ANY_MONTH
+from tools.language.dates.windows import mentioned_windows
+from tools.language.dates.written import claimed_dates, written_dates
 from tools.result import Evidence
 
 SPELLINGS = [

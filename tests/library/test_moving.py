@@ -14,7 +14,7 @@ from legajo import Legajo
 from legajo.process import Process
 from tests.support.workspaces import dying_after, holders, rows_in, run, variables_of
 from tools.errors import LegajoError
-from tools.library import embedding, moving
+from tools.library import embedder_move, embedding
 from tools.models.exported import exported_folder
 from tools.settings import Settings
 from tools.storage.tables.sources import vectors, versions, word_vectors
@@ -75,8 +75,8 @@ def started(settings, sources, cache):
 @pytest.fixture
 def slowly(monkeypatch):
     """A slice is then one commit, of one source."""
-    monkeypatch.setattr(moving, "PASSAGES_A_STEP", 1)
-    monkeypatch.setattr(moving, "SECONDS_A_STEP", 0)
+    monkeypatch.setattr(embedder_move, "PASSAGES_A_STEP", 1)
+    monkeypatch.setattr(embedder_move, "SECONDS_A_STEP", 0)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from string import Formatter
 
 import pytest
 
-from agents.help.lookup import read_topics
+from agents.help.manual_search import read_topics
 from graph.specialists import SPECIALISTS
 from tools import remedies
 from tools.messages import Text
@@ -25,7 +25,7 @@ ENGLISH_ONLY = (
     "tools/backups/",
     "legajo/demo/firm.py",
     "legajo/backups.py",
-    "tools/library/pruning.py",
+    "tools/library/missing_files.py",
     "tools/readers/llamaparse.py",
     "tools/storage/database.py",
     "tools/storage/scratch.py",
@@ -43,7 +43,7 @@ ENGLISH_ONLY = (
     "tools/library/importing.py:_unopened",
     "tools/messages.py:restored",
     "tools/readers/reading.py:read",
-    "tools/sql/setup/surveying.py:_survey",
+    "tools/sql/setup/upkeep.py:_survey",
 )
 
 

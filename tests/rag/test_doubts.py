@@ -3,7 +3,7 @@
 import pytest
 
 from legajo import Legajo
-from tools.context.tuning import GraphSettings
+from tools.context.settings import GraphSettings
 from tools.settings import Settings
 
 LIGHTHOUSE = """# The Skerry lighthouse

@@ -6,18 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.rag.chronology import chronology
-from graph.planner.errands import read_errand
+from graph.planner.text_requests import read_errand
 from tests.support.evidence_pieces import piece
 from tools.citations.checking import check_answer
 from tools.citations.extracts import extract
 from tools.citations.numbering import cited
-from tools.citations.rows import as_markdown
+from tools.citations.passages import as_markdown
 from tools.citations.verdicts import Material
-from tools.dates.clock import find_times
-from tools.text.flat import flatten
-from tools.text.numbers import find_numbers
-from tools.text.sentences import split_sentences
-from tools.text.words import words
+from tools.language.dates.clock import find_times
+from tools.language.numbers import find_numbers
+from tools.language.sentences import split_sentences
+from tools.language.words import flatten, words
 from tools.timeline.namesakes import namesakes
 from tools.timeline.periods import counted_periods
 from tools.timeline.standing import settle

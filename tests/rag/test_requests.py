@@ -1,6 +1,6 @@
 import pytest
 
-from graph.planner.errands import read_errand
+from graph.planner.text_requests import read_errand
 
 
 @pytest.mark.parametrize(

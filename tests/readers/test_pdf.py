@@ -6,7 +6,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tests.support.files import pdf, read_one, scan, text_of
 from tools.errors import LegajoError, NotFound
-from tools.readers.pdf import document, opening
+from tools.readers.pdf import document, engine
 from tools.readers.pdf.rendering import render_page
 
 PROSE = [
@@ -137,7 +137,7 @@ def test_without_ocr_a_scan_is_named_as_unread_and_a_blank_page_is_not(without_t
 
 
 def test_a_locked_truncated_or_endless_file_is_refused(monkeypatch):
-    monkeypatch.setattr(opening, "MAX_PAGES", 2)
+    monkeypatch.setattr(engine, "MAX_PAGES", 2)
     refused = {
         "password": pdf(PROSE, password="x"),
         "damaged": pdf(PROSE)[:600],

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tests.support.files import read_one, text_of
 from tools.errors import LegajoError
+from tools.language.words import words
 from tools.readers.chats.dialogue import read_dialogue
 from tools.readers.pdf.document import from_pages
 from tools.readers.pdf.layout import Layout
@@ -17,7 +18,6 @@ from tools.readers.pdf.lines import Cell, Line
 from tools.readers.reading import ReadOptions, read
 from tools.readers.spreadsheets.cells import typed_column
 from tools.readers.spreadsheets.sheets import read_sheets
-from tools.text.words import words
 
 WORDS = [
     "Ana",

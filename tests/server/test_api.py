@@ -20,7 +20,7 @@ from legajo.configuration import ServerLimits
 from tests.support.office import RENT, TAKE_LEAVE, files_holding
 from tests.support.scripted_model import Reply, ScriptedModel, name_model
 from tools.models.choice import ModelSettings
-from tools.storage.served import aegra_runs
+from tools.storage.server_copies import aegra_runs
 
 pytestmark = pytest.mark.timeout(900)
 

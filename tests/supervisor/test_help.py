@@ -1,6 +1,6 @@
 import click
 
-from agents.help.lookup import read_topics
+from agents.help.manual_search import read_topics
 from tests.support.office import reader_of
 from tests.support.scripted_model import Reply, calling
 from tools import remedies

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from evals.suite import DEFAULT_DATA
 from graph.planner.classifier import read_examples
 from graph.planner.follow_ups import Reader
-from graph.supervisor import following
+from graph.supervisor import planner_loop
 from tests.support.office import RENT, reader_of
-from tools.text.words import words
-from tools.web.preferences import Web
+from tools.language.words import words
+from tools.web.settings import Web
 
 ROUTES = {
     RENT: "rag",
@@ -115,7 +115,7 @@ def test_the_present_state_of_our_own_affairs_is_not_sought_on_the_web(lease, le
 def test_a_follow_up_stays_on_the_attached_file_and_a_new_question_leaves_it(lease, legajo, say, monkeypatch):
     text = b"# Van hire\n\nThe van costs 55 euros a day. Signed by Irene Prado.\n"
     attached, calls = legajo.sources.upload("van.md", text).sources, []
-    monkeypatch.setattr(following, "announce", lambda agent, call, task, turn: calls.append(call))
+    monkeypatch.setattr(planner_loop, "announce", lambda agent, call, task, turn: calls.append(call))
 
     say("What does the van cost in this document?", attached=attached)
     for message in ("who signed it?", "and when?", RENT, "who signed it?"):

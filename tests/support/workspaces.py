@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from tools.library.recognising import stored_messages
+from tools.library.identity import stored_messages
 from tools.storage.tables import whole_schema
 
 ROOT = Path(__file__).parents[2]

@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 
 from agents.rag.chronology import chronology
 from agents.rag.excerpts import Excerpts
-from agents.rag.quoting import passages
+from agents.rag.quotations import passages
 from tests.support.evidence_pieces import piece
 from tools.citations.checking import check_answer
 from tools.citations.extracts import extract
 from tools.citations.verdicts import Material
 from tools.context.query import Findings, Query
+from tools.language.sentences import split_sentences
 from tools.library.fragments.analysis import mentions
 from tools.storage.preferences import Region
-from tools.text.sentences import split_sentences
 from tools.timeline.periods import counted_periods
 from tools.timeline.standing import settle, statements_on
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.evidence_pieces import piece
-from tools.dates.windows import find_windows, hull
+from tools.language.dates.windows import find_windows, hull
 from tools.timeline.namesakes import namesakes
 from tools.timeline.standing import settle
 

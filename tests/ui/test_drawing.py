@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from legajo.configuration import SECTIONS
-from tools.context.links.pictures import Link, Node, Picture
+from tools.context.pictures.shapes import Link, Node, Picture
 from tools.text.markdown import plain
 from ui.app import safe
 from ui.app.lanes import Drawing

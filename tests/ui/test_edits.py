@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tools.context.asking.glossary import Glossary, packs
+from tools.context.question.glossary import Glossary, packs
 from tools.storage.preferences import Region
 
 OWN = "burofax, certified letter"

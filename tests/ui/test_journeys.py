@@ -9,7 +9,7 @@ from evals.loopback_web import Response
 from tests.support.browser import Visitor
 from tests.support.files import scan
 from tests.support.scripted_model import Reply
-from tools.context.tuning import GraphSettings
+from tools.context.settings import GraphSettings
 
 PROFIT = "What was Northwind Marine's operating profit in 2025?"
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from legajo import Legajo
 from tests.support.browser import Visitor, running_app
 from tools.settings import Settings
-from tools.storage.acts import KINDS
+from tools.storage.audit_log import KINDS
 from ui.app.audit_log import ACTIONS
 
 

@@ -4,7 +4,7 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from evals.records import Record, keep_record
-from tools.context.asking.glossary import Glossary
+from tools.context.question.glossary import Glossary
 
 
 def test_a_database_is_connected_and_a_column_hidden(visitor, firm, tmp_path):

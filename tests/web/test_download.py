@@ -12,10 +12,9 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from evals.loopback_web import LoopbackWeb, Response
-from tools.web.download import Downloader
+from tools.web.download import Downloader, checked_addresses, is_public
 from tools.web.failures import WebFailure
-from tools.web.guard import checked_addresses, is_public
-from tools.web.preferences import Web
+from tools.web.settings import Web
 
 
 @pytest.fixture

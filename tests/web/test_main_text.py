@@ -6,8 +6,8 @@ import pytest
 import evals
 from evals.lab import Lab
 from evals.suites.web import SUITE
+from tools.web.extraction import read_article
 from tools.web.failures import WebFailure
-from tools.web.main_text import read_article
 
 BODY = "".join(
     f"<p>On day {day} the cranes unloaded the ships at the southern quay, and the lorries left by noon.</p>"

@@ -4,7 +4,7 @@ from evals.loopback_web import Response, as_json
 from legajo.process import Process
 from tools.settings import Settings
 from tools.web.failures import WebFailure
-from tools.web.providers import choose_provider
+from tools.web.settings import choose_provider
 
 PROVIDERS = ["Tavily", "SearXNG", "DuckDuckGo"]
 CHALLENGE = b'<form id="challenge-form"><div class="anomaly-modal">Select all squares</div></form>'

@@ -14,7 +14,7 @@ from tools.sql.catalog import Limits
 from tools.storage.tables.databases import databases
 from tools.storage.tables.forms import drafts, forms
 from tools.storage.tables.workspace import preferences
-from tools.web.preferences import Web
+from tools.web.settings import Web
 
 
 def keep_databases(merge: Merge) -> None:

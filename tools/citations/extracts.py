@@ -6,12 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import dropwhile
 
+from tools.language.sentences import is_dateline, split_sentences
+from tools.language.words import content_words, flatten, fold, stem
 from tools.result import Evidence
 from tools.text.asides import inner_text, is_aside
-from tools.text.flat import flatten
-from tools.text.sentences import is_dateline, split_sentences
-from tools.text.words import content_words, fold, stem
-from tools.timeline.names import find_entities
+from tools.timeline.parties import find_entities
 from tools.timeline.vocabulary import ASKS_WHEN, ATTRIBUTES, CHANGE, FIRST_VALUE
 
 Fit = Callable[[list[str]], Sequence[float]]

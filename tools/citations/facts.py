@@ -6,12 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tools.dates.written import Day, claimed_dates
+from tools.language.dates.written import Day, claimed_dates
+from tools.language.numbers import DIGITS, read_digits
+from tools.language.quantities import MONEY, SCALE, Quantity, find_quantities
+from tools.language.words import blanked, flatten, words
 from tools.result import Language
-from tools.text.flat import blanked, flatten
-from tools.text.numbers import DIGITS, read_digits
-from tools.text.quantities import MONEY, SCALE, Quantity, find_quantities
-from tools.text.words import words
 
 SHORTEST_QUOTATION = 3
 LARGEST_COUNT = 31

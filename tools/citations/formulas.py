@@ -17,12 +17,12 @@ from dateutil.relativedelta import relativedelta
 from simpleeval import InvalidExpression, SimpleEval
 
 from tools.citations.facts import Figure
-from tools.dates.holidays import public_holidays
-from tools.dates.spelling import spell_day
+from tools.language.dates.calendar import public_holidays
+from tools.language.dates.spelling import spell_day
+from tools.language.detection import say
+from tools.language.numbers import DIGITS, find_numbers
 from tools.result import Language, Working
 from tools.storage.preferences import Region
-from tools.text.language import say
-from tools.text.numbers import DIGITS, find_numbers
 
 Value = Decimal | dt.date
 

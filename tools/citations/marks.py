@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from tools.language.detection import say
 from tools.result import Language
-from tools.text.language import say
 
 Mark = Literal["draft", "general"]
 

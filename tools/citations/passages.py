@@ -3,16 +3,68 @@
 import re
 from collections.abc import Collection, Sequence
 
-from tools.citations.rows import as_markdown
-from tools.dates.spelling import spell_day, spell_window
+from tools.language.dates.spelling import spell_day, spell_window
+from tools.language.detection import say
+from tools.language.words import flatten, words
 from tools.result import Evidence, Language
 from tools.scope import DEFAULT_COLLECTION, collection_title
-from tools.text.flat import flatten
-from tools.text.language import say
-from tools.text.markdown import bold, plain
+from tools.text.asides import inner_text
+from tools.text.markdown import bold, plain, table
 from tools.timeline.gist import last_heading
-from tools.timeline.names import file_words
+from tools.timeline.parties import file_words
 from tools.timeline.vocabulary import DRAFT
+
+_FIGURE = r"(?:[$€£] ?)?(?:\(?-?[$€£]?\d(?:[\d.,]*\d)?\)?(?: ?%| €)?\)?|[—–])"
+_FIGURES = re.compile(rf"(?:(?:^| ){_FIGURE}){{2,12}}$")
+_DATE = r"(?:[A-Z][a-z]{2,8} \d\d?, )?(?:19|20)\d\d"
+_DATES = re.compile(rf"(?:(?:^| ){_DATE}){{2,12}}$")
+_SUBHEAD = re.compile(r"\D{2,60}[^\d.]")
+
+
+def as_markdown(text: str) -> str:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    blocks: list[str] = []
+    prose: list[str] = []
+    while lines:
+        rows = _leading_table(lines)
+        if rows:
+            blocks += ["  \n".join(prose), table(rows[0], rows[1:])]
+            prose = []
+        else:
+            prose.append(plain(lines[0]))
+        del lines[: len(rows) or 1]
+    return "\n\n".join(filter(None, [*blocks, "  \n".join(prose)]))
+
+
+def _leading_table(lines: list[str]) -> list[list[str]]:
+    """Heads and rows. A figure is never put under a head that may not be its own."""
+    barred = "|" in lines[0]
+    heads = _cells(lines[0]) if barred else _dated_heads(lines[0])
+    rows, whole = [heads], 0
+    for line in lines[1:] if heads else ():
+        cells = _cells(line)
+        if not cells and not barred and _SUBHEAD.fullmatch(line):
+            cells = [line]
+        elif ("|" in line) == barred and (len(cells) == len(heads) or (barred and len(cells) < len(heads))):
+            whole = len(rows) + 1
+        else:
+            break
+        rows.append(cells + [""] * (len(heads) - len(cells)))
+    return rows[:whole]
+
+
+def _dated_heads(line: str) -> list[str]:
+    dates = _DATES.search(line)
+    return [line[: dates.start()], *re.findall(_DATE, dates[0])] if dates else []
+
+
+def _cells(line: str) -> list[str]:
+    """Parted by bars or, in a PDF, a label and the figures that end the line."""
+    if "|" in line:
+        return [cell.strip() for cell in line.split("|")]
+    figures = _FIGURES.search(line)
+    return [line[: figures.start()], *re.findall(_FIGURE, figures[0])] if figures else []
+
 
 _OWN_TAG = re.compile(r"<(?=\s*/?\s*passage)", re.IGNORECASE)
 _LOOKS_CITED = re.compile(r"\[(\d+)\]")
@@ -66,3 +118,29 @@ def _tagged(piece: Evidence, number: int) -> str:
     body = f"Source: {' · '.join(filter(None, about))}\n{piece.text}"
     inert = _LOOKS_CITED.sub(r"(\1)", _OWN_TAG.sub("‹", body))
     return f"<passage [{number}]>\n{inert}\n</passage>"
+
+
+LONG_PASSAGE = 40
+A_COPY = "(The same text as in another copy of this file, above.)"
+
+
+def without_repeats(pieces: Sequence[Evidence]) -> list[str]:
+    """The texts of `pieces`, which are in date order."""
+    texts, signatures, whole = [], set[str](), set()
+    for piece in pieces:
+        said = piece.title, " ".join(words(piece.text))
+        if said in whole and len(said[1].split()) >= LONG_PASSAGE:
+            texts.append(A_COPY)
+            continue
+        whole.add(said)
+        lines = [line for line in _named_once(piece).split("\n") if line not in signatures]
+        signatures.update(line for line in lines if inner_text(line, "signature") != line)
+        texts.append("\n".join(lines).strip())
+    return texts
+
+
+def _named_once(piece: Evidence) -> str:
+    """A long message is stored in parts, each under its sender's name."""
+    if len(piece.speakers) != 1 or piece.messages:
+        return piece.text
+    return piece.text.replace(f"\n{piece.speakers[0]}: ", "\n")

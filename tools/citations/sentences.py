@@ -3,7 +3,7 @@
 import re
 
 from tools.citations.numbering import cited
-from tools.text.sentences import split_sentences
+from tools.language.sentences import split_sentences
 
 BULLET = re.compile(r"\s*(?:[-*+]\s+|\d+[.)]\s+|#+\s+)?")
 BAR = re.compile(r"(?<!\\)\|")

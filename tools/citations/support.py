@@ -11,12 +11,12 @@ from functools import cached_property
 from tools.citations.extracts import keywords
 from tools.citations.facts import Date, Fact, Figure, Wording, find_facts, spaced
 from tools.citations.tables import Cell, is_misplaced, read_cells, scale_named
-from tools.dates.windows import mentioned_windows
-from tools.dates.written import Day
+from tools.language.dates.windows import mentioned_windows
+from tools.language.dates.written import Day
+from tools.language.detection import detect_language
+from tools.language.quantities import MONEY
+from tools.language.words import blanked
 from tools.result import Evidence, Language
-from tools.text.flat import blanked
-from tools.text.language import detect_language
-from tools.text.quantities import MONEY
 
 _YEAR_AFTER = re.compile(
     r"[^\d,;.]{0,24}?(?:\b(?:in|en|for|de|para)\s|\()(?:fiscal |FY ?)?((?:19|20)\d\d)\b"

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from tools.citations.extracts import keywords
 from tools.citations.facts import Figure
-from tools.text.flat import flatten
+from tools.language.words import flatten
 
 _SCALES = {
     "miles de millones": 10**9,

@@ -16,13 +16,13 @@ from tools.citations.marks import Mark
 from tools.citations.numbering import CITATION, cite, cited, renumber
 from tools.citations.support import Claim, Passage, Support
 from tools.citations.tables import scales_noted
-from tools.dates.calendar import CALENDAR_WORDS
+from tools.language.dates.calendar import CALENDAR_WORDS
+from tools.language.detection import say
+from tools.language.names import sure_name_words
+from tools.language.quantities import MONEY, end_of_unit
+from tools.language.words import fold, words
 from tools.result import Evidence, Language, Working
 from tools.storage.preferences import Region
-from tools.text.language import say
-from tools.text.names import sure_name_words
-from tools.text.quantities import MONEY, end_of_unit
-from tools.text.words import fold, words
 
 SHORTEST_NAME = 3
 SAME_SUBJECT = 0.6

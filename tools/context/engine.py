@@ -7,25 +7,25 @@ from itertools import islice
 
 from tools.context.arrays.corpus import Corpus
 from tools.context.arrays.view import EVERY_VERSION, View
-from tools.context.asking.glossary import Glossary
-from tools.context.asking.question import understand
-from tools.context.asking.wording import Wording, without_markup, wording_of
 from tools.context.evidence import as_evidence, whole_fragment
-from tools.context.filling import fill
-from tools.context.gathering import Focus, order_for_reading
-from tools.context.holdings import holdings, latest_sources
-from tools.context.lacking import lacking
-from tools.context.pruning.choice import Choice
+from tools.context.lookups import holdings, latest_sources
 from tools.context.pruning.confidence import strength
 from tools.context.pruning.facts import choose_facts
+from tools.context.pruning.gaps import lacking
 from tools.context.pruning.lists import MOST_OUTSIDE, choose_list
 from tools.context.pruning.numbered import serial_number, series_asked_for, without_number
+from tools.context.pruning.selection import Choice
 from tools.context.pruning.topics import Readers, is_titled
 from tools.context.query import Findings, Gathered, Query
+from tools.context.question.glossary import Glossary
+from tools.context.question.terms import understand
+from tools.context.question.wording import Wording, without_markup, wording_of
+from tools.context.reading_order import Focus, order_for_reading
 from tools.context.scoring.matching import Match
 from tools.context.scoring.ranking import Ranking, rank
 from tools.context.scoring.signals import Signals
-from tools.context.tuning import GraphSettings
+from tools.context.settings import GraphSettings
+from tools.context.word_budget import fill
 from tools.messages import joined
 from tools.models.embedder import Embedder
 from tools.models.reranker import Reranker

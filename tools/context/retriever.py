@@ -8,27 +8,25 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tools.context import overlap
+from tools.context import lookups
 from tools.context.arrays.corpus import Corpus
-from tools.context.arrays.loading import Loader
+from tools.context.arrays.loader import Loader
 from tools.context.arrays.view import EVERY_VERSION, View
-from tools.context.asking.glossary import Glossary
 from tools.context.engine import Engine
 from tools.context.evidence import as_evidence, whole_fragment
-from tools.context.exact import find_exactly
-from tools.context.gathering import Focus
-from tools.context.holdings import called, holdings, last_day_named
+from tools.context.lookups import called, find_exactly, holdings, last_day_named
 from tools.context.query import Findings, Gathered, Query
-from tools.context.tuning import GraphSettings
+from tools.context.question.glossary import Glossary
+from tools.context.reading_order import Focus
+from tools.context.settings import GraphSettings
+from tools.language.detection import detect_language, say
 from tools.library.catalogue import Source, no_passage, no_source
-from tools.library.embedders import Embedders
 from tools.library.indexing import Indexer
-from tools.library.rerankers import Rerankers
+from tools.library.search_models import Embedders, Rerankers
 from tools.result import Evidence
 from tools.scope import Scope
 from tools.storage.workspace import Workspace
 from tools.task import Filters
-from tools.text.language import detect_language, say
 
 if TYPE_CHECKING:
     from tools.models.embedder import Embedder
@@ -137,12 +135,12 @@ class Retriever:
 
     def coverage(self, text: str, scope: Scope) -> float:
         with self.corpus() as corpus:
-            return overlap.coverage(text, View(corpus, scope, Filters())) if len(corpus) else 0.0
+            return lookups.coverage(text, View(corpus, scope, Filters())) if len(corpus) else 0.0
 
     def private_words(self, text: str, scope: Scope) -> list[str]:
         with self.corpus() as corpus:
             return (
-                overlap.private_words(text, View(corpus, scope, Filters(), EVERY_VERSION))
+                lookups.private_words(text, View(corpus, scope, Filters(), EVERY_VERSION))
                 if len(corpus)
                 else []
             )

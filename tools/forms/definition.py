@@ -10,11 +10,10 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import ConfigDict, ValidationError
 from pydantic import Field as Declared
 
-from tools.errors import LegajoError
+from tools.errors import LegajoError, first_fault
 from tools.forms.form import Bilingual, Choice, Field, Form, Kind, Query, Rule, Strict, Target
+from tools.language.words import words
 from tools.messages import Text
-from tools.text.words import words
-from tools.validation import first_fault
 
 Schema = dict[str, Any]
 MOST_FIELDS = 200

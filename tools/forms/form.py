@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, field_validator, model_validator
 from pydantic import Field as Constrained
 
+from tools.errors import Invalid
 from tools.result import Language
-from tools.validation import Invalid
 
 Values = dict[str, Any]
 """By field name. A field inside an object is named `address.city`."""

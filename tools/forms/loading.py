@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 from jsonschema import SchemaError
 
-from tools.errors import LegajoError
+from tools.errors import Invalid, LegajoError
 from tools.forms.definition import MOST_PARTS, BadDefinition, read_form
 from tools.forms.form import Form, Values
 from tools.forms.review import Reviewer
@@ -20,7 +20,6 @@ from tools.messages import Text
 from tools.scope import Scope
 from tools.sql.registry import Registry
 from tools.text.decoding import decode
-from tools.validation import Invalid
 
 MOST_BYTES = 1_000_000
 _SAMPLES: dict[str, Any] = {

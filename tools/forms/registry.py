@@ -8,7 +8,7 @@ from tools.forms.form import Form
 from tools.remedies import LIST_FORMS
 from tools.scope import DEFAULT_COLLECTION, Scope
 from tools.storage import access, audit
-from tools.storage.collection_names import collection_meant
+from tools.storage.access import collection_meant
 from tools.storage.database import upsert
 from tools.storage.tables.forms import drafts, forms
 from tools.storage.workspace import Workspace

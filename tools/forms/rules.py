@@ -9,9 +9,8 @@ from typing import Any
 
 from simpleeval import EvalWithCompoundTypes, InvalidExpression
 
-from tools.errors import LegajoError
+from tools.errors import Invalid, LegajoError
 from tools.forms.form import Field, Form, Values
-from tools.validation import Invalid
 
 LONGEST = 500
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")

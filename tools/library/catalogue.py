@@ -10,7 +10,8 @@ from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from tools.errors import LegajoError, NotFound
-from tools.library.days import MovedDays, moved_day, moved_time
+from tools.language.words import fold
+from tools.library.corrected_dates import MovedDays, moved_day, moved_time
 from tools.messages import Text, restored
 from tools.readers.material import Kind
 from tools.remedies import LIST_SOURCES
@@ -18,7 +19,6 @@ from tools.result import Window
 from tools.scope import Scope
 from tools.storage.database import batches
 from tools.storage.tables.sources import sources, versions
-from tools.text.words import fold
 
 FILES_ASKED_BY_NAME = 500
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, select, update
 from tools.errors import LegajoError
 from tools.library import catalogue
 from tools.library.catalogue import Source
-from tools.library.days import MovedDays, moved_day, starting_on
+from tools.library.corrected_dates import MovedDays, moved_day, starting_on
 from tools.library.fragments.analysis import mentions
 from tools.library.origins import free_origin, is_own_upload, is_upload, moved_from
 from tools.library.vectors import drop_unused_vectors
@@ -20,8 +20,7 @@ from tools.readers.characters import one_line
 from tools.result import Window
 from tools.scope import Scope, collection_title
 from tools.storage import audit
-from tools.storage.access import open_collection
-from tools.storage.collection_names import collection_meant
+from tools.storage.access import collection_meant, open_collection
 from tools.storage.preferences import Region
 from tools.storage.revision import next_revision
 from tools.storage.tables.sources import fragments, neighbours, passages, sources, versions

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import ColumnElement, exists, select
 
 from tools.library import vocabulary
-from tools.library.embedders import Embedders
 from tools.library.fragments.analysis import Row, embedded_text
+from tools.library.search_models import Embedders
 from tools.library.vectors import packed
 from tools.storage.database import batches
 from tools.storage.tables.sources import fragments, passages, sources, vectors, versions

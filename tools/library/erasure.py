@@ -9,22 +9,37 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, update
 
 from tools.forms.drafts import forget_sources as forget_drafts
+from tools.library.identity import CURRENT
 from tools.library.mail import sent
 from tools.library.merging import times
-from tools.library.recognising import CURRENT
 from tools.library.vectors import drop_unused_vectors, fragment_id
 from tools.library.versions import as_message, date_by_first_message, rewrite_messages
 from tools.library.vocabulary import drop_unused_words
 from tools.readers.mail.copies import is_typed_into
 from tools.readers.material import Material, Message
-from tools.sql.forgetting import forget_sources as forget_queries
 from tools.storage import audit
 from tools.storage.database import batches
 from tools.storage.preferences import Region
-from tools.storage.reports import erase_reports
 from tools.storage.revision import next_revision
+from tools.storage.tables.databases import saved_queries, sheet_tables
 from tools.storage.tables.sources import mail_files, messages, originals, passages, sources, versions
+from tools.storage.tables.web import report_sources, reports
 from tools.storage.threads import redact_turns, threads_resting_on
+
+
+def forget_queries(db: Connection, source_ids: Collection[str]) -> None:
+    """Call it in the transaction that removes them. A saved query may quote their cells, so it goes too."""
+    for some in batches(list(source_ids)):
+        db.execute(delete(sheet_tables).where(sheet_tables.c.source.in_(some)))
+    for saved in db.execute(select(saved_queries.c.id, saved_queries.c.sources)).all():
+        if not set(saved.sources).isdisjoint(source_ids):
+            db.execute(delete(saved_queries).where(saved_queries.c.id == saved.id))
+
+
+def erase_reports(db: Connection, source_ids: Sequence[str]) -> None:
+    for ids in batches(source_ids):
+        drew_on = select(report_sources.c.report).where(report_sources.c.source.in_(ids))
+        db.execute(delete(reports).where(reports.c.id.in_(drew_on)))
 
 
 @dataclass

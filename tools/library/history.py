@@ -14,8 +14,8 @@ from sqlalchemy import Connection, Row, func, insert, literal, select, update
 from tools.errors import LegajoError, NotFound
 from tools.library import catalogue
 from tools.library.catalogue import Source, no_passage
+from tools.library.corrected_dates import moved_day, moved_time
 from tools.library.corrections import resolve_mentions_again, retire_titles
-from tools.library.days import moved_day, moved_time
 from tools.library.origins import is_own_upload, overriding
 from tools.library.vectors import fragment_id
 from tools.library.versions import described_as, supersede

@@ -11,9 +11,9 @@ from sqlalchemy import Row, bindparam, select, update
 from tools.errors import EnglishError, LegajoError
 from tools.library.folders import contents, files_under, is_readable_format
 from tools.library.fragments.analysis import analyse
+from tools.library.identity import concerns, from_file
 from tools.library.mail_files import holds, rename
 from tools.library.origins import is_gone, printable
-from tools.library.recognising import concerns, from_file
 from tools.library.report import Failure, ImportReport, Progress, a_copy
 from tools.library.rereading import Rereading, Unstored
 from tools.library.storing import Arrival, Storing
@@ -23,8 +23,7 @@ from tools.readers.material import Material
 from tools.readers.options import ReadOptions
 from tools.readers.reading import EDITION, unknown_formats
 from tools.scope import Scope
-from tools.storage.access import open_collection, require_place
-from tools.storage.collection_names import collection_meant, namesakes
+from tools.storage.access import collection_meant, namesakes, open_collection, require_place
 from tools.storage.database import batches
 from tools.storage.revision import next_revision
 from tools.storage.tables.sources import mail_files, sources

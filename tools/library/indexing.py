@@ -13,9 +13,9 @@ from sqlalchemy import ColumnElement, Connection, delete, func, select, update
 
 from tools.lazy import close_parts, lazy
 from tools.library import embedding
-from tools.library.embedders import Embedders, record
 from tools.library.fragments.analysis import Row
 from tools.library.report import Progress
+from tools.library.search_models import Embedders, record
 from tools.library.vectors import versions_in
 from tools.storage.database import MOST_PARAMETERS, batches, insert_new
 from tools.storage.lease import Lease
@@ -24,7 +24,7 @@ from tools.storage.tables.sources import neighbours, sources, vectors, versions,
 from tools.storage.workspace import Workspace
 
 if TYPE_CHECKING:
-    from tools.library.linking import Linker
+    from tools.library.neighbours import Linker
 
 LEASE, LEASE_SECONDS = Lease(versions.c.leased_until), 60
 PASSAGES_A_BATCH = 4000
@@ -45,7 +45,7 @@ class Indexer:
 
     @lazy
     def linker(self) -> "Linker":
-        from tools.library.linking import Linker
+        from tools.library.neighbours import Linker
 
         return Linker(self._workspace)
 

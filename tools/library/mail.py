@@ -8,8 +8,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, or_, select
 
+from tools.language.words import words
+from tools.library.identity import CURRENT, Stored, concerns
 from tools.library.merging import Chat
-from tools.library.recognising import CURRENT, Stored, concerns
 from tools.library.versions import as_message, date_by_first_message, rewrite_messages
 from tools.readers.mail.copies import is_typed_into, settle
 from tools.readers.material import MAIL, Material, Message
@@ -18,7 +19,6 @@ from tools.storage.database import batches, insert_new
 from tools.storage.preferences import Region
 from tools.storage.tables.sources import mail_files, messages, quotations, sources, versions
 from tools.text.digest import digest
-from tools.text.words import words
 
 _IS_MAIL = sources.c.key.contains(MAIL)
 _MAILS = select(messages, versions.c.source).select_from(messages.join(versions).join(sources))

@@ -13,15 +13,15 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, select, update
 
-from tools.dates.written import Dated
 from tools.errors import LegajoError
+from tools.language.dates.written import Dated
 from tools.library import mail, origins
 from tools.library.catalogue import SPREADSHEETS
 from tools.library.corrections import resolve_mentions_again, retire_titles
 from tools.library.folders import contents
 from tools.library.fragments.analysis import analyse
+from tools.library.identity import CURRENT, Stored, stored_key
 from tools.library.merging import Chat, times
-from tools.library.recognising import CURRENT, Stored, stored_key
 from tools.library.report import ImportReport
 from tools.library.versions import (
     as_message,

@@ -10,11 +10,11 @@ from typing import Any, Literal
 from sqlalchemy import Connection, func, insert, select, update
 
 from tools.errors import LegajoError
-from tools.library import mail, mail_files, merging, origins, recognising
+from tools.library import identity, mail, mail_files, merging, origins
 from tools.library.corrections import DATE_COLUMNS, resolve_mentions_again, retire_titles
 from tools.library.fragments.analysis import Analysis, analyse
+from tools.library.identity import Stored, Unclaimed, stored_key
 from tools.library.origins import free_origin, is_gone
-from tools.library.recognising import Stored, Unclaimed, stored_key
 from tools.library.report import Change, ImportReport, a_copy
 from tools.library.versions import (
     content_digest,
@@ -91,7 +91,7 @@ class _File:
         if not arrival.replaces:
             arrival.origin = free_origin(run.db, arrival.collection, given)
         self._is_renamed = arrival.origin != given
-        self._by_key = recognising.from_file(run.db, run.scope.editable, arrival.collection, arrival.origin)
+        self._by_key = identity.from_file(run.db, run.scope.editable, arrival.collection, arrival.origin)
         keys = {stored_key(material) for material in arrival.materials}
         self._unclaimed = Unclaimed(run.db, (row for key, row in self._by_key.items() if key not in keys))
         self._claimed = {row.id for key, row in self._by_key.items() if key in keys}
@@ -169,14 +169,14 @@ class _File:
 
     def _edited_in(self, thread: Stored, said: list[Message]) -> list[Message]:
         """If its file has changed a mail, the whole thread with that change, which makes a new version."""
-        stored, new = recognising.stored_messages(self._db, thread.id), {one.id: one for one in said}
+        stored, new = identity.stored_messages(self._db, thread.id), {one.id: one for one in said}
         if all(new.get(one.id, one).text == one.text for one in stored):
             return said
         self._shares_mail |= any(one.id not in new for one in stored)
         return [*(new.pop(one.id, one) for one in stored), *new.values()]
 
     def _shares_a_mail(self, thread: Stored, said: list[Message]) -> bool:
-        stored = {one.id for one in recognising.stored_messages(self._db, thread.id)}
+        stored = {one.id for one in identity.stored_messages(self._db, thread.id)}
         return any(one.id in stored for one in mail.sent(said))
 
     def _join(self, thread: Stored, material: Material) -> tuple[str, str]:
@@ -196,11 +196,11 @@ class _File:
         if arrival.version_of and material.attached_to is None:
             return self._new_version(material, content)
         editable = self._run.scope.editable
-        twins = recognising.with_content(db, editable, arrival.collection, content)
+        twins = identity.with_content(db, editable, arrival.collection, content)
         own = self._under_its_key(material, twins)
         known = own or max(twins, key=lambda twin: twin.id in self._unclaimed.rows, default=None)
         known = known or thread
-        known = known or recognising.same_chat(
+        known = known or identity.same_chat(
             db, self._reach, arrival.collection, material.messages, self._claimed
         )
         rewritten = None if known else self._unclaimed.edited_into(material)
@@ -234,7 +234,7 @@ class _File:
             )
         is_timed = bool(merging.times(material.messages))
         merges = is_timed and not arrival.is_edit
-        if merges and merging.another_chat(recognising.stored_messages(db, known.id), material.messages):
+        if merges and merging.another_chat(identity.stored_messages(db, known.id), material.messages):
             raise LegajoError(
                 es=f"{arrival.name} es una conversación distinta de {known.title}, con otras personas y sin"
                 " ningún mensaje en común. Súbela como una fuente aparte.",
@@ -250,7 +250,7 @@ class _File:
             columns["corrected"] = origins.overriding(db, known)
         current = select(versions.c.digest, versions.c.original).where(versions.c.source == known.id)
         original = self._original(material)
-        is_same = db.execute(current.where(recognising.CURRENT)).all() == [
+        is_same = db.execute(current.where(identity.CURRENT)).all() == [
             (content, original and digest(original))
         ]
         if is_same or not self._revise(known, material, content, True, outright=not merges):
@@ -266,7 +266,7 @@ class _File:
         known = self._by_key.get(stored_key(material))
         if not known or not material.messages or any(twin.id == known.id for twin in twins):
             return known
-        if not merging.another_chat(recognising.stored_messages(self._db, known.id), material.messages):
+        if not merging.another_chat(identity.stored_messages(self._db, known.id), material.messages):
             return known
         aside = {"key": f"{known.key}#{known.id}", "file_digest": None}
         self._db.execute(update(sources).where(sources.c.id == known.id), aside)
@@ -286,7 +286,7 @@ class _File:
 
     def _revise(self, known: Stored, material: Material, content: str, is_home: bool, outright: bool) -> bool:
         db, supersedes, analysis = self._db, True, self._arrival.analyses[material.key]
-        stored = recognising.stored_messages(db, known.id) if material.messages and not outright else []
+        stored = identity.stored_messages(db, known.id) if material.messages and not outright else []
         times = merging.times(material.messages)
         redated = not times and "day" not in known.corrected and known.day != first_day(material)
         is_whole = True
@@ -315,7 +315,7 @@ class _File:
         """Gives it these columns, except those that a user has corrected."""
         db = self._db
         if "day" in columns and (times := merging.times(material.messages)):
-            earlier = versions.c.source == known.id, recognising.CURRENT, versions.c.first < times[0]
+            earlier = versions.c.source == known.id, identity.CURRENT, versions.c.first < times[0]
             if db.scalar(select(versions.c.id).where(*earlier).limit(1)):
                 del columns["day"]
         changes = {

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
-from tools.dates.written import Dated
+from tools.language.dates.written import Dated
 from tools.library.fragments.analysis import Analysis, analyse
 from tools.library.merging import fingerprint
 from tools.library.vectors import drop_unused_vectors

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection, delete, select
 
+from tools.language.words import WORD, content_words, fold, forms_of
 from tools.storage.database import batches
 from tools.storage.tables.sources import passages, sources, word_vectors
-from tools.text.words import WORD, content_words, fold, forms_of
 
 SHORTEST, LONGEST = 3, 24
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from tools.errors import Invalid
 from tools.messages import Text
 from tools.models.failures import ModelDown
 from tools.models.providers import (
@@ -22,7 +23,6 @@ from tools.settings import Settings
 from tools.storage.preferences import Section
 from tools.storage.secrets import Locked, Secrets
 from tools.storage.workspace import Workspace
-from tools.validation import Invalid
 
 SECRET = "model"
 
@@ -161,7 +161,8 @@ class ModelChoices:
         variables = (variable for provider in PROVIDERS.values() for variable in provider.key_variables)
         if variable := next(filter(self.workspace.settings.model_key, variables), None):
             return Text(
-                es=f"{variable} está definida, pero no se ha elegido ningún modelo, así que no se envía nada.",
+                es=f"{variable} está definida, pero no se ha elegido ningún modelo, así que no se envía"
+                " nada.",
                 en=f"{variable} is set but no model is named, so nothing is sent.",
                 remedy=CHOOSE_MODEL,
             )

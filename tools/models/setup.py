@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from tools.language.detection import say
 from tools.messages import Text
 from tools.models.choice import SECRET, Choice, Key, ModelChoices, ModelSettings, Tested, overriding_url
 from tools.models.failures import ModelError
 from tools.models.providers import PROVIDERS, Provider, ProviderId, api_root, is_web_address, provider_at
 from tools.result import Language
 from tools.storage.secrets import SHORTEST_SECRET_KEY, NowhereToKeep
-from tools.text.language import say
 
 STAYS_HERE = {
     "es": "Todo va a un servidor de este mismo equipo. No sale de aquí, salvo que ese servidor lo reenvíe.",

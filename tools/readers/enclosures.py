@@ -4,8 +4,8 @@ import datetime as dt
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from tools.dates.written import Dated
 from tools.errors import LegajoError
+from tools.language.dates.written import Dated
 from tools.messages import Text
 from tools.readers import progress
 from tools.readers.material import Material

@@ -4,13 +4,102 @@ import re
 from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
-from tools.readers.html_forms import spell_out_fields
-from tools.readers.html_styles import StyleSheet
-from tools.readers.marks import Aside
+from tools.readers.characters import one_line
+from tools.readers.marks import Aside, tick
 from tools.readers.material import Block
-from tools.readers.merged_cells import Span, count
 from tools.readers.runs import STRUCK, Item, Look, blocks_of, day_of
+from tools.readers.tables import Span, count
+from tools.readers.tick_boxes import BLANK
 from tools.readers.tree import Element, Markup, Role, roles
+
+_FIELDS = ("input", "select", "textarea")
+_BOXES = ("checkbox", "radio", "switch")
+_NO_VALUE = ("hidden", "password", "submit", "reset", "button", "image", "file", "search")
+
+
+def spell_out_fields(root: Element) -> None:
+    fields = [each for each in root.iter("*") if each.tag in _FIELDS or each.get("aria-checked")]
+    labels = {label.get("for"): label for label in root.iter("label") if label.get("for")}
+    taken: set[Element] = set()
+    for field in fields:
+        kind = (field.get("type") or field.get("role") or "").lower()
+        label = labels.pop(field.get("id"), None)
+        around = next(field.iterancestors("label"), None)
+        if label is not None and _cell(label) is not _cell(field):
+            # In a table, the column says what the value is.
+            label = None
+        if kind in _BOXES:
+            is_ticked = field.get("checked") is not None or field.get("aria-checked") == "true"
+            holder = next((one for one in (label, around) if one is not None and one not in taken), field)
+            taken.add(holder)
+            holder.text = f" {tick(is_ticked)} {_storable(holder.text)} "
+        elif kind not in _NO_VALUE and field.tag in _FIELDS:
+            value = _storable(_value(field)) or BLANK
+            field.text = f" {value} "
+            if label is not None and label is not around:
+                colon = "" if one_line(label.text_content()).endswith((":", "?")) else ":"
+                label.append(written := label.makeelement("span"))
+                written.text, field.text = f"{colon} {value} ", " "
+
+
+def _value(field: Element) -> str:
+    if field.tag != "select":
+        return str(field.get("value") or field.text or "")
+    # An option with an empty value only asks for a choice.
+    chosen = field.xpath(".//option[@selected and not(@value = '')]")
+    return ", ".join(one_line(option.text_content()) for option in chosen)
+
+
+def _cell(element: Element) -> Element | None:
+    return next(element.iterancestors("td", "th"), None)
+
+
+def _storable(text: str | None) -> str:
+    """lxml parses some characters that it then refuses to be given."""
+    return one_line(text or "").replace("\uffff", "")
+
+
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
+_DECLARATION = re.compile(
+    r"(?<![\w-])(text-decoration|vertical-align|position|top|font-family)(?:-line)?\s*:([^;!]*)"
+)
+
+
+class StyleSheet:
+    """Knows the selectors `tag`, `.class`, `tag.class` and `#id`. Rules inside `@media` do not apply."""
+
+    def __init__(self, root: Element) -> None:
+        self._rules: dict[str, dict[str, str]] = {}
+        for sheet in root.iter("style"):
+            if sheet.get("media") != "print":
+                self._add(_COMMENT.sub("", sheet.text or "").lower())
+
+    def _add(self, css: str) -> None:
+        depth, selectors = 0, ""
+        parts = re.split("([{}])", css)
+        for text, brace in zip(parts[::2], parts[1::2], strict=False):
+            if brace == "{":
+                selectors = "" if depth else text.rpartition(";")[2]
+                depth += 1
+                continue
+            if selectors and (declared := _declared(text)):
+                for selector in selectors.split(","):
+                    self._rules.setdefault(selector.strip(), {}).update(declared)
+            depth, selectors = max(depth - 1, 0), ""
+
+    def of(self, element: Element) -> dict[str, str]:
+        style: dict[str, str] = {}
+        if self._rules:
+            classes = [f".{name}" for name in element.get("class", "").lower().split()]
+            own = f"#{element.get('id', '').lower()}"
+            for selector in (element.tag, *classes, *(element.tag + name for name in classes), own):
+                style |= self._rules.get(selector, {})
+        return style | _declared(element.get("style", "").lower())
+
+
+def _declared(declarations: str) -> dict[str, str]:
+    return {name: value.strip() for name, value in _DECLARATION.findall(declarations)}
+
 
 _INVISIBLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _UPWARDS = re.compile(r"-[\d.]+(?:px|pt|em)")

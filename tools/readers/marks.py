@@ -5,11 +5,11 @@ import textwrap
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from tools.language.sentences import split_sentences
 from tools.readers.characters import one_line, tidy
 from tools.readers.material import Block
 from tools.result import Language
 from tools.text.asides import Kind, aside_line, quotation_line, without_asides
-from tools.text.sentences import split_sentences
 
 _RAISED = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
 # Short enough never to be cut into fragments, which would part its end from its label.

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tools.dates.written import Dated
+from tools.language.dates.written import Dated
 from tools.messages import Text
 from tools.result import Window
 

@@ -5,9 +5,9 @@ import re
 
 from dateutil.relativedelta import relativedelta
 
-from tools.dates.written import written_dates
+from tools.language.dates.written import written_dates
+from tools.language.numbers import ORDINALS
 from tools.result import Window
-from tools.text.numbers import ORDINALS
 
 _REPORT = re.compile(
     r"\b(reports?|results|earnings|accounts|statements|budget|review|10-?[kq]|20-?f|informe|memoria|resultados|"

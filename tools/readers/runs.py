@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from typing import Literal, NamedTuple
 
+from tools.language.detection import detect_language
+from tools.language.sentences import split_sentences
 from tools.readers.characters import one_line, tidy
 from tools.readers.marks import Aside, raised
 from tools.readers.material import Block
 from tools.readers.tick_boxes import BLANK, from_symbol_font, with_boxes_first
 from tools.result import Language
-from tools.text.language import detect_language
-from tools.text.sentences import split_sentences
 
 _TRACKED = ("deleted", "inserted")
 _INSERTION_CHARS = 240

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
+from tools.language.words import fold, words
 from tools.readers.material import Block
 from tools.text.asides import is_aside
-from tools.text.words import fold, words
 
 _OPENING_BLOCKS = 6
 _SEARCHED_BLOCKS, _SEARCHED_CHARS = 400, 100_000

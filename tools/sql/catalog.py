@@ -11,8 +11,8 @@ from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from tools.language.words import words
 from tools.sql.addresses import Credentials, fingerprint
-from tools.text.words import words
 
 T = TypeVar("T")
 

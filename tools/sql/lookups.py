@@ -8,9 +8,8 @@ from tools.scope import Scope
 from tools.sql.queries.parsing import bind
 from tools.sql.queries.running import Ran, Reader
 from tools.sql.registry import Registry
-from tools.sql.saved.calendar import Calendar
 from tools.sql.saved.store import saved_for
-from tools.sql.saved.templates import fill
+from tools.sql.saved.templates import Calendar, fill
 
 
 def run_query(

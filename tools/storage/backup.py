@@ -11,12 +11,11 @@ from sqlalchemy import Connection, Integer, Table, bindparam, delete, func, inse
 from tools.settings import Settings
 from tools.storage.revision import current_revision, next_revision
 from tools.storage.scratch import unwritable
-from tools.storage.served import forget_served
+from tools.storage.server_copies import forget_served
 from tools.storage.tables import whole_schema
 from tools.storage.tables.access import sessions
-from tools.storage.tables.server import forgotten_threads
 from tools.storage.tables.sources import originals, revision
-from tools.storage.tables.threads import threads
+from tools.storage.tables.threads import forgotten_threads, threads
 from tools.storage.transactions import DATABASE_FILE
 from tools.storage.workspace import Workspace
 

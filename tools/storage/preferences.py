@@ -7,11 +7,11 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, ConfigDict, field_validator
 from sqlalchemy import Connection, select
 
+from tools.errors import Invalid
 from tools.result import Language
 from tools.storage.database import upsert
 from tools.storage.tables.workspace import preferences
 from tools.storage.transactions import Transactions
-from tools.validation import Invalid
 
 _SECTIONS = select(preferences)
 

@@ -10,13 +10,13 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
 
 from tools.errors import LegajoError, NotFound
+from tools.language.detection import say
 from tools.remedies import LIST_THREADS
 from tools.result import Language, Pending, Result
 from tools.scope import Scope
 from tools.storage.database import batches, upsert
 from tools.storage.grounds import Kind, Viewer, lost
 from tools.storage.tables.threads import feedback, grounds, threads, turns
-from tools.text.language import say
 from tools.turn import TraceEvent
 
 LONGEST_ID = 200

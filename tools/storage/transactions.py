@@ -11,8 +11,8 @@ from sqlalchemy.exc import DatabaseError, IntegrityError, InterfaceError
 from tools.errors import LegajoError
 from tools.messages import Text
 from tools.remedies import for_admins
-from tools.storage.log import empty_log, empty_log_soon, owed_logs
 from tools.storage.scratch import sweep
+from tools.storage.write_ahead_log import empty_log, empty_log_soon, owed_logs
 
 DATABASE_FILE = "legajo.sqlite"
 

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from tools.dates.windows import Mention, find_mentions
+from tools.language.dates.windows import Mention, find_mentions
+from tools.language.sentences import Sentence
 from tools.result import Evidence
-from tools.text.sentences import Sentence
 
 _APART = "\n\n"
 

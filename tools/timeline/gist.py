@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from tools.language.sentences import Sentence, is_dateline, split_sentences
 from tools.result import Evidence
-from tools.text.sentences import Sentence, is_dateline, split_sentences
 
 GIST_WORDS = 22
 _SMALL_TALK_WORDS = 4

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from tools.language.names import Name
+from tools.language.sentences import split_sentences
+from tools.language.words import content_words, words
 from tools.messages import Text, joined
 from tools.result import Evidence
 from tools.scope import collection_title
-from tools.text.names import Name
-from tools.text.sentences import split_sentences
-from tools.text.words import content_words, words
-from tools.timeline.names import find_entities
+from tools.timeline.parties import find_entities
 
 
 class Namesake(NamedTuple):

@@ -1,11 +1,47 @@
-"""Whether a change is between the same people as the agreement that it might change."""
+"""The people, firms and places that a text names, and whether two texts are between the same ones."""
 
+import re
 from collections.abc import Sequence
 
+from tools.language.dates.lexicon import NAMESAKES, lexicon
+from tools.language.names import Name, capitalised_words, joined
+from tools.language.numbers import CARDINALS
+from tools.language.sentences import is_dateline, stated_sentences
+from tools.language.words import content_words, flatten, fold, words
 from tools.result import Evidence
-from tools.text.sentences import is_dateline, stated_sentences
-from tools.text.words import words
-from tools.timeline.names import find_entities
+from tools.timeline.vocabulary import ATTRIBUTES, CHANGE, NOBODY, PROPOSAL
+
+_VERB_OR_ADVERB = re.compile(r"(?:ó|[aei]mos|ron|[ai]d[oa]|mente|[^r]ed|ing|ly)$")
+_NOT_AFTER_A_NAME = re.compile(r"[,:.!]| (?:el|la|los|las|una?|que|con|de|del|the|that|an?|with|of)\b")
+
+
+def find_entities(sentence: str) -> list[Name]:
+    """A name may open the sentence, so the words that only look like one are ruled out by what they are."""
+    return joined(sentence, (word for word in capitalised_words(sentence) if _is_a_name(word, sentence)))
+
+
+def _is_a_name(found: Name, sentence: str) -> bool:
+    text, start, end = found
+    word = fold(text)
+    if len(text) < 2 or not text.isalpha() or re.match(r"[-_]\d", sentence[end : end + 2]):
+        return False  # An initial, or part of a code.
+    common = any(pattern.fullmatch(word) for pattern in (NOBODY, CHANGE, PROPOSAL, *ATTRIBUTES.values()))
+    surnamed = word in NAMESAKES and sentence[end + 1 : end + 2].isupper()
+    if common or word in CARDINALS["es"] or not content_words(word) or (word in lexicon() and not surnamed):
+        return False
+    opens = not any(map(str.isalnum, sentence[max(start - 4, 0) : start]))
+    return not (opens and (_VERB_OR_ADVERB.search(text) or _NOT_AFTER_A_NAME.match(sentence, end)))
+
+
+def file_words(piece: Evidence) -> str:
+    """Folded. Often only its file's name says that a document is a draft or an amendment."""
+    name = "" if piece.speakers else re.split(r"[/\\]", piece.file or "")[-1]
+    return flatten(name.replace("_", " "))
+
+
+def may_be_one(first: frozenset[str], second: frozenset[str]) -> bool:
+    """`Pérez` may be `Juan Pérez`, but `Luis Pérez` is not."""
+    return first <= second or second <= first
 
 
 def same_parties(change: Sequence[Evidence], agreement: Sequence[Evidence]) -> bool:

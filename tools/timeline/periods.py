@@ -4,13 +4,13 @@ and which days count, depend on facts and on law that a passage does not give.""
 import re
 from typing import NamedTuple
 
-from tools.dates.tense import read_tense
+from tools.language.dates.tense import read_tense
+from tools.language.detection import say
+from tools.language.quantities import LENGTH, TIME_UNIT
+from tools.language.sentences import Sentence, stated_sentences
+from tools.language.words import flatten
 from tools.result import Evidence, Language
-from tools.text.flat import flatten
-from tools.text.language import say
 from tools.text.markdown import plain
-from tools.text.quantities import LENGTH, TIME_UNIT
-from tools.text.sentences import Sentence, stated_sentences
 
 
 class CountedPeriod(NamedTuple):

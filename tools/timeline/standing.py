@@ -6,11 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
 
-from tools.dates.terms import DAY
+from tools.language.dates.terms import DAY
+from tools.language.words import flatten, words
 from tools.result import Evidence, Window
-from tools.text.flat import flatten
-from tools.text.words import words
-from tools.timeline.names import may_be_one
+from tools.timeline.parties import may_be_one
 from tools.timeline.statements import Names, Statement, key_words, main_attribute, read_statements
 from tools.timeline.values import amounts
 from tools.timeline.vocabulary import (

@@ -5,16 +5,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from tools.dates.windows import Mention
+from tools.language.dates.windows import Mention
+from tools.language.identifiers import find_identifiers
+from tools.language.sentences import Sentence, is_clause_heading, is_dateline, stated_sentences
+from tools.language.words import content_words, flatten, words
 from tools.result import Evidence
-from tools.text.flat import flatten
-from tools.text.identifiers import find_identifiers
-from tools.text.sentences import Sentence, is_clause_heading, is_dateline, stated_sentences
-from tools.text.words import content_words, words
 from tools.timeline import vocabulary as says
 from tools.timeline.dated import dates_in
 from tools.timeline.gist import last_heading
-from tools.timeline.names import file_words, find_entities
+from tools.timeline.parties import file_words, find_entities
 from tools.timeline.values import Kind, Value, amounts, is_given_outright, matters, read_values, without
 
 Names = frozenset[frozenset[str]]

@@ -4,16 +4,15 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from tools.dates.terms import DAY
-from tools.dates.windows import Mention
-from tools.text.flat import blanked, flatten
-from tools.text.identifiers import find_identifiers
-from tools.text.names import Name
-from tools.text.numbers import find_numbers
-from tools.text.quantities import LENGTH, UNITS, find_quantities
-from tools.text.words import content_words
+from tools.language.dates.terms import DAY
+from tools.language.dates.windows import Mention
+from tools.language.identifiers import find_identifiers
+from tools.language.names import Name
+from tools.language.numbers import find_numbers
+from tools.language.quantities import LENGTH, UNITS, find_quantities
+from tools.language.words import blanked, content_words, flatten
 from tools.timeline import vocabulary as says
-from tools.timeline.names import find_entities
+from tools.timeline.parties import find_entities
 
 Kind = Literal["amount", "percent", "length", "date", "person", "text"]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from tools.text.sentences import ORDINAL
+from tools.language.sentences import ORDINAL
 
 
 def _any(words: str) -> re.Pattern[str]:

@@ -3,11 +3,11 @@
 import re
 
 from tools.citations.numbering import renumber
-from tools.dates.spelling import spell_day
+from tools.language.dates.spelling import spell_day
+from tools.language.detection import say
+from tools.language.words import words
 from tools.result import Download, Evidence, Result
-from tools.text.language import say
 from tools.text.markdown import plain
-from tools.text.words import words
 from tools.web.links import source_line
 from tools.web.reports import Commission, Report
 

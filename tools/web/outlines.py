@@ -9,12 +9,12 @@ from pydantic import BaseModel
 from sqlalchemy import delete, select
 
 from tools.errors import LegajoError, NotFound
+from tools.language.words import words
 from tools.remedies import LIST_OUTLINES
 from tools.result import Language
 from tools.storage.database import upsert
 from tools.storage.tables.web import outlines
 from tools.storage.workspace import Workspace
-from tools.text.words import words
 
 COMPANY, EXECUTIVE, TOPIC = "company screening", "executive profile", "topic briefing"
 MOST_SECTIONS = 12

@@ -16,7 +16,7 @@ from tools.storage.workspace import Workspace
 from tools.web.download import Downloader
 from tools.web.extraction import Extractor
 from tools.web.failures import WebFailure
-from tools.web.preferences import Web
+from tools.web.settings import Web
 
 _MATERIAL = TypeAdapter(Material)
 

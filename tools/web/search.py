@@ -14,7 +14,7 @@ from tools.errors import LegajoError
 from tools.settings import Settings
 from tools.web.download import HEADERS, certificates
 from tools.web.failures import WebFailure
-from tools.web.providers import NO_PROVIDER, choose_provider
+from tools.web.settings import NO_PROVIDER, choose_provider
 
 RESULTS = 10
 LONGEST_RETRY_SECONDS = 5

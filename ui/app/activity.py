@@ -7,12 +7,12 @@ import htpy as h
 import streamlit as st
 
 from evals.records import Record, list_records
+from tools.language.words import fold
 from tools.remedies import EVALUATE
 from tools.storage.threads import PastTurn
-from tools.text.words import fold
 from ui.app import clicks, safe, submissions
 from ui.app.chat import answer
-from ui.app.pieces import badge, empty, figures, heading, quiet, table
+from ui.app.html_pieces import badge, empty, figures, heading, quiet, table
 from ui.app.visit import language, legajo, t, told
 from ui.app.widgets import PAGE, page_start, paged, tabs
 from ui.app.wording import agent_names, count, day, moment, number

@@ -2,9 +2,9 @@
 
 import htpy as h
 
-from tools.storage.acts import Act, Target
+from tools.storage.audit_log import Act, Target
 from ui.app import clicks
-from ui.app.pieces import empty, quiet
+from ui.app.html_pieces import empty, quiet
 from ui.app.visit import legajo, t
 from ui.app.widgets import paged
 from ui.app.wording import collection_name, moment, user_name

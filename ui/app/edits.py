@@ -11,7 +11,7 @@ from uuid import uuid4
 import streamlit as st
 
 from ui.app import safe
-from ui.app.pieces import badge
+from ui.app.html_pieces import badge
 from ui.app.visit import t
 
 

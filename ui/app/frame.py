@@ -1,13 +1,15 @@
 """What surrounds every screen: sign-in, the sidebar, and the panel that may be open."""
 
 import logging
+from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
+import yaml
 
 from legajo.demo.firm import is_demo
 from tools.errors import LegajoError
-from ui.app import activity, clicks, graph_views, panels, people, safe, sidebar, streamlit_words
+from ui.app import activity, clicks, graph_views, panels, people, safe, sidebar
 from ui.app.chat import asking, composer
 from ui.app.chat import screen as chat
 from ui.app.host import Host
@@ -16,7 +18,16 @@ from ui.app.settings import model
 from ui.app.settings import screen as settings
 from ui.app.signing_in import identify
 from ui.app.sources import screen as sources
-from ui.app.visit import LANGUAGES, complain, explained, legajo, t, told
+from ui.app.visit import LANGUAGES, complain, explained, language, legajo, t, told
+
+SCRIPT = files(__package__).joinpath("streamlit_words.js").read_text()
+TABLE = yaml.safe_load(files(__package__).joinpath("streamlit_words.yaml").read_bytes())
+
+
+def reword() -> None:
+    data = {"language": language(), "table": TABLE}
+    st.components.v2.component("words", js=SCRIPT)(key="words", data=data)
+
 
 HERE = Path(__file__).parent
 DRAWER = (HERE / "drawer.js").read_text()
@@ -35,7 +46,7 @@ def draw(host: Host) -> None:
     screens = _screens()
     screen = st.navigation(screens, position="hidden")
     clicks.listen()
-    streamlit_words.reword()
+    reword()
     st.components.v2.component("drawer", js=DRAWER)(key="drawer")
     if (visitor := identify(host)) is None:
         return

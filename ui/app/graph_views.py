@@ -7,14 +7,14 @@ from functools import partial
 import htpy as h
 import streamlit as st
 
-from tools.context.links.pictures import Path, Picture
-from tools.context.tuning import GraphSettings
+from tools.context.pictures.shapes import Path, Picture
+from tools.context.settings import GraphSettings
 from tools.result import Window
 from tools.task import Filters
 from ui.app import clicks, pictures, safe
+from ui.app.html_pieces import empty, figures, heading, quiet, table
 from ui.app.lanes import Drawing
 from ui.app.layout import Frame
-from ui.app.pieces import empty, figures, heading, quiet, table
 from ui.app.settings import sections
 from ui.app.visit import legajo, t
 from ui.app.widgets import MOST_CHOICES, date_input, limit_to_collections, tabs

@@ -15,10 +15,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tools.errors import LegajoError
 from tools.scope import LOCAL_USER
-from tools.storage.sessions import TOKEN_SECONDS, new_secret
+from tools.storage.browser_sessions import TOKEN_SECONDS, new_secret
 from ui.app import signing_in
-from ui.app.cookies import SESSION
-from ui.app.host import Host
+from ui.app.host import SESSION, Host
 from ui.app.streamlit_internals import ENDPOINTS, FILES, STATIC, STATUS_PATHS, file_addresses, reload_message
 
 SESSION_HEADER = "X-Legajo-Session"

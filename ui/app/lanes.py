@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterator
 import htpy as h
 from babel.dates import format_date
 
-from tools.context.links.pictures import Link, Node, Part, Path, Picture
+from tools.context.pictures.shapes import Link, Node, Part, Path, Picture
 from ui.app import clicks
+from ui.app.html_pieces import icon
 from ui.app.layout import Layout, spare_links
 from ui.app.pictures import kind_name, opening, stroke, swatch
-from ui.app.pieces import icon
 from ui.app.visit import language, t
 from ui.app.wording import collection_name, count, day, name_of, number
 

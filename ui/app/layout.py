@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 import networkx as nx
 
-from tools.context.links.pictures import Link, Picture
+from tools.context.pictures.shapes import Link, Picture
 
 NARROW = 36
 MARK = 1.75

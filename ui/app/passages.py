@@ -7,12 +7,12 @@ import htpy as h
 import streamlit as st
 
 from tools.citations.passages import describe
-from tools.context.transient import WEB
+from tools.context.unstored import WEB
 from tools.errors import NotFound
 from tools.result import Evidence
 from tools.text.asides import is_aside
 from ui.app import clicks, safe
-from ui.app.pieces import badge, notice, quiet
+from ui.app.html_pieces import badge, notice, quiet
 from ui.app.visit import explained, language, legajo, t
 from ui.app.widgets import page_start
 from ui.app.wording import day, name_of

@@ -11,7 +11,7 @@ from tools.errors import Busy, LegajoError
 from tools.messages import Text
 from tools.storage.accounts import User
 from ui.app import audit_log, safe
-from ui.app.pieces import badge, empty, heading, notice, quiet
+from ui.app.html_pieces import badge, empty, heading, notice, quiet
 from ui.app.visit import complain, done, explained, legajo, session, t, told
 from ui.app.widgets import confirmed, paged, tabs
 from ui.app.wording import collection_name, moment

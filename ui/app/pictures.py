@@ -7,11 +7,11 @@ from zlib import crc32
 
 import htpy as h
 
-from tools.context.links.pictures import QUESTION, Link, Node, Picture
-from tools.context.tuning import EdgeKind
+from tools.context.pictures.shapes import QUESTION, Link, Node, Picture
+from tools.context.settings import EdgeKind
 from tools.result import Chart, SqlPart
 from ui.app import clicks, safe
-from ui.app.pieces import quiet
+from ui.app.html_pieces import quiet
 from ui.app.visit import t
 from ui.app.wording import database_name, name_of, number
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from tools.errors import LegajoError
 from ui.app import safe
-from ui.app.pieces import notice
+from ui.app.html_pieces import notice
 from ui.app.visit import done, explained, legajo, t
 from ui.app.widgets import confirmed, download
 

@@ -9,7 +9,7 @@ from ui.app import clicks, safe
 from ui.app.chat import composer
 from ui.app.chat import screen as chat
 from ui.app.host import Host
-from ui.app.pieces import badge, quiet
+from ui.app.html_pieces import badge, quiet
 from ui.app.visit import explained, legajo, t
 from ui.app.widgets import language_switch
 

@@ -13,9 +13,8 @@ from starlette.routing import Route
 from legajo import Legajo
 from tools.errors import NotAllowed
 from tools.storage.accounts import UnknownSignIn
-from tools.storage.sessions import TOKEN_SECONDS
-from ui.app.cookies import SESSION
-from ui.app.host import Host
+from tools.storage.browser_sessions import TOKEN_SECONDS
+from ui.app.host import SESSION, Host
 from ui.app.provider import Attempt, Provider, ProviderFailed, refusal
 from ui.app.sign_in_page import LANGUAGE_COOKIE, Page
 from ui.app.visit import LANGUAGES, session

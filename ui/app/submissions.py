@@ -7,7 +7,7 @@ import streamlit as st
 
 from tools.forms.outbox import Submission
 from ui.app import clicks, safe
-from ui.app.pieces import badge, empty, quiet, table
+from ui.app.html_pieces import badge, empty, quiet, table
 from ui.app.visit import language, legajo, t, told
 from ui.app.widgets import PAGE, download, page_start
 from ui.app.wording import moment, name_of, number, user_name

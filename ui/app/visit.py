@@ -8,12 +8,11 @@ import htpy as h
 import streamlit as st
 
 from legajo import Legajo
-from tools.errors import LegajoError
+from tools.errors import BadField, LegajoError
 from tools.messages import Text
 from tools.result import Language
-from tools.validation import BadField
 from ui.app import safe
-from ui.app.pieces import notice
+from ui.app.html_pieces import notice
 
 LANGUAGES = ("es", "en")
 

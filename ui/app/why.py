@@ -5,13 +5,13 @@ import datetime as dt
 import htpy as h
 import streamlit as st
 
-from tools.context.links.pictures import Node
-from tools.dates.spelling import spell_window
+from tools.context.pictures.shapes import Node
+from tools.language.dates.spelling import spell_window
 from tools.storage.threads import Feedback, PastTurn
 from ui.app import clicks, pictures, safe
 from ui.app.chat import trace
+from ui.app.html_pieces import figures, quiet
 from ui.app.passages import standing
-from ui.app.pieces import figures, quiet
 from ui.app.visit import done, explained, language, legajo, t
 from ui.app.wording import agent_names, count, day, moment, number
 

@@ -11,7 +11,7 @@ import streamlit as st
 from tools.errors import NotAllowed
 from tools.scope import DEFAULT_COLLECTION
 from ui.app import safe
-from ui.app.pieces import quiet, table
+from ui.app.html_pieces import quiet, table
 from ui.app.streamlit_internals import Container
 from ui.app.visit import LANGUAGES, language, legajo, t
 from ui.app.wording import collection_name, date_format, number

@@ -5,7 +5,7 @@ import datetime as dt
 from babel.dates import format_date, format_datetime
 from babel.numbers import format_decimal
 
-from tools.dates.spelling import Precision, spell_day
+from tools.language.dates.spelling import Precision, spell_day
 from tools.scope import LOCAL_USER, collection_title
 from tools.sql.names import database_title
 from ui.app.visit import language, legajo, t, told

@@ -8,8 +8,8 @@ import click
 
 from legajo.transcript import with_citations
 from tools.errors import EnglishError
+from tools.language.detection import say
 from tools.result import Result
-from tools.text.language import say
 from tools.turn import TraceEvent
 from ui.cli.printing import note, print_json, printable
 

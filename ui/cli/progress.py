@@ -1,12 +1,28 @@
-"""An import's progress bar, on standard error and only in a terminal."""
+"""Progress on standard error: an import's bar, and a command's share of a move to another embedder."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import Progress as Bar
 
+from tools.errors import LegajoError
 from tools.library.report import Progress
+from ui.cli.printing import note
+
+if TYPE_CHECKING:
+    from legajo import Legajo
+
+
+def advance_move(legajo: "Legajo") -> None:
+    """The answer stands, so neither a failure nor Ctrl-C changes the exit status."""
+    try:
+        with suppress(KeyboardInterrupt):
+            if left := legajo.sources.advance_move():
+                note(f"Moving to the embedder {left.new}: {left.percent}%. `legajo reindex` finishes it now.")
+    except LegajoError as error:
+        note(f"The move to another embedder goes on later. {error}")
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from agents.forms.calls import CancelForm, Doubts, FillForm, FormStatus, ResumeForm, Value
 from agents.forms.dialogue import Dialogue
-from agents.forms.opening import current_draft, menu, unfinished_draft
+from agents.forms.draft_lookup import current_draft, menu, unfinished_draft
 from graph.planner.forms import intent
 from graph.planner.forms.prefill import own_part, prefill
 from graph.planner.forms.values import apply_message, apply_reply
@@ -10,12 +10,12 @@ from tools.calls import Call
 from tools.forms.drafts import OPEN, Draft
 from tools.forms.form import Form
 from tools.forms.registry import visible_forms
+from tools.language.consent import read_consent
+from tools.language.words import words
 from tools.result import Result
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Task
-from tools.text.consent import read_consent
-from tools.text.words import words
 from tools.turn import Turn
 
 BRIEF = 8

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from tools.forms.definition import spaced
 from tools.forms.form import Form
 from tools.forms.understanding.vocabulary import roots
-from tools.text.consent import OUTRIGHT, read_consent
-from tools.text.flat import flatten
-from tools.text.words import content_words, fold, words
+from tools.language.consent import OUTRIGHT, read_consent
+from tools.language.words import content_words, flatten, fold, words
 
 LONGEST_YES = 400
 _DOING = re.compile(

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from agents.forms.dialogue import Dialogue
 from tools.forms.drafts import Origin
 from tools.forms.understanding.reading import understand
+from tools.language.words import fold
 from tools.result import Evidence
-from tools.text.words import fold
 
 RECENT_MESSAGES = 3
 MOST_PASSAGES = 5

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from agents.forms.dialogue import Dialogue
-from agents.forms.filling import doubt_about
+from agents.forms.edits import doubt_about
 from agents.forms.wording import listed, shown
 from graph.planner.forms import intent
 from tools.forms.drafts import Origin
@@ -14,10 +14,10 @@ from tools.forms.understanding.labels import fields_named, labels_of
 from tools.forms.understanding.placing import Understood
 from tools.forms.understanding.reading import understand
 from tools.forms.validation import expected
-from tools.text.consent import read_consent
+from tools.language.consent import read_consent
+from tools.language.numbers import ORDINALS
+from tools.language.words import content_words, fold, words
 from tools.text.markdown import plain
-from tools.text.numbers import ORDINALS
-from tools.text.words import content_words, fold, words
 
 USER = Origin(kind="user")
 SHORT_REPLY = 4

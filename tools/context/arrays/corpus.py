@@ -9,19 +9,17 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from tools.context.arrays.exchanges import Exchanges
 from tools.context.arrays.levels import Level
-from tools.context.arrays.lexicon import Lexicon
-from tools.context.arrays.speakers import Speakers
+from tools.context.arrays.speakers import Exchanges, Speakers
 from tools.context.arrays.terms import Mask, Numbers, Rows, TermIndex, renumbering
 from tools.context.arrays.titles import Titles
-from tools.context.arrays.vectors import Scores, Vectors
+from tools.context.arrays.vectors import Lexicon, Scores, Vectors
+from tools.language.detection import detect_language
 from tools.library.catalogue import Source
-from tools.library.days import MovedDays, moved_day
+from tools.library.corrected_dates import MovedDays, moved_day
 from tools.library.fragments.analysis import IDENTIFIER
 from tools.library.vectors import fragment_id, fragment_key, pooled
 from tools.result import Language, Window
-from tools.text.language import detect_language
 
 Key = tuple[int, int]
 """A fragment in the database: its version's id, and its position there."""

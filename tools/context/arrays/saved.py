@@ -33,13 +33,11 @@ _PLAIN_DATA = {
 }
 _OWN_CLASSES = {
     "corpus": ("Corpus", "Version"),
-    "exchanges": ("Exchanges",),
     "levels": ("Level",),
-    "speakers": ("Speakers",),
-    "lexicon": ("Lexicon",),
+    "speakers": ("Exchanges", "Speakers"),
     "terms": ("Segment", "TermIndex"),
     "titles": ("Titles",),
-    "vectors": ("Vectors",),
+    "vectors": ("Lexicon", "Vectors"),
 }
 _ALLOWED = _PLAIN_DATA | {(f"{__package__}.{file}", one) for file, own in _OWN_CLASSES.items() for one in own}
 

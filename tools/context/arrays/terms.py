@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.text.words import Forms, Phrase
+from tools.language.words import Forms, Phrase
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]

@@ -8,12 +8,12 @@ from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
 from tools.context.arrays.terms import Mask, TermIndex, renumbering
-from tools.dates.windows import mentioned_windows
+from tools.language.dates.windows import mentioned_windows
+from tools.language.detection import detect_language
+from tools.language.identifiers import find_identifiers
+from tools.language.words import WORD, content_words, fold, stems, words
 from tools.library.catalogue import Source
 from tools.result import Window
-from tools.text.identifiers import find_identifiers
-from tools.text.language import detect_language
-from tools.text.words import WORD, content_words, fold, stems, words
 
 K = TypeVar("K")
 

@@ -12,11 +12,11 @@ from tools.context.arrays.corpus import Corpus
 from tools.context.arrays.levels import Level
 from tools.context.arrays.terms import Mask, Rows, TermIndex, united
 from tools.context.arrays.vectors import Scores
+from tools.language.words import Forms, Phrase, fold, phrase_of
 from tools.library.fragments.analysis import IDENTIFIER
 from tools.result import Window
 from tools.scope import Scope
 from tools.task import Filters
-from tools.text.words import Forms, Phrase, fold, phrase_of
 
 SATURATION = 1.2
 LENGTH_EFFECT = 0.6

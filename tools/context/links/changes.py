@@ -9,9 +9,9 @@ from tools.context.arrays.corpus import Fragment
 from tools.context.arrays.terms import Rows, united
 from tools.context.arrays.view import View
 from tools.context.links.edge import Edge
-from tools.text import clauses
-from tools.text.words import WORD, fold, forms_of
-from tools.timeline.names import find_entities
+from tools.language import clauses
+from tools.language.words import WORD, fold, forms_of
+from tools.timeline.parties import find_entities
 
 MOST_REPLIES = 8
 MOST_CITING, MOST_DOCUMENTS_READ = 60, 200

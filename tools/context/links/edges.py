@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from tools.context.arrays.corpus import Fragment
 from tools.context.arrays.view import View
 from tools.context.links.changes import Changes
-from tools.context.links.edge import Edge
-from tools.context.links.edge_weights import structural_weight
-from tools.context.tuning import EdgeKind, GraphSettings
-from tools.text.identifiers import find_identifiers
-from tools.text.words import phrase_of
+from tools.context.links.edge import Edge, structural_weight
+from tools.context.settings import EdgeKind, GraphSettings
+from tools.language.identifiers import find_identifiers
+from tools.language.words import phrase_of
 
 # A title or an identifier that more sources than this hold ties none of them together.
 MOST_SHARING = 12

@@ -10,10 +10,9 @@ import numpy as np
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.links.changes import Changes
-from tools.context.links.edge import Edge
-from tools.context.links.edge_weights import effective_weight, squash, temporal_relevance
+from tools.context.links.edge import Edge, effective_weight, squash, temporal_relevance
 from tools.context.links.edges import edges_from
-from tools.context.tuning import EdgeKind, GraphSettings
+from tools.context.settings import EdgeKind, GraphSettings
 from tools.result import Intent
 
 WIDEST_STEP = 24

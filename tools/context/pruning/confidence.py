@@ -6,12 +6,12 @@ import numpy as np
 
 from tools.context.arrays.terms import Rows
 from tools.context.arrays.vectors import Scores
-from tools.context.lacking import strangers
+from tools.context.pruning.gaps import strangers
 from tools.context.scoring.ranking import Ranking, own_scores
 from tools.context.scoring.reranking import best_sentence
 from tools.context.scoring.signals import Signals
+from tools.language import clauses
 from tools.models.reranker import Reranker
-from tools.text import clauses
 
 BEST, AROUND_THE_BEST, SHORTEST_PARAGRAPH = 5, 10, 50
 # All in log odds. The reranker was trained on prose, and underrates messages, clauses and tables.

@@ -9,7 +9,7 @@ from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import bounds
 from tools.context.evidence import Pick, whole_fragment
 from tools.context.links.spreading import Arrival, Flow
-from tools.context.pruning.choice import Choice, knowing
+from tools.context.pruning.selection import Choice, knowing
 from tools.context.pruning.topics import (
     LEAST_TOPIC,
     SURE_TOPIC,
@@ -21,7 +21,7 @@ from tools.context.pruning.topics import (
     topic_scores,
 )
 from tools.context.scoring.signals import Signals
-from tools.context.tuning import EdgeKind
+from tools.context.settings import EdgeKind
 from tools.library.fragments.analysis import ASKS, COUNTED_PERIOD
 
 MAYBE_PERIOD, LIKELY_PERIOD = 0.2, 0.75

@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from tools.context.arrays.view import View
-from tools.context.asking.wording import Word, Wording
 from tools.context.pruning.topics import LEAST_TOPIC, topic_scores
+from tools.context.question.wording import Word, Wording
 from tools.context.scoring.signals import Signals
-from tools.text import clauses
-from tools.text.flat import blanked
+from tools.language import clauses
+from tools.language.words import blanked
 
 # Of the question's words that a source holds, its title holds this share if it is only being named.
 ONLY_NAMED = 0.6

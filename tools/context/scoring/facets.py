@@ -5,8 +5,8 @@ import numpy as np
 from tools.context.arrays.terms import Mask, Rows
 from tools.context.arrays.vectors import Scores
 from tools.context.scoring.signals import Signals
-from tools.text import clauses
-from tools.text.words import words
+from tools.language import clauses
+from tools.language.words import words
 
 # In log odds: how far the best passage for each thing that a question compares may trail the best of all.
 FURTHEST_BEHIND = 0.7

@@ -11,8 +11,8 @@ from tools.context.arrays.levels import Level
 from tools.context.arrays.terms import Rows
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
-from tools.context.asking.question import Question, Term
-from tools.text.words import Phrase, words
+from tools.context.question.terms import Question, Term
+from tools.language.words import Phrase, words
 
 GLOSSARY_LIKENESS = 0.9
 INFLECTION_LIKENESS = 0.8

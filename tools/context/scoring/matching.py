@@ -9,11 +9,11 @@ from tools.context.arrays.levels import Level
 from tools.context.arrays.terms import Mask, Rows
 from tools.context.arrays.vectors import Scores, Vectors
 from tools.context.arrays.view import Hits, View
-from tools.context.asking.question import Question
+from tools.context.question.terms import Question
 from tools.context.scoring.likeness import Likeness
-from tools.context.tuning import GraphSettings
+from tools.context.settings import GraphSettings
+from tools.language.words import Phrase, phrase_of
 from tools.models.embedder import Embedder
-from tools.text.words import Phrase, phrase_of
 
 # Past this many passages, fragments' vectors propose which ones to score exactly.
 EXACT_PASSAGES = 1500

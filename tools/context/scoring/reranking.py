@@ -7,9 +7,9 @@ import numpy as np
 from tools.context.arrays.corpus import Corpus
 from tools.context.arrays.terms import Rows
 from tools.context.arrays.vectors import Scores
-from tools.context.asking.question import Question
+from tools.context.question.terms import Question
+from tools.language.sentences import split_sentences
 from tools.models.reranker import Reranker
-from tools.text.sentences import split_sentences
 
 LEAST_READ, MOST_READ, WORDS_READ = 6, 24, 1600
 SHORT, LONGEST, MOST_SENTENCES = 40, 250, 12

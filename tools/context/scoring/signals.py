@@ -9,7 +9,7 @@ from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import Hits, bounds
 from tools.context.query import Query
 from tools.context.scoring.matching import Match, scaled
-from tools.context.tuning import REINFORCEMENT
+from tools.context.settings import REINFORCEMENT
 from tools.library.fragments.analysis import ASKS, OF_ONESELF
 
 POOL = 1200

@@ -12,8 +12,8 @@ from tools.forms.form import Choice, Field
 from tools.forms.understanding.labels import labels_of, own_roots
 from tools.forms.understanding.message import Mention, Message, Situation, Word
 from tools.forms.understanding.vocabulary import COMMON, NEGATIONS, roots
-from tools.text.consent import read_consent
-from tools.text.words import stem, words
+from tools.language.consent import read_consent
+from tools.language.words import stem, words
 
 _NOTHING = frozenset({"none", "no", "ninguno", "ninguna"})
 _WILLING = re.compile(

@@ -8,7 +8,7 @@ from tools.forms.definition import spaced
 from tools.forms.form import Field, Form
 from tools.forms.understanding.message import Message, Situation
 from tools.forms.understanding.placing import Understood, place, read_as
-from tools.text.flat import flatten
+from tools.language.words import flatten
 
 _CLAUSE_START = re.compile(r"(^|[,;.\n] *|\b(but|and|no|pero|y) )$")
 _CODE = re.compile(r"\w[\w/-]{2,}(?![\w/-]| [A-Z\d]| (?!and )[a-z]{3})")

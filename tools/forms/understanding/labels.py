@@ -9,7 +9,7 @@ from tools.forms.form import Field, Form
 from tools.forms.understanding import vocabulary as known
 from tools.forms.understanding.message import phrase_words
 from tools.forms.understanding.vocabulary import roots
-from tools.text.words import words
+from tools.language.words import words
 
 _NAME = frozenset(words("name title nombre título"))
 _RETURN = frozenset(words("return back vuelta vuelvo volver volvemos regreso"))

@@ -9,10 +9,9 @@ from typing import Any, Literal, NamedTuple
 
 from tools.forms.form import Choice, Field, Form, Values
 from tools.forms.understanding.vocabulary import COMMON
+from tools.language.sentences import stops
+from tools.language.words import WORD, flatten, fold
 from tools.result import Language
-from tools.text.flat import flatten
-from tools.text.sentences import stops
-from tools.text.words import WORD, fold
 
 # A time or a firm's name is a whole value, so nothing after "p.m." or "Inc." goes on with it.
 _PAUSE = re.compile(r"[;!?¿¡\n]|,(?!\d)|(?<=[ap]\.m|Inc)\.(?!\S)")

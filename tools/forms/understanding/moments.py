@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from zoneinfo import ZoneInfo
 
-from tools.dates import windows
-from tools.dates.calendar import WEEKDAYS
-from tools.dates.clock import FoundTime, find_times
 from tools.forms.form import Field
 from tools.forms.understanding.labels import labels_of
 from tools.forms.understanding.message import Mention, Message, Situation
 from tools.forms.understanding.vocabulary import COMMON, FROM, TO
+from tools.language.dates import windows
+from tools.language.dates.calendar import WEEKDAYS
+from tools.language.dates.clock import FoundTime, find_times
 
 DAY = dt.timedelta(days=1)
 _RANGE = re.compile(

@@ -15,7 +15,7 @@ from tools.forms.understanding.vocabulary import (
     TO,
     roots,
 )
-from tools.text.words import content_words, words
+from tools.language.words import content_words, words
 
 _JOINING = frozenset(words("of the and by de del la las los el y vs van von s"))
 _QUALIFYING = ARTICLES | frozenset(words("new good great best first last nuevo nueva buenos"))

@@ -10,8 +10,8 @@ from tools.forms.form import Field
 from tools.forms.understanding.labels import Label, labels_of
 from tools.forms.understanding.message import Mention, Message, Situation
 from tools.forms.understanding.vocabulary import COMMON, CURRENCIES, DAYS, HEADCOUNT, MONEY, UNITS, roots
-from tools.text.numbers import Number, find_numbers
-from tools.text.quantities import quantity_of
+from tools.language.numbers import Number, find_numbers
+from tools.language.quantities import quantity_of
 
 NEVER = -9.0
 _GLUED = re.compile(r"(?:st|nd|rd|th|º)\b|[:/@]\w|-\d|[a-z]+\d")

@@ -12,7 +12,7 @@ from tools.forms.understanding.message import Message, Situation, Word
 from tools.forms.understanding.placing import Understood, place
 from tools.forms.understanding.texts import leftovers
 from tools.forms.understanding.vagueness import is_vague
-from tools.text.words import words
+from tools.language.words import words
 
 MOST_UNEXPLAINED = 2
 _SPOKEN = frozenset(words("i me my we us it is be you es mi"))

@@ -7,7 +7,7 @@ from tools.forms.understanding.labels import own_roots
 from tools.forms.understanding.message import Mention, Message, Situation, Word
 from tools.forms.understanding.names import text_mention
 from tools.forms.understanding.vocabulary import COPULAS, LOCATIVES, NEGATIONS, roots
-from tools.text.words import words
+from tools.language.words import words
 
 LONGEST_PHRASE = 6
 _SHAPES = {

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from tools.text.quantities import TIME_WORDS, currency_words
-from tools.text.words import FUNCTION_WORDS, content_words, stem, words
+from tools.language.quantities import TIME_WORDS, currency_words
+from tools.language.words import FUNCTION_WORDS, content_words, stem, words
 
 
 @lru_cache(maxsize=20_000)

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tools.dates.windows import mentioned_windows
+from tools.language.dates.windows import mentioned_windows
+from tools.language.detection import detect_language
+from tools.language.identifiers import find_identifiers
+from tools.language.sentences import without_answered
+from tools.language.words import stems, words
 from tools.library.fragments import traits
 from tools.library.fragments.cutting import Cut, cut
 from tools.readers.material import Material, Message
 from tools.result import Language
 from tools.storage.preferences import Region
 from tools.text.digest import digest
-from tools.text.identifiers import find_identifiers
-from tools.text.language import detect_language
-from tools.text.sentences import without_answered
-from tools.text.words import stems, words
 from tools.timeline.periods import counted_periods
 
 Row = dict[str, Any]

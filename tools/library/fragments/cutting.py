@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from tools.language.sentences import stops
 from tools.library.fragments.replies import Placed, place
 from tools.readers.material import Block, Material, Message, Replies
-from tools.text.sentences import stops
 
 CUT_FROM_WORDS = 50
 MOST_CONVERSATION_WORDS = 300

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from tools.language.sentences import split_sentences
 from tools.readers.material import Message, Replies
 from tools.text.asides import quotation_line
-from tools.text.sentences import split_sentences
 
 MOST_QUOTED_WORDS = 40
 _MOST_QUOTED_CHARACTERS = 400

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, TypeVar
 
-from tools.text.words import stems
+from tools.language.words import stems
 
 FragmentType = Literal["decision", "question", "problem", "task", "conclusion", "note"]
 DecayClass = Literal["meeting", "event", "task", "general", "project", "knowledge"]

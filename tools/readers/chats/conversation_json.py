@@ -8,7 +8,8 @@ from typing import Any
 
 from dateutil import parser
 
-from tools.dates.written import Dated, order_notice, written_dates
+from tools.language.dates.written import Dated, order_notice, written_dates
+from tools.language.words import fold
 from tools.messages import Text
 from tools.readers.characters import one_line, text_of, tidy
 from tools.readers.chats.dialogue import read_dialogue
@@ -17,7 +18,6 @@ from tools.readers.chats.telegram import read_telegram, telegram_chats
 from tools.readers.material import Material, Message
 from tools.readers.metadata import title_from_name, words_of_name
 from tools.readers.options import ReadOptions, Unreadable
-from tools.text.words import fold
 
 _KEYS = {
     alias: key

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
+from tools.language.words import content_words, fold, words
 from tools.readers.material import Message
-from tools.text.words import content_words, fold, words
 
 LONGEST_NAME = 80
 

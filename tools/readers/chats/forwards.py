@@ -3,10 +3,10 @@
 import datetime as dt
 import textwrap
 
+from tools.language.sentences import split_sentences
 from tools.readers.characters import one_line
 from tools.readers.chats.dialogue import LONGEST_NAME
 from tools.text.asides import quotation_line
-from tools.text.sentences import split_sentences
 
 # Short enough never to be cut into fragments, which would part its end from its author.
 _LONGEST = 380

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from dataclasses import replace
 
-from tools.dates.written import Dated, numeric_date
+from tools.language.dates.written import Dated, numeric_date
 from tools.readers.characters import tidy
 from tools.readers.chats.dialogue import read_dialogue
 from tools.readers.chats.whatsapp import read_whatsapp

@@ -9,13 +9,13 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from tools.dates.written import written_dates
+from tools.language.dates.written import written_dates
+from tools.language.words import fold
 from tools.readers.chats.captions import Cue, as_messages, cue_start, meeting, voice_and_text, with_speakers
 from tools.readers.chats.dialogue import LONGEST_NAME, could_be_shown_name, is_proper_name
 from tools.readers.material import Block, Material, Message
 from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions
-from tools.text.words import fold
 
 _CUE_TIME = r"\d\d?:\d\d?:\d\d?(?:[.,]\d{1,3})?"
 _TIMES = re.compile(rf"(?P<clock>{_CUE_TIME}) ?--> ?{_CUE_TIME}")

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tools.dates.written import numeric_date, order_notice, written_dates
+from tools.language.dates.written import numeric_date, order_notice, written_dates
+from tools.language.words import fold
 from tools.messages import Text
 from tools.readers.characters import tidy
 from tools.readers.material import Material, Message
 from tools.readers.metadata import words_of_name
 from tools.readers.options import ReadOptions
-from tools.text.words import fold
 
 _DATE = r"(?P<a>\d{1,4})[/.-] ?(?P<b>\d\d?)[/.-] ?(?P<c>\d{4}|\d\d?)(?:\.| ?[гр]\.)?"
 _WORDS = r"[^\d\[\]:\n-]{0,16}?"

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from dataclasses import replace
 
-from tools.dates.written import Dated, numeric_date
+from tools.language.dates.written import Dated, numeric_date
 from tools.readers.chats.captions import as_messages, cue_start, meeting
 from tools.readers.material import Material, Message
 from tools.readers.metadata import describe

@@ -8,12 +8,12 @@ from functools import cached_property
 
 from rapidfuzz.fuzz import partial_ratio
 
+from tools.language.detection import detect_language
+from tools.language.sentences import split_sentences
+from tools.language.words import words
 from tools.readers.marks import Aside, answered_lines
 from tools.readers.material import Message
 from tools.text.asides import inner_text, is_aside
-from tools.text.language import detect_language
-from tools.text.sentences import split_sentences
-from tools.text.words import words
 
 HISTORY = "history:"
 """It opens the id of a quotation that has no `>` to tell it from what is typed into it."""

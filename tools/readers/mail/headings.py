@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile
 
-from tools.dates.written import order_notice, written_dates
+from tools.language.dates.written import order_notice, written_dates
+from tools.language.words import fold
 from tools.messages import Text
 from tools.readers.mail.letter import people
-from tools.text.words import fold
 
 # What Outlook, Gmail, Apple Mail and Thunderbird call each header, in the languages of western Europe.
 _LABELS = {

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
 
+from tools.language.detection import detect_language, say
+from tools.language.sentences import split_sentences
+from tools.language.words import words
 from tools.messages import Text
 from tools.readers.characters import tidy
 from tools.readers.mail.copies import HISTORY
@@ -15,9 +18,6 @@ from tools.readers.material import Message
 from tools.result import Language
 from tools.text.asides import without_asides
 from tools.text.digest import digest
-from tools.text.language import detect_language, say
-from tools.text.sentences import split_sentences
-from tools.text.words import words
 
 _QUOTED = re.compile(r" {0,2}> ?")
 _RULE = re.compile(r"\s*[-_=]{3,}(?:[^-_=]{0,40}[-_=]{3,})?\s*")

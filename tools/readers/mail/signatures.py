@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tools.text.words import WORD, content_words, fold, words
+from tools.language.words import WORD, content_words, fold, words
 
 _MOST_LINES = 40
 _POSTSCRIPT = re.compile(r"\W*p\.? ?[sd]\b", re.IGNORECASE)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import groupby, islice
 
+from tools.language.detection import detect_language
 from tools.messages import Text, joined
 from tools.readers import progress
 from tools.readers.material import Material
@@ -10,14 +11,13 @@ from tools.readers.metadata import describe
 from tools.readers.ocr import Scanner, installed_languages, why_unread
 from tools.readers.options import ReadOptions, Unreadable
 from tools.readers.pdf.annotations import Remark
+from tools.readers.pdf.engine import opened
 from tools.readers.pdf.layout import Layout
 from tools.readers.pdf.lines import Line
 from tools.readers.pdf.margins import strip_margins
-from tools.readers.pdf.opening import opened
 from tools.readers.pdf.page import read_page
 from tools.readers.pdf.remarks import with_asides
 from tools.readers.pdf.scans import Scans
-from tools.text.language import detect_language
 
 OCR_NOTICE = Text(
     es="Se leyó con ayuda de OCR: comprueba sus cifras con el original.",

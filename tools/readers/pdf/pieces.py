@@ -14,7 +14,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tools.readers.marks import tick
-from tools.readers.pdf import calls
+from tools.readers.pdf import engine
 from tools.readers.pdf.geometry import Box, Frame
 
 TICKS = {tick(True), tick(False), "☑"}
@@ -168,7 +168,7 @@ class Characters:
 
     def _edges(self, index: int) -> _Edges:
         box = self._rectangle
-        calls.character_box(self._page, index, self._to_rectangle)
+        engine.character_box(self._page, index, self._to_rectangle)
         edges = box.left, box.bottom, box.right, box.top
         return self.frame.box(*edges) if self.frame.turns else edges
 

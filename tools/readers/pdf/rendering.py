@@ -9,9 +9,9 @@ import pypdfium2.raw as raw
 from PIL import ImageDraw
 
 from tools.errors import NotFound
-from tools.readers.pdf.opening import opened
+from tools.language.words import WORD
+from tools.readers.pdf.engine import opened
 from tools.readers.reading import naming
-from tools.text.words import WORD
 
 _LONGEST_SIDE = 1600
 _MARKER = (255, 214, 0, 90)

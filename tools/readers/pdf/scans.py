@@ -9,12 +9,12 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL import Image, ImageChops, ImageDraw
 
+from tools.language.words import words
 from tools.readers.ocr import LONGEST_SIDE, Scanner
 from tools.readers.pdf.geometry import Box, Frame
 from tools.readers.pdf.lines import Line
 from tools.readers.pdf.pieces import Characters, Piece
 from tools.readers.pdf.shapes import Picture, Shapes
-from tools.text.words import words
 
 # Shares of a page.
 _ANY_PICTURE = 0.02

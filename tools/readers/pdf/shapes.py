@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from tools.readers.pdf import calls
+from tools.readers.pdf import engine
 from tools.readers.pdf.geometry import Box, Frame
 
 # In points. The library's box around a stroked line is twice as thick as the line.
@@ -109,12 +109,12 @@ class Shapes:
 def _objects(holder: _Handle, is_page: bool) -> list[tuple[_Handle, int]]:
     """Those of a page or of a group in it that are not text, with their types."""
     count, get = (
-        (raw.FPDFPage_CountObjects, calls.page_object)
+        (raw.FPDFPage_CountObjects, engine.page_object)
         if is_page
         else (raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
     )
     handles = map(get, repeat(holder), range(count(holder)))
-    text, type_of = raw.FPDF_PAGEOBJ_TEXT, calls.object_type
+    text, type_of = raw.FPDF_PAGEOBJ_TEXT, engine.object_type
     return [(handle, kind) for handle in handles if (kind := type_of(handle)) != text]
 
 
@@ -123,7 +123,7 @@ def shapes_of(page: pdfium.PdfPage, frame: Frame) -> Shapes:
     left, foot, right, top = sides = [ctypes.c_float() for _ in range(4)]
     to_sides = [ctypes.byref(side) for side in sides]
     for handle, kind, matrix in _drawn(page.raw, None, 0):
-        calls.object_bounds(handle, *to_sides)
+        engine.object_bounds(handle, *to_sides)
         edges = left.value, foot.value, right.value, top.value
         edges = matrix.on_rect(*edges) if matrix else edges
         if kind == raw.FPDF_PAGEOBJ_IMAGE:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import chain
 
-from tools.dates.written import numeric_date, written_dates
+from tools.language.dates.written import numeric_date, written_dates
+from tools.language.quantities import CURRENCY_AS_WRITTEN
+from tools.language.words import fold
 from tools.readers.spreadsheets.formats import Cell, Formatted, moment
-from tools.text.quantities import CURRENCY_AS_WRITTEN
-from tools.text.words import fold
 
 Assumed = tuple[str, str]
 """A cell that reads two ways, and what it was taken as."""

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from tools.text.quantities import CURRENCY_AS_WRITTEN, CURRENCY_NAMES, currency_in
-from tools.text.words import fold
+from tools.language.quantities import CURRENCY_AS_WRITTEN, CURRENCY_NAMES, currency_in
+from tools.language.words import fold
 
 
 @lru_cache(maxsize=1000)

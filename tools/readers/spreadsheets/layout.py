@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from tools.language.words import fold
 from tools.readers.spreadsheets.cells import is_value, is_word, is_year
 from tools.readers.spreadsheets.grids import Grid
 from tools.readers.spreadsheets.heads import Row, fullest_row, head_rows
 from tools.readers.spreadsheets.totals import qualifier_of
-from tools.text.words import fold
 
 _MOST_SIDES = 20
 _SAMPLE = 200

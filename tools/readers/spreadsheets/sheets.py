@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from tools.language.detection import say
+from tools.language.quantities import currency_in
+from tools.language.words import words
 from tools.readers.options import Unreadable
 from tools.readers.reading import naming
 from tools.readers.spreadsheets.cells import (
@@ -23,9 +26,6 @@ from tools.readers.spreadsheets.formats import Cell, Figure, Formatted, written
 from tools.readers.spreadsheets.heads import Row
 from tools.readers.spreadsheets.tables import Table, language_of, tables_of
 from tools.readers.spreadsheets.totals import Entry, find_totals, qualifier_of
-from tools.text.language import say
-from tools.text.quantities import currency_in
-from tools.text.words import words
 
 # More tables than this under the same heads are the sections of one, as a ledger's accounts are.
 _MOST_APART = 4

@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import islice, pairwise, takewhile
 from operator import attrgetter
 
+from tools.language.detection import detect_language
+from tools.language.words import words
 from tools.readers.characters import one_line
 from tools.readers.spreadsheets.cells import is_amount, is_value, is_word, is_year, serial_dates
 from tools.readers.spreadsheets.formats import Formatted, written
@@ -14,8 +16,6 @@ from tools.readers.spreadsheets.grids import Book, Grid, check_size
 from tools.readers.spreadsheets.heads import Row, head_names
 from tools.readers.spreadsheets.layout import Area, find_areas
 from tools.result import Language
-from tools.text.language import detect_language
-from tools.text.words import words
 
 _number = attrgetter("number")
 _SPARSEST = 4

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from tools.language.detection import say
 from tools.messages import Text
 from tools.readers.characters import tidy
 from tools.readers.marks import Aside
@@ -19,7 +20,6 @@ from tools.readers.spreadsheets.heads import Row
 from tools.readers.spreadsheets.tables import Table, language_of, tables_of
 from tools.readers.tables import row_text
 from tools.result import Language
-from tools.text.language import say
 
 _LABEL_COLUMNS = 10
 

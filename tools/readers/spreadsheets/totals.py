@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from tools.language.words import words
 from tools.readers.spreadsheets.currencies import currency_named
-from tools.text.words import words
 
 _TOTAL = re.compile(r"\b(grand? |sub ?)?(total(es|s)?|sumas?|sum)( general)?\b")
 _MAYBE = re.compile("total|sum", re.IGNORECASE)

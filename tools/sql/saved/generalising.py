@@ -5,16 +5,15 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from tools.language.detection import detect_language
+from tools.language.numbers import find_numbers
+from tools.language.words import words
 from tools.sql.catalog import Database, name_words
 from tools.sql.queries.parsing import bind, parse, splice
 from tools.sql.queries.running import Reader
-from tools.sql.saved.calendar import Calendar
-from tools.sql.saved.templates import Blank, Template, period_parameters
+from tools.sql.saved.templates import Blank, Calendar, Template, period_parameters
 from tools.sql.values.fit import best_fit, read_words
 from tools.sql.values.literals import comparisons, fitting
-from tools.text.language import detect_language
-from tools.text.numbers import find_numbers
-from tools.text.words import words
 
 _DATED = re.compile(r"(19|20)\d\d($|[-/%])")
 _FIRST_PERSON = frozenset(

@@ -7,19 +7,18 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from tools.errors import LegajoError
+from tools.language.words import fold
 from tools.models.embedder import Embedder
 from tools.result import SqlPart
 from tools.scope import Scope
 from tools.sql.catalog import Database
 from tools.sql.failures import QueryError
-from tools.sql.picking.meanings import text_vector
 from tools.sql.queries.running import Reader
 from tools.sql.registry import Registry
-from tools.sql.saved.calendar import Calendar
 from tools.sql.saved.store import SavedQuery, keep
-from tools.sql.saved.templates import Template, fillings
+from tools.sql.saved.templates import Calendar, Template, fillings
+from tools.sql.table_choice.meanings import text_vector
 from tools.sql.values.literals import Settled, settle
-from tools.text.words import fold
 
 MOST_EXAMPLES = 2
 SIMILAR = 0.4

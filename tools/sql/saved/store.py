@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from sqlalchemy import delete, or_, select
 
 from tools.errors import NotFound
+from tools.language.words import words
 from tools.remedies import LIST_QUERIES
 from tools.scope import Scope
 from tools.sql.catalog import Database
@@ -16,7 +17,6 @@ from tools.storage import audit
 from tools.storage.database import upsert
 from tools.storage.tables.databases import saved_queries
 from tools.storage.workspace import Workspace
-from tools.text.words import words
 
 
 class SavedQuery(BaseModel):

@@ -3,14 +3,33 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
-from typing import Literal
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
+from tools.language.detection import detect_language
+from tools.language.words import fold, stem
 from tools.result import Language, Window
-from tools.sql.saved.calendar import Calendar
-from tools.text.language import detect_language
-from tools.text.words import fold, stem
+from tools.storage.preferences import Region
+
+if TYPE_CHECKING:
+    from tools.language.dates.windows import Found
+
+
+@dataclass(frozen=True)
+class Calendar:
+    now: dt.datetime
+    region: Region
+
+    def periods(self, question: str) -> list["Found"]:
+        from tools.language.dates.windows import find_windows
+
+        # The time zone tells the hemisphere, and so when "last summer" was.
+        now = self.now.replace(tzinfo=ZoneInfo(self.region.time_zone))
+        return find_windows(question, now, self.region.day_first)
+
 
 LONGEST_BLANK = 8
 _TOKEN = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+|[<>=%]")
@@ -132,7 +151,7 @@ def _splits(pattern: list[str | None], tokens: list[Token]) -> Iterator[list[tup
 def _read(
     blank: Blank, template: Template, question: str, start: int, end: int, calendar: Calendar
 ) -> dict[str, object] | None:
-    from tools.text.numbers import find_numbers
+    from tools.language.numbers import find_numbers
 
     if blank.kind == "value":
         return dict.fromkeys(blank.parameters, question[start:end] + re.split(r"[^+#]", question[end:])[0])

@@ -11,10 +11,16 @@ from sqlalchemy.engine import ObjectKind
 from sqlalchemy.engine.interfaces import ReflectedColumn
 from sqlalchemy.exc import DBAPIError, NoSuchTableError, SAWarning, UnreflectableTableError
 
+from tools.language.words import stem
 from tools.sql.catalog import Column, Database, Link, Survey, Table, name_words
-from tools.sql.setup.catalogues import complete_postgres, duckdb_tables, mysql_tables
-from tools.sql.setup.views import follow_views, names_in, read_view
-from tools.text.words import stem
+from tools.sql.setup.catalogues import (
+    complete_postgres,
+    duckdb_tables,
+    follow_views,
+    mysql_tables,
+    names_in,
+    read_view,
+)
 
 # It keeps dates as text, in any spelling, and reports a type that it does not know as NUMERIC.
 _TEXT_ON_SQLITE = (types.DATE, types.DATETIME, types.TIMESTAMP, types.NUMERIC, sqlite.DATE, sqlite.DATETIME)

@@ -9,20 +9,60 @@ from dataclasses import replace
 from pathlib import Path
 
 from sqlalchemy import delete, select, update
+from sqlalchemy.exc import DBAPIError
 
-from tools.errors import Busy
-from tools.library.embedders import Embedders
+from tools.errors import Busy, EnglishError
+from tools.library.search_models import Embedders
 from tools.scope import Scope
-from tools.sql.catalog import Database
+from tools.sql.addresses import fingerprint
+from tools.sql.catalog import Database, Survey
 from tools.sql.failures import Unreachable
-from tools.sql.picking.meanings import Meanings
+from tools.sql.queries.engines import connect, explained
+from tools.sql.queries.sessions import FIXED_OFFSET
 from tools.sql.registry import Registry
-from tools.sql.setup.surveying import surveyed
-from tools.sql.values.index import build_index, index_folder
+from tools.sql.setup.catalogues import sample_undeclared_text
+from tools.sql.setup.reflection import reflect
+from tools.sql.table_choice.meanings import Meanings
+from tools.sql.values.index import SCAN_SECONDS, build_index, index_folder
 from tools.storage import audit
 from tools.storage.access import open_collection
 from tools.storage.database import upsert
 from tools.storage.tables.databases import databases, saved_queries
+
+_NOT_IN_THE_ENCODING = "22021"
+
+
+class _NotUtf8(EnglishError):
+    pass
+
+
+def surveyed(database: Database) -> Database:
+    """With its structure as it is now."""
+    mark, began = fingerprint(database.url), time.time()
+    try:
+        survey = _survey(database, None)
+    except _NotUtf8:
+        # What Spanish and English were written in before UTF-8.
+        survey = _survey(database, "WIN1252")
+    survey.id, survey.fingerprint, survey.at = uuid.uuid4().hex, mark, began
+    survey.seconds = time.time() - began
+    return replace(database, survey=survey)
+
+
+def _survey(database: Database, encoding: str | None) -> Survey:
+    reading = replace(database, survey=Survey(encoding=encoding))
+    with connect(reading, SCAN_SECONDS) as db, explained(database, db.engine.url):
+        try:
+            survey = reflect(db, database)
+            if database.dialect == "postgres":
+                sample_undeclared_text(db, survey.tables)
+        except DBAPIError as error:
+            if not encoding and getattr(error.orig, "sqlstate", None) == _NOT_IN_THE_ENCODING:
+                raise _NotUtf8("Its text is not UTF-8.") from None
+            raise
+        survey.encoding, survey.fixed_offset = encoding, db.info.get(FIXED_OFFSET, False)
+    return survey
+
 
 QUICK_SECONDS = 2.0
 """What is read this quickly is read again while the user waits; anything larger, in the background."""

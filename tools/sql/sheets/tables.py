@@ -12,12 +12,12 @@ import duckdb
 import pyarrow as arrow
 from pyarrow import parquet
 
+from tools.language.words import words
 from tools.readers.spreadsheets.formats import Cell
 from tools.readers.spreadsheets.sheets import Sheet, read_sheets
 from tools.sql.catalog import Column, Table
 from tools.sql.queries.engines import DUCKDB_LOCKED
 from tools.sql.values.index import note_samples
-from tools.text.words import words
 
 _FIGURE = re.compile(r"[-( $€£]*\d[\d., $€£%)]*")
 _PLACES = 4

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from tools.text.sentences import opens_sentence
-from tools.text.words import FUNCTION_WORDS, fold, stem, words
+from tools.language.sentences import opens_sentence
+from tools.language.words import FUNCTION_WORDS, fold, stem, words
 
 EXACT = 1.0
 LONGEST_PHRASE = 12

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 import tantivy
 from tantivy import Occur, Query
 
+from tools.language.words import words
 from tools.sql.catalog import Column, Database, Table
 from tools.sql.failures import Misspoken, TooSlow
-from tools.text.words import words
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection

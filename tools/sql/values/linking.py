@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from tools.language.words import content_words, stem, words
 from tools.sql.catalog import Database, name_words
 from tools.sql.values.fit import EXACT, LONGEST_PHRASE, Fit, Word, best_fit, likeness, read_words
 from tools.sql.values.index import Found, ValueIndex
-from tools.text.words import content_words, stem, words
 
 if TYPE_CHECKING:
     from tools.sql.queries.running import Reader

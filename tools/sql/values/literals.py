@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz, process
 from sqlglot import exp
 
+from tools.language.words import fold
 from tools.sql.catalog import Database, Table
 from tools.sql.queries.guard import real_tables
 from tools.sql.queries.parsing import literal, parse, splice
@@ -13,7 +14,6 @@ from tools.sql.queries.running import Reader
 from tools.sql.values.fit import EXACT, name_fit, read_words
 from tools.sql.values.index import NAME
 from tools.sql.values.linking import Match, proposed
-from tools.text.words import fold
 
 MOST_OPTIONS = 8
 MOST_CHECKED = 12

@@ -11,8 +11,8 @@ from tools.task import BUTTONS
 from tools.text.markdown import plain
 from ui.app import clicks, pictures, reports, safe
 from ui.app.chat import trace
+from ui.app.html_pieces import icon, notice
 from ui.app.passages import standing, whereabouts
-from ui.app.pieces import icon, notice
 from ui.app.visit import done, explained, language, legajo, t
 from ui.app.widgets import download
 from ui.app.wording import count, database_name

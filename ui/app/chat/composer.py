@@ -1,7 +1,8 @@
 """The input box, with the choice of agent and the filters above it."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
 from typing import Any
 
 import streamlit as st
@@ -12,6 +13,15 @@ from ui.app import clicks
 from ui.app.chat import asking
 from ui.app.visit import explained, language, legajo, t
 from ui.app.widgets import MOST_CHOICES, limit_to_collections
+
+SCRIPT = files(__package__).joinpath("unsent.js").read_text()
+
+
+def keep(refused: Mapping[str, str]) -> None:
+    """Each message in `refused`, by its id, goes back into the box once."""
+    data = {"owner": legajo().user, "refused": refused}
+    st.components.v2.component("unsent", js=SCRIPT)(key="unsent", data=data)
+
 
 AUTOMATIC = ""
 BOX = "message"

@@ -15,8 +15,8 @@ from tools.scope import private_collection
 from tools.storage.threads import PastTurn
 from tools.task import BUTTONS
 from ui.app import clicks, safe
-from ui.app.chat import answer, asking, composer, shown, trace, unsent, waiting
-from ui.app.pieces import notice, quiet
+from ui.app.chat import answer, asking, composer, shown, trace, waiting
+from ui.app.html_pieces import notice, quiet
 from ui.app.visit import done, explained, language, legajo, t, told
 from ui.app.widgets import MOST_CHOICES, confirmed, download
 from ui.app.wording import agent_names, collection_name, moment, number
@@ -36,7 +36,7 @@ def draw() -> None:
     jobs = [(job, job.running) for job in asking.of_thread(thread)]
     refused = [job.state for job, running in jobs if not running and job.error and job.state.typed]
     with st.bottom:
-        unsent.keep({one.id: one.message for one in refused})
+        composer.keep({one.id: one.message for one in refused})
     if not thread:
         return _welcome()
     described = _described(thread)

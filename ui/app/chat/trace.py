@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import htpy as h
 
-from tools.dates.spelling import spell_window
+from tools.language.dates.spelling import spell_window
 from tools.result import Result, Window
 from tools.turn import TraceEvent
-from ui.app.pieces import badge
+from ui.app.html_pieces import badge
 from ui.app.visit import language
 from ui.app.wording import count, number
 

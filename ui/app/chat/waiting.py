@@ -15,7 +15,7 @@ from ui.app import clicks, safe
 from ui.app.chat import asking, shown
 from ui.app.chat.answer import pressed
 from ui.app.chat.shown import Action, Card
-from ui.app.pieces import badge
+from ui.app.html_pieces import badge
 from ui.app.streamlit_internals import Container
 from ui.app.visit import language, legajo, t
 from ui.app.widgets import grid

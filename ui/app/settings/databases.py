@@ -13,7 +13,7 @@ from tools.scope import DEFAULT_COLLECTION
 from tools.sql.catalog import Limits
 from ui.app import clicks, safe
 from ui.app.edits import Edits
-from ui.app.pieces import badge, empty, notice, quiet
+from ui.app.html_pieces import badge, empty, notice, quiet
 from ui.app.settings import database_limits
 from ui.app.visit import done, explained, legajo, t, told
 from ui.app.widgets import confirmed, editable_collections, paged, tabs

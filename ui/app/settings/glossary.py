@@ -3,10 +3,10 @@
 import htpy as h
 import streamlit as st
 
-from tools.context.asking.glossary import OWN, Glossary, packs
+from tools.context.question.glossary import OWN, Glossary, packs
 from ui.app import safe
 from ui.app.edits import Edits
-from ui.app.pieces import quiet
+from ui.app.html_pieces import quiet
 from ui.app.visit import done, legajo, t
 from ui.app.wording import name_of, number
 

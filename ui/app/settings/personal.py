@@ -6,7 +6,7 @@ import streamlit as st
 from tools.web.outlines import Outline
 from ui.app import safe
 from ui.app.edits import Edits
-from ui.app.pieces import empty, notice, quiet
+from ui.app.html_pieces import empty, notice, quiet
 from ui.app.visit import done, explained, language, legajo, t
 from ui.app.widgets import confirmed
 from ui.app.wording import moment

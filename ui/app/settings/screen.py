@@ -5,9 +5,9 @@ import streamlit as st
 
 from legajo.configuration import ServerLimits
 from tools.storage.preferences import Region
-from tools.web.preferences import Web
+from tools.web.settings import Web
 from ui.app import safe
-from ui.app.pieces import badge, heading, quiet, table
+from ui.app.html_pieces import badge, heading, quiet, table
 from ui.app.settings import databases, forms, glossary, model, personal, sections
 from ui.app.visit import legajo, t, told
 from ui.app.widgets import tabs

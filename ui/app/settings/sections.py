@@ -10,7 +10,7 @@ import yaml
 from tools.storage.preferences import Region, Section
 from ui.app import safe
 from ui.app.edits import Edits
-from ui.app.pieces import quiet
+from ui.app.html_pieces import quiet
 from ui.app.visit import done, explained, legajo, t
 from ui.app.widgets import grid
 from ui.app.wording import name_of

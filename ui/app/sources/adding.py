@@ -10,10 +10,10 @@ from tools.errors import LegajoError
 from tools.library.report import Change, Failure, ImportReport
 from tools.readers.reading import SUFFIXES
 from tools.scope import private_collection
-from tools.storage.collection_names import collection_meant
+from tools.storage.access import collection_meant
 from ui.app import clicks, jobs, safe
 from ui.app.edits import Edits
-from ui.app.pieces import notice, quiet
+from ui.app.html_pieces import notice, quiet
 from ui.app.visit import complain, explained, legajo, t, told
 from ui.app.widgets import date_input, editable_collections
 from ui.app.wording import collection_name, count, number

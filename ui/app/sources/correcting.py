@@ -6,13 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from tools.dates.spelling import spell_window
 from tools.errors import NotFound
+from tools.language.dates.spelling import spell_window
 from tools.library.catalogue import Source
 from tools.library.corrections import Correction
 from ui.app import safe
 from ui.app.edits import Edits
-from ui.app.pieces import quiet
+from ui.app.html_pieces import quiet
 from ui.app.sources.adding import collection_field
 from ui.app.visit import complain, done, explained, language, legajo, t
 from ui.app.widgets import MOST_CHOICES, date_input, editable_collections

@@ -6,8 +6,8 @@ import htpy as h
 import streamlit as st
 
 from ui.app import clicks, safe
+from ui.app.html_pieces import notice, quiet
 from ui.app.passages import paged_reading
-from ui.app.pieces import notice, quiet
 from ui.app.sources import correcting, versions
 from ui.app.sources.screen import length
 from ui.app.visit import done, legajo, t, told

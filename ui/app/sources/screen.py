@@ -6,8 +6,8 @@ import streamlit as st
 from tools.library.catalogue import Source
 from tools.task import Filters
 from ui.app import clicks, safe
+from ui.app.html_pieces import badge, empty, heading, icon, notice, quiet, table
 from ui.app.passages import whereabouts
-from ui.app.pieces import badge, empty, heading, icon, notice, quiet, table
 from ui.app.sources import adding
 from ui.app.visit import legajo, t
 from ui.app.widgets import PAGE, page_start, tabs

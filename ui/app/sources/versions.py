@@ -9,8 +9,8 @@ from tools.library.catalogue import Source
 from tools.library.history import Version
 from ui.app import clicks, safe
 from ui.app.edits import Edits
+from ui.app.html_pieces import badge, quiet, table
 from ui.app.passages import paged_reading
-from ui.app.pieces import badge, quiet, table
 from ui.app.sources.adding import SAID, outcome
 from ui.app.visit import complain, done, explained, legajo, t
 from ui.app.widgets import download, page_start

@@ -8,7 +8,6 @@ from typing import IO, TYPE_CHECKING
 
 import click
 
-from ui.cli.moving import advance_move
 from ui.cli.options import (
     collections_option,
     json_option,
@@ -18,6 +17,7 @@ from ui.cli.options import (
     workspace_option,
 )
 from ui.cli.printing import note
+from ui.cli.progress import advance_move
 
 if TYPE_CHECKING:
     from legajo import Legajo

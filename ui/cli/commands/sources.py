@@ -7,9 +7,9 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from tools.errors import EnglishError
-from ui.cli.moving import advance_move
 from ui.cli.options import collections_option, json_option, now_option, open_legajo, workspace_option
 from ui.cli.printing import note, print_json, print_list, print_outcome, tell, write_file
+from ui.cli.progress import advance_move
 
 if TYPE_CHECKING:
     from tools.library.catalogue import Source

@@ -1,0 +1,116 @@
+"""Queries that are already written: by the user, by the model, or earlier and saved."""
+
+import re
+
+from agents.sql.calls import QueryDatabase
+from agents.sql.state import Draft, Work
+from tools.language.detection import say
+from tools.result import Result
+from tools.scope import Scope
+from tools.services import Services
+from tools.sql.catalog import Database
+from tools.sql.failures import NotARead, QueryError
+from tools.sql.queries.locating import has_tables, locate
+from tools.sql.queries.running import Reader
+from tools.sql.saved.learning import as_template, learn, recall
+from tools.sql.saved.store import saved_for
+from tools.sql.saved.templates import Calendar, Template
+from tools.sql.setup.upkeep import freshen
+from tools.task import Task
+from tools.text.markdown import plain
+
+MOST_DATABASES = 3
+
+
+def begin(services: Services, task: Task, scope: Scope) -> Work:
+    """With the databases that the user can read, within their filters."""
+    registry, limit = services.databases, task.filters
+    registry.move_passwords()
+    databases = registry.readable(scope)
+    if freshen(
+        services.databases,
+        services.embedders,
+        [database for database in databases if database.survey.fingerprint],
+    ):
+        databases = registry.readable(scope)
+    databases = [
+        one for one in databases if one.tables and one.collection in (limit.collections or scope.readable)
+    ]
+    return Work(
+        task, Reader(scope, task.now.date()), databases, saved_for(services.workspace, scope, databases)
+    )
+
+
+def given(call: QueryDatabase, work: Work) -> Draft:
+    """On the database that it names, or else on those that have its tables."""
+    task, draft = work.task, Draft(call.origin, call.question or None, call.sql, [])
+    named = [one for one in work.databases if one.name.lower() == call.database.lower()]
+    last = task.previous.sql.database if task.previous and task.previous.sql else None
+    try:
+        found = named or locate(work.reader.bind(work.databases[0], call.sql), work.databases)
+    except QueryError as error:
+        draft.refusal, draft.complaint = task.told(error.text), str(error)
+        return draft
+    most = MOST_DATABASES if call.origin == "typed" else 1
+    draft.databases = [one for one in found if one.name == last] or found[:most]
+    return draft
+
+
+def is_prose(sql: str, work: Work) -> bool:
+    """ "Select customers from Madrid" parses too."""
+    if re.search(r"[*(=;_.,`]\s*\S|^SELECT|\*", sql) or sql[:6].lower() != "select":
+        return False
+    try:
+        return not has_tables(sql, locate(work.reader.bind(work.databases[0], sql), work.databases)[0])
+    except QueryError as error:
+        return not isinstance(error, NotARead)
+
+
+def last_template(services: Services, work: Work) -> list[tuple[Template, Database]]:
+    last, calendar = work.task.previous and work.task.previous.sql, Calendar(work.task.now, services.region)
+    followed = (one for one in work.databases if last and one.name == last.database)
+    return [
+        (found, one) for one in followed if last and (found := as_template(last, one, work.reader, calendar))
+    ]
+
+
+def remembered(
+    services: Services, work: Work, question: str, last: list[tuple[Template, Database]]
+) -> Draft | None:
+    """A saved query that the question fits, or else the `last` one with other values."""
+    calendar, named = Calendar(work.task.now, services.region), {one.name: one for one in work.databases}
+    saved = recall(
+        question, [(one.template, named[one.database]) for one in work.saved], work.reader, calendar
+    )
+    if not (found := saved or recall(question, last, work.reader, calendar)):
+        return None
+    settled = found.settled
+    return Draft(
+        "saved" if saved else "follow-up",
+        found.question,
+        settled.sql,
+        [found.database],
+        settled.corrected,
+        unclear=settled.unclear,
+    )
+
+
+def save(services: Services, work: Work, title: str) -> Result:
+    task = work.task
+    last = task.previous.sql if task.previous else None
+    if last is None or not last.query:
+        es, en = (
+            "La última respuesta no tiene ninguna consulta que guardar.",
+            "The last answer has no query to save.",
+        )
+    elif not (question := title or last.question):
+        es = "Dime a qué pregunta responde: «guarda esta consulta como ¿Cuántos clientes tenemos?»."
+        en = "Tell me which question it answers: “save this query as How many customers do we have?”"
+        return Result(answer=say(task.language, es=es, en=en), sql=last)
+    else:
+        saved = learn(
+            services.databases, work.reader.scope, last.database, question, last.query, last.asked or task.now
+        )
+        es = f"Guardada{'' if saved.shared else ', solo para ti'}: «{plain(question)}» ya no necesita modelo."
+        en = f"Saved{'' if saved.shared else ', for you alone'}: “{plain(question)}” now needs no model."
+    return Result(answer=say(task.language, es=es, en=en))

@@ -1,0 +1,135 @@
+"""What a model is told of a query, and what the turn thereby shows of the database."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sqlglot import exp
+
+from agents.sql import caveats
+from agents.sql.state import Draft, Work
+from tools.calls import Observation
+from tools.language.detection import say
+from tools.language.words import WORD
+from tools.models.chat import count_tokens
+from tools.result import Evidence, Result
+from tools.services import Services
+from tools.sql.exposure import exposure
+from tools.sql.failures import QueryError
+from tools.sql.names import database_title
+from tools.sql.queries.parsing import parse
+from tools.sql.queries.running import Ran
+from tools.sql.table_choice.tables import Pick
+from tools.sql.values.literals import MOST_OPTIONS
+from tools.text.digest import digest
+from tools.turn import Turn
+
+MOST_ROWS = 100
+LONGEST_CELL = 300
+SHARE_OF_A_LOOK = 0.3
+
+
+def observe(work: Work, part: Result, turn: Turn, services: Services) -> Observation:
+    """It also gives `part` the remarks that must reach the user if the model's answer rests on these rows."""
+    assert turn.model
+    draft = next((draft for draft in reversed(work.drafts) if draft.ran), work.drafts[-1])
+    if draft.unclear:
+        doubt = draft.unclear[0]
+        options = ", ".join(map(repr, doubt.options[:MOST_OPTIONS]))
+        return Observation(f"It was not run. {doubt.typed!r} fits several stored values: {options}.")
+    if not draft.ran:
+        return Observation(f"It was not run. {complaint_for_a_model(draft)}")
+    ran, language = draft.ran[0], work.task.language
+    warnings = caveats.warnings(draft, language)
+    said = (*warnings, *caveats.about_values(draft, language), *caveats.about_tables(ran, language))
+    part.notices = [*part.notices, *(re.sub(r"\\(.)", r"\1", remark) for remark in said)]
+    count = f"Rows: {len(ran.found.rows)}{', cut at the limit' * ran.found.truncated}."
+    problem = complaint_for_a_model(draft) if draft.complaint else ""
+    if not ran.database.sends_rows:
+        kept = "You may not see this database's rows. Code shows them under your answer: introduce them."
+        return Observation(
+            f"Columns: {', '.join(ran.found.columns)}. {count} {kept} {problem}".strip(), exhibit=True
+        )
+    lines = _lines(ran, int(SHARE_OF_A_LOOK * turn.model.look_tokens))
+    is_cut = len(lines) <= len(ran.found.rows)
+    cut = f"You see the first {len(lines) - 1}. Code shows the table under your answer." * is_cut
+    told = [count, cut, problem, *caveats.about_values(draft, "en"), *caveats.about_tables(ran, "en")]
+    rows = _as_evidence(ran, lines, work, services)
+    return Observation(" ".join(filter(None, told)), [rows], exhibit=is_cut or work.task.planned)
+
+
+def complaint_for_a_model(draft: Draft) -> str:
+    """A database's error can quote a row. Where rows are kept from the model, so is that."""
+    complaint = draft.complaint or draft.refusal or ""
+    if all(database.sends_rows for database in draft.databases) or not draft.refusal:
+        return complaint
+    typed = set(WORD.findall(draft.sql))
+
+    def quoted(found: re.Match[str]) -> str:
+        return found[0] if typed.issuperset(WORD.findall(found[0])) else "…"
+
+    return re.sub(r"\".*\"|'.*'|\b\d[\d.]*", quoted, complaint)
+
+
+def picked(picks: Sequence[Pick]) -> dict[str, list[str]]:
+    """For the trace, which records what a turn rests on."""
+    tables = {found.database: [*found.tables] for found in picks}
+    for found in picks:
+        matched = {match.table for match in found.values}
+        tables[found.database] += [one for one in found.database.tables.values() if one.name in matched]
+    return exposure(tables)
+
+
+def queried(draft: Draft) -> dict[str, list[str]]:
+    named = {word.lower() for word in re.findall(r"\w+", draft.sql)}
+    tables = {
+        database: [
+            one for one in database.tables.values() if named & set(re.findall(r"\w+", one.bare_name.lower()))
+        ]
+        for database in draft.databases
+    }
+    tables |= {ran.database: ran.tables for ran in draft.ran}
+    return exposure(tables, _columns(draft.ran[0]) if draft.ran else ())
+
+
+def _columns(ran: Ran) -> set[str]:
+    """Empty if it may show any."""
+    with suppress(QueryError):
+        tree = parse(ran.sql, ran.database.dialect)
+        stars = (star for star in tree.find_all(exp.Star) if not isinstance(star.parent, exp.Count))
+        if not next(stars, None):
+            return {name.name.lower() for name in tree.find_all(exp.Identifier)}
+    return set()
+
+
+def _lines(ran: Ran, tokens: int) -> list[str]:
+    def cell(value: object) -> str:
+        text = f"{value:.15g}" if isinstance(value, float) else "NULL" if value is None else str(value)
+        return " ".join(text.replace("|", "/").split())[:LONGEST_CELL]
+
+    lines = [" | ".join(map(cell, ran.found.columns))]
+    for row in ran.found.rows[:MOST_ROWS]:
+        line = " | ".join(map(cell, row))
+        if (tokens := tokens - count_tokens(line)) < 0:
+            break
+        lines.append(line)
+    return lines
+
+
+def _as_evidence(ran: Ran, lines: list[str], work: Work, services: Services) -> Evidence:
+    """Rows of spreadsheets are as old as the oldest of them."""
+    sheets = services.retriever.described([one.source for one in ran.tables if one.source], work.reader.scope)
+    oldest = min(sheets.values(), key=lambda one: one.date.toordinal() if one.date else 0, default=None)
+    return Evidence(
+        fragment=f"rows:{digest(ran.database.name + ran.sql)[:12]}",
+        source=oldest.id if oldest else f"database:{ran.database.name}",
+        collection=ran.database.collection,
+        title=", ".join(one.file for one in sheets.values())
+        or work.task.told(database_title(ran.database.name)),
+        file=oldest and oldest.file,
+        date=oldest.date if oldest else work.reader.today,
+        heading=f"{say(work.task.language, es='Filas', en='Rows')}: {len(ran.found.rows)}",
+        query=ran.sql,
+        text="\n".join(lines),
+        score=1.0,
+    )

@@ -1,0 +1,55 @@
+"""What the SQL agent knows as it works on one question."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tools.result import StoredValue
+from tools.sql.catalog import Database
+from tools.sql.inflation import Inflation
+from tools.sql.queries.running import Ran, Reader
+from tools.sql.saved.store import SavedQuery
+from tools.sql.table_choice.tables import Pick
+from tools.sql.values.literals import MOST_OPTIONS, Doubt
+from tools.task import Task
+
+AGENT = "sql"
+
+
+@dataclass
+class Draft:
+    """One attempt at a query, and what came of it."""
+
+    origin: Literal["typed", "saved", "follow-up", "written", "chosen"]
+    question: str | None
+    sql: str
+    databases: list[Database]
+    """Those that it may be for. Only typed SQL is run on more than one."""
+    corrected: list[Doubt] = field(default_factory=list)
+    unknown: list[Doubt] = field(default_factory=list)
+    unclear: list[Doubt] = field(default_factory=list)
+    ran: list[Ran] = field(default_factory=list)
+    inflated: Inflation | None = None
+    refusal: str | None = None
+    """Why it gave no rows, for the user."""
+    complaint: str | None = None
+    """What is wrong with it, for the model."""
+
+    @property
+    def values(self) -> list[StoredValue]:
+        return [
+            StoredValue(table=doubt.compared.table, column=doubt.compared.column, value=value)
+            for doubt in (*self.corrected, *self.unclear)
+            for value in doubt.options[:MOST_OPTIONS]
+        ]
+
+
+class Work:
+    """It is no dataclass, so that streams and traces, which copy those, never get a database's address."""
+
+    def __init__(
+        self, task: Task, reader: Reader, databases: list[Database], saved: list[SavedQuery]
+    ) -> None:
+        self.task, self.reader, self.databases, self.saved = task, reader, databases, saved
+        self.picks: list[Pick] = []
+        self.drafts: list[Draft] = []
+        self.notices: list[str] = []

@@ -1,0 +1,99 @@
+"""The first look: what the message probably needs, gathered before the model is called."""
+
+from dataclasses import dataclass, field, replace
+
+from graph.history import History
+from graph.planner.classifier import load_classifier
+from graph.planner.questions import read_question
+from graph.specialists import DEFAULT, SPECIALISTS, SUPERVISOR, Offers
+from tools.calls import Picture
+from tools.context.query import Gathered, Query
+from tools.context.reading_order import Focus
+from tools.language.dates.windows import hull
+from tools.language.detection import say
+from tools.language.words import words
+from tools.library.pictures import pictures_of
+from tools.models.chat import count_tokens
+from tools.result import Window
+from tools.scope import DEFAULT_COLLECTION, private_collection
+from tools.services import Services
+from tools.task import Glimpse, Task
+from tools.turn import Turn
+
+READ_CHARACTERS = 1000
+"""A request is at the start of a message; the rest of a long one is pasted text."""
+MESSAGES_BACK = 2
+FEW_WORDS, A_REPLY = 5, 12
+PLAINLY_SMALL_TALK = 2.0
+"""In log odds, ahead of any other kind of message."""
+SHARE_FOR_A_REPLY = 0.15
+
+
+@dataclass
+class Look:
+    gathered: Gathered = field(default_factory=Gathered)
+    tokens: int = 0
+    """For the passages and their catalogue."""
+    glimpses: dict[str, Glimpse] = field(default_factory=dict)
+    pictures: list[Picture] = field(default_factory=list)
+    window: Window | None = None
+
+
+def first_look(
+    task: Task, history: History, agents: list[str], offers: Offers, turn: Turn, services: Services
+) -> Look:
+    """`agents` are those whose material the model can use."""
+    assert turn.model
+    look, retriever = Look(), services.retriever
+    message = task.question[:READ_CHARACTERS]
+    before = [past.message[: READ_CHARACTERS // 2] for past in history.shown[-MESSAGES_BACK:]]
+    share = _share_needed(task, history, services)
+    in_its_thread = task.model_copy(update={"question": " ".join([message, *before[-1:]])})
+    for name in agents:
+        if share == 1 or name == "form":
+            with offers.noting_failure(name):
+                if (glimpse := SPECIALISTS[name].look(services, in_its_thread, turn)) and glimpse.text:
+                    look.glimpses[name] = glimpse
+    if DEFAULT not in agents:
+        return look
+    look.tokens = int(share * turn.model.look_tokens) - sum(
+        count_tokens(one.text) for one in look.glimpses.values()
+    )
+    if not share:
+        look.gathered.collections = retriever.holdings(turn.scope, task.filters)
+        return look
+    look.tokens = max(look.tokens, int(share * turn.model.look_tokens) // 2)
+    query = replace(read_question(message, task.now, services), filters=task.filters, shape="fact")
+    cited = (past.result.evidence for past in reversed(history.shown))
+    last_cited = next((pieces for pieces in cited if pieces), [])
+    thread = Query(" ".join([*before, message]), task.now, task.filters) if before else None
+    focus = Focus(thread, list(dict.fromkeys(piece.source for piece in last_cited)), task.attached)
+    look.gathered, look.window = (
+        retriever.gather([query], turn.scope, focus, look.tokens),
+        hull(query.windows),
+    )
+    if turn.model.takes_pictures:
+        look.pictures = pictures_of(
+            retriever.described(task.attached, turn.scope).values(), services.library, turn.scope
+        )
+    return look
+
+
+def announce_look(look: Look, count: int, whole: bool, task: Task, turn: Turn) -> None:
+    matter = next(iter(look.gathered.matters), None)
+    es, en = f"Primer vistazo. Fuentes: {count}.", f"First look. Sources: {count}."
+    if whole and matter not in (DEFAULT_COLLECTION, private_collection(turn.scope.user)):
+        es, en = f"{es} Todo {matter}.", f"{en} The whole of {matter}."
+    window = look.window and look.window.model_dump(mode="json")
+    turn.trace(SUPERVISOR, "look", say(task.language, es=es, en=en), matter=matter, window=window)
+
+
+def _share_needed(task: Task, history: History, services: Services) -> float:
+    """A model that turns out to need more has its tools."""
+    said = len(words(task.message))
+    if history.waiting and history.waiting[-1].agent == "form":
+        return SHARE_FOR_A_REPLY if said <= A_REPLY and "?" not in task.message else 1
+    if said > FEW_WORDS or task.attached:
+        return 1
+    scores = load_classifier(services.embedder, services.settings.cache).scores(task.message)
+    return 0 if scores.pop("chat") - max(scores.values()) >= PLAINLY_SMALL_TALK else 1

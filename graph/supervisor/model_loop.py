@@ -1,0 +1,207 @@
+"""Asking the model: it answers, or it calls tools."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from langgraph.types import Command
+
+from agents.rag.notes import as_notes, fits
+from graph.planner.planner import Planner
+from graph.specialists import SUPERVISOR
+from graph.supervisor import planner_loop
+from graph.supervisor.first_look import announce_look, first_look
+from graph.supervisor.passages import Pages, key
+from graph.supervisor.pending import offer_of_a_call
+from graph.supervisor.prompt import Dossier, Round, earlier_turns
+from graph.supervisor.specialist_nodes import announce, for_agent
+from graph.supervisor.state import Dispatch, Next, Outcome, TurnState
+from graph.supervisor.toolbox import Toolbox
+from tools.calls import Observation, Schema
+from tools.citations.marks import untagged
+from tools.citations.numbering import cited, renumber
+from tools.language.detection import say
+from tools.messages import Text
+from tools.models.chat import ModelError, NoTools, TooLong, Written
+from tools.result import Result
+from tools.services import Services
+from tools.task import Task
+from tools.turn import Turn
+
+RESERVED_CALLS = 2
+"""To answer, and to write once more."""
+OUT_OF_CALLS = "There are no calls left. Answer with what you have, and say what you could not check."
+
+
+def open_dossier(state: TurnState, agents: list[str], turn: Turn, services: Services) -> Dossier:
+    task, history = state["task"], state["history"]
+    # The planner has made a follow-up stand alone.
+    question = state["plan"].stages[-1][0].question if "plan" in state else task.question
+    look = first_look(
+        task.model_copy(update={"question": question}), history, agents, state["offers"], turn, services
+    )
+    return Dossier(task, look, earlier_turns(history, task.filters, services), Pages(services, turn.scope))
+
+
+def ask_the_model(state: TurnState, planner: Planner, turn: Turn, leads: bool) -> Next:
+    dossier: Dossier = state["dossier"]
+    toolbox = Toolbox(state["offers"], state["forced"])
+    _observe(dossier, state["outcomes"])
+    try:
+        written = _converse(dossier, turn, toolbox.declarations if leads else [])
+    except ModelError as error:
+        if leads and turn.model and (isinstance(error, NoTools) or not turn.model.can_lead):
+            return Command(goto="supervisor", update=planner_loop.begin(state, planner, turn))
+        return _without_the_model(error.text, state)
+    if not written.calls:
+        return Command(goto="verify", update={"draft": written})
+    run, held = _dispatches(written, state, toolbox, planner, turn)
+    # What a model says beside its calls is mostly "let me look". It is kept only if it cites.
+    update: TurnState = {
+        "round": state["round"] + 1,
+        "outcomes": held,
+        "draft": written if cited(written.text) else None,
+    }
+    return Command(goto=[dispatch.send for dispatch in run] or "supervisor", update=update)
+
+
+def _without_the_model(cause: Text, state: TurnState) -> Next:
+    """An answer that it wrote before, and was asked to mend, still stands as far as it holds."""
+    dossier, draft = state["dossier"], state.get("draft")
+    if draft and not draft.calls:
+        dossier.rewritten = dossier.looked_again = True
+        return Command(goto="verify", update={"notices": [cause]})
+    notice = Text(
+        es="Respondí sin el modelo. {cause}", en="I answered without the model. {cause}", cause=cause
+    )
+    has_acted = any(one.is_final and one.dispatch.id for one in state["outcomes"])
+    return Command(
+        goto="verify" if has_acted else "supervisor",
+        update={"failure": cause, "draft": None, "notices": [notice]},
+    )
+
+
+def _converse(dossier: Dossier, turn: Turn, tools: Sequence[Schema]) -> Written:
+    model, language = turn.model, dossier.task.language
+    assert model
+    must_answer = bool(tools) and model.calls_left <= RESERVED_CALLS
+    if must_answer and dossier.rounds and not dossier.rounds[-1].remark:
+        dossier.rounds[-1].remark = OUT_OF_CALLS
+    while True:
+        context = model.context_tokens
+        is_first = not dossier.pages.passages
+        messages = dossier.messages(model, tools)
+        if is_first and dossier.printed:
+            announce_look(
+                dossier.look,
+                len({one.source for one in dossier.pages.passages}),
+                dossier.whole,
+                dossier.task,
+                turn,
+            )
+        turn.trace(
+            SUPERVISOR,
+            "write",
+            say(language, es="Consulto al modelo", en="Asking the model"),
+            **_shown(dossier),
+        )
+        try:
+            written = model.converse(messages, tools, must_answer=must_answer, on_token=_drafting(turn))
+        except TooLong:
+            # A server that refuses a prompt has told us that its context is smaller.
+            if model.context_tokens >= context or (tools and not model.can_lead):
+                raise
+            dossier.revise(lambda one: _within_the_context(one, dossier.task, turn))
+        else:
+            if written.calls and (must_answer or not tools):
+                raise ModelError(
+                    es="El modelo siguió llamando a herramientas, y no respondió. Pide menos cosas a la vez.",
+                    en="The model went on calling tools, and gave no answer. Ask for less at a time.",
+                )
+            return written
+
+
+def _within_the_context(observation: Observation, task: Task, turn: Turn) -> Observation:
+    assert turn.model
+    overflows = observation.reading == "all" and not fits(observation.passages, turn.model)
+    return as_notes(observation, task.question, task, turn) if overflows else observation
+
+
+def _shown(dossier: Dossier) -> dict[str, list[str]]:
+    """What the prompt holds, for the turn's record."""
+    sheets = {piece.source for piece in dossier.pages.passages if piece.query and piece.file}
+    recorded: dict[str, list[str]] = {"sources": [*dossier.pages.handles, *sorted(sheets)]}
+    for glimpse in dossier.look.glimpses.values():
+        for kind, names in glimpse.shows.items():
+            recorded[kind] = [*recorded.get(kind, []), *names]
+    return recorded
+
+
+def _informed(task: Task, dossier: Dossier) -> Task:
+    """With the numbers and names by which the model refers to things."""
+    pages = dossier.pages
+    known = {
+        "planned": False,
+        "passages": list(pages.passages),
+        "seen": [piece.fragment for piece in pages.passages if key(piece) in dossier.printed],
+        "handles": {handle: source for source, handle in pages.handles.items()},
+    }
+    return task.model_copy(update=known)
+
+
+def _dispatches(
+    written: Written, state: TurnState, toolbox: Toolbox, planner: Planner, turn: Turn
+) -> tuple[list[Dispatch], list[Outcome]]:
+    """The calls to run, and the outcomes of those that are refused or must be offered first."""
+    dossier: Dossier = state["dossier"]
+    task, this_round = _informed(state["task"], dossier), state["round"] + 1
+    assert written.message
+    dossier.rounds.append(Round(written.message))
+    run, held = [], []
+    for request in toolbox.read(written.calls, task):
+        unrun = Dispatch(request.agent, task, this_round, request.id)
+        if request.call is None:
+            es, en = "El modelo pidió algo que no se puede hacer", "The model asked for what cannot be done"
+            turn.trace(SUPERVISOR, "refused", say(task.language, es=es, en=en), refusal=request.refusal)
+            held.append(Outcome(unrun, observation=Observation(request.refusal)))
+            continue
+        announce(request.agent, request.call, task, turn)
+        offer = offer_of_a_call(request.agent, request.call, task)
+        if offer and not planner.agrees(request.agent, request.call, state["task"], state["awaited"]):
+            held.append(Outcome(unrun, Result(answer=offer.prompt, pending=offer, route=["chat"])))
+        else:
+            asked = {"question": getattr(request.call, "question", "") or task.question}
+            own = for_agent(task.model_copy(update=asked), request.agent, request.call, state)
+            run.append(replace(unrun, task=own))
+    return run, held
+
+
+def _observe(dossier: Dossier, outcomes: Sequence[Outcome]) -> None:
+    """Add to the dossier the outcomes that it does not have yet."""
+    for outcome in outcomes[dossier.outcomes_read :]:
+        observation = outcome.observation
+        if observation is None and outcome.dispatch.id:
+            observation = Observation(_under_the_answer(outcome.part))
+        if observation and outcome.dispatch.id:
+            dossier.rounds[-1].observed.append((outcome.dispatch.id, observation))
+        elif observation and (observation.text or observation.passages):
+            dossier.found.append(observation)
+    dossier.outcomes_read = len(outcomes)
+
+
+def _under_the_answer(part: Result | None) -> str:
+    told = part.answer if part and not part.sql else ""
+    return f"Code will show the user this under your answer, so do not repeat it:\n{renumber(told, {})}"
+
+
+def _drafting(turn: Turn) -> Callable[[str], None]:
+    """Streams the text without the tags that are meant for code."""
+    text, sent = "", 0
+
+    def show(token: str) -> None:
+        nonlocal text, sent
+        text += token
+        if len(visible := untagged(text)) > sent:
+            turn.draft(SUPERVISOR, visible[sent:])
+            sent = len(visible)
+
+    return show

@@ -1,0 +1,271 @@
+"""All that the model is shown in one turn, set out to fit its context.
+
+What is stable comes first, so that providers' caches hit: the instructions, a matter that is shown whole, the
+thread, and then what was gathered for this message.
+"""
+
+import base64
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+
+from graph.history import History
+from graph.supervisor.first_look import Look
+from graph.supervisor.passages import Key, Pages, inert, key
+from tools.calls import Observation, Picture, Schema
+from tools.citations.marks import tagged
+from tools.citations.numbering import cited, renumber
+from tools.models.chat import Model, TooLong, count_tokens, prompt_tokens
+from tools.models.prompts import render
+from tools.result import Evidence, Result, Working
+from tools.services import Services
+from tools.task import Filters, Task
+
+
+@dataclass(frozen=True)
+class Earlier:
+    message: str
+    answer: str
+    evidence: list[Evidence]
+    workings: list[Working]
+
+
+def earlier_turns(history: History, filters: Filters, services: Services) -> list[Earlier]:
+    turns = []
+    for turn in history.shown:
+        result = turn.result
+        answer, evidence = tagged(result.answer), result.evidence
+        if result.sql and result.sql.query and result.sql.query not in answer:
+            answer += f"\n\n(The query was: {result.sql.query})"
+        if _shows_private_rows(result, services):
+            query = result.sql.query if result.sql else None
+            answer, evidence = f"(The user was shown rows that you may not see. The query was: {query})", []
+        elif filters != Filters():
+            # It was found without the filters that are set now.
+            evidence = []
+        turns.append(Earlier(turn.message, answer or "…", evidence, result.workings))
+    return turns
+
+
+def _shows_private_rows(result: Result, services: Services) -> bool:
+    if not (result.sql or any(piece.query for piece in result.evidence)):
+        return False
+
+    private = {one.name for one in services.databases.connected() if not one.sends_rows}
+    used = {piece.source.removeprefix("database:") for piece in result.evidence if piece.query}
+    if result.sql and result.sql.query:
+        # Typed SQL is run on every database that it fits.
+        used |= (
+            private if result.sql.question is None and not result.usage.model_calls else {result.sql.database}
+        )
+    return not used.isdisjoint(private)
+
+
+SHARE_OF_A_RESULT, SHARE_OF_THE_THREAD, SHARE_OF_THE_CATALOGUE = 0.4, 0.5, 0.06
+"""Each as a part of the first look's budget."""
+MOST_COLLECTIONS = 60
+CUTS = ((1, 1, 1), (0.6, 0.6, 1), (0.3, 0.4, 1), (0, 0.3, 1), (0, 0.2, 0.5), (0, 0.1, 0.25), (0, 0, 0.1))
+"""When it does not fit: what is left, in turn, of the look, the thread and the tools' results."""
+
+
+@dataclass
+class Round:
+    """What the model said, and what it was told in return."""
+
+    said: AIMessage
+    observed: list[tuple[str | None, Observation]] = field(default_factory=list)
+    """Each with the id of the tool call that it answers."""
+    remark: str = ""
+
+
+class Dossier:
+    def __init__(self, task: Task, look: Look, thread: Sequence[Earlier], pages: Pages) -> None:
+        self.task, self.look, self.thread, self.pages = task, look, thread, pages
+        self.found: list[Observation] = []
+        """By calls that code made."""
+        self.rounds: list[Round] = []
+        self.printed: set[Key] = set()
+        """The passages in the last prompt."""
+        self.whole = False
+        """Whether that held all of the likeliest matter."""
+        self.outcomes_read = 0
+        self.rewritten = self.looked_again = False
+
+    @property
+    def observations(self) -> list[Observation]:
+        return [*self.found, *(observation for one in self.rounds for _, observation in one.observed)]
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [
+            *self.look.pictures,
+            *(one for observation in self.observations for one in observation.pictures),
+        ]
+
+    def revise(self, revised: Callable[[Observation], Observation]) -> None:
+        self.found = list(map(revised, self.found))
+        for one in self.rounds:
+            one.observed = [(call, revised(observation)) for call, observation in one.observed]
+
+    def messages(self, model: Model, tools: Sequence[Schema]) -> list[BaseMessage]:
+        for cuts in CUTS:
+            messages = self._messages(model, bool(tools), *cuts)
+            if prompt_tokens(messages, tools) <= model.context_tokens:
+                return messages
+        raise TooLong
+
+    def _messages(
+        self, model: Model, leads: bool, look: float, thread: float, results: float
+    ) -> list[BaseMessage]:
+        pages, gathered, budget = self.pages, self.look.gathered, model.look_tokens
+        tokens = int(look * min(self.look.tokens, budget))
+        chosen = pages.fitting(gathered.passages, int(tokens * (1 - SHARE_OF_THE_CATALOGUE)))
+        self.printed = set(map(key, chosen))
+        self.whole = self._is_whole(chosen)
+        matter = [piece for piece in chosen if self.whole and piece.collection == gathered.matters[0]]
+        stable = render(
+            __package__,
+            "matter",
+            collections=self._collections(),
+            name=matter and pages.collection(matter[0].collection),
+            passages=pages.printed(matter),
+        )
+        turns, recalled = self._thread(int(thread * SHARE_OF_THE_THREAD * budget))
+        others = pages.printed(
+            [
+                *(piece for piece in chosen if not matter or piece.collection != matter[0].collection),
+                *recalled,
+            ]
+        )
+        request = render(
+            __package__,
+            "request",
+            task=self.task,
+            passages=others,
+            catalogue=self._catalogue(int(tokens * SHARE_OF_THE_CATALOGUE)),
+            glimpses=[inert(one.text) for one in self.look.glimpses.values()] if look else [],
+            name=inert(pages.scope.full_name or ""),
+            notes=map(inert, self.task.memory),
+            attached=[pages.handles[source] for source in self.task.attached if source in pages.handles],
+            found=[self._observed(one, model, results) for one in self.found],
+            leads=leads,
+        )
+        messages: list[BaseMessage] = [SystemMessage(render(__package__, "leading" if leads else "writing"))]
+        messages += [HumanMessage(stable, additional_kwargs={"stable": True})] if stable else []
+        for earlier, answer in turns:
+            numbers = {
+                old: pages.number(piece)
+                for old, piece in enumerate(earlier.evidence, 1)
+                if key(piece) in self.printed
+            }
+            messages += [HumanMessage(earlier.message), AIMessage(renumber(answer, numbers))]
+        pictures = [*self.look.pictures, *(picture for one in self.found for picture in one.pictures)]
+        messages.append(self._with_pictures(request, pictures))
+        for one in self.rounds:
+            messages += self._round(one, model, results)
+        return messages
+
+    def _round(self, one: Round, model: Model, share: float) -> list[BaseMessage]:
+        messages: list[BaseMessage] = [one.said]
+        told = []
+        for call, observation in one.observed:
+            text = self._observed(observation, model, share)
+            if call:
+                messages.append(ToolMessage(text, tool_call_id=call))
+            else:
+                told.append(f"<material>\n{text}\n</material>")
+        pictures = [picture for _, observation in one.observed for picture in observation.pictures]
+        if told or one.remark or pictures:
+            messages.append(self._with_pictures("\n".join([*told, one.remark]).strip(), pictures))
+        return messages
+
+    def _observed(self, observation: Observation, model: Model, share: float) -> str:
+        pages, passages = self.pages, observation.passages
+        room = model.context_tokens if observation.reading == "all" else SHARE_OF_A_RESULT * model.look_tokens
+        numbers = {
+            old: pages.number(passages[old - 1]) for old in cited(observation.text) if old <= len(passages)
+        }
+        lines = [_clipped(renumber(observation.text, numbers), int(share * model.context_tokens))]
+        if observation.reading != "none":
+            known = [piece for piece in passages if key(piece) in self.printed]
+            new = pages.fitting(
+                [piece for piece in passages if key(piece) not in self.printed], int(share * room)
+            )
+            self.printed |= set(map(key, new))
+            lines.append(pages.printed(new))
+            lines.append(
+                f"Shown before: {''.join(f'[{pages.number(one)}]' for one in known[:12])}." * bool(known)
+            )
+            if (left := len(passages) - len(known) - len(new)) and (
+                observation.reading == "all" or observation.text
+            ):
+                lines.append(f"Passages that did not fit: {left}.")
+        return "\n".join(filter(None, lines)) or "Nothing was found."
+
+    def _thread(self, tokens: int) -> tuple[list[tuple[Earlier, str]], list[Evidence]]:
+        """The latest turns, as far as they fit, and then the passages that they cited."""
+        turns: list[tuple[Earlier, str]] = []
+        for earlier in reversed(self.thread):
+            tokens -= count_tokens(earlier.message)
+            if tokens <= 0 or (turns and count_tokens(earlier.answer) > tokens):
+                break
+            turns.insert(0, (earlier, _clipped(earlier.answer, tokens)))
+            tokens -= count_tokens(turns[0][1])
+        cited_before = {key(one): one for earlier, _ in reversed(turns) for one in earlier.evidence}
+        recalled = self.pages.fitting(
+            [one for at, one in cited_before.items() if at not in self.printed], tokens
+        )
+        self.printed |= set(map(key, recalled))
+        return turns, recalled
+
+    def _is_whole(self, chosen: list[Evidence]) -> bool:
+        gathered, shown = (
+            self.look.gathered,
+            Counter(piece.source for piece in chosen if not piece.superseded),
+        )
+        is_all = gathered.matters and len(gathered.latest) == gathered.collections.get(gathered.matters[0])
+        return bool(is_all) and all(shown[source.id] >= source.fragments for source in gathered.latest)
+
+    def _collections(self) -> list[str]:
+        held = self.look.gathered.collections
+        named = [f"{inert(self.pages.collection(name))} ({count})" for name, count in held.items()]
+        return named[:MOST_COLLECTIONS] + [f"and {len(named) - MOST_COLLECTIONS} more"] * (
+            len(named) > MOST_COLLECTIONS
+        )
+
+    def _catalogue(self, tokens: int) -> dict[str, Any] | None:
+        """What the model has not seen of the likeliest matter."""
+        gathered, pages = self.look.gathered, self.pages
+        if self.whole or not gathered.matters:
+            return None
+        shown = Counter(piece.source for piece in pages.passages if key(piece) in self.printed)
+        sources = pages.sources(shown)
+        partly = [pages.handle(one.id) for one in sources if shown[one.id] < one.fragments]
+        unseen = []
+        for source in (one for one in gathered.latest if one.id not in shown):
+            if (
+                tokens := tokens - count_tokens(f"S00: Mon {source.date} · {source.title} · {source.file}")
+            ) < 0:
+                break
+            unseen.append(pages.listed(source))
+        name = gathered.matters[0]
+        left = gathered.collections[name] - sum(one.collection == name for one in sources)
+        return {"name": inert(pages.collection(name)), "partly": partly, "unseen": unseen, "left": left}
+
+    def _with_pictures(self, text: str, pictures: Sequence[Picture]) -> HumanMessage:
+        if not pictures:
+            return HumanMessage(text)
+        blocks: list[Any] = []
+        for picture in pictures:
+            data = base64.b64encode(picture.data).decode()
+            blocks.append({"type": "text", "text": f"The picture {self.pages.handle(picture.source)}:"})
+            blocks.append({"type": "image", "base64": data, "mime_type": picture.media_type})
+        return HumanMessage(blocks + ([{"type": "text", "text": text}] if text else []))
+
+
+def _clipped(text: str, tokens: int) -> str:
+    size = count_tokens(text)
+    return text if size <= tokens else f"{text[: len(text) * max(tokens, 0) // size]} […]"

@@ -1,0 +1,124 @@
+"""The nodes in which a specialist works on one task."""
+
+import textwrap
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from typing import Any, cast
+
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
+
+from graph.memory import Notes
+from graph.specialists import SPECIALISTS, SUPERVISOR, UTILITIES
+from graph.supervisor import own_tools as own_tools
+from graph.supervisor.state import Dispatch, Outcome, TurnState
+from tools.calls import Call, Observation
+from tools.errors import LegajoError
+from tools.language.detection import say
+from tools.messages import Text, joined
+from tools.scope import collection_title
+from tools.services import Services
+from tools.sql.names import database_title
+from tools.task import Reply, Task
+from tools.turn import Turn, unless_stopped
+
+Graph = CompiledStateGraph[Any, Any, Any, Any]
+LONGEST_CALL = 300
+
+
+def unsaved(flow: Graph) -> Graph:
+    """A subgraph inherits its host's checkpointer, which would keep passages where erasure cannot reach.
+
+    One that is compiled without it is left out of drawings, so nodes hold the original and run this copy.
+    """
+    return flow.copy({"checkpointer": False})
+
+
+def for_agent(task: Task, agent: str, call: Call, state: TurnState) -> Task:
+    """With the call, and with what that specialist was waiting for, which the call takes the place of."""
+    waiting = [pending for pending in state["history"].waiting if pending.agent == agent]
+    offers = state["offers"].all() if agent == "help" else {}
+    return task.model_copy(
+        update={"call": call, "pending": waiting[-1] if waiting else None, "offers": offers}
+    )
+
+
+def announce(agent: str, call: Call, task: Task, turn: Turn) -> None:
+    offered = call.declaration()["function"]["parameters"]["properties"].keys()
+    arguments = (
+        {}
+        if agent == UTILITIES
+        else call.model_dump(mode="json", exclude_defaults=True, include=set(offered))
+    )
+    if "collection" in arguments:
+        arguments["collection"] = task.told(collection_title(arguments["collection"]))
+    if "database" in arguments:
+        arguments["database"] = task.told(database_title(arguments["database"]))
+    spelt = " · ".join(_spelt(value) for value in arguments.values() if value and value is not True)
+    told = task.told(joined(": ", [call.title, textwrap.shorten(spelt, LONGEST_CALL, placeholder="…")]))
+    turn.trace(SUPERVISOR, "call", told, tool=call.tool, specialist=agent)
+
+
+def specialist(name: str, services: Services, whole: bool) -> Callable[..., TurnState]:
+    build = cache(lambda: SPECIALISTS[name].flow(services))
+    # LangGraph draws a subgraph only if the node's closure holds it.
+    built = build() if whole else None
+
+    def consult(dispatch: Dispatch, runtime: Runtime[Turn]) -> TurnState:
+        task = dispatch.task
+        turn = runtime.context if dispatch.with_model else replace(runtime.context, model=None)
+
+        def run() -> Reply:
+            flow = unsaved(built or build())
+            return cast(Reply, flow.invoke({"task": task}, context=turn) or {})
+
+        try:
+            # A form is never cut short: the user must learn whether it was sent.
+            reply = run() if name == "form" else unless_stopped(run, turn.stop)
+        except Exception as error:  # noqa: BLE001
+            reply = _failed(dispatch, SPECIALISTS[name].explain(error))
+        part = reply.get("part")
+        routed = part and part.model_copy(update={"route": [name]})
+        return {"outcomes": [Outcome(dispatch, routed, reply.get("observation"))]}
+
+    return consult
+
+
+def utilities(services: Services) -> Callable[..., TurnState]:
+    def run(dispatch: Dispatch, runtime: Runtime[Turn]) -> TurnState:
+        task, turn = dispatch.task, runtime.context
+        try:
+            reply = own_tools.run(task, Notes(runtime.store, turn.scope.user), services)
+        except LegajoError as error:
+            reply = _failed(dispatch, error.text)
+        part, observation = reply.get("part"), reply.get("observation")
+        if isinstance(task.call, own_tools.Calculate) and observation:
+            worked = say(task.language, es="Cálculo", en="Working")
+            turn.trace(SUPERVISOR, "calculate", f"{worked}: {'; '.join(task.call.formulas)}")
+        else:
+            turn.trace(SUPERVISOR, "memory", say(task.language, es="Memoria", en="Memory"))
+        return {
+            "outcomes": [Outcome(dispatch, part and part.model_copy(update={"route": ["chat"]}), observation)]
+        }
+
+    return run
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, dict):
+        return " ".join(_spelt(one) for name, one in value.items() if name not in ("origin", "passages"))
+    return "; ".join(map(_spelt, value)) if isinstance(value, list) else str(value)
+
+
+def _failed(dispatch: Dispatch, cause: Text) -> Reply:
+    """The other specialists still answer, and a model may try something else."""
+    part = dispatch.task.reply(cause, failed=True)
+    return (
+        {"part": part}
+        if dispatch.task.planned
+        else {
+            "part": part,
+            "observation": Observation(f"It failed. {cause.shown('en', dispatch.task.admin)}"),
+        }
+    )

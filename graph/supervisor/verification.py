@@ -1,0 +1,191 @@
+"""Checking the model's answer, and deciding whether it must write again or look further."""
+
+import re
+from collections.abc import Sequence
+
+from agents.rag.abstention import EMPTY_WORKSPACE, NEAREST
+from graph.specialists import SUPERVISOR, UTILITIES
+from graph.supervisor.first_look import READ_CHARACTERS
+from graph.supervisor.own_tools import Calculate
+from graph.supervisor.prompt import Dossier, Round
+from graph.supervisor.state import Outcome, TurnState
+from tools.calls import Observation
+from tools.citations.checking import Checked, check_answer
+from tools.citations.numbering import cited, renumber
+from tools.citations.verdicts import Material
+from tools.context.query import Query
+from tools.context.reading_order import Focus
+from tools.language.detection import detect_language, say
+from tools.language.names import sure_name_words
+from tools.language.words import fold
+from tools.models.chat import Written
+from tools.models.prompts import render
+from tools.result import Evidence, Language, Result
+from tools.scope import DEFAULT_COLLECTION, Scope, private_collection
+from tools.services import Services
+from tools.task import Filters
+from tools.turn import Turn
+
+A_REMARK = 25
+"""Words in a greeting or a question back, which nobody takes for the files' own."""
+
+
+def review(state: TurnState, turn: Turn, services: Services) -> Result | None:
+    """The answer as it may be shown. None once the dossier is ready for the model to write again."""
+    dossier: Dossier = state["dossier"]
+    draft: Written = state["draft"]
+    checked, language = _check(draft.text, dossier, state["outcomes"], services)
+    count, faults = len(cited(checked.answer)), len(checked.faults)
+    es, en = f"Comprobé el texto. Pasajes citados: {count}.", f"Checked the text. Passages cited: {count}."
+    if faults:
+        es, en = f"{es} Fallos: {faults}.", f"{en} Faults: {faults}."
+    turn.trace(SUPERVISOR, "check", say(dossier.task.language, es=es, en=en), faults=faults)
+    if turn.model and turn.model.calls_left > 0 and draft.message and not (draft.calls or draft.cut_short):
+        if checked.faults and not dossier.rewritten:
+            dossier.rewritten = True
+            dossier.rounds.append(
+                Round(draft.message, remark=render(__package__, "faults", faults=checked.faults))
+            )
+            return None
+        has_looked = dossier.looked_again or any(
+            one.dispatch.id and one.agent != UTILITIES for one in state["outcomes"]
+        )
+        if checked.missing and not (has_looked or dossier.whole):
+            dossier.looked_again = True
+            if more := _look_again(dossier, checked, turn, services):
+                dossier.rounds.append(Round(draft.message, [(None, more)], render(__package__, "again")))
+                return None
+    return _as_part(checked, language, draft.cut_short, dossier, turn.scope)
+
+
+def _look_again(dossier: Dossier, checked: Checked, turn: Turn, services: Services) -> Observation | None:
+    """With the model's own words for what it lacks."""
+    assert turn.model
+    task, seen = dossier.task, {fragment for fragment, _ in dossier.printed}
+    if not dossier.look.gathered.collections:
+        return None
+    texts = (task.question, renumber(checked.answer, {}).partition("\n")[0])
+    queries = [
+        Query(text[:READ_CHARACTERS], task.now, task.filters, earlier_versions=True) for text in texts if text
+    ]
+    gathered = services.retriever.gather(
+        queries, turn.scope, Focus(seen=sorted(seen)), turn.model.look_tokens // 2
+    )
+    new = [piece for piece in gathered.passages if piece.fragment not in seen]
+    es, en = (
+        f"Falta algo: vuelvo a mirar. Pasajes nuevos: {len(new)}.",
+        f"Something is missing: looking again. New passages: {len(new)}.",
+    )
+    turn.trace(SUPERVISOR, "look_again", say(task.language, es=es, en=en))
+    return Observation(passages=new) if new else None
+
+
+def _check(
+    text: str, dossier: Dossier, outcomes: Sequence[Outcome], services: Services
+) -> tuple[Checked, Language]:
+    task = dossier.task
+    worked_out = [f"{one.result} ; {one.steps}" for earlier in dossier.thread for one in earlier.workings]
+    material = Material(
+        dossier.pages.passages,
+        services.region,
+        task.now.date(),
+        asked="\n".join([*(earlier.message for earlier in dossier.thread), task.message]),
+        settled="\n".join(
+            [*task.memory, *worked_out, *(one.text for one in dossier.observations if one.reliable)]
+        ),
+        earlier="\n".join(
+            [*(one.answer for one in dossier.thread), *(one.text for one in dossier.look.glimpses.values())]
+        ),
+        calculated=[
+            one.strip("{} ") for o in outcomes if isinstance(o.call, Calculate) for one in o.call.formulas
+        ],
+        pictured={picture.source for picture in dossier.pictures},
+    )
+    own_words = re.sub(r"(?s)<draft>.*?(?:</draft>|\Z)|\{\{.*?\}\}", "", text)
+    language = detect_language(own_words, task.language) if len(own_words.split()) > 3 else task.language
+    return check_answer(text, material, language), language
+
+
+def _as_part(checked: Checked, language: Language, cut_short: bool, dossier: Dossier, scope: Scope) -> Result:
+    answer, evidence = checked.narrowed(dossier.pages.passages)
+    notices = [*checked.notices, *dossier.look.gathered.notices]
+    commands: list[str] = []
+    found_nothing = dossier.look.tokens and not (evidence or dossier.look.gathered.collections)
+    if checked.missing and found_nothing and dossier.task.filters == Filters():
+        notices.append(dossier.task.told(EMPTY_WORKSPACE))
+        commands += EMPTY_WORKSPACE.commands
+    if cut_short:
+        es = "El texto del modelo se cortó por su longitud y está incompleto. Pide menos a la vez."
+        en = "The model's text was cut for length and is incomplete. Ask for less at a time."
+        notices.append(say(language, es=es, en=en))
+    unmarked = " ".join(text for text, mark in checked.stretches if not mark)
+    from_a_tool = any(one.reliable or one.exhibit for one in dossier.observations if one.text)
+    if not (evidence or checked.missing or from_a_tool) and len(unmarked.split()) > A_REMARK:
+        es, en = (
+            "Esto es del modelo: no cita ninguno de tus archivos.",
+            "This is the model's own: it cites none of your files.",
+        )
+        notices.append(say(language, es=es, en=en))
+    if strays := _other_matters(checked, dossier, scope):
+        own, others = strays[0], ", ".join(strays[1:])
+        es = f"El borrador es sobre {own}, pero cita o nombra algo de {others}. Revísalo antes de enviarlo."
+        en = f"The draft is about {own}, but cites or names something of {others}. Check it before sending."
+        notices.append(say(language, es=es, en=en))
+    if not answer:
+        es, en = (
+            "No logré una respuesta que las fuentes respalden.",
+            "I could not reach an answer that the sources bear out.",
+        )
+        numbers = (number for fault in checked.faults for number in cited(fault.sentence))
+        near = [
+            dossier.pages.passages[n - 1]
+            for n in dict.fromkeys(numbers)
+            if 0 < n <= len(dossier.pages.passages)
+        ]
+        found = [piece for one in dossier.found for piece in one.passages]
+        outside = [piece for piece in near or found[:NEAREST] if not piece.query]
+        return Result(
+            answer=say(language, es=es, en=en),
+            route=["rag"],
+            abstained=True,
+            outside=outside,
+            notices=notices,
+            commands=commands,
+        )
+    return Result(
+        answer=answer,
+        route=list(dict.fromkeys(map(_specialist, evidence))) or ["chat"],
+        abstained=checked.missing,
+        window=dossier.look.window,
+        evidence=evidence,
+        notices=notices,
+        commands=commands,
+        workings=checked.workings,
+        language=language,
+    )
+
+
+def _specialist(piece: Evidence) -> str:
+    return "sql" if piece.query else "web" if piece.source == piece.url else "rag"
+
+
+def _other_matters(checked: Checked, dossier: Dossier, scope: Scope) -> list[str]:
+    """A draft's own matter, and then any other that it draws on. Empty if there is no other."""
+    draft = "\n".join(text for text, mark in checked.stretches if mark == "draft")
+    matters = set(scope.readable) - {DEFAULT_COLLECTION, private_collection(scope.user)}
+    passages = dossier.pages.passages
+    if not draft or len(matters) < 2:
+        return []
+    drawn_on = [passages[number - 1].collection for number in cited(draft)]
+    drawn_on += [name for name in sorted(matters) if re.search(rf"(?<=\w |, ){re.escape(name)}\b", draft)]
+    texts = [(piece.collection, fold(piece.text)) for piece in passages if not piece.query]
+    for name in sure_name_words(draft, shortest=4):
+        holders = {collection for collection, text in texts if fold(name) in text}
+        drawn_on += holders if len(holders) == 1 else []
+    drawn_on = [name for name in drawn_on if name in matters]
+    likeliest = next((name for name in dossier.look.gathered.matters if name in matters), None)
+    # The look may have missed the matter, which the user then named.
+    named = [name for name in drawn_on if fold(name) in fold(dossier.task.message)]
+    own = likeliest if likeliest in drawn_on or not named else named[0]
+    involved = list(dict.fromkeys(filter(None, [own, *drawn_on])))
+    return involved if len(involved) > 1 else []

@@ -1,0 +1,77 @@
+"""What a restore carries forward. It never widens access or repeats an act without saying so."""
+
+from typing import Any
+
+from sqlalchemy import delete, select
+
+from tools.backups import accounts, connections, removals
+from tools.backups.merge import Merge, rows_of
+from tools.backups.moves import keep_moves
+from tools.backups.passwords import keep_secrets
+from tools.backups.removals import Wanted
+from tools.backups.report import counted
+from tools.forms.drafts import forget_sources
+from tools.forms.outbox import UNSETTLED
+from tools.storage.tables.forms import drafts, forms, submissions
+from tools.storage.tables.sources import sources
+
+
+def keep_submissions(merge: Merge) -> None:
+    """After the sources and the forms are settled."""
+    saved, present = merge.both(submissions)
+    later = []
+    for key in saved.keys() | present.keys():
+        old, now = saved.get(key), present.get(key)
+        if now and (not old or _progress(now) >= _progress(old)):
+            if now != old:
+                merge.put(submissions, now)
+            if not old or _progress(now) > _progress(old):
+                later.append(now)
+        elif old and old["status"] in UNSETTLED:
+            # Nothing here says whether it was sent after the backup.
+            merge.put(submissions, old | {"may_have_arrived": True})
+    if later:
+        _keep_drafts(merge, {row["draft"] for row in later})
+        what = counted(len(later), "submission")
+        merge.hold(
+            "submission", None, f"Kept, so that nothing is sent twice: {what} confirmed or sent since."
+        )
+
+
+def _progress(row: dict[str, Any]) -> tuple[bool, bool, int, bool]:
+    """The last step in a submission's life is to have its values erased."""
+    return row["status"] == "submitted", row["status"] not in UNSETTLED, row["attempts"], not row["payload"]
+
+
+def _keep_drafts(merge: Merge, ids: set[str]) -> None:
+    """The backup's would still be waiting for a yes."""
+    present, known = rows_of(merge.present, drafts), set(merge.saved.scalars(select(forms.c.name)))
+    for draft in ids:
+        merge.saved.execute(delete(drafts).filter_by(id=draft))
+        if draft in present and present[draft]["form"] in known:
+            merge.put(drafts, present[draft])
+    kept, had = (set(db.scalars(select(sources.c.id))) for db in (merge.saved, merge.present))
+    forget_sources(merge.saved, had - kept)
+
+
+def carry_forward(merge: Merge, wanted: Wanted) -> None:
+    accounts.keep_users(merge)
+    accounts.keep_grants_revoked(merge)
+    accounts.keep_tokens_revoked(merge)
+
+    removals.keep_sources_erased(merge, wanted)
+    removals.keep_mails_pruned(merge, wanted)
+    removals.keep_databases_disconnected(merge, wanted)
+    removals.keep_forms_removed(merge, wanted)
+    removals.keep_queries_removed(merge)
+    removals.keep_threads_deleted(merge)
+    removals.keep_reports_deleted(merge)
+
+    keep_moves(merge)
+    connections.keep_databases(merge)
+    connections.keep_form_targets(merge)
+    connections.keep_settings(merge)
+    keep_secrets(merge)
+
+    keep_submissions(merge)
+    merge.history.write(merge.saved)

@@ -1,0 +1,147 @@
+"""What is read from a view without ranking: exact matches, its catalogue, and words shared with a text."""
+
+import datetime as dt
+import re
+from functools import reduce
+
+import numpy as np
+
+from tools.context.arrays.view import View
+from tools.context.evidence import as_evidence, whole_fragment
+from tools.language.identifiers import find_identifiers
+from tools.language.numbers import DIGITS, find_numbers
+from tools.language.words import WORD, content_words, fold, forms_of, phrase_of, words
+from tools.library.catalogue import Source
+from tools.library.fragments.analysis import IDENTIFIER
+from tools.result import Evidence
+
+MOST_READ = 400
+
+
+def find_exactly(text: str, view: View) -> tuple[list[Evidence], bool]:
+    """The fragments that hold it, whatever the case, accents and punctuation, the latest first.
+
+    Also whether there may be more.
+    """
+    corpus, spellings = view.corpus, _spellings(text)
+    candidates: set[int] = set()
+    for spelling in spellings:
+        holders = [corpus.fragments.of[view.find(forms)] for forms in phrase_of(spelling)]
+        candidates.update(reduce(np.intersect1d, holders).tolist() if holders else ())
+    latest = sorted(candidates, key=lambda at: (-corpus.day[corpus.fragments.starts[at]], at))
+    pieces = as_evidence(corpus, [whole_fragment(corpus, at, 1.0) for at in latest[:MOST_READ]])
+    found = [piece for piece in pieces if any(one in f" {' '.join(words(piece.text))} " for one in spellings)]
+    return found, len(latest) > MOST_READ
+
+
+def _spellings(text: str) -> set[str]:
+    """An amount is written with its thousands apart or together."""
+    spellings = {text}
+    if figure := re.fullmatch(rf"\W*({DIGITS})\W*", text):
+        number = find_numbers(figure[1], "en")[0]
+        whole = [int(value) for value in (number.value, number.other) if value and not value % 1]
+        spellings |= {spelt for value in whole for spelt in (f"{value}", f"{value:,}")}
+    spelt = (" ".join(words(one)) for one in spellings)
+    # A last word may go on, as a plural does. A number may not.
+    return {f" {one}{'' if one[-1].isalpha() else ' '}" for one in spelt if one}
+
+
+MOST_LISTED = 60
+
+
+def holdings(view: View) -> dict[str, int]:
+    """How many sources each collection has in view."""
+    corpus = view.corpus
+    # A chat has a version for each of its exports.
+    later = [
+        at
+        for versions in corpus.of_source.values()
+        if len(versions) > 1
+        for at in _all_but_one(versions, view)
+    ]
+    counted = np.delete(corpus.collection, later)[np.delete(view.versions, later)]
+    counts = np.bincount(counted, minlength=len(corpus.collections))
+    return {name: int(counts[code]) for name, code in sorted(corpus.collections.items()) if counts[code]}
+
+
+def _all_but_one(versions: list[int], view: View) -> list[int]:
+    return [at for at in versions if view.versions[at]][1:]
+
+
+def latest_sources(view: View, collection: str) -> list[Source]:
+    corpus = view.corpus
+    own = np.flatnonzero(view.versions & (corpus.collection == corpus.collections[collection]))
+    newest = own[np.argsort(-corpus.wholes.best(corpus.day)[own], kind="stable")][:MOST_LISTED]
+    return list({corpus.versions[at].source.id: corpus.versions[at].source for at in newest}.values())
+
+
+def called(view: View, name: str) -> list[Source]:
+    corpus, wanted = view.corpus, fold(name.strip())
+    in_view = corpus.wholes.best(view.rows)
+    versions = corpus.of_source.get(name) or [
+        at
+        for at in np.flatnonzero(in_view).tolist()
+        if wanted in (fold(corpus.versions[at].source.title), fold(corpus.versions[at].source.file))
+    ]
+    return list(
+        {corpus.versions[at].source.id: corpus.versions[at].source for at in versions if in_view[at]}.values()
+    )
+
+
+def last_day_named(view: View, today: dt.date) -> dt.date | None:
+    """The latest past day that the text in view names."""
+    rows, first, after = view.corpus.mentions.T
+    days = first[view.rows[rows] & (after - first == 1) & (first <= today.toordinal())]
+    return dt.date.fromordinal(int(days.max())) if len(days) else None
+
+
+MOST_WORDS = 60
+FRAGMENTS_SAMPLED = 6
+_MID_SENTENCE = re.compile(r"(?<=[\w,;] )[^\W\d_]+")
+
+
+def coverage(text: str, view: View) -> float:
+    """The largest share of a message's words, by rarity, that one page or conversation holds."""
+    corpus = view.corpus
+    held, total = np.zeros(len(corpus.sections)), 0.0
+    for word in dict.fromkeys(content_words(text)[:MOST_WORDS]):
+        forms = forms_of(word)
+        found = np.isin(corpus.wholes.of[corpus.sections.starts], view.titled(forms))
+        for index in (corpus.body, corpus.labels):
+            found[corpus.sections.of[view.find(forms, index)]] = True
+        rarity = view.rarity(corpus.sections, min(int(found.sum()), view.size))
+        held += max(rarity, 0.1) * found
+        total += max(rarity, 0.1)
+    return float(held.max() / total) if total else 0.0
+
+
+def private_words(text: str, view: View) -> list[str]:
+    """Identifiers that the sources hold, and words that they use as names, however the text writes them."""
+    found = [
+        text[one.start : one.end] for one in find_identifiers(text) if len(view.find((IDENTIFIER + one.key,)))
+    ]
+    meaningful = set(content_words(text))
+    written = dict.fromkeys(
+        word for word in WORD.findall(text) if fold(word) in meaningful and word.isalpha()
+    )
+    return found + [word for word in written if _is_a_name(fold(word), view)]
+
+
+def _is_a_name(word: str, view: View) -> bool:
+    corpus, forms = view.corpus, forms_of(word)
+    visible = {
+        version.source.collection
+        for version, seen in zip(corpus.versions, view.versions, strict=True)
+        if seen
+    }
+    if any(word in content_words(name) for name in visible - {"default"}):
+        return True
+    fragments = corpus.fragments.holding(view.find(forms))[0]
+    sample = corpus.read(fragments[:: len(fragments) // FRAGMENTS_SAMPLED + 1]).values()
+    texts = [fragment.text for fragment in sample]
+    # Capitals tell most in mid-sentence. If it only ever opens one, asking once too often is safer.
+    for pattern in (_MID_SENTENCE, WORD):
+        if uses := [use for text in texts for use in pattern.findall(text) if fold(use) == word]:
+            return 2 * sum(not use.islower() for use in uses) > len(uses)
+    speaks = corpus.is_message[view.find(forms, corpus.labels)].any()
+    return bool(speaks or (len(view.titled(forms)) and not len(fragments)))

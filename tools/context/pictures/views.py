@@ -1,0 +1,82 @@
+"""Drawing the graph for a user. What was found for the last few views is kept, as every click redraws."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, cached_property, partial
+
+from tools.context.arrays.view import EVERY_VERSION, View
+from tools.context.pictures.lanes import lay_out
+from tools.context.pictures.network import Network
+from tools.context.pictures.parts import Parts
+from tools.context.pictures.shapes import Path, Picture, Statistics
+from tools.context.retriever import Retriever
+from tools.context.settings import GraphSettings
+from tools.result import Evidence, Window
+from tools.scope import Scope
+from tools.storage.workspace import Workspace
+from tools.task import Filters
+
+MOST_KEPT = 6
+
+
+class Survey:
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self.parts = cache(partial(Parts, network))
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        return self._network.statistics()
+
+
+class Gallery:
+    def __init__(self, workspace: Workspace, retriever: Retriever) -> None:
+        self._workspace, self._retriever = workspace, retriever
+        self._revision = -1
+        self._kept: dict[str, Survey] = {}
+
+    def picture(
+        self,
+        scope: Scope,
+        window: Window | None,
+        filters: Filters | None,
+        *,
+        by_source: bool,
+        path: Path,
+        page: int,
+        across: int,
+    ) -> Picture:
+        with self._survey(scope, window, filters) as survey:
+            return lay_out(survey.parts(by_source), path, page, max(across, 1)) if survey else Picture()
+
+    def statistics(self, scope: Scope, window: Window | None, filters: Filters | None) -> Statistics:
+        with self._survey(scope, window, filters) as survey:
+            return survey.statistics if survey else Statistics()
+
+    def answer_tree(self, question: str, evidence: Sequence[Evidence], scope: Scope) -> Picture:
+        stored = [piece for piece in evidence if piece.collection in scope.readable]
+        settings = self._workspace.preferences.get(GraphSettings)
+        with self._retriever.corpus() as corpus:
+            if not len(corpus):
+                return Picture()
+            return Network(View(corpus, scope, Filters(), EVERY_VERSION), settings).answer_tree(
+                question, stored
+            )
+
+    @contextmanager
+    def _survey(
+        self, scope: Scope, window: Window | None, filters: Filters | None
+    ) -> Iterator[Survey | None]:
+        """None if the workspace is empty."""
+        settings = self._workspace.preferences.get(GraphSettings)
+        with self._retriever.corpus() as corpus:
+            if corpus.revision != self._revision:
+                self._revision, self._kept = corpus.revision, {}
+            key = repr((sorted(scope.readable), settings, window, filters or Filters()))
+            if len(corpus) and key not in self._kept:
+                view = View(corpus, scope, filters or Filters())
+                if window:
+                    view.rows &= view.dated_in(window)
+                self._kept = dict([*self._kept.items()][1 - MOST_KEPT :])
+                self._kept[key] = Survey(Network(view, settings))
+            yield self._kept.get(key)

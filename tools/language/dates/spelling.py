@@ -1,0 +1,49 @@
+"""Days and windows in words, so that nobody has to guess whether the day or the month comes first."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Literal
+
+from tools.language.dates.calendar import MONTH_NAMES
+from tools.language.dates.terms import DAY
+from tools.language.detection import say
+from tools.result import Language, Window
+
+Precision = Literal["day", "month", "year"]
+
+_PARTS = {"day": 3, "month": 2, "year": 1}
+
+
+def spell_day(day: dt.date, language: Language, precision: Precision = "day") -> str:
+    parts = [str(day.day), MONTH_NAMES[language][day.month - 1], str(day.year)]
+    return say(language, es=" de ", en=" ").join(parts[-_PARTS[precision] :])
+
+
+def precision_of(window: Window) -> Precision:
+    """Whether it is made of whole years, whole months or days."""
+    edges = [edge for edge in (window.start, window.end) if edge]
+    if any(edge.day != 1 for edge in edges):
+        return "day"
+    return "year" if all(edge.month == 1 for edge in edges) else "month"
+
+
+def spell_window(window: Window, language: Language) -> str:
+    """With no preposition unless it is open: `marzo de 2024`, `3 March 2024 – 7 March 2024`, `since 2020`."""
+    precision = precision_of(window)
+    first = window.start and spell_day(window.start, language, precision)
+    last = window.end and spell_day(window.end - DAY, language, precision)
+    article = "el " if precision == "day" else ""
+    if first and last:
+        return first if first == last else f"{first} – {last}"
+    if first:
+        return say(language, es=f"desde {article}{first}", en=f"since {first}")
+    if last:
+        return say(language, es=f"hasta {article}{last}", en=f"up to {last}")
+    return say(language, es="cualquier fecha", en="any date")
+
+
+def spell_either(windows: Sequence[Window | None], language: Language) -> str:
+    """The readings of a date that is in doubt, or its only one."""
+    return (" o " if language == "es" else " or ").join(
+        spell_window(each, language) for each in windows if each
+    )

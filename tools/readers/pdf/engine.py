@@ -1,0 +1,58 @@
+"""Opening a PDF with PDFium, and the functions of that library which each letter or shape needs."""
+
+import ctypes
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from tools.messages import figure
+from tools.readers.options import MAX_PAGES, Unreadable
+
+
+def _unchecked(function: Any) -> Any:
+    """Checking arguments takes as long as the call. These take only handles, integers and `byref`s."""
+    bare: Any = ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype))
+    bare.argtypes = None
+    return bare
+
+
+character_box = _unchecked(raw.FPDFText_GetLooseCharBox)
+page_object = _unchecked(raw.FPDFPage_GetObject)
+object_type = _unchecked(raw.FPDFPageObj_GetType)
+object_bounds = _unchecked(raw.FPDFPageObj_GetBounds)
+
+
+_PDFIUM = threading.RLock()  # The library is not thread-safe, even across documents.
+# It advises rebuilding itself for each form that also has an XFA copy, whose fields are read all the same.
+logging.getLogger("pypdfium2").setLevel(logging.ERROR)
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
+    with _PDFIUM:
+        try:
+            document = pdfium.PdfDocument(data)
+        except pdfium.PdfiumError as error:
+            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                raise Unreadable(
+                    es="está protegido con contraseña. Guarda una copia sin ella y añádela.",
+                    en="is protected by a password. Save an unlocked copy and add that.",
+                ) from error
+            raise Unreadable(
+                es="está dañado, o no es un PDF. Descárgalo o expórtalo de nuevo.",
+                en="is damaged, or is not a PDF. Download or export it again.",
+            ) from error
+        with closing(document):
+            if len(document) > MAX_PAGES:
+                raise Unreadable(
+                    es="tiene más de {most} páginas. Divídelo y añade las partes.",
+                    en="has more than {most} pages. Split it and add the parts.",
+                    most=figure(MAX_PAGES),
+                )
+            document.init_forms()
+            yield document
