@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from tools.calls import Call
 from tools.errors import LegajoError
-from tools.language.detection import say
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.result import Language
 from tools.scope import Scope
 from tools.services import Services

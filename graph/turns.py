@@ -16,14 +16,15 @@ from graph.supervisor.specialist_nodes import Graph
 from graph.supervisor.state import TurnState
 from graph.turn_lock import hold
 from tools.errors import NotAllowed
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Result, Usage
 from tools.scope import Scope, collection_title, private_collection
 from tools.services import Services
+from tools.stopping import Stopped
 from tools.storage import threads
 from tools.storage.access import collection_meant, no_collection
 from tools.storage.threads import PastTurn
-from tools.turn import Stopped, TraceEvent, Turn
+from tools.turn import TraceEvent, Turn
 
 MOST_STEPS = 1000
 """Far more than the budget of model calls allows, which is what ends a loop."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from legajo.operations import Operations
 from tools.errors import LegajoError, NotAllowed
-from tools.language.detection import say
+from tools.messages import say
 from tools.readers.material import Material
 from tools.remedies import resume_report
 from tools.result import Language, Result

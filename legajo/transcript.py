@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 
 from tools.citations.numbering import cited
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Evidence, Language, Result
 from tools.scope import collection_title
 from tools.storage.threads import PastTurn

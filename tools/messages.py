@@ -121,3 +121,7 @@ def _commands(parts: Iterable[object]) -> Iterable[str]:
 
 def _unpickled(wordings: Iterable[str], commands: Iterable[str]) -> Text:
     return Text.of(wordings, commands)
+
+
+def say(language: "Language", *, es: str, en: str) -> str:
+    return es if language == "es" else en

@@ -1,12 +1,10 @@
-"""One turn's runtime context, its trace, and stopping it. Unlike graph state, no client can write to it."""
+"""The runtime context of one turn, and its trace. Unlike graph state, no client can write to it."""
 
-import contextvars
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel
 
@@ -25,33 +23,6 @@ class TraceEvent(BaseModel):
     details: dict[str, Any] = {}
     seconds: float = 0.0
     """Since the turn began."""
-
-
-T = TypeVar("T")
-
-POLL_SECONDS = 0.05
-
-
-class Stopped(BaseException):
-    """The user stopped the turn. Like a keyboard interrupt, it passes through handlers of failures."""
-
-
-def unless_stopped(work: Callable[[], T], stop: threading.Event) -> T:
-    """Python cannot kill a thread, so work that is stopped is left behind, and must watch `stop` to end."""
-    outcome: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except BaseException as error:  # noqa: BLE001
-            outcome.set_exception(error)
-
-    if not stop.is_set():
-        threading.Thread(target=contextvars.copy_context().run, args=(run,), name="work", daemon=True).start()
-    while not stop.is_set():
-        if wait([outcome], POLL_SECONDS).done:
-            return outcome.result()
-    raise Stopped
 
 
 @dataclass(frozen=True)

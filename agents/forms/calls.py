@@ -8,8 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 from tools.calls import Call
 from tools.forms.drafts import Origin
 from tools.forms.form import Bilingual, Values
-from tools.language.detection import say
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.result import Language
 
 

@@ -7,7 +7,8 @@ from tools.forms.drafts import Draft, Origin, save_draft
 from tools.forms.form import Bilingual, Form, Values
 from tools.forms.review import Review, Reviewer
 from tools.forms.understanding.message import Situation
-from tools.language.detection import detect_language, say
+from tools.language.detection import detect_language
+from tools.messages import say
 from tools.services import Services
 from tools.task import Task
 from tools.text.markdown import plain

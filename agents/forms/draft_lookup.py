@@ -8,9 +8,8 @@ from tools.forms import outbox
 from tools.forms.drafts import OPEN, Draft, own_drafts
 from tools.forms.form import Form
 from tools.forms.registry import visible_forms
-from tools.language.detection import say
 from tools.language.words import words
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.remedies import ADD_FORM
 from tools.result import Result
 from tools.scope import Scope

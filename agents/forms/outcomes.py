@@ -11,7 +11,7 @@ from tools.forms.form import Form, unnest
 from tools.forms.outbox import Submission
 from tools.forms.review import Reviewer
 from tools.language.dates.spelling import spell_day
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import FormPart, Language, Result
 from tools.services import Services
 from tools.storage.tables.forms import submissions

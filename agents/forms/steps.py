@@ -13,7 +13,7 @@ from tools.forms import outbox
 from tools.forms.drafts import OPEN, own_drafts
 from tools.forms.registry import visible_forms
 from tools.forms.review import Reviewer
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Result
 from tools.services import Services
 from tools.task import Assignment, Reply

@@ -12,7 +12,7 @@ from tools.forms.drafts import Origin
 from tools.forms.form import Choice, Field, Form, Values
 from tools.forms.validation import fault_in
 from tools.language.dates.spelling import spell_day
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Language
 from tools.text.markdown import plain
 

@@ -6,8 +6,8 @@ from sqlalchemy import func, select
 
 from agents.help.manual_search import Topic
 from tools import remedies
-from tools.language.detection import detect_language, say
-from tools.messages import Text, joined
+from tools.language.detection import detect_language
+from tools.messages import Text, joined, say
 from tools.result import Result
 from tools.scope import Scope, collection_title
 from tools.services import Services

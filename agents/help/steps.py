@@ -6,7 +6,7 @@ from agents.help.calls import Help
 from agents.help.inventory import Inventory, what_is_named
 from agents.help.manual_search import Found, Topic, load_manual
 from tools.calls import Observation
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Language, Result
 from tools.services import Services
 from tools.task import Assignment, Reply

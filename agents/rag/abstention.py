@@ -3,8 +3,7 @@
 from tools.citations.passages import describe
 from tools.context.query import Findings
 from tools.language.dates.spelling import spell_window
-from tools.language.detection import say
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.remedies import ADD_SOURCES
 from tools.scope import collection_title
 from tools.task import Task

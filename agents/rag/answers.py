@@ -12,7 +12,7 @@ from tools.citations.numbering import cited_first, keep_cited
 from tools.citations.passages import describe
 from tools.context.query import Findings, Query
 from tools.language.dates.spelling import spell_window
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Evidence, Language, Result
 from tools.scope import Scope
 from tools.services import Services

@@ -10,8 +10,8 @@ from tools.citations.passages import describe
 from tools.language.dates.spelling import spell_either
 from tools.language.dates.terms import DAY, Span, holding
 from tools.language.dates.windows import Mention
-from tools.language.detection import say
 from tools.language.sentences import Sentence
+from tools.messages import say
 from tools.result import Download, Evidence, Language, Window
 from tools.text.markdown import plain, table
 from tools.text.spreadsheet import to_csv

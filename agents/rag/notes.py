@@ -8,8 +8,8 @@ from langchain_core.runnables.config import ContextThreadPoolExecutor
 from tools.calls import Observation
 from tools.citations.numbering import cited, standard_marks
 from tools.citations.passages import for_prompt
-from tools.language.detection import say
 from tools.library.fragments.cutting import split_text
+from tools.messages import say
 from tools.models.chat import Model, ModelError, TooLong, count_tokens
 from tools.models.prompts import render
 from tools.remedies import for_admins, model_settings

@@ -8,8 +8,8 @@ from itertools import groupby
 from tools.citations.extracts import clip, extract, keywords, run_together, without_headings
 from tools.citations.passages import describe
 from tools.language.dates.spelling import spell_day
-from tools.language.detection import say
 from tools.language.sentences import split_sentences
+from tools.messages import say
 from tools.result import Evidence, Language
 from tools.text.asides import is_aside
 from tools.text.markdown import plain, table

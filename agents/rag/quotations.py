@@ -9,9 +9,9 @@ from tools.citations.extracts import clip, run_together
 from tools.citations.passages import describe, quote
 from tools.context.query import Findings, Query
 from tools.language.dates.spelling import spell_either, spell_window
-from tools.language.detection import say
 from tools.language.identifiers import find_identifiers
 from tools.language.sentences import stated_sentences
+from tools.messages import say
 from tools.result import Evidence, Language, Window
 from tools.text.markdown import plain
 from tools.timeline.dated import dates_in

@@ -15,9 +15,9 @@ from tools.context.query import Findings, Gathered, Query
 from tools.context.reading_order import Focus
 from tools.language import clauses
 from tools.language.dates.windows import hull
-from tools.language.detection import say
 from tools.language.words import flatten
 from tools.library.pictures import pictures_of
+from tools.messages import say
 from tools.models.chat import ModelError
 from tools.result import Evidence
 from tools.scope import Scope

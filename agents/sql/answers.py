@@ -7,8 +7,7 @@ from agents.sql.caveats import about_tables, about_values, provenance, warnings
 from agents.sql.figures import SHOWN_COLUMNS, show_rows, suitable_chart
 from agents.sql.state import Draft, Work
 from agents.sql.stored_values import ask_which
-from tools.language.detection import say
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.remedies import CHOOSE_MODEL, CONNECT_DATABASE
 from tools.result import Evidence, Language, Result, SqlPart, StoredValue
 from tools.sql.catalog import Database, Table

@@ -6,8 +6,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from tools.calls import Call
-from tools.language.detection import say
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.result import Language
 from tools.text.markdown import plain
 

@@ -2,7 +2,7 @@
 
 from agents.sql.figures import spell
 from agents.sql.state import Draft
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Language
 from tools.sql.inflation import Inflation
 from tools.sql.names import database_title

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Chart, Language
 from tools.sql.catalog import name_words
 from tools.sql.queries.engines import Rows

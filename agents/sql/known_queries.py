@@ -4,7 +4,7 @@ import re
 
 from agents.sql.calls import QueryDatabase
 from agents.sql.state import Draft, Work
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Result
 from tools.scope import Scope
 from tools.services import Services

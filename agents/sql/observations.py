@@ -9,8 +9,8 @@ from sqlglot import exp
 from agents.sql import caveats
 from agents.sql.state import Draft, Work
 from tools.calls import Observation
-from tools.language.detection import say
 from tools.language.words import WORD
+from tools.messages import say
 from tools.models.chat import count_tokens
 from tools.result import Evidence, Result
 from tools.services import Services

@@ -5,7 +5,7 @@ from contextlib import suppress
 from agents.sql.observations import complaint_for_a_model
 from agents.sql.state import Draft, Work
 from agents.sql.tables import described
-from tools.language.detection import say
+from tools.messages import say
 from tools.models.chat import Model
 from tools.models.prompts import render
 from tools.services import Services

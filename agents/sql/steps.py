@@ -9,7 +9,7 @@ from agents.sql.calls import DescribeDatabase, QueryDatabase, RunSavedQuery, Sav
 from agents.sql.state import AGENT, Draft, Work
 from agents.sql.tables import choose_tables, described
 from tools.calls import Observation
-from tools.language.detection import say
+from tools.messages import say
 from tools.models.chat import ModelError, TooLong
 from tools.result import Result
 from tools.services import Services

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from agents.sql.calls import QueryDatabase
 from agents.sql.state import AGENT, Draft, Work
-from tools.language.detection import say
 from tools.language.numbers import ORDINALS
 from tools.language.words import content_words, words
+from tools.messages import say
 from tools.result import Language, Pending
 from tools.sql.catalog import Database
 from tools.sql.failures import Misspoken, TooSlow

@@ -3,7 +3,7 @@
 import uuid
 from typing import Any
 
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Language, Pending, Result
 from tools.task import Decision
 from tools.text.markdown import plain

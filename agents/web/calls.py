@@ -3,8 +3,7 @@
 from pydantic import Field
 
 from tools.calls import Call
-from tools.language.detection import say
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.result import Language
 from tools.task import Task
 from tools.text.markdown import plain

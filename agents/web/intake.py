@@ -9,9 +9,9 @@ from agents.web.calls import ReadPage, ResumeReport, SearchWeb, WriteReport
 from agents.web.privacy import borrowed_words
 from agents.web.research import as_query
 from agents.web.state import Inquiry, WebState
-from tools.language.detection import detect_language, say
+from tools.language.detection import detect_language
 from tools.language.words import content_words, words
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.remedies import TURN_WEB_ON
 from tools.result import Pending, Result
 from tools.services import Services

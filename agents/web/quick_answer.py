@@ -16,7 +16,7 @@ from agents.web.research import Reading, Researcher, as_query, interleave
 from agents.web.state import Inquiry, WebState
 from agents.web.writer import LANGUAGE_NAMES, uncited_notice, vet, with_passages
 from tools.calls import Observation
-from tools.language.detection import say
+from tools.messages import say
 from tools.models.chat import Model, ModelError, Written
 from tools.models.prompts import render
 from tools.result import Evidence, Result

@@ -7,7 +7,7 @@ from langgraph.runtime import Runtime
 
 from agents.web.approval import ask_approval
 from agents.web.state import WebState
-from tools.language.detection import say
+from tools.messages import say
 from tools.remedies import resume_report
 from tools.result import Result
 from tools.services import Services

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from tools.context.query import Query
 from tools.context.unstored import rank_materials
-from tools.language.detection import say
+from tools.messages import say
 from tools.readers.material import Material
 from tools.result import Evidence, Language
 from tools.services import Services

@@ -15,7 +15,7 @@ from agents.web.research import WORDS, Researcher, as_query, interleave
 from agents.web.state import Halt, SectionState
 from agents.web.writer import LANGUAGE_NAMES, uncited_notice, vet, with_passages
 from tools.context.query import Query
-from tools.language.detection import say
+from tools.messages import say
 from tools.models.chat import ModelError
 from tools.models.prompts import render
 from tools.result import Evidence

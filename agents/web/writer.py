@@ -6,7 +6,7 @@ from typing import TypeVar
 from tools.citations.checking import check_answer
 from tools.citations.passages import for_prompt
 from tools.citations.verdicts import Material
-from tools.language.detection import say
+from tools.messages import say
 from tools.models.chat import TooLong
 from tools.result import Evidence, Language, Result
 from tools.web.links import keep_fetched_links

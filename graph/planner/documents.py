@@ -10,8 +10,7 @@ from tools.calls import Call
 from tools.citations.extracts import extract, without_headings
 from tools.citations.numbering import keep_cited
 from tools.citations.passages import quote
-from tools.language.detection import say
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.remedies import CHOOSE_MODEL
 from tools.result import Result
 from tools.scope import Scope

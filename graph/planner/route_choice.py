@@ -9,8 +9,8 @@ from graph.planner.odds import BOTH, COVERED, USUAL_COVERAGE, Odds
 from graph.planner.plan import Plan, Step
 from graph.planner.small_talk import small_talk
 from graph.specialists import DEFAULT
-from tools.language.detection import say
 from tools.language.words import content_words
+from tools.messages import say
 from tools.task import Offer, Task
 
 CERTAIN, CLEAR = 0.88, 0.75

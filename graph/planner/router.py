@@ -11,8 +11,8 @@ from graph.planner.route_choice import CERTAIN, CLEAR, LIKELY, Choice
 from graph.planner.text_requests import points_at_attachment, read_errand
 from graph.specialists import DEFAULT, Offers
 from tools.language.consent import read_consent
-from tools.language.detection import say
 from tools.language.words import content_words, words
+from tools.messages import say
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Task
@@ -21,6 +21,8 @@ READ_CHARACTERS = 1000
 """A request is at the start of a message; the rest of a long one is pasted text."""
 FEW_WORDS = 8
 MOST_CLAUSES = 3
+HELP_COMMANDS = (["help"], ["ayuda"])
+"""What Legajo itself tells people to type, so it must never depend on the odds."""
 
 
 class Router:
@@ -46,6 +48,8 @@ class Router:
         task, message, errand = self._task, self._message, self._errand
         if task.outline:
             return Plan.of("web", task.message)
+        if words(message) in HELP_COMMANDS:
+            return Plan.of("help", task.message)
         if (
             errand
             and (errand.on_previous or errand.on_attached)

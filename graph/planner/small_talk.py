@@ -3,8 +3,8 @@
 import re
 
 from tools.language.consent import read_consent
-from tools.language.detection import say
 from tools.language.words import fold
+from tools.messages import say
 from tools.result import Language
 
 _REPLIES = [

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations
 
-from tools.language.detection import detect_language, say
+from tools.language.detection import detect_language
 from tools.language.quantities import UNITS, Quantity, Unit, find_quantities
 from tools.language.sentences import split_sentences
 from tools.language.words import content_words, fold, words
+from tools.messages import say
 from tools.models.embedder import Embedder
 from tools.result import Evidence, Language, Result
 from tools.sql.names import database_title

@@ -12,8 +12,8 @@ from graph.supervisor.pending import offer_of_a_specialist
 from graph.supervisor.state import Outcome, TurnState
 from tools.citations.numbering import renumber
 from tools.language.dates.spelling import spell_day
-from tools.language.detection import say
 from tools.library.catalogue import SPREADSHEETS
+from tools.messages import say
 from tools.result import Evidence, Language, Pending, Result
 from tools.scope import Scope
 from tools.services import Services

@@ -10,9 +10,9 @@ from tools.calls import Picture
 from tools.context.query import Gathered, Query
 from tools.context.reading_order import Focus
 from tools.language.dates.windows import hull
-from tools.language.detection import say
 from tools.language.words import words
 from tools.library.pictures import pictures_of
+from tools.messages import say
 from tools.models.chat import count_tokens
 from tools.result import Window
 from tools.scope import DEFAULT_COLLECTION, private_collection

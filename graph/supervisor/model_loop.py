@@ -19,8 +19,7 @@ from graph.supervisor.toolbox import Toolbox
 from tools.calls import Observation, Schema
 from tools.citations.marks import untagged
 from tools.citations.numbering import cited, renumber
-from tools.language.detection import say
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.models.chat import ModelError, NoTools, TooLong, Written
 from tools.result import Result
 from tools.services import Services

@@ -4,9 +4,8 @@ from pydantic import Field
 
 from graph.memory import Note, Notes
 from tools.calls import Call, Observation
-from tools.language.detection import say
 from tools.language.words import words
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.result import Language, Result
 from tools.services import Services
 from tools.task import Reply, Task

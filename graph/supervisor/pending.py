@@ -13,9 +13,8 @@ from graph.supervisor.specialist_nodes import for_agent
 from graph.supervisor.state import Dispatch, Outcome, TurnState
 from tools.calls import Call
 from tools.language.consent import OUTRIGHT, read_consent
-from tools.language.detection import say
 from tools.language.words import fold
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.result import Language, Pending, Result
 from tools.scope import Scope
 from tools.services import Services

@@ -9,8 +9,7 @@ from graph.specialists import DEFAULT, SPECIALISTS, SUPERVISOR
 from graph.supervisor.specialist_nodes import announce, for_agent
 from graph.supervisor.state import Dispatch, Next, Outcome, TurnState
 from tools.calls import Observation
-from tools.language.detection import say
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.remedies import CHOOSE_MODEL
 from tools.result import Result
 from tools.task import Task

@@ -15,13 +15,13 @@ from graph.supervisor import own_tools as own_tools
 from graph.supervisor.state import Dispatch, Outcome, TurnState
 from tools.calls import Call, Observation
 from tools.errors import LegajoError
-from tools.language.detection import say
-from tools.messages import Text, joined
+from tools.messages import Text, joined, say
 from tools.scope import collection_title
 from tools.services import Services
 from tools.sql.names import database_title
+from tools.stopping import unless_stopped
 from tools.task import Reply, Task
-from tools.turn import Turn, unless_stopped
+from tools.turn import Turn
 
 Graph = CompiledStateGraph[Any, Any, Any, Any]
 LONGEST_CALL = 300

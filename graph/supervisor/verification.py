@@ -15,9 +15,10 @@ from tools.citations.numbering import cited, renumber
 from tools.citations.verdicts import Material
 from tools.context.query import Query
 from tools.context.reading_order import Focus
-from tools.language.detection import detect_language, say
+from tools.language.detection import detect_language
 from tools.language.names import sure_name_words
 from tools.language.words import fold
+from tools.messages import say
 from tools.models.chat import Written
 from tools.models.prompts import render
 from tools.result import Evidence, Language, Result

@@ -11,7 +11,7 @@ from langchain_core.messages import HumanMessage, SystemMessage, ToolMessage
 from tests.support.scripted_model import Reply, name_model
 from tools.models.chat import NoTools, TooLong
 from tools.models.choice import ModelSettings
-from tools.turn import Stopped
+from tools.stopping import Stopped
 
 SEARCH = {
     "type": "function",

@@ -8,7 +8,8 @@ from tools.citations.marks import Stretch, labelled, says_it_is_missing, stretch
 from tools.citations.numbering import cited, keep_cited, standard_marks
 from tools.citations.sentences import BAR, BULLET, statements
 from tools.citations.verdicts import Examiner, Fault, Material
-from tools.language.detection import detect_language, say
+from tools.language.detection import detect_language
+from tools.messages import say
 from tools.result import Evidence, Language, Working
 from tools.web.links import ADDRESS, keep_fetched_links
 

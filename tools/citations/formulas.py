@@ -19,8 +19,8 @@ from simpleeval import InvalidExpression, SimpleEval
 from tools.citations.facts import Figure
 from tools.language.dates.calendar import public_holidays
 from tools.language.dates.spelling import spell_day
-from tools.language.detection import say
 from tools.language.numbers import DIGITS, find_numbers
+from tools.messages import say
 from tools.result import Language, Working
 from tools.storage.preferences import Region
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Language
 
 Mark = Literal["draft", "general"]

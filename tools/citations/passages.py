@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 
 from tools.language.dates.spelling import spell_day, spell_window
-from tools.language.detection import say
 from tools.language.words import flatten, words
+from tools.messages import say
 from tools.result import Evidence, Language
 from tools.scope import DEFAULT_COLLECTION, collection_title
 from tools.text.asides import inner_text

@@ -17,10 +17,10 @@ from tools.citations.numbering import CITATION, cite, cited, renumber
 from tools.citations.support import Claim, Passage, Support
 from tools.citations.tables import scales_noted
 from tools.language.dates.calendar import CALENDAR_WORDS
-from tools.language.detection import say
 from tools.language.names import sure_name_words
 from tools.language.quantities import MONEY, end_of_unit
 from tools.language.words import fold, words
+from tools.messages import say
 from tools.result import Evidence, Language, Working
 from tools.storage.preferences import Region
 

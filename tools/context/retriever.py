@@ -19,10 +19,11 @@ from tools.context.query import Findings, Gathered, Query
 from tools.context.question.glossary import Glossary
 from tools.context.reading_order import Focus
 from tools.context.settings import GraphSettings
-from tools.language.detection import detect_language, say
+from tools.language.detection import detect_language
 from tools.library.catalogue import Source, no_passage, no_source
 from tools.library.indexing import Indexer
 from tools.library.search_models import Embedders, Rerankers
+from tools.messages import say
 from tools.result import Evidence
 from tools.scope import Scope
 from tools.storage.workspace import Workspace

@@ -1,4 +1,4 @@
-"""Telling Spanish from English, and speaking in either."""
+"""Telling Spanish from English."""
 
 import re
 
@@ -26,7 +26,3 @@ def detect_language(text: str, default: Language = "en") -> Language:
     if spanish == english:
         return default
     return "es" if spanish > english else "en"
-
-
-def say(language: Language, *, es: str, en: str) -> str:
-    return es if language == "es" else en

@@ -25,7 +25,7 @@ from tools.models.failures import ModelBusy, ModelError, TooLong
 from tools.models.rejections import Rejection, Unexplained
 from tools.models.replies import ToolCall, Written, without_reasoning
 from tools.models.request import Prepared, Request, prepare
-from tools.turn import POLL_SECONDS, Stopped, unless_stopped
+from tools.stopping import POLL_SECONDS, Stopped, unless_stopped
 
 LONGEST_WAIT = 60
 _OPTIONAL = ("temperature", "stream_options", "max_completion_tokens", "max_tokens", "tool_choice")

@@ -14,7 +14,7 @@ from tools.models import rejections
 from tools.models.choice import Choice, require_address_and_key
 from tools.models.failures import ModelError
 from tools.models.rejections import Rejection
-from tools.turn import Stopped
+from tools.stopping import Stopped
 
 OLLAMA_EXAMPLE = "qwen3:8b"
 SECONDS = 10

@@ -17,7 +17,7 @@ from tools.models.replies import ToolCall, Written, parse_reply, safe_to_show
 from tools.models.request import Request, count_tokens, prompt_tokens
 from tools.remedies import for_admins, model_settings
 from tools.result import Usage
-from tools.turn import Stopped, unless_stopped
+from tools.stopping import Stopped, unless_stopped
 
 if TYPE_CHECKING:
     from langchain_core.language_models import ModelProfile

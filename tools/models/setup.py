@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from tools.language.detection import say
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.models.choice import SECRET, Choice, Key, ModelChoices, ModelSettings, Tested, overriding_url
 from tools.models.failures import ModelError
 from tools.models.providers import PROVIDERS, Provider, ProviderId, api_root, is_web_address, provider_at

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from tools.readers.characters import one_line
 from tools.readers.marks import Aside, tick
 from tools.readers.material import Block
+from tools.readers.merged_cells import Span, count
 from tools.readers.runs import STRUCK, Item, Look, blocks_of, day_of
-from tools.readers.tables import Span, count
 from tools.readers.tick_boxes import BLANK
 from tools.readers.tree import Element, Markup, Role, roles
 

@@ -8,8 +8,8 @@ from markdown_it.token import Token
 
 from tools.readers.marks import tick
 from tools.readers.material import Block
+from tools.readers.merged_cells import Cell, add_merged_table
 from tools.readers.runs import STRUCK, Item, Look, Paragraph, blocks_of
-from tools.readers.tables import Cell, add_merged_table
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 # Markdown has no superscript, so its writers borrow these from HTML.

@@ -9,7 +9,6 @@ from pathlib import PurePosixPath
 
 from tools.language.dates.written import Written, order_notice, written_dates
 from tools.language.words import fold
-from tools.readers.assembly import with_clause_headings
 from tools.readers.document_date import (
     CLOSING,
     FILED,
@@ -24,7 +23,7 @@ from tools.readers.document_date import (
 from tools.readers.material import Block, Material
 from tools.readers.options import ReadOptions
 from tools.readers.periods import period_of
-from tools.readers.titles import own_title, registrant
+from tools.readers.titles import own_title, registrant, with_clause_headings
 from tools.text.asides import is_aside
 
 _MOST_ROWS = 30

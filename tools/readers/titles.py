@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 
+from tools.language.sentences import ORDINAL
 from tools.language.words import fold, words
 from tools.readers.material import Block
 from tools.text.asides import is_aside
@@ -104,3 +107,21 @@ def _whole(title: str, blocks: list[Block], name: str) -> str:
 def _first_pages(blocks: list[Block]) -> str:
     lines = (part for block in blocks[:_SEARCHED_BLOCKS] for part in (block.header, block.text) if part)
     return "\n".join(lines)[:_SEARCHED_CHARS]
+
+
+_RUN_IN = re.compile(
+    rf"^((?i:(?:cl[aá]usula )?{ORDINAL}|(?:cl[aá]usula|art[ií]culo|clause) \d+[ªº]?)[.:)–-]+ ?"
+    r"[A-ZÁÉÍÓÚ][^\W\d]{3,}(?: [^\W\d]+){0,2})[.:]-? (?=[A-ZÁÉÍÓÚ])",
+    re.MULTILINE,
+)
+
+
+def with_clause_headings(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        parts = _RUN_IN.split(block.text) if block.kind == "paragraph" else []
+        if len(parts) < 2:
+            yield block
+            continue
+        for place, text in enumerate(parts):
+            if text.strip():
+                yield replace(block, kind="heading" if place % 2 else "paragraph", text=text.strip())

@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Literal
 
 from tools.readers.characters import one_line
 from tools.readers.material import Block
+from tools.readers.merged_cells import Cell, Span, add_merged_table
 from tools.readers.runs import PLAIN, Item, Look, Paragraph, live_text, set_aside
-from tools.readers.tables import Cell, Span, add_merged_table
 from tools.readers.tick_boxes import BOXES, form_line
 
 Element = Any  # lxml has no types of its own.

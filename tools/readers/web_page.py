@@ -3,11 +3,11 @@
 import base64
 import binascii
 
-from tools.readers.assembly import marked_document
 from tools.readers.characters import one_line, text_of
 from tools.readers.chats.telegram import is_telegram_page, read_telegram_page
 from tools.readers.embedded import Embedded
 from tools.readers.html import element_blocks, parse_html
+from tools.readers.marked_document import marked_document
 from tools.readers.material import Block, Material
 from tools.readers.options import ReadOptions
 from tools.readers.tree import Element

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
 
 from tools.errors import LegajoError, NotFound
-from tools.language.detection import say
+from tools.messages import say
 from tools.remedies import LIST_THREADS
 from tools.result import Language, Pending, Result
 from tools.scope import Scope

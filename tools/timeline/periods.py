@@ -5,10 +5,10 @@ import re
 from typing import NamedTuple
 
 from tools.language.dates.tense import read_tense
-from tools.language.detection import say
 from tools.language.quantities import LENGTH, TIME_UNIT
 from tools.language.sentences import Sentence, stated_sentences
 from tools.language.words import flatten
+from tools.messages import say
 from tools.result import Evidence, Language
 from tools.text.markdown import plain
 

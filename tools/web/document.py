@@ -4,8 +4,8 @@ import re
 
 from tools.citations.numbering import renumber
 from tools.language.dates.spelling import spell_day
-from tools.language.detection import say
 from tools.language.words import words
+from tools.messages import say
 from tools.result import Download, Evidence, Result
 from tools.text.markdown import plain
 from tools.web.links import source_line

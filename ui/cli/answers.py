@@ -8,7 +8,7 @@ import click
 
 from legajo.transcript import with_citations
 from tools.errors import EnglishError
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Result
 from tools.turn import TraceEvent
 from ui.cli.printing import note, print_json, printable

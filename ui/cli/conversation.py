@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tools.errors import EnglishError, LegajoError
-from tools.language.detection import say
+from tools.messages import say
 from ui.cli.answers import going_on, print_result, progress
 from ui.cli.printing import note, tell
 

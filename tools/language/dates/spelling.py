@@ -6,7 +6,7 @@ from typing import Literal
 
 from tools.language.dates.calendar import MONTH_NAMES
 from tools.language.dates.terms import DAY
-from tools.language.detection import say
+from tools.messages import say
 from tools.result import Language, Window
 
 Precision = Literal["day", "month", "year"]

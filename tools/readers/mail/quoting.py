@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
 
-from tools.language.detection import detect_language, say
+from tools.language.detection import detect_language
 from tools.language.sentences import split_sentences
 from tools.language.words import words
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.readers.characters import tidy
 from tools.readers.mail.copies import HISTORY
 from tools.readers.mail.headings import Heading, Headings

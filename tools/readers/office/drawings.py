@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from tools.readers.embedded import Embedded
 from tools.readers.material import Block
+from tools.readers.merged_cells import Span, count
 from tools.readers.office.charts import chart_blocks
 from tools.readers.office.parts import Part, R, skipping_damage
 from tools.readers.runs import HIDDEN, STRUCK, Item, Look, live_text
-from tools.readers.tables import Span, count
 from tools.readers.tree import Element, Markup, Role, roles, tag_of
 
 DRAWINGS = "blip imagedata chart relIds oleObj OLEObject objectEmbed control contentPart videoFile audioFile"

@@ -3,14 +3,14 @@
 import datetime as dt
 from zipfile import ZipFile
 
-from tools.readers.assembly import marked_document
 from tools.readers.embedded import Embedded
+from tools.readers.marked_document import marked_document
 from tools.readers.marks import Aside, tick
 from tools.readers.material import Material
+from tools.readers.merged_cells import Span, count
 from tools.readers.options import ReadOptions, Unreadable
 from tools.readers.packages import open_package, parse_xml
 from tools.readers.runs import HIDDEN, STRUCK, Item, Look, Paragraph, blocks_of, day_of, live_text
-from tools.readers.tables import Span, count
 from tools.readers.tick_boxes import BLANK
 from tools.readers.tree import Element, Markup, Role, roles, tag_of
 

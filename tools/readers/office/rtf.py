@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 
 from striprtf.striprtf import charset_map, destinations, specialchars
 
-from tools.readers.assembly import marked_document
 from tools.readers.characters import text_of
 from tools.readers.embedded import Embedded
+from tools.readers.marked_document import marked_document
 from tools.readers.marks import Aside, tick
 from tools.readers.material import Material
 from tools.readers.office.numbering import spell

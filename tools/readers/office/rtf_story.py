@@ -1,8 +1,8 @@
 """RTF has no tree: a paragraph, a cell or a row is known when the word that ends it comes."""
 
 from tools.readers.material import Block
+from tools.readers.merged_cells import Cell, Span, add_merged_table
 from tools.readers.runs import Item, Paragraph
-from tools.readers.tables import Cell, Span, add_merged_table
 from tools.readers.text import text_blocks
 
 

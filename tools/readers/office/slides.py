@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from tools.readers.assembly import marked_document
 from tools.readers.embedded import Embedded
+from tools.readers.marked_document import marked_document
 from tools.readers.marks import Aside
 from tools.readers.material import Material
 from tools.readers.office.drawings import DrawingText, is_true

@@ -3,10 +3,10 @@
 from itertools import islice
 
 from tools.readers.marks import tick
+from tools.readers.merged_cells import count
 from tools.readers.office.drawings import is_true
 from tools.readers.office.parts import W
 from tools.readers.office.word_styles import is_on, value_of
-from tools.readers.tables import count
 from tools.readers.tick_boxes import BLANK
 from tools.readers.tree import Element
 

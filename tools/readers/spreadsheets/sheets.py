@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from tools.language.detection import say
 from tools.language.quantities import currency_in
 from tools.language.words import words
+from tools.messages import say
 from tools.readers.options import Unreadable
 from tools.readers.reading import naming
 from tools.readers.spreadsheets.cells import (

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tools.language.detection import say
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.readers.characters import tidy
 from tools.readers.marks import Aside
 from tools.readers.material import Block, Material

@@ -13,7 +13,7 @@ from tools.models.failures import ModelError
 from tools.models.probe import SUBJECTS, Probe
 from tools.models.providers import PROVIDERS, Provider
 from tools.models.setup import STAYS_HERE, nowhere_to_keep, what_a_model_adds, what_leaves
-from tools.turn import Stopped
+from tools.stopping import Stopped
 from ui.app import jobs, safe
 from ui.app.html_pieces import badge, heading, notice, quiet, table
 from ui.app.settings import sections
