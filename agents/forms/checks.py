@@ -35,9 +35,10 @@ def checks(services: Services, scope: Scope) -> list[Check]:
             en=f"{queued} queued, {unknown} with an unknown outcome.",
         )
         if missing:
+            variable = missing[0]
             detail = Text(
-                es=f"Define la variable de entorno {missing[0]}.",
-                en=f"Set the environment variable {missing[0]}.",
+                es=f"Define la variable de entorno {variable}.",
+                en=f"Set the environment variable {variable}.",
             )
         url = form.target.url
         sends = Text(es=f"Los valores confirmados, a {url}.", en=f"Confirmed values go to {url}.")

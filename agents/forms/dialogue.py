@@ -8,7 +8,7 @@ from tools.forms.form import Bilingual, Form, Values
 from tools.forms.review import Review, Reviewer
 from tools.forms.understanding.message import Situation
 from tools.language.detection import detect_language
-from tools.messages import say
+from tools.messages import Text, say
 from tools.services import Services
 from tools.task import Task
 from tools.text.markdown import plain
@@ -26,6 +26,7 @@ class Dialogue:
         self, services: Services, task: Task, turn: Turn, form: Form, draft: Draft, resumed: bool = False
     ) -> None:
         self.services, self.task, self.turn, self.form, self.draft = services, task, turn, form, draft
+        self.language = task.language
         self.resumed = resumed
         """The user only asked to go on with it."""
         self.stored = draft.model_copy(deep=True)
@@ -91,7 +92,9 @@ class Dialogue:
     def refuse_change(self, label: str) -> None:
         self.approved = False
         self.remarks.append(
-            plain(self.say(es=f"No se puede cambiar «{label}».", en=f"“{label}” cannot be changed."))
+            plain(
+                say(self.language, es=f"No se puede cambiar «{label}».", en=f"“{label}” cannot be changed.")
+            )
         )
 
     def save(self) -> None:
@@ -100,17 +103,10 @@ class Dialogue:
             with self.services.workspace.write() as db:
                 save_draft(db, self.draft)
 
-    def say(self, *, es: str, en: str) -> str:
-        return say(self.task.language, es=es, en=en)
+    def trace(self, step: str, text: Text, **details: object) -> None:
+        self.turn.trace(AGENT, step, text.shown(self.language), form=self.form.name, **details)
 
     def _note_what_was_read(self) -> None:
-        """At every query, since any later step may show its rows."""
-        self.trace(
-            "look_up",
-            es="Consulto la base de datos.",
-            en="Looking in the database.",
-            **self.reviewer.exposure(),
-        )
-
-    def trace(self, step: str, *, es: str, en: str, **details: object) -> None:
-        self.turn.trace(AGENT, step, self.say(es=es, en=en), form=self.form.name, **details)
+        """Trace the tables read at every query, since any later step may show their rows."""
+        looking = Text(es="Consulto la base de datos.", en="Looking in the database.")
+        self.trace("look_up", looking, **self.reviewer.exposure())

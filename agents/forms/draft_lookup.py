@@ -65,9 +65,10 @@ def form_named(name: str, forms: dict[str, Form]) -> Form | None:
         if name and words(name) in map(words, (form.name, *form.title.both)):
             return form
     if name:
+        names = ", ".join(forms)
         raise NotFound(
-            es=f"No hay ningún formulario llamado {name}. Los que hay son: {', '.join(forms)}.",
-            en=f"There is no form called {name}. The forms are: {', '.join(forms)}.",
+            es=f"No hay ningún formulario llamado {name}. Los que hay son: {names}.",
+            en=f"There is no form called {name}. The forms are: {names}.",
         )
     return None
 

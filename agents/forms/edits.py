@@ -11,8 +11,9 @@ from tools.forms.form import Bilingual, Field, Values, unnest
 from tools.forms.understanding.placing import read_as
 from tools.forms.validation import expected, fault_in
 from tools.language.words import words
+from tools.messages import Text
 
-_UNCLEAR = Bilingual(es="Puede ser más de una cosa.", en="That could be more than one thing.")
+_UNCLEAR = Text(es="Puede ser más de una cosa.", en="That could be more than one thing.")
 
 
 def apply_edits(dialogue: Dialogue, edits: Values) -> None:
@@ -22,7 +23,7 @@ def apply_edits(dialogue: Dialogue, edits: Values) -> None:
         if value == dialogue.draft.values.get(name):
             continue
         if field is None or field.read_only:
-            dialogue.refuse_change(field.title(dialogue.task.language) if field else name)
+            dialogue.refuse_change(field.title(dialogue.language) if field else name)
             continue
         if isinstance(value, str) and (field.choices_from or fault_in(dialogue.form, field, value)):
             readings = read_as(field, value, dialogue.situation)
@@ -45,7 +46,13 @@ def apply_call(dialogue: Dialogue, call: FillForm) -> None:
 
 
 def doubt_about(field: Field, readings: list[Any]) -> Bilingual:
-    return _UNCLEAR if readings else expected(field)
+    """What to tell the user of a value that has several readings, or none."""
+    return as_doubt(_UNCLEAR) if readings else expected(field)
+
+
+def as_doubt(text: Text) -> Bilingual:
+    """A message in both languages, as doubts are kept, since they are shown beside a form's own errors."""
+    return Bilingual(es=text.shown("es"), en=text.shown("en"))
 
 
 def _take_from_the_model(dialogue: Dialogue, field: Field, given: Value) -> None:

@@ -20,31 +20,6 @@ from tools.text.markdown import plain
 from tools.turn import Turn
 
 MOST_SHOWN = 5
-_WAITING = (
-    "Confirmado y en cola, con la referencia {reference}{problem}. Lo enviaré en cuanto pueda;"
-    " pregúntame por el estado de tu solicitud.",
-    "Confirmed and queued, with reference {reference}{problem}. I will send it as soon as I can;"
-    " ask me for the status of your request.",
-)
-_SENTENCES = {
-    "queued": _WAITING,
-    "sending": _WAITING,
-    "submitted": ("Enviado. Tu justificante es **{receipt}**.", "Submitted. Your receipt is **{receipt}**."),
-    "rejected": (
-        "El destino pidió correcciones{problem}. Di «continuar el formulario» para hacerlas.",
-        "The target asked for corrections{problem}. Say “continue the form” to make them.",
-    ),
-    "failed": (
-        "No se ha enviado{problem}. Cuando esté resuelto, di «reintentar el formulario».",
-        "It was not submitted{problem}. Once that is put right, say “retry the form”.",
-    ),
-    "unknown": (
-        "No sé si ha llegado{problem}, y no lo enviaré otra vez para no duplicarlo."
-        " Compruébalo en el destino antes de repetirlo. Referencia: {reference}.",
-        "I do not know whether it arrived{problem}, and I will not send it again, in case that doubles it."
-        " Check with the target before repeating it. Reference: {reference}.",
-    ),
-}
 
 
 def outcome(reviewer: Reviewer, draft: Draft, task: Task, turn: Turn) -> Result:
@@ -96,12 +71,43 @@ def _receipt(heading: str, submission: Submission, reviewer: Reviewer, task: Tas
 
 
 def _sentence(submission: Submission, language: Language) -> str:
-    es, en = _SENTENCES[submission.status]
-    return say(language, es=es, en=en).format(
-        reference=submission.reference,
-        receipt=plain(submission.receipt or ""),
-        problem=f" ({plain(submission.problem.shown(language))})" if submission.problem else "",
-    )
+    reference, receipt = submission.reference, plain(submission.receipt or "")
+    problem = f" ({plain(submission.problem.shown(language))})" if submission.problem else ""
+    match submission.status:
+        case "queued" | "sending":
+            return say(
+                language,
+                es=f"Confirmado y en cola, con la referencia {reference}{problem}. Lo enviaré en cuanto"
+                " pueda; pregúntame por el estado de tu solicitud.",
+                en=f"Confirmed and queued, with reference {reference}{problem}. I will send it as soon as I"
+                " can; ask me for the status of your request.",
+            )
+        case "submitted":
+            return say(
+                language,
+                es=f"Enviado. Tu justificante es **{receipt}**.",
+                en=f"Submitted. Your receipt is **{receipt}**.",
+            )
+        case "rejected":
+            return say(
+                language,
+                es=f"El destino pidió correcciones{problem}. Di «continuar el formulario» para hacerlas.",
+                en=f"The target asked for corrections{problem}. Say “continue the form” to make them.",
+            )
+        case "failed":
+            return say(
+                language,
+                es=f"No se ha enviado{problem}. Cuando esté resuelto, di «reintentar el formulario».",
+                en=f"It was not submitted{problem}. Once that is put right, say “retry the form”.",
+            )
+        case "unknown":
+            return say(
+                language,
+                es=f"No sé si ha llegado{problem}, y no lo enviaré otra vez para no duplicarlo."
+                f" Compruébalo en el destino antes de repetirlo. Referencia: {reference}.",
+                en=f"I do not know whether it arrived{problem}, and I will not send it again, in case that"
+                f" doubles it. Check with the target before repeating it. Reference: {reference}.",
+            )
 
 
 def _part(submission: Submission) -> FormPart:

@@ -3,13 +3,14 @@
 from agents.forms.dialogue import AGENT, Dialogue
 from agents.forms.wording import MOST_LISTED, listed, origin_in_words, question_for, shown
 from tools.forms.review import Review
+from tools.messages import say
 from tools.result import Evidence, FormPart, Pending, Result
 from tools.text.markdown import plain
 
 
 def ask(dialogue: Dialogue, review: Review) -> Result:
     """For what is wrong before what is missing, one field at a time."""
-    draft, fields, language = dialogue.draft, dialogue.form.fields, dialogue.task.language
+    draft, fields, language = dialogue.draft, dialogue.form.fields, dialogue.language
     wanted = list(dict.fromkeys([*dialogue.doubts, *review.errors, *review.missing]))
     stuck = [name for name in wanted if fields[name].read_only]
     wanted = [name for name in wanted if name not in stuck]
@@ -26,7 +27,8 @@ def ask(dialogue: Dialogue, review: Review) -> Result:
         prompt = question_for(field, labels, len(options), language)
     else:
         titles = listed([f"**{plain(fields[name].title(language))}**" for name in stuck], language)
-        prompt = dialogue.say(
+        prompt = say(
+            language,
             es=f"Solo un administrador puede corregir {titles}. Pídeselo, o di «cancelar».",
             en=f"Only an administrator can put {titles} right. Ask one, or say “cancel”.",
         )
@@ -38,11 +40,9 @@ def ask(dialogue: Dialogue, review: Review) -> Result:
     ]
     later = [plain(fields[name].title(language)) for name in wanted[1:] if name in review.missing]
     if later and not dialogue.stored.version:
+        fields_left = listed(later, language)
         problems.append(
-            dialogue.say(
-                es=f"También necesitaré: {listed(later, language)}.",
-                en=f"I will also need: {listed(later, language)}.",
-            )
+            say(language, es=f"También necesitaré: {fields_left}.", en=f"I will also need: {fields_left}.")
         )
     summary, evidence = _summary(dialogue, review, cite=True)
     heading = f"**{plain(dialogue.form.title(language))}**"
@@ -51,19 +51,19 @@ def ask(dialogue: Dialogue, review: Review) -> Result:
 
 
 def show_for_confirmation(dialogue: Dialogue, review: Review) -> Result:
-    draft, language = dialogue.draft, dialogue.task.language
+    draft, language = dialogue.draft, dialogue.language
     draft.status, draft.asked, draft.offered, draft.unplaced = "confirming", [], [], {}
     heading = f"**{plain(dialogue.form.title(language))}**"
     spare = [
         plain(f.title(language)) for f in review.fields if f.name not in draft.values and not f.read_only
     ]
-    question = dialogue.say(
+    question = say(
+        language,
         es="¿Lo envío? Di «sí», dime qué cambiar, o di «cancelar».",
         en="Shall I submit it? Say “yes”, tell me what to change, or say “cancel”.",
     )
-    optional = dialogue.say(es="Puedes añadir: {}.", en="You can also add: {}.").format(
-        listed(spare, language)
-    )
+    titles = listed(spare, language)
+    optional = say(language, es=f"Puedes añadir: {titles}.", en=f"You can also add: {titles}.")
     summary, evidence = _summary(dialogue, review, cite=True)
     paragraphs = [*dialogue.remarks, heading, summary, optional if spare else "", question]
     # After a digression the values are shown again, since a yes must follow what it approves.
@@ -72,7 +72,7 @@ def show_for_confirmation(dialogue: Dialogue, review: Review) -> Result:
 
 
 def _summary(dialogue: Dialogue, review: Review, cite: bool) -> tuple[str, list[Evidence]]:
-    draft, language = dialogue.draft, dialogue.task.language
+    draft, language = dialogue.draft, dialogue.language
     evidence: list[Evidence] = []
     lines = []
     sound = dialogue.reviewer.sound(draft.values)
@@ -97,7 +97,7 @@ def _result(
     evidence: list[Evidence],
 ) -> Result:
     dialogue.save()
-    draft, language = dialogue.draft, dialogue.task.language
+    draft, language = dialogue.draft, dialogue.language
     values = dialogue.reviewer.sound(draft.values)
     return Result(
         answer="\n\n".join(filter(None, paragraphs)),

@@ -12,26 +12,27 @@ from tools.forms.drafts import Origin
 from tools.forms.form import Choice, Field, Form, Values
 from tools.forms.validation import fault_in
 from tools.language.dates.spelling import spell_day
-from tools.messages import say
+from tools.messages import Text, say
 from tools.result import Language
 from tools.text.markdown import plain
 
 MOST_LISTED = 15
 _ORIGINS = {
-    "user": ("lo has dicho tú", "you said so"),
-    "model": ("según el modelo", "as the model worked it out"),
-    "login": ("de tu sesión", "from your login"),
-    "default": ("por defecto", "by default"),
-    "memory": ("de tu memoria", "from your memory"),
-    "conversation": ("de esta conversación", "from this conversation"),
-    "evidence": ("de «{}»", "from “{}”"),
-    "erased": ("de una fuente eliminada", "from a removed source"),
+    "user": Text(es="lo has dicho tú", en="you said so"),
+    "model": Text(es="según el modelo", en="as the model worked it out"),
+    "login": Text(es="de tu sesión", en="from your login"),
+    "default": Text(es="por defecto", en="by default"),
+    "memory": Text(es="de tu memoria", en="from your memory"),
+    "conversation": Text(es="de esta conversación", en="from this conversation"),
+    "erased": Text(es="de una fuente eliminada", en="from a removed source"),
 }
 
 
 def origin_in_words(origin: Origin, language: Language) -> str:
-    es, en = _ORIGINS[origin.kind]
-    return say(language, es=es, en=en).format(origin.evidence and origin.evidence.title)
+    if origin.kind == "evidence":
+        title = origin.evidence and origin.evidence.title
+        return say(language, es=f"de «{title}»", en=f"from “{title}”")
+    return _ORIGINS[origin.kind].shown(language)
 
 
 def listed(items: Sequence[str], language: Language, either: bool = False) -> str:

@@ -24,11 +24,23 @@ class Inventory:
         self._task, self._offers, self._language = task, task.offers, task.language
 
     def answer(self, topic: Topic) -> Result:
-        """`{sources}` in a topic stands for `self.sources()`, and `{ADD_SOURCES}` for that remedy."""
+        """A topic's text, where `{sources}` stands for `self.sources()` and `{ADD_SOURCES}` for a remedy."""
         names = re.findall(r"\{(\w+)\}", topic.en)
         parts = {name: getattr(remedies, name) if name.isupper() else getattr(self, name)() for name in names}
-        text = Text(es=topic.es.strip(), en=topic.en.strip(), **parts)
-        return Result(answer=self._task.told(text), commands=[*text.commands, *topic.commands])
+        text = (topic.es if self._language == "es" else topic.en).strip()
+        if parts:
+            text = text.format_map({name: self._task.told(part) for name, part in parts.items()})
+        commands = dict.fromkeys(command for part in parts.values() for command in part.commands)
+        return Result(answer=text, commands=[*commands, *topic.commands])
+
+    def not_in_the_manual(self) -> Result:
+        agents = self.agents()
+        text = Text(
+            es="El manual no habla de eso.\n\n{agents}",
+            en="The manual does not cover that.\n\n{agents}",
+            agents=agents,
+        )
+        return self._task.reply(text, abstained=True)
 
     def agents(self) -> Text:
         known = {"rag": self.sources, "sql": self.databases, "form": self.forms, "web": self.web}
@@ -90,9 +102,10 @@ class Inventory:
     def web(self) -> Text:
         if not (offers := self._offers.get("web")):
             return Text(es="**Web**: desactivada o sin configurar.", en="**Web**: off, or not set up.")
+        provider = offers[0].name
         return Text(
-            es=f"**Web**: busco con {offers[0].name} cuando lo pides, y redacto informes con fuentes.",
-            en=f"**Web**: I search with {offers[0].name} when you ask me to, and write reports with sources.",
+            es=f"**Web**: busco con {provider} cuando lo pides, y redacto informes con fuentes.",
+            en=f"**Web**: I search with {provider} when you ask me to, and write reports with sources.",
         )
 
     def model(self) -> Text:

@@ -4,20 +4,13 @@ from langgraph.runtime import Runtime
 
 from agents.help.calls import Help
 from agents.help.inventory import Inventory, what_is_named
-from agents.help.manual_search import Found, Topic, load_manual
+from agents.help.manual_search import Found, load_manual
 from tools.calls import Observation
 from tools.messages import say
 from tools.result import Language, Result
 from tools.services import Services
 from tools.task import Assignment, Reply
 from tools.turn import Turn
-
-_UNKNOWN = Topic(
-    name="unknown",
-    asked=[],
-    es="El manual no habla de eso.\n\n{agents}",
-    en="The manual does not cover that.\n\n{agents}",
-)
 
 
 class HelpState(Assignment, Reply, total=False):
@@ -51,7 +44,7 @@ class HelpSteps:
         elif found.sections:
             part = Result(answer=_quoted(found, task.language))
         else:
-            part = inventory.answer(_UNKNOWN).model_copy(update={"abstained": True})
+            part = inventory.not_in_the_manual()
         if not turn.model or (task.planned and (found.topic or part.abstained)):
             return {"part": part}
         sections = (f"Manual, {section.place}:\n{section.text}" for section in found.sections)

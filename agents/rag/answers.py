@@ -26,8 +26,11 @@ LONGEST_LIST_WITH_EXTRACTS = 40
 
 def dated_list(found: Findings, question: str, language: Language) -> str:
     evidence, window, count = found.evidence, found.window, len(found.evidence)
-    es, en = ("1 resultado", "1 match") if count == 1 else (f"{count} resultados", f"{count} matches")
-    heading = say(language, es=es, en=en) + (f" ({spell_window(window, language)})" if window else "")
+    if count == 1:
+        heading = say(language, es="1 resultado", en="1 match")
+    else:
+        heading = say(language, es=f"{count} resultados", en=f"{count} matches")
+    heading += f" ({spell_window(window, language)})" if window else ""
     if words := ", ".join(map(plain, found.ignored)):
         heading += say(language, es=f", sin filtrar por «{words}»", en=f", not narrowed by “{words}”")
     lines = []

@@ -40,8 +40,7 @@ def sources_named(names: Sequence[str], task: Task, services: Services, scope: S
     wanted = [task.handles.get(name.strip().upper(), name) for name in names]
     found = services.retriever.matching(wanted, scope, task.filters)
     if missing := [name for name, matches in zip(names, found, strict=True) if not matches]:
-        raise NotFound(
-            es=f"No hay ninguna fuente llamada {missing[0]}.", en=f"There is no source called {missing[0]}."
-        )
+        name = missing[0]
+        raise NotFound(es=f"No hay ninguna fuente llamada {name}.", en=f"There is no source called {name}.")
     sources = list({source.id: source for matches in found for source in matches}.values())
     return sources if task.planned else sources[:MOST_SOURCES]

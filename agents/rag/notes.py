@@ -67,8 +67,11 @@ def _read(pieces: Sequence[Evidence], purpose: str, task: Task, turn: Turn, mode
     model.allow(len(parts))
 
     def noted(place: int) -> str:
-        es, en = f"Leo la parte {place + 1} de {len(parts)}.", f"Reading part {place + 1} of {len(parts)}."
-        turn.trace("rag", "take_notes", say(task.language, es=es, en=en))
+        number, total = place + 1, len(parts)
+        told = say(
+            task.language, es=f"Leo la parte {number} de {total}.", en=f"Reading part {number} of {total}."
+        )
+        turn.trace("rag", "take_notes", told)
         return standard_marks(model.write(instructions(len(parts)), parts[place] + request).text)
 
     with ContextThreadPoolExecutor(AT_ONCE) as pool:

@@ -45,11 +45,12 @@ def outline(documents: list[list[Evidence]], language: Language) -> str:
         ]
         blocks += [f"**{plain(name(pieces[0], language))}**", "\n".join(lines)]
         if len(shown) < len(sections):
+            count, total = len(shown), len(sections)
             blocks.append(
                 say(
                     language,
-                    es=f"Son los {len(shown)} apartados más largos, de {len(sections)}.",
-                    en=f"These are the {len(shown)} longest sections, of {len(sections)}.",
+                    es=f"Son los {count} apartados más largos, de {total}.",
+                    en=f"These are the {count} longest sections, of {total}.",
                 )
             )
     return "\n\n".join(blocks)

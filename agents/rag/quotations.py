@@ -11,7 +11,7 @@ from tools.context.query import Findings, Query
 from tools.language.dates.spelling import spell_either, spell_window
 from tools.language.identifiers import find_identifiers
 from tools.language.sentences import stated_sentences
-from tools.messages import say
+from tools.messages import Text, say
 from tools.result import Evidence, Language, Window
 from tools.text.markdown import plain
 from tools.timeline.dated import dates_in
@@ -64,11 +64,11 @@ CHANGES = {"reply", "amendment", "same_people"}
 
 _YEAR = re.compile(r"\d{4}|\d[/.-]\d")
 _STANDING = {
-    "current": ("Vigente", "In force"),
-    "earlier": ("Antes", "Earlier"),
-    "later": ("Después", "Later"),
-    "proposed": ("Solo propuesto", "Only proposed"),
-    "disputed": ("Sin acuerdo entre las fuentes", "The sources differ"),
+    "current": Text(es="Vigente", en="In force"),
+    "earlier": Text(es="Antes", en="Earlier"),
+    "later": Text(es="Después", en="Later"),
+    "proposed": Text(es="Solo propuesto", en="Only proposed"),
+    "disputed": Text(es="Sin acuerdo entre las fuentes", en="The sources differ"),
 }
 
 
@@ -159,23 +159,23 @@ def _lacking(found: Findings, language: Language) -> list[str]:
     if asked := ", ".join(map(plain, [*found.unnamed, *periods])):
         es = f"**Ninguno de estos pasajes menciona: {asked}.** Son los más cercanos."
         en = f"**None of these passages mentions: {asked}.** They are the nearest."
-    elif found.doubtful:
+        return [say(language, es=es, en=en)]
+    if found.doubtful:
         es = "**Ningún pasaje responde con claridad.** Estos son los más cercanos."
         en = "**No passage answers clearly.** These are the nearest."
-    else:
-        return []
-    return [say(language, es=es, en=en)]
+        return [say(language, es=es, en=en)]
+    return []
 
 
 def _label(piece: Evidence, statement: Statement | None, asked: Window | None, language: Language) -> str:
     """With the time asked about, lest an old rent be taken for today's, or else the day that it starts."""
     if not piece.standing:
         return ""
-    es, en = _STANDING[piece.standing]
+    label = _STANDING[piece.standing].shown(language)
     starts = Window(start=statement.since) if statement and statement.since != piece.date else None
     starts = None if statement and statement.or_since else starts
     when = {"current": asked or starts, "later": starts}.get(piece.standing)
-    return f"**{say(language, es=es, en=en)}**{f' ({spell_window(when, language)})' if when else ''}\n\n"
+    return f"**{label}**{f' ({spell_window(when, language)})' if when else ''}\n\n"
 
 
 def _days_meant(text: str, piece: Evidence, language: Language, day_first: bool) -> str:

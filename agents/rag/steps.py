@@ -241,12 +241,17 @@ def _chosen(pieces: list[Evidence], call: Read) -> list[Evidence]:
 
 def _tell_found(task: Task, turn: Turn, step: str, found: list[Evidence], **details: object) -> None:
     sources = list(dict.fromkeys(piece.source for piece in found))
-    es = f"Pasajes encontrados: {len(found)}. Fuentes: {len(sources)}."
-    en = f"Passages found: {len(found)}. Sources: {len(sources)}."
+    passage_count, source_count = len(found), len(sources)
+    told = say(
+        task.language,
+        es=f"Pasajes encontrados: {passage_count}. Fuentes: {source_count}.",
+        en=f"Passages found: {passage_count}. Sources: {source_count}.",
+    )
     if step == "widen":
-        es, en = f"Poca evidencia: amplío la búsqueda. {es}", f"Weak evidence: widening the search. {en}"
+        widening = say(
+            task.language, es="Poca evidencia: amplío la búsqueda.", en="Weak evidence: widening the search."
+        )
+        told = f"{widening} {told}"
     titles = list(dict.fromkeys(textwrap.shorten(piece.title, 60, placeholder="…") for piece in found))
     named = "; ".join([*titles[:TITLES_TOLD], *["…"] * (len(titles) > TITLES_TOLD)])
-    turn.trace(
-        "rag", step, f"{say(task.language, es=es, en=en)} {named}".strip(), **{"sources": sources} | details
-    )
+    turn.trace("rag", step, f"{told} {named}".strip(), **{"sources": sources} | details)

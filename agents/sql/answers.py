@@ -73,11 +73,13 @@ def outcome(work: Work) -> Result:
     if not draft.ran:
         blocks = [plain(draft.refusal or "")]
         if len(drafts) > 1:
-            es, en = (
-                f"No logré una consulta válida en {len(drafts)} intentos.",
-                f"I could not get a working query in {len(drafts)} tries.",
+            tries = len(drafts)
+            failed = say(
+                task.language,
+                es=f"No logré una consulta válida en {tries} intentos.",
+                en=f"I could not get a working query in {tries} tries.",
             )
-            blocks[0] = f"{say(task.language, es=es, en=en)} {blocks[0]}"
+            blocks[0] = f"{failed} {blocks[0]}"
         tried = [*draft.databases, *(found.database for found in work.picks)]
         result = _result(work, tried[0], blocks, []) if tried else Result(answer=blocks[0])
         result.abstained, result.notices = True, work.notices

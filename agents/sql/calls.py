@@ -55,9 +55,13 @@ class SaveQuery(Call):
     question: str = Field("", description="The question to save it under, if the user gives one.")
 
     def offer(self, language: Language) -> str:
-        title = plain(self.question)
-        es, en = (f" como «{title}»", f" as “{title}”") if title else ("", "")
-        return say(language, es=f"¿Guardo la última consulta{es}?", en=f"Shall I save the last query{en}?")
+        if title := plain(self.question):
+            return say(
+                language,
+                es=f"¿Guardo la última consulta como «{title}»?",
+                en=f"Shall I save the last query as “{title}”?",
+            )
+        return say(language, es="¿Guardo la última consulta?", en="Shall I save the last query?")
 
 
 TOOLS = (QueryDatabase, DescribeDatabase, RunSavedQuery, SaveQuery)

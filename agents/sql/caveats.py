@@ -26,7 +26,8 @@ def warnings(draft: Draft, language: Language) -> list[str]:
     """Why its figures may be wrong."""
     found = [inflated(draft.inflated, language)] if draft.inflated else []
     if draft.ran and (fault := draft.ran[0].arbitrary):
-        found.append(f"{say(language, es='Atención', en='Warning')}: {fault.text.shown(language)}")
+        reason = fault.text.shown(language)
+        found.append(say(language, es=f"Atención: {reason}", en=f"Warning: {reason}"))
     return found
 
 
@@ -54,36 +55,51 @@ def about_tables(ran: Ran, language: Language) -> list[str]:
     for one in ran.tables:
         name = plain(one.file or one.name)
         if ran.database.condition(one):
-            remarks.append(
-                (f"De {name} solo ves tus propias filas.", f"You see only your own rows of {name}.")
-            )
+            es, en = f"De {name} solo ves tus propias filas.", f"You see only your own rows of {name}."
+            remarks.append(say(language, es=es, en=en))
         if one.total_rows:
-            remarks.append(
-                (f"No cuento las filas de totales de {name}.", f"The rows of totals in {name} are left out.")
+            es, en = (
+                f"No cuento las filas de totales de {name}.",
+                f"The rows of totals in {name} are left out.",
             )
-        remarks += [(plain(es), plain(en)) for es, en in one.remarks]
+            remarks.append(say(language, es=es, en=en))
+        # The catalogue of tables stores these in both languages.
+        remarks += [plain(spanish if language == "es" else english) for spanish, english in one.remarks]
         for column in one.columns:
             used = column.name.lower() in ran.sql.lower() or column.name in ran.found.columns
+            head = plain(column.name)
             if used and column.percentage:
-                head = plain(column.name)
-                remarks.append((f"En {head}, 0,12 es el 12 %.", f"In {head}, 0.12 is 12%."))
+                remarks.append(
+                    say(language, es=f"En {head}, 0,12 es el 12 %.", en=f"In {head}, 0.12 is 12%.")
+                )
             if used and column.type == "timestamp" and ran.database.survey.fixed_offset:
-                head = plain(column.name)
                 es = f"Al servidor le falta tu zona horaria: {head} puede errar una hora según la época."
                 en = f"The server lacks your time zone, so {head} may be an hour off in another season."
-                remarks.append((es, en))
+                remarks.append(say(language, es=es, en=en))
             if used and column.assumed:
-                head, written, taken = map(plain, (column.name, *column.assumed))
+                written, taken = map(plain, column.assumed)
                 es = f"En {name}, la columna {head} es ambigua: «{written}» se leyó como {taken}."
                 en = f"In {name}, the column {head} is ambiguous: “{written}” was read as {taken}."
-                remarks.append((es, en))
-    return [say(language, es=es, en=en) for es, en in remarks]
+                remarks.append(say(language, es=es, en=en))
+    return remarks
 
 
 def provenance(draft: Draft, ran: Ran, language: Language) -> str:
+    """The line above the SQL: whether it was saved or translated, and what it ran on."""
     files = ", ".join(dict.fromkeys(one.file for one in ran.tables if one.file))
-    name = plain(files or database_title(ran.database.name).shown(language))
-    es, en = ("Consulta guardada", "Saved query") if draft.origin == "saved" else ("Consulta", "Query")
+    name, backend = plain(files or database_title(ran.database.name).shown(language)), ran.database.backend
+    if draft.origin == "saved" and ran.translated:
+        return say(
+            language,
+            es=f"Consulta guardada, traducida a {backend}, sobre {name}",
+            en=f"Saved query, translated for {backend}, on {name}",
+        )
+    if draft.origin == "saved":
+        return say(language, es=f"Consulta guardada sobre {name}", en=f"Saved query on {name}")
     if ran.translated:
-        es, en = f"{es}, traducida a {ran.database.backend},", f"{en}, translated for {ran.database.backend},"
-    return say(language, es=f"{es} sobre {name}", en=f"{en} on {name}")
+        return say(
+            language,
+            es=f"Consulta, traducida a {backend}, sobre {name}",
+            en=f"Query, translated for {backend}, on {name}",
+        )
+    return say(language, es=f"Consulta sobre {name}", en=f"Query on {name}")

@@ -32,11 +32,17 @@ def _check(database: Database, scope: Scope) -> Check:
     sends = (
         None if database.survey.fingerprint else Text(es=f"consultas, a {server}", en=f"queries, to {server}")
     )
-    es, en = ("", "") if database.sends_rows else ("no ", "not ")
-    detail = Text(
-        es=f"{database.backend}; tablas: {len(database.tables)}; sus filas {es}se envían al modelo",
-        en=f"{database.backend}, {len(database.tables)} tables, rows {en}sent to the model",
-    )
+    backend, count = database.backend, len(database.tables)
+    if database.sends_rows:
+        detail = Text(
+            es=f"{backend}; tablas: {count}; sus filas se envían al modelo",
+            en=f"{backend}, {count} tables, rows sent to the model",
+        )
+    else:
+        detail = Text(
+            es=f"{backend}; tablas: {count}; sus filas no se envían al modelo",
+            en=f"{backend}, {count} tables, rows not sent to the model",
+        )
     try:
         with connect(database, CONNECT_SECONDS):
             return Check(name, True, detail, sends)

@@ -38,23 +38,24 @@ def show_rows(found: Rows, language: Language) -> list[str]:
     blocks, count = [table(columns, cells)], spell(len(rows), language)
     if len(rows) == len(columns) == 1 and cells[0][0]:
         blocks = [f"{plain(columns[0])}: **{plain(' '.join(cells[0][0].split()))}**"]
+    shown = len(cells)
     if found.truncated:
-        es = f"Hay más filas: el resultado se cortó en el límite de {count}, y aquí se ven {len(cells)}."
-        en = f"There are more rows: the result was cut at the limit of {count}, and {len(cells)} are shown."
+        es = f"Hay más filas: el resultado se cortó en el límite de {count}, y aquí se ven {shown}."
+        en = f"There are more rows: the result was cut at the limit of {count}, and {shown} are shown."
         blocks.append(say(language, es=es, en=en))
     elif len(rows) > SHOWN_ROWS:
-        es = f"Se ven {len(cells)} de {count} filas; la descarga las tiene todas."
-        en = f"Showing {len(cells)} of {count} rows; the download has them all."
+        es = f"Se ven {shown} de {count} filas; la descarga las tiene todas."
+        en = f"Showing {shown} of {count} rows; the download has them all."
         blocks.append(say(language, es=es, en=en))
-    if (wide := len(found.columns)) > SHOWN_COLUMNS:
-        es, en = f"Se ven {len(columns)} de {wide} columnas.", f"Showing {len(columns)} of {wide} columns."
+    if (total := len(found.columns)) > SHOWN_COLUMNS:
+        es, en = f"Se ven {len(columns)} de {total} columnas.", f"Showing {len(columns)} of {total} columns."
         blocks.append(say(language, es=es, en=en))
     return blocks
 
 
 def spell(cell: object, language: Language, column: str = "") -> str:
     if cell is None or isinstance(cell, bool):
-        return {None: "", True: "sí" if language == "es" else "yes", False: "no"}[cell]
+        return {None: "", True: say(language, es="sí", en="yes"), False: "no"}[cell]
     if not isinstance(cell, int | float) or (isinstance(cell, int) and _is_label(column)):
         return str(cell) if len(str(cell)) <= LONGEST_CELL else f"{str(cell)[:LONGEST_CELL]}…"
     # A whole number of four digits may be a year.

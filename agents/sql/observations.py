@@ -120,6 +120,7 @@ def _as_evidence(ran: Ran, lines: list[str], work: Work, services: Services) -> 
     """Rows of spreadsheets are as old as the oldest of them."""
     sheets = services.retriever.described([one.source for one in ran.tables if one.source], work.reader.scope)
     oldest = min(sheets.values(), key=lambda one: one.date.toordinal() if one.date else 0, default=None)
+    count = len(ran.found.rows)
     return Evidence(
         fragment=f"rows:{digest(ran.database.name + ran.sql)[:12]}",
         source=oldest.id if oldest else f"database:{ran.database.name}",
@@ -128,7 +129,7 @@ def _as_evidence(ran: Ran, lines: list[str], work: Work, services: Services) -> 
         or work.task.told(database_title(ran.database.name)),
         file=oldest and oldest.file,
         date=oldest.date if oldest else work.reader.today,
-        heading=f"{say(work.task.language, es='Filas', en='Rows')}: {len(ran.found.rows)}",
+        heading=say(work.task.language, es=f"Filas: {count}", en=f"Rows: {count}"),
         query=ran.sql,
         text="\n".join(lines),
         score=1.0,

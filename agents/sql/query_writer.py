@@ -51,7 +51,7 @@ def _prompt(services: Services, work: Work) -> tuple[str, str]:
     system = render(
         __package__,
         "system",
-        language=say(task.language, es="Spanish", en="English"),
+        language="Spanish" if task.language == "es" else "English",
         today=f"{task.now:%A %Y-%m-%d}",
         several=len(picks) > 1,
     )

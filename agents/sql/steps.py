@@ -9,7 +9,7 @@ from agents.sql.calls import DescribeDatabase, QueryDatabase, RunSavedQuery, Sav
 from agents.sql.state import AGENT, Draft, Work
 from agents.sql.tables import choose_tables, described
 from tools.calls import Observation
-from tools.messages import say
+from tools.messages import Text, say
 from tools.models.chat import ModelError, TooLong
 from tools.result import Result
 from tools.services import Services
@@ -23,10 +23,14 @@ from tools.task import Assignment, Reply
 from tools.turn import Turn
 
 _ORIGINS = {
-    "typed": ("Es SQL escrito a mano", "This is typed SQL"),
-    "saved": ("Hay una consulta guardada para esta pregunta", "A saved query answers this question"),
-    "follow-up": ("Es la última consulta, con otro valor", "This is the last query, with another value"),
-    "chosen": ("Sigo con el valor elegido", "Going on with the value chosen"),
+    "typed": Text(es="Es SQL escrito a mano", en="This is typed SQL"),
+    "saved": Text(
+        es="Hay una consulta guardada para esta pregunta", en="A saved query answers this question"
+    ),
+    "follow-up": Text(
+        es="Es la última consulta, con otro valor", en="This is the last query, with another value"
+    ),
+    "chosen": Text(es="Sigo con el valor elegido", en="Going on with the value chosen"),
 }
 
 
@@ -65,8 +69,8 @@ class SqlSteps:
         elif isinstance(call, QueryDatabase) and call.sql:
             work, draft = self._given(call, work)
         if draft and draft.origin in _ORIGINS:
-            es, en = _ORIGINS[draft.origin]
-            turn.trace(AGENT, "recall", say(task.language, es=es, en=en), origin=draft.origin, sources=[])
+            told = _ORIGINS[draft.origin].shown(task.language)
+            turn.trace(AGENT, "recall", told, origin=draft.origin, sources=[])
         work.drafts += [draft] if draft else []
         return {"task": task, "work": work}
 

@@ -66,11 +66,18 @@ def ask_which(draft: Draft, language: Language) -> Pending:
     doubt, database = draft.unclear[0], draft.databases[0]
     typed = plain(doubt.typed)
     options = doubt.options[:MOST_OPTIONS]
-    es = f"«{typed}» puede ser más de uno. ¿Cuál? Dime su nombre o su número, o «todos»."
-    en = f"“{typed}” fits more than one. Which? Give its name or number, or say “all”."
     if more := options != doubt.options:
-        es = f"«{typed}» puede ser muchos; estos son algunos. ¿Cuál? Dime su número o su nombre completo."
-        en = f"“{typed}” fits many; these are some. Which? Give its number or its full name."
+        question = say(
+            language,
+            es=f"«{typed}» puede ser muchos; estos son algunos. ¿Cuál? Dime su número o su nombre completo.",
+            en=f"“{typed}” fits many; these are some. Which? Give its number or its full name.",
+        )
+    else:
+        question = say(
+            language,
+            es=f"«{typed}» puede ser más de uno. ¿Cuál? Dime su nombre o su número, o «todos».",
+            en=f"“{typed}” fits more than one. Which? Give its name or number, or say “all”.",
+        )
     listed = "\n".join(f"{number}. {plain(option)}" for number, option in enumerate(options, 1))
     details = {
         "database": database.name,
@@ -82,7 +89,7 @@ def ask_which(draft: Draft, language: Language) -> Pending:
         "options": options,
         "more": more,
     }
-    prompt = f"{say(language, es=es, en=en)}\n\n{listed}"
+    prompt = f"{question}\n\n{listed}"
     return Pending(agent=AGENT, id=uuid.uuid4().hex, prompt=prompt, details=details)
 
 

@@ -44,12 +44,14 @@ class Intake:
         if isinstance(call, ResumeReport):
             waiting = [store.get(call.id)] if call.id else store.unfinished()
             if not waiting:
-                return _cannot(task, es="No tienes informes a medias.", en="You have no unfinished report.")
+                return _cannot(
+                    task, Text(es="No tienes informes a medias.", en="You have no unfinished report.")
+                )
             return {"report": waiting[0], "verdict": {}}
         if isinstance(call, ReadPage):
             return self._read(call, task)
         if not words(call.subject if isinstance(call, WriteReport) else task.called(SearchWeb).query):
-            return _cannot(task, es="¿Qué quieres que busque?", en="What should I look for?")
+            return _cannot(task, Text(es="¿Qué quieres que busque?", en="What should I look for?"))
         if isinstance(call, WriteReport):
             return {"report": store.begin(self._commission(call, task, turn)), "verdict": {}}
         search = task.called(SearchWeb)
@@ -69,8 +71,10 @@ class Intake:
         if len(call.urls) > MOST_ADDRESSES:
             return _cannot(
                 task,
-                es=f"Leo hasta {MOST_ADDRESSES} direcciones a la vez. Envía menos.",
-                en=f"I read up to {MOST_ADDRESSES} addresses at a time. Send fewer.",
+                Text(
+                    es=f"Leo hasta {MOST_ADDRESSES} direcciones a la vez. Envía menos.",
+                    en=f"I read up to {MOST_ADDRESSES} addresses at a time. Send fewer.",
+                ),
             )
         urls = [whole_address(url) for url in call.urls]
         inquiry = Inquiry(
@@ -119,5 +123,5 @@ def _documents(call: WriteReport, task: Task) -> Filters | None:
     return Filters(sources=sorted({*task.attached, *earlier})) if task.attached or earlier else None
 
 
-def _cannot(task: Task, *, es: str, en: str) -> dict[str, Any]:
-    return {"part": Result(answer=say(task.language, es=es, en=en), abstained=True, language=task.language)}
+def _cannot(task: Task, why: Text) -> dict[str, Any]:
+    return {"part": Result(answer=why.shown(task.language), abstained=True, language=task.language)}

@@ -16,7 +16,7 @@ from agents.web.research import Reading, Researcher, as_query, interleave
 from agents.web.state import Inquiry, WebState
 from agents.web.writer import LANGUAGE_NAMES, uncited_notice, vet, with_passages
 from tools.calls import Observation
-from tools.messages import say
+from tools.messages import Text, say
 from tools.models.chat import Model, ModelError, Written
 from tools.models.prompts import render
 from tools.result import Evidence, Result
@@ -46,7 +46,8 @@ class QuickSteps:
             reading = researcher.search([query] if query else [])
         elif private := private_words(query, inquiry.borrowed, task, self.services, turn.scope):
             researcher.trace(
-                "approval", es="La búsqueda espera tu aprobación.", en="The search awaits your approval."
+                "approval",
+                Text(es="La búsqueda espera tu aprobación.", en="The search awaits your approval."),
             )
             provider = self.services.web_search.name
             resume = inquiry.model_dump(mode="json")

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from tools.context.query import Query
 from tools.context.unstored import rank_materials
-from tools.messages import say
+from tools.messages import Text, say
 from tools.readers.material import Material
 from tools.result import Evidence, Language
 from tools.services import Services
@@ -57,8 +57,8 @@ class Researcher:
         self._label = label
         self._limits = services.workspace.preferences.get(Web)
 
-    def trace(self, step: str, *, es: str, en: str, **details: object) -> None:
-        text = say(self._language, es=es, en=en)
+    def trace(self, step: str, message: Text, **details: object) -> None:
+        text = message.shown(self._language)
         if self._label:
             text, details = f"{self._label} · {text}", {"section": self._label, **details}
         self._turn.trace("web", step, text, **details)
@@ -69,8 +69,7 @@ class Researcher:
         for query in queries:
             self.trace(
                 "search",
-                es=f"Buscando en {engine.name}: {query}",
-                en=f"Searching {engine.name}: {query}",
+                Text(es=f"Buscando en {engine.name}: {query}", en=f"Searching {engine.name}: {query}"),
                 query=query,
                 provider=engine.name,
             )
@@ -80,12 +79,14 @@ class Researcher:
                 try:
                     results.append(search.result())
                 except WebFailure as failure:
-                    spanish = f"No se pudo buscar en {engine.name}: {failure.text.shown('es')}."
-                    english = f"{engine.name} could not be searched: {failure.text.shown('en')}."
-                    reading.blocked = list(
-                        dict.fromkeys([*reading.blocked, say(self._language, es=spanish, en=english)])
+                    blocked = Text(
+                        es="No se pudo buscar en {provider}: {reason}.",
+                        en="{provider} could not be searched: {reason}.",
+                        provider=engine.name,
+                        reason=failure.text,
                     )
-                    self.trace("blocked", es=spanish, en=english)
+                    reading.blocked = list(dict.fromkeys([*reading.blocked, blocked.shown(self._language)]))
+                    self.trace("blocked", blocked)
         urls = list(dict.fromkeys(url for rank in zip_longest(*results) for url in rank if url))
         wanted = self._limits.pages_per_search + max(len(queries) - 1, 0)
         self.read(urls[:wanted], reading)
@@ -95,19 +96,21 @@ class Researcher:
     def read(self, urls: Sequence[str], reading: Reading) -> Reading:
         for url, page in self._services.web_pages.read_all(urls, self._limits).items():
             if isinstance(page, WebFailure):
-                spanish, english = (
-                    f"No se leyó {url}: {page.text.shown('es')}.",
-                    f"{url} was not read: {page.text.shown('en')}.",
+                unread = Text(
+                    es="No se leyó {url}: {reason}.",
+                    en="{url} was not read: {reason}.",
+                    url=url,
+                    reason=page.text,
                 )
-                reading.unread.append(say(self._language, es=spanish, en=english))
-                self.trace("unread", es=spanish, en=english, url=url)
+                reading.unread.append(unread.shown(self._language))
+                self.trace("unread", unread, url=url)
             elif all(page.url != other.url for other in reading.pages):
                 reading.pages.append(page)
                 reading.unread += [
                     f"{page.url}: {part.shown(self._language, self._turn.scope.admin)}"
                     for part in page.unread
                 ]
-                self.trace("read", es=f"Leída: {page.title}", en=f"Read: {page.title}", url=page.url)
+                self.trace("read", Text(es=f"Leída: {page.title}", en=f"Read: {page.title}"), url=page.url)
         return reading
 
     def rank(self, reading: Reading, about: str, words: int = WORDS) -> list[Evidence]:

@@ -15,7 +15,7 @@ from agents.web.research import WORDS, Researcher, as_query, interleave
 from agents.web.state import Halt, SectionState
 from agents.web.writer import LANGUAGE_NAMES, uncited_notice, vet, with_passages
 from tools.context.query import Query
-from tools.messages import say
+from tools.messages import Text, say
 from tools.models.chat import ModelError
 from tools.models.prompts import render
 from tools.result import Evidence
@@ -73,7 +73,7 @@ class SectionSteps:
             )
         ]
         if private:
-            work.researcher.trace("approval", es="Espera tu aprobación.", en="It awaits your approval.")
+            work.researcher.trace("approval", Text(es="Espera tu aprobación.", en="It awaits your approval."))
             return {"halt": Halt(section.queries, private)}
         queries = list(filter(None, (verdict.get(query, query) for query in section.queries)))
         reading = work.researcher.search(queries)
@@ -106,7 +106,7 @@ class SectionSteps:
             )
         if section.queries:
             lacking = section.missing if reflection else work.topic.line
-            work.researcher.trace("reflect", es=f"Aún falta: {lacking}", en=f"Still lacking: {lacking}")
+            work.researcher.trace("reflect", Text(es=f"Aún falta: {lacking}", en=f"Still lacking: {lacking}"))
         return work.saved("search" if section.queries else "revise")
 
     def revise(self, state: SectionState, runtime: Runtime[Turn]) -> dict[str, Any]:
@@ -117,10 +117,10 @@ class SectionSteps:
             work.write(Draft, interleave(own, section.passages), most=0)
         section.passages = []
         if section.text:
-            work.researcher.trace("section", es="Sección lista.", en="Section written.", filled=True)
+            work.researcher.trace("section", Text(es="Sección lista.", en="Section written."), filled=True)
         else:
             work.researcher.trace(
-                "section", es="Sección sin completar.", en="Section not filled.", filled=False
+                "section", Text(es="Sección sin completar.", en="Section not filled."), filled=False
             )
         return work.saved("done")
 
@@ -182,8 +182,10 @@ class SectionWork:
         self.store.draws_on(self.report.id, found)
         self.researcher.trace(
             "documents",
-            es=f"Pasajes de tus documentos: {len(found)}.",
-            en=f"Passages from your documents: {len(found)}.",
+            Text(
+                es=f"Pasajes de tus documentos: {len(found)}.",
+                en=f"Passages from your documents: {len(found)}.",
+            ),
             sources=sorted({piece.source for piece in found}),
         )
         return found
@@ -195,7 +197,7 @@ class SectionWork:
         if not passages:
             return None
         if model:
-            self.researcher.trace("compile", es="Redactando.", en="Writing.")
+            self.researcher.trace("compile", Text(es="Redactando.", en="Writing."))
             system = self.prompt("section", most=most, searched=section.sent)
             try:
                 draft, shown = with_passages(

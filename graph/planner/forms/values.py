@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from agents.forms.dialogue import Dialogue
-from agents.forms.edits import doubt_about
+from agents.forms.edits import as_doubt, doubt_about
 from agents.forms.wording import listed, shown
 from graph.planner.forms import intent
 from tools.forms.drafts import Origin
@@ -17,11 +17,12 @@ from tools.forms.validation import expected
 from tools.language.consent import read_consent
 from tools.language.numbers import ORDINALS
 from tools.language.words import content_words, fold, words
+from tools.messages import Text, say
 from tools.text.markdown import plain
 
 USER = Origin(kind="user")
 SHORT_REPLY = 4
-_NAME_IT = Bilingual(
+_NAME_IT = Text(
     es="Necesito algo concreto. Lo que escribas entre comillas lo pongo tal cual.",
     en="I need something definite. Whatever you write in quotes, I put as it is.",
 )
@@ -37,7 +38,8 @@ def apply_reply(dialogue: Dialogue) -> bool:
     understood = apply_message(dialogue, message)
     idle = dialogue.unchanged and not (dialogue.doubts or dialogue.question or dialogue.remarks)
     if refuses and idle and dialogue.is_under_review:
-        dialogue.question = dialogue.say(
+        dialogue.question = say(
+            dialogue.language,
             es="No he enviado nada. ¿Qué cambio? También puedes decir «cancelar».",
             en="I have sent nothing. What should I change? You can also say “cancel”.",
         )
@@ -74,12 +76,12 @@ def apply_message(dialogue: Dialogue, message: str) -> bool:
     if not stated or asks_more or len(content_words(stated)) > SHORT_REPLY:
         return False
     if asked and asked.kind != "prose" and not read_consent(stated):
-        dialogue.doubts[asked.name] = _NAME_IT if asked.kind == "text" else expected(asked)
+        dialogue.doubts[asked.name] = as_doubt(_NAME_IT) if asked.kind == "text" else expected(asked)
     return True
 
 
 def _keep(dialogue: Dialogue, found: Understood) -> None:
-    fields, language = dialogue.form.fields, dialogue.task.language
+    fields, language = dialogue.form.fields, dialogue.language
     dialogue.put(found.values, USER)
     for name, readings in found.doubts.items():
         dialogue.doubts[name] = _doubt(fields[name], readings, labels_of(dialogue.form)[name].currency)
@@ -90,15 +92,15 @@ def _keep(dialogue: Dialogue, found: Understood) -> None:
         titles = listed(
             [f"**{plain(fields[name].title(language))}**" for name in found.unplaced], language, either=True
         )
-        dialogue.question = dialogue.say(
-            es=f"¿Dónde pongo {said}: en {titles}?", en=f"Is {said} for {titles}?"
+        dialogue.question = say(
+            dialogue.language, es=f"¿Dónde pongo {said}: en {titles}?", en=f"Is {said} for {titles}?"
         )
         dialogue.unplaced = found.unplaced
 
 
 def _doubt(field: Field, readings: list[Any], currency: str | None) -> Bilingual:
     if currency and not readings:
-        return Bilingual(es=f"Lo necesito en {currency}.", en=f"I need it in {currency}.")
+        return as_doubt(Text(es=f"Lo necesito en {currency}.", en=f"I need it in {currency}."))
     return doubt_about(field, readings)
 
 
@@ -129,7 +131,7 @@ def _change_by_name(dialogue: Dialogue, message: str) -> bool:
         return False
     field = dialogue.form.fields[named[0]]
     if field.read_only:
-        dialogue.refuse_change(field.title(dialogue.task.language))
+        dialogue.refuse_change(field.title(dialogue.language))
     elif _EMPTYING.search(text):
         dialogue.put({field.name: None}, USER)
     else:
