@@ -21,7 +21,7 @@ class Value(BaseModel):
     )
     passages: list[int] = Field([], description="Those that it comes from. None if the user said it.")
     origin: SkipJsonSchema[Origin | None] = None
-    """The offline planner gives one, with a value that is already of the field's kind."""
+    """Set only by the offline planner, whose `value` is already of the field's kind."""
 
 
 class Doubts(BaseModel):

@@ -1,4 +1,4 @@
-"""One turn's work on one draft."""
+"""The `Dialogue`: a form's draft, and what one turn changes in it or has to ask about it."""
 
 from functools import cached_property
 from typing import Any
@@ -18,7 +18,7 @@ AGENT = "form"
 
 
 class Dialogue:
-    """No dataclass: streams and traces copy those, and must never get a form's target or queries."""
+    """Not a dataclass: streams and traces copy those, and must never get a form's target or queries."""
 
     review: Review
 
@@ -28,7 +28,7 @@ class Dialogue:
         self.services, self.task, self.turn, self.form, self.draft = services, task, turn, form, draft
         self.language = task.language
         self.resumed = resumed
-        """The user only asked to go on with it."""
+        """The user only asked to go on with the draft."""
         self.stored = draft.model_copy(deep=True)
         self.reviewer = Reviewer(
             services.databases, turn.scope, form, task.now.date(), self._note_what_was_read
@@ -39,10 +39,11 @@ class Dialogue:
         self.remarks: list[str] = []
         self.doubts: dict[str, Bilingual] = {}
         self.offered: dict[str, list[Any]] = {}
-        """For a doubt, the readings to choose between."""
+        """For each field in doubt, the readings to choose between."""
         self.unplaced: Values = {}
+        """A value that fits several fields, under each of their names, until the user picks one."""
         self.question: str | None = None
-        """One of its own, in place of the next field's."""
+        """A question to ask in place of the next field's."""
 
     @property
     def was_shown(self) -> bool:
@@ -57,7 +58,7 @@ class Dialogue:
 
     @property
     def is_under_review(self) -> bool:
-        """Nothing is missing and no field was asked for, so a "no" is about the whole."""
+        """Nothing is missing and no field was asked for, so a "no" is about the whole form."""
         return not self.draft.asked and self.situation.correcting
 
     @property
@@ -66,6 +67,7 @@ class Dialogue:
 
     @cached_property
     def situation(self) -> Situation:
+        """What the rules need in order to read the user's message as values for this form."""
         draft, region = self.draft, self.services.region
         fields = self.form.fields
         sound = self.reviewer.sound(draft.values)
@@ -98,7 +100,7 @@ class Dialogue:
         )
 
     def save(self) -> None:
-        """Showing the same thing again makes no new version, so a card on another screen stays good."""
+        """Store the draft if it changed. A needless new version would outdate a card on another screen."""
         if not self.draft.version or self.draft != self.stored:
             with self.services.workspace.write() as db:
                 save_draft(db, self.draft)

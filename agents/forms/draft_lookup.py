@@ -20,7 +20,7 @@ from tools.turn import Turn
 
 
 def open_dialogue(services: Services, task: Task, turn: Turn) -> Dialogue | Result:
-    """A result when there is nothing to fill: a receipt, a status, or the list of forms."""
+    """The dialogue for the call, or a result if there is nothing to fill: a receipt, a status or a menu."""
     forms, call = visible_forms(services.workspace, turn.scope), task.call
     awaited = (
         task.decision.id if task.decision else call.draft if isinstance(call, FillForm | FormStatus) else None
@@ -60,7 +60,7 @@ def open_dialogue(services: Services, task: Task, turn: Turn) -> Dialogue | Resu
 
 
 def form_named(name: str, forms: dict[str, Form]) -> Form | None:
-    """By its name or its title. None only for an empty name."""
+    """The form with this name or title. None for an empty name; an unknown one raises `NotFound`."""
     for form in (*filter(None, [forms.get(name)]), *forms.values()):
         if name and words(name) in map(words, (form.name, *form.title.both)):
             return form
@@ -74,7 +74,7 @@ def form_named(name: str, forms: dict[str, Form]) -> Form | None:
 
 
 def current_draft(services: Services, turn: Turn, awaited: str | None) -> Draft | None:
-    """The one awaited, or else the thread's latest."""
+    """The draft whose id is `awaited`, or with no id the thread's latest."""
     with services.workspace.read() as db:
         found = (
             own_drafts(db, turn.scope, id=awaited)
@@ -85,7 +85,7 @@ def current_draft(services: Services, turn: Turn, awaited: str | None) -> Draft 
 
 
 def unfinished_draft(services: Services, scope: Scope, form: Form | None) -> Draft | None:
-    """The user's latest that can be taken up again, from any thread."""
+    """The user's latest open or failed draft, from any thread."""
     drafts = _drafts_of(services, scope, form)
     return next((draft for draft in drafts if draft.status in OPEN or _failed(services, draft)), None)
 
@@ -108,6 +108,6 @@ def _drafts_of(services: Services, scope: Scope, form: Form | None) -> list[Draf
 
 
 def _failed(services: Services, draft: Draft) -> bool:
-    """One whose outcome is unknown is never reopened, since the target may already have it."""
+    """Whether sending surely failed. An unknown outcome does not count: the target may have the form."""
     sent = outbox.latest_for(services.workspace, draft) if draft.status == "failed" else None
     return bool(sent and sent.status == "failed")

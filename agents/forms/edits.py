@@ -64,7 +64,7 @@ def _take_from_the_model(dialogue: Dialogue, field: Field, given: Value) -> None
 
 
 def _readings(dialogue: Dialogue, field: Field, value: Any) -> list[Any]:
-    """As the model was asked to write it, or else as a person might."""
+    """Parse a model's value in the format that it was asked for, or else as a person might write it."""
     text = "; ".join(map(str, value)) if isinstance(value, list) else str(value)
     if field.kind in ("number", "integer", "boolean") and not field.many:
         with suppress(ValueError):
@@ -77,7 +77,7 @@ def _readings(dialogue: Dialogue, field: Field, value: Any) -> list[Any]:
 
 
 def _origin(dialogue: Dialogue, given: Value) -> Origin:
-    """A value that its passage does not bear out is shown as the model's own."""
+    """Where a model's value came from. One that its passages do not support is shown as the model's own."""
     from tools.citations.support import Claim, Passage
 
     task, text, day_first = dialogue.task, str(given.value), dialogue.services.region.day_first
@@ -86,7 +86,7 @@ def _origin(dialogue: Dialogue, given: Value) -> Origin:
     cited = [piece for piece in cited if piece in own]
     if not cited and f" {' '.join(words(text))} " in f" {' '.join(words(task.message))} ":
         return Origin(kind="user")
-    # Whatever it was written from must take it along when that is erased.
+    # Record the sources that the value may come from, so that erasing one erases the value too.
     sources = sorted({piece.source for piece in cited or own})
     claim, passages = (
         Claim(text, "en" if len(words(text)) < 4 else task.language, day_first),

@@ -1,4 +1,4 @@
-"""The forms as a model is shown them."""
+"""The forms' part of the model's first look: their names, fields and choices."""
 
 from collections.abc import Mapping, Sequence
 
@@ -15,7 +15,7 @@ from tools.turn import Turn
 
 MOST_CHOICES = 40
 TOKENS = 700
-"""For the forms' fields. The other forms are only named."""
+"""The budget for describing fields. Forms that do not fit in it are only named."""
 
 
 def look(services: Services, task: Task, turn: Turn) -> Glimpse:

@@ -38,6 +38,7 @@ def outcome(reviewer: Reviewer, draft: Draft, task: Task, turn: Turn) -> Result:
 
 
 def status(services: Services, forms: list[Form], task: Task, turn: Turn) -> Result:
+    """The receipts of the user's latest submissions of these forms."""
     scope, language = turn.scope, task.language
     reviewers = {form.name: Reviewer(services.databases, scope, form, task.now.date()) for form in forms}
     with services.workspace.read() as db:
@@ -55,11 +56,11 @@ def status(services: Services, forms: list[Form], task: Task, turn: Turn) -> Res
 
 
 def _receipt(heading: str, submission: Submission, reviewer: Reviewer, task: Task, turn: Turn) -> str:
-    """The values are read back from the submission, so they are those that were sent."""
+    """The heading and the values, which are read back from the submission to show what was really sent."""
     form, values = reviewer.form, unnest(submission.payload)
     looked_up = {}
     for name in values.keys() & form.fields.keys():
-        # The user must learn what became of it, even if its choices can no longer be read.
+        # The user must learn the outcome, even if a field's choices can no longer be read.
         with suppress(LegajoError):
             looked_up[name] = reviewer.choices(form.fields[name], values)
     reference = submission.reference

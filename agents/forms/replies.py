@@ -9,7 +9,7 @@ from tools.text.markdown import plain
 
 
 def ask(dialogue: Dialogue, review: Review) -> Result:
-    """For what is wrong before what is missing, one field at a time."""
+    """Ask for one field at a time: the wrong ones first, then the missing ones."""
     draft, fields, language = dialogue.draft, dialogue.form.fields, dialogue.language
     wanted = list(dict.fromkeys([*dialogue.doubts, *review.errors, *review.missing]))
     stuck = [name for name in wanted if fields[name].read_only]

@@ -29,7 +29,7 @@ class FormSteps:
         self.services = services
 
     def describe(self, state: Assignment, runtime: Runtime[Turn]) -> Reply:
-        """Also for a call that names a field which the form lacks."""
+        """List a form's fields for the model. It also answers a call that names a field the form lacks."""
         task, scope = state["task"], runtime.context.scope
         assert isinstance(task.call, DescribeForm | FillForm)
         form = form_named(task.call.form, visible_forms(self.services.workspace, scope))
@@ -52,7 +52,7 @@ class FormSteps:
         return {"task": task, "dialogue": opened}
 
     def fill(self, state: FormState) -> Reply:
-        """The only place where anything is approved, and only by the user's decision."""
+        """Apply the call's values or the user's edits. Only here, by their decision, is a form approved."""
         dialogue = state["dialogue"]
         task, draft, form = dialogue.task, dialogue.draft, dialogue.form
         if task.decision:

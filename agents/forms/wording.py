@@ -41,7 +41,7 @@ def listed(items: Sequence[str], language: Language, either: bool = False) -> st
 
 
 def shown(field: Field, value: Any, choices: Sequence[Choice], language: Language) -> str:
-    """A valid value as Markdown, whole, and with nothing left to a convention such as day or month first."""
+    """A valid value as Markdown, in full, with dates spelt out so that day and month cannot be confused."""
     if isinstance(value, list):
         return ", ".join(shown(field, item, choices, language) for item in value)
     if field.kind == "choice":
@@ -78,7 +78,7 @@ def values_listed(
 
 
 def question_for(field: Field, options: Sequence[str], choices: int, language: Language) -> str:
-    """`options` are listed with numbers. `choices` counts them all, when there are too many for that."""
+    """The question for a field, with `options` numbered. If too many to list, `choices` is their count."""
     title, description = plain(field.title(language)), plain(field.description(language))
     if field.question(language):
         question = plain(field.question(language))

@@ -1,4 +1,4 @@
-"""What this user has in this workspace, now."""
+"""Help answers, filled in with this user's sources, databases, forms, web search and model."""
 
 import re
 
@@ -136,15 +136,15 @@ class Inventory:
         return plain(" ".join(line.split()))
 
 
-def _first_few(items: list[str]) -> list[str]:
-    left = len(items) - MOST_LISTED
-    return items[:MOST_LISTED] + ([f"… +{left}"] if left > 0 else [])
-
-
-def what_is_named(task: Task) -> dict[str, list[str]]:
-    """For the trace, which records what a turn rests on."""
+def revealed_by_offers(task: Task) -> dict[str, list[str]]:
+    """The sources, tables and forms that the offers reveal, for the record of what a turn rests on."""
     named: dict[str, list[str]] = {}
     for offer in (offer for offers in task.offers.values() for offer in offers):
         for kind, names in offer.shows.items():
             named.setdefault(kind, []).extend(names)
     return named
+
+
+def _first_few(items: list[str]) -> list[str]:
+    left = len(items) - MOST_LISTED
+    return items[:MOST_LISTED] + ([f"… +{left}"] if left > 0 else [])

@@ -20,7 +20,7 @@ HERE = Path(__file__).parent
 FOLDER = HERE / "manual" if (HERE / "manual").is_dir() else HERE.parents[1] / "docs"
 
 SAME_QUESTION, NEAR_QUESTION, RELEVANT = 0.95, 0.7, 0.42
-"""A match is a cosine, plus up to `SHARED_WORDS` for the words in common."""
+"""Thresholds for a match's score: a cosine, plus up to `SHARED_WORDS` for the words in common."""
 SHARED_WORDS = 0.4
 SECTIONS_SHOWN = 3
 EMBEDDED_CHARACTERS = 300
@@ -35,42 +35,22 @@ class Topic(BaseModel):
     es: str
     en: str
     commands: list[str] = []
-    """Beyond those of the remedies that it names."""
+    """Commands to list besides those of the remedies that its text names."""
 
 
 @dataclass(frozen=True)
-class Section:
+class ManualSection:
     place: str
     text: str
 
 
 @dataclass(frozen=True)
-class Found:
+class ManualMatch:
     topic: Topic | None
-    sections: list[Section]
+    sections: list[ManualSection]
 
 
-def read_topics() -> list[Topic]:
-    return [Topic.model_validate(one) for one in yaml.safe_load((HERE / "topics.yaml").read_bytes())]
-
-
-def read_sections(page: Path) -> list[Section]:
-    text = _LINK.sub(lambda link: link[1] or "", page.read_text(encoding="utf-8"))
-    headings = [found for found in _HEADING.finditer(text) if found["heading"]]
-    ends = [following.start() for following in headings[1:]] + [len(text)]
-    sections = (
-        Section(f"{page.name} › {heading['heading']}", text[heading.end() : end].strip())
-        for heading, end in zip(headings, ends, strict=False)
-    )
-    return [section for section in sections if section.text]
-
-
-def _roots(text: str) -> set[str]:
-    """Beginnings of words, which Spanish and English often share: "evaluación" finds "evaluations"."""
-    return {word[:5].removesuffix("s") for word in content_words(text)}
-
-
-class Texts:
+class _TextIndex:
     """Some texts, ready to be matched by meaning and by wording."""
 
     def __init__(self, embedder: Embedder, cache_folder: Path, texts: list[str], query: bool = False) -> None:
@@ -93,15 +73,15 @@ class Texts:
 
 class Manual:
     def __init__(self, embedder: Embedder, cache_folder: Path) -> None:
-        self._embedder, self._texts = embedder, partial(Texts, embedder, cache_folder)
+        self._embedder, self._texts = embedder, partial(_TextIndex, embedder, cache_folder)
         asked = {question: topic for topic in read_topics() for question in topic.asked}
         self._topics = list(asked.values())
         self._asked = self._texts(list(asked), query=True)
-        self._sections = [section for page in sorted(FOLDER.glob("*.md")) for section in read_sections(page)]
+        self._sections = [section for page in sorted(FOLDER.glob("*.md")) for section in _read_sections(page)]
 
     @cached_property
-    def _written(self) -> tuple[Texts, Texts]:
-        """The sections' headings, and their texts. A common question needs neither."""
+    def _written(self) -> tuple[_TextIndex, _TextIndex]:
+        """Indexes of the sections' headings and of their texts. Lazy, as a common question needs neither."""
         return (
             self._texts([section.place for section in self._sections]),
             self._texts(
@@ -109,17 +89,37 @@ class Manual:
             ),
         )
 
-    def find(self, question: str) -> Found:
+    def find(self, question: str) -> ManualMatch:
         meaning, said = self._embedder.embed_again([question])[0], _roots(question)
         asked = self._asked.match(meaning, said)
         topic = self._topics[int(asked.argmax())]
         if asked.max() >= SAME_QUESTION or not self._sections:
-            return Found(topic if asked.max() >= NEAR_QUESTION else None, [])
+            return ManualMatch(topic if asked.max() >= NEAR_QUESTION else None, [])
         written = np.mean([texts.match(meaning, said) for texts in self._written], axis=0)
         if asked.max() >= max(NEAR_QUESTION, written.max()):
-            return Found(topic, [])
+            return ManualMatch(topic, [])
         best = np.argsort(-written)[:SECTIONS_SHOWN]
-        return Found(None, [self._sections[place] for place in best if written[place] >= RELEVANT])
+        return ManualMatch(None, [self._sections[place] for place in best if written[place] >= RELEVANT])
 
 
 load_manual = cache(Manual)
+
+
+def read_topics() -> list[Topic]:
+    return [Topic.model_validate(one) for one in yaml.safe_load((HERE / "topics.yaml").read_bytes())]
+
+
+def _read_sections(page: Path) -> list[ManualSection]:
+    text = _LINK.sub(lambda link: link[1] or "", page.read_text(encoding="utf-8"))
+    headings = [found for found in _HEADING.finditer(text) if found["heading"]]
+    ends = [following.start() for following in headings[1:]] + [len(text)]
+    sections = (
+        ManualSection(f"{page.name} › {heading['heading']}", text[heading.end() : end].strip())
+        for heading, end in zip(headings, ends, strict=False)
+    )
+    return [section for section in sections if section.text]
+
+
+def _roots(text: str) -> set[str]:
+    """Beginnings of words, which Spanish and English often share: "evaluación" finds "evaluations"."""
+    return {word[:5].removesuffix("s") for word in content_words(text)}

@@ -1,4 +1,4 @@
-"""Help needs no setting up."""
+"""The help agent's one offer, the manual, which needs no setting up."""
 
 from tools.scope import Scope
 from tools.services import Services

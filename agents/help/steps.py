@@ -3,8 +3,8 @@
 from langgraph.runtime import Runtime
 
 from agents.help.calls import Help
-from agents.help.inventory import Inventory, what_is_named
-from agents.help.manual_search import Found, load_manual
+from agents.help.inventory import Inventory, revealed_by_offers
+from agents.help.manual_search import ManualMatch, load_manual
 from tools.calls import Observation
 from tools.messages import say
 from tools.result import Language, Result
@@ -14,14 +14,14 @@ from tools.turn import Turn
 
 
 class HelpState(Assignment, Reply, total=False):
-    found: Found
+    found: ManualMatch
 
 
 class HelpSteps:
     def __init__(self, services: Services) -> None:
         self.services = services
 
-    def look_up(self, state: HelpState, runtime: Runtime[Turn]) -> dict[str, Found]:
+    def look_up(self, state: HelpState, runtime: Runtime[Turn]) -> dict[str, ManualMatch]:
         task = state["task"]
         found = load_manual(self.services.embedder, self.services.settings.cache).find(
             task.called(Help).question
@@ -32,7 +32,7 @@ class HelpSteps:
             say(task.language, es="Consulto el manual", en="Reading the manual"),
             topic=found.topic and found.topic.name,
             sections=[section.place for section in found.sections],
-            **what_is_named(task),
+            **revealed_by_offers(task),
         )
         return {"found": found}
 
@@ -52,7 +52,7 @@ class HelpSteps:
         return {"part": part, "observation": Observation("\n\n".join(told), reliable=True)}
 
 
-def _quoted(found: Found, language: Language) -> str:
+def _quoted(found: ManualMatch, language: Language) -> str:
     best, *others = found.sections
     opening = say(language, es="Del manual, que está en inglés", en="From the manual")
     also = say(language, es="Véase también", en="See also")

@@ -19,7 +19,7 @@ EMPTY_WORKSPACE = Text(
 
 
 def abstention(found: Findings, task: Task, quotation: str = "") -> str:
-    """It cites nothing: near matches are named or quoted, and marked as not being an answer."""
+    """The "not found" answer. It cites nothing: near matches are named or quoted, and marked as such."""
     filters, language = task.filters, task.language
     when = f" ({spell_window(found.window, language)})" if found.window else ""
     said = [

@@ -28,7 +28,7 @@ class Event:
     when: Window | None
     text: str
     stated: bool
-    """The text gives the date. Otherwise it is the date of the source."""
+    """Whether the text itself gives the date. If not, `when` is the date of the source."""
     otherwise: Window | None = None
     """The other day that the text may mean."""
     cites: list[int] = field(default_factory=list)
@@ -43,7 +43,7 @@ class Chronology:
 
 
 def chronology(evidence: list[Evidence], language: Language, day_first: bool) -> Chronology:
-    """Oldest first and the undated last. An event that several sources repeat is listed once."""
+    """The events, oldest first and the undated last. One that several sources repeat is listed once."""
     unique: dict[tuple[Window | None, str], Event] = {}
     opened: set[tuple[str, dt.date | None]] = set()
     for number, piece in enumerate(evidence, 1):
@@ -69,7 +69,7 @@ def chronology(evidence: list[Evidence], language: Language, day_first: bool) ->
 
 
 def _events(piece: Evidence, day_first: bool, is_first: bool) -> Iterator[Event]:
-    """What it says happened on other days and, once for each source and day, what it is about."""
+    """A passage's events: its sentences about other days and, once for each source and day, its gist."""
     own = holding(piece.date, piece.precision) if piece.date else None
     told: list[Sentence] = []
     dated = False
@@ -93,7 +93,7 @@ def _is_news(sentence: Sentence) -> bool:
 
 
 def _is_now(mention: Mention, own: Span | None, sentence: str) -> bool:
-    """ "Today" and "this week" add nothing to the source's own date."""
+    """Whether a mention, such as "today" or "this week", only repeats the source's own date."""
     around = own and mention.span.start <= own.start < mention.span.end
     return mention.span == own or bool(around and _THIS.search(sentence[mention.start : mention.end]))
 
@@ -110,7 +110,7 @@ def _table(events: list[Event], evidence: list[Evidence], language: Language) ->
 
     columns = say(language, es="Fecha Hecho Fuente", en="Date Event Source").split()
     header, rule, *rows = table(columns, map(row, events)).split("\n")
-    # Added afterwards, as the table escapes brackets.
+    # The citations are added afterwards, as `table` escapes brackets.
     cited = (
         f"{line.removesuffix('|')}{''.join(f'[{number}]' for number in event.cites)} |"
         for line, event in zip(rows, events, strict=True)

@@ -17,7 +17,7 @@ from tools.timeline.gist import facts_of, last_heading
 from tools.timeline.statements import Statement
 
 WORDS_OF_THE_BEST, WORDS = 60, 45
-WEIGHT_OF_VERDICT, FOR_AMENDING, CLEARLY_BETTER = 0.5, 3.0, 3.0
+WEIGHT_OF_RERANKER, FOR_AMENDING, CLEARLY_BETTER = 0.5, 3.0, 3.0
 
 
 class Excerpts:
@@ -26,41 +26,46 @@ class Excerpts:
         self._wanted = keywords(" ".join(found.searched))
 
     def of(self, piece: Evidence, statement: Statement | None, leads: bool, amended: str = "") -> str:
-        """`amended` is what is quoted of the passage that this one amends."""
+        """The sentences to quote from `piece`. `amended` is the quoted text of the passage that it amends."""
         body = without_unasked_asides(_matching_part(piece), self._question)
-        # A label is true of one sentence: the clauses beside it may well still stand.
+        # A label such as "In force" is true of one sentence only, so the clauses beside it are left out.
         if statement:
             return "\n".join([statement.sentence.spoken, *asides_named(body, self._question)])
 
         def fit(sentences: list[str]) -> list[float]:
-            verdicts = zip(self._verdicts(sentences, piece), sentences, strict=True)
-            return [WEIGHT_OF_VERDICT * one + FOR_AMENDING * amends(text, amended) for one, text in verdicts]
+            scores = zip(self._scores(sentences, piece), sentences, strict=True)
+            return [WEIGHT_OF_RERANKER * one + FOR_AMENDING * amends(text, amended) for one, text in scores]
 
         return extract(body, self._question, WORDS_OF_THE_BEST if leads else WORDS, fit, last_heading(piece))
 
     def beside(self, statement: Statement) -> str:
-        """Asked how the rent is updated, the answer is in the rent's clause but is not its amount."""
+        """Another sentence of the statement's passage, if it answers clearly better than the statement.
+
+        Asked how the rent is updated, the answer is in the rent's clause but is not its amount.
+        """
         others = [one.spoken for one in facts_of(statement.piece) if one.text != statement.sentence.text]
-        own, *verdicts = self._verdicts([statement.sentence.spoken, *others[:MOST_WEIGHED]], statement.piece)
-        best, text = max(zip(verdicts, others, strict=False), default=(own, ""))
+        own, *scores = self._scores([statement.sentence.spoken, *others[:MOST_WEIGHED]], statement.piece)
+        best, text = max(zip(scores, others, strict=False), default=(own, ""))
         return text if best > own + CLEARLY_BETTER else ""
 
-    def _verdicts(self, sentences: list[str], piece: Evidence) -> list[float]:
+    def _scores(self, sentences: list[str], piece: Evidence) -> list[float]:
+        """The reranker's score for each sentence, or zeros with no reranker."""
         texts = [f"{last_heading(piece) or piece.title}. {sentence}" for sentence in sentences]
         asked = self._question if piece.speakers else self._point
         return self._reranker.scores(asked, texts).tolist() if self._reranker else [0.0] * len(texts)
 
     def matching(self, text: str) -> set[str]:
-        """As they are spelt there."""
+        """The searched words that occur in `text`, as they are spelt there."""
         return {word for word in WORD.findall(text) if word.isalpha() and self._wanted & keywords(word)}
 
 
 def amends(text: str, quoted: str) -> bool:
+    """Whether `text` refers to a clause that `quoted` sets out."""
     return clauses.overlap(clauses.referred_to(text), clauses.set_out(quoted))
 
 
 def _matching_part(piece: Evidence) -> str:
-    """The messages that matched. A short one seldom makes sense without those beside it."""
+    """A document's passage whole, or a conversation's matching messages with neighbours for context."""
     if not (piece.speakers and piece.matching):
         return without_headings(piece)
     text = piece.text

@@ -1,4 +1,4 @@
-"""The limits that a call names. They narrow the user's own filters, and never replace them."""
+"""The filters that a call names. They narrow the user's own filters, and never replace them."""
 
 from collections.abc import Sequence
 
@@ -36,7 +36,7 @@ def narrowed(
 
 
 def sources_named(names: Sequence[str], task: Task, services: Services, scope: Scope) -> list[Source]:
-    """Each is a handle, an id, a title or a file name. One outside the user's filters does not exist."""
+    """Sources by handle, id, title or file name. One outside the user's filters counts as not found."""
     wanted = [task.handles.get(name.strip().upper(), name) for name in names]
     found = services.retriever.matching(wanted, scope, task.filters)
     if missing := [name for name, matches in zip(names, found, strict=True) if not matches]:

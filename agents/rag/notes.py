@@ -21,7 +21,7 @@ MOST_PARTS = 24
 AT_ONCE = 4
 SMALLEST_ROOM = 100
 SHARE_OF_THE_CONTEXT = 0.6
-"""The most that one reading may take, beside the instructions, the thread and the other tools' results."""
+"""The most that passages may take, leaving room for instructions, the thread and other tools' results."""
 
 
 def fits(pieces: Sequence[Evidence], model: Model) -> bool:
@@ -29,7 +29,7 @@ def fits(pieces: Sequence[Evidence], model: Model) -> bool:
 
 
 def as_notes(observation: Observation, purpose: str, task: Task, turn: Turn) -> Observation:
-    """Every part is read: a model never answers from a sample."""
+    """The observation with cited notes in place of its passages. All are read, never a sample."""
     model = turn.model
     assert model
     while True:
@@ -40,7 +40,7 @@ def as_notes(observation: Observation, purpose: str, task: Task, turn: Turn) -> 
                 observation, text=f"{observation.text}\n{notes}".strip(), reading="none", reliable=False
             )
         except TooLong:
-            # A server that refuses a prompt has told us that its context is smaller.
+            # Try again only if the server's refusal has taught us a smaller context size.
             if model.context_tokens >= context:
                 raise
 

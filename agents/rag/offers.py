@@ -9,7 +9,7 @@ from tools.task import Offer
 
 
 def offers(services: Services, scope: Scope) -> list[Offer]:
-    """Always one: an empty workspace is answered too, by saying how to add material."""
+    """Always one offer, since an empty workspace is answered too, by saying how to add material."""
     return [Offer(name="workspace", description="The documents and conversations that the user has added.")]
 
 

@@ -25,16 +25,16 @@ _NUMBERING = re.compile(
 
 
 @dataclass(frozen=True)
-class Section:
+class OutlineSection:
     heading: str
     extract: str
     number: int
-    """Of the piece that the extract comes from."""
+    """The citation number of the piece that the extract comes from."""
     size: int
 
 
 def outline(documents: list[list[Evidence]], language: Language) -> str:
-    """Citations count through all the documents' pieces, in order."""
+    """An extract of each document's sections. Citations are numbered through all the documents' pieces."""
     blocks = []
     for pieces, sections in zip(documents, _sections_of_each(documents, language), strict=True):
         longest = set(sorted(sections, key=lambda each: -each.size)[:MOST_SECTIONS])
@@ -43,7 +43,7 @@ def outline(documents: list[list[Evidence]], language: Language) -> str:
             f"- {f'**{plain(each.heading)}**: ' if each.heading else ''}{plain(each.extract)} [{each.number}]"
             for each in shown
         ]
-        blocks += [f"**{plain(name(pieces[0], language))}**", "\n".join(lines)]
+        blocks += [f"**{plain(_document_name(pieces[0], language))}**", "\n".join(lines)]
         if len(shown) < len(sections):
             count, total = len(shown), len(sections)
             blocks.append(
@@ -57,8 +57,8 @@ def outline(documents: list[list[Evidence]], language: Language) -> str:
 
 
 def side_by_side(documents: list[list[Evidence]], language: Language) -> str:
-    """A row for each heading. Documents that share no headings are outlined one after the other."""
-    rows: dict[frozenset[str], dict[int, Section]] = {}
+    """A table with a row for each heading. Documents that share no headings are outlined instead."""
+    rows: dict[frozenset[str], dict[int, OutlineSection]] = {}
     for column, sections in enumerate(_sections_of_each(documents, language)):
         for section in sections:
             key = keywords(_NUMBERING.sub("", section.heading))
@@ -69,7 +69,10 @@ def side_by_side(documents: list[list[Evidence]], language: Language) -> str:
             )
     if len(rows) > MOST_SECTIONS or all(len(row) < 2 for row in list(rows.values())[1:]):
         return outline(documents, language)
-    heads = [say(language, es="Apartado", en="Section"), *(name(each[0], language) for each in documents)]
+    heads = [
+        say(language, es="Apartado", en="Section"),
+        *(_document_name(each[0], language) for each in documents),
+    ]
     missing = say(language, es="— (sin este apartado)", en="— (no such section)")
     lines = [table(heads, [])]
     for row in rows.values():
@@ -82,15 +85,15 @@ def side_by_side(documents: list[list[Evidence]], language: Language) -> str:
     return "\n".join(lines)
 
 
-def name(piece: Evidence, language: Language) -> str:
+def _document_name(piece: Evidence, language: Language) -> str:
     return describe(piece.model_copy(update={"page": None}), language)
 
 
-def _sections_of_each(documents: list[list[Evidence]], language: Language) -> list[list[Section]]:
+def _sections_of_each(documents: list[list[Evidence]], language: Language) -> list[list[OutlineSection]]:
     first, found = 1, []
     for pieces in documents:
         counts = Counter(word for piece in pieces for word in keywords(piece.text))
-        # What the document keeps coming back to, and its figures, stand in for a question.
+        # With no question to guide the extracts, prefer the document's most frequent words and its figures.
         theme = " ".join(word for word, _ in counts.most_common(KEY_WORDS)) + " amount"
         groups = groupby(enumerate(pieces, first), _part_of)
         found.append(
@@ -101,12 +104,14 @@ def _sections_of_each(documents: list[list[Evidence]], language: Language) -> li
 
 
 def _part_of(numbered: tuple[int, Evidence]) -> object:
-    """Its heading or, where the title is the only one, its page or the piece itself."""
+    """A piece's section: its heading or, where the title is the only heading, its page or its number."""
     number, piece = numbered
     return piece.heading if piece.heading not in (None, piece.title) else (piece.page, piece.page or number)
 
 
-def _section(numbered: list[tuple[int, Evidence]], theme: str, language: Language, is_first: bool) -> Section:
+def _section(
+    numbered: list[tuple[int, Evidence]], theme: str, language: Language, is_first: bool
+) -> OutlineSection:
     number, piece = numbered[0]
     body = without_headings(piece)
     body = "\n".join(line for line in body.split("\n") if not is_aside(line)) or body
@@ -115,7 +120,7 @@ def _section(numbered: list[tuple[int, Evidence]], theme: str, language: Languag
         body = extract(body, f"{theme} {opening}", EXTRACT_WORDS)
     text = clip(run_together(body), EXTRACT_WORDS + 15)
     size = sum(len(each.text) for _, each in numbered)
-    return Section(_label(piece, language, is_first), text, number, size)
+    return OutlineSection(_label(piece, language, is_first), text, number, size)
 
 
 def _label(piece: Evidence, language: Language, is_first: bool) -> str:

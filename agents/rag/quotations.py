@@ -20,44 +20,8 @@ from tools.timeline.namesakes import namesakes
 from tools.timeline.standing import statements_on
 from tools.timeline.statements import Statement
 
-
-def is_a_story(evidence: Sequence[Evidence]) -> bool:
-    several = len({(piece.source, piece.date) for piece in evidence}) > 1
-    return several and not any(each.standing for each in evidence)
-
-
-def story(evidence: Sequence[Evidence], language: Language) -> str:
-    # Two passages of one source can have the same gist, and then share a line.
-    lines: dict[str, tuple[str, str]] = {}
-    for number, piece in sorted(enumerate(evidence, 1), key=lambda pair: pair[1].date or dt.date.max):
-        title, _, details = describe(piece, language).partition(" · ")
-        told = clip(run_together(gist(facts_of(piece)) or piece.text), 2 * GIST_WORDS)
-        line = f"- **{plain(title)}** · {plain(details)} — {plain(told)}"
-        numbers, way = lines.get(line) or ("", reached_by(piece, evidence, language))
-        lines[line] = f"{numbers}[{number}]", way
-    told_in_order = "\n".join(f"{line} {numbers}{way}" for line, (numbers, way) in lines.items())
-    return say(language, es="Por orden de fecha:", en="In date order:") + "\n\n" + told_in_order
-
-
-def reached_by(piece: Evidence, evidence: Sequence[Evidence], language: Language) -> str:
-    """Why a piece that the question's words did not find is here. Empty if they did."""
-    before = [each for each in evidence if each.fragment in piece.path[:-1] and each.source != piece.source]
-    if not before:
-        return ""
-    last = max(before, key=lambda each: piece.path.index(each.fragment))
-    own = _references(piece)
-    others = (last, *(each for each in evidence if each.source != piece.source))
-    link = plain(next((own[key] for each in others for key in _references(each) if key in own), last.title))
-    return say(language, es=f" *(a través de {link})*", en=f" *(by way of {link})*")
-
-
-def _references(piece: Evidence) -> dict[str, str]:
-    text = f"{piece.title}\n{piece.text}"
-    return {each.key: text[each.start : each.end] for each in find_identifiers(text) if each.kind != "amount"}
-
-
 MOST_WORDS = 400
-"""Of quotations with their citations. Further passages are only named."""
+"""The budget for quotations with their citations. Further passages are only named."""
 SHORTEST_QUOTATION = 25
 RULE = "---"
 CHANGES = {"reply", "amendment", "same_people"}
@@ -73,6 +37,7 @@ _STANDING = {
 
 
 def passages(found: Findings, query: Query, language: Language, excerpts: Excerpts, day_first: bool) -> str:
+    """The quoted answer as Markdown: any caveat, the best passages, and a list of the others."""
     evidence, blocks = found.evidence, _lacking(found, language)
     quotations = _quotations(
         found, query, language, excerpts, day_first, MOST_WORDS - len(" ".join(blocks).split())
@@ -90,16 +55,43 @@ def passages(found: Findings, query: Query, language: Language, excerpts: Excerp
             blocks.append(quotations[first.fragment])
             label = say(language, es="**Lo que vino después**", en="**What came later**")
             blocks += [label, *(quotations[piece.fragment] for piece in later)] if later else []
-            # No label must seem to reach the passages after its own.
+            # A rule ends the group, so that its label does not seem to cover the passages below.
             blocks += [RULE] if later or first in labelled[-1:] else []
         shown |= {piece.fragment for piece in quoted}
     return "\n\n".join([*blocks, *_also(evidence, shown, language)]).removesuffix(f"\n\n{RULE}")
 
 
+def nearest(found: Findings, language: Language, excerpts: Excerpts) -> str:
+    """Quote the nearest match, which may answer after all. It is not evidence, so it has no number."""
+    piece = found.outside[0]
+    text = excerpts.of(piece, None, leads=True)
+    return quote(text, piece, None, language, excerpts.matching(text))
+
+
+def is_a_story(evidence: Sequence[Evidence]) -> bool:
+    """Whether the evidence can be told in date order: several sources or days, and no conflict."""
+    several = len({(piece.source, piece.date) for piece in evidence}) > 1
+    return several and not any(each.standing for each in evidence)
+
+
+def story(evidence: Sequence[Evidence], language: Language) -> str:
+    """A line for each passage's gist, in date order."""
+    # Two passages of one source can have the same gist, and then share a line.
+    lines: dict[str, tuple[str, str]] = {}
+    for number, piece in sorted(enumerate(evidence, 1), key=lambda pair: pair[1].date or dt.date.max):
+        title, _, details = describe(piece, language).partition(" · ")
+        told = clip(run_together(gist(facts_of(piece)) or piece.text), 2 * GIST_WORDS)
+        line = f"- **{plain(title)}** · {plain(details)} — {plain(told)}"
+        numbers, way = lines.get(line) or ("", _reached_by(piece, evidence, language))
+        lines[line] = f"{numbers}[{number}]", way
+    told_in_order = "\n".join(f"{line} {numbers}{way}" for line, (numbers, way) in lines.items())
+    return say(language, es="Por orden de fecha:", en="In date order:") + "\n\n" + told_in_order
+
+
 def _quotations(
     found: Findings, query: Query, language: Language, excerpts: Excerpts, day_first: bool, words: int
 ) -> dict[str, str]:
-    """By fragment: the best passage, whatever changes it, and as many more as fit in `words`."""
+    """Quotations by fragment: the best passage, whatever changes it, and as many more as fit in `words`."""
     evidence, best = found.evidence, found.evidence[0]
     conflicting = [piece for piece in evidence if piece.standing]
     stated = {each.piece.fragment: each for each in statements_on(conflicting, query.text, day_first)}
@@ -107,7 +99,7 @@ def _quotations(
     quoted = {best.fragment: excerpts.of(best, stated.get(best.fragment), leads=True)}
 
     def amended(piece: Evidence) -> str:
-        """A passage holds several clauses, and only those that are quoted matter."""
+        """The quoted text of the passage that `piece` amends. Its unquoted clauses do not matter."""
         text = quoted.get(piece.path[0], "") if piece.via == ["amendment"] else ""
         return f"{text}\n{headings[piece.path[0]]}" if text else ""
 
@@ -115,7 +107,7 @@ def _quotations(
     needed = [best, *conflicting, *(piece for piece in evidence if amends(piece.text, amended(piece)))]
     for number, piece in sorted(enumerate(evidence, 1), key=lambda numbered: numbered[1] not in needed):
         is_needed = piece in needed or amends(piece.text, amended(piece))
-        # A title and its dateline tell nothing but when.
+        # A passage with only a title and a dateline is worth quoting only if the question asks when.
         if not is_needed and (words < SHORTEST_QUOTATION or not (query.hints.when or body_of(piece))):
             continue
         statement = stated.get(piece.fragment)
@@ -134,7 +126,7 @@ def _quotations(
 
 
 def _with_sequels(pieces: list[Evidence]) -> list[list[Evidence]]:
-    """Each passage, with the later ones that an edge of change leads to from it, in order of time."""
+    """Group each passage with its later replies, amendments and the like (`CHANGES`), in order of time."""
     runs: dict[str, list[Evidence]] = {}
     for piece in pieces:
         follows = piece.via and CHANGES.issuperset(piece.via) and not piece.standing
@@ -146,15 +138,8 @@ def _with_sequels(pieces: list[Evidence]) -> list[list[Evidence]]:
     return [[first, *sorted(later, key=lambda piece: str(piece.date))] for first, *later in runs.values()]
 
 
-def nearest(found: Findings, language: Language, excerpts: Excerpts) -> str:
-    """What may answer after all. It is no evidence, so it has no number."""
-    piece = found.outside[0]
-    text = excerpts.of(piece, None, leads=True)
-    return quote(text, piece, None, language, excerpts.matching(text))
-
-
 def _lacking(found: Findings, language: Language) -> list[str]:
-    """Lest a passage on another person or year be taken for the answer."""
+    """A warning that the passages may not answer, as when they are about another person or year."""
     periods = (spell_window(window, language) for window in found.untimely)
     if asked := ", ".join(map(plain, [*found.unnamed, *periods])):
         es = f"**Ninguno de estos pasajes menciona: {asked}.** Son los más cercanos."
@@ -168,7 +153,10 @@ def _lacking(found: Findings, language: Language) -> list[str]:
 
 
 def _label(piece: Evidence, statement: Statement | None, asked: Window | None, language: Language) -> str:
-    """With the time asked about, lest an old rent be taken for today's, or else the day that it starts."""
+    """A label such as "In force", with the period asked about or else the day that the value starts.
+
+    Without the period, an old rent could be taken for today's.
+    """
     if not piece.standing:
         return ""
     label = _STANDING[piece.standing].shown(language)
@@ -197,5 +185,22 @@ def _also(evidence: Sequence[Evidence], shown: set[str], language: Language) -> 
     rest: dict[str, str] = {}
     for number, piece in enumerate(evidence, 1):
         if (where := describe(piece, language)) not in quoted:
-            rest.setdefault(where, f"- {plain(where)} [{number}]{reached_by(piece, evidence, language)}")
+            rest.setdefault(where, f"- {plain(where)} [{number}]{_reached_by(piece, evidence, language)}")
     return [say(language, es="También:", en="Also:"), "\n".join(rest.values())] if rest else []
+
+
+def _reached_by(piece: Evidence, evidence: Sequence[Evidence], language: Language) -> str:
+    """A "by way of" note for a piece that was reached through another source. Empty for any other."""
+    before = [each for each in evidence if each.fragment in piece.path[:-1] and each.source != piece.source]
+    if not before:
+        return ""
+    last = max(before, key=lambda each: piece.path.index(each.fragment))
+    own = _references(piece)
+    others = (last, *(each for each in evidence if each.source != piece.source))
+    link = plain(next((own[key] for each in others for key in _references(each) if key in own), last.title))
+    return say(language, es=f" *(a través de {link})*", en=f" *(by way of {link})*")
+
+
+def _references(piece: Evidence) -> dict[str, str]:
+    text = f"{piece.title}\n{piece.text}"
+    return {each.key: text[each.start : each.end] for each in find_identifiers(text) if each.kind != "amount"}

@@ -28,28 +28,12 @@ from tools.timeline.standing import settle
 from tools.timeline.statements import Statement
 from tools.turn import Turn
 
-
-def settled(evidence: list[Evidence], query: Query, services: Services, scope: Scope) -> list[Evidence]:
-    read = cache(lambda source: services.retriever.read(source, scope))
-
-    def one_matter(change: Statement, original: Statement) -> bool:
-        """A clause seldom names its parties, so one landlord's leases are told apart by their whole texts."""
-        piece, source = change.piece, original.piece.source
-        opening = [] if piece.speakers else read(piece.source)[:1]
-        return piece.source == source or same_parties([*opening, piece], read(source))
-
-    if len(evidence) < 2:
-        return evidence
-    return settle(
-        evidence, query.text, query.now.date(), hull(query.windows), services.region.day_first, one_matter
-    )
-
-
 WEAK = 0.45
+"""Below this strength, the model is told that nothing matches well, and a limited search is widened."""
 TITLES_TOLD = 3
 LONGEST_WORDING = 500
 SHARE_OF_A_LOOK = 0.4
-"""What one search may add to the prompt."""
+"""The share of the model's `look_tokens` that one search may add to the prompt."""
 
 
 class RagState(Assignment, Reply, total=False):
@@ -84,7 +68,7 @@ class RagSteps:
         }
 
     def widen(self, state: RagState, runtime: Runtime[Turn]) -> Reply:
-        """Without the model's own limits, and in earlier versions too. The user's filters stay."""
+        """Search again without the model's own limits, and in earlier versions too. User filters stay."""
         task, narrow = state["task"], state["observation"]
         first = narrow.passages if narrow else []
         query = Query(task.question, task.now, task.filters, earlier_versions=True)
@@ -98,7 +82,7 @@ class RagSteps:
         call = task.called(Find)
         filters = narrowed(task, self.services, turn.scope, sources=call.sources)
         found, more = self.services.retriever.find_exactly(call.text, turn.scope, filters)
-        _tell_found(task, turn, "find", found)
+        _trace_found(task, turn, "find", found)
         text = f"Passages that hold it: {len(found)}{' or more' * more}."
         return {"observation": Observation(text, found)}
 
@@ -108,11 +92,11 @@ class RagSteps:
         sources = sources_named(call.sources, task, self.services, turn.scope)
         documents = [_chosen(retriever.read(source.id, turn.scope, task.filters), call) for source in sources]
         pieces = [piece for document in documents for piece in document]
-        _tell_found(task, turn, "read", pieces, sources=[source.id for source in sources])
+        _trace_found(task, turn, "read", pieces, sources=[source.id for source in sources])
         unread = [task.told(sentence) for source in sources for sentence in source.unread]
         reply: RagState = {"task": task}
         if task.planned:
-            reply["part"] = answers.digest(documents, call.layout, unread, task.language)
+            reply["part"] = answers.whole_documents(documents, call.layout, unread, task.language)
         if turn.model:
             pictures = (
                 pictures_of(sources, self.services.library, turn.scope) if turn.model.takes_pictures else []
@@ -171,16 +155,16 @@ class RagSteps:
             "window": window and window.model_dump(mode="json"),
         }
         seen = set(task.seen)
-        _tell_found(
+        _trace_found(
             task, turn, step, [one for one in gathered.passages if one.fragment not in seen], **details
         )
         return gathered
 
     def _answer(self, query: Query, task: Task, turn: Turn) -> RagState:
-        """Only what answers, as code shows it. A model, if there is one, reads the same."""
+        """Find only the evidence that answers, and present it. A model, if there is one, reads the same."""
         found = self._find(query, task, turn)
         if task.planned and task.attached and found.shape == "fact" and not query.filters.sources:
-            # What was just attached is meant, unless something else answers better.
+            # Prefer the attached files, unless another source answers better.
             attached = replace(query, filters=query.filters.within(task.attached))
             within = self._find(attached, task, turn)
             if within.evidence and within.strength >= found.strength:
@@ -200,10 +184,10 @@ class RagSteps:
     def _find(self, query: Query, task: Task, turn: Turn) -> Findings:
         found = self.services.retriever.find(query, turn.scope)
         if found.shape == "fact":
-            found.evidence = settled(found.evidence, query, self.services, turn.scope)
+            found.evidence = _with_standing(found.evidence, query, self.services, turn.scope)
         listed = self.services.library.sources(turn.scope) if found.unread else []
         unread = {each.id for each in listed if any(line.startswith(each.file) for line in found.unread)}
-        _tell_found(
+        _trace_found(
             task,
             turn,
             "search",
@@ -219,16 +203,36 @@ class RagSteps:
         return found
 
 
+def _with_standing(
+    evidence: list[Evidence], query: Query, services: Services, scope: Scope
+) -> list[Evidence]:
+    """The evidence, with passages that conflict marked as in force, earlier, later and so on."""
+    read = cache(lambda source: services.retriever.read(source, scope))
+
+    def one_matter(change: Statement, original: Statement) -> bool:
+        """Whether both have the same parties. A clause seldom names them, so more of each source is read."""
+        piece, source = change.piece, original.piece.source
+        opening = [] if piece.speakers else read(piece.source)[:1]
+        return piece.source == source or same_parties([*opening, piece], read(source))
+
+    if len(evidence) < 2:
+        return evidence
+    return settle(
+        evidence, query.text, query.now.date(), hull(query.windows), services.region.day_first, one_matter
+    )
+
+
 def _observed(gathered: Gathered) -> Observation:
     return Observation("Nothing matches well." * (gathered.strength < WEAK), gathered.passages)
 
 
 def _is_ahead(call: ListSources, task: Task) -> bool:
-    """Nothing was written in the future, so what is wanted is whatever names those days."""
+    """Whether a period reaches into the future, where only sources that mention its days can match."""
     return any(period.last is None or period.last > task.now.date() for period in call.periods)
 
 
 def _chosen(pieces: list[Evidence], call: Read) -> list[Evidence]:
+    """The pieces on the pages, days or clause that the call asks for."""
     if call.pages:
         pieces = [piece for piece in pieces if piece.page in call.pages or piece.page is None]
     if days := call.days:
@@ -239,7 +243,8 @@ def _chosen(pieces: list[Evidence], call: Read) -> list[Evidence]:
     return [piece for place, piece in enumerate(pieces) if not opening or {place, place - 1} & {*opening}]
 
 
-def _tell_found(task: Task, turn: Turn, step: str, found: list[Evidence], **details: object) -> None:
+def _trace_found(task: Task, turn: Turn, step: str, found: list[Evidence], **details: object) -> None:
+    """Trace how many passages were found, and their first titles."""
     sources = list(dict.fromkeys(piece.source for piece in found))
     passage_count, source_count = len(found), len(sources)
     told = say(

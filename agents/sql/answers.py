@@ -1,11 +1,11 @@
-"""The answer. Every figure in it is put there by code, from the rows."""
+"""The SQL agent's answer. Every figure in it is put there by code, from the rows."""
 
 import re
 from collections.abc import Sequence
 
 from agents.sql.caveats import about_tables, about_values, provenance, warnings
 from agents.sql.figures import SHOWN_COLUMNS, show_rows, suitable_chart
-from agents.sql.state import Draft, Work
+from agents.sql.state import QueryDraft, SqlWork
 from agents.sql.stored_values import ask_which
 from tools.messages import Text, say
 from tools.remedies import CHOOSE_MODEL, CONNECT_DATABASE
@@ -33,7 +33,8 @@ def nothing_connected(task: Task) -> Result:
     return task.reply(nothing, abstained=True)
 
 
-def without_query(work: Work, similar: Sequence[SavedQuery]) -> Result:
+def without_query(work: SqlWork, similar: Sequence[SavedQuery]) -> Result:
+    """The answer when no query could be written: why, the tables touched, and similar saved questions."""
     language, best = work.task.language, work.picks[0]
     needs_model = Text(
         es="Escribir SQL para una pregunta nueva necesita un modelo de lenguaje. Sin él ejecuto las consultas"
@@ -61,9 +62,10 @@ def without_query(work: Work, similar: Sequence[SavedQuery]) -> Result:
     return result
 
 
-def outcome(work: Work) -> Result:
+def outcome(work: SqlWork) -> Result:
+    """The answer after a query was tried: its rows and caveats, a question about a value, or the error."""
     task, drafts = work.task, work.drafts
-    # A repair that failed leaves the earlier rows, with what is wrong with them.
+    # If a repair failed, show the earlier attempt's rows, with their warnings.
     draft = next((draft for draft in reversed(drafts) if draft.ran or draft.unclear), drafts[-1])
     if draft.unclear:
         pending = ask_which(draft, task.language)
@@ -113,7 +115,7 @@ def outcome(work: Work) -> Result:
 
 
 def _result(
-    work: Work, database: Database, blocks: list[str], used: list[Table], draft: Draft | None = None
+    work: SqlWork, database: Database, blocks: list[str], used: list[Table], draft: QueryDraft | None = None
 ) -> Result:
     picks = sorted(work.picks, key=lambda found: found.database is not database)
     scored = [

@@ -1,4 +1,4 @@
-"""What a user should not wait for: reading a large database again, and preparing its first question."""
+"""Background work on databases: refreshing stale ones, and embedding names before the first question."""
 
 import time
 
@@ -6,11 +6,13 @@ from tools.services import Services
 from tools.sql.table_choice.meanings import Meanings
 
 SOONEST = 900
-# So that a large database spends no more than a hundredth of its time being read by Legajo.
+"""The fewest seconds between two readings of a database."""
+# Wait this many times as long as the last reading took, so that reading takes at most 1% of the time.
 PATIENCE = 100
 
 
 def work(services: Services) -> bool:
+    """Refresh at most one stale database, and return whether one was refreshed."""
     registry = services.databases
     registry.move_passwords()
     for database in registry.connected():

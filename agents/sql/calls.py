@@ -20,7 +20,7 @@ class QueryDatabase(Call):
     title = Text(es="Consulto la base de datos", en="Querying the database")
 
     sql: str
-    """The offline planner leaves it empty, to have it written from `question`."""
+    """The offline planner leaves this empty, to have a query written from `question`."""
     database: str = ""
     question: str = Field("", description="What it answers, in the user's language, standing alone.")
     origin: SkipJsonSchema[Literal["written", "typed", "chosen"]] = "written"

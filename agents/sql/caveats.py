@@ -1,7 +1,7 @@
 """What the reader must know before relying on the rows: what was assumed, left out or counted twice."""
 
 from agents.sql.figures import spell
-from agents.sql.state import Draft
+from agents.sql.state import QueryDraft
 from tools.messages import say
 from tools.result import Language
 from tools.sql.inflation import Inflation
@@ -22,8 +22,8 @@ def inflated(found: Inflation, language: Language) -> str:
     )
 
 
-def warnings(draft: Draft, language: Language) -> list[str]:
-    """Why its figures may be wrong."""
+def warnings(draft: QueryDraft, language: Language) -> list[str]:
+    """Why the query's figures may be wrong."""
     found = [inflated(draft.inflated, language)] if draft.inflated else []
     if draft.ran and (fault := draft.ran[0].arbitrary):
         reason = fault.text.shown(language)
@@ -31,7 +31,7 @@ def warnings(draft: Draft, language: Language) -> list[str]:
     return found
 
 
-def about_values(draft: Draft, language: Language) -> list[str]:
+def about_values(draft: QueryDraft, language: Language) -> list[str]:
     def parts(doubt: Doubt) -> tuple[str, str, str]:
         place = f"{doubt.compared.table}.{doubt.compared.column}"
         return plain(doubt.typed), plain(place), ", ".join(plain(repr(option)) for option in doubt.options)
@@ -84,7 +84,7 @@ def about_tables(ran: Ran, language: Language) -> list[str]:
     return remarks
 
 
-def provenance(draft: Draft, ran: Ran, language: Language) -> str:
+def provenance(draft: QueryDraft, ran: Ran, language: Language) -> str:
     """The line above the SQL: whether it was saved or translated, and what it ran on."""
     files = ", ".join(dict.fromkeys(one.file for one in ran.tables if one.file))
     name, backend = plain(files or database_title(ran.database.name).shown(language)), ran.database.backend

@@ -54,11 +54,12 @@ def show_rows(found: Rows, language: Language) -> list[str]:
 
 
 def spell(cell: object, language: Language, column: str = "") -> str:
+    """A cell as text, with numbers in the reader's notation."""
     if cell is None or isinstance(cell, bool):
         return {None: "", True: say(language, es="sí", en="yes"), False: "no"}[cell]
     if not isinstance(cell, int | float) or (isinstance(cell, int) and _is_label(column)):
         return str(cell) if len(str(cell)) <= LONGEST_CELL else f"{str(cell)[:LONGEST_CELL]}…"
-    # A whole number of four digits may be a year.
+    # No thousands separator in a whole number of four digits, which may be a year.
     grouped = "," if abs(cell) >= 10_000 or cell != int(cell) else ""
     if isinstance(cell, int) or cell.is_integer():
         text = f"{int(cell):{grouped}}"
@@ -70,7 +71,7 @@ def spell(cell: object, language: Language, column: str = "") -> str:
 
 
 def suitable_chart(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> Chart | None:
-    """One row for each label or moment, and nothing beside it but figures."""
+    """A chart, if each row has its own label or date and every other column holds figures."""
     if len(columns) < 2 or len(set(columns)) < len(columns) or not 2 <= len(rows) <= MOST_POINTS:
         return None
     labels, *figures = zip(*rows, strict=True)
@@ -83,7 +84,7 @@ def suitable_chart(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> Cha
 
 
 def _is_label(column: str) -> bool:
-    """Of a number that names something, and is no amount."""
+    """Whether a column's numbers are labels, such as ids or years, and not amounts."""
     parts = name_words(column)
     return (
         "(" not in column

@@ -42,7 +42,7 @@ def run_or_present(state: SqlState) -> Literal["run_query", "present"]:
 
 
 def repair_or_present(state: SqlState) -> Literal["write_query", "present"]:
-    """A model that called the tool itself is told what is wrong, and decides."""
+    """Only the planner's calls are repaired here. A model that called the tool is told, and decides."""
     drafts = state["work"].drafts
     repairable = drafts[-1].origin == "written" and drafts[-1].complaint and len(drafts) <= MOST_REPAIRS
     return "write_query" if repairable and state["task"].planned else "present"

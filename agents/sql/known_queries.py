@@ -3,7 +3,7 @@
 import re
 
 from agents.sql.calls import QueryDatabase
-from agents.sql.state import Draft, Work
+from agents.sql.state import QueryDraft, SqlWork
 from tools.messages import say
 from tools.result import Result
 from tools.scope import Scope
@@ -22,8 +22,8 @@ from tools.text.markdown import plain
 MOST_DATABASES = 3
 
 
-def begin(services: Services, task: Task, scope: Scope) -> Work:
-    """With the databases that the user can read, within their filters."""
+def start_work(services: Services, task: Task, scope: Scope) -> SqlWork:
+    """Start work on a task, with the databases that the user can read within their filters."""
     registry, limit = services.databases, task.filters
     registry.move_passwords()
     databases = registry.readable(scope)
@@ -36,14 +36,14 @@ def begin(services: Services, task: Task, scope: Scope) -> Work:
     databases = [
         one for one in databases if one.tables and one.collection in (limit.collections or scope.readable)
     ]
-    return Work(
+    return SqlWork(
         task, Reader(scope, task.now.date()), databases, saved_for(services.workspace, scope, databases)
     )
 
 
-def given(call: QueryDatabase, work: Work) -> Draft:
-    """On the database that it names, or else on those that have its tables."""
-    task, draft = work.task, Draft(call.origin, call.question or None, call.sql, [])
+def draft_of_call(call: QueryDatabase, work: SqlWork) -> QueryDraft:
+    """A draft of the call's SQL, for the database that it names or else for those that have its tables."""
+    task, draft = work.task, QueryDraft(call.origin, call.question or None, call.sql, [])
     named = [one for one in work.databases if one.name.lower() == call.database.lower()]
     last = task.previous.sql.database if task.previous and task.previous.sql else None
     try:
@@ -56,8 +56,8 @@ def given(call: QueryDatabase, work: Work) -> Draft:
     return draft
 
 
-def is_prose(sql: str, work: Work) -> bool:
-    """ "Select customers from Madrid" parses too."""
+def is_prose(sql: str, work: SqlWork) -> bool:
+    """Whether `sql` is really a sentence: "Select customers from Madrid" parses too."""
     if re.search(r"[*(=;_.,`]\s*\S|^SELECT|\*", sql) or sql[:6].lower() != "select":
         return False
     try:
@@ -66,7 +66,8 @@ def is_prose(sql: str, work: Work) -> bool:
         return not isinstance(error, NotARead)
 
 
-def last_template(services: Services, work: Work) -> list[tuple[Template, Database]]:
+def last_template(services: Services, work: SqlWork) -> list[tuple[Template, Database]]:
+    """The last answer's query as a template, with its database. Empty if there is none."""
     last, calendar = work.task.previous and work.task.previous.sql, Calendar(work.task.now, services.region)
     followed = (one for one in work.databases if last and one.name == last.database)
     return [
@@ -74,9 +75,9 @@ def last_template(services: Services, work: Work) -> list[tuple[Template, Databa
     ]
 
 
-def remembered(
-    services: Services, work: Work, question: str, last: list[tuple[Template, Database]]
-) -> Draft | None:
+def recalled_draft(
+    services: Services, work: SqlWork, question: str, last: list[tuple[Template, Database]]
+) -> QueryDraft | None:
     """A saved query that the question fits, or else the `last` one with other values."""
     calendar, named = Calendar(work.task.now, services.region), {one.name: one for one in work.databases}
     saved = recall(
@@ -85,7 +86,7 @@ def remembered(
     if not (found := saved or recall(question, last, work.reader, calendar)):
         return None
     settled = found.settled
-    return Draft(
+    return QueryDraft(
         "saved" if saved else "follow-up",
         found.question,
         settled.sql,
@@ -95,7 +96,7 @@ def remembered(
     )
 
 
-def save(services: Services, work: Work, title: str) -> Result:
+def save(services: Services, work: SqlWork, title: str) -> Result:
     """Save the last answer's query under `title`, or else under its own question."""
     task, language = work.task, work.task.language
     last = task.previous.sql if task.previous else None

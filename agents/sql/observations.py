@@ -1,4 +1,4 @@
-"""What a model is told of a query, and what the turn thereby shows of the database."""
+"""What a model is told of a query, and the trace's record of the tables that a turn reveals."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from contextlib import suppress
 from sqlglot import exp
 
 from agents.sql import caveats
-from agents.sql.state import Draft, Work
+from agents.sql.state import QueryDraft, SqlWork
 from tools.calls import Observation
 from tools.language.words import WORD
 from tools.messages import say
@@ -29,8 +29,8 @@ LONGEST_CELL = 300
 SHARE_OF_A_LOOK = 0.3
 
 
-def observe(work: Work, part: Result, turn: Turn, services: Services) -> Observation:
-    """It also gives `part` the remarks that must reach the user if the model's answer rests on these rows."""
+def observe(work: SqlWork, part: Result, turn: Turn, services: Services) -> Observation:
+    """What the model sees of the query. The caveats go into `part.notices`, so that the user sees them."""
     assert turn.model
     draft = next((draft for draft in reversed(work.drafts) if draft.ran), work.drafts[-1])
     if draft.unclear:
@@ -58,8 +58,8 @@ def observe(work: Work, part: Result, turn: Turn, services: Services) -> Observa
     return Observation(" ".join(filter(None, told)), [rows], exhibit=is_cut or work.task.planned)
 
 
-def complaint_for_a_model(draft: Draft) -> str:
-    """A database's error can quote a row. Where rows are kept from the model, so is that."""
+def complaint_for_a_model(draft: QueryDraft) -> str:
+    """What was wrong with the query. Errors can quote rows, so values are masked where rows are withheld."""
     complaint = draft.complaint or draft.refusal or ""
     if all(database.sends_rows for database in draft.databases) or not draft.refusal:
         return complaint
@@ -71,8 +71,8 @@ def complaint_for_a_model(draft: Draft) -> str:
     return re.sub(r"\".*\"|'.*'|\b\d[\d.]*", quoted, complaint)
 
 
-def picked(picks: Sequence[Pick]) -> dict[str, list[str]]:
-    """For the trace, which records what a turn rests on."""
+def revealed_by_picks(picks: Sequence[Pick]) -> dict[str, list[str]]:
+    """The tables that these picks reveal, for the trace's record of what a turn rests on."""
     tables = {found.database: [*found.tables] for found in picks}
     for found in picks:
         matched = {match.table for match in found.values}
@@ -80,7 +80,8 @@ def picked(picks: Sequence[Pick]) -> dict[str, list[str]]:
     return exposure(tables)
 
 
-def queried(draft: Draft) -> dict[str, list[str]]:
+def revealed_by_query(draft: QueryDraft) -> dict[str, list[str]]:
+    """The tables and columns that a query reveals, for the same record."""
     named = {word.lower() for word in re.findall(r"\w+", draft.sql)}
     tables = {
         database: [
@@ -93,7 +94,7 @@ def queried(draft: Draft) -> dict[str, list[str]]:
 
 
 def _columns(ran: Ran) -> set[str]:
-    """Empty if it may show any."""
+    """The identifiers in the query. Empty if it may show any column, as `SELECT *` does."""
     with suppress(QueryError):
         tree = parse(ran.sql, ran.database.dialect)
         stars = (star for star in tree.find_all(exp.Star) if not isinstance(star.parent, exp.Count))
@@ -103,6 +104,8 @@ def _columns(ran: Ran) -> set[str]:
 
 
 def _lines(ran: Ran, tokens: int) -> list[str]:
+    """The header, and as many rows as fit in `tokens`."""
+
     def cell(value: object) -> str:
         text = f"{value:.15g}" if isinstance(value, float) else "NULL" if value is None else str(value)
         return " ".join(text.replace("|", "/").split())[:LONGEST_CELL]
@@ -116,8 +119,8 @@ def _lines(ran: Ran, tokens: int) -> list[str]:
     return lines
 
 
-def _as_evidence(ran: Ran, lines: list[str], work: Work, services: Services) -> Evidence:
-    """Rows of spreadsheets are as old as the oldest of them."""
+def _as_evidence(ran: Ran, lines: list[str], work: SqlWork, services: Services) -> Evidence:
+    """The rows as a passage to cite. Rows from spreadsheets take the date of the oldest file."""
     sheets = services.retriever.described([one.source for one in ran.tables if one.source], work.reader.scope)
     oldest = min(sheets.values(), key=lambda one: one.date.toordinal() if one.date else 0, default=None)
     count = len(ran.found.rows)

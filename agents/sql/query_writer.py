@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from agents.sql.observations import complaint_for_a_model
-from agents.sql.state import Draft, Work
-from agents.sql.tables import described
+from agents.sql.state import QueryDraft, SqlWork
+from agents.sql.tables import describe_picks
 from tools.messages import say
 from tools.models.chat import Model
 from tools.models.prompts import render
@@ -18,14 +18,14 @@ from tools.sql.values.fit import best_fit, read_words
 from tools.sql.values.literals import comparisons
 
 
-def write(services: Services, work: Work, model: Model) -> Draft | None:
-    """None when the model says that these tables cannot answer."""
+def write(services: Services, work: SqlWork, model: Model) -> QueryDraft | None:
+    """The model's query, or None when it says that these tables cannot answer."""
     task, reader = work.task, work.reader
     reply = model.write(*_prompt(services, work))
     sql = written_sql(reply.text)
     if sql is None and "CANNOT" in reply.text:
         return None
-    draft = Draft("written", None, sql or reply.text, [])
+    draft = QueryDraft("written", None, sql or reply.text, [])
     if sql is None or reply.cut_short:
         draft.complaint = "That is not one whole SQL query."
         draft.refusal = say(
@@ -44,7 +44,7 @@ def write(services: Services, work: Work, model: Model) -> Draft | None:
     return draft
 
 
-def _prompt(services: Services, work: Work) -> tuple[str, str]:
+def _prompt(services: Services, work: SqlWork) -> tuple[str, str]:
     task, scope, picks = work.task, work.reader.scope, work.picks
     calendar = Calendar(task.now, services.region)
     last = task.previous.sql if task.previous else None
@@ -58,7 +58,7 @@ def _prompt(services: Services, work: Work) -> tuple[str, str]:
     return system, render(
         __package__,
         "question",
-        tables=described(work, task.question, services),
+        tables=describe_picks(work, task.question, services),
         notes=[
             *(note[:200] for note in task.memory[:5]),
             *(part.answer[:1200] for part in task.earlier if not part.sql),
@@ -73,8 +73,8 @@ def _prompt(services: Services, work: Work) -> tuple[str, str]:
     )
 
 
-def _whole_question(work: Work, draft: Draft) -> str:
-    """ "Only the major ones" must never be saved as if it stood alone."""
+def _whole_question(work: SqlWork, draft: QueryDraft) -> str:
+    """The question to save the query under. A follow-up ("only the major ones") gets the last one too."""
     task, database = work.task, draft.databases[0]
     last = task.previous.sql if task.previous else None
     if not (last and last.query and last.database == database.name):

@@ -16,23 +16,26 @@ AGENT = "sql"
 
 
 @dataclass
-class Draft:
+class QueryDraft:
     """One attempt at a query, and what came of it."""
 
     origin: Literal["typed", "saved", "follow-up", "written", "chosen"]
     question: str | None
     sql: str
     databases: list[Database]
-    """Those that it may be for. Only typed SQL is run on more than one."""
+    """The databases that the query may be for. Only typed SQL is run on more than one."""
     corrected: list[Doubt] = field(default_factory=list)
+    """Values in the query that were replaced with their stored spelling."""
     unknown: list[Doubt] = field(default_factory=list)
+    """Values that are not stored."""
     unclear: list[Doubt] = field(default_factory=list)
+    """Values that fit several stored ones, so that the user must choose."""
     ran: list[Ran] = field(default_factory=list)
     inflated: Inflation | None = None
     refusal: str | None = None
-    """Why it gave no rows, for the user."""
+    """Why the query gave no rows, worded for the user."""
     complaint: str | None = None
-    """What is wrong with it, for the model."""
+    """What is wrong with the query, worded for the model."""
 
     @property
     def values(self) -> list[StoredValue]:
@@ -43,13 +46,16 @@ class Draft:
         ]
 
 
-class Work:
-    """It is no dataclass, so that streams and traces, which copy those, never get a database's address."""
+class SqlWork:
+    """The databases, tables and attempted queries for one question.
+
+    Not a dataclass: streams and traces copy those, and must never get a database's address.
+    """
 
     def __init__(
         self, task: Task, reader: Reader, databases: list[Database], saved: list[SavedQuery]
     ) -> None:
         self.task, self.reader, self.databases, self.saved = task, reader, databases, saved
         self.picks: list[Pick] = []
-        self.drafts: list[Draft] = []
+        self.drafts: list[QueryDraft] = []
         self.notices: list[str] = []

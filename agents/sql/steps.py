@@ -6,8 +6,8 @@ from langgraph.runtime import Runtime
 
 from agents.sql import answers, caveats, known_queries, observations, query_writer, stored_values
 from agents.sql.calls import DescribeDatabase, QueryDatabase, RunSavedQuery, SaveQuery
-from agents.sql.state import AGENT, Draft, Work
-from agents.sql.tables import choose_tables, described
+from agents.sql.state import AGENT, QueryDraft, SqlWork
+from agents.sql.tables import choose_tables, describe_picks
 from tools.calls import Observation
 from tools.messages import Text, say
 from tools.models.chat import ModelError, TooLong
@@ -35,7 +35,7 @@ _ORIGINS = {
 
 
 class SqlState(Assignment, Reply, total=False):
-    work: Work
+    work: SqlWork
 
 
 class SqlSteps:
@@ -44,7 +44,7 @@ class SqlSteps:
 
     def prepare(self, state: Assignment, runtime: Runtime[Turn]) -> Reply | SqlState:
         task, turn, call = state["task"], runtime.context, state["task"].call
-        work = known_queries.begin(self.services, task, turn.scope)
+        work = known_queries.start_work(self.services, task, turn.scope)
         if not work.databases:
             return {"part": answers.nothing_connected(task)}
         draft = None
@@ -61,7 +61,7 @@ class SqlSteps:
             turn.trace(AGENT, "save", told, sources=[])
             return {"part": known_queries.save(self.services, work, call.question)}
         if isinstance(call, RunSavedQuery):
-            draft = known_queries.remembered(
+            draft = known_queries.recalled_draft(
                 self.services, work, call.question, known_queries.last_template(self.services, work)
             )
             if draft is None and not task.planned:
@@ -83,15 +83,19 @@ class SqlSteps:
         if freshen(
             self.services.databases, self.services.embedders, [found.database for found in work.picks]
         ):
-            work.databases = known_queries.begin(self.services, task, turn.scope).databases or work.databases
+            work.databases = (
+                known_queries.start_work(self.services, task, turn.scope).databases or work.databases
+            )
             work.picks = choose_tables(about, work, turn, self.services, named)
         listed = "; ".join(
             f"{task.told(database_title(p.database.name))}: {', '.join(table.name for table in p.tables)}"
             for p in work.picks
         )
         told = say(task.language, es=f"Tablas de {listed}", en=f"Tables of {listed}")
-        turn.trace(AGENT, "find_tables", told, **observations.picked(work.picks))
-        return {} if task.planned else {"observation": Observation(described(work, about, self.services))}
+        turn.trace(AGENT, "find_tables", told, **observations.revealed_by_picks(work.picks))
+        return (
+            {} if task.planned else {"observation": Observation(describe_picks(work, about, self.services))}
+        )
 
     def write_query(self, state: SqlState, runtime: Runtime[Turn]) -> Reply:
         work, turn = state["work"], runtime.context
@@ -131,14 +135,16 @@ class SqlSteps:
                 raise
             except QueryError as error:
                 draft.refusal = work.task.told(error.text)
-                # Trying again would make the user wait as long again.
+                # A slow query is not repaired, since another try would make the user wait as long again.
                 draft.complaint = None if isinstance(error, TooSlow) else str(error)
         draft.ran.sort(key=lambda ran: ran.empty)
         rows = len(draft.ran[0].found.rows) if draft.ran else None
         done = say(language, es=f"Filas obtenidas: {rows}", en=f"Rows found: {rows}")
         unclear = say(language, es="Un nombre corresponde a varios", en="A name fits several")
         told = done if draft.ran else draft.refusal or unclear
-        runtime.context.trace(AGENT, "run_query", told, query=draft.sql, **observations.queried(draft))
+        runtime.context.trace(
+            AGENT, "run_query", told, query=draft.sql, **observations.revealed_by_query(draft)
+        )
         return {}
 
     def check_rows(self, state: SqlState, runtime: Runtime[Turn]) -> Reply:
@@ -164,7 +170,8 @@ class SqlSteps:
             draft.complaint = str(draft.ran[0].arbitrary)
         if found := draft.inflated:
             runtime.context.trace(AGENT, "check_totals", caveats.inflated(found, language))
-            # A model that insists may be right, as when a price is added once for each sale.
+            # Complain only once: a model that repeats the query may be right, as when a price
+            # is added once for each sale.
             if not any(old.inflated and old.sql == draft.sql for old in earlier):
                 draft.complaint = (
                     f"The join repeats rows, so {found.function} counts {found.columns} up to {found.times}"
@@ -186,18 +193,18 @@ class SqlSteps:
             return {"part": part}
         return {"part": part, "observation": observations.observe(work, part, runtime.context, self.services)}
 
-    def _given(self, call: QueryDatabase, work: Work) -> tuple[Work, Draft]:
-        draft = known_queries.given(call, work)
-        # The table may be newer than what is known of a server.
+    def _given(self, call: QueryDatabase, work: SqlWork) -> tuple[SqlWork, QueryDraft]:
+        draft = known_queries.draft_of_call(call, work)
+        # The table may have been created since the server's schema was last read.
         is_known = any(has_tables(draft.sql, database) for database in draft.databases)
         if not is_known and freshen(
             self.services.databases, self.services.embedders, work.databases, after=1
         ):
-            fresh = known_queries.begin(self.services, work.task, work.reader.scope)
-            return (fresh, known_queries.given(call, fresh)) if fresh.databases else (work, draft)
+            fresh = known_queries.start_work(self.services, work.task, work.reader.scope)
+            return (fresh, known_queries.draft_of_call(call, fresh)) if fresh.databases else (work, draft)
         return work, draft
 
 
-def _is_exact(work: Work) -> bool:
+def _is_exact(work: SqlWork) -> bool:
     """The user typed or chose the query, or the firm saved it, so its rows are the answer."""
     return work.drafts[-1].origin != "written"

@@ -4,7 +4,7 @@ import uuid
 from contextlib import suppress
 
 from agents.sql.calls import QueryDatabase
-from agents.sql.state import AGENT, Draft, Work
+from agents.sql.state import AGENT, QueryDraft, SqlWork
 from tools.language.numbers import ORDINALS
 from tools.language.words import content_words, words
 from tools.messages import say
@@ -16,23 +16,29 @@ from tools.sql.values.linking import LIKELY, Match
 from tools.sql.values.literals import MOST_OPTIONS, choose, guesses, settle
 from tools.text.markdown import plain
 
+_ALL = frozenset(words("all both every everyone todos todas ambos ambas"))
+_POINTING = frozenset(words("one option opción number número mean meant refiero please favor"))
 
-def settle_values(work: Work, draft: Draft, database: Database) -> None:
-    """Before a model's query runs: stored spellings go in, and a name that fits several is asked about."""
+
+def settle_values(work: SqlWork, draft: QueryDraft, database: Database) -> None:
+    """Before a model's query runs, put in stored spellings and note the names that fit several values."""
     reader, previous = work.reader, work.task.previous
     draft.sql = reader.bind(database, draft.sql)
-    # What does not parse is left to be translated, or refused, when it is run.
+    # SQL that does not parse is left to be translated, or refused, when it is run.
     with suppress(Misspoken, TooSlow):
         settled = settle(draft.sql, database, reader)
         draft.sql, draft.corrected, draft.unclear = settled.sql, settled.corrected, settled.unclear
         asked_before = previous.sql.query or "" if previous and previous.sql else ""
-        # A model that leads has seen the values that fit, and asks when it must.
+        # A model that called the tool itself has seen the values that fit, and asks when it must.
         guessed = guesses(draft.sql, database, _values(work, database)) if work.task.planned else []
         draft.unclear += [doubt for doubt in guessed if doubt.compared.text not in asked_before]
 
 
-def recheck_values(work: Work, draft: Draft, once: bool) -> None:
-    """Against the database as it is now. What a person wrote or approved only gets a suggestion."""
+def recheck_values(work: SqlWork, draft: QueryDraft, once: bool) -> None:
+    """After an empty result, check the query's values against the live database.
+
+    A model's query is corrected and run again. One that a person wrote or approved only gets a suggestion.
+    """
     ran, reader = draft.ran[0], work.reader
     settled = settle(ran.sql, ran.database, reader, trust_index=False)
     draft.unknown = settled.unknown
@@ -54,15 +60,7 @@ def recheck_values(work: Work, draft: Draft, once: bool) -> None:
         draft.complaint = f"It found nothing. {' '.join(elsewhere[:3])}"
 
 
-def _values(work: Work, database: Database) -> list[Match]:
-    return [match for found in work.picks if found.database is database for match in found.values]
-
-
-_ALL = frozenset(words("all both every everyone todos todas ambos ambas"))
-_POINTING = frozenset(words("one option opción number número mean meant refiero please favor"))
-
-
-def ask_which(draft: Draft, language: Language) -> Pending:
+def ask_which(draft: QueryDraft, language: Language) -> Pending:
     doubt, database = draft.unclear[0], draft.databases[0]
     typed = plain(doubt.typed)
     options = doubt.options[:MOST_OPTIONS]
@@ -113,3 +111,7 @@ def chosen(reply: str, pending: Pending) -> QueryDatabase | None:
     question = waiting["question"] or ""
     question = question if everyone else question.replace(waiting["typed"], picked[0])
     return QueryDatabase(sql=sql, database=waiting["database"], question=question, origin="chosen")
+
+
+def _values(work: SqlWork, database: Database) -> list[Match]:
+    return [match for found in work.picks if found.database is database for match in found.values]

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from agents.sql.state import Work
+from agents.sql.state import SqlWork
 from tools.models.prompts import render
 from tools.services import Services
 from tools.sql.failures import QueryError
@@ -18,8 +18,8 @@ from tools.turn import Turn
 MOST_VALUES = 8
 
 
-def choose_tables(about: str, work: Work, turn: Turn, services: Services, only: str = "") -> list[Pick]:
-    """`only` is a database's name, in lower case."""
+def choose_tables(about: str, work: SqlWork, turn: Turn, services: Services, only: str = "") -> list[Pick]:
+    """Pick the tables that fit `about`. `only` limits them to one database, named in lower case."""
     task, keep = work.task, None
     databases = [one for one in work.databases if one.name.lower() == only] or work.databases
     last = task.previous.sql if task.previous else None
@@ -33,7 +33,8 @@ def choose_tables(about: str, work: Work, turn: Turn, services: Services, only: 
     return pick(about, databases, work.reader, services.embedder, room, keep)
 
 
-def described(work: Work, about: str, services: Services) -> str:
+def describe_picks(work: SqlWork, about: str, services: Services) -> str:
+    """The picked tables, matching values and similar saved queries, as text for a prompt."""
     calendar = Calendar(work.task.now, services.region)
     dialects = {found.database.name: found.database.dialect for found in work.picks}
     approved = []

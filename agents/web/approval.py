@@ -1,4 +1,4 @@
-"""Showing queries before they leave, and reading the user's answer."""
+"""Asking the user's approval before a search with private words is sent, and reading their answer."""
 
 import uuid
 from typing import Any
@@ -15,7 +15,7 @@ Verdict = dict[str, str]
 def ask_approval(
     queries: list[str], private: list[str], provider: str, language: Language, **resume: Any
 ) -> Result:
-    """`resume` comes back in `task.pending.details`."""
+    """Show the queries and wait for a yes. `resume` comes back in `task.pending.details`."""
     queries = list(dict.fromkeys(queries))
     named = plain(", ".join(dict.fromkeys(private)))
     lead = say(
@@ -30,7 +30,7 @@ def ask_approval(
 
 
 def keep_edits(decision: Decision, pending: Pending, language: Language) -> Result:
-    """The edited queries wait in place of those that were shown, which no later yes can send."""
+    """Show the edited queries for approval. They replace the earlier ones, which no later yes can send."""
     verdict = read_verdict(decision, pending)
     queries = list(verdict.values())
     lead = say(
@@ -45,7 +45,7 @@ def keep_edits(decision: Decision, pending: Pending, language: Language) -> Resu
 
 
 def read_verdict(decision: Decision, pending: Pending) -> Verdict:
-    """Edits count with a yes too. Those that cannot be matched to the queries send nothing."""
+    """What may be sent for each query. A yes may carry edits; if those do not match up, nothing is sent."""
     shown: list[str] = pending.details["queries"]
     first: list[str] = pending.details.get("first_shown", shown)
     unedited = decision.action == "approve" and not decision.values

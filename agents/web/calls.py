@@ -40,7 +40,7 @@ class ReadPage(Call):
         return say(language, es=f"¿Leo {urls}?", en=f"Shall I read {urls}?")
 
     def objection(self, task: Task) -> str | None:
-        """An address can carry anything out."""
+        """Refuse an address that the model made up, since a URL can carry private data out."""
         typed = ADDRESS.findall(" ".join([task.message, *(exchange.message for exchange in task.history)]))
         returned = [piece.url for piece in task.passages if piece.url and piece.source == piece.url]
         known = {whole_address(url).rstrip("/") for url in (*typed, *returned)}

@@ -17,9 +17,9 @@ QUOTES = 3
 SHORTEST_WORDS = 6
 SHARED_WORDS_WEIGHT = 0.5
 HEADING_WEIGHT = 0.25
-# The least fit. A search engine always returns something, so its best result may be beside the point.
-ANSWERS = 0.46
-BELONGS = 0.05
+# The least fit worth quoting. A search engine always returns something, which may be beside the point.
+LEAST_FOR_AN_ANSWER = 0.46
+LEAST_FOR_A_SECTION = 0.05
 NEARLY_AS_GOOD = 0.7
 
 Digest = tuple[str, list[Evidence]]
@@ -36,27 +36,27 @@ def answer_digest(
 ) -> Digest:
     paragraphs = _paragraphs(passages)
     fit = _fit(paragraphs, [question], language, services)[:, 0]
-    floor = -np.inf if any_fit else max(ANSWERS, fit.max() * NEARLY_AS_GOOD)
+    floor = -np.inf if any_fit else max(LEAST_FOR_AN_ANSWER, fit.max() * NEARLY_AS_GOOD)
     return _quoted(paragraphs, fit, np.greater(fit, floor), language)
 
 
 def section_digest(
     passages: list[Evidence], commission: Commission, position: int, services: Services
 ) -> Digest:
-    """A paragraph goes to the one section that it fits best, so that none is padded with another's."""
+    """The quotations for one section. Each paragraph goes only to the section that it fits best."""
     language = commission.language
     paragraphs = _paragraphs(_about(commission.subject, passages, language))
     if not paragraphs:
         return "", []
     topics = [topic.line for topic in commission.outline.sections]
-    # Every paragraph is about the subject, and its name would drown what tells them apart.
+    # Every paragraph is about the subject, so its name is ignored: it would hide their differences.
     fit = _fit(paragraphs, topics, language, services, ignored=commission.subject)
     own = fit[:, position]
-    return _quoted(paragraphs, own, (own >= fit.max(axis=1)) & (own > BELONGS), language)
+    return _quoted(paragraphs, own, (own >= fit.max(axis=1)) & (own > LEAST_FOR_A_SECTION), language)
 
 
 def _about(subject: str, passages: list[Evidence], language: Language) -> list[Evidence]:
-    """Those from sources that have most of the subject's words."""
+    """The passages from sources that hold most of the subject's words."""
     wanted = set(stems(subject, language))
     said: defaultdict[str, set[str]] = defaultdict(set)
     for piece in passages:
@@ -79,17 +79,20 @@ def _paragraphs(passages: list[Evidence]) -> list[Paragraph]:
 
 def _fit(
     paragraphs: list[Paragraph],
-    wishes: Sequence[str],
+    topics: Sequence[str],
     language: Language,
     services: Services,
     ignored: str = "",
 ) -> Fit:
-    """For each paragraph and wish: closeness of meaning, raised by the share of the wish's words that it has.
-    The heading that it stands under counts too."""
+    """How well each paragraph fits each topic.
+
+    That is closeness of meaning, raised by the share of the topic's words that the paragraph has. Its heading
+    counts too.
+    """
     headings = [piece.heading or piece.title for _, piece in paragraphs]
     texts = [text.replace(ignored, "") for text in (*(text for text, _ in paragraphs), *headings)]
-    meaning = services.embedder.embed(texts) @ services.embedder.embed(wishes, query=True).T
-    wanted = [set(stems(wish, language)) for wish in wishes]
+    meaning = services.embedder.embed(texts) @ services.embedder.embed(topics, query=True).T
+    wanted = [set(stems(topic, language)) for topic in topics]
     shared = [
         [len(words.intersection(stems(text, language))) / max(len(words), 1) for words in wanted]
         for text in texts
@@ -99,7 +102,7 @@ def _fit(
 
 
 def _quoted(paragraphs: list[Paragraph], fit: Fit, good: NDArray[np.bool_], language: Language) -> Digest:
-    """The best passage first, and its paragraphs in their own order."""
+    """Quote the best paragraphs: the best passage first, and its paragraphs in their own order."""
     best = [int(at) for at in np.argsort(-fit) if good[at]][:QUOTES]
     cited = list({id(paragraphs[at].passage): paragraphs[at].passage for at in best}.values())
     chosen = [paragraphs[at] for at in sorted(best)]

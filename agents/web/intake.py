@@ -1,4 +1,4 @@
-"""Working out what is wanted: an answer, a report, or the rest of something that awaited approval."""
+"""The web agent's first step: start a quick answer or a report, or resume one that was waiting."""
 
 from typing import Any
 
@@ -56,7 +56,7 @@ class Intake:
             return {"report": store.begin(self._commission(call, task, turn)), "verdict": {}}
         search = task.called(SearchWeb)
         query = as_query(search.query)
-        # The model here must not get anything of the supervisor's but the query, which the user will see.
+        # Of what the supervisor's model wrote, the web model gets only the query, which the user will see.
         question = task.question if task.planned and not task.approved else f"{task.message} ({query})"
         inquiry = Inquiry(
             question=question,
@@ -85,7 +85,7 @@ class Intake:
     def _commission(self, call: WriteReport, task: Task, turn: Turn) -> Commission:
         language = task.language
         if task.outline and words(task.message) == content_words(task.message):
-            # A bare name says nothing of the user's language, and their outline does.
+            # A bare name does not reveal the user's language, so detect it from their outline.
             written = task.outline if isinstance(task.outline, str) else " ".join(task.outline)
             language = detect_language(written, self.services.region.language)
         outlines = Outlines(self.services.workspace, turn.scope.user)
@@ -116,7 +116,7 @@ class Intake:
 
 
 def _documents(call: WriteReport, task: Task) -> Filters | None:
-    """A report is often passed on, so it uses the firm's documents only when the user points to them."""
+    """Which documents a report may use. Reports get passed on, so None unless the user points to some."""
     earlier = [piece.source for part in task.earlier for piece in part.evidence if not piece.url]
     if call.with_documents or task.filters != Filters():
         return task.filters

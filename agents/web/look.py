@@ -1,4 +1,4 @@
-"""The web's part of the first look."""
+"""The web's part of the model's first look: the names of the report outlines."""
 
 from tools.services import Services
 from tools.task import Glimpse, Task

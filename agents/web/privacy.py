@@ -31,7 +31,7 @@ def borrowed_words(outgoing: str, task: Task) -> list[str]:
 
 
 def private_words(query: str, borrowed: list[str], task: Task, services: Services, scope: Scope) -> list[str]:
-    """As `query` spells them."""
+    """The words of `query` that need the user's approval, as it spells them."""
     texts = list(_private_texts(task))
     names = {fold(word.text) for text in texts for word in capitalised_words(text)}
     numbers = (word for text in texts for word in WORD.findall(text) if word.isdecimal())
@@ -55,7 +55,7 @@ def private_words(query: str, borrowed: list[str], task: Task, services: Service
 
 
 def _pieces(text: str) -> set[str]:
-    """Its words and its symbols, since either can spell something."""
+    """The text's words and symbols, since either could spell out something private."""
     return set(map(fold, _PIECE.findall(text)))
 
 

@@ -12,9 +12,9 @@ from langgraph.runtime import Runtime
 from agents.web.approval import ask_approval
 from agents.web.digest import answer_digest
 from agents.web.privacy import private_words
-from agents.web.research import Reading, Researcher, as_query, interleave
+from agents.web.research import PagesRead, Researcher, as_query, interleave
 from agents.web.state import Inquiry, WebState
-from agents.web.writer import LANGUAGE_NAMES, uncited_notice, vet, with_passages
+from agents.web.writer import LANGUAGE_NAMES, checked_answer, uncited_notice, with_passages
 from tools.calls import Observation
 from tools.messages import Text, say
 from tools.models.chat import Model, ModelError, Written
@@ -40,7 +40,7 @@ class QuickSteps:
         researcher = Researcher(self.services, turn, task, inquiry.language)
         query, verdict = inquiry.query, state["verdict"]
         if not query:
-            reading = researcher.read(inquiry.urls, Reading())
+            reading = researcher.read(inquiry.urls, PagesRead())
         elif query in verdict:
             query = verdict[query]
             reading = researcher.search([query] if query else [])
@@ -90,7 +90,7 @@ class QuickSteps:
             return {"part": self._digest(inquiry, stopped)}
         if _NOTHING.match(written.text):
             return {"part": _abstain(inquiry)}
-        checked = vet(written.text, shown, language)
+        checked = checked_answer(written.text, shown, language)
         if not checked.evidence:
             return {"part": self._digest(inquiry, uncited_notice(language))}
         notices = [*inquiry.notices, *checked.notices]
@@ -101,7 +101,7 @@ class QuickSteps:
         return {"part": checked.model_copy(update={"notices": notices, "language": language})}
 
     def hand_over(self, state: WebState, runtime: Runtime[Turn]) -> Reply:
-        """To the supervisor's model, when the answer is to be set beside the firm's own material."""
+        """Pass the answer to the supervisor's model, if it is to be combined with the firm's own material."""
         part = state["part"]
         if not (part and runtime.context.model and state["inquiry"].with_files):
             return {}
@@ -161,7 +161,7 @@ def _write(
 
 
 def _drafting(turn: Turn) -> Callable[[str], None]:
-    """Streams an answer, but not the replies that are meant for us."""
+    """A token callback that streams the answer, but not a SEARCH or NOTHING signal."""
     text, shown = "", 0
 
     def show(token: str) -> None:

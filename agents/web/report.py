@@ -1,4 +1,4 @@
-"""Handing a report's sections out, and gathering them again."""
+"""A report's steps: research its sections side by side, and then assemble them."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ from tools.web.reports import Report, ReportStore
 from tools.web.settings import Web
 
 CALLS_A_SECTION = 6
-"""Three, and room to ask for each again when a reply is malformed."""
+"""Model calls: three for a section, and one more for each in case its reply is malformed."""
 
 
 class ReportSteps:

@@ -17,13 +17,13 @@ from tools.web.failures import WebFailure
 from tools.web.settings import Web
 
 WORDS = 1200
-"""Of passages, for one answer or section."""
+"""The budget of words in the passages for one answer or section."""
 LONGEST_QUERY = 400
-"""Tavily refuses more."""
+"""In characters. Tavily refuses a longer query."""
 
 
 @dataclass
-class Reading:
+class PagesRead:
     pages: list[Material] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     """A sentence for each page that could not be read."""
@@ -35,7 +35,7 @@ class Reading:
         return [*self.blocked, *self.unread]
 
     def why_empty(self, language: Language) -> str:
-        """A blocked search, unreadable pages and a fruitless search call for different things."""
+        """Why there is no answer: a blocked search, unreadable pages and no results differ in remedy."""
         if self.blocked:
             return " ".join(self.blocked)
         if self.unread and not self.pages:
@@ -63,8 +63,8 @@ class Researcher:
             text, details = f"{self._label} · {text}", {"section": self._label, **details}
         self._turn.trace("web", step, text, **details)
 
-    def search(self, queries: Sequence[str]) -> Reading:
-        """The best results of each query are read. Others take the place of those that cannot be."""
+    def search(self, queries: Sequence[str]) -> PagesRead:
+        """Search, and read each query's best results. The next results replace pages that cannot be read."""
         engine = self._services.web_search
         for query in queries:
             self.trace(
@@ -73,7 +73,7 @@ class Researcher:
                 query=query,
                 provider=engine.name,
             )
-        reading, results = Reading(), []
+        reading, results = PagesRead(), []
         with ThreadPoolExecutor(self._limits.at_once) as pool:
             for search in [pool.submit(engine.search, query, self._limits.seconds) for query in queries]:
                 try:
@@ -93,7 +93,7 @@ class Researcher:
         self.read(urls[wanted:][: wanted - len(reading.pages)], reading)
         return reading
 
-    def read(self, urls: Sequence[str], reading: Reading) -> Reading:
+    def read(self, urls: Sequence[str], reading: PagesRead) -> PagesRead:
         for url, page in self._services.web_pages.read_all(urls, self._limits).items():
             if isinstance(page, WebFailure):
                 unread = Text(
@@ -113,7 +113,7 @@ class Researcher:
                 self.trace("read", Text(es=f"Leída: {page.title}", en=f"Read: {page.title}"), url=page.url)
         return reading
 
-    def rank(self, reading: Reading, about: str, words: int = WORDS) -> list[Evidence]:
+    def rank(self, reading: PagesRead, about: str, words: int = WORDS) -> list[Evidence]:
         if not reading.pages:
             return []
         services, query = self._services, Query(about, self._task.now)
@@ -121,12 +121,12 @@ class Researcher:
 
 
 def as_query(text: str) -> str:
-    """On one line, in the size that search services take."""
+    """The text on one line, cut to the length that search services take."""
     query = " ".join(text.split()).strip(" ¿?¡.")
     return query if len(query) <= LONGEST_QUERY else query[:LONGEST_QUERY].rpartition(" ")[0]
 
 
 def interleave(*rankings: Sequence[Evidence]) -> list[Evidence]:
-    """The best of each first, and nothing twice, so that a cut at the end costs each of them alike."""
+    """Merge rankings turn by turn, without repeats, so that a cut at the end costs each of them alike."""
     merged = (piece for rank in zip_longest(*rankings) for piece in rank if piece)
     return list({(piece.source, piece.text): piece for piece in merged}.values())

@@ -13,7 +13,7 @@ from agents.web.digest import section_digest
 from agents.web.privacy import private_words
 from agents.web.research import WORDS, Researcher, as_query, interleave
 from agents.web.state import Halt, SectionState
-from agents.web.writer import LANGUAGE_NAMES, uncited_notice, vet, with_passages
+from agents.web.writer import LANGUAGE_NAMES, checked_answer, uncited_notice, with_passages
 from tools.context.query import Query
 from tools.messages import Text, say
 from tools.models.chat import ModelError
@@ -126,7 +126,7 @@ class SectionSteps:
 
 
 class SectionWork:
-    """A section as one step sees it."""
+    """One step's copy of a section, with the means to search, write and save it."""
 
     def __init__(self, services: Services, state: SectionState, turn: Turn) -> None:
         self.services, self.turn, self.task = services, turn, state["task"]
@@ -151,15 +151,18 @@ class SectionWork:
         return render(__package__, name, today=self.commission.day, language=language, **variables)
 
     def fresh(self, queries: list[str]) -> list[str]:
+        """The first few of these queries that the section has not sent yet."""
         cleaned = dict.fromkeys(map(as_query, queries))
         return [query for query in cleaned if query and query not in self.section.sent][:QUERIES]
 
     def saved(self, stage: Stage) -> dict[str, Any]:
+        """Store the section with its next stage, so that an interrupted report resumes there."""
         self.section.stage = stage
         self.store.save(self.report.id, self.position, self.section)
         return {"section": self.section}
 
     def documents(self) -> list[Evidence]:
+        """Passages for this section from the firm's documents, if the report may use them."""
         filters, retriever, scope = self.commission.documents, self.services.retriever, self.turn.scope
         if filters is None:
             return []
@@ -216,7 +219,7 @@ class SectionWork:
         section = self.section
         if not draft.text.strip():
             return True
-        checked = vet(draft.text, shown, self.language)
+        checked = checked_answer(draft.text, shown, self.language)
         if not checked.evidence:
             section.notices += [] if section.text else [uncited_notice(self.language)]
             return False

@@ -18,10 +18,11 @@ class Inquiry(BaseModel):
     question: str
     language: Language
     query: str = ""
-    """The next one. Empty when the user named the pages."""
+    """The next query to send. Empty when the user named the pages."""
     urls: list[str] = []
     with_files: bool = False
     borrowed: list[str] = []
+    """Words of the first query that the user never typed."""
     searched: list[str] = []
     blocked: bool = False
     declined: bool = False

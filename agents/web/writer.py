@@ -27,7 +27,8 @@ def with_passages(passages: list[Evidence], call: Callable[[str], T]) -> tuple[T
             passages = passages[: len(passages) * 3 // 4]
 
 
-def vet(text: str, passages: list[Evidence], language: Language) -> Result:
+def checked_answer(text: str, passages: list[Evidence], language: Language) -> Result:
+    """Check a model's text against its passages, and remove links to pages that were not read."""
     text, removed = keep_fetched_links(text, [piece.url for piece in passages if piece.url])
     checked = check_answer(text, Material(passages), language)
     if removed:

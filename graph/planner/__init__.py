@@ -1,1 +1,4 @@
-"""The offline planner: it chooses the calls where no model does. Nothing below it reads a message."""
+"""The offline planner: rules and small classifiers that turn a message into calls, with no language model.
+
+The agents and tools below it get typed calls, and never parse a message themselves.
+"""

@@ -1,4 +1,4 @@
-"""What a message sounds like, from examples: logistic models over its meaning and its wording."""
+"""The route and follow-up classifiers: logistic models over a message's meaning and wording."""
 
 from functools import cache
 from importlib.resources import files
@@ -6,21 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from graph.planner.features import TRAITS, Wording
+from graph.planner.features import TRAITS, WordingFeatures
 from tools.models.embedder import Embedder
 from tools.models.prepared import Arrays, prepared
 
 Examples = dict[str, list[str]]
 
 RECIPE = "2"
-"""Change it with the features or the fitting, so that cached weights are fitted again."""
+"""Change this whenever the features or the fitting change, so that cached weights are fitted again."""
 INVERSE_PENALTY = 30.0
 MEANING_WEIGHT = 1.5
-"""Against the wording's 1. Chosen by cross-validation on the examples."""
+"""The weight of the embedding, where the wording's is 1. Chosen by cross-validation on the examples."""
 
 
 class _Model:
-    """It is fitted once for each embedder. After that, starting it is reading one small file."""
+    """A logistic model, fitted once for each embedder and then read from one small cached file."""
 
     def __init__(
         self, embedder: Embedder, cache_folder: Path, examples: Examples, balanced: bool = False
@@ -29,7 +29,7 @@ class _Model:
         recipe = f"router{RECIPE}{self._embedder.name}{TRAITS}{examples}"
         fitted = prepared(cache_folder, recipe, lambda: _fit(examples, self._embedder, balanced))
         self._labels: list[str] = fitted["labels"].tolist()
-        self._wording = Wording(str(fitted["pieces"]).split("\n"), fitted["rarity"])
+        self._wording = WordingFeatures(str(fitted["pieces"]).split("\n"), fitted["rarity"])
         self._weights, self._bias = fitted["weights"], fitted["bias"]
 
     def _log_odds(self, message: str) -> list[float]:
@@ -47,28 +47,30 @@ class Classifier(_Model):
         return dict(zip(self._labels, self._log_odds(message), strict=True))
 
 
-class Leaning(_Model):
-    """Tells a question that leans on the one before from the routes' examples, which mostly stand alone."""
+class FollowUpClassifier(_Model):
+    """Tells a follow-up (`leaning.txt`) from the routes' examples, which mostly stand alone."""
 
     def __init__(self, embedder: Embedder, cache_folder: Path) -> None:
         alone = [message for group in read_examples().values() for message in group]
-        super().__init__(embedder, cache_folder, {"alone": alone, "leaning": read_leaning()}, balanced=True)
+        super().__init__(
+            embedder, cache_folder, {"alone": alone, "leaning": _read_follow_ups()}, balanced=True
+        )
 
     def score(self, message: str) -> float:
-        """The log-odds that it leans."""
+        """The log-odds that the message depends on the question before it."""
         return self._log_odds(message)[0]
 
 
-load_classifier, load_leaning = cache(Classifier), cache(Leaning)
+load_classifier, load_follow_up_classifier = cache(Classifier), cache(FollowUpClassifier)
 
 
 def read_examples() -> Examples:
-    """A file for each route, and a message on each line."""
+    """The example messages by route: `examples/` has a file for each, with a message on each line."""
     found = sorted((files("graph.planner") / "examples").iterdir(), key=lambda file: file.name)
     return {file.name.removesuffix(".txt"): file.read_text(encoding="utf-8").splitlines() for file in found}
 
 
-def read_leaning() -> list[str]:
+def _read_follow_ups() -> list[str]:
     return (files("graph.planner") / "leaning.txt").read_text(encoding="utf-8").splitlines()
 
 
@@ -78,7 +80,7 @@ def _fit(examples: Examples, embedder: Embedder, balanced: bool) -> Arrays:
 
     messages = [message for group in examples.values() for message in group]
     labels = [label for label, group in examples.items() for _ in group]
-    wording = Wording.of(messages)
+    wording = WordingFeatures.of(messages)
     wordings = [wording.features(message) for message in messages]
     features = csr_matrix(np.hstack([MEANING_WEIGHT * embedder.embed_again(messages), wordings]))
     model = LogisticRegression(

@@ -1,4 +1,4 @@
-"""Wordings that say outright where to look."""
+"""Cues for routing: phrases that say outright where to look, and the splitting of a message into requests."""
 
 import re
 
@@ -7,7 +7,7 @@ from tools.language.words import content_words, fold
 
 
 def _any(wordings: str) -> str:
-    """Wordings are separated by commas or line ends."""
+    """A pattern for any of these wordings, which are separated by commas or line ends."""
     return r"\b(?:" + "|".join(re.split(r"(?:, |\n *)", wordings.strip())) + r")\b"
 
 
@@ -54,7 +54,7 @@ _REQUESTING = _any(rf"""
 """)
 _MORE = _any(r"""(?:me|any) more, \w+me mas, what else, que mas, (?:why|por que|how so)(?=\W*$)""")
 
-# These are matched in the message as it was written, since parts of it are kept.
+# The patterns below are matched in the unfolded message, since parts of it are kept.
 _SAID = _any("""
     discussed, talked, agreed, mentioned, said, raised, decided, came up
     habl(?:amos|[oó]), coment(?:amos|[oó]), acord(?:amos|[oó]), discutimos, tratamos, dijo, dijimos
@@ -94,18 +94,18 @@ def asks_for_the_web(message: str) -> bool:
 
 
 def without_courtesy(message: str) -> str:
-    """A greeting before a question says nothing of where the question goes."""
+    """The message without its opening greeting, which says nothing of where a question should go."""
     rest = _COURTESY.sub("", message)
     return rest if len(content_words(rest)) > 1 else message
 
 
 def is_a_request(message: str) -> bool:
-    """It asks or orders, and does not just tell."""
+    """Whether the message asks or orders something, and does not just tell."""
     return "?" in message or bool(re.match(rf"\W*(?:please |por favor,? )?{_REQUESTING}", fold(message)))
 
 
 def asks_for_a_fact(message: str) -> bool:
-    """An amount, a day or a place, and not the assistant's own."""
+    """Whether the message asks for an amount, a day or a place, and is not about the assistant itself."""
     said = fold(message)
     asks = re.match(r"\W*(?:cuant[oa]s?|cuando|donde|how (?:much|many)|when|where)\b", said)
     return bool(asks) and not re.search(r"\b(?:your?|te|tus?|eres|sos|estas|tienes|tenes)\b", said)
@@ -120,13 +120,14 @@ def speaks_of_the_public(message: str) -> bool:
 
 
 def looks_outward(message: str, year: int) -> bool:
-    """It speaks of the public world, or of the present, of which documents know little."""
+    """Whether the message is about the public world or the present, of which documents know little."""
     named = [int(found) for found in _YEAR.findall(message)]
     past = bool(named) and max(named) < year - 1
     return speaks_of_the_public(message) or (not past and bool(re.search(_PRESENT, fold(message))))
 
 
 def looks_inward(message: str) -> bool:
+    """Whether the message is about the firm's own affairs: "we", "our", "the contract"."""
     return bool(re.search(_OURS, fold(message)))
 
 
@@ -138,7 +139,8 @@ def what_was_discussed(message: str) -> str | None:
 
 def clauses(message: str) -> list[str]:
     """The separate requests that a message may hold."""
-    # A short word may be an abbreviation that nobody listed, and half a request is worse than two together.
+    # Do not split after a short word, which may be an unlisted abbreviation: half a request is worse
+    # than two together.
     ends = (stop for stop in stops(message) if re.fullmatch(r"\w{4}\.", message[max(stop - 5, 0) : stop]))
     parts = (clause for sentence in cut_at(message, ends) for clause in _CLAUSE_END.split(sentence))
     return [_LINK.sub("", clause) for clause in parts if clause.strip()]

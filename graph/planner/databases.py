@@ -1,7 +1,7 @@
 """Which database tool a message calls for: typed SQL, a saved question, a follow-up or "save it"."""
 
 from agents.sql.calls import QueryDatabase, RunSavedQuery, SaveQuery
-from agents.sql.known_queries import begin, is_prose, last_template, remembered
+from agents.sql.known_queries import is_prose, last_template, recalled_draft, start_work
 from graph.planner.typed_sql import asks_to_save, typed_sql
 from tools.calls import Call
 from tools.scope import Scope
@@ -16,26 +16,30 @@ from tools.task import Task
 def database_call(task: Task, services: Services, scope: Scope) -> Call:
     if (title := asks_to_save(task.message)) is not None:
         return SaveQuery(question=title)
-    work = begin(services, task, scope)
+    work = start_work(services, task, scope)
     if work.databases and (sql := typed_sql(task.message)) and not is_prose(sql, work):
         return QueryDatabase(sql=sql, origin="typed")
     for question in dict.fromkeys((task.message, task.question)):
-        if remembered(services, work, question, []):
+        if recalled_draft(services, work, question, []):
             return RunSavedQuery(question=question)
     last = last_template(services, work)
     for question in (question for template, _ in last for question in follow_ups(template, task.message)):
-        if remembered(services, work, question, last):
+        if recalled_draft(services, work, question, last):
             return RunSavedQuery(question=question)
     return QueryDatabase(sql="", question=task.question)
 
 
 def needs_writing(call: object) -> bool:
-    """No query is typed, saved or left from the last turn, so only a model could write one."""
+    """Whether the call lacks a typed, saved or follow-up query, so that only a model could write one."""
     return isinstance(call, QueryDatabase) and not call.sql
 
 
 def touches(services: Services, scope: Scope, message: str) -> float:
-    """1 for typed SQL or a saved question; at most a half for a stored value, which documents name too."""
+    """How strongly the message points to a database, from 0 to 1.
+
+    Typed SQL, an order to save and a saved question give 1. A stored value gives at most a half, since
+    documents name such values too.
+    """
     databases = services.databases.readable(scope)
     if not databases:
         return 0.0

@@ -5,7 +5,7 @@ from dataclasses import replace
 from agents.rag.calls import ListSources, Period, Read, Search
 from graph.planner.named_documents import choose_documents
 from graph.planner.questions import read_question
-from graph.planner.text_requests import Errand, about_talk, points_at_attachment, read_errand
+from graph.planner.text_requests import TextRequest, about_talk, points_at_attachment, read_errand
 from tools.calls import Call
 from tools.citations.extracts import extract, without_headings
 from tools.citations.numbering import keep_cited
@@ -26,43 +26,44 @@ NEEDS_A_MODEL = Text(
 )
 
 
-def errand_of(task: Task) -> Errand | None:
-    errand = read_errand(task.message)
-    if not errand or not (errand.on_previous or errand.on_attached):
-        errand = read_errand(task.question)
-    if errand and errand.on_previous and errand.subject and not task.previous:
-        return replace(errand, on_previous=False)
-    return errand
+def errand_of(task: Task) -> TextRequest | None:
+    """The work on a text that the task asks for, if any, such as a summary or a translation."""
+    request = read_errand(task.message)
+    if not request or not (request.on_previous or request.on_attached):
+        request = read_errand(task.question)
+    if request and request.on_previous and request.subject and not task.previous:
+        return replace(request, on_previous=False)
+    return request
 
 
 def document_call(task: Task, services: Services, scope: Scope, on_attachment: bool = False) -> Call | Result:
-    """A result when nothing is to be looked up: it is all that code can make of the last answer.
+    """The call for a message, or a result if it is about the last answer or its text cannot be found.
 
-    `on_attachment` says that it follows up a question about the attached files.
+    `on_attachment` says that the message follows up a question about the attached files.
     """
-    errand, on_attachment = errand_of(task), on_attachment or points_at_attachment(task.message)
-    if not errand:
+    request, on_attachment = errand_of(task), on_attachment or points_at_attachment(task.message)
+    if not request:
         return _search(task, services, scope, on_attachment, everything=False)
-    documents = [] if errand.on_previous else choose_documents(errand, task, services, scope)
+    documents = [] if request.on_previous else choose_documents(request, task, services, scope)
     # With nothing attached, "summarise this contract" can only mean what was just said.
-    if errand.on_attached and not documents and errand.kind != "compare":
+    if request.on_attached and not documents and request.kind != "compare":
         cited = {piece.source for piece in task.previous.evidence} if task.previous else set()
-        if errand.subject and len(cited) == 1:
+        if request.subject and len(cited) == 1:
             documents = choose_documents(
-                errand, task.model_copy(update={"attached": list(cited)}), services, scope
+                request, task.model_copy(update={"attached": list(cited)}), services, scope
             )
-        errand = replace(errand, on_previous=not errand.subject)
+        request = replace(request, on_previous=not request.subject)
     if documents:
-        layout = "comparison" if errand.kind == "compare" else "outline"
+        layout = "comparison" if request.kind == "compare" else "outline"
         return Read.model_validate({"sources": [source.id for source in documents], "layout": layout})
-    if errand.on_previous and task.previous and task.previous.answer:
+    if request.on_previous and task.previous and task.previous.answer:
         return _key_extracts(task.previous, task)
-    if errand.on_previous or errand.on_attached:
+    if request.on_previous or request.on_attached:
         es = "No sé a qué texto te refieres. Adjunta el documento, dime su título o haz antes una pregunta."
         en = "I don't know which text you mean. Attach the document, give its title, or ask a question first."
         return Result(answer=say(task.language, es=es, en=en), abstained=True)
     # A summary of what was said needs every conversation, not the best few passages.
-    everything = errand.kind == "summarise" and about_talk(task.question)
+    everything = request.kind == "summarise" and about_talk(task.question)
     return _search(task, services, scope, on_attachment, everything)
 
 

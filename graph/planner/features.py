@@ -1,4 +1,4 @@
-"""A message's wording, as numbers."""
+"""The classifiers' features: a message's words, word pairs, letter runs and `traits.txt` classes."""
 
 import math
 import re
@@ -16,7 +16,7 @@ Features = NDArray[np.float32]
 
 TRAITS = (files("graph.planner") / "traits.txt").read_text(encoding="utf-8")
 TRAIT_WEIGHT = 0.35
-# What needs both the workspace and the web shows in no single word, but in two kinds together.
+# No single word shows that a message needs both the workspace and the web, but these classes together do.
 INWARD, OUTWARD = ("ours", "speech", "documents", "meetings"), ("present", "public", "world")
 
 _CLASSES = {
@@ -25,13 +25,13 @@ _CLASSES = {
 }
 
 
-class Wording:
+class WordingFeatures:
     def __init__(self, pieces: Sequence[str], rarity: Features) -> None:
         self.pieces, self.rarity = pieces, rarity
         self._columns = dict(zip(pieces, range(len(pieces)), strict=True))
 
     @classmethod
-    def of(cls, messages: Sequence[str]) -> "Wording":
+    def of(cls, messages: Sequence[str]) -> "WordingFeatures":
         counts = Counter(piece for message in messages for piece in sorted(_pieces(message)))
         return cls(list(counts), np.log(len(messages) / np.array(list(counts.values()), np.float32)) + 1)
 
@@ -40,14 +40,14 @@ class Wording:
         known = [self._columns[piece] for piece in pieces if piece in self._columns]
         found = np.zeros_like(self.rarity)
         found[known] = self.rarity[known]
-        # Unknown pieces count in the length, so that one familiar word in a strange message weighs little.
+        # Unknown pieces count in the norm, so that one familiar word in a strange message weighs little.
         unknown = (len(pieces) - len(known)) * float(self.rarity.mean()) ** 2
         length = math.sqrt(float(found @ found) + unknown / 2) or 1
         return np.concatenate([found / length, TRAIT_WEIGHT * _traits(message)])
 
 
 def is_of_kind(text: str, kinds: Sequence[str]) -> bool:
-    """Whether it has a word of one of these classes of `traits.txt`."""
+    """Whether the text has a word of one of these classes of `traits.txt`."""
     return any(_CLASSES[kind].search(" ".join(words(text))) for kind in kinds)
 
 

@@ -1,10 +1,10 @@
-"""Making "¿y en 2024?" stand alone, from the user's own last question and with no language model."""
+"""Follow-up questions: making "¿y en 2024?" stand alone, from the last question and with no model."""
 
 import datetime as dt
 import re
 from dataclasses import dataclass
 
-from graph.planner.classifier import load_leaning
+from graph.planner.classifier import load_follow_up_classifier
 from graph.planner.text_requests import read_errand
 from tools.language.dates.windows import Found, find_windows
 from tools.language.identifiers import find_identifiers
@@ -46,28 +46,28 @@ _WITH_SUBJECT = re.compile(r"(?P<message>.*) \((?P<subject>[^()]+)\)", re.DOTALL
 _SHORT, _SHORT_AFTER_OPENER = 6, 10
 _MOST_INHERITED = 8
 _ALIKE = 0.55
-"""Unrelated single words reach about a half."""
+"""The least cosine for one phrase to replace another. Unrelated single words reach about a half."""
 _LEANS, _SURELY_LEANS = 0.5, 3.0
-"""Log-odds. Above even, since most questions in a thread stand alone."""
+"""Log-odds of being a follow-up. Both are above even, since most questions in a thread stand alone."""
 
 
 @dataclass(frozen=True)
 class FollowUp:
     question: str
     elliptical: bool
-    """It is only a piece of a question, so it goes where the last one went."""
+    """The message is only a piece of a question, so it goes to the specialist that had the last one."""
     exact: bool = False
     """One date or name took another's place, or the message can mean nothing by itself."""
     names_another: bool = False
-    """It brings a name of its own, which may be in other sources."""
+    """The message brings a name of its own, which may be in other sources."""
 
 
-class Reader:
+class FollowUpReader:
     def __init__(self, services: Services, scope: Scope, now: dt.datetime) -> None:
         self._services, self._scope, self._now = services, scope, now
 
     def follow_up(self, message: str, last: str) -> FollowUp | None:
-        """None when the message stands alone."""
+        """The message completed from the `last` question, or None when it stands alone."""
         opener = _OPENER.match(message)
         rest = message[opener.end() if opener else 0 :].strip(" ¿?¡!.")
         if not words(rest) or len(content_words(rest)) > (_SHORT_AFTER_OPENER if opener else _SHORT):
@@ -81,7 +81,9 @@ class Reader:
                 return filled
             named = bool(self._names(message))
             return FollowUp(self._about(message, last), elliptical=not points, names_another=named)
-        leaning = load_leaning(self._services.embedder, self._services.settings.cache).score(message)
+        leaning = load_follow_up_classifier(self._services.embedder, self._services.settings.cache).score(
+            message
+        )
         sure = leaning >= _SURELY_LEANS
         named = bool(self._names(message) or (not sure and self._known_names(message)))
         # A pronoun that comes after a noun of its own sentence means that noun.
@@ -96,7 +98,7 @@ class Reader:
         return FollowUp(self._about(message, last), False, exact=sure and bool(asks), names_another=named)
 
     def dangles(self, message: str) -> bool:
-        """It leans wholly on something said before."""
+        """Whether the message is just an opener and a date ("and in March?"), so cannot stand alone."""
         rest = _OPENER.sub("", message)
         return rest != message and bool(words(rest)) and self.only_a_date(rest)
 
@@ -159,22 +161,22 @@ class Reader:
         return place if likeness >= _ALIKE else None
 
     def _about(self, message: str, last: str) -> str:
-        """With the last question's words that the message lacks, and its dates if the message has none."""
+        """The message, plus the last question's other words in brackets, and its dates if it has none."""
         message = self._in_year_of(last, message)
         dates = self._dates(last)
         undated = blanked(last, dates)
         if earlier := _WITH_SUBJECT.fullmatch(undated):
             # The words that began the subject stay, however long the thread goes on.
             undated = " ".join([*earlier["subject"].split()[:_MOST_INHERITED], earlier["message"]])
-        errand = read_errand(last)
-        kept = set(content_words(errand.subject if errand else undated)) - set(words(message))
+        request = read_errand(last)
+        kept = set(content_words(request.subject if request else undated)) - set(words(message))
         subject = [word for word in re.findall(r"\w[\w/-]*", undated) if kept.intersection(words(word))]
         if not (self._dates(message) or self._is_today(last)):
             subject += [last[start:end] for start, end in dates]
         return f"{message} ({' '.join(dict.fromkeys(subject))})" if subject else message
 
     def _in_year_of(self, last: str, text: str) -> str:
-        """A month or a day with no year is of the one that the last question gave."""
+        """The text, with the last question's year added to any month or day that lacks one."""
         for old in self._windows(last):
             said, start = _OF_A_YEAR.search(last, old.start, old.end), old.window.start
             if not (said and (day := start or old.window.end)):
@@ -187,7 +189,7 @@ class Reader:
         return text
 
     def _is_today(self, text: str) -> bool:
-        """ "Today" only says that the present value is wanted, and is no part of a subject."""
+        """Whether the only date is today, which asks for the present value and is no part of a subject."""
         today = self._now.date()
         days = [(found.window.start, found.window.end) for found in self._windows(text)]
         return days == [(today, today + dt.timedelta(1))]
@@ -214,7 +216,7 @@ class Reader:
         return [word.span() for word in WORD.finditer(masked) if word[0] in known]
 
     def _any_names(self, text: str) -> list[Span]:
-        """After an article, a word in lower case is a thing: contracts write "the Tenant" too."""
+        """Names, or else known names not after an article: contracts capitalise "the Tenant" too."""
         return self._names(text) or [
             (start, end)
             for start, end in self._known_names(text)
@@ -223,7 +225,7 @@ class Reader:
 
 
 def _put(question: str, piece: str, place: Span | None) -> str:
-    """With no place for it, the piece goes at the end, inside the question mark."""
+    """The question with `piece` at `place` or, with no place, at the end before the question mark."""
     if place is None:
         body = question.rstrip("?.! ")
         return f"{body} {piece}{question[len(body) :]}"

@@ -35,14 +35,14 @@ _RECORD = ROLES.index("record")
 
 class Frame(NamedTuple):
     topical: dict[Word, float]
-    """For each word, the log odds that it is of the topic, if a list is wanted."""
+    """For each word, the log odds that it is part of the topic, if a list is wanted."""
     listing: float
-    """The log odds that one is."""
+    """The log odds that a list is wanted."""
     names: list[Word]
     asking: list[Word]
-    """Those that the examples hold as words of asking."""
+    """The words that the examples use for asking, and not as a topic."""
     records: list[Word]
-    """Those of them for something that a firm keeps and can list."""
+    """The words of asking that name something a firm keeps and can list, such as meetings."""
     type: FragmentType | None
 
 

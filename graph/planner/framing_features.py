@@ -33,7 +33,7 @@ class Token(NamedTuple):
     word: Word | None = None
     roles: Sequence[float] = ()
     known: bool = False
-    """The examples hold it as a word of asking, so its role is no guess."""
+    """The examples use this word for asking, so its role is not a guess."""
 
 
 def tokens_of(text: str, roles: dict[Word, Roles]) -> list[Token]:
@@ -42,7 +42,7 @@ def tokens_of(text: str, roles: dict[Word, Roles]) -> list[Token]:
     for span in _TOKEN.finditer(text.rstrip(" ?.!")):
         if word := words.get(span.start()):
             scores, known = roles[word]
-            # "Topic" comes first, and loses a tie: the words around tell that better.
+            # "Topic" is the first role, so it loses a tie: the surrounding words show a topic better.
             role = ROLES[max(zip(scores, range(len(ROLES)), strict=True))[1]]
             is_name = word.capitalised and not (known and role != "topic")
             tokens.append(Token("name" if is_name else role, word, scores, known))
@@ -52,7 +52,7 @@ def tokens_of(text: str, roles: dict[Word, Roles]) -> list[Token]:
 
 
 def word_features(tokens: list[Token], at: int) -> Features:
-    """What tells whether one word is of the topic."""
+    """The features that tell whether the word at `at` is part of the topic."""
     own, before, after = tokens[at], tokens[at - 1 :: -1], tokens[at + 1 :]
     left, right = ([token.symbol for token in side] for side in (before, after))
     names = [
@@ -86,7 +86,7 @@ def word_features(tokens: list[Token], at: int) -> Features:
 
 
 def question_features(tokens: list[Token]) -> Features:
-    """What tells the kind of question: runs of roles and function words, with and without endings."""
+    """The features for the kind of question: runs of roles and function words, with and without endings."""
     inflected = [
         f"{token.symbol if token.known else 'new'}-{_ending(token)}" if token.word else token.symbol
         for token in tokens
@@ -104,6 +104,10 @@ def question_features(tokens: list[Token]) -> Features:
     return features
 
 
+def kernel(vectors: Scores, others: Scores) -> Scores:
+    return np.asarray(np.exp(SHARPNESS * (vectors @ others.T - 1)))
+
+
 def _ending(token: Token) -> str:
     found = _ENDING.search(token.word.folded) if token.word else None
     return found[0] if found else ""
@@ -111,7 +115,3 @@ def _ending(token: Token) -> str:
 
 def _graded(name: str, roles: Sequence[float], weight: float) -> Features:
     return {f"{name}={role}": weight * score for role, score in zip(ROLES, roles, strict=True)}
-
-
-def kernel(vectors: Scores, others: Scores) -> Scores:
-    return np.asarray(np.exp(SHARPNESS * (vectors @ others.T - 1)))

@@ -33,12 +33,14 @@ EXAMPLES, SHIPPED = Path(__file__).with_name("framing.yaml"), Path(__file__).wit
 # A workspace from an earlier release keeps its embedder until it has moved to the new one.
 SHIPPED_FOR = (DEFAULT_EMBEDDER, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 RECIPE = "5"
-"""Change it with the features or the fitting, so that cached weights are fitted again."""
+"""Change this whenever the features or the fitting change, so that cached weights are fitted again."""
 WORDS_RIDGE, MEANING_RIDGE, INVERSE_PENALTY = 0.15, 0.5, 0.12
 SENTENCES_EMBEDDED = 1000
-# So many of the examples' words of asking are treated as new. Few words for a record are left to meet.
+# The share of words of asking that training treats as unseen. It is lower for records, as the examples
+# already hold most words for them.
 SHARE_AS_NEW, SHARE_OF_RECORDS_AS_NEW = 0.3, 0.08
-# And so many words of facts and topics are given any other's, as they can be about meetings or lists.
+# The share of words in facts and topics that are swapped for a random one, since a topic can be anything,
+# even meetings or lists.
 SHARE_SWAPPED = 0.15
 
 
@@ -50,7 +52,7 @@ class Example(NamedTuple):
 
 
 def load_weights(embedder: Embedder, cache_folder: Path) -> Arrays:
-    """Those of an embedder for which none ship are fitted once, and cached."""
+    """The shipped weights. For an embedder that has none, they are fitted once and cached."""
     if (path := shipped_path(embedder.name)).exists():
         with np.load(path) as shipped:
             return dict(shipped)
@@ -90,7 +92,11 @@ def _labelled(phrasing: Phrasing) -> Example:
 
 
 def _vocabulary(examples: list[Example]) -> dict[str, list[float]]:
-    """Each word's share of each role. One that no part holds is an aside in a list, and a fact's topic."""
+    """Each word's share of each role.
+
+    A word that is in no part of `framing.yaml` counts as an aside in a list question (unless it is
+    capitalised), and otherwise as topic.
+    """
     of_parts: dict[str, set[Role]] = defaultdict(set)
     spelt: dict[str, set[Role]] = defaultdict(set)
     for example in examples:
@@ -103,7 +109,7 @@ def _vocabulary(examples: list[Example]) -> dict[str, list[float]]:
 def _cases(
     examples: list[Example], known: dict[str, list[float]], guessed: dict[str, list[float]]
 ) -> dict[str, list[tuple[Features, bool]]]:
-    """What each model learns from, blurred so that it is as hard as a new question is."""
+    """Each model's training cases, with noise added so that they are as hard as a new question."""
     chance, vocabulary = random.Random(0), list(guessed)
     cases: dict[str, list[tuple[Features, bool]]] = defaultdict(list)
     for example in examples:
@@ -128,12 +134,12 @@ def _cases(
 
 
 def _fit_roles(vectors: Scores, shares: Scores) -> tuple[Arrays, Scores]:
-    """Kernel ridge regression. Also the roles that each word would get if it were left out."""
+    """Fit word roles by kernel ridge regression. Also return each word's leave-one-out prediction."""
     centre, usual = vectors.mean(axis=0), shares.mean(axis=0)
     vectors = unit(vectors - centre)
     inverse = np.linalg.inv(kernel(vectors, vectors) + WORDS_RIDGE * np.eye(len(vectors)))
     weights = inverse @ (shares - usual)
-    # Only their directions count, so a byte for each number will do.
+    # Only the vectors' directions count, so a byte for each number will do.
     small = (vectors * 127 / np.abs(vectors).max(axis=1, keepdims=True)).round().astype(np.int8)
     fitted = {"centre": centre, "usual": usual, "vectors": small, "weights": weights.astype(np.float32)}
     return fitted, shares - weights / np.diag(inverse)[:, None]

@@ -1,4 +1,4 @@
-"""Messages about the user's long-term memory."""
+"""Reading commands for the user's long-term memory: remember, list, forget and clear."""
 
 import re
 from dataclasses import dataclass
@@ -16,11 +16,11 @@ _POLITE = r"^[\s¿¡]*(?:(?:please|por favor|and|also|y|can you|could you|puedes
 _ASKING = r"(?:what|who|which|where|how|qué|qui[eé]n\w*|cu[aá]l\w*|cu[aá]nt[oa]s?|cuándo|dónde|cómo)\b"
 
 
-def _order(*wordings: str, then: str = r"\W*$") -> re.Pattern[str]:
+def _command(*wordings: str, then: str = r"\W*$") -> re.Pattern[str]:
     return re.compile(f"{_POLITE}(?:{'|'.join(wordings)}){then}", re.IGNORECASE | re.DOTALL)
 
 
-_ADD = _order(
+_ADD = _command(
     r"(?:remember|(?:keep|bear) in mind|(?:do not|don'?t) forget|memori[sz]e)"
     r"(?: that\b|:|,| (?=(?:my|our|I|we)\b))",
     r"(?:recuerd[ae]|record[aá]r?|(?:acu[eé]rdate|acord[aá]te|no (?:te )?olvides)(?: de)?|memoriza"
@@ -29,7 +29,7 @@ _ADD = _order(
     rf"(?=(?:from now on|de ahora en adelante|a partir de ahora)\b(?!\W*{_ASKING}))",
     then=r"\s*(?P<fact>.+)",
 )
-_LIST = _order(
+_LIST = _command(
     r"what (?:do|did|have) you (?:remember(?:ed)?(?: about me)?|know about me)",
     r"what (?:did|have) I (?:ask|asked|tell|told) you to remember",
     r"(?:show|list)(?: me)? (?:my|your) memor(?:y|ies)",
@@ -37,29 +37,29 @@ _LIST = _order(
     r"qu[eé] te (?:ped[ií]|he pedido) (?:que recordaras|recordar)",
     r"mu[eé]stra(?:me)? (?:mi|tu) memoria",
 )
-_CLEAR = _order(
+_CLEAR = _command(
     r"forget (?:everything|all)(?: you (?:know|remember))? about me",
     r"(?:clear|erase|delete|wipe) (?:my|your) memory",
     r"olv[ií]da(?:te de)? todo (?:lo que (?:sabes|recuerdas) )?(?:de|sobre) m[ií]",
     r"borra (?:mi|tu) memoria",
 )
-_ERASE = _order("forget", "stop remembering", r"olv[ií]d[aá](?:te)?", then=r"\s(?P<fact>[^,;?]+)$")
+_ERASE = _command("forget", "stop remembering", r"olv[ií]d[aá](?:te)?", then=r"\s(?P<fact>[^,;?]+)$")
 _SAYING = {"said", "told", "dije"}
 
 
 @dataclass(frozen=True)
-class Order:
+class MemoryCommand:
     verb: Literal["add", "list", "erase", "clear"]
     fact: str = ""
     rest: str = ""
-    """A question that came after it."""
+    """A question that follows the command in the same message."""
 
 
-def read_order(message: str) -> Order | None:
+def read_order(message: str) -> MemoryCommand | None:
     if _LIST.match(message):
-        return Order("list")
+        return MemoryCommand("list")
     if _CLEAR.match(message):
-        return Order("clear")
+        return MemoryCommand("clear")
     if added := _ADD.match(message):
         fact, rest = added["fact"], ""
         if "?" in fact:
@@ -68,24 +68,24 @@ def read_order(message: str) -> Order | None:
             # "Remember that case about the lease?" asks; "Can you remember that…?" tells.
             if not rest and not re.match(r"\W*(?:can|could|puedes|podr)", message, re.IGNORECASE):
                 return None
-        return Order("add", fact.rstrip(".? "), rest.strip())
+        return MemoryCommand("add", fact.rstrip(".? "), rest.strip())
     # "Forget the rent and tell me the deposit" changes the subject.
     erased = _ERASE.match(message) if len(clauses(message)) == 1 else None
-    return Order("erase", erased["fact"]) if erased and content_words(erased["fact"]) else None
+    return MemoryCommand("erase", erased["fact"]) if erased and content_words(erased["fact"]) else None
 
 
-def meant(order: Order, notes: Notes) -> list[Note]:
-    """The notes that share the most words with what is to be forgotten, if they share half."""
-    asked = {word[:5] for word in content_words(order.fact) if word not in _SAYING}
+def notes_to_forget(command: MemoryCommand, notes: Notes) -> list[Note]:
+    """The notes to forget: those that share the most words with the command, and at least half of them."""
+    asked = {word[:5] for word in content_words(command.fact) if word not in _SAYING}
     shared = [(sum(word in fold(note.text) for word in asked), note) for note in notes.all()]
     most = max((count for count, _ in shared), default=0)
     return [note for count, note in shared if count == most and 2 * count >= len(asked)]
 
 
-def memory_call(order: Order, notes: Notes) -> Call:
-    if order.verb == "add":
-        return Remember(text=order.fact)
-    if order.verb == "list":
+def memory_call(command: MemoryCommand, notes: Notes) -> Call:
+    if command.verb == "add":
+        return Remember(text=command.fact)
+    if command.verb == "list":
         return ListNotes()
-    found = meant(order, notes)
-    return Forget(note=found[0].text if len(found) == 1 else "", everything=order.verb == "clear")
+    found = notes_to_forget(command, notes)
+    return Forget(note=found[0].text if len(found) == 1 else "", everything=command.verb == "clear")

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from graph.planner.questions import read_question
-from graph.planner.text_requests import Errand
+from graph.planner.text_requests import TextRequest
 from tools.citations.extracts import keywords
 from tools.language.words import WORD, fold
 from tools.library.catalogue import Source
@@ -20,8 +20,8 @@ _PLURAL = re.compile(rf"(?!minutes){DOCUMENT.pattern}(?<=s)")
 _PREPOSITION = re.compile(r" (?:de|del|en|sobre|con|of|in|on|for|from|about|with) ")
 
 
-def choose_documents(request: Errand, task: Task, services: Services, scope: Scope) -> list[Source]:
-    """None when the request is about a subject ("the fees in 2023"), which is a question like any other."""
+def choose_documents(request: TextRequest, task: Task, services: Services, scope: Scope) -> list[Source]:
+    """The documents meant. Empty for a subject ("the fees in 2023"), which is a question like any other."""
     readable = services.library.sources(scope)
     attached = [source for source in readable if source.id in task.attached] if request.on_attached else []
     if request.on_attached and (request.kind != "compare" or len(attached) != 1):
@@ -50,10 +50,11 @@ def choose_documents(request: Errand, task: Task, services: Services, scope: Sco
 
 
 def _titled(subject: str, known: list[Source]) -> list[Source]:
+    """The sources whose title, file name, collection and year hold all the subject's words."""
     asked = keywords(subject)
     titled = [source for source in known if asked and asked <= _name(source)]
     if not _PLURAL.search(subject):
-        # "The lease" is the lease itself, sooner than the "Amendment to the lease".
+        # "The lease" means the lease itself, rather than the "Amendment to the lease".
         titled = [source for source in titled if not AMENDMENT.search(fold(source.title))] or titled
         spare = {source.id: len(keywords(source.title) - asked) for source in titled}
         closest = [source for source in titled if spare[source.id] == min(spare.values())]
@@ -83,7 +84,7 @@ def _found(subject: str, known: list[Source], task: Task, services: Services, sc
 
 
 def _as_typed(subject: str, message: str) -> str:
-    """Search tells names by their capitals."""
+    """The subject with the capitals that the user typed, since search recognises names by them."""
     typed = {fold(word): word for word in WORD.findall(message)}
     return " ".join(typed.get(word, word) for word in subject.split())
 

@@ -1,4 +1,4 @@
-"""How likely each route is: what the message sounds like, weighed with what this user has."""
+"""How likely each route is: the classifier's scores, adjusted for this user's data and feedback."""
 
 import math
 from dataclasses import dataclass
@@ -18,21 +18,34 @@ from tools.storage.tables.threads import feedback, turns
 
 BOTH = "rag+web"
 READERS = {"sql": "graph.planner.databases", "web": "graph.planner.web", "form": "graph.planner.forms.calls"}
-"""The rules for each specialist's requests, which load only if it is in the running."""
+"""The module with each specialist's `touches` rule, imported only if that specialist could win."""
 COVERED = 0.6
 """From this share of a message's words in one page or conversation, the sources are taken to cover it."""
 UNRIVALLED = 0.88
-# All in log-odds. A specialist with no examples starts from `UNHEARD_OF`, and lives on what it offers.
+"""The probability from which a form is not given up for the documents."""
+
+# What is added to a route's score, in log-odds.
 UNHEARD_OF = -1.0
+"""The starting score of a specialist with no examples, which can win only through what it offers."""
 COVERING, USUAL_COVERAGE = 2.0, 0.3
+"""For the documents: `COVERING` times the coverage above or below the usual share."""
 TOUCHED, MATCHED = 1.5, 6.0
+"""For a specialist whose `touches` rule fits the message in part, or wholly."""
 SHARED_TERMS = 1.5
+"""Times the share of the message's words that are in a specialist's offers."""
 ASKED_FOR = 2.5
+"""For the web, when the message asks for it outright."""
 KNOWN_HERE = 1.5
+"""Taken from the web, when the message names something in the sources."""
 LEANED_TO = 1.5
+"""For the route that the router favours, such as the last answer's."""
 STILL_OFFERED = 1.5
+"""How far behind the documents a specialist is put when it gives way to them."""
 CORRECTED, PRAISED, FAULTED = 12.0, 3.0, -2.0
+"""For a correction, a thumbs up and a thumbs down on a similar message."""
+
 ALIKE_FROM = 0.65
+"""The cosine from which feedback on an earlier message starts to count."""
 LESSONS_READ, LESSONS_COMPARED = 500, 5
 
 _RATED = (
@@ -51,11 +64,11 @@ class Odds:
     coverage: float
     """How well the user's sources cover the message."""
     recognised: list[str]
-    """The specialists that find something of their own in it: a table, a stored value, a form."""
+    """The specialists that find something of their own in the message: a table, a stored value, a form."""
     names_ours: bool
-    """It sounds like one for the web, but names someone or something that is in the sources."""
+    """The message sounds like one for the web, but names someone or something that is in the sources."""
     web_wanted: bool
-    """It asks for the web or for a report from it, or the user has sent a like message there."""
+    """The message asks for the web or a web report, or the user has sent a similar one there."""
 
     @property
     def best(self) -> str:
@@ -66,8 +79,8 @@ class Odds:
         return self.routes.get("web", 0.0) + self.routes.get(BOTH, 0.0)
 
 
-class Weigher:
-    """For one user, in one turn."""
+class RouteWeigher:
+    """Works out the `Odds` of messages, for one user in one turn."""
 
     def __init__(self, services: Services, scope: Scope, language: Language, offers: Offers) -> None:
         self._services, self._scope, self._language = services, scope, language
@@ -90,14 +103,14 @@ class Weigher:
             if self.offers(name):
                 touched[name] = self._touched(name, message)
                 scores[name] += touched[name]
-            elif name != "web":  # It stays in the running when it is off, so that the user can be told so.
+            elif name != "web":  # The web stays in the running when off, so that the user can be told so.
                 scores[DEFAULT] = _either(scores[DEFAULT], scores.pop(name))
         if touched.get("form", MATCHED) < MATCHED and "form" not in lessons and _only_asks(message):
             scores["form"] -= MATCHED
         for name in ("sql", "help", "form"):
             in_doubt = touched.get(name, MATCHED) < MATCHED and name != leaning and name not in lessons
             in_the_running = in_doubt and scores[name] >= max(scores.values()) - STILL_OFFERED
-            # A report of what a client did or wants is in the sources' words too, and may be for a form.
+            # Text for a form often shares the sources' words, so a form that is far ahead stays ahead.
             unrivalled = name == "form" and _normalised(scores).get(name, 0.0) >= UNRIVALLED
             if in_the_running and not unrivalled and self._only_sounds_like(name, message, coverage):
                 scores[DEFAULT] = _either(scores[DEFAULT], scores[name])
@@ -110,7 +123,10 @@ class Weigher:
         return Odds(_normalised(scores), coverage, recognised, names_ours, wanted)
 
     def _only_sounds_like(self, name: str, message: str, coverage: float) -> bool:
-        """The classifier hears a list, a how-to or an order, whatever its subject, which may be ours."""
+        """Whether only the phrasing suits this specialist, while the subject belongs to the documents.
+
+        The classifier recognises a list, a how-to or an order whatever it is about.
+        """
         with self._noting_failure(name):
             if name == "sql":
                 from graph.planner.spreadsheets import no_table_fits
@@ -132,7 +148,7 @@ class Weigher:
         return False
 
     def _touched(self, name: str, message: str) -> float:
-        """A saved question is decisive. A stored value or a column's name only leans."""
+        """A specialist's bonus: decisive for a saved question, small for a value or a column's name."""
         touches = 0.0
         with self._noting_failure(name):
             reader = import_module(READERS[name]) if name in READERS else SPECIALISTS[name]
@@ -143,7 +159,7 @@ class Weigher:
         return (MATCHED if touches == 1 else TOUCHED * touches) + SHARED_TERMS * shared
 
     def _lessons(self, message: str) -> dict[str, float]:
-        """What this user's thumbs and corrections say of messages like this one."""
+        """Log-odds to add by route, from this user's thumbs and corrections on the most similar message."""
         with self._services.workspace.read() as db:
             rows = db.execute(_RATED, {"user": self._scope.user}).all()
         said = set(stems(message, self._language))
@@ -162,13 +178,14 @@ class Weigher:
 
 
 def _only_asks(message: str) -> bool:
-    """It states and requests nothing, so there is nothing to put in a form."""
+    """Whether the message states and requests nothing, so that there is nothing to put in a form."""
     from graph.planner.forms.intent import without_questions
 
     return not without_questions(message)[0]
 
 
 def _either(one: float, other: float) -> float:
+    """The score of two routes together: the log of the sum of their exponentials."""
     return max(one, other) + math.log1p(math.exp(-abs(one - other)))
 
 

@@ -1,4 +1,4 @@
-"""The questions that the sentences and parts of `framing.yaml` make up, with each word's role known."""
+"""Training questions made up from the templates in `framing.yaml`, with each word's role known."""
 
 import random
 import re
@@ -35,14 +35,14 @@ _NAMES = ["Olmedo", "Marta Vidal", "Norton"]
 
 class Phrasing(NamedTuple):
     pieces: list[tuple[str, Role | None]]
-    """The text, in stretches. What a sentence spells out itself has no role."""
+    """The text in stretches, each with its role. A template's own literal words have none."""
     language: Language
     is_list: bool
     is_typed: bool
 
 
 def phrasings(examples: str) -> Iterator[Phrasing]:
-    """Always the same ones."""
+    """The made-up questions. The random seed is fixed, so they are always the same."""
     chance = random.Random(0)
     for language, groups in yaml.load(examples, yaml.CSafeLoader).items():
         parts = {name: _split(text) for name, text in groups["parts"].items()}

@@ -10,7 +10,7 @@ class Step:
     agent: str
     question: str
     call: Call | None = None
-    """If it is known already. Most are made when their turn comes, from what the steps before have found."""
+    """The call, if it is known already. Most are made when the step runs, from what earlier steps found."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class Plan:
     near_tie: bool = False
     """The alternative is worth offering even after a good answer."""
     same_subject: bool = False
-    """It follows up the last question, and brings no name of its own."""
+    """The message follows up the last question, and brings no name of its own."""
     last_resort: Step | None = None
-    """The specialist that gave way to the documents. It says why it cannot answer, if they have nothing."""
+    """The step that a document search replaced. If that finds nothing, this says why it cannot answer."""
     notices: tuple[str, ...] = ()
     odds: dict[str, float] = field(default_factory=dict)
 

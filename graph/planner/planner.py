@@ -1,4 +1,4 @@
-"""The planner's face: a plan for a message, and the call for each of its steps."""
+"""The planner's entry point: a plan for a message, and the call for each of its steps."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -7,7 +7,7 @@ from agents.help.calls import Help
 from graph.history import History
 from graph.memory import Notes
 from graph.planner.documents import document_call
-from graph.planner.memory import meant, memory_call, read_order
+from graph.planner.memory import memory_call, notes_to_forget, read_order
 from graph.planner.plan import Plan, Step
 from graph.planner.router import Router
 from graph.planner.typed_sql import asks_to_save, typed_sql
@@ -21,7 +21,7 @@ from tools.turn import Turn
 
 
 class Planner:
-    """For one turn. Each specialist's rules are imported when a step needs them, for a quick cold start."""
+    """Plans one turn. Each specialist's rules are imported when a step needs them, for a quick cold start."""
 
     def __init__(
         self,
@@ -36,23 +36,25 @@ class Planner:
         self._notes, self._offers, self._forced = notes, offers, forced
 
     def plan(self, task: Task, awaited: Pending | None) -> Plan:
-        """`awaited` is what the user was last asked, if the message may be the reply."""
-        order = None if self._forced else read_order(task.message)
-        # "Forget the request" is for whoever waits, unless a note says so too.
-        if order and not (order.verb == "erase" and self._history.waiting and not meant(order, self._notes)):
-            first = [Step(UTILITIES, task.message, memory_call(order, self._notes))]
-            if not order.rest:
+        """The plan for a message. `awaited` is what the user was last asked, if this may be the reply."""
+        command = None if self._forced else read_order(task.message)
+        # "Forget the request" is for the specialist that is waiting, unless it matches a memory note.
+        if command and not (
+            command.verb == "erase" and self._history.waiting and not notes_to_forget(command, self._notes)
+        ):
+            first = [Step(UTILITIES, task.message, memory_call(command, self._notes))]
+            if not command.rest:
                 return Plan([first])
             rest = self.plan(
-                task.model_copy(update=dict.fromkeys(("message", "question"), order.rest)), awaited
+                task.model_copy(update=dict.fromkeys(("message", "question"), command.rest)), awaited
             )
-            return replace(rest, stages=[first, *rest.stages], message=order.rest)
+            return replace(rest, stages=[first, *rest.stages], message=command.rest)
         if awaited and (call := self._reply(task, awaited)):
             return Plan([[Step(awaited.agent, task.message, call)]])
         return self._routed(task)
 
     def call(self, step: Step, task: Task, among_others: bool, same_subject: bool = False) -> Call | Result:
-        """A result where no tool can help: the list of forms, or what code can make of the last answer."""
+        """The step's call, or a result where no tool can help, such as the list of forms."""
         services, scope = self._services, self._turn.scope
         if step.call:
             return step.call
@@ -76,7 +78,7 @@ class Planner:
         return tool.model_validate({"question": task.question})
 
     def answerable(self, plan: Plan, task: Task, with_model: bool) -> Plan:
-        """The same plan, unless the specialist that the odds chose could only say that it cannot answer."""
+        """The same plan, or a document search in its place if its specialist could not answer."""
         if self._forced or not plan.stages:
             return plan
         *before, (step, *others) = plan.stages
@@ -91,7 +93,7 @@ class Planner:
         return plan
 
     def is_literal(self, task: Task) -> bool:
-        """There is nothing in it to understand: it is SQL, a report's subject, or the order to resume one."""
+        """Whether the message needs no interpreting: SQL, a report's subject, or an order to resume one."""
         if task.outline:
             return self._forced in (None, "web")
         if self._forced == "web":

@@ -106,12 +106,12 @@ def asks_for_deadlines(question: str) -> bool:
 def _shape_and_topic(
     wording: Wording, frame: Frame, deadlines: bool, ahead: bool
 ) -> tuple[Shape, list[Word], float]:
-    """Also how likely it is that the supposed topic is only a new way of asking."""
+    """Fact or list, the topic's words, and how likely it is that they are only a new way of asking."""
     odds = {word: odds for word, odds in frame.topical.items() if not _ASKS_CHRONOLOGY.match(word.folded)}
     words, dated = list(odds), bool(wording.hints.dates)
     common = [word for word in words if word not in frame.names]
     new = [word for word in common if word not in frame.asking]
-    # A word that the examples lack is given a hearing: the workspace tells whether it is a topic.
+    # A word that the examples lack gets the benefit of the doubt: the search shows whether it is a topic.
     topic = _likeliest_run(words, [odds[word] + BENEFIT_OF_DOUBT * (word in new) for word in words])
     topic = [word for word in topic if word in common] or sorted(new, key=odds.__getitem__)[-1:]
     surest = max((odds[word] for word in topic), default=-inf)
@@ -133,17 +133,18 @@ def _shape_and_topic(
 
 
 def _how_surely(frame: Frame) -> float:
+    """How surely a list is wanted, from 0 to 1."""
     odds = max(frame.listing, 0) + FOR_A_RECORD * bool(frame.records)
     return 1 / (1 + exp((EVEN_LISTING - odds) / 2))
 
 
 def _are_apart(topic: list[Word], record: Word, wording: Wording) -> bool:
-    """What is said in another clause than the request may only be its reason: "For the audit, list…"."""
+    """Whether the topic is in another clause than the record, and may be a reason: "For the audit, list…"."""
     return all(_BREAK.search(wording.text, *sorted((word.start, record.start))) for word in topic)
 
 
 def _likeliest_run(words: list[Word], odds: list[float]) -> list[Word]:
-    """A topic is said in one stretch, so a word amid it belongs to it."""
+    """The run of words with the highest total odds. A topic is one stretch, so words amid it belong to it."""
     sums = [0.0, *accumulate(odds)]
     runs = combinations_with_replacement(range(len(sums)), 2)
     start, end = max(runs, key=lambda run: sums[run[1]] - sums[run[0]])

@@ -16,12 +16,12 @@ from tools.task import Offer, Task
 CERTAIN, CLEAR = 0.88, 0.75
 NEAR_TIE = 0.6
 LIKELY = 0.5
-"""What a specialist needs to be preferred to the workspace, unless that is not even worth offering."""
+"""The probability that a specialist needs to beat the workspace, unless that is not even worth offering."""
 WORTH_OFFERING, WORTH_OFFERING_IF_RECOGNISED = 0.15, 0.05
 
 
 @dataclass(frozen=True)
-class Choice:
+class RouteChoice:
     message: str
     odds: Odds
     task: Task
@@ -56,13 +56,13 @@ class Choice:
         if best == "chat" and cues.asks_for_a_fact(self.message):
             return DEFAULT
         if (best == "chat" and cues.is_a_request(self.message)) or (best in ("chat", "help") and covered):
-            # A real question that is taken for one of these gets no answer at all.
+            # A real question that is mistaken for chat or help gets no answer at all, so be sure.
             return best if routes[best] >= CLEAR else DEFAULT
         preferred = routes[best] >= LIKELY or routes[DEFAULT] < WORTH_OFFERING
         return best if preferred and best not in ("web", BOTH) else DEFAULT
 
     def _goes_outside(self) -> bool:
-        """Only what clearly asks for outside information leaves the machine."""
+        """Whether to use the web. Only a message that clearly asks for outside information goes there."""
         odds = self.odds
         if odds.web_wanted:
             return odds.outside >= max(odds.routes.get(name, 0.0) for name in ("help", "form", "chat"))
@@ -70,7 +70,7 @@ class Choice:
             return odds.outside >= LIKELY
         if not self._looks_outward():
             return False
-        # "Now" and "latest" are said of the firm's own affairs too, the more so the better they are covered.
+        # "Now" and "latest" fit the firm's own affairs too, so the better the coverage, the higher the bar.
         covered = min(max(odds.coverage - USUAL_COVERAGE, 0) / (COVERED - USUAL_COVERAGE), 1)
         if odds.names_ours:
             theirs = covered > 1 / 2 and is_of_kind(self.message, ("asking", "checking"))

@@ -1,13 +1,13 @@
-"""Which specialists a message in its thread is for."""
+"""The router: which specialists a message is for, given its thread, attachments and follow-ups."""
 
 from dataclasses import replace
 
 from graph.planner import cues
 from graph.planner.features import is_of_kind
-from graph.planner.follow_ups import FollowUp, Reader
-from graph.planner.odds import BOTH, Odds, Weigher
+from graph.planner.follow_ups import FollowUp, FollowUpReader
+from graph.planner.odds import BOTH, Odds, RouteWeigher
 from graph.planner.plan import Plan, Step
-from graph.planner.route_choice import CERTAIN, CLEAR, LIKELY, Choice
+from graph.planner.route_choice import CERTAIN, CLEAR, LIKELY, RouteChoice
 from graph.planner.text_requests import points_at_attachment, read_errand
 from graph.specialists import DEFAULT, Offers
 from tools.language.consent import read_consent
@@ -22,7 +22,7 @@ READ_CHARACTERS = 1000
 FEW_WORDS = 8
 MOST_CLAUSES = 3
 HELP_COMMANDS = (["help"], ["ayuda"])
-"""What Legajo itself tells people to type, so it must never depend on the odds."""
+"""Legajo itself tells people to type these, so they must never depend on the odds."""
 
 
 class Router:
@@ -31,28 +31,28 @@ class Router:
     ) -> None:
         self._task, self._last = task, last_question
         self._message = cues.without_courtesy(task.message[:READ_CHARACTERS])
-        self._errand = read_errand(self._message)
-        self._reader = Reader(services, scope, task.now)
+        self._text_request = read_errand(self._message)
+        self._reader = FollowUpReader(services, scope, task.now)
         route = task.previous.route if task.previous else []
-        # Of separate requests in one message, `last_question` is the first.
+        # After a message with separate requests, `last_question` is the first, so take the first route.
         self._last_route = BOTH if "+".join(route) == BOTH else next(iter(route), "")
-        self.weigher = Weigher(services, scope, task.language, offers)
+        self.weigher = RouteWeigher(services, scope, task.language, offers)
 
     def forced(self, agent: str) -> Plan:
-        follow_up = None if self._errand else self._follow_up()
+        follow_up = None if self._text_request else self._follow_up()
         if not follow_up:
             return Plan.of(agent, self._task.message)
         return replace(Plan.of(agent, follow_up.question), same_subject=not follow_up.names_another)
 
     def plan(self, just_attached: bool = False) -> Plan:
-        task, message, errand = self._task, self._message, self._errand
+        task, message, request = self._task, self._message, self._text_request
         if task.outline:
             return Plan.of("web", task.message)
         if words(message) in HELP_COMMANDS:
             return Plan.of("help", task.message)
         if (
-            errand
-            and (errand.on_previous or errand.on_attached)
+            request
+            and (request.on_previous or request.on_attached)
             and not cues.looks_outward(message, task.now.year)
         ):
             return Plan.of(DEFAULT, task.message)
@@ -68,18 +68,18 @@ class Router:
             return replace(self._continue(follow_up, odds), same_subject=not follow_up.names_another)
         return self._in_parts() or self._choice(message, odds).plan(task.message)
 
-    def _choice(self, message: str, odds: Odds) -> Choice:
-        return Choice(message, odds, self._task, self.weigher.offers)
+    def _choice(self, message: str, odds: Odds) -> RouteChoice:
+        return RouteChoice(message, odds, self._task, self.weigher.offers)
 
     def _leaning(self) -> str | None:
-        """A summary is of documents, and a few words are likely to go on with the last answer."""
-        if self._errand and self._errand.kind == "summarise":
+        """The route to favour: documents for a summary, and the last route for a message of a few words."""
+        if self._text_request and self._text_request.kind == "summarise":
             return DEFAULT
         goes_on = len(words(self._message)) <= FEW_WORDS and self._last_route not in ("form", "help")
         return self._last_route if goes_on else None
 
     def _about_attachment(self, odds: Odds) -> Plan:
-        """It is read, and then a form may be filled from it. A spreadsheet can be queried."""
+        """Read the attachment, and then fill a form from it if asked. A spreadsheet may be queried."""
         plan = self._choice(self._message, odds).plan(self._task.message)
         if plan.agents[-1:] == ["form"]:
             return replace(plan, stages=[[Step(DEFAULT, self._task.message)], plan.stages[-1]])
@@ -87,7 +87,7 @@ class Router:
         return plan if queried else Plan.of(DEFAULT, self._task.message)
 
     def _answers_the_form(self, odds: Odds) -> bool:
-        """The form agent has just spoken, and has neither finished a form nor declined this message."""
+        """Whether the message answers the form agent's last reply, which opened no form (its menu, say)."""
         previous = self._task.previous
         if not previous or previous.route != ["form"] or previous.form or previous.pending:
             return False
@@ -100,7 +100,7 @@ class Router:
         return self._reader.follow_up(self._message, self._last)
 
     def _is_an_aside(self, odds: Odds) -> bool:
-        """A "got it" or a "how does this work?" points back too, but does not go on with the subject."""
+        """Whether the message is chat or help, like "got it", which points back but is no follow-up."""
         if odds.best == "chat":
             return odds.routes["chat"] >= LIKELY and not cues.asks_for_more(self._message)
         if odds.best != "help":
@@ -110,7 +110,7 @@ class Router:
         return odds.routes["help"] >= CLEAR and is_of_kind(self._message, ("product", "you", "how_to"))
 
     def _continue(self, follow_up: FollowUp, odds: Odds) -> Plan:
-        """It goes where the last question went, unless its own words clearly point elsewhere."""
+        """Send a follow-up where the last question went, unless its own words clearly point elsewhere."""
         last = self._last_route
         if follow_up.exact and follow_up.elliptical:
             elsewhere = False  # A date or a name alone says nothing of where to look.
@@ -129,7 +129,7 @@ class Router:
         return Plan.of(DEFAULT, follow_up.question) if follow_up.exact and plan.reply else plan
 
     def _in_parts(self) -> Plan | None:
-        """Separate requests for separate specialists: side by side, and then a form that builds on them."""
+        """A plan for separate requests to separate specialists: side by side, and then any form."""
         clauses = cues.clauses(self._message)
         if not 1 < len(clauses) <= MOST_CLAUSES or not all(map(cues.is_a_request, clauses)):
             return None

@@ -1,4 +1,4 @@
-"""Spreadsheets arrive among the other files, so having one does not make every list a query."""
+"""Whether a message is about a spreadsheet. Having one among the files does not make every list a query."""
 
 from graph.planner.features import is_of_kind
 from tools.language.words import WORD, content_words, fold, words
@@ -8,7 +8,7 @@ from tools.sql.catalog import Database
 from tools.sql.table_choice.meanings import Meanings
 from tools.sql.values.linking import ASKING, LIKELY, link_values
 
-# Likeness of a word to a table's or a column's name. Unrelated Spanish words reach about a half.
+# The least cosine of a word to a table's or column's name. Unrelated Spanish words reach about a half.
 NAMED = 0.62
 MOST_WORDS = 12
 _SHAPES = ("counting", "grouping", "ranking", "listing", "state", "seeing")
@@ -24,7 +24,7 @@ def no_table_fits(services: Services, scope: Scope, message: str) -> bool:
     if not all(database.load for database in sheets) or _THE_FILE.intersection(words(message)):
         return False
     subject = [word for word in WORD.findall(message) if _is_a_subject(word)][:MOST_WORDS]
-    # A proper name counts as a stored value, and never for what it sounds like.
+    # A proper name is matched only against stored values, never by meaning against column names.
     common = [word.lower() for word in subject if word.islower() or word == subject[0]]
     return bool(subject) and not any(_holds(database, message, common, services) for database in sheets)
 

@@ -1,4 +1,4 @@
-"""Recognising the everyday requests that are work on a text, not questions about the workspace."""
+"""Recognising requests for work on a text: summarise, compare, shorten, translate, email or rewrite."""
 
 import re
 from dataclasses import dataclass
@@ -85,17 +85,17 @@ _ABOUT = re.compile(
 
 
 @dataclass(frozen=True)
-class Errand:
+class TextRequest:
     kind: Kind
     subject: str
-    """What it is to be done to, in folded words. Empty if the message only points."""
+    """The text to work on, in folded words. Empty if the message only points at it ("summarise this")."""
     on_previous: bool
-    """It reworks the last answer."""
+    """The request is about the last answer."""
     on_attached: bool
-    """It works on the files last attached or, if it only points and there are none, on the last answer."""
+    """The request is about the last attachments or, if it only points and there are none, the last answer."""
 
 
-def read_errand(message: str) -> Errand | None:
+def read_errand(message: str) -> TextRequest | None:
     text = " ".join(words(message[:500]))
     courtesy = _COURTESY.match(text)
     found = _REQUEST.match(text, courtesy.end() if courtesy else 0)
@@ -105,11 +105,13 @@ def read_errand(message: str) -> Errand | None:
     rest = _MANNER.sub("", text[found.end() :]).strip()
     attached = points_at_attachment(rest)
     if kind == "email":
-        return Errand(kind, rest, not (attached or _ABOUT.search(rest) or DOCUMENT.search(rest)), attached)
+        return TextRequest(
+            kind, rest, not (attached or _ABOUT.search(rest) or DOCUMENT.search(rest)), attached
+        )
     if not _POINTERS.issuperset(rest.split()):
-        return Errand(kind, rest, False, attached)
+        return TextRequest(kind, rest, False, attached)
     previous = kind != "compare" and (kind != "summarise" or bool(_LAST_ANSWER.search(rest)))
-    return Errand(kind, "", previous, not previous)
+    return TextRequest(kind, "", previous, not previous)
 
 
 def points_at_attachment(message: str) -> bool:
@@ -117,4 +119,5 @@ def points_at_attachment(message: str) -> bool:
 
 
 def about_talk(message: str) -> bool:
+    """Whether the message is about conversations, meetings or calls."""
     return bool(_TALK.search(" ".join(words(message))))

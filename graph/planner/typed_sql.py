@@ -14,7 +14,7 @@ _PROSE = re.compile(r"select\s+(?:the|a|an|me|those|every|each|all (?:the|of))\s
 
 
 def typed_sql(message: str) -> str | None:
-    """The SQL that a message is. "Select the oldest singer" is a question."""
+    """The message's SQL, or None if it is not SQL. "Select the oldest singer" is a question."""
     fenced = FENCED.search(message)
     text = (fenced[1] if fenced else re.sub(r"(?i)^\s*(run|ejecuta|sql)\b:?", "", message)).strip()
     if OPENS_OTHER.match(text):

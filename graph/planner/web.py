@@ -18,7 +18,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE | re.DOTALL)
 
 
-# Only from the start of a run, or a long one takes quadratic time.
+# A run of spaces and punctuation, matched only from its start, or a long one takes quadratic time.
 _GAP = r"(?<![\s,.;])[\s,.;]++"
 _WEB = r"(?:the web|the internet|internet|online|la web|la red|google|l[ií]nea)"
 _POLITE = (
@@ -92,7 +92,7 @@ def web_call(task: Task, services: Services, scope: Scope, with_files: bool) -> 
 
 
 def touches(services: Services, scope: Scope, message: str) -> float:
-    """A plain "report on" may well be about the firm's own affairs. One that names an outline is not."""
+    """1 if the message names an outline or resumes a report. A plain "report on" may be about the firm."""
     name, asked = _match(message, Outlines(services.workspace, scope.user))
     named = asked and (name or _BUNDLED.search(message, 0, asked.start("subject")))
     return float(bool(named or RESUME.fullmatch(message)))
@@ -106,7 +106,7 @@ def bare_query(text: str) -> str:
 def read_report_request(
     text: str, chosen: list[str] | str | None, outlines: Outlines, language: Language
 ) -> WriteReport | None:
-    """None when a quick answer is wanted. With an outline `chosen`, the text may be the bare subject."""
+    """The report asked for, or None for a quick answer. With an outline `chosen`, a bare subject will do."""
     text, with_documents = _OWN_DOCUMENTS.subn("", _ORDER.sub("", text.strip()))
     name, asked = _match(text, outlines)
     if not asked and not chosen:
@@ -143,7 +143,7 @@ def _match(text: str, outlines: Outlines) -> tuple[str | None, re.Match[str] | N
 
 
 def _is_a_list(text: str, outlines: Outlines, language: Language) -> bool:
-    """Of sections, and not the name of an outline."""
+    """Whether the text is a list of sections, and not the name of an outline."""
     try:
         outlines.named(text, language)
     except NotFound:
@@ -161,7 +161,10 @@ def _items(listed: str) -> list[str]:
 
 
 def _fitting(preamble: str, subject: str) -> str:
-    """A bare proper name is taken for a company's. The report's title says which outline it follows."""
+    """The bundled outline that fits the subject. A bare proper name is taken for a company's.
+
+    A wrong guess is easy to see, since the report's title says which outline it follows.
+    """
     if _OF_COMPANY.search(preamble):
         return COMPANY
     if _OF_PERSON.search(f"{preamble} {subject}"):

@@ -1,7 +1,7 @@
 import pytest
 
 from graph.memory import MOST_NOTES
-from graph.planner.memory import Order, read_order
+from graph.planner.memory import MemoryCommand, read_order
 from tests.support.office import RENT, TAKE_LEAVE, files_holding, reader_of
 from tests.support.scripted_model import citing
 from tools.errors import LegajoError
@@ -12,13 +12,13 @@ FISCAL = "my fiscal year ends in June"
 @pytest.mark.parametrize(
     ("message", "order"),
     [
-        (f"Remember that {FISCAL}.", Order("add", FISCAL)),
-        (f"Can you remember that {FISCAL}?", Order("add", FISCAL)),
-        ("Por favor, recordá que trabajo en Rosario", Order("add", "trabajo en Rosario")),
-        ("From now on, give amounts in euros", Order("add", "From now on, give amounts in euros")),
-        (f"Remember that {FISCAL}. What is the rent?", Order("add", FISCAL, "What is the rent?")),
-        ("¿Qué recuerdas de mí?", Order("list")),
-        ("Forget everything about me", Order("clear")),
+        (f"Remember that {FISCAL}.", MemoryCommand("add", FISCAL)),
+        (f"Can you remember that {FISCAL}?", MemoryCommand("add", FISCAL)),
+        ("Por favor, recordá que trabajo en Rosario", MemoryCommand("add", "trabajo en Rosario")),
+        ("From now on, give amounts in euros", MemoryCommand("add", "From now on, give amounts in euros")),
+        (f"Remember that {FISCAL}. What is the rent?", MemoryCommand("add", FISCAL, "What is the rent?")),
+        ("¿Qué recuerdas de mí?", MemoryCommand("list")),
+        ("Forget everything about me", MemoryCommand("clear")),
         ("Remember that case about the lease?", None),
         ("Recuérdame qué dijo Ana", None),
         ("¿Qué recuerdas del caso Soto?", None),

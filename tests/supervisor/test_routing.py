@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from evals.suite import DEFAULT_DATA
 from graph.planner.classifier import read_examples
-from graph.planner.follow_ups import Reader
+from graph.planner.follow_ups import FollowUpReader
 from graph.supervisor import planner_loop
 from tests.support.office import RENT, reader_of
 from tools.language.words import words
@@ -29,7 +29,7 @@ ROUTES = {
 
 @pytest.fixture
 def reader(services, legajo):
-    return Reader(services, legajo.scope, dt.datetime(2025, 3, 12))
+    return FollowUpReader(services, legajo.scope, dt.datetime(2025, 3, 12))
 
 
 def test_each_kind_of_message_reaches_its_specialist(lease, forms, database, legajo):

@@ -19,11 +19,11 @@ from tools.task import Task
 from tools.turn import Turn
 
 BRIEF = 8
-"""Words in a message that is an order about a form, and no more."""
+"""The most words in a message that is only an order about a form, and holds no values."""
 
 
 def form_call(task: Task, services: Services, turn: Turn) -> Call | Result | None:
-    """A result asks which form is meant. None: it is no reply to `task.pending`, but a digression."""
+    """The call, or a result that asks which form is meant. None if the message digresses from the form."""
     forms, message, awaited = visible_forms(services.workspace, turn.scope), task.message, task.pending
     current = current_draft(services, turn, awaited.id if awaited else None)
     if awaited and current is None:
@@ -54,7 +54,10 @@ def form_call(task: Task, services: Services, turn: Turn) -> Call | Result | Non
 
 
 def touches(services: Services, scope: Scope, message: str) -> float:
-    """Naming a form's subject says little: "how many findings are open?" is for the database."""
+    """How strongly the message points to a form, from 0 to 1.
+
+    Only naming a form's subject says little: "how many findings are open?" is for the database.
+    """
     forms = visible_forms(services.workspace, scope).values()
     if forms and intent.asks_status(message, forms):
         return 1.0
@@ -64,7 +67,7 @@ def touches(services: Services, scope: Scope, message: str) -> float:
 
 
 def _read(dialogue: Dialogue) -> Call | None:
-    """The rules work on a draft that is never saved, and the call holds what they changed."""
+    """Read the message into a draft that is never saved, and return a call that holds the changes."""
     task, draft, stored = dialogue.task, dialogue.draft, dialogue.stored
     second_no = (
         draft.status == "collecting" and read_consent(task.message) == "no" and dialogue.is_under_review

@@ -1,4 +1,4 @@
-"""What a message wants of forms, apart from filling a field."""
+"""What a message wants of a form besides values: to start, approve, cancel or resume it, or its status."""
 
 import re
 from collections.abc import Iterable
@@ -85,12 +85,15 @@ _COURTESY = frozenset(
 
 
 def is_enquiry(text: str) -> bool:
-    """It asks for information, so that any date or name in it is no answer to a form."""
+    """Whether the text asks for information, in which case no date or name in it is a value for a form."""
     return bool(_ENQUIRING.search(fold(text)))
 
 
 def without_questions(message: str) -> tuple[str, str]:
-    """What it states or requests, and the questions, such as "on Monday?", that might be either."""
+    """The message's statements and requests, and its doubtful questions, such as "on Monday?".
+
+    A doubtful question may propose a value or ask for information. Plain enquiries are dropped.
+    """
     stated, doubtful = "", ""
     for sentence in _SENTENCE.findall(message):
         if is_enquiry(sentence):
@@ -103,14 +106,17 @@ def without_questions(message: str) -> tuple[str, str]:
 
 
 def approves(message: str, form: Form, after_digression: bool = False) -> bool:
-    """A plain yes, which may name the form ("yes, report the finding") or go on to a harmless question."""
+    """Whether the message is a plain yes.
+
+    It may name the form ("yes, report the finding") or go on to a harmless question.
+    """
     text = fold(message)
     if len(text) > LONGEST_YES or (after_digression and not OUTRIGHT.search(text)):
         return False
     if question := _AFTERTHOUGHT.search(text):
         if _RESERVATION.search(text, question.start()):
             return False
-        # In "OK, how many days do I have?", the first word only clears the throat.
+        # In "OK, how many days do I have?", the first word is a filler and not a yes.
         text = _THROAT_CLEARING.sub("", text[: question.start()])
     own = _subject(form)
 
@@ -132,12 +138,8 @@ def afterthought(message: str) -> str | None:
     return found and re.sub(r"^[.,;! ]+(and |y )?", "", message[found.start() :])
 
 
-def _subject(form: Form) -> frozenset[str]:
-    return roots(re.sub(r"\d", "", " ".join((spaced(form.name), *form.title.both))))
-
-
 def named_forms(forms: Iterable[Form], message: str) -> list[Form]:
-    """Those that the message names best. More than one is a tie."""
+    """The forms that the message names best. More than one is a tie."""
     said, spaced_out = roots(message[:2000]), f" {' '.join(words(message[:2000]))} "
 
     def score(form: Form) -> float:
@@ -174,10 +176,14 @@ def asks_to_resume(message: str, forms: Iterable[Form]) -> bool:
 
 
 def cancels(message: str, form: Form) -> bool:
-    """The word alone is not enough: "the client may cancel the order" describes something."""
+    """Whether the message cancels the form. "The client may cancel the order" only describes something."""
     text = fold(message)
     if _NOT_YET.search(text) or is_enquiry(message) or not _CANCELLING.search(text):
         return False
     own = _subject(form) | roots(" ".join(form.words))
     rest = content_words(_ABOUT_FORMS.sub("", _CANCELLING.sub("", text)))
     return all(word in _COURTESY or roots(word) & own for word in rest)
+
+
+def _subject(form: Form) -> frozenset[str]:
+    return roots(re.sub(r"\d", "", " ".join((spaced(form.name), *form.title.both))))

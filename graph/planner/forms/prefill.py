@@ -22,7 +22,7 @@ _POINTER = re.compile(
 
 
 def own_part(message: str) -> str:
-    """Without "for what we discussed yesterday", whose "yesterday" is for the search and not for the form."""
+    """The message without "for what we discussed yesterday", whose date is for the search, not the form."""
     return _POINTER.sub("", message)
 
 
@@ -33,7 +33,7 @@ def prefill(dialogue: Dialogue) -> None:
         proposed: dict[str, list[tuple[object, Origin]]] = {}
         for text, origin in texts:
             for name, value in understand(text, situation, cautious=True).values.items():
-                # A day was counted from when it was said, which is not now.
+                # Take a date only from a text with a year: "tomorrow" counted from when it was said.
                 if not situation.form.fields[name].kind.startswith("date") or re.search(r"\d{4}", text):
                     proposed.setdefault(name, []).append((value, origin))
         for name, offers in proposed.items():
@@ -50,7 +50,7 @@ def prefill(dialogue: Dialogue) -> None:
 
 
 def _cited(dialogue: Dialogue) -> list[Evidence]:
-    """What was found for this request, or else the last answer's, if the request points back at it."""
+    """The evidence found for this request, or else the last answer's, if the request points back at it."""
     task = dialogue.task
     pointing = _POINTING_BACK.search(fold(task.message)) or _POINTER.search(task.message)
     results = task.earlier or ([task.previous] if pointing and task.previous else [])
@@ -58,10 +58,10 @@ def _cited(dialogue: Dialogue) -> list[Evidence]:
 
 
 def _texts(dialogue: Dialogue, cited: list[Evidence]) -> Iterator[list[tuple[str, Origin]]]:
-    """In order of trust. Within a group, texts that disagree about a field leave it empty."""
+    """Groups of texts to fill from, the most trusted first. A group must agree on a field to fill it."""
     task = dialogue.task
     yield [(f"{piece.title}.\n{piece.text}", Origin(kind="evidence", evidence=piece)) for piece in cited]
-    # What was said to an earlier form belongs to that one.
+    # Messages that filled an earlier form are not reused for this one.
     if not (task.previous and task.previous.form):
         for exchange in reversed(task.history[-RECENT_MESSAGES:]):
             yield [(exchange.message, Origin(kind="conversation"))]

@@ -47,7 +47,7 @@ def apply_reply(dialogue: Dialogue) -> bool:
 
 
 def apply_message(dialogue: Dialogue, message: str) -> bool:
-    """Whether it was for the form at all."""
+    """Put the message's values into the draft, and return whether it was meant for the form at all."""
     draft, situation = dialogue.draft, dialogue.situation
     unplaced, offered = draft.unplaced, draft.offered
     asked = situation.form.fields[situation.asked[0]] if situation.asked else None
@@ -114,7 +114,7 @@ def _chosen_field(dialogue: Dialogue, message: str, unplaced: Values) -> str | N
 
 
 def _chosen_option(message: str, offered: list[Any]) -> Any:
-    """ "2" or "the second one", after a numbered list."""
+    """The option that "2" or "the second one" picks from a numbered list, or None."""
     said = [word for word in content_words(message) if word not in ("one", "option", "opcion", "please")]
     if len(said) != 1 or said[0] in offered:
         return None
@@ -123,7 +123,7 @@ def _chosen_option(message: str, offered: list[Any]) -> Any:
 
 
 def _change_by_name(dialogue: Dialogue, message: str) -> bool:
-    """ "Change the date", "remove the project", or only a field's name after "what should I change?"."""
+    """Handle "change the date", "remove the project", or a bare field name after "what should I change?"."""
     text, situation = fold(message), dialogue.situation
     named = fields_named(_CHANGING.sub("", _EMPTYING.sub("", text)), dialogue.form, dialogue.form.fields)
     bare = situation.correcting and not situation.asked and len(content_words(message)) <= 2
