@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from tools.calls import Call
 from tools.errors import LegajoError
-from tools.messages import Text, say
-from tools.result import Language
+from tools.messages import Text
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Glimpse, Offer, Task
@@ -41,8 +40,10 @@ class Specialist:
     purpose: str
     """What a model is told of it, if it declares no tools."""
 
-    def title(self, language: Language) -> str:
-        return say(language, es=self.es, en=self.en)
+    @property
+    def title(self) -> Text:
+        """The name that users see."""
+        return Text(es=self.es, en=self.en)
 
     @cached_property
     def tools(self) -> tuple[type[Call], ...]:
@@ -75,10 +76,11 @@ class Specialist:
         if isinstance(error, LegajoError):
             return error.text
         log.error("%s failed", self.package, exc_info=error)
-        fault = type(error).__name__
         return Text(
-            es=f"«{self.es}» falló por un error de Legajo ({fault}). El registro tiene los detalles.",
-            en=f"“{self.en}” failed through a fault in Legajo ({fault}). The log has the details.",
+            es="«{specialist}» falló por un error de Legajo ({fault}). El registro tiene los detalles.",
+            en="“{specialist}” failed through a fault in Legajo ({fault}). The log has the details.",
+            specialist=self.title,
+            fault=type(error).__name__,
         )
 
 

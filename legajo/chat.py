@@ -101,7 +101,7 @@ class Chat(Operations):
 
     def agents(self, language: Language) -> dict[str, str]:
         """The names that `agent` takes, with their titles."""
-        return {name: specialist.title(language) for name, specialist in SPECIALISTS.items()}
+        return {name: specialist.title.shown(language) for name, specialist in SPECIALISTS.items()}
 
     def stop(self, thread: str) -> bool:
         """End the thread's running turn in whichever process it is. False if none runs."""

@@ -30,8 +30,7 @@ def examine(services: Services, scope: Scope) -> Iterator[Check]:
     }
     for agent in sorted(SPECIALISTS.values(), key=lambda agent: agent.package):
         if importlib.util.find_spec(module := f"{agent.package}.checks"):
-            name = Text(es=agent.es, en=agent.en)
-            examinations[name] = partial(importlib.import_module(module).checks, services, scope)
+            examinations[agent.title] = partial(importlib.import_module(module).checks, services, scope)
     examinations[model_checks.TRACING] = lambda: [model_checks.check_tracing()]
     for name, examination in examinations.items():
         try:
@@ -80,15 +79,18 @@ def _check_move(services: Services) -> Iterator[Check]:
 def _check_storage(services: Services) -> Check:
     workspace, region = services.workspace, services.region
     url = workspace.engine.url
-    es, en = (
-        ("el día antes que el mes", "day before month")
+    date_order = (
+        Text(es="el día antes que el mes", en="day before month")
         if region.day_first
-        else ("el mes antes que el día", "month before day")
+        else Text(es="el mes antes que el día", en="month before day")
     )
-    folder, backend = workspace.folder, url.get_backend_name()
     detail = Text(
-        es=f"{folder}, en {backend}; {region.time_zone}, {es}.",
-        en=f"{folder}, on {backend}; {region.time_zone}, {en}.",
+        es="{folder}, en {backend}; {time_zone}, {date_order}.",
+        en="{folder}, on {backend}; {time_zone}, {date_order}.",
+        folder=workspace.folder,
+        backend=url.get_backend_name(),
+        time_zone=region.time_zone,
+        date_order=date_order,
     )
     with workspace.read() as db:
         if stale := stale_sources(db):

@@ -38,15 +38,18 @@ def filters_in_words(filters: Filters, titles: Mapping[str, str], language: Lang
         return text and say(language, es=f"«{text}»", en=f"“{text}”")
 
     gone = say(language, es="una que ya no está disponible", en="one that is no longer available")
-    named = {
-        ("colección", "collection"): ", ".join(map(collection, filters.collections)),
-        ("fuente", "source"): ", ".join(quoted(titles.get(source)) or gone for source in filters.sources),
-        ("el título contiene", "title contains"): quoted(filters.title),
-        ("persona", "person"): filters.person,
-        ("año", "year"): filters.year,
-    }
-    parts = [f"{say(language, es=es, en=en)} {value}" for (es, en), value in named.items() if value]
-    return say(language, es="Filtros: ", en="Filters: ") + "; ".join(parts) if parts else ""
+    collections = ", ".join(map(collection, filters.collections))
+    sources = ", ".join(quoted(titles.get(source)) or gone for source in filters.sources)
+    title, person, year = quoted(filters.title), filters.person, filters.year
+    phrases = [
+        (collections, say(language, es=f"colección {collections}", en=f"collection {collections}")),
+        (sources, say(language, es=f"fuente {sources}", en=f"source {sources}")),
+        (title, say(language, es=f"el título contiene {title}", en=f"title contains {title}")),
+        (person, say(language, es=f"persona {person}", en=f"person {person}")),
+        (year, say(language, es=f"año {year}", en=f"year {year}")),
+    ]
+    listed = "; ".join(phrase for value, phrase in phrases if value)
+    return say(language, es=f"Filtros: {listed}", en=f"Filters: {listed}") if listed else ""
 
 
 def with_citations(result: Result) -> str:

@@ -30,7 +30,7 @@ def unify(parts: list[Result], services: Services, language: Language, headed: b
     theirs = [part for part in parts if part.route != ["chat"]]
     headed = headed and len(theirs) > 1
     sections = [
-        f"### {SPECIALISTS[part.route[0]].title(language)}\n\n{answer}"
+        f"### {SPECIALISTS[part.route[0]].title.shown(language)}\n\n{answer}"
         if headed and part in theirs
         else answer
         for part, answer in zip(parts, answers, strict=True)

@@ -81,11 +81,18 @@ def first_look(
 
 def announce_look(look: Look, count: int, whole: bool, task: Task, turn: Turn) -> None:
     matter = next(iter(look.gathered.matters), None)
-    es, en = f"Primer vistazo. Fuentes: {count}.", f"First look. Sources: {count}."
     if whole and matter not in (DEFAULT_COLLECTION, private_collection(turn.scope.user)):
-        es, en = f"{es} Todo {matter}.", f"{en} The whole of {matter}."
+        summary = say(
+            task.language,
+            es=f"Primer vistazo. Fuentes: {count}. Todo {matter}.",
+            en=f"First look. Sources: {count}. The whole of {matter}.",
+        )
+    else:
+        summary = say(
+            task.language, es=f"Primer vistazo. Fuentes: {count}.", en=f"First look. Sources: {count}."
+        )
     window = look.window and look.window.model_dump(mode="json")
-    turn.trace(SUPERVISOR, "look", say(task.language, es=es, en=en), matter=matter, window=window)
+    turn.trace(SUPERVISOR, "look", summary, matter=matter, window=window)
 
 
 def _share_needed(task: Task, history: History, services: Services) -> float:

@@ -23,7 +23,6 @@ from tools.turn import Turn
 
 TAKE_ONLY_DECISIONS = ("form", "web", "sql")
 """Any other reply to these is for the model or the planner to read. Other specialists read their own."""
-_ANSWER_YES = 'Answer "yes".'
 
 
 def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
@@ -54,7 +53,7 @@ def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
         or not (decision or awaited.agent not in TAKE_ONLY_DECISIONS)
     ):
         return begun | {"awaited": awaited, "settled": False}
-    title = SPECIALISTS[awaited.agent].title(task.language)
+    title = SPECIALISTS[awaited.agent].title.shown(task.language)
     waits = say(task.language, es=f"{title} espera una respuesta", en=f"{title} is waiting for a reply")
     turn.trace(SUPERVISOR, "pending", waits, route=[awaited.agent])
     begun["queued"] = Dispatch(
@@ -125,13 +124,14 @@ def offer_of_a_call(agent: str, call: Call, task: Task) -> Pending | None:
 
 
 def offer_of_a_specialist(agent: str, question: str, task: Task) -> Pending:
-    title = SPECIALISTS[agent].title(task.language)
+    title = SPECIALISTS[agent].title.shown(task.language)
     asked = say(task.language, es=f"¿Lo intento con «{title}»?", en=f"Shall I try “{title}”?")
     return _offer(asked, {"agent": agent, "message": task.message, "question": question}, task.language)
 
 
 def _offer(question: str, details: dict[str, Any], language: Language) -> Pending:
-    prompt = f"{question} {say(language, es='Responde «sí».', en=_ANSWER_YES)}"
+    how_to_accept = say(language, es="Responde «sí».", en='Answer "yes".')
+    prompt = f"{question} {how_to_accept}"
     return Pending(agent=SUPERVISOR, id=uuid.uuid4().hex, prompt=prompt, details=details)
 
 

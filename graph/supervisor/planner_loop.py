@@ -98,7 +98,9 @@ def _take(steps: list[Step], state: TurnState, planner: Planner, turn: Turn) -> 
 def _announce(plan: Plan, task: Task, turn: Turn) -> None:
     stages = [[step.agent for step in stage if step.agent in SPECIALISTS] for stage in plan.stages]
     titles = (
-        " + ".join(SPECIALISTS[agent].title(task.language) for agent in stage) for stage in stages if stage
+        " + ".join(SPECIALISTS[agent].title.shown(task.language) for agent in stage)
+        for stage in stages
+        if stage
     )
     chosen = " → ".join(titles) or say(task.language, es="respondo yo", en="I answer myself")
     questions = [step.question for stage in plan.stages for step in stage]

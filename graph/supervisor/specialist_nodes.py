@@ -11,7 +11,7 @@ from langgraph.runtime import Runtime
 
 from graph.memory import Notes
 from graph.specialists import SPECIALISTS, SUPERVISOR, UTILITIES
-from graph.supervisor import own_tools as own_tools
+from graph.supervisor import own_tools
 from graph.supervisor.state import Dispatch, Outcome, TurnState
 from tools.calls import Call, Observation
 from tools.errors import LegajoError
@@ -94,8 +94,9 @@ def utilities(services: Services) -> Callable[..., TurnState]:
             reply = _failed(dispatch, error.text)
         part, observation = reply.get("part"), reply.get("observation")
         if isinstance(task.call, own_tools.Calculate) and observation:
-            worked = say(task.language, es="Cálculo", en="Working")
-            turn.trace(SUPERVISOR, "calculate", f"{worked}: {'; '.join(task.call.formulas)}")
+            formulas = "; ".join(task.call.formulas)
+            summary = say(task.language, es=f"Cálculo: {formulas}", en=f"Working: {formulas}")
+            turn.trace(SUPERVISOR, "calculate", summary)
         else:
             turn.trace(SUPERVISOR, "memory", say(task.language, es="Memoria", en="Memory"))
         return {

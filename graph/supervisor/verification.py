@@ -36,11 +36,7 @@ def review(state: TurnState, turn: Turn, services: Services) -> Result | None:
     dossier: Dossier = state["dossier"]
     draft: Written = state["draft"]
     checked, language = _check(draft.text, dossier, state["outcomes"], services)
-    count, faults = len(cited(checked.answer)), len(checked.faults)
-    es, en = f"Comprobé el texto. Pasajes citados: {count}.", f"Checked the text. Passages cited: {count}."
-    if faults:
-        es, en = f"{es} Fallos: {faults}.", f"{en} Faults: {faults}."
-    turn.trace(SUPERVISOR, "check", say(dossier.task.language, es=es, en=en), faults=faults)
+    _announce_check(checked, dossier.task.language, turn)
     if turn.model and turn.model.calls_left > 0 and draft.message and not (draft.calls or draft.cut_short):
         if checked.faults and not dossier.rewritten:
             dossier.rewritten = True
@@ -57,6 +53,23 @@ def review(state: TurnState, turn: Turn, services: Services) -> Result | None:
                 dossier.rounds.append(Round(draft.message, [(None, more)], render(__package__, "again")))
                 return None
     return _as_part(checked, language, draft.cut_short, dossier, turn.scope)
+
+
+def _announce_check(checked: Checked, language: Language, turn: Turn) -> None:
+    count, faults = len(cited(checked.answer)), len(checked.faults)
+    if faults:
+        summary = say(
+            language,
+            es=f"Comprobé el texto. Pasajes citados: {count}. Fallos: {faults}.",
+            en=f"Checked the text. Passages cited: {count}. Faults: {faults}.",
+        )
+    else:
+        summary = say(
+            language,
+            es=f"Comprobé el texto. Pasajes citados: {count}.",
+            en=f"Checked the text. Passages cited: {count}.",
+        )
+    turn.trace(SUPERVISOR, "check", summary, faults=faults)
 
 
 def _look_again(dossier: Dossier, checked: Checked, turn: Turn, services: Services) -> Observation | None:
@@ -133,9 +146,10 @@ def _as_part(checked: Checked, language: Language, cut_short: bool, dossier: Dos
         en = f"The draft is about {own}, but cites or names something of {others}. Check it before sending."
         notices.append(say(language, es=es, en=en))
     if not answer:
-        es, en = (
-            "No logré una respuesta que las fuentes respalden.",
-            "I could not reach an answer that the sources bear out.",
+        refusal = say(
+            language,
+            es="No logré una respuesta que las fuentes respalden.",
+            en="I could not reach an answer that the sources bear out.",
         )
         numbers = (number for fault in checked.faults for number in cited(fault.sentence))
         near = [
@@ -146,7 +160,7 @@ def _as_part(checked: Checked, language: Language, cut_short: bool, dossier: Dos
         found = [piece for one in dossier.found for piece in one.passages]
         outside = [piece for piece in near or found[:NEAREST] if not piece.query]
         return Result(
-            answer=say(language, es=es, en=en),
+            answer=refusal,
             route=["rag"],
             abstained=True,
             outside=outside,
