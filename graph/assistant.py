@@ -13,9 +13,9 @@ from langgraph.runtime import Runtime
 from langgraph.types import interrupt
 from pydantic import ValidationError
 
-from graph.state import Input, Output, Request, State
+from graph.state import Input, Output, State, TurnRequest
 from graph.supervisor import flow as supervisor
-from graph.supervisor.specialist_nodes import unsaved
+from graph.supervisor.specialist_nodes import without_checkpointer
 from graph.turns import Caller, take_turn
 from tools.errors import LegajoError, first_fault
 from tools.services import Services
@@ -27,9 +27,9 @@ Identify = Callable[[Runtime[Any]], Caller]
 
 
 def build(
-    services: Services, identify: Identify, told_as: type[Exception] | None = None, whole: bool = False
+    services: Services, identify: Identify, error_type: type[Exception] | None = None, whole: bool = False
 ) -> StateGraph[State, Any, Input, Output]:
-    """`told_as` is the kind of error whose message the host passes on, if it hides that of Legajo's.
+    """`error_type` is the kind of error whose message the host passes on, if it hides that of Legajo's.
 
     A host that draws the graph needs it `whole`. A command starts sooner without that.
     """
@@ -43,11 +43,11 @@ def build(
             if run and run.run_id and (request.answering or request.decision):
                 # So that a resume which is run again, after its worker dies, is applied once.
                 request.id = str(run.run_id)
-            caller = replace(identify(runtime), emit=streamed(runtime))
-            return transcript(take_turn(services, unsaved(supervised), caller, thread, request))
+            caller = replace(identify(runtime), emit=_event_writer(runtime))
+            return transcript(take_turn(services, without_checkpointer(supervised), caller, thread, request))
         except LegajoError as error:
-            if told_as:
-                raise told_as(str(error)) from None
+            if error_type:
+                raise error_type(str(error)) from None
             raise
 
     flow = StateGraph(State, input_schema=Input, output_schema=Output)
@@ -90,7 +90,7 @@ def confirm(state: State) -> dict[str, Any]:
     return {"messages": [HumanMessage(str(reply))], "answering": result["turn"]}
 
 
-def read_request(state: State) -> Request:
+def read_request(state: State) -> TurnRequest:
     """Only the last message is read. What came before it is taken from the thread's stored turns."""
     options = {name: value for name, value in state.items() if value is not None}
     last = state["messages"][-1] if state.get("messages") else None
@@ -105,7 +105,7 @@ def read_request(state: State) -> Request:
             cli="The input has no new message. End `messages` with one from the user.",
         )
     try:
-        return Request.model_validate(options)
+        return TurnRequest.model_validate(options)
     except ValidationError as error:
         place, cause = first_fault(error)
         raise LegajoError(
@@ -117,7 +117,7 @@ def read_request(state: State) -> Request:
         ) from error
 
 
-def streamed(runtime: Runtime[Any]) -> Callable[[TraceEvent], None]:
+def _event_writer(runtime: Runtime[Any]) -> Callable[[TraceEvent], None]:
     """LangGraph's writer reads this node's context variables, which a specialist's own threads lack."""
     context = contextvars.copy_context()
     return lambda event: context.copy().run(runtime.stream_writer, event.model_dump(mode="json"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from graph.planner.text_requests import points_at_attachment, read_errand
-from graph.state import Request
+from graph.state import TurnRequest
 from tools.language.detection import detect_language
 from tools.result import FormPart, Language, Pending
 from tools.services import Services
@@ -72,7 +72,7 @@ class History:
         results = (turn.result for turn in self.recent)
         return {result.pending.id: result.form for result in results if result.pending and result.form}
 
-    def task(self, request: Request, services: Services, admin: bool) -> Task:
+    def task(self, request: TurnRequest, services: Services, admin: bool) -> Task:
         kept, attached = slice(REMEMBERED_CHARACTERS), request.attached or self.attached
         limits = request.filters.model_dump(exclude_defaults=True)
         return Task(

@@ -39,7 +39,7 @@ class NoteChanges:
         old, now = (
             {(namespace, key): value for namespace, key, value in notes} for notes in (saved, present)
         )
-        erased = {place for place in old if place[0][0] == KEPT and _mark(*place) in now}
+        erased = {place for place in old if place[0][0] == KEPT and _erasure_mark(*place) in now}
         new = [place for place in old if place not in now and place not in erased]
         gone = [place for place in now if place[0][0] == KEPT and (place not in old or place in erased)]
         changes = [*((*place, old[place]) for place in new), *((*place, None) for place in gone)]
@@ -75,12 +75,12 @@ def settle_notes(workspace: Workspace, store: "BaseStore") -> None:
         puts = [
             PutOp(tuple(namespace), key, value)
             for namespace, key, value in changes
-            if value is None or _mark(namespace, key) not in erased
+            if value is None or _erasure_mark(namespace, key) not in erased
         ]
         for some in batches(puts, NOTES_A_BATCH):
             store.batch(some)
     workspace.flush_log_soon()
 
 
-def _mark(namespace: tuple[str, ...], key: str) -> tuple[tuple[str, ...], str]:
+def _erasure_mark(namespace: tuple[str, ...], key: str) -> tuple[tuple[str, ...], str]:
     return (ERASED, *namespace[1:]), key

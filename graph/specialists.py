@@ -21,6 +21,11 @@ from tools.turn import Turn
 if TYPE_CHECKING:
     from langgraph.graph.state import CompiledStateGraph
 
+DEFAULT = "rag"
+SUPERVISOR = "supervisor"
+UTILITIES = "utilities"
+"""The supervisor's own tools."""
+
 log = logging.getLogger(__name__)
 
 
@@ -84,11 +89,6 @@ class Specialist:
         )
 
 
-@cache
-def _module(name: str) -> ModuleType | None:
-    return importlib.import_module(name) if importlib.util.find_spec(name) else None
-
-
 class Offers:
     """What each specialist has for one user, in one turn."""
 
@@ -127,7 +127,8 @@ SPECIALISTS = {
     "form": Specialist("agents.forms", "Formularios", "Forms", "fills in, submits and follows up forms"),
     "help": Specialist("agents.help", "Ayuda", "Help", "explains what this assistant can do, and how"),
 }
-DEFAULT = "rag"
-SUPERVISOR = "supervisor"
-UTILITIES = "utilities"
-"""The supervisor's own tools."""
+
+
+@cache
+def _module(name: str) -> ModuleType | None:
+    return importlib.import_module(name) if importlib.util.find_spec(name) else None

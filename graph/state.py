@@ -48,7 +48,7 @@ class State(Input, Output):
     """The turn whose interrupt this message resumes."""
 
 
-class Request(BaseModel):
+class TurnRequest(BaseModel):
     """One message, checked."""
 
     id: str

@@ -37,7 +37,7 @@ class TurnLock:
         self._mine = (threads.c.id == thread) & (threads.c.holder == self._holder)
         self.released = threading.Event()
         self.thread = self._take(scope, thread)
-        threading.Thread(target=self._keep, name="lease", daemon=True).start()
+        threading.Thread(target=self._renew_and_watch, name="lease", daemon=True).start()
 
     def _take(self, scope: Scope, thread: str) -> Row[Any]:
         give_up = time.monotonic() + WAIT_SECONDS
@@ -61,7 +61,7 @@ class TurnLock:
                     en="The message was stopped while it waited for the one before it.",
                 )
 
-    def _keep(self) -> None:
+    def _renew_and_watch(self) -> None:
         while not self.released.wait(POLL_SECONDS):
             with self._workspace.read() as db:
                 row = db.execute(select(threads.c.stopping, threads.c.held_until).where(self._mine)).first()

@@ -11,7 +11,7 @@ from typing import Any
 from graph.history import RECENT_TURNS, TURNS_FOR_A_MODEL, History
 from graph.provenance import save_with_provenance, viewer_of
 from graph.specialists import Offers
-from graph.state import Request
+from graph.state import TurnRequest
 from graph.supervisor.specialist_nodes import Graph
 from graph.supervisor.state import TurnState
 from graph.turn_lock import hold
@@ -40,7 +40,7 @@ class Caller:
 
 
 def take_turn(
-    services: Services, flow: Graph, caller: Caller, thread: str, request: Request
+    services: Services, flow: Graph, caller: Caller, thread: str, request: TurnRequest
 ) -> list[PastTurn]:
     """Answer one message. Returns the thread's recent turns, ending with this one."""
     workspace = services.workspace
@@ -96,7 +96,7 @@ def _pinned(scope: Scope, collection: str | None) -> Scope:
     return dataclasses.replace(scope, readable=scope.readable & kept, editable=scope.editable & kept)
 
 
-def _answer(flow: Graph, state: TurnState, unrecorded: Turn, request: Request) -> PastTurn:
+def _answer(flow: Graph, state: TurnState, untraced: Turn, request: TurnRequest) -> PastTurn:
     task, turn_id = state["task"], str(uuid.uuid4())
     trace: list[TraceEvent] = []
 
@@ -106,9 +106,9 @@ def _answer(flow: Graph, state: TurnState, unrecorded: Turn, request: Request) -
             raise Stopped
         if event.kind == "step":
             trace.append(event)
-        unrecorded.emit(event)
+        untraced.emit(event)
 
-    turn = dataclasses.replace(unrecorded, emit=record)
+    turn = dataclasses.replace(untraced, emit=record)
     done: dict[str, Any]
     try:
         done = flow.invoke(state, {"recursion_limit": MOST_STEPS}, context=turn)

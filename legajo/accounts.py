@@ -24,7 +24,7 @@ Role = Literal["reader", "editor"]
 LONGEST_LIFE_DAYS = 36_500
 
 
-class Details(TypedDict, total=False):
+class UserDetails(TypedDict, total=False):
     full_name: str | None
     email: str | None
     identity: str | None
@@ -85,7 +85,7 @@ class Accounts(Operations):
         with self.services.workspace.read() as db:
             return [User(**row._mapping) for row in db.execute(select(users).order_by(users.c.name))]
 
-    def add_user(self, name: str, **details: Unpack[Details]) -> User:
+    def add_user(self, name: str, **details: Unpack[UserDetails]) -> User:
         """They read nothing until they are granted a collection."""
         self.scope.require_admin()
         with self.services.workspace.write() as db:
@@ -105,7 +105,7 @@ class Accounts(Operations):
             browser_sessions.begin_with_token(db, session, token)
         return secret
 
-    def update_user(self, name: str, *, seen: User | None = None, **changes: Unpack[Details]) -> User:
+    def update_user(self, name: str, *, seen: User | None = None, **changes: Unpack[UserDetails]) -> User:
         """Users are disabled, never deleted, so that nobody inherits a name with its threads.
 
         `seen` is the user as a form showed them. A detail that someone has changed since is not overwritten.

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from tools.sql.table_choice.tables import Pick
 
 
-_DECIDE_THE_INDEX = ("allowed", "hidden", "match_values")
+_LIMITS_THAT_CHANGE_THE_INDEX = ("allowed", "hidden", "match_values")
 
 
 class DatabaseInfo(BaseModel):
@@ -76,7 +76,11 @@ class Databases(Operations):
         from tools.sql.setup.upkeep import QUICK_SECONDS, surveyed
 
         database = self._connected(name)
-        reindex = any(limits.get(key, old) != old for key, old in database.limits if key in _DECIDE_THE_INDEX)
+        reindex = any(
+            limits.get(key, old) != old
+            for key, old in database.limits
+            if key in _LIMITS_THAT_CHANGE_THE_INDEX
+        )
         quick = database.survey.seconds < QUICK_SECONDS
         return self._store(surveyed(database) if reindex or quick else database, description, limits)
 

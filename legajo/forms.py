@@ -96,7 +96,7 @@ class Forms(Operations):
         scope.require_admin()
         form, definition = load_form(file_name, data, name)
         try_queries(self.services.databases, scope, form, file_name)
-        replaced = self._if_there(form.name)
+        replaced = self._summary_if_any(form.name)
         registry.save_form(self.services.workspace, scope, form.name, definition, collection)
         lost_access.after_a_change_of(self.services, "form", [form.name])
         return AddedForm(**dict(self.summary(form.name)), replaced=replaced)
@@ -108,7 +108,7 @@ class Forms(Operations):
         from tools.forms.loading import load_form
 
         self.scope.require_admin()
-        return self._if_there(load_form(file_name, data, name)[0].name, language)
+        return self._summary_if_any(load_form(file_name, data, name)[0].name, language)
 
     def title_in(self, file_name: str, data: bytes, name: str | None = None) -> str:
         """The title that a definition gives its form."""
@@ -270,7 +270,7 @@ class Forms(Operations):
     def _form(self, name: str) -> Form:
         return registry.find_form(self.services.workspace, self.scope, name)[0]
 
-    def _if_there(self, name: str, language: Language | None = None) -> FormSummary | None:
+    def _summary_if_any(self, name: str, language: Language | None = None) -> FormSummary | None:
         there = name in registry.visible_forms(self.services.workspace, self.scope)
         return self.summary(name, language) if there else None
 

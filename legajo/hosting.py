@@ -32,11 +32,11 @@ from tools.storage.database import upsert
 from tools.storage.tables.threads import forgotten_threads, thread_metadata, threads, turns
 from tools.storage.threads import find_thread, last_turns, open_thread
 
-__all__ = ["LONGEST_MESSAGE", "Caller", "Hosting", "Record", "read_request"]
+__all__ = ["LONGEST_MESSAGE", "Caller", "Hosting", "ThreadRecord", "read_request"]
 
 
 @dataclass
-class Record:
+class ThreadRecord:
     """What a server must know of a thread."""
 
     id: UUID
@@ -50,7 +50,7 @@ class Record:
     values: dict[str, Any] | None = None
 
     @classmethod
-    def of(cls, row: Row[Any]) -> "Record | None":
+    def of(cls, row: Row[Any]) -> "ThreadRecord | None":
         """None for a thread that the CLI gave a name of its own, which no server can address."""
         try:
             thread = UUID(row.id)
@@ -70,7 +70,7 @@ class Record:
         )
 
 
-class Forgotten(NamedTuple):
+class ForgottenThread(NamedTuple):
     at: float
     is_deleted: bool
     """The thread itself is gone, and not only some of its turns."""
@@ -80,7 +80,7 @@ class Hosting(Operations):
     def graph(self, identify: assistant.Identify) -> CompiledStateGraph[Any, Any, Any, Any]:
         """With no checkpointer or store, which the server adds."""
         # LangGraph's server hides the message of any error but Python's own.
-        flow = assistant.build(self.services, identify, told_as=RuntimeError, whole=True)
+        flow = assistant.build(self.services, identify, error_type=RuntimeError, whole=True)
         return flow.compile(name="legajo")
 
     def checkpointer(self) -> AbstractAsyncContextManager[BaseCheckpointSaver[Any]]:
@@ -92,7 +92,7 @@ class Hosting(Operations):
     def limits(self) -> ServerLimits:
         return self.services.workspace.preferences.get(ServerLimits)
 
-    def claim(self, thread: str, metadata: dict[str, Any]) -> Sequence[Record]:
+    def claim(self, thread: str, metadata: dict[str, Any]) -> Sequence[ThreadRecord]:
         """For a thread that the server is about to create. If it exists already, returns its record."""
         scope, workspace = self.scope, self.services.workspace
         with workspace.read() as db:
@@ -106,7 +106,7 @@ class Hosting(Operations):
         self.add_metadata(thread, metadata)
         return []
 
-    def thread(self, thread: str, with_state: bool) -> Sequence[Record]:
+    def thread(self, thread: str, with_state: bool) -> Sequence[ThreadRecord]:
         """Its record, if it has one. Someone else's thread is refused here."""
         scope = self.scope
         with self.services.workspace.read() as db:
@@ -117,13 +117,13 @@ class Hosting(Operations):
                 record.values = self._state(thread) or self._rebuild_checkpoint(thread)
         return found
 
-    def threads(self, *conditions: ColumnElement[bool]) -> Sequence[Record]:
+    def threads(self, *conditions: ColumnElement[bool]) -> Sequence[ThreadRecord]:
         last = (turns.c.thread == threads.c.id) & (turns.c.position == threads.c.length)
         chosen = select(threads, thread_metadata.c["values"].label("given"), turns.c.waiting)
         chosen = chosen.select_from(threads.outerjoin(thread_metadata).outerjoin(turns, last))
         with self.services.workspace.read() as db:
             rows = db.execute(chosen.where(threads.c.owner == self.user, *conditions)).all()
-        return [record for row in rows if (record := Record.of(row))]
+        return [record for row in rows if (record := ThreadRecord.of(row))]
 
     def add_metadata(self, thread: str, metadata: dict[str, Any]) -> None:
         for record in self.threads(threads.c.id == thread) if metadata else ():
@@ -136,15 +136,15 @@ class Hosting(Operations):
         latest = self.services.checkpoints.latest(thread)
         return latest["id"] if latest else None
 
-    def forgotten(self, since: float) -> dict[str, Forgotten]:
+    def forgotten(self, since: float) -> dict[str, ForgottenThread]:
         """Everyone's threads that an erasure has reached, in any process."""
         gone = forgotten_threads.outerjoin(threads, threads.c.id == forgotten_threads.c.thread)
         chosen = select(forgotten_threads, threads.c.owner).select_from(gone)
         with self.services.workspace.read() as db:
             rows = db.execute(chosen.where(forgotten_threads.c.at > since))
-            return {row.thread: Forgotten(row.at, row.owner is None) for row in rows}
+            return {row.thread: ForgottenThread(row.at, row.owner is None) for row in rows}
 
-    def update_aegra(self, records: Sequence[Record]) -> None:
+    def update_aegra(self, records: Sequence[ThreadRecord]) -> None:
         """Aegra keeps its threads in the workspace's own PostgreSQL database."""
         rows = [
             {

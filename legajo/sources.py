@@ -51,7 +51,7 @@ class Sources(Operations):
         began, library = time.perf_counter(), self.services.library
         self.scope.require_admin()
         places = [Path(path).expanduser().resolve() for path in paths]
-        collection = self._place(collection)
+        collection = self._target_collection(collection)
         among = None if per_folder else collection
         before = self._stored_under(places, among) if prune else []
         report = library.add(places, self.scope, collection, per_folder, parser, progress)
@@ -84,7 +84,7 @@ class Sources(Operations):
         `replace` is for the one upload of this name, wherever it has been moved. With several, it fails.
         """
         began = time.perf_counter()
-        collection = self._place(private_collection(self.user) if private else collection)
+        collection = self._target_collection(private_collection(self.user) if private else collection)
         report = self.services.library.upload(name, data, self.scope, collection, replace)
         return self._indexed(report, began, wait, progress)
 
@@ -98,7 +98,7 @@ class Sources(Operations):
         self, title: str, day: dt.date, text: str, collection: str | None = None
     ) -> ImportReport:
         """One that was typed or pasted: lines of `Speaker: text`, or messages copied from WhatsApp."""
-        began, collection = time.perf_counter(), self._place(collection)
+        began, collection = time.perf_counter(), self._target_collection(collection)
         report = self.services.library.uploading(self.scope).conversation(title, day, text, collection)
         return self._indexed(report, began, wait=False)
 
@@ -266,11 +266,12 @@ class Sources(Operations):
         """As `search`, less the passages that neither hold a word of the question nor would answer it."""
         ranked = self.search(question, now, filters=filters)
         answering = self.services.retriever.find(self._query(question, now, filters), self.scope).evidence
-        wanted, sure = _forms(question), {piece.fragment for piece in answering}
+        wanted, sure = _word_forms(question), {piece.fragment for piece in answering}
         ranked.evidence = [
             piece
             for piece in ranked.evidence
-            if piece.fragment in sure or wanted & _forms(f"{piece.title} {piece.heading or ''} {piece.text}")
+            if piece.fragment in sure
+            or wanted & _word_forms(f"{piece.title} {piece.heading or ''} {piece.text}")
         ]
         return ranked
 
@@ -332,7 +333,7 @@ class Sources(Operations):
             with self.services.retriever.erasing():
                 self.services.library.remove(doomed, self.scope, self.services.checkpoints.forget, mails)
 
-    def _place(self, typed: str | None) -> str:
+    def _target_collection(self, typed: str | None) -> str:
         scope = self.scope
         collection = collection_meant(typed, scope.readable) if typed else DEFAULT_COLLECTION
         require_place(scope, collection)
@@ -365,5 +366,5 @@ class Sources(Operations):
         return replace(query, filters=filters.model_copy(update={"collections": meant}))
 
 
-def _forms(text: str) -> set[str]:
+def _word_forms(text: str) -> set[str]:
     return {form for word in content_words(text) for form in forms_of(word)}

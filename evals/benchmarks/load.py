@@ -24,7 +24,7 @@ from evals.cluster.services import as_environment, environment_apart, shared_ser
 from evals.lab import Lab
 from evals.scripted_model import Reply, Request, ScriptedModel
 from evals.suite import Benchmark
-from evals.workload.crowd import PATIENCE_SECONDS, SECRET, STEPS, Visitor
+from evals.workload.crowd import PATIENCE_SECONDS, SECRET, STEPS, SimulatedUser
 from legajo import Legajo
 
 MODEL_SECONDS = 0.5
@@ -42,11 +42,11 @@ def respond(request: Request) -> Reply:
     return Reply(f"It is {found.partition('.')[0]} {''.join(passage)}.", delay=MODEL_SECONDS)
 
 
-def open_desk(lab: Lab) -> tuple[str, list[tuple[str, str]]]:
+def start_form_receiver(lab: Lab) -> tuple[str, list[tuple[str, str]]]:
     """Where the form is sent. It notes each delivery's idempotency key and place."""
     received: list[tuple[str, str]] = []
 
-    class Desk(BaseHTTPRequestHandler):
+    class Receiver(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             received.append((self.headers["Idempotency-Key"], sent["place"]))
@@ -56,10 +56,10 @@ def open_desk(lab: Lab) -> tuple[str, list[tuple[str, str]]]:
         def log_message(self, format: str, *args: Any) -> None:
             pass
 
-    desk = lab.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Desk))
-    threading.Thread(target=desk.serve_forever, daemon=True).start()
-    lab.callback(desk.shutdown)
-    return f"http://127.0.0.1:{desk.server_port}", received
+    receiver = lab.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Receiver))
+    threading.Thread(target=receiver.serve_forever, daemon=True).start()
+    lab.callback(receiver.shutdown)
+    return f"http://127.0.0.1:{receiver.server_port}", received
 
 
 def enrol(firm: Legajo, name: str) -> str:
@@ -73,13 +73,13 @@ def enrol(firm: Legajo, name: str) -> str:
 def measure(
     lab: Lab, firm: Legajo, servers: Sequence[Server], model: ScriptedModel, halfway: Callable[[], None]
 ) -> dict[str, float]:
-    desk, received = open_desk(lab)
+    receiver, received = start_form_receiver(lab)
     form = {
         "title": "Report a fault",
         "type": "object",
         "required": ["place"],
         "properties": {"place": {"type": "string", "title": "Place"}},
-        "x-target": {"url": desk, "idempotent": True, "timeout": 5},
+        "x-target": {"url": receiver, "idempotent": True, "timeout": 5},
     }
     firm.forms.upload("fault.json", json.dumps(form).encode())
     # A connection each time, so that an idle one's closing is never taken for a dead worker.
@@ -87,20 +87,20 @@ def measure(
     http = lab.enter_context(httpx.Client(timeout=PATIENCE_SECONDS, limits=fresh, trust_env=False))
     urls, steps = [server.url for server in servers], count(1)
 
-    def visitor(number: int, stepped: Callable[[], None]) -> Visitor:
+    def new_user(number: int, stepped: Callable[[], None]) -> SimulatedUser:
         name, first = f"user{number}", number % len(urls)
-        return Visitor(name, enrol(firm, name), urls[first:] + urls[:first], http, stepped)
+        return SimulatedUser(name, enrol(firm, name), urls[first:] + urls[:first], http, stepped)
 
     def stepped() -> None:
         if next(steps) == lab.size * STEPS // 2:
             halfway()
 
-    early = [visitor(lab.size + number, lambda: None) for number in range(len(urls))]
-    crowd = [visitor(number, stepped) for number in range(lab.size)]
+    early = [new_user(lab.size + number, lambda: None) for number in range(len(urls))]
+    crowd = [new_user(number, stepped) for number in range(lab.size)]
     with ThreadPoolExecutor(lab.size + len(urls)) as pool:
-        list(pool.map(Visitor.work, early))
+        list(pool.map(SimulatedUser.work, early))
         began = time.perf_counter()
-        list(pool.map(Visitor.work, crowd))
+        list(pool.map(SimulatedUser.work, crowd))
         seconds = time.perf_counter() - began
     give_up = time.monotonic() + SETTLING_SECONDS
     while time.monotonic() < give_up and unsettled(firm):
@@ -112,7 +112,7 @@ def unsettled(firm: Legajo) -> bool:
     return any(sent.status in ("queued", "sending") for sent in firm.forms.submissions(limit=None))
 
 
-def speeds(crowd: Sequence[Visitor], seconds: float) -> dict[str, float]:
+def speeds(crowd: Sequence[SimulatedUser], seconds: float) -> dict[str, float]:
     figures = {"steps_a_second": len(crowd) * STEPS / seconds}
     for kind in crowd[0].seconds:
         taken = [one for user in crowd for one in user.seconds[kind]]
@@ -120,7 +120,9 @@ def speeds(crowd: Sequence[Visitor], seconds: float) -> dict[str, float]:
     return figures
 
 
-def faults(crowd: Sequence[Visitor], received: list[tuple[str, str]], model: ScriptedModel) -> dict[str, int]:
+def faults(
+    crowd: Sequence[SimulatedUser], received: list[tuple[str, str]], model: ScriptedModel
+) -> dict[str, int]:
     """Each acknowledged message, source and submission should be there exactly once."""
     places = Counter(place for _, place in set(received))
     copies: list[int] = []

@@ -22,7 +22,7 @@ SECRET = re.compile(r"\bkey-(user\d+)-\d\b")
 
 
 @dataclass
-class Visitor:
+class SimulatedUser:
     name: str
     token: str
     workers: Sequence[str]

@@ -87,12 +87,14 @@ def _claims(part: Result, numbers: dict[tuple[str, str], int], language: Languag
         sentences = split_sentences(piece.text)
         for sentence in (clause for each in sentences for clause in each.text.split("; ")):
             for quantity in find_quantities(sentence, written_in):
-                number, unit, start, end = quantity if quantity.unit else _counted(quantity, sentence)
+                number, unit, start, end = (
+                    quantity if quantity.unit else _with_noun_as_unit(quantity, sentence)
+                )
                 if unit and not number.ambiguous:
                     yield Claim(agent, origin, sentence, sentence[start:end], number.value, unit)
 
 
-def _counted(bare: Quantity, sentence: str) -> Quantity:
+def _with_noun_as_unit(bare: Quantity, sentence: str) -> Quantity:
     """With the noun that follows it as its unit, if there is one."""
     noun = re.match(r"\s?([^\W\d]+)", sentence[bare.end :])
     if not noun or not content_words(noun[1]) or _YEAR.fullmatch(sentence[bare.start : bare.end]):

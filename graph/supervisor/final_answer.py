@@ -19,10 +19,61 @@ from tools.scope import Scope
 from tools.services import Services
 from tools.task import Task
 
+MOST_WAITING = 3
+SPREADSHEET_STALE_AFTER = dt.timedelta(days=14)
+
 T = TypeVar("T")
 
 
-def unify(parts: list[Result], services: Services, language: Language, headed: bool) -> Result:
+def final_result(state: TurnState, written: Result | None, services: Services, scope: Scope) -> TurnState:
+    task, outcomes, plan = state["task"], state["outcomes"], state.get("plan", Plan())
+    # What a failed model had looked up was for its own eyes.
+    shown = (
+        _shown_under_the_answer(written, outcomes)
+        if written
+        else [one for one in outcomes if one.is_final or one.dispatch.task.planned]
+    )
+    parts = [*filter(None, [written, *(outcome.part for outcome in shown)])]
+    if plan.reply:
+        parts.append(Result(answer=plan.reply, route=["chat"]))
+    result = _merge_parts(parts, services, task.language, headed=not written)
+    if written:
+        _add_queries_and_notices(result, outcomes)
+        result.abstained = written.abstained and (bool(written.evidence) or not result.evidence)
+    ages = _stale_spreadsheet_notices(result, task, services, scope) if written or result.sql else ()
+    remarks = [*state["notices"], *state["offers"].failures]
+    result.notices = list(dict.fromkeys([*plan.notices, *result.notices, *ages, *map(task.told, remarks)]))
+    result.commands = list(
+        dict.fromkeys([*result.commands, *(one for text in remarks for one in text.commands)])
+    )
+
+    asked = [part.pending for part in parts if part.pending]
+    answered = {
+        one.dispatch.task.pending.id
+        for one in shown
+        if one.dispatch.task.pending and one.part and not one.part.failed
+    }
+    answered |= {pending.id for pending in asked}
+    older = [old for old in state["history"].waiting if old.agent != SUPERVISOR and old.id not in answered]
+    # An offer lapses with the next message, so it can only be the last thing shown.
+    asked.sort(key=lambda pending: pending.agent == SUPERVISOR)
+    waiting = [*older, *asked][-MOST_WAITING:] or (
+        [] if written else _offer_another_specialist(plan, result, task)
+    )
+    result.pending = waiting[-1] if waiting else None
+    if result.pending and not result.form:
+        result.form = state["history"].forms.get(result.pending.id)
+    last = parts[-1].pending
+    reminder = (
+        result.pending.prompt
+        if result.pending and (not asked or (len(asked) > 1 and last != result.pending))
+        else ""
+    )
+    result.answer = "\n\n".join(filter(None, [result.answer, reminder]))
+    return {"result": result, "waiting": waiting}
+
+
+def _merge_parts(parts: list[Result], services: Services, language: Language, headed: bool) -> Result:
     """Parts that code wrote side by side are `headed` and their figures compared. A model's answer is not."""
     if len(parts) == 1:
         return parts[0].model_copy()
@@ -83,57 +134,7 @@ def _first(values: Iterable[T | None]) -> T | None:
     return next((value for value in values if value is not None), None)
 
 
-MOST_WAITING = 3
-OLD = dt.timedelta(days=14)
-
-
-def answer(state: TurnState, written: Result | None, services: Services, scope: Scope) -> TurnState:
-    task, outcomes, plan = state["task"], state["outcomes"], state.get("plan", Plan())
-    # What a failed model had looked up was for its own eyes.
-    shown = (
-        _beside(written, outcomes)
-        if written
-        else [one for one in outcomes if one.is_final or one.dispatch.task.planned]
-    )
-    parts = [*filter(None, [written, *(outcome.part for outcome in shown)])]
-    if plan.reply:
-        parts.append(Result(answer=plan.reply, route=["chat"]))
-    result = unify(parts, services, task.language, headed=not written)
-    if written:
-        _add_what_it_rests_on(result, outcomes)
-        result.abstained = written.abstained and (bool(written.evidence) or not result.evidence)
-    ages = _ages(result, task, services, scope) if written or result.sql else ()
-    remarks = [*state["notices"], *state["offers"].failures]
-    result.notices = list(dict.fromkeys([*plan.notices, *result.notices, *ages, *map(task.told, remarks)]))
-    result.commands = list(
-        dict.fromkeys([*result.commands, *(one for text in remarks for one in text.commands)])
-    )
-
-    asked = [part.pending for part in parts if part.pending]
-    answered = {
-        one.dispatch.task.pending.id
-        for one in shown
-        if one.dispatch.task.pending and one.part and not one.part.failed
-    }
-    answered |= {pending.id for pending in asked}
-    older = [old for old in state["history"].waiting if old.agent != SUPERVISOR and old.id not in answered]
-    # An offer lapses with the next message, so it can only be the last thing shown.
-    asked.sort(key=lambda pending: pending.agent == SUPERVISOR)
-    waiting = [*older, *asked][-MOST_WAITING:] or ([] if written else _offer(plan, result, task))
-    result.pending = waiting[-1] if waiting else None
-    if result.pending and not result.form:
-        result.form = state["history"].forms.get(result.pending.id)
-    last = parts[-1].pending
-    reminder = (
-        result.pending.prompt
-        if result.pending and (not asked or (len(asked) > 1 and last != result.pending))
-        else ""
-    )
-    result.answer = "\n\n".join(filter(None, [result.answer, reminder]))
-    return {"result": result, "waiting": waiting}
-
-
-def _beside(written: Result, outcomes: Sequence[Outcome]) -> list[Outcome]:
+def _shown_under_the_answer(written: Result, outcomes: Sequence[Outcome]) -> list[Outcome]:
     """What is shown under a model's answer. A list or a table gives way to a later one from the same tool."""
 
     def is_shown(outcome: Outcome) -> bool:
@@ -151,7 +152,7 @@ def _beside(written: Result, outcomes: Sequence[Outcome]) -> list[Outcome]:
     return list(filter(is_shown, outcomes))
 
 
-def _add_what_it_rests_on(result: Result, outcomes: Sequence[Outcome]) -> None:
+def _add_queries_and_notices(result: Result, outcomes: Sequence[Outcome]) -> None:
     """The query behind rows that it cites, with its warnings, and what a specialist could not do."""
     cited = {piece.fragment for piece in result.evidence}
     for place, outcome in enumerate(outcomes):
@@ -172,17 +173,19 @@ def _add_what_it_rests_on(result: Result, outcomes: Sequence[Outcome]) -> None:
     result.route = [name for name in result.route if name != "chat"] or consulted
 
 
-def _ages(result: Result, task: Task, services: Services, scope: Scope) -> Iterator[str]:
+def _stale_spreadsheet_notices(result: Result, task: Task, services: Services, scope: Scope) -> Iterator[str]:
     """A spreadsheet's total looks current, whenever it was last kept up."""
     today, language = task.now.date(), result.language or task.language
     sheets = {one.source for one in result.evidence if (one.file or "").lower().endswith(SPREADSHEETS)}
     for source in services.retriever.described(sorted(sheets), scope).values():
         day = source.date or services.retriever.last_day_named(source.id, scope, today)
-        if day and today - day > OLD:
-            yield _age(source.file, spell_day(day, language, source.precision), bool(source.date), language)
+        if day and today - day > SPREADSHEET_STALE_AFTER:
+            yield _stale_notice(
+                source.file, spell_day(day, language, source.precision), bool(source.date), language
+            )
 
 
-def _age(file: str, day: str, is_its_own: bool, language: Language) -> str:
+def _stale_notice(file: str, day: str, is_its_own: bool, language: Language) -> str:
     if is_its_own:
         return say(
             language,
@@ -194,7 +197,7 @@ def _age(file: str, day: str, is_its_own: bool, language: Language) -> str:
     return say(language, es=es, en=en)
 
 
-def _offer(plan: Plan, result: Result, task: Task) -> list[Pending]:
+def _offer_another_specialist(plan: Plan, result: Result, task: Task) -> list[Pending]:
     """The other likely specialist."""
     other = plan.alternative if result.abstained or plan.near_tie else None
     if not other and plan.odds and result.abstained and DEFAULT not in plan.agents:

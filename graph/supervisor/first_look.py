@@ -23,14 +23,14 @@ from tools.turn import Turn
 READ_CHARACTERS = 1000
 """A request is at the start of a message; the rest of a long one is pasted text."""
 MESSAGES_BACK = 2
-FEW_WORDS, A_REPLY = 5, 12
+LONGEST_SMALL_TALK, LONGEST_FORM_REPLY = 5, 12
 PLAINLY_SMALL_TALK = 2.0
 """In log odds, ahead of any other kind of message."""
 SHARE_FOR_A_REPLY = 0.15
 
 
 @dataclass
-class Look:
+class FirstLook:
     gathered: Gathered = field(default_factory=Gathered)
     tokens: int = 0
     """For the passages and their catalogue."""
@@ -41,10 +41,10 @@ class Look:
 
 def first_look(
     task: Task, history: History, agents: list[str], offers: Offers, turn: Turn, services: Services
-) -> Look:
+) -> FirstLook:
     """`agents` are those whose material the model can use."""
     assert turn.model
-    look, retriever = Look(), services.retriever
+    look, retriever = FirstLook(), services.retriever
     message = task.question[:READ_CHARACTERS]
     before = [past.message[: READ_CHARACTERS // 2] for past in history.shown[-MESSAGES_BACK:]]
     share = _share_needed(task, history, services)
@@ -79,7 +79,7 @@ def first_look(
     return look
 
 
-def announce_look(look: Look, count: int, whole: bool, task: Task, turn: Turn) -> None:
+def announce_look(look: FirstLook, count: int, whole: bool, task: Task, turn: Turn) -> None:
     matter = next(iter(look.gathered.matters), None)
     if whole and matter not in (DEFAULT_COLLECTION, private_collection(turn.scope.user)):
         summary = say(
@@ -99,8 +99,8 @@ def _share_needed(task: Task, history: History, services: Services) -> float:
     """A model that turns out to need more has its tools."""
     said = len(words(task.message))
     if history.waiting and history.waiting[-1].agent == "form":
-        return SHARE_FOR_A_REPLY if said <= A_REPLY and "?" not in task.message else 1
-    if said > FEW_WORDS or task.attached:
+        return SHARE_FOR_A_REPLY if said <= LONGEST_FORM_REPLY and "?" not in task.message else 1
+    if said > LONGEST_SMALL_TALK or task.attached:
         return 1
     scores = load_classifier(services.embedder, services.settings.cache).scores(task.message)
     return 0 if scores.pop("chat") - max(scores.values()) >= PLAINLY_SMALL_TALK else 1

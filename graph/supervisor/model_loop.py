@@ -10,9 +10,9 @@ from graph.planner.planner import Planner
 from graph.specialists import SUPERVISOR
 from graph.supervisor import planner_loop
 from graph.supervisor.first_look import announce_look, first_look
-from graph.supervisor.passages import Pages, key
+from graph.supervisor.passages import NumberedPassages, passage_key
 from graph.supervisor.pending import offer_of_a_call
-from graph.supervisor.prompt import Dossier, Round, earlier_turns
+from graph.supervisor.prompt import Round, TurnPrompt, earlier_turns
 from graph.supervisor.specialist_nodes import announce, for_agent
 from graph.supervisor.state import Dispatch, Next, Outcome, TurnState
 from graph.supervisor.toolbox import Toolbox
@@ -31,22 +31,24 @@ RESERVED_CALLS = 2
 OUT_OF_CALLS = "There are no calls left. Answer with what you have, and say what you could not check."
 
 
-def open_dossier(state: TurnState, agents: list[str], turn: Turn, services: Services) -> Dossier:
+def start_prompt(state: TurnState, agents: list[str], turn: Turn, services: Services) -> TurnPrompt:
     task, history = state["task"], state["history"]
     # The planner has made a follow-up stand alone.
     question = state["plan"].stages[-1][0].question if "plan" in state else task.question
     look = first_look(
         task.model_copy(update={"question": question}), history, agents, state["offers"], turn, services
     )
-    return Dossier(task, look, earlier_turns(history, task.filters, services), Pages(services, turn.scope))
+    return TurnPrompt(
+        task, look, earlier_turns(history, task.filters, services), NumberedPassages(services, turn.scope)
+    )
 
 
 def ask_the_model(state: TurnState, planner: Planner, turn: Turn, leads: bool) -> Next:
-    dossier: Dossier = state["dossier"]
+    prompt: TurnPrompt = state["prompt"]
     toolbox = Toolbox(state["offers"], state["forced"])
-    _observe(dossier, state["outcomes"])
+    _observe(prompt, state["outcomes"])
     try:
-        written = _converse(dossier, turn, toolbox.declarations if leads else [])
+        written = _converse(prompt, turn, toolbox.declarations if leads else [])
     except ModelError as error:
         if leads and turn.model and (isinstance(error, NoTools) or not turn.model.can_lead):
             return Command(goto="supervisor", update=planner_loop.begin(state, planner, turn))
@@ -65,9 +67,9 @@ def ask_the_model(state: TurnState, planner: Planner, turn: Turn, leads: bool) -
 
 def _without_the_model(cause: Text, state: TurnState) -> Next:
     """An answer that it wrote before, and was asked to mend, still stands as far as it holds."""
-    dossier, draft = state["dossier"], state.get("draft")
+    prompt, draft = state["prompt"], state.get("draft")
     if draft and not draft.calls:
-        dossier.rewritten = dossier.looked_again = True
+        prompt.rewritten = prompt.looked_again = True
         return Command(goto="verify", update={"notices": [cause]})
     notice = Text(
         es="Respondí sin el modelo. {cause}", en="I answered without the model. {cause}", cause=cause
@@ -79,37 +81,37 @@ def _without_the_model(cause: Text, state: TurnState) -> Next:
     )
 
 
-def _converse(dossier: Dossier, turn: Turn, tools: Sequence[Schema]) -> Written:
-    model, language = turn.model, dossier.task.language
+def _converse(prompt: TurnPrompt, turn: Turn, tools: Sequence[Schema]) -> Written:
+    model, language = turn.model, prompt.task.language
     assert model
     must_answer = bool(tools) and model.calls_left <= RESERVED_CALLS
-    if must_answer and dossier.rounds and not dossier.rounds[-1].remark:
-        dossier.rounds[-1].remark = OUT_OF_CALLS
+    if must_answer and prompt.rounds and not prompt.rounds[-1].remark:
+        prompt.rounds[-1].remark = OUT_OF_CALLS
     while True:
         context = model.context_tokens
-        is_first = not dossier.pages.passages
-        messages = dossier.messages(model, tools)
-        if is_first and dossier.printed:
+        is_first = not prompt.numbered.passages
+        messages = prompt.messages(model, tools)
+        if is_first and prompt.printed:
             announce_look(
-                dossier.look,
-                len({one.source for one in dossier.pages.passages}),
-                dossier.whole,
-                dossier.task,
+                prompt.look,
+                len({one.source for one in prompt.numbered.passages}),
+                prompt.whole,
+                prompt.task,
                 turn,
             )
         turn.trace(
             SUPERVISOR,
             "write",
             say(language, es="Consulto al modelo", en="Asking the model"),
-            **_shown(dossier),
+            **_provenance_details(prompt),
         )
         try:
-            written = model.converse(messages, tools, must_answer=must_answer, on_token=_drafting(turn))
+            written = model.converse(messages, tools, must_answer=must_answer, on_token=_draft_streamer(turn))
         except TooLong:
             # A server that refuses a prompt has told us that its context is smaller.
             if model.context_tokens >= context or (tools and not model.can_lead):
                 raise
-            dossier.revise(lambda one: _within_the_context(one, dossier.task, turn))
+            prompt.revise(lambda one: _within_the_context(one, prompt.task, turn))
         else:
             if written.calls and (must_answer or not tools):
                 raise ModelError(
@@ -125,24 +127,24 @@ def _within_the_context(observation: Observation, task: Task, turn: Turn) -> Obs
     return as_notes(observation, task.question, task, turn) if overflows else observation
 
 
-def _shown(dossier: Dossier) -> dict[str, list[str]]:
+def _provenance_details(prompt: TurnPrompt) -> dict[str, list[str]]:
     """What the prompt holds, for the turn's record."""
-    sheets = {piece.source for piece in dossier.pages.passages if piece.query and piece.file}
-    recorded: dict[str, list[str]] = {"sources": [*dossier.pages.handles, *sorted(sheets)]}
-    for glimpse in dossier.look.glimpses.values():
+    sheets = {piece.source for piece in prompt.numbered.passages if piece.query and piece.file}
+    recorded: dict[str, list[str]] = {"sources": [*prompt.numbered.handles, *sorted(sheets)]}
+    for glimpse in prompt.look.glimpses.values():
         for kind, names in glimpse.shows.items():
             recorded[kind] = [*recorded.get(kind, []), *names]
     return recorded
 
 
-def _informed(task: Task, dossier: Dossier) -> Task:
+def _with_references(task: Task, prompt: TurnPrompt) -> Task:
     """With the numbers and names by which the model refers to things."""
-    pages = dossier.pages
+    numbered = prompt.numbered
     known = {
         "planned": False,
-        "passages": list(pages.passages),
-        "seen": [piece.fragment for piece in pages.passages if key(piece) in dossier.printed],
-        "handles": {handle: source for source, handle in pages.handles.items()},
+        "passages": list(numbered.passages),
+        "seen": [piece.fragment for piece in numbered.passages if passage_key(piece) in prompt.printed],
+        "handles": {handle: source for source, handle in numbered.handles.items()},
     }
     return task.model_copy(update=known)
 
@@ -151,10 +153,10 @@ def _dispatches(
     written: Written, state: TurnState, toolbox: Toolbox, planner: Planner, turn: Turn
 ) -> tuple[list[Dispatch], list[Outcome]]:
     """The calls to run, and the outcomes of those that are refused or must be offered first."""
-    dossier: Dossier = state["dossier"]
-    task, this_round = _informed(state["task"], dossier), state["round"] + 1
+    prompt: TurnPrompt = state["prompt"]
+    task, this_round = _with_references(state["task"], prompt), state["round"] + 1
     assert written.message
-    dossier.rounds.append(Round(written.message))
+    prompt.rounds.append(Round(written.message))
     run, held = [], []
     for request in toolbox.read(written.calls, task):
         unrun = Dispatch(request.agent, task, this_round, request.id)
@@ -174,25 +176,25 @@ def _dispatches(
     return run, held
 
 
-def _observe(dossier: Dossier, outcomes: Sequence[Outcome]) -> None:
-    """Add to the dossier the outcomes that it does not have yet."""
-    for outcome in outcomes[dossier.outcomes_read :]:
+def _observe(prompt: TurnPrompt, outcomes: Sequence[Outcome]) -> None:
+    """Add to the prompt the outcomes that it does not have yet."""
+    for outcome in outcomes[prompt.outcomes_read :]:
         observation = outcome.observation
         if observation is None and outcome.dispatch.id:
-            observation = Observation(_under_the_answer(outcome.part))
+            observation = Observation(_do_not_repeat(outcome.part))
         if observation and outcome.dispatch.id:
-            dossier.rounds[-1].observed.append((outcome.dispatch.id, observation))
+            prompt.rounds[-1].observed.append((outcome.dispatch.id, observation))
         elif observation and (observation.text or observation.passages):
-            dossier.found.append(observation)
-    dossier.outcomes_read = len(outcomes)
+            prompt.found.append(observation)
+    prompt.outcomes_read = len(outcomes)
 
 
-def _under_the_answer(part: Result | None) -> str:
+def _do_not_repeat(part: Result | None) -> str:
     told = part.answer if part and not part.sql else ""
     return f"Code will show the user this under your answer, so do not repeat it:\n{renumber(told, {})}"
 
 
-def _drafting(turn: Turn) -> Callable[[str], None]:
+def _draft_streamer(turn: Turn) -> Callable[[str], None]:
     """Streams the text without the tags that are meant for code."""
     text, sent = "", 0
 

@@ -19,7 +19,7 @@ HEADER_TOKENS, NUMBER_TOKENS = 40, 5
 _OWN_TAG = re.compile(r"<(?=\s*/?\s*(?:source|material|request)\b)", re.IGNORECASE)
 _LOOKS_CITED = re.compile(r"\[(\d+)\]")
 
-Key = tuple[str, str]
+PassageKey = tuple[str, str]
 
 
 def inert(text: str) -> str:
@@ -27,11 +27,11 @@ def inert(text: str) -> str:
     return _LOOKS_CITED.sub(r"(\1)", _OWN_TAG.sub("‹", text))
 
 
-def key(piece: Evidence) -> Key:
+def passage_key(piece: Evidence) -> PassageKey:
     return piece.fragment, piece.text
 
 
-class Pages:
+class NumberedPassages:
     """A passage keeps its number, and a source its handle, for the whole turn."""
 
     def __init__(self, services: Services, scope: Scope) -> None:
@@ -39,15 +39,15 @@ class Pages:
         self.passages: list[Evidence] = []
         self.handles: dict[str, str] = {}
         """By source id."""
-        self._numbers: dict[Key, int] = {}
+        self._numbers: dict[PassageKey, int] = {}
         self._sources: dict[str, Source] = {}
         self._sizes: dict[str, int] = {}
 
     def number(self, piece: Evidence) -> int:
-        if key(piece) not in self._numbers:
+        if passage_key(piece) not in self._numbers:
             self.passages.append(piece)
-            self._numbers[key(piece)] = len(self.passages)
-        return self._numbers[key(piece)]
+            self._numbers[passage_key(piece)] = len(self.passages)
+        return self._numbers[passage_key(piece)]
 
     def handle(self, source: str) -> str:
         return self.handles.setdefault(source, f"S{len(self.handles) + 1}")
@@ -65,11 +65,13 @@ class Pages:
         # Leaving a passage out brings back what its copies repeat of it.
         while True:
             ordered = self._in_order(kept)
-            sizes = dict(zip(map(key, ordered), map(self._size, without_repeats(ordered)), strict=True))
+            sizes = dict(
+                zip(map(passage_key, ordered), map(self._size, without_repeats(ordered)), strict=True)
+            )
             room, opened, fitting = tokens, set(), []
             for piece in kept:
                 place = piece.source, piece.date
-                size = sizes[key(piece)] + NUMBER_TOKENS + HEADER_TOKENS * (place not in opened)
+                size = sizes[passage_key(piece)] + NUMBER_TOKENS + HEADER_TOKENS * (place not in opened)
                 if size <= room:
                     room -= size
                     opened.add(place)
@@ -80,7 +82,7 @@ class Pages:
 
     def printed(self, pieces: Sequence[Evidence]) -> str:
         ordered, lines, named = self._in_order(pieces), [], set()
-        texts = dict(zip(map(key, ordered), without_repeats(ordered), strict=True))
+        texts = dict(zip(map(passage_key, ordered), without_repeats(ordered), strict=True))
         for place, run in groupby(
             ordered, lambda piece: (piece.source, piece.date, piece.superseded, piece.query)
         ):
@@ -88,9 +90,9 @@ class Pages:
             lines.append(f"<source {inert(self._header(own[0], place[0] in named))}>")
             named.add(place[0])
             lines += [
-                f"[{self.number(piece)}] {inert(_whereabouts(piece) + texts[key(piece)])}"
+                f"[{self.number(piece)}] {inert(_page_and_heading(piece) + texts[passage_key(piece)])}"
                 for piece in own
-                if texts[key(piece)] or len(own) == 1
+                if texts[passage_key(piece)] or len(own) == 1
             ]
             lines.append("</source>")
         return "\n".join(lines)
@@ -166,7 +168,7 @@ def _name(title: str, file: str) -> str:
     return title if file.rpartition(".")[0] in (title, "") or file == title else f"{title} · {file}"
 
 
-def _whereabouts(piece: Evidence) -> str:
+def _page_and_heading(piece: Evidence) -> str:
     heading = piece.heading or ""
     is_told = piece.query or heading in piece.title or heading.split(" · ")[-1] in piece.text
     about = [f"p. {piece.page}" * bool(piece.page), "" if is_told else heading[:120]]

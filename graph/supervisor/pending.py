@@ -41,11 +41,13 @@ def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
     ):
         es = "Eso ya no está pendiente, o ha cambiado desde que lo viste. No he hecho nada."
         en = "That is no longer pending, or has changed since you saw it. I have done nothing."
-        return begun | _said(say(task.language, es=es, en=en), task)
+        return begun | _chat_reply(say(task.language, es=es, en=en), task)
     if awaited and awaited.agent == SUPERVISOR and decision:
         accepted = decision.action == "approve"
         return begun | (
-            _take(awaited, task, state) if accepted else _said(small_talk("no", task.language), task)
+            _accept_offer(awaited, task, state)
+            if accepted
+            else _chat_reply(small_talk("no", task.language), task)
         )
     if (
         not awaited
@@ -66,11 +68,30 @@ def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
     return begun
 
 
-def _said(answer: str, task: Task) -> TurnState:
+def offer_of_a_call(agent: str, call: Call, task: Task) -> Pending | None:
+    """A call that the user did not plainly ask for, one "yes" away. It lapses with the next message."""
+    if not (question := call.offer(task.language)):
+        return None
+    details = {
+        "agent": agent,
+        "message": task.message,
+        "tool": call.tool,
+        "arguments": call.model_dump(mode="json"),
+    }
+    return _offer(question, details, task.language)
+
+
+def offer_of_a_specialist(agent: str, question: str, task: Task) -> Pending:
+    title = SPECIALISTS[agent].title.shown(task.language)
+    asked = say(task.language, es=f"¿Lo intento con «{title}»?", en=f"Shall I try “{title}”?")
+    return _offer(asked, {"agent": agent, "message": task.message, "question": question}, task.language)
+
+
+def _chat_reply(answer: str, task: Task) -> TurnState:
     return {"outcomes": [Outcome(Dispatch(SUPERVISOR, task), Result(answer=answer, route=["chat"]))]}
 
 
-def _take(offer: Pending, task: Task, state: TurnState) -> TurnState:
+def _accept_offer(offer: Pending, task: Task, state: TurnState) -> TurnState:
     agent, details = offer.details["agent"], offer.details
     if "tool" not in details:
         plan = replace(Plan.of(agent, details["question"]), message=details["message"])
@@ -108,25 +129,6 @@ def _typed_decision(
         # After another answer, "perfect, thanks" may be about that one.
         return (decision(True) if OUTRIGHT.search(fold(message)) else None), ""
     return (decision(consent == "yes") if consent and pending.agent in ("web", SUPERVISOR) else None), ""
-
-
-def offer_of_a_call(agent: str, call: Call, task: Task) -> Pending | None:
-    """A call that the user did not plainly ask for, one "yes" away. It lapses with the next message."""
-    if not (question := call.offer(task.language)):
-        return None
-    details = {
-        "agent": agent,
-        "message": task.message,
-        "tool": call.tool,
-        "arguments": call.model_dump(mode="json"),
-    }
-    return _offer(question, details, task.language)
-
-
-def offer_of_a_specialist(agent: str, question: str, task: Task) -> Pending:
-    title = SPECIALISTS[agent].title.shown(task.language)
-    asked = say(task.language, es=f"¿Lo intento con «{title}»?", en=f"Shall I try “{title}”?")
-    return _offer(asked, {"agent": agent, "message": task.message, "question": question}, task.language)
 
 
 def _offer(question: str, details: dict[str, Any], language: Language) -> Pending:

@@ -27,7 +27,7 @@ MAY_BE_IN_A_DATABASE = Text(
 def begin(state: TurnState, planner: Planner, turn: Turn) -> TurnState:
     plan = planner.plan(state["task"], state["awaited"])
     plan = planner.answerable(plan, state["task"], _has_model(state, turn))
-    _announce(plan, state["task"], turn)
+    _announce_route(plan, state["task"], turn)
     return {"plan": plan}
 
 
@@ -41,11 +41,11 @@ def has_more(state: TurnState, latest: list[Outcome]) -> bool:
 def go_on(state: TurnState, planner: Planner, turn: Turn) -> Next:
     plan, stage = state["plan"], state.get("stage", 0)
     if stage < len(plan.stages):
-        return _take(plan.stages[stage], state, planner, turn)
+        return _run_stage(plan.stages[stage], state, planner, turn)
     assert plan.last_resort
     found = state["outcomes"][-1]
     if found.is_final and found.part and found.part.abstained:
-        return _take([plan.last_resort], state, planner, turn)
+        return _run_stage([plan.last_resort], state, planner, turn)
     notices = [MAY_BE_IN_A_DATABASE] if plan.last_resort.agent == "sql" else []
     return Command(goto="supervisor", update={"stage": stage + 1, "notices": notices})
 
@@ -54,7 +54,7 @@ def _has_model(state: TurnState, turn: Turn) -> bool:
     return turn.model is not None and "failure" not in state
 
 
-def _take(steps: list[Step], state: TurnState, planner: Planner, turn: Turn) -> Next:
+def _run_stage(steps: list[Step], state: TurnState, planner: Planner, turn: Turn) -> Next:
     plan, stage, this_round = state["plan"], state.get("stage", 0), state["round"] + 1
     with_model = _has_model(state, turn)
     earlier = [
@@ -95,7 +95,7 @@ def _take(steps: list[Step], state: TurnState, planner: Planner, turn: Turn) -> 
     return Command(goto=sends or "supervisor", update=update)
 
 
-def _announce(plan: Plan, task: Task, turn: Turn) -> None:
+def _announce_route(plan: Plan, task: Task, turn: Turn) -> None:
     stages = [[step.agent for step in stage if step.agent in SPECIALISTS] for stage in plan.stages]
     titles = (
         " + ".join(SPECIALISTS[agent].title.shown(task.language) for agent in stage)

@@ -13,8 +13,8 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
 from graph.history import History
-from graph.supervisor.first_look import Look
-from graph.supervisor.passages import Key, Pages, inert, key
+from graph.supervisor.first_look import FirstLook
+from graph.supervisor.passages import NumberedPassages, PassageKey, inert, passage_key
 from tools.calls import Observation, Picture, Schema
 from tools.citations.marks import tagged
 from tools.citations.numbering import cited, renumber
@@ -24,51 +24,19 @@ from tools.result import Evidence, Result, Working
 from tools.services import Services
 from tools.task import Filters, Task
 
-
-@dataclass(frozen=True)
-class Earlier:
-    message: str
-    answer: str
-    evidence: list[Evidence]
-    workings: list[Working]
-
-
-def earlier_turns(history: History, filters: Filters, services: Services) -> list[Earlier]:
-    turns = []
-    for turn in history.shown:
-        result = turn.result
-        answer, evidence = tagged(result.answer), result.evidence
-        if result.sql and result.sql.query and result.sql.query not in answer:
-            answer += f"\n\n(The query was: {result.sql.query})"
-        if _shows_private_rows(result, services):
-            query = result.sql.query if result.sql else None
-            answer, evidence = f"(The user was shown rows that you may not see. The query was: {query})", []
-        elif filters != Filters():
-            # It was found without the filters that are set now.
-            evidence = []
-        turns.append(Earlier(turn.message, answer or "…", evidence, result.workings))
-    return turns
-
-
-def _shows_private_rows(result: Result, services: Services) -> bool:
-    if not (result.sql or any(piece.query for piece in result.evidence)):
-        return False
-
-    private = {one.name for one in services.databases.connected() if not one.sends_rows}
-    used = {piece.source.removeprefix("database:") for piece in result.evidence if piece.query}
-    if result.sql and result.sql.query:
-        # Typed SQL is run on every database that it fits.
-        used |= (
-            private if result.sql.question is None and not result.usage.model_calls else {result.sql.database}
-        )
-    return not used.isdisjoint(private)
-
-
 SHARE_OF_A_RESULT, SHARE_OF_THE_THREAD, SHARE_OF_THE_CATALOGUE = 0.4, 0.5, 0.06
 """Each as a part of the first look's budget."""
 MOST_COLLECTIONS = 60
 CUTS = ((1, 1, 1), (0.6, 0.6, 1), (0.3, 0.4, 1), (0, 0.3, 1), (0, 0.2, 0.5), (0, 0.1, 0.25), (0, 0, 0.1))
 """When it does not fit: what is left, in turn, of the look, the thread and the tools' results."""
+
+
+@dataclass(frozen=True)
+class EarlierTurn:
+    message: str
+    answer: str
+    evidence: list[Evidence]
+    workings: list[Working]
 
 
 @dataclass
@@ -81,13 +49,15 @@ class Round:
     remark: str = ""
 
 
-class Dossier:
-    def __init__(self, task: Task, look: Look, thread: Sequence[Earlier], pages: Pages) -> None:
-        self.task, self.look, self.thread, self.pages = task, look, thread, pages
+class TurnPrompt:
+    def __init__(
+        self, task: Task, look: FirstLook, thread: Sequence[EarlierTurn], numbered: NumberedPassages
+    ) -> None:
+        self.task, self.look, self.thread, self.numbered = task, look, thread, numbered
         self.found: list[Observation] = []
         """By calls that code made."""
         self.rounds: list[Round] = []
-        self.printed: set[Key] = set()
+        self.printed: set[PassageKey] = set()
         """The passages in the last prompt."""
         self.whole = False
         """Whether that held all of the likeliest matter."""
@@ -120,21 +90,21 @@ class Dossier:
     def _messages(
         self, model: Model, leads: bool, look: float, thread: float, results: float
     ) -> list[BaseMessage]:
-        pages, gathered, budget = self.pages, self.look.gathered, model.look_tokens
+        numbered, gathered, budget = self.numbered, self.look.gathered, model.look_tokens
         tokens = int(look * min(self.look.tokens, budget))
-        chosen = pages.fitting(gathered.passages, int(tokens * (1 - SHARE_OF_THE_CATALOGUE)))
-        self.printed = set(map(key, chosen))
+        chosen = numbered.fitting(gathered.passages, int(tokens * (1 - SHARE_OF_THE_CATALOGUE)))
+        self.printed = set(map(passage_key, chosen))
         self.whole = self._is_whole(chosen)
         matter = [piece for piece in chosen if self.whole and piece.collection == gathered.matters[0]]
         stable = render(
             __package__,
             "matter",
             collections=self._collections(),
-            name=matter and pages.collection(matter[0].collection),
-            passages=pages.printed(matter),
+            name=matter and numbered.collection(matter[0].collection),
+            passages=numbered.printed(matter),
         )
         turns, recalled = self._thread(int(thread * SHARE_OF_THE_THREAD * budget))
-        others = pages.printed(
+        others = numbered.printed(
             [
                 *(piece for piece in chosen if not matter or piece.collection != matter[0].collection),
                 *recalled,
@@ -147,9 +117,11 @@ class Dossier:
             passages=others,
             catalogue=self._catalogue(int(tokens * SHARE_OF_THE_CATALOGUE)),
             glimpses=[inert(one.text) for one in self.look.glimpses.values()] if look else [],
-            name=inert(pages.scope.full_name or ""),
+            name=inert(numbered.scope.full_name or ""),
             notes=map(inert, self.task.memory),
-            attached=[pages.handles[source] for source in self.task.attached if source in pages.handles],
+            attached=[
+                numbered.handles[source] for source in self.task.attached if source in numbered.handles
+            ],
             found=[self._observed(one, model, results) for one in self.found],
             leads=leads,
         )
@@ -157,9 +129,9 @@ class Dossier:
         messages += [HumanMessage(stable, additional_kwargs={"stable": True})] if stable else []
         for earlier, answer in turns:
             numbers = {
-                old: pages.number(piece)
+                old: numbered.number(piece)
                 for old, piece in enumerate(earlier.evidence, 1)
-                if key(piece) in self.printed
+                if passage_key(piece) in self.printed
             }
             messages += [HumanMessage(earlier.message), AIMessage(renumber(answer, numbers))]
         pictures = [*self.look.pictures, *(picture for one in self.found for picture in one.pictures)]
@@ -183,21 +155,21 @@ class Dossier:
         return messages
 
     def _observed(self, observation: Observation, model: Model, share: float) -> str:
-        pages, passages = self.pages, observation.passages
+        numbered, passages = self.numbered, observation.passages
         room = model.context_tokens if observation.reading == "all" else SHARE_OF_A_RESULT * model.look_tokens
         numbers = {
-            old: pages.number(passages[old - 1]) for old in cited(observation.text) if old <= len(passages)
+            old: numbered.number(passages[old - 1]) for old in cited(observation.text) if old <= len(passages)
         }
         lines = [_clipped(renumber(observation.text, numbers), int(share * model.context_tokens))]
         if observation.reading != "none":
-            known = [piece for piece in passages if key(piece) in self.printed]
-            new = pages.fitting(
-                [piece for piece in passages if key(piece) not in self.printed], int(share * room)
+            known = [piece for piece in passages if passage_key(piece) in self.printed]
+            new = numbered.fitting(
+                [piece for piece in passages if passage_key(piece) not in self.printed], int(share * room)
             )
-            self.printed |= set(map(key, new))
-            lines.append(pages.printed(new))
+            self.printed |= set(map(passage_key, new))
+            lines.append(numbered.printed(new))
             lines.append(
-                f"Shown before: {''.join(f'[{pages.number(one)}]' for one in known[:12])}." * bool(known)
+                f"Shown before: {''.join(f'[{numbered.number(one)}]' for one in known[:12])}." * bool(known)
             )
             if (left := len(passages) - len(known) - len(new)) and (
                 observation.reading == "all" or observation.text
@@ -205,20 +177,20 @@ class Dossier:
                 lines.append(f"Passages that did not fit: {left}.")
         return "\n".join(filter(None, lines)) or "Nothing was found."
 
-    def _thread(self, tokens: int) -> tuple[list[tuple[Earlier, str]], list[Evidence]]:
+    def _thread(self, tokens: int) -> tuple[list[tuple[EarlierTurn, str]], list[Evidence]]:
         """The latest turns, as far as they fit, and then the passages that they cited."""
-        turns: list[tuple[Earlier, str]] = []
+        turns: list[tuple[EarlierTurn, str]] = []
         for earlier in reversed(self.thread):
             tokens -= count_tokens(earlier.message)
             if tokens <= 0 or (turns and count_tokens(earlier.answer) > tokens):
                 break
             turns.insert(0, (earlier, _clipped(earlier.answer, tokens)))
             tokens -= count_tokens(turns[0][1])
-        cited_before = {key(one): one for earlier, _ in reversed(turns) for one in earlier.evidence}
-        recalled = self.pages.fitting(
+        cited_before = {passage_key(one): one for earlier, _ in reversed(turns) for one in earlier.evidence}
+        recalled = self.numbered.fitting(
             [one for at, one in cited_before.items() if at not in self.printed], tokens
         )
-        self.printed |= set(map(key, recalled))
+        self.printed |= set(map(passage_key, recalled))
         return turns, recalled
 
     def _is_whole(self, chosen: list[Evidence]) -> bool:
@@ -231,29 +203,29 @@ class Dossier:
 
     def _collections(self) -> list[str]:
         held = self.look.gathered.collections
-        named = [f"{inert(self.pages.collection(name))} ({count})" for name, count in held.items()]
+        named = [f"{inert(self.numbered.collection(name))} ({count})" for name, count in held.items()]
         return named[:MOST_COLLECTIONS] + [f"and {len(named) - MOST_COLLECTIONS} more"] * (
             len(named) > MOST_COLLECTIONS
         )
 
     def _catalogue(self, tokens: int) -> dict[str, Any] | None:
         """What the model has not seen of the likeliest matter."""
-        gathered, pages = self.look.gathered, self.pages
+        gathered, numbered = self.look.gathered, self.numbered
         if self.whole or not gathered.matters:
             return None
-        shown = Counter(piece.source for piece in pages.passages if key(piece) in self.printed)
-        sources = pages.sources(shown)
-        partly = [pages.handle(one.id) for one in sources if shown[one.id] < one.fragments]
+        shown = Counter(piece.source for piece in numbered.passages if passage_key(piece) in self.printed)
+        sources = numbered.sources(shown)
+        partly = [numbered.handle(one.id) for one in sources if shown[one.id] < one.fragments]
         unseen = []
         for source in (one for one in gathered.latest if one.id not in shown):
             if (
                 tokens := tokens - count_tokens(f"S00: Mon {source.date} · {source.title} · {source.file}")
             ) < 0:
                 break
-            unseen.append(pages.listed(source))
+            unseen.append(numbered.listed(source))
         name = gathered.matters[0]
         left = gathered.collections[name] - sum(one.collection == name for one in sources)
-        return {"name": inert(pages.collection(name)), "partly": partly, "unseen": unseen, "left": left}
+        return {"name": inert(numbered.collection(name)), "partly": partly, "unseen": unseen, "left": left}
 
     def _with_pictures(self, text: str, pictures: Sequence[Picture]) -> HumanMessage:
         if not pictures:
@@ -261,9 +233,40 @@ class Dossier:
         blocks: list[Any] = []
         for picture in pictures:
             data = base64.b64encode(picture.data).decode()
-            blocks.append({"type": "text", "text": f"The picture {self.pages.handle(picture.source)}:"})
+            blocks.append({"type": "text", "text": f"The picture {self.numbered.handle(picture.source)}:"})
             blocks.append({"type": "image", "base64": data, "mime_type": picture.media_type})
         return HumanMessage(blocks + ([{"type": "text", "text": text}] if text else []))
+
+
+def earlier_turns(history: History, filters: Filters, services: Services) -> list[EarlierTurn]:
+    turns = []
+    for turn in history.shown:
+        result = turn.result
+        answer, evidence = tagged(result.answer), result.evidence
+        if result.sql and result.sql.query and result.sql.query not in answer:
+            answer += f"\n\n(The query was: {result.sql.query})"
+        if _shows_private_rows(result, services):
+            query = result.sql.query if result.sql else None
+            answer, evidence = f"(The user was shown rows that you may not see. The query was: {query})", []
+        elif filters != Filters():
+            # It was found without the filters that are set now.
+            evidence = []
+        turns.append(EarlierTurn(turn.message, answer or "…", evidence, result.workings))
+    return turns
+
+
+def _shows_private_rows(result: Result, services: Services) -> bool:
+    if not (result.sql or any(piece.query for piece in result.evidence)):
+        return False
+
+    private = {one.name for one in services.databases.connected() if not one.sends_rows}
+    used = {piece.source.removeprefix("database:") for piece in result.evidence if piece.query}
+    if result.sql and result.sql.query:
+        # Typed SQL is run on every database that it fits.
+        used |= (
+            private if result.sql.question is None and not result.usage.model_calls else {result.sql.database}
+        )
+    return not used.isdisjoint(private)
 
 
 def _clipped(text: str, tokens: int) -> str:

@@ -27,7 +27,7 @@ Graph = CompiledStateGraph[Any, Any, Any, Any]
 LONGEST_CALL = 300
 
 
-def unsaved(flow: Graph) -> Graph:
+def without_checkpointer(flow: Graph) -> Graph:
     """A subgraph inherits its host's checkpointer, which would keep passages where erasure cannot reach.
 
     One that is compiled without it is left out of drawings, so nodes hold the original and run this copy.
@@ -70,7 +70,7 @@ def specialist(name: str, services: Services, whole: bool) -> Callable[..., Turn
         turn = runtime.context if dispatch.with_model else replace(runtime.context, model=None)
 
         def run() -> Reply:
-            flow = unsaved(built or build())
+            flow = without_checkpointer(built or build())
             return cast(Reply, flow.invoke({"task": task}, context=turn) or {})
 
         try:

@@ -71,8 +71,8 @@ class TurnState(TypedDict, total=False):
     stage: int
     round: int
     outcomes: Annotated[list[Outcome], operator.add]
-    dossier: Any
-    """A `Dossier`, which only a turn with a model imports."""
+    prompt: Any
+    """A `TurnPrompt`, which only a turn with a model imports."""
     draft: Any
     """What the model wrote, as a `Written`."""
     failure: Text

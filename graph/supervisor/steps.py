@@ -8,7 +8,7 @@ from graph.memory import Notes
 from graph.planner.planner import Planner
 from graph.specialists import DEFAULT, SPECIALISTS
 from graph.supervisor import planner_loop
-from graph.supervisor.final_answer import answer
+from graph.supervisor.final_answer import final_result
 from graph.supervisor.pending import settle
 from graph.supervisor.state import Next, TurnState
 from tools.services import Services
@@ -35,10 +35,10 @@ class SupervisorSteps:
             return planner_loop.begin(state, planner, turn)
         if not (leads or (turn.model and state["outcomes"])):
             return {}
-        from graph.supervisor.model_loop import open_dossier
+        from graph.supervisor.model_loop import start_prompt
 
         agents = [name for name in ([forced] if forced else SPECIALISTS) if leads or name == DEFAULT]
-        return {"dossier": open_dossier(state, [*filter(state["offers"].of, agents)], turn, self.services)}
+        return {"prompt": start_prompt(state, [*filter(state["offers"].of, agents)], turn, self.services)}
 
     def supervisor(self, state: TurnState, runtime: Runtime[Turn]) -> Next:
         if queued := state.get("queued"):
@@ -60,7 +60,7 @@ class SupervisorSteps:
             to_write = bool(turn.model) and "failure" not in state and (is_observed or _was_misrouted(state))
         if not to_write:
             return Command(goto="verify")
-        if "dossier" not in state:
+        if "prompt" not in state:
             return Command(goto="look")
         from graph.supervisor.model_loop import ask_the_model
 
@@ -74,7 +74,7 @@ class SupervisorSteps:
 
             if (written := review(state, turn, self.services)) is None:
                 return Command(goto="supervisor")
-        return Command(goto=END, update=answer(state, written, self.services, turn.scope))
+        return Command(goto=END, update=final_result(state, written, self.services, turn.scope))
 
     def _planner(self, state: TurnState, runtime: Runtime[Turn]) -> Planner:
         turn = runtime.context

@@ -14,7 +14,7 @@ from tools.task import Task
 MOST_AT_ONCE = 8
 
 
-class Request(NamedTuple):
+class CheckedCall(NamedTuple):
     id: str
     agent: str
     call: Call | None
@@ -34,18 +34,18 @@ class Toolbox:
     def declarations(self) -> list[Schema]:
         return [tool.declaration() for _, tool in self._tools.values()]
 
-    def read(self, calls: Sequence[ToolCall], task: Task) -> Iterator[Request]:
+    def read(self, calls: Sequence[ToolCall], task: Task) -> Iterator[CheckedCall]:
         busy: set[str] = set()
         for place, made in enumerate(calls):
             if made.name not in self._tools:
-                yield Request(made.id, UTILITIES, None, f"There is no tool called {made.name}.")
+                yield CheckedCall(made.id, UTILITIES, None, f"There is no tool called {made.name}.")
                 continue
             agent, tool = self._tools[made.name]
             try:
                 call = None if made.arguments is None else tool.from_model(made.arguments)
             except ValidationError as error:
                 faults = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()[:5])
-                yield Request(made.id, agent, None, f"Its arguments are wrong. {'; '.join(faults)}.")
+                yield CheckedCall(made.id, agent, None, f"Its arguments are wrong. {'; '.join(faults)}.")
                 continue
             if call is None:
                 refusal: str | None = "Its arguments are not a JSON object."
@@ -54,4 +54,4 @@ class Toolbox:
             else:
                 refusal = call.objection(task)
                 busy |= {agent} if call.alone else set()
-            yield Request(made.id, agent, None if refusal else call, refusal or "")
+            yield CheckedCall(made.id, agent, None if refusal else call, refusal or "")

@@ -7,7 +7,7 @@ from agents.rag.abstention import EMPTY_WORKSPACE, NEAREST
 from graph.specialists import SUPERVISOR, UTILITIES
 from graph.supervisor.first_look import READ_CHARACTERS
 from graph.supervisor.own_tools import Calculate
-from graph.supervisor.prompt import Dossier, Round
+from graph.supervisor.prompt import Round, TurnPrompt
 from graph.supervisor.state import Outcome, TurnState
 from tools.calls import Observation
 from tools.citations.checking import Checked, check_answer
@@ -27,32 +27,32 @@ from tools.services import Services
 from tools.task import Filters
 from tools.turn import Turn
 
-A_REMARK = 25
+LONGEST_REMARK = 25
 """Words in a greeting or a question back, which nobody takes for the files' own."""
 
 
 def review(state: TurnState, turn: Turn, services: Services) -> Result | None:
-    """The answer as it may be shown. None once the dossier is ready for the model to write again."""
-    dossier: Dossier = state["dossier"]
+    """The answer as it may be shown. None once the prompt is ready for the model to write again."""
+    prompt: TurnPrompt = state["prompt"]
     draft: Written = state["draft"]
-    checked, language = _check(draft.text, dossier, state["outcomes"], services)
-    _announce_check(checked, dossier.task.language, turn)
+    checked, language = _check(draft.text, prompt, state["outcomes"], services)
+    _announce_check(checked, prompt.task.language, turn)
     if turn.model and turn.model.calls_left > 0 and draft.message and not (draft.calls or draft.cut_short):
-        if checked.faults and not dossier.rewritten:
-            dossier.rewritten = True
-            dossier.rounds.append(
+        if checked.faults and not prompt.rewritten:
+            prompt.rewritten = True
+            prompt.rounds.append(
                 Round(draft.message, remark=render(__package__, "faults", faults=checked.faults))
             )
             return None
-        has_looked = dossier.looked_again or any(
+        has_looked = prompt.looked_again or any(
             one.dispatch.id and one.agent != UTILITIES for one in state["outcomes"]
         )
-        if checked.missing and not (has_looked or dossier.whole):
-            dossier.looked_again = True
-            if more := _look_again(dossier, checked, turn, services):
-                dossier.rounds.append(Round(draft.message, [(None, more)], render(__package__, "again")))
+        if checked.missing and not (has_looked or prompt.whole):
+            prompt.looked_again = True
+            if more := _look_again(prompt, checked, turn, services):
+                prompt.rounds.append(Round(draft.message, [(None, more)], render(__package__, "again")))
                 return None
-    return _as_part(checked, language, draft.cut_short, dossier, turn.scope)
+    return _as_part(checked, language, draft.cut_short, prompt, turn.scope)
 
 
 def _announce_check(checked: Checked, language: Language, turn: Turn) -> None:
@@ -72,11 +72,11 @@ def _announce_check(checked: Checked, language: Language, turn: Turn) -> None:
     turn.trace(SUPERVISOR, "check", summary, faults=faults)
 
 
-def _look_again(dossier: Dossier, checked: Checked, turn: Turn, services: Services) -> Observation | None:
+def _look_again(prompt: TurnPrompt, checked: Checked, turn: Turn, services: Services) -> Observation | None:
     """With the model's own words for what it lacks."""
     assert turn.model
-    task, seen = dossier.task, {fragment for fragment, _ in dossier.printed}
-    if not dossier.look.gathered.collections:
+    task, seen = prompt.task, {fragment for fragment, _ in prompt.printed}
+    if not prompt.look.gathered.collections:
         return None
     texts = (task.question, renumber(checked.answer, {}).partition("\n")[0])
     queries = [
@@ -95,52 +95,54 @@ def _look_again(dossier: Dossier, checked: Checked, turn: Turn, services: Servic
 
 
 def _check(
-    text: str, dossier: Dossier, outcomes: Sequence[Outcome], services: Services
+    text: str, prompt: TurnPrompt, outcomes: Sequence[Outcome], services: Services
 ) -> tuple[Checked, Language]:
-    task = dossier.task
-    worked_out = [f"{one.result} ; {one.steps}" for earlier in dossier.thread for one in earlier.workings]
+    task = prompt.task
+    worked_out = [f"{one.result} ; {one.steps}" for earlier in prompt.thread for one in earlier.workings]
     material = Material(
-        dossier.pages.passages,
+        prompt.numbered.passages,
         services.region,
         task.now.date(),
-        asked="\n".join([*(earlier.message for earlier in dossier.thread), task.message]),
+        asked="\n".join([*(earlier.message for earlier in prompt.thread), task.message]),
         settled="\n".join(
-            [*task.memory, *worked_out, *(one.text for one in dossier.observations if one.reliable)]
+            [*task.memory, *worked_out, *(one.text for one in prompt.observations if one.reliable)]
         ),
         earlier="\n".join(
-            [*(one.answer for one in dossier.thread), *(one.text for one in dossier.look.glimpses.values())]
+            [*(one.answer for one in prompt.thread), *(one.text for one in prompt.look.glimpses.values())]
         ),
         calculated=[
             one.strip("{} ") for o in outcomes if isinstance(o.call, Calculate) for one in o.call.formulas
         ],
-        pictured={picture.source for picture in dossier.pictures},
+        pictured={picture.source for picture in prompt.pictures},
     )
     own_words = re.sub(r"(?s)<draft>.*?(?:</draft>|\Z)|\{\{.*?\}\}", "", text)
     language = detect_language(own_words, task.language) if len(own_words.split()) > 3 else task.language
     return check_answer(text, material, language), language
 
 
-def _as_part(checked: Checked, language: Language, cut_short: bool, dossier: Dossier, scope: Scope) -> Result:
-    answer, evidence = checked.narrowed(dossier.pages.passages)
-    notices = [*checked.notices, *dossier.look.gathered.notices]
+def _as_part(
+    checked: Checked, language: Language, cut_short: bool, prompt: TurnPrompt, scope: Scope
+) -> Result:
+    answer, evidence = checked.narrowed(prompt.numbered.passages)
+    notices = [*checked.notices, *prompt.look.gathered.notices]
     commands: list[str] = []
-    found_nothing = dossier.look.tokens and not (evidence or dossier.look.gathered.collections)
-    if checked.missing and found_nothing and dossier.task.filters == Filters():
-        notices.append(dossier.task.told(EMPTY_WORKSPACE))
+    found_nothing = prompt.look.tokens and not (evidence or prompt.look.gathered.collections)
+    if checked.missing and found_nothing and prompt.task.filters == Filters():
+        notices.append(prompt.task.told(EMPTY_WORKSPACE))
         commands += EMPTY_WORKSPACE.commands
     if cut_short:
         es = "El texto del modelo se cortó por su longitud y está incompleto. Pide menos a la vez."
         en = "The model's text was cut for length and is incomplete. Ask for less at a time."
         notices.append(say(language, es=es, en=en))
     unmarked = " ".join(text for text, mark in checked.stretches if not mark)
-    from_a_tool = any(one.reliable or one.exhibit for one in dossier.observations if one.text)
-    if not (evidence or checked.missing or from_a_tool) and len(unmarked.split()) > A_REMARK:
+    from_a_tool = any(one.reliable or one.exhibit for one in prompt.observations if one.text)
+    if not (evidence or checked.missing or from_a_tool) and len(unmarked.split()) > LONGEST_REMARK:
         es, en = (
             "Esto es del modelo: no cita ninguno de tus archivos.",
             "This is the model's own: it cites none of your files.",
         )
         notices.append(say(language, es=es, en=en))
-    if strays := _other_matters(checked, dossier, scope):
+    if strays := _other_matters(checked, prompt, scope):
         own, others = strays[0], ", ".join(strays[1:])
         es = f"El borrador es sobre {own}, pero cita o nombra algo de {others}. Revísalo antes de enviarlo."
         en = f"The draft is about {own}, but cites or names something of {others}. Check it before sending."
@@ -153,11 +155,11 @@ def _as_part(checked: Checked, language: Language, cut_short: bool, dossier: Dos
         )
         numbers = (number for fault in checked.faults for number in cited(fault.sentence))
         near = [
-            dossier.pages.passages[n - 1]
+            prompt.numbered.passages[n - 1]
             for n in dict.fromkeys(numbers)
-            if 0 < n <= len(dossier.pages.passages)
+            if 0 < n <= len(prompt.numbered.passages)
         ]
-        found = [piece for one in dossier.found for piece in one.passages]
+        found = [piece for one in prompt.found for piece in one.passages]
         outside = [piece for piece in near or found[:NEAREST] if not piece.query]
         return Result(
             answer=refusal,
@@ -171,7 +173,7 @@ def _as_part(checked: Checked, language: Language, cut_short: bool, dossier: Dos
         answer=answer,
         route=list(dict.fromkeys(map(_specialist, evidence))) or ["chat"],
         abstained=checked.missing,
-        window=dossier.look.window,
+        window=prompt.look.window,
         evidence=evidence,
         notices=notices,
         commands=commands,
@@ -184,11 +186,11 @@ def _specialist(piece: Evidence) -> str:
     return "sql" if piece.query else "web" if piece.source == piece.url else "rag"
 
 
-def _other_matters(checked: Checked, dossier: Dossier, scope: Scope) -> list[str]:
+def _other_matters(checked: Checked, prompt: TurnPrompt, scope: Scope) -> list[str]:
     """A draft's own matter, and then any other that it draws on. Empty if there is no other."""
     draft = "\n".join(text for text, mark in checked.stretches if mark == "draft")
     matters = set(scope.readable) - {DEFAULT_COLLECTION, private_collection(scope.user)}
-    passages = dossier.pages.passages
+    passages = prompt.numbered.passages
     if not draft or len(matters) < 2:
         return []
     drawn_on = [passages[number - 1].collection for number in cited(draft)]
@@ -198,9 +200,9 @@ def _other_matters(checked: Checked, dossier: Dossier, scope: Scope) -> list[str
         holders = {collection for collection, text in texts if fold(name) in text}
         drawn_on += holders if len(holders) == 1 else []
     drawn_on = [name for name in drawn_on if name in matters]
-    likeliest = next((name for name in dossier.look.gathered.matters if name in matters), None)
+    likeliest = next((name for name in prompt.look.gathered.matters if name in matters), None)
     # The look may have missed the matter, which the user then named.
-    named = [name for name in drawn_on if fold(name) in fold(dossier.task.message)]
+    named = [name for name in drawn_on if fold(name) in fold(prompt.task.message)]
     own = likeliest if likeliest in drawn_on or not named else named[0]
     involved = list(dict.fromkeys(filter(None, [own, *drawn_on])))
     return involved if len(involved) > 1 else []

@@ -14,49 +14,9 @@ from tools.settings import Settings
 DATABASE = "quality"
 COLLECTION = "firm"
 DATABASE_FILES = Path(__file__).parent / "quality"
-YEARLY_LEAVE = 23
-
-_BALANCES = """
-INSERT INTO leave_balances
-SELECT e.id, :year, :days - COALESCE(SUM(r.days), 0) FROM employees AS e LEFT JOIN leave_requests AS r
-ON r.employee_id = e.id AND r.status = 'approved' AND r.starts_on LIKE :year || '%' GROUP BY e.id
-"""
-
-
-def install_database(legajo: Legajo) -> None:
-    setup = yaml.safe_load((DATABASE_FILES / "setup.yaml").read_text(encoding="utf-8"))
-    if DATABASE not in [database.name for database in legajo.databases.list()]:
-        path = legajo.services.workspace.folder / f"{DATABASE}.sqlite"
-        create_database(path, legajo.services.local_time().year)
-        legajo.databases.connect(
-            DATABASE, f"sqlite:///{path}", COLLECTION, setup["description"], **setup["limits"]
-        )
-    saved = {query.template.question for query in legajo.databases.queries(DATABASE)}
-    for query in setup["queries"]:
-        for question in query["questions"]:
-            if question not in saved:
-                legajo.databases.save(DATABASE, question, query["sql"])
-
-
-def create_database(path: Path, year: int) -> None:
-    path.unlink(missing_ok=True)
-    with closing(sqlite3.connect(path)) as db, db:
-        db.executescript("BEGIN;" + (DATABASE_FILES / "database.sql").read_text(encoding="utf-8"))
-        # Years ahead too, so that "this year" has an answer for as long as the demo is kept.
-        db.executemany(_BALANCES, [{"year": one, "days": YEARLY_LEAVE} for one in range(2024, year + 10)])
-
-
 FORM_FILES = Path(__file__).parent / "form_files"
-
-
-def install_forms(legajo: Legajo) -> None:
-    present = {form.name for form in legajo.forms.list()}
-    for file in sorted(FORM_FILES.glob("*.yaml")):
-        if file.stem not in present:
-            legajo.forms.add(file, collection=COLLECTION)
-
-
 MATERIAL = Path(__file__).parent / "material"
+YEARLY_LEAVE = 23
 MARKER = "DEMO"
 NO_SERVERS = {"database_url": None, "chroma_url": None}
 """Settings that keep a workspace out of the servers that hold the user's own."""
@@ -75,6 +35,12 @@ EXAMPLES: dict[Language, list[str]] = {
         "¿Cuándo es la audiencia previa del procedimiento 412/2025?",
     ],
 }
+
+_BALANCES = """
+INSERT INTO leave_balances
+SELECT e.id, :year, :days - COALESCE(SUM(r.days), 0) FROM employees AS e LEFT JOIN leave_requests AS r
+ON r.employee_id = e.id AND r.status = 'approved' AND r.starts_on LIKE :year || '%' GROUP BY e.id
+"""
 
 
 def open_demo(settings: Settings, in_place: bool = False) -> Legajo:
@@ -107,6 +73,36 @@ def fill_demo(legajo: Legajo) -> None:
 
 def is_demo(legajo: Legajo) -> bool:
     return (legajo.services.workspace.folder / MARKER).exists()
+
+
+def install_database(legajo: Legajo) -> None:
+    setup = yaml.safe_load((DATABASE_FILES / "setup.yaml").read_text(encoding="utf-8"))
+    if DATABASE not in [database.name for database in legajo.databases.list()]:
+        path = legajo.services.workspace.folder / f"{DATABASE}.sqlite"
+        create_database(path, legajo.services.local_time().year)
+        legajo.databases.connect(
+            DATABASE, f"sqlite:///{path}", COLLECTION, setup["description"], **setup["limits"]
+        )
+    saved = {query.template.question for query in legajo.databases.queries(DATABASE)}
+    for query in setup["queries"]:
+        for question in query["questions"]:
+            if question not in saved:
+                legajo.databases.save(DATABASE, question, query["sql"])
+
+
+def create_database(path: Path, year: int) -> None:
+    path.unlink(missing_ok=True)
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executescript("BEGIN;" + (DATABASE_FILES / "database.sql").read_text(encoding="utf-8"))
+        # Years ahead too, so that "this year" has an answer for as long as the demo is kept.
+        db.executemany(_BALANCES, [{"year": one, "days": YEARLY_LEAVE} for one in range(2024, year + 10)])
+
+
+def install_forms(legajo: Legajo) -> None:
+    present = {form.name for form in legajo.forms.list()}
+    for file in sorted(FORM_FILES.glob("*.yaml")):
+        if file.stem not in present:
+            legajo.forms.add(file, collection=COLLECTION)
 
 
 def _is_empty(folder: Path) -> bool:

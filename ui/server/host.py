@@ -7,7 +7,7 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from legajo import Legajo
-from legajo.hosting import Caller, Record
+from legajo.hosting import Caller, ThreadRecord
 from tools.errors import NotAllowed
 from tools.messages import EnglishText
 from tools.scope import LOCAL_USER
@@ -24,13 +24,13 @@ def acting_as(user: str = LOCAL_USER) -> Legajo:
 
 
 @cache
-def thread_updater() -> Callable[[Sequence[Record]], None]:
+def thread_updater() -> Callable[[Sequence[ThreadRecord]], None]:
     """What brings the server's own record of some threads in step with the workspace's."""
     if opened().settings.redis_url:
         return opened().hosting.update_aegra
-    from ui.server.memory_runtime import MemoryRecords
+    from ui.server.memory_runtime import InMemoryThreads
 
-    return MemoryRecords(opened().hosting).update
+    return InMemoryThreads(opened().hosting).update
 
 
 def authenticated_caller(runtime: Runtime[Any]) -> Caller:

@@ -16,9 +16,12 @@ from typing import Any
 from langgraph_runtime_inmem.database import GLOBAL_STORE
 from langgraph_runtime_inmem.ops import Runs
 
-from legajo.hosting import Hosting, Record
+from legajo.hosting import Hosting, ThreadRecord
 
-GLANCE_SECONDS, GLANCES = 0.02, 25
+POLL_SECONDS, POLLS = 0.02, 25
+OVERLAP_SECONDS = 130
+"""An erasure is stamped before it commits, and may wait this long for the database."""
+
 _next_runs = Runs.next
 
 
@@ -26,21 +29,7 @@ def start_runs_promptly() -> None:
     Runs.next = staticmethod(_next_runs_promptly)
 
 
-async def _next_runs_promptly(wait: bool, limit: int = 1) -> AsyncIterator[Any]:
-    """The same wait, cut short by a new run. A glance reads only the latest, so an idle server stays idle."""
-    for _ in range(GLANCES if wait else 0):
-        await asyncio.sleep(GLANCE_SECONDS)
-        if any(run["status"] == "pending" for run in GLOBAL_STORE["runs"][-1:]):
-            break
-    async for taken in _next_runs(False, limit):
-        yield taken
-
-
-OVERLAP_SECONDS = 130
-"""An erasure is stamped before it commits, and may wait this long for the database."""
-
-
-class MemoryRecords:
+class InMemoryThreads:
     def __init__(self, hosting: Hosting) -> None:
         self._hosting = hosting
         self._lock = threading.Lock()
@@ -49,7 +38,7 @@ class MemoryRecords:
         # It would pickle questions and answers to a file that erasure cannot reach.
         self._held.flag = "r"
 
-    def update(self, records: Sequence[Record]) -> None:
+    def update(self, records: Sequence[ThreadRecord]) -> None:
         """Add those that the server lacks, and set the status of those that changed elsewhere."""
         with self._lock:
             self._drop_forgotten()
@@ -91,6 +80,16 @@ class MemoryRecords:
                 and run["status"] not in ("pending", "running")
             ):
                 self._held["runs"].remove(run)
+
+
+async def _next_runs_promptly(wait: bool, limit: int = 1) -> AsyncIterator[Any]:
+    """The same wait, cut short by a new run. A glance reads only the latest, so an idle server stays idle."""
+    for _ in range(POLLS if wait else 0):
+        await asyncio.sleep(POLL_SECONDS)
+        if any(run["status"] == "pending" for run in GLOBAL_STORE["runs"][-1:]):
+            break
+    async for taken in _next_runs(False, limit):
+        yield taken
 
 
 def _written(thread: dict[str, Any]) -> dt.datetime:
