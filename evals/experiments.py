@@ -18,7 +18,7 @@ from evals.suite import Case, Output, Scores, Share, Target
 from tools.errors import EnglishError, LegajoError
 from tools.text.digest import digest
 
-# It logs a traceback for every crash. Crashes are reported with the failed cases instead.
+# LangSmith logs a traceback for every crash. Crashes are reported with the failed cases instead.
 logging.getLogger("langsmith.evaluation._runner").setLevel(logging.CRITICAL)
 
 
@@ -110,7 +110,7 @@ class Experiments:
         ]
 
     def _upload_dataset(self) -> list[Example]:
-        """The same cases always make the same dataset, so that runs on different days can be compared."""
+        """Upload the cases. The same cases make the same dataset, so that later runs can be compared."""
         if not self.client.api_key:
             raise EnglishError(
                 "--upload needs a LangSmith key. Set LANGSMITH_API_KEY, or leave --upload out."

@@ -36,7 +36,7 @@ Answers = Callable[[Corpus, Rows, Case], list[Mask]]
 def examples(
     legajo: Legajo, cases: Sequence[Case], answers: Answers, suite: str, now: dt.datetime | None = None
 ) -> Iterator[Example]:
-    """The candidates are the best under the weights in use, and the right answers."""
+    """An example for each case, from the right answers and the best candidates under today's weights."""
     with legajo.services.retriever.corpus() as corpus:
         engine = legajo.services.retriever.engine_over(corpus)
         for case in cases:
@@ -76,7 +76,7 @@ def gold_pages(corpus: Corpus, rows: Rows, case: Case) -> list[Mask]:
 
 
 def gold_sources(corpus: Corpus, rows: Rows, case: Case) -> list[Mask]:
-    """Any of them: the rest are for propagation to reach."""
+    """One mask, since finding any gold source counts: the rest are for propagation to reach."""
     return [np.isin([corpus.version_of(row).source.title for row in rows], case.expected["gold"])]
 
 
@@ -85,7 +85,7 @@ def gold_quotations(texts: list[str], corpus: Corpus, rows: Rows, case: Case) ->
 
 
 def of_firms(lab: Lab, folder: Path) -> Iterator[Example]:
-    """Each is set up twice: by matter, and all in one collection."""
+    """Examples from each firm, which is set up twice: by matter, and all in one collection."""
     openers = [case for case in firms.read_cases(folder) if case.inputs["quotes"]]
     for name in dict.fromkeys(case.inputs["firm"] for case in openers):
         for is_flat in (False, True):

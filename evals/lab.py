@@ -20,7 +20,7 @@ class Lab(ExitStack):
     def __init__(self, settings: Settings, data: Path = Path(), size: int = 0) -> None:
         super().__init__()
         self.settings = settings
-        """The user's own, for their models and keys. `workspace()` is where to put anything."""
+        """The user's own settings, for their models and keys. Store things only in a `workspace()`."""
         self.data = data
         self.size = size
         self._root = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="legajo-")))
@@ -39,7 +39,7 @@ class Lab(ExitStack):
         return legajo
 
     def shared(self, build: Callable[..., T], *arguments: Hashable) -> T:
-        """The one `build(self, *arguments)` of this run, for what several systems use."""
+        """`build(self, *arguments)`, made once in a run, for what several systems use."""
         key = (build, arguments)
         if key not in self._made:
             self._made[key] = build(self, *arguments)

@@ -46,12 +46,12 @@ def as_json(value: object, status: int = 200, **headers: str) -> Response:
 
 
 class LoopbackWeb:
-    """A search lists the pages that share the most words with the query."""
+    """Sites and a search service. A search lists the pages that share the most words with the query."""
 
     def __init__(self, sites: int = 1) -> None:
         self.queries: list[str] = []
         self.fetched: list[str] = []
-        """Addresses, with the host that the client named."""
+        """The addresses that were fetched, with the host that the client named."""
         self.most_at_once = 0
         self.search_delay = 0.0
         self.refusal: Callable[[str], Response | None] = lambda query: None
@@ -98,7 +98,7 @@ class LoopbackWeb:
 
     @property
     def environment(self) -> dict[str, str]:
-        """The same for a `legajo` process. Its workspace also needs `allow`."""
+        """The variables that send a `legajo` process's searches here. Its workspace also needs `allow`."""
         return {"LEGAJO_SEARXNG_URL": f"{self.url}/searxng"}
 
     def allow(self, services: Services, **limits: Any) -> None:

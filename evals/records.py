@@ -12,7 +12,7 @@ FOLDER = "evaluations"
 
 
 class Record(BaseModel):
-    """It holds no question, passage or answer, so removing a source leaves nothing of it here."""
+    """One run's figures, with no question, passage or answer, so a removed source leaves nothing here."""
 
     kind: Literal["eval", "bench"]
     suite: str

@@ -25,7 +25,7 @@ Announce = Callable[[str], None]
 class Plan:
     data: Path | None = None
     systems: Sequence[str] = ()
-    """By default, all of them."""
+    """The systems to run. By default, all of them."""
     limit: int | None = None
     ablate: bool = False
     upload: bool = False
@@ -54,7 +54,7 @@ def run_suite(name: str, suite: Suite, settings: Settings, plan: Plan, announce:
     cases = _spread(suite.cases(data), plan.limit)
     if not cases:
         raise EnglishError(f"{data} holds no cases for {name}. See the manual's page on evaluations.")
-    # An ablation can be named by itself, since all of them take long.
+    # A single ablation can be named as a system, since running all of them takes long.
     named = {label: system for label, system in suite.ablations().items() if label in plan.systems}
     systems = _chosen({**suite.systems, **named}, plan.systems)
     if plan.ablate:
@@ -90,7 +90,7 @@ def run_benchmark(
 
 
 def _spread(cases: list[Case], limit: int | None) -> list[Case]:
-    """Evenly spaced, since files of cases tend to be sorted by kind."""
+    """At most `limit` cases, evenly spaced, since files of cases tend to be sorted by kind."""
     if limit is None or limit >= len(cases):
         return cases
     return [cases[step * len(cases) // limit] for step in range(limit)]

@@ -28,12 +28,12 @@ class Request:
 
     @property
     def tools(self) -> list[str]:
-        """The names of those offered."""
+        """The names of the tools offered."""
         return [tool["function"]["name"] for tool in self.body.get("tools", [])]
 
     @property
     def pictures(self) -> list[str]:
-        """As data addresses."""
+        """The pictures in the request, as `data:` URLs."""
         contents = [message.get("content") for message in self.body["messages"]]
         blocks = [block for content in contents if isinstance(content, list) for block in content]
         return [block["image_url"]["url"] for block in blocks if block["type"] == "image_url"]
@@ -98,7 +98,7 @@ class ScriptedModel:
 
     @property
     def environment(self) -> dict[str, str]:
-        """What names this model to a `legajo` process."""
+        """The variables that make a `legajo` process use this model."""
         return {"LEGAJO_MODEL": MODEL_NAME, "OPENAI_BASE_URL": self.url}
 
     def say(self, *lines: Line) -> None:

@@ -56,7 +56,7 @@ class Suite:
     """Reads the cases from a data folder."""
     systems: Mapping[str, System]
     score: Callable[[Case, Output | None], Scores]
-    """Given None when the system crashed, it must return the worst scores that the case can have."""
+    """Scores a case. Given None, when the system crashed, it must return the worst possible scores."""
     faults: tuple[str, ...] = ()
     """Metrics for which 0 is best. A case fails when one is above 0, or any other metric is below 1."""
     notes: tuple[str, ...] = ()
@@ -101,5 +101,5 @@ def read_lines(path: Path, *required: str) -> list[dict[str, Any]]:
 
 
 def plain(text: str) -> str:
-    """Without case, accents, line breaks or Markdown's marks."""
+    """The text without case, accents, line breaks or Markdown's marks."""
     return " ".join(fold(text).replace("\\", "").replace("*", "").split())

@@ -1,1 +1,1 @@
-"""The assistant: the supervisor, its state and the facade that every interface calls."""
+"""The assistant's LangGraph graph: the supervisor, the offline planner, and a thread's turns and memory."""

@@ -1,4 +1,7 @@
-"""The graph `legajo`. It has no checkpointer, store or idea of who is asking: each host supplies them."""
+"""The outer graph, `legajo`: a `turn` node that answers, and a `confirm` node that waits for a yes.
+
+It has no checkpointer or store, and does not know who is asking: each host supplies those.
+"""
 
 import contextvars
 import uuid
@@ -29,9 +32,10 @@ Identify = Callable[[Runtime[Any]], Caller]
 def build(
     services: Services, identify: Identify, error_type: type[Exception] | None = None, whole: bool = False
 ) -> StateGraph[State, Any, Input, Output]:
-    """`error_type` is the kind of error whose message the host passes on, if it hides that of Legajo's.
+    """The graph, uncompiled. `identify` tells who is asking.
 
-    A host that draws the graph needs it `whole`. A command starts sooner without that.
+    If the host hides the messages of Legajo's errors, they are raised again as `error_type`. `whole` builds
+    every specialist now, which a host needs to draw the graph. A command starts sooner without it.
     """
     supervised = supervisor.build(services, whole)
 
@@ -41,7 +45,7 @@ def build(
         try:
             request = read_request(state)
             if run and run.run_id and (request.answering or request.decision):
-                # So that a resume which is run again, after its worker dies, is applied once.
+                # The run's id makes a resume apply only once, even if it is run again after its worker dies.
                 request.id = str(run.run_id)
             caller = replace(identify(runtime), emit=_event_writer(runtime))
             return transcript(take_turn(services, without_checkpointer(supervised), caller, thread, request))
@@ -60,6 +64,7 @@ def build(
 
 
 def transcript(recent: list[PastTurn]) -> dict[str, Any]:
+    """The state update that replaces all messages with those of the recent turns, and sets the result."""
     messages: list[Any] = [RemoveMessage(REMOVE_ALL_MESSAGES)]
     for turn in recent:
         messages += [
@@ -91,7 +96,7 @@ def confirm(state: State) -> dict[str, Any]:
 
 
 def read_request(state: State) -> TurnRequest:
-    """Only the last message is read. What came before it is taken from the thread's stored turns."""
+    """The request in the state's last message. Earlier messages come from the stored turns instead."""
     options = {name: value for name, value in state.items() if value is not None}
     last = state["messages"][-1] if state.get("messages") else None
     if isinstance(last, HumanMessage) and (last.text or "decision" not in options):
@@ -118,6 +123,9 @@ def read_request(state: State) -> TurnRequest:
 
 
 def _event_writer(runtime: Runtime[Any]) -> Callable[[TraceEvent], None]:
-    """LangGraph's writer reads this node's context variables, which a specialist's own threads lack."""
+    """A function that writes trace events to LangGraph's custom stream, from any thread.
+
+    LangGraph's writer reads this node's context variables, which a specialist's own threads lack.
+    """
     context = contextvars.copy_context()
     return lambda event: context.copy().run(runtime.stream_writer, event.model_dump(mode="json"))

@@ -24,7 +24,7 @@ MEMORY_FILE = "memory.sqlite"
 # Checkpoints can be rebuilt from the turns, so they need not wait for the disk.
 PRAGMAS = "PRAGMA secure_delete=ON; PRAGMA synchronous=NORMAL;"
 
-# In the file itself, so that it prunes for the server too.
+# A trigger in the SQLite file, so that the server's own connection prunes old checkpoints too.
 KEEP_ONLY_THE_LATEST = """
 CREATE TRIGGER IF NOT EXISTS keep_only_the_latest AFTER INSERT ON checkpoints BEGIN
     DELETE FROM checkpoints WHERE thread_id = NEW.thread_id AND checkpoint_id < NEW.checkpoint_id;
@@ -59,7 +59,7 @@ class Checkpoints:
 
     @lazy
     def store(self) -> "BaseStore":
-        """It never holds the notes from before a restore, even if that restore was killed."""
+        """The store of users' notes. Opening it applies the changes that a killed restore left pending."""
         store: Any
         if self._on_postgres:
             from langgraph.store.postgres import PostgresStore
@@ -69,7 +69,7 @@ class Checkpoints:
             from langgraph.store.sqlite import SqliteStore
 
             store = SqliteStore(self._connect(MEMORY_FILE))
-            # It keeps the rollback journal, which is deleted at each commit, so nothing erased lingers there.
+            # The store keeps the rollback journal, which each commit deletes, so no erased note stays there.
             store.conn.execute("PRAGMA secure_delete=ON")
         with self._setting_up:
             store.setup()
@@ -115,7 +115,7 @@ class Checkpoints:
     def forget(self, thread_ids: Sequence[str]) -> None:
         """Drop these threads' checkpoints, and the servers' copies of them. The next turn rebuilds them.
 
-        An erasure follows it with the workspace's `flush_log`, which waits for the checkpoints' log too.
+        To erase, call the workspace's `flush_log` afterwards, which waits for the checkpoints' log too.
         """
         from tools.storage.server_copies import forget_served
 

@@ -1,4 +1,4 @@
-"""What a turn knows of its thread. It is read from the stored turns, never from the graph's state."""
+"""A thread's history as a turn sees it, read from the stored turns and never from the graph's state."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from tools.storage.threads import PastTurn
 from tools.task import Exchange, Filters, Task
 
 RECENT_TURNS, TURNS_FOR_A_MODEL = 6, 20
-"""How much of a thread a turn reads, however long the thread is."""
+"""How many earlier turns a turn reads, without and with a model, however long the thread is."""
 REMEMBERED_CHARACTERS = 1500
 
 
@@ -35,13 +35,13 @@ class History:
     def previous(self) -> PastTurn | None:
         """The last answer from a specialist: "shorter" after "thanks" means the one before."""
         if self.waiting and self.waiting[-1].confirm:
-            # Nothing is skipped here, since "perfect, thanks" after a note is not a yes to the form.
+            # Small talk is not skipped here: "perfect, thanks" after a note is not a yes to the form.
             return self.last
         return next(self._answers(), None)
 
     @property
     def last_question(self) -> str | None:
-        """What a follow-up follows. Shortening or translating an answer does not change it."""
+        """The question that a follow-up refers to. Requests to shorten or translate are skipped."""
         for turn in self._answers():
             if not ((errand := read_errand(turn.message)) and errand.on_previous):
                 return turn.question
@@ -57,7 +57,7 @@ class History:
 
     @property
     def on_attachment(self) -> bool:
-        """The last question pointed at the attached files, or they answered it."""
+        """Whether the last question pointed at the attached files, or was answered from them."""
         for turn in self._answers():
             if points_at_attachment(turn.message):
                 return bool(turn.attached) and turn.attached == self.attached
@@ -69,6 +69,7 @@ class History:
 
     @property
     def forms(self) -> dict[str, FormPart]:
+        """The forms shown in recent turns, by the id of the `Pending` that each came with."""
         results = (turn.result for turn in self.recent)
         return {result.pending.id: result.form for result in results if result.pending and result.form}
 
@@ -92,12 +93,12 @@ class History:
         )
 
     def _answers(self) -> Iterator[PastTurn]:
-        """Newest first, back to the first that cannot be shown."""
+        """The turns that a specialist answered, newest first, stopping at the first withheld turn."""
         shown = takewhile(lambda turn: not turn.withheld, reversed(self.recent))
         return (turn for turn in shown if turn.result.route not in (["chat"], []))
 
     def _language(self, message: str, usual: Language) -> Language:
-        """A name, a date or an "ok" in reply to a question is no reason to change language."""
+        """The language to answer in. A short reply to a question (a name, a date, "ok") keeps the last."""
         spoken = (self.last and self.last.result.language) or usual
         ordinary_words = re.findall(r"(?<!\S)[a-záéíóúñ]+(?![\w@]|\.\w)", message)
         return spoken if self.waiting and len(ordinary_words) < 2 else detect_language(message, spoken)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 MOST_NOTES = 50
 LONGEST_NOTE = 500
-"""Every note goes into every prompt, so they are few and short."""
+"""Every note goes into every prompt, so notes are kept few and short."""
 KEPT, ERASED = "memory", "erased"
 """The store's namespaces. An erased note leaves its id, so that a restore does not bring it back."""
 
@@ -26,7 +26,10 @@ class Note(BaseModel):
     at: dt.datetime
 
     def says(self, text: str) -> bool:
-        """Whatever the case, the accents and the full stop. A sign or a comma can change a figure."""
+        """Whether the note has this text, ignoring case, accents and a full stop.
+
+        Other punctuation counts, since a sign or a comma can change a figure.
+        """
         return fold(self.text).strip(" .").split() == fold(text).strip(" .").split()
 
 

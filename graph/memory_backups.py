@@ -1,7 +1,7 @@
 """Users' notes in a backup and a restore.
 
-They are in LangGraph's store, which shares no transaction with the workspace. So a restore commits what it
-has to change there along with everything else, and whichever process first finds that applies it.
+The notes are in LangGraph's store, which shares no transaction with the workspace. So a restore commits a
+list of changes to the notes along with everything else, and the first process to find that list applies it.
 """
 
 from dataclasses import dataclass
@@ -29,10 +29,11 @@ _DUE = preferences.c.section == SECTION
 @dataclass(frozen=True)
 class NoteChanges:
     changes: list[Any]
-    """Each a namespace, a key and a value, or None to delete it."""
+    """Each is a namespace, a key and a value. A value of None deletes the note."""
     held_back: int
+    """How many of the backup's notes have been erased since, and stay erased."""
     revived: int
-    """How many the workspace lacks, with no record of their being erased."""
+    """How many notes come back that the workspace lacked, with no record of their being erased."""
 
     @classmethod
     def between(cls, saved: list["StoredNote"], present: list["StoredNote"]) -> "NoteChanges":
@@ -46,13 +47,14 @@ class NoteChanges:
         return cls(changes, len(erased), sum(namespace[0] == KEPT for namespace, _ in new))
 
     def commit_with(self, db: Connection) -> None:
+        """Store the changes in the restore's transaction, for `settle_notes` to apply."""
         db.execute(delete(preferences).where(_DUE))
         if self.changes:
             db.execute(insert(preferences), {"section": SECTION, "values": self.changes})
 
 
 def every_note(workspace: Workspace, store: "BaseStore") -> list["StoredNote"]:
-    """With the marks that erased ones leave."""
+    """Every user's notes, and the marks that erased notes leave."""
     settle_notes(workspace, store)
     found = (item for root in (KEPT, ERASED) for item in store.search((root,), limit=EVERY_NOTE))
     return [(item.namespace, item.key, item.value) for item in found]
@@ -64,6 +66,7 @@ def notes_are_due(workspace: Workspace) -> bool:
 
 
 def settle_notes(workspace: Workspace, store: "BaseStore") -> None:
+    """Apply to the store any changes to notes that a restore has committed."""
     if not notes_are_due(workspace):
         return
     from langgraph.store.base import PutOp

@@ -1,4 +1,7 @@
-"""What a turn drew on, so that it is erased with it and withheld from whoever loses it."""
+"""Recording the sources, tables and forms that a turn drew on (its "grounds").
+
+The turn is erased when they are, and withheld from a user who loses access to them.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -35,7 +38,7 @@ def viewer_of(scope: Scope, services: Services) -> Viewer:
 
 
 def save_with_provenance(db: Connection, viewer: Viewer, turn: PastTurn, history: "History") -> PastTurn:
-    """Returns the turn as it may be shown."""
+    """Store the turn and its grounds. It comes back redacted if a source was removed meanwhile."""
     scope = viewer.scope
     by_a_model = any((event.agent, event.step) == (SUPERVISOR, "write") for event in turn.trace)
     own = _passages(turn, scope) | {
@@ -67,7 +70,7 @@ def save_with_provenance(db: Connection, viewer: Viewer, turn: PastTurn, history
 
 
 def _built_on(turn: PastTurn, history: "History") -> Iterator[PastTurn]:
-    """The earlier turns whose words code may repeat."""
+    """The earlier turns whose words may be repeated in an answer that no model wrote."""
     took_an_offer = turn.result.route != ["chat"] or any(event.step == "memory" for event in turn.trace)
     if history.last and any(
         pending.agent != SUPERVISOR or ("tool" in pending.details and took_an_offer)
@@ -80,14 +83,17 @@ def _built_on(turn: PastTurn, history: "History") -> Iterator[PastTurn]:
 
 
 def _is_shown_by_code(event: TraceEvent, turn: PastTurn) -> bool:
-    """Beside a model's answer: a form, or the rows of a query."""
+    """Whether this step's material is shown beside a model's answer: a form, or a query's rows."""
     result = turn.result
     queries = {piece.query for piece in result.evidence} | {result.sql and result.sql.query}
     return (event.agent == "form" and event.step != "describe") or event.details.get("query", "") in queries
 
 
 def _undeclared(turn: PastTurn, scope: Scope) -> set[Ground]:
-    """A specialist that cites nothing, and does not say what it read, may have shown anything."""
+    """The collections that the answer may have shown without any step declaring it.
+
+    A specialist that cites nothing, and does not say what it read, may have shown any readable collection.
+    """
     telling = {event.agent for event in turn.trace if _DECLARED.keys() & event.details.keys()}
     if set(turn.result.route) - telling - {"rag", "web", "sql", "chat"} or "help" in turn.result.route:
         return {Ground("collection", name) for name in scope.readable}
@@ -96,14 +102,14 @@ def _undeclared(turn: PastTurn, scope: Scope) -> set[Ground]:
 
 
 def _passages(turn: PastTurn, scope: Scope) -> set[Ground]:
-    """Web pages belong to no collection, and a database's rows to no source."""
+    """The stored sources of the turn's passages. Web pages and a database's rows have none."""
     pieces = turn.result.evidence + turn.result.outside
     stored = (piece for piece in pieces if piece.collection in scope.readable and piece.source != piece.url)
     return {Ground("source", piece.source) for piece in stored if piece.file or not piece.query}
 
 
 def _declared(event: TraceEvent) -> Iterator[Ground]:
-    """What a step lists in its details as shown."""
+    """The grounds that a step declares in the details of its trace event."""
     for detail, kind in _DECLARED.items():
         if isinstance(listed := event.details.get(detail), list):
             yield from (Ground(kind, name) for name in listed if isinstance(name, str))

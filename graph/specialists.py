@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 DEFAULT = "rag"
 SUPERVISOR = "supervisor"
 UTILITIES = "utilities"
-"""The supervisor's own tools."""
+"""The node that runs the supervisor's own tools."""
 
 log = logging.getLogger(__name__)
 
@@ -37,13 +37,13 @@ class Ask(Call):
 
 @dataclass(frozen=True)
 class Specialist:
-    """Its modules are imported when first needed, so a turn loads only the specialists that it uses."""
+    """An agent in `agents/`. Its modules are imported on first use, so a turn loads only what it needs."""
 
     package: str
     es: str
     en: str
     purpose: str
-    """What a model is told of it, if it declares no tools."""
+    """What the specialist does, as told to a model if the specialist declares no tools."""
 
     @property
     def title(self) -> Text:
@@ -70,6 +70,7 @@ class Specialist:
         return list(importlib.import_module(f"{self.package}.offers").offers(services, scope))
 
     def touches(self, services: Services, scope: Scope, message: str) -> float:
+        """How strongly the message points to this specialist. 0 if its `offers.py` defines no `touches`."""
         touches = getattr(importlib.import_module(f"{self.package}.offers"), "touches", None)
         return float(touches(services, scope, message)) if touches else 0.0
 
@@ -78,6 +79,7 @@ class Specialist:
         return module.look(services, task, turn) if module else None
 
     def explain(self, error: Exception) -> Text:
+        """The message that a user sees for this specialist's error. An unexpected error is logged."""
         if isinstance(error, LegajoError):
             return error.text
         log.error("%s failed", self.package, exc_info=error)
@@ -90,7 +92,7 @@ class Specialist:
 
 
 class Offers:
-    """What each specialist has for one user, in one turn."""
+    """What each specialist has for one user (databases, forms...), looked up at most once a turn."""
 
     def __init__(self, services: Services, scope: Scope) -> None:
         self._services, self._scope = services, scope

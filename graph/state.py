@@ -1,4 +1,4 @@
-"""What the graph takes, keeps and returns."""
+"""The outer graph's input, state and output, and the validated request that is read from them."""
 
 import datetime as dt
 from typing import Annotated, Any, NotRequired
@@ -18,7 +18,7 @@ LONGEST_MESSAGE = 20_000
 
 
 def add_last(kept: Any, new: Any) -> Any:
-    """Like `add_messages`, but one that is sent again moves to the end, where it is read."""
+    """Like `add_messages`, but a message that is sent again moves to the end, where the turn reads it."""
     arrived: Any = add_messages([], new)
     again = {message.id for message in arrived}
     return add_messages([message for message in kept if message.id not in again], new)
@@ -49,7 +49,7 @@ class State(Input, Output):
 
 
 class TurnRequest(BaseModel):
-    """One message, checked."""
+    """One message and its options, validated."""
 
     id: str
     message: str

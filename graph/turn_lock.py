@@ -17,7 +17,7 @@ from tools.storage.threads import open_thread
 from tools.storage.workspace import Workspace
 
 LEASE_SECONDS = 8.0
-"""How long a thread stays held after its process is killed. A living one renews it."""
+"""How long a thread stays held after its process is killed. A living process renews the lease."""
 WAIT_SECONDS = 60.0
 POLL_SECONDS = 0.2
 
@@ -72,7 +72,7 @@ class TurnLock:
                     _LEASE.take(db, LEASE_SECONDS, self._mine)
 
     def release(self, db: Connection) -> None:
-        """In the transaction that stores the turn, which saves a wait for the disk."""
+        """Free the thread. Doing so in the transaction that stores the turn saves a wait for the disk."""
         self.released.set()
         _LEASE.release(db, self._mine, holder=None, **dict.fromkeys(self._noted))
 
@@ -85,10 +85,10 @@ def hold(
     stop: threading.Event | None = None,
     message: str | None = None,
 ) -> Iterator[TurnLock]:
-    """Wait for the user's thread to be free, and hold it. Someone else's is refused.
+    """Wait for the user's thread to be free, and hold it. Another user's thread is refused.
 
     `stop` ends the wait, and is set when any process asks for the thread's turn to be stopped.
-    `message` is kept meanwhile, so that it outlives a process that is killed.
+    `message` is stored while the lock is held, so that it is not lost if the process is killed.
     """
     lock = TurnLock(workspace, scope, thread, stop or threading.Event(), message)
     try:

@@ -1,4 +1,4 @@
-"""Taking a turn in a thread: from what is stored, through the supervisor, and back into storage."""
+"""One turn in a thread: lock the thread, read its history, run the supervisor, and store the result."""
 
 import dataclasses
 import datetime as dt
@@ -27,7 +27,7 @@ from tools.storage.threads import PastTurn
 from tools.turn import TraceEvent, Turn
 
 MOST_STEPS = 1000
-"""Far more than the budget of model calls allows, which is what ends a loop."""
+"""LangGraph's recursion limit. It is set high, since the budget of model calls is what ends a loop."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,7 @@ def take_turn(
 
 
 def _pinned(scope: Scope, collection: str | None) -> Scope:
+    """The scope, narrowed to the collection that the thread is pinned to and the user's attachments."""
     if collection is None:
         return scope
     if collection not in scope.readable:
@@ -139,7 +140,7 @@ def _answer(flow: Graph, state: TurnState, untraced: Turn, request: TurnRequest)
 
 
 def _stopped(state: TurnState) -> dict[str, Any]:
-    """What waited goes on waiting, so it is shown again."""
+    """The result of a stopped turn. Whatever was pending stays pending, and is shown again."""
     waiting, language = state["history"].waiting, state["task"].language
     pending = waiting[-1] if waiting else None
     stopped = say(language, es="Respuesta detenida.", en="Stopped before the answer was finished.")

@@ -37,11 +37,11 @@ class Legajo(Operations):
         return Legajo(self.services, user)
 
     def close(self) -> None:
-        """For every user of this process. It waits for the background work that is under way."""
+        """Close the workspace for every user of this process, once the background work under way ends."""
         self.services.close()
 
     def disconnect(self) -> None:
-        """For a process that is about to end: its pending work is stored, so it need not wait."""
+        """Close only the database, in a process about to end. Pending work is stored, not awaited."""
         self.services.workspace.close()
 
     @property

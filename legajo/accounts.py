@@ -35,14 +35,14 @@ class UserDetails(TypedDict, total=False):
 class Collection(BaseModel):
     name: str
     role: Role
-    """The asking user's. Administrators edit every collection, and only they see who else may."""
+    """The asking user's role. Administrators edit every collection, and only they see the lists below."""
     readers: list[str] = []
     editors: list[str] = []
 
 
 class Accounts(Operations):
     def users_exist(self) -> bool:
-        """Once there is one, the servers let nobody in without a token or a sign-in."""
+        """Whether any user exists. From then on, the servers let nobody in without a token or a sign-in."""
         with self.services.workspace.read() as db:
             return accounts.any_users(db)
 
@@ -60,7 +60,7 @@ class Accounts(Operations):
         return session
 
     def sign_in_with_token(self, token: str) -> str:
-        """Returns the session's secret."""
+        """Begin a session with an API token. Returns the session's secret."""
         session = browser_sessions.new_secret()
         with self.services.workspace.write() as db:
             browser_sessions.begin_with_token(db, session, accounts.live_token(db, token))
@@ -72,7 +72,7 @@ class Accounts(Operations):
             return browser_sessions.holder(db, session)
 
     def sign_out(self, session: str) -> str | None:
-        """Returns the ID token that began the session, with which to sign out of the provider too."""
+        """End the session. Returns the ID token that began it, for signing out of the provider too."""
         with self.services.workspace.write() as db:
             return browser_sessions.end(db, session)
 
@@ -86,13 +86,13 @@ class Accounts(Operations):
             return [User(**row._mapping) for row in db.execute(select(users).order_by(users.c.name))]
 
     def add_user(self, name: str, **details: Unpack[UserDetails]) -> User:
-        """They read nothing until they are granted a collection."""
+        """Add a user, who reads nothing until they are granted a collection."""
         self.scope.require_admin()
         with self.services.workspace.write() as db:
             return self._add(db, User(name=name, **details))
 
     def add_first_user(self, session: str, name: str, full_name: str = "", email: str = "") -> str:
-        """An administrator, whom `session` signs in from then on. Returns a token with which to come back."""
+        """Add the first administrator, and sign `session` in as them. Returns a token to sign in again."""
         self.scope.require_admin()
         with self.services.workspace.write() as db:
             if accounts.any_users(db):
@@ -106,7 +106,7 @@ class Accounts(Operations):
         return secret
 
     def update_user(self, name: str, *, seen: User | None = None, **changes: Unpack[UserDetails]) -> User:
-        """Users are disabled, never deleted, so that nobody inherits a name with its threads.
+        """Change a user. Users are disabled, never deleted, so that nobody inherits a name and its threads.
 
         `seen` is the user as a form showed them. A detail that someone has changed since is not overwritten.
         """
@@ -139,7 +139,7 @@ class Accounts(Operations):
         return user
 
     def tokens(self) -> list[Token]:
-        """Everyone's for an administrator, and otherwise one's own."""
+        """Everyone's tokens for an administrator, and otherwise the user's own."""
         chosen = select(tokens) if self.scope.admin else select(tokens).where(tokens.c.user == self.user)
         with self.services.workspace.read() as db:
             return [Token(**row._mapping) for row in db.execute(chosen.order_by(tokens.c.created))]
@@ -203,7 +203,7 @@ class Accounts(Operations):
             audit.record(db, self.user, "add collection", name)
 
     def remove_collection(self, name: str) -> None:
-        """Only an empty one, so that nothing is erased by the way."""
+        """Remove a collection, which must be empty so that nothing is erased along with it."""
         self.scope.require_admin()
         name = collection_meant(name, self.scope.readable)
         try:

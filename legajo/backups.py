@@ -1,4 +1,4 @@
-"""Backing a workspace up into one file, and restoring it, while it is in use."""
+"""Backup of a workspace into one file, and restore from it, while the workspace is in use."""
 
 import shutil
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ class Backups(Operations):
     def restore(
         self, path: Path, replace: bool = False, with_erased: bool = False, recover: Sequence[str] = ()
     ) -> Restored:
-        """One transaction. What was revoked, removed or confirmed since the backup stays so.
+        """Restore in one transaction. What was revoked, removed or confirmed since the backup stays so.
 
         `with_erased` brings back every source, and `recover` the sources, databases and forms that it names.
         """
@@ -59,11 +59,11 @@ class Backups(Operations):
             self._require_empty()
         with scratch(workspace.folder, workspace.folder) as folder:
             saved_notes = unpack(path, folder)
-            # On the bare engine, so that a failure is told as the workspace's and not as its copy's.
+            # The bare engine is used, so that a failure is reported as the workspace's and not the copy's.
             with open_copy(folder) as copy, copy.engine.connect() as saved:
                 wanted = Wanted.of(saved, scope, with_erased, recover)
                 notes = NoteChanges.between(saved_notes, self._notes())
-                # What can be rebuilt goes first, as after a crash nothing would say that it was out of date.
+                # Derived data is dropped first: after a crash, nothing would show that it was out of date.
                 with workspace.read() as db:
                     known = list(db.scalars(select(threads.c.id)))
                 self._drop_derived(known)
@@ -78,7 +78,7 @@ class Backups(Operations):
         try:
             self._finish(known)
         except LegajoError as error:
-            # It is restored all the same, and what it has to say must not be lost.
+            # The restore has been committed, so the error becomes a notice and the report is not lost.
             restored.notices.append(str(error))
         return restored
 

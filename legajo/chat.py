@@ -1,4 +1,4 @@
-"""Asking the assistant."""
+"""Chat with the assistant: ask, stop a turn, and see how a message would be routed."""
 
 import datetime as dt
 import threading

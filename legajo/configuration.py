@@ -41,7 +41,7 @@ SECTIONS: dict[str, type[Section]] = {
     kind.section: kind for kind in (Region, ModelSettings, GraphSettings, Glossary, Web, ServerLimits)
 }
 ADMINS_ONLY = (ModelSettings, Web)
-"""They hold the addresses of the firm's own servers."""
+"""Only administrators read these sections, which hold the addresses of the firm's own servers."""
 
 
 class Configuration(Operations):
@@ -73,7 +73,10 @@ class Configuration(Operations):
             raise BadField("".join(place[:1]), cause, cli=f"{name} was not changed: {cause}.") from error
 
     def edit_glossary(self, texts: Mapping[str, tuple[str, str]], **switches: bool) -> Glossary:
-        """`texts` has, for `own` or a pack, its text as it was shown and as it was left, one entry a line."""
+        """Apply edits to the glossary, and store it.
+
+        `texts` maps `own`, or a pack's name, to its text before and after the edit, with one entry a line.
+        """
         glossary = self.changed(Glossary, **switches)
         for part, both in texts.items():
             before, after = ([*filter(None, map(str.strip, text.splitlines()))] for text in both)
@@ -82,7 +85,7 @@ class Configuration(Operations):
         return glossary
 
     def restore_glossary(self) -> Glossary:
-        """Every pack, whole and switched on, beside the firm's own entries."""
+        """Put every pack back whole and switched on. The firm's own entries are kept."""
         self.set(glossary := Glossary(own=self.get(Glossary).own))
         return glossary
 
@@ -135,7 +138,7 @@ class Configuration(Operations):
         return self.services.models.unused_key_hint()
 
     def needs_setup(self) -> bool:
-        """Whether this user should be asked for a model: nobody has chosen one, or chosen none."""
+        """Whether to ask this user for a model: nobody has yet chosen one, or chosen to go without."""
         return self.scope.admin and not self.model_name() and self.get(ModelSettings).provider != "none"
 
     def model(self) -> Choice | None:
@@ -181,7 +184,7 @@ class Configuration(Operations):
         pull(choice, progress, stop)
 
     def probe(self, choice: Choice) -> "Probe":
-        """Run it, and then hand its `choice` to `use_model`."""
+        """A test of the model. Run it, and then hand its `choice` to `use_model`."""
         from tools.models.probe import Probe
 
         self.scope.require_admin()
@@ -203,7 +206,7 @@ class Configuration(Operations):
         self.services.models.borrowed = choice
 
     def test_model(self) -> Check:
-        """Unlike in `doctor`, having no model is a failure."""
+        """Test the chosen model. Unlike in `doctor`, having no model is a failure."""
         from tools.models.health import check_model
 
         choice = self.model()
@@ -211,7 +214,7 @@ class Configuration(Operations):
         return check if choice else replace(check, ok=False)
 
     def doctor(self) -> Iterator[Check]:
-        """Each check as it finishes."""
+        """Run every health check, yielding each as it finishes."""
         from legajo.doctor import examine
 
         self.scope.require_admin()

@@ -1,4 +1,4 @@
-"""Views of the context graph, of what the user may read."""
+"""Pictures and statistics of the context graph, limited to what the user may read."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ ACROSS = 24
 
 
 class ContextGraph(Operations):
-    """`path` is that of a lane or a node in an earlier picture. `across` marks fit side by side."""
+    """`path` names a lane or a node of an earlier picture. `across` is how many marks fit side by side."""
 
     def by_source(
         self,
@@ -46,11 +46,11 @@ class ContextGraph(Operations):
         return picture if picture.trail else Picture()
 
     def statistics(self, window: Window | None = None, filters: Filters | None = None) -> Statistics:
-        """The same object may be returned again, so change only copies."""
+        """The graph's figures. The same object may be returned again, so copy it before changing it."""
         return self._gallery.statistics(self.scope, window, filters)
 
     def answer_tree(self, question: str, evidence: Sequence[Evidence]) -> Picture:
-        """From the question, through the seeds, to what propagation reached."""
+        """A picture of how the evidence was found: from the question, through the seeds, by propagation."""
         return self._gallery.answer_tree(question, evidence, self.scope)
 
     @property

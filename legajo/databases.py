@@ -1,4 +1,4 @@
-"""The firm's databases: connecting and limiting them, their saved queries, and exporting rows."""
+"""The firm's databases: connections and their limits, saved queries, and the export of rows."""
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
@@ -34,14 +34,14 @@ class DatabaseInfo(BaseModel):
     description: str
     spreadsheets: bool
     tables: list[Table]
-    """What may be read."""
+    """The tables that may be read."""
     url: str | None = None
-    """Without its password. This and what follows are for administrators only."""
+    """The address without its password. This field and those below are for administrators only."""
     address: str | None = Field(None, exclude=True)
-    """With its options, for changing it."""
+    """The address with its options, for editing."""
     limits: Limits | None = None
     all_tables: list[Table] = []
-    """Before any limit, for choosing what to hide."""
+    """The tables before any limit is applied, for choosing what to hide."""
     notices: list[Text] = []
 
 
@@ -56,9 +56,9 @@ class Databases(Operations):
         replace: bool = False,
         **limits: Any,
     ) -> DatabaseInfo:
-        """`limits` are fields of `Limits`. Given here, they hold before anything is indexed or asked.
+        """Connect a database. `limits`, fields of `Limits`, apply before anything is indexed or asked.
 
-        A name in use keeps whatever is not given. Only with `replace` may it pass to another database.
+        Reusing a name keeps the settings not given. Pointing it at another database needs `replace`.
         """
         from tools.sql.setup.registration import register
 
@@ -85,7 +85,7 @@ class Databases(Operations):
         return self._store(surveyed(database) if reindex or quick else database, description, limits)
 
     def describe(self, name: str, subject: str | None, text: str) -> DatabaseInfo:
-        """`subject` is a `table`, a `table.column`, or None for the database. An empty text removes it."""
+        """Describe a `table`, a `table.column` or, with None, the database. An empty text removes that."""
         if subject is None:
             return self.limit(name, description=text)
         others = self._connected(name).limits.descriptions.items()
@@ -98,7 +98,7 @@ class Databases(Operations):
         return self._store(surveyed(self._connected(name)), None, {})
 
     def disconnect(self, name: str) -> None:
-        """Forget it, with its password and saved queries. The database itself is not touched."""
+        """Forget the connection, its password and its saved queries. The database itself is not touched."""
         from tools.sql.setup.upkeep import disconnect
 
         database = self._connected(name)
@@ -129,7 +129,7 @@ class Databases(Operations):
         return pick(question, databases, reader, self.services.embedder) if databases else []
 
     def save(self, name: str, question: str, sql: str, now: dt.datetime | None = None) -> SavedQuery:
-        """An editor's query serves everyone who reads the database; anyone else's serves them alone."""
+        """Save a query: for all the database's readers if an editor saves it, else for this user alone."""
         from tools.sql.saved.learning import learn
 
         return learn(self.services.databases, self.scope, name, question, sql, self.services.local_time(now))
@@ -174,6 +174,7 @@ class Databases(Operations):
         return Reader(self.scope, self.services.local_time().date())
 
     def _connected(self, name: str) -> Database:
+        """The named database, for an administrator to change. One made of spreadsheets is refused."""
         scope = self.scope
         scope.require_admin()
         database = self._registry.named(name, scope)

@@ -28,12 +28,12 @@ class FormSummary(BaseModel):
     collection: str
     fields: list[str]
     target: str | None
-    """The address as written, with credentials only named. None: the workspace's own records."""
+    """Where submissions go, with credentials only named. None if they stay in the workspace's records."""
 
 
 class AddedForm(FormSummary):
     replaced: FormSummary | None
-    """The form that had its name, as it was."""
+    """The earlier form of the same name, as it was before this one replaced it."""
 
 
 class Option(BaseModel):
@@ -89,7 +89,7 @@ class Forms(Operations):
     def upload(
         self, file_name: str, data: bytes, collection: str | None = None, name: str | None = None
     ) -> AddedForm:
-        """A form with the same name is replaced, and stays in its collection unless another is given."""
+        """Add a form. It replaces one of the same name, and keeps its collection unless another is given."""
         from tools.forms.loading import load_form, try_queries
 
         scope = self.scope
@@ -174,7 +174,7 @@ class Forms(Operations):
         return found[0]
 
     def card(self, draft_id: str, language: Language, now: dt.datetime | None = None) -> Card:
-        """`draft_id` is `result.pending.id`."""
+        """A draft's fields, to show and edit. `draft_id` is `result.pending.id`."""
         from agents.forms.wording import origin_in_words
         from tools.forms.review import Reviewer
 
@@ -216,19 +216,19 @@ class Forms(Operations):
     def submissions(
         self, form: str | None = None, limit: int | None = 200, start: int = 0
     ) -> builtins.list[Submission]:
-        """The latest first: the user's own, and everyone's in the collections that they edit."""
+        """The user's own submissions and everyone's in the collections that they edit, latest first."""
         visible = self._visible(form)
         with self.services.workspace.read() as db:
             return outbox.submissions_where(db, visible, limit=limit, start=start)
 
     def submission_counts(self) -> dict[str, int]:
-        """How many the user can see of each form that has any, removed forms included."""
+        """How many submissions the user can see of each form that has any, removed forms included."""
         counted = select(submissions.c.form, func.count()).where(self._visible()).group_by(submissions.c.form)
         with self.services.workspace.read() as db:
             return dict(db.execute(counted.order_by(submissions.c.form)).all())
 
     def values_in_words(self, submission: Submission, language: Language) -> str:
-        """A Markdown list."""
+        """A submission's values as a Markdown list."""
         from agents.forms.wording import values_listed
 
         form = registry.visible_forms(self.services.workspace, self.scope).get(submission.form)
@@ -264,7 +264,7 @@ class Forms(Operations):
         return to_csv(records.columns, rows).encode() if kind == "csv" else to_xlsx(records.columns, rows)
 
     def send_due(self) -> int:
-        """Try everything that is due now. Returns the number of attempts."""
+        """Try to send every submission that is due now. Returns the number of attempts."""
         return sum(iter(lambda: outbox.send_due(self.services.workspace), 0))
 
     def _form(self, name: str) -> Form:

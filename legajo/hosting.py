@@ -1,7 +1,7 @@
 """What a server needs to host the graph, and to keep its own record of threads in step with the workspace.
 
 A thread may have begun in the CLI or the UI, the server may have restarted, and erasure drops checkpoints.
-So what a request is about to read is put back first.
+So the thread that a request is about to read is first put back in the server's record.
 """
 
 import datetime as dt
@@ -51,7 +51,7 @@ class ThreadRecord:
 
     @classmethod
     def of(cls, row: Row[Any]) -> "ThreadRecord | None":
-        """None for a thread that the CLI gave a name of its own, which no server can address."""
+        """None if the thread's id is no UUID, as when it was named in the CLI: no server can address it."""
         try:
             thread = UUID(row.id)
         except ValueError:
@@ -71,6 +71,8 @@ class ThreadRecord:
 
 
 class ForgottenThread(NamedTuple):
+    """A thread that an erasure has reached, and when."""
+
     at: float
     is_deleted: bool
     """The thread itself is gone, and not only some of its turns."""
@@ -78,7 +80,7 @@ class ForgottenThread(NamedTuple):
 
 class Hosting(Operations):
     def graph(self, identify: assistant.Identify) -> CompiledStateGraph[Any, Any, Any, Any]:
-        """With no checkpointer or store, which the server adds."""
+        """The graph, compiled with no checkpointer or store, which the server adds."""
         # LangGraph's server hides the message of any error but Python's own.
         flow = assistant.build(self.services, identify, error_type=RuntimeError, whole=True)
         return flow.compile(name="legajo")
@@ -93,7 +95,10 @@ class Hosting(Operations):
         return self.services.workspace.preferences.get(ServerLimits)
 
     def claim(self, thread: str, metadata: dict[str, Any]) -> Sequence[ThreadRecord]:
-        """For a thread that the server is about to create. If it exists already, returns its record."""
+        """Make this user the owner of a thread that the server is about to create.
+
+        Returns the thread's record if it exists already, and otherwise nothing.
+        """
         scope, workspace = self.scope, self.services.workspace
         with workspace.read() as db:
             known = find_thread(db, scope, thread)
@@ -107,7 +112,7 @@ class Hosting(Operations):
         return []
 
     def thread(self, thread: str, with_state: bool) -> Sequence[ThreadRecord]:
-        """Its record, if it has one. Someone else's thread is refused here."""
+        """The thread's record, if it exists. Another user's thread is refused here."""
         scope = self.scope
         with self.services.workspace.read() as db:
             find_thread(db, scope, thread)
@@ -137,7 +142,7 @@ class Hosting(Operations):
         return latest["id"] if latest else None
 
     def forgotten(self, since: float) -> dict[str, ForgottenThread]:
-        """Everyone's threads that an erasure has reached, in any process."""
+        """All users' threads that an erasure in any process has reached after `since`, by id."""
         gone = forgotten_threads.outerjoin(threads, threads.c.id == forgotten_threads.c.thread)
         chosen = select(forgotten_threads, threads.c.owner).select_from(gone)
         with self.services.workspace.read() as db:
@@ -145,7 +150,7 @@ class Hosting(Operations):
             return {row.thread: ForgottenThread(row.at, row.owner is None) for row in rows}
 
     def update_aegra(self, records: Sequence[ThreadRecord]) -> None:
-        """Aegra keeps its threads in the workspace's own PostgreSQL database."""
+        """Write these threads to Aegra's table, which is in the workspace's own PostgreSQL database."""
         rows = [
             {
                 "thread_id": str(record.id),
@@ -170,7 +175,7 @@ class Hosting(Operations):
         return {key: saved["channel_values"].get(key) for key in ("messages", "result")} if saved else None
 
     def _rebuild_checkpoint(self, thread: str) -> dict[str, Any] | None:
-        """With its interrupt, if a form awaits a yes."""
+        """Rebuild the checkpoint from the stored turns, with its interrupt if a form awaits a yes."""
         graph, workspace, scope = self.services.graph, self.services.workspace, self.scope
         config: Any = {"configurable": {"thread_id": thread}}
         with hold(workspace, scope, thread):

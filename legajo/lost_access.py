@@ -1,4 +1,4 @@
-"""Ending access to earlier answers in the copies that checkpoints and servers hold of them.
+"""When a user loses access, drop the copies of their earlier answers that checkpoints and servers hold.
 
 The stored turns need none of this: they are withheld as they are read.
 """
@@ -25,7 +25,7 @@ def after_a_change_of_user(services: Process, user: str) -> None:
 
 
 def after_a_change_of(services: Process, kind: Kind, names: Sequence[str] | None = None) -> None:
-    """With no `names`, of any of that kind."""
+    """Recheck the threads that drew on these sources, forms or tables, or on any of that `kind`."""
     resting = select(grounds.c.thread).where(grounds.c.kind == kind)
     for chosen in (
         [resting] if names is None else (resting.where(grounds.c.name.in_(some)) for some in batches(names))
@@ -35,7 +35,7 @@ def after_a_change_of(services: Process, kind: Kind, names: Sequence[str] | None
 
 @contextmanager
 def changing(services: Process, name: str) -> Iterator[None]:
-    """Around any change to the connected database of that name."""
+    """Wrap any change to the named database, so that the threads which drew on its tables are rechecked."""
     for database in services.databases.connected():
         if database.name == name:
             _record_older_turns(services, database)
@@ -44,7 +44,10 @@ def changing(services: Process, name: str) -> Iterator[None]:
 
 
 def _record_older_turns(services: Process, database: Database) -> None:
-    """Those stored in format 0001 name their tables only in their result. They saw what is visible now."""
+    """Record the grounds of turns stored in format 0001, which name their tables only in their result.
+
+    Such turns are taken to have seen what is visible now.
+    """
     part = turns.c.result["sql"]
     recorded = exists().where(
         grounds.c.thread == turns.c.thread, grounds.c.first == turns.c.position, grounds.c.kind == "table"
@@ -58,6 +61,7 @@ def _record_older_turns(services: Process, database: Database) -> None:
 
 
 def _withhold(services: Process, chosen: ColumnElement[bool]) -> None:
+    """Drop the checkpoints of the chosen threads whose owner can no longer read all that they drew on."""
     used = select(threads.c.owner, turns.c.thread, turns.c.position, turns.c.collections).join(threads)
     by_owner, stale = defaultdict(list), set[str]()
     with services.workspace.read() as db:
@@ -67,7 +71,7 @@ def _withhold(services: Process, chosen: ColumnElement[bool]) -> None:
             try:
                 scope = resolve_scope(db, owner)
             except NotAllowed:
-                # A disabled user may be enabled again, with less.
+                # A disabled user may be enabled again with less access.
                 stale.update(row.thread for row in rows)
                 continue
             stale.update(row.thread for row in rows if not scope.readable.issuperset(row.collections))

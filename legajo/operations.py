@@ -1,4 +1,4 @@
-"""What every part of the facade stands on."""
+"""The base class of every part of the facade."""
 
 from legajo.process import Process
 from tools.scope import Scope

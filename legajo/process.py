@@ -1,4 +1,4 @@
-"""What one process holds for all its users."""
+"""`Process`: the services that one process shares among all its users."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +23,7 @@ class Process(Services):
 
     @lazy
     def graph(self) -> "CompiledStateGraph[Any, Any, Any, Any]":
-        """As the CLI and the app run it, with the caller as its context."""
+        """The graph as the CLI and the app run it, with the `Caller` as its context."""
         from graph import assistant
 
         flow = assistant.build(self, lambda runtime: runtime.context)
@@ -31,13 +31,13 @@ class Process(Services):
 
     @lazy
     def worker(self) -> "Worker":
-        """It starts when it is first used."""
+        """The background worker, which starts on first access."""
         from legajo.worker import Worker, chores
 
         return Worker(chores(self, self.checkpoints))
 
     def close(self) -> None:
-        # First, or it would build again the parts that are being closed.
+        # The worker stops first, or it would rebuild the parts that are being closed.
         if worker := vars(self).pop("worker", None):
             worker.close()
         super().close()

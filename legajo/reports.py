@@ -34,20 +34,20 @@ class ReportSummary:
     sections: int
     filled: int
     finished: bool
-    """If not, `resume` takes it up where it stopped."""
+    """`resume` takes an unfinished report up where it stopped."""
 
 
 class Reports(Operations):
     def outlines(self, language: Language | None = None) -> list[Outline]:
-        """The user's own, then the bundled ones. `chat.ask(subject, outline=name)` follows one."""
+        """The user's outlines, then the bundled ones. `chat.ask(subject, outline=name)` follows one."""
         return self._outlines.all(language or self.services.region.language)
 
     def outline_called(self, name: str, language: Language | None = None) -> Outline | None:
-        """The one that saving under this name would replace."""
+        """The outline that saving under this name would replace."""
         return self._outlines.find(name, language or self.services.region.language)
 
     def save_outline(self, name: str, lines: Iterable[str] | str) -> Outline:
-        """A section a line, as `Heading: what to cover`. It replaces an outline of the same name."""
+        """Save an outline, replacing any of that name. Each line is a section: `Heading: what to cover`."""
         outline = parse_outline([lines] if isinstance(lines, str) else lines, " ".join(name.split()))
         self._outlines.save(outline)
         return outline
@@ -58,7 +58,7 @@ class Reports(Operations):
     def resume(
         self, report_id: str, thread: str | None = None, on_event: Listener = None, stop: Event | None = None
     ) -> Result:
-        """A turn that does the steps which an interrupted or blocked report has left."""
+        """Take a turn that does the remaining steps of an interrupted or blocked report."""
         from legajo.chat import Chat
 
         language = self._store.get(report_id).commission.language
@@ -92,8 +92,11 @@ class Reports(Operations):
         return file_name(report, kind), to_docx(markdown, title_of(report.commission))
 
     def save(self, report_id: str, collection: str | None = None) -> "ImportReport":
-        """Add it to the workspace as a dated source. Unless `collection` says otherwise, a report that quotes
-        documents stays with them, or is private, so that it shows them to nobody new."""
+        """Add the report to the workspace as a dated source.
+
+        Unless `collection` says otherwise, a report that quotes documents goes in their collection or is
+        private, so that it shows them to nobody new.
+        """
         from legajo.sources import Sources
 
         if not self.get(report_id).evidence:
@@ -116,7 +119,7 @@ class Reports(Operations):
         )
 
     def delete(self, report_id: str) -> None:
-        """With the turns that showed it."""
+        """Delete the report, and redact the turns that showed it."""
         report_id = self._store.get(report_id).id
         with self.services.workspace.write() as db:
             self._store.delete(db, report_id)

@@ -1,4 +1,4 @@
-"""Adding, finding, correcting and removing sources, and their versions."""
+"""Sources and their versions: add, list, search, correct and remove them."""
 
 import builtins
 import datetime as dt
@@ -29,7 +29,7 @@ from tools.scope import DEFAULT_COLLECTION, private_collection
 from tools.storage.access import collection_meant, require_place
 from tools.task import Filters
 
-# After this many fragments the arrays are loaded, and so saved, for the first question to find them ready.
+# An import of more fragments than this loads and saves the search arrays, ready for the first question.
 LARGE_IMPORT = 1500
 
 
@@ -44,7 +44,7 @@ class Sources(Operations):
         progress: Progress | None = None,
         force: bool = False,
     ) -> ImportReport:
-        """Files on this machine, so it is for administrators. It returns when all is indexed.
+        """Add files from this machine, which only administrators may do. Returns when all is indexed.
 
         Without `force`, pruning spares a folder that has lost all its files.
         """
@@ -79,9 +79,9 @@ class Sources(Operations):
         wait: bool = True,
         progress: Progress | None = None,
     ) -> ImportReport:
-        """Without `wait` it returns once the words can be searched, and embedding goes on behind.
+        """Add one file. Without `wait`, it returns once the words can be searched, and embeds later.
 
-        `replace` is for the one upload of this name, wherever it has been moved. With several, it fails.
+        `replace` replaces the upload of this name, wherever it has been moved. It fails if there are several.
         """
         began = time.perf_counter()
         collection = self._target_collection(private_collection(self.user) if private else collection)
@@ -89,7 +89,7 @@ class Sources(Operations):
         return self._indexed(report, began, wait, progress)
 
     def upload_version(self, source_id: str, name: str, data: bytes, wait: bool = True) -> ImportReport:
-        """The source keeps its id, collection and corrections, whatever the file is called."""
+        """Add a version, under any file name. The source keeps its id, collection and corrections."""
         began = time.perf_counter()
         report = self.services.library.uploading(self.scope).version(source_id, name, data)
         return self._indexed(report, began, wait)
@@ -97,13 +97,13 @@ class Sources(Operations):
     def write_conversation(
         self, title: str, day: dt.date, text: str, collection: str | None = None
     ) -> ImportReport:
-        """One that was typed or pasted: lines of `Speaker: text`, or messages copied from WhatsApp."""
+        """Add a typed or pasted conversation: lines of `Speaker: text`, or messages copied from WhatsApp."""
         began, collection = time.perf_counter(), self._target_collection(collection)
         report = self.services.library.uploading(self.scope).conversation(title, day, text, collection)
         return self._indexed(report, began, wait=False)
 
     def written_text(self, source_id: str) -> str | None:
-        """The text to edit, if it is a conversation that was typed or pasted."""
+        """The source's text for editing, if it is a conversation that was typed or pasted."""
         with self.services.workspace.snapshot() as db:
             state = history.state(db, self.scope, source_id)
             if not is_pasted(state.stored):
@@ -113,12 +113,12 @@ class Sources(Operations):
             return history.transcript(db, state)
 
     def edit_conversation(self, source_id: str, text: str) -> ImportReport:
-        """Its earlier text stays, as an earlier version."""
+        """Change a typed conversation. Its earlier text stays as an earlier version."""
         began = time.perf_counter()
         return self._indexed(self.services.library.uploading(self.scope).edit(source_id, text), began, False)
 
     def versions(self, source_id: str) -> builtins.list[Version]:
-        """The earliest first."""
+        """The source's versions, earliest first."""
         with self.services.workspace.snapshot() as db:
             return [state.version for state in history.states(db, self.scope, source_id)]
 
@@ -127,14 +127,14 @@ class Sources(Operations):
             return history.read(db, history.state(db, self.scope, source_id, number))
 
     def restore_version(self, source_id: str, number: int) -> Version:
-        """Adds it again as the latest, which is returned."""
+        """Add an earlier version again as the latest, and return the new version."""
         library = self.services.library
         library.restore(source_id, number, self.scope)
         self.services.indexer.finish(source_ids=[source_id])
         return self.versions(source_id)[-1]
 
     def transcribe(self, recording: bytes) -> str:
-        """What was said, worked out on this machine. Nothing is stored."""
+        """The recording's words, transcribed on this machine. Nothing is stored."""
         from tools.readers.chats.audio import transcribe
 
         return transcribe(recording, self.services.settings.whisper_model)
@@ -153,7 +153,7 @@ class Sources(Operations):
         collections: Sequence[str] = (),
         undated_first: bool = True,
     ) -> tuple[builtins.list[Source], int]:
-        """Some of the sources whose title or file name holds `text`, newest first, and how many there are."""
+        """A page of the sources whose title or file name holds `text`, newest first, and their total."""
         readable = self.scope.readable
         among = readable.intersection(collections or readable)
         with self.services.workspace.read() as db:
@@ -166,11 +166,11 @@ class Sources(Operations):
         return self.services.library.called([id_or_title], self.scope)[0]
 
     def read(self, source_id: str) -> builtins.list[Evidence]:
-        """Its fragments, in order."""
+        """The source's fragments, in order."""
         return self.services.retriever.read(source_id, self.scope)
 
     def around(self, fragment: str) -> builtins.list[Evidence]:
-        """A fragment between those before and after it, in the version that it belongs to."""
+        """A fragment with its neighbours before and after, in the version that it belongs to."""
         return self.services.retriever.around(fragment, self.scope)
 
     def original(
@@ -178,7 +178,7 @@ class Sources(Operations):
     ) -> tuple[str, bytes]:
         """The file's name and bytes: today's, a version's, or those from which `fragment` was cut.
 
-        Where no file of the source's own is kept, its text.
+        If no file of the source's own is kept, its text is returned instead.
         """
         if fragment:
             with self.services.workspace.snapshot() as db:
@@ -195,7 +195,7 @@ class Sources(Operations):
         return render_page(data, evidence.page, evidence.text)
 
     def correct(self, source_id: str, correction: Correction) -> Source:
-        """All of it or none. It is the only way in which a source changes collection."""
+        """Apply the whole correction or none of it. This is the only way to change a source's collection."""
         from legajo import lost_access
 
         library = self.services.library
@@ -207,7 +207,7 @@ class Sources(Operations):
         return source
 
     def correct_as_typed(self, source: str, **typed: str) -> Source:
-        """`title`, `date`, `period`, `attach_to` and `collection` as a person writes them; "none" clears."""
+        """`correct`, from typed `title`, `date`, `period`, `attach_to` or `collection`. "none" clears."""
         values: dict[str, object] = {}
         for name, text in typed.items():
             if name in ("title", "collection"):
@@ -220,7 +220,7 @@ class Sources(Operations):
         return self.correct(self.get(source).id, Correction.model_validate(values))
 
     def window(self, text: str, one_day: bool = False) -> Window:
-        """A period or a day, as a person writes it."""
+        """Read a period or a day, as a person writes it."""
         found = find_windows(text, self.services.local_time(), self.services.region.day_first, "past")
         window = found[0].window if len(found) == 1 else Window()
         if not window.start or not window.end or (one_day and (window.end - window.start).days > 1):
@@ -276,7 +276,7 @@ class Sources(Operations):
         return ranked
 
     def reindex(self, progress: Progress | None = None) -> ImportReport:
-        """First reads again the sources that earlier readers made, and ends a move to another embedder."""
+        """Rebuild the index, after rereading what older readers made and ending any move of embedder."""
         self.scope.require_admin()
         with self.services.retriever.erasing():
             report = self.services.library.reread(self.scope, progress)
@@ -287,13 +287,13 @@ class Sources(Operations):
         return report
 
     def advance_move(self) -> Standing | None:
-        """For a process that will not stay: a few seconds of a move to another embedder, and what is left."""
+        """Spend a few seconds on a move of embedder, in a short-lived process. Returns what is left."""
         move = self.services.embedder_move
         return move.standing() if move.advance() else None
 
     @contextmanager
     def moving_meanwhile(self) -> Iterator[None]:
-        """For a process that stays a while and has no worker of its own."""
+        """Run a worker during the block if a move of embedder is due, in a process that has none running."""
         is_due = self.services.embedder_move.is_due()
         with closing(self.services.worker) if is_due else nullcontext():
             yield
@@ -303,7 +303,7 @@ class Sources(Operations):
         return self.services.retriever.unindexed(self.scope)
 
     def prepare_search_models(self) -> None:
-        """Only answers with no language model need the reranker."""
+        """Load the embedder and, if no language model is chosen, the reranker, which only then is needed."""
         _ = self.services.embedder
         if not self.services.models.chosen():
             self.services.retriever.reranker()

@@ -47,14 +47,14 @@ class Thread(BaseModel):
     id: str
     title: str
     collection: str | None
-    """The one collection that it is pinned to."""
+    """The one collection that the thread is pinned to."""
     turns: int
     updated: dt.datetime
     running: bool
     unanswered: str | None = None
-    """The message that it is answering or, if it is not running, was answering when its process ended."""
+    """The message being answered or, if the thread is not running, the one that a dead process left."""
     withheld: bool = False
-    """Its first message, which would be its title, is erased or withheld."""
+    """Whether the first message, which would be the title, is erased or withheld."""
 
 
 class Threads(Operations):
@@ -79,7 +79,7 @@ class Threads(Operations):
         return self._listed(threads.c.id == thread, 1)[0]
 
     def turns(self, thread: str, last: int | None = None) -> Sequence[PastTurn]:
-        """Oldest first, with their traces. A thread that has not begun has none."""
+        """The thread's turns, oldest first, with their traces. A thread that has not begun has none."""
         scope = self.scope
         with self.services.workspace.read() as db:
             find_thread(db, scope, thread)
@@ -102,8 +102,8 @@ class Threads(Operations):
     def search(self, text: str) -> Sequence[str]:
         """Ids of the turns whose message or answer holds every word of `text`, newest first.
 
-        What is stored only proposes a turn. It is found by what its reader is shown, so neither a match nor
-        a count tells anything of what is withheld.
+        The stored text only gives candidates. Each must also match as its reader is shown it, so that neither
+        a match nor a count reveals anything that is withheld.
         """
         terms = fold(text).split()
         stored = select(turns.c.id, turns.c.message, turns.c.result, turns.c.cited_answer).join(threads)
@@ -112,7 +112,7 @@ class Threads(Operations):
             proposed = [
                 turn
                 for turn, message, result, cited in db.execute(stored)
-                # One that cites nothing may be shown as a notice, which is not among what is stored.
+                # An answer that cites nothing may be shown as a notice, whose text is not stored.
                 if cited == "" or _holds([message, result.get("answer"), cited], terms)
             ]
         return [
@@ -123,11 +123,11 @@ class Threads(Operations):
         ]
 
     def among(self, ids: Sequence[str]) -> Sequence[PastTurn]:
-        """Those turns, as `activity` gives them."""
+        """The turns with these ids, as `activity` gives them."""
         return self._turns(turns.c.id.in_(ids))
 
     def filters_in_words(self, result: Result, language: Language | None = None) -> str:
-        """Empty if the answer had none."""
+        """The filters that an answer was asked with, as a line of text. Empty if it had none."""
         filters, titles = Filters.model_validate(result.filters), {}
         if filters.sources:
             readable = self.services.retriever.described(filters.sources, self.scope)
@@ -161,7 +161,7 @@ class Threads(Operations):
     def rate(
         self, turn: str, helpful: bool | None = None, agent: str | None = None, correction: str | None = None
     ) -> None:
-        """Thumbs, who should have answered, or the right answer. What is left out stays as it was."""
+        """Store a thumb, the right specialist or the right answer. What is left out stays as it was."""
         if agent is not None and agent not in SPECIALISTS:
             raise EnglishError(f"There is no agent called {agent}. Choose one of {', '.join(SPECIALISTS)}.")
         if correction and len(correction) > LONGEST_CORRECTION:

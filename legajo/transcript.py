@@ -29,7 +29,7 @@ def as_markdown(
 
 
 def filters_in_words(filters: Filters, titles: Mapping[str, str], language: Language) -> str:
-    """`titles` are those of the sources that the reader can still read."""
+    """The filters as a line of text. `titles` has, by id, the sources that the reader can still read."""
 
     def collection(name: str) -> str:
         return collection_title(name).shown(language)
@@ -53,7 +53,7 @@ def filters_in_words(filters: Filters, titles: Mapping[str, str], language: Lang
 
 
 def with_citations(result: Result) -> str:
-    """The answer, its sources and its notices. An answer that no model wrote often names its own."""
+    """The answer, its sources and its notices. Sources that a code-written answer names are not repeated."""
     language, pieces = result.language or "en", dict(enumerate(result.evidence, 1))
     lines, untold = result.answer.split("\n"), pieces.keys() & set(cited(result.answer))
     for place, line in enumerate([] if result.usage.model_calls else lines):
@@ -78,6 +78,6 @@ def with_citations(result: Result) -> str:
 
 
 def _query(piece: Evidence, result: Result) -> str:
-    """As an indented block of its entry."""
+    """The query behind a passage, indented under its entry. Empty if the answer already shows it."""
     is_untold = piece.query and piece.query not in result.answer
     return f"\n\n{textwrap.indent(piece.query or '', ' ' * 6)}\n" if is_untold else ""

@@ -1,4 +1,4 @@
-"""The one loop that drains pending work: indexing, submissions, reading databases again, and tidying."""
+"""The background worker: indexing, sending submissions, reading databases again, and tidying."""
 
 import logging
 import threading
@@ -23,7 +23,7 @@ def chores(services: Services, checkpoints: Checkpoints) -> list[Chore]:
     workspace = services.workspace
 
     def index() -> bool:
-        """A move to another embedder waits for what cannot yet be searched by its meaning at all."""
+        """Index first: a move to another embedder waits for the fragments that have no vector at all."""
         return services.indexer.work() or services.embedder_move.advance()
 
     def tidy() -> bool:

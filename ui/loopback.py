@@ -1,4 +1,4 @@
-"""Where a server listens."""
+"""Checks on a server's address: whether it is loopback, and whether its port is free."""
 
 import socket
 from ipaddress import ip_address
@@ -14,7 +14,7 @@ def is_loopback(host: str) -> bool:
 
 
 def free_address(host: str, port: int) -> str:
-    """The URL of a server that is about to listen there."""
+    """The URL of a server that is about to listen there. Raises if it could not."""
     ipv6 = ":" in host
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ipv6 else socket.AF_INET).close()

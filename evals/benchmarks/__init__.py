@@ -1,1 +1,1 @@
-"""One module a benchmark, each with a `BENCHMARK`. Its name is the module's, with hyphens."""
+"""One module for each benchmark, defining `BENCHMARK`. A benchmark's name is its module's, with hyphens."""

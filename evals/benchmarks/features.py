@@ -29,7 +29,7 @@ from tools.errors import EnglishError
 
 RUNS = 3
 CONVERSATIONS_A_THREAD = 6
-"""And a turn of the one long thread."""
+"""For every so many conversations, the workspace gets one short thread and one turn of the long thread."""
 TOPIC = "unpaid rent"
 QUESTIONS = {
     "documents": ("rag", "¿Cuál es la renta de la nave de Bodegas Valdeluz?"),
@@ -41,7 +41,7 @@ QUESTIONS = {
 }
 
 Operations = dict[str, Callable[[int], object]]
-"""Each is given the number of its run."""
+"""The operations to time, by name. Each is given the number of its run."""
 
 
 def legajo(lab: Lab) -> dict[str, float]:
@@ -58,7 +58,7 @@ def legajo(lab: Lab) -> dict[str, float]:
 
 
 def fill(lab: Lab, firm: Legajo) -> str:
-    """Returns the long thread."""
+    """Fill the workspace with the demo, conversations and threads. Returns the long thread's id."""
     fill_demo(firm)
     add_files(firm, conversations(lab).files)
     thread = firm.threads.start()
@@ -69,7 +69,7 @@ def fill(lab: Lab, firm: Legajo) -> str:
 
 
 def measure(interface: str, operations: Operations) -> dict[str, float]:
-    """Medians, which leave out a first run that fills a cache."""
+    """Each operation's median time, so that a first run which fills a cache does not count."""
     return {
         f"{name}_{interface}_seconds": median(timed(partial(operation, run)) for run in range(RUNS))
         for name, operation in operations.items()
@@ -127,7 +127,10 @@ def requests(lab: Lab, http: httpx.Client, thread: str) -> Operations:
 
 
 def asking(ask: Callable[[str], Any]) -> Operations:
-    """Routing is timed too. A refusal is quick, so only an answer from the right specialist counts."""
+    """An operation for each question, routing included.
+
+    A refusal is quick, so only an answer from the right specialist counts.
+    """
 
     def answered(agent: str, question: str, _: int) -> None:
         result = ask(question)

@@ -43,7 +43,7 @@ def respond(request: Request) -> Reply:
 
 
 def start_form_receiver(lab: Lab) -> tuple[str, list[tuple[str, str]]]:
-    """Where the form is sent. It notes each delivery's idempotency key and place."""
+    """A server for the form to be sent to: its URL, and each delivery's idempotency key and place."""
     received: list[tuple[str, str]] = []
 
     class Receiver(BaseHTTPRequestHandler):
@@ -82,7 +82,7 @@ def measure(
         "x-target": {"url": receiver, "idempotent": True, "timeout": 5},
     }
     firm.forms.upload("fault.json", json.dumps(form).encode())
-    # A connection each time, so that an idle one's closing is never taken for a dead worker.
+    # A new connection for each request, so that an idle one's closing is never taken for a dead worker.
     fresh = httpx.Limits(max_connections=None, max_keepalive_connections=0)
     http = lab.enter_context(httpx.Client(timeout=PATIENCE_SECONDS, limits=fresh, trust_env=False))
     urls, steps = [server.url for server in servers], count(1)
@@ -123,7 +123,7 @@ def speeds(crowd: Sequence[SimulatedUser], seconds: float) -> dict[str, float]:
 def faults(
     crowd: Sequence[SimulatedUser], received: list[tuple[str, str]], model: ScriptedModel
 ) -> dict[str, int]:
-    """Each acknowledged message, source and submission should be there exactly once."""
+    """Count faults. Each acknowledged message, source and submission should be there exactly once."""
     places = Counter(place for _, place in set(received))
     copies: list[int] = []
     for user in crowd:
@@ -157,7 +157,7 @@ def scripted(lab: Lab, firm: Legajo) -> tuple[ScriptedModel, dict[str, str]]:
 
 
 def kill_at_work(firm: Legajo, worker: Server) -> int:
-    """Kill it once it has runs in hand, and count those."""
+    """Kill the worker once it has runs in hand. Returns how many it held."""
     held = text("SELECT count(*) FROM runs WHERE status = 'running' AND claimed_by LIKE :worker")
 
     def in_hand() -> int:

@@ -82,7 +82,7 @@ def measure(lab: Lab, **limits: int) -> dict[str, float]:
 
 
 def _longest_sequence(starts: list[float]) -> int:
-    """The most calls of which each began after the one before had ended.
+    """The length of the longest chain of calls in which each began after the one before had ended.
 
     On a busy machine sections drift apart, so this counts calls that did not wait for one another too.
     """

@@ -67,7 +67,7 @@ def peer(lab: Lab) -> Mapping[str, float]:
 def _measure(
     lab: Lab, connect: Callable[[], object], prepare: Callable[[str, str], Prepared]
 ) -> dict[str, float]:
-    """Every other name is typed with a letter missing."""
+    """Time connecting, and preparing each question. Every second name is typed with a letter missing."""
     _, names = lab.shared(_database)
     memory = psutil.Process().memory_info
     before, began = memory().rss, time.perf_counter()
@@ -94,7 +94,7 @@ def _measure(
 
 
 def _database(lab: Lab) -> tuple[Path, list[str]]:
-    """Its file, and some of its customers' names."""
+    """Build the database. Returns its file, and some of its customers' names."""
     path, dice = lab.folder() / "large.sqlite", random.Random(0)
 
     def word(syllables: int) -> str:

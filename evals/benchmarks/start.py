@@ -36,7 +36,7 @@ def peer(lab: Lab) -> dict[str, float]:
 
 
 def _measure(lab: Lab, *arguments: str) -> dict[str, float]:
-    """The median run. The first one is apart: it fills the disk's caches, and any of the program's own."""
+    """The median run, and the first on its own, since that fills the disk's caches and the program's."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith(OWN_SETTINGS)} | {
         "LEGAJO_EMBEDDER": lab.settings.embedder,
         "LEGAJO_RERANKER": lab.settings.reranker,

@@ -31,14 +31,14 @@ QUESTIONS = [*EXAMPLES["en"], *EXAMPLES["es"]]
 
 
 def demo(lab: Lab) -> tuple[Legajo, dict[str, str]]:
-    """The firm, and its answers. Getting them loads the models."""
+    """The demo firm, and its answers to the questions. Getting them loads the models."""
     firm = lab.workspace(model=None)
     fill_demo(firm)
     return firm, {question: firm.chat.ask(question).answer for question in QUESTIONS}
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, Times]:
-    """Its value, and its seconds on the wall clock and on the processor."""
+    """What `work` returns, and its seconds on the wall clock and on the processor."""
     began = np.array([time.perf_counter(), time.process_time()])
     return work(), np.array([time.perf_counter(), time.process_time()]) - began
 

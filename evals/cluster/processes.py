@@ -1,4 +1,4 @@
-"""Starting servers on free loopback ports, and ending them."""
+"""Servers as local processes: started on free loopback ports, and ended."""
 
 import os
 import shutil
@@ -26,7 +26,7 @@ def free_port() -> int:
 
 
 class Server:
-    """A command that listens on the port that ends it. It can be killed, and started again."""
+    """A server's process, given a free port with `--port`. It can be killed, and started again."""
 
     def __init__(self, command: Sequence[str | Path], folder: Path, environment: Mapping[str, str]) -> None:
         self.port = free_port()
@@ -85,7 +85,7 @@ def server_folder(account: str) -> Iterator[tuple[Path, str | None]]:
 
 
 def postgres_programs() -> Path | None:
-    """Debian keeps the server's programs off the PATH."""
+    """The folder of PostgreSQL's server programs, which Debian keeps off the PATH."""
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     return Path(found).parent if found else None
 

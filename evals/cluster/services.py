@@ -22,7 +22,7 @@ LEFT_OUT = "sentence-transformers\nstreamlit\ntorch\n"
 
 
 def worker_python() -> Path:
-    """Built on first use, and again when the dependencies change."""
+    """The Python of the workers' environment, built on first use and again when the dependencies change."""
     pins = CHECKOUT / "constraints.txt"
     if not pins.exists():
         raise EnglishError("The local cluster runs from a clone of Legajo. Clone it, and run this there.")
@@ -43,7 +43,7 @@ def worker_python() -> Path:
 
 
 def _python_312() -> str | Path:
-    """From conda-forge where there is micromamba. Elsewhere uv finds or fetches one."""
+    """Python 3.12 from conda-forge if micromamba is there. Otherwise just the version, for uv to find."""
     if not shutil.which("micromamba"):
         return "3.12"
     _run("micromamba", "create", "-qy", "-p", SERVICES / "python", "-c", "conda-forge", "python=3.12")
@@ -77,7 +77,7 @@ def as_environment(settings: Mapping[str, str]) -> dict[str, str]:
 
 
 def environment_apart(firm: Legajo) -> dict[str, str]:
-    """For a process on a scratch workspace: none of the user's own servers or keys, and ready models."""
+    """Variables for a process on a scratch workspace: ready models, none of the user's servers or keys."""
     services = firm.services
     _ = services.rerankers.load()
     kept = {"embedder": services.embedder.name, "reranker": services.settings.reranker}
@@ -88,7 +88,7 @@ def environment_apart(firm: Legajo) -> dict[str, str]:
 
 @contextmanager
 def workers(folder: Path, environment: Mapping[str, str], count: int = 2) -> Iterator[list[Server]]:
-    """Each has a workspace folder of its own, as on a machine of its own."""
+    """Start the workers, each with a workspace folder of its own, as if on a machine of its own."""
     python = worker_python()
     with ExitStack() as running:
         yield [

@@ -76,7 +76,7 @@ class Agent:
 
 
 def _texts(office: Office) -> dict[str, str]:
-    """As Legajo's readers give them, so that only the way of answering differs."""
+    """Each file's text as Legajo's readers give it, so that only the way of answering differs."""
     sources, texts = office.legajo.sources, {}
     for source in sources.list():
         name = f"{source.collection}/{source.file}" + f"#{source.title}" * source.file.endswith(".json")

@@ -24,7 +24,10 @@ class Office:
 
 
 def open_office(lab: Lab, folder: Path, flat: bool) -> Office:
-    """A collection for each folder, and one for the legal suite's conversations. Or else all in one."""
+    """A workspace with a collection for each folder, and one for the legal suite's conversations.
+
+    With `flat`, everything goes in one collection.
+    """
     about = json.loads((folder / "about.json").read_bytes())
     legajo = lab.workspace()
     legajo.configuration.set(Region(time_zone=about["timezone"], day_first=about["day_first"]))

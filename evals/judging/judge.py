@@ -35,7 +35,7 @@ class Grounding(BaseModel):
 
 
 def judge(model: Model, question: str, reference: str, answer: Answer) -> dict[str, float]:
-    """A metric that does not apply, such as the faithfulness of a refusal, is left out."""
+    """Score an answer. A metric that does not apply, such as the faithfulness of a refusal, is left out."""
     case = {"question": question, "reference": reference, "answer": answer.text}
     system = render("evals.judging", "grade")
     grade = model.decide(system, render("evals.judging", "case", **case, passages=[]), Grade, planning=True)

@@ -20,7 +20,7 @@ class Corpus:
 
 
 def files_of(folder: Path, pattern: str, demo: str) -> tuple[Path, ...]:
-    """What matches `pattern` in a data folder. The default cases are about the demo's files, `demo`."""
+    """The files that match `pattern` in a data folder or, for the default cases, `demo` among the demo's."""
     files = sorted(MATERIAL.rglob(demo) if folder.is_relative_to(DEFAULT_DATA) else folder.glob(pattern))
     if not files:
         raise EnglishError(f"{folder} has no {pattern}. Check the folder in --data.")
@@ -56,6 +56,6 @@ def add_corpus(lab: Lab, corpus: Corpus) -> Legajo:
 
 
 def add_files(legajo: Legajo, files: tuple[Path, ...]) -> None:
-    """A figure measured on part of a corpus would mislead, so one unreadable file stops the run."""
+    """Add the files. One that cannot be read stops the run, since a figure on part of a corpus misleads."""
     if failed := legajo.sources.add(list(files)).failed:
         raise LegajoError(failed[0].reason)

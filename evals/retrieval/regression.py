@@ -1,4 +1,4 @@
-"""The weights under which right answers are most likely among their candidates."""
+"""Regression for ranking: the weights under which right answers are most likely among their candidates."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -23,7 +23,7 @@ PRIORS = {
     "period": 2.0, "across_languages": 0.5, "topical_words": 0.2, "telling_words": 0.5,
     "collection_words": 0.5, "freshness": 0.5,
 }  # fmt: skip
-# The questions are all about live matters, and an old one must still be found.
+# A cap on freshness: the questions are all about live matters, but an old matter must still be found.
 MOST = {"freshness": 1.2}
 PULL_TO_PRIORS = 1.5
 FOLDS = 4
@@ -99,7 +99,7 @@ def recall_within(example: Example, weights: Weights, words: int) -> float:
 def cross_validate(
     found: Sequence[Example], measures: Mapping[str, Callable[[Example, Weights], float]]
 ) -> dict[tuple[str, str], float]:
-    """Each suite's mean scores, every example's under weights that were fitted without its group."""
+    """Each suite's mean scores. Every example is scored with weights fitted without its group."""
     groups = dict.fromkeys(example.group for example in found)
     fold = {group: at % FOLDS for at, group in enumerate(groups)}
     weights = {at: fit([one for one in found if fold[one.group] != at]) for at in set(fold.values())}

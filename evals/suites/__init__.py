@@ -1,1 +1,1 @@
-"""One module a suite, each with a `SUITE`. Its name is the module's."""
+"""One module for each suite, defining `SUITE`. A suite's name is its module's."""

@@ -44,7 +44,7 @@ def read_cases(data: Path) -> list[Case]:
                 "question": row["question"],
                 "before": before,
             }
-            # For telling whether they were found. No system is given them.
+            # The quotations are only for telling whether they were found. No system is given them.
             inputs["quotes"] = [piece["quote"] for piece in row["evidence"]] if opens else []
             expected = {name: row.get(name, []) for name in ("kind", "answer", "must", "stale")}
             cases.append(Case(row["id"], inputs, expected))
@@ -82,7 +82,7 @@ def legajo(flat: bool, lab: Lab, tuning: GraphSettings | None = None) -> Target:
 
 
 def agent(flat: bool, lab: Lab) -> Target:
-    """It is nothing without a model, and is then left out."""
+    """The peer agent. It needs a model, and without one it is not scored."""
     if not (choice := lab.shared(_users_model)):
         return lambda inputs: {}
     from evals.firms.agent import Agent  # It imports torch.
@@ -168,7 +168,7 @@ def _listener(lab: Lab) -> ScriptedModel:
 
 
 def _watched(lab: Lab, office: Office) -> Legajo:
-    """The same workspace, where no variable names another model."""
+    """The same workspace, ignoring any model named in the environment, so that the scripted one is used."""
     unnamed = dict.fromkeys(
         ("model", "model_provider", "planning_model", "openai_base_url", "openai_api_key")
     )

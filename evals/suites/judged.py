@@ -29,7 +29,7 @@ Answerer = Callable[[str, dt.datetime], Answer]
 
 
 def read_cases(data: Path) -> list[Case]:
-    """The reference goes with the inputs for the judge alone: an `Answerer` is given only the question."""
+    """The cases. The reference is in the inputs for the judge alone: an `Answerer` gets only the question."""
     return [
         Case(case.id, case.inputs | {"reference": str(case.expected["answer"])}, case.expected)
         for case in read_questions(data, "answer")

@@ -14,7 +14,7 @@ UNUSED_SEARCH_SERVICE = "http://search.invalid"
 
 
 def read_cases(data: Path) -> list[Case]:
-    """Exported feedback can be read too. A thumb down says nothing of the right route, and is left out."""
+    """The cases, which may be exported feedback. A thumb down names no right route, and is left out."""
     return [
         Case(str(row["id"]), {"text": row["text"], "previous": row.get("previous")}, {"route": row["route"]})
         for row in read_lines(data / "cases.jsonl", "id", "text", "route")
@@ -40,7 +40,7 @@ def legajo(lab: Lab) -> Target:
 
 
 def classifier_alone(lab: Lab) -> Target:
-    """The same examples, without the workspace, the last turn or the rules that guard the web."""
+    """The classifier alone, without the workspace, the last turn or the rules that guard the web."""
     services = lab.shared(demo).services
     classifier = load_classifier(services.embedder, services.settings.cache)
 

@@ -32,7 +32,7 @@ def cases(data: Path) -> list[Case]:
 
 
 def legajo(lab: Lab) -> Target:
-    """The gold query is only ever run, to compare rows. Picking and writing see the question alone."""
+    """Legajo. The gold query is only run, to compare rows: picking and writing see the question alone."""
     firm, files = lab.shared(_connected), lab.shared(_files)
 
     def answer(inputs: dict[str, Any]) -> Output:
@@ -118,7 +118,7 @@ def _own_rows(path: Path, sql: str) -> Rows:
 
 
 def _alike(rows: Rows, gold: Rows, ordered: bool) -> bool:
-    """Whatever the order of the columns, and of the rows unless the gold query sorts them."""
+    """Whether the rows match, in any order of columns, and of rows unless the gold query sorts them."""
 
     def plain(found: Rows) -> list[tuple[str, ...]]:
         return [

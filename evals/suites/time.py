@@ -23,7 +23,7 @@ def read_cases(data: Path) -> list[Case]:
 
 
 def prepare(lab: Lab, month_first: tuple[str, ...]) -> Target:
-    """One workspace a language, since each has a single order of day and month."""
+    """Set up a workspace for each language, since a workspace has a single order of day and month."""
     workspaces = {language: lab.workspace() for language in ("es", "en")}
     for language in month_first:
         workspaces[language].services.workspace.preferences.set(Region(day_first=False))

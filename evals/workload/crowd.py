@@ -18,7 +18,7 @@ PATIENCE_SECONDS = 600
 WATCH_SECONDS = 30
 ROOMS = ("archive", "library", "vault")
 SECRET = re.compile(r"\bkey-(user\d+)-\d\b")
-"""Everyone's notes say the same but for this, so that one user's question matches all the others' too."""
+"""The only part in which users' notes differ, so that one user's question matches all the others' too."""
 
 
 @dataclass
@@ -26,12 +26,12 @@ class SimulatedUser:
     name: str
     token: str
     workers: Sequence[str]
-    """In the order that this user tries them."""
+    """The workers' URLs, in the order that this user tries them."""
     http: httpx.Client
     stepped: Callable[[], None]
     files: list[str] = field(default_factory=list)
     messages: list[tuple[str, str]] = field(default_factory=list)
-    """Each one's thread and id."""
+    """Each acknowledged message's thread and id."""
     reports: list[str] = field(default_factory=list)
     shown: list[str] = field(default_factory=list)
     seconds: dict[str, list[float]] = field(default_factory=dict)
@@ -80,7 +80,7 @@ class SimulatedUser:
         return dict(self.call("GET", f"/threads/{thread}/runs/{run}/join").get("result") or {})
 
     def _watch(self, path: str) -> None:
-        """A stream breaks off or stalls when its worker is killed, so the result is taken from `join`."""
+        """Read a run's stream. It breaks or stalls if its worker is killed, so `join` gives the result."""
         headers, give_up = {"Authorization": f"Bearer {self.token}"}, time.monotonic() + WATCH_SECONDS
         with (
             suppress(httpx.TransportError),

@@ -14,7 +14,7 @@ from tools.result import Language
 def write_report(
     writer: Writer, pages: int, language: Language, file: Path, facts: Mapping[int, str] | None = None
 ) -> Path:
-    """`facts` are sentences to put on given pages, for a question to find."""
+    """Write a PDF report. `facts` are sentences to put on given pages, for a question to find."""
     styles = getSampleStyleSheet()
     story: list[Any] = []
     for page in range(1, pages + 1):

@@ -39,7 +39,7 @@ def warm_legajo(lab: Lab) -> Legajo:
 
 
 def time_searches(search: Callable[[Question], object], count: int = 100) -> dict[str, float]:
-    """`seconds` is the 95th percentile. Two questions go first, untimed, to load the indexes."""
+    """Time the searches. `seconds` is the 95th percentile. Two untimed questions load the indexes first."""
     questions = Writer(seed=2).questions(count + 2)
     seconds = np.array([timed(partial(search, question)) for question in questions])[2:]
     windowed = [question.window is not None for question in questions[2:]]

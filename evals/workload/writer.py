@@ -57,7 +57,7 @@ class Writer:
         return file
 
     def questions(self, count: int) -> list[Question]:
-        """All different, and half of those in each language with a date window."""
+        """Questions that are all different. Half of those in each language have a date window."""
         questions: dict[str, Question] = {}
         while (number := len(questions)) < count:
             language = LANGUAGES[number // 2 % 2]

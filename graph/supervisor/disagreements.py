@@ -1,4 +1,4 @@
-"""Finding where two specialists' sources give different figures for the same thing."""
+"""Disagreements: where two specialists' sources give different figures for the same thing."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from tools.sql.names import database_title
 from tools.text.markdown import plain
 
 SAME_SUBJECT = 0.6
-"""How alike two sentences must be, their figures aside."""
+"""The least similarity at which two sentences, without their figures, are about the same thing."""
 PASSAGES_READ, CLAIMS_COMPARED, MOST_NAMED = 6, 30, 3
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
@@ -25,6 +25,8 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 @dataclass(frozen=True)
 class Claim:
+    """A figure that one source gives, with the sentence or question that says what it measures."""
+
     agent: str
     origin: str
     """A citation, or a database's name."""
@@ -35,6 +37,7 @@ class Claim:
     """None for a database's bare figure, whose unit is somewhere in its question."""
 
     def measures(self, other: "Claim") -> bool:
+        """Whether the two claims are comparable: the same unit, and no clash of currency or year."""
         if self.unit is None or other.unit is None:
             bare, worded = (self, other) if self.unit is None else (other, self)
             return worded.unit is not None and _is_named(worded.unit, bare.subject)
@@ -47,7 +50,7 @@ class Claim:
 def disagreements(
     parts: list[Result], evidence: list[Evidence], embedder: Embedder, language: Language
 ) -> list[str]:
-    """A line for each, citing `evidence`. Code can see that figures differ, but not which is right."""
+    """A list item for each disagreement, citing `evidence`. Code cannot tell which figure is right."""
     numbers = {(piece.fragment, piece.text): number for number, piece in enumerate(evidence, 1)}
     claims = [claim for part in parts for claim in list(_claims(part, numbers, language))[:CLAIMS_COMPARED]]
     stated = {(claim.agent, claim.subject, claim.value) for claim in claims}
@@ -95,7 +98,7 @@ def _claims(part: Result, numbers: dict[tuple[str, str], int], language: Languag
 
 
 def _with_noun_as_unit(bare: Quantity, sentence: str) -> Quantity:
-    """With the noun that follows it as its unit, if there is one."""
+    """The quantity with the noun that follows it as its unit ("12 employees"), if there is one."""
     noun = re.match(r"\s?([^\W\d]+)", sentence[bare.end :])
     if not noun or not content_words(noun[1]) or _YEAR.fullmatch(sentence[bare.start : bare.end]):
         return bare

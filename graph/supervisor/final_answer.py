@@ -26,8 +26,9 @@ T = TypeVar("T")
 
 
 def final_result(state: TurnState, written: Result | None, services: Services, scope: Scope) -> TurnState:
+    """The turn's one `Result`, and what then waits for the user. `written` is the model's checked answer."""
     task, outcomes, plan = state["task"], state["outcomes"], state.get("plan", Plan())
-    # What a failed model had looked up was for its own eyes.
+    # If the model failed, the results of its look-ups are not shown: they were meant only for it.
     shown = (
         _shown_under_the_answer(written, outcomes)
         if written
@@ -74,7 +75,11 @@ def final_result(state: TurnState, written: Result | None, services: Services, s
 
 
 def _merge_parts(parts: list[Result], services: Services, language: Language, headed: bool) -> Result:
-    """Parts that code wrote side by side are `headed` and their figures compared. A model's answer is not."""
+    """Several parts as one result, with one numbering of citations.
+
+    With `headed` (no model wrote the answer), each specialist's part gets a heading, and their figures are
+    compared.
+    """
     if len(parts) == 1:
         return parts[0].model_copy()
     evidence, answers = _one_numbering(parts)
@@ -112,7 +117,10 @@ def _merge_parts(parts: list[Result], services: Services, language: Language, he
 
 
 def _one_numbering(parts: list[Result]) -> tuple[list[Evidence], list[str]]:
-    """A passage that two parts cite, as a form does when it is filled from an answer, keeps one number."""
+    """All the parts' evidence, and their answers renumbered to cite it.
+
+    A passage that two parts cite, as when a form is filled from an answer, gets a single number.
+    """
     numbers: dict[tuple[str, str], int] = {}
     evidence: list[Evidence] = []
     answers = []
@@ -135,7 +143,7 @@ def _first(values: Iterable[T | None]) -> T | None:
 
 
 def _shown_under_the_answer(written: Result, outcomes: Sequence[Outcome]) -> list[Outcome]:
-    """What is shown under a model's answer. A list or a table gives way to a later one from the same tool."""
+    """The outcomes shown under a model's answer. Only a tool's latest list or table is kept."""
 
     def is_shown(outcome: Outcome) -> bool:
         if outcome.observation is None or not outcome.part:
@@ -153,7 +161,7 @@ def _shown_under_the_answer(written: Result, outcomes: Sequence[Outcome]) -> lis
 
 
 def _add_queries_and_notices(result: Result, outcomes: Sequence[Outcome]) -> None:
-    """The query behind rows that it cites, with its warnings, and what a specialist could not do."""
+    """Add to a model's answer the query behind cited rows, its warnings, and specialists' failures."""
     cited = {piece.fragment for piece in result.evidence}
     for place, outcome in enumerate(outcomes):
         part, observation = outcome.part, outcome.observation
@@ -174,7 +182,7 @@ def _add_queries_and_notices(result: Result, outcomes: Sequence[Outcome]) -> Non
 
 
 def _stale_spreadsheet_notices(result: Result, task: Task, services: Services, scope: Scope) -> Iterator[str]:
-    """A spreadsheet's total looks current, whenever it was last kept up."""
+    """A warning for each old spreadsheet that is cited, since its totals look current however old it is."""
     today, language = task.now.date(), result.language or task.language
     sheets = {one.source for one in result.evidence if (one.file or "").lower().endswith(SPREADSHEETS)}
     for source in services.retriever.described(sorted(sheets), scope).values():
@@ -198,7 +206,7 @@ def _stale_notice(file: str, day: str, is_its_own: bool, language: Language) -> 
 
 
 def _offer_another_specialist(plan: Plan, result: Result, task: Task) -> list[Pending]:
-    """The other likely specialist."""
+    """An offer to try the next likeliest specialist, after an abstention or a near tie in routing."""
     other = plan.alternative if result.abstained or plan.near_tie else None
     if not other and plan.odds and result.abstained and DEFAULT not in plan.agents:
         other = DEFAULT

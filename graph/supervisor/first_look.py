@@ -1,4 +1,7 @@
-"""The first look: what the message probably needs, gathered before the model is called."""
+"""The first look: the material that a message probably needs, gathered before the model is called.
+
+A "matter" is a collection that the message seems to be about.
+"""
 
 from dataclasses import dataclass, field, replace
 
@@ -24,16 +27,18 @@ READ_CHARACTERS = 1000
 """A request is at the start of a message; the rest of a long one is pasted text."""
 MESSAGES_BACK = 2
 LONGEST_SMALL_TALK, LONGEST_FORM_REPLY = 5, 12
+"""In words."""
 PLAINLY_SMALL_TALK = 2.0
-"""In log odds, ahead of any other kind of message."""
+"""How far, in log odds, small talk must lead every other kind of message for the look to be skipped."""
 SHARE_FOR_A_REPLY = 0.15
+"""The share of the look's budget that a short reply to a form gets."""
 
 
 @dataclass
 class FirstLook:
     gathered: Gathered = field(default_factory=Gathered)
     tokens: int = 0
-    """For the passages and their catalogue."""
+    """The budget for the passages and for the catalogue of sources not shown."""
     glimpses: dict[str, Glimpse] = field(default_factory=dict)
     pictures: list[Picture] = field(default_factory=list)
     window: Window | None = None
@@ -42,7 +47,7 @@ class FirstLook:
 def first_look(
     task: Task, history: History, agents: list[str], offers: Offers, turn: Turn, services: Services
 ) -> FirstLook:
-    """`agents` are those whose material the model can use."""
+    """Gather passages, and the specialists' own summaries. `agents` are those that the model can use."""
     assert turn.model
     look, retriever = FirstLook(), services.retriever
     message = task.question[:READ_CHARACTERS]
@@ -80,6 +85,7 @@ def first_look(
 
 
 def announce_look(look: FirstLook, count: int, whole: bool, task: Task, turn: Turn) -> None:
+    """Trace the look. `count` is of the sources shown, and `whole` says that they are the whole matter."""
     matter = next(iter(look.gathered.matters), None)
     if whole and matter not in (DEFAULT_COLLECTION, private_collection(turn.scope.user)):
         summary = say(
@@ -96,7 +102,7 @@ def announce_look(look: FirstLook, count: int, whole: bool, task: Task, turn: Tu
 
 
 def _share_needed(task: Task, history: History, services: Services) -> float:
-    """A model that turns out to need more has its tools."""
+    """The share of the look's budget to spend, from 0 to 1. A model that needs more can call its tools."""
     said = len(words(task.message))
     if history.waiting and history.waiting[-1].agent == "form":
         return SHARE_FOR_A_REPLY if said <= LONGEST_FORM_REPLY and "?" not in task.message else 1

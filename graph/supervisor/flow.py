@@ -1,4 +1,4 @@
-"""One turn.
+"""The supervisor's graph, which answers one turn.
 
 pending -> look -> supervisor -+-> rag | sql | web | form | help | utilities, side by side, and back
                      ^   |
@@ -20,7 +20,7 @@ from tools.turn import Turn
 def build(
     services: Services, whole: bool = False
 ) -> CompiledStateGraph[TurnState, Turn, TurnState, TurnState]:
-    """Drawing the specialists' nodes needs it `whole`. Otherwise each is built when it is first called."""
+    """`whole` builds each specialist's subgraph now, as drawing needs, instead of at its first call."""
     steps, tools = SupervisorSteps(services), (*SPECIALISTS, UTILITIES)
     flow = StateGraph(TurnState, context_schema=Turn)
     flow.add_sequence([steps.pending, steps.look])

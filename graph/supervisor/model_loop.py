@@ -1,4 +1,4 @@
-"""Asking the model: it answers, or it calls tools."""
+"""The model's loop: send it the prompt, then verify its answer or dispatch its tool calls."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -27,11 +27,12 @@ from tools.task import Task
 from tools.turn import Turn
 
 RESERVED_CALLS = 2
-"""To answer, and to write once more."""
+"""Model calls kept in reserve: one to answer, and one to rewrite the answer."""
 OUT_OF_CALLS = "There are no calls left. Answer with what you have, and say what you could not check."
 
 
 def start_prompt(state: TurnState, agents: list[str], turn: Turn, services: Services) -> TurnPrompt:
+    """Take the first look, and make the turn's prompt from it and from the thread."""
     task, history = state["task"], state["history"]
     # The planner has made a follow-up stand alone.
     question = state["plan"].stages[-1][0].question if "plan" in state else task.question
@@ -44,6 +45,7 @@ def start_prompt(state: TurnState, agents: list[str], turn: Turn, services: Serv
 
 
 def ask_the_model(state: TurnState, planner: Planner, turn: Turn, leads: bool) -> Next:
+    """Call the model once, and choose the next node. It is offered tools only if it `leads`."""
     prompt: TurnPrompt = state["prompt"]
     toolbox = Toolbox(state["offers"], state["forced"])
     _observe(prompt, state["outcomes"])
@@ -66,7 +68,7 @@ def ask_the_model(state: TurnState, planner: Planner, turn: Turn, leads: bool) -
 
 
 def _without_the_model(cause: Text, state: TurnState) -> Next:
-    """An answer that it wrote before, and was asked to mend, still stands as far as it holds."""
+    """Go on after the model fails. An earlier draft still stands, as far as it passes the checks."""
     prompt, draft = state["prompt"], state.get("draft")
     if draft and not draft.calls:
         prompt.rewritten = prompt.looked_again = True
@@ -122,13 +124,14 @@ def _converse(prompt: TurnPrompt, turn: Turn, tools: Sequence[Schema]) -> Writte
 
 
 def _within_the_context(observation: Observation, task: Task, turn: Turn) -> Observation:
+    """The observation, condensed into notes if it must be read whole and no longer fits the context."""
     assert turn.model
     overflows = observation.reading == "all" and not fits(observation.passages, turn.model)
     return as_notes(observation, task.question, task, turn) if overflows else observation
 
 
 def _provenance_details(prompt: TurnPrompt) -> dict[str, list[str]]:
-    """What the prompt holds, for the turn's record."""
+    """The sources, tables and forms in the prompt, as the trace details that provenance reads."""
     sheets = {piece.source for piece in prompt.numbered.passages if piece.query and piece.file}
     recorded: dict[str, list[str]] = {"sources": [*prompt.numbered.handles, *sorted(sheets)]}
     for glimpse in prompt.look.glimpses.values():
@@ -138,7 +141,7 @@ def _provenance_details(prompt: TurnPrompt) -> dict[str, list[str]]:
 
 
 def _with_references(task: Task, prompt: TurnPrompt) -> Task:
-    """With the numbers and names by which the model refers to things."""
+    """The task, with the passage numbers and source handles by which the model refers to things."""
     numbered = prompt.numbered
     known = {
         "planned": False,
@@ -195,7 +198,7 @@ def _do_not_repeat(part: Result | None) -> str:
 
 
 def _draft_streamer(turn: Turn) -> Callable[[str], None]:
-    """Streams the text without the tags that are meant for code."""
+    """A callback that streams the model's text to the user, without the tags that are meant for code."""
     text, sent = "", 0
 
     def show(token: str) -> None:

@@ -79,7 +79,7 @@ def run(task: Task, notes: Notes, services: Services) -> Reply:
     else:
         answer = _listed(notes.all(), language)
     part = Result(answer=answer)
-    # The message may ask something too, so a model goes on.
+    # The message may also hold a question, so a model gets an observation and goes on.
     told = Observation(
         f"Code tells the user this under your answer, so do not repeat it: {answer}", exhibit=True
     )
@@ -107,7 +107,7 @@ def _forget(call: Forget, notes: Notes, language: Language) -> str:
         unsure = say(language, es="No sé qué nota olvidar.", en="I cannot tell which note to forget.")
         return f"{unsure} {_listed(notes.all(), language)}"
     notes.erase(chosen)
-    # The note is not repeated, or this very answer would keep it.
+    # The answer does not quote the note, or the stored turn would keep its text.
     return say(language, es="Olvidado.", en="Forgotten.")
 
 

@@ -23,7 +23,7 @@ PassageKey = tuple[str, str]
 
 
 def inert(text: str) -> str:
-    """It can neither close the tag that it is in nor pass for a passage's number."""
+    """The text, escaped so that it cannot close the prompt's tags or pass for a passage's number."""
     return _LOOKS_CITED.sub(r"(\1)", _OWN_TAG.sub("‹", text))
 
 
@@ -32,13 +32,13 @@ def passage_key(piece: Evidence) -> PassageKey:
 
 
 class NumberedPassages:
-    """A passage keeps its number, and a source its handle, for the whole turn."""
+    """The turn's passages. Each keeps its number, and each source its handle (`S1`), for the whole turn."""
 
     def __init__(self, services: Services, scope: Scope) -> None:
         self._services, self.scope = services, scope
         self.passages: list[Evidence] = []
         self.handles: dict[str, str] = {}
-        """By source id."""
+        """Each source's handle, by its id."""
         self._numbers: dict[PassageKey, int] = {}
         self._sources: dict[str, Source] = {}
         self._sizes: dict[str, int] = {}
@@ -53,16 +53,16 @@ class NumberedPassages:
         return self.handles.setdefault(source, f"S{len(self.handles) + 1}")
 
     def sources(self, ids: Iterable[str]) -> list[Source]:
-        """Those that are stored, of passages that have been set out."""
+        """The stored sources with these ids, among those whose passages have been measured or printed."""
         return [self._sources[one] for one in ids if one in self._sources]
 
     def collection(self, name: str) -> str:
         return "(the user's attachments)" if name == private_collection(self.scope.user) else name
 
     def fitting(self, pieces: Sequence[Evidence], tokens: int) -> list[Evidence]:
-        """The first of `pieces`, as many as fit."""
+        """As many of `pieces` as fit in `tokens`, earlier ones first."""
         kept = list(pieces)
-        # Leaving a passage out brings back what its copies repeat of it.
+        # Repeated text is printed once, so dropping a passage can make others longer. Repeat until stable.
         while True:
             ordered = self._in_order(kept)
             sizes = dict(
@@ -81,6 +81,7 @@ class NumberedPassages:
             kept = fitting
 
     def printed(self, pieces: Sequence[Evidence]) -> str:
+        """The passages as the model reads them, inside a `<source>` tag for each source."""
         ordered, lines, named = self._in_order(pieces), [], set()
         texts = dict(zip(map(passage_key, ordered), without_repeats(ordered), strict=True))
         for place, run in groupby(
@@ -98,6 +99,7 @@ class NumberedPassages:
         return "\n".join(lines)
 
     def listed(self, source: Source) -> str:
+        """A source's line in the catalogue of what the model has not been shown."""
         when = _day(source.date, source.precision)
         if source.last and source.last[:10] != str(source.date):
             when += f" to {source.last[:10]}"
@@ -126,7 +128,7 @@ class NumberedPassages:
         return f"{self.handle(piece.source)}: {' · '.join(filter(None, about))}"
 
     def _in_order(self, pieces: Iterable[Evidence]) -> list[Evidence]:
-        """By day and hour, with nothing left to chance, so that the same material gives the same prompt."""
+        """Sorted by day and hour, with ties broken, so that the same material gives the same prompt."""
         pieces = list(pieces)
         unknown = {piece.source for piece in pieces} - self._sources.keys()
         self._sources |= self._services.retriever.described(unknown, self.scope) if unknown else {}

@@ -1,4 +1,7 @@
-"""Matching a button, a yes or a no to the very thing that was shown. No model has a say in it."""
+"""Pending questions and offers: matching a button, a yes or a no to exactly what the user was shown.
+
+No model has a say in this.
+"""
 
 import re
 import uuid
@@ -22,14 +25,18 @@ from tools.task import Decision, Task
 from tools.turn import Turn
 
 TAKE_ONLY_DECISIONS = ("form", "web", "sql")
-"""Any other reply to these is for the model or the planner to read. Other specialists read their own."""
+"""These specialists are sent only a button, a yes or a no.
+
+Any other reply to them goes to the model or the planner. Other specialists read their own replies.
+"""
 
 
 def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
+    """Apply the message to what is pending, if it is a reply to that. `settled` says whether that is all."""
     task, waiting, forced = state["task"], state["history"].waiting, state["forced"]
     last, decision, rest = waiting[-1] if waiting else None, task.decision, ""
     on_screen, decision = (decision, None) if decision and decision.action == "typed" else (None, decision)
-    # A yes that was written before the question was shown is no yes to it.
+    # A yes that was written before the question was shown does not answer it.
     unseen = last and not state["seen"] and (last.confirm or last.agent == SUPERVISOR)
     awaited = last if last and (decision or (not unseen and forced in (None, last.agent))) else None
     task = task.model_copy(update={"decision": None})
@@ -69,7 +76,10 @@ def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
 
 
 def offer_of_a_call(agent: str, call: Call, task: Task) -> Pending | None:
-    """A call that the user did not plainly ask for, one "yes" away. It lapses with the next message."""
+    """An offer to make a call that the user did not plainly ask for. It lapses with the next message.
+
+    None for a call that needs no consent.
+    """
     if not (question := call.offer(task.language)):
         return None
     details = {
@@ -105,7 +115,7 @@ def _accept_offer(offer: Pending, task: Task, state: TurnState) -> TurnState:
 def _typed_decision(
     task: Task, pending: Pending, services: Services, scope: Scope
 ) -> tuple[Decision | None, str]:
-    """Also the question that came after it, if one did."""
+    """The decision in a typed reply, if there is one, and any question that follows it."""
 
     def decision(yes: bool) -> Decision:
         return Decision(action="approve" if yes else "reject", id=pending.id, version=pending.version)
@@ -126,7 +136,7 @@ def _typed_decision(
         and previous
         and not previous.answer.startswith(pending.prompt)
     ):
-        # After another answer, "perfect, thanks" may be about that one.
+        # If another answer was shown above the offer, "perfect, thanks" may be about that answer.
         return (decision(True) if OUTRIGHT.search(fold(message)) else None), ""
     return (decision(consent == "yes") if consent and pending.agent in ("web", SUPERVISOR) else None), ""
 

@@ -1,4 +1,4 @@
-"""Following the offline planner: its plan, a stage at a time."""
+"""The offline planner's loop: make a plan, and run it one stage at a time."""
 
 from langgraph.types import Command
 
@@ -32,13 +32,14 @@ def begin(state: TurnState, planner: Planner, turn: Turn) -> TurnState:
 
 
 def has_more(state: TurnState, latest: list[Outcome]) -> bool:
-    """A step that builds on another is not taken when that one failed."""
+    """Whether a stage is left to run. Stages build on each other, so one that failed ends the plan."""
     stage, plan = state.get("stage", 0), state.get("plan", Plan())
     failed = stage and all(outcome.part and outcome.part.failed for outcome in latest)
     return stage < len(plan.stages) + bool(plan.last_resort) and not failed
 
 
 def go_on(state: TurnState, planner: Planner, turn: Turn) -> Next:
+    """Run the next stage or, after the last, the plan's last resort if nothing was found."""
     plan, stage = state["plan"], state.get("stage", 0)
     if stage < len(plan.stages):
         return _run_stage(plan.stages[stage], state, planner, turn)

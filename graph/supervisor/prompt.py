@@ -1,4 +1,4 @@
-"""All that the model is shown in one turn, set out to fit its context.
+"""The model's prompt: all that it is shown in one turn, cut to fit its context.
 
 What is stable comes first, so that providers' caches hit: the instructions, a matter that is shown whole, the
 thread, and then what was gathered for this message.
@@ -25,10 +25,10 @@ from tools.services import Services
 from tools.task import Filters, Task
 
 SHARE_OF_A_RESULT, SHARE_OF_THE_THREAD, SHARE_OF_THE_CATALOGUE = 0.4, 0.5, 0.06
-"""Each as a part of the first look's budget."""
+"""Each is a share of the first look's budget."""
 MOST_COLLECTIONS = 60
 CUTS = ((1, 1, 1), (0.6, 0.6, 1), (0.3, 0.4, 1), (0, 0.3, 1), (0, 0.2, 0.5), (0, 0.1, 0.25), (0, 0, 0.1))
-"""When it does not fit: what is left, in turn, of the look, the thread and the tools' results."""
+"""Tried in order until the prompt fits: the shares kept of the look, the thread and the tools' results."""
 
 
 @dataclass(frozen=True)
@@ -50,17 +50,19 @@ class Round:
 
 
 class TurnPrompt:
+    """The look, the thread and the rounds of tool calls so far, from which `messages` builds each prompt."""
+
     def __init__(
         self, task: Task, look: FirstLook, thread: Sequence[EarlierTurn], numbered: NumberedPassages
     ) -> None:
         self.task, self.look, self.thread, self.numbered = task, look, thread, numbered
         self.found: list[Observation] = []
-        """By calls that code made."""
+        """The observations from calls that the planner made, not the model."""
         self.rounds: list[Round] = []
         self.printed: set[PassageKey] = set()
         """The passages in the last prompt."""
         self.whole = False
-        """Whether that held all of the likeliest matter."""
+        """Whether the last prompt held the whole of the likeliest matter."""
         self.outcomes_read = 0
         self.rewritten = self.looked_again = False
 
@@ -178,7 +180,7 @@ class TurnPrompt:
         return "\n".join(filter(None, lines)) or "Nothing was found."
 
     def _thread(self, tokens: int) -> tuple[list[tuple[EarlierTurn, str]], list[Evidence]]:
-        """The latest turns, as far as they fit, and then the passages that they cited."""
+        """The latest turns that fit in `tokens`, and as many of the passages that they cited as then fit."""
         turns: list[tuple[EarlierTurn, str]] = []
         for earlier in reversed(self.thread):
             tokens -= count_tokens(earlier.message)
@@ -209,7 +211,7 @@ class TurnPrompt:
         )
 
     def _catalogue(self, tokens: int) -> dict[str, Any] | None:
-        """What the model has not seen of the likeliest matter."""
+        """The sources of the likeliest matter that the model has seen only in part, or not at all."""
         gathered, numbered = self.look.gathered, self.numbered
         if self.whole or not gathered.matters:
             return None
@@ -239,6 +241,7 @@ class TurnPrompt:
 
 
 def earlier_turns(history: History, filters: Filters, services: Services) -> list[EarlierTurn]:
+    """The thread as a model may see it: without the rows of databases that send none to a model."""
     turns = []
     for turn in history.shown:
         result = turn.result
@@ -249,7 +252,7 @@ def earlier_turns(history: History, filters: Filters, services: Services) -> lis
             query = result.sql.query if result.sql else None
             answer, evidence = f"(The user was shown rows that you may not see. The query was: {query})", []
         elif filters != Filters():
-            # It was found without the filters that are set now.
+            # The evidence was found without the filters that are set now.
             evidence = []
         turns.append(EarlierTurn(turn.message, answer or "…", evidence, result.workings))
     return turns

@@ -1,4 +1,4 @@
-"""The nodes in which a specialist works on one task."""
+"""The graph nodes that run one task, in a specialist's subgraph or with the supervisor's own tools."""
 
 import textwrap
 from collections.abc import Callable
@@ -28,15 +28,16 @@ LONGEST_CALL = 300
 
 
 def without_checkpointer(flow: Graph) -> Graph:
-    """A subgraph inherits its host's checkpointer, which would keep passages where erasure cannot reach.
+    """A copy of the subgraph that saves no checkpoints, since erasure could not reach passages in them.
 
-    One that is compiled without it is left out of drawings, so nodes hold the original and run this copy.
+    A subgraph otherwise inherits its host's checkpointer. Compiling it with none would leave it out of
+    drawings, so nodes hold the original and run this copy.
     """
     return flow.copy({"checkpointer": False})
 
 
 def for_agent(task: Task, agent: str, call: Call, state: TurnState) -> Task:
-    """With the call, and with what that specialist was waiting for, which the call takes the place of."""
+    """The task for one specialist: with the call, and the specialist's pending question that it replaces."""
     waiting = [pending for pending in state["history"].waiting if pending.agent == agent]
     offers = state["offers"].all() if agent == "help" else {}
     return task.model_copy(
@@ -45,6 +46,7 @@ def for_agent(task: Task, agent: str, call: Call, state: TurnState) -> Task:
 
 
 def announce(agent: str, call: Call, task: Task, turn: Turn) -> None:
+    """Trace a call with its title and arguments, as the user reads them."""
     offered = call.declaration()["function"]["parameters"]["properties"].keys()
     arguments = (
         {}
@@ -113,7 +115,7 @@ def _spelt(value: Any) -> str:
 
 
 def _failed(dispatch: Dispatch, cause: Text) -> Reply:
-    """The other specialists still answer, and a model may try something else."""
+    """The reply of a call that failed. The other specialists still answer, and a model may try again."""
     part = dispatch.task.reply(cause, failed=True)
     return (
         {"part": part}

@@ -1,4 +1,4 @@
-"""One turn's own state. It is never checkpointed, and no client writes it."""
+"""The supervisor's state within one turn. It is never checkpointed, and no client writes it."""
 
 import operator
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Dispatch:
     task: Task
     round: int = 0
     id: str | None = None
-    """Of the model's tool call."""
+    """The id of the model's tool call. None if code made the call."""
     with_model: bool = True
 
     @property
@@ -35,6 +35,8 @@ class Dispatch:
 
 @dataclass(frozen=True)
 class Outcome:
+    """What came of a dispatch: a `part` to show the user, an `observation` for the model, or both."""
+
     dispatch: Dispatch
     part: Result | None = None
     observation: Observation | None = None
@@ -49,30 +51,31 @@ class Outcome:
 
     @property
     def is_final(self) -> bool:
-        """Its part is shown as it is, and leaves a model nothing to write."""
+        """Whether the part is shown as it is, leaving a model nothing to write."""
         return self.part is not None and self.observation is None
 
 
 class TurnState(TypedDict, total=False):
     task: Task
     forced: str | None
+    """The specialist that the user chose, if any."""
     history: History
     offers: Offers
     seen: bool
-    """The user had been shown what is pending when they wrote."""
+    """Whether the user had been shown what is pending when they wrote."""
     awaited: Pending | None
     """What is pending, if the message may be a reply to it."""
     settled: bool
     """The message was a button, a yes or a no, and leaves nothing to understand."""
     queued: Dispatch | None
-    """That reply, on its way to whoever waited for it."""
+    """That button, yes or no, on its way to the specialist that waited for it."""
     plan: Plan
     """Set once the offline planner leads."""
     stage: int
     round: int
     outcomes: Annotated[list[Outcome], operator.add]
     prompt: Any
-    """A `TurnPrompt`, which only a turn with a model imports."""
+    """A `TurnPrompt`. It is typed `Any` so that only a turn with a model imports that class."""
     draft: Any
     """What the model wrote, as a `Written`."""
     failure: Text

@@ -20,13 +20,13 @@ class SupervisorSteps:
         self.services = services
 
     def pending(self, state: TurnState, runtime: Runtime[Turn]) -> TurnState:
-        """A button, a yes or a no goes to what was shown, and runs the call that was stored with it."""
+        """Send a button, a yes or a no to what was shown, and run the call that was stored with it."""
         notes = [note.text for note in Notes(runtime.store, runtime.context.scope.user).all()]
         task = state["task"].model_copy(update={"memory": notes})
         return settle(state | {"task": task}, runtime.context, self.services)
 
     def look(self, state: TurnState, runtime: Runtime[Turn]) -> TurnState:
-        """A model that leads gets it first. One that only writes gets it after the planner's calls."""
+        """Take the first look: at once if the model leads, or after the planner's calls if it only writes."""
         if state.get("queued") or _leaves_nothing_to_do(state):
             return {}
         turn, forced, leads = runtime.context, state["forced"], _model_leads(state, runtime.context)
@@ -41,6 +41,7 @@ class SupervisorSteps:
         return {"prompt": start_prompt(state, [*filter(state["offers"].of, agents)], turn, self.services)}
 
     def supervisor(self, state: TurnState, runtime: Runtime[Turn]) -> Next:
+        """Choose what comes next: a queued reply, the planner's next stage, the model, or verification."""
         if queued := state.get("queued"):
             return Command(goto=[queued.send], update={"queued": None})
         turn, outcomes = runtime.context, state["outcomes"]
@@ -55,7 +56,7 @@ class SupervisorSteps:
         elif planner_loop.has_more(state, latest):
             return planner_loop.go_on(state, planner, turn)
         else:
-            # Asked for the databases alone, a model that wrote the query has nothing to add to its rows.
+            # When the user chose the SQL specialist, the rows are the answer and the model adds nothing.
             is_observed = any(outcome.observation for outcome in outcomes) and state["forced"] != "sql"
             to_write = bool(turn.model) and "failure" not in state and (is_observed or _was_misrouted(state))
         if not to_write:
@@ -67,7 +68,7 @@ class SupervisorSteps:
         return ask_the_model(state, planner, turn, leads)
 
     def verify(self, state: TurnState, runtime: Runtime[Turn]) -> Next:
-        """Check what the model wrote. It writes once more if that fails, or if it gave up too soon."""
+        """Check the model's draft, and end the turn. A faulty draft, or one that gave up early, is redone."""
         turn, written = runtime.context, None
         if state.get("draft"):
             from graph.supervisor.verification import review
@@ -83,7 +84,7 @@ class SupervisorSteps:
 
 
 def _is_settled(state: TurnState) -> bool:
-    """A specialist that reads its own replies may have declined this one."""
+    """Whether the reply was settled and taken: a specialist that reads its own replies may decline one."""
     return bool(state.get("settled")) and any(outcome.part for outcome in state["outcomes"])
 
 
@@ -92,11 +93,12 @@ def _leaves_nothing_to_do(state: TurnState) -> bool:
 
 
 def _was_misrouted(state: TurnState) -> bool:
-    """The databases had nothing, and the first look may."""
+    """Whether only the databases were asked and found nothing, so that the first look is worth trying."""
     outcomes = state["outcomes"]
     found_nothing = all(one.agent == "sql" and one.part and one.part.abstained for one in outcomes)
     return bool(outcomes) and found_nothing and not state["forced"]
 
 
 def _model_leads(state: TurnState, turn: Turn) -> bool:
+    """Whether the model chooses the tool calls. Otherwise the planner does, and a model at most writes."""
     return bool(turn.model and "plan" not in state and "failure" not in state and turn.model.can_lead)

@@ -15,6 +15,8 @@ MOST_AT_ONCE = 8
 
 
 class CheckedCall(NamedTuple):
+    """A model's tool call once it is validated: the `call` to run, or None and the `refusal` to send back."""
+
     id: str
     agent: str
     call: Call | None
@@ -22,7 +24,7 @@ class CheckedCall(NamedTuple):
 
 
 class Toolbox:
-    """Only what this user can use. It is the same from turn to turn, so that providers can cache it."""
+    """The tools that this user can use. They are the same from turn to turn, so that providers cache them."""
 
     def __init__(self, offers: Offers, forced: str | None) -> None:
         agents = [forced] if forced else [name for name in SPECIALISTS if offers.of(name)]

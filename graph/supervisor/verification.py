@@ -1,4 +1,4 @@
-"""Checking the model's answer, and deciding whether it must write again or look further."""
+"""Verification: check the model's answer, and decide whether it must write again or look further."""
 
 import re
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ from tools.task import Filters
 from tools.turn import Turn
 
 LONGEST_REMARK = 25
-"""Words in a greeting or a question back, which nobody takes for the files' own."""
+"""In words. A longer answer that cites nothing gets a notice; a greeting or a question back needs none."""
 
 
 def review(state: TurnState, turn: Turn, services: Services) -> Result | None:
@@ -73,7 +73,7 @@ def _announce_check(checked: Checked, language: Language, turn: Turn) -> None:
 
 
 def _look_again(prompt: TurnPrompt, checked: Checked, turn: Turn, services: Services) -> Observation | None:
-    """With the model's own words for what it lacks."""
+    """Search again, with the question and the model's own words for what it lacks. None if nothing is new."""
     assert turn.model
     task, seen = prompt.task, {fragment for fragment, _ in prompt.printed}
     if not prompt.look.gathered.collections:
@@ -123,6 +123,7 @@ def _check(
 def _as_part(
     checked: Checked, language: Language, cut_short: bool, prompt: TurnPrompt, scope: Scope
 ) -> Result:
+    """The checked answer as a result with its notices, or an abstention if nothing of it is left."""
     answer, evidence = checked.narrowed(prompt.numbered.passages)
     notices = [*checked.notices, *prompt.look.gathered.notices]
     commands: list[str] = []
@@ -187,7 +188,7 @@ def _specialist(piece: Evidence) -> str:
 
 
 def _other_matters(checked: Checked, prompt: TurnPrompt, scope: Scope) -> list[str]:
-    """A draft's own matter, and then any other that it draws on. Empty if there is no other."""
+    """For a drafted text that mixes matters: its own matter, then the others that it draws on. Else empty."""
     draft = "\n".join(text for text, mark in checked.stretches if mark == "draft")
     matters = set(scope.readable) - {DEFAULT_COLLECTION, private_collection(scope.user)}
     passages = prompt.numbered.passages

@@ -18,6 +18,7 @@ FORM_FILES = Path(__file__).parent / "form_files"
 MATERIAL = Path(__file__).parent / "material"
 YEARLY_LEAVE = 23
 MARKER = "DEMO"
+"""The file that marks a workspace as the demo's."""
 NO_SERVERS = {"database_url": None, "chroma_url": None}
 """Settings that keep a workspace out of the servers that hold the user's own."""
 
@@ -44,7 +45,10 @@ ON r.employee_id = e.id AND r.status = 'approved' AND r.starts_on LIKE :year || 
 
 
 def open_demo(settings: Settings, in_place: bool = False) -> Legajo:
-    """The firm, beside the workspace of `settings`; with `in_place`, in that one if it holds nothing else."""
+    """Open the demo in a folder beside the workspace of `settings`, and fill it.
+
+    That workspace itself is used if it is already the demo's, or with `in_place` if it is empty.
+    """
     folder = settings.workspace.expanduser().resolve()
     if not ((folder / MARKER).exists() or (in_place and _is_empty(folder))):
         folder = folder.parent / f"{folder.name}-demo"
@@ -52,7 +56,7 @@ def open_demo(settings: Settings, in_place: bool = False) -> Legajo:
             raise EnglishError(f"{folder} holds other files. Give the demo a new folder with --workspace.")
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Marked first, so that an interrupted run is taken up again.
+        # The marker is written first, so that an interrupted run can be resumed.
         (folder / MARKER).write_text("This workspace holds Legajo's demo. It is safe to delete.\n")
     except OSError as error:
         raise EnglishError(
@@ -64,7 +68,7 @@ def open_demo(settings: Settings, in_place: bool = False) -> Legajo:
 
 
 def fill_demo(legajo: Legajo) -> None:
-    """The firm's files, database and forms. Whatever is there already stays as it is."""
+    """Add the firm's files, database and forms. Whatever is there already stays as it is."""
     if failed := legajo.sources.add([MATERIAL], per_folder=True).failed:
         raise EnglishError(f"The demo's own files could not be read: {failed[0].reason}")
     install_database(legajo)
@@ -94,7 +98,7 @@ def create_database(path: Path, year: int) -> None:
     path.unlink(missing_ok=True)
     with closing(sqlite3.connect(path)) as db, db:
         db.executescript("BEGIN;" + (DATABASE_FILES / "database.sql").read_text(encoding="utf-8"))
-        # Years ahead too, so that "this year" has an answer for as long as the demo is kept.
+        # Future years get balances too, so that "this year" has an answer for as long as the demo is kept.
         db.executemany(_BALANCES, [{"year": one, "days": YEARLY_LEAVE} for one in range(2024, year + 10)])
 
 

@@ -1,7 +1,7 @@
-"""Ending the streams that Aegra leaves open. It is the one use of Aegra's private parts.
+"""Middleware that ends the streams which Aegra leaves open. It is the one use of Aegra's private parts.
 
-It stores a run's outcome and then announces it. A worker that dies in between announces nothing, and neither
-does a run that is given up after too many deaths.
+Aegra stores a run's outcome and then announces it. A worker that dies in between announces nothing, and
+neither does a run that is given up after too many deaths.
 """
 
 from aegra_api.services.broker import broker_manager  # type: ignore[import-not-found]

@@ -1,4 +1,4 @@
-"""The web application to which a server adds its own routes."""
+"""The FastAPI application, with Legajo's routes and middleware. The LangGraph server adds its own routes."""
 
 import asyncio
 import threading
@@ -38,7 +38,7 @@ def _warm_up() -> None:
 app = FastAPI(title="Legajo", lifespan=lifespan, routes=router.routes, docs_url=None, redoc_url=None)
 if studio.is_on(Settings()):
     app.add_middleware(Gate, studio_origins=studio.ORIGINS)
-    # Outside the gate, since a preflight carries no token and Studio must be able to read a refusal.
+    # CORS wraps the gate, since a preflight carries no token and Studio must be able to read a refusal.
     app.add_middleware(CORSMiddleware, **studio.CORS)
 else:
     app.add_middleware(Gate)

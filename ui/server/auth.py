@@ -1,4 +1,4 @@
-"""Who a request is from, and what of the server's own resources is theirs."""
+"""Authentication of requests, and which of the server's own resources a user may reach."""
 
 from collections.abc import Mapping
 from contextvars import ContextVar
@@ -28,13 +28,13 @@ def identify(headers: Mapping[str, str]) -> str:
 
 @auth.authenticate
 async def authenticate(headers: dict[Any, Any]) -> Auth.types.MinimalUserDict:
-    """The gate has checked the token. For a request that had not passed it, this would raise."""
+    """The user whose token the gate has checked. It raises for a request that has not passed the gate."""
     return {"identity": admitted.get()}
 
 
 @auth.on
 async def nothing_else(ctx: Auth.types.AuthContext, value: Any) -> bool:
-    """The store holds everyone's memory, and a scheduled run would outlive its user's token."""
+    """Deny by default: the store holds everyone's notes, and a scheduled run would outlive its token."""
     return False
 
 

@@ -1,4 +1,4 @@
-"""What `langgraph.json` names. Servers load this file several times over, so it holds nothing itself."""
+"""The objects that `langgraph.json` names. Servers load this file several times, so it keeps no state."""
 
 from ui.server import host
 from ui.server.application import app

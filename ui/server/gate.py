@@ -57,7 +57,7 @@ class Gate:
         except (LegajoError, HTTPException) as error:
             reply = refusal(error)
             if _for_mcp(scope) and scope["path"].endswith("/runs/wait"):
-                # As a failed run, which is the one failure that it passes on to its client.
+                # Sent as a failed run, the only kind of failure that the MCP endpoint passes to its client.
                 reply = JSONResponse({"__error__": {"error": getattr(error, "detail", str(error))}})
             return await reply(scope, receive, send)
         except ClientDisconnect:
@@ -74,7 +74,7 @@ class Gate:
         return None
 
     async def _admit(self, request: Request) -> bytes:
-        """The body to pass on."""
+        """Check the request, and return the body to pass on."""
         call = f"{request.method} {request.scope['path']}"
         from_studio = request.headers.get("origin") in self._studio_origins
         if not from_studio:
@@ -123,7 +123,7 @@ class _AccessEnded(Exception):
 
 
 def _while_allowed(send: Send, request: Request) -> Send:
-    """A thread's stream stays open for its later runs, and must not outlive its token."""
+    """Wrap `send` to end a stream once its token ends, since a thread's stream stays open for later runs."""
     is_stream = False
 
     async def checked(message: Message) -> None:
@@ -142,12 +142,12 @@ def _while_allowed(send: Send, request: Request) -> Send:
 
 
 def _for_mcp(scope: Scope) -> bool:
-    """The MCP endpoint calls the server back in process. No request from outside can have this root."""
+    """Whether this is the MCP endpoint calling back in process. No outside request can have this root."""
     return scope.get("root_path") == "/noauth"
 
 
 def _refuse_other_websites(request: Request) -> None:
-    """A browser says which site a request is made for. Programs say nothing."""
+    """Refuse requests that a browser makes for another site. Programs name no site, and so pass."""
     origin, host = request.headers.get("origin"), request.headers.get("host")
     foreign = origin is not None and origin.partition("://")[2] != host
     if foreign or request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
@@ -157,7 +157,7 @@ def _refuse_other_websites(request: Request) -> None:
 
 
 def _from_this_machine(request: Request) -> bool:
-    """The Host too, since a website can point a name of its own at 127.0.0.1."""
+    """Whether both client and Host are loopback: a website can point a name of its own at 127.0.0.1."""
     try:
         named = urlsplit(f"//{request.headers.get('host', '')}").hostname or ""
     except ValueError:

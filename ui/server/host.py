@@ -1,4 +1,4 @@
-"""The one workspace of a server's process, and whom a run is for."""
+"""The one workspace that a server's process opens, and the user that a run acts as."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -25,7 +25,7 @@ def acting_as(user: str = LOCAL_USER) -> Legajo:
 
 @cache
 def thread_updater() -> Callable[[Sequence[ThreadRecord]], None]:
-    """What brings the server's own record of some threads in step with the workspace's."""
+    """The function that brings the server's own record of some threads in step with the workspace's."""
     if opened().settings.redis_url:
         return opened().hosting.update_aegra
     from ui.server.memory_runtime import InMemoryThreads
@@ -34,7 +34,7 @@ def thread_updater() -> Callable[[Sequence[ThreadRecord]], None]:
 
 
 def authenticated_caller(runtime: Runtime[Any]) -> Caller:
-    """A client can put anything in the config and the context, but only JSON, which has no `identity`."""
+    """The run's authenticated user. A client cannot forge one: it sends JSON, which has no `identity`."""
     if runtime.server_info and runtime.server_info.user:
         return Caller(str(runtime.server_info.user.identity))
     if acting_as().accounts.users_exist():

@@ -1,4 +1,4 @@
-"""Starting a server on a workspace, wherever Legajo is installed."""
+"""The checks, configuration and environment that start a server, wherever Legajo is installed."""
 
 import json
 import os
@@ -20,7 +20,7 @@ QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "LANGGRAPH_CLI_NO_ANALYTICS": "1",
     "LANGGRAPH_NO_VERSION_CHECK": "true",
-    # Or a LangSmith key, set for some other reason, would turn on tracing and reports of usage.
+    # Otherwise a LangSmith key, set for some other reason, would turn on tracing and reports of usage.
     "LANGSMITH_CONTROL_PLANE_API_KEY": "",
 }
 DESCRIPTION = (
@@ -45,7 +45,7 @@ def configuration(path: PurePath = ENTRY) -> dict[str, Any]:
 
 
 def check(legajo: Legajo, host: str, port: int, for_studio: bool = False) -> str:
-    """Everything that can be refused before listening. Returns the server's URL."""
+    """Raise for anything that should stop the server before it listens. Returns the server's URL."""
     settings = legajo.settings
     if not is_loopback(host) and not legajo.accounts.users_exist():
         raise NotAllowed(
@@ -77,7 +77,7 @@ def plan(legajo: Legajo, host: str, port: int) -> tuple[dict[str, str], Callable
     redis, database = settings.redis_url, settings.database_url
     if not (redis and database):
         return shared, lambda: _run_langgraph(host, port, folder)
-    # Whole or not at all, since workers may share the folder.
+    # The file is written under another name and then renamed, since workers may share the folder.
     written = folder / f"aegra-{uuid.uuid4()}"
     written.write_text(json.dumps(configuration()))
     aegra = {
@@ -91,7 +91,7 @@ def plan(legajo: Legajo, host: str, port: int) -> tuple[dict[str, str], Callable
         "WORKER_COUNT": "1",
         "N_JOBS_PER_WORKER": str(RUNS_AT_ONCE),
     }
-    # At Aegra's own values, a run that a dying worker had just taken waits over two minutes.
+    # With Aegra's defaults, a run that a dying worker had just taken waits over two minutes.
     for name, seconds in (("REAPER_INTERVAL_SECONDS", "5"), ("STUCK_PENDING_THRESHOLD_SECONDS", "30")):
         aegra[name] = settings.environment.get(name, seconds)
     return shared | aegra, lambda: _run_aegra(host, port)
@@ -100,7 +100,7 @@ def plan(legajo: Legajo, host: str, port: int) -> tuple[dict[str, str], Callable
 def _run_langgraph(host: str, port: int, folder: Path) -> None:
     from langgraph_api.cli import run_server
 
-    # It makes a folder of its own wherever it runs.
+    # The server makes a folder of its own in the current directory.
     os.chdir(folder)
     named = {key: value for key, value in configuration().items() if key != "dependencies"}
     run_server(

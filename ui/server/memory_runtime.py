@@ -20,7 +20,7 @@ from legajo.hosting import Hosting, ThreadRecord
 
 POLL_SECONDS, POLLS = 0.02, 25
 OVERLAP_SECONDS = 130
-"""An erasure is stamped before it commits, and may wait this long for the database."""
+"""How far back to look again for erasures: one is stamped, and may then wait this long to commit."""
 
 _next_runs = Runs.next
 
@@ -30,16 +30,18 @@ def start_runs_promptly() -> None:
 
 
 class InMemoryThreads:
+    """The in-memory server's own record of threads, kept in step with the workspace."""
+
     def __init__(self, hosting: Hosting) -> None:
         self._hosting = hosting
         self._lock = threading.Lock()
         self._looked = time.time()
         self._held: Any = GLOBAL_STORE
-        # It would pickle questions and answers to a file that erasure cannot reach.
+        # Read-only, or the server would pickle questions and answers to a file that erasure cannot reach.
         self._held.flag = "r"
 
     def update(self, records: Sequence[ThreadRecord]) -> None:
-        """Add those that the server lacks, and set the status of those that changed elsewhere."""
+        """Add the threads that the server lacks, and set the status of those that changed elsewhere."""
         with self._lock:
             self._drop_forgotten()
             known = {thread["thread_id"]: thread for thread in self._held["threads"]}
@@ -61,7 +63,7 @@ class InMemoryThreads:
                 thread["values"] = thread["values"] or record.values
 
     def _drop_forgotten(self) -> None:
-        """What erasure, in any process, has reached: the threads' values and their finished runs."""
+        """Drop the values and finished runs of the threads that an erasure, in any process, has reached."""
         since, self._looked = self._looked - OVERLAP_SECONDS, time.time()
         forgotten = self._hosting.forgotten(since)
         if not forgotten:
@@ -83,7 +85,7 @@ class InMemoryThreads:
 
 
 async def _next_runs_promptly(wait: bool, limit: int = 1) -> AsyncIterator[Any]:
-    """The same wait, cut short by a new run. A glance reads only the latest, so an idle server stays idle."""
+    """The server's wait for runs, cut short by a new one. A poll reads only the latest, to stay cheap."""
     for _ in range(POLLS if wait else 0):
         await asyncio.sleep(POLL_SECONDS)
         if any(run["status"] == "pending" for run in GLOBAL_STORE["runs"][-1:]):

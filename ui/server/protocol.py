@@ -11,7 +11,7 @@ from legajo.hosting import read_request
 from tools.errors import EnglishError
 from ui.server.host import thread_updater
 
-# A list of what is let through, because the servers also have routes that deploy, truncate and schedule.
+# An allow-list, because the servers also have routes that deploy, truncate and schedule.
 SERVED = re.compile(
     r"""
     GET\ /(info|me|submissions|openapi\.json)
@@ -55,7 +55,10 @@ def prepare(legajo: Legajo, call: str, body: dict[str, Any]) -> None:
 
 
 def _thread_id(given: object) -> str:
-    """One spelling only: the server would take another for the same thread, and the workspace would not."""
+    """The id, if it is a lower-case UUID.
+
+    The server would take another spelling for the same thread, and the workspace would not.
+    """
     if isinstance(given, str) and re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", given):
         return given
     raise EnglishError("On the server a thread's id is a UUID in lower case. `legajo threads new` makes one.")

@@ -40,7 +40,7 @@ def link(address: str) -> str:
 
 
 def prepare(legajo: Legajo, call: str, body: dict[str, Any]) -> None:
-    """`protocol.prepare`, for a client whose user cannot choose what it sends."""
+    """`protocol.prepare` for Studio, whose user cannot choose what it sends, so the request is adjusted."""
     if body.get("multitask_strategy") in protocol.LOSES_A_MESSAGE:
         body["multitask_strategy"] = "enqueue"
     # The server would ask LangSmith for feedback links, even with tracing off.
@@ -54,7 +54,7 @@ def prepare(legajo: Legajo, call: str, body: dict[str, Any]) -> None:
 
 
 def _start_from_the_latest(legajo: Legajo, thread: str, body: dict[str, Any]) -> None:
-    """Studio names the checkpoint that it shows. LangGraph takes one that is gone for an empty thread."""
+    """Drop the checkpoint that Studio names, since LangGraph takes a pruned one for an empty thread."""
     checkpoint, named = body.pop("checkpoint", None), body.pop("checkpoint_id", None)
     if isinstance(checkpoint, dict):
         named = checkpoint.get("checkpoint_id") or named
