@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from tools.calls import Call
 from tools.errors import LegajoError
-from tools.messages import Text, say
-from tools.result import Language
+from tools.messages import Text
 from tools.scope import Scope
 from tools.services import Services
 from tools.task import Glimpse, Offer, Task
@@ -21,6 +20,11 @@ from tools.turn import Turn
 
 if TYPE_CHECKING:
     from langgraph.graph.state import CompiledStateGraph
+
+DEFAULT = "rag"
+SUPERVISOR = "supervisor"
+UTILITIES = "utilities"
+"""The node that runs the supervisor's own tools."""
 
 log = logging.getLogger(__name__)
 
@@ -33,16 +37,18 @@ class Ask(Call):
 
 @dataclass(frozen=True)
 class Specialist:
-    """Its modules are imported when first needed, so a turn loads only the specialists that it uses."""
+    """An agent in `agents/`. Its modules are imported on first use, so a turn loads only what it needs."""
 
     package: str
     es: str
     en: str
     purpose: str
-    """What a model is told of it, if it declares no tools."""
+    """What the specialist does, as told to a model if the specialist declares no tools."""
 
-    def title(self, language: Language) -> str:
-        return say(language, es=self.es, en=self.en)
+    @property
+    def title(self) -> Text:
+        """The name that users see."""
+        return Text(es=self.es, en=self.en)
 
     @cached_property
     def tools(self) -> tuple[type[Call], ...]:
@@ -64,6 +70,7 @@ class Specialist:
         return list(importlib.import_module(f"{self.package}.offers").offers(services, scope))
 
     def touches(self, services: Services, scope: Scope, message: str) -> float:
+        """How strongly the message points to this specialist. 0 if its `offers.py` defines no `touches`."""
         touches = getattr(importlib.import_module(f"{self.package}.offers"), "touches", None)
         return float(touches(services, scope, message)) if touches else 0.0
 
@@ -72,23 +79,20 @@ class Specialist:
         return module.look(services, task, turn) if module else None
 
     def explain(self, error: Exception) -> Text:
+        """The message that a user sees for this specialist's error. An unexpected error is logged."""
         if isinstance(error, LegajoError):
             return error.text
         log.error("%s failed", self.package, exc_info=error)
-        fault = type(error).__name__
         return Text(
-            es=f"«{self.es}» falló por un error de Legajo ({fault}). El registro tiene los detalles.",
-            en=f"“{self.en}” failed through a fault in Legajo ({fault}). The log has the details.",
+            es="«{specialist}» falló por un error de Legajo ({fault}). El registro tiene los detalles.",
+            en="“{specialist}” failed through a fault in Legajo ({fault}). The log has the details.",
+            specialist=self.title,
+            fault=type(error).__name__,
         )
 
 
-@cache
-def _module(name: str) -> ModuleType | None:
-    return importlib.import_module(name) if importlib.util.find_spec(name) else None
-
-
 class Offers:
-    """What each specialist has for one user, in one turn."""
+    """What each specialist has for one user (databases, forms...), looked up at most once a turn."""
 
     def __init__(self, services: Services, scope: Scope) -> None:
         self._services, self._scope = services, scope
@@ -125,7 +129,8 @@ SPECIALISTS = {
     "form": Specialist("agents.forms", "Formularios", "Forms", "fills in, submits and follows up forms"),
     "help": Specialist("agents.help", "Ayuda", "Help", "explains what this assistant can do, and how"),
 }
-DEFAULT = "rag"
-SUPERVISOR = "supervisor"
-UTILITIES = "utilities"
-"""The supervisor's own tools."""
+
+
+@cache
+def _module(name: str) -> ModuleType | None:
+    return importlib.import_module(name) if importlib.util.find_spec(name) else None

@@ -1,4 +1,4 @@
-"""Taking a turn in a thread: from what is stored, through the supervisor, and back into storage."""
+"""One turn in a thread: lock the thread, read its history, run the supervisor, and store the result."""
 
 import dataclasses
 import datetime as dt
@@ -11,7 +11,7 @@ from typing import Any
 from graph.history import RECENT_TURNS, TURNS_FOR_A_MODEL, History
 from graph.provenance import save_with_provenance, viewer_of
 from graph.specialists import Offers
-from graph.state import Request
+from graph.state import TurnRequest
 from graph.supervisor.specialist_nodes import Graph
 from graph.supervisor.state import TurnState
 from graph.turn_lock import hold
@@ -27,7 +27,7 @@ from tools.storage.threads import PastTurn
 from tools.turn import TraceEvent, Turn
 
 MOST_STEPS = 1000
-"""Far more than the budget of model calls allows, which is what ends a loop."""
+"""LangGraph's recursion limit. It is set high, since the budget of model calls is what ends a loop."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Caller:
 
 
 def take_turn(
-    services: Services, flow: Graph, caller: Caller, thread: str, request: Request
+    services: Services, flow: Graph, caller: Caller, thread: str, request: TurnRequest
 ) -> list[PastTurn]:
     """Answer one message. Returns the thread's recent turns, ending with this one."""
     workspace = services.workspace
@@ -84,6 +84,7 @@ def take_turn(
 
 
 def _pinned(scope: Scope, collection: str | None) -> Scope:
+    """The scope, narrowed to the collection that the thread is pinned to and the user's attachments."""
     if collection is None:
         return scope
     if collection not in scope.readable:
@@ -96,7 +97,7 @@ def _pinned(scope: Scope, collection: str | None) -> Scope:
     return dataclasses.replace(scope, readable=scope.readable & kept, editable=scope.editable & kept)
 
 
-def _answer(flow: Graph, state: TurnState, unrecorded: Turn, request: Request) -> PastTurn:
+def _answer(flow: Graph, state: TurnState, untraced: Turn, request: TurnRequest) -> PastTurn:
     task, turn_id = state["task"], str(uuid.uuid4())
     trace: list[TraceEvent] = []
 
@@ -106,9 +107,9 @@ def _answer(flow: Graph, state: TurnState, unrecorded: Turn, request: Request) -
             raise Stopped
         if event.kind == "step":
             trace.append(event)
-        unrecorded.emit(event)
+        untraced.emit(event)
 
-    turn = dataclasses.replace(unrecorded, emit=record)
+    turn = dataclasses.replace(untraced, emit=record)
     done: dict[str, Any]
     try:
         done = flow.invoke(state, {"recursion_limit": MOST_STEPS}, context=turn)
@@ -139,7 +140,7 @@ def _answer(flow: Graph, state: TurnState, unrecorded: Turn, request: Request) -
 
 
 def _stopped(state: TurnState) -> dict[str, Any]:
-    """What waited goes on waiting, so it is shown again."""
+    """The result of a stopped turn. Whatever was pending stays pending, and is shown again."""
     waiting, language = state["history"].waiting, state["task"].language
     pending = waiting[-1] if waiting else None
     stopped = say(language, es="Respuesta detenida.", en="Stopped before the answer was finished.")

@@ -1,7 +1,7 @@
 """What a server needs to host the graph, and to keep its own record of threads in step with the workspace.
 
 A thread may have begun in the CLI or the UI, the server may have restarted, and erasure drops checkpoints.
-So what a request is about to read is put back first.
+So the thread that a request is about to read is first put back in the server's record.
 """
 
 import datetime as dt
@@ -32,11 +32,11 @@ from tools.storage.database import upsert
 from tools.storage.tables.threads import forgotten_threads, thread_metadata, threads, turns
 from tools.storage.threads import find_thread, last_turns, open_thread
 
-__all__ = ["LONGEST_MESSAGE", "Caller", "Hosting", "Record", "read_request"]
+__all__ = ["LONGEST_MESSAGE", "Caller", "Hosting", "ThreadRecord", "read_request"]
 
 
 @dataclass
-class Record:
+class ThreadRecord:
     """What a server must know of a thread."""
 
     id: UUID
@@ -50,8 +50,8 @@ class Record:
     values: dict[str, Any] | None = None
 
     @classmethod
-    def of(cls, row: Row[Any]) -> "Record | None":
-        """None for a thread that the CLI gave a name of its own, which no server can address."""
+    def of(cls, row: Row[Any]) -> "ThreadRecord | None":
+        """None if the thread's id is no UUID, as when it was named in the CLI: no server can address it."""
         try:
             thread = UUID(row.id)
         except ValueError:
@@ -70,7 +70,9 @@ class Record:
         )
 
 
-class Forgotten(NamedTuple):
+class ForgottenThread(NamedTuple):
+    """A thread that an erasure has reached, and when."""
+
     at: float
     is_deleted: bool
     """The thread itself is gone, and not only some of its turns."""
@@ -78,9 +80,9 @@ class Forgotten(NamedTuple):
 
 class Hosting(Operations):
     def graph(self, identify: assistant.Identify) -> CompiledStateGraph[Any, Any, Any, Any]:
-        """With no checkpointer or store, which the server adds."""
+        """The graph, compiled with no checkpointer or store, which the server adds."""
         # LangGraph's server hides the message of any error but Python's own.
-        flow = assistant.build(self.services, identify, told_as=RuntimeError, whole=True)
+        flow = assistant.build(self.services, identify, error_type=RuntimeError, whole=True)
         return flow.compile(name="legajo")
 
     def checkpointer(self) -> AbstractAsyncContextManager[BaseCheckpointSaver[Any]]:
@@ -92,8 +94,11 @@ class Hosting(Operations):
     def limits(self) -> ServerLimits:
         return self.services.workspace.preferences.get(ServerLimits)
 
-    def claim(self, thread: str, metadata: dict[str, Any]) -> Sequence[Record]:
-        """For a thread that the server is about to create. If it exists already, returns its record."""
+    def claim(self, thread: str, metadata: dict[str, Any]) -> Sequence[ThreadRecord]:
+        """Make this user the owner of a thread that the server is about to create.
+
+        Returns the thread's record if it exists already, and otherwise nothing.
+        """
         scope, workspace = self.scope, self.services.workspace
         with workspace.read() as db:
             known = find_thread(db, scope, thread)
@@ -106,8 +111,8 @@ class Hosting(Operations):
         self.add_metadata(thread, metadata)
         return []
 
-    def thread(self, thread: str, with_state: bool) -> Sequence[Record]:
-        """Its record, if it has one. Someone else's thread is refused here."""
+    def thread(self, thread: str, with_state: bool) -> Sequence[ThreadRecord]:
+        """The thread's record, if it exists. Another user's thread is refused here."""
         scope = self.scope
         with self.services.workspace.read() as db:
             find_thread(db, scope, thread)
@@ -117,13 +122,13 @@ class Hosting(Operations):
                 record.values = self._state(thread) or self._rebuild_checkpoint(thread)
         return found
 
-    def threads(self, *conditions: ColumnElement[bool]) -> Sequence[Record]:
+    def threads(self, *conditions: ColumnElement[bool]) -> Sequence[ThreadRecord]:
         last = (turns.c.thread == threads.c.id) & (turns.c.position == threads.c.length)
         chosen = select(threads, thread_metadata.c["values"].label("given"), turns.c.waiting)
         chosen = chosen.select_from(threads.outerjoin(thread_metadata).outerjoin(turns, last))
         with self.services.workspace.read() as db:
             rows = db.execute(chosen.where(threads.c.owner == self.user, *conditions)).all()
-        return [record for row in rows if (record := Record.of(row))]
+        return [record for row in rows if (record := ThreadRecord.of(row))]
 
     def add_metadata(self, thread: str, metadata: dict[str, Any]) -> None:
         for record in self.threads(threads.c.id == thread) if metadata else ():
@@ -136,16 +141,16 @@ class Hosting(Operations):
         latest = self.services.checkpoints.latest(thread)
         return latest["id"] if latest else None
 
-    def forgotten(self, since: float) -> dict[str, Forgotten]:
-        """Everyone's threads that an erasure has reached, in any process."""
+    def forgotten(self, since: float) -> dict[str, ForgottenThread]:
+        """All users' threads that an erasure in any process has reached after `since`, by id."""
         gone = forgotten_threads.outerjoin(threads, threads.c.id == forgotten_threads.c.thread)
         chosen = select(forgotten_threads, threads.c.owner).select_from(gone)
         with self.services.workspace.read() as db:
             rows = db.execute(chosen.where(forgotten_threads.c.at > since))
-            return {row.thread: Forgotten(row.at, row.owner is None) for row in rows}
+            return {row.thread: ForgottenThread(row.at, row.owner is None) for row in rows}
 
-    def update_aegra(self, records: Sequence[Record]) -> None:
-        """Aegra keeps its threads in the workspace's own PostgreSQL database."""
+    def update_aegra(self, records: Sequence[ThreadRecord]) -> None:
+        """Write these threads to Aegra's table, which is in the workspace's own PostgreSQL database."""
         rows = [
             {
                 "thread_id": str(record.id),
@@ -170,7 +175,7 @@ class Hosting(Operations):
         return {key: saved["channel_values"].get(key) for key in ("messages", "result")} if saved else None
 
     def _rebuild_checkpoint(self, thread: str) -> dict[str, Any] | None:
-        """With its interrupt, if a form awaits a yes."""
+        """Rebuild the checkpoint from the stored turns, with its interrupt if a form awaits a yes."""
         graph, workspace, scope = self.services.graph, self.services.workspace, self.scope
         config: Any = {"configurable": {"thread_id": thread}}
         with hold(workspace, scope, thread):

@@ -29,7 +29,7 @@ def as_markdown(
 
 
 def filters_in_words(filters: Filters, titles: Mapping[str, str], language: Language) -> str:
-    """`titles` are those of the sources that the reader can still read."""
+    """The filters as a line of text. `titles` has, by id, the sources that the reader can still read."""
 
     def collection(name: str) -> str:
         return collection_title(name).shown(language)
@@ -38,19 +38,22 @@ def filters_in_words(filters: Filters, titles: Mapping[str, str], language: Lang
         return text and say(language, es=f"«{text}»", en=f"“{text}”")
 
     gone = say(language, es="una que ya no está disponible", en="one that is no longer available")
-    named = {
-        ("colección", "collection"): ", ".join(map(collection, filters.collections)),
-        ("fuente", "source"): ", ".join(quoted(titles.get(source)) or gone for source in filters.sources),
-        ("el título contiene", "title contains"): quoted(filters.title),
-        ("persona", "person"): filters.person,
-        ("año", "year"): filters.year,
-    }
-    parts = [f"{say(language, es=es, en=en)} {value}" for (es, en), value in named.items() if value]
-    return say(language, es="Filtros: ", en="Filters: ") + "; ".join(parts) if parts else ""
+    collections = ", ".join(map(collection, filters.collections))
+    sources = ", ".join(quoted(titles.get(source)) or gone for source in filters.sources)
+    title, person, year = quoted(filters.title), filters.person, filters.year
+    phrases = [
+        (collections, say(language, es=f"colección {collections}", en=f"collection {collections}")),
+        (sources, say(language, es=f"fuente {sources}", en=f"source {sources}")),
+        (title, say(language, es=f"el título contiene {title}", en=f"title contains {title}")),
+        (person, say(language, es=f"persona {person}", en=f"person {person}")),
+        (year, say(language, es=f"año {year}", en=f"year {year}")),
+    ]
+    listed = "; ".join(phrase for value, phrase in phrases if value)
+    return say(language, es=f"Filtros: {listed}", en=f"Filters: {listed}") if listed else ""
 
 
 def with_citations(result: Result) -> str:
-    """The answer, its sources and its notices. An answer that no model wrote often names its own."""
+    """The answer, its sources and its notices. Sources that a code-written answer names are not repeated."""
     language, pieces = result.language or "en", dict(enumerate(result.evidence, 1))
     lines, untold = result.answer.split("\n"), pieces.keys() & set(cited(result.answer))
     for place, line in enumerate([] if result.usage.model_calls else lines):
@@ -75,6 +78,6 @@ def with_citations(result: Result) -> str:
 
 
 def _query(piece: Evidence, result: Result) -> str:
-    """As an indented block of its entry."""
+    """The query behind a passage, indented under its entry. Empty if the answer already shows it."""
     is_untold = piece.query and piece.query not in result.answer
     return f"\n\n{textwrap.indent(piece.query or '', ' ' * 6)}\n" if is_untold else ""

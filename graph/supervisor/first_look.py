@@ -1,4 +1,7 @@
-"""The first look: what the message probably needs, gathered before the model is called."""
+"""The first look: the material that a message probably needs, gathered before the model is called.
+
+A "matter" is a collection that the message seems to be about.
+"""
 
 from dataclasses import dataclass, field, replace
 
@@ -23,17 +26,19 @@ from tools.turn import Turn
 READ_CHARACTERS = 1000
 """A request is at the start of a message; the rest of a long one is pasted text."""
 MESSAGES_BACK = 2
-FEW_WORDS, A_REPLY = 5, 12
+LONGEST_SMALL_TALK, LONGEST_FORM_REPLY = 5, 12
+"""In words."""
 PLAINLY_SMALL_TALK = 2.0
-"""In log odds, ahead of any other kind of message."""
+"""How far, in log odds, small talk must lead every other kind of message for the look to be skipped."""
 SHARE_FOR_A_REPLY = 0.15
+"""The share of the look's budget that a short reply to a form gets."""
 
 
 @dataclass
-class Look:
+class FirstLook:
     gathered: Gathered = field(default_factory=Gathered)
     tokens: int = 0
-    """For the passages and their catalogue."""
+    """The budget for the passages and for the catalogue of sources not shown."""
     glimpses: dict[str, Glimpse] = field(default_factory=dict)
     pictures: list[Picture] = field(default_factory=list)
     window: Window | None = None
@@ -41,10 +46,10 @@ class Look:
 
 def first_look(
     task: Task, history: History, agents: list[str], offers: Offers, turn: Turn, services: Services
-) -> Look:
-    """`agents` are those whose material the model can use."""
+) -> FirstLook:
+    """Gather passages, and the specialists' own summaries. `agents` are those that the model can use."""
     assert turn.model
-    look, retriever = Look(), services.retriever
+    look, retriever = FirstLook(), services.retriever
     message = task.question[:READ_CHARACTERS]
     before = [past.message[: READ_CHARACTERS // 2] for past in history.shown[-MESSAGES_BACK:]]
     share = _share_needed(task, history, services)
@@ -79,21 +84,29 @@ def first_look(
     return look
 
 
-def announce_look(look: Look, count: int, whole: bool, task: Task, turn: Turn) -> None:
+def announce_look(look: FirstLook, count: int, whole: bool, task: Task, turn: Turn) -> None:
+    """Trace the look. `count` is of the sources shown, and `whole` says that they are the whole matter."""
     matter = next(iter(look.gathered.matters), None)
-    es, en = f"Primer vistazo. Fuentes: {count}.", f"First look. Sources: {count}."
     if whole and matter not in (DEFAULT_COLLECTION, private_collection(turn.scope.user)):
-        es, en = f"{es} Todo {matter}.", f"{en} The whole of {matter}."
+        summary = say(
+            task.language,
+            es=f"Primer vistazo. Fuentes: {count}. Todo {matter}.",
+            en=f"First look. Sources: {count}. The whole of {matter}.",
+        )
+    else:
+        summary = say(
+            task.language, es=f"Primer vistazo. Fuentes: {count}.", en=f"First look. Sources: {count}."
+        )
     window = look.window and look.window.model_dump(mode="json")
-    turn.trace(SUPERVISOR, "look", say(task.language, es=es, en=en), matter=matter, window=window)
+    turn.trace(SUPERVISOR, "look", summary, matter=matter, window=window)
 
 
 def _share_needed(task: Task, history: History, services: Services) -> float:
-    """A model that turns out to need more has its tools."""
+    """The share of the look's budget to spend, from 0 to 1. A model that needs more can call its tools."""
     said = len(words(task.message))
     if history.waiting and history.waiting[-1].agent == "form":
-        return SHARE_FOR_A_REPLY if said <= A_REPLY and "?" not in task.message else 1
-    if said > FEW_WORDS or task.attached:
+        return SHARE_FOR_A_REPLY if said <= LONGEST_FORM_REPLY and "?" not in task.message else 1
+    if said > LONGEST_SMALL_TALK or task.attached:
         return 1
     scores = load_classifier(services.embedder, services.settings.cache).scores(task.message)
     return 0 if scores.pop("chat") - max(scores.values()) >= PLAINLY_SMALL_TALK else 1

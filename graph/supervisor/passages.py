@@ -19,57 +19,59 @@ HEADER_TOKENS, NUMBER_TOKENS = 40, 5
 _OWN_TAG = re.compile(r"<(?=\s*/?\s*(?:source|material|request)\b)", re.IGNORECASE)
 _LOOKS_CITED = re.compile(r"\[(\d+)\]")
 
-Key = tuple[str, str]
+PassageKey = tuple[str, str]
 
 
 def inert(text: str) -> str:
-    """It can neither close the tag that it is in nor pass for a passage's number."""
+    """The text, escaped so that it cannot close the prompt's tags or pass for a passage's number."""
     return _LOOKS_CITED.sub(r"(\1)", _OWN_TAG.sub("‹", text))
 
 
-def key(piece: Evidence) -> Key:
+def passage_key(piece: Evidence) -> PassageKey:
     return piece.fragment, piece.text
 
 
-class Pages:
-    """A passage keeps its number, and a source its handle, for the whole turn."""
+class NumberedPassages:
+    """The turn's passages. Each keeps its number, and each source its handle (`S1`), for the whole turn."""
 
     def __init__(self, services: Services, scope: Scope) -> None:
         self._services, self.scope = services, scope
         self.passages: list[Evidence] = []
         self.handles: dict[str, str] = {}
-        """By source id."""
-        self._numbers: dict[Key, int] = {}
+        """Each source's handle, by its id."""
+        self._numbers: dict[PassageKey, int] = {}
         self._sources: dict[str, Source] = {}
         self._sizes: dict[str, int] = {}
 
     def number(self, piece: Evidence) -> int:
-        if key(piece) not in self._numbers:
+        if passage_key(piece) not in self._numbers:
             self.passages.append(piece)
-            self._numbers[key(piece)] = len(self.passages)
-        return self._numbers[key(piece)]
+            self._numbers[passage_key(piece)] = len(self.passages)
+        return self._numbers[passage_key(piece)]
 
     def handle(self, source: str) -> str:
         return self.handles.setdefault(source, f"S{len(self.handles) + 1}")
 
     def sources(self, ids: Iterable[str]) -> list[Source]:
-        """Those that are stored, of passages that have been set out."""
+        """The stored sources with these ids, among those whose passages have been measured or printed."""
         return [self._sources[one] for one in ids if one in self._sources]
 
     def collection(self, name: str) -> str:
         return "(the user's attachments)" if name == private_collection(self.scope.user) else name
 
     def fitting(self, pieces: Sequence[Evidence], tokens: int) -> list[Evidence]:
-        """The first of `pieces`, as many as fit."""
+        """As many of `pieces` as fit in `tokens`, earlier ones first."""
         kept = list(pieces)
-        # Leaving a passage out brings back what its copies repeat of it.
+        # Repeated text is printed once, so dropping a passage can make others longer. Repeat until stable.
         while True:
             ordered = self._in_order(kept)
-            sizes = dict(zip(map(key, ordered), map(self._size, without_repeats(ordered)), strict=True))
+            sizes = dict(
+                zip(map(passage_key, ordered), map(self._size, without_repeats(ordered)), strict=True)
+            )
             room, opened, fitting = tokens, set(), []
             for piece in kept:
                 place = piece.source, piece.date
-                size = sizes[key(piece)] + NUMBER_TOKENS + HEADER_TOKENS * (place not in opened)
+                size = sizes[passage_key(piece)] + NUMBER_TOKENS + HEADER_TOKENS * (place not in opened)
                 if size <= room:
                     room -= size
                     opened.add(place)
@@ -79,8 +81,9 @@ class Pages:
             kept = fitting
 
     def printed(self, pieces: Sequence[Evidence]) -> str:
+        """The passages as the model reads them, inside a `<source>` tag for each source."""
         ordered, lines, named = self._in_order(pieces), [], set()
-        texts = dict(zip(map(key, ordered), without_repeats(ordered), strict=True))
+        texts = dict(zip(map(passage_key, ordered), without_repeats(ordered), strict=True))
         for place, run in groupby(
             ordered, lambda piece: (piece.source, piece.date, piece.superseded, piece.query)
         ):
@@ -88,14 +91,15 @@ class Pages:
             lines.append(f"<source {inert(self._header(own[0], place[0] in named))}>")
             named.add(place[0])
             lines += [
-                f"[{self.number(piece)}] {inert(_whereabouts(piece) + texts[key(piece)])}"
+                f"[{self.number(piece)}] {inert(_page_and_heading(piece) + texts[passage_key(piece)])}"
                 for piece in own
-                if texts[key(piece)] or len(own) == 1
+                if texts[passage_key(piece)] or len(own) == 1
             ]
             lines.append("</source>")
         return "\n".join(lines)
 
     def listed(self, source: Source) -> str:
+        """A source's line in the catalogue of what the model has not been shown."""
         when = _day(source.date, source.precision)
         if source.last and source.last[:10] != str(source.date):
             when += f" to {source.last[:10]}"
@@ -124,7 +128,7 @@ class Pages:
         return f"{self.handle(piece.source)}: {' · '.join(filter(None, about))}"
 
     def _in_order(self, pieces: Iterable[Evidence]) -> list[Evidence]:
-        """By day and hour, with nothing left to chance, so that the same material gives the same prompt."""
+        """Sorted by day and hour, with ties broken, so that the same material gives the same prompt."""
         pieces = list(pieces)
         unknown = {piece.source for piece in pieces} - self._sources.keys()
         self._sources |= self._services.retriever.described(unknown, self.scope) if unknown else {}
@@ -166,7 +170,7 @@ def _name(title: str, file: str) -> str:
     return title if file.rpartition(".")[0] in (title, "") or file == title else f"{title} · {file}"
 
 
-def _whereabouts(piece: Evidence) -> str:
+def _page_and_heading(piece: Evidence) -> str:
     heading = piece.heading or ""
     is_told = piece.query or heading in piece.title or heading.split(" · ")[-1] in piece.text
     about = [f"p. {piece.page}" * bool(piece.page), "" if is_told else heading[:120]]

@@ -1,4 +1,7 @@
-"""Matching a button, a yes or a no to the very thing that was shown. No model has a say in it."""
+"""Pending questions and offers: matching a button, a yes or a no to exactly what the user was shown.
+
+No model has a say in this.
+"""
 
 import re
 import uuid
@@ -22,15 +25,18 @@ from tools.task import Decision, Task
 from tools.turn import Turn
 
 TAKE_ONLY_DECISIONS = ("form", "web", "sql")
-"""Any other reply to these is for the model or the planner to read. Other specialists read their own."""
-_ANSWER_YES = 'Answer "yes".'
+"""These specialists are sent only a button, a yes or a no.
+
+Any other reply to them goes to the model or the planner. Other specialists read their own replies.
+"""
 
 
 def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
+    """Apply the message to what is pending, if it is a reply to that. `settled` says whether that is all."""
     task, waiting, forced = state["task"], state["history"].waiting, state["forced"]
     last, decision, rest = waiting[-1] if waiting else None, task.decision, ""
     on_screen, decision = (decision, None) if decision and decision.action == "typed" else (None, decision)
-    # A yes that was written before the question was shown is no yes to it.
+    # A yes that was written before the question was shown does not answer it.
     unseen = last and not state["seen"] and (last.confirm or last.agent == SUPERVISOR)
     awaited = last if last and (decision or (not unseen and forced in (None, last.agent))) else None
     task = task.model_copy(update={"decision": None})
@@ -42,11 +48,13 @@ def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
     ):
         es = "Eso ya no está pendiente, o ha cambiado desde que lo viste. No he hecho nada."
         en = "That is no longer pending, or has changed since you saw it. I have done nothing."
-        return begun | _said(say(task.language, es=es, en=en), task)
+        return begun | _chat_reply(say(task.language, es=es, en=en), task)
     if awaited and awaited.agent == SUPERVISOR and decision:
         accepted = decision.action == "approve"
         return begun | (
-            _take(awaited, task, state) if accepted else _said(small_talk("no", task.language), task)
+            _accept_offer(awaited, task, state)
+            if accepted
+            else _chat_reply(small_talk("no", task.language), task)
         )
     if (
         not awaited
@@ -54,7 +62,7 @@ def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
         or not (decision or awaited.agent not in TAKE_ONLY_DECISIONS)
     ):
         return begun | {"awaited": awaited, "settled": False}
-    title = SPECIALISTS[awaited.agent].title(task.language)
+    title = SPECIALISTS[awaited.agent].title.shown(task.language)
     waits = say(task.language, es=f"{title} espera una respuesta", en=f"{title} is waiting for a reply")
     turn.trace(SUPERVISOR, "pending", waits, route=[awaited.agent])
     begun["queued"] = Dispatch(
@@ -67,11 +75,33 @@ def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
     return begun
 
 
-def _said(answer: str, task: Task) -> TurnState:
+def offer_of_a_call(agent: str, call: Call, task: Task) -> Pending | None:
+    """An offer to make a call that the user did not plainly ask for. It lapses with the next message.
+
+    None for a call that needs no consent.
+    """
+    if not (question := call.offer(task.language)):
+        return None
+    details = {
+        "agent": agent,
+        "message": task.message,
+        "tool": call.tool,
+        "arguments": call.model_dump(mode="json"),
+    }
+    return _offer(question, details, task.language)
+
+
+def offer_of_a_specialist(agent: str, question: str, task: Task) -> Pending:
+    title = SPECIALISTS[agent].title.shown(task.language)
+    asked = say(task.language, es=f"¿Lo intento con «{title}»?", en=f"Shall I try “{title}”?")
+    return _offer(asked, {"agent": agent, "message": task.message, "question": question}, task.language)
+
+
+def _chat_reply(answer: str, task: Task) -> TurnState:
     return {"outcomes": [Outcome(Dispatch(SUPERVISOR, task), Result(answer=answer, route=["chat"]))]}
 
 
-def _take(offer: Pending, task: Task, state: TurnState) -> TurnState:
+def _accept_offer(offer: Pending, task: Task, state: TurnState) -> TurnState:
     agent, details = offer.details["agent"], offer.details
     if "tool" not in details:
         plan = replace(Plan.of(agent, details["question"]), message=details["message"])
@@ -85,7 +115,7 @@ def _take(offer: Pending, task: Task, state: TurnState) -> TurnState:
 def _typed_decision(
     task: Task, pending: Pending, services: Services, scope: Scope
 ) -> tuple[Decision | None, str]:
-    """Also the question that came after it, if one did."""
+    """The decision in a typed reply, if there is one, and any question that follows it."""
 
     def decision(yes: bool) -> Decision:
         return Decision(action="approve" if yes else "reject", id=pending.id, version=pending.version)
@@ -106,32 +136,14 @@ def _typed_decision(
         and previous
         and not previous.answer.startswith(pending.prompt)
     ):
-        # After another answer, "perfect, thanks" may be about that one.
+        # If another answer was shown above the offer, "perfect, thanks" may be about that answer.
         return (decision(True) if OUTRIGHT.search(fold(message)) else None), ""
     return (decision(consent == "yes") if consent and pending.agent in ("web", SUPERVISOR) else None), ""
 
 
-def offer_of_a_call(agent: str, call: Call, task: Task) -> Pending | None:
-    """A call that the user did not plainly ask for, one "yes" away. It lapses with the next message."""
-    if not (question := call.offer(task.language)):
-        return None
-    details = {
-        "agent": agent,
-        "message": task.message,
-        "tool": call.tool,
-        "arguments": call.model_dump(mode="json"),
-    }
-    return _offer(question, details, task.language)
-
-
-def offer_of_a_specialist(agent: str, question: str, task: Task) -> Pending:
-    title = SPECIALISTS[agent].title(task.language)
-    asked = say(task.language, es=f"¿Lo intento con «{title}»?", en=f"Shall I try “{title}”?")
-    return _offer(asked, {"agent": agent, "message": task.message, "question": question}, task.language)
-
-
 def _offer(question: str, details: dict[str, Any], language: Language) -> Pending:
-    prompt = f"{question} {say(language, es='Responde «sí».', en=_ANSWER_YES)}"
+    how_to_accept = say(language, es="Responde «sí».", en='Answer "yes".')
+    prompt = f"{question} {how_to_accept}"
     return Pending(agent=SUPERVISOR, id=uuid.uuid4().hex, prompt=prompt, details=details)
 
 

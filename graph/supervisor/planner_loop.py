@@ -1,4 +1,4 @@
-"""Following the offline planner: its plan, a stage at a time."""
+"""The offline planner's loop: make a plan, and run it one stage at a time."""
 
 from langgraph.types import Command
 
@@ -27,25 +27,26 @@ MAY_BE_IN_A_DATABASE = Text(
 def begin(state: TurnState, planner: Planner, turn: Turn) -> TurnState:
     plan = planner.plan(state["task"], state["awaited"])
     plan = planner.answerable(plan, state["task"], _has_model(state, turn))
-    _announce(plan, state["task"], turn)
+    _announce_route(plan, state["task"], turn)
     return {"plan": plan}
 
 
 def has_more(state: TurnState, latest: list[Outcome]) -> bool:
-    """A step that builds on another is not taken when that one failed."""
+    """Whether a stage is left to run. Stages build on each other, so one that failed ends the plan."""
     stage, plan = state.get("stage", 0), state.get("plan", Plan())
     failed = stage and all(outcome.part and outcome.part.failed for outcome in latest)
     return stage < len(plan.stages) + bool(plan.last_resort) and not failed
 
 
 def go_on(state: TurnState, planner: Planner, turn: Turn) -> Next:
+    """Run the next stage or, after the last, the plan's last resort if nothing was found."""
     plan, stage = state["plan"], state.get("stage", 0)
     if stage < len(plan.stages):
-        return _take(plan.stages[stage], state, planner, turn)
+        return _run_stage(plan.stages[stage], state, planner, turn)
     assert plan.last_resort
     found = state["outcomes"][-1]
     if found.is_final and found.part and found.part.abstained:
-        return _take([plan.last_resort], state, planner, turn)
+        return _run_stage([plan.last_resort], state, planner, turn)
     notices = [MAY_BE_IN_A_DATABASE] if plan.last_resort.agent == "sql" else []
     return Command(goto="supervisor", update={"stage": stage + 1, "notices": notices})
 
@@ -54,7 +55,7 @@ def _has_model(state: TurnState, turn: Turn) -> bool:
     return turn.model is not None and "failure" not in state
 
 
-def _take(steps: list[Step], state: TurnState, planner: Planner, turn: Turn) -> Next:
+def _run_stage(steps: list[Step], state: TurnState, planner: Planner, turn: Turn) -> Next:
     plan, stage, this_round = state["plan"], state.get("stage", 0), state["round"] + 1
     with_model = _has_model(state, turn)
     earlier = [
@@ -95,10 +96,12 @@ def _take(steps: list[Step], state: TurnState, planner: Planner, turn: Turn) -> 
     return Command(goto=sends or "supervisor", update=update)
 
 
-def _announce(plan: Plan, task: Task, turn: Turn) -> None:
+def _announce_route(plan: Plan, task: Task, turn: Turn) -> None:
     stages = [[step.agent for step in stage if step.agent in SPECIALISTS] for stage in plan.stages]
     titles = (
-        " + ".join(SPECIALISTS[agent].title(task.language) for agent in stage) for stage in stages if stage
+        " + ".join(SPECIALISTS[agent].title.shown(task.language) for agent in stage)
+        for stage in stages
+        if stage
     )
     chosen = " → ".join(titles) or say(task.language, es="respondo yo", en="I answer myself")
     questions = [step.question for stage in plan.stages for step in stage]

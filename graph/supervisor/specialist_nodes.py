@@ -1,4 +1,4 @@
-"""The nodes in which a specialist works on one task."""
+"""The graph nodes that run one task, in a specialist's subgraph or with the supervisor's own tools."""
 
 import textwrap
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from langgraph.runtime import Runtime
 
 from graph.memory import Notes
 from graph.specialists import SPECIALISTS, SUPERVISOR, UTILITIES
-from graph.supervisor import own_tools as own_tools
+from graph.supervisor import own_tools
 from graph.supervisor.state import Dispatch, Outcome, TurnState
 from tools.calls import Call, Observation
 from tools.errors import LegajoError
@@ -27,16 +27,17 @@ Graph = CompiledStateGraph[Any, Any, Any, Any]
 LONGEST_CALL = 300
 
 
-def unsaved(flow: Graph) -> Graph:
-    """A subgraph inherits its host's checkpointer, which would keep passages where erasure cannot reach.
+def without_checkpointer(flow: Graph) -> Graph:
+    """A copy of the subgraph that saves no checkpoints, since erasure could not reach passages in them.
 
-    One that is compiled without it is left out of drawings, so nodes hold the original and run this copy.
+    A subgraph otherwise inherits its host's checkpointer. Compiling it with none would leave it out of
+    drawings, so nodes hold the original and run this copy.
     """
     return flow.copy({"checkpointer": False})
 
 
 def for_agent(task: Task, agent: str, call: Call, state: TurnState) -> Task:
-    """With the call, and with what that specialist was waiting for, which the call takes the place of."""
+    """The task for one specialist: with the call, and the specialist's pending question that it replaces."""
     waiting = [pending for pending in state["history"].waiting if pending.agent == agent]
     offers = state["offers"].all() if agent == "help" else {}
     return task.model_copy(
@@ -45,6 +46,7 @@ def for_agent(task: Task, agent: str, call: Call, state: TurnState) -> Task:
 
 
 def announce(agent: str, call: Call, task: Task, turn: Turn) -> None:
+    """Trace a call with its title and arguments, as the user reads them."""
     offered = call.declaration()["function"]["parameters"]["properties"].keys()
     arguments = (
         {}
@@ -70,7 +72,7 @@ def specialist(name: str, services: Services, whole: bool) -> Callable[..., Turn
         turn = runtime.context if dispatch.with_model else replace(runtime.context, model=None)
 
         def run() -> Reply:
-            flow = unsaved(built or build())
+            flow = without_checkpointer(built or build())
             return cast(Reply, flow.invoke({"task": task}, context=turn) or {})
 
         try:
@@ -94,8 +96,9 @@ def utilities(services: Services) -> Callable[..., TurnState]:
             reply = _failed(dispatch, error.text)
         part, observation = reply.get("part"), reply.get("observation")
         if isinstance(task.call, own_tools.Calculate) and observation:
-            worked = say(task.language, es="Cálculo", en="Working")
-            turn.trace(SUPERVISOR, "calculate", f"{worked}: {'; '.join(task.call.formulas)}")
+            formulas = "; ".join(task.call.formulas)
+            summary = say(task.language, es=f"Cálculo: {formulas}", en=f"Working: {formulas}")
+            turn.trace(SUPERVISOR, "calculate", summary)
         else:
             turn.trace(SUPERVISOR, "memory", say(task.language, es="Memoria", en="Memory"))
         return {
@@ -112,7 +115,7 @@ def _spelt(value: Any) -> str:
 
 
 def _failed(dispatch: Dispatch, cause: Text) -> Reply:
-    """The other specialists still answer, and a model may try something else."""
+    """The reply of a call that failed. The other specialists still answer, and a model may try again."""
     part = dispatch.task.reply(cause, failed=True)
     return (
         {"part": part}

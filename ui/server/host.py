@@ -1,4 +1,4 @@
-"""The one workspace of a server's process, and whom a run is for."""
+"""The one workspace that a server's process opens, and the user that a run acts as."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -7,7 +7,7 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from legajo import Legajo
-from legajo.hosting import Caller, Record
+from legajo.hosting import Caller, ThreadRecord
 from tools.errors import NotAllowed
 from tools.messages import EnglishText
 from tools.scope import LOCAL_USER
@@ -24,17 +24,17 @@ def acting_as(user: str = LOCAL_USER) -> Legajo:
 
 
 @cache
-def thread_updater() -> Callable[[Sequence[Record]], None]:
-    """What brings the server's own record of some threads in step with the workspace's."""
+def thread_updater() -> Callable[[Sequence[ThreadRecord]], None]:
+    """The function that brings the server's own record of some threads in step with the workspace's."""
     if opened().settings.redis_url:
         return opened().hosting.update_aegra
-    from ui.server.memory_runtime import MemoryRecords
+    from ui.server.memory_runtime import InMemoryThreads
 
-    return MemoryRecords(opened().hosting).update
+    return InMemoryThreads(opened().hosting).update
 
 
 def authenticated_caller(runtime: Runtime[Any]) -> Caller:
-    """A client can put anything in the config and the context, but only JSON, which has no `identity`."""
+    """The run's authenticated user. A client cannot forge one: it sends JSON, which has no `identity`."""
     if runtime.server_info and runtime.server_info.user:
         return Caller(str(runtime.server_info.user.identity))
     if acting_as().accounts.users_exist():
