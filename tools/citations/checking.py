@@ -1,4 +1,4 @@
-"""Code checks what a model wrote against what it was shown."""
+"""Checking a model's answer, sentence by sentence and cell by cell, against what the model was shown."""
 
 import re
 from collections.abc import Sequence
@@ -21,15 +21,16 @@ _HTML = re.compile(r"(?<!\\)<(?=[a-zA-Z/!?])(?!https?://)")
 @dataclass(frozen=True)
 class Checked:
     answer: str
-    """Without what failed. `[n]` still counts through all the passages."""
+    """The text without the claims that failed. Its `[n]` marks still number all the passages shown."""
     notices: list[str]
     faults: list[Fault]
     workings: list[Working]
     stretches: list[Stretch]
     missing: bool
-    """It says that the material does not answer."""
+    """The model said that the passages do not answer the question."""
 
     def narrowed(self, passages: Sequence[Evidence]) -> tuple[str, list[Evidence]]:
+        """The answer and only the passages that it cites, numbered from 1."""
         return keep_cited(self.answer, passages)
 
 
@@ -40,7 +41,7 @@ def check_answer(text: str, material: Material, language: Language) -> Checked:
     written, examiner = list(stretches(standard_marks(text))), Examiner(material, language)
     checked = _check(written, examiner, language)
     if examiner.faults:
-        # An answer gives its total before the figures that it is made of, which are known by now.
+        # A total often precedes its parts, so check again now that the parts' figures are known.
         examiner.begin_again()
         checked = _check(written, examiner, language)
     notices, missing = _notices(examiner, links, language), says_it_is_missing(text)
@@ -85,7 +86,11 @@ def _check_prose(line: str, nearby: list[int], examiner: Examiner) -> str:
 
 
 def _check_row(line: str, heads: list[str], examiner: Examiner) -> str:
-    """A citation at either end is for the whole row. Any other also answers for the row's figures."""
+    """Check a table's row cell by cell.
+
+    A citation in the first or last cell covers the whole row. One in any other cell also covers the row's
+    figures.
+    """
     label, *cells = _cells(line)
     cells += [""] * (len(heads) - 1 - len(cells))
     empty = say(examiner.language, es="— (no consta)", en="— (not found)")

@@ -1,4 +1,4 @@
-"""The few sentences of a passage that answer a question."""
+"""Extracts: the few sentences of a passage that answer a question."""
 
 import math
 import re
@@ -22,7 +22,7 @@ WEIGHT_OF_WORDS, FOR_A_FIGURE, FURTHEST_BEHIND = 0.5, 0.5, 2.0
 MOST_WEIGHED = 12
 
 _FIGURE = re.compile(r"\b(?!(?:19|20)\d\d\b(?![.,]\d))\d")
-"""Any but a year."""
+"""Any figure but a year."""
 _ROW = re.compile(r"\||\d\)?%? [$€ ]*\(?\d[\d.,]*(?<![.,])\)?%?$")
 _HEADS = re.compile(r"\||20\d\d\s+20\d\d")
 _UNMARKED_END = re.compile(r"(?<=[^.,:;!?…\s])\n(?=[A-ZÁÉÍÓÚÑ])")
@@ -31,7 +31,7 @@ _FULL_SENTENCE = 10
 
 
 def keywords(text: str) -> frozenset[str]:
-    """Stemmed for both languages at once, as a sentence or a label is too short to tell which it is in."""
+    """Content words, stemmed for both languages, as a sentence or label is too short to tell which it is."""
     text = re.sub(r"(?i)\bfy ?(?:20)?(\d\d)\b", r"20\1", text)
     return frozenset(stem(stem(word, "en"), "es") for word in content_words(text))
 
@@ -65,7 +65,10 @@ def without_headings(piece: Evidence) -> str:
 
 
 def without_unasked_asides(text: str, question: str) -> str:
-    """An aside stays if it has words of the question that the rest lacks, or if a change is asked about."""
+    """`text` without the asides (such as comments and signatures) that the question has no use for.
+
+    An aside stays if it has words of the question that the rest lacks, or if a change is asked about.
+    """
     lines = text.split("\n")
     live = [line for line in lines if not is_aside(line)]
     if len(live) in (0, len(lines)):
@@ -77,21 +80,21 @@ def without_unasked_asides(text: str, question: str) -> str:
 
     def stays(line: str) -> bool:
         if inner_text(line, "signature") != line:
-            return bool((lacking - names) & _meanings(line))  # Every one holds its firm's name.
+            return bool((lacking - names) & _meanings(line))  # A signature always names its firm.
         return bool(keeps_all or not is_aside(line) or lacking & _meanings(line))
 
     return "\n".join(filter(stays, lines))
 
 
 def asides_named(text: str, question: str) -> list[str]:
-    """Those on the question's subject whose kind or author it names too."""
+    """The asides on the question's subject whose kind or author the question also names."""
     asked = _meanings(question)
     parts = (line.partition("«") for line in text.split("\n") if is_aside(line))
     return ["".join(each) for each in parts if asked & keywords(each[0]) and asked & _meanings(each[2])]
 
 
 def run_together(text: str) -> str:
-    """Rows and messages are parted by a stroke, and wrapped lines just joined."""
+    """`text` on one line: rows and messages are separated by a slash, and wrapped lines just joined."""
     lines = text.splitlines()
     joined = " / ".join(lines) if any(map(_ROW.search, lines)) else _UNMARKED_END.sub(" / ", text)
     return " ".join(joined.replace(" | ", ", ").split())
@@ -106,11 +109,11 @@ def _scores(sentences: list[str], question: str, heading: str) -> list[float]:
     names = frozenset().union(
         *(keywords(name.text) for each in (question, *sentences) for name in find_entities(each))
     )
-    # Every sentence under "Rent" is about the rent, whether or not it repeats the word. A row must.
+    # Every sentence under "Rent" is about the rent, so the heading's words do not count, except in a table.
     asked = _meanings(question) - (frozenset() if any(map(_ROW.search, sentences)) else _meanings(heading))
     shared = [_meanings(sentence) & asked for sentence in sentences]
     counts = Counter(word for words in shared for word in words)
-    # A name says which document is meant, sooner than which of its sentences. A row's label is no name.
+    # A name tells which document is meant rather than which sentence. Row labels do not count as names.
     weights = [NAME_WEIGHT if asked - names and not _ROW.search(each) else 1 for each in sentences]
     return [
         sum(math.log(1 + len(sentences) / counts[word]) * (weight if word in names else 1) for word in words)
@@ -122,20 +125,20 @@ def _scores(sentences: list[str], question: str, heading: str) -> list[float]:
 
 
 def _meanings(text: str) -> frozenset[str]:
-    """Its keywords, and what they stand for: "alquiler" and "renta" are both the rent."""
+    """A text's keywords, and the attributes that they stand for: "alquiler" and "renta" are both the rent."""
     flat = flatten(text)
     return keywords(text) | {f"={name}" for name, words in ATTRIBUTES.items() if words.search(flat)}
 
 
 def _with_context(place: int, sentences: list[str]) -> set[int]:
-    """A row needs its table's heads, and a question or a heading needs what follows it."""
+    """A sentence's place and its context's: a row's table heads, or what follows a question or heading."""
     sentence = sentences[place]
     if _ROW.search(sentence):
         first_row = next(at for at, each in enumerate(sentences) if _ROW.search(each))
         body = first_row + bool(_HEADS.search(sentences[first_row]))
         above = range(max(body - _HEAD_LINES, 0), body)
         return {place, *(at for at in above if not sentences[at].endswith("."))}
-    # What a reply quotes is no answer without the reply.
+    # A quoted message ("↪") needs the reply that follows it.
     opens = (
         sentence.endswith(("?", ":"))
         or "↪ " in sentence

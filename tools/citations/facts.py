@@ -36,7 +36,7 @@ class Fact:
 
 @dataclass(frozen=True)
 class Wording(Fact):
-    """A quotation or a code, which must be in the passage word for word."""
+    """A quotation or a code, which the passage must hold word for word."""
 
     pieces: tuple[str, ...]
     quoted: bool
@@ -47,7 +47,7 @@ class Date(Fact):
     day: Day
 
     def days(self, near: dt.date) -> list[dt.date]:
-        """The days that it can mean. With no year, the nearest to `near` comes first."""
+        """The days that this date can mean. With no year, the nearest to `near` comes first."""
         year, month, day = self.day
         found = []
         for one in [year] if year else range(near.year - 1, near.year + 2):
@@ -63,7 +63,7 @@ class Figure(Fact):
     scale: Decimal
     """What a word such as "million" multiplied the digits by."""
     step: Decimal
-    """The worth of its last digit."""
+    """The place value of its last digit: 100,000 in "1.2 million"."""
     unit: str | None
     in_words: bool
 
@@ -78,7 +78,7 @@ class Figure(Fact):
         return not self.is_year and (self.unit in MONEY or (not self.unit and self.values[0] > 100))
 
     def equals(self, values: tuple[Decimal, ...], scale: Decimal = Decimal(1)) -> bool:
-        """Or is one of them rounded to the digits that it shows, if it shows two or more."""
+        """Whether it is one of `values` times `scale`, or a rounding of one to two digits or more."""
         return any(
             said == value * scale
             or (abs(said - value * scale) * 2 <= self.step <= said / 10 and not self.in_words)
@@ -92,7 +92,7 @@ class Figure(Fact):
 
 
 def find_facts(text: str, language: Language, day_first: bool = True) -> list[Fact]:
-    """Each character belongs to one fact at most, so that the 5 of "5 de marzo" is not a figure too."""
+    """The facts of a text, in order. The 5 of "5 de marzo" is part of a date, and not a figure too."""
     flat = _NOT_A_FIGURE.sub(lambda found: "~" * len(found[0]), flatten(text))
     facts: list[Fact] = []
 
@@ -120,7 +120,7 @@ def find_facts(text: str, language: Language, day_first: bool = True) -> list[Fa
 
 
 def spaced(text: str) -> str:
-    """Words alone, so that neither punctuation nor a line break spoils a match."""
+    """A text's words between single spaces, so that neither punctuation nor a line break spoils a match."""
     return f" {' '.join(words(text))} "
 
 

@@ -1,4 +1,4 @@
-"""Code does the sums and counts the days. A model only says which, as `{{ 2026-03-02 + days(15) }}`."""
+"""Arithmetic and date formulas: a model writes `{{ 2026-03-02 + days(15) }}`, and code works it out."""
 
 import ast
 import datetime as dt
@@ -27,9 +27,9 @@ from tools.storage.preferences import Region
 Value = Decimal | dt.date
 
 CONSTANTS = frozenset(map(Decimal, (0, 1, 52, 60, 100, 360, 365, 1000, 1_000_000)))
-"""For percentages, and changes of period or scale. They need no source."""
+"""Operands that need no source: those of percentages, and of changes of period or scale."""
 LONGEST_COUNT = 3000
-"""Of working days, which are counted one by one."""
+"""The most working days in a period, since they are counted one by one."""
 
 _TERM = rf"[($€£]*{DIGITS}(?: ?[€%])?\)*"
 FORMULA = re.compile(
@@ -68,14 +68,14 @@ class Period:
 @dataclass
 class Formula:
     pattern: str
-    """With `{}` for each operand."""
+    """The expression, with `{}` for each operand."""
     operands: tuple[Value, ...]
     language: Language
     region: Region
     _days_off: dict[dt.date, str] = field(default_factory=dict, init=False)
 
     def value(self) -> Value | None:
-        """None unless it is plain arithmetic with a result."""
+        """The result, or None unless the formula is plain arithmetic that has one."""
         names = {f"n{place}": operand for place, operand in enumerate(self.operands)}
         operators = {
             ast.Add: lambda one, other: (
@@ -103,7 +103,7 @@ class Formula:
     def working(self, value: Value) -> Working:
         def period(found: re.Match[str]) -> str:
             es, en = UNITS[found[1]]
-            # Its days off are named below, with the holidays.
+            # The period's days off print as nothing here: `_skipped` lists them with the holidays.
             return f"{{}} {say(self.language, es=es, en=en)}" + "{!s:.0}" * found[2].count("{}")
 
         printed = _PERIOD.sub(period, self.pattern).translate(_PRINTED).replace(", ", "; ")
@@ -125,7 +125,7 @@ class Formula:
         if not 0 <= period.count <= LONGEST_COUNT:
             raise ValueError(period.count)
         holidays, left = self._holidays(), period.count
-        # A calendar fills itself as it is asked, so an empty one is not a missing one.
+        # A holiday calendar fills lazily, so an empty one must not be taken for a missing one.
         holidays = {} if holidays is None else holidays
         while left:
             day += dt.timedelta(direction)
@@ -139,6 +139,7 @@ class Formula:
         return public_holidays(self.region.holidays, self.region.time_zone, self.language)
 
     def _skipped(self) -> str:
+        """The note on which days a count of working days left out."""
         language = self.language
         days = [
             spell_day(day, language) + (f" ({name})" if name else "")
@@ -159,7 +160,7 @@ class Formula:
 def read_formula(
     expression: str, notation: Language, is_known: Callable[[Decimal], bool]
 ) -> tuple[str, tuple[Value, ...]] | None:
-    """Its pattern and operands. The figures known settle whether `1.500` is 1.5 or 1500."""
+    """An expression's pattern and operands, or None. `is_known` settles whether `1.500` is 1.5 or 1500."""
     operands: list[Value] = []
 
     def taken(found: re.Match[str]) -> str:
@@ -197,7 +198,7 @@ def spell(value: Value, language: Language, money: bool = False) -> str:
 def ways_to_a_figure(
     figure: Figure, figures: Sequence[Figure], days: Sequence[dt.date]
 ) -> Iterator[tuple[str, tuple[Value, ...]]]:
-    """The simple formulas, over what has been checked, by which a model may have worked one out itself."""
+    """The simple formulas over checked figures and days by which a model may have worked `figure` out."""
     if length := {"days": 1, "weeks": 7, "months": 30}.get(figure.unit or ""):
         for first, last in permutations(days, 2):
             if first < last:
@@ -226,6 +227,7 @@ def ways_to_a_figure(
 def ways_to_a_day(
     figures: Sequence[Figure], days: Sequence[dt.date]
 ) -> Iterator[tuple[str, tuple[Value, ...]]]:
+    """The formulas that add a checked period to a checked day, or subtract it."""
     for figure in figures:
         for day in days if figure.unit in UNITS else ():
             for sign in "+-":

@@ -1,4 +1,4 @@
-"""The tags with which a model marks what is not from the files, and how that is shown."""
+"""The `<draft>`, `<general>` and `<missing>` tags of a model's answer, and the labels shown for them."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ class Stretch(NamedTuple):
 
 
 def stretches(text: str) -> Iterator[Stretch]:
-    """A tag that is never closed runs to the next one, or to the end."""
+    """`text` split at its tags. A tag that is never closed runs to the next one, or to the end."""
     text, start = _MISSING.sub("", text), 0
     mark: Mark | None = None
     for tag in (*_TAG.finditer(text), None):
@@ -38,11 +38,12 @@ def stretches(text: str) -> Iterator[Stretch]:
 
 
 def says_it_is_missing(text: str) -> bool:
-    """It opens by saying that the material does not tell."""
+    """Whether an answer opens with `<missing>`, by which the model says that the sources do not tell."""
     return bool(_OPENS_AS_MISSING.match(text))
 
 
 def labelled(checked: list[Stretch], language: Language) -> str:
+    """The answer as users see it, with a label above each marked stretch."""
     blocks = []
     for text, mark in checked:
         es, en = _LABELS[mark] if mark else ("", "")
@@ -51,7 +52,7 @@ def labelled(checked: list[Stretch], language: Language) -> str:
 
 
 def tagged(answer: str) -> str:
-    """An earlier answer as its model wrote it, so that the model marks the next one too."""
+    """An earlier answer with its labels turned back into tags, so that the model marks the next one too."""
     for mark, labels in _LABELS.items():
         shown = rf"(?:{'|'.join(map(re.escape, labels))})\n\n(.*?)(?:\n\n{re.escape(END)}|\Z)"
         answer = re.sub(shown, rf"<{mark}>\n\1\n</{mark}>", answer, flags=re.DOTALL)
@@ -59,5 +60,5 @@ def tagged(answer: str) -> str:
 
 
 def untagged(unfinished: str) -> str:
-    """For a text that is still being written. What may be the start of a tag is held back."""
+    """A streaming answer without its tags. What may be the start of a tag is held back."""
     return _ANY_TAG.sub("", unfinished)

@@ -59,7 +59,7 @@ def keep_cited(answer: str, evidence: Sequence[Evidence]) -> tuple[str, list[Evi
 
 
 def cited_first(answer: str, evidence: Sequence[Evidence]) -> tuple[str, list[Evidence]]:
-    """Likewise, with what is not cited kept at the end."""
+    """Like `keep_cited`, but the evidence that is not cited is kept at the end."""
     answer, used = keep_cited(answer, evidence)
     return answer, used + [piece for piece in evidence if piece not in used]
 

@@ -1,4 +1,4 @@
-"""Passages as a model reads them, and as a person does."""
+"""Formatting passages: tagged for a model's prompt, and as Markdown quotations for a person."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -37,7 +37,7 @@ def as_markdown(text: str) -> str:
 
 
 def _leading_table(lines: list[str]) -> list[list[str]]:
-    """Heads and rows. A figure is never put under a head that may not be its own."""
+    """The heads and rows of a table that opens `lines`. It ends where figures stop lining up with heads."""
     barred = "|" in lines[0]
     heads = _cells(lines[0]) if barred else _dated_heads(lines[0])
     rows, whole = [heads], 0
@@ -59,7 +59,7 @@ def _dated_heads(line: str) -> list[str]:
 
 
 def _cells(line: str) -> list[str]:
-    """Parted by bars or, in a PDF, a label and the figures that end the line."""
+    """A line's cells: split at bars or, in a PDF, a label and the figures that end the line."""
     if "|" in line:
         return [cell.strip() for cell in line.split("|")]
     figures = _FIGURES.search(line)
@@ -125,7 +125,7 @@ A_COPY = "(The same text as in another copy of this file, above.)"
 
 
 def without_repeats(pieces: Sequence[Evidence]) -> list[str]:
-    """The texts of `pieces`, which are in date order."""
+    """The texts of `pieces`, which are in date order, without repeated long passages and signatures."""
     texts, signatures, whole = [], set[str](), set()
     for piece in pieces:
         said = piece.title, " ".join(words(piece.text))
@@ -140,7 +140,7 @@ def without_repeats(pieces: Sequence[Evidence]) -> list[str]:
 
 
 def _named_once(piece: Evidence) -> str:
-    """A long message is stored in parts, each under its sender's name."""
+    """The text with its sender named once. A long message is stored in parts that each repeat the name."""
     if len(piece.speakers) != 1 or piece.messages:
         return piece.text
     return piece.text.replace(f"\n{piece.speakers[0]}: ", "\n")

@@ -11,7 +11,7 @@ _CITED_AFTER_STOP = re.compile(r"(\.) ?((?:\[\d+\])+)\.?(?= [^a-záéíóú]|$)"
 
 
 def statements(text: str) -> list[str]:
-    """A quotation is never cut, and a citation goes before the full stop of its sentence."""
+    """The sentences of `text`. A quotation is never cut, and a citation moves before its full stop."""
     whole: list[str] = []
     for sentence in split_sentences(_CITED_AFTER_STOP.sub(r" \2\1", text)):
         last = whole[-1] if whole else ""

@@ -1,4 +1,4 @@
-"""Whether a passage bears out a fact."""
+"""Whether a cited passage supports a claim's figure, date, code or quotation."""
 
 import datetime as dt
 import re
@@ -31,7 +31,7 @@ SPOKEN_SCALES = Decimal(10**3), Decimal(10**6)
 class Support(IntEnum):
     ABSENT = 0
     MISPLACED = 1
-    """It is in a table, but in another row or column, or at another scale."""
+    """The figure is in a table, but in another row or column, or at another scale."""
     SCALE_UNKNOWN = 2
     """The digits are in a table or a message that does not say their scale."""
     SCALE_MISSING = 3
@@ -51,7 +51,7 @@ class Claim:
     heads: str = ""
     """For a table's cell, its row label and column head."""
     lead: frozenset[str] = frozenset()
-    """The keywords of a sentence before it that gave no figure, and may have named its subject."""
+    """The keywords of the previous sentence if it gave no figure, as it may have named the subject."""
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -78,7 +78,7 @@ class Passage:
     """A piece of evidence, read once for all the claims that cite it."""
 
     def __init__(self, piece: Evidence, day_first: bool, scales: Collection[Decimal] = ()) -> None:
-        """`scales` are those that its source says elsewhere that its figures are in."""
+        """`scales` are those that other passages of its source declare, as with "in thousands"."""
         self.piece, self._scales = piece, scales
         self._day_first = day_first
         self._about = (
@@ -113,7 +113,7 @@ class Passage:
 
     @cached_property
     def values(self) -> set[Decimal]:
-        """Every figure, with and without its scale: what a sum may use."""
+        """The operands that a formula may take from it: every figure, with and without its scale."""
         plain = {value / by for each in self._figures for value in each.values for by in (1, each.scale)}
         return plain | {cell.figure.values[0] * (cell.scale or 1) for cell in self.cells}
 
@@ -123,6 +123,7 @@ class Passage:
         return operand in self.values
 
     def adjoins(self, other: "Passage") -> bool:
+        """Whether both are from the same source, page and date, and this one is no query's result."""
         one, another = self.piece, other.piece
         return (one.source, one.page, one.date) == (
             another.source,
@@ -143,7 +144,7 @@ class Passage:
         return Support.FOUND if found else Support.ABSENT
 
     def matches(self, claimed: Figure, claim: Claim) -> Iterator[tuple[Support, Decimal]]:
-        """How each figure like `claimed` bears it out, with the scale that its table gives it."""
+        """The support from each figure that matches `claimed`, with the scale that its table gives it."""
         cells = {cell.figure: cell for cell in self.cells}
         for figure in self._figures + self._other_figures:
             if claimed.unit and figure.unit and claimed.unit != figure.unit:
@@ -183,7 +184,7 @@ class Passage:
         return set(map(int, _BARE_DAY.findall(blanked(self.piece.text, spans))))
 
     def _tells_the_hour(self, fact: Wording, claim: Claim) -> bool:
-        """ "15:00" for "3pm", and "9:30" for "09.30h"."""
+        """Whether the passage has a claimed time in any notation: "3pm" for 15:00, "09.30h" for 9:30."""
         if not (time := re.fullmatch(r"(\d\d?):(\d\d)", claim.text[fact.start : fact.end])):
             return False
         hour, minutes = int(time[1]), "(?:[:.h]00|(?![:.]\\d))" if time[2] == "00" else f"[:.h]{time[2]}"
@@ -226,7 +227,7 @@ class Passage:
 
     @cached_property
     def _other_figures(self) -> list[Figure]:
-        """Those of the title, the page's number, and the days of dates, as in "del 3 al 7 de marzo"."""
+        """The figures of the title, the page number, and the days of dates, as in "del 3 al 7 de marzo"."""
         days = " ; ".join(str(fact.day[2] or "") for fact in self._facts if isinstance(fact, Date))
         text = f"{self._about} ; {self.piece.page or ''} ; {self.piece.page_label or ''} ; {days}"
         figures = (fact for fact in find_facts(text, self.language) if isinstance(fact, Figure))
@@ -236,7 +237,7 @@ class Passage:
 
     @cached_property
     def _days(self) -> set[Day]:
-        """The dates written in it, its own, and what its "yesterday" meant."""
+        """The dates written in the passage, its own date, and the days that words like "yesterday" meant."""
         piece = self.piece
         facts = self._facts + find_facts(self._about, self.language, self._day_first)
         written = {fact.day for fact in facts if isinstance(fact, Date)}

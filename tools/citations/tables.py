@@ -46,7 +46,7 @@ def scale_named(text: str) -> Decimal | None:
 
 
 def scales_noted(text: str) -> Iterator[Decimal]:
-    """Those that it says its figures are in."""
+    """The scales that a text declares for its figures, as with "in thousands"."""
     return (
         Decimal(_SCALES[found[1]])
         for found in _SCALE_NOTE.finditer(_IN_THE_SINGULAR.sub(r"\g<0>s", flatten(text)))
@@ -109,4 +109,5 @@ def is_misplaced(
 
 
 def _outdoes(label: frozenset[str], own: frozenset[str], said: frozenset[str]) -> bool:
+    """Whether the claim's words `said` name all of `label`, and so more of it than of the cell's `own`."""
     return bool(own and label - _TOO_GENERAL) and label <= said and len(label) > len(own & said)

@@ -40,7 +40,7 @@ Edit = tuple[int, int, str]
 
 @dataclass(frozen=True)
 class Material:
-    """All that a model had before it."""
+    """Everything that a model was shown, against which its answer is checked."""
 
     passages: Sequence[Evidence]
     region: Region = field(default_factory=Region)
@@ -48,19 +48,19 @@ class Material:
     asked: str = ""
     """The user's own words, whose figures may be worked with."""
     settled: str = ""
-    """What code wrote, or has checked before."""
+    """Text that is trusted, because code wrote it or has checked it before."""
     earlier: str = ""
     """The thread's answers, which may be repeated but not cited."""
     calculated: Sequence[str] = ()
-    """The formulas whose results it has been told."""
+    """The formulas whose results the model has been told."""
     pictured: Collection[str] = ()
-    """The sources that it saw as pictures, which code cannot read as it does."""
+    """The sources that the model saw as pictures, whose content code cannot check."""
 
 
 @dataclass(frozen=True)
 class Fault:
     said: str
-    """The part that nothing bears out."""
+    """The part of the sentence that no source supports."""
     sentence: str
     cause: str
 
@@ -71,12 +71,12 @@ class Unsupported(Exception):
 
 
 class Examiner:
-    """Holds what one answer has established so far, as later sums build on earlier figures."""
+    """Checks one answer's claims. It remembers those that held, as later sums build on earlier figures."""
 
     def __init__(self, material: Material, language: Language) -> None:
         self.language, self._region, self._today = language, material.region, material.today
         self.mark: Mark | None = None
-        """What the text being examined is marked as."""
+        """The tag around the text being examined, if any."""
         day_first = material.region.day_first
         scales: defaultdict[str, set[Decimal]] = defaultdict(set)
         for piece in (piece for piece in material.passages if piece.page):
@@ -105,6 +105,7 @@ class Examiner:
         self.workings.clear()
 
     def begin_again(self) -> None:
+        """Forget the verdicts for a second pass, but keep the figures and days that were verified."""
         self._lead: frozenset[str] = frozenset()
         self.faults: list[Fault] = []
         self.marked: list[str] = []
@@ -112,7 +113,11 @@ class Examiner:
         self.workings: list[Working] = []
 
     def examine(self, text: str, nearby: list[int], heads: str = "") -> str:
-        """`text` as it may be shown. It rests on `nearby` if it cites nothing. `heads` are a table cell's."""
+        """`text` as it may be shown: repaired, marked as unverified, or removed.
+
+        If it cites nothing, it is checked against the passages `nearby`. `heads` are a table cell's row label
+        and column head.
+        """
         own = cited(text)
         sources = [number for number in own or nearby if number in self._passages]
         shown = renumber(text, {number: number for number in sources})
@@ -128,7 +133,7 @@ class Examiner:
             return self._unverified if heads else ""
 
     def work_out(self, expression: str, sources: list[int], written: bool = False) -> tuple[Value, Working]:
-        """The passages that its operands come from are added to `sources`."""
+        """A formula's value and working. The passages that its operands come from are added to `sources`."""
         notation = self.language if written else "en"
         read = formulas.read_formula(
             expression, notation, lambda value: self._holder(value, sources) is not None
@@ -166,7 +171,7 @@ class Examiner:
         return cite(text, [number for number in sources if number not in cited(text)])
 
     def _uncited(self, text: str, claim: Claim, nearby: list[int]) -> str:
-        """It is the model's own, but outside a mark its amounts and dates must come from somewhere."""
+        """Check a sentence that cites nothing: outside a tag, its amounts and dates still need a source."""
         sources = list(nearby)
         edits = [self._worked_out(found, claim, sources) for found in FORMULA.finditer(text)]
         facts = [
@@ -187,7 +192,7 @@ class Examiner:
         return cite(_edited(text, edits), sources[len(nearby) :] if not self.mark else [])
 
     def _evident_source(self, claim: Claim, facts: Sequence[Fact]) -> list[int]:
-        """The passage that a weak model repeats and forgets to cite."""
+        """The number of the passage that the claim repeats without citing it, as weak models do, if any."""
         alike = self._better_sources(claim, [], invented=True) if self._passages else []
         wording = {word for word in claim.keywords if not word.isdigit()}
         return [
@@ -223,7 +228,7 @@ class Examiner:
         return max(passage.supports(fact, claim) for passage in passages)
 
     def _was_asked_about(self, month: str) -> bool:
-        """Asked about March, an answer says which March."""
+        """Whether the question names this month, in which case the answer may add its year."""
         return any(
             word.isalpha() and word in CALENDAR_WORDS and word in words(self._asked.piece.text)
             for word in words(month)
@@ -235,6 +240,7 @@ class Examiner:
         return [*fact.days(self._today or dt.date.min)] if isinstance(fact, Date) else []
 
     def _note(self, facts: Iterable[Fact]) -> None:
+        """Remember verified figures and days, from which later ones may have been worked out."""
         for fact in facts:
             if isinstance(fact, Figure) and not (fact.is_year or fact.is_count):
                 self._figures.append(fact)
@@ -247,7 +253,11 @@ class Examiner:
         return any(self._passages[number].supports(fact, claim).holds for fact in claim.facts)
 
     def _better_sources(self, claim: Claim, sources: list[int], invented: bool) -> list[int]:
-        """What the model should have cited. Holding the figure is not enough: it may be someone else's."""
+        """The passages that the model should have cited.
+
+        Holding the figure is not enough, as it may be someone else's: a passage must also adjoin a cited one,
+        or share the claim's names and words.
+        """
         failing = [
             fact
             for fact in claim.facts
@@ -277,6 +287,7 @@ class Examiner:
         return chosen
 
     def _mended(self, fact: Fact, support: Support, claim: Claim, sources: list[int]) -> list[Edit]:
+        """The edits that a fact needs, given its support. Raises `Unsupported` if the claim must go."""
         is_a_tally = isinstance(fact, Figure) and fact.in_words and (fact.is_count or fact.values[0] == 1)
         if support is Support.FOUND or is_a_tally or (fact.is_count and support is not Support.MISPLACED):
             return []
@@ -336,6 +347,7 @@ class Examiner:
         return False
 
     def _established(self, value: Value, formula: Formula) -> Working:
+        """Record a formula's result, so that later claims may state it or build on it."""
         working = formula.working(value)
         self._operands.update(formula.operands if len(formula.operands) > 1 else ())
         if len(formula.operands) > 1 and working not in self.workings:
@@ -346,7 +358,7 @@ class Examiner:
         return working
 
     def _holder(self, operand: Value, sources: list[int]) -> int | None:
-        """The number of a passage that holds it, 0 if it needs none, and None if nothing does."""
+        """The number of a passage that holds an operand, 0 if it needs none, and None if nothing does."""
         if operand in CONSTANTS or operand in self._results or operand == self._today:
             return 0
         order = [*sources, 0, *self._passages]
@@ -371,7 +383,7 @@ class Examiner:
         return [name for name in found if fold(name) not in CALENDAR_WORDS]
 
     def _strangers(self, claim: Claim, sources: list[int]) -> Iterator[Edit]:
-        """A claim must not be about someone, or something, that the passages never mention."""
+        """Mark names that no passage mentions, and reject a claim that shares no word with those cited."""
         passages = [self._passages[number] for number in sources]
         # Only names survive translation, and capitals do not tell which words those are.
         translated = any(passage.language != self.language or passage.piece.query for passage in passages)

@@ -45,7 +45,7 @@ class Engine:
     settings: GraphSettings
     glossary: Glossary
     reranker: Callable[[], Reranker | None]
-    """It is loaded when a question first needs it."""
+    """Loads the reranker, when a question first needs it."""
 
     def search(self, query: Query, scope: Scope, words: int) -> Findings:
         """A ranking that fills `words`, with nothing cut for low relevance."""
@@ -71,12 +71,12 @@ class Engine:
         return findings
 
     def gather(self, queries: Sequence[Query], scope: Scope, focus: Focus, characters: int) -> Gathered:
-        """For several wordings of one need, which share their filters."""
+        """What a model should read for several wordings of one need, which share their filters."""
         corpus = self.corpus
         every = [self.signals(query, wording_of(query, self.settings), scope) for query in queries]
         if not (found := [signals for signals in every if signals]):
             return Gathered()
-        # The vote for a matter comes later, and taken twice it would leave no runner-up.
+        # `order_for_reading` votes for a collection. Voting here too would leave no runner-up.
         view, rankings = found[0].view, [rank(signals, voting=False) for signals in found]
         strengths = [
             strength(one, ranking.rows[:5]).max() for one, ranking in zip(found, rankings, strict=True)
@@ -114,7 +114,7 @@ class Engine:
     def _as_a_fact(
         self, wording: Wording, signals: Signals, listed: Choice, scope: Scope
     ) -> tuple[Signals, Choice] | None:
-        """Where no source is on a list's topic as a whole, one passage may be what is wanted."""
+        """Retry a list question as a fact: if no whole source is on its topic, one passage may be wanted."""
         question, listing = signals.question, signals.query.hints.listing
         if listing is None:
             return None
@@ -127,7 +127,7 @@ class Engine:
         return (fact, choice) if is_theirs or (choice.evidence and choice.strength > listing) else None
 
     def _by_number(self, signals: Signals, scope: Scope) -> Findings | None:
-        """Only in the source that the question picks out of a series, if it does."""
+        """Search only the source that the question picks from a series by its number. None if it does not."""
         query, wording = signals.query, signals.question.wording
         if not (number := serial_number(wording, signals.view)):
             return None
@@ -142,7 +142,7 @@ class Engine:
             return self._findings(wording, signals, Choice(outside=others))
         query = replace(query, filters=query.filters.within(sources))
         fact, whole = replace(wording, identifiers=[]), replace(wording, identifiers=[], topic=[])
-        # Where no passage of it answers, the source itself was wanted.
+        # If no passage of that source answers, the source itself was wanted.
         for asked in (fact, replace(whole, shape="list")) if wording.shape == "fact" else (whole,):
             within = self.signals(query, asked, scope)
             if within and (choice := self._choose(within)).evidence:
@@ -188,7 +188,7 @@ class Engine:
 
 
 def _earlier_versions_from(wording: Wording, today: dt.date) -> int | None:
-    """Versions that were superseded on this day or later are searched too: "as of", and "what changed"."""
+    """The day from which superseded versions are searched too, for "as of" and "what changed" questions."""
     if wording.earlier_versions:
         return EVERY_VERSION
     window = wording.window

@@ -12,14 +12,14 @@ from tools.result import Evidence
 
 
 class Pick(NamedTuple):
-    """Consecutive rows of one fragment."""
+    """A chosen run of consecutive rows in one fragment, before it is read as `Evidence`."""
 
     first: int
     last: int
     score: float = 0.0
     arrival: Arrival | None = None
     matching: tuple[int, ...] = ()
-    """The rows for whose sake it was picked, if not all."""
+    """The rows that matched, if not all of them did."""
     span: tuple[int, int] | None = None
     """Where the part that was picked lies in its one row, if it is only a part."""
 

@@ -1,4 +1,4 @@
-"""What is read from a view without ranking: exact matches, its catalogue, and words shared with a text."""
+"""Lookups that need no ranking: exact matches, lists of sources, and the words shared with a text."""
 
 import datetime as dt
 import re
@@ -19,9 +19,9 @@ MOST_READ = 400
 
 
 def find_exactly(text: str, view: View) -> tuple[list[Evidence], bool]:
-    """The fragments that hold it, whatever the case, accents and punctuation, the latest first.
+    """The fragments that hold `text`, whatever the case, accents and punctuation, the latest first.
 
-    Also whether there may be more.
+    The second value says whether there may be more.
     """
     corpus, spellings = view.corpus, _spellings(text)
     candidates: set[int] = set()
@@ -35,14 +35,14 @@ def find_exactly(text: str, view: View) -> tuple[list[Evidence], bool]:
 
 
 def _spellings(text: str) -> set[str]:
-    """An amount is written with its thousands apart or together."""
+    """The folded spellings to look for: an amount is written with or without thousands separators."""
     spellings = {text}
     if figure := re.fullmatch(rf"\W*({DIGITS})\W*", text):
         number = find_numbers(figure[1], "en")[0]
         whole = [int(value) for value in (number.value, number.other) if value and not value % 1]
         spellings |= {spelt for value in whole for spelt in (f"{value}", f"{value:,}")}
     spelt = (" ".join(words(one)) for one in spellings)
-    # A last word may go on, as a plural does. A number may not.
+    # A final word may match as a prefix, so plurals are found. A final number must match whole.
     return {f" {one}{'' if one[-1].isalpha() else ' '}" for one in spelt if one}
 
 
@@ -76,6 +76,7 @@ def latest_sources(view: View, collection: str) -> list[Source]:
 
 
 def called(view: View, name: str) -> list[Source]:
+    """The sources in view that have `name` as their id, title or file name."""
     corpus, wanted = view.corpus, fold(name.strip())
     in_view = corpus.wholes.best(view.rows)
     versions = corpus.of_source.get(name) or [
@@ -116,7 +117,7 @@ def coverage(text: str, view: View) -> float:
 
 
 def private_words(text: str, view: View) -> list[str]:
-    """Identifiers that the sources hold, and words that they use as names, however the text writes them."""
+    """The words of `text`, however written, that the sources hold as identifiers or use as names."""
     found = [
         text[one.start : one.end] for one in find_identifiers(text) if len(view.find((IDENTIFIER + one.key,)))
     ]
@@ -139,7 +140,8 @@ def _is_a_name(word: str, view: View) -> bool:
     fragments = corpus.fragments.holding(view.find(forms))[0]
     sample = corpus.read(fragments[:: len(fragments) // FRAGMENTS_SAMPLED + 1]).values()
     texts = [fragment.text for fragment in sample]
-    # Capitals tell most in mid-sentence. If it only ever opens one, asking once too often is safer.
+    # Capitals tell most in mid-sentence. A word that only ever opens a sentence is taken for a name, since
+    # asking the user once too often is safer.
     for pattern in (_MID_SENTENCE, WORD):
         if uses := [use for text in texts for use in pattern.findall(text) if fold(use) == word]:
             return 2 * sum(not use.islower() for use in uses) > len(uses)

@@ -1,4 +1,4 @@
-"""What goes into retrieval, and what comes out."""
+"""Retrieval's input and output: `Query`, `Findings` and `Gathered`."""
 
 import datetime as dt
 from dataclasses import dataclass, field
@@ -24,9 +24,9 @@ class Hints:
     period_only: float = 0.0
     """How likely it is, from 0 to 1, that there is no topic and the whole window is wanted."""
     listing: float | None = None
-    """How surely it asks for a list, from 0 to 1. A passage that answers more surely is shown instead."""
+    """How surely a list is asked for, from 0 to 1. A passage that answers more surely is shown instead."""
     counts_mentions: bool = False
-    """A date that a text names puts it in the window, as its own date does."""
+    """A passage is also in the window if it names a date in it, whatever its own date."""
     when: bool = False
     deadlines: bool = False
     story: bool = False
@@ -38,7 +38,7 @@ class Query:
     now: dt.datetime
     filters: Filters = field(default_factory=Filters)
     windows: tuple[Window, ...] = ()
-    """They limit a list, and only favour a fact, since people report things later."""
+    """Windows limit a list, but only favour a fact, since people report things later."""
     shape: Shape = "fact"
     earlier_versions: bool = False
     type: FragmentType | None = None
@@ -73,9 +73,9 @@ class Findings:
     unnamed: list[str] = field(default_factory=list)
     """The names in the question that the evidence does not hold."""
     untimely: list[Window] = field(default_factory=list)
-    """Likewise its periods."""
+    """The periods in the question that the evidence does not tell of."""
     ignored: list[str] = field(default_factory=list)
-    """Words that were taken for a way of asking for a list, since nothing is on them."""
+    """Words that no source is about, and so were taken for a way of asking for a list."""
     unread: list[Text] = field(default_factory=list)
     """What could not be read in the sources that were searched."""
     notices: list[str] = field(default_factory=list)
@@ -92,9 +92,9 @@ class Gathered:
     """Whole fragments, the most needed first."""
     strength: float = 0.0
     matters: list[str] = field(default_factory=list)
-    """The collections that it seems to be about, the likeliest first."""
+    """The collections that the message seems to be about, the likeliest first."""
     collections: dict[str, int] = field(default_factory=dict)
-    """How many sources each one that was searched holds."""
+    """How many sources each collection that was searched holds."""
     latest: list[Source] = field(default_factory=list)
     """The likeliest matter's latest sources."""
     notices: list[str] = field(default_factory=list)

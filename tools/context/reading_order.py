@@ -1,7 +1,7 @@
 """Ordering what a model should read: the matter that a message is about, and its best passages first.
 
 Nothing is pruned for relevance here. The message that decides a question is often a later one that shares no
-word with it, so a passage earns its place by the company that it keeps.
+word with it, so a passage also earns its place by being near a good match, or on the same subject.
 """
 
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ class Focus:
     query: Query | None = None
     """The message together with those before it."""
     sources: Sequence[str] = ()
-    """Those that its last answers cited."""
+    """The ids of the sources that the thread's last answers cited."""
     attached: Sequence[str] = ()
     seen: Sequence[str] = ()
     """Fragments that the model has read, which take no more room."""
@@ -61,7 +61,7 @@ def order_for_reading(
     characters: int,
     dated: bool,
 ) -> Order:
-    """A little over `characters` of it. `rankings` have their weights, and `lean` is that of the thread.
+    """The fragments to read, a little over `characters`. `rankings` come with weights; `lean` is the thread's.
 
     A message that is not `dated` is taken to be about the present.
     """
@@ -89,7 +89,7 @@ def order_for_reading(
             own_followed = followed[corpus.collection[followed] == code]
             subject = _subject(view, direct * own, own_followed, lean, sizes * own, characters)
             worth[own] = (near + SAME_SUBJECT * subject * fresh * votes[code] / votes[ahead[0]])[own]
-    # What one wording alone finds must not drown among the many that resemble each other.
+    # Each wording's best match leads, or it could drown among the many that resemble each other.
     for found, _ in placed:
         worth[found[:1]] = worth.max()
     is_attached = np.isin(version, attached)
@@ -101,14 +101,14 @@ def order_for_reading(
 
 
 def _placed(corpus: Corpus, ranking: Ranking, fresh: Scores) -> Rows:
-    """Its fragments, the best first."""
+    """A ranking's fragments, the best first once weighted by freshness."""
     found = corpus.fragments.of[ranking.rows]
     found = found[np.argsort(-ranking.activation * fresh[found], kind="stable")]
     return np.asarray(found[np.sort(np.unique(found, return_index=True)[1])])
 
 
 def _fused(corpus: Corpus, placed: Sequence[tuple[Rows, float]]) -> Scores:
-    """For each fragment, from 0 to 1. Places are added up, since two wordings score on no one scale."""
+    """Each fragment's score from 0 to 1, by reciprocal rank, as two wordings' scores do not compare."""
     direct = np.zeros(len(corpus.fragments), np.float32)
     for found, weight in placed:
         direct[found] += weight / (1 + np.arange(len(found)) / HALF_RANK)
@@ -126,6 +126,7 @@ def _best(scores: Scores, count: int) -> Rows:
 
 
 def _votes(corpus: Corpus, direct: Scores, followed: Rows, lean: float) -> dict[int, float]:
+    """Each collection's votes, from the best fragments and from the sources that the thread has cited."""
     voters = _best(direct, VOTERS)
     shares = direct[voters] ** 2 / max(float((direct[voters] ** 2).sum()), 1e-9)
     cast = [*zip(corpus.wholes.of[corpus.fragments.starts[voters]], shares.tolist(), strict=True)]
@@ -137,7 +138,7 @@ def _votes(corpus: Corpus, direct: Scores, followed: Rows, lean: float) -> dict[
 
 
 def _with_surroundings(corpus: Corpus, direct: Scores) -> Scores:
-    """A passage brings those beside it, its page with its tables, and the rest of a short source or day."""
+    """Scores extended to a fragment's neighbours, its page, and the rest of a short source or day."""
     starts = corpus.fragments.starts
     worth, joined = direct.copy(), np.diff(corpus.wholes.of[starts]) == 0
     worth[1:] = np.maximum(worth[1:], NEIGHBOUR * direct[:-1] * joined)
@@ -150,7 +151,7 @@ def _with_surroundings(corpus: Corpus, direct: Scores) -> Scores:
 
 
 def _subject(view: View, direct: Scores, followed: Rows, lean: float, sizes: Rows, characters: int) -> Scores:
-    """For each fragment, from 0 to 1: the matter that the best passages belong to, in a mixed collection."""
+    """For each fragment of a mixed collection, from 0 to 1: how far it is on the best passages' subject."""
     corpus = view.corpus
     version = corpus.wholes.of[corpus.fragments.starts]
     short = corpus.wholes.words[version] <= LONG_WORDS
@@ -165,7 +166,7 @@ def _subject(view: View, direct: Scores, followed: Rows, lean: float, sizes: Row
     ranked = _best(scores, len(scores))
     if not len(ranked):
         return np.zeros_like(direct)
-    # A likeness that more sources share than could be read tells none of them apart.
+    # Subtract the likeness that more sources share than could be read, as it tells none of them apart.
     filled = (
         sizes[ranked].cumsum().searchsorted([characters // 8, SPREAD * characters]).clip(max=len(ranked) - 1)
     )

@@ -48,13 +48,13 @@ class Retriever:
 
     @contextmanager
     def corpus(self) -> Iterator[Corpus]:
-        """Up to date, and unchanging while it is held."""
+        """The corpus, up to date, and unchanging while it is held."""
         with self._lock:
             yield self._current()
 
     @contextmanager
     def erasing(self) -> Iterator[None]:
-        """Around whatever erases stored text, so that none stays in the saved arrays, even after a crash."""
+        """Wraps whatever erases stored text, so that none stays in the saved arrays, even after a crash."""
         with self._lock:
             was_saved = self._loader.withdraw()
         try:
@@ -72,7 +72,7 @@ class Retriever:
             return _with_notices(engine.find(query, scope), engine.corpus, query, scope)
 
     def gather(self, queries: Sequence[Query], scope: Scope, focus: Focus, tokens: int) -> Gathered:
-        """Somewhat more than `tokens`, for the caller to count exactly and cut."""
+        """Passages for a model to read: somewhat more than `tokens`, for the caller to count and cut."""
         with self._engine() as engine:
             gathered = engine.gather(queries, scope, focus, tokens * CHARACTERS_A_TOKEN)
             gathered.notices = _notices(engine.corpus, queries[0], scope)
@@ -87,7 +87,7 @@ class Retriever:
             return holdings(View(corpus, scope, filters)) if len(corpus) else {}
 
     def described(self, source_ids: Iterable[str], scope: Scope) -> dict[str, Source]:
-        """Those of them that are in the workspace, and the user's to read."""
+        """The sources with these ids that are in the workspace and that the user may read."""
         with self.corpus() as corpus:
             held = corpus.of_source if len(corpus) else {}
             found = (corpus.versions[held[one][-1]].source for one in source_ids if one in held)
@@ -118,7 +118,7 @@ class Retriever:
             return as_evidence(corpus, [whole_fragment(corpus, fragment) for fragment in fragments[in_time]])
 
     def last_times(self, version_ids: Iterable[int]) -> dict[int, str]:
-        """When the last message of each was sent, which orders the files of a thread."""
+        """When each version's last message was sent, which orders the files of a thread."""
         with self.corpus() as corpus:
             return {
                 one: corpus.versions[corpus.place[one]].last for one in version_ids if one in corpus.place
@@ -165,7 +165,7 @@ class Retriever:
         return self._rerankers.ready() if is_wanted else None
 
     def engine_over(self, corpus: Corpus, embedder: "Embedder | None" = None) -> Engine:
-        """With the workspace's settings, over any corpus: web pages are ranked with one too."""
+        """An engine with the workspace's settings over any corpus, such as one of web pages."""
         chosen = self._workspace.preferences.all()
         settings, glossary = chosen.get(GraphSettings), chosen.get(Glossary)
         return Engine(
@@ -180,7 +180,7 @@ class Retriever:
             yield self.engine_over(corpus, self._embedders.load(self._loader.embedder))
 
     def _current(self) -> Corpus:
-        """The end of a move to another embedder is a revision too, after which the arrays are loaded anew."""
+        """The up-to-date corpus. If a revision has changed the embedder, the arrays are loaded anew."""
         while (corpus := self._loader.current()).revision != self._checked:
             if self._embedders.in_use() == self._loader.embedder:
                 self._checked = corpus.revision

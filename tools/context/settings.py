@@ -59,7 +59,7 @@ class GraphSettings(Section):
         return signal not in self.without
 
     def kinds(self, least_conductance: float = 0.0) -> set[EdgeKind]:
-        """The kinds of edge that carry more than that."""
+        """The kinds of edge that are switched on and conduct better than `least_conductance`."""
         carrying = (kind for kind, carries in self.conductance.items() if carries > least_conductance)
         return set(filter(self.uses, carrying))
 

@@ -31,7 +31,7 @@ class _Texts(dict[Key, Fragment]):
 def rank_materials(
     materials: Sequence[Material], query: Query, retriever: Retriever, region: Region, words: int
 ) -> list[Evidence]:
-    """Each piece's `source` is its material's URL, or else its key."""
+    """The best passages, up to `words`. Each piece's `source` is its material's URL, or else its key."""
     corpus = Corpus()
     corpus.store = texts = _Texts()
     embeddable: list[str] = []

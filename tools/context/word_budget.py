@@ -1,4 +1,4 @@
-"""Filling a search's words with what is likeliest to hold the answer, for each word that it takes."""
+"""Filling a search's word budget with the text that is likeliest, per word, to hold the answer."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ OVERHEAD, LENGTH_MATTERS = 5, 0.7
 
 class Part(NamedTuple):
     place: int
-    """Its passage's, in the ranking."""
+    """Its passage's place in the ranking."""
     words: int
     worth: float
     span: tuple[int, int] | None = None
@@ -63,7 +63,7 @@ def _cost(words: Scores | int) -> Scores:
 
 
 def _divided(place: int, row: int, activation: float, signals: Signals, reranker: Reranker) -> list[Part]:
-    """A long passage in runs of sentences, which share its chance as the reranker sees fit."""
+    """A long passage cut into runs of sentences, which share its activation by the reranker's verdicts."""
     text = "".join(signals.corpus.texts(np.array([row])).values())
     cuts = [0]
     for sentence in split_sentences(text):
@@ -80,7 +80,7 @@ def _divided(place: int, row: int, activation: float, signals: Signals, reranker
 
 
 def _best_first(parts: list[Part]) -> list[Part]:
-    """Whatever its length, the best match leads."""
+    """The parts by worth, except that the best match leads whatever its length."""
     lead = max((part for part in parts if not part.place), key=lambda part: part.worth)
     return sorted(parts, key=lambda part: (part != lead, -part.worth))
 

@@ -12,7 +12,7 @@ _APART = "\n\n"
 
 
 def dates_in(sentences: Sequence[Sentence], piece: Evidence, day_first: bool) -> list[list[Mention]]:
-    """Placed within each sentence. They are read together, as a year is often given only once."""
+    """Each sentence's dates, with offsets in it. All are read together, as a year is often given once."""
     said_on = piece.date if piece.precision == "day" else None
     starts = [0, *accumulate(len(sentence.text) + len(_APART) for sentence in sentences)]
     found: list[list[Mention]] = [[] for _ in sentences]

@@ -10,13 +10,13 @@ _SMALL_TALK_WORDS = 4
 
 
 def last_heading(piece: Evidence) -> str:
-    """The one right above it, unless that is only its title."""
+    """The heading right above a passage, or "" if that is only its source's title."""
     heading = (piece.heading or "").split(" · ")[-1]
     return "" if heading == piece.title else heading
 
 
 def body_of(piece: Evidence) -> list[Sentence]:
-    """Its sentences, without its title, headings and dateline."""
+    """A passage's sentences, without its title, headings and dateline."""
     headings = {piece.title, *(piece.heading or "").split(" · ")}
     return [
         each
@@ -26,17 +26,17 @@ def body_of(piece: Evidence) -> list[Sentence]:
 
 
 def facts_of(piece: Evidence) -> list[Sentence]:
-    """The sentences of its body that its source asserts."""
+    """The sentences of a passage's body that its source asserts."""
     return [each for each in body_of(piece) if each.is_stated]
 
 
 def is_telling(sentence: Sentence) -> bool:
-    """It is neither small talk nor a table's row."""
+    """Whether a sentence is neither small talk nor a table's row."""
     return len(sentence.text.split()) > _SMALL_TALK_WORDS and " | " not in sentence.text
 
 
 def gist(sentences: Sequence[Sentence]) -> str:
-    """The first that say something, each under its speaker."""
+    """The first sentences that say something, up to about `GIST_WORDS`, each under its speaker."""
     telling = list(filter(is_telling, sentences))
     said: list[str] = []
     speaker = None

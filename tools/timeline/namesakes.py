@@ -18,7 +18,7 @@ class Namesake(NamedTuple):
 
 
 def namesakes(evidence: list[Evidence], question: str) -> list[Namesake]:
-    """Each bearer of the first name in `question` that has several, or nothing if every name is clear."""
+    """Those who share the first ambiguous name found in `question`, or nothing if every name is clear."""
     asked = frozenset(words(question))
     # A client's own file need not repeat the client's name.
     clients = {piece.collection: asked.intersection(content_words(piece.collection)) for piece in evidence}
@@ -41,13 +41,13 @@ def namesakes(evidence: list[Evidence], question: str) -> list[Namesake]:
             continue
         if len(found := _apart(mentions)) > 1:
             pieces = [piece.fragment for one in found for piece in one.evidence]
-            # Those who are in one passage together are in one matter.
+            # Namesakes who appear in the same passage are in one matter, so there is nothing to tell apart.
             return found if len(pieces) == len(set(pieces)) else []
     return []
 
 
 def _is_one_person(called: frozenset[str], mentions: list[tuple[Name, Evidence]]) -> bool:
-    """Within one collection, "Doña Ana Ruiz" and "Ana María Ruiz" are."""
+    """Whether the mentions are of one person, as "Doña Ana Ruiz" and "Ana María Ruiz" in one collection."""
     fuller = [name.words - called for name, _ in mentions if name.words != called]
     return len({piece.collection for _, piece in mentions}) == 1 and bool(
         fuller and frozenset.intersection(*fuller)
@@ -55,6 +55,7 @@ def _is_one_person(called: frozenset[str], mentions: list[tuple[Name, Evidence]]
 
 
 def _apart(mentions: list[tuple[Name, Evidence]]) -> list[Namesake]:
+    """One namesake for each fullest name in each collection, with the passages of its sources."""
     fullest = {
         (name.words, piece.collection): name.text
         for name, piece in mentions

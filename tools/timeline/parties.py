@@ -16,7 +16,7 @@ _NOT_AFTER_A_NAME = re.compile(r"[,:.!]| (?:el|la|los|las|una?|que|con|de|del|th
 
 
 def find_entities(sentence: str) -> list[Name]:
-    """A name may open the sentence, so the words that only look like one are ruled out by what they are."""
+    """The names in a sentence. One may open it, so ordinary words are ruled out by lists and endings."""
     return joined(sentence, (word for word in capitalised_words(sentence) if _is_a_name(word, sentence)))
 
 
@@ -34,7 +34,7 @@ def _is_a_name(found: Name, sentence: str) -> bool:
 
 
 def file_words(piece: Evidence) -> str:
-    """Folded. Often only its file's name says that a document is a draft or an amendment."""
+    """A document's file name, folded. Often nothing else says that it is a draft or an amendment."""
     name = "" if piece.speakers else re.split(r"[/\\]", piece.file or "")[-1]
     return flatten(name.replace("_", " "))
 
@@ -45,7 +45,7 @@ def may_be_one(first: frozenset[str], second: frozenset[str]) -> bool:
 
 
 def same_parties(change: Sequence[Evidence], agreement: Sequence[Evidence]) -> bool:
-    """Most of those whom it names are in the agreement. Half is not enough: a landlord is in every lease."""
+    """Whether over half of the names in a change are in the agreement: one landlord signs many leases."""
     sentences = (each.text for piece in change for each in stated_sentences(piece.text, piece.speakers))
     names = {
         name.words for sentence in sentences if not is_dateline(sentence) for name in find_entities(sentence)

@@ -29,7 +29,7 @@ _ORDER = ("current", "disputed", "later", "earlier", "proposed")
 _QUARREL = dt.timedelta(days=14)
 """Two people who give different values this close together, with no word of a change, simply disagree."""
 MOST_CHANGE = 2
-"""A new amount that is further than this many times from the old one may be a difference."""
+"""An amount over this many times larger or smaller than the old one may be a difference, not a new total."""
 _MOST_UNNAMED = 3
 """More sources than this, with nothing to tie them together, are probably about different matters."""
 
@@ -75,7 +75,7 @@ def settle(
 
 
 def _is_certain(judged: list[tuple[Statement, Standing]]) -> bool:
-    """A sum that is added or taken off is not the new total, so an unknown wording settles nothing."""
+    """Whether each new value surely replaces the one before, and is not a sum added to it or taken off."""
     binding = sorted((each for each, standing in judged if standing != "proposed"), key=_recency)
     return all(_takes_the_place(new, old) for old, new in pairwise(binding) if new.value != old.value)
 
@@ -88,7 +88,7 @@ def _takes_the_place(new: Statement, old: Statement) -> bool:
 
 
 def _may_have_changed(latest: Statement, group: list[Statement], evidence: list[Evidence]) -> bool:
-    """Something later was found that has another such value, in words that code cannot read."""
+    """Whether later evidence holds another such value, in words that could not be read as a statement."""
     known, read = {each.value for each in group}, {each.piece.fragment for each in group}
     for piece in evidence:
         is_later = not (piece.date and latest.piece.date) or piece.date >= latest.piece.date
@@ -109,7 +109,7 @@ def _day_asked(window: Window | None, today: dt.date) -> dt.date:
 
 
 def statements_on(evidence: list[Evidence], question: str, day_first: bool) -> list[Statement]:
-    """From each piece, its last word of each kind on what the question asks about."""
+    """The statements on what the question asks about: from each piece, the best and latest of each kind."""
     flat = flatten(question)
     attribute, asked = main_attribute(flat)[0], key_words(question)
     named = frozenset(words(question))
@@ -127,7 +127,7 @@ def statements_on(evidence: list[Evidence], question: str, day_first: bool) -> l
         if statement.attribute and not (ASKS_HOW_MUCH.search(flat) or CHANGE.search(flat)):
             return False
         if statement.attribute and statement.kind == "amount" and ASKS_A_MEASURE.search(flat):
-            return False  # Nor is "¿cuánto mide la nave?".
+            return False  # "¿Cuánto mide la nave?" is not about the rent either.
         return bool(fit(statement)[0] or statement.changes)
 
     read = [read_statements(piece, named, day_first) for piece in evidence]
@@ -140,7 +140,7 @@ def statements_on(evidence: list[Evidence], question: str, day_first: bool) -> l
 
 
 def _could_answer(statement: Statement, flat_question: str) -> bool:
-    """An amount does not say who pays it, or when."""
+    """Whether a statement's kind of value suits the question: an amount does not say who pays, or when."""
     if CHANGE.search(flat_question) or ASKS_HOW_MUCH.search(flat_question):
         return True
     if ASKS_WHO_OR_WHY.search(flat_question):
@@ -177,6 +177,7 @@ def _groups(statements: list[Statement], one_matter: OneMatter | None) -> list[l
 
 
 def _rivals(one: Statement, other: Statement) -> bool:
+    """Whether two statements give values to the same thing, so that only one can be in force."""
     if (one.piece.collection, one.kind, one.attribute) != (
         other.piece.collection,
         other.kind,
@@ -199,7 +200,7 @@ def _rivals(one: Statement, other: Statement) -> bool:
     if one.matter and other.matter and one.matter != other.matter:
         return False
     if one.until and other.until and one.since != other.since and not (one.changes or other.changes):
-        return False  # The budgets of two years.
+        return False  # Both hold, like the budgets of two years.
     if one.kind == "person":
         return bool((one.names and other.names) or (one.qualifier and other.qualifier))
     first, last = sorted((one, other), key=_recency)
@@ -211,7 +212,10 @@ def _rivals(one: Statement, other: Statement) -> bool:
 
 
 def _same_subject(one: Statement, other: Statement, one_matter: OneMatter | None) -> bool:
-    """An amendment seldom repeats the names in the clause that it changes, so more is looked at."""
+    """Whether both are about the same parties or things.
+
+    An amendment seldom repeats the names in the clause that it changes, so titles and whole texts count too.
+    """
     original, amendment = sorted((one, other), key=lambda each: each.amends)
     if not amendment.amends:
         return not _clash(one.names, other.names)
@@ -224,7 +228,7 @@ def _same_subject(one: Statement, other: Statement, one_matter: OneMatter | None
 
 
 def _clash(one: Names, other: Names) -> bool:
-    """Each names someone whom the other does not."""
+    """Whether each set names someone whom the other does not."""
     return all(
         any(not any(may_be_one(name, its) for its in theirs) for name in ours)
         for ours, theirs in ((one, other), (other, one))
@@ -261,7 +265,7 @@ def _judge(group: list[Statement], day: dt.date) -> list[tuple[Statement, Standi
 
 
 def _unless_in_doubt(statement: Statement, day: dt.date) -> Statement:
-    """One that may or may not have started by `day` settles nothing."""
+    """The statement, marked as hedged if it may or may not have started by `day`."""
     starts = sorted(filter(None, (statement.since, statement.or_since)))
     in_doubt = starts and starts[0] <= day < starts[-1]
     return replace(statement, since=day, hedged=True) if in_doubt else statement

@@ -29,7 +29,7 @@ class Statement:
     """One of `vocabulary.ATTRIBUTES`. Any other is known only by `topic`."""
     topic: frozenset[str]
     qualifier: str | None
-    """Which one it is: the rent of the *garage*, the *payment* term."""
+    """The word that narrows the attribute: the rent of the *garage*, the *payment* term."""
     names: Names
     """Whom or what it is about: from its sentence, or else from its passage."""
     around: Names
@@ -70,14 +70,14 @@ _PLAIN = re.compile("mensual|anual|month|annual|total|curren|actual|euros|pesos|
 
 
 def key_words(text: str) -> frozenset[str]:
-    """Cut short, which stems well enough in either language to compare two sentences."""
+    """A text's words cut to five letters, which stems either language well enough to compare sentences."""
     flat = says.AGREED.sub("", says.PROPOSAL.sub("", says.CHANGE.sub("", flatten(text))))
     kept = (word for word in content_words(flat) if word.isalpha() and not _PLAIN.match(word))
     return frozenset(word.removesuffix("s")[:5] for word in kept)
 
 
 def read_statements(piece: Evidence, asked: frozenset[str], day_first: bool) -> list[Statement]:
-    """Of the names in a passage, one among the words `asked` is taken to be what it is about."""
+    """A passage's statements. One that names nobody takes the passage's names, preferring those `asked`."""
     if piece.period:
         return []  # What a report says of its year stays true, whatever the next one says.
     statements = list(_stated(piece, asked, day_first))
@@ -196,7 +196,7 @@ class _Reading:
         return f"{flatten(self.piece.title)} {file_words(self.piece)}"
 
     def _own_name(self) -> Names:
-        """ "My salary" is its speaker's, and an unnamed client is nobody outside that conversation."""
+        """Whom "my salary" is about: its speaker or, if unnamed, someone known only in that conversation."""
         return _names(self.sentence.speaker or "") or frozenset([frozenset([self.piece.source])])
 
     def _is_proposed(self, flat: str) -> bool:
@@ -227,7 +227,7 @@ class _Reading:
 
 
 def main_attribute(flat: str) -> tuple[str | None, tuple[int, int]]:
-    """The first that is named, or the last of an English compound: a "rent deposit" is a deposit."""
+    """The first attribute named, and its span. In an English compound the last wins: "rent deposit"."""
     found = sorted(
         (match.span(), name) for name, words in says.ATTRIBUTES.items() for match in words.finditer(flat)
     )

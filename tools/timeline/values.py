@@ -38,7 +38,7 @@ _LINKED = re.compile(r"(?:\b(?:es|son|de|a|en|is|are|of|to|at|be|now|from)|:) $"
 def read_values(
     text: str, attribute: str | None, where: tuple[int, int], dates: list[Mention]
 ) -> list[Value]:
-    """`where` is the place in `text` of the word for `attribute`."""
+    """A clause's values, one of each kind. `where` is the span in `text` of the word for `attribute`."""
     flat = flatten(text)
     return _final(_values(text, flat, attribute, where, dates), flat)
 
@@ -61,7 +61,7 @@ def without(text: str, parts: Sequence[Value | Mention | Name]) -> str:
 
 
 def matters(text: str) -> str:
-    """Without the people who have a case, which leaves the names of the cases."""
+    """`text` without the names of the people who handle a case, which leaves the names of the cases."""
     return without(text, [name for name in find_entities(text) if not _is_matter(text, name)])
 
 
@@ -111,7 +111,7 @@ def _values(
 
 
 def _final(values: list[Value], flat: str) -> list[Value]:
-    """One of each kind: the new one of "from 900 to 950" or "950 instead of 900", and never a difference."""
+    """One value a kind: the new one of "from 900 to 950" or "950 instead of 900", never a difference."""
     final: dict[Kind, Value] = {}
     for value in values:
         before = flat[: value.start]

@@ -6,7 +6,7 @@ from tools.language.sentences import ORDINAL
 
 
 def _any(words: str) -> re.Pattern[str]:
-    """Alternatives apart by spaces. `_` is a space, and `*` the rest of a word."""
+    """A pattern for space-separated alternatives. `_` stands for a space, and `*` for the rest of a word."""
     choices = "|".join(words.split()).replace("_", " ").replace("*", r"\w*")
     return re.compile(rf"\b(?:{choices})\b")
 
@@ -42,7 +42,9 @@ _ATTRIBUTES = {
         assigned responsible contact""",
 }
 ATTRIBUTES = {name: _any(words) for name, words in _ATTRIBUTES.items()}
+# The attributes whose value may be a date.
 DATED = {"term", "hearing", "delivery", "audit", "signing", "meeting"}
+# The attributes whose value is free text.
 WRITTEN = {"address", "phone", "email"}
 
 CHANGE = _any(

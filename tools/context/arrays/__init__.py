@@ -1,1 +1,1 @@
-"""The sources as a process holds them in memory, for scoring."""
+"""The in-memory arrays and indexes over a workspace's sources, on which questions are scored."""

@@ -37,6 +37,8 @@ _DAYS_COVERED = {"day": 1, "month": 31, "year": 365}
 
 @dataclass
 class Version:
+    """One stored version of a source."""
+
     id: int
     source: Source
     day: int
@@ -52,7 +54,7 @@ class Version:
 
     @property
     def loads_as(self) -> tuple[object, ...]:
-        """While these stay the same, so do its terms, its vectors, its days and the periods that it names."""
+        """What its loaded terms, vectors, days and periods depend on. If this changes, it is reloaded."""
         source = self.source
         dated = source.date, source.precision, source.period, self.moved_days
         return self.added_at, self.rewritten_at, source.title, source.file, *dated
@@ -74,21 +76,23 @@ class Neighbour(NamedTuple):
 
 
 class Store(Protocol):
-    """Where the text is."""
+    """Where a corpus reads its fragments' text and their similarity edges from."""
 
     def fragments(self, keys: Sequence[Key]) -> Mapping[Key, Fragment]:
-        """One that has just been erased is left out."""
+        """The fragments with these keys. One that has just been erased is left out."""
 
     def neighbours(self, keys: Sequence[Key]) -> Mapping[tuple[Key, Key], tuple[float, float]]:
         """Each pair's cosine and overlap, with the fragment that was asked for first."""
 
 
 class Corpus:
+    """A row is a passage. Each `Level` groups consecutive rows: `wholes` groups them by version."""
+
     store: Store
 
     def __init__(self) -> None:
         self.revision = -1
-        """Of the database, when it was last loaded."""
+        """The database's revision when the corpus was last loaded."""
         self.versions: list[Version] = []
         self.place: dict[int, int] = {}
         """From a version's id to its index in `versions`."""
@@ -101,7 +105,7 @@ class Corpus:
         self.column: dict[str, Numbers] = {name: np.zeros(0, np.int32) for name in _COLUMNS}
         self.vectors, self.fragment_vectors, self.title_vectors = Vectors(), Vectors(), Vectors()
         self.section_lengths: Scores = np.zeros(0, np.float32)
-        """Of the sum of each section's fragment vectors, which turns their summed products into a cosine."""
+        """The norm of each section's summed fragment vectors, which turns summed products into a cosine."""
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "store"}
@@ -110,7 +114,7 @@ class Corpus:
         return len(self.message_ids)
 
     def extend(self, versions: Sequence[Version], columns: Mapping[str, Sequence[Any]]) -> None:
-        """`columns` are those of the `passages` table, in the order of `versions`. Call `arrange` next."""
+        """Add versions, with their `passages` table's `columns` in the same order. Call `arrange` next."""
         self._tell_languages(versions, dict(zip(columns["version"], columns["fragment"], strict=True)))
         for version in versions:
             self.place[version.id] = len(self.versions)
@@ -138,7 +142,7 @@ class Corpus:
             self.column[name] = np.concatenate([self.column[name], np.array(numbers[name], np.int32)])
 
     def _tell_languages(self, versions: Sequence[Version], last_fragments: Mapping[int, int]) -> None:
-        """From a few fragments of each, away from its cover."""
+        """Detect each version's language from a few of its fragments, away from its cover."""
         sampled = {
             version: [(version, at) for at in range(last // 4, last + 1, max(last // 4, 4))]
             for version, last in last_fragments.items()
@@ -149,7 +153,7 @@ class Corpus:
             version.language = detect_language(" ".join([*texts, version.source.title]))
 
     def keep(self, kept: Mask) -> None:
-        """Only these versions, with nothing left of the others. Call `arrange` next."""
+        """Keep only these versions, with nothing left of the others. Call `arrange` next."""
         rows = kept[self.wholes.of]
         self.versions = list(compress(self.versions, kept.tolist()))
         self.place = {version.id: at for at, version in enumerate(self.versions)}
@@ -223,7 +227,7 @@ class Corpus:
                 self.attached[source.id] += self.of_source[source.attached_to]
 
     def set_vectors(self, ats: Sequence[int], of_passages: Scores, of_titles: Scores) -> None:
-        """For the versions `ats`, in that order."""
+        """Store the passage and title vectors of the versions at the indexes `ats`, given in that order."""
         rows = np.concatenate([self.wholes.rows(at) for at in ats])
         starts = np.flatnonzero(np.diff(self.fragments.of[rows], prepend=-1))
         of_fragments, sections = pooled(of_passages, starts), self.sections.of[rows[starts]]
@@ -247,12 +251,12 @@ class Corpus:
         return self._at(fragment_key(fragment))
 
     def read(self, fragments: Iterable[int]) -> dict[int, Fragment]:
-        """From the database, which is the truth: one that has just been erased is left out."""
+        """The fragments' content, from the database. One that has just been erased is left out."""
         places = {self._key(fragment): int(fragment) for fragment in fragments}
         return {places[key]: found for key, found in self.store.fragments(list(places)).items()}
 
     def texts(self, rows: Rows) -> dict[int, str]:
-        """Of passages, likewise."""
+        """The text of each passage, from the database. One that has just been erased is left out."""
         places = self.fragments.of[rows].tolist()
         read = self.read(set(places)) if places else {}
         spans = zip(rows.tolist(), places, self.column["start"][rows], self.column["end"][rows], strict=True)

@@ -25,6 +25,7 @@ class Level:
         return np.arange(self.starts[group], self.ends[group])
 
     def best(self, scores: NDArray[Any]) -> NDArray[Any]:
+        """Each group's highest score, from a score for every row."""
         return np.asarray(np.maximum.reduceat(scores, self.starts))
 
     def holding(self, rows: Rows) -> tuple[Rows, Rows]:

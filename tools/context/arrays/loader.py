@@ -68,7 +68,7 @@ class Loader:
         self._saved = SavedArrays(workspace, self.embedder)
         self._corpus: Corpus | None = None
         self._unsaved = 0
-        """Passages that came from the database, since the file was read or written."""
+        """How many passages came from the database since the saved arrays were read or written."""
 
     def current(self) -> Corpus:
         # A load that fails halfway is not built upon.
@@ -98,21 +98,21 @@ class Loader:
         return corpus
 
     def withdraw(self) -> bool:
-        """Before an erasure: take the file's arrays into memory, and delete it. Whether there was one."""
+        """Before an erasure: load the saved arrays and delete their file. Returns whether there was one."""
         if was_saved := self._saved.exists():
             self.current()
         self._saved.discard()
         return was_saved
 
     def renew(self, was_saved: bool) -> None:
-        """After an erasure. Another process may have saved the earlier arrays meanwhile."""
+        """After an erasure: save the arrays anew. Another process may have saved the old ones meanwhile."""
         self._saved.discard()
         if was_saved and self._corpus is not None:
             self._unsaved = len(self._corpus)
             self.current()
 
     def _load(self, db: Connection, corpus: Corpus, since: int) -> None:
-        """What changed after the revision `since`; with -1, whatever differs."""
+        """Load what changed after the revision `since`; with -1, whatever differs from the database."""
         stored, indexed = self._versions(db, _changed(since))
         kept = np.full(len(corpus.versions), since >= 0)
         for version in stored:
@@ -136,7 +136,7 @@ class Loader:
             self._load_vectors(db, corpus, ids)
 
     def _versions(self, db: Connection, chosen: ColumnElement[bool]) -> tuple[list[Version], set[int]]:
-        """Those of the chosen sources, and the ids of the ones whose vectors are stored."""
+        """The versions of the chosen sources, and the ids of those whose vectors are stored."""
         described = {source.id: source for source in catalogue.described(db, chosen)}
         names = "id", "source", "day", "added_at", "superseded_at", "indexed_with", "rewritten_at", "last"
         query: Select[*tuple[Any, ...]] = select(*(versions.c[name] for name in names), sources.c.moved_days)
@@ -173,7 +173,7 @@ class Loader:
         )
         # Sorted here, since the database would copy every vector to sort them.
         rows = sorted(map(tuple, db.execute(of_passages.where(passages.c.version.in_(ids))).all()))
-        # While the workspace moves, a version may have only some of this embedder's vectors.
+        # During a move to another embedder, a version may have only some of this embedder's vectors.
         held = Counter(row[0] for row in rows)
         if short := {one for one in held if held[one] < len(corpus.wholes.rows(corpus.place[one]))}:
             rows = [row for row in rows if row[0] not in short]
@@ -190,9 +190,10 @@ class Loader:
 
 
 def _changed(since: int) -> ColumnElement[bool]:
+    """The condition for the sources to load again after the revision `since`."""
     if since < 0:
         return true()
-    # How a file is shown depends on its namesakes, and an attachment's date on its conversation.
+    # How a file is shown depends on others of the same name, and an attachment's date on its conversation.
     others = sources.alias()
     recent = others.c.revision > since
     return sources.c.file.in_(select(others.c.file).where(recent)) | sources.c.attached_to.in_(
@@ -210,7 +211,7 @@ def _is_of(db: Connection, corpus: Corpus) -> bool:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Loading makes millions of objects and no cycles, and scanning them would take a quarter of its time."""
+    """Pause garbage collection, which would take a quarter of a load's time, though it makes no cycles."""
     gc.disable()
     try:
         yield

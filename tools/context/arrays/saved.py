@@ -16,7 +16,7 @@ from tools.storage.workspace import Workspace
 
 CHECKSUM_BYTES = 8
 BYTES_AT_ONCE = 2**18
-# A workspace may come from someone else, so its file can name nothing but these and this package's classes.
+# A workspace may come from someone else, so its pickle may name only these types and `_OWN_CLASSES`.
 _PLAIN_DATA = {
     ("builtins", "list"),
     ("builtins", "set"),
@@ -50,7 +50,7 @@ class _DataOnly(pickle.Unpickler):
 
 
 class SavedArrays:
-    """Derived, so a file that is damaged, or from other code or another embedder, is as good as none."""
+    """A cache: a file that is damaged, or was written by other code or for another embedder, is ignored."""
 
     def __init__(self, workspace: Workspace, embedder: str) -> None:
         self._workspace, self._embedder = workspace, embedder
@@ -71,12 +71,12 @@ class SavedArrays:
         return None
 
     def write(self, corpus: Corpus) -> None:
-        """Not with a database server: an erasure on one machine could not reach the others' files."""
+        """Save with SQLite only: with a server, an erasure on one machine could not reach others' files."""
         if self._workspace.engine.dialect.name != "sqlite":
             return
         with self._lock:
             with self._workspace.read() as db:
-                # Something in it may have been erased since.
+                # Something in the corpus may have been erased since it was loaded.
                 if current_revision(db)[1] > corpus.revision:
                     return
             try:
@@ -87,7 +87,7 @@ class SavedArrays:
                     file.seek(0)
                     file.write(checksum)
             except OSError:
-                # A full disk costs the next process its quick start, and the question is still answered.
+                # A full disk only costs the next process its quick start, so the question goes on.
                 self.discard()
 
     def discard(self) -> None:
@@ -104,5 +104,6 @@ class SavedArrays:
 
 @cache
 def _installed_code() -> list[tuple[int, int]]:
+    """A fingerprint of the code: the size and modification time of each module under `tools`."""
     modules = (module.stat() for module in sorted(Path(str(files("tools"))).rglob("*.py")))
     return [(module.st_size, module.st_mtime_ns) for module in modules]

@@ -11,8 +11,10 @@ _DAY_BITS, _SPEAKER_BITS = 22, 22
 
 
 class Exchanges:
+    """An index from a collection, a speaker and a day to the items (conversation days) they spoke in."""
+
     def __init__(self, collection: Numbers, speaker: Numbers, day: Numbers, item: Rows) -> None:
-        """Each has a value for every passage."""
+        """Each argument has a value for every passage."""
         spoken = np.flatnonzero((speaker > 0) & (day > 0))
         person = collection[spoken].astype(np.int64) << _SPEAKER_BITS | speaker[spoken]
         keys, items = person << _DAY_BITS | day[spoken], item[spoken]

@@ -18,7 +18,7 @@ ROWS_AT_ONCE = 50_000
 
 
 class Segment(NamedTuple):
-    """Some rows' occurrences, by term and then by row. A term's are from `starts[term]` to the next's."""
+    """Term occurrences in a batch of rows, sorted by term and then row. A term's begin at `starts[term]`."""
 
     starts: Rows
     rows: Numbers
@@ -35,7 +35,7 @@ class Segment(NamedTuple):
 
 
 class TermIndex:
-    """Statistics are counted at each question over the rows in scope, so none can leak."""
+    """An inverted index. A `View` counts its statistics over the rows in scope, so none can leak."""
 
     def __init__(self) -> None:
         self._vocabulary: dict[str, int] = {}
@@ -57,12 +57,12 @@ class TermIndex:
             following[:-1] = np.where(rows[1:] == rows[:-1], terms[1:], -1)
             segments.append(Segment.of(terms, rows, following))
             self._size += len(split)
-            # Each stays over twice the next, so there are few, and a small addition copies little.
+            # Keep each segment over twice the size of the next: there are few, and adding copies little.
             while len(segments) > 1 and len(segments[-2].rows) <= 2 * len(segments[-1].rows):
                 segments[-2:] = [Segment.of(*_joined(segments[-2:]))]
 
     def keep(self, kept: Mask) -> None:
-        """Only these rows, numbered anew, and only the terms that they hold."""
+        """Keep only these rows, numbered anew, and only the terms that they hold."""
         used = np.zeros(len(self._vocabulary), bool)
         for terms, rows, _ in map(Segment.occurrences, self._segments):
             used[terms[kept[rows]]] = True
@@ -77,7 +77,7 @@ class TermIndex:
         self._by_letter, self._sorted_by_letter = defaultdict(list), 0
 
     def rows(self, forms: Forms, then: Forms | None = None) -> Rows:
-        """In order, once for each occurrence; with `then`, only where that term comes next."""
+        """The sorted rows that hold a term, once per occurrence; with `then`, only where that follows."""
         terms, wanted = self._ids(forms), self._ids(then or ())
         found = []
         for term in terms if wanted or then is None else ():
@@ -113,7 +113,7 @@ class TermIndex:
 
 
 def united(*lists: Rows) -> Rows:
-    """In order, once each. Numpy's own union hashes, which is slower than sorting."""
+    """The rows in any of the lists, sorted, once each. Numpy's own union hashes, which is slower."""
     rows = np.sort(np.concatenate(lists, axis=None))
     return np.concatenate([rows[:1], rows[1:][rows[1:] != rows[:-1]]])
 

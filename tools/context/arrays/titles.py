@@ -1,4 +1,4 @@
-"""Sources by their names: a whole title inside a text, and the words of titles and file names."""
+"""The index of sources' titles: whole titles spelt out in a text, and the words of titles and file names."""
 
 import re
 from collections import defaultdict
@@ -76,6 +76,7 @@ class Titles:
         return [at for at in self._documents[letters[0]] if _is_short_for(letters, self.of[at][:4])]
 
     def _add(self, source: Source) -> str:
+        """Index a source's title, and return its row of terms."""
         at = len(self.of)
         suffix = PurePath(source.file).suffix
         whole = source.title.removesuffix(suffix)

@@ -1,4 +1,4 @@
-"""The vectors of passages, fragments, titles and words. One that is not embedded yet has zeros."""
+"""The vectors of passages, fragments, titles and words. A row that is not embedded yet holds zeros."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,14 +10,14 @@ from tools.context.arrays.terms import Mask, Rows
 
 Scores = NDArray[np.float32]
 
-# Whole numbers are as small as half floats, more exact, and far quicker to widen.
+# Vectors are held as int16, which is as small as float16, more exact, and far quicker to convert.
 SCALE = np.float32(2**15 - 1)
-# A block of these stays in the processor's cache, and working by blocks never doubles the memory.
+# A block of this many rows stays in the processor's cache, and working by blocks never doubles the memory.
 ROWS_AT_ONCE = 256
 
 
 class Vectors:
-    """Untouched rows cost no memory, so room is made ahead and adding a source seldom copies anything."""
+    """A growing matrix. Unwritten rows cost no memory, so room is made ahead and adding seldom copies."""
 
     def __init__(self) -> None:
         self._array: NDArray[np.int16] = np.zeros((0, 0), np.int16)
@@ -43,7 +43,7 @@ class Vectors:
         self._used = len(staying)
 
     def products(self, vector: Scores, count: int) -> Scores:
-        """With each of the first `count` rows."""
+        """The dot product of `vector` with each of the first `count` rows."""
         products, used = np.zeros(count, np.float32), self._array[: self._used]
         for start in range(0, len(used), ROWS_AT_ONCE):
             block = used[start : start + ROWS_AT_ONCE]
@@ -66,6 +66,8 @@ PRIOR_WORDS = 20
 
 
 class Lexicon:
+    """The vectors of the workspace's words, for finding those near in meaning to a question's."""
+
     def __init__(self) -> None:
         self._terms: list[str] = []
         self._centred: NDArray[np.float32] = np.zeros((0, 0), np.float32)
@@ -76,7 +78,7 @@ class Lexicon:
         return len(self._terms)
 
     def extend(self, terms: Sequence[str], vectors: NDArray[np.float32]) -> None:
-        """Single words all look alike to a sentence model, until what they share is taken away."""
+        """Add words, and centre the vectors: until then, all single words look alike to a sentence model."""
         held = [self._centred + self._centre] if self._terms else []
         self._centred = np.concatenate([*held, vectors], dtype=np.float32)
         self._terms += terms
@@ -85,7 +87,7 @@ class Lexicon:
         self._lengths = np.sqrt(np.einsum("ij,ij->i", self._centred, self._centred))
 
     def nearest(self, vectors: NDArray[np.float32]) -> list[list[tuple[str, float]]]:
-        """For each vector, terms with a likeness from 0 to 1."""
+        """For each vector, the nearest terms, each with a likeness from 0 to 1."""
         centred = vectors - self._centre
         cosines = (centred @ self._centred.T) / self._lengths / np.linalg.norm(centred, axis=1, keepdims=True)
         found = []

@@ -22,7 +22,7 @@ SATURATION = 1.2
 LENGTH_EFFECT = 0.6
 FRESH_DAYS, LEAST_FRESH = 365, 0.25
 EVERY_VERSION = 1
-"""As `earlier_from`: the first day there is."""
+"""The `earlier_from` that brings every superseded version into view: the first day there is."""
 NEVER = dt.date.max.toordinal() + 1
 
 
@@ -34,6 +34,7 @@ class Hits(NamedTuple):
 
 
 def bounds(window: Window) -> tuple[int, int]:
+    """A window's first day and the day after its last, as ordinals."""
     return window.start.toordinal() if window.start else 1, window.end.toordinal() if window.end else NEVER
 
 
@@ -78,9 +79,9 @@ class View:
 
     @cached_property
     def freshness(self) -> Scores:
-        """For each version. What has lain still for years is seldom what someone is working on."""
+        """A weight for each version that falls with age, as sources idle for years are seldom wanted."""
         last = self.corpus.wholes.best(self.corpus.day)
-        # Not the very latest, which may be a date that was misread.
+        # Age counts from the 98th percentile, since the very latest date may have been misread.
         age = np.where(last > 0, np.percentile(last[self.versions], 98) - last, 0)
         return np.asarray(np.exp(1 - age.clip(FRESH_DAYS) / FRESH_DAYS).clip(LEAST_FRESH), np.float32)
 
@@ -102,13 +103,13 @@ class View:
         return united(self.find((IDENTIFIER + key,)), self.corpus.wholes.starts[titled])
 
     def dated_in(self, window: Window) -> Mask:
-        """Something dated only by its month or year is inside a window that holds most of it."""
+        """The rows dated in a window. One dated only by its month or year counts by its middle day."""
         start, end = bounds(window)
         middle = (self.corpus.day + self.corpus.day_after) // 2
         return np.asarray((self.corpus.day > 0) & (middle >= start) & (middle < end))
 
     def mentioning(self, window: Window) -> Mask:
-        """A text that says "in 2025" does not tell of tomorrow: half of what it names must be inside."""
+        """The rows that name a period at least half inside a window: "in 2025" does not tell of tomorrow."""
         start, end = bounds(window)
         rows, first, after = self.corpus.mentions.T
         inside = np.minimum(after, end) - np.maximum(first, start)
@@ -117,6 +118,7 @@ class View:
         return found
 
     def reports_on(self, window: Window) -> Mask:
+        """The versions whose reporting period overlaps a window."""
         start, end = bounds(window)
         first, after = self.corpus.labelled_periods.T
         return np.asarray((first < end) & (after > start))
@@ -125,6 +127,7 @@ class View:
         return self._size(level)[0]
 
     def rarity(self, level: Level, holders: int) -> float:
+        """BM25's inverse document frequency, for a term that `holders` groups of the level hold."""
         return math.log(1 + max(self.count(level) - holders + 0.5, 0.5) / (holders + 0.5))
 
     def bm25(self, terms: Iterable[Hits], level: Level) -> Scores:

@@ -1,1 +1,1 @@
-"""The graph's edges, and what travels along them."""
+"""The graph's edges, and the activation that spreads along them."""

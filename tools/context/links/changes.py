@@ -21,7 +21,7 @@ _CLAUSE_TERMS = tuple(form for noun in (*clauses.NOUNS.split(), "cl") for form i
 
 
 class Changes:
-    """For one view. `reach` is how many exchanges of each person are followed, before and after."""
+    """Finds these edges in one view. `reach` is how many of each person's exchanges are followed each way."""
 
     def __init__(self, view: View, reach: int) -> None:
         self._view, self._corpus, self._reach = view, view.corpus, reach
@@ -30,7 +30,7 @@ class Changes:
         self._parties = cache(self._read_parties)
 
     def replies(self, row: int) -> Iterator[Edge]:
-        """To the messages around one in its thread, however long they took to come."""
+        """Edges to the messages before and after one in its thread, however long they took to come."""
         corpus = self._corpus
         if not corpus.is_message[row]:
             return
@@ -48,7 +48,7 @@ class Changes:
         )
 
     def same_people(self, row: int, text: str) -> Iterator[Edge]:
-        """To other exchanges of those who took part in this one, or whom this document names."""
+        """Edges to other exchanges of the people who took part in this one, or whom this document names."""
         corpus = self._corpus
         item, day = corpus.items.of.item(row), corpus.day.item(row)
         if not day:
@@ -70,7 +70,7 @@ class Changes:
                 yield Edge(corpus.fragments.of.item(row), corpus.items.rows(other), "same_people")
 
     def amendments(self, row: int, content: Fragment) -> Iterator[Edge]:
-        """Between a clause and whatever names it by its number, from another source that is not older."""
+        """Edges between a clause and the passages of other sources, no older, that cite it by its number."""
         corpus = self._corpus
         fragment, version = corpus.fragments.of.item(row), corpus.wholes.of.item(row)
         citing = self._citing(corpus.collection.item(version))
@@ -89,7 +89,7 @@ class Changes:
                     yield Edge(fragment, corpus.fragments.rows(at), "amendment", later=False)
 
     def _later_documents(self, row: int) -> Iterator[Edge]:
-        """Those between the same parties, such as an addendum that names no clause."""
+        """Edges to later documents between the same parties, such as an addendum that names no clause."""
         corpus = self._corpus
         own, starts = corpus.wholes.of.item(row), corpus.wholes.starts
         later = self._view.versions & (corpus.collection == corpus.collection[own])
@@ -130,12 +130,12 @@ class Changes:
         return bool(corpus.is_message[change]) or self._share_parties(amending, amended)
 
     def _share_parties(self, amending: int, amended: int) -> bool:
-        """Most of those whom it names are in the agreement. Half will not do: a landlord is in each."""
+        """Whether over half the amendment's parties are in the agreement: a landlord signs many leases."""
         parties = self._parties(amending)
         return 2 * sum(amended in holders for holders in parties) > len(parties) or not parties
 
     def _read_parties(self, version: int) -> list[set[int]]:
-        """For each full name in its opening that another source has too, the versions that hold it."""
+        """For each full name in a version's opening that others have too, the versions that hold it."""
         lines = self._opening(version).splitlines()[1:]
         names = {name.words for line in lines for name in find_entities(line) if len(name.words) > 1}
         holders = (set.intersection(*map(self._holding, name)) for name in names)

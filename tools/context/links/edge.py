@@ -15,7 +15,7 @@ class Edge(NamedTuple):
     kind: EdgeKind
     weight: float = 1.0
     share: float = 1.0
-    """What is split among several ends is weaker at each."""
+    """The part of the activation that it carries: what is split among several ends is weaker at each."""
     later: bool | None = None
     """Whether its far end came afterwards, where that is known without their dates."""
 
@@ -25,7 +25,7 @@ def structural_weight(keyword_overlap: float, cosine: float, alpha: float) -> fl
 
 
 def temporal_relevance(gap_days: float | None, decay_class: str, settings: GraphSettings) -> float:
-    """`gap_days` is None when either end is undated."""
+    """From 0 to 1: how near in time an edge's ends are. `gap_days` is None when either is undated."""
     if gap_days is None:
         return 0.0
     if settings.curve == "linear":

@@ -12,7 +12,7 @@ from tools.language.words import phrase_of
 
 # A title or an identifier that more sources than this hold ties none of them together.
 MOST_SHARING = 12
-# A title of one word is often just that word.
+# The share for a one-word title, since a text that holds the word often does not mean the source.
 ONE_WORD_TITLE = 0.4
 
 _LAWS_AND_STANDARDS = ("ley:", "art:", "decreto:", "reglamento:", "directiva:", "iso:", "niif:")
@@ -25,7 +25,7 @@ def edges_from(
     changes: Changes,
     kinds: Collection[EdgeKind],
 ) -> list[Edge]:
-    """`passages` are rows, each with the content of its fragment."""
+    """The edges of these `kinds` that leave `passages`, which maps rows to their fragments' content."""
     corpus = view.corpus
     fragments = corpus.fragments.of[list(passages)].tolist()
     found = list(similar(fragments, view, settings)) if "similarity" in kinds else []
@@ -61,7 +61,7 @@ def similar(fragments: Sequence[int], view: View, settings: GraphSettings) -> It
 
 
 def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
-    """To the sources whose titles it spells out, and from its own source to the fragments that name that."""
+    """Edges to the sources whose titles the text spells out, and to passages that name its own source."""
     corpus = view.corpus
     own = corpus.titles.of[corpus.wholes.of[corpus.fragments.starts[fragment]]]
     for title, versions in {one.title: one.versions for one in corpus.titles.named_in(text)}.items():
@@ -79,7 +79,7 @@ def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
 
 
 def _shared_identifiers(fragment: int, text: str, view: View) -> Iterator[Edge]:
-    """A file number or an invoice's ties two sources. A law or an amount only happens to be in both."""
+    """Edges to sources with the same file or invoice number. A shared law or amount is only coincidence."""
     corpus = view.corpus
     text += "\n" + corpus.version_of(corpus.fragments.starts[fragment]).source.title
     for key in dict.fromkeys(found.key for found in find_identifiers(text) if found.kind != "amount"):

@@ -31,7 +31,7 @@ def same_subject(view: View, seeds: dict[int, float]) -> Scores:
 
 
 def _terms(view: View, seeds: dict[int, float]) -> dict[str, float]:
-    """Those of each seed, and of its source's title and opening, where the parties are named."""
+    """Weighted terms from each seed, and from its source's title and opening, where the parties are named."""
     corpus = view.corpus
     openings = corpus.fragments.of[
         corpus.wholes.starts[corpus.wholes.of[corpus.fragments.starts[list(seeds)]]]

@@ -18,14 +18,17 @@ from tools.result import Intent
 WIDEST_STEP = 24
 EXCHANGES_FOLLOWED = 30
 MOST_ENDS = 4
-# A late amendment changes a clause as surely as an early one does.
+# Edges that do not weaken with time: a late amendment changes a clause as surely as an early one.
 AGELESS: tuple[EdgeKind, ...] = ("reply", "amendment")
-# These have many ends, of which a few are on the same point. The best matches share what they carry.
+# Edges with many ends, of which few are on the same point. The best matching ends share the activation.
 SHARED: tuple[EdgeKind, ...] = ("reply", "same_people")
+# Edges that carry less when they lead back in time and the question is about the present.
 IN_TIME: tuple[EdgeKind, ...] = ("reply", "amendment", "same_people", "similarity")
 
 
 class Arrival(NamedTuple):
+    """The activation that reached a row, and the path by which it came."""
+
     activation: float
     path: tuple[int, ...]
     """Rows, from the seed to this one."""
@@ -51,14 +54,14 @@ class Flow:
     without: Collection[EdgeKind] = ()
 
     def spread(self, seeds: dict[int, float]) -> dict[int, Arrival]:
-        """What reaches each row, with the path that brought most."""
+        """The total activation that reaches each row from `seeds`, with the path that brought most."""
         corpus, settings = self.view.corpus, self.settings
         changes = Changes(self.view, EXCHANGES_FOLLOWED)
         reached: dict[int, Arrival] = {}
         received: dict[int, dict[int, float]] = defaultdict(dict)
         front = {row: Arrival(activation, (row,)) for row, activation in seeds.items()}
         for step in range(1, settings.steps + 1):
-            # What is too weak to arrive anywhere is not worth looking up.
+            # Skip the edges of rows whose activation would fall below the floor on arrival.
             least = settings.floor / settings.damping**step
             strongest = sorted(front.items(), key=lambda item: item[1].activation)[-WIDEST_STEP:]
             active, front = {row: one for row, one in strongest if one.activation > least}, {}
@@ -68,7 +71,7 @@ class Flow:
                     continue
                 kinds = settings.kinds(least / sender.activation).difference(self.without)
                 if step > 1:
-                    kinds -= {"same_people"}  # Two steps along it would reach everyone.
+                    kinds -= {"same_people"}  # Two steps along this kind would reach everyone.
                 edges = edges_from({row: content}, self.view, settings, changes, kinds)
                 for end, kind, carried in self._ends(edges, sender, content.decay):
                     activation = sender.activation * carried * settings.damping**step

@@ -1,4 +1,4 @@
-"""A time axis for some days. It shortens long silences, so that one old deed does not crush a busy year."""
+"""A time axis that shortens long silences, so that one old deed does not crush a busy year."""
 
 import datetime as dt
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _STEPS: list[tuple[Unit, int]] = [
     *(("month", step) for step in (1, 2, 3, 6)),
     *(("year", step * 10**power) for power in range(4) for step in (1, 2, 5)),
 ]
-# Numpy's code, the days that it lasts, and what makes numpy's count begin on a Monday or a round year.
+# For each unit: numpy's code, its days, and the shift that starts numpy's count on a Monday or a round year.
 _UNITS = {"day": ("D", 1, 3), "month": ("M", 28, 0), "year": ("Y", 365, 1970)}
 
 
@@ -57,7 +57,7 @@ class Axis:
         return [(end, end + BREAK_WIDTH) for end in self._places[1:-1:2].tolist()]
 
     def ticks(self, across: int) -> list[Tick]:
-        """As many as can be read where `across` marks fit side by side."""
+        """As many ticks as can be read on an axis that is `across` marks wide."""
         apart = MARKS_A_TICK / across
         fitting = (one for one in _STEPS if one[1] * _UNITS[one[0]][1] * self._scale >= apart)
         unit, step = next(fitting, _STEPS[-1])

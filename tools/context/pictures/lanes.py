@@ -25,7 +25,7 @@ TITLES_OF_A_GROUP = 4
 
 
 def lay_out(parts: Parts, path: Path, page: int, across: int) -> Picture:
-    """`across` is how many marks fit side by side. Those that would touch become one group."""
+    """The picture of the part at `path`, `across` marks wide. Marks that would touch become one group."""
     trail = parts.trail(path)
     path, items = (trail[-1].part.path, trail[-1].items) if trail else ((), parts.items)
     if not len(items):
@@ -135,7 +135,7 @@ class Marks:
 
 
 def _turn_to_page(picture: Picture, things: T, size: int) -> T:
-    """Pages are of even length, so that the last is not left with one or two."""
+    """The things on the picture's page. Pages are of even length, so the last is not left with one or two."""
     picture.pages = math.ceil(len(things) / size)
     picture.page = min(max(picture.page, 0), picture.pages - 1)
     start, end = (len(things) * page // picture.pages for page in (picture.page, picture.page + 1))
@@ -143,7 +143,10 @@ def _turn_to_page(picture: Picture, things: T, size: int) -> T:
 
 
 def _around(parts: Parts, centre: Rows, leaving: Edges) -> tuple[Rows, Edges, bool]:
-    """With what it is linked to, and whether that is all. Some edges are only found from their other end."""
+    """`centre` with the items linked to it, their edges, and whether those are all of them.
+
+    Some edges are only found from their other end, so the items nearest in time are followed too.
+    """
     others = parts.items[parts.collection[parts.items] == parts.collection[centre[0]]]
     distance = abs(parts.network.day[others] - parts.network.day[centre[0]])
     near, _ = parts.fragments_of(others[np.argsort(distance, kind="stable")[:MOST_FOLLOWED]], MOST_FOLLOWED)

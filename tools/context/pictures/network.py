@@ -1,4 +1,4 @@
-"""The fragments that one user may see and the edges between them: in figures, and as an answer's tree."""
+"""The fragments that one user may see and the edges between them, with statistics and answer trees."""
 
 import datetime as dt
 from collections import Counter
@@ -25,7 +25,7 @@ Edges = dict[tuple[int, int, str], float]
 
 
 class Network:
-    """It holds for one revision of the corpus."""
+    """The graph of one view. It is valid for one revision of the corpus."""
 
     def __init__(self, view: View, settings: GraphSettings) -> None:
         self.corpus = corpus = view.corpus
@@ -42,11 +42,11 @@ class Network:
         self._leaving: dict[int, Edges] = {}
 
     def edges(self, fragments: Sequence[int]) -> Edges:
-        """Those that leave the fragments. Finding them reads the text, so they are kept."""
+        """The edges that leave the fragments. They are cached, since finding them reads the text."""
         new: dict[int, Edges] = {at: {} for at in fragments if at not in self._leaving}
         ends = self.corpus.fragments.ends
         passages = {ends.item(at) - 1: content for at, content in self.corpus.read(new).items()}
-        # The same people join nearly all of a matter, so drawing that would hide the rest.
+        # `same_people` edges join nearly all of a matter, so drawing them would hide the rest.
         kinds = self._settings.kinds() - {"same_people"}
         for edge in edges_from(passages, self._view, self._settings, self._changes, kinds):
             one, other = sorted((edge.fragment, self.corpus.fragments.of.item(edge.rows[0])))

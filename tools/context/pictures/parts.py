@@ -18,7 +18,7 @@ from tools.context.pictures.subjects import find_subjects
 from tools.library.catalogue import Source
 
 MOST_ROWS = 40
-# Subjects compare every pair of sources. More than this are first opened by date.
+# Finding subjects compares every pair of sources, so more sources than this are first divided by date.
 MOST_COMPARED = 2500
 FRAGMENTS_COMPARED = 2
 MOST_KEPT = 32
@@ -59,7 +59,10 @@ class Parts:
         return trail
 
     def fragments_of(self, items: Rows, most: int) -> tuple[Rows, bool]:
-        """An equal share of each item's, so that a long report crowds out nothing, and whether it is all."""
+        """Up to `most` fragments of the items, and whether those are all.
+
+        Each item gets an equal share, so that a long report crowds out nothing.
+        """
         own = self.fragments[np.isin(self.item_of[self.fragments], items)]
         own = own[np.argsort(self.item_of[own], kind="stable")]
         owners = self.item_of[own]
@@ -74,7 +77,7 @@ class Parts:
             found = items[self.collection[items] == self.network.corpus.collections.get(value, -1)]
             label = value
         elif kind == "subject":
-            # It goes by one of its sources, as its number would be another's once the workspace changed.
+            # A subject is identified by one of its sources, since its number changes with the workspace.
             member = self._of_source(items, value)[:1]
             lanes = (lane for lane in self.lanes(path) if lane.part.kind == kind)
             found, label = next(
@@ -93,7 +96,7 @@ class Parts:
         return self._opened((*path, step), label, found) if len(found) else None
 
     def _lanes(self, path: Path) -> list[Opened]:
-        """The most recently active first. None where there is room for a row each, or no way to divide."""
+        """A part's lanes, the latest active first. Empty if each item can have a row, or nothing divides."""
         trail = self.trail(path)
         items, kinds = trail[-1].items if trail else self.items, {one.part.kind for one in trail}
         if kinds & {"list", "around"}:

@@ -1,4 +1,4 @@
-"""The shapes in which the graph reaches a screen."""
+"""The data models in which the graph reaches a screen: nodes, links, pictures and statistics."""
 
 import datetime as dt
 from typing import Literal
@@ -27,7 +27,7 @@ class Node(BaseModel):
     precision: Precision = "day"
     text: str = ""
     count: int = 1
-    """How many it stands for."""
+    """How many sources or fragments it stands for."""
     weight: float = 0.0
     x: float | None = None
     """Its place in time, from 0 to 1. None if it is undated."""
@@ -35,9 +35,9 @@ class Node(BaseModel):
     """The places of the days on which something in it was said, as far as they can be told apart."""
     lane: int = 0
     path: Path = ()
-    """To a group's members, or to what a single one is linked with."""
+    """The path that opens a group's members, or the items that a single node is linked with."""
     central: bool = False
-    """The picture is of what this one is linked with."""
+    """The picture shows what this node is linked with."""
 
 
 class Link(BaseModel):
@@ -72,7 +72,7 @@ class Picture(BaseModel):
     kinds: dict[str, int] = {}
     """How many links there are of each kind, with those that lie inside a group."""
     lanes: list[Part] = []
-    """Without them, each node has a row of its own."""
+    """If there are no lanes, each node has a row of its own."""
     trail: list[Part] = []
     ticks: list[Tick] = []
     breaks: list[tuple[float, float]] = []
@@ -82,7 +82,7 @@ class Picture(BaseModel):
     page: int = 0
     pages: int = 1
     all_links: bool = True
-    """False if there was too much to follow them all."""
+    """False if there were too many links to follow them all."""
 
 
 class Statistics(BaseModel):

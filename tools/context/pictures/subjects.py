@@ -24,8 +24,8 @@ class Subject(NamedTuple):
 
 
 def find_subjects(titles: Sequence[str], openings: Sequence[str]) -> list[Subject]:
-    """Words tell one client's matter from another's. Meaning does not: it puts all their mail together."""
-    # They take a second to import, and most workspaces never need them.
+    """Cluster sources by their words. Embeddings would put the mail of all clients together."""
+    # These libraries take a second to import, and most workspaces never need them.
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
     from sklearn.feature_extraction.text import TfidfVectorizer
@@ -40,7 +40,7 @@ def find_subjects(titles: Sequence[str], openings: Sequence[str]) -> list[Subjec
     weights = counter.fit_transform(said)
     distances = squareform(1 - (weights @ weights.T).toarray(), checks=False).clip(0)
     tree = linkage(distances, "average")
-    # Where everything is alike, the cut comes sooner.
+    # If the sources are all alike, cut the tree lower, so that there are still several groups.
     height = min(FURTHEST, tree[-min(round(len(texts) ** 0.5), len(tree)), 2])
     group = fcluster(tree, height, "distance")
     group[np.bincount(group)[group] < SMALLEST] = 0
@@ -59,7 +59,7 @@ def find_subjects(titles: Sequence[str], openings: Sequence[str]) -> list[Subjec
 
 
 def _as_written(words: Sequence[str], texts: Sequence[str]) -> list[str]:
-    """In the order in which they first come, too, so that a name precedes its surname."""
+    """Folded words as the texts spell them, in order of appearance, so that a name precedes its surname."""
     written = Counter(word for text in texts for word in WORD.findall(text))
     # The last one wins: the commonest spelling that is not a heading's capitals.
     ordered = sorted(written, key=lambda word: (not word.isupper(), written[word]))

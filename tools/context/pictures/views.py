@@ -1,4 +1,4 @@
-"""Drawing the graph for a user. What was found for the last few views is kept, as every click redraws."""
+"""Drawing the graph for a user. The last few views are cached, as every click redraws."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,6 +20,8 @@ MOST_KEPT = 6
 
 
 class Survey:
+    """One view's parts and statistics, each worked out once."""
+
     def __init__(self, network: Network) -> None:
         self._network = network
         self.parts = cache(partial(Parts, network))
@@ -67,7 +69,7 @@ class Gallery:
     def _survey(
         self, scope: Scope, window: Window | None, filters: Filters | None
     ) -> Iterator[Survey | None]:
-        """None if the workspace is empty."""
+        """The cached view for these arguments, or None if the workspace is empty."""
         settings = self._workspace.preferences.get(GraphSettings)
         with self._retriever.corpus() as corpus:
             if corpus.revision != self._revision:

@@ -26,7 +26,7 @@ SOMEONE_ELSES_BY, WEIGHT_OF_VERDICTS, UNREAD = -0.3, 0.1, -10.0
 class Confidence(NamedTuple):
     odds: float
     outcome: Literal["answer", "hedge", "near", "nothing"]
-    """A hedge answers with a warning. What is near is no answer, but is worth a look."""
+    """"hedge" answers with a warning. "near" gives no answer, but a passage that is worth a look."""
 
     @property
     def chance(self) -> float:
@@ -58,7 +58,7 @@ def confidence(signals: Signals, ranking: Ranking, reranker: Reranker | None) ->
 
 
 def _held(signals: Signals, rows: Rows) -> float:
-    """The most of the question's words that one of these passages' fragments holds, from 0 to 1."""
+    """The largest share of the question's words that one of these passages' fragments holds, from 0 to 1."""
     fragments = signals.corpus.fragments
     return float(signals.match.likeness.held(fragments)[fragments.of[rows]].max())
 
@@ -76,7 +76,10 @@ def _is_prose(signals: Signals, rows: Rows) -> bool:
 
 
 def _by_the_reranker(signals: Signals, ranking: Ranking, closely: Reranker | None) -> float:
-    """Its best verdict, the lead of that over the next, and the question's words that are found together."""
+    """Log odds from the reranker's best verdict, its lead over the next, and the question's words found.
+
+    With the reranker `closely`, a doubtful best passage is also read sentence by sentence.
+    """
     corpus = signals.corpus
     best, *others = sorted(ranking.verdicts.values(), reverse=True)
     rest = WEIGHT_OF_LEAD * min(best - max(others, default=best), LONGEST_LEAD)
@@ -89,7 +92,7 @@ def _by_the_reranker(signals: Signals, ranking: Ranking, closely: Reranker | Non
 
 
 def strength(signals: Signals, rows: Rows) -> Scores:
-    """From 0 to 1, with no reranker: the words that a passage holds, and its nearness."""
+    """How well each passage matches, from 0 to 1, by its words and its cosine, with no reranker."""
     corpus, match = signals.corpus, signals.match
     if all(term.word.filler for term in signals.question.terms):
         return np.ones(len(rows), np.float32)
@@ -104,7 +107,7 @@ def strength(signals: Signals, rows: Rows) -> Scores:
 
 
 def someone_elses_lead(signals: Signals, verdicts: dict[int, float]) -> float:
-    """Log odds that the answer is what another person in their conversations says of themselves."""
+    """Log odds that the best match is what someone other than the person named says of themselves."""
     corpus, rows = signals.corpus, signals.pool
     if sum(bool(name.speakers) for name in signals.question.names) != 1:
         return -np.inf

@@ -16,9 +16,9 @@ from tools.context.scoring.signals import Signals
 from tools.library.fragments.analysis import COUNTED_PERIOD
 from tools.models.reranker import Reranker
 
-# These leave no doubt of what they join. The others may have no more in common than a person or a file.
+# Edges whose ends are surely related. The ends of others may share no more than a person or a file.
 TIGHT = {"amendment", "attachment"}
-# Its cosine with the question, plus that with the passage that it was reached from.
+# The least sum of a reached passage's cosines with the question and with the seed that it was reached from.
 LEAST_LIKENESS = 0.48
 # A short reply repeats nothing of the subject: "ok, let's make it the 21st".
 SHORT, LEAST_IF_SHORT = 25, 0.3
@@ -29,13 +29,13 @@ UNLIKELY, LIKELY, CLEAR, FAR_BEHIND = -6.0, -2.0, 1.0, 7.0
 def is_on_the_point(
     row: int, ranking: Ranking, named: Mask, signals: Signals, reranker: Reranker | None
 ) -> bool:
-    """`named` are the rows that know of the question's names."""
+    """Whether a passage belongs beside the best one. `named` are the rows that know the question's names."""
     corpus, verdicts = signals.corpus, ranking.verdicts
     way = ranking.arrivals.get(row)
     if not way or TIGHT.issuperset(way.via):
         best = max(verdicts.values(), default=-np.inf)
         return row in ranking.reached or best < CLEAR or verdicts.get(row, best) > best - FAR_BEHIND
-    # What only resembles the answer, and lacks the name, is the same thing said of somebody else.
+    # A passage that only resembles the answer, and lacks the name, says the same of somebody else.
     if "similarity" in way.via and not named[row]:
         return False
     to_its_start = corpus.vectors.cosine(way.path[0], row)
@@ -92,7 +92,7 @@ def _picks(signals: Signals, ranking: Ranking, rows: list[int]) -> list[Pick]:
     picks: dict[int, Pick] = {}
     for place, row in enumerate(rows):
         arrival = ranking.arrivals.get(row)
-        # What changes a better passage is shown as doing so, however well it matches by itself.
+        # A reply or amendment to a better passage is shown as such, however well it matches by itself.
         if (
             (way := ranking.reached.get(row))
             and way.kind in ("reply", "amendment")
@@ -108,7 +108,7 @@ def _picks(signals: Signals, ranking: Ranking, rows: list[int]) -> list[Pick]:
 
 
 def _amendments(ranking: Ranking, rows: list[int]) -> list[int]:
-    """A clause never comes without what was said of it by its number."""
+    """The passages that cite the clauses in `rows` by number, without which a clause is never shown."""
     return [
         row
         for row in ranking.rows.tolist()
@@ -117,7 +117,7 @@ def _amendments(ranking: Ranking, rows: list[int]) -> list[int]:
 
 
 def _about_what_is_named(signals: Signals) -> Mask:
-    """An answer starts from a source that holds the question's identifier, and knows one of its names."""
+    """Where an answer may start: the rows of sources with the question's identifier and one of its names."""
     corpus, question = signals.corpus, signals.question
     versions = signals.view.versions.copy()
     if cited := [rows for identifier, rows in question.identifiers if identifier.kind != "amount"]:
@@ -130,7 +130,7 @@ def _about_what_is_named(signals: Signals) -> Mask:
 
 
 def _near(name: Name, signals: Signals) -> Mask:
-    """A long report that mentions a name in passing knows of it on that page alone."""
+    """The rows that know of a name. A long report that mentions it in passing counts on that page alone."""
     corpus, view = signals.corpus, signals.view
     throughout = knowing(name, view, corpus.wholes)[corpus.wholes.of]
     throughout &= (name.about >= ABOUT)[corpus.wholes.of] | ~corpus.in_report
@@ -138,7 +138,7 @@ def _near(name: Name, signals: Signals) -> Mask:
 
 
 def _chained(signals: Signals, ranking: Ranking, rows: list[int]) -> list[int]:
-    """Asked about a source as such, what it leads to belongs in the answer though it shares no word."""
+    """A row of each source linked to one that the question names, even if it shares no word with it."""
     wholes = signals.corpus.wholes.of
     held = set(wholes[rows].tolist())
     if signals.question.speakers or held.isdisjoint(signals.named_sources(exactly=True)):
@@ -152,7 +152,7 @@ def _chained(signals: Signals, ranking: Ranking, rows: list[int]) -> list[int]:
 
 
 def _counted_periods(signals: Signals, ranking: Ranking, rows: list[int]) -> Rows:
-    """Periods that run from an event, in the sources that the answer rests on."""
+    """The passages with periods that run from an event, in the sources that the answer rests on."""
     wholes = signals.corpus.wholes.of
     counted = np.isin(ranking.rows, signals.view.find((COUNTED_PERIOD,)))
     return ranking.rows[counted & np.isin(wholes[ranking.rows], wholes[rows])][:MOST_PERIODS]

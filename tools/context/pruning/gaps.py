@@ -1,4 +1,4 @@
-"""What a question asks about, and its evidence does not hold."""
+"""The names and periods that a question asks about and its evidence does not hold."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from tools.result import Window
 
 
 def lacking(signals: Signals, picks: list[Pick]) -> tuple[list[str], list[Window]]:
-    """The question's names that none of their sources knows, and its periods that none of them tells of."""
+    """The question's names that no picked source knows, and its periods that no picked passage tells of."""
     corpus, view, question = signals.corpus, signals.view, signals.question
     rows = np.concatenate([np.arange(pick.first, pick.last + 1) for pick in picks])
     versions = corpus.wholes.of[rows]
@@ -32,7 +32,7 @@ def lacking(signals: Signals, picks: list[Pick]) -> tuple[list[str], list[Window
 
 
 def strangers(signals: Signals, best: int) -> list[str]:
-    """The question's names that are nowhere in the material, with or without their capitals."""
+    """The question's names that no source in view holds, even those typed without capitals."""
     question, match = signals.question, signals.match
     names = [
         one.text
@@ -40,7 +40,7 @@ def strangers(signals: Signals, best: int) -> list[str]:
         if not knowing(one, signals.view, signals.corpus.wholes).any()
     ]
     if match.foreign[best]:
-        return names  # There, any word may be missing.
+        return names  # In a source in the other language, any word may be missing.
     missing = (term.word for at, term in enumerate(question.terms) if not match.likeness.is_found(at))
     bare = (word for word in missing if not ARTICLE_BEFORE.search(question.text, 0, word.start))
     return names + [

@@ -30,7 +30,10 @@ MOST_TYPES_READ = 5000
 
 
 def choose_list(signals: Signals, readers: Readers) -> Choice:
-    """The topic is settled over the whole workspace first, so an empty window is never filled with strays."""
+    """A passage of each item on the question's topic and in its window, by date.
+
+    The topic is settled over the whole workspace first, so an empty window is never filled with strays.
+    """
     corpus, view, question = signals.corpus, signals.view, signals.question
     items, wording = corpus.items, question.wording
     named = view.rows.copy()
@@ -45,7 +48,7 @@ def choose_list(signals: Signals, readers: Readers) -> Choice:
     if question.terms and not (wording.shape == "chronology" and question.proper_names):
         matches = np.where(chosen, topic_scores(signals), 0)
         if not _is_borne_out(matches, signals):
-            # Those words were only a new way of asking, which a name never is.
+            # The supposed topic was only a way of asking for a list. Its names still count.
             for name in question.names:
                 chosen &= knowing(name, view, items)
             names = [term.word for name in question.names for term in name.terms]
@@ -89,7 +92,10 @@ def choose_list(signals: Signals, readers: Readers) -> Choice:
 
 
 def _is_borne_out(matches: Scores, signals: Signals) -> bool:
-    """The less the wording suggests a topic, the more the workspace must: a good match, then a title."""
+    """Whether the sources confirm that there is a topic.
+
+    The less the wording suggests one, the more is required: first a good match, and then a title too.
+    """
     doubt = signals.question.wording.hints.period_only
     return bool(
         doubt <= MAYBE_PERIOD
@@ -98,7 +104,7 @@ def _is_borne_out(matches: Scores, signals: Signals) -> bool:
 
 
 def _linked_to(signals: Signals, among: Mask) -> dict[int, Arrival]:
-    """What these sources name, or share a file number with, and so on: the rest of the same story."""
+    """The rest of the same story: the rows that references, file numbers, attachments or amendments reach."""
     seeds = dict.fromkeys(
         signals.corpus.fragments.starts[among[signals.corpus.fragments.starts]].tolist(), 1.0
     )

@@ -12,12 +12,12 @@ from tools.context.scoring.signals import Signals
 from tools.language import clauses
 from tools.language.words import blanked
 
-# Of the question's words that a source holds, its title holds this share if it is only being named.
+# The question only names a source if its title holds over this share of the words that the source matches.
 ONLY_NAMED = 0.6
 
 
 def serial_number(wording: Wording, view: View) -> Word | None:
-    """A number like those in the titles, that is neither a count, a clause's, nor a known identifier."""
+    """The question's number in a series of titles, if any: not a count, a clause's or a known identifier."""
     known = [one for one in wording.identifiers if one.kind == "amount" or len(view.identified(one.key))]
     of_clauses = clauses.referred_to(wording.text)
 
@@ -43,14 +43,14 @@ def serial_number(wording: Wording, view: View) -> Word | None:
 
 
 def without_number(wording: Wording, number: Word) -> Wording:
-    """What is left to tell which series is meant."""
+    """The question without its serial number, as a list question that finds which series is meant."""
     rest = [word for word in wording.words if word != number and not word.filler]
     text = blanked(wording.text, [(number.start, number.end)])
     return replace(wording, text=text, topic=rest, identifiers=[], shape="list")
 
 
 def series_asked_for(signals: Signals) -> list[int]:
-    """The versions whose titles differ from the best match's in a number alone, if it is only being named."""
+    """The versions titled like the best match but for a number, if the question only names that source."""
     corpus, likeness = signals.corpus, signals.match.likeness
     if not signals.question.terms or (scores := topic_scores(signals)).max() < LEAST_TOPIC:
         return []

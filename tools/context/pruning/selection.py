@@ -21,7 +21,11 @@ class Choice:
 
 
 def knowing(name: Name, view: View, level: Level) -> Mask:
-    """By its rarest word: "Valdeluz" will do for "Bodegas Valdeluz", but "Pérez" not for "Luis Pérez"."""
+    """Which groups of a level hold a name, or belong to a source that is about it.
+
+    The name's rarest word decides: "Valdeluz" will do for "Bodegas Valdeluz", but "Pérez" not for "Luis
+    Pérez".
+    """
     corpus = view.corpus
     version = corpus.wholes.of[level.starts]
     holders = []

@@ -31,7 +31,7 @@ MOST_FOLLOWED = 200
 class Readers(NamedTuple):
     embedder: Embedder
     reranker: Callable[[], Reranker | None]
-    """It is loaded only when a topic is in doubt."""
+    """Loads the reranker, which is needed only when a topic is in doubt."""
 
 
 def topic_scores(signals: Signals) -> Scores:
@@ -46,6 +46,7 @@ def topic_scores(signals: Signals) -> Scores:
 
 
 def is_titled(signals: Signals) -> bool:
+    """Whether some source's title holds much of the topic."""
     return bool(signals.match.likeness.in_titles().max() >= MUCH_ALIKE)
 
 
@@ -64,7 +65,7 @@ def _by_item(of_sections: Scores, signals: Signals) -> Scores:
 
 
 def read_closely(scores: Scores, signals: Signals, readers: Readers) -> Scores:
-    """The scores, once a source from each leading group has been read as one text.
+    """The scores, adjusted by embedding and reranking an excerpt from each leading group as one text.
 
     The stored vectors are of single messages and passages, and their mean says far less of a source's topic.
     """
@@ -77,7 +78,7 @@ def read_closely(scores: Scores, signals: Signals, readers: Readers) -> Scores:
     changes = WEIGHT_OF_COSINE * (readers.embedder.embed_again(texts, query=False) @ vector - EVEN_COSINE)
     if reranker := readers.reranker():
         changes += WEIGHT_OF_ODDS * (reranker.scores(signals.question.meaning, texts) - EVEN_ODDS)
-    # What was not read is taken to be no better than the worst that was.
+    # An item that was not read is taken to be no better than the worst that was.
     of_items = np.full(len(scores), changes.min(), np.float32)
     for group, change in zip(groups, changes, strict=True):
         of_items[group] = change
@@ -111,7 +112,7 @@ def _same_matter(among: Mask, signals: Signals) -> list[tuple[int, int]]:
 
 
 def _excerpt(item: int, signals: Signals) -> str:
-    """Its title, and its text from where the best match is."""
+    """An item's title, and its text from where the best match is."""
     corpus = signals.corpus
     (row,) = best_rows(signals, (corpus.items.of == item) & signals.view.rows)
     fragment = int(corpus.fragments.of[row])
@@ -121,11 +122,11 @@ def _excerpt(item: int, signals: Signals) -> str:
 
 
 def on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, Arrival]]:
-    """The items near the best, and those that a strong edge joins to one of them, with its start."""
+    """The items that score near the best, and those that a strong edge joins to one, with their paths."""
     corpus, items, best = signals.corpus, signals.corpus.items, float(scores.max())
     held = np.maximum.reduceat(signals.match.likeness.held(corpus.sections), corpus.sections.of[items.starts])
     chosen = (held >= EVERY_WORD) & (scores > WITH_EVERY_WORD * best)
-    # However many better ones there are, a title that says it all leaves no doubt.
+    # A title that holds the whole topic is enough, however many items score better.
     chosen |= (signals.match.likeness.in_titles()[corpus.wholes.of[items.starts]] >= EVERY_WORD) & (
         scores > 0
     )
@@ -141,7 +142,10 @@ def on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, Arrival]
 
 
 def _in_the_other_language(chosen: Mask, eligible: Mask, signals: Signals) -> Mask:
-    """They share no words with the question, so those that do show how near in meaning is near enough."""
+    """The items on the topic that are in the other language, and so share no words with the question.
+
+    The items chosen in the question's own language show how near in meaning is near enough.
+    """
     foreign = signals.match.foreign[signals.corpus.items.starts]
     native, foreign = np.flatnonzero(eligible & ~foreign), eligible & foreign
     if not foreign.any() or signals.match.vector is None:
@@ -151,7 +155,7 @@ def _in_the_other_language(chosen: Mask, eligible: Mask, signals: Signals) -> Ma
     is_pure = chosen[native] & (chosen[native].cumsum() >= PURE_ENOUGH * np.arange(1, len(native) + 1))
     if not is_pure.any():
         return np.zeros_like(chosen)
-    # Halfway from the last of them to the first that is off the topic.
+    # The bar is halfway from the last of those chosen to the first that is off the topic.
     last = np.flatnonzero(is_pure)[-1]
     return np.asarray(foreign & (meaning >= meaning[native[last : last + 2]].mean()))
 
@@ -165,7 +169,7 @@ def _foot_of_the_leaders(scores: Scores) -> float:
 
 
 def best_rows(signals: Signals, among: Mask) -> Rows:
-    """One for each item: its best match, or with no topic its opening."""
+    """One row for each item `among` these rows: its best match, or its opening if there is no topic."""
     rows = np.flatnonzero(among)
     fit = signals.direct[rows] + 10 * signals.match.presence(signals.match.identifier_hits)[rows]
     rows = rows[np.argsort(-fit, kind="stable")]

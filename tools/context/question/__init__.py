@@ -1,1 +1,1 @@
-"""What a question asks for."""
+"""Reading a question: its words, names, identifiers and glossary terms."""

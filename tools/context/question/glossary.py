@@ -1,4 +1,4 @@
-"""From the terms that people ask with to what documents call them."""
+"""The glossary, which leads from the terms that people ask with to what documents call them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -42,7 +42,7 @@ class Glossary(Section):
     @model_validator(mode="before")
     @classmethod
     def _sorted_into_packs(cls, values: Any) -> Any:
-        """A glossary may be stored as one list of `entries`, the standard ones that it keeps among them."""
+        """Split a glossary that is stored as one list of `entries` into packs, own entries and omissions."""
         if not isinstance(values, dict) or "entries" not in values:
             return values
         entries = values["entries"]
@@ -57,7 +57,7 @@ class Glossary(Section):
 
     @property
     def entries(self) -> list[str]:
-        """Those that searches use."""
+        """The entries that searches use: the firm's own, and those of the packs that are on."""
         return [*self.own, *(entry for name in packs() if getattr(self, name) for entry in self.part(name))]
 
     def part(self, name: str) -> list[str]:
@@ -65,7 +65,7 @@ class Glossary(Section):
         return self.own if name == OWN else [entry for entry in packs()[name] if entry not in self.omitted]
 
     def edited(self, part: str, before: Sequence[str], after: Sequence[str]) -> "Glossary":
-        """With a part as `after`, and what others have added and removed since it was `before`."""
+        """A copy with one part edited from `before` to `after`, keeping what others changed meanwhile."""
         omitted, added = self.omitted, [entry for entry in after if entry not in before]
         if part == OWN:
             kept = [entry for entry in after if entry in self.own or entry in added]
@@ -92,7 +92,7 @@ def expansions(text: str, glossary: Glossary) -> Iterator[tuple[list[str], list[
 
 
 def _singular(word: str) -> str:
-    """Stems would be too loose here: "minutes" is not "minuta", nor "rental" "rentable"."""
+    """A word without its plural ending. Stems are too loose: they join "minutes" and "minuta"."""
     return word.removesuffix("s").removesuffix("e") if len(word) > 3 else word
 
 
@@ -102,7 +102,7 @@ def _starts(said: Sequence[str], term: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=4)
 def _index(entries: tuple[str, ...]) -> dict[str, list[tuple[tuple[str, ...], list[Phrase]]]]:
-    """A term that is in several entries leads to what each of them gives."""
+    """Terms by their first word, the longest first, each with the phrases that all its entries lead to."""
     leads: dict[tuple[str, ...], list[Phrase]] = defaultdict(list)
     for entry in entries:
         same, _, related = (part.split(",") for part in entry.partition("="))

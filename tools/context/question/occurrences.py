@@ -1,4 +1,4 @@
-"""Where one of a question's words occurs, allowing for a slip of the finger but not for another's name."""
+"""Where one of a question's words occurs, allowing for typos but not for someone else's similar name."""
 
 from typing import NamedTuple
 
@@ -19,9 +19,9 @@ class Occurrences(NamedTuple):
     forms: Forms
     rows: Rows
     labelled: Rows
-    """The passages whose heading or speaker holds it."""
+    """The passages whose heading or speaker holds the word."""
     titled: Rows
-    """The versions whose title or file name does."""
+    """The versions whose title or file name holds the word."""
 
     def __bool__(self) -> bool:
         return bool(len(self.rows) or len(self.labelled) or len(self.titled))
@@ -40,7 +40,7 @@ def _of(forms: Forms, view: View) -> Occurrences:
 
 
 def _as_spelt(found: Occurrences, name: str, view: View) -> Occurrences:
-    """Mario and María have one stem, as have Marta and "martes", so a few texts are read to tell which."""
+    """The occurrences that spell this very name: Mario and María share a stem, as do Marta and "martes"."""
     corpus, singular = view.corpus, name.removesuffix("s").removesuffix("e")
     fragments = united(corpus.fragments.of[found.rows], corpus.fragments.of[found.labelled])
     if len(fragments) + len(found.titled) > MOST_READ:
@@ -57,7 +57,7 @@ def _as_spelt(found: Occurrences, name: str, view: View) -> Occurrences:
 
 
 def _nearest_spelling(forms: Forms, word: Word, view: View) -> Forms:
-    """One slip away. A short name gets no such allowance, as Mario is not María."""
+    """The commonest indexed term one typo away. A short name gets no such allowance: Mario is not María."""
     shortest = SHORTEST_TYPO + 2 * word.capitalised
     near = {
         found

@@ -66,15 +66,15 @@ class Name:
 class Question:
     wording: Wording
     terms: list[Term] = field(default_factory=list)
-    """What is left once the speakers and the sources' names are taken out."""
+    """The terms left once the speakers and the sources' names are taken out."""
     names: list[Name] = field(default_factory=list)
     spelt_titles: list[list[int]] = field(default_factory=list)
     identifiers: list[tuple[Identifier, Rows]] = field(default_factory=list)
     glossary: list[tuple[list[str], list[Phrase]]] = field(default_factory=list)
     own_numbers: list[Identifier] = field(default_factory=list)
-    """Those that open some document, as an invoice's number does."""
+    """The identifiers that open some document, as an invoice's number does."""
     text: str = ""
-    """As it was asked, dates and all."""
+    """The question as it was asked, dates and all."""
 
     @property
     def speakers(self) -> list[int]:
@@ -82,7 +82,7 @@ class Question:
 
     @property
     def proper_names(self) -> list[Name]:
-        """Those that an answer must know of. "La Constitución" and "USD" are only vocabulary."""
+        """The names that an answer must know of. "La Constitución" and "USD" are only vocabulary."""
 
         def is_proper(name: Name) -> bool:
             written = [term.word.text for term in name.terms]
@@ -99,7 +99,7 @@ class Question:
 
     @property
     def point(self) -> str:
-        """What a document is read for. Its parties or its number would draw the reranker to its opening."""
+        """The question without parties or document numbers, which would draw the reranker to an opening."""
         parties = [name for name in self.names if name.speakers or name.names_a_matter] if self.terms else []
         spans = [(name.terms[0].word.start, name.terms[-1].word.end) for name in parties]
         spans += [(one.start, one.end) for one in self.own_numbers if self.terms]
@@ -107,7 +107,7 @@ class Question:
 
     @property
     def meaning(self) -> str:
-        """What is embedded."""
+        """The text that is embedded for the question."""
         if self.wording.shape != "fact":
             return self.wording.topic_text if self.terms else ""
         # A client's name is in every one of its sources, and would drown what is being asked.
@@ -167,7 +167,7 @@ def understand(wording: Wording, view: View, glossary: Glossary, settings: Graph
 
 
 def _as_titled(wording: Wording, view: View) -> list[Word]:
-    """Titles complete a topic, as they do "despido" with "sin causa"."""
+    """The topic with the adjoining words that continue it in some title, as "sin causa" does "despido"."""
     topic = set(wording.topic)
     for pair in pairwise(wording.words):
         if len(topic.intersection(pair)) == 1:
@@ -177,11 +177,12 @@ def _as_titled(wording: Wording, view: View) -> list[Word]:
 
 
 def _taken_out(name: Name) -> bool:
+    """Whether a name chooses a speaker or a source, and so is not searched for as a term."""
     return bool(name.speakers) or name.titles_a_source
 
 
 def _speakers_by_word(terms: list[Term], view: View) -> dict[str, set[int]]:
-    """Those in view whose names hold one of the question's words."""
+    """For each of the question's words, the speakers in view whose names hold it."""
     corpus = view.corpus
     return {
         term.word.folded: present
@@ -242,7 +243,10 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
 
 
 def _identified(identifier: Identifier, view: View) -> Rows:
-    """`art. 245 LCT` falls back on a bare `art. 245`, but never on another law's, nor on a bare number."""
+    """The rows that hold an identifier.
+
+    `art. 245 LCT` falls back on a bare `art. 245`, but never on another law's, nor on a bare number.
+    """
     rows = view.identified(identifier.key)
     for broader in identifier.also:
         if identifier.key.startswith(broader + ":"):
@@ -253,7 +257,7 @@ def _identified(identifier: Identifier, view: View) -> Rows:
 
 
 def _numbered(number: str, view: View) -> Rows:
-    """Where a number is, under any label or none."""
+    """The rows that hold a number, under any label or none."""
     phrase = tuple((part,) for part in number.split("/"))
     titled = view.corpus.titles.terms.phrase(phrase)
     openings = view.corpus.wholes.starts[titled[view.versions[titled]]]

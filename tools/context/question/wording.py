@@ -22,7 +22,7 @@ _VERB_ENDING = re.compile(r"(?<=...)(?:[ai]d[oa]s?|[ai]mos|aron|ieron|aba(?:n|mo
 
 
 def is_filler(word: str) -> bool:
-    """Of a folded word, in any tense."""
+    """Whether a folded word, in any tense, is one that people ask with whatever the topic."""
     lists = _lists()
     return word in lists["records"] or not lists["asking"].isdisjoint((word, _VERB_ENDING.sub("-", word)))
 
@@ -43,9 +43,9 @@ class Word(NamedTuple):
     start: int
     end: int
     capitalised: bool
-    """Other than by starting a sentence."""
+    """It has capitals, and not just because it starts a sentence."""
     filler: bool
-    """It is one of those that people ask with, whatever the topic."""
+    """People ask with this word whatever the topic."""
     aside: bool
     """It is in the instructions that follow the question itself."""
 
@@ -53,14 +53,14 @@ class Word(NamedTuple):
 @dataclass(frozen=True)
 class Wording:
     text: str
-    """With the time taken out, at the same offsets."""
+    """The query with its dates and markup blanked, so that offsets stay the same."""
     language: Language
     windows: list[Window]
     identifiers: list[Identifier]
     words: list[Word]
-    """Those that carry meaning."""
+    """The words that carry meaning."""
     topic: list[Word]
-    """Those that are not just the way of asking."""
+    """The words that name the topic, rather than the way of asking."""
     shape: Shape
     earlier_versions: bool
     type: FragmentType | None
@@ -114,6 +114,7 @@ def as_sentence(text: str) -> str:
 
 
 def meaningful(text: str, language: Language) -> list[Word]:
+    """The words of `text` other than function words, which stay only if they are written as names."""
     asked = text.rfind("?")
     shouted = text.isupper() or text.istitle()
     words = []

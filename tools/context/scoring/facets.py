@@ -41,6 +41,7 @@ def _namesakes(signals: Signals) -> list[Mask]:
 
 
 def evened_out(scores: Scores, rows: Rows, signals: Signals) -> Scores:
+    """The scores with each facet lifted, so that its best passage is near the best of all."""
     lift = np.zeros_like(scores)
     for versions in facets(signals):
         if (inside := versions[signals.corpus.wholes.of[rows]]).any():
@@ -49,7 +50,10 @@ def evened_out(scores: Scores, rows: Rows, signals: Signals) -> Scores:
 
 
 def clauses_asked_for(scores: Scores, rows: Rows, signals: Signals) -> list[int]:
-    """No passage says "the third clause". These set it out, in the best document that has one."""
+    """The rows that set out the clauses asked for by number, in the best document that has one.
+
+    Matching would miss them, since a clause does not call itself "the third clause".
+    """
     corpus = signals.corpus
     if not (numbers := clauses.referred_to(signals.query.text)):
         return []

@@ -28,11 +28,14 @@ class Near(NamedTuple):
     rows: Rows
     likeness: Scores
     in_title: Scores
-    """For each version."""
+    """The term's likeness to each version's title."""
 
 
 class Likeness:
-    """Its shares are absolute, from 0 to 1, so they can say whether there is an answer at all."""
+    """The share of a question's words that texts hold.
+
+    Shares are absolute, from 0 to 1, so they can say whether there is an answer at all.
+    """
 
     def __init__(self, question: Question, view: View, neighbours: list[list[tuple[str, float]]]) -> None:
         self._view, self._corpus = view, view.corpus
@@ -92,7 +95,7 @@ class Likeness:
         return share[rows]
 
     def dwelt_on(self, level: Level) -> Scores:
-        """The same, but a word counts for more the more often it comes."""
+        """Like `held`, but a word counts for more the more often it occurs."""
         share = np.zeros(len(level), np.float32)
         for near, weight in zip(self._near, self._weights, strict=True):
             titled = near.in_title[self._corpus.wholes.of[level.starts]]
@@ -112,7 +115,7 @@ class Likeness:
         return np.asarray(self._weights @ (holders / holders.sum(axis=1, keepdims=True).clip(1)), np.float32)
 
     def telling(self, rows: Rows) -> Scores:
-        """The share that each holds, by rarity in its own collection, where a client's name tells nothing."""
+        """Each row's share, by rarity within its own collection, where a client's name tells nothing."""
         corpus = self._corpus
         sizes = np.bincount(corpus.collection, self._view.versions, len(corpus.collections))
         weights = np.log((sizes + 2) / (self._holders + 1)) * self._counted[:, None]
@@ -166,6 +169,6 @@ class Likeness:
 
 
 def _alternations(stem: str) -> list[str]:
-    """Spanish roots change their last vowel, which no stemmer follows: arrendar, arriendo; pedir, pido."""
+    """A Spanish stem's vowel changes, which no stemmer follows: arrendar, arriendo; pedir, pido."""
     parts = re.fullmatch(r"(.{2,}?)(ie|ue|e|o|i)([^aeiou]+)", stem) if len(stem) > 4 else None
     return [parts[1] + vowel + parts[3] for vowel in _VOWEL_CHANGES[parts[2]]] if parts else []

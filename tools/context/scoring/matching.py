@@ -18,7 +18,7 @@ from tools.models.embedder import Embedder
 # Past this many passages, fragments' vectors propose which ones to score exactly.
 EXACT_PASSAGES = 1500
 SAMPLE = 400
-# Keeps a handful of passages, which have no spread to speak of, on the scale of a large workspace.
+# A prior for the cosines' mean and spread, which keeps a tiny workspace on the scale of a large one.
 USUAL_COSINE, USUAL_SPREAD, PRIOR_PASSAGES = 0.15, 0.1, 20
 SAMPLE_QUESTIONS = {
     "amount": ("¿Cuánto cuesta?", "How much is the amount?"),
@@ -72,7 +72,7 @@ class Match:
         return self._words[level]
 
     def topical_words(self) -> Scores:
-        """A word that a page is about comes several times on it. One that is merely rare comes once."""
+        """BM25 that favours words repeated on their pages: a topic recurs, a merely rare word does not."""
         hits = [
             Hits(rows, weight * np.log(0.1 + len(rows) / len(self.corpus.sections.holding(rows)[0])))
             for rows, weight in self.hits
@@ -86,7 +86,7 @@ class Match:
         return self.presence(hits)
 
     def presence(self, hits: list[Hits]) -> Scores:
-        """Rarity alone, for text too short for repetition or length to matter."""
+        """Scores by rarity alone, for text too short for repetition or length to matter."""
         scores = np.zeros(len(self.corpus), np.float32)
         for rows, weight in hits:
             scores[rows] += weight * self.view.rarity(self.corpus.passages, len(rows))
@@ -99,7 +99,10 @@ class Match:
 
     @cached_property
     def glossary_phrases(self) -> list[Phrase]:
-        """The term itself is among them, or a passage with a synonym would beat one with the very word."""
+        """The question's glossary terms and what they lead to.
+
+        The term itself is included, or a passage with a synonym would beat one with the very word.
+        """
         glossary = self.question.glossary
         return [phrase for said, others in glossary for phrase in (phrase_of(" ".join(said)), *others)]
 
@@ -119,7 +122,7 @@ class Match:
 
     @cached_property
     def cosines(self) -> Scores:
-        """Passages that have no vector yet get the usual cosine, which counts neither for nor against."""
+        """Each passage's cosine with the question. One with no vector yet gets the mean, which is neutral."""
         corpus = self.corpus
         cosines = np.full(len(corpus), self._usual[0], np.float32)
         if self.vector is None:
@@ -163,7 +166,7 @@ class Match:
 
     @cached_property
     def across_languages(self) -> Scores:
-        """For those, a meaning that stands out counts again."""
+        """A bonus for passages in the other language whose cosine stands out, as their words cannot match."""
         return np.asarray(self.foreign * (self.dense - 1).clip(0), np.float32)
 
     @cached_property
@@ -185,6 +188,7 @@ class Match:
 
     @cached_property
     def _usual(self) -> tuple[float, float]:
+        """The mean and the spread of the question's cosines, from a sample of the passages."""
         if self.vector is None:
             return 0.0, 1.0
         sample = self.exact_cosines(self._embedded[:: len(self._embedded) // SAMPLE + 1])

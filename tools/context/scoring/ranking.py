@@ -18,10 +18,10 @@ from tools.models.reranker import Reranker
 
 Weights = dict[str, dict[str, float]]
 
-# Without pruning, activation is as the graph was first published: plain similarity, with no sharpening.
+# Without pruning, a high temperature keeps activation flat, like the plain similarity of `UNPRUNED`.
 UNPRUNED_TEMPERATURE = 10.0
 VOTERS, LEAST_VOTE = 8, 0.05
-# No labelled data mixes long reports with the rest, so these weights, which set them level, are a judgement.
+# Hand-set weights that put long reports on one scale with the rest, since no labelled data mixes the two.
 BESIDE_REPORTS = {
     "dense": 0.6, "across_languages": 1.0, "words": 1.0, "section_words": 0.5, "glossary": 1.0,
     "near_words": 2.0, "title": 1.5, "named": 3.0, "identifier": 3.0, "in_time": 3.0,
@@ -30,22 +30,22 @@ BESIDE_REPORTS = {
 
 @cache
 def fitted_weights() -> Weights:
-    """Written by `python -m evals.fitting`."""
+    """The signals' weights in ranking.json, which `python -m evals.fitting` writes."""
     weights: Weights = json.loads(files(__package__).joinpath("ranking.json").read_bytes())
     return weights
 
 
 @dataclass
 class Ranking:
-    """Best first."""
+    """Rows, best first, with how each came to rank."""
 
     rows: Rows
     activation: Scores
     """1 for the best direct match."""
     arrivals: dict[int, Arrival] = field(default_factory=dict)
-    """For the rows that owe more to the graph than to their own match."""
+    """The paths to the rows that owe more to the graph than to their own match."""
     reached: dict[int, Arrival] = field(default_factory=dict)
-    """For all that it reached."""
+    """The paths to all the rows that spreading reached."""
     seeds: list[int] = field(default_factory=list)
     verdicts: dict[int, float] = field(default_factory=dict)
     """The reranker's log odds, for the rows that it read."""
@@ -56,7 +56,7 @@ class Ranking:
 def rank(
     signals: Signals, within: Mask | None = None, reranker: Reranker | None = None, voting: bool = True
 ) -> Ranking:
-    """Activation starts `within` those rows, and may spread beyond them."""
+    """Score the pool and spread activation. It starts `within` those rows, and may spread beyond them."""
     settings, corpus, pool = signals.match.settings, signals.corpus, signals.pool
     inside = np.ones(len(pool), bool) if within is None else within[pool]
     if not inside.any():
@@ -110,7 +110,7 @@ def matter_votes(signals: Signals, scores: Scores) -> Scores:
 
 
 def _flow(signals: Signals, own: Scores) -> Flow:
-    """A change is likeliest where there is a value of the kind that was asked for."""
+    """A spreader whose edges prefer ends with the kind of value asked for, where a change is likeliest."""
     match = np.full(len(signals.corpus), own.min(), np.float32)
     match[signals.pool] = own + signals.value_asked_for(signals.pool)
     settings = signals.match.settings
@@ -119,7 +119,7 @@ def _flow(signals: Signals, own: Scores) -> Flow:
 
 
 def _along_conversations(signals: Signals, best_first: Rows) -> dict[int, Arrival]:
-    """Messages that rank for the sake of the one beside them, as a reply does for its question."""
+    """Paths for the messages that owe their rank to the one beside them, as a reply does to its question."""
     rows = best_first[signals.corpus.is_message[best_first]][:200]
     before, after = signals.beside(rows, -1), signals.beside(rows, 1)
     senders = rows + np.where(before >= after, -1, 1)

@@ -13,7 +13,7 @@ from tools.models.reranker import Reranker
 
 LEAST_READ, MOST_READ, WORDS_READ = 6, 24, 1600
 SHORT, LONGEST, MOST_SENTENCES = 40, 250, 12
-# A verdict counts against those of the others read, and again as far as it is a likely answer.
+# A verdict counts by its distance from the median verdict, and again by how far it exceeds LIKELY.
 WEIGHT_OF_OWN, WEIGHT_OF_VERDICT, WEIGHT_OF_LIKELY, LIKELY = 0.6, 0.25, 0.3, -2.0
 
 
@@ -25,7 +25,7 @@ class Reranked(NamedTuple):
 
 def rerank(question: Question, rows: Rows, scores: Scores, corpus: Corpus, reranker: Reranker) -> Reranked:
     best = np.argsort(-scores, kind="stable")[:MOST_READ]
-    best = best[~corpus.in_report[rows[best]]]  # It misjudges a report's pages, which are mostly tables.
+    best = best[~corpus.in_report[rows[best]]]  # The reranker misjudges a report's pages of tables.
     fitting = corpus.passages.words[rows[best]].clip(max=LONGEST).cumsum().searchsorted(WORDS_READ)
     best = best[: max(LEAST_READ, fitting)]
     texts = corpus.texts(rows[best])
@@ -37,7 +37,8 @@ def rerank(question: Question, rows: Rows, scores: Scores, corpus: Corpus, reran
     opinion = np.zeros_like(scores)
     opinion[best] = WEIGHT_OF_VERDICT * (verdicts - np.median(verdicts))
     opinion[best] += WEIGHT_OF_LIKELY * (verdicts - LIKELY).clip(0)
-    # A short opening scores for its title's words. That tells which document is meant, and not where in it.
+    # A short opening scores for its title's words, which tell the document but not the place in it. Its lead
+    # goes to the reranker's favourite in that document.
     version = corpus.wholes.of[rows[best]]
     is_heading = (rows[best] == corpus.wholes.starts[version]) & (corpus.passages.words[rows[best]] < SHORT)
     for at in np.flatnonzero(is_heading & ~corpus.is_message[rows[best]]):
@@ -48,12 +49,13 @@ def rerank(question: Question, rows: Rows, scores: Scores, corpus: Corpus, reran
 
 
 def best_sentence(question: Question, row: int, corpus: Corpus, reranker: Reranker) -> float:
-    """The verdict on it. One sentence that answers can be lost in a long paragraph."""
+    """The reranker's best verdict on a passage's sentences, since one can be lost in a long paragraph."""
     text = "".join(corpus.texts(np.array([row])).values())
     sentences = [text[one.start : one.end].strip() for one in split_sentences(text)][:MOST_SENTENCES]
     return float(verdicts_on(question, sentences or [text], row, corpus, reranker).max())
 
 
 def verdicts_on(question: Question, parts: list[str], row: int, corpus: Corpus, reranker: Reranker) -> Scores:
+    """The reranker's log odds that each of these parts of the passage at `row` answers the question."""
     asked = question.text if corpus.is_message[row] else question.point
     return reranker.scores(asked, [f"{corpus.version_of(row).source.title}. {part}" for part in parts])

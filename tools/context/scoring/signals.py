@@ -57,6 +57,7 @@ class Signals:
         return {kind: (rows, measure(rows)) for kind, measure, rows in kinds if len(rows)}
 
     def shared(self, rows: Rows) -> dict[str, Scores]:
+        """The measures that messages and documents have in common."""
         match, corpus = self.match, self.corpus
         version, section = corpus.wholes.of[rows], corpus.sections.of[rows]
         near_words = match.likeness.own[rows] / match.likeness.fullest
@@ -85,7 +86,7 @@ class Signals:
         }
 
     def value_asked_for(self, rows: Rows) -> Scores:
-        """How likely it is that each holds the kind of value that the question asks for."""
+        """How likely it is that each row holds the kind of value that the question asks for."""
         wishes, has_amount = self.match.wishes, self.corpus.column["has_amount"][rows]
         return np.asarray(wishes["amount"] * has_amount + wishes["date"] * self._dated[rows], np.float32)
 
@@ -120,7 +121,7 @@ class Signals:
             corpus.wholes.starts[corpus.wholes.of[rows]],
         )
         return self.shared(rows) | {
-            # A number in its opening is the whole document's.
+            # An identifier in a document's opening counts for all of its passages.
             "identifier": np.maximum(identified[rows], identified[opening]),
             "heading": corpus.sections.best(match.labels())[section],
             "heading_glossary": corpus.sections.best(match.presence(glossed))[section],
@@ -168,7 +169,7 @@ class Signals:
 
     @property
     def _time_counts(self) -> float:
-        """A question that names no period is about the present."""
+        """The weight of freshness, which counts only if the question names no period and so means now."""
         return 0.0 if self.question.wording.windows else self.match.settings.reinforcement / REINFORCEMENT
 
     @cached_property
@@ -192,7 +193,7 @@ class Signals:
 
     @cached_property
     def _in_time(self) -> Scores:
-        """1 inside a window or on naming a date in it, and falling away outside."""
+        """For each row: 1 if it is dated in a window or names a date in it, and falling away outside."""
         corpus = self.corpus
         nearness = np.zeros(len(corpus), np.float32)
         for window in self.question.wording.windows:
@@ -206,7 +207,7 @@ class Signals:
 
     @cached_property
     def _period(self) -> Scores:
-        """How well each version's period fits. A report holds earlier ones, so its end counts most."""
+        """How well each version's period fits. Its end counts most, as a report covers earlier ones too."""
         corpus, wording = self.corpus, self.question.wording
         fit = np.zeros(len(corpus.versions), np.float32)
         spans = sorted(map(bounds, wording.windows), key=lambda span: span[1])
@@ -221,7 +222,7 @@ class Signals:
                 likeness = np.maximum(ends_with_it, 0.4 * overlaps) * (1 if end == spans[-1][1] else 0.5)
                 fit = np.maximum(fit, likeness, dtype=np.float32)
         if not spans:
-            # With no time given, the latest report is meant sooner than an old one.
+            # With no time given, the latest report is likelier to be meant than an old one.
             after = corpus.periods[:, 1]
             latest = after[self.view.versions & (self.named >= self.named.max())].max(initial=0)
             return np.where(after > 0, 0.5 * np.exp(-(latest - after).clip(0) / 1000), 0.5).astype(np.float32)
