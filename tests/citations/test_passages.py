@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tools.citations.extracts import GAP, extract
-from tools.citations.numbering import cited, shift
+from tools.citations.numbering import cited, renumber
 from tools.citations.passages import as_markdown, describe, quote
 from tools.result import Evidence
 
@@ -24,8 +24,8 @@ def test_a_citation_shows_the_file_s_page_and_the_printed_one():
     assert shown == "Report · 2022 · acme · p. 1 (printed 296)"
 
 
-def test_shifting_leaves_code_and_quoted_brackets_alone():
-    assert shift(r"See [1][2], `row[1]` and \[1\].", 3) == r"See [4][5], `row[1]` and \[1\]."
+def test_renumbering_leaves_code_and_quoted_brackets_alone():
+    assert renumber(r"See [1][2], `row[1]` and \[1\].", {1: 4, 2: 5}) == r"See [4][5], `row[1]` and \[1\]."
 
 
 @given(st.text("[]1`\\\n> a", max_size=30), st.text("[]1`\\ a", max_size=10))

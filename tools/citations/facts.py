@@ -35,7 +35,7 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Wording(Fact):
+class Verbatim(Fact):
     """A quotation or a code, which the passage must hold word for word."""
 
     pieces: tuple[str, ...]
@@ -106,7 +106,7 @@ def find_facts(text: str, language: Language, day_first: bool = True) -> list[Fa
         if not code or code.end() <= end:  # "OCT-2024-017" is a code, and no month.
             take(Date(start, end, day))
     for found in _CODE.finditer(flat):
-        take(Wording(*found.span(), (spaced(found[0]),), quoted=False))
+        take(Verbatim(*found.span(), (spaced(found[0]),), quoted=False))
     quantities = find_quantities(flat, language)
     facts += [_figure(flat, each) for each in quantities if not _LONE_SCALE.match(flat, each.number.start)]
     for found in _QUOTATION.finditer(text):
@@ -114,7 +114,7 @@ def find_facts(text: str, language: Language, day_first: bool = True) -> list[Fa
         if len(words(quotation)) >= SHORTEST_QUOTATION:
             pieces = (spaced(piece) for piece in re.split(r"\.\.\.|…|\[[^\]]*\]", quotation))
             facts.append(
-                Wording(*found.span(), tuple(piece for piece in pieces if piece.strip()), quoted=True)
+                Verbatim(*found.span(), tuple(piece for piece in pieces if piece.strip()), quoted=True)
             )
     return sorted(facts, key=lambda fact: fact.start)
 

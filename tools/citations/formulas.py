@@ -59,7 +59,7 @@ _PRINTED = str.maketrans("-*/", "−×÷")
 
 
 @dataclass(frozen=True)
-class Period:
+class _Period:
     unit: str
     count: int
     days_off: tuple[dt.date, ...] = ()
@@ -79,14 +79,14 @@ class Formula:
         names = {f"n{place}": operand for place, operand in enumerate(self.operands)}
         operators = {
             ast.Add: lambda one, other: (
-                self._moved(one, other, 1) if isinstance(other, Period) else one + other
+                self._moved(one, other, 1) if isinstance(other, _Period) else one + other
             ),
             ast.Sub: self._minus,
             ast.Mult: operator.mul,
             ast.Div: operator.truediv,
             ast.USub: operator.neg,
         }
-        periods = {unit: lambda count, *off, unit=unit: Period(unit, _whole(count), off) for unit in UNITS}
+        periods = {unit: lambda count, *off, unit=unit: _Period(unit, _whole(count), off) for unit in UNITS}
         try:
             value = SimpleEval(operators, _FUNCTIONS | periods, names).eval(self.pattern.format(*names))
         except (InvalidExpression, SyntaxError, ArithmeticError, TypeError, ValueError, AttributeError):
@@ -114,11 +114,11 @@ class Formula:
         return Working(result=result, steps=steps + (self._skipped() if "workdays" in self.pattern else ""))
 
     def _minus(self, one: Any, other: Any) -> Any:
-        if isinstance(other, Period):
+        if isinstance(other, _Period):
             return self._moved(one, other, -1)
         return Decimal((one - other).days) if isinstance(other, dt.date) else one - other
 
-    def _moved(self, day: dt.date, period: Period, direction: int) -> dt.date:
+    def _moved(self, day: dt.date, period: _Period, direction: int) -> dt.date:
         if period.unit != "workdays":
             lengths: dict[str, Any] = {period.unit: direction * period.count}
             return day + relativedelta(**lengths)

@@ -1,7 +1,7 @@
 """The `[n]` marks of an answer. Escaped brackets and code are never citations."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from tools.result import Evidence
 
@@ -42,13 +42,18 @@ def cite(text: str, numbers: Sequence[int]) -> str:
     return f"{body}{'' if body.endswith(']') else ' '}{marks}{text[len(body) :].rstrip()}"
 
 
-def shift(answer: str, by: int) -> str:
-    return _replace(answer, lambda number: number + by)
-
-
 def renumber(answer: str, numbers: Mapping[int, int]) -> str:
     """A citation that `numbers` lacks is removed."""
-    return _replace(answer, numbers.get)
+
+    def replaced(found: re.Match[str]) -> str:
+        if not found[3]:
+            return found[0]
+        number = numbers.get(int(found[3]))
+        if number is None:
+            return found[2] if CITATION.match(answer, found.end()) else ""
+        return f"{found[2]}[{number}]"
+
+    return _CODE_OR_CITATION.sub(replaced, answer)
 
 
 def keep_cited(answer: str, evidence: Sequence[Evidence]) -> tuple[str, list[Evidence]]:
@@ -62,15 +67,3 @@ def cited_first(answer: str, evidence: Sequence[Evidence]) -> tuple[str, list[Ev
     """Like `keep_cited`, but the evidence that is not cited is kept at the end."""
     answer, used = keep_cited(answer, evidence)
     return answer, used + [piece for piece in evidence if piece not in used]
-
-
-def _replace(answer: str, new_number: Callable[[int], int | None]) -> str:
-    def replaced(found: re.Match[str]) -> str:
-        if not found[3]:
-            return found[0]
-        number = new_number(int(found[3]))
-        if number is None:
-            return found[2] if CITATION.match(answer, found.end()) else ""
-        return f"{found[2]}[{number}]"
-
-    return _CODE_OR_CITATION.sub(replaced, answer)

@@ -14,58 +14,14 @@ from tools.timeline.gist import last_heading
 from tools.timeline.parties import file_words
 from tools.timeline.vocabulary import DRAFT
 
+LONG_PASSAGE = 40
+A_COPY = "(The same text as in another copy of this file, above.)"
+
 _FIGURE = r"(?:[$€£] ?)?(?:\(?-?[$€£]?\d(?:[\d.,]*\d)?\)?(?: ?%| €)?\)?|[—–])"
 _FIGURES = re.compile(rf"(?:(?:^| ){_FIGURE}){{2,12}}$")
 _DATE = r"(?:[A-Z][a-z]{2,8} \d\d?, )?(?:19|20)\d\d"
 _DATES = re.compile(rf"(?:(?:^| ){_DATE}){{2,12}}$")
 _SUBHEAD = re.compile(r"\D{2,60}[^\d.]")
-
-
-def as_markdown(text: str) -> str:
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    blocks: list[str] = []
-    prose: list[str] = []
-    while lines:
-        rows = _leading_table(lines)
-        if rows:
-            blocks += ["  \n".join(prose), table(rows[0], rows[1:])]
-            prose = []
-        else:
-            prose.append(plain(lines[0]))
-        del lines[: len(rows) or 1]
-    return "\n\n".join(filter(None, [*blocks, "  \n".join(prose)]))
-
-
-def _leading_table(lines: list[str]) -> list[list[str]]:
-    """The heads and rows of a table that opens `lines`. It ends where figures stop lining up with heads."""
-    barred = "|" in lines[0]
-    heads = _cells(lines[0]) if barred else _dated_heads(lines[0])
-    rows, whole = [heads], 0
-    for line in lines[1:] if heads else ():
-        cells = _cells(line)
-        if not cells and not barred and _SUBHEAD.fullmatch(line):
-            cells = [line]
-        elif ("|" in line) == barred and (len(cells) == len(heads) or (barred and len(cells) < len(heads))):
-            whole = len(rows) + 1
-        else:
-            break
-        rows.append(cells + [""] * (len(heads) - len(cells)))
-    return rows[:whole]
-
-
-def _dated_heads(line: str) -> list[str]:
-    dates = _DATES.search(line)
-    return [line[: dates.start()], *re.findall(_DATE, dates[0])] if dates else []
-
-
-def _cells(line: str) -> list[str]:
-    """A line's cells: split at bars or, in a PDF, a label and the figures that end the line."""
-    if "|" in line:
-        return [cell.strip() for cell in line.split("|")]
-    figures = _FIGURES.search(line)
-    return [line[: figures.start()], *re.findall(_FIGURE, figures[0])] if figures else []
-
-
 _OWN_TAG = re.compile(r"<(?=\s*/?\s*passage)", re.IGNORECASE)
 _LOOKS_CITED = re.compile(r"\[(\d+)\]")
 
@@ -113,15 +69,19 @@ def quote(
     return f"{quoted}\n\n{f'[{number}] ' if number else ''}{plain(where)}"
 
 
-def _tagged(piece: Evidence, number: int) -> str:
-    about = [describe(piece, "en"), piece.heading, piece.url, piece.standing and f"status: {piece.standing}"]
-    body = f"Source: {' · '.join(filter(None, about))}\n{piece.text}"
-    inert = _LOOKS_CITED.sub(r"(\1)", _OWN_TAG.sub("‹", body))
-    return f"<passage [{number}]>\n{inert}\n</passage>"
-
-
-LONG_PASSAGE = 40
-A_COPY = "(The same text as in another copy of this file, above.)"
+def as_markdown(text: str) -> str:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    blocks: list[str] = []
+    prose: list[str] = []
+    while lines:
+        rows = _leading_table(lines)
+        if rows:
+            blocks += ["  \n".join(prose), table(rows[0], rows[1:])]
+            prose = []
+        else:
+            prose.append(plain(lines[0]))
+        del lines[: len(rows) or 1]
+    return "\n\n".join(filter(None, [*blocks, "  \n".join(prose)]))
 
 
 def without_repeats(pieces: Sequence[Evidence]) -> list[str]:
@@ -137,6 +97,43 @@ def without_repeats(pieces: Sequence[Evidence]) -> list[str]:
         signatures.update(line for line in lines if inner_text(line, "signature") != line)
         texts.append("\n".join(lines).strip())
     return texts
+
+
+def _leading_table(lines: list[str]) -> list[list[str]]:
+    """The heads and rows of a table that opens `lines`. It ends where figures stop lining up with heads."""
+    barred = "|" in lines[0]
+    heads = _cells(lines[0]) if barred else _dated_heads(lines[0])
+    rows, whole = [heads], 0
+    for line in lines[1:] if heads else ():
+        cells = _cells(line)
+        if not cells and not barred and _SUBHEAD.fullmatch(line):
+            cells = [line]
+        elif ("|" in line) == barred and (len(cells) == len(heads) or (barred and len(cells) < len(heads))):
+            whole = len(rows) + 1
+        else:
+            break
+        rows.append(cells + [""] * (len(heads) - len(cells)))
+    return rows[:whole]
+
+
+def _dated_heads(line: str) -> list[str]:
+    dates = _DATES.search(line)
+    return [line[: dates.start()], *re.findall(_DATE, dates[0])] if dates else []
+
+
+def _cells(line: str) -> list[str]:
+    """A line's cells: split at bars or, in a PDF, a label and the figures that end the line."""
+    if "|" in line:
+        return [cell.strip() for cell in line.split("|")]
+    figures = _FIGURES.search(line)
+    return [line[: figures.start()], *re.findall(_FIGURE, figures[0])] if figures else []
+
+
+def _tagged(piece: Evidence, number: int) -> str:
+    about = [describe(piece, "en"), piece.heading, piece.url, piece.standing and f"status: {piece.standing}"]
+    body = f"Source: {' · '.join(filter(None, about))}\n{piece.text}"
+    inert = _LOOKS_CITED.sub(r"(\1)", _OWN_TAG.sub("‹", body))
+    return f"<passage [{number}]>\n{inert}\n</passage>"
 
 
 def _named_once(piece: Evidence) -> str:

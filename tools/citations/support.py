@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from tools.citations.extracts import keywords
-from tools.citations.facts import Date, Fact, Figure, Wording, find_facts, spaced
+from tools.citations.facts import Date, Fact, Figure, Verbatim, find_facts, spaced
 from tools.citations.tables import Cell, is_misplaced, read_cells, scale_named
 from tools.language.dates.windows import mentioned_windows
 from tools.language.dates.written import Day
@@ -134,7 +134,7 @@ class Passage:
     def supports(self, fact: Fact, claim: Claim) -> Support:
         if isinstance(fact, Figure) and not fact.is_year:
             return max((support for support, _ in self.matches(fact, claim)), default=Support.ABSENT)
-        if isinstance(fact, Wording):
+        if isinstance(fact, Verbatim):
             found = all(piece in self.wording for piece in fact.pieces) or self._tells_the_hour(fact, claim)
         elif isinstance(fact, Date):
             found = self._tells_the_day(fact)
@@ -183,7 +183,7 @@ class Passage:
         spans = ((fact.start, fact.end) for fact in self._facts if not isinstance(fact, Figure) or fact.unit)
         return set(map(int, _BARE_DAY.findall(blanked(self.piece.text, spans))))
 
-    def _tells_the_hour(self, fact: Wording, claim: Claim) -> bool:
+    def _tells_the_hour(self, fact: Verbatim, claim: Claim) -> bool:
         """Whether the passage has a claimed time in any notation: "3pm" for 15:00, "09.30h" for 9:30."""
         if not (time := re.fullmatch(r"(\d\d?):(\d\d)", claim.text[fact.start : fact.end])):
             return False

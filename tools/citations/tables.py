@@ -79,17 +79,6 @@ def read_cells(text: str, heading: str, figures: Sequence[Figure]) -> list[Cell]
     return cells
 
 
-def _split(line: str) -> tuple[str, list[tuple[int, int]]]:
-    """A row's label, and where its other cells lie. Cells are parted by bars or, in a PDF, by spaces."""
-    if "|" in line:
-        found = list(re.finditer(r"(?:^|(?<=\|))[^|]*", line.rstrip(" |")))[line.startswith("|") :]
-        return (found[0][0], [each.span() for each in found[1:]]) if found else ("", [])
-    trailing = _TRAILING.search(line) if not line.rstrip().endswith((".", ",")) else None
-    if not trailing or (":" in line[: trailing.start() - 1] and len(_CELL.findall(trailing[0])) < 2):
-        return line, []
-    return line[: trailing.start()], [each.span() for each in _CELL.finditer(line, trailing.start())]
-
-
 def is_misplaced(
     cell: Cell, table: Sequence[Cell], said: frozenset[str], beside: frozenset[str], stated: set[Cell]
 ) -> bool:
@@ -106,6 +95,17 @@ def is_misplaced(
     is_a_total = cell.row <= _TOO_GENERAL
     named_rows = [other for other in column if _outdoes(other.row, cell.row, said) and not is_a_total]
     return any(named and stated.isdisjoint(named) for named in (named_columns, named_rows))
+
+
+def _split(line: str) -> tuple[str, list[tuple[int, int]]]:
+    """A row's label, and where its other cells lie. Cells are parted by bars or, in a PDF, by spaces."""
+    if "|" in line:
+        found = list(re.finditer(r"(?:^|(?<=\|))[^|]*", line.rstrip(" |")))[line.startswith("|") :]
+        return (found[0][0], [each.span() for each in found[1:]]) if found else ("", [])
+    trailing = _TRAILING.search(line) if not line.rstrip().endswith((".", ",")) else None
+    if not trailing or (":" in line[: trailing.start() - 1] and len(_CELL.findall(trailing[0])) < 2):
+        return line, []
+    return line[: trailing.start()], [each.span() for each in _CELL.finditer(line, trailing.start())]
 
 
 def _outdoes(label: frozenset[str], own: frozenset[str], said: frozenset[str]) -> bool:

@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from tools.citations import formulas
 from tools.citations.extracts import keywords
-from tools.citations.facts import LARGEST_COUNT, Date, Fact, Figure, Wording
+from tools.citations.facts import LARGEST_COUNT, Date, Fact, Figure, Verbatim
 from tools.citations.formulas import CONSTANTS, FORMULA, Formula, Value
 from tools.citations.marks import Mark
 from tools.citations.numbering import CITATION, cite, cited, renumber
@@ -165,8 +165,10 @@ class Examiner:
             sources = []
         sources = sources + added
         edits = [self._worked_out(found, claim, sources) for found in FORMULA.finditer(text)]
-        edits += [edit for fact in claim.facts for edit in self._mended(fact, supports[fact], claim, sources)]
-        edits += self._strangers(claim, sources) if cited(text) and not self.mark else []
+        edits += [
+            edit for fact in claim.facts for edit in self._repairs(fact, supports[fact], claim, sources)
+        ]
+        edits += self._check_names(claim, sources) if cited(text) and not self.mark else []
         text = renumber(_edited(text, edits), {number: number for number in sources})
         return cite(text, [number for number in sources if number not in cited(text)])
 
@@ -207,7 +209,7 @@ class Examiner:
         # Outside a draft, the user's own figure must not pass for a source's.
         if (
             self.mark
-            or isinstance(fact, Wording)
+            or isinstance(fact, Verbatim)
             or (isinstance(fact, Figure) and fact.is_year)
             or (isinstance(fact, Date) and not fact.day[2])
         ):
@@ -286,7 +288,7 @@ class Examiner:
                 chosen += filter(None, [next(holders, 0)])
         return chosen
 
-    def _mended(self, fact: Fact, support: Support, claim: Claim, sources: list[int]) -> list[Edit]:
+    def _repairs(self, fact: Fact, support: Support, claim: Claim, sources: list[int]) -> list[Edit]:
         """The edits that a fact needs, given its support. Raises `Unsupported` if the claim must go."""
         is_a_tally = isinstance(fact, Figure) and fact.in_words and (fact.is_count or fact.values[0] == 1)
         if support is Support.FOUND or is_a_tally or (fact.is_count and support is not Support.MISPLACED):
@@ -298,7 +300,7 @@ class Examiner:
             return []
         if support is Support.MISPLACED:
             raise Unsupported(said, "is under another row, column or scale in the table cited")
-        if isinstance(fact, Wording) and fact.quoted and said[0] != ">":
+        if isinstance(fact, Verbatim) and fact.quoted and said[0] != ">":
             if passages and all(passage.language != self.language for passage in passages):
                 # A translation is no quotation.
                 return [(fact.start, fact.start + 1, ""), (fact.end - 1, fact.end, "")]
@@ -382,7 +384,7 @@ class Examiner:
         found = dict.fromkeys([*asked, *sure_name_words(claim.without_facts, SHORTEST_NAME)])
         return [name for name in found if fold(name) not in CALENDAR_WORDS]
 
-    def _strangers(self, claim: Claim, sources: list[int]) -> Iterator[Edit]:
+    def _check_names(self, claim: Claim, sources: list[int]) -> Iterator[Edit]:
         """Mark names that no passage mentions, and reject a claim that shares no word with those cited."""
         passages = [self._passages[number] for number in sources]
         # Only names survive translation, and capitals do not tell which words those are.

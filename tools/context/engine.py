@@ -11,11 +11,11 @@ from tools.context.evidence import as_evidence, whole_fragment
 from tools.context.lookups import holdings, latest_sources
 from tools.context.pruning.confidence import strength
 from tools.context.pruning.facts import choose_facts
-from tools.context.pruning.gaps import lacking
+from tools.context.pruning.gaps import find_gaps
 from tools.context.pruning.lists import MOST_OUTSIDE, choose_list
 from tools.context.pruning.numbered import serial_number, series_asked_for, without_number
-from tools.context.pruning.selection import Choice
-from tools.context.pruning.topics import Readers, is_titled
+from tools.context.pruning.selection import Selection
+from tools.context.pruning.topics import ScoringModels, is_titled
 from tools.context.query import Findings, Gathered, Query
 from tools.context.question.glossary import Glossary
 from tools.context.question.terms import understand
@@ -25,7 +25,7 @@ from tools.context.scoring.matching import Match
 from tools.context.scoring.ranking import Ranking, rank
 from tools.context.scoring.signals import Signals
 from tools.context.settings import GraphSettings
-from tools.context.word_budget import fill
+from tools.context.word_budget import fill_budget
 from tools.messages import joined
 from tools.models.embedder import Embedder
 from tools.models.reranker import Reranker
@@ -51,15 +51,15 @@ class Engine:
         """A ranking that fills `words`, with nothing cut for low relevance."""
         wording = wording_of(query, self.settings)
         signals = self.signals(query, wording, scope)
-        picks = fill(signals, words, self._reranker()) if signals else []
-        return self._findings(wording, signals, Choice(picks))
+        picks = fill_budget(signals, words, self._reranker()) if signals else []
+        return self._findings(wording, signals, Selection(picks))
 
     def find(self, query: Query, scope: Scope) -> Findings:
         """Everything relevant and nothing else."""
         wording = wording_of(query, self.settings)
         signals = self.signals(query, wording, scope)
         if signals is None:
-            return self._findings(wording, None, Choice())
+            return self._findings(wording, None, Selection())
         if found := self._by_number(signals, scope):
             return found
         choice = self._choose(signals)
@@ -67,7 +67,7 @@ class Engine:
             signals, choice = self._as_a_fact(wording, signals, choice, scope) or (signals, choice)
         findings = self._findings(wording, signals, choice)
         if findings.shape == "fact" and choice.evidence:
-            findings.unnamed, findings.untimely = lacking(signals, choice.evidence)
+            findings.unnamed, findings.untimely = find_gaps(signals, choice.evidence)
         return findings
 
     def gather(self, queries: Sequence[Query], scope: Scope, focus: Focus, characters: int) -> Gathered:
@@ -112,8 +112,8 @@ class Engine:
         return Signals(Match(question, view, self.embedder, self.settings), query)
 
     def _as_a_fact(
-        self, wording: Wording, signals: Signals, listed: Choice, scope: Scope
-    ) -> tuple[Signals, Choice] | None:
+        self, wording: Wording, signals: Signals, listed: Selection, scope: Scope
+    ) -> tuple[Signals, Selection] | None:
         """Retry a list question as a fact: if no whole source is on its topic, one passage may be wanted."""
         question, listing = signals.question, signals.query.hints.listing
         if listing is None:
@@ -139,7 +139,7 @@ class Engine:
         if not sources:
             openings = corpus.fragments.of[corpus.wholes.starts[series[:MOST_OUTSIDE]]].tolist()
             others = [whole_fragment(corpus, at) for at in openings]
-            return self._findings(wording, signals, Choice(outside=others))
+            return self._findings(wording, signals, Selection(outside=others))
         query = replace(query, filters=query.filters.within(sources))
         fact, whole = replace(wording, identifiers=[]), replace(wording, identifiers=[], topic=[])
         # If no passage of that source answers, the source itself was wanted.
@@ -152,12 +152,12 @@ class Engine:
     def _reranker(self) -> Reranker | None:
         return self.reranker() if self.settings.uses("rerank") else None
 
-    def _choose(self, signals: Signals) -> Choice:
+    def _choose(self, signals: Signals) -> Selection:
         if signals.question.wording.shape == "fact" or not self.settings.prune:
             return choose_facts(signals, self._reranker())
-        return choose_list(signals, Readers(self.embedder, self._reranker))
+        return choose_list(signals, ScoringModels(self.embedder, self._reranker))
 
-    def _findings(self, wording: Wording, signals: Signals | None, choice: Choice) -> Findings:
+    def _findings(self, wording: Wording, signals: Signals | None, choice: Selection) -> Findings:
         wording = signals.question.wording if signals else wording
         findings = Findings(wording.intent, wording.shape, wording.window, strength=choice.strength)
         findings.searched = [wording.text[one.start : one.end] for one in wording.identifiers]

@@ -16,6 +16,11 @@ from tools.library.fragments.analysis import IDENTIFIER
 from tools.result import Evidence
 
 MOST_READ = 400
+MOST_LISTED = 60
+MOST_WORDS = 60
+FRAGMENTS_SAMPLED = 6
+
+_MID_SENTENCE = re.compile(r"(?<=[\w,;] )[^\W\d_]+")
 
 
 def find_exactly(text: str, view: View) -> tuple[list[Evidence], bool]:
@@ -34,21 +39,6 @@ def find_exactly(text: str, view: View) -> tuple[list[Evidence], bool]:
     return found, len(latest) > MOST_READ
 
 
-def _spellings(text: str) -> set[str]:
-    """The folded spellings to look for: an amount is written with or without thousands separators."""
-    spellings = {text}
-    if figure := re.fullmatch(rf"\W*({DIGITS})\W*", text):
-        number = find_numbers(figure[1], "en")[0]
-        whole = [int(value) for value in (number.value, number.other) if value and not value % 1]
-        spellings |= {spelt for value in whole for spelt in (f"{value}", f"{value:,}")}
-    spelt = (" ".join(words(one)) for one in spellings)
-    # A final word may match as a prefix, so plurals are found. A final number must match whole.
-    return {f" {one}{'' if one[-1].isalpha() else ' '}" for one in spelt if one}
-
-
-MOST_LISTED = 60
-
-
 def holdings(view: View) -> dict[str, int]:
     """How many sources each collection has in view."""
     corpus = view.corpus
@@ -64,10 +54,6 @@ def holdings(view: View) -> dict[str, int]:
     return {name: int(counts[code]) for name, code in sorted(corpus.collections.items()) if counts[code]}
 
 
-def _all_but_one(versions: list[int], view: View) -> list[int]:
-    return [at for at in versions if view.versions[at]][1:]
-
-
 def latest_sources(view: View, collection: str) -> list[Source]:
     corpus = view.corpus
     own = np.flatnonzero(view.versions & (corpus.collection == corpus.collections[collection]))
@@ -75,7 +61,7 @@ def latest_sources(view: View, collection: str) -> list[Source]:
     return list({corpus.versions[at].source.id: corpus.versions[at].source for at in newest}.values())
 
 
-def called(view: View, name: str) -> list[Source]:
+def sources_called(view: View, name: str) -> list[Source]:
     """The sources in view that have `name` as their id, title or file name."""
     corpus, wanted = view.corpus, fold(name.strip())
     in_view = corpus.wholes.best(view.rows)
@@ -94,11 +80,6 @@ def last_day_named(view: View, today: dt.date) -> dt.date | None:
     rows, first, after = view.corpus.mentions.T
     days = first[view.rows[rows] & (after - first == 1) & (first <= today.toordinal())]
     return dt.date.fromordinal(int(days.max())) if len(days) else None
-
-
-MOST_WORDS = 60
-FRAGMENTS_SAMPLED = 6
-_MID_SENTENCE = re.compile(r"(?<=[\w,;] )[^\W\d_]+")
 
 
 def coverage(text: str, view: View) -> float:
@@ -126,6 +107,22 @@ def private_words(text: str, view: View) -> list[str]:
         word for word in WORD.findall(text) if fold(word) in meaningful and word.isalpha()
     )
     return found + [word for word in written if _is_a_name(fold(word), view)]
+
+
+def _spellings(text: str) -> set[str]:
+    """The folded spellings to look for: an amount is written with or without thousands separators."""
+    spellings = {text}
+    if figure := re.fullmatch(rf"\W*({DIGITS})\W*", text):
+        number = find_numbers(figure[1], "en")[0]
+        whole = [int(value) for value in (number.value, number.other) if value and not value % 1]
+        spellings |= {spelt for value in whole for spelt in (f"{value}", f"{value:,}")}
+    spelt = (" ".join(words(one)) for one in spellings)
+    # A final word may match as a prefix, so plurals are found. A final number must match whole.
+    return {f" {one}{'' if one[-1].isalpha() else ' '}" for one in spelt if one}
+
+
+def _all_but_one(versions: list[int], view: View) -> list[int]:
+    return [at for at in versions if view.versions[at]][1:]
 
 
 def _is_a_name(word: str, view: View) -> bool:

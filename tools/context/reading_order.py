@@ -46,7 +46,7 @@ class Focus:
 
 
 @dataclass(frozen=True)
-class Order:
+class ReadingOrder:
     fragments: Rows
     """The most needed first."""
     worth: Scores
@@ -60,8 +60,8 @@ def order_for_reading(
     lean: float,
     characters: int,
     dated: bool,
-) -> Order:
-    """The fragments to read, a little over `characters`. `rankings` come with weights; `lean` is the thread's.
+) -> ReadingOrder:
+    """The fragments to read, a little over `characters`. Each ranking has a weight; `lean` is the thread's.
 
     A message that is not `dated` is taken to be about the present.
     """
@@ -97,7 +97,7 @@ def order_for_reading(
     kept = _best(np.where((sizes > 0) & (worth >= LEAST), worth, 0), len(worth))
     kept = kept[: int(sizes[kept].cumsum().searchsorted(characters)) + 1]
     names = list(corpus.collections)
-    return Order(kept, worth[kept], [names[code] for code in matters])
+    return ReadingOrder(kept, worth[kept], [names[code] for code in matters])
 
 
 def _placed(corpus: Corpus, ranking: Ranking, fresh: Scores) -> Rows:

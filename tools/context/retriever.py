@@ -14,7 +14,7 @@ from tools.context.arrays.loader import Loader
 from tools.context.arrays.view import EVERY_VERSION, View
 from tools.context.engine import Engine
 from tools.context.evidence import as_evidence, whole_fragment
-from tools.context.lookups import called, find_exactly, holdings, last_day_named
+from tools.context.lookups import find_exactly, holdings, last_day_named, sources_called
 from tools.context.query import Findings, Gathered, Query
 from tools.context.question.glossary import Glossary
 from tools.context.reading_order import Focus
@@ -97,7 +97,7 @@ class Retriever:
         """For each name, the sources in view that have it as their id, title or file name."""
         with self.corpus() as corpus:
             view = View(corpus, scope, filters) if len(corpus) else None
-            return [called(view, name) if view else [] for name in names]
+            return [sources_called(view, name) if view else [] for name in names]
 
     def last_day_named(self, source_id: str, scope: Scope, today: dt.date) -> dt.date | None:
         with self.corpus() as corpus:

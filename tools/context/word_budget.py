@@ -19,7 +19,7 @@ MOST_DIVIDED, LONG, SHORTEST_PART, WEIGHT_OF_VERDICT = 12, 80, 24, 0.4
 OVERHEAD, LENGTH_MATTERS = 5, 0.7
 
 
-class Part(NamedTuple):
+class _Excerpt(NamedTuple):
     place: int
     """Its passage's place in the ranking."""
     words: int
@@ -27,7 +27,7 @@ class Part(NamedTuple):
     span: tuple[int, int] | None = None
 
 
-def fill(signals: Signals, words: int, reranker: Reranker | None) -> list[Pick]:
+def fill_budget(signals: Signals, words: int, reranker: Reranker | None) -> list[Pick]:
     corpus, ranking = signals.corpus, rank(signals, reranker=reranker)
     if not len(ranking.rows):
         return []
@@ -46,7 +46,7 @@ def fill(signals: Signals, words: int, reranker: Reranker | None) -> list[Pick]:
             parts += _divided(at, row, ranking.activation.item(at), signals, reranker)
             divided += 1
         else:
-            parts.append(Part(at, int(sizes[at]), worth.item(at)))
+            parts.append(_Excerpt(at, int(sizes[at]), worth.item(at)))
 
     parts = _best_first(parts)
     kept = parts[: max(1, int(np.cumsum([part.words for part in parts]).searchsorted(words, side="right")))]
@@ -62,7 +62,7 @@ def _cost(words: Scores | int) -> Scores:
     return np.asarray((words + OVERHEAD) ** LENGTH_MATTERS)
 
 
-def _divided(place: int, row: int, activation: float, signals: Signals, reranker: Reranker) -> list[Part]:
+def _divided(place: int, row: int, activation: float, signals: Signals, reranker: Reranker) -> list[_Excerpt]:
     """A long passage cut into runs of sentences, which share its activation by the reranker's verdicts."""
     text = "".join(signals.corpus.texts(np.array([row])).values())
     cuts = [0]
@@ -74,24 +74,24 @@ def _divided(place: int, row: int, activation: float, signals: Signals, reranker
     texts = [text[start:end] for start, end in spans]
     odds = np.exp(WEIGHT_OF_VERDICT * verdicts_on(signals.question, texts, row, signals.corpus, reranker))
     return [
-        Part(place, len(one.split()), float(activation * share / _cost(len(one.split()))), span)
+        _Excerpt(place, len(one.split()), float(activation * share / _cost(len(one.split()))), span)
         for one, span, share in zip(texts, spans, odds / odds.sum(), strict=True)
     ]
 
 
-def _best_first(parts: list[Part]) -> list[Part]:
+def _best_first(parts: list[_Excerpt]) -> list[_Excerpt]:
     """The parts by worth, except that the best match leads whatever its length."""
     lead = max((part for part in parts if not part.place), key=lambda part: part.worth)
     return sorted(parts, key=lambda part: (part != lead, -part.worth))
 
 
-def _rejoined(parts: list[Part]) -> list[Part]:
+def _rejoined(parts: list[_Excerpt]) -> list[_Excerpt]:
     """Parts that touch become one, where the better of them stood."""
-    joined: list[Part] = []
+    joined: list[_Excerpt] = []
     for part in sorted(parts, key=lambda part: (part.place, part.span)):
         last = joined[-1] if joined else part
         if last.place == part.place and last.span and part.span and last.span[1] == part.span[0]:
-            joined[-1] = Part(
+            joined[-1] = _Excerpt(
                 part.place, last.words + part.words, max(last.worth, part.worth), (last.span[0], part.span[1])
             )
         else:

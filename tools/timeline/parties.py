@@ -20,19 +20,6 @@ def find_entities(sentence: str) -> list[Name]:
     return joined(sentence, (word for word in capitalised_words(sentence) if _is_a_name(word, sentence)))
 
 
-def _is_a_name(found: Name, sentence: str) -> bool:
-    text, start, end = found
-    word = fold(text)
-    if len(text) < 2 or not text.isalpha() or re.match(r"[-_]\d", sentence[end : end + 2]):
-        return False  # An initial, or part of a code.
-    common = any(pattern.fullmatch(word) for pattern in (NOBODY, CHANGE, PROPOSAL, *ATTRIBUTES.values()))
-    surnamed = word in NAMESAKES and sentence[end + 1 : end + 2].isupper()
-    if common or word in CARDINALS["es"] or not content_words(word) or (word in lexicon() and not surnamed):
-        return False
-    opens = not any(map(str.isalnum, sentence[max(start - 4, 0) : start]))
-    return not (opens and (_VERB_OR_ADVERB.search(text) or _NOT_AFTER_A_NAME.match(sentence, end)))
-
-
 def file_words(piece: Evidence) -> str:
     """A document's file name, folded. Often nothing else says that it is a draft or an amendment."""
     name = "" if piece.speakers else re.split(r"[/\\]", piece.file or "")[-1]
@@ -55,3 +42,16 @@ def same_parties(change: Sequence[Evidence], agreement: Sequence[Evidence]) -> b
         word for piece in agreement for word in words(" ".join([piece.title, *piece.speakers, piece.text]))
     }
     return not names or 2 * sum(name <= known for name in names) > len(names)
+
+
+def _is_a_name(found: Name, sentence: str) -> bool:
+    text, start, end = found
+    word = fold(text)
+    if len(text) < 2 or not text.isalpha() or re.match(r"[-_]\d", sentence[end : end + 2]):
+        return False  # An initial, or part of a code.
+    common = any(pattern.fullmatch(word) for pattern in (NOBODY, CHANGE, PROPOSAL, *ATTRIBUTES.values()))
+    surnamed = word in NAMESAKES and sentence[end + 1 : end + 2].isupper()
+    if common or word in CARDINALS["es"] or not content_words(word) or (word in lexicon() and not surnamed):
+        return False
+    opens = not any(map(str.isalnum, sentence[max(start - 4, 0) : start]))
+    return not (opens and (_VERB_OR_ADVERB.search(text) or _NOT_AFTER_A_NAME.match(sentence, end)))

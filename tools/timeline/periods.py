@@ -12,18 +12,6 @@ from tools.messages import say
 from tools.result import Evidence, Language
 from tools.text.markdown import plain
 
-
-class CountedPeriod(NamedTuple):
-    length: str
-    """As written: `diez días hábiles`."""
-    counted_from: str
-    """As written: `desde la notificación`."""
-    rule: str
-    """Its whole sentence, which lies between `start` and `end`."""
-    start: int
-    end: int
-
-
 _HAS_UNIT = re.compile(rf" {TIME_UNIT}")
 _EVENT = r" (?:[^,;.:()]|\.(?=\d)){3,120}"
 _FROM = (
@@ -53,10 +41,37 @@ _STATED = re.compile(r"\b(?:plazo|termino|dentro de|habiles|within|deadline|busi
 _AFTER_THE_EVENT = re.compile(r" (?:para|y|o|pero|salvo|bajo|si|to (?!the)|and|or|but|unless|if)\b")
 
 
+class CountedPeriod(NamedTuple):
+    length: str
+    """As written: `diez días hábiles`."""
+    counted_from: str
+    """As written: `desde la notificación`."""
+    rule: str
+    """Its whole sentence, which lies between `start` and `end`."""
+    start: int
+    end: int
+
+
 def counted_periods(text: str) -> list[CountedPeriod]:
     if not _HAS_UNIT.search(flatten(text).replace("\n", " ")):
         return []
     return [period for sentence in stated_sentences(text) for period in _in_sentence(sentence)]
+
+
+def list_periods(evidence: list[Evidence], language: Language) -> str:
+    """Markdown in which `[n]` cites `evidence[n - 1]`. Empty if there are none."""
+    lines = [
+        f"- **{plain(period.length)}**, {plain(period.counted_from)}: “{plain(period.rule)}” [{number}]"
+        for number, piece in enumerate(evidence, 1)
+        if not piece.superseded
+        for period in counted_periods(piece.text)
+    ]
+    heading = say(
+        language,
+        es="Plazos que se cuentan desde un hecho (sin calcular: comprueba su inicio y qué días cuentan):",
+        en="Periods counted from an event (not calculated: check when they start and which days count):",
+    )
+    return "\n".join([heading, "", *lines]) if lines else ""
 
 
 def _in_sentence(sentence: Sentence) -> list[CountedPeriod]:
@@ -83,19 +98,3 @@ def _in_sentence(sentence: Sentence) -> list[CountedPeriod]:
             continue
         found.append(CountedPeriod(text[slice(*length.span())], event.strip(), rule, *sentence[1:3]))
     return found
-
-
-def list_periods(evidence: list[Evidence], language: Language) -> str:
-    """Markdown in which `[n]` cites `evidence[n - 1]`. Empty if there are none."""
-    lines = [
-        f"- **{plain(period.length)}**, {plain(period.counted_from)}: “{plain(period.rule)}” [{number}]"
-        for number, piece in enumerate(evidence, 1)
-        if not piece.superseded
-        for period in counted_periods(piece.text)
-    ]
-    heading = say(
-        language,
-        es="Plazos que se cuentan desde un hecho (sin calcular: comprueba su inicio y qué días cuentan):",
-        en="Periods counted from an event (not calculated: check when they start and which days count):",
-    )
-    return "\n".join([heading, "", *lines]) if lines else ""

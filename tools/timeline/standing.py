@@ -10,7 +10,7 @@ from tools.language.dates.terms import DAY
 from tools.language.words import flatten, words
 from tools.result import Evidence, Window
 from tools.timeline.parties import may_be_one
-from tools.timeline.statements import Names, Statement, key_words, main_attribute, read_statements
+from tools.timeline.statements import Names, Statement, main_attribute, read_statements, topic_words
 from tools.timeline.values import amounts
 from tools.timeline.vocabulary import (
     ASKS_A_MEASURE,
@@ -74,6 +74,37 @@ def settle(
     ]
 
 
+def statements_on(evidence: list[Evidence], question: str, day_first: bool) -> list[Statement]:
+    """The statements on what the question asks about: from each piece, the best and latest of each kind."""
+    flat = flatten(question)
+    attribute, asked = main_attribute(flat)[0], topic_words(question)
+    named = frozenset(words(question))
+
+    def fit(statement: Statement) -> tuple[int, bool]:
+        shared = len(asked & statement.topic) + sum(bool(name & named) for name in statement.names)
+        return shared, not statement.proposed
+
+    def on_topic(statement: Statement) -> bool:
+        if not _could_answer(statement, flat):
+            return False
+        if attribute:
+            return statement.attribute == attribute
+        # "What is the landlord's address?" is not about the rent, though the landlord is named beside it.
+        if statement.attribute and not (ASKS_HOW_MUCH.search(flat) or CHANGE.search(flat)):
+            return False
+        if statement.attribute and statement.kind == "amount" and ASKS_A_MEASURE.search(flat):
+            return False  # "¿Cuánto mide la nave?" is not about the rent either.
+        return bool(fit(statement)[0] or statement.changes)
+
+    read = [read_statements(piece, named, day_first) for piece in evidence]
+    known = {each.value: each for statements in read for each in statements if each.attribute}
+    chosen: list[Statement] = []
+    for statements in read:
+        fitting = filter(on_topic, (_with_attribute(statement, known) for statement in statements))
+        chosen += {statement.kind: statement for statement in sorted(fitting, key=fit)}.values()
+    return sorted(chosen, key=lambda statement: (not statement.names, not statement.qualifier))
+
+
 def _is_certain(judged: list[tuple[Statement, Standing]]) -> bool:
     """Whether each new value surely replaces the one before, and is not a sum added to it or taken off."""
     binding = sorted((each for each, standing in judged if standing != "proposed"), key=_recency)
@@ -106,37 +137,6 @@ def _day_asked(window: Window | None, today: dt.date) -> dt.date:
     if window is None or window.holds(today):
         return today
     return window.end - DAY if window.end else window.start or today
-
-
-def statements_on(evidence: list[Evidence], question: str, day_first: bool) -> list[Statement]:
-    """The statements on what the question asks about: from each piece, the best and latest of each kind."""
-    flat = flatten(question)
-    attribute, asked = main_attribute(flat)[0], key_words(question)
-    named = frozenset(words(question))
-
-    def fit(statement: Statement) -> tuple[int, bool]:
-        shared = len(asked & statement.topic) + sum(bool(name & named) for name in statement.names)
-        return shared, not statement.proposed
-
-    def on_topic(statement: Statement) -> bool:
-        if not _could_answer(statement, flat):
-            return False
-        if attribute:
-            return statement.attribute == attribute
-        # "What is the landlord's address?" is not about the rent, though the landlord is named beside it.
-        if statement.attribute and not (ASKS_HOW_MUCH.search(flat) or CHANGE.search(flat)):
-            return False
-        if statement.attribute and statement.kind == "amount" and ASKS_A_MEASURE.search(flat):
-            return False  # "¿Cuánto mide la nave?" is not about the rent either.
-        return bool(fit(statement)[0] or statement.changes)
-
-    read = [read_statements(piece, named, day_first) for piece in evidence]
-    known = {each.value: each for statements in read for each in statements if each.attribute}
-    chosen: list[Statement] = []
-    for statements in read:
-        fitting = filter(on_topic, (_with_attribute(statement, known) for statement in statements))
-        chosen += {statement.kind: statement for statement in sorted(fitting, key=fit)}.values()
-    return sorted(chosen, key=lambda statement: (not statement.names, not statement.qualifier))
 
 
 def _could_answer(statement: Statement, flat_question: str) -> bool:

@@ -14,16 +14,38 @@ from tools.timeline import vocabulary as says
 from tools.timeline.dated import dates_in
 from tools.timeline.gist import last_heading
 from tools.timeline.parties import file_words, find_entities
-from tools.timeline.values import Kind, Value, amounts, is_given_outright, matters, read_values, without
+from tools.timeline.values import (
+    StatedValue,
+    ValueKind,
+    amounts,
+    is_given_outright,
+    read_values,
+    without,
+    without_holders,
+)
 
 Names = frozenset[frozenset[str]]
+
+_CLAUSE_BREAK = re.compile(
+    r";|,? (?:y|and|pero|but|mientras que|while) (?=(?:el|la|los|las|una?|the|an?|su) )"
+)
+_AFTER_OF = re.compile(
+    r"(?: \w+(?:al|ly))? (?:del?|por|para|of|for|on)(?: (?:el|la|los|las|the))? ([a-z]{3,})"
+)
+_NUMBERED_MATTER = re.compile(
+    r"\b(?:caso|asunto|expediente|cliente|case|matter|client)[ _#nºo.-]*(\d[\d/-]*)"
+)
+_LONGEST_SENTENCE = 1500
+"""Anything longer is a table or a list, which states no one value."""
+_ROW_OF_FIGURES = re.compile(r"\d[)%]? [$€£ ]*\(?\d[\d.,]*(?<![.,])[)%]?$")
+_PLAIN = re.compile("mensual|anual|month|annual|total|curren|actual|euros|pesos|doll?ar")
 
 
 @dataclass(frozen=True)
 class Statement:
     piece: Evidence
     sentence: Sentence
-    kind: Kind
+    kind: ValueKind
     value: str
     attribute: str | None
     """One of `vocabulary.ATTRIBUTES`. Any other is known only by `topic`."""
@@ -54,22 +76,7 @@ class Statement:
     hedged: bool
 
 
-_CLAUSE_BREAK = re.compile(
-    r";|,? (?:y|and|pero|but|mientras que|while) (?=(?:el|la|los|las|una?|the|an?|su) )"
-)
-_AFTER_OF = re.compile(
-    r"(?: \w+(?:al|ly))? (?:del?|por|para|of|for|on)(?: (?:el|la|los|las|the))? ([a-z]{3,})"
-)
-_NUMBERED_MATTER = re.compile(
-    r"\b(?:caso|asunto|expediente|cliente|case|matter|client)[ _#nºo.-]*(\d[\d/-]*)"
-)
-_LONGEST_SENTENCE = 1500
-"""Anything longer is a table or a list, which states no one value."""
-_ROW_OF_FIGURES = re.compile(r"\d[)%]? [$€£ ]*\(?\d[\d.,]*(?<![.,])[)%]?$")
-_PLAIN = re.compile("mensual|anual|month|annual|total|curren|actual|euros|pesos|doll?ar")
-
-
-def key_words(text: str) -> frozenset[str]:
+def topic_words(text: str) -> frozenset[str]:
     """A text's words cut to five letters, which stems either language well enough to compare sentences."""
     flat = says.AGREED.sub("", says.PROPOSAL.sub("", says.CHANGE.sub("", flatten(text))))
     kept = (word for word in content_words(flat) if word.isalpha() and not _PLAIN.match(word))
@@ -86,6 +93,18 @@ def read_statements(piece: Evidence, asked: frozenset[str], day_first: bool) -> 
     if headed and statements and not any(each.attribute for each in statements):
         statements[0] = replace(statements[0], attribute=headed)
     return statements
+
+
+def main_attribute(flat: str) -> tuple[str | None, tuple[int, int]]:
+    """The first attribute named, and its span. In an English compound the last wins: "rent deposit"."""
+    found = sorted(
+        (match.span(), name) for name, words in says.ATTRIBUTES.items() for match in words.finditer(flat)
+    )
+    # "In the meeting we agreed a rent of 900" is about the rent.
+    found = [each for each in found if each[1] not in says.DATED - {"term"} | {"holder", "email"}] or found
+    if len(found) > 1 and found[0][0][1] + 1 == found[1][0][0] and found[1][1] not in ("term", "holder"):
+        del found[0]
+    return (found[0][1], found[0][0]) if found else (None, (0, 0))
 
 
 def _stated(piece: Evidence, asked: frozenset[str], day_first: bool) -> Iterator[Statement]:
@@ -117,7 +136,7 @@ def _stated(piece: Evidence, asked: frozenset[str], day_first: bool) -> Iterator
         doubts = {
             each.span.start: each.otherwise.start for each in starts[:1] + dates[place] if each.otherwise
         }
-        reading = _Reading(piece, sentence, dates[place], about, asked, since, doubts, accepted)
+        reading = _SentenceReader(piece, sentence, dates[place], about, asked, since, doubts, accepted)
         edges = [0, *(match.end() for match in _CLAUSE_BREAK.finditer(flatten(sentence.text)))]
         for start, end in zip(edges, [*edges[1:], len(sentence.text)], strict=True):
             yield from reading.statements(start, end)
@@ -135,7 +154,7 @@ def _names(text: str) -> Names:
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _SentenceReader:
     """One sentence, with what its passage adds to it."""
 
     piece: Evidence
@@ -161,7 +180,7 @@ class _Reading:
         dates = [mention for mention in self.dates if start <= mention.start < end]
         for value in read_values(text, attribute, where, dates):
             rest = without(without(text, [value]), dates)
-            names = _names(rest if value.kind != "person" else matters(rest))
+            names = _names(rest if value.kind != "person" else without_holders(rest))
             if says.MINE.search(flat) and value.kind == "amount" and not names:
                 names = self._own_name()
             around = names or self.about - {frozenset(value.key.split())}
@@ -173,7 +192,7 @@ class _Reading:
                 kind=value.kind,
                 value=value.key,
                 attribute=attribute,
-                topic=key_words(without(rest, find_entities(rest))),
+                topic=topic_words(without(rest, find_entities(rest))),
                 qualifier=_qualifier(flatten(without(rest, find_entities(rest))), where),
                 names=names or frozenset(name for name in around if name & self.asked) or around,
                 around=around,
@@ -207,7 +226,7 @@ class _Reading:
         offered = "?" in flat or says.PROPOSAL.search(flat) or says.PROPOSAL.search(title)
         return bool(offered) and not (agreed or self.accepted)
 
-    def _in_force(self, value: Value, changes: bool) -> tuple[dt.date | None, dt.date | None]:
+    def _in_force(self, value: StatedValue, changes: bool) -> tuple[dt.date | None, dt.date | None]:
         since, until = self.since, None
         for mention in self.dates if value.kind != "date" else ():
             span = mention.span
@@ -226,19 +245,7 @@ class _Reading:
         return since, until
 
 
-def main_attribute(flat: str) -> tuple[str | None, tuple[int, int]]:
-    """The first attribute named, and its span. In an English compound the last wins: "rent deposit"."""
-    found = sorted(
-        (match.span(), name) for name, words in says.ATTRIBUTES.items() for match in words.finditer(flat)
-    )
-    # "In the meeting we agreed a rent of 900" is about the rent.
-    found = [each for each in found if each[1] not in says.DATED - {"term"} | {"holder", "email"}] or found
-    if len(found) > 1 and found[0][0][1] + 1 == found[1][0][0] and found[1][1] not in ("term", "holder"):
-        del found[0]
-    return (found[0][1], found[0][0]) if found else (None, (0, 0))
-
-
 def _qualifier(flat: str, where: tuple[int, int]) -> str | None:
     after = _AFTER_OF.match(flat, where[1])
     before = re.search(r"(?:^|\b(?:the|our|their) )([a-z]{3,}) $", flat[: where[0]])
-    return min(key_words((after or before or ["", ""])[1]), default=None) if where[1] else None
+    return min(topic_words((after or before or ["", ""])[1]), default=None) if where[1] else None

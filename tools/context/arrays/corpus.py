@@ -75,7 +75,7 @@ class Neighbour(NamedTuple):
     overlap: float
 
 
-class Store(Protocol):
+class FragmentStore(Protocol):
     """Where a corpus reads its fragments' text and their similarity edges from."""
 
     def fragments(self, keys: Sequence[Key]) -> Mapping[Key, Fragment]:
@@ -88,7 +88,7 @@ class Store(Protocol):
 class Corpus:
     """A row is a passage. Each `Level` groups consecutive rows: `wholes` groups them by version."""
 
-    store: Store
+    store: FragmentStore
 
     def __init__(self) -> None:
         self.revision = -1

@@ -22,6 +22,10 @@ from tools.storage.tables.sources import passages, sources, vectors, versions, w
 from tools.storage.workspace import Workspace
 
 KEYS_AT_ONCE = 200
+VERSIONS_AT_ONCE = 1000
+# Fewer passages than this load from the database in a fraction of a second.
+WORTH_SAVING = 5000
+SHARE_WORTH_SAVING_AGAIN = 0.05
 
 # Plain SQL, the same on both engines: SQLite uses no index for `(a, b) IN (...)`, and building the statement
 # with SQLAlchemy takes longer than running it.
@@ -34,31 +38,6 @@ _NEIGHBOURS = " UNION ALL ".join(
     f"SELECT {', '.join(one + other)}, cosine, overlap " + _WANTED.format("neighbours", *one)
     for one, other in (_ENDS, _ENDS[::-1])
 )
-
-
-class StoredFragments:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-
-    def fragments(self, keys: Sequence[Key]) -> dict[Key, Fragment]:
-        return {row[:2]: Fragment(*row[2:]) for row in self._rows(_FRAGMENTS, keys)}
-
-    def neighbours(self, keys: Sequence[Key]) -> dict[tuple[Key, Key], tuple[float, float]]:
-        return {(row[:2], row[2:4]): row[4:] for row in self._rows(_NEIGHBOURS, keys)}
-
-    def _rows(self, query: str, keys: Sequence[Key]) -> list[Any]:
-        rows: list[Any] = []
-        with self._workspace.read() as db:
-            for batch in batches(keys, KEYS_AT_ONCE):
-                listed = ",".join(f"({version:d},{position:d})" for version, position in batch)
-                rows += db.exec_driver_sql(query.format(keys=listed)).all()
-        return rows
-
-
-VERSIONS_AT_ONCE = 1000
-# Fewer passages than this load from the database in a fraction of a second.
-WORTH_SAVING = 5000
-SHARE_WORTH_SAVING_AGAIN = 0.05
 
 
 class Loader:
@@ -77,7 +56,7 @@ class Loader:
         if corpus is None:
             with _collector_paused():
                 corpus = self._saved.read() or Corpus()
-            corpus.store = StoredFragments(self._workspace)
+            corpus.store = _StoredFragments(self._workspace)
         with self._workspace.snapshot() as db:
             revision, rewritten_at = current_revision(db)
             follows = rewritten_at <= corpus.revision <= revision and (not is_first or _is_of(db, corpus))
@@ -187,6 +166,25 @@ class Loader:
 
     def _unpacked(self, blobs: Sequence[bytes]) -> Scores:
         return self._embedders.spread_out(self.embedder, unpacked(blobs))
+
+
+class _StoredFragments:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def fragments(self, keys: Sequence[Key]) -> dict[Key, Fragment]:
+        return {row[:2]: Fragment(*row[2:]) for row in self._rows(_FRAGMENTS, keys)}
+
+    def neighbours(self, keys: Sequence[Key]) -> dict[tuple[Key, Key], tuple[float, float]]:
+        return {(row[:2], row[2:4]): row[4:] for row in self._rows(_NEIGHBOURS, keys)}
+
+    def _rows(self, query: str, keys: Sequence[Key]) -> list[Any]:
+        rows: list[Any] = []
+        with self._workspace.read() as db:
+            for batch in batches(keys, KEYS_AT_ONCE):
+                listed = ",".join(f"({version:d},{position:d})" for version, position in batch)
+                rows += db.exec_driver_sql(query.format(keys=listed)).all()
+        return rows
 
 
 def _changed(since: int) -> ColumnElement[bool]:

@@ -112,7 +112,7 @@ class TermIndex:
         return [self._vocabulary[form] for form in set(forms) if form in self._vocabulary]
 
 
-def united(*lists: Rows) -> Rows:
+def sorted_union(*lists: Rows) -> Rows:
     """The rows in any of the lists, sorted, once each. Numpy's own union hashes, which is slower."""
     rows = np.sort(np.concatenate(lists, axis=None))
     return np.concatenate([rows[:1], rows[1:][rows[1:] != rows[:-1]]])

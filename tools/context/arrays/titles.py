@@ -22,7 +22,7 @@ _QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
 _DIGITS_THEN_LETTERS = re.compile(r"(?<=\d{4})(?=[A-Za-z])|(?<=[A-Za-z]{3})(?=\d)|(?<=[a-z])(?=[A-Z])")
 
 
-class Naming(NamedTuple):
+class TitleMention(NamedTuple):
     title: tuple[str, ...]
     versions: list[int]
     start: int
@@ -57,7 +57,7 @@ class Titles:
         self.labelled_periods = {now[at]: one for at, one in self.labelled_periods.items() if stays[at]}
         self._longest = {title[0]: len(title) for title in sorted(self._versions, key=len)}
 
-    def named_in(self, text: str) -> Iterator[Naming]:
+    def named_in(self, text: str) -> Iterator[TitleMention]:
         """The longest titles that a text spells out. A short one counts only if it is written as a name."""
         spans = list(WORD.finditer(text))
         folded = words(text)
@@ -69,7 +69,7 @@ class Titles:
             size = next((size for size in sizes if tuple(folded[at : at + size]) in self._versions), 0)
             if at >= free and (size > 2 or not all(span[0].islower() for span in spans[at : at + size])):
                 free, title = at + size, tuple(folded[at : at + size])
-                yield Naming(title, self._versions[title], spans[at].start(), spans[free - 1].end())
+                yield TitleMention(title, self._versions[title], spans[at].start(), spans[free - 1].end())
 
     def abbreviated(self, letters: str) -> list[int]:
         """The documents whose title opens with words that `letters` is short for, as AMEX or JnJ is."""

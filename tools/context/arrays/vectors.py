@@ -15,6 +15,11 @@ SCALE = np.float32(2**15 - 1)
 # A block of this many rows stays in the processor's cache, and working by blocks never doubles the memory.
 ROWS_AT_ONCE = 256
 
+NEAREST = 12
+UNRELATED = 0.4
+# With few words, their mean says little of what all words share.
+PRIOR_WORDS = 20
+
 
 class Vectors:
     """A growing matrix. Unwritten rows cost no memory, so room is made ahead and adding seldom copies."""
@@ -57,12 +62,6 @@ class Vectors:
 
     def products_of(self, rows: Rows, vector: Scores) -> Scores:
         return np.asarray(self._array[rows].astype(np.float32) @ vector / SCALE)
-
-
-NEAREST = 12
-UNRELATED = 0.4
-# With few words, their mean says little of what all words share.
-PRIOR_WORDS = 20
 
 
 class Lexicon:

@@ -10,7 +10,7 @@ import numpy as np
 
 from tools.context.arrays.corpus import Corpus
 from tools.context.arrays.levels import Level
-from tools.context.arrays.terms import Mask, Rows, TermIndex, united
+from tools.context.arrays.terms import Mask, Rows, TermIndex, sorted_union
 from tools.context.arrays.vectors import Scores
 from tools.language.words import Forms, Phrase, fold, phrase_of
 from tools.library.fragments.analysis import IDENTIFIER
@@ -100,7 +100,7 @@ class View:
     def identified(self, key: str) -> Rows:
         """The passages that hold an identifier, and the first of each source that has it in its title."""
         titled = [at for at in self.corpus.titles.identifiers.get(key, ()) if self.versions[at]]
-        return united(self.find((IDENTIFIER + key,)), self.corpus.wholes.starts[titled])
+        return sorted_union(self.find((IDENTIFIER + key,)), self.corpus.wholes.starts[titled])
 
     def dated_in(self, window: Window) -> Mask:
         """The rows dated in a window. One dated only by its month or year counts by its middle day."""

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from tools.context.arrays.corpus import Fragment
-from tools.context.arrays.terms import Rows, united
+from tools.context.arrays.terms import Rows, sorted_union
 from tools.context.arrays.view import View
 from tools.context.links.edge import Edge
 from tools.language import clauses
@@ -20,7 +20,7 @@ MOST_PEOPLE, MOST_LATER_DOCUMENTS = 6, 10
 _CLAUSE_TERMS = tuple(form for noun in (*clauses.NOUNS.split(), "cl") for form in forms_of(noun))
 
 
-class Changes:
+class ChangeEdges:
     """Finds these edges in one view. `reach` is how many of each person's exchanges are followed each way."""
 
     def __init__(self, view: View, reach: int) -> None:
@@ -65,7 +65,7 @@ class Changes:
         collection = corpus.collection.item(corpus.wholes.of[row])
         around = (corpus.exchanges.around(collection, one, day, self._reach) for one in dict.fromkeys(people))
         found = [items for items in around if len(items)][:MOST_PEOPLE]
-        for other in united(*found).tolist() if found else ():
+        for other in sorted_union(*found).tolist() if found else ():
             if other != item:
                 yield Edge(corpus.fragments.of.item(row), corpus.items.rows(other), "same_people")
 
@@ -106,7 +106,7 @@ class Changes:
     def _read_citing(self, collection: int) -> dict[int, set[str]]:
         """The latest passages of a collection that refer to clauses, with their numbers."""
         corpus = self._corpus
-        rows = united(self._view.find(_CLAUSE_TERMS))
+        rows = sorted_union(self._view.find(_CLAUSE_TERMS))
         rows = rows[(corpus.collection[corpus.wholes.of[rows]] == collection) & ~corpus.in_report[rows]]
         rows = rows[np.argsort(-corpus.day[rows], kind="stable")[:MOST_CITING]]
         return {

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from tools.context.arrays.corpus import Fragment
 from tools.context.arrays.view import View
-from tools.context.links.changes import Changes
+from tools.context.links.changes import ChangeEdges
 from tools.context.links.edge import Edge, structural_weight
 from tools.context.settings import EdgeKind, GraphSettings
 from tools.language.identifiers import find_identifiers
@@ -22,13 +22,13 @@ def edges_from(
     passages: dict[int, Fragment],
     view: View,
     settings: GraphSettings,
-    changes: Changes,
+    changes: ChangeEdges,
     kinds: Collection[EdgeKind],
 ) -> list[Edge]:
     """The edges of these `kinds` that leave `passages`, which maps rows to their fragments' content."""
     corpus = view.corpus
     fragments = corpus.fragments.of[list(passages)].tolist()
-    found = list(similar(fragments, view, settings)) if "similarity" in kinds else []
+    found = list(similarity_edges(fragments, view, settings)) if "similarity" in kinds else []
     for fragment, (row, content) in zip(fragments, passages.items(), strict=True):
         if "reference" in kinds:
             found += _references(fragment, content.text, view)
@@ -53,7 +53,7 @@ def edges_from(
     return [edge for edge in found if allowed(edge)]
 
 
-def similar(fragments: Sequence[int], view: View, settings: GraphSettings) -> Iterator[Edge]:
+def similarity_edges(fragments: Sequence[int], view: View, settings: GraphSettings) -> Iterator[Edge]:
     for fragment, other, cosine, overlap in view.corpus.neighbours(fragments):
         weight = structural_weight(overlap, cosine, settings.alpha)
         if weight >= settings.threshold:

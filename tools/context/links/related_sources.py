@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from tools.context.arrays.terms import united
+from tools.context.arrays.terms import sorted_union
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.language.words import WORD, stems
@@ -20,8 +20,8 @@ def same_subject(view: View, seeds: dict[int, float]) -> Scores:
     corpus = view.corpus
     holders, telling = {}, {}
     for term, weight in _terms(view, seeds).items():
-        rows = united(view.find((term,)), view.find((term,), corpus.labels))
-        holders[term] = united(corpus.wholes.holding(rows)[0], view.titled((term,)))
+        rows = sorted_union(view.find((term,)), view.find((term,), corpus.labels))
+        holders[term] = sorted_union(corpus.wholes.holding(rows)[0], view.titled((term,)))
         if len(holders[term]) > 1:
             telling[term] = weight * view.rarity(corpus.wholes, len(holders[term])) ** 2
     scores = np.zeros(len(corpus.versions), np.float32)

@@ -9,7 +9,7 @@ import numpy as np
 
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
-from tools.context.links.changes import Changes
+from tools.context.links.changes import ChangeEdges
 from tools.context.links.edge import Edge, effective_weight, squash, temporal_relevance
 from tools.context.links.edges import edges_from
 from tools.context.settings import EdgeKind, GraphSettings
@@ -41,7 +41,7 @@ class Arrival(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Flow:
+class Spreader:
     """How activation moves for one question."""
 
     view: View
@@ -56,7 +56,7 @@ class Flow:
     def spread(self, seeds: dict[int, float]) -> dict[int, Arrival]:
         """The total activation that reaches each row from `seeds`, with the path that brought most."""
         corpus, settings = self.view.corpus, self.settings
-        changes = Changes(self.view, EXCHANGES_FOLLOWED)
+        changes = ChangeEdges(self.view, EXCHANGES_FOLLOWED)
         reached: dict[int, Arrival] = {}
         received: dict[int, dict[int, float]] = defaultdict(dict)
         front = {row: Arrival(activation, (row,)) for row, activation in seeds.items()}

@@ -10,10 +10,10 @@ import numpy as np
 from tools.context.arrays.terms import Rows
 from tools.context.pictures.axis import Axis
 from tools.context.pictures.network import Edges, as_date
-from tools.context.pictures.parts import MOST_ROWS, Opened, Parts
+from tools.context.pictures.parts import MOST_ROWS, OpenedPart, Parts
 from tools.context.pictures.shapes import Link, Node, Path, Picture
 
-T = TypeVar("T", Rows, list[Opened])
+T = TypeVar("T", Rows, list[OpenedPart])
 Joined = dict[tuple[int, int, str], list[float]]
 """From two items and a kind, to the weights of the edges between their fragments."""
 
@@ -43,7 +43,7 @@ def lay_out(parts: Parts, path: Path, page: int, across: int) -> Picture:
         items, edges, whole = _around(parts, centre, edges)
         picture.all_links &= whole
 
-    joined, marks = _between_items(parts, edges), Marks(parts, items, across)
+    joined, marks = _between_items(parts, edges), _NodeLayout(parts, items, across)
     picture.ticks, picture.breaks = marks.axis.ticks(across), marks.axis.breaks
     picture.nodes = marks.in_lanes(lanes) if lanes else marks.in_rows()
     picture.links, picture.kinds = _links(joined, marks.node_of)
@@ -56,7 +56,7 @@ def lay_out(parts: Parts, path: Path, page: int, across: int) -> Picture:
     return picture
 
 
-class Marks:
+class _NodeLayout:
     """The nodes for some items, each at its place in time."""
 
     def __init__(self, parts: Parts, items: Rows, across: int) -> None:
@@ -68,7 +68,7 @@ class Marks:
         singles = self._singles(self._items.tolist())
         return self._placed([(singles[item], [item]) for item in self._items.tolist() if item in singles])
 
-    def in_lanes(self, lanes: list[Opened]) -> list[Node]:
+    def in_lanes(self, lanes: list[OpenedPart]) -> list[Node]:
         groups = [(at, members) for at, lane in enumerate(lanes) for members in self._groups(lane.items)]
         singles = self._singles([members[0] for _, members in groups if len(members) == 1])
         marks = []

@@ -10,7 +10,7 @@ import numpy as np
 
 from tools.context.arrays.terms import Rows
 from tools.context.arrays.view import View
-from tools.context.links.changes import Changes
+from tools.context.links.changes import ChangeEdges
 from tools.context.links.edges import edges_from
 from tools.context.pictures.shapes import QUESTION, Link, Node, Picture, Statistics
 from tools.context.settings import GraphSettings
@@ -38,7 +38,7 @@ class Network:
         firsts = [corpus.of_source[version.source.id][0] for version in corpus.versions]
         self.source: Rows = np.array(firsts)[self.version]
         """A number for each fragment's source, which may be stored as several versions."""
-        self._changes = Changes(view, reach=1)
+        self._changes = ChangeEdges(view, reach=1)
         self._leaving: dict[int, Edges] = {}
 
     def edges(self, fragments: Sequence[int]) -> Edges:

@@ -25,7 +25,7 @@ MOST_KEPT = 32
 LONGEST_PATH = 12
 
 
-class Opened(NamedTuple):
+class OpenedPart(NamedTuple):
     part: Part
     items: Rows
     """By date, with the undated last."""
@@ -49,9 +49,9 @@ class Parts:
     def source(self, item: int) -> Source:
         return self.network.corpus.versions[self.network.version.item(item)].source
 
-    def trail(self, path: Path) -> list[Opened]:
+    def trail(self, path: Path) -> list[OpenedPart]:
         """Each step of a path, as far as it still leads to something that the user may see."""
-        trail: list[Opened] = []
+        trail: list[OpenedPart] = []
         for step in path[:LONGEST_PATH]:
             if (opened := self._step(trail[-1] if trail else None, step)) is None:
                 break
@@ -69,7 +69,7 @@ class Parts:
         turn = np.arange(len(own)) - np.searchsorted(owners, owners)
         return own[np.lexsort((-self.last[owners], turn))[:most]], len(own) <= most
 
-    def _step(self, outer: Opened | None, step: str) -> Opened | None:
+    def _step(self, outer: OpenedPart | None, step: str) -> OpenedPart | None:
         path, items = (outer.part.path, outer.items) if outer else ((), self.items)
         kind, _, value = step.partition(":")
         found, label = items[:0], ""
@@ -95,7 +95,7 @@ class Parts:
             label = self.source(found[0]).title if len(found) else ""
         return self._opened((*path, step), label, found) if len(found) else None
 
-    def _lanes(self, path: Path) -> list[Opened]:
+    def _lanes(self, path: Path) -> list[OpenedPart]:
         """A part's lanes, the latest active first. Empty if each item can have a row, or nothing divides."""
         trail = self.trail(path)
         items, kinds = trail[-1].items if trail else self.items, {one.part.kind for one in trail}
@@ -118,14 +118,14 @@ class Parts:
         else:
             name = self.source(items[0]).collection
             whole = self._opened((*path, f"collection:{name}"), name, items).part
-            return [Opened(whole.model_copy(update={"path": path}), items)]
+            return [OpenedPart(whole.model_copy(update={"path": path}), items)]
         return _by_activity(lanes) if len(lanes) > 1 else []
 
-    def _sources(self, path: Path, items: Rows) -> list[Opened]:
+    def _sources(self, path: Path, items: Rows) -> list[OpenedPart]:
         sources = [(self.source(own[0]), own) for own in _grouped(items, self.network.source[items])]
         return [self._opened((*path, f"source:{one.id}"), one.title, own) for one, own in sources]
 
-    def _subjects(self, path: Path, items: Rows) -> list[Opened]:
+    def _subjects(self, path: Path, items: Rows) -> list[OpenedPart]:
         texts = dict.fromkeys(items.tolist(), "")
         opening, _ = self.fragments_of(items, FRAGMENTS_COMPARED * len(items))
         for at, fragment in self.network.corpus.read(opening).items():
@@ -139,12 +139,12 @@ class Parts:
         versions = self.network.corpus.of_source.get(source_id, [])
         return items[np.isin(self.network.version[items], versions)]
 
-    def _opened(self, path: Path, label: str, items: Rows) -> Opened:
+    def _opened(self, path: Path, label: str, items: Rows) -> OpenedPart:
         kind = path[-1].partition(":")[0]
         ends = self.network.day if kind == "days" else self.last
         first, last = as_date(self.network.day[items[0]]), as_date(ends[items].max())
         part = {"kind": kind, "path": path, "label": label, "count": len(items), "first": first, "last": last}
-        return Opened(Part.model_validate(part), items)
+        return OpenedPart(Part.model_validate(part), items)
 
 
 def _grouped(items: Rows, keys: Rows) -> list[Rows]:
@@ -154,7 +154,7 @@ def _grouped(items: Rows, keys: Rows) -> list[Rows]:
     return [np.array(group) for group in groups.values()]
 
 
-def _by_activity(lanes: list[Opened]) -> list[Opened]:
+def _by_activity(lanes: list[OpenedPart]) -> list[OpenedPart]:
     def order(part: Part) -> tuple[bool, int, str]:
         return not part.label, -part.last.toordinal() if part.last else 0, part.label
 

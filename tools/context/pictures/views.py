@@ -19,7 +19,7 @@ from tools.task import Filters
 MOST_KEPT = 6
 
 
-class Survey:
+class _CachedView:
     """One view's parts and statistics, each worked out once."""
 
     def __init__(self, network: Network) -> None:
@@ -35,7 +35,7 @@ class Gallery:
     def __init__(self, workspace: Workspace, retriever: Retriever) -> None:
         self._workspace, self._retriever = workspace, retriever
         self._revision = -1
-        self._kept: dict[str, Survey] = {}
+        self._kept: dict[str, _CachedView] = {}
 
     def picture(
         self,
@@ -48,12 +48,12 @@ class Gallery:
         page: int,
         across: int,
     ) -> Picture:
-        with self._survey(scope, window, filters) as survey:
-            return lay_out(survey.parts(by_source), path, page, max(across, 1)) if survey else Picture()
+        with self._cached_view(scope, window, filters) as cached:
+            return lay_out(cached.parts(by_source), path, page, max(across, 1)) if cached else Picture()
 
     def statistics(self, scope: Scope, window: Window | None, filters: Filters | None) -> Statistics:
-        with self._survey(scope, window, filters) as survey:
-            return survey.statistics if survey else Statistics()
+        with self._cached_view(scope, window, filters) as cached:
+            return cached.statistics if cached else Statistics()
 
     def answer_tree(self, question: str, evidence: Sequence[Evidence], scope: Scope) -> Picture:
         stored = [piece for piece in evidence if piece.collection in scope.readable]
@@ -66,9 +66,9 @@ class Gallery:
             )
 
     @contextmanager
-    def _survey(
+    def _cached_view(
         self, scope: Scope, window: Window | None, filters: Filters | None
-    ) -> Iterator[Survey | None]:
+    ) -> Iterator[_CachedView | None]:
         """The cached view for these arguments, or None if the workspace is empty."""
         settings = self._workspace.preferences.get(GraphSettings)
         with self._retriever.corpus() as corpus:
@@ -80,5 +80,5 @@ class Gallery:
                 if window:
                     view.rows &= view.dated_in(window)
                 self._kept = dict([*self._kept.items()][1 - MOST_KEPT :])
-                self._kept[key] = Survey(Network(view, settings))
+                self._kept[key] = _CachedView(Network(view, settings))
             yield self._kept.get(key)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tools.context.arrays.terms import Rows
 from tools.context.arrays.vectors import Scores
-from tools.context.pruning.gaps import strangers
+from tools.context.pruning.gaps import unknown_names
 from tools.context.scoring.ranking import Ranking, own_scores
 from tools.context.scoring.reranking import best_sentence
 from tools.context.scoring.signals import Signals
@@ -35,7 +35,7 @@ class Confidence(NamedTuple):
 
 def confidence(signals: Signals, ranking: Ranking, reranker: Reranker | None) -> Confidence:
     question, rows = signals.question, ranking.rows
-    if not len(rows) or someone_elses_lead(signals, ranking.verdicts) > SOMEONE_ELSES_BY:
+    if not len(rows) or _someone_elses_lead(signals, ranking.verdicts) > SOMEONE_ELSES_BY:
         return Confidence(LEAST, "nothing")
     if ranking.numbered or all(term.word.filler for term in question.terms):
         return Confidence(CERTAIN, "answer")
@@ -44,7 +44,7 @@ def confidence(signals: Signals, ranking: Ranking, reranker: Reranker | None) ->
         odds = _by_the_reranker(signals, ranking, reranker if is_prose else None)
     else:
         odds = WEIGHT_OF_STRENGTH * (float(strength(signals, rows[:BEST]).max()) - EVEN_STRENGTH)
-    if strangers(signals, int(rows[0])):
+    if unknown_names(signals, int(rows[0])):
         # In a short question, the name is what is being asked about.
         is_incidental = len(question.terms) > FEW_WORDS or signals.match.foreign[rows[0]]
         odds += FOR_A_STRANGER
@@ -55,6 +55,21 @@ def confidence(signals: Signals, ranking: Ranking, reranker: Reranker | None) ->
     if odds < LEAST and not has_every_word:
         return Confidence(odds, "nothing")
     return Confidence(odds, "answer" if odds >= LEAST_UNHEDGED else "hedge")
+
+
+def strength(signals: Signals, rows: Rows) -> Scores:
+    """How well each passage matches, from 0 to 1, by its words and its cosine, with no reranker."""
+    corpus, match = signals.corpus, signals.match
+    if all(term.word.filler for term in signals.question.terms):
+        return np.ones(len(rows), np.float32)
+    inside, around = (
+        match.likeness.held(level)[level.of[rows]] for level in (corpus.fragments, corpus.sections)
+    )
+    covered = 0.7 * inside + 0.3 * around
+    has_vector = corpus.embedded[corpus.wholes.of[rows]] & (match.vector is not None)
+    return np.asarray(
+        np.where(has_vector, 0.4 * covered + 0.6 * match.cosines[rows], 0.8 * covered), np.float32
+    )
 
 
 def _held(signals: Signals, rows: Rows) -> float:
@@ -91,22 +106,7 @@ def _by_the_reranker(signals: Signals, ranking: Ranking, closely: Reranker | Non
     return float(best + rest)
 
 
-def strength(signals: Signals, rows: Rows) -> Scores:
-    """How well each passage matches, from 0 to 1, by its words and its cosine, with no reranker."""
-    corpus, match = signals.corpus, signals.match
-    if all(term.word.filler for term in signals.question.terms):
-        return np.ones(len(rows), np.float32)
-    inside, around = (
-        match.likeness.held(level)[level.of[rows]] for level in (corpus.fragments, corpus.sections)
-    )
-    covered = 0.7 * inside + 0.3 * around
-    has_vector = corpus.embedded[corpus.wholes.of[rows]] & (match.vector is not None)
-    return np.asarray(
-        np.where(has_vector, 0.4 * covered + 0.6 * match.cosines[rows], 0.8 * covered), np.float32
-    )
-
-
-def someone_elses_lead(signals: Signals, verdicts: dict[int, float]) -> float:
+def _someone_elses_lead(signals: Signals, verdicts: dict[int, float]) -> float:
     """Log odds that the best match is what someone other than the person named says of themselves."""
     corpus, rows = signals.corpus, signals.pool
     if sum(bool(name.speakers) for name in signals.question.names) != 1:

@@ -7,8 +7,8 @@ import numpy as np
 from tools.context.arrays.terms import Mask, Rows
 from tools.context.evidence import Pick
 from tools.context.pruning.confidence import confidence
-from tools.context.pruning.selection import Choice, knowing
-from tools.context.question.terms import Name
+from tools.context.pruning.selection import Selection, holding_name
+from tools.context.question.terms import QuestionName
 from tools.context.scoring.facets import facets
 from tools.context.scoring.ranking import Ranking, rank
 from tools.context.scoring.reranking import verdicts_on
@@ -25,8 +25,44 @@ SHORT, LEAST_IF_SHORT = 25, 0.3
 # In the reranker's log odds.
 UNLIKELY, LIKELY, CLEAR, FAR_BEHIND = -6.0, -2.0, 1.0, 7.0
 
+MOST_PASSAGES, MOST_AMENDMENTS, MOST_CHAINED, MOST_PERIODS = 9, 3, 4, 5
+LEAST_SHARE, MOST_WEIGHED = 0.04, 14
+ABOUT = 0.3
 
-def is_on_the_point(
+
+def choose_facts(signals: Signals, reranker: Reranker | None) -> Selection:
+    if not signals.match.settings.prune:
+        ranking = rank(signals)
+        return Selection(
+            _picks(signals, ranking, [*ranking.seeds, *ranking.arrivals]), [], 1.0, ranking.seeds
+        )
+    named = _about_what_is_named(signals)
+    ranking = rank(signals, named, reranker)
+    sure = confidence(signals, ranking, reranker)
+    if sure.outcome == "near":
+        return Selection([], _picks(signals, ranking, ranking.rows[:1].tolist()), sure.chance, doubtful=True)
+    if sure.outcome == "nothing":
+        nearest = rank(signals)
+        return Selection([], _picks(signals, nearest, nearest.rows[:1].tolist()), sure.chance)
+    best = ranking.seeds[0]
+    rest = ranking.rows[(ranking.activation >= LEAST_SHARE) & (ranking.rows != best)][:MOST_WEIGHED].tolist()
+    on_the_point = (
+        row
+        for row in rest
+        if signals.query.hints.story or _is_on_the_point(row, ranking, named, signals, reranker)
+    )
+    rows = [best, *islice(on_the_point, MOST_PASSAGES - 1)]
+    rows += _amendments(ranking, rows[:1])
+    rows += _chained(signals, ranking, rows)[:MOST_CHAINED]
+    for versions in facets(signals):
+        rows += ranking.rows[versions[signals.corpus.wholes.of[ranking.rows]]][:1].tolist()
+    if signals.question.wording.hints.deadlines:
+        rows += _counted_periods(signals, ranking, rows).tolist()
+    picks = _picks(signals, ranking, list(dict.fromkeys(rows)))
+    return Selection(picks, [], sure.chance, ranking.seeds, doubtful=sure.outcome == "hedge")
+
+
+def _is_on_the_point(
     row: int, ranking: Ranking, named: Mask, signals: Signals, reranker: Reranker | None
 ) -> bool:
     """Whether a passage belongs beside the best one. `named` are the rows that know the question's names."""
@@ -48,41 +84,6 @@ def is_on_the_point(
     texts = list(corpus.texts(np.array([row])).values())
     least = UNLIKELY if is_alike else LIKELY
     return bool((verdicts_on(signals.question, texts, row, corpus, reranker) >= least).any())
-
-
-MOST_PASSAGES, MOST_AMENDMENTS, MOST_CHAINED, MOST_PERIODS = 9, 3, 4, 5
-LEAST_SHARE, MOST_WEIGHED = 0.04, 14
-ABOUT = 0.3
-
-
-def choose_facts(signals: Signals, reranker: Reranker | None) -> Choice:
-    if not signals.match.settings.prune:
-        ranking = rank(signals)
-        return Choice(_picks(signals, ranking, [*ranking.seeds, *ranking.arrivals]), [], 1.0, ranking.seeds)
-    named = _about_what_is_named(signals)
-    ranking = rank(signals, named, reranker)
-    sure = confidence(signals, ranking, reranker)
-    if sure.outcome == "near":
-        return Choice([], _picks(signals, ranking, ranking.rows[:1].tolist()), sure.chance, doubtful=True)
-    if sure.outcome == "nothing":
-        nearest = rank(signals)
-        return Choice([], _picks(signals, nearest, nearest.rows[:1].tolist()), sure.chance)
-    best = ranking.seeds[0]
-    rest = ranking.rows[(ranking.activation >= LEAST_SHARE) & (ranking.rows != best)][:MOST_WEIGHED].tolist()
-    on_the_point = (
-        row
-        for row in rest
-        if signals.query.hints.story or is_on_the_point(row, ranking, named, signals, reranker)
-    )
-    rows = [best, *islice(on_the_point, MOST_PASSAGES - 1)]
-    rows += _amendments(ranking, rows[:1])
-    rows += _chained(signals, ranking, rows)[:MOST_CHAINED]
-    for versions in facets(signals):
-        rows += ranking.rows[versions[signals.corpus.wholes.of[ranking.rows]]][:1].tolist()
-    if signals.question.wording.hints.deadlines:
-        rows += _counted_periods(signals, ranking, rows).tolist()
-    picks = _picks(signals, ranking, list(dict.fromkeys(rows)))
-    return Choice(picks, [], sure.chance, ranking.seeds, doubtful=sure.outcome == "hedge")
 
 
 def _picks(signals: Signals, ranking: Ranking, rows: list[int]) -> list[Pick]:
@@ -129,12 +130,12 @@ def _about_what_is_named(signals: Signals) -> Mask:
     return np.asarray(rows)
 
 
-def _near(name: Name, signals: Signals) -> Mask:
+def _near(name: QuestionName, signals: Signals) -> Mask:
     """The rows that know of a name. A long report that mentions it in passing counts on that page alone."""
     corpus, view = signals.corpus, signals.view
-    throughout = knowing(name, view, corpus.wholes)[corpus.wholes.of]
+    throughout = holding_name(name, view, corpus.wholes)[corpus.wholes.of]
     throughout &= (name.about >= ABOUT)[corpus.wholes.of] | ~corpus.in_report
-    return np.asarray(throughout | knowing(name, view, corpus.sections)[corpus.sections.of])
+    return np.asarray(throughout | holding_name(name, view, corpus.sections)[corpus.sections.of])
 
 
 def _chained(signals: Signals, ranking: Ranking, rows: list[int]) -> list[int]:

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from tools.context.arrays.terms import Mask, Rows, united
+from tools.context.arrays.terms import Mask, Rows, sorted_union
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import bounds
 from tools.context.evidence import Pick, whole_fragment
-from tools.context.links.spreading import Arrival, Flow
-from tools.context.pruning.selection import Choice, knowing
+from tools.context.links.spreading import Arrival, Spreader
+from tools.context.pruning.selection import Selection, holding_name
 from tools.context.pruning.topics import (
     LEAST_TOPIC,
     SURE_TOPIC,
-    Readers,
+    ScoringModels,
     best_rows,
     is_titled,
     on_topic,
@@ -29,7 +29,7 @@ MOST_OUTSIDE = 3
 MOST_TYPES_READ = 5000
 
 
-def choose_list(signals: Signals, readers: Readers) -> Choice:
+def choose_list(signals: Signals, models: ScoringModels) -> Selection:
     """A passage of each item on the question's topic and in its window, by date.
 
     The topic is settled over the whole workspace first, so an empty window is never filled with strays.
@@ -38,7 +38,7 @@ def choose_list(signals: Signals, readers: Readers) -> Choice:
     items, wording = corpus.items, question.wording
     named = view.rows.copy()
     for name in question.proper_names:
-        named &= knowing(name, view, items)[items.of]
+        named &= holding_name(name, view, items)[items.of]
     for _, rows in question.identifiers:
         named &= np.isin(items.of, items.of[rows])
     chosen = items.best(named) > 0
@@ -50,11 +50,11 @@ def choose_list(signals: Signals, readers: Readers) -> Choice:
         if not _is_borne_out(matches, signals):
             # The supposed topic was only a way of asking for a list. Its names still count.
             for name in question.names:
-                chosen &= knowing(name, view, items)
+                chosen &= holding_name(name, view, items)
             names = [term.word for name in question.names for term in name.terms]
             wording = question.wording = replace(wording, topic=names)
         else:
-            scores = read_closely(matches, signals, readers)
+            scores = read_closely(matches, signals, models)
             matching, senders = on_topic(scores, signals)
             # An identifier is surer than the words around it, which may only spell it out.
             chosen = matching if matching.any() or not question.identifiers else chosen
@@ -75,7 +75,7 @@ def choose_list(signals: Signals, readers: Readers) -> Choice:
             typed if len(typed) or not (wording.windows or wording.topic or wording.identifiers) else found
         )
     if wording.shape == "chronology" or (len(found) and wording.hints.deadlines):
-        found = united(found, _telling_of_time(signals, wanted & in_window))
+        found = sorted_union(found, _telling_of_time(signals, wanted & in_window))
     found = found[np.argsort(corpus.day[found], kind="stable")]
 
     def pick(row: int) -> Pick:
@@ -84,11 +84,13 @@ def choose_list(signals: Signals, readers: Readers) -> Choice:
 
     if len(found):
         picks = {one.first: one for one in map(pick, found)}
-        return Choice(list(picks.values()), [], min(1.0, 0.5 + float(scores[chosen].max()) / 2))
+        return Selection(list(picks.values()), [], min(1.0, 0.5 + float(scores[chosen].max()) / 2))
     if wanted.any() and wording.windows:
-        return Choice([], [pick(row) for row in _nearest_in_time(signals, best_rows(signals, wanted))], 0.5)
+        return Selection(
+            [], [pick(row) for row in _nearest_in_time(signals, best_rows(signals, wanted))], 0.5
+        )
     nearest = best_rows(signals, view.rows & (items.of == np.argmax(scores)) & bool(question.terms))
-    return Choice([], [pick(row) for row in nearest])
+    return Selection([], [pick(row) for row in nearest])
 
 
 def _is_borne_out(matches: Scores, signals: Signals) -> bool:
@@ -109,7 +111,7 @@ def _linked_to(signals: Signals, among: Mask) -> dict[int, Arrival]:
         signals.corpus.fragments.starts[among[signals.corpus.fragments.starts]].tolist(), 1.0
     )
     loose: tuple[EdgeKind, ...] = ("similarity", "reply", "same_people")
-    return Flow(signals.view, signals.match.settings, signals.direct, without=loose).spread(seeds)
+    return Spreader(signals.view, signals.match.settings, signals.direct, without=loose).spread(seeds)
 
 
 def _inside(signals: Signals, at: int) -> Mask:
@@ -131,13 +133,13 @@ def _of_type(signals: Signals, among: Mask) -> Rows:
     typed = [
         at for at, one in corpus.read(corpus.fragments.of[latest].tolist()).items() if one.type == wanted
     ]
-    return united(corpus.fragments.starts[typed], rows[among[rows]])
+    return sorted_union(corpus.fragments.starts[typed], rows[among[rows]])
 
 
 def _telling_of_time(signals: Signals, among: Mask) -> Rows:
     """Passages that name a date or a period; in a long report, only on the pages that match."""
     corpus = signals.corpus
-    rows = united(corpus.mentions[:, 0], signals.view.find((COUNTED_PERIOD,)))
+    rows = sorted_union(corpus.mentions[:, 0], signals.view.find((COUNTED_PERIOD,)))
     short = corpus.items.words[corpus.items.of[rows]] < 3000
     return rows[
         among[rows]

@@ -8,11 +8,11 @@ from tools.context.arrays.levels import Level
 from tools.context.arrays.terms import Mask
 from tools.context.arrays.view import View
 from tools.context.evidence import Pick
-from tools.context.question.terms import Name
+from tools.context.question.terms import QuestionName
 
 
 @dataclass
-class Choice:
+class Selection:
     evidence: list[Pick] = field(default_factory=list)
     outside: list[Pick] = field(default_factory=list)
     strength: float = 0.0
@@ -20,7 +20,7 @@ class Choice:
     doubtful: bool = False
 
 
-def knowing(name: Name, view: View, level: Level) -> Mask:
+def holding_name(name: QuestionName, view: View, level: Level) -> Mask:
     """Which groups of a level hold a name, or belong to a source that is about it.
 
     The name's rarest word decides: "Valdeluz" will do for "Bodegas Valdeluz", but "Pérez" not for "Luis

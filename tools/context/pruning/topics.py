@@ -7,7 +7,7 @@ import numpy as np
 
 from tools.context.arrays.terms import Mask, Rows
 from tools.context.arrays.vectors import Scores
-from tools.context.links.edges import similar
+from tools.context.links.edges import similarity_edges
 from tools.context.links.spreading import Arrival
 from tools.context.scoring.likeness import MUCH_ALIKE
 from tools.context.scoring.signals import Signals
@@ -28,7 +28,7 @@ SAME_MATTER = 0.7
 MOST_FOLLOWED = 200
 
 
-class Readers(NamedTuple):
+class ScoringModels(NamedTuple):
     embedder: Embedder
     reranker: Callable[[], Reranker | None]
     """Loads the reranker, which is needed only when a topic is in doubt."""
@@ -50,6 +50,55 @@ def is_titled(signals: Signals) -> bool:
     return bool(signals.match.likeness.in_titles().max() >= MUCH_ALIKE)
 
 
+def read_closely(scores: Scores, signals: Signals, models: ScoringModels) -> Scores:
+    """The scores, adjusted by embedding and reranking an excerpt from each leading group as one text.
+
+    The stored vectors are of single messages and passages, and their mean says far less of a source's topic.
+    """
+    best, vector = float(scores.max()), signals.match.vector
+    close = np.argsort(-scores, kind="stable")[:MOST_GROUPED]
+    groups = _groups(close[scores[close] > max(WORTH_READING * best, 0)], signals)[:MOST_READ]
+    if not groups or vector is None or (len(groups) == 1 and best >= SURE_TOPIC):
+        return scores
+    texts = [_excerpt(group[0], signals) for group in groups]
+    changes = WEIGHT_OF_COSINE * (models.embedder.embed_again(texts, query=False) @ vector - EVEN_COSINE)
+    if reranker := models.reranker():
+        changes += WEIGHT_OF_ODDS * (reranker.scores(signals.question.meaning, texts) - EVEN_ODDS)
+    # An item that was not read is taken to be no better than the worst that was.
+    of_items = np.full(len(scores), changes.min(), np.float32)
+    for group, change in zip(groups, changes, strict=True):
+        of_items[group] = change
+    return np.where(scores > 0, (scores + of_items).clip(0.01), 0)
+
+
+def on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, Arrival]]:
+    """The items that score near the best, and those that a strong edge joins to one, with their paths."""
+    corpus, items, best = signals.corpus, signals.corpus.items, float(scores.max())
+    held = np.maximum.reduceat(signals.match.likeness.held(corpus.sections), corpus.sections.of[items.starts])
+    chosen = (held >= EVERY_WORD) & (scores > WITH_EVERY_WORD * best)
+    # A title that holds the whole topic is enough, however many items score better.
+    chosen |= (signals.match.likeness.in_titles()[corpus.wholes.of[items.starts]] >= EVERY_WORD) & (
+        scores > 0
+    )
+    if best >= LEAST_TOPIC:
+        searched = scores[signals.view.rows[items.starts]]
+        chosen |= scores >= min(NEAR_THE_BEST * best, _lowest_leading_score(searched))
+    chosen |= _in_the_other_language(chosen, scores > 0, signals)
+    senders: dict[int, Arrival] = {}
+    for start, end in _same_matter(chosen[items.of], signals):
+        if not chosen[item := int(items.of[end])] and scores[item] > WITH_EVERY_WORD * best:
+            chosen[item], senders[item] = True, Arrival(0.0, (start, end), ("similarity",))
+    return chosen, senders
+
+
+def best_rows(signals: Signals, among: Mask) -> Rows:
+    """One row for each item `among` these rows: its best match, or its opening if there is no topic."""
+    rows = np.flatnonzero(among)
+    fit = signals.direct[rows] + 10 * signals.match.presence(signals.match.identifier_hits)[rows]
+    rows = rows[np.argsort(-fit, kind="stable")]
+    return rows[np.unique(signals.corpus.items.of[rows], return_index=True)[1]]
+
+
 def _meaning(signals: Signals) -> Scores:
     """For each section: the part of its score that is the same in either language."""
     corpus, match = signals.corpus, signals.match
@@ -62,27 +111,6 @@ def _meaning(signals: Signals) -> Scores:
 def _by_item(of_sections: Scores, signals: Signals) -> Scores:
     corpus = signals.corpus
     return corpus.items.best(np.where(signals.view.rows, of_sections[corpus.sections.of], 0))
-
-
-def read_closely(scores: Scores, signals: Signals, readers: Readers) -> Scores:
-    """The scores, adjusted by embedding and reranking an excerpt from each leading group as one text.
-
-    The stored vectors are of single messages and passages, and their mean says far less of a source's topic.
-    """
-    best, vector = float(scores.max()), signals.match.vector
-    close = np.argsort(-scores, kind="stable")[:MOST_GROUPED]
-    groups = _groups(close[scores[close] > max(WORTH_READING * best, 0)], signals)[:MOST_READ]
-    if not groups or vector is None or (len(groups) == 1 and best >= SURE_TOPIC):
-        return scores
-    texts = [_excerpt(group[0], signals) for group in groups]
-    changes = WEIGHT_OF_COSINE * (readers.embedder.embed_again(texts, query=False) @ vector - EVEN_COSINE)
-    if reranker := readers.reranker():
-        changes += WEIGHT_OF_ODDS * (reranker.scores(signals.question.meaning, texts) - EVEN_ODDS)
-    # An item that was not read is taken to be no better than the worst that was.
-    of_items = np.full(len(scores), changes.min(), np.float32)
-    for group, change in zip(groups, changes, strict=True):
-        of_items[group] = change
-    return np.where(scores > 0, (scores + of_items).clip(0.01), 0)
 
 
 def _groups(ranked: Rows, signals: Signals) -> list[list[int]]:
@@ -106,7 +134,7 @@ def _same_matter(among: Mask, signals: Signals) -> list[tuple[int, int]]:
     seeds = best_rows(signals, among & signals.view.rows)[:MOST_FOLLOWED]
     return [
         (int(corpus.fragments.starts[edge.fragment]), int(edge.rows[0]))
-        for edge in similar(corpus.fragments.of[seeds].tolist(), signals.view, settings)
+        for edge in similarity_edges(corpus.fragments.of[seeds].tolist(), signals.view, settings)
         if edge.weight >= SAME_MATTER
     ]
 
@@ -119,26 +147,6 @@ def _excerpt(item: int, signals: Signals) -> str:
     text = "".join(one.text for one in corpus.read([fragment]).values())
     start = min(corpus.column["start"][row], max(len(text) - CHARACTERS_READ, 0))
     return f"{corpus.version_of(row).source.title}. {text[start : start + CHARACTERS_READ]}"
-
-
-def on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, Arrival]]:
-    """The items that score near the best, and those that a strong edge joins to one, with their paths."""
-    corpus, items, best = signals.corpus, signals.corpus.items, float(scores.max())
-    held = np.maximum.reduceat(signals.match.likeness.held(corpus.sections), corpus.sections.of[items.starts])
-    chosen = (held >= EVERY_WORD) & (scores > WITH_EVERY_WORD * best)
-    # A title that holds the whole topic is enough, however many items score better.
-    chosen |= (signals.match.likeness.in_titles()[corpus.wholes.of[items.starts]] >= EVERY_WORD) & (
-        scores > 0
-    )
-    if best >= LEAST_TOPIC:
-        searched = scores[signals.view.rows[items.starts]]
-        chosen |= scores >= min(NEAR_THE_BEST * best, _foot_of_the_leaders(searched))
-    chosen |= _in_the_other_language(chosen, scores > 0, signals)
-    senders: dict[int, Arrival] = {}
-    for start, end in _same_matter(chosen[items.of], signals):
-        if not chosen[item := int(items.of[end])] and scores[item] > WITH_EVERY_WORD * best:
-            chosen[item], senders[item] = True, Arrival(0.0, (start, end), ("similarity",))
-    return chosen, senders
 
 
 def _in_the_other_language(chosen: Mask, eligible: Mask, signals: Signals) -> Mask:
@@ -160,17 +168,9 @@ def _in_the_other_language(chosen: Mask, eligible: Mask, signals: Signals) -> Ma
     return np.asarray(foreign & (meaning >= meaning[native[last : last + 2]].mean()))
 
 
-def _foot_of_the_leaders(scores: Scores) -> float:
+def _lowest_leading_score(scores: Scores) -> float:
     """The lowest score of a group at the top that is further from the rest than its members are apart."""
     ordered = np.sort(scores)[::-1]
     gaps = ordered[:-1] - ordered[1:]
     apart = np.flatnonzero((gaps >= CLEAR_GAP) & (gaps > ordered[0] - ordered[:-1]))
     return float(ordered[apart[-1] if len(apart) else 0])
-
-
-def best_rows(signals: Signals, among: Mask) -> Rows:
-    """One row for each item `among` these rows: its best match, or its opening if there is no topic."""
-    rows = np.flatnonzero(among)
-    fit = signals.direct[rows] + 10 * signals.match.presence(signals.match.identifier_hits)[rows]
-    rows = rows[np.argsort(-fit, kind="stable")]
-    return rows[np.unique(signals.corpus.items.of[rows], return_index=True)[1]]

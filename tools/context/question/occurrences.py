@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tools.context.arrays.terms import Rows, united
+from tools.context.arrays.terms import Rows, sorted_union
 from tools.context.arrays.view import View
 from tools.context.question.wording import Word
 from tools.language.words import Forms, fold, forms_of
@@ -42,7 +42,7 @@ def _of(forms: Forms, view: View) -> Occurrences:
 def _as_spelt(found: Occurrences, name: str, view: View) -> Occurrences:
     """The occurrences that spell this very name: Mario and María share a stem, as do Marta and "martes"."""
     corpus, singular = view.corpus, name.removesuffix("s").removesuffix("e")
-    fragments = united(corpus.fragments.of[found.rows], corpus.fragments.of[found.labelled])
+    fragments = sorted_union(corpus.fragments.of[found.rows], corpus.fragments.of[found.labelled])
     if len(fragments) + len(found.titled) > MOST_READ:
         return found
     read = corpus.read(fragments.tolist()) if len(fragments) else {}

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tools.context.arrays.terms import Rows, united
+from tools.context.arrays.terms import Rows, sorted_union
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.question.glossary import Glossary, expansions
@@ -47,7 +47,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Name:
+class QuestionName:
     """Capitalised words in a row, or a speaker's name however it is typed."""
 
     terms: list[Term]
@@ -67,7 +67,7 @@ class Question:
     wording: Wording
     terms: list[Term] = field(default_factory=list)
     """The terms left once the speakers and the sources' names are taken out."""
-    names: list[Name] = field(default_factory=list)
+    names: list[QuestionName] = field(default_factory=list)
     spelt_titles: list[list[int]] = field(default_factory=list)
     identifiers: list[tuple[Identifier, Rows]] = field(default_factory=list)
     glossary: list[tuple[list[str], list[Phrase]]] = field(default_factory=list)
@@ -81,10 +81,10 @@ class Question:
         return [speaker for name in self.names for speaker in name.speakers]
 
     @property
-    def proper_names(self) -> list[Name]:
+    def proper_names(self) -> list[QuestionName]:
         """The names that an answer must know of. "La Constitución" and "USD" are only vocabulary."""
 
-        def is_proper(name: Name) -> bool:
+        def is_proper(name: QuestionName) -> bool:
             written = [term.word.text for term in name.terms]
             worded = any(word.isalpha() and not word.isupper() for word in written)
             if _taken_out(name):
@@ -176,7 +176,7 @@ def _as_titled(wording: Wording, view: View) -> list[Word]:
     return [word for word in wording.words if word in topic]
 
 
-def _taken_out(name: Name) -> bool:
+def _taken_out(name: QuestionName) -> bool:
     """Whether a name chooses a speaker or a source, and so is not searched for as a term."""
     return bool(name.speakers) or name.titles_a_source
 
@@ -201,7 +201,9 @@ def _runs(terms: list[Term], text: str) -> list[list[Term]]:
     return runs
 
 
-def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings: GraphSettings) -> Name:
+def _name(
+    terms: list[Term], view: View, speakers: dict[str, set[int]], settings: GraphSettings
+) -> QuestionName:
     corpus = view.corpus
     spoken = [speakers.get(term.word.folded, set()) for term in terms]
     who = set.intersection(*spoken) or (spoken[0] if all(len(term.rows) for term in terms[1:]) else set())
@@ -210,9 +212,9 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
     fragments_in = np.diff(corpus.fragments.of[corpus.wholes.starts], append=len(corpus.fragments))
     total = 0.0
     for term in terms:
-        titled, rows = term.titled, united(term.rows, term.labelled)
+        titled, rows = term.titled, sorted_union(term.rows, term.labelled)
         holding, counts = corpus.wholes.holding(corpus.fragments.starts[corpus.fragments.holding(rows)[0]])
-        rarity = view.rarity(corpus.wholes, len(united(titled, holding)))
+        rarity = view.rarity(corpus.wholes, len(sorted_union(titled, holding)))
         in_title[titled] += rarity
         in_text[holding] += rarity * np.minimum(1, counts / fragments_in[holding] / SHARE_TO_BE_ABOUT)
         total += rarity
@@ -239,7 +241,7 @@ def _name(terms: list[Term], view: View, speakers: dict[str, set[int]], settings
             names_a_matter = True
     in_title *= settings.uses("named")
     about = np.maximum(in_title, ABOUT_WITHOUT_TITLE * in_text / total)
-    return Name(terms, sorted(who), about, bool(in_title.max() > 0.5), names_a_matter)
+    return QuestionName(terms, sorted(who), about, bool(in_title.max() > 0.5), names_a_matter)
 
 
 def _identified(identifier: Identifier, view: View) -> Rows:
@@ -250,7 +252,7 @@ def _identified(identifier: Identifier, view: View) -> Rows:
     rows = view.identified(identifier.key)
     for broader in identifier.also:
         if identifier.key.startswith(broader + ":"):
-            rows = united(rows, view.find((AS_WRITTEN + broader,)))
+            rows = sorted_union(rows, view.find((AS_WRITTEN + broader,)))
     if not len(rows) and identifier.key.startswith(_ANY_MATTER):
         rows = _numbered(identifier.key.removeprefix(_ANY_MATTER), view)
     return rows
@@ -261,4 +263,4 @@ def _numbered(number: str, view: View) -> Rows:
     phrase = tuple((part,) for part in number.split("/"))
     titled = view.corpus.titles.terms.phrase(phrase)
     openings = view.corpus.wholes.starts[titled[view.versions[titled]]]
-    return united(view.identified(number), view.find_phrase(phrase), openings)
+    return sorted_union(view.identified(number), view.find_phrase(phrase), openings)

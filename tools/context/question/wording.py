@@ -19,21 +19,6 @@ from tools.library.fragments.traits import FragmentType
 from tools.result import Intent, Language, Window
 
 _VERB_ENDING = re.compile(r"(?<=...)(?:[ai]d[oa]s?|[ai]mos|aron|ieron|aba(?:n|mos)?|ando|iendo|ed|ing)$")
-
-
-def is_filler(word: str) -> bool:
-    """Whether a folded word, in any tense, is one that people ask with whatever the topic."""
-    lists = _lists()
-    return word in lists["records"] or not lists["asking"].isdisjoint((word, _VERB_ENDING.sub("-", word)))
-
-
-@cache
-def _lists() -> dict[str, frozenset[str]]:
-    listed = yaml.load(files(__package__).joinpath("fillers.yaml").read_text("utf-8"), yaml.CSafeLoader)
-    asking = (_VERB_ENDING.sub("-", word) for word in words(listed["asking"]))
-    return {"records": frozenset(words(listed["records"])), "asking": frozenset(asking)}
-
-
 _MARKUP = re.compile(r"[*`~\"“”«»]|(?<!\w)_+|_+(?!\w)")
 
 
@@ -122,7 +107,7 @@ def meaningful(text: str, language: Language) -> list[Word]:
         opens = opens_sentence(text, span.start(), also_after=":")
         capitalised = not shouted and span[0] != span[0].lower() and not (opens and span[0].istitle())
         if fold(span[0]) not in FUNCTION_WORDS[language] or (capitalised and len(span[0]) > 2):
-            filler = not capitalised and is_filler(fold(span[0]))
+            filler = not capitalised and _is_filler(fold(span[0]))
             words.append(
                 Word(
                     span[0],
@@ -135,3 +120,16 @@ def meaningful(text: str, language: Language) -> list[Word]:
                 )
             )
     return words
+
+
+def _is_filler(word: str) -> bool:
+    """Whether a folded word, in any tense, is one that people ask with whatever the topic."""
+    lists = _lists()
+    return word in lists["records"] or not lists["asking"].isdisjoint((word, _VERB_ENDING.sub("-", word)))
+
+
+@cache
+def _lists() -> dict[str, frozenset[str]]:
+    listed = yaml.load(files(__package__).joinpath("fillers.yaml").read_text("utf-8"), yaml.CSafeLoader)
+    asking = (_VERB_ENDING.sub("-", word) for word in words(listed["asking"]))
+    return {"records": frozenset(words(listed["records"])), "asking": frozenset(asking)}

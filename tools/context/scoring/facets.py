@@ -29,18 +29,7 @@ def facets(signals: Signals) -> list[Mask]:
     return found if len(found) > 1 else []
 
 
-def _namesakes(signals: Signals) -> list[Mask]:
-    """The collections that a name fits, when "García" is two clients and nothing says which."""
-    corpus, names = signals.corpus, signals.question.proper_names
-    said = {term.word.folded for name in names for term in name.terms}
-    called = [code for name, code in corpus.collections.items() if said and said <= set(words(name))]
-    found = [
-        versions for code in called if (versions := (corpus.collection == code) & signals.view.versions).any()
-    ]
-    return found if 1 < len(found) <= MOST_NAMESAKES else []
-
-
-def evened_out(scores: Scores, rows: Rows, signals: Signals) -> Scores:
+def balance_facets(scores: Scores, rows: Rows, signals: Signals) -> Scores:
     """The scores with each facet lifted, so that its best passage is near the best of all."""
     lift = np.zeros_like(scores)
     for versions in facets(signals):
@@ -70,3 +59,14 @@ def clauses_asked_for(scores: Scores, rows: Rows, signals: Signals) -> list[int]
         if found:
             return found[: len(numbers)]
     return []
+
+
+def _namesakes(signals: Signals) -> list[Mask]:
+    """The collections that a name fits, when "García" is two clients and nothing says which."""
+    corpus, names = signals.corpus, signals.question.proper_names
+    said = {term.word.folded for name in names for term in name.terms}
+    called = [code for name, code in corpus.collections.items() if said and said <= set(words(name))]
+    found = [
+        versions for code in called if (versions := (corpus.collection == code) & signals.view.versions).any()
+    ]
+    return found if 1 < len(found) <= MOST_NAMESAKES else []

@@ -22,7 +22,7 @@ MUCH_ALIKE = 0.45
 _VOWEL_CHANGES = {"ie": ["e"], "ue": ["o"], "e": ["ie", "i"], "o": ["ue"], "i": ["e"]}
 
 
-class Near(NamedTuple):
+class _TermPlaces(NamedTuple):
     """Where a term, or something like it, occurs."""
 
     rows: Rows
@@ -143,7 +143,7 @@ class Likeness:
             np.maximum.at(best[at], near.rows, near.likeness)
         return best
 
-    def _places(self, term: Term, neighbours: list[tuple[str, float]], question: Question) -> Near:
+    def _places(self, term: Term, neighbours: list[tuple[str, float]], question: Question) -> _TermPlaces:
         view, corpus = self._view, self._corpus
         alike: list[tuple[Phrase, float]] = [((term.forms,), 1.0)]
         alike += [(((other,),), likeness) for other, likeness in neighbours if other not in term.forms]
@@ -158,9 +158,9 @@ class Likeness:
         likenesses = np.repeat(
             np.array([likeness for _, likeness in alike], np.float32), [len(rows) for rows in found]
         )
-        return Near(np.concatenate(found), likenesses, in_title * view.versions)
+        return _TermPlaces(np.concatenate(found), likenesses, in_title * view.versions)
 
-    def _rarity(self, near: Near) -> float:
+    def _rarity(self, near: _TermPlaces) -> float:
         sections = self._corpus.sections
         best = np.zeros(len(sections), np.float32)
         np.maximum.at(best, sections.of[near.rows], near.likeness)

@@ -8,10 +8,10 @@ from importlib.resources import files
 
 import numpy as np
 
-from tools.context.arrays.terms import Mask, Rows, united
+from tools.context.arrays.terms import Mask, Rows, sorted_union
 from tools.context.arrays.vectors import Scores
-from tools.context.links.spreading import Arrival, Flow
-from tools.context.scoring.facets import AHEAD, clauses_asked_for, evened_out
+from tools.context.links.spreading import Arrival, Spreader
+from tools.context.scoring.facets import AHEAD, balance_facets, clauses_asked_for
 from tools.context.scoring.reranking import rerank
 from tools.context.scoring.signals import Signals
 from tools.models.reranker import Reranker
@@ -29,7 +29,7 @@ BESIDE_REPORTS = {
 
 
 @cache
-def fitted_weights() -> Weights:
+def _fitted_weights() -> Weights:
     """The signals' weights in ranking.json, which `python -m evals.fitting` writes."""
     weights: Weights = json.loads(files(__package__).joinpath("ranking.json").read_bytes())
     return weights
@@ -63,10 +63,10 @@ def rank(
         return Ranking(pool[inside], np.zeros(0, np.float32))
     own = own_scores(signals)
     if voting:
-        own += fitted_weights()["all"]["matter"] * matter_votes(signals, np.where(inside, own, -np.inf))
+        own += _fitted_weights()["all"]["matter"] * matter_votes(signals, np.where(inside, own, -np.inf))
     rows, scores = pool[inside], own[inside]
     scores, verdicts = rerank(signals.question, rows, scores, corpus, reranker) if reranker else (scores, {})
-    scores = evened_out(scores, rows, signals)
+    scores = balance_facets(scores, rows, signals)
     numbered = clauses_asked_for(scores, rows, signals)
     scores[np.isin(rows, numbered)] = scores.max() + AHEAD
     temperature = 1.0 if settings.prune else UNPRUNED_TEMPERATURE
@@ -76,13 +76,13 @@ def rank(
     best_first = rows[np.argsort(-scores, kind="stable")]
     one_a_fragment = np.sort(np.unique(corpus.fragments.of[best_first], return_index=True)[1])
     seeds = {int(row): float(activation[row]) for row in best_first[one_a_fragment[: settings.seeds]]}
-    reached = _flow(signals, own).spread(seeds)
+    reached = _spreader(signals, own).spread(seeds)
     arrivals = _along_conversations(signals, best_first)
     for row, arrival in reached.items():
         if arrival.activation > activation[row] if settings.prune else row not in seeds:
             arrivals[row] = arrival
         activation[row] += arrival.activation
-    rows = united(rows, np.array(list(reached), np.intp))
+    rows = sorted_union(rows, np.array(list(reached), np.intp))
     rows = rows[np.argsort(-activation[rows], kind="stable")]
     return Ranking(rows, activation[rows], arrivals, reached, list(seeds), verdicts, numbered)
 
@@ -91,7 +91,7 @@ def own_scores(signals: Signals, leaving_out: Collection[str] = ()) -> Scores:
     """Log odds for the pool, before the vote for a matter. Each kind of passage has its own weights."""
     scores, common = np.zeros((2, len(signals.pool)), np.float32)
     for kind, (rows, measures) in signals.measured.items():
-        at, weights = signals.pool.searchsorted(rows), fitted_weights()[kind]
+        at, weights = signals.pool.searchsorted(rows), _fitted_weights()[kind]
         scores[at] = sum(weights[name] * measures[name] for name in measures if name not in leaving_out)
         common[at] = sum(weight * measures[name] for name, weight in BESIDE_REPORTS.items())
     in_report = signals.corpus.in_report[signals.pool]
@@ -109,13 +109,13 @@ def matter_votes(signals: Signals, scores: Scores) -> Scores:
     return np.asarray(np.log(votes / votes.sum() + LEAST_VOTE)[collection], np.float32)
 
 
-def _flow(signals: Signals, own: Scores) -> Flow:
+def _spreader(signals: Signals, own: Scores) -> Spreader:
     """A spreader whose edges prefer ends with the kind of value asked for, where a change is likeliest."""
     match = np.full(len(signals.corpus), own.min(), np.float32)
     match[signals.pool] = own + signals.value_asked_for(signals.pool)
     settings = signals.match.settings
     forward = settings.prune and signals.query.is_about_the_present
-    return Flow(signals.view, settings, match, signals.question.wording.intent, forward)
+    return Spreader(signals.view, settings, match, signals.question.wording.intent, forward)
 
 
 def _along_conversations(signals: Signals, best_first: Rows) -> dict[int, Arrival]:

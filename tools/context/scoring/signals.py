@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tools.context.arrays.terms import Mask, Rows, united
+from tools.context.arrays.terms import Mask, Rows, sorted_union
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import Hits, bounds
 from tools.context.query import Query
@@ -41,7 +41,7 @@ class Signals:
         promise += (6 * self.named + 6 * self._spelt + 3 * self._period + 4 * in_matter)[corpus.wholes.of]
         best = rows[np.argpartition(promise[rows], -POOL)[-POOL:]]
         replies = best[corpus.is_message[best]][:, None] + np.array([-1, 1])
-        rows = united(best, replies.clip(0, len(corpus) - 1))
+        rows = sorted_union(best, replies.clip(0, len(corpus) - 1))
         return rows[self.view.rows[rows]]
 
     @cached_property
