@@ -20,7 +20,7 @@ from tools.citations.facts import Figure
 from tools.language.dates.calendar import public_holidays
 from tools.language.dates.spelling import spell_day
 from tools.language.numbers import DIGITS, find_numbers
-from tools.messages import say
+from tools.messages import Text, say
 from tools.result import Language, Working
 from tools.storage.preferences import Region
 
@@ -37,11 +37,11 @@ FORMULA = re.compile(
     rf"|(?<![\w.,/-])(?P<written>{_TERM}(?: [-+−–*×x/÷] {_TERM}){{1,30}}) ?[=≈] ?(?P<sign>[$€£]?)-?{DIGITS}"
 )
 UNITS = {
-    "days": ("días corridos", "calendar days"),
-    "workdays": ("días hábiles", "working days"),
-    "weeks": ("semanas", "weeks"),
-    "months": ("meses", "months"),
-    "years": ("años", "years"),
+    "days": Text(es="días corridos", en="calendar days"),
+    "workdays": Text(es="días hábiles", en="working days"),
+    "weeks": Text(es="semanas", en="weeks"),
+    "months": Text(es="meses", en="months"),
+    "years": Text(es="años", en="years"),
 }
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "round": lambda value, places=0: value.quantize(Decimal(10) ** -int(places), ROUND_HALF_UP),
@@ -102,9 +102,9 @@ class Formula:
 
     def working(self, value: Value) -> Working:
         def period(found: re.Match[str]) -> str:
-            es, en = UNITS[found[1]]
+            unit = UNITS[found[1]].shown(self.language)
             # The period's days off print as nothing here: `_skipped` lists them with the holidays.
-            return f"{{}} {say(self.language, es=es, en=en)}" + "{!s:.0}" * found[2].count("{}")
+            return f"{{}} {unit}" + "{!s:.0}" * found[2].count("{}")
 
         printed = _PERIOD.sub(period, self.pattern).translate(_PRINTED).replace(", ", "; ")
         steps = printed.format(*(spell(each, self.language) for each in self.operands))
@@ -154,7 +154,8 @@ class Formula:
                 es="No se aplican festivos locales ni reglas de un tribunal",
                 en="No local holiday or court rule is applied",
             )
-        return f", {say(language, es='sin contar', en='skipping')} {skipped}. {caveat}"
+        skipping = say(language, es=f"sin contar {skipped}", en=f"skipping {skipped}")
+        return f", {skipping}. {caveat}"
 
 
 def read_formula(

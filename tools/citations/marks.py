@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from tools.messages import say
+from tools.messages import Text
 from tools.result import Language
 
 Mark = Literal["draft", "general"]
@@ -13,9 +13,9 @@ _TAG = re.compile(r"<(/?)(draft|general)>", re.IGNORECASE)
 _MISSING = re.compile(r"</?missing>", re.IGNORECASE)
 _OPENS_AS_MISSING = re.compile(r"[\s*_]*<missing>", re.IGNORECASE)
 _ANY_TAG = re.compile(r"</?(?:draft|general|missing)>|</?[a-z]{0,7}$", re.IGNORECASE)
-_LABELS: dict[Mark, tuple[str, str]] = {
-    "draft": ("*Borrador, redactado por el modelo:*", "*Draft, in the model's words:*"),
-    "general": ("*Del modelo, no de tus archivos:*", "*From the model, not from your files:*"),
+_LABELS: dict[Mark, Text] = {
+    "draft": Text(es="*Borrador, redactado por el modelo:*", en="*Draft, in the model's words:*"),
+    "general": Text(es="*Del modelo, no de tus archivos:*", en="*From the model, not from your files:*"),
 }
 END = "* * *"
 
@@ -46,14 +46,14 @@ def labelled(checked: list[Stretch], language: Language) -> str:
     """The answer as users see it, with a label above each marked stretch."""
     blocks = []
     for text, mark in checked:
-        es, en = _LABELS[mark] if mark else ("", "")
-        blocks += [say(language, es=es, en=en), text, END] if mark else [text]
+        blocks += [_LABELS[mark].shown(language), text, END] if mark else [text]
     return "\n\n".join(blocks[:-1] if checked and checked[-1].mark else blocks)
 
 
 def tagged(answer: str) -> str:
     """An earlier answer with its labels turned back into tags, so that the model marks the next one too."""
-    for mark, labels in _LABELS.items():
+    for mark, label in _LABELS.items():
+        labels = label.shown("es"), label.shown("en")
         shown = rf"(?:{'|'.join(map(re.escape, labels))})\n\n(.*?)(?:\n\n{re.escape(END)}|\Z)"
         answer = re.sub(shown, rf"<{mark}>\n\1\n</{mark}>", answer, flags=re.DOTALL)
     return answer

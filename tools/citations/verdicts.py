@@ -20,7 +20,7 @@ from tools.language.dates.calendar import CALENDAR_WORDS
 from tools.language.names import sure_name_words
 from tools.language.quantities import MONEY, end_of_unit
 from tools.language.words import fold, words
-from tools.messages import say
+from tools.messages import Text, say
 from tools.result import Evidence, Language, Working
 from tools.storage.preferences import Region
 
@@ -29,9 +29,9 @@ SAME_SUBJECT = 0.6
 """The share of a claim's words that a passage must hold to be cited in place of the model's choice."""
 
 _SCALE_NOTES = {
-    10**3: ("en miles", "in thousands"),
-    10**6: ("en millones", "in millions"),
-    10**9: ("en miles de millones", "in billions"),
+    10**3: Text(es="en miles", en="in thousands"),
+    10**6: Text(es="en millones", en="in millions"),
+    10**9: Text(es="en miles de millones", en="in billions"),
 }
 _QUOTE_MARKS = '"“”«»> .'
 
@@ -310,8 +310,8 @@ class Examiner:
                 for each in (*passages, self._settled, self._asked)
                 for match in each.matches(fact, claim)
             )
-            es, en = _SCALE_NOTES[int(max(matches)[1])]
-            return [(after, after, f" ({say(self.language, es=es, en=en)})")]
+            scale = _SCALE_NOTES[int(max(matches)[1])].shown(self.language)
+            return [(after, after, f" ({scale})")]
         elif support is Support.ABSENT and self._is_worked_out(fact):
             return []
         if support is not Support.SCALE_UNKNOWN and not self._asked.supports(fact, claim):

@@ -203,6 +203,9 @@ def _with_notices(findings: Findings, corpus: Corpus, query: Query, scope: Scope
 def _notices(corpus: Corpus, query: Query, scope: Scope) -> list[str]:
     if not (waiting := _unindexed(corpus, scope)):
         return []
-    es = f"{waiting} pasajes siguen indexándose, y se buscaron solo por sus palabras."
-    en = f"{waiting} passages are still being indexed, and were searched by words alone."
-    return [say(detect_language(query.text), es=es, en=en)]
+    notice = say(
+        detect_language(query.text),
+        es=f"{waiting} pasajes siguen indexándose, y se buscaron solo por sus palabras.",
+        en=f"{waiting} passages are still being indexed, and were searched by words alone.",
+    )
+    return [notice]
