@@ -1,4 +1,4 @@
-"""Code does the sums and counts the days. A model only says which, as `{{ 2026-03-02 + days(15) }}`."""
+"""Arithmetic and date formulas: a model writes `{{ 2026-03-02 + days(15) }}`, and code works it out."""
 
 import ast
 import datetime as dt
@@ -20,16 +20,16 @@ from tools.citations.facts import Figure
 from tools.language.dates.calendar import public_holidays
 from tools.language.dates.spelling import spell_day
 from tools.language.numbers import DIGITS, find_numbers
-from tools.messages import say
+from tools.messages import Text, say
 from tools.result import Language, Working
 from tools.storage.preferences import Region
 
 Value = Decimal | dt.date
 
 CONSTANTS = frozenset(map(Decimal, (0, 1, 52, 60, 100, 360, 365, 1000, 1_000_000)))
-"""For percentages, and changes of period or scale. They need no source."""
+"""Operands that need no source: those of percentages, and of changes of period or scale."""
 LONGEST_COUNT = 3000
-"""Of working days, which are counted one by one."""
+"""The most working days in a period, since they are counted one by one."""
 
 _TERM = rf"[($€£]*{DIGITS}(?: ?[€%])?\)*"
 FORMULA = re.compile(
@@ -37,11 +37,11 @@ FORMULA = re.compile(
     rf"|(?<![\w.,/-])(?P<written>{_TERM}(?: [-+−–*×x/÷] {_TERM}){{1,30}}) ?[=≈] ?(?P<sign>[$€£]?)-?{DIGITS}"
 )
 UNITS = {
-    "days": ("días corridos", "calendar days"),
-    "workdays": ("días hábiles", "working days"),
-    "weeks": ("semanas", "weeks"),
-    "months": ("meses", "months"),
-    "years": ("años", "years"),
+    "days": Text(es="días corridos", en="calendar days"),
+    "workdays": Text(es="días hábiles", en="working days"),
+    "weeks": Text(es="semanas", en="weeks"),
+    "months": Text(es="meses", en="months"),
+    "years": Text(es="años", en="years"),
 }
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "round": lambda value, places=0: value.quantize(Decimal(10) ** -int(places), ROUND_HALF_UP),
@@ -59,7 +59,7 @@ _PRINTED = str.maketrans("-*/", "−×÷")
 
 
 @dataclass(frozen=True)
-class Period:
+class _Period:
     unit: str
     count: int
     days_off: tuple[dt.date, ...] = ()
@@ -68,25 +68,25 @@ class Period:
 @dataclass
 class Formula:
     pattern: str
-    """With `{}` for each operand."""
+    """The expression, with `{}` for each operand."""
     operands: tuple[Value, ...]
     language: Language
     region: Region
     _days_off: dict[dt.date, str] = field(default_factory=dict, init=False)
 
     def value(self) -> Value | None:
-        """None unless it is plain arithmetic with a result."""
+        """The result, or None unless the formula is plain arithmetic that has one."""
         names = {f"n{place}": operand for place, operand in enumerate(self.operands)}
         operators = {
             ast.Add: lambda one, other: (
-                self._moved(one, other, 1) if isinstance(other, Period) else one + other
+                self._moved(one, other, 1) if isinstance(other, _Period) else one + other
             ),
             ast.Sub: self._minus,
             ast.Mult: operator.mul,
             ast.Div: operator.truediv,
             ast.USub: operator.neg,
         }
-        periods = {unit: lambda count, *off, unit=unit: Period(unit, _whole(count), off) for unit in UNITS}
+        periods = {unit: lambda count, *off, unit=unit: _Period(unit, _whole(count), off) for unit in UNITS}
         try:
             value = SimpleEval(operators, _FUNCTIONS | periods, names).eval(self.pattern.format(*names))
         except (InvalidExpression, SyntaxError, ArithmeticError, TypeError, ValueError, AttributeError):
@@ -102,9 +102,9 @@ class Formula:
 
     def working(self, value: Value) -> Working:
         def period(found: re.Match[str]) -> str:
-            es, en = UNITS[found[1]]
-            # Its days off are named below, with the holidays.
-            return f"{{}} {say(self.language, es=es, en=en)}" + "{!s:.0}" * found[2].count("{}")
+            unit = UNITS[found[1]].shown(self.language)
+            # The period's days off print as nothing here: `_skipped` lists them with the holidays.
+            return f"{{}} {unit}" + "{!s:.0}" * found[2].count("{}")
 
         printed = _PERIOD.sub(period, self.pattern).translate(_PRINTED).replace(", ", "; ")
         steps = printed.format(*(spell(each, self.language) for each in self.operands))
@@ -114,18 +114,18 @@ class Formula:
         return Working(result=result, steps=steps + (self._skipped() if "workdays" in self.pattern else ""))
 
     def _minus(self, one: Any, other: Any) -> Any:
-        if isinstance(other, Period):
+        if isinstance(other, _Period):
             return self._moved(one, other, -1)
         return Decimal((one - other).days) if isinstance(other, dt.date) else one - other
 
-    def _moved(self, day: dt.date, period: Period, direction: int) -> dt.date:
+    def _moved(self, day: dt.date, period: _Period, direction: int) -> dt.date:
         if period.unit != "workdays":
             lengths: dict[str, Any] = {period.unit: direction * period.count}
             return day + relativedelta(**lengths)
         if not 0 <= period.count <= LONGEST_COUNT:
             raise ValueError(period.count)
         holidays, left = self._holidays(), period.count
-        # A calendar fills itself as it is asked, so an empty one is not a missing one.
+        # A holiday calendar fills lazily, so an empty one must not be taken for a missing one.
         holidays = {} if holidays is None else holidays
         while left:
             day += dt.timedelta(direction)
@@ -139,6 +139,7 @@ class Formula:
         return public_holidays(self.region.holidays, self.region.time_zone, self.language)
 
     def _skipped(self) -> str:
+        """The note on which days a count of working days left out."""
         language = self.language
         days = [
             spell_day(day, language) + (f" ({name})" if name else "")
@@ -153,13 +154,14 @@ class Formula:
                 es="No se aplican festivos locales ni reglas de un tribunal",
                 en="No local holiday or court rule is applied",
             )
-        return f", {say(language, es='sin contar', en='skipping')} {skipped}. {caveat}"
+        skipping = say(language, es=f"sin contar {skipped}", en=f"skipping {skipped}")
+        return f", {skipping}. {caveat}"
 
 
 def read_formula(
     expression: str, notation: Language, is_known: Callable[[Decimal], bool]
 ) -> tuple[str, tuple[Value, ...]] | None:
-    """Its pattern and operands. The figures known settle whether `1.500` is 1.5 or 1500."""
+    """An expression's pattern and operands, or None. `is_known` settles whether `1.500` is 1.5 or 1500."""
     operands: list[Value] = []
 
     def taken(found: re.Match[str]) -> str:
@@ -197,7 +199,7 @@ def spell(value: Value, language: Language, money: bool = False) -> str:
 def ways_to_a_figure(
     figure: Figure, figures: Sequence[Figure], days: Sequence[dt.date]
 ) -> Iterator[tuple[str, tuple[Value, ...]]]:
-    """The simple formulas, over what has been checked, by which a model may have worked one out itself."""
+    """The simple formulas over checked figures and days by which a model may have worked `figure` out."""
     if length := {"days": 1, "weeks": 7, "months": 30}.get(figure.unit or ""):
         for first, last in permutations(days, 2):
             if first < last:
@@ -226,6 +228,7 @@ def ways_to_a_figure(
 def ways_to_a_day(
     figures: Sequence[Figure], days: Sequence[dt.date]
 ) -> Iterator[tuple[str, tuple[Value, ...]]]:
+    """The formulas that add a checked period to a checked day, or subtract it."""
     for figure in figures:
         for day in days if figure.unit in UNITS else ():
             for sign in "+-":

@@ -1,10 +1,10 @@
-"""The tags with which a model marks what is not from the files, and how that is shown."""
+"""The `<draft>`, `<general>` and `<missing>` tags of a model's answer, and the labels shown for them."""
 
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from tools.messages import say
+from tools.messages import Text
 from tools.result import Language
 
 Mark = Literal["draft", "general"]
@@ -13,9 +13,9 @@ _TAG = re.compile(r"<(/?)(draft|general)>", re.IGNORECASE)
 _MISSING = re.compile(r"</?missing>", re.IGNORECASE)
 _OPENS_AS_MISSING = re.compile(r"[\s*_]*<missing>", re.IGNORECASE)
 _ANY_TAG = re.compile(r"</?(?:draft|general|missing)>|</?[a-z]{0,7}$", re.IGNORECASE)
-_LABELS: dict[Mark, tuple[str, str]] = {
-    "draft": ("*Borrador, redactado por el modelo:*", "*Draft, in the model's words:*"),
-    "general": ("*Del modelo, no de tus archivos:*", "*From the model, not from your files:*"),
+_LABELS: dict[Mark, Text] = {
+    "draft": Text(es="*Borrador, redactado por el modelo:*", en="*Draft, in the model's words:*"),
+    "general": Text(es="*Del modelo, no de tus archivos:*", en="*From the model, not from your files:*"),
 }
 END = "* * *"
 
@@ -26,7 +26,7 @@ class Stretch(NamedTuple):
 
 
 def stretches(text: str) -> Iterator[Stretch]:
-    """A tag that is never closed runs to the next one, or to the end."""
+    """`text` split at its tags. A tag that is never closed runs to the next one, or to the end."""
     text, start = _MISSING.sub("", text), 0
     mark: Mark | None = None
     for tag in (*_TAG.finditer(text), None):
@@ -38,26 +38,27 @@ def stretches(text: str) -> Iterator[Stretch]:
 
 
 def says_it_is_missing(text: str) -> bool:
-    """It opens by saying that the material does not tell."""
+    """Whether an answer opens with `<missing>`, by which the model says that the sources do not tell."""
     return bool(_OPENS_AS_MISSING.match(text))
 
 
 def labelled(checked: list[Stretch], language: Language) -> str:
+    """The answer as users see it, with a label above each marked stretch."""
     blocks = []
     for text, mark in checked:
-        es, en = _LABELS[mark] if mark else ("", "")
-        blocks += [say(language, es=es, en=en), text, END] if mark else [text]
+        blocks += [_LABELS[mark].shown(language), text, END] if mark else [text]
     return "\n\n".join(blocks[:-1] if checked and checked[-1].mark else blocks)
 
 
 def tagged(answer: str) -> str:
-    """An earlier answer as its model wrote it, so that the model marks the next one too."""
-    for mark, labels in _LABELS.items():
+    """An earlier answer with its labels turned back into tags, so that the model marks the next one too."""
+    for mark, label in _LABELS.items():
+        labels = label.shown("es"), label.shown("en")
         shown = rf"(?:{'|'.join(map(re.escape, labels))})\n\n(.*?)(?:\n\n{re.escape(END)}|\Z)"
         answer = re.sub(shown, rf"<{mark}>\n\1\n</{mark}>", answer, flags=re.DOTALL)
     return answer
 
 
 def untagged(unfinished: str) -> str:
-    """For a text that is still being written. What may be the start of a tag is held back."""
+    """A streaming answer without its tags. What may be the start of a tag is held back."""
     return _ANY_TAG.sub("", unfinished)

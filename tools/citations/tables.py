@@ -46,7 +46,7 @@ def scale_named(text: str) -> Decimal | None:
 
 
 def scales_noted(text: str) -> Iterator[Decimal]:
-    """Those that it says its figures are in."""
+    """The scales that a text declares for its figures, as with "in thousands"."""
     return (
         Decimal(_SCALES[found[1]])
         for found in _SCALE_NOTE.finditer(_IN_THE_SINGULAR.sub(r"\g<0>s", flatten(text)))
@@ -79,17 +79,6 @@ def read_cells(text: str, heading: str, figures: Sequence[Figure]) -> list[Cell]
     return cells
 
 
-def _split(line: str) -> tuple[str, list[tuple[int, int]]]:
-    """A row's label, and where its other cells lie. Cells are parted by bars or, in a PDF, by spaces."""
-    if "|" in line:
-        found = list(re.finditer(r"(?:^|(?<=\|))[^|]*", line.rstrip(" |")))[line.startswith("|") :]
-        return (found[0][0], [each.span() for each in found[1:]]) if found else ("", [])
-    trailing = _TRAILING.search(line) if not line.rstrip().endswith((".", ",")) else None
-    if not trailing or (":" in line[: trailing.start() - 1] and len(_CELL.findall(trailing[0])) < 2):
-        return line, []
-    return line[: trailing.start()], [each.span() for each in _CELL.finditer(line, trailing.start())]
-
-
 def is_misplaced(
     cell: Cell, table: Sequence[Cell], said: frozenset[str], beside: frozenset[str], stated: set[Cell]
 ) -> bool:
@@ -108,5 +97,17 @@ def is_misplaced(
     return any(named and stated.isdisjoint(named) for named in (named_columns, named_rows))
 
 
+def _split(line: str) -> tuple[str, list[tuple[int, int]]]:
+    """A row's label, and where its other cells lie. Cells are parted by bars or, in a PDF, by spaces."""
+    if "|" in line:
+        found = list(re.finditer(r"(?:^|(?<=\|))[^|]*", line.rstrip(" |")))[line.startswith("|") :]
+        return (found[0][0], [each.span() for each in found[1:]]) if found else ("", [])
+    trailing = _TRAILING.search(line) if not line.rstrip().endswith((".", ",")) else None
+    if not trailing or (":" in line[: trailing.start() - 1] and len(_CELL.findall(trailing[0])) < 2):
+        return line, []
+    return line[: trailing.start()], [each.span() for each in _CELL.finditer(line, trailing.start())]
+
+
 def _outdoes(label: frozenset[str], own: frozenset[str], said: frozenset[str]) -> bool:
+    """Whether the claim's words `said` name all of `label`, and so more of it than of the cell's `own`."""
     return bool(own and label - _TOO_GENERAL) and label <= said and len(label) > len(own & said)

@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from tools.citations import formulas
 from tools.citations.extracts import keywords
-from tools.citations.facts import LARGEST_COUNT, Date, Fact, Figure, Wording
+from tools.citations.facts import LARGEST_COUNT, Date, Fact, Figure, Verbatim
 from tools.citations.formulas import CONSTANTS, FORMULA, Formula, Value
 from tools.citations.marks import Mark
 from tools.citations.numbering import CITATION, cite, cited, renumber
@@ -20,7 +20,7 @@ from tools.language.dates.calendar import CALENDAR_WORDS
 from tools.language.names import sure_name_words
 from tools.language.quantities import MONEY, end_of_unit
 from tools.language.words import fold, words
-from tools.messages import say
+from tools.messages import Text, say
 from tools.result import Evidence, Language, Working
 from tools.storage.preferences import Region
 
@@ -29,9 +29,9 @@ SAME_SUBJECT = 0.6
 """The share of a claim's words that a passage must hold to be cited in place of the model's choice."""
 
 _SCALE_NOTES = {
-    10**3: ("en miles", "in thousands"),
-    10**6: ("en millones", "in millions"),
-    10**9: ("en miles de millones", "in billions"),
+    10**3: Text(es="en miles", en="in thousands"),
+    10**6: Text(es="en millones", en="in millions"),
+    10**9: Text(es="en miles de millones", en="in billions"),
 }
 _QUOTE_MARKS = '"“”«»> .'
 
@@ -40,7 +40,7 @@ Edit = tuple[int, int, str]
 
 @dataclass(frozen=True)
 class Material:
-    """All that a model had before it."""
+    """Everything that a model was shown, against which its answer is checked."""
 
     passages: Sequence[Evidence]
     region: Region = field(default_factory=Region)
@@ -48,19 +48,19 @@ class Material:
     asked: str = ""
     """The user's own words, whose figures may be worked with."""
     settled: str = ""
-    """What code wrote, or has checked before."""
+    """Text that is trusted, because code wrote it or has checked it before."""
     earlier: str = ""
     """The thread's answers, which may be repeated but not cited."""
     calculated: Sequence[str] = ()
-    """The formulas whose results it has been told."""
+    """The formulas whose results the model has been told."""
     pictured: Collection[str] = ()
-    """The sources that it saw as pictures, which code cannot read as it does."""
+    """The sources that the model saw as pictures, whose content code cannot check."""
 
 
 @dataclass(frozen=True)
 class Fault:
     said: str
-    """The part that nothing bears out."""
+    """The part of the sentence that no source supports."""
     sentence: str
     cause: str
 
@@ -71,12 +71,12 @@ class Unsupported(Exception):
 
 
 class Examiner:
-    """Holds what one answer has established so far, as later sums build on earlier figures."""
+    """Checks one answer's claims. It remembers those that held, as later sums build on earlier figures."""
 
     def __init__(self, material: Material, language: Language) -> None:
         self.language, self._region, self._today = language, material.region, material.today
         self.mark: Mark | None = None
-        """What the text being examined is marked as."""
+        """The tag around the text being examined, if any."""
         day_first = material.region.day_first
         scales: defaultdict[str, set[Decimal]] = defaultdict(set)
         for piece in (piece for piece in material.passages if piece.page):
@@ -105,6 +105,7 @@ class Examiner:
         self.workings.clear()
 
     def begin_again(self) -> None:
+        """Forget the verdicts for a second pass, but keep the figures and days that were verified."""
         self._lead: frozenset[str] = frozenset()
         self.faults: list[Fault] = []
         self.marked: list[str] = []
@@ -112,7 +113,11 @@ class Examiner:
         self.workings: list[Working] = []
 
     def examine(self, text: str, nearby: list[int], heads: str = "") -> str:
-        """`text` as it may be shown. It rests on `nearby` if it cites nothing. `heads` are a table cell's."""
+        """`text` as it may be shown: repaired, marked as unverified, or removed.
+
+        If it cites nothing, it is checked against the passages `nearby`. `heads` are a table cell's row label
+        and column head.
+        """
         own = cited(text)
         sources = [number for number in own or nearby if number in self._passages]
         shown = renumber(text, {number: number for number in sources})
@@ -128,7 +133,7 @@ class Examiner:
             return self._unverified if heads else ""
 
     def work_out(self, expression: str, sources: list[int], written: bool = False) -> tuple[Value, Working]:
-        """The passages that its operands come from are added to `sources`."""
+        """A formula's value and working. The passages that its operands come from are added to `sources`."""
         notation = self.language if written else "en"
         read = formulas.read_formula(
             expression, notation, lambda value: self._holder(value, sources) is not None
@@ -160,13 +165,15 @@ class Examiner:
             sources = []
         sources = sources + added
         edits = [self._worked_out(found, claim, sources) for found in FORMULA.finditer(text)]
-        edits += [edit for fact in claim.facts for edit in self._mended(fact, supports[fact], claim, sources)]
-        edits += self._strangers(claim, sources) if cited(text) and not self.mark else []
+        edits += [
+            edit for fact in claim.facts for edit in self._repairs(fact, supports[fact], claim, sources)
+        ]
+        edits += self._check_names(claim, sources) if cited(text) and not self.mark else []
         text = renumber(_edited(text, edits), {number: number for number in sources})
         return cite(text, [number for number in sources if number not in cited(text)])
 
     def _uncited(self, text: str, claim: Claim, nearby: list[int]) -> str:
-        """It is the model's own, but outside a mark its amounts and dates must come from somewhere."""
+        """Check a sentence that cites nothing: outside a tag, its amounts and dates still need a source."""
         sources = list(nearby)
         edits = [self._worked_out(found, claim, sources) for found in FORMULA.finditer(text)]
         facts = [
@@ -187,7 +194,7 @@ class Examiner:
         return cite(_edited(text, edits), sources[len(nearby) :] if not self.mark else [])
 
     def _evident_source(self, claim: Claim, facts: Sequence[Fact]) -> list[int]:
-        """The passage that a weak model repeats and forgets to cite."""
+        """The number of the passage that the claim repeats without citing it, as weak models do, if any."""
         alike = self._better_sources(claim, [], invented=True) if self._passages else []
         wording = {word for word in claim.keywords if not word.isdigit()}
         return [
@@ -202,7 +209,7 @@ class Examiner:
         # Outside a draft, the user's own figure must not pass for a source's.
         if (
             self.mark
-            or isinstance(fact, Wording)
+            or isinstance(fact, Verbatim)
             or (isinstance(fact, Figure) and fact.is_year)
             or (isinstance(fact, Date) and not fact.day[2])
         ):
@@ -223,7 +230,7 @@ class Examiner:
         return max(passage.supports(fact, claim) for passage in passages)
 
     def _was_asked_about(self, month: str) -> bool:
-        """Asked about March, an answer says which March."""
+        """Whether the question names this month, in which case the answer may add its year."""
         return any(
             word.isalpha() and word in CALENDAR_WORDS and word in words(self._asked.piece.text)
             for word in words(month)
@@ -235,6 +242,7 @@ class Examiner:
         return [*fact.days(self._today or dt.date.min)] if isinstance(fact, Date) else []
 
     def _note(self, facts: Iterable[Fact]) -> None:
+        """Remember verified figures and days, from which later ones may have been worked out."""
         for fact in facts:
             if isinstance(fact, Figure) and not (fact.is_year or fact.is_count):
                 self._figures.append(fact)
@@ -247,7 +255,11 @@ class Examiner:
         return any(self._passages[number].supports(fact, claim).holds for fact in claim.facts)
 
     def _better_sources(self, claim: Claim, sources: list[int], invented: bool) -> list[int]:
-        """What the model should have cited. Holding the figure is not enough: it may be someone else's."""
+        """The passages that the model should have cited.
+
+        Holding the figure is not enough, as it may be someone else's: a passage must also adjoin a cited one,
+        or share the claim's names and words.
+        """
         failing = [
             fact
             for fact in claim.facts
@@ -276,7 +288,8 @@ class Examiner:
                 chosen += filter(None, [next(holders, 0)])
         return chosen
 
-    def _mended(self, fact: Fact, support: Support, claim: Claim, sources: list[int]) -> list[Edit]:
+    def _repairs(self, fact: Fact, support: Support, claim: Claim, sources: list[int]) -> list[Edit]:
+        """The edits that a fact needs, given its support. Raises `Unsupported` if the claim must go."""
         is_a_tally = isinstance(fact, Figure) and fact.in_words and (fact.is_count or fact.values[0] == 1)
         if support is Support.FOUND or is_a_tally or (fact.is_count and support is not Support.MISPLACED):
             return []
@@ -287,7 +300,7 @@ class Examiner:
             return []
         if support is Support.MISPLACED:
             raise Unsupported(said, "is under another row, column or scale in the table cited")
-        if isinstance(fact, Wording) and fact.quoted and said[0] != ">":
+        if isinstance(fact, Verbatim) and fact.quoted and said[0] != ">":
             if passages and all(passage.language != self.language for passage in passages):
                 # A translation is no quotation.
                 return [(fact.start, fact.start + 1, ""), (fact.end - 1, fact.end, "")]
@@ -297,8 +310,8 @@ class Examiner:
                 for each in (*passages, self._settled, self._asked)
                 for match in each.matches(fact, claim)
             )
-            es, en = _SCALE_NOTES[int(max(matches)[1])]
-            return [(after, after, f" ({say(self.language, es=es, en=en)})")]
+            scale = _SCALE_NOTES[int(max(matches)[1])].shown(self.language)
+            return [(after, after, f" ({scale})")]
         elif support is Support.ABSENT and self._is_worked_out(fact):
             return []
         if support is not Support.SCALE_UNKNOWN and not self._asked.supports(fact, claim):
@@ -336,6 +349,7 @@ class Examiner:
         return False
 
     def _established(self, value: Value, formula: Formula) -> Working:
+        """Record a formula's result, so that later claims may state it or build on it."""
         working = formula.working(value)
         self._operands.update(formula.operands if len(formula.operands) > 1 else ())
         if len(formula.operands) > 1 and working not in self.workings:
@@ -346,7 +360,7 @@ class Examiner:
         return working
 
     def _holder(self, operand: Value, sources: list[int]) -> int | None:
-        """The number of a passage that holds it, 0 if it needs none, and None if nothing does."""
+        """The number of a passage that holds an operand, 0 if it needs none, and None if nothing does."""
         if operand in CONSTANTS or operand in self._results or operand == self._today:
             return 0
         order = [*sources, 0, *self._passages]
@@ -370,8 +384,8 @@ class Examiner:
         found = dict.fromkeys([*asked, *sure_name_words(claim.without_facts, SHORTEST_NAME)])
         return [name for name in found if fold(name) not in CALENDAR_WORDS]
 
-    def _strangers(self, claim: Claim, sources: list[int]) -> Iterator[Edit]:
-        """A claim must not be about someone, or something, that the passages never mention."""
+    def _check_names(self, claim: Claim, sources: list[int]) -> Iterator[Edit]:
+        """Mark names that no passage mentions, and reject a claim that shares no word with those cited."""
         passages = [self._passages[number] for number in sources]
         # Only names survive translation, and capitals do not tell which words those are.
         translated = any(passage.language != self.language or passage.piece.query for passage in passages)

@@ -11,11 +11,11 @@ from tools.context.evidence import as_evidence, whole_fragment
 from tools.context.lookups import holdings, latest_sources
 from tools.context.pruning.confidence import strength
 from tools.context.pruning.facts import choose_facts
-from tools.context.pruning.gaps import lacking
+from tools.context.pruning.gaps import find_gaps
 from tools.context.pruning.lists import MOST_OUTSIDE, choose_list
 from tools.context.pruning.numbered import serial_number, series_asked_for, without_number
-from tools.context.pruning.selection import Choice
-from tools.context.pruning.topics import Readers, is_titled
+from tools.context.pruning.selection import Selection
+from tools.context.pruning.topics import ScoringModels, is_titled
 from tools.context.query import Findings, Gathered, Query
 from tools.context.question.glossary import Glossary
 from tools.context.question.terms import understand
@@ -25,7 +25,7 @@ from tools.context.scoring.matching import Match
 from tools.context.scoring.ranking import Ranking, rank
 from tools.context.scoring.signals import Signals
 from tools.context.settings import GraphSettings
-from tools.context.word_budget import fill
+from tools.context.word_budget import fill_budget
 from tools.messages import joined
 from tools.models.embedder import Embedder
 from tools.models.reranker import Reranker
@@ -45,21 +45,21 @@ class Engine:
     settings: GraphSettings
     glossary: Glossary
     reranker: Callable[[], Reranker | None]
-    """It is loaded when a question first needs it."""
+    """Loads the reranker, when a question first needs it."""
 
     def search(self, query: Query, scope: Scope, words: int) -> Findings:
         """A ranking that fills `words`, with nothing cut for low relevance."""
         wording = wording_of(query, self.settings)
         signals = self.signals(query, wording, scope)
-        picks = fill(signals, words, self._reranker()) if signals else []
-        return self._findings(wording, signals, Choice(picks))
+        picks = fill_budget(signals, words, self._reranker()) if signals else []
+        return self._findings(wording, signals, Selection(picks))
 
     def find(self, query: Query, scope: Scope) -> Findings:
         """Everything relevant and nothing else."""
         wording = wording_of(query, self.settings)
         signals = self.signals(query, wording, scope)
         if signals is None:
-            return self._findings(wording, None, Choice())
+            return self._findings(wording, None, Selection())
         if found := self._by_number(signals, scope):
             return found
         choice = self._choose(signals)
@@ -67,16 +67,16 @@ class Engine:
             signals, choice = self._as_a_fact(wording, signals, choice, scope) or (signals, choice)
         findings = self._findings(wording, signals, choice)
         if findings.shape == "fact" and choice.evidence:
-            findings.unnamed, findings.untimely = lacking(signals, choice.evidence)
+            findings.unnamed, findings.untimely = find_gaps(signals, choice.evidence)
         return findings
 
     def gather(self, queries: Sequence[Query], scope: Scope, focus: Focus, characters: int) -> Gathered:
-        """For several wordings of one need, which share their filters."""
+        """What a model should read for several wordings of one need, which share their filters."""
         corpus = self.corpus
         every = [self.signals(query, wording_of(query, self.settings), scope) for query in queries]
         if not (found := [signals for signals in every if signals]):
             return Gathered()
-        # The vote for a matter comes later, and taken twice it would leave no runner-up.
+        # `order_for_reading` votes for a collection. Voting here too would leave no runner-up.
         view, rankings = found[0].view, [rank(signals, voting=False) for signals in found]
         strengths = [
             strength(one, ranking.rows[:5]).max() for one, ranking in zip(found, rankings, strict=True)
@@ -112,9 +112,9 @@ class Engine:
         return Signals(Match(question, view, self.embedder, self.settings), query)
 
     def _as_a_fact(
-        self, wording: Wording, signals: Signals, listed: Choice, scope: Scope
-    ) -> tuple[Signals, Choice] | None:
-        """Where no source is on a list's topic as a whole, one passage may be what is wanted."""
+        self, wording: Wording, signals: Signals, listed: Selection, scope: Scope
+    ) -> tuple[Signals, Selection] | None:
+        """Retry a list question as a fact: if no whole source is on its topic, one passage may be wanted."""
         question, listing = signals.question, signals.query.hints.listing
         if listing is None:
             return None
@@ -127,7 +127,7 @@ class Engine:
         return (fact, choice) if is_theirs or (choice.evidence and choice.strength > listing) else None
 
     def _by_number(self, signals: Signals, scope: Scope) -> Findings | None:
-        """Only in the source that the question picks out of a series, if it does."""
+        """Search only the source that the question picks from a series by its number. None if it does not."""
         query, wording = signals.query, signals.question.wording
         if not (number := serial_number(wording, signals.view)):
             return None
@@ -139,10 +139,10 @@ class Engine:
         if not sources:
             openings = corpus.fragments.of[corpus.wholes.starts[series[:MOST_OUTSIDE]]].tolist()
             others = [whole_fragment(corpus, at) for at in openings]
-            return self._findings(wording, signals, Choice(outside=others))
+            return self._findings(wording, signals, Selection(outside=others))
         query = replace(query, filters=query.filters.within(sources))
         fact, whole = replace(wording, identifiers=[]), replace(wording, identifiers=[], topic=[])
-        # Where no passage of it answers, the source itself was wanted.
+        # If no passage of that source answers, the source itself was wanted.
         for asked in (fact, replace(whole, shape="list")) if wording.shape == "fact" else (whole,):
             within = self.signals(query, asked, scope)
             if within and (choice := self._choose(within)).evidence:
@@ -152,12 +152,12 @@ class Engine:
     def _reranker(self) -> Reranker | None:
         return self.reranker() if self.settings.uses("rerank") else None
 
-    def _choose(self, signals: Signals) -> Choice:
+    def _choose(self, signals: Signals) -> Selection:
         if signals.question.wording.shape == "fact" or not self.settings.prune:
             return choose_facts(signals, self._reranker())
-        return choose_list(signals, Readers(self.embedder, self._reranker))
+        return choose_list(signals, ScoringModels(self.embedder, self._reranker))
 
-    def _findings(self, wording: Wording, signals: Signals | None, choice: Choice) -> Findings:
+    def _findings(self, wording: Wording, signals: Signals | None, choice: Selection) -> Findings:
         wording = signals.question.wording if signals else wording
         findings = Findings(wording.intent, wording.shape, wording.window, strength=choice.strength)
         findings.searched = [wording.text[one.start : one.end] for one in wording.identifiers]
@@ -188,7 +188,7 @@ class Engine:
 
 
 def _earlier_versions_from(wording: Wording, today: dt.date) -> int | None:
-    """Versions that were superseded on this day or later are searched too: "as of", and "what changed"."""
+    """The day from which superseded versions are searched too, for "as of" and "what changed" questions."""
     if wording.earlier_versions:
         return EVERY_VERSION
     window = wording.window

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from tools.context.arrays.corpus import Fragment
-from tools.context.arrays.terms import Rows, united
+from tools.context.arrays.terms import Rows, sorted_union
 from tools.context.arrays.view import View
 from tools.context.links.edge import Edge
 from tools.language import clauses
@@ -20,8 +20,8 @@ MOST_PEOPLE, MOST_LATER_DOCUMENTS = 6, 10
 _CLAUSE_TERMS = tuple(form for noun in (*clauses.NOUNS.split(), "cl") for form in forms_of(noun))
 
 
-class Changes:
-    """For one view. `reach` is how many exchanges of each person are followed, before and after."""
+class ChangeEdges:
+    """Finds these edges in one view. `reach` is how many of each person's exchanges are followed each way."""
 
     def __init__(self, view: View, reach: int) -> None:
         self._view, self._corpus, self._reach = view, view.corpus, reach
@@ -30,7 +30,7 @@ class Changes:
         self._parties = cache(self._read_parties)
 
     def replies(self, row: int) -> Iterator[Edge]:
-        """To the messages around one in its thread, however long they took to come."""
+        """Edges to the messages before and after one in its thread, however long they took to come."""
         corpus = self._corpus
         if not corpus.is_message[row]:
             return
@@ -48,7 +48,7 @@ class Changes:
         )
 
     def same_people(self, row: int, text: str) -> Iterator[Edge]:
-        """To other exchanges of those who took part in this one, or whom this document names."""
+        """Edges to other exchanges of the people who took part in this one, or whom this document names."""
         corpus = self._corpus
         item, day = corpus.items.of.item(row), corpus.day.item(row)
         if not day:
@@ -65,12 +65,12 @@ class Changes:
         collection = corpus.collection.item(corpus.wholes.of[row])
         around = (corpus.exchanges.around(collection, one, day, self._reach) for one in dict.fromkeys(people))
         found = [items for items in around if len(items)][:MOST_PEOPLE]
-        for other in united(*found).tolist() if found else ():
+        for other in sorted_union(*found).tolist() if found else ():
             if other != item:
                 yield Edge(corpus.fragments.of.item(row), corpus.items.rows(other), "same_people")
 
     def amendments(self, row: int, content: Fragment) -> Iterator[Edge]:
-        """Between a clause and whatever names it by its number, from another source that is not older."""
+        """Edges between a clause and the passages of other sources, no older, that cite it by its number."""
         corpus = self._corpus
         fragment, version = corpus.fragments.of.item(row), corpus.wholes.of.item(row)
         citing = self._citing(corpus.collection.item(version))
@@ -89,7 +89,7 @@ class Changes:
                     yield Edge(fragment, corpus.fragments.rows(at), "amendment", later=False)
 
     def _later_documents(self, row: int) -> Iterator[Edge]:
-        """Those between the same parties, such as an addendum that names no clause."""
+        """Edges to later documents between the same parties, such as an addendum that names no clause."""
         corpus = self._corpus
         own, starts = corpus.wholes.of.item(row), corpus.wholes.starts
         later = self._view.versions & (corpus.collection == corpus.collection[own])
@@ -106,7 +106,7 @@ class Changes:
     def _read_citing(self, collection: int) -> dict[int, set[str]]:
         """The latest passages of a collection that refer to clauses, with their numbers."""
         corpus = self._corpus
-        rows = united(self._view.find(_CLAUSE_TERMS))
+        rows = sorted_union(self._view.find(_CLAUSE_TERMS))
         rows = rows[(corpus.collection[corpus.wholes.of[rows]] == collection) & ~corpus.in_report[rows]]
         rows = rows[np.argsort(-corpus.day[rows], kind="stable")[:MOST_CITING]]
         return {
@@ -130,12 +130,12 @@ class Changes:
         return bool(corpus.is_message[change]) or self._share_parties(amending, amended)
 
     def _share_parties(self, amending: int, amended: int) -> bool:
-        """Most of those whom it names are in the agreement. Half will not do: a landlord is in each."""
+        """Whether over half the amendment's parties are in the agreement: a landlord signs many leases."""
         parties = self._parties(amending)
         return 2 * sum(amended in holders for holders in parties) > len(parties) or not parties
 
     def _read_parties(self, version: int) -> list[set[int]]:
-        """For each full name in its opening that another source has too, the versions that hold it."""
+        """For each full name in a version's opening that others have too, the versions that hold it."""
         lines = self._opening(version).splitlines()[1:]
         names = {name.words for line in lines for name in find_entities(line) if len(name.words) > 1}
         holders = (set.intersection(*map(self._holding, name)) for name in names)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from tools.context.arrays.corpus import Fragment
 from tools.context.arrays.view import View
-from tools.context.links.changes import Changes
+from tools.context.links.changes import ChangeEdges
 from tools.context.links.edge import Edge, structural_weight
 from tools.context.settings import EdgeKind, GraphSettings
 from tools.language.identifiers import find_identifiers
@@ -12,7 +12,7 @@ from tools.language.words import phrase_of
 
 # A title or an identifier that more sources than this hold ties none of them together.
 MOST_SHARING = 12
-# A title of one word is often just that word.
+# The share for a one-word title, since a text that holds the word often does not mean the source.
 ONE_WORD_TITLE = 0.4
 
 _LAWS_AND_STANDARDS = ("ley:", "art:", "decreto:", "reglamento:", "directiva:", "iso:", "niif:")
@@ -22,13 +22,13 @@ def edges_from(
     passages: dict[int, Fragment],
     view: View,
     settings: GraphSettings,
-    changes: Changes,
+    changes: ChangeEdges,
     kinds: Collection[EdgeKind],
 ) -> list[Edge]:
-    """`passages` are rows, each with the content of its fragment."""
+    """The edges of these `kinds` that leave `passages`, which maps rows to their fragments' content."""
     corpus = view.corpus
     fragments = corpus.fragments.of[list(passages)].tolist()
-    found = list(similar(fragments, view, settings)) if "similarity" in kinds else []
+    found = list(similarity_edges(fragments, view, settings)) if "similarity" in kinds else []
     for fragment, (row, content) in zip(fragments, passages.items(), strict=True):
         if "reference" in kinds:
             found += _references(fragment, content.text, view)
@@ -53,7 +53,7 @@ def edges_from(
     return [edge for edge in found if allowed(edge)]
 
 
-def similar(fragments: Sequence[int], view: View, settings: GraphSettings) -> Iterator[Edge]:
+def similarity_edges(fragments: Sequence[int], view: View, settings: GraphSettings) -> Iterator[Edge]:
     for fragment, other, cosine, overlap in view.corpus.neighbours(fragments):
         weight = structural_weight(overlap, cosine, settings.alpha)
         if weight >= settings.threshold:
@@ -61,7 +61,7 @@ def similar(fragments: Sequence[int], view: View, settings: GraphSettings) -> It
 
 
 def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
-    """To the sources whose titles it spells out, and from its own source to the fragments that name that."""
+    """Edges to the sources whose titles the text spells out, and to passages that name its own source."""
     corpus = view.corpus
     own = corpus.titles.of[corpus.wholes.of[corpus.fragments.starts[fragment]]]
     for title, versions in {one.title: one.versions for one in corpus.titles.named_in(text)}.items():
@@ -79,7 +79,7 @@ def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
 
 
 def _shared_identifiers(fragment: int, text: str, view: View) -> Iterator[Edge]:
-    """A file number or an invoice's ties two sources. A law or an amount only happens to be in both."""
+    """Edges to sources with the same file or invoice number. A shared law or amount is only coincidence."""
     corpus = view.corpus
     text += "\n" + corpus.version_of(corpus.fragments.starts[fragment]).source.title
     for key in dict.fromkeys(found.key for found in find_identifiers(text) if found.kind != "amount"):

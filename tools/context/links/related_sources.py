@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from tools.context.arrays.terms import united
+from tools.context.arrays.terms import sorted_union
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.language.words import WORD, stems
@@ -20,8 +20,8 @@ def same_subject(view: View, seeds: dict[int, float]) -> Scores:
     corpus = view.corpus
     holders, telling = {}, {}
     for term, weight in _terms(view, seeds).items():
-        rows = united(view.find((term,)), view.find((term,), corpus.labels))
-        holders[term] = united(corpus.wholes.holding(rows)[0], view.titled((term,)))
+        rows = sorted_union(view.find((term,)), view.find((term,), corpus.labels))
+        holders[term] = sorted_union(corpus.wholes.holding(rows)[0], view.titled((term,)))
         if len(holders[term]) > 1:
             telling[term] = weight * view.rarity(corpus.wholes, len(holders[term])) ** 2
     scores = np.zeros(len(corpus.versions), np.float32)
@@ -31,7 +31,7 @@ def same_subject(view: View, seeds: dict[int, float]) -> Scores:
 
 
 def _terms(view: View, seeds: dict[int, float]) -> dict[str, float]:
-    """Those of each seed, and of its source's title and opening, where the parties are named."""
+    """Weighted terms from each seed, and from its source's title and opening, where the parties are named."""
     corpus = view.corpus
     openings = corpus.fragments.of[
         corpus.wholes.starts[corpus.wholes.of[corpus.fragments.starts[list(seeds)]]]

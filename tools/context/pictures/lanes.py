@@ -10,10 +10,10 @@ import numpy as np
 from tools.context.arrays.terms import Rows
 from tools.context.pictures.axis import Axis
 from tools.context.pictures.network import Edges, as_date
-from tools.context.pictures.parts import MOST_ROWS, Opened, Parts
+from tools.context.pictures.parts import MOST_ROWS, OpenedPart, Parts
 from tools.context.pictures.shapes import Link, Node, Path, Picture
 
-T = TypeVar("T", Rows, list[Opened])
+T = TypeVar("T", Rows, list[OpenedPart])
 Joined = dict[tuple[int, int, str], list[float]]
 """From two items and a kind, to the weights of the edges between their fragments."""
 
@@ -25,7 +25,7 @@ TITLES_OF_A_GROUP = 4
 
 
 def lay_out(parts: Parts, path: Path, page: int, across: int) -> Picture:
-    """`across` is how many marks fit side by side. Those that would touch become one group."""
+    """The picture of the part at `path`, `across` marks wide. Marks that would touch become one group."""
     trail = parts.trail(path)
     path, items = (trail[-1].part.path, trail[-1].items) if trail else ((), parts.items)
     if not len(items):
@@ -43,7 +43,7 @@ def lay_out(parts: Parts, path: Path, page: int, across: int) -> Picture:
         items, edges, whole = _around(parts, centre, edges)
         picture.all_links &= whole
 
-    joined, marks = _between_items(parts, edges), Marks(parts, items, across)
+    joined, marks = _between_items(parts, edges), _NodeLayout(parts, items, across)
     picture.ticks, picture.breaks = marks.axis.ticks(across), marks.axis.breaks
     picture.nodes = marks.in_lanes(lanes) if lanes else marks.in_rows()
     picture.links, picture.kinds = _links(joined, marks.node_of)
@@ -56,7 +56,7 @@ def lay_out(parts: Parts, path: Path, page: int, across: int) -> Picture:
     return picture
 
 
-class Marks:
+class _NodeLayout:
     """The nodes for some items, each at its place in time."""
 
     def __init__(self, parts: Parts, items: Rows, across: int) -> None:
@@ -68,7 +68,7 @@ class Marks:
         singles = self._singles(self._items.tolist())
         return self._placed([(singles[item], [item]) for item in self._items.tolist() if item in singles])
 
-    def in_lanes(self, lanes: list[Opened]) -> list[Node]:
+    def in_lanes(self, lanes: list[OpenedPart]) -> list[Node]:
         groups = [(at, members) for at, lane in enumerate(lanes) for members in self._groups(lane.items)]
         singles = self._singles([members[0] for _, members in groups if len(members) == 1])
         marks = []
@@ -135,7 +135,7 @@ class Marks:
 
 
 def _turn_to_page(picture: Picture, things: T, size: int) -> T:
-    """Pages are of even length, so that the last is not left with one or two."""
+    """The things on the picture's page. Pages are of even length, so the last is not left with one or two."""
     picture.pages = math.ceil(len(things) / size)
     picture.page = min(max(picture.page, 0), picture.pages - 1)
     start, end = (len(things) * page // picture.pages for page in (picture.page, picture.page + 1))
@@ -143,7 +143,10 @@ def _turn_to_page(picture: Picture, things: T, size: int) -> T:
 
 
 def _around(parts: Parts, centre: Rows, leaving: Edges) -> tuple[Rows, Edges, bool]:
-    """With what it is linked to, and whether that is all. Some edges are only found from their other end."""
+    """`centre` with the items linked to it, their edges, and whether those are all of them.
+
+    Some edges are only found from their other end, so the items nearest in time are followed too.
+    """
     others = parts.items[parts.collection[parts.items] == parts.collection[centre[0]]]
     distance = abs(parts.network.day[others] - parts.network.day[centre[0]])
     near, _ = parts.fragments_of(others[np.argsort(distance, kind="stable")[:MOST_FOLLOWED]], MOST_FOLLOWED)

@@ -1,4 +1,4 @@
-"""The fragments that one user may see and the edges between them: in figures, and as an answer's tree."""
+"""The fragments that one user may see and the edges between them, with statistics and answer trees."""
 
 import datetime as dt
 from collections import Counter
@@ -10,7 +10,7 @@ import numpy as np
 
 from tools.context.arrays.terms import Rows
 from tools.context.arrays.view import View
-from tools.context.links.changes import Changes
+from tools.context.links.changes import ChangeEdges
 from tools.context.links.edges import edges_from
 from tools.context.pictures.shapes import QUESTION, Link, Node, Picture, Statistics
 from tools.context.settings import GraphSettings
@@ -25,7 +25,7 @@ Edges = dict[tuple[int, int, str], float]
 
 
 class Network:
-    """It holds for one revision of the corpus."""
+    """The graph of one view. It is valid for one revision of the corpus."""
 
     def __init__(self, view: View, settings: GraphSettings) -> None:
         self.corpus = corpus = view.corpus
@@ -38,15 +38,15 @@ class Network:
         firsts = [corpus.of_source[version.source.id][0] for version in corpus.versions]
         self.source: Rows = np.array(firsts)[self.version]
         """A number for each fragment's source, which may be stored as several versions."""
-        self._changes = Changes(view, reach=1)
+        self._changes = ChangeEdges(view, reach=1)
         self._leaving: dict[int, Edges] = {}
 
     def edges(self, fragments: Sequence[int]) -> Edges:
-        """Those that leave the fragments. Finding them reads the text, so they are kept."""
+        """The edges that leave the fragments. They are cached, since finding them reads the text."""
         new: dict[int, Edges] = {at: {} for at in fragments if at not in self._leaving}
         ends = self.corpus.fragments.ends
         passages = {ends.item(at) - 1: content for at, content in self.corpus.read(new).items()}
-        # The same people join nearly all of a matter, so drawing that would hide the rest.
+        # `same_people` edges join nearly all of a matter, so drawing them would hide the rest.
         kinds = self._settings.kinds() - {"same_people"}
         for edge in edges_from(passages, self._view, self._settings, self._changes, kinds):
             one, other = sorted((edge.fragment, self.corpus.fragments.of.item(edge.rows[0])))

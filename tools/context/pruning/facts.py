@@ -7,8 +7,8 @@ import numpy as np
 from tools.context.arrays.terms import Mask, Rows
 from tools.context.evidence import Pick
 from tools.context.pruning.confidence import confidence
-from tools.context.pruning.selection import Choice, knowing
-from tools.context.question.terms import Name
+from tools.context.pruning.selection import Selection, holding_name
+from tools.context.question.terms import QuestionName
 from tools.context.scoring.facets import facets
 from tools.context.scoring.ranking import Ranking, rank
 from tools.context.scoring.reranking import verdicts_on
@@ -16,26 +16,62 @@ from tools.context.scoring.signals import Signals
 from tools.library.fragments.analysis import COUNTED_PERIOD
 from tools.models.reranker import Reranker
 
-# These leave no doubt of what they join. The others may have no more in common than a person or a file.
+# Edges whose ends are surely related. The ends of others may share no more than a person or a file.
 TIGHT = {"amendment", "attachment"}
-# Its cosine with the question, plus that with the passage that it was reached from.
+# The least sum of a reached passage's cosines with the question and with the seed that it was reached from.
 LEAST_LIKENESS = 0.48
 # A short reply repeats nothing of the subject: "ok, let's make it the 21st".
 SHORT, LEAST_IF_SHORT = 25, 0.3
 # In the reranker's log odds.
 UNLIKELY, LIKELY, CLEAR, FAR_BEHIND = -6.0, -2.0, 1.0, 7.0
 
+MOST_PASSAGES, MOST_AMENDMENTS, MOST_CHAINED, MOST_PERIODS = 9, 3, 4, 5
+LEAST_SHARE, MOST_WEIGHED = 0.04, 14
+ABOUT = 0.3
 
-def is_on_the_point(
+
+def choose_facts(signals: Signals, reranker: Reranker | None) -> Selection:
+    if not signals.match.settings.prune:
+        ranking = rank(signals)
+        return Selection(
+            _picks(signals, ranking, [*ranking.seeds, *ranking.arrivals]), [], 1.0, ranking.seeds
+        )
+    named = _about_what_is_named(signals)
+    ranking = rank(signals, named, reranker)
+    sure = confidence(signals, ranking, reranker)
+    if sure.outcome == "near":
+        return Selection([], _picks(signals, ranking, ranking.rows[:1].tolist()), sure.chance, doubtful=True)
+    if sure.outcome == "nothing":
+        nearest = rank(signals)
+        return Selection([], _picks(signals, nearest, nearest.rows[:1].tolist()), sure.chance)
+    best = ranking.seeds[0]
+    rest = ranking.rows[(ranking.activation >= LEAST_SHARE) & (ranking.rows != best)][:MOST_WEIGHED].tolist()
+    on_the_point = (
+        row
+        for row in rest
+        if signals.query.hints.story or _is_on_the_point(row, ranking, named, signals, reranker)
+    )
+    rows = [best, *islice(on_the_point, MOST_PASSAGES - 1)]
+    rows += _amendments(ranking, rows[:1])
+    rows += _chained(signals, ranking, rows)[:MOST_CHAINED]
+    for versions in facets(signals):
+        rows += ranking.rows[versions[signals.corpus.wholes.of[ranking.rows]]][:1].tolist()
+    if signals.question.wording.hints.deadlines:
+        rows += _counted_periods(signals, ranking, rows).tolist()
+    picks = _picks(signals, ranking, list(dict.fromkeys(rows)))
+    return Selection(picks, [], sure.chance, ranking.seeds, doubtful=sure.outcome == "hedge")
+
+
+def _is_on_the_point(
     row: int, ranking: Ranking, named: Mask, signals: Signals, reranker: Reranker | None
 ) -> bool:
-    """`named` are the rows that know of the question's names."""
+    """Whether a passage belongs beside the best one. `named` are the rows that know the question's names."""
     corpus, verdicts = signals.corpus, ranking.verdicts
     way = ranking.arrivals.get(row)
     if not way or TIGHT.issuperset(way.via):
         best = max(verdicts.values(), default=-np.inf)
         return row in ranking.reached or best < CLEAR or verdicts.get(row, best) > best - FAR_BEHIND
-    # What only resembles the answer, and lacks the name, is the same thing said of somebody else.
+    # A passage that only resembles the answer, and lacks the name, says the same of somebody else.
     if "similarity" in way.via and not named[row]:
         return False
     to_its_start = corpus.vectors.cosine(way.path[0], row)
@@ -50,41 +86,6 @@ def is_on_the_point(
     return bool((verdicts_on(signals.question, texts, row, corpus, reranker) >= least).any())
 
 
-MOST_PASSAGES, MOST_AMENDMENTS, MOST_CHAINED, MOST_PERIODS = 9, 3, 4, 5
-LEAST_SHARE, MOST_WEIGHED = 0.04, 14
-ABOUT = 0.3
-
-
-def choose_facts(signals: Signals, reranker: Reranker | None) -> Choice:
-    if not signals.match.settings.prune:
-        ranking = rank(signals)
-        return Choice(_picks(signals, ranking, [*ranking.seeds, *ranking.arrivals]), [], 1.0, ranking.seeds)
-    named = _about_what_is_named(signals)
-    ranking = rank(signals, named, reranker)
-    sure = confidence(signals, ranking, reranker)
-    if sure.outcome == "near":
-        return Choice([], _picks(signals, ranking, ranking.rows[:1].tolist()), sure.chance, doubtful=True)
-    if sure.outcome == "nothing":
-        nearest = rank(signals)
-        return Choice([], _picks(signals, nearest, nearest.rows[:1].tolist()), sure.chance)
-    best = ranking.seeds[0]
-    rest = ranking.rows[(ranking.activation >= LEAST_SHARE) & (ranking.rows != best)][:MOST_WEIGHED].tolist()
-    on_the_point = (
-        row
-        for row in rest
-        if signals.query.hints.story or is_on_the_point(row, ranking, named, signals, reranker)
-    )
-    rows = [best, *islice(on_the_point, MOST_PASSAGES - 1)]
-    rows += _amendments(ranking, rows[:1])
-    rows += _chained(signals, ranking, rows)[:MOST_CHAINED]
-    for versions in facets(signals):
-        rows += ranking.rows[versions[signals.corpus.wholes.of[ranking.rows]]][:1].tolist()
-    if signals.question.wording.hints.deadlines:
-        rows += _counted_periods(signals, ranking, rows).tolist()
-    picks = _picks(signals, ranking, list(dict.fromkeys(rows)))
-    return Choice(picks, [], sure.chance, ranking.seeds, doubtful=sure.outcome == "hedge")
-
-
 def _picks(signals: Signals, ranking: Ranking, rows: list[int]) -> list[Pick]:
     """The fragments of these rows, once each: a message alone seldom makes sense."""
     fragments = signals.corpus.fragments
@@ -92,7 +93,7 @@ def _picks(signals: Signals, ranking: Ranking, rows: list[int]) -> list[Pick]:
     picks: dict[int, Pick] = {}
     for place, row in enumerate(rows):
         arrival = ranking.arrivals.get(row)
-        # What changes a better passage is shown as doing so, however well it matches by itself.
+        # A reply or amendment to a better passage is shown as such, however well it matches by itself.
         if (
             (way := ranking.reached.get(row))
             and way.kind in ("reply", "amendment")
@@ -108,7 +109,7 @@ def _picks(signals: Signals, ranking: Ranking, rows: list[int]) -> list[Pick]:
 
 
 def _amendments(ranking: Ranking, rows: list[int]) -> list[int]:
-    """A clause never comes without what was said of it by its number."""
+    """The passages that cite the clauses in `rows` by number, without which a clause is never shown."""
     return [
         row
         for row in ranking.rows.tolist()
@@ -117,7 +118,7 @@ def _amendments(ranking: Ranking, rows: list[int]) -> list[int]:
 
 
 def _about_what_is_named(signals: Signals) -> Mask:
-    """An answer starts from a source that holds the question's identifier, and knows one of its names."""
+    """Where an answer may start: the rows of sources with the question's identifier and one of its names."""
     corpus, question = signals.corpus, signals.question
     versions = signals.view.versions.copy()
     if cited := [rows for identifier, rows in question.identifiers if identifier.kind != "amount"]:
@@ -129,16 +130,16 @@ def _about_what_is_named(signals: Signals) -> Mask:
     return np.asarray(rows)
 
 
-def _near(name: Name, signals: Signals) -> Mask:
-    """A long report that mentions a name in passing knows of it on that page alone."""
+def _near(name: QuestionName, signals: Signals) -> Mask:
+    """The rows that know of a name. A long report that mentions it in passing counts on that page alone."""
     corpus, view = signals.corpus, signals.view
-    throughout = knowing(name, view, corpus.wholes)[corpus.wholes.of]
+    throughout = holding_name(name, view, corpus.wholes)[corpus.wholes.of]
     throughout &= (name.about >= ABOUT)[corpus.wholes.of] | ~corpus.in_report
-    return np.asarray(throughout | knowing(name, view, corpus.sections)[corpus.sections.of])
+    return np.asarray(throughout | holding_name(name, view, corpus.sections)[corpus.sections.of])
 
 
 def _chained(signals: Signals, ranking: Ranking, rows: list[int]) -> list[int]:
-    """Asked about a source as such, what it leads to belongs in the answer though it shares no word."""
+    """A row of each source linked to one that the question names, even if it shares no word with it."""
     wholes = signals.corpus.wholes.of
     held = set(wholes[rows].tolist())
     if signals.question.speakers or held.isdisjoint(signals.named_sources(exactly=True)):
@@ -152,7 +153,7 @@ def _chained(signals: Signals, ranking: Ranking, rows: list[int]) -> list[int]:
 
 
 def _counted_periods(signals: Signals, ranking: Ranking, rows: list[int]) -> Rows:
-    """Periods that run from an event, in the sources that the answer rests on."""
+    """The passages with periods that run from an event, in the sources that the answer rests on."""
     wholes = signals.corpus.wholes.of
     counted = np.isin(ranking.rows, signals.view.find((COUNTED_PERIOD,)))
     return ranking.rows[counted & np.isin(wholes[ranking.rows], wholes[rows])][:MOST_PERIODS]
