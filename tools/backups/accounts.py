@@ -1,4 +1,4 @@
-"""Nobody gets back, by a restore, a way in or a right that was taken from them."""
+"""Restoring users, grants and tokens: nobody gets back a sign-in or a right that was taken from them."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from sqlalchemy import delete, update
 from tools.backups.merge import Merge
 from tools.storage.tables.access import grants, tokens, users
 
-# They decide who can sign in as a user, and which rows of a database are that user's own.
+# These columns decide who can sign in as a user, and which rows of a database are that user's own.
 _DETAILS = {"full_name": "full name", "email": "email address", "identity": "sign-in"}
 
 
@@ -15,7 +15,8 @@ def keep_users(merge: Merge) -> None:
     saved, present = merge.both(users)
     for name, now in present.items():
         if name not in saved:
-            # Without them, a name could be inherited, and a workspace left with no user is open to everyone.
+            # A later user is kept, disabled. Otherwise someone could inherit the name, and a workspace left
+            # with no user is open to everyone.
             _store(merge, now | {"disabled": True, "admin": False})
             remedy = f"`legajo users enable {name}` lets them in"
             merge.hold("user", name, f"{name} is not in the backup, and is kept disabled: {remedy}.")
@@ -47,6 +48,7 @@ def keep_tokens_revoked(merge: Merge) -> None:
 
 
 def _narrow(merge: Merge, old: dict[str, Any], now: dict[str, Any]) -> None:
+    """Keep a user's present details, with only the rights that both the backup and the workspace give."""
     name = now["name"]
     _store(
         merge, now | {"disabled": old["disabled"] or now["disabled"], "admin": old["admin"] and now["admin"]}
@@ -60,7 +62,7 @@ def _narrow(merge: Merge, old: dict[str, Any], now: dict[str, Any]) -> None:
 
 
 def _store(merge: Merge, user: dict[str, Any]) -> None:
-    """An address or a sign-in is one user's alone, so whoever had it in the backup loses it."""
+    """Save a user. An email or a sign-in is unique, so whoever else had it in the backup loses it."""
     for column in ("email", "identity"):
         if user[column]:
             earlier = update(users).where(users.c[column] == user[column], users.c.name != user["name"])

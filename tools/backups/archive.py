@@ -18,12 +18,12 @@ from tools.storage.transactions import DATABASE_FILE
 NOTES_FILE = "memory.json"
 
 StoredNote = tuple[tuple[str, ...], str, dict[str, Any]]
-"""Its namespace, key and value."""
+"""A remembered note's namespace, key and value."""
 NOTES = TypeAdapter(list[StoredNote])
 
 
 def pack(folder: Path, notes: list[StoredNote], path: Path) -> None:
-    """On the disk before it is named, so that a power cut leaves no empty backup."""
+    """Write the backup to `path`. It is synced before it is renamed, so a power cut leaves no empty file."""
     unnamed = folder / "backup"
     unnamed.touch(0o600)
     with unnamed.open("wb") as file:
@@ -60,6 +60,7 @@ def require_free(path: Path) -> None:
 
 
 def _format(database: Path) -> str:
+    """The database's format version, after a check that it is not damaged."""
     with closing(sqlite3.connect(database)) as db:
         if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(verdict)

@@ -1,4 +1,7 @@
-"""A restore lifts no limit on what is outside the workspace, and points at no address that was given up."""
+"""Restoring connected databases, form targets, and the model's and the web's settings.
+
+A restore loosens no limit on these, and points none of them at an address that was given up.
+"""
 
 import uuid
 from typing import Any
@@ -76,6 +79,7 @@ def _keep_web_closed(merge: Merge, stored: dict[str, Any], now: Web) -> None:
 
 
 def _loosens(old: Limits, now: Limits) -> bool:
+    """Whether going back to the `old` limits would allow anything that the present ones do not."""
     return (
         (now.allowed is not None and (old.allowed is None or not set(old.allowed) <= set(now.allowed)))
         or not set(now.hidden) <= set(old.hidden)

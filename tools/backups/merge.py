@@ -1,4 +1,4 @@
-"""A backup's copy beside the workspace that it is about to replace, and what was done there since.
+"""The state of a restore: the backup's copy, the workspace that it replaces, and their audit logs.
 
 Comparing the two is not enough: a token that the workspace lacks may have been revoked, or may be newer than
 the workspace, as after an earlier restore. The audit log tells which.
@@ -20,20 +20,22 @@ Act = Mapping[str, Any]
 
 
 class History:
+    """What the workspace's audit log says was done since the backup."""
+
     def __init__(self, saved: Connection, present: Connection) -> None:
         self._saved, now = _acts(saved), _acts(present)
         known = set(map(_key, self._saved))
         self._since = [act for act in now if _key(act) not in known]
         self.is_continued = not self._saved or _key(self._saved[-1]) in map(_key, now)
-        """The workspace has seen all that the backup has, so it may know what came next."""
+        """Whether the workspace's log holds the backup's last entry, and so may know what came next."""
         self._subjects = {act["subject"] for act in self._since}
 
     def touched(self, *subjects: str | None) -> bool:
-        """Whether anything was done to one of these since the backup."""
+        """Whether anything was done to one of these subjects since the backup."""
         return not self._subjects.isdisjoint(subjects)
 
     def removed(self, action: str, undone_by: str | None = None) -> dict[str, Act]:
-        """By subject, the removals of one kind since the backup."""
+        """By subject, the entries of `action` since the backup, less those that `undone_by` followed."""
         found = {}
         for act in self._since:
             if act["action"] == action:
@@ -46,7 +48,7 @@ class History:
         self._since.append({"at": time.time(), "user": user, "action": action, "subject": subject})
 
     def write(self, saved: Connection) -> None:
-        """Both logs as one, in order of time."""
+        """Replace the backup's audit log with both logs, merged in order of time."""
         merged = heapq.merge(self._saved, self._since, key=lambda act: act["at"])
         rows = [{**act, "id": number} for number, act in enumerate(merged, 1)]
         saved.execute(delete(audit))
@@ -76,32 +78,34 @@ class Merge:
         self.notices: list[str] = []
 
     def both(self, table: Table) -> tuple[Rows, Rows]:
-        """The backup's rows and the workspace's."""
+        """A table's rows in the backup, and in the workspace."""
         return rows_of(self.saved, table), rows_of(self.present, table)
 
     def put(self, table: Table, row: Mapping[str, Any]) -> None:
+        """Insert or replace a row in the backup's copy."""
         keys = table.primary_key.columns.keys()
         new = upsert(self.saved, table).values(row)
         self.saved.execute(new.on_conflict_do_update(index_elements=keys, set_=dict(row)))
 
     def keep_preference(self, section: str) -> None:
-        """As the workspace has it, or lacks it."""
+        """Copy a section of settings from the workspace to the backup, or delete it if there is none."""
         own = preferences.c.section == section
         self.saved.execute(delete(preferences).where(own))
         if row := self.present.execute(select(preferences).where(own)).mappings().first():
             self.saved.execute(insert(preferences), dict(row))
 
     def hold(self, kind: Kind, id: str | None, text: str, recoverable: bool = False) -> None:
+        """Add to the report something of the backup that was held back."""
         self.held_back.append(Item(kind=kind, id=id, text=text, recoverable=recoverable))
 
 
 def rows_of(db: Connection, table: Table) -> Rows:
-    """By primary key, which is a tuple if it has several columns."""
+    """A table's rows by primary key, which is a tuple if it has several columns."""
     keys = table.primary_key.columns
     rows = db.execute(select(table).order_by(*keys)).mappings()
     return {row[keys[0]] if len(keys) == 1 else tuple(row[key] for key in keys): dict(row) for row in rows}
 
 
 def is_anothers(collection: str, scope: Scope) -> bool:
-    """Not even an administrator is shown what is in another user's private collection."""
+    """Whether it is another user's private collection, which not even an administrator is shown."""
     return collection.startswith("~") and collection != private_collection(scope.user)

@@ -1,4 +1,4 @@
-"""What was moved to another collection since a backup goes back only if that narrows who has it."""
+"""Restoring what changed collection since the backup: it goes back only if that narrows access."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ _ADMINISTRATORS = ("", "edit")
 
 
 def keep_moves(merge: Merge) -> None:
-    """After the grants are settled."""
+    """Keep moved sources, databases and forms where they are. Call it after the grants are settled."""
     places = _Places(merge)
     _keep_sources_moved(merge, places)
     _keep_moved(merge, places, databases, "database")
@@ -30,7 +30,7 @@ class _Places:
         self._stays: dict[tuple[str, str], bool] = {}
 
     def stays(self, old: dict[str, Any], now: dict[str, Any]) -> bool:
-        """If so, the backup is given the collection that it is in now."""
+        """Whether a moved row stays in its present collection, which is then made in the backup too."""
         move = was, here = old["collection"], now["collection"]
         if was == here:
             return False
@@ -42,6 +42,7 @@ class _Places:
 
 
 def _rights(db: Connection, collection: str) -> set[tuple[str, str]]:
+    """Who may read or edit a collection, as pairs of user and right."""
     if collection.startswith("~"):
         return {(collection[1:], "read"), (collection[1:], "edit")}
     given = db.execute(select(grants).filter_by(collection=collection)).all()
@@ -67,7 +68,7 @@ def _keep_sources_moved(merge: Merge, places: _Places) -> None:
     moved, private = [], 0
     for source, old in saved.items():
         now = present.get(source)
-        # An attachment moves with its conversation, and the log names only that.
+        # An attachment moves with its conversation, and the log names only the conversation.
         if not merge.history.touched(source, old["attached_to"], now["attached_to"] if now else None):
             continue
         if not now:
@@ -87,7 +88,7 @@ def _keep_sources_moved(merge: Merge, places: _Places) -> None:
 
 
 def _warn(merge: Merge, id: str, what: str, collection: str) -> None:
-    """An earlier restore dropped it, so nothing says where it was last, or under what limits."""
+    """Warn that something which an earlier restore dropped is back: its later place and limits are lost."""
     if not is_anothers(collection, merge.scope) and id not in merge.recovered:
         merge.notices.append(f"{what} is back in {collection}, without the changes made after the backup.")
 
@@ -103,7 +104,7 @@ def _move(db: Connection, old: dict[str, Any], now: dict[str, Any]) -> None:
 
 
 def _unlink(db: Connection, moved: list[str]) -> None:
-    """Neither edges nor attachments cross collections."""
+    """Drop the moved sources' edges, and detach attachments left behind: neither may cross collections."""
     for some in batches(moved):
         own = select(versions.c.id).where(versions.c.source.in_(some))
         for end in (neighbours.c.version, neighbours.c.other_version):

@@ -1,4 +1,4 @@
-"""No secret travels in clear in a backup, and a restore names those that have to be entered again."""
+"""Secrets in backups: none is saved in clear, and a restore lists those that must be entered again."""
 
 import shlex
 
@@ -14,7 +14,7 @@ from tools.storage.tables.workspace import preferences
 from tools.storage.workspace import Workspace
 
 LEFT_OUT = "left-out"
-"""The id of a secret that no keyring holds, so that it is asked for like any that cannot be opened."""
+"""The id given to a secret that was left out. No keyring holds it, so it is asked for like a locked one."""
 _SECRET = "secret:"
 
 
@@ -27,7 +27,7 @@ def database_secret(database: str) -> str:
 
 
 def leave_out_passwords(copy: Connection) -> None:
-    """Release 0.2.0 kept them in the address."""
+    """Strip the passwords from the databases' addresses, where release 0.2.0 kept them."""
     for name, row in rows_of(copy, databases).items():
         address, secrets = split_secrets(row["url"])
         if secrets:
@@ -39,7 +39,7 @@ def leave_out_passwords(copy: Connection) -> None:
 
 
 def keep_secrets(merge: Merge) -> None:
-    """For the same endpoint, the workspace's own is the later one, and is known to open here."""
+    """Prefer the workspace's secret for the same endpoint: it is the later one, and is known to open here."""
     saved = _records(merge.saved)
     present = {name: one for name, one in _records(merge.present).items() if one["id"] != LEFT_OUT}
     for name, record in present.items():
@@ -48,7 +48,7 @@ def keep_secrets(merge: Merge) -> None:
     connected, before = merge.both(databases)
     for name, now in before.items():
         secret = database_secret(name)
-        # In the address too, in clear or as a variable.
+        # The password may also be in the address, in clear or as a variable.
         has_password = secret in present or now["url"] != endpoint(now["url"])
         if name not in connected:
             merge.saved.execute(delete(preferences).filter_by(section=secret_section(secret)))
@@ -83,6 +83,6 @@ def _remedy(name: str, address: str) -> str:
 
 
 def _records(db: Connection) -> dict[str, dict[str, str]]:
-    """By the secret's name."""
+    """The stored record of each secret, by the secret's name."""
     rows = rows_of(db, preferences).items()
     return {key.removeprefix(_SECRET): row["values"] for key, row in rows if key.startswith(_SECRET)}

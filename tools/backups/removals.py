@@ -1,4 +1,4 @@
-"""What was removed since a backup stays removed, unless it is asked for."""
+"""Restoring removals: what was removed since the backup stays removed, unless the user asks for it."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -25,7 +25,7 @@ from tools.storage.threads import redact_turns
 
 @dataclass(frozen=True)
 class Wanted:
-    """What is to come back although it was removed, by the audit log's subjects."""
+    """The removed things that the user asks to recover, as subjects of the audit log."""
 
     every_source: bool
     subjects: frozenset[str]
@@ -63,7 +63,7 @@ def keep_sources_erased(merge: Merge, wanted: Wanted) -> None:
             continue
         what = f'The source "{old["title"]}" ({source}, in {old["collection"]})'
         if is_anothers(old["collection"], merge.scope):
-            # Whoever restores could not erase it again.
+            # Never recovered, as the user who restores could not erase it again.
             doomed.append(source)
             private += 1
         elif wanted.every_source or source in wanted.subjects:
@@ -130,7 +130,7 @@ def keep_queries_removed(merge: Merge) -> None:
 
 def keep_threads_deleted(merge: Merge) -> None:
     removed = merge.history.removed("delete thread")
-    # Clients choose a thread's id, so the one that was deleted may have been an earlier namesake.
+    # Clients choose a thread's id, so the deleted thread may have been an earlier one with the same id.
     owners = {
         thread: old["owner"]
         for thread, old in rows_of(merge.saved, threads).items()
@@ -149,7 +149,7 @@ def keep_reports_deleted(merge: Merge) -> None:
 
 
 def _delete_own(merge: Merge, kind: Kind, table: Table, owners: dict[str, str]) -> None:
-    """They are their owners' alone, so they are counted and not named."""
+    """Delete threads or reports. They are private to their owners, so the report only counts them."""
     for some in batches(list(owners)):
         merge.saved.execute(delete(table).where(table.c.id.in_(some)))
     for owner, count in sorted(Counter(owners.values()).items()):

@@ -1,4 +1,4 @@
-"""What a backup holds, and what a restore has to say."""
+"""The reports of backup and restore: what a backup holds, and what was held back or recovered."""
 
 from typing import Literal
 
@@ -38,19 +38,19 @@ _COUNTED = tuple(Contents.model_fields)
 class Item(BaseModel):
     kind: Kind
     id: str | None
-    """None for several things, or for those that are a user's own."""
+    """None if the item stands for several things, or for something private to a user."""
     text: str
     recoverable: bool = False
-    """It was held back, and a restore that names it brings it back."""
+    """Whether a restore that names this held-back item would bring it back."""
 
 
 class Restored(Contents):
     held_back: list[Item]
-    """Where the workspace stays as it was, since the backup would have widened access or repeated an act."""
+    """What stays as the workspace had it, since the backup would have widened access or repeated an act."""
     recovered: list[Item]
     """What had been removed, and is back because it was asked for."""
     secrets: list[Item]
-    """Those to enter again."""
+    """The keys and passwords that must be entered again."""
     notices: list[str]
 
 

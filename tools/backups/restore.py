@@ -1,4 +1,4 @@
-"""What a restore carries forward. It never widens access or repeats an act without saying so."""
+"""The steps of a restore, in order. It never widens access or repeats an act without saying so."""
 
 from typing import Any
 
@@ -17,7 +17,10 @@ from tools.storage.tables.sources import sources
 
 
 def keep_submissions(merge: Merge) -> None:
-    """After the sources and the forms are settled."""
+    """Keep the furthest state of each submission, so that none is sent twice.
+
+    Call it after the sources and the forms are settled.
+    """
     saved, present = merge.both(submissions)
     later = []
     for key in saved.keys() | present.keys():
@@ -39,12 +42,12 @@ def keep_submissions(merge: Merge) -> None:
 
 
 def _progress(row: dict[str, Any]) -> tuple[bool, bool, int, bool]:
-    """The last step in a submission's life is to have its values erased."""
+    """A key that orders a submission's states. The last step is to have its values erased."""
     return row["status"] == "submitted", row["status"] not in UNSETTLED, row["attempts"], not row["payload"]
 
 
 def _keep_drafts(merge: Merge, ids: set[str]) -> None:
-    """The backup's would still be waiting for a yes."""
+    """Take these drafts from the workspace, as the backup's would still be waiting for confirmation."""
     present, known = rows_of(merge.present, drafts), set(merge.saved.scalars(select(forms.c.name)))
     for draft in ids:
         merge.saved.execute(delete(drafts).filter_by(id=draft))
@@ -55,6 +58,7 @@ def _keep_drafts(merge: Merge, ids: set[str]) -> None:
 
 
 def carry_forward(merge: Merge, wanted: Wanted) -> None:
+    """Apply to the backup's copy the workspace's later revocations, removals and submissions."""
     accounts.keep_users(merge)
     accounts.keep_grants_revoked(merge)
     accounts.keep_tokens_revoked(merge)

@@ -1,4 +1,4 @@
-"""The list of sources, as users see it."""
+"""Listing sources as users see them, and finding one by its id, title or file name."""
 
 import datetime as dt
 from collections import Counter, defaultdict
@@ -21,6 +21,7 @@ from tools.storage.database import batches
 from tools.storage.tables.sources import sources, versions
 
 FILES_ASKED_BY_NAME = 500
+"""For more sources than this, namesakes are sought among all of a collection's file names."""
 
 SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 
@@ -48,7 +49,7 @@ class Source(BaseModel):
 
 
 class _Stored(NamedTuple):
-    """Quicker to read by name than a result's own row."""
+    """A row of the query in `described`. Its fields are quicker to read than those of SQLAlchemy's rows."""
 
     id: str
     collection: str
@@ -75,6 +76,7 @@ class _Stored(NamedTuple):
 
 
 def described(db: Connection, *conditions: ColumnElement[bool]) -> list[Source]:
+    """The sources that meet the conditions, whoever may read them."""
     parent = sources.alias("parent")
     query = (
         select(
@@ -103,7 +105,7 @@ def readable(db: Connection, scope: Scope) -> list[Source]:
 def page(
     db: Connection, collections: Collection[str], text: str, places: slice, undated_first: bool
 ) -> tuple[list[Source], int]:
-    """Those in `places` of the sources whose title or file name holds `text`, newest first, and the total."""
+    """One page of the sources whose title or file name holds `text`, newest first, and their total."""
     parent = sources.alias("parent")
     parents_day = select(parent.c.day).where(parent.c.id == sources.c.attached_to).scalar_subquery()
     day = func.coalesce(sources.c.day, parents_day).desc()
@@ -197,14 +199,14 @@ def _namesakes(db: Connection, rows: Sequence[_Stored]) -> set[tuple[str, str]]:
 
 
 def _with_holder(row: _Stored) -> str:
-    """Its file's name after that of the folder, archive or email that holds it."""
+    """A source's file name, preceded by that of the folder, archive or email that holds it."""
     path = PurePath(row.origin)
     holder = path.parent.name if path.name == row.file else path.name
     return f"{holder}/{row.file}" if holder else row.file
 
 
 def _day(row: _Stored) -> dt.date | None:
-    """An attachment with no date of its own has the day it was sent, or else its conversation's."""
+    """A source's date. An attachment with none has the day it was sent, or else its conversation's."""
     if row.date_origin == "metadata":
         return moved_day(row.day, row.parent_moved_days)
     return row.day if row.day or row.date_origin == "user" else row.parent_day

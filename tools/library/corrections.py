@@ -1,4 +1,4 @@
-"""What users can put right about a source. A new version of its file leaves their corrections alone."""
+"""Correcting a source's title, date, period, parent or collection. New versions keep the corrections."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -64,7 +64,7 @@ def correct(
 
 
 def family(db: Connection, source_id: str) -> list[str]:
-    """Its id and those of its attachments, with theirs, as a forwarded mail has."""
+    """The ids of a source and of its attachments at any depth, as a forwarded mail has its own."""
     found = select(sources.c.id).where(sources.c.id == source_id).cte(recursive=True)
     found = found.union(select(sources.c.id).where(sources.c.attached_to == found.c.id))
     return list(db.scalars(select(found.c.id)))
@@ -73,6 +73,7 @@ def family(db: Connection, source_id: str) -> list[str]:
 def _columns(
     db: Connection, scope: Scope, source: Source, correction: Correction, home: str, today: dt.date
 ) -> dict[str, Any]:
+    """Validate a correction, and return the columns of `sources` that it changes."""
     given = correction.model_fields_set
     changes: dict[str, Any] = {}
     if "title" in given:
@@ -127,7 +128,7 @@ def _moved_days(db: Connection, source: Source, start: dt.date | None, today: dt
 
 
 def retire_titles(db: Connection, retitled: Sequence[Row[Any]]) -> None:
-    """Given sources as they were: nothing stays of their old titles, and the new ones await their vectors."""
+    """Drop the vectors of old titles and queue the new ones. `retitled` has the rows before the change."""
     if retitled:
         drop_unused_vectors(db, [row.title_digest for row in retitled])
         drop_unused_words(db, [], [row.title for row in retitled])
@@ -136,7 +137,7 @@ def retire_titles(db: Connection, retitled: Sequence[Row[Any]]) -> None:
 
 
 def resolve_mentions_again(db: Connection, source_id: str, region: Region) -> None:
-    """With another date, the "yesterday" of a source and of its attachments is another day."""
+    """Work out again which days a source and its attachments mention: a new date moves their "yesterday"."""
     for member in catalogue.described(db, (sources.c.id == source_id) | (sources.c.attached_to == source_id)):
         _resolve_mentions(db, member, region)
 
@@ -161,7 +162,7 @@ def _resolve_mentions(db: Connection, source: Source, region: Region) -> None:
 
 
 def _move(db: Connection, scope: Scope, source: Source, collection: str) -> None:
-    """Attachments go with their conversation, and edges never cross collections."""
+    """Move a source and its attachments to `collection`, and drop their edges, which never cross one."""
     open_collection(db, scope, collection)
     members = sources.c.id.in_(family(db, source.id))
     for member in db.execute(select(sources).where(members)).all():
@@ -174,7 +175,7 @@ def _move(db: Connection, scope: Scope, source: Source, collection: str) -> None
 
 
 def _place_in(db: Connection, source: Row[Any], collection: str) -> dict[str, str]:
-    """An upload stands beside a different one of its name, as it would have if it had been added there."""
+    """The columns that rename an upload if `collection` has a different one of that name, as adding would."""
     same = sources.c.collection == collection, sources.c.origin == source.origin, sources.c.key == source.key
     if not (other := db.execute(select(sources.c.file_digest).where(*same)).first()):
         return {}

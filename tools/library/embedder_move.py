@@ -1,4 +1,4 @@
-"""Moving a workspace to another embedder, a step at a time, while the one before it goes on serving.
+"""Moving a workspace to another embedder, a step at a time, while searches go on using the old one.
 
 A version that has the new vectors and edges is `indexed_with` the new embedder, and keeps the old vectors.
 """
@@ -40,27 +40,31 @@ class Move:
         self._workspace, self._indexer = workspace, indexer
         self._embedders, self._rerankers = embedders, rerankers
         self._new = self._embedders.chosen
-        # It leaves out pending versions, which are the indexer's.
+        # The versions still to move. Pending ones, which are NULL here, are left to the indexer.
         self._left = versions.c.indexed_with != self._new
 
     def standing(self) -> Standing | None:
-        """None if the workspace is on this process's embedder."""
+        """How far the move has got, or None if the workspace is on this process's embedder."""
         with self._workspace.read() as db:
             if (old := self._embedders.stored(db)) == self._new:
                 return None
-            # By vectors, since a long source takes many commands to move.
+            # Progress counts vectors and not versions, since a long source takes many commands to move.
             made = dict(
                 db.execute(select(vectors.c.embedder, func.count()).group_by(vectors.c.embedder)).all()
             )
         return Standing(old, self._new, min(100 * made.get(self._new, 0) // made.get(old, 1), 99))
 
     def is_due(self) -> bool:
-        """A process follows a workspace that leaves its embedder, or two would take turns for ever."""
+        """Whether this process should move the workspace to its embedder.
+
+        One that has seen the workspace on its embedder does not move it back, or two processes would take
+        turns for ever.
+        """
         embedders = self._embedders
         return not embedders.has_arrived and embedders.stored() != self._new
 
     def advance(self) -> bool:
-        """A few seconds of it. False if there was nothing that this process could do."""
+        """Work on the move for a few seconds. False if there was nothing that this process could do."""
         if not (self.is_due() and self._embedders.attempts.can_load(self._new)):
             return False
         self._rerankers.prepare()
@@ -70,7 +74,7 @@ class Move:
         return self._switch() or worked
 
     def finish(self, progress: Progress | None = None) -> None:
-        """All that is left, even if leased: its holder may have died."""
+        """Move all that is left, even leased versions: the lease's holder may have died."""
         if fault := self._embedders.attempts.fault(self._new):
             raise fault
         while self._embedders.stored() != self._new:
@@ -80,7 +84,7 @@ class Move:
                 self._switch()
 
     def _passages(self) -> tuple[int, int]:
-        """Those that have moved, and all of them."""
+        """How many passages have moved, and how many there are."""
         size = versions.c.passages
         with self._workspace.read() as db:
             done, total = db.execute(select(func.sum(size).filter(~self._left), func.sum(size))).one()
@@ -105,7 +109,7 @@ class Move:
         return True
 
     def _embed(self, ids: Sequence[int], began: int, until: float) -> bool:
-        """Whether they now have all their vectors. Those that are saved are not made again."""
+        """Save the versions' missing vectors, and return whether they now have them all."""
         wanted = self._workspace, self._embedders, self._new, ids
         for table, rows in chain(
             ((vectors, rows) for rows, _ in embedding.text_vectors(*wanted, TEXTS_A_COMMIT)),
@@ -114,7 +118,7 @@ class Move:
             with self._workspace.write() as db:
                 if not self._are_unchanged(db, ids, began):
                     return False
-                # No process reads these words before the switch, when it reads them all.
+                # Revision 0 will do: no process reads these words before the switch, and then it reads all.
                 insert_new(
                     db, table, [row | {"revision": 0} for row in rows] if table is word_vectors else rows
                 )
@@ -133,18 +137,22 @@ class Move:
         self._indexer.linker.forget_gone(collection, ids, rows)
 
     def _are_unchanged(self, db: Connection, ids: Sequence[int], began: int) -> bool:
-        """And they stay so until the transaction ends. What has been erased must not come back."""
+        """Whether the versions are as they were at revision `began`, so that nothing erased comes back.
+
+        They then stay so until the transaction ends.
+        """
         if hold_revision(db)[1] > began:
             return False
         changed = select(sources.c.id).where(sources.c.revision > began)
         return len(lease(db, ids, self._left, versions.c.source.not_in(changed))) == len(ids)
 
     def _switch(self) -> bool:
+        """Put the workspace on the new embedder. False if some version has yet to move."""
         left = select(versions.c.id).where(self._left).limit(1)
         with self._workspace.read() as db:
             if db.scalar(left) is not None:
                 return False
-        # First, as after a crash nothing would say that the old vectors were still there.
+        # Clear the index first: after a crash, nothing would say that the old vectors were still there.
         self._indexer.linker.keep_only(self._new)
         with self._workspace.write() as db:
             hold_revision(db)

@@ -24,7 +24,7 @@ def text_vectors(
     ids: Sequence[int],
     at_once: int = TEXTS_A_COMMIT,
 ) -> Iterator[tuple[list[Row], float]]:
-    """Rows of the `vectors` table, some at a time, each lot with its share of the work."""
+    """Yield batches of rows for the `vectors` table, each with its share of the work."""
     texts = sorted(_unembedded(workspace, embedder, ids).items(), key=lambda item: len(item[1]))
     characters = sum(len(text) + 1 for _, text in texts)
     for batch in batches(texts, at_once):
@@ -43,7 +43,7 @@ def word_vectors(
     ids: Sequence[int],
     at_once: int = WORDS_AT_ONCE,
 ) -> Iterator[list[Row]]:
-    """Rows of the `word_vectors` table, without their revision, some at a time."""
+    """Yield batches of rows for the `word_vectors` table, without their revision."""
     with workspace.read() as db:
         titles = db.scalars(select(sources.c.title).join(versions).where(versions.c.id.in_(ids))).all()
         lines = db.scalars(select(passages.c.terms).where(passages.c.version.in_(ids)))
@@ -64,6 +64,8 @@ def word_vectors(
 
 
 def _unembedded(workspace: Workspace, embedder: str, ids: Sequence[int]) -> dict[str, str]:
+    """By digest, the passages and titles of these versions that have no vector yet."""
+
     def missing(digest: ColumnElement[str]) -> ColumnElement[bool]:
         return ~exists().where(vectors.c.digest == digest, vectors.c.embedder == embedder)
 

@@ -28,7 +28,10 @@ from tools.storage.threads import redact_turns, threads_resting_on
 
 
 def forget_queries(db: Connection, source_ids: Collection[str]) -> None:
-    """Call it in the transaction that removes them. A saved query may quote their cells, so it goes too."""
+    """Delete the sources' sheet tables, and the saved queries over them, which may quote their cells.
+
+    Call it in the transaction that removes the sources.
+    """
     for some in batches(list(source_ids)):
         db.execute(delete(sheet_tables).where(sheet_tables.c.source.in_(some)))
     for saved in db.execute(select(saved_queries.c.id, saved_queries.c.sources)).all():
@@ -44,7 +47,7 @@ def erase_reports(db: Connection, source_ids: Sequence[str]) -> None:
 
 @dataclass
 class Traces:
-    """What sources leave outside the database's own tables."""
+    """Where copies of sources are left outside the database: threads, and fragments in the vector index."""
 
     threads: set[str] = field(default_factory=set)
     fragments: list[str] = field(default_factory=list)
@@ -65,7 +68,7 @@ def erase(db: Connection, user: str, source_ids: Sequence[str]) -> Traces:
         holders = set(db.scalars(select(mail_files.c.digest).where(mail_files.c.source.in_(ids))))
         with _clearing(db, ids, versions.c.source.in_(ids), left) as gone:
             gone += db.execute(delete(sources).where(sources.c.id.in_(ids)).returning(sources))
-        # Their files are no longer wholly stored, so adding one again must read it again.
+        # The erased sources' files are no longer wholly stored, so adding one again must read it again.
         for some in batches(sorted({*holders, *(row.file_digest for row in gone)} - {None})):
             for column in (sources.c.file_digest, mail_files.c.digest):
                 db.execute(update(column.table).where(column.in_(some)), {column.name: None})
@@ -75,7 +78,10 @@ def erase(db: Connection, user: str, source_ids: Sequence[str]) -> Traces:
 
 
 def erase_mails(db: Connection, user: str, doomed: Mapping[str, Collection[str]], region: Region) -> Traces:
-    """By thread, the ids of some of its mails. It keeps its own id, and the rest."""
+    """Erase some mails from threads, which keep their ids and other mails.
+
+    `doomed` has mail ids by source.
+    """
     revision = next_revision(db, rewriting=True)
     left = traces(db, list(doomed))
     for source, ids in doomed.items():
@@ -104,7 +110,10 @@ def erase_mails(db: Connection, user: str, doomed: Mapping[str, Collection[str]]
 
 
 def _without_mails(parts: dict[int, list[Message]], ids: Collection[str]) -> dict[int, list[Message]]:
-    """What they quoted stays while a later mail, which most likely quotes it too, does."""
+    """Each version's messages, less the mails with these ids.
+
+    What those mails quoted stays if a later mail is kept, since that one most likely quotes it too.
+    """
     mails = sent([one for said in parts.values() for one in said])
     last_lost, last_kept = (
         max(times([one for one in mails if (one.id in ids) == is_lost]), default="")
@@ -124,7 +133,10 @@ def _without_mails(parts: dict[int, list[Message]], ids: Collection[str]) -> dic
 def _clearing(
     db: Connection, source_ids: Sequence[str], doomed: ColumnElement[bool], left: Traces
 ) -> Iterator[list[Row[Any]]]:
-    """Around the deletion of some versions. It yields a list for the sources that go with them."""
+    """Wrap the deletion of the `doomed` versions, and afterwards delete what was derived from them.
+
+    The caller adds the sources that it deletes to the list that is yielded.
+    """
     texts = db.execute(select(passages.c.digest, passages.c.terms).join(versions).where(doomed)).all()
     files = list(db.scalars(select(versions.c.original).where(doomed).distinct()))
     gone: list[Row[Any]] = []

@@ -18,7 +18,7 @@ _SKIPPED_ENDS = ("~", ".tmp", ".lock", ".lck", "thumbs.db", "desktop.ini")
 
 
 def files_under(folder: Path, unlisted: list[OSError]) -> Iterator[Path]:
-    """In order, with `lease.pdf` before its copy `lease (1).pdf`. An unpacked Slack export counts as one."""
+    """A folder's files, with `lease.pdf` before its copy `lease (1).pdf`. An unpacked Slack export is one."""
     exported: set[Path] = set()
     for parent, children, names in os.walk(folder, onerror=unlisted.append):
         children[:] = sorted(child for child in children if not _skipped(child))
@@ -34,7 +34,7 @@ def is_readable_format(path: Path) -> bool:
 
 
 def contents(path: Path) -> tuple[str, bytes]:
-    """The name that tells its format, and its bytes. A Slack export is packed into a zip again."""
+    """A file's name, which tells its format, and its bytes. A Slack export's folder is zipped again."""
     files = _slack_export(path) if path.is_dir() else [path]
     if not all(map(Path.is_file, files)):
         raise LegajoError(
@@ -50,7 +50,7 @@ def contents(path: Path) -> tuple[str, bytes]:
         return path.name, path.read_bytes()
     with ZipFile(packed := io.BytesIO(), "w") as archive:
         for file in files:
-            # With no time of its own, so that an unchanged folder gives the same bytes.
+            # The entry has no timestamp, so that an unchanged folder gives the same bytes.
             archive.writestr(ZipInfo(printable(file.relative_to(path).as_posix())), file.read_bytes())
     return f"{path.name}.zip", packed.getvalue()
 

@@ -36,7 +36,7 @@ class Version(BaseModel):
     file: str
     """The name under which it downloads."""
     original: bool
-    """Whether that is the very file that was added, and not only its text."""
+    """Whether the download is the very file that was added, and not only its text."""
     messages: int
     fragments: int
 
@@ -54,12 +54,12 @@ class State:
 
     @property
     def original(self) -> str | None:
-        """Its file's digest. No one file holds a chat that several exports make up."""
+        """The digest of its file. None for a chat made up of several exports, which no one file holds."""
         return None if self.parts[1:] else self.parts[0].original
 
     @property
     def mails(self) -> list[Row[Any]]:
-        """Of a thread that several files make up, the parts whose files are kept."""
+        """For a mail thread made up of several files, the parts whose files are kept."""
         is_joined = MAIL in self.stored.key and len(self.parts) > 1
         return [part for part in self.parts if is_joined and part.original]
 
@@ -84,12 +84,13 @@ class State:
 
 
 def states(db: Connection, scope: Scope, source_id: str) -> list[State]:
+    """Every state that a source has had, oldest first."""
     source = catalogue.one(db, scope, source_id)
     stored = db.execute(select(sources).where(sources.c.id == source.id)).one()
     rows = db.execute(select(versions).where(versions.c.source == source.id).order_by(versions.c.id)).all()
     found: list[State] = []
     for number, row in enumerate(rows, 1):
-        # Parts that stood together were superseded together.
+        # Parts that were current at the same time were superseded at the same time.
         continues = found and found[-1].parts[-1].superseded_at == row.superseded_at
         parts = [*found[-1].parts, row] if continues else [row]
         found.append(State(source, stored, number, parts, number == len(rows)))
@@ -97,7 +98,7 @@ def states(db: Connection, scope: Scope, source_id: str) -> list[State]:
 
 
 def state(db: Connection, scope: Scope, source_id: str, number: int | None = None) -> State:
-    """By default, today's."""
+    """A source as of version `number`, by default the current one."""
     every = states(db, scope, source_id)
     if number is not None and not 1 <= number <= len(every):
         raise NotFound(
@@ -108,7 +109,7 @@ def state(db: Connection, scope: Scope, source_id: str, number: int | None = Non
 
 
 def state_with(db: Connection, scope: Scope, source_id: str, version_id: int) -> State:
-    """The one that a fragment was cut from."""
+    """The state that ends with the row `version_id` of `versions`, which a fragment was cut from."""
     for one in states(db, scope, source_id):
         if one.parts[-1].id == version_id:
             return one
@@ -116,7 +117,7 @@ def state_with(db: Connection, scope: Scope, source_id: str, version_id: int) ->
 
 
 def read(db: Connection, state: State) -> list[Evidence]:
-    """Its fragments, in order."""
+    """A state's fragments, in order."""
     source, last = state.source, state.parts[-1]
     inside = (fragments.c.version == passages.c.version) & (fragments.c.position == passages.c.fragment)
     query = (
@@ -150,7 +151,7 @@ def read(db: Connection, state: State) -> list[Evidence]:
 
 
 def transcript(db: Connection, state: State) -> str:
-    """A line for each message, as `read_pasted` takes them."""
+    """A conversation as text, with a line for each message as `read_pasted` takes them."""
     query = select(messages).where(messages.c.version.in_([part.id for part in state.parts]))
     rows = db.execute(query.order_by(messages.c.version, messages.c.position))
     lines = []
@@ -163,7 +164,7 @@ def transcript(db: Connection, state: State) -> str:
 
 
 def download(db: Connection, state: State) -> tuple[str, bytes]:
-    """The name and bytes of its own file or, where none is kept, of its text."""
+    """The name and bytes of a state's original file or, where none is kept, of its text."""
     version = state.version
     if data := db.scalar(select(originals.c.data).where(originals.c.digest == state.original)):
         return version.file, data
@@ -184,7 +185,10 @@ def download(db: Connection, state: State) -> tuple[str, bytes]:
 def restore(
     db: Connection, scope: Scope, source_id: str, number: int, region: Region, read_again: dict[str, Any]
 ) -> None:
-    """As a new version, so that nothing is lost. `read_again` describes one that has no description kept."""
+    """Bring an earlier version back as a new one, so that nothing is lost.
+
+    `read_again` has the title, date and so on, for a version that did not keep them.
+    """
     revision = next_revision(db)
     wanted = state(db, scope, source_id, number)
     stored, last = wanted.stored, wanted.parts[-1]
@@ -214,7 +218,7 @@ def restore(
 
 
 def _copy(db: Connection, state: State) -> None:
-    """What was stored, and not its file read again, which another parser could read otherwise."""
+    """Copy a state's rows to a new version. Its file is not read again, as another parser could differ."""
     parts = state.parts
     summary = {
         "source": state.source.id,

@@ -1,4 +1,4 @@
-"""Finding the stored source that something just read is a later state of."""
+"""Matching what was just read with a stored source: by its file, its content or its messages."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
@@ -19,7 +19,7 @@ Stored = Row[Any]
 CURRENT = versions.c.superseded_at.is_(None)
 # One greeting sent to two groups in the same minute does not make them one chat.
 SHARED_TO_BE_ONE_CHAT = 3
-# PostgreSQL cannot index a much longer one.
+# PostgreSQL cannot index a much longer key.
 LONGEST_KEY = 400
 
 _BY_ORIGIN = select(sources).where(
@@ -46,14 +46,17 @@ def stored_key(material: Material) -> str:
 
 
 def from_file(db: Connection, editable: Collection[str], collection: str, origin: str) -> dict[str, Stored]:
-    """By key, the sources that this file has given."""
+    """By key, the sources that came from the file at `origin`."""
     rows = db.execute(_BY_ORIGIN, {"within": list({*editable, collection}), "origin": origin}).all()
     own_last = sorted(rows, key=lambda row: row.collection == collection)
     return {row.key: row for row in own_last if answers_to(row, collection)}
 
 
 def concerns(source: Row[*tuple[Any, ...]], editable: Collection[str], collection: str) -> bool:
-    """One that has moved out of the user's reach is neither changed nor given away."""
+    """Whether adding a file to `collection` may touch this source.
+
+    A source that has moved out of the user's reach is neither changed nor revealed.
+    """
     return answers_to(source, collection) and (
         source.collection == collection or source.collection in editable
     )
@@ -90,7 +93,7 @@ def same_chat(
 
 
 class Unclaimed:
-    """The sources of a file that it no longer holds under their keys."""
+    """The sources that came from a file, and whose keys the file no longer has."""
 
     def __init__(self, db: Connection, rows: Iterable[Stored]) -> None:
         self._db = db
@@ -99,7 +102,7 @@ class Unclaimed:
         self._sayers: dict[tuple[str | None, str], list[str]] = defaultdict(list)
 
     def edited_into(self, material: Material) -> Stored | None:
-        """The conversation that became this one when its title or date, and so its key, was changed."""
+        """The stored conversation that became `material` when its title or date, and so its key, changed."""
         if not self._sizes:
             self._read()
         said, day = _said(material.messages), material.date and material.date.day

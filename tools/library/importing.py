@@ -33,7 +33,7 @@ from tools.text.digest import digest
 COMMIT_SECONDS = 2.0
 COMMIT_BYTES = 64 * 1024 * 1024
 
-# What a paid service has read is never replaced, unasked, by a local reading.
+# The edition of what a paid parser has read: so high that no local reading replaces it unasked.
 PARSED_ELSEWHERE = 1_000_000
 
 _COLUMNS = [sources.c[name] for name in ("id", "collection", "corrected", "unread")]
@@ -55,9 +55,9 @@ class Import:
         self._waiting_bytes = 0
         self._committed = 0.0
         self._collections = set(scope.readable)
-        """With those that this import is about to make."""
+        """The collections that the user reads, and those that this import is about to make."""
         self.on_commit: Callable[[Sequence[int]], None] = lambda _: None
-        """Called with the new versions."""
+        """Called with the ids of the new versions."""
         self.report = ImportReport()
         self._counted: set[str] = set()
         self._rereading = Rereading(workspace, reader, options, self.report)
@@ -67,7 +67,7 @@ class Import:
     ) -> None:
         found = dict(place for path in paths for place in self._places(path, collection, per_folder))
         known = self._known(found)
-        # Known files go first, so that a copy is told by what its original holds now.
+        # Known files go first, so that a copy is compared with what its original holds now.
         for done, path in enumerate(sorted(found, key=lambda one: one not in known), 1):
             try:
                 name, data = contents(path)
@@ -85,7 +85,7 @@ class Import:
                 progress("reading", done, len(found))
 
     def read(self, collection: str, origin: str, data: bytes, name: str = "") -> Arrival | None:
-        """None if these very bytes are already in the collection."""
+        """Parse and analyse a file. None if these very bytes are already in the collection."""
         require_place(self._scope, collection)
         if stale := self._stale(collection, origin, data):
             self._reread(stale, data)
@@ -100,6 +100,7 @@ class Import:
         return Arrival(collection, origin, data, materials, analyses, edition=edition)
 
     def take(self, arrival: Arrival | None) -> None:
+        """Queue a file for the next commit."""
         if arrival:
             self._waiting[arrival.collection, digest(arrival.data)] = arrival
             self._waiting_bytes += len(arrival.data)
@@ -122,11 +123,11 @@ class Import:
         return self.report
 
     def all_again(self, progress: Progress | None) -> None:
-        """Every source that earlier readers made."""
+        """Read again every source that an earlier edition of the readers made."""
         files = self._rereading.stale()
         for done, stale in enumerate(files.values(), 1):
             found = self._reread(stale)
-            # Where its sources have been moved apart, only the user can say where new ones go.
+            # If a file's sources are now in several collections, only the user can say where new ones go.
             if (
                 found
                 and self._is_in_one_collection(found.origin)
@@ -145,7 +146,7 @@ class Import:
         return found
 
     def _stale(self, collection: str, origin: str, data: bytes) -> list[Row[Any]]:
-        """Those from this file, or else from a copy of it, as when it is uploaded again."""
+        """The sources to read again: those from this file, or else from a copy, as with a second upload."""
         editable = self._scope.editable
         here = sources.c.collection.in_({collection, *editable}), sources.c.origin == origin
         for own in (here, (sources.c.file_digest == digest(data),)):
@@ -160,6 +161,7 @@ class Import:
             return len(db.execute(homes).all()) == 1
 
     def _places(self, path: Path, collection: str, per_folder: bool) -> Iterator[tuple[Path, str]]:
+        """Each file at or under `path`, with the collection that it goes into."""
         if not path.is_dir():
             yield path, collection
             return
@@ -201,6 +203,7 @@ class Import:
         return name
 
     def _known(self, found: dict[Path, str]) -> set[Path]:
+        """The paths that sources have already come from."""
         paths = {printable(path): path for path in found}
         stored = select(sources.c.origin).where(sources.c.collection.in_(set(found.values())))
         with self._workspace.read() as db:
@@ -208,7 +211,7 @@ class Import:
             return {paths[origin] for query in some for origin in db.scalars(query)}
 
     def _already_stored(self, collection: str, origin: str, data: bytes) -> bool:
-        """Telling by its bytes spares parsing a file again."""
+        """Whether a file's digest shows that it need not be parsed again. If so, the report is updated."""
         if (collection, key := digest(data)) in self._waiting:
             self.commit()
         with self._workspace.read() as db:
@@ -235,6 +238,7 @@ class Import:
         return True
 
     def _copied_or_moved(self, stored: Sequence[Row[*tuple[Any, ...]]], origin: str) -> None:
+        """Point the sources at `origin` if their own file is gone, and otherwise report a copy."""
         old, new = Path(stored[0].origin), Path(origin)
         if not (new.is_absolute() and is_gone(stored[0].origin)):
             self.report.notices.append(a_copy(new.name, old.name))

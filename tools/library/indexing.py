@@ -1,4 +1,4 @@
-"""Pending work: the vectors and edges of versions that can already be searched by their words."""
+"""Indexing pending versions, which can already be searched by their words: making vectors and edges."""
 
 import logging
 import threading
@@ -53,7 +53,7 @@ class Indexer:
         close_parts(self)
 
     def work(self) -> bool:
-        """One batch, for the worker loop. False if there was none."""
+        """Index one batch, for the worker loop. False if there was none."""
         self.expect_worker()
         return self._batch(self._pending & LEASE.is_free(), lambda _: None)
 
@@ -61,7 +61,7 @@ class Indexer:
         self._has_worker = True
 
     def catch_up(self) -> bool:
-        """Before a search, finish what a crash left, unless someone is at it."""
+        """Before a search, index what a crash left pending, unless someone else is indexing."""
         if self._has_worker:
             return False
         with self._at_work() as alone:
@@ -72,7 +72,7 @@ class Indexer:
         return bool(waiting)
 
     def finish(self, progress: Progress | None = None, source_ids: Sequence[str] | None = None) -> None:
-        """What is pending, of these sources or of all, even if leased: its holder may have died."""
+        """Index what is pending, of these sources or of all, even if leased: the holder may have died."""
         wanted = self._pending
         if source_ids is not None and len(source_ids) <= MOST_PARAMETERS:
             wanted &= versions.c.source.in_(source_ids)
@@ -124,7 +124,7 @@ class Indexer:
         self.linker.clear()
 
     def adopt_chosen(self, db: Connection) -> None:
-        """Every process searches with this one's embedder from now on, and the vectors of any other go."""
+        """Make this process's embedder the one that all search with, and delete the vectors of any other."""
         next_revision(db, rewriting=True)
         record(db, self._embedders.chosen)
         for table in (vectors, word_vectors):
@@ -132,7 +132,7 @@ class Indexer:
 
     @contextmanager
     def _at_work(self) -> Iterator[bool]:
-        """Whether nobody else on this machine is indexing. Unlike a lease, it ends with its process."""
+        """Try the indexing lock, and yield whether it is held. Unlike a lease, it ends with its process."""
         with ExitStack() as held:
             with suppress(Timeout):
                 held.enter_context(self._working.acquire(blocking=False))
@@ -157,7 +157,7 @@ class Indexer:
         return True
 
     def _embed(self, ids: Sequence[int], stored: str) -> Iterator[float]:
-        """Yields each share of the work as it is saved."""
+        """Make and save the missing vectors, yielding each batch's share of the work."""
         for rows, share in embedding.text_vectors(
             self._workspace, self._embedders, self._embedders.in_use(stored), ids
         ):
@@ -192,12 +192,12 @@ class Indexer:
 
 
 def lease(db: Connection, ids: Sequence[int], *conditions: ColumnElement[bool]) -> list[int]:
-    """Those of the versions that meet the conditions, which are now held."""
+    """Lease those of the versions that meet the conditions, and return their ids."""
     return [row.id for row in LEASE.take(db, LEASE_SECONDS, versions.c.id.in_(ids), *conditions)]
 
 
 def next_batch(db: Connection, wanted: ColumnElement[bool], most: int) -> tuple[str, list[int], int]:
-    """A collection, some of its wanted versions, and how many passages they have: about `most`."""
+    """The next versions to index, with about `most` passages: their collection, ids and passage count."""
     waiting = select(versions.c.id, versions.c.passages, sources.c.collection).join(sources)
     rows = db.execute(waiting.where(wanted).order_by(versions.c.id).limit(most)).all()
     ids, size = [], 0

@@ -1,4 +1,4 @@
-"""The operations on a workspace's sources. What they store can be searched by its words at once."""
+"""`Library`: adding, listing, correcting and removing sources. Word search finds what it stores at once."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
@@ -57,7 +57,7 @@ class Library:
     def store(
         self, materials: list[Material], scope: Scope, collection: str, origin: str, data: bytes
     ) -> ImportReport:
-        """For what did not come from a file, such as a saved report."""
+        """Store what did not come from a file, such as a saved report."""
         run = Import(self._workspace, scope, self._reader, self.read_options())
         run.take(run.analysed(collection, origin, data, materials))
         return run.finish()
@@ -83,7 +83,7 @@ class Library:
             wanted = history.state(db, scope, source_id, number)
         scope.require_editor(wanted.source.collection)
         described: dict[str, Any] = {}
-        # Earlier releases kept no title or period for a version, so its file is asked for them.
+        # Earlier releases kept no title or period for a version, so its file is read again for them.
         if wanted.original and wanted.parts[-1].superseded_at and not wanted.parts[-1].described:
             name, data = self.original(source_id, scope, number)
             with suppress(LegajoError):
@@ -98,7 +98,7 @@ class Library:
             return correct(db, scope, source_id, correction, region, today)
 
     def family(self, source_id: str) -> list[str]:
-        """Its id, and those of its attachments."""
+        """The ids of a source and of its attachments."""
         with self._workspace.read() as db:
             return family(db, source_id)
 
@@ -109,7 +109,11 @@ class Library:
         forget: Callable[[list[str]], None],
         mails: Mapping[str, Collection[str]] | None = None,
     ) -> None:
-        """`forget` drops what is kept elsewhere of some threads. With `mails`, only those go from each."""
+        """Erase sources or, with `mails`, only those mails of each.
+
+        `forget` is given the threads that used the sources, to drop the copies of them that are kept
+        elsewhere.
+        """
         for source in doomed:
             scope.require_editor(source.collection)
         ids, region = [source.id for source in doomed], self._workspace.region

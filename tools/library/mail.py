@@ -1,4 +1,4 @@
-"""Mail across files: each joins its thread, and what is quoted is kept once in a collection."""
+"""Email across files: each mail joins its thread, and quoted text is stored once in a collection."""
 
 import datetime as dt
 import re
@@ -33,7 +33,7 @@ _AT_ONCE = 200
 def thread_of(
     db: Connection, editable: Collection[str], collection: str, origin: str, mail: Material
 ) -> Stored | None:
-    """The stored thread that it belongs to. A reply under another subject starts a new one.
+    """The stored thread that a mail belongs to. A reply under another subject starts a new one.
 
     A new file does not follow a thread that was moved, as two clients may answer one circular.
     """
@@ -60,7 +60,7 @@ def thread_of(
 
 
 def already_held(db: Connection, collection: str, mails: Chat, but: str | None) -> dict[str | None, str]:
-    """By id, the source that has each of these mails, or a copy that differs a little."""
+    """By mail id, the source that already has each of these mails, or a copy that differs a little."""
     own = {(one.id, one.time): one for one in sent(mails)}
     places = map(messages.c.given_id.in_, batches([one.id for one in own.values()]))
     held = {}
@@ -74,7 +74,7 @@ def already_held(db: Connection, collection: str, mails: Chat, but: str | None) 
 def without_copies(
     db: Connection, collection: str, source: str | None, thread: Material, but: Collection[str | None] = ()
 ) -> tuple[list[Message], set[str]]:
-    """Its messages, less the quotations that the collection already holds, and the sources that hold those.
+    """A thread's messages, less the quotations that the collection holds, and the sources that hold those.
 
     `but` has the ids of messages of `source` that are about to be replaced.
     """
@@ -96,7 +96,7 @@ def note_quotations(db: Connection, source: str, quoted: Iterable[str]) -> None:
 
 
 def drop_copies(db: Connection, collection: str, source: str, thread: Material, region: Region) -> set[str]:
-    """Of what `source` has just gained, the quotations stored until now. Returns the sources that changed."""
+    """Delete stored quotations of the mails that `source` has just gained. Returns the changed sources."""
     mails = thread.messages
     replies = select(messages.c.version).where(messages.c.reply_to.in_([one.id for one in mails[:_AT_ONCE]]))
     undated = [_is_titled(thread), versions.c.id.in_(replies)]
@@ -138,24 +138,27 @@ def still_quoting(db: Connection, scope: Scope, doomed: Sequence[str]) -> dict[s
 
 
 def sent(mails: Chat) -> list[Message]:
-    """Those that stand in a file under their own headers."""
+    """The mails that a file holds under their own headers: not quoted, nor typed into a quotation."""
     return [one for one in mails if not (one.quoted_by or is_typed_into(one))]
 
 
 def _is_alike(stored: Message, mail: Message) -> bool:
-    """A mail server may add a footer to one copy. An earlier release stored the quoted history too."""
+    """Whether two copies are one mail.
+
+    A server may add a footer, and an earlier release stored quotes too.
+    """
     held, new = (words(_NOTES.sub("", one.text)) for one in (stored, mail))
     extra = Counter(new) - Counter(held)
     return not any(map(str.isdigit, extra)) and _SHARE_ADDED * len(new) >= extra.total()
 
 
 def _is_titled(thread: Material) -> ColumnElement[bool]:
-    """A mail saved from some programs no longer says which one it answers."""
+    """A condition for sources of the same subject: some programs save a mail without what it answers."""
     return sources.c.title_digest == digest(thread.title)
 
 
 def _around(mails: Chat) -> Iterator[ColumnElement[bool]]:
-    """A quotation's hour is in another zone than the mail's, so its day may be too."""
+    """Conditions for messages within a day of these mails: a quotation's time may be in another zone."""
     days = {one.time.date() for one in mails if one.time and dt.MINYEAR < one.time.year < dt.MAXYEAR}
     for some in batches(sorted(days), _AT_ONCE):
         yield or_(*(messages.c.time.between(str(day - _DAY), str(day + 2 * _DAY)) for day in some))
@@ -167,7 +170,10 @@ def _rows(
     places: Iterable[ColumnElement[bool]],
     *also: ColumnElement[bool],
 ) -> Iterator[Row[Any]]:
-    """A query for each place, on its own index. `concat` keeps SQLite from scanning the collection."""
+    """Stored mails, with a query for each of `places` so that each uses its own index.
+
+    `concat` keeps SQLite from scanning the whole collection instead.
+    """
     home = sources.c.collection.concat("").in_(collections)
     for place in places:
         yield from db.execute(_MAILS.where(place, CURRENT, _IS_MAIL, home, *also)).all()

@@ -1,4 +1,4 @@
-"""Which files hold each mail of a thread, so that one is pruned only when the last of them has gone."""
+"""Which files hold each mail of a thread, so that a mail is pruned only when its last file has gone."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -15,7 +15,7 @@ Holding = tuple[str, str, str]
 def record(
     db: Connection, origin: str, digest: str | None, holdings: Sequence[Holding], is_all: bool
 ) -> None:
-    """With `is_all`, the file no longer holds any other thread."""
+    """Note which mails the file at `origin` holds. With `is_all`, it no longer holds any other thread."""
     own = mail_files.c.origin == origin
     if is_all and (before := db.execute(select(mail_files.c.source, mail_files.c.mail).where(own)).all()):
         # The same file may be in another collection too, under other sources.
@@ -36,7 +36,7 @@ def record(
 
 
 def holds(db: Connection, origin: str, source: str | None = None) -> bool:
-    """Whether, when last read, it held mail of that thread, or else of any."""
+    """Whether the file, when last read, held mail of the thread `source` or, without one, of any."""
     query = select(mail_files.c.mail).filter_by(origin=origin, is_held=True).limit(1)
     return bool(db.scalar(query.filter_by(source=source) if source else query))
 
@@ -57,7 +57,7 @@ def files(db: Connection) -> dict[str, dict[str, bool]]:
 
 
 def only_in(db: Connection, source: str, origins: Collection[str]) -> tuple[set[str], bool]:
-    """The mails that no other file holds, and whether there are others."""
+    """The ids of a thread's mails that only these files hold, and whether other files hold any."""
     rows = db.execute(
         select(mail_files.c.mail, mail_files.c.origin).where(mail_files.c.source == source)
     ).all()
@@ -66,6 +66,6 @@ def only_in(db: Connection, source: str, origins: Collection[str]) -> tuple[set[
 
 
 def forget(db: Connection, gone: Mapping[str, Collection[str]]) -> None:
-    """Given origins, by source."""
+    """Forget files that are gone. `gone` has their origins, by source."""
     for source, origins in gone.items():
         db.execute(delete(mail_files).where(mail_files.c.source == source, mail_files.c.origin.in_(origins)))

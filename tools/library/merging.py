@@ -8,7 +8,7 @@ from rapidfuzz.fuzz import ratio
 from tools.readers.material import Message
 from tools.text.digest import digest
 
-# Of 100. Less alike than this, as "This message was deleted" is, it stands beside the stored one.
+# Similarity, out of 100. A message less alike, such as "This message was deleted", is added and is no edit.
 ALIKE_TO_BE_AN_EDIT = 70
 
 Chat = Sequence[Message]
@@ -23,7 +23,10 @@ def times(chat: Chat) -> list[str]:
 
 
 def another_chat(stored: Chat, export: Chat) -> bool:
-    """Phones give every export the same file name: other people and no message in common mean another."""
+    """Whether an export is of a different chat, with other people and no message in common.
+
+    Its file name cannot tell, as phones give every export the same one.
+    """
     if not any(message.time for message in export):
         return False
     before, now = ({message.speaker for message in chat} - {None} for chat in (stored, export))
@@ -34,14 +37,14 @@ def another_chat(stored: Chat, export: Chat) -> bool:
 def merge(stored: Chat, export: Chat, outdated: bool = False) -> tuple[list[Message], bool]:
     """The messages to store, and whether they supersede the stored ones instead of joining them.
 
-    An `outdated` export brings the messages that were missing, and not its earlier wording of others.
+    An `outdated` export adds the messages that were missing, but does not undo later edits.
     """
     before, now = _marks(stored), _marks(export)
     new = {at: export[at] for at in _beyond(now, before)}
     if not new:
         return [], False
     if not any(message.time or message.id for message in export):
-        # With neither times nor ids it is a text, which someone has either continued or edited.
+        # With neither times nor ids the export is plain text, which was either continued or edited.
         return (list(new.values()), False) if now[: len(before)] == before else (list(export), True)
     edits = _edits(stored, export, before, now)
     edited = {was: new.pop(at) for was, at in edits.items()}
@@ -51,7 +54,10 @@ def merge(stored: Chat, export: Chat, outdated: bool = False) -> tuple[list[Mess
 
 
 def _marks(chat: Chat) -> list[Hashable]:
-    """Some exports number their messages afresh, so an id counts only where there is no time."""
+    """What identifies each message.
+
+    Some exports renumber theirs, so an id counts only if there is no time.
+    """
     return [(fingerprint(message), None if message.time else message.id) for message in chat]
 
 
@@ -76,11 +82,11 @@ def _places(chat: Chat) -> list[Hashable]:
 
 
 def _edits(stored: Chat, export: Chat, before: list[Hashable], now: list[Hashable]) -> dict[int, int]:
-    """From a stored message's position to that of the exported one which has taken its place."""
+    """Map the position of each stored message that was edited to that of its new wording in the export."""
     old_places, new_places = _places(stored), _places(export)
     was, stands = dict(zip(before, old_places, strict=True)), dict(zip(now, new_places, strict=True))
     shared = was.keys() & stands.keys()
-    # Places mean nothing unless the messages in common have kept theirs.
+    # Places identify messages only if the messages in common have kept theirs.
     if any(was[mark] != stands[mark] for mark in shared) or not (shared or times(stored) == times(export)):
         return {}
     vacated = {old_places[at]: at for at in _beyond(before, now)}

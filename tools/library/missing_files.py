@@ -1,4 +1,4 @@
-"""Which sources have left the folders that were added again, and which only seem to have."""
+"""Finding what to prune: the sources whose files have left a folder, and those that only seem to have."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -49,7 +49,7 @@ def stored_under(
 
 
 def vanished(stored: Sequence[Stored], added: ImportReport) -> list[Stored]:
-    """Those that adding their files no longer found."""
+    """The stored sources that were not found when their files were added again."""
     found, failed = set(added.sources), {failure.path for failure in added.failed}
     read = {(row.collection, row.origin) for row in stored if row.id in found}
     # A part that could not be read this time may well be there still.
@@ -66,7 +66,7 @@ def vanished(stored: Sequence[Stored], added: ImportReport) -> list[Stored]:
 def emptied(
     gone: Sequence[Stored], before: Collection[Stored], places: Sequence[Path]
 ) -> dict[Path, list[Stored]]:
-    """Those of `gone` in a folder that is empty or has lost every file, as if its drive were not mounted."""
+    """By folder, those of `gone` whose folder is empty or lost every file, as if its drive were unmounted."""
     lost = {row.file for row in gone if is_gone(row.origin)}
     is_empty = cache(lambda folder: folder.is_dir() and not any(files_under(folder, [])))
     folders = defaultdict(list)
@@ -81,7 +81,7 @@ def emptied(
 
 
 def whole_or_mails(db: Connection, gone: Sequence[Stored]) -> tuple[list[str], dict[str, set[str]]]:
-    """The sources that have no file left, and for each thread that has, the mails that have none."""
+    """What to erase: the sources with no file left, and for other threads the mails with no file left."""
     whole, partly = [], {}
     for source, origins in by_source(gone).items():
         lost, has_others = mail_files.only_in(db, source, origins)

@@ -38,7 +38,7 @@ class Linker:
         self._or_afresh(lambda: self._index.erase(fragment_ids))
 
     def forget_gone(self, collection: str, version_ids: Sequence[int], rows: Sequence[Row]) -> None:
-        """Those that were erased or moved after `neighbours` had put their vectors in the index."""
+        """Take out of the index the versions that were erased or moved after `neighbours` put them in."""
         with self._workspace.read() as db:
             gone = set(version_ids) - versions_in(db, collection, version_ids)
         self.forget(
@@ -59,7 +59,7 @@ class Linker:
         self._index.close()
 
     def _or_afresh(self, action: Callable[[], T]) -> T:
-        """The index is derived, so a damaged one is simply built again."""
+        """Run `action`, and if it fails clear the index and run it again: the index can always be rebuilt."""
         with suppress(*INDEX_FAULTS):
             return action()
         try:
@@ -108,7 +108,7 @@ class Linker:
         ]
 
     def _catch_up(self, db: Connection, chroma: VectorCollection, embedder: str, collection: str) -> None:
-        """After a crash, or the loss of its folder, the index differs from the database."""
+        """Bring the index in line with the database, as after a crash or the loss of its folder."""
         every = (
             select(versions.c.id, versions.c.fragments)
             .join(sources)

@@ -1,4 +1,4 @@
-"""Where a source came from: a file's full path, or for an upload a name of the same form."""
+"""A source's origin: its file's full path or, for an upload, `upload:/` and its name."""
 
 import datetime as dt
 import os
@@ -19,7 +19,7 @@ _OVERRIDES = "over:"
 
 
 def printable(name: str | Path) -> str:
-    """A name whose bytes are not UTF-8, as old Windows archives leave them, cannot be stored as it is."""
+    """A name that can be stored. Bytes that are not UTF-8, as old Windows archives leave, are escaped."""
     return os.fspath(name).encode(errors="backslashreplace").decode().replace("\0", "")
 
 
@@ -40,12 +40,12 @@ def is_upload(source: Row[Any]) -> bool:
 
 
 def is_own_upload(source: Row[Any]) -> bool:
-    """Whether its file was uploaded, and not inside another."""
+    """Whether the source's own file was uploaded, and did not come inside another."""
     return bool(source.origin == upload_origin(source.file))
 
 
 def names_of(origin: str) -> set[str]:
-    """Its own, and the one under which it may have been uploaded."""
+    """An origin's file name, with and without the copy number that `free_origin` may have added."""
     path = PurePath(origin)
     return {path.name, _COPY_NUMBER.sub("", path.stem) + path.suffix}
 
@@ -68,7 +68,7 @@ def uploads_called(db: Connection, scope: Scope, collection: str, name: str) -> 
 
 
 def free_origin(db: Connection, collection: str, origin: str) -> str:
-    """An upload stands beside another of the same name, as `lease (2).pdf`."""
+    """An origin for an upload that the collection does not have yet, such as `lease (2).pdf`."""
     path = PurePath(origin)
     used = select(sources.c.id).where(sources.c.collection == collection).limit(1)
     names = (path.name if copy == 1 else f"{path.stem} ({copy}){path.suffix}" for copy in count(1))
@@ -78,7 +78,7 @@ def free_origin(db: Connection, collection: str, origin: str) -> str:
 
 
 def is_gone(origin: str) -> bool:
-    """Whether its file is known to be deleted. One in a folder that cannot be opened is not."""
+    """Whether the file is known to be deleted. One in a folder that cannot be opened is not."""
     try:
         Path(origin).lstat()
     except OSError as error:
@@ -87,18 +87,18 @@ def is_gone(origin: str) -> bool:
 
 
 def moved_from(collection: str) -> str:
-    """The mark, among a source's corrections, by which its file still finds it after a move."""
+    """The mark in a source's `corrected` column by which its file still finds it after a move."""
     return f"from:{collection}"
 
 
 def answers_to(source: Row[*tuple[Any, ...]], collection: str) -> bool:
-    """Whether adding its file to `collection` concerns this source."""
+    """Whether the source is in `collection`, or came from a file on disk and was moved out of there."""
     moved = moved_from(collection) in source.corrected and Path(source.origin).is_absolute()
     return bool(source.collection == collection or moved)
 
 
 def overriding(db: Connection, source: Row[Any]) -> list[str]:
-    """Its corrections, with a mark by which its file does not undo a user's version until it changes."""
+    """A source's `corrected` marks, with one that stops its unchanged file from undoing a user's version."""
     if without_override(source) != source.corrected:
         return list(source.corrected)
     latest = select(versions.c.digest).where(versions.c.source == source.id).order_by(versions.c.id.desc())
@@ -106,6 +106,7 @@ def overriding(db: Connection, source: Row[Any]) -> list[str]:
 
 
 def is_overridden(source: Row[Any], content: str) -> bool:
+    """Whether a user has replaced the file's `content`, a digest, with another version."""
     return f"{_OVERRIDES}{content}" in source.corrected
 
 

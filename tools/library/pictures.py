@@ -22,7 +22,7 @@ def is_a_picture(source: Source) -> bool:
 
 
 def pictures_of(sources: Iterable[Source], library: Library, scope: Scope) -> list[Picture]:
-    """Each is drawn anew, which leaves behind what its file says of where and when it was taken."""
+    """The first few pictures as new JPEGs, without the metadata on where and when they were taken."""
     pictures = []
     for source in [*filter(is_a_picture, sources)][:MOST_PICTURES]:
         from PIL import Image, ImageOps

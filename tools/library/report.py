@@ -1,4 +1,4 @@
-"""What an import did."""
+"""The report of an import: its counts, failures, notices and changes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class Change:
     shortened by the mails whose files are gone."""
     source: str
     title: str
-    """With `file`, as they were before."""
+    """The title and the file name are those from before the change."""
     file: str
     collection: str
     version: int | None = None

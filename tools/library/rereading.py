@@ -47,8 +47,9 @@ from tools.text.digest import digest
 
 _IS_STALE = exists().where(versions.c.source == sources.c.id, CURRENT, versions.c.edition < EDITION)
 AWAITS_ITS_FILE = 0
-"""The edition of a conversation that has gained all that it can from its stored text."""
-# With less of its text than this and more that is unread, a tool such as Tesseract has gone missing.
+"""The edition of a conversation that cannot be improved further until its file is added again."""
+# A new reading with less of the old text than this, and more unread parts, is discarded: a tool such as
+# Tesseract has gone missing.
 LEAST_SHARE_KEPT = 0.9
 
 
@@ -69,7 +70,7 @@ class _Reading:
 
     @property
     def main(self) -> Material | None:
-        """The one source in it that is no attachment."""
+        """The one source in the file that is no attachment."""
         found = [one for one in self.by_key.values() if one.attached_to is None]
         return found[0] if len(found) == 1 else None
 
@@ -84,7 +85,7 @@ class Rereading:
         self.changed: set[str] = set()
 
     def stale(self, *conditions: ColumnElement[bool]) -> dict[str, list[Stored]]:
-        """By origin."""
+        """By origin, the sources that an earlier edition of the readers made."""
         found = defaultdict(list)
         with self._workspace.read() as db:
             for row in db.execute(select(sources).where(_IS_STALE, *conditions).order_by(sources.c.day)):
@@ -92,7 +93,10 @@ class Rereading:
         return found
 
     def file(self, stale: Sequence[Stored], data: bytes | None = None) -> Unstored | None:
-        """The sources of one file. `data` is that file as it is now, if it is at hand."""
+        """Read the sources of one file again. `data` is that file as it is now, if it is at hand.
+
+        Returns the file if it turns out to hold sources that are not stored.
+        """
         name, unstored = PurePath(stale[0].origin).name, None
         holder = cache(lambda: self._read(name, data or _unchanged_file(stale[0])))
         for source in stale:
@@ -112,13 +116,13 @@ class Rereading:
         return unstored
 
     def finish(self) -> None:
-        """Once, since it looks through every passage."""
+        """Drop the words that are no longer used. It is done once, since it looks through every passage."""
         if self._dropped_terms:
             with self._workspace.write() as db:
                 drop_unused_words(db, self._dropped_terms, [])
 
     def _original(self, source: Stored) -> bytes | None:
-        """The file that is kept, if it holds all of the source."""
+        """The stored original file, if it holds all of the source."""
         with self._workspace.read() as db:
             parts = _parts(db, source.id)
             if len(parts) != 1 or not _is_from_a_reader(source):
@@ -127,7 +131,7 @@ class Rereading:
             return kept
 
     def _read(self, name: str, data: bytes | None) -> _Reading:
-        with suppress(LegajoError):  # What was stored then stays.
+        with suppress(LegajoError):  # If the file cannot be read, what was stored stays.
             if data:
                 # A folder with no suffix is a Slack export, packed again.
                 found = self._reader.read(name if suffix_of(name) else f"{name}.zip", data, self._options)
@@ -135,7 +139,7 @@ class Rereading:
         return _Reading()
 
     def _has_more(self, source: Stored, reading: _Reading) -> bool:
-        """If so, the file is marked as not wholly stored, and `add` will read it."""
+        """Whether the file holds more sources than are stored. If so, it is marked for `add` to read."""
         same = sources.c.origin == source.origin, sources.c.file_digest == source.file_digest
         with self._workspace.read() as db:
             stored = db.execute(select(func.count(sources.c.key.distinct())).where(*same)).scalar_one()
@@ -185,7 +189,7 @@ class Rereading:
         material: Material | None,
         is_exact: bool,
     ) -> set[str]:
-        """Returns the other sources that lost a quotation to it."""
+        """Rewrite a conversation's messages. Returns the sources whose quotations of it were dropped."""
         stored: dict[int, list[Message]] = {part.id: [] for part in parts}
         rows = select(messages).where(messages.c.version.in_(stored)).order_by(messages.c.position)
         for row in db.execute(rows):
@@ -217,7 +221,7 @@ class Rereading:
 
 
 def stale_sources(db: Connection) -> int:
-    """How many `reindex` can still improve."""
+    """How many sources `reindex` can still improve."""
     waiting = CURRENT, versions.c.edition.between(AWAITS_ITS_FILE + 1, EDITION - 1)
     return db.execute(select(func.count(versions.c.source.distinct())).where(*waiting)).scalar_one()
 
@@ -234,7 +238,10 @@ def _texts(db: Connection, parts: Collection[Row[Any]]) -> list[str]:
 
 
 def _is_from_a_reader(source: Stored) -> bool:
-    """Not pasted text nor a saved report. A recording would take long, and come out the same."""
+    """Whether reading a source again may help: not for pasted text, a saved report or a recording.
+
+    A recording would take long, and come out the same.
+    """
     is_file = origins.is_upload(source) or Path(source.origin).is_absolute()
     return is_file and not origins.is_pasted(source) and not is_recording(source.file)
 
@@ -248,7 +255,7 @@ def _is_overridden(source: Stored) -> bool:
 
 
 def _unchanged_file(source: Stored) -> bytes | None:
-    """One that has changed is for `add` to read, when the user asks."""
+    """The bytes of a source's file, if unchanged. A changed one is for `add` to read, when the user asks."""
     with suppress(OSError, LegajoError):
         if source.file_digest and Path(source.origin).is_absolute():
             data = contents(Path(source.origin))[1]
@@ -257,14 +264,14 @@ def _unchanged_file(source: Stored) -> bytes | None:
 
 
 def _renewed(stored: dict[int, list[Message]], export: Chat) -> dict[int, list[Message]]:
-    """Each stored message as it is read now. Those that the export lacks came from another, and stay."""
+    """Each stored message as it is read now. Those that `export` lacks came from another export, and stay."""
     fresh: dict[object, list[Message]] = defaultdict(list)
     for message in export:
         fresh[message.id, message.time].append(message)
     held: dict[object, list[Message]] = defaultdict(list)
     for message in (one for said in stored.values() for one in said):
         held[message.id, message.time].append(message)
-    # Several with no id in one minute can be told apart only by their order.
+    # Messages of one minute with no ids can be told apart only by their order.
     paired = {
         place: iter(fresh[place]) for place, own in held.items() if len(own) == len(fresh.get(place, ()))
     }

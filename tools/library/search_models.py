@@ -1,4 +1,4 @@
-"""The embedder that the workspace's vectors were made with, and the reranker when it can be had."""
+"""Which embedder a workspace uses, and loading it and the reranker."""
 
 from typing import TYPE_CHECKING
 
@@ -16,17 +16,18 @@ if TYPE_CHECKING:
     from tools.models.reranker import Reranker
 
 SECTION = "embedder"
-# What storing a vector in half floats can leave of a direction that it does not have.
+# The most that rounding to half floats leaves of a direction that was removed from a vector.
 ROUNDING = 0.01
 
 _RECORDED = select(preferences.c["values"]).where(preferences.c.section == SECTION)
-# Apart, so that each is one look at the index.
+# The minimum and maximum are separate subqueries, so that each is one look at the index.
 _INDEXED_WITH = select(
     *(select(end(versions.c.indexed_with)).scalar_subquery() for end in (func.min, func.max))
 )
 
 
 def record(db: Connection, name: str) -> None:
+    """Store `name` as the workspace's embedder."""
     row = {"section": SECTION, "values": {"name": name}}
     db.execute(
         upsert(db, preferences).values(row).on_conflict_do_update(index_elements=["section"], set_=row)
@@ -34,6 +35,8 @@ def record(db: Connection, name: str) -> None:
 
 
 class Embedders:
+    """The `chosen` embedder is this process's setting, and the `stored` one made the workspace's vectors."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._cache = workspace, workspace.settings.cache
         self.chosen = workspace.settings.embedder
@@ -43,7 +46,7 @@ class Embedders:
         self._lost: set[str] = set()
 
     def stored(self, db: Connection | None = None) -> str:
-        """Every version that is not pending has this one's vectors."""
+        """The name of the embedder whose vectors every indexed version has."""
         if db is None:
             with self._workspace.read() as db:
                 return self.stored(db)
@@ -56,7 +59,7 @@ class Embedders:
         return name
 
     def in_use(self, stored: str | None = None) -> str:
-        """The stored one, or the chosen one if the stored one cannot be loaded here."""
+        """The stored embedder's name, or the chosen one's if the stored one cannot be loaded here."""
         stored = stored or self.stored()
         if stored == self.chosen or (stored not in self._lost and self.attempts.can_load(stored)):
             return stored
@@ -64,7 +67,7 @@ class Embedders:
         return self.chosen
 
     def current(self) -> "Embedder":
-        """That of the workspace's vectors, so it changes when a move to another is complete."""
+        """The embedder of the workspace's vectors. It changes when a move to another is complete."""
         return self.load(self.in_use())
 
     def load(self, name: str) -> "Embedder":
@@ -73,13 +76,13 @@ class Embedders:
         return load_embedder(name, self._cache)
 
     def spread_out(self, name: str, vectors: "Vectors") -> "Vectors":
-        """Stored vectors may be older than the export that found their common direction."""
+        """Remove the model's common direction from stored vectors that are older than its discovery."""
         import numpy as np
 
         from tools.models.embedder import spread_out
         from tools.models.exported import exported_card
 
-        # The card alone is read, as loading the model would hold up the arrays.
+        # Only the card is read, as loading the model would delay building the search arrays.
         card = exported_card("embedder", name, self._cache)
         if card is None and self.attempts.can_load(name):
             card = exported_card("embedder", name, self._cache)
@@ -99,7 +102,7 @@ class Rerankers:
         return load_reranker(self._name, self._cache)
 
     def ready(self) -> "Reranker | None":
-        """A workspace that is moving to another embedder does not wait for it: the move prepares both."""
+        """The reranker, if it loads. During a move to another embedder, preparing it is left to the move."""
         from tools.models.exported import exported_folder
 
         is_prepared = exported_folder("reranker", self._name, self._cache).exists()

@@ -49,13 +49,13 @@ class Arrival:
     data: bytes
     materials: list[Material]
     analyses: dict[str, Analysis]
-    """By key. They are worked out before the transaction begins, to keep it short."""
+    """By material's key. They are worked out before the transaction begins, to keep it short."""
     replaces: bool = True
     """Whether it is a later state of the file with the same origin."""
     version_of: str | None = None
     """The source that a user says it is a new version of."""
     is_edit: bool = False
-    """Whether it is that source's whole text, so that a message which it lacks was taken out."""
+    """Whether it is the whole text of `version_of`, so that a message which it lacks was taken out."""
     edition: int = EDITION
 
     @property
@@ -64,6 +64,8 @@ class Arrival:
 
 
 class Storing:
+    """Stores the files of one commit."""
+
     def __init__(
         self, db: Connection, scope: Scope, region: Region, report: ImportReport, counted: set[str]
     ) -> None:
@@ -75,8 +77,8 @@ class Storing:
         self.retitled: list[Stored] = []
 
     def files(self, arrivals: list[Arrival]) -> list[int]:
-        """Returns the versions that it wrote."""
-        # A reply that comes after what it quotes is stored once, and never rewritten.
+        """Store the files, and return the ids of the versions that were written."""
+        # Oldest mail first: a reply that comes after what it quotes is stored once, and never rewritten.
         for arrival in sorted(arrivals, key=lambda one: _sent(one.materials[0])):
             _File(self, arrival).store()
         retire_titles(self.db, self.retitled)
@@ -85,6 +87,8 @@ class Storing:
 
 
 class _File:
+    """Stores the sources of one file."""
+
     def __init__(self, run: Storing, arrival: Arrival) -> None:
         self._run, self._arrival, self._db, self._report = run, arrival, run.db, run.report
         self._digest, given = digest(arrival.data), arrival.origin
@@ -100,7 +104,7 @@ class _File:
         self._is_whole = True
         self._holdings: list[mail_files.Holding] = []
         self._shares_mail = False
-        """Whether some of its mails are stored from another file."""
+        """Whether some of the file's mails are stored from another file."""
         self._with_attachments = {material.attached_to for material in arrival.materials}
         self._holding = Counter(material.file[1] for material in arrival.materials if material.file)
         """How many sources each enclosed file holds."""
@@ -125,6 +129,7 @@ class _File:
         mail_files.record(self._db, arrival.origin, known_by, self._holdings, is_all)
 
     def _mail(self, material: Material) -> tuple[str, str]:
+        """Store a thread of mail, less what the collection already holds. Returns its id and collection."""
         db, run = self._db, self._run
         own, thread = self._thread(material)
         collection = thread.collection if thread else self._parent(material)[1]
@@ -155,7 +160,7 @@ class _File:
         return source, collection
 
     def _thread(self, material: Material) -> tuple[Stored | None, Stored | None]:
-        """The source that it is a later state of, and the one that it belongs in."""
+        """The stored thread that `material` is a later state of, and the one that it belongs in."""
         arrival, own = self._arrival, self._by_key.get(stored_key(material))
         if material.attached_to is not None:
             return own, own
@@ -163,12 +168,12 @@ class _File:
             own = self._db.execute(select(sources).where(sources.c.id == arrival.version_of)).first()
             return own, own
         if own:
-            # People save each reply over the one before.
+            # People save each reply over the one before, so the same file may hold a different mail.
             return own if self._shares_a_mail(own, material.messages) else None, own
         return None, mail.thread_of(self._db, self._reach, arrival.collection, arrival.origin, material)
 
     def _edited_in(self, thread: Stored, said: list[Message]) -> list[Message]:
-        """If its file has changed a mail, the whole thread with that change, which makes a new version."""
+        """`said` or, if the file has changed a mail, the whole thread with that change, for a new version."""
         stored, new = identity.stored_messages(self._db, thread.id), {one.id: one for one in said}
         if all(new.get(one.id, one).text == one.text for one in stored):
             return said
@@ -188,10 +193,14 @@ class _File:
 
     @property
     def _reach(self) -> Collection[str]:
-        """Uploaded messages go where the user chose, and never follow a chat that was moved from there."""
+        """Other collections in which to look for a moved chat.
+
+        None for an upload, which goes where it is put.
+        """
         return self._run.scope.editable if PurePath(self._arrival.origin).is_absolute() else ()
 
     def _source(self, material: Material, thread: Stored | None = None) -> tuple[str, str]:
+        """Store a material as a new, changed or unchanged source. Returns the source's id and collection."""
         db, arrival, content = self._db, self._arrival, content_digest(material)
         if arrival.version_of and material.attached_to is None:
             return self._new_version(material, content)
@@ -225,6 +234,7 @@ class _File:
         return self._describe(known, material, columns, revised)
 
     def _new_version(self, material: Material, content: str) -> tuple[str, str]:
+        """Store a material as a new version of the source that the user named."""
         db, arrival = self._db, self._arrival
         chosen = sources.c.id == arrival.version_of, sources.c.collection == arrival.collection
         if not (known := db.execute(select(sources).where(*chosen)).first()):
@@ -245,7 +255,7 @@ class _File:
         columns = self._columns(material)
         del columns["key"], columns["attached_to"]
         if not origins.is_own_upload(known):
-            # It still answers to the file in a folder, or to the mail or archive, that it came from.
+            # The source stays tied to the file in a folder, or the mail or archive, that it came from.
             del columns["origin"], columns["file_digest"]
             columns["corrected"] = origins.overriding(db, known)
         current = select(versions.c.digest, versions.c.original).where(versions.c.source == known.id)
@@ -263,6 +273,7 @@ class _File:
         return self._describe(known, material, columns, True)
 
     def _under_its_key(self, material: Material, twins: list[Stored]) -> Stored | None:
+        """The source with this material's key. If that is a different chat, its key is freed instead."""
         known = self._by_key.get(stored_key(material))
         if not known or not material.messages or any(twin.id == known.id for twin in twins):
             return known
@@ -285,6 +296,10 @@ class _File:
         return source, collection
 
     def _revise(self, known: Stored, material: Material, content: str, is_home: bool, outright: bool) -> bool:
+        """Write a version that replaces or continues `known`. False if there is nothing new.
+
+        `is_home` says that this is the source's own file. `outright` replaces messages instead of merging.
+        """
         db, supersedes, analysis = self._db, True, self._arrival.analyses[material.key]
         stored = identity.stored_messages(db, known.id) if material.messages and not outright else []
         times = merging.times(material.messages)
@@ -312,7 +327,7 @@ class _File:
     def _describe(
         self, known: Stored, material: Material, columns: dict[str, Any], revised: bool
     ) -> tuple[str, str]:
-        """Gives it these columns, except those that a user has corrected."""
+        """Update a source's columns, except those that a user has corrected, and count it in the report."""
         db = self._db
         if "day" in columns and (times := merging.times(material.messages)):
             earlier = versions.c.source == known.id, identity.CURRENT, versions.c.first < times[0]
@@ -338,7 +353,7 @@ class _File:
         return known.id, known.collection
 
     def _original(self, material: Material) -> bytes | None:
-        """Only a source's own file is kept: one that holds other sources would outlive their erasure."""
+        """The source's own file, to keep. A file that holds other sources would outlive their erasure."""
         if material.thread and self._shares_mail:
             return None
         if not material.file:
@@ -373,5 +388,8 @@ class _File:
 
 
 def _sent(material: Material) -> str:
-    """When its last mail was sent. Anything else keeps its turn."""
+    """A sort key: when a thread's last mail was sent.
+
+    It is empty for other sources, which keep their order.
+    """
     return max(merging.times(material.messages), default="") if material.thread else ""

@@ -1,4 +1,4 @@
-"""What comes from a browser or a program, and not from a folder: files, new versions and pasted text."""
+"""Uploads from a browser or a program: files, new versions and pasted text."""
 
 import datetime as dt
 from pathlib import PurePath, PureWindowsPath

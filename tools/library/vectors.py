@@ -1,4 +1,4 @@
-"""Stored vectors as arrays."""
+"""Stored vectors: packing them as half floats, fragments' ids, and pooling passages into fragments."""
 
 from collections.abc import Iterable, Sequence
 

@@ -34,7 +34,7 @@ _DESCRIBING = "kind", "title", "title_digest", "url", "precision", "date_origin"
 
 
 def content_digest(material: Material) -> str:
-    """A file's name is no part of it, so a renamed copy has the same one."""
+    """A digest of a source's content. The file's name is no part of it, so a renamed copy has the same."""
     title = material.title if material.kind == "conversation" else None
     return digest(repr((title, material.date and material.date.day, material.messages, material.blocks)))
 
@@ -63,7 +63,7 @@ def first_day(material: Material) -> dt.date | None:
 
 
 def supersede(db: Connection, source: Row[Any]) -> None:
-    """Its versions keep how they described it, for when one is restored."""
+    """Mark a source's current versions as superseded, saving its title, date and so on for a restore."""
     described = {name: source._mapping[name] for name in _DESCRIBING if name not in source.corrected}
     current = update(versions).where(versions.c.source == source.id, versions.c.superseded_at.is_(None))
     kept = {"file": source.file, "described": to_jsonable_python(described)}
@@ -71,6 +71,7 @@ def supersede(db: Connection, source: Row[Any]) -> None:
 
 
 def described_as(kept: dict[str, Any]) -> dict[str, Any]:
+    """The columns that `supersede` saved as JSON, with their dates parsed."""
     return kept | {name: dt.date.fromisoformat(kept[name]) for name in _DAYS if kept.get(name)}
 
 
@@ -94,7 +95,7 @@ def write_version(
 def rewrite(
     db: Connection, version: int, material: Material, analysis: Analysis, content: str | None = None
 ) -> list[str]:
-    """Another reading of the same file takes its place. Returns the terms that it no longer has."""
+    """Replace a version's rows with another reading of the same file. Returns the terms that it lost."""
     before = db.execute(
         select(passages.c.digest, passages.c.terms).where(passages.c.version == version)
     ).all()
@@ -113,7 +114,7 @@ def rewrite(
 def rewrite_messages(
     db: Connection, version: int, material: Material, region: Region, content: str | None = None
 ) -> list[str]:
-    """Its day stays, unless `material` has one."""
+    """`rewrite` a version of a conversation. Its day stays, unless `material` has one."""
     part = db.execute(select(versions).where(versions.c.id == version)).one()
     before = versions.c.source == part.source, versions.c.id < version, versions.c.superseded_at.is_(None)
     rows = db.execute(select(messages).join(versions).where(*before).order_by(*messages.primary_key))
@@ -124,7 +125,7 @@ def rewrite_messages(
 
 
 def date_by_first_message(db: Connection, source: str) -> None:
-    """After a thread has gained or lost mails."""
+    """Date a thread by its first mail, after it has gained or lost some, unless a user set its date."""
     own = versions.c.source == source, versions.c.superseded_at.is_(None)
     first, this = db.scalar(select(func.min(versions.c.first)).where(*own)), sources.c.id == source
     if first and "day" not in db.execute(select(sources.c.corrected).where(this)).scalar_one():

@@ -12,7 +12,10 @@ SHORTEST, LONGEST = 3, 24
 
 
 def spellings(texts: Iterable[str], terms: set[str]) -> dict[str, str]:
-    """For each of `terms`, the shortest word that gave it. Names mean nothing, so are left out."""
+    """For each of `terms`, the shortest word that gave it.
+
+    Names have no meaning to embed, so are left out.
+    """
     written = {word for text in texts for word in WORD.findall(text)}
     common = (
         word for word in written if word.isalpha() and word.islower() and SHORTEST <= len(word) <= LONGEST
@@ -36,7 +39,7 @@ def unembedded(db: Connection, words: dict[str, str], embedder: str) -> dict[str
 
 
 def drop_unused_words(db: Connection, terms: Sequence[str], titles: Sequence[str]) -> None:
-    """Of the words in erased passages and titles, those that nothing else holds."""
+    """Delete the word vectors of erased passages and titles, unless another source has those words."""
     doomed = {term for row in terms for term in row.split()} | title_terms(titles)
     held = select(word_vectors.c.term).distinct()
     doomed = {

@@ -1,1 +1,1 @@
-"""The embedder and the language model."""
+"""The language model's client and setup, and the local embedder and reranker."""

@@ -1,4 +1,4 @@
-"""Failing to fetch a model is slow, so no process of this machine tries again for a while."""
+"""Remembering that a search model failed to load: failing is slow, so no process retries for a while."""
 
 import time
 from collections.abc import Callable
@@ -22,7 +22,7 @@ class Attempts:
         return self.fault(name) is None
 
     def fault(self, name: str) -> LegajoError | None:
-        """Tries to load it now."""
+        """Try to load the model now, and return the error if that fails."""
         failure = self._failure(name)
         try:
             self._load(name)

@@ -39,14 +39,14 @@ class Call:
     choice: Choice
     request: Request
     refused: set[str]
-    """The parameters that this server is known to refuse. The call adds those that it proves."""
+    """The parameters that this server is known to refuse. The call adds those that it finds refused."""
     stop: threading.Event
     on_text: Callable[[str], None] | None = None
     _text: str = field(default="", init=False)
     _rejection: Rejection | None = field(default=None, init=False)
 
     def run(self) -> Written:
-        # A server may enforce one schema and refuse another.
+        # A refused JSON mode is remembered for each schema, as a server may enforce one and refuse another.
         about = f":{self.request.schema.get('title')}" if self.request.schema else ""
         without = frozenset(one.removesuffix(about) for one in list(self.refused))
         blamed, tries = set(), 0
@@ -64,7 +64,7 @@ class Call:
                     self._wait_or_raise(error, tries)
                     tries += 1
             else:
-                # Only now is it certain that they were the cause.
+                # Only a success proves that the dropped parameters were the cause.
                 self.refused |= blamed
                 return written
 
@@ -73,6 +73,7 @@ class Call:
         return unless_stopped(lambda: prepare(self.choice, self.request, without), self.stop)
 
     def _blamed(self, prepared: Prepared, without: frozenset[str], error: ModelError) -> str | None:
+        """The optional parameter that the last rejection names, to be left out of the next try."""
         rejection = self._rejection
         if rejection is None or rejection.status in (200, 429):
             return None
@@ -104,7 +105,7 @@ class Call:
         return self._written(add_ai_message_chunks(*chunks))
 
     def _stream(self, prepared: Prepared, connection: Connection) -> Iterator[AIMessageChunk]:
-        """Another thread waits on the server, so that this one can watch the clock and Stop."""
+        """Yield the reply's chunks. Another thread waits on the server, so this one can time out or stop."""
         arrivals: queue.SimpleQueue[AIMessageChunk | BaseException | None] = queue.SimpleQueue()
 
         def read() -> None:
@@ -182,7 +183,7 @@ class Call:
 
 
 def _tool_calls(whole: AIMessageChunk, position: int) -> tuple[ToolCall, ...]:
-    """From the arguments as they were sent: LangChain would complete those that were cut short."""
+    """Parse the tool calls from their raw arguments, as LangChain would complete any that were cut short."""
     calls = []
     for at, chunk in enumerate(whole.tool_call_chunks):
         try:

@@ -1,4 +1,4 @@
-"""What a server says of its models, and downloading one to Ollama. Only setup asks."""
+"""Listing a server's models and their abilities, and downloading one to Ollama. Only setup uses this."""
 
 import json
 import re
@@ -21,7 +21,7 @@ SECONDS = 10
 # Ollama is silent while it checks a download of many gigabytes.
 PULL_SECONDS = 600
 _NOT_FOR_CHAT = re.compile(r"embed|audio|realtime|image|tts|transcribe|search|instruct|live|moderation")
-# As vLLM, OpenRouter, Groq, Mistral, Anthropic and Gemini call it.
+# What vLLM, OpenRouter, Groq, Mistral, Anthropic and Gemini call the context's size.
 _CONTEXT_FIELDS = (
     "max_model_len",
     "context_length",
@@ -32,12 +32,12 @@ _CONTEXT_FIELDS = (
 )
 
 Progress = Callable[[int, int], None]
-"""Bytes so far, and in all."""
+"""Called with the bytes downloaded so far, and their total."""
 
 
 @dataclass(frozen=True)
 class Declared:
-    """None where the server does not say."""
+    """What a server says that a model can do. A field is None where it does not say."""
 
     context_tokens: int | None = None
     preset_context_tokens: int | None = None
@@ -48,7 +48,7 @@ class Declared:
 
 
 def list_models(choice: Choice) -> list[str]:
-    """Those that can chat, the newest first where the server dates them."""
+    """The names of the models that can chat, the newest first where the server dates them."""
     provider = choice.provider.id
     if provider == "azure":
         return []  # A key does not give access to the list of deployments.
@@ -74,7 +74,7 @@ def declared(choice: Choice) -> Declared:
         own = next((one for one in listed if _name(one) == choice.name), {})
         size = next(filter(None, map(own.get, _CONTEXT_FIELDS)), None)
         if not size and any(one.get("owned_by") == "llamacpp" for one in listed):
-            # Its list gives the size that the model was trained for, and not the one that is served.
+            # llama.cpp lists the size that the model was trained for, and not the one that is served.
             served = _json(choice, client.get(f"{choice.url.removesuffix('/v1')}/props"))
             size = served["default_generation_settings"]["n_ctx"]
         return Declared(int(size) if size else None)
@@ -82,7 +82,7 @@ def declared(choice: Choice) -> Declared:
 
 
 def pull(choice: Choice, progress: Progress, stop: threading.Event | None = None) -> None:
-    """Ollama keeps what it has fetched, so a download that was cut short resumes."""
+    """Download a model to Ollama, which resumes a download that was cut short."""
     layers: dict[str, tuple[int, int]] = {}
     timeout = httpx.Timeout(PULL_SECONDS, connect=SECONDS)
     with (

@@ -106,7 +106,7 @@ class Model:
 
     @property
     def can_lead(self) -> bool:
-        """The tools and their instructions must leave room for something to read."""
+        """Whether the model can choose tools itself, with room left to read beside their instructions."""
         return self.whole_context >= SMALLEST_TO_LEAD and self.calls_tools
 
     @property
@@ -117,7 +117,7 @@ class Model:
         return self._profile(choice.name).get("image_inputs", bool(choice.tested.pictures))
 
     def warm_up(self) -> None:
-        """Loads its client and tokenizer. Nothing is sent."""
+        """Load the provider's client and the tokenizer. Nothing is sent."""
         from tools.models import call  # noqa: F401
 
         self._profile(self.choice.name)
@@ -136,7 +136,7 @@ class Model:
         must_answer: bool = False,
         on_token: Callable[[str], None] | None = None,
     ) -> Written:
-        """`tools` are in OpenAI's format, and `must_answer` forbids calling them.
+        """Make one call. `tools` are in OpenAI's format, and `must_answer` forbids calling them.
 
         A message with `additional_kwargs={"stable": True}` ends a prefix that is worth caching.
         """
@@ -160,7 +160,7 @@ class Model:
         return self.converse(_messages(system, user), on_token=on_token)
 
     def decide(self, system: str, user: str, schema: type[T], *, planning: bool = False) -> T:
-        """A reply that does not fit `schema` is asked for once more, with what was wrong."""
+        """Ask for JSON that fits `schema`. A reply that does not is asked for once more, with its fault."""
         name = self.choice.planning_name if planning else self.choice.name
         described = schema.model_json_schema()
         # Servers that enforce a schema do not show it to the model, and others ignore it.
@@ -222,7 +222,7 @@ class Model:
             wrote = usage["output_tokens"] if usage else count_tokens(written.text)
             return written
         except TooLong as error:
-            # A stated size that is no smaller means that this tokenizer outruns the estimate.
+            # If the stated size is no smaller than assumed, the server counts more tokens than the estimate.
             stated = error.context_tokens or context
             limits.context_tokens = max(
                 stated if stated < context else min(context // 2, size), SMALLEST_CONTEXT
@@ -242,7 +242,7 @@ class Model:
                 self._spent.calls_in_sequence = max(self._spent.calls_in_sequence, place)
 
     def _spend_a_call(self) -> int:
-        """The call's place in the longest chain of calls that have ended."""
+        """Take a call from the budget. Returns its place in the longest chain of calls that have ended."""
         with self._counting:
             if self._stop.is_set():
                 raise Stopped

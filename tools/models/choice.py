@@ -76,9 +76,9 @@ class Key:
     variable: str | None = None
     """The environment variable that holds it."""
     locked: bool = False
-    """One is saved, but this process cannot read it."""
+    """Whether a key is saved that this process cannot read."""
     typed: bool = False
-    """It was entered in setup, and is not saved yet."""
+    """Whether the key was entered in setup, and is not saved yet."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ class ModelChoices:
     def __init__(self, workspace: Workspace, secrets: Secrets) -> None:
         self.workspace, self.secrets = workspace, secrets
         self.borrowed: Choice | None = None
-        """Another workspace's model, for a scratch one that must not store its key."""
+        """Another workspace's model, for a scratch workspace that must not store the key."""
 
     def chosen(self) -> Choice | None:
         if self.borrowed:
@@ -130,7 +130,7 @@ class ModelChoices:
     def of(
         self, stored: ModelSettings, tested: Tested | None = None, process: Settings | None = None
     ) -> Choice:
-        """`stored` with the environment's overrides. Its name is empty if neither gives one."""
+        """The choice that `stored` makes with the environment's overrides. Its name may be empty."""
         process = process or self.workspace.settings
         named = process.model_provider or (None if stored.provider == "none" else stored.provider)
         # A stored address is of no use to another provider that the environment names.
@@ -179,7 +179,7 @@ class ModelChoices:
 
 
 def overriding_url(process: Settings, stored: ModelSettings) -> str | None:
-    """OPENAI_BASE_URL is often set for other programs, so alone it does not divert another protocol."""
+    """OPENAI_BASE_URL, if it applies. Often set for other programs, it does not divert another protocol."""
     provider = process.model_provider or (None if process.model else stored.provider)
     return None if provider in ("anthropic", "gemini", "ollama") else process.openai_base_url
 
@@ -226,7 +226,7 @@ def require_address_and_key(choice: Choice) -> None:
 
 
 def _takes_openai_key(provider: Provider, url: str) -> bool:
-    """An address given with no provider is an OpenAI-compatible one, unless it is plainly not."""
+    """Whether an address given with no provider is OpenAI-compatible, as it is unless plainly not."""
     if provider.id in ("anthropic", "gemini"):
         return url.rstrip("/").endswith(("/v1", "/openai"))
     return provider.id != "ollama"

@@ -16,7 +16,7 @@ CONNECT_SECONDS = 5
 class Connection:
     def __init__(self) -> None:
         self.failure: Any = None
-        """The response, if its status was an error's. Not every SDK's exception keeps it."""
+        """The response, if it had an error status. Not every SDK's exception keeps it."""
         self._sockets: list[socket.socket] = []
         self._closed = False
         self._lock = threading.Lock()
@@ -44,7 +44,7 @@ _current: ContextVar[Connection | None] = ContextVar("model_connection", default
 
 
 def client_options(httpx: Any, seconds: float) -> dict[str, Any]:
-    """The arguments of a `Client` of `httpx`, which is that module or `httpx2`, as the SDK needs."""
+    """The arguments for an HTTP `Client`. `httpx` is that module or `httpx2`, whichever the SDK uses."""
 
     def on_request(request: Any) -> None:
         # Some SDKs put one time limit, or none, in place of the client's.
@@ -61,7 +61,7 @@ def client_options(httpx: Any, seconds: float) -> dict[str, Any]:
 
     return {
         "event_hooks": {"request": [on_request], "response": [on_response]},
-        # A connection that is used again is not announced to `trace`.
+        # No keep-alive, since a connection that is used again is not announced to `trace`.
         "limits": httpx.Limits(max_keepalive_connections=0),
         # A redirect would take the key and the files to an address that nobody chose.
         "follow_redirects": False,

@@ -43,12 +43,12 @@ class Embedder:
         return spread_out(vectors, self._common)
 
     def warm_up(self) -> None:
-        """Loading the whole vocabulary stops every thread, so it must not wait for the first long upload."""
+        """Load the whole vocabulary now: that stops every thread, so it must not wait for a long upload."""
         self._model.tokens.whole()
         self.embed_again(["legajo"])
 
     def embed_again(self, texts: Sequence[str], query: bool = True) -> Vectors:
-        """For questions and their words, which several steps need and which often come again."""
+        """`embed` with a cache, for questions and their words, which several steps need and often recur."""
         known = self._remembered if len(self._remembered) < TEXTS_REMEMBERED else {}
         if new := [text for text in dict.fromkeys(texts) if (text, query) not in known]:
             known.update(zip(((text, query) for text in new), self.embed(new, query), strict=True))
@@ -56,14 +56,14 @@ class Embedder:
         return np.array([known[text, query] for text in texts])
 
     def is_a_name(self, word: str) -> bool:
-        """A vocabulary holds words as they are mostly written, so a name falls apart without its capital."""
+        """Whether a word is one token only when capitalised: a vocabulary holds the usual spellings."""
         whole, capital, small = (
             len(one[0]) for one in self._model.tokens.of(["a", word.title(), word.lower()])
         )
         return whole == capital < small
 
     def embed_meanwhile(self, question: str) -> Future[Vectors]:
-        """On another core, while the caller does what needs no vector."""
+        """Embed a question on another core, while the caller does what needs no vector."""
         return self._aside.submit(self.embed_again, [question])
 
     def _gpu(self) -> Callable[[Batch], Vectors] | None:
@@ -75,7 +75,7 @@ class Embedder:
 
 
 def spread_out(vectors: Vectors, common: Vectors) -> Vectors:
-    """Without what all the model's vectors share, so that a cosine means the same with any model."""
+    """Remove the direction that all a model's vectors share, so a cosine means the same with any model."""
     if len(common):
         vectors = vectors - np.outer(vectors @ common, common)
     return unit(vectors)

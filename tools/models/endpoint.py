@@ -16,13 +16,13 @@ _NOWHERE = "http://localhost"
 
 
 def chat_model(choice: Choice, name: str) -> BaseChatModel:
-    """For callers that drive the model themselves. It retries by itself."""
+    """A LangChain model that retries by itself, for callers that do not go through `Model`."""
     return configured(choice, name, frozenset(), choice.settings.retries)
 
 
 @lru_cache(maxsize=16)
 def configured(choice: Choice, name: str, without: frozenset[str], retries: int = 0) -> BaseChatModel:
-    """`without` names the optional parameters that this server refuses."""
+    """A LangChain model, `without` the optional parameters that this server refuses."""
     require_address_and_key(choice)
     build = {"anthropic": _anthropic, "gemini": _gemini, "ollama": _ollama}.get(choice.provider.id, _openai)
     shared = {
@@ -55,7 +55,10 @@ def profile(provider: ProviderId, name: str) -> ModelProfile:
 
 
 def uses_responses_api(choice: Choice, name: str) -> bool:
-    """OpenAI's newer models take tools only there. Any other address may know only chat completions."""
+    """Whether to use the Responses API.
+
+    OpenAI's newer models need it for tools; other servers may lack it.
+    """
     host = provider_at(choice.url).id
     return host == "openai" or (host == "azure" and _reasons(choice, name))
 
@@ -84,7 +87,7 @@ def _reasons(choice: Choice, name: str) -> bool:
 
 
 def _key(choice: Choice) -> SecretStr:
-    """Never empty, or the SDK would look for one in the environment."""
+    """The key or a placeholder: given an empty one, the SDK would look in the environment."""
     return SecretStr(choice.key.value or "none")
 
 
@@ -137,7 +140,7 @@ def _gemini(choice: Choice, shared: dict[str, Any], _: frozenset[str], retries: 
         **shared,
         api_key=_key(choice),
         max_tokens=reply_limit(choice),
-        # Google's client counts attempts.
+        # Google's client counts attempts, not retries.
         retries=retries + 1,
         vertexai=False,
         # The Interactions API keeps what it is sent.
@@ -151,7 +154,7 @@ def _ollama(choice: Choice, shared: dict[str, Any], _: frozenset[str], retries: 
     from langchain_ollama import ChatOllama
 
     headers = {"Authorization": f"Bearer {choice.key.value}"} if choice.key.value else {}
-    # Its own API, since the OpenAI-compatible one cannot set the context and cuts long prompts in silence.
+    # Ollama's own API, since its OpenAI-compatible one cannot set the context and silently cuts long prompts.
     return ChatOllama(
         **shared,
         num_ctx=ollama_context(choice),

@@ -19,7 +19,8 @@ from tools.models.tokens import save_tokenizer
 INPUTS = ["input_ids", "attention_mask"]
 LONGEST_WINDOW = 512
 CROWDED = 0.4
-# Some are published in half floats, which ONNX Runtime cannot quantise.
+"""If unrelated texts usually have a higher cosine than this, the model's common direction is removed."""
+# Some models are published in half floats, which ONNX Runtime cannot quantise.
 OPTIONS = {"attn_implementation": "eager", "dtype": torch.float32}
 
 
@@ -91,7 +92,7 @@ def export(role: str, name: str, folder: Path) -> None:
             per_channel=True,
             reduce_range=True,
             weight_type=QuantType.QInt8,
-            # Apart, the weights are mapped instead of parsed, and processes share them.
+            # In a file of their own, the weights are mapped instead of parsed, and processes share them.
             use_external_data_format=True,
             extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
         )

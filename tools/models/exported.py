@@ -27,7 +27,7 @@ Batch = tuple[NDArray[np.int64], NDArray[np.int64]]
 """Tokens, and the mask that tells them from padding."""
 
 EXPORT_RECIPE = "2"
-"""Raise it when `export` writes something else."""
+"""Part of the cache folder's name. Increase it whenever `export` changes what it writes."""
 BATCH_TOKENS = 512
 GPU_BATCH_TOKENS = 32_768
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -66,7 +66,7 @@ class Exported:
         batch_tokens: int = BATCH_TOKENS,
         gpu: Callable[[Batch], Outputs] | None = None,
     ) -> Outputs:
-        """A row for each run of tokens."""
+        """The model's output, with a row for each window of tokens."""
         order = sorted(range(len(windows)), key=lambda at: len(windows[at]))
         batches = list(self._padded([windows[at] for at in order], GPU_BATCH_TOKENS if gpu else batch_tokens))
         spread = map if gpu or len(batches) == 1 else self._workers.map
@@ -111,7 +111,7 @@ def load_exported(role: Role, name: str, cache_folder: Path) -> Exported:
         _export(role, name, folder)
     try:
         return Exported(folder)
-    except Exception as error:  # Those of ONNX Runtime and of the tokenizer have no nearer base.
+    except Exception as error:  # ONNX Runtime's and the tokenizer's errors have no nearer base class.
         cause = " ".join(str(error).split())[:200]
         raise LegajoError(
             es=f"No se pudo cargar el modelo de búsqueda {name} ({cause}).",

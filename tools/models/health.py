@@ -18,7 +18,7 @@ class Ready(BaseModel):
 
 
 def check_model(models: ModelChoices, limits: KnownLimits) -> Check:
-    """Makes one small call of each kind, with nothing from the workspace in it."""
+    """Make one small call for text and one for JSON, with nothing from the workspace in them."""
     if (choice := models.chosen()) is None:
         unnamed = Text(
             es="No hay ninguno, así que las respuestas citan pasajes.",

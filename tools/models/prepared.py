@@ -1,4 +1,4 @@
-"""Arrays that follow from Legajo's own files and the embedder, made once and kept in the cache folder."""
+"""A disk cache for arrays that depend only on Legajo's own files and the embedder."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,7 +15,7 @@ Arrays = dict[str, Any]
 
 
 def prepared(cache_folder: Path, recipe: str, make: Callable[[], Arrays]) -> Arrays:
-    """`recipe` holds all that the arrays depend on. A file that is missing or damaged is made again."""
+    """The cached arrays, made again if missing or damaged. `recipe` holds all that they depend on."""
     path = cache_folder / "prepared" / f"{digest(recipe)}.npz"
     if found := _read(path):
         return found

@@ -52,7 +52,7 @@ class Finding:
 @dataclass
 class Probe:
     choice: Choice
-    """Its `tested` grows with each finding."""
+    """The model under test. Its `tested` field is filled in with each finding."""
     stop: threading.Event = field(default_factory=threading.Event)
     findings: list[Finding] = field(default_factory=list)
     _declared: catalogue.Declared = field(default_factory=catalogue.Declared, init=False)
@@ -164,7 +164,7 @@ class Probe:
         return Finding("context", "good", Text(es="{size} tokens.", en="{size} tokens.", size=size))
 
     def _measured_context(self) -> int | None:
-        """Fills the prompt. A server with less room refuses it, or reports having read only a part."""
+        """Measure the context with a full prompt: a smaller server refuses it, or reports reading a part."""
         model = self._model()
         while True:
             context, words = model.whole_context, model.context_tokens - 20
@@ -220,7 +220,10 @@ class Probe:
         )
 
     def _prose_instead_of_a_call(self) -> str | None:
-        """None if it makes a call and takes its result. It has two chances, as a miss is remembered."""
+        """What the model wrote instead of calling a tool, or None if it made a call and took its result.
+
+        It has two chances, since a miss is remembered.
+        """
         from langchain_core.messages import HumanMessage, SystemMessage, ToolMessage
 
         model, system = (
@@ -269,7 +272,7 @@ class Probe:
         )
 
     def _model(self, **changes: Any) -> Model:
-        """One for each step, so that a failure does not carry over. Someone is waiting, so no retries."""
+        """A new model for each step, so that no failure carries over. Someone is waiting, so no retries."""
         settings = self.choice.settings.model_copy(update={"retries": 0, "calls": 20})
         return Model(replace(self.choice, settings=settings, **changes), None, self.stop)
 

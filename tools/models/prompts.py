@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 def render(package: str, name: str, /, **variables: object) -> str:
-    """`prompts/<name>.md` of `package`. A missing variable raises."""
+    """Render `prompts/<name>.md` of `package`. A missing variable raises."""
     return _templates(package).get_template(f"{name}.md").render(variables).strip()
 
 

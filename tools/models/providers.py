@@ -1,4 +1,4 @@
-"""Who can serve a model: each one's address, key and defaults."""
+"""The providers of language models: each one's address, key and defaults."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -23,7 +23,7 @@ class Provider:
     keys_at: str | None = None
     """Where to get a key, if it cannot do without one."""
     context_tokens: int = 32_768
-    """Assumed when nothing says better. A server with less refuses, and its size is then learnt."""
+    """Assumed when nothing better is known. A server with less refuses, and its size is then learnt."""
     seconds: float = 120
 
 
@@ -100,7 +100,7 @@ def provider_at(url: str) -> Provider:
 
 
 def api_root(provider: Provider, url: str) -> str:
-    """What the provider's client wants, from any of the addresses that its documentation shows."""
+    """The base URL that the provider's client wants, from any address that its documentation shows."""
     url = url.strip().rstrip("/").removesuffix("/chat/completions")
     if provider.id in ("ollama", "anthropic"):
         return url.removesuffix("/v1")

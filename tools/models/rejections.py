@@ -1,7 +1,7 @@
-"""From a server's error to its cause and remedy.
+"""Turning a model server's error into a cause and a remedy.
 
-Statuses and codes decide. Words are matched only for the servers that give a cause no code. They are never
-shown, since they can repeat the key or the prompt.
+Statuses and codes decide. The error's text is matched only for servers that give a cause no code. That text
+is never shown, since it can repeat the key or the prompt.
 """
 
 import datetime as dt
@@ -76,7 +76,7 @@ class Rejection:
         return " ".join(str(text) for text in self.field("message", "error", "detail", "msg"))
 
     def names(self, *parameters: str) -> bool:
-        """Whether it blames one of them: in `param` or `loc` if it has one, and otherwise in its words."""
+        """Whether the error blames one of these parameters: in `param` or `loc`, or else in its text."""
         blamed = " ".join(map(str, self.field("param", "loc"))) or self.words
         return any(re.search(rf"\b{re.escape(parameter)}\b", blamed) for parameter in parameters)
 

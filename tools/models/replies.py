@@ -30,6 +30,8 @@ class ToolCall:
 
 @dataclass(frozen=True)
 class Written:
+    """A model's reply."""
+
     text: str
     cut_short: bool
     calls: tuple[ToolCall, ...] = ()

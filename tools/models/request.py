@@ -1,4 +1,4 @@
-"""What is asked of a model, and how each provider wants it put."""
+"""A request to a language model: estimating its tokens, and adapting it to each provider."""
 
 import json
 import re
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from langchain_core.runnables import Runnable
 
 PICTURE_TOKENS = 1500
-# Providers take four, and OpenAI places one by itself.
+# Providers allow four cache breakpoints, and OpenAI places one by itself.
 CACHE_BREAKPOINTS = 3
 _TOKEN = re.compile(r"[A-Za-z]{1,5}|\S")
 
@@ -24,7 +24,7 @@ def count_tokens(text: str) -> int:
 
 
 def prompt_tokens(messages: Sequence["BaseMessage"], tools: Sequence[dict[str, Any]] = ()) -> int:
-    """The estimate that is held against `Model.context_tokens`."""
+    """The estimated size of a prompt, to compare with `Model.context_tokens`."""
     calls = [[call["name"], call["args"]] for one in messages for call in getattr(one, "tool_calls", ())]
     # Tokenizers join a quotation mark to the punctuation beside it.
     data = "".join(json.dumps(one, ensure_ascii=False) for one in (*tools, *calls)).replace('"', "")
@@ -60,7 +60,7 @@ def prepare(choice: Choice, request: Request, without: frozenset[str]) -> Prepar
         )
         options["response_format"] = {"type": mode, **described}
         if provider in ("openai", "azure", "other") and not responses:
-            # As an argument, it makes the SDK parse the reply and raise on one that was cut short.
+            # As an argument, `response_format` makes the SDK parse the reply and raise if it was cut short.
             options = {"extra_body": (getattr(model, "extra_body", None) or {}) | options}
     if provider == "ollama":
         options["options"] = _ollama_options(model, request)
@@ -99,7 +99,7 @@ def _ollama_options(model: Any, request: Request) -> dict[str, Any]:
 
 
 def _plainly_typed(tool: dict[str, Any]) -> dict[str, Any]:
-    """Ollama's client drops `anyOf`, and with it the type of every optional argument."""
+    """Give optional arguments a plain type: Ollama's client drops `anyOf`, and their types with it."""
     parameters = tool["function"].get("parameters", {})
     properties = {
         name: next((one for one in described.get("anyOf", ()) if one.get("type") != "null"), {}) | described
@@ -118,7 +118,7 @@ def _with_breakpoints(messages: list["BaseMessage"], mark: dict[str, Any]) -> li
 
 
 def _alternating(messages: list["BaseMessage"]) -> list["BaseMessage"]:
-    """The chat templates of Gemma and Mistral refuse two user messages in a row."""
+    """Join consecutive user messages: the chat templates of Gemma and Mistral refuse two in a row."""
     joined: list[BaseMessage] = []
     for message in messages:
         if joined and joined[-1].type == message.type == "human":

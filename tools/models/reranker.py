@@ -22,7 +22,7 @@ class Reranker:
         self._remembered: dict[tuple[str, str], float] = {}
 
     def scores(self, question: str, texts: Sequence[str]) -> Outputs:
-        """Log odds that each answers it. Only the start of a long one is read."""
+        """The log odds that each text answers the question. Only the start of a long text is read."""
         pairs = [(question[:QUESTION_CHARACTERS], text[:TEXT_CHARACTERS]) for text in texts]
         known = self._remembered if len(self._remembered) < PAIRS_REMEMBERED else {}
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in known]:

@@ -1,4 +1,4 @@
-"""Choosing a model: from what was typed to a choice that can be tested, and then keeping it."""
+"""Setting up a language model: turning what was typed into a choice to test, and saving it."""
 
 from dataclasses import replace
 
@@ -25,7 +25,10 @@ def propose(
     key: str = "",
     context_tokens: int | None = None,
 ) -> Choice:
-    """With no `key`, it has the environment's, or the one saved for this very address."""
+    """A choice to test, not yet saved.
+
+    With no `key`, it has the environment's or this address's saved one.
+    """
     provider, url, name, key = PROVIDERS[provider_id], url.strip(), name.strip(), key.strip()
     if provider_id == "other":
         provider = provider_at(url)
@@ -87,7 +90,7 @@ def keep_none(models: ModelChoices) -> None:
 
 
 def unset_by(stored: ModelSettings, changes: dict[str, object]) -> dict[str, None]:
-    """What no longer holds after `changes`, lest one provider's key go to another's address."""
+    """The settings to clear after `changes`, so that one provider's key never goes to another's address."""
     changed = {field for field, value in changes.items() if value != getattr(stored, field, None)}
     if "provider" in changed and changes["provider"]:
         return dict.fromkeys(["base_url", "name"] if changes["provider"] == "none" else ["base_url"])
@@ -110,7 +113,7 @@ def nowhere_to_keep(provider: Provider) -> ModelError:
 
 
 def what_leaves(choice: Choice) -> Text | None:
-    """None when the model runs on this machine."""
+    """A notice of what is sent to the model's provider, or None when the model runs on this machine."""
     if choice.is_local:
         return None
     where = "ollama.com" if choice.runs_in_ollamas_cloud else choice.address

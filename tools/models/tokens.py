@@ -52,7 +52,10 @@ class Tokens:
         return [[part.ids for part in (whole, *whole.overflowing)] for whole in encodings]
 
     def of_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
-        """Each cut to the window. There are never many, so the whole vocabulary is not worth its memory."""
+        """Each pair's tokens, cut to the window.
+
+        Pairs are few, so the whole vocabulary is not worth loading.
+        """
         with self._lock:
             if self._narrow:
                 return [windows[0] for windows in self._narrow.of(pairs)]
@@ -71,6 +74,8 @@ class Tokens:
 
 
 class _Narrow:
+    """A tokenizer whose vocabulary is rebuilt for each call, from the pieces that occur in its texts."""
+
     def __init__(self, folder: Path, bare: Tokenizer) -> None:
         self._tokenizer = bare
         self._pieces, self._details = (np.load(folder / name, mmap_mode="r") for name in (PIECES, DETAILS))
@@ -79,7 +84,7 @@ class _Narrow:
         self._special = {token["content"]: token["id"] for token in described["added_tokens"]}
 
     def of(self, inputs: Sequence[tuple[str, ...]]) -> list[Windows]:
-        """Each is one text, or a pair."""
+        """The windows of each input, which is one text or a pair."""
         tokenizer, unknown = self._tokenizer, self._always[0]
         texts = list({text for one in inputs for text in one})
         wanted = np.array([piece.encode() for piece in self._substrings(texts)], self._pieces.dtype)

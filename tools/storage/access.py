@@ -22,9 +22,9 @@ from tools.storage.tables.access import collections, grants, users
 
 
 def collection_meant(typed: str, known: Collection[str]) -> str:
-    """The known collection that it names, whatever its case, accents and spacing; or else a new name.
+    """The known collection that `typed` names, whatever its case, accents and spacing; or else a new name.
 
-    Pass those that the user reads, so that the answer gives no other away.
+    Pass only the collections that the user reads, so that the answer reveals no other.
     """
     for spelling in (typed, typed.strip()):
         if spelling in known:
@@ -73,7 +73,7 @@ _COLLECTIONS = select(collections.c.name)
 
 
 def resolve_scope(db: Connection, user: str) -> Scope:
-    """The local user is whoever can open the workspace's files, and so administers it."""
+    """What a user may read and edit. The local user can open the workspace's files, so administers it."""
     own = {private_collection(user)}
     account = db.execute(_ACCOUNT, {"user": user}).first()
     if user != LOCAL_USER and (account is None or account.disabled):
@@ -114,6 +114,7 @@ def require_place(scope: Scope, name: str) -> None:
 
 
 def open_collection(db: Connection, scope: Scope, name: str) -> None:
+    """Check that the user may put things in a collection, and make it if it is new."""
     require_place(scope, name)
     # Callers resolve what was typed, but someone else may have made its namesake since.
     meant = collection_meant(

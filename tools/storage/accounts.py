@@ -41,7 +41,7 @@ class Token(BaseModel):
 
 
 class UnknownSignIn(NotAllowed):
-    """The provider knows them, and no user here is theirs."""
+    """The provider knows this person, but no user of the workspace has their sign-in."""
 
     def __init__(self, identity: str, email: str | None, verified: bool) -> None:
         super().__init__(
@@ -52,7 +52,7 @@ class UnknownSignIn(NotAllowed):
 
 
 def any_users(db: Connection) -> bool:
-    """Disabled ones count: disabling the last user must not open the workspace to everyone."""
+    """Whether there are users. Disabled ones count, or disabling the last would open the workspace to all."""
     return db.scalar(select(users.c.name).limit(1)) is not None
 
 
@@ -99,7 +99,7 @@ def checked(db: Connection, user: User) -> User:
 
 
 def issue_token(db: Connection, user: str, label: str, days: float | None) -> tuple[Token, str]:
-    """Only a digest is kept. The secret is random, so a slow hash would add nothing."""
+    """A new token and its secret. Only a digest is stored; the secret is random, so needs no slow hash."""
     secret, now = f"lgj_{secrets.token_urlsafe(32)}", time.time()
     expires = None if days is None else now + days * 86_400
     row = {"id": secrets.token_hex(4), "user": user, "label": label, "created": now, "expires": expires}
@@ -121,8 +121,8 @@ def live_token(db: Connection, secret: str) -> Token:
 def signed_in(db: Connection, claims: Mapping[str, Any]) -> str:
     """The user behind the claims of a verified ID token.
 
-    An email address only introduces someone, once, and only if the provider vouches for it: addresses
-    are reassigned, and some providers let people type their own.
+    An email address links a sign-in to a user only the first time, and only if the provider vouches for it:
+    addresses are reassigned, and some providers let people type their own.
     """
     if not (claims.get("iss") and claims.get("sub")):
         raise NotAllowed(
@@ -145,7 +145,10 @@ def digest(secret: str) -> str:
 
 
 def _vouches_for_email(claims: Mapping[str, Any]) -> bool:
-    """Microsoft Entra ID says so in `xms_edov`. Its docs warn against trusting `preferred_username`."""
+    """Whether the provider has verified the email address.
+
+    Microsoft Entra ID says so in `xms_edov`. Its docs warn against trusting `preferred_username`.
+    """
     return claims.get("email_verified", claims.get("xms_edov")) in (True, "true", "1")
 
 
@@ -155,5 +158,5 @@ def _known_as(db: Connection, identity: str) -> str | None:
 
 
 def _as_seen(pasted: str | None) -> str:
-    """Mail and chat programs put invisible characters into long addresses."""
+    """Strip the invisible characters that mail and chat programs put into long addresses."""
     return "".join(letter for letter in pasted or "" if unicodedata.category(letter) != "Cf").strip()

@@ -1,4 +1,4 @@
-"""Who did what, and when. It holds ids only, so that erasing a source leaves nothing of it here."""
+"""Writing the audit log. It holds ids only, so that erasing a source leaves nothing of it here."""
 
 import time
 

@@ -1,4 +1,4 @@
-"""Reading the audit log. It stores ids, and they are named here, so a name goes when its owner is erased."""
+"""Reading the audit log. It stores ids and names are looked up here, so what is erased has no name."""
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ KINDS: dict[str, Kind] = {
     "delete report": "report",
     **dict.fromkeys(("configure", "backup", "restore"), "settings"),
 }
-"""What each action is done to. The subject of any other is already a name, such as a user's."""
+"""The kind of thing that each action is done to. Any other action's subject is already a name."""
 
 
 class Target(BaseModel):
@@ -51,7 +51,7 @@ class Act(BaseModel):
     user: str
     action: str
     subject: str
-    """As it was stored."""
+    """The subject as it was stored, usually an id."""
     target: Target
 
 

@@ -25,13 +25,13 @@ ROWS_A_BATCH = 2000
 
 
 def open_copy(folder: Path) -> closing[Workspace]:
-    """Opening one of an earlier release brings it up to date."""
+    """Open the copy of a workspace in `folder`, migrating it if it is of an earlier release."""
     return closing(Workspace(Settings(workspace=folder, database_url=None)))
 
 
 @contextmanager
 def copied(workspace: Workspace, folder: Path) -> Iterator[Workspace]:
-    """What `workspace` held at one moment, in `folder`. It may be in use."""
+    """Copy a workspace, which may be in use, to `folder` as it was at one moment, and yield the copy."""
     on_sqlite = workspace.engine.dialect.name == "sqlite"
     if on_sqlite:
         _copy_file(workspace, folder)
@@ -59,12 +59,12 @@ def exclusively(workspace: Workspace) -> Iterator[Connection]:
 
 
 def replace_rows(saved: Connection, present: Connection) -> list[str]:
-    """`present`, held `exclusively`, becomes what `saved` is. Returns every thread that either knew of."""
+    """Replace the rows of `present`, held `exclusively`, with `saved`'s. Returns the thread ids of both."""
     reached = max(current_revision(db)[0] for db in (saved, present))
     known = {thread for db in (saved, present) for thread in db.scalars(select(threads.c.id))}
     known.update(present.scalars(select(forgotten_threads.c.thread)))
     _copy_rows(saved, present)
-    # Past both counts, so that running processes see a change and load everything again.
+    # The revision goes past both databases', so that running processes load everything again.
     next_revision(present)
     present.execute(update(revision), {"number": reached})
     next_revision(present, rewriting=True)
@@ -75,7 +75,7 @@ def replace_rows(saved: Connection, present: Connection) -> list[str]:
 
 
 def _copy_file(workspace: Workspace, folder: Path) -> None:
-    """An erasure has to wait until this reading ends, and SQLite does it far sooner than row by row."""
+    """Copy with VACUUM INTO, which is far quicker than row by row: erasures wait until the reading ends."""
     with workspace.read() as db:
         driver: Any = db.connection.driver_connection
         try:

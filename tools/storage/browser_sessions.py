@@ -1,4 +1,4 @@
-"""Browsers that are signed in. A cookie holds a random secret, and only a row here gives it any worth."""
+"""The sessions of signed-in browsers. A cookie holds a random secret, valid only while it has a row here."""
 
 import secrets
 import time
@@ -10,7 +10,7 @@ from tools.storage.tables.access import sessions, users
 
 TOKEN_SECONDS = 30 * 86_400
 PROVIDER_SECONDS = 12 * 3600
-"""A provider does not say when it closes an account, so it is asked again each working day."""
+"""A sign-in provider does not say when it closes an account, so it is asked again each working day."""
 
 # Every open tab runs this each second, and building a statement takes longer than running it.
 _HOLDER = (
@@ -25,7 +25,7 @@ def new_secret() -> str:
 
 
 def begin_with_token(db: Connection, secret: str, token: Token) -> None:
-    """It never outlasts the token, and revoking the token deletes it."""
+    """Begin a session that never outlasts the token. Revoking the token deletes it."""
     expires = time.time() + TOKEN_SECONDS
     if token.expires:
         expires = min(expires, token.expires.timestamp())
@@ -37,12 +37,13 @@ def begin_with_provider(db: Connection, secret: str, user: str, id_token: str) -
 
 
 def holder(db: Connection, secret: str) -> str | None:
+    """The name of the user whose live session this is."""
     name: str | None = db.scalar(_HOLDER, {"digest": digest(secret), "now": time.time()})
     return name
 
 
 def end(db: Connection, secret: str) -> str | None:
-    """Returns its ID token, if it came from the provider."""
+    """End a session. Returns its ID token, if it came from the sign-in provider."""
     ended = delete(sessions).where(sessions.c.digest == digest(secret))
     id_token: str | None = db.scalar(ended.returning(sessions.c.id_token))
     return id_token

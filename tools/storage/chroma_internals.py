@@ -20,18 +20,18 @@ _HEADER = struct.Struct("<20xQQ")
 
 
 def forget_clients() -> None:
-    """Chroma remembers even a folder that it failed to open, and would not try it again."""
+    """Clear Chroma's cache of clients: it remembers a folder that failed to open, and would not retry."""
     SharedSystemClient.clear_system_cache()
 
 
 def vacuum(folder: Path) -> None:
-    """Deleted rows stay in the catalogue's free pages. Close the client first."""
+    """Clear deleted rows from the catalogue's free pages. Close the client first."""
     with closing(sqlite3.connect(folder / CATALOGUE)) as catalogue:
         catalogue.execute("VACUUM")
 
 
 def remove_deleted_indexes(folder: Path) -> None:
-    """Chroma leaves a deleted collection's vectors on disk, where no erasure would reach them."""
+    """Delete the vectors of deleted collections, which Chroma leaves on disk where no erasure reaches."""
     with closing(sqlite3.connect(folder / CATALOGUE)) as catalogue:
         kept = {key for (key,) in catalogue.execute("SELECT id FROM segments")}
     for index in folder.iterdir():
@@ -40,7 +40,7 @@ def remove_deleted_indexes(folder: Path) -> None:
 
 
 def checksum(folder: Path) -> bytes:
-    """Of each index file's size and head: reading them whole would take as long as a small import."""
+    """A checksum of each index file's size and head: reading them whole takes as long as a small import."""
     total = 0
     for path in sorted(folder.glob("*/*")):
         with path.open("rb") as file:
@@ -49,12 +49,12 @@ def checksum(folder: Path) -> bytes:
 
 
 def saved_indexes(folder: Path) -> set[Path]:
-    """Chroma writes these a vector at a time from now on, and never their unused capacity again."""
+    """The indexes already saved. Chroma adds to these a vector at a time, never writing unused capacity."""
     return {file.parent for file in folder.glob("*/index_metadata.pickle")}
 
 
 def zero_unused_capacity(folder: Path, skip: set[Path]) -> None:
-    """A new index writes its unused capacity as memory held it, with any text of this process in it."""
+    """Zero new indexes' unused capacity: Chroma writes it from raw memory, which may hold any text."""
     for index in {header.parent for header in folder.glob("*/header.bin")} - skip:
         for path, used in used_bytes(index).items():
             with path.open("r+b") as file:

@@ -59,7 +59,7 @@ def upsert(db: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":
 
 
 def insert_new(db: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Those of the rows whose keys are not taken."""
+    """Insert the rows whose keys are not taken, and skip the rest."""
     if rows:
         db.execute(_insert_new(db.dialect.name, table), rows)
 

@@ -15,7 +15,7 @@ from tools.storage.tables.workspace import preferences
 from tools.storage.transactions import Transactions
 
 FORMAT = "0002"
-"""The latest migration."""
+"""The number of the latest migration."""
 MIGRATIONS = Path(__file__).with_name("migrations")
 # Not Alembic's usual name: a server that shares the database keeps its own version there.
 VERSION_TABLE = "legajo_version"
@@ -59,10 +59,10 @@ def migrate(db: Connection) -> None:
 
 @contextmanager
 def _alone(workspace: Transactions) -> Iterator[Connection]:
-    """One transaction, which other machines wait for."""
+    """A transaction for migrating, which other machines wait for."""
     with workspace.read() as db:
         driver: Any = db.connection.driver_connection
-        # It is set up for this alone, so it does not go back to the pool.
+        # The connection is set up for this alone, so it does not go back to the pool.
         db.detach()
         if db.dialect.name == "sqlite":
             driver.execute("PRAGMA journal_mode=WAL")

@@ -1,8 +1,10 @@
-"""What turns rest on, so that they are erased with it and withheld from whoever loses it.
+"""A turn's grounds: the sources, tables and so on that it cited or that its model saw.
 
-A turn that cites what is lost shows nothing. One that only had it in view keeps its cited statements.
-A model reads the earlier answers of its thread, so what one turn had in view, the next ones have too. That is
-one row with a range of turns, where a row for each would grow with the square of the thread's length.
+A turn is erased with its grounds, and withheld from a user who loses access to them. If it cites what is
+lost, it shows nothing. If its model only saw it, the turn keeps its cited statements.
+
+A model reads the earlier answers of its thread, so later turns inherit what one saw. That is stored as one
+row with a range of turns, since a row for each would grow with the square of the thread's length.
 """
 
 from collections import defaultdict
@@ -45,15 +47,18 @@ class Ground(NamedTuple):
 
 @dataclass(frozen=True)
 class Viewer:
-    """Someone who reads their turns."""
+    """A user who reads their own turns."""
 
     scope: Scope
     sees_table: Callable[[str], bool]
-    """Whether they could still read all that a table's ground names."""
+    """Whether the user can still read all that a ground of the kind "table" names."""
 
 
 def lost(db: Connection, viewer: Viewer, places: Collection[tuple[str, int]]) -> dict[str, list[Row[Any]]]:
-    """By thread: the grounds of the turns at these places that the viewer can no longer read."""
+    """By thread, the grounds that the viewer can no longer read.
+
+    `places` are turns' threads and positions.
+    """
     found = defaultdict(list)
     positions = [position for _, position in places]
     for some in batches(sorted({thread for thread, _ in places})):
@@ -74,7 +79,10 @@ def cited_by(db: Connection, thread: str, positions: Collection[int]) -> set[Gro
 def carry_on(
     db: Connection, viewer: Viewer, thread: str, position: int, read_turns: Sequence[int]
 ) -> set[Ground]:
-    """A turn inherits the view of the earlier ones that it read, less what was kept from it. Returns that."""
+    """Extend to a turn what the earlier turns that it read had seen, and return those grounds.
+
+    Grounds that the viewer has lost are left out, since they were kept from this turn.
+    """
     if not read_turns:
         return set()
     earlier = (grounds.c.thread == thread) & ~grounds.c.cited & (grounds.c.last >= min(read_turns))

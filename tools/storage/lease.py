@@ -19,7 +19,7 @@ class Lease:
     def take(
         self, db: Connection, seconds: float, *conditions: ColumnElement[bool], **values: Any
     ) -> Sequence[Row[Any]]:
-        """Take or renew it on the rows that meet the conditions, set `values` there, and return them."""
+        """Take or renew the lease on the rows that meet the conditions, set `values`, and return the rows."""
         table = self._until.table
         taking = update(table).where(*conditions).returning(table)
         return db.execute(taking, {self._until.name: self._clock() + seconds, **values}).all()

@@ -32,7 +32,7 @@ class Region(Section):
     time_zone: str = "UTC"
     day_first: bool = True
     language: Language = "en"
-    """For the screens, and for messages too short to tell."""
+    """The language of the screens, and of replies to messages too short to tell theirs."""
     holidays: str | None = None
     """Whose public holidays are no working days, as `AR` or `ES-MD`. Unset, the time zone's country."""
 
@@ -80,7 +80,7 @@ class Region(Section):
 
 
 class Chosen:
-    """Every section, as one reading found it."""
+    """Every section of settings, as read at one moment."""
 
     def __init__(self, values: dict[str, Any]) -> None:
         self._values = values

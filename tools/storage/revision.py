@@ -1,4 +1,4 @@
-"""The count of changes to the sources."""
+"""The revision: a count of changes to the sources, by which processes know that their arrays are stale."""
 
 from sqlalchemy import Connection, select
 
@@ -9,7 +9,10 @@ _CURRENT = select(revision)
 
 
 def next_revision(db: Connection, rewriting: bool = False) -> int:
-    """Call it first in a transaction that changes sources: its row lock puts such transactions in turn."""
+    """Increase the revision and return it. `rewriting` says that stored data is erased or changed.
+
+    Call it first in a transaction that changes sources: its row lock makes such transactions take turns.
+    """
     following = revision.c.number + 1
     changes = {"number": following, "rewritten_at": following if rewriting else revision.c.rewritten_at}
     first = upsert(db, revision).values(id=1, number=1, rewritten_at=0)

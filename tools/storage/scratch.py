@@ -20,13 +20,13 @@ from tools.errors import EnglishError, LegajoError
 SUFFIX = ".legajo-partial"
 NOTE = "scratch.path"
 LOCK = "scratch.lock"
-# Its input closes when the process that started it ends.
+# The watcher's program. Its input closes when the process that started it ends.
 _WATCH = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
 
 @contextmanager
 def scratch(workspace: Path, within: Path) -> Iterator[Path]:
-    """One at a time for a workspace: a second waits for the first."""
+    """Yield a temporary folder inside `within`. A workspace has one at a time, so a second caller waits."""
     folder = within.resolve() / f"{secrets.token_hex(4)}{SUFFIX}"
     try:
         with FileLock(workspace / LOCK):
@@ -57,7 +57,7 @@ def unwritable(place: Path, cause: object) -> LegajoError:
 
 
 def _watcher(folder: Path) -> "subprocess.Popen[bytes]":
-    """In a session of its own, so that a signal to the command's whole group spares it."""
+    """Start the process that deletes `folder`. Its own session spares it a signal to the command's group."""
     command = [sys.executable, "-I", "-S", "-c", _WATCH, str(folder)]
     return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
 

@@ -1,8 +1,8 @@
 """Keys and passwords, each kept for the one endpoint that it was entered for.
 
-A secret goes in the system's keyring. Where there is none, it is encrypted under LEGAJO_SECRET_KEY and kept
-in the workspace, as it is by preference when several machines may share that. Callers look in the
-environment first: it always wins.
+A secret goes in the system's keyring. It is instead encrypted under LEGAJO_SECRET_KEY and kept in the
+workspace if there is no keyring, and by preference if several machines may share the workspace. Callers look
+in the environment first: it always wins.
 """
 
 import base64
@@ -66,7 +66,8 @@ class Secrets:
         given = workspace.settings.secret_key
         self._is_shared = workspace.settings.database_url is not None
         self._secret_key = given.get_secret_value() if given else ""
-        # Opening one takes a trip to the keyring or a slow hash. Each save has a new id, so none goes stale.
+        # Opened secrets by id, as opening needs the keyring or a slow hash. Each save has a new id, so none
+        # goes stale.
         self._opened: dict[str, dict[str, str]] = {}
 
     def place(self) -> Place | None:
@@ -76,7 +77,7 @@ class Secrets:
         return "keyring" if _keyring() else "workspace" if self._can_encrypt else None
 
     def reach_every_machine(self) -> bool:
-        """Whether all that use the workspace could read a secret kept now."""
+        """Whether every machine that uses the workspace could read a secret that is saved now."""
         return self._can_encrypt if self._is_shared else self.place() is not None
 
     def get(self, name: str, endpoint: str) -> str | None:
@@ -165,7 +166,7 @@ def _row(name: str) -> str:
 
 
 def _account(name: str, record: dict[str, str]) -> str:
-    """The id keeps workspaces that share a keyring apart."""
+    """A secret's account name in the keyring. The id keeps workspaces that share a keyring apart."""
     return f"{name} {record['id']}"
 
 

@@ -1,4 +1,4 @@
-"""What servers keep of threads: erasing their copies of questions and answers, and Aegra's own tables."""
+"""API servers' copies of threads: having them erased, and reading and writing Aegra's own tables."""
 
 import time
 from collections.abc import Sequence
@@ -22,6 +22,7 @@ aegra_runs = table("runs", column("thread_id", Text), column("status", Text))
 
 
 def forget_served(db: Connection, thread_ids: Sequence[str]) -> None:
+    """Note that servers must drop their copies of these threads, and erase Aegra's now."""
     now = time.time()
     noted = upsert(db, forgotten_threads).on_conflict_do_update(index_elements=["thread"], set_={"at": now})
     db.execute(noted, [{"thread": thread, "at": now} for thread in sorted(set(thread_ids))])
@@ -34,13 +35,13 @@ def forget_served(db: Connection, thread_ids: Sequence[str]) -> None:
         )
         these = held.thread_id.in_(ids)
         db.execute(delete(aegra_threads).where(these, held.thread_id.not_in(select(threads.c.id))))
-        # It names a thread after its first message.
+        # Aegra names a thread after its first message, so the name goes too.
         unnamed = held.metadata_json.op("-")(literal("thread_name", Text))
         db.execute(update(aegra_threads).where(these).values(metadata_json=unnamed))
 
 
 def put_aegra_threads(db: Connection, rows: Sequence[dict[str, Any]]) -> None:
-    """Add those that Aegra lacks, and set the status of those that changed elsewhere."""
+    """Add the threads that Aegra lacks, and set the status of those that changed elsewhere."""
     held, row = aegra_threads.c, postgresql.insert(aegra_threads)
     new = row.excluded
     merged = held.metadata_json.concat(new.metadata_json)

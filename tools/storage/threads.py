@@ -29,7 +29,7 @@ _ANSWER_TO = select(turns.c.id).filter_by(thread=bindparam("thread"), message_id
 class Feedback(BaseModel):
     helpful: bool | None = None
     agent: str | None = None
-    """Who should have answered."""
+    """The agent that should have answered."""
     correction: str | None = None
 
 
@@ -46,11 +46,11 @@ class PastTurn(BaseModel):
     """What specialists wait for after this turn. The last is the one that was shown."""
     attached: list[str] = []
     collections: list[str] = []
-    """Those without which it is withheld, whatever it cites."""
+    """The collections that the user must still read for the turn to be shown, whatever it cites."""
     trace: list[TraceEvent] = []
     feedback: Feedback | None = None
     withheld: bool = False
-    """It used a source that was removed, or that the user can no longer read, so it shows nothing."""
+    """Whether it shows nothing, having used a source that was removed or that the user cannot now read."""
 
 
 def open_thread(db: Connection, scope: Scope, thread: str) -> Row[Any]:
@@ -112,7 +112,7 @@ def read_turns(db: Connection, viewer: Viewer, chosen: Select[Any]) -> list[Past
 def last_turns(
     db: Connection, viewer: Viewer, thread: str, count: int | None, whole: bool = False
 ) -> list[PastTurn]:
-    """Oldest first."""
+    """A thread's last `count` turns, oldest first."""
     chosen = select_turns(whole).where(turns.c.thread == thread)
     return read_turns(db, viewer, chosen.order_by(turns.c.position.desc()).limit(count))[::-1]
 
@@ -123,6 +123,7 @@ def answers_to(db: Connection, viewer: Viewer, thread: str, message_id: str) -> 
 
 
 def _as_shown(row: Row[Any], scope: Scope, losses: Sequence[Row[Any]]) -> PastTurn:
+    """A stored turn as its reader may see it now: whole, only its cited statements, or withheld."""
     values = dict(row._mapping)
     own = [loss for loss in losses if loss.first <= row.position <= loss.last]
     if not row.erased and scope.readable.issuperset(row.collections) and not any(one.cited for one in own):
@@ -159,7 +160,7 @@ def _only_what_is_cited(row: Row[Any]) -> dict[str, Any]:
 
 
 def save_turn(db: Connection, turn: PastTurn, cited_answer: str | None) -> int:
-    """Returns its position."""
+    """Append a turn to its thread, and return its position."""
     at = turn.at.timestamp()
     grown = update(threads).where(threads.c.id == turn.thread).values(length=threads.c.length + 1, updated=at)
     position = db.scalar(grown.returning(threads.c.length))
@@ -179,7 +180,7 @@ def threads_resting_on(db: Connection, kind: Kind, names: Sequence[str]) -> set[
 
 
 def redact_turns(db: Connection, kind: Kind, names: Sequence[str]) -> list[str]:
-    """Blank the turns that cite these, question included, and cut down those that had them in view.
+    """Blank the turns that cite these grounds, question included, and cut down those that only saw them.
 
     Returns the threads that held them.
     """

@@ -28,7 +28,7 @@ class Transactions:
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """Reads that all see one moment, as they always do on SQLite."""
+        """A connection whose reads all see one moment, as they always do on SQLite."""
         with self.read() as db:
             if db.dialect.name == "postgresql":
                 db.execution_options(isolation_level="REPEATABLE READ")
@@ -41,7 +41,10 @@ class Transactions:
             yield db
 
     def flush_log(self) -> None:
-        """The last step of an erasure. It waits for long readers, and raises `Busy` if they outlast it."""
+        """Empty the write-ahead logs, as an erasure's last step.
+
+        Raises `Busy` if readers outlast the wait.
+        """
         sweep(self.folder)
         with self._explained():
             if self.engine.dialect.name == "sqlite":
@@ -50,7 +53,7 @@ class Transactions:
                 empty_log(database)
 
     def flush_log_soon(self) -> None:
-        """Now if nobody is reading, and otherwise at a later `tidy`."""
+        """Empty the write-ahead log now if nobody is reading, and otherwise at a later `tidy`."""
         if self.engine.dialect.name == "sqlite":
             with self._explained():
                 empty_log_soon(self.folder / DATABASE_FILE)

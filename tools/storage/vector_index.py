@@ -55,7 +55,7 @@ class VectorCollection:
             self._vectors.upsert(list(ids[at : at + LARGEST_BATCH]), vectors[at : at + LARGEST_BATCH])
 
     def erase(self, ids: Sequence[str]) -> int:
-        """Chroma only marks a vector deleted, so it is first overwritten. Returns how many were here."""
+        """Overwrite and delete vectors, as Chroma only marks them deleted. Returns how many were here."""
         erased = 0
         for batch in batches(ids, LARGEST_BATCH):
             held = self._vectors.get(list(batch), include=["embeddings"])
@@ -69,7 +69,7 @@ class VectorCollection:
         return erased
 
     def nearest(self, vectors: NDArray[np.float32], count: int) -> list[list[tuple[str, float]]]:
-        """For each vector, ids with their cosines."""
+        """For each vector, the ids of its nearest neighbours, with their cosines."""
         found: list[list[tuple[str, float]]] = []
         for at in range(0, len(vectors), 1000):
             reply = self._vectors.query(vectors[at : at + 1000], n_results=count, include=["distances"])
@@ -94,7 +94,7 @@ class VectorIndex:
             yield VectorCollection(client, PREFIX + name)
 
     def erase(self, ids: Sequence[str]) -> None:
-        """From every collection: a source may have been in another one, or under another embedder."""
+        """Erase from every collection: a source may have been in another, or under another embedder."""
         with self._opened() as client:
             erased = sum(VectorCollection(client, name).erase(ids) for name in _collection_names(client))
             if erased and not self._url:
@@ -134,7 +134,7 @@ class VectorIndex:
             stamp = self._folder / "last-writer"
             writer, _, checksum = (stamp.read_bytes() if stamp.exists() else b"").partition(b" ")
             if checksum != chroma_internals.checksum(self._folder):
-                # A process died inside it, or its files were damaged. Chroma may crash on either.
+                # A process died with the index open, or its files were damaged. Chroma may crash on either.
                 self.clear()
             elif writer != self._left_as:
                 self.close()
@@ -163,12 +163,12 @@ class VectorIndex:
 
 @cache
 def open_index(workspace_folder: Path, url: str | None) -> VectorIndex:
-    """One for each process, since Chroma's clients of a folder share their state."""
+    """The process's one index for a folder, since Chroma's clients of a folder share their state."""
     return VectorIndex(workspace_folder, url)
 
 
 def _quiet() -> Settings:
-    """A new one each time, as a client writes its own address into it."""
+    """Settings with telemetry off. They are new each time, as a client writes its own address into them."""
     return Settings(anonymized_telemetry=False)
 
 

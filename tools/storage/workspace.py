@@ -45,7 +45,7 @@ class Workspace(Transactions):
         return self.preferences.get(Region)
 
     def local_time(self, moment: dt.datetime | None = None) -> dt.datetime:
-        """`moment` (by default, now) on the workspace's wall clock. One without an offset already is."""
+        """`moment` (by default, now) on the workspace's wall clock. One with no offset is taken as local."""
         moment = moment or self.clock()
         if moment.tzinfo is None:
             return moment

@@ -1,7 +1,7 @@
 """Emptying a SQLite file's write-ahead log, which keeps pages as they were before an erasure.
 
-It cannot be emptied while anyone reads an earlier moment, as a backup does. SQLite would wait for them with
-the write lock held, so the waiting is done here, without it.
+The log cannot be emptied while anyone reads an earlier moment, as a backup does. SQLite would wait for such
+readers with the write lock held, so the waiting is done here, without the lock.
 """
 
 import logging
@@ -18,13 +18,13 @@ HOLD_SECONDS = 0.5
 PAUSE_SECONDS = 0.25
 QUIET_SECONDS = 3.0
 OWED = ".unemptied"
-"""Beside a database whose log is still to be emptied, by whichever process next can."""
+"""The suffix of a marker file beside a database whose log the next process should try to empty."""
 
 log = logging.getLogger(__name__)
 
 
 def empty_log(database: Path) -> None:
-    """Returns only once it is empty."""
+    """Empty the log, waiting for readers. Raises `Busy` if they outlast the wait."""
     began, told = time.monotonic(), False
     with closing(_Log(database)) as held:
         while not held.empty():
@@ -47,13 +47,13 @@ def empty_log(database: Path) -> None:
 
 
 def empty_log_soon(database: Path) -> None:
-    """Now if nobody is reading it. Otherwise it is owed."""
+    """Empty the log now if nobody is reading it, and otherwise mark it as owed."""
     with closing(_Log(database)) as held:
         held.empty()
 
 
 def owed_logs(folder: Path) -> list[Path]:
-    """Their databases."""
+    """The databases in `folder` whose logs are still to be emptied."""
     return [mark.with_suffix("") for mark in folder.glob(f"*{OWED}")]
 
 
@@ -82,12 +82,12 @@ class _Log:
         self._db.close()
 
     def _is_worth_the_lock(self) -> bool:
-        """Not while copying the log back is stuck at one page: a long reader holds it there."""
+        """Whether to try the write lock: not while a long reader keeps the checkpoint stuck at one page."""
         _, pages, copied = self._checkpoint("PASSIVE")
         before, self._copied = self._copied, copied
         return copied == pages or before not in (None, copied)
 
     def _checkpoint(self, mode: str) -> tuple[int, int, int]:
-        """Whether it was held up, the pages in the log, and how many of them are copied back."""
+        """Run a checkpoint. Returns whether it was blocked, the log's pages, and how many are copied back."""
         busy, pages, copied = self._db.execute(f"PRAGMA wal_checkpoint({mode})").fetchone()
         return busy, pages, copied

@@ -21,7 +21,7 @@ from tools.timeline.periods import counted_periods
 
 Row = dict[str, Any]
 
-# Terms that no word can equal, as words hold no punctuation.
+# Marker terms for the lexical index. No word can equal one, as words hold no punctuation.
 IDENTIFIER = "#"
 AS_WRITTEN = "!="
 COUNTED_PERIOD = "!period"
@@ -42,17 +42,18 @@ class Analysis:
 
 
 def embedded_text(text: str, is_table: bool) -> str:
-    """A table's figures would take most of its tokens and tell the embedder nothing."""
+    """The text to embed. A table loses its figures, which take most tokens and tell the embedder nothing."""
     return " ".join(_FIGURES.sub("", text).split()) if is_table else text
 
 
 def mentions(text: str, said_on: dt.date | None, region: Region) -> list[tuple[int, int]] | None:
-    """The periods that a text names, as ordinals."""
+    """The periods that a text names, as the ordinals of their first and last days."""
     windows = mentioned_windows(without_answered(text), said_on, region.day_first, region.time_zone)
     return [(one.start.toordinal(), one.end.toordinal()) for one in windows if one.start and one.end] or None
 
 
 def analyse(material: Material, region: Region, earlier: Sequence[Message] = ()) -> Analysis:
+    """Cut a source into fragments and passages. `earlier` has the stored messages of a chat it continues."""
     cuts = cut(material, earlier)
     usual = detect_language(" ".join(piece.text for piece in cuts[:8]))
     dated = material.date.day if material.date and material.date.precision == "day" else None
@@ -94,6 +95,7 @@ def analyse(material: Material, region: Region, earlier: Sequence[Message] = ())
 
 
 def _passages(piece: Cut) -> Iterator[tuple[Row, str]]:
+    """Each passage's own columns, and its text without the speaker's name."""
     if not piece.lines:
         yield {"start": 0, "end": len(piece.text), "message": None, "speaker": None, "day": None}, piece.text
     start = 0

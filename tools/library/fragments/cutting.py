@@ -45,6 +45,8 @@ class Line:
 
 @dataclass
 class Cut:
+    """A fragment as it was cut, before it is analysed."""
+
     text: str
     lines: list[Line] = field(default_factory=list)
     heading: str | None = None
@@ -54,7 +56,7 @@ class Cut:
 
 
 def cut(material: Material, earlier: Sequence[Message] = ()) -> list[Cut]:
-    """`earlier` are the stored messages of a chat that it continues."""
+    """Cut a source into fragments. `earlier` has the stored messages of a chat that it continues."""
     if material.kind == "conversation":
         return cut_conversation(material.messages, material.replies, earlier)
     return list(cut_document(material.blocks))
@@ -63,6 +65,7 @@ def cut(material: Material, earlier: Sequence[Message] = ()) -> list[Cut]:
 def cut_conversation(
     messages: Sequence[Message], replies: Replies | None = None, earlier: Sequence[Message] = ()
 ) -> list[Cut]:
+    """Group messages into fragments, and then join each very small one to the one before it."""
     groups: list[list[Line]] = []
     sizes: list[int] = []
     apart: set[int] = set()
@@ -104,7 +107,7 @@ def _starts_fragment(group: Sequence[Line], line: Line, size: int, answers_last:
 
 
 def _same_day(one: Sequence[Line], other: Sequence[Line]) -> bool:
-    """A fragment has one date, so a long chat is cut at midnight."""
+    """Whether two runs of lines may share a fragment. It has one date, so a chat is cut at midnight."""
     days = [
         next((line.message.time.date() for line in reversed(lines) if line.message.time), None)
         for lines in (one, other)
@@ -113,7 +116,7 @@ def _same_day(one: Sequence[Line], other: Sequence[Line]) -> bool:
 
 
 def cut_document(blocks: Sequence[Block]) -> Iterator[Cut]:
-    """A fragment never crosses a page, so that its citation is exact."""
+    """Group blocks into fragments. None crosses a page, so that its citation is exact."""
     heading: str | None = None
     run: list[Block] = []
 
@@ -145,11 +148,11 @@ def _pieces(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _table_pieces(table: Block) -> Iterator[str]:
-    """Cut between rows, each piece under the table's header."""
+    """Cut a table between rows, repeating its header in each piece."""
     head = [table.header] if table.header else []
     rows: list[str] = []
     words = characters = 0
-    # The headings above it join the first piece, and must fit too.
+    # The headings above the table join its first piece, and must fit too.
     room = MOST_DOCUMENT_WORDS - 50 - len(table.header.split())
     for row in (piece for line in table.text.splitlines() for piece in split_text(line, 2 * AIM_CHARACTERS)):
         if rows and (words + len(row.split()) > room or characters + len(row) > MOST_TABLE_CHARACTERS):

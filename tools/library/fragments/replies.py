@@ -1,7 +1,7 @@
-"""Keeping a reply with what it answers.
+"""Ordering a chat's messages so that each reply is kept with the message that it answers.
 
-What it answers is written into its fragment, and never into the message: a message's text must be the same
-in every export, whichever other messages that export holds.
+The answered message is quoted in the reply's fragment, and never in the reply itself: a message's text must
+be the same in every export, whichever other messages that export holds.
 """
 
 import datetime as dt
@@ -19,20 +19,20 @@ _MISSING = quotation_line("[…]")
 
 
 class Placed(NamedTuple):
-    """A message, and how it stands to the one placed before it."""
+    """A message, and how it relates to the one placed before it."""
 
     message: Message
     number: int
     is_apart: bool = False
-    """It belongs to another exchange."""
+    """Whether it belongs to another exchange, and so starts a fragment."""
     follows: bool = False
-    """It is a reply, and comes right after what it answers."""
+    """Whether it is a reply that comes right after what it answers."""
     answered: str = ""
-    """The lines that say what it answers."""
+    """The lines that quote what it answers."""
 
 
 def place(messages: Sequence[Message], replies: Replies | None, earlier: Sequence[Message]) -> list[Placed]:
-    """In reading order. `earlier` are the stored messages of a chat that these continue."""
+    """The messages in reading order. `earlier` has the stored messages of a chat that these continue."""
     placed = [Placed(message, number) for number, message in enumerate(messages, len(earlier) + 1)]
     if replies is None:
         return placed
@@ -40,7 +40,7 @@ def place(messages: Sequence[Message], replies: Replies | None, earlier: Sequenc
 
 
 def _in_threads(placed: list[Placed], earlier: Sequence[Message]) -> Iterator[Placed]:
-    """Each day's part of a thread comes together. A reply answers its opening, or the reply before it."""
+    """Group each thread's messages by day. A reply quotes the thread's opening and the reply before it."""
     chat = sorted([*earlier, *(one.message for one in placed)], key=_instant)
     openings = {message.id: message for message in chat if message.id}
     latest: dict[str, Message] = {}
@@ -71,7 +71,7 @@ def _in_threads(placed: list[Placed], earlier: Sequence[Message]) -> Iterator[Pl
 
 
 def _in_line(placed: list[Placed], earlier: Sequence[Message]) -> Iterator[Placed]:
-    """Nothing moves: the messages after a reply often go on from it without saying so."""
+    """Keep the chat's order: the messages after a reply often go on from it without saying so."""
     by_id = {message.id: message for message in [*earlier, *(one.message for one in placed)]}
     above = None
     for one in placed:
@@ -97,7 +97,7 @@ def _quoted(message: Message | None, reply: Message) -> str:
 
 @lru_cache(maxsize=256)
 def _brief(text: str) -> str:
-    """As one sentence, so that no part of it is quoted without its author. A closing question is kept."""
+    """Shorten a text to one sentence, so no part is quoted without its author. A closing question is kept."""
     size = _MOST_QUOTED_CHARACTERS
     ends = text if len(text) <= 4 * size else f"{text[: 2 * size]} {text[-2 * size :]}"
     sentences = [" ".join(each.text.split()).rstrip(".") for each in split_sentences(ends)]
@@ -109,7 +109,7 @@ def _brief(text: str) -> str:
 
 
 def _clipped(text: str, parts: int) -> str:
-    """To that part of what may be quoted, and between words, so that no figure is cut."""
+    """Clip a text to 1/`parts` of the longest quotation, between words so that no figure is cut."""
     words = text.split()
     kept = words[: MOST_QUOTED_WORDS // parts]
     while len(" ".join(kept)) > _MOST_QUOTED_CHARACTERS // parts:

@@ -1,4 +1,4 @@
-"""What kind of thing a fragment says, and how fast that ages."""
+"""A fragment's keywords, its type (decision, task...) and its decay class, which is how fast it ages."""
 
 from collections import Counter
 from collections.abc import Iterable

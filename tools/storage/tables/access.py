@@ -36,14 +36,14 @@ tokens = Table(
     Column("expires", Float),
 )
 
-# Browsers that are signed in to the app. Each came from a token or from the provider, and ends with it.
+# Signed-in browsers. Each session came from a token or from the sign-in provider, and ends with it.
 sessions = Table(
     "sessions",
     metadata,
     Column("digest", String, primary_key=True),
     Column("user", ForeignKey("users.name", ondelete="CASCADE"), nullable=False),
     Column("token", ForeignKey("tokens.id", ondelete="CASCADE")),
-    # The provider asks for it back at sign-out. It lets nobody in.
+    # The provider asks for the ID token back at sign-out. It lets nobody in.
     Column("id_token", String),
     Column("expires", Float, nullable=False),
 )

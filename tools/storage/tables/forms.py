@@ -41,7 +41,7 @@ submissions = Table(
     Column("confirmed", Float, nullable=False),
     Column("status", String, nullable=False),
     Column("attempts", Integer, nullable=False),
-    # When a queued one is next tried, or when the lease on one being sent runs out.
+    # When a queued submission is next tried, or when the lease on one being sent runs out.
     Column("due", Float, nullable=False),
     Column("may_have_arrived", Boolean, nullable=False),
     Column("receipt", String),

@@ -1,4 +1,4 @@
-"""Sources, their versions and what is cut from them."""
+"""Sources, their versions, messages, fragments and passages, and their vectors and neighbours."""
 
 from sqlalchemy import (
     JSON,
@@ -48,7 +48,8 @@ sources = Table(
     Column("period_start", Date),
     Column("period_end", Date),
     Column("attached_to", ForeignKey("sources.id", ondelete="SET NULL"), index=True),
-    # Names of the columns that a user has set, which a new version leaves alone.
+    # Names of the columns that a user has set, which a new version leaves alone. It also holds the `from:`
+    # and `over:` marks of `tools/library/origins.py`.
     Column("corrected", JSON, nullable=False),
     Column("unread", JSON, nullable=False),
     Column("pages", Integer, nullable=False),
@@ -85,7 +86,7 @@ versions = Table(
     Column("added_at", Float, nullable=False),
     Column("rewritten_at", Float),
     Column("superseded_at", Float),
-    # The embedder of its edges. With none, it is pending work.
+    # The embedder that its edges were made with. NULL while it waits to be indexed.
     Column("indexed_with", String, index=True),
     Column("leased_until", Float, nullable=False),
     sqlite_autoincrement=True,
@@ -119,7 +120,7 @@ mail_files = Table(
     Column("is_held", Boolean, nullable=False),
 )
 
-# A mail's quotation of another source is not stored, but its file still holds it.
+# Which sources quote which. The quoted text is not stored twice, but the mail's file still holds it.
 quotations = Table(
     "quotations",
     metadata,
@@ -156,7 +157,7 @@ passages = Table(
     Column("is_table", Boolean, nullable=False),
     Column("words", Integer, nullable=False),
     Column("terms", Text, nullable=False),
-    # Those of its heading, or of its speaker's name.
+    # The terms of its heading, or of its speaker's name.
     Column("label_terms", Text, nullable=False),
     Column("mentions", JSON(none_as_null=True)),
     Column("digest", String, nullable=False, index=True),

@@ -1,4 +1,4 @@
-"""What belongs to the workspace as a whole."""
+"""The workspace's settings and its audit log."""
 
 from sqlalchemy import JSON, Column, Float, Integer, String, Table
 
