@@ -117,12 +117,12 @@ def _moved_days(db: Connection, source: Source, start: dt.date | None, today: dt
         return None
     span = max(days) - min(days)
     if start and span and start > min(days) and span > today - start:
+        day_count = span.days + 1
         raise LegajoError(
-            es=f"Los mensajes de {source.title} abarcan {span.days + 1} días, y a partir del {start} algunos"
+            es=f"Los mensajes de {source.title} abarcan {day_count} días, y a partir del {start} algunos"
             " quedarían en el futuro. Indica el día del primero.",
-            en=f"The messages of {source.title} span {span.days + 1} days, and from {start} some would be in"
-            " the"
-            " future. Give the day of the first one.",
+            en=f"The messages of {source.title} span {day_count} days, and from {start} some would be in"
+            " the future. Give the day of the first one.",
         )
     return starting_on(start, days)
 

@@ -42,9 +42,10 @@ def contents(path: Path) -> tuple[str, bytes]:
             en=f"{path} does not exist, or is not a file. Check the path.",
         )
     if sum(file.stat().st_size for file in files) > MAX_FILE_BYTES:
+        megabytes = MAX_FILE_BYTES // MB
         raise LegajoError(
-            es=f"{path.name} ocupa más de {MAX_FILE_BYTES // MB} MB. Divídelo y añade las partes.",
-            en=f"{path.name} is larger than {MAX_FILE_BYTES // MB} MB. Split it and add the parts.",
+            es=f"{path.name} ocupa más de {megabytes} MB. Divídelo y añade las partes.",
+            en=f"{path.name} is larger than {megabytes} MB. Split it and add the parts.",
         )
     if not path.is_dir():
         return path.name, path.read_bytes()

@@ -101,9 +101,10 @@ def state(db: Connection, scope: Scope, source_id: str, number: int | None = Non
     """A source as of version `number`, by default the current one."""
     every = states(db, scope, source_id)
     if number is not None and not 1 <= number <= len(every):
+        title, latest = every[0].source.title, len(every)
         raise NotFound(
-            es=f"{every[0].source.title} no tiene versión {number}. La última es la {len(every)}.",
-            en=f"{every[0].source.title} has no version {number}. Its latest is {len(every)}.",
+            es=f"{title} no tiene versión {number}. La última es la {latest}.",
+            en=f"{title} has no version {number}. Its latest is {latest}.",
         )
     return every[-1 if number is None else number - 1]
 

@@ -249,8 +249,7 @@ class _File:
                 es=f"{arrival.name} es una conversación distinta de {known.title}, con otras personas y sin"
                 " ningún mensaje en común. Súbela como una fuente aparte.",
                 en=f"{arrival.name} is another conversation than {known.title}, with other people and no"
-                " message"
-                " in common. Upload it as a source of its own.",
+                " message in common. Upload it as a source of its own.",
             )
         columns = self._columns(material)
         del columns["key"], columns["attached_to"]

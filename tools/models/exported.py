@@ -135,11 +135,11 @@ def _export(role: Role, name: str, folder: Path) -> None:
         command = [sys.executable, "-P", "-m", "tools.models.export", role, name, str(unfinished)]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
         if done.returncode:
-            cause = (done.stderr.strip().splitlines() or ["the export was stopped"])[-1]
+            cause = (done.stderr.strip().splitlines() or ["the export was stopped"])[-1][:200]
             variable = f"LEGAJO_{role.upper()}"
             raise LegajoError(
-                es=f"No se pudo preparar el modelo de búsqueda {name} ({cause[:200]}).",
-                en=f"The search model {name} could not be prepared ({cause[:200]}).",
+                es=f"No se pudo preparar el modelo de búsqueda {name} ({cause}).",
+                en=f"The search model {name} could not be prepared ({cause}).",
                 remedy=for_admins(
                     es=f"El primer arranque necesita huggingface.co: conéctate, o pon en {variable} una"
                     " carpeta que tenga el modelo.",

@@ -6,6 +6,7 @@ from tools.checks import Check
 from tools.messages import Text, figure, joined
 from tools.models.chat import KnownLimits, Model, ModelError
 from tools.models.choice import ModelChoices
+from tools.models.probe import to_one_decimal
 from tools.models.setup import what_leaves
 from tools.remedies import CHOOSE_MODEL
 
@@ -34,7 +35,6 @@ def check_model(models: ModelChoices, limits: KnownLimits) -> Check:
         return Check(NAME, False, error.text, what_leaves(choice))
     judge = Text(es=f"({choice.planning_name} juzga)", en=f"({choice.planning_name} judges)")
     on, off = Text(es="sí", en="on"), Text(es="no", en="off")
-    seconds = f"{model.usage.seconds:.1f}"
     detail = Text(
         es="{name}, en {address}, escribió y dio JSON en {seconds} s. Se le supone un contexto de {tokens}"
         " tokens. Herramientas: {tools}. Imágenes: {pictures}.",
@@ -42,7 +42,7 @@ def check_model(models: ModelChoices, limits: KnownLimits) -> Check:
         " with tools {tools} and pictures {pictures}.",
         name=joined(" ", [choice.name, judge]) if choice.planning_name != choice.name else choice.name,
         address=choice.address,
-        seconds=Text(es=seconds.replace(".", ","), en=seconds),
+        seconds=to_one_decimal(model.usage.seconds),
         tokens=figure(model.whole_context),
         tools=on if model.calls_tools else off,
         pictures=on if model.takes_pictures else off,

@@ -96,13 +96,14 @@ class Probe:
             self._learn(
                 context_tokens=known.get("max_input_tokens"), reasons=bool(known.get("reasoning_output"))
             )
-        seconds = f"{model.usage.seconds:.1f}"
         return Finding(
             "connection",
             "good",
             Text(
-                es=f"{choice.name} respondió en {seconds.replace('.', ',')} s.",
-                en=f"{choice.name} replied in {seconds} s.",
+                es="{name} respondió en {seconds} s.",
+                en="{name} replied in {seconds} s.",
+                name=choice.name,
+                seconds=to_one_decimal(model.usage.seconds),
             ),
         )
 
@@ -285,6 +286,11 @@ class Probe:
             "limited",
             Text(es="No se pudo probar. {cause}", en="It could not be tested. {cause}", cause=error.text),
         )
+
+
+def to_one_decimal(number: float) -> Text:
+    whole, tenths = f"{number:.1f}".split(".")
+    return Text(es=f"{whole},{tenths}", en=f"{whole}.{tenths}")
 
 
 def _picture() -> str:

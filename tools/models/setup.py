@@ -9,10 +9,11 @@ from tools.models.providers import PROVIDERS, Provider, ProviderId, api_root, is
 from tools.result import Language
 from tools.storage.secrets import SHORTEST_SECRET_KEY, NowhereToKeep
 
-STAYS_HERE = {
-    "es": "Todo va a un servidor de este mismo equipo. No sale de aquí, salvo que ese servidor lo reenvíe.",
-    "en": "Everything goes to a server on this machine. It stays here, unless that server passes it on.",
-}
+_STAYS_HERE = Text(
+    es="Todo va a un servidor de este mismo equipo. No sale de aquí, salvo que ese servidor lo reenvíe.",
+    en="Everything goes to a server on this machine. It stays here, unless that server passes it on.",
+)
+STAYS_HERE = {"es": _STAYS_HERE.shown("es"), "en": _STAYS_HERE.shown("en")}
 _OF_ONE_MODEL = {"tools", "pictures", "context_tokens", "reply_tokens", "temperature"}
 _OF_ONE_ENDPOINT = {"provider", "name", "planning_name", "base_url"}
 
@@ -34,9 +35,12 @@ def propose(
         provider = provider_at(url)
     if not is_web_address(url := url or provider.url or ""):
         example = provider.example or provider.url
+        if not url:
+            raise ModelError(
+                es=f"Eso no es una dirección como {example}.", en=f"That is not an address such as {example}."
+            )
         raise ModelError(
-            es=f"{url or 'Eso'} no es una dirección como {example}.",
-            en=f"{url or 'That'} is not an address such as {example}.",
+            es=f"{url} no es una dirección como {example}.", en=f"{url} is not an address such as {example}."
         )
     url = api_root(provider, url)
     process = models.workspace.settings.model_copy(
@@ -103,9 +107,8 @@ def nowhere_to_keep(provider: Provider) -> ModelError:
     variable = provider.key_variables[0] if provider.key_variables else "OPENAI_API_KEY (+ OPENAI_BASE_URL)"
     return ModelError(
         es="No se puede guardar una clave: este equipo no tiene un llavero abierto. Inicia Legajo con la"
-        " clave"
-        f" en {variable}. O pon en LEGAJO_SECRET_KEY una frase al azar de {SHORTEST_SECRET_KEY} caracteres o"
-        " más, y las claves se guardarán cifradas.",
+        f" clave en {variable}. O pon en LEGAJO_SECRET_KEY una frase al azar de {SHORTEST_SECRET_KEY}"
+        " caracteres o más, y las claves se guardarán cifradas.",
         en="A key cannot be saved, as this machine has no unlocked keyring. Start Legajo with the key in"
         f" {variable}. Or set LEGAJO_SECRET_KEY to a random phrase of {SHORTEST_SECRET_KEY} characters or"
         " more, and keys are saved encrypted.",

@@ -80,9 +80,10 @@ class Transactions:
     def _explanation(self, error: BaseException) -> Text:
         cause = str(error).partition("\n")[0]
         if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            file = self.folder / DATABASE_FILE
             return Text(
-                es=f"{self.folder / DATABASE_FILE} está dañado ({cause}).",
-                en=f"{self.folder / DATABASE_FILE} is damaged ({cause}).",
+                es=f"{file} está dañado ({cause}).",
+                en=f"{file} is damaged ({cause}).",
                 remedy=for_admins(
                     es="Restaura una copia de seguridad desde la línea de órdenes, o aparta su carpeta y"
                     " añade los archivos de nuevo.",

@@ -28,10 +28,11 @@ class Workspace(Transactions):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise LegajoError(
-                es=f"No se puede abrir {folder} como espacio de trabajo. Revisa esa carpeta y sus permisos.",
-                en=f"{folder} cannot be a workspace: {error.strerror}. Check that folder and its"
-                " permissions.",
-                cli=f"{folder} cannot be a workspace: {error.strerror}. Choose another with --workspace.",
+                es="No se puede abrir {folder} como espacio de trabajo. Revisa esa carpeta y sus permisos.",
+                en="{folder} cannot be a workspace: {cause}. Check that folder and its permissions.",
+                cli="{folder} cannot be a workspace: {cause}. Choose another with --workspace.",
+                folder=folder,
+                cause=error.strerror,
             ) from error
         engine = postgres_engine(url.get_secret_value()) if url else sqlite_engine(folder / DATABASE_FILE)
         super().__init__(folder, engine)

@@ -36,9 +36,8 @@ def empty_log(database: Path) -> None:
                     en=f"What was erased is still in the files of {database.name}, because a backup or"
                     " another program is reading them. Legajo will clear it as soon as that ends.",
                     cli=f"What was erased is still in the files of {database.name}, because a backup or"
-                    " another"
-                    " program is reading them. Let that end: Legajo then clears it, at once if it is running"
-                    " and otherwise with the next command.",
+                    " another program is reading them. Let that end: Legajo then clears it, at once if it is"
+                    " running and otherwise with the next command.",
                 )
             if waited > QUIET_SECONDS and not told:
                 log.warning("Waiting for a backup or another program to finish reading %s.", database.name)
