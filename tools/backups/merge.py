@@ -16,54 +16,7 @@ from tools.scope import Scope, private_collection
 from tools.storage.database import batches, upsert
 from tools.storage.tables.workspace import audit, preferences
 
-Act = Mapping[str, Any]
-
-
-class History:
-    """What the workspace's audit log says was done since the backup."""
-
-    def __init__(self, saved: Connection, present: Connection) -> None:
-        self._saved, now = _acts(saved), _acts(present)
-        known = set(map(_key, self._saved))
-        self._since = [act for act in now if _key(act) not in known]
-        self.is_continued = not self._saved or _key(self._saved[-1]) in map(_key, now)
-        """Whether the workspace's log holds the backup's last entry, and so may know what came next."""
-        self._subjects = {act["subject"] for act in self._since}
-
-    def touched(self, *subjects: str | None) -> bool:
-        """Whether anything was done to one of these subjects since the backup."""
-        return not self._subjects.isdisjoint(subjects)
-
-    def removed(self, action: str, undone_by: str | None = None) -> dict[str, Act]:
-        """By subject, the entries of `action` since the backup, less those that `undone_by` followed."""
-        found = {}
-        for act in self._since:
-            if act["action"] == action:
-                found[act["subject"]] = act
-            elif act["action"] == undone_by:
-                found.pop(act["subject"], None)
-        return found
-
-    def record(self, user: str, action: str, subject: str) -> None:
-        self._since.append({"at": time.time(), "user": user, "action": action, "subject": subject})
-
-    def write(self, saved: Connection) -> None:
-        """Replace the backup's audit log with both logs, merged in order of time."""
-        merged = heapq.merge(self._saved, self._since, key=lambda act: act["at"])
-        rows = [{**act, "id": number} for number, act in enumerate(merged, 1)]
-        saved.execute(delete(audit))
-        for some in batches(rows):
-            saved.execute(insert(audit), some)
-
-
-def _acts(db: Connection) -> list[Act]:
-    return [dict(row) for row in db.execute(select(audit).order_by(audit.c.id)).mappings()]
-
-
-def _key(act: Act) -> tuple[float, str, str, str]:
-    return act["at"], act["user"], act["action"], act["subject"]
-
-
+_AuditRow = Mapping[str, Any]
 Rows = dict[Any, dict[str, Any]]
 
 
@@ -72,7 +25,7 @@ class Merge:
 
     def __init__(self, saved: Connection, present: Connection, scope: Scope) -> None:
         self.saved, self.present, self.scope = saved, present, scope
-        self.history = History(saved, present)
+        self.history = AuditHistory(saved, present)
         self.held_back: list[Item] = []
         self.recovered: dict[str, Item] = {}
         self.notices: list[str] = []
@@ -99,6 +52,43 @@ class Merge:
         self.held_back.append(Item(kind=kind, id=id, text=text, recoverable=recoverable))
 
 
+class AuditHistory:
+    """What the workspace's audit log says was done since the backup."""
+
+    def __init__(self, saved: Connection, present: Connection) -> None:
+        self._saved, now = _audit_rows(saved), _audit_rows(present)
+        known = set(map(_key, self._saved))
+        self._since = [act for act in now if _key(act) not in known]
+        self.is_continued = not self._saved or _key(self._saved[-1]) in map(_key, now)
+        """Whether the workspace's log holds the backup's last entry, and so may know what came next."""
+        self._subjects = {act["subject"] for act in self._since}
+
+    def touched(self, *subjects: str | None) -> bool:
+        """Whether anything was done to one of these subjects since the backup."""
+        return not self._subjects.isdisjoint(subjects)
+
+    def removed(self, action: str, undone_by: str | None = None) -> dict[str, _AuditRow]:
+        """By subject, the entries of `action` since the backup, less those that `undone_by` followed."""
+        found = {}
+        for act in self._since:
+            if act["action"] == action:
+                found[act["subject"]] = act
+            elif act["action"] == undone_by:
+                found.pop(act["subject"], None)
+        return found
+
+    def record(self, user: str, action: str, subject: str) -> None:
+        self._since.append({"at": time.time(), "user": user, "action": action, "subject": subject})
+
+    def write(self, saved: Connection) -> None:
+        """Replace the backup's audit log with both logs, merged in order of time."""
+        merged = heapq.merge(self._saved, self._since, key=lambda act: act["at"])
+        rows = [{**act, "id": number} for number, act in enumerate(merged, 1)]
+        saved.execute(delete(audit))
+        for some in batches(rows):
+            saved.execute(insert(audit), some)
+
+
 def rows_of(db: Connection, table: Table) -> Rows:
     """A table's rows by primary key, which is a tuple if it has several columns."""
     keys = table.primary_key.columns
@@ -106,6 +96,14 @@ def rows_of(db: Connection, table: Table) -> Rows:
     return {row[keys[0]] if len(keys) == 1 else tuple(row[key] for key in keys): dict(row) for row in rows}
 
 
-def is_anothers(collection: str, scope: Scope) -> bool:
+def is_private_to_another(collection: str, scope: Scope) -> bool:
     """Whether it is another user's private collection, which not even an administrator is shown."""
     return collection.startswith("~") and collection != private_collection(scope.user)
+
+
+def _audit_rows(db: Connection) -> list[_AuditRow]:
+    return [dict(row) for row in db.execute(select(audit).order_by(audit.c.id)).mappings()]
+
+
+def _key(act: _AuditRow) -> tuple[float, str, str, str]:
+    return act["at"], act["user"], act["action"], act["subject"]

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, delete, select, update
 
-from tools.backups.merge import Merge, is_anothers
+from tools.backups.merge import Merge, is_private_to_another
 from tools.backups.report import Kind, counted
 from tools.storage.database import batches, insert_new
 from tools.storage.tables.access import collections, grants
@@ -18,13 +18,13 @@ _ADMINISTRATORS = ("", "edit")
 
 def keep_moves(merge: Merge) -> None:
     """Keep moved sources, databases and forms where they are. Call it after the grants are settled."""
-    places = _Places(merge)
-    _keep_sources_moved(merge, places)
-    _keep_moved(merge, places, databases, "database")
-    _keep_moved(merge, places, forms, "form")
+    rule = _MoveRule(merge)
+    _keep_sources_moved(merge, rule)
+    _keep_moved(merge, rule, databases, "database")
+    _keep_moved(merge, rule, forms, "form")
 
 
-class _Places:
+class _MoveRule:
     def __init__(self, merge: Merge) -> None:
         self._merge = merge
         self._stays: dict[tuple[str, str], bool] = {}
@@ -50,20 +50,20 @@ def _rights(db: Connection, collection: str) -> set[tuple[str, str]]:
     return reading | {(row.user, "edit") for row in given if row.editor} | {_ADMINISTRATORS}
 
 
-def _keep_moved(merge: Merge, places: _Places, table: Table, kind: Kind) -> None:
+def _keep_moved(merge: Merge, rule: _MoveRule, table: Table, kind: Kind) -> None:
     saved, present = merge.both(table)
     for name, old in saved.items():
         now = present.get(name)
         if not now and merge.history.touched(old.get("id", name)):
             _warn(merge, name, f"The {kind} {name}", old["collection"])
-        if now and merge.history.touched(now.get("id", name)) and places.stays(old, now):
+        if now and merge.history.touched(now.get("id", name)) and rule.stays(old, now):
             merge.put(table, old | {"collection": now["collection"]})
             merge.hold(
                 kind, name, f"The {kind} {name} stays in {now['collection']}, not {old['collection']}."
             )
 
 
-def _keep_sources_moved(merge: Merge, places: _Places) -> None:
+def _keep_sources_moved(merge: Merge, rule: _MoveRule) -> None:
     saved, present = merge.both(sources)
     moved, private = [], 0
     for source, old in saved.items():
@@ -73,10 +73,10 @@ def _keep_sources_moved(merge: Merge, places: _Places) -> None:
             continue
         if not now:
             _warn(merge, source, f'The source "{old["title"]}" ({source})', old["collection"])
-        elif places.stays(old, now):
+        elif rule.stays(old, now):
             _move(merge.saved, old, now)
             moved.append(source)
-            if is_anothers(now["collection"], merge.scope):
+            if is_private_to_another(now["collection"], merge.scope):
                 private += 1
             else:
                 where = f"{now['collection']}, not {old['collection']}"
@@ -89,7 +89,7 @@ def _keep_sources_moved(merge: Merge, places: _Places) -> None:
 
 def _warn(merge: Merge, id: str, what: str, collection: str) -> None:
     """Warn that something which an earlier restore dropped is back: its later place and limits are lost."""
-    if not is_anothers(collection, merge.scope) and id not in merge.recovered:
+    if not is_private_to_another(collection, merge.scope) and id not in merge.recovered:
         merge.notices.append(f"{what} is back in {collection}, without the changes made after the backup.")
 
 

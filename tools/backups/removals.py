@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, Table, delete, select
 
-from tools.backups.merge import Merge, is_anothers, rows_of
+from tools.backups.merge import Merge, is_private_to_another, rows_of
 from tools.backups.passwords import database_secret, secret_section
 from tools.backups.report import Item, Kind, counted
 from tools.errors import NotFound
@@ -37,7 +37,7 @@ class Wanted:
         known: list[tuple[str, ...]] = [
             (row.id, row.title, row.file)
             for row in saved.execute(select(*columns))
-            if not is_anothers(row.collection, scope)
+            if not is_private_to_another(row.collection, scope)
         ]
         known += [tuple(row) for row in saved.execute(select(databases.c.id, databases.c.name))]
         known += [(name,) for name in saved.scalars(select(forms.c.name))]
@@ -62,7 +62,7 @@ def keep_sources_erased(merge: Merge, wanted: Wanted) -> None:
         if source not in removed or source in present:
             continue
         what = f'The source "{old["title"]}" ({source}, in {old["collection"]})'
-        if is_anothers(old["collection"], merge.scope):
+        if is_private_to_another(old["collection"], merge.scope):
             # Never recovered, as the user who restores could not erase it again.
             doomed.append(source)
             private += 1

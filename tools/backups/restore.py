@@ -16,7 +16,31 @@ from tools.storage.tables.forms import drafts, forms, submissions
 from tools.storage.tables.sources import sources
 
 
-def keep_submissions(merge: Merge) -> None:
+def carry_forward(merge: Merge, wanted: Wanted) -> None:
+    """Apply to the backup's copy the workspace's later revocations, removals and submissions."""
+    accounts.keep_users(merge)
+    accounts.keep_grants_revoked(merge)
+    accounts.keep_tokens_revoked(merge)
+
+    removals.keep_sources_erased(merge, wanted)
+    removals.keep_mails_pruned(merge, wanted)
+    removals.keep_databases_disconnected(merge, wanted)
+    removals.keep_forms_removed(merge, wanted)
+    removals.keep_queries_removed(merge)
+    removals.keep_threads_deleted(merge)
+    removals.keep_reports_deleted(merge)
+
+    keep_moves(merge)
+    connections.keep_databases(merge)
+    connections.keep_form_targets(merge)
+    connections.keep_settings(merge)
+    keep_secrets(merge)
+
+    _keep_submissions(merge)
+    merge.history.write(merge.saved)
+
+
+def _keep_submissions(merge: Merge) -> None:
     """Keep the furthest state of each submission, so that none is sent twice.
 
     Call it after the sources and the forms are settled.
@@ -55,27 +79,3 @@ def _keep_drafts(merge: Merge, ids: set[str]) -> None:
             merge.put(drafts, present[draft])
     kept, had = (set(db.scalars(select(sources.c.id))) for db in (merge.saved, merge.present))
     forget_sources(merge.saved, had - kept)
-
-
-def carry_forward(merge: Merge, wanted: Wanted) -> None:
-    """Apply to the backup's copy the workspace's later revocations, removals and submissions."""
-    accounts.keep_users(merge)
-    accounts.keep_grants_revoked(merge)
-    accounts.keep_tokens_revoked(merge)
-
-    removals.keep_sources_erased(merge, wanted)
-    removals.keep_mails_pruned(merge, wanted)
-    removals.keep_databases_disconnected(merge, wanted)
-    removals.keep_forms_removed(merge, wanted)
-    removals.keep_queries_removed(merge)
-    removals.keep_threads_deleted(merge)
-    removals.keep_reports_deleted(merge)
-
-    keep_moves(merge)
-    connections.keep_databases(merge)
-    connections.keep_form_targets(merge)
-    connections.keep_settings(merge)
-    keep_secrets(merge)
-
-    keep_submissions(merge)
-    merge.history.write(merge.saved)

@@ -48,7 +48,7 @@ class Source(BaseModel):
     unread: list[Text] = []
 
 
-class _Stored(NamedTuple):
+class _ListedRow(NamedTuple):
     """A row of the query in `described`. Its fields are quicker to read than those of SQLAlchemy's rows."""
 
     id: str
@@ -80,7 +80,7 @@ def described(db: Connection, *conditions: ColumnElement[bool]) -> list[Source]:
     parent = sources.alias("parent")
     query = (
         select(
-            *(sources.c[name] for name in _Stored._fields if name in sources.c),
+            *(sources.c[name] for name in _ListedRow._fields if name in sources.c),
             parent.c.day.label("parent_day"),
             parent.c.moved_days.label("parent_moved_days"),
             func.min(versions.c.first).label("first"),
@@ -93,7 +93,7 @@ def described(db: Connection, *conditions: ColumnElement[bool]) -> list[Source]:
         .group_by(sources.c.id, parent.c.id)
         .order_by(func.min(versions.c.id))
     )
-    rows = list(map(_Stored._make, db.execute(query).all()))
+    rows = list(map(_ListedRow._make, db.execute(query).all()))
     namesakes = _namesakes(db, rows)
     return [_source(row, (row.collection, row.file) in namesakes) for row in rows]
 
@@ -188,7 +188,7 @@ def _by_name(db: Connection, scope: Scope, names: Sequence[str]) -> dict[str, li
     return by_name
 
 
-def _namesakes(db: Connection, rows: Sequence[_Stored]) -> set[tuple[str, str]]:
+def _namesakes(db: Connection, rows: Sequence[_ListedRow]) -> set[tuple[str, str]]:
     """File names that stand for more than one file of a collection."""
     files = select(sources.c.collection, sources.c.file, sources.c.origin).distinct()
     query = files.where(sources.c.collection.in_({row.collection for row in rows}))
@@ -198,21 +198,21 @@ def _namesakes(db: Connection, rows: Sequence[_Stored]) -> set[tuple[str, str]]:
     return {name for name, count in counts.items() if count > 1}
 
 
-def _with_holder(row: _Stored) -> str:
+def _with_holder(row: _ListedRow) -> str:
     """A source's file name, preceded by that of the folder, archive or email that holds it."""
     path = PurePath(row.origin)
     holder = path.parent.name if path.name == row.file else path.name
     return f"{holder}/{row.file}" if holder else row.file
 
 
-def _day(row: _Stored) -> dt.date | None:
+def _day(row: _ListedRow) -> dt.date | None:
     """A source's date. An attachment with none has the day it was sent, or else its conversation's."""
     if row.date_origin == "metadata":
         return moved_day(row.day, row.parent_moved_days)
     return row.day if row.day or row.date_origin == "user" else row.parent_day
 
 
-def _source(row: _Stored, has_namesake: bool) -> Source:
+def _source(row: _ListedRow, has_namesake: bool) -> Source:
     file = _with_holder(row) if has_namesake else row.file
     untitled = has_namesake and row.title in (row.file, PurePath(row.file).stem)
     day = _day(row)

@@ -70,6 +70,21 @@ def family(db: Connection, source_id: str) -> list[str]:
     return list(db.scalars(select(found.c.id)))
 
 
+def retire_titles(db: Connection, retitled: Sequence[Row[Any]]) -> None:
+    """Drop the vectors of old titles and queue the new ones. `retitled` has the rows before the change."""
+    if retitled:
+        drop_unused_vectors(db, [row.title_digest for row in retitled])
+        drop_unused_words(db, [], [row.title for row in retitled])
+        own = update(versions).where(versions.c.source == bindparam("retitled")).values(indexed_with=None)
+        db.execute(own, [{"retitled": row.id} for row in retitled])
+
+
+def resolve_mentions_again(db: Connection, source_id: str, region: Region) -> None:
+    """Work out again which days a source and its attachments mention: a new date moves their "yesterday"."""
+    for member in catalogue.described(db, (sources.c.id == source_id) | (sources.c.attached_to == source_id)):
+        _resolve_mentions(db, member, region)
+
+
 def _columns(
     db: Connection, scope: Scope, source: Source, correction: Correction, home: str, today: dt.date
 ) -> dict[str, Any]:
@@ -125,21 +140,6 @@ def _moved_days(db: Connection, source: Source, start: dt.date | None, today: dt
             " the future. Give the day of the first one.",
         )
     return starting_on(start, days)
-
-
-def retire_titles(db: Connection, retitled: Sequence[Row[Any]]) -> None:
-    """Drop the vectors of old titles and queue the new ones. `retitled` has the rows before the change."""
-    if retitled:
-        drop_unused_vectors(db, [row.title_digest for row in retitled])
-        drop_unused_words(db, [], [row.title for row in retitled])
-        own = update(versions).where(versions.c.source == bindparam("retitled")).values(indexed_with=None)
-        db.execute(own, [{"retitled": row.id} for row in retitled])
-
-
-def resolve_mentions_again(db: Connection, source_id: str, region: Region) -> None:
-    """Work out again which days a source and its attachments mention: a new date moves their "yesterday"."""
-    for member in catalogue.described(db, (sources.c.id == source_id) | (sources.c.attached_to == source_id)):
-        _resolve_mentions(db, member, region)
 
 
 def _resolve_mentions(db: Connection, source: Source, region: Region) -> None:

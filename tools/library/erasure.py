@@ -27,43 +27,25 @@ from tools.storage.tables.web import report_sources, reports
 from tools.storage.threads import redact_turns, threads_resting_on
 
 
-def forget_queries(db: Connection, source_ids: Collection[str]) -> None:
-    """Delete the sources' sheet tables, and the saved queries over them, which may quote their cells.
-
-    Call it in the transaction that removes the sources.
-    """
-    for some in batches(list(source_ids)):
-        db.execute(delete(sheet_tables).where(sheet_tables.c.source.in_(some)))
-    for saved in db.execute(select(saved_queries.c.id, saved_queries.c.sources)).all():
-        if not set(saved.sources).isdisjoint(source_ids):
-            db.execute(delete(saved_queries).where(saved_queries.c.id == saved.id))
-
-
-def erase_reports(db: Connection, source_ids: Sequence[str]) -> None:
-    for ids in batches(source_ids):
-        drew_on = select(report_sources.c.report).where(report_sources.c.source.in_(ids))
-        db.execute(delete(reports).where(reports.c.id.in_(drew_on)))
-
-
 @dataclass
-class Traces:
+class Leftovers:
     """Where copies of sources are left outside the database: threads, and fragments in the vector index."""
 
     threads: set[str] = field(default_factory=set)
     fragments: list[str] = field(default_factory=list)
 
 
-def traces(db: Connection, source_ids: Sequence[str]) -> Traces:
-    found = Traces(threads_resting_on(db, "source", source_ids))
+def leftovers(db: Connection, source_ids: Sequence[str]) -> Leftovers:
+    found = Leftovers(threads_resting_on(db, "source", source_ids))
     for ids in batches(source_ids):
         held = db.execute(select(versions.c.id, versions.c.fragments).where(versions.c.source.in_(ids)))
         found.fragments += [fragment_id(version, at) for version, count in held for at in range(count)]
     return found
 
 
-def erase(db: Connection, user: str, source_ids: Sequence[str]) -> Traces:
+def erase(db: Connection, user: str, source_ids: Sequence[str]) -> Leftovers:
     next_revision(db, rewriting=True)
-    left = traces(db, source_ids)
+    left = leftovers(db, source_ids)
     for ids in batches(source_ids):
         holders = set(db.scalars(select(mail_files.c.digest).where(mail_files.c.source.in_(ids))))
         with _clearing(db, ids, versions.c.source.in_(ids), left) as gone:
@@ -72,18 +54,20 @@ def erase(db: Connection, user: str, source_ids: Sequence[str]) -> Traces:
         for some in batches(sorted({*holders, *(row.file_digest for row in gone)} - {None})):
             for column in (sources.c.file_digest, mail_files.c.digest):
                 db.execute(update(column.table).where(column.in_(some)), {column.name: None})
-        erase_reports(db, ids)
+        _erase_reports(db, ids)
         audit.record(db, user, "remove", *(row.id for row in gone))
     return left
 
 
-def erase_mails(db: Connection, user: str, doomed: Mapping[str, Collection[str]], region: Region) -> Traces:
+def erase_mails(
+    db: Connection, user: str, doomed: Mapping[str, Collection[str]], region: Region
+) -> Leftovers:
     """Erase some mails from threads, which keep their ids and other mails.
 
     `doomed` has mail ids by source.
     """
     revision = next_revision(db, rewriting=True)
-    left = traces(db, list(doomed))
+    left = leftovers(db, list(doomed))
     for source, ids in doomed.items():
         own = versions.c.source == source
         parts: dict[int, list[Message]] = defaultdict(list)
@@ -131,7 +115,7 @@ def _without_mails(parts: dict[int, list[Message]], ids: Collection[str]) -> dic
 
 @contextmanager
 def _clearing(
-    db: Connection, source_ids: Sequence[str], doomed: ColumnElement[bool], left: Traces
+    db: Connection, source_ids: Sequence[str], doomed: ColumnElement[bool], left: Leftovers
 ) -> Iterator[list[Row[Any]]]:
     """Wrap the deletion of the `doomed` versions, and afterwards delete what was derived from them.
 
@@ -142,10 +126,28 @@ def _clearing(
     gone: list[Row[Any]] = []
     yield gone
     left.threads.update(redact_turns(db, "source", source_ids))
-    forget_queries(db, source_ids)
+    _forget_queries(db, source_ids)
     forget_drafts(db, set(source_ids))
     drop_unused_vectors(db, sorted({*(row.digest for row in texts), *(row.title_digest for row in gone)}))
     drop_unused_words(db, [row.terms for row in texts], [row.title for row in gone])
     unused = ~exists().where(versions.c.original == originals.c.digest)
     for some in batches(files):
         db.execute(delete(originals).where(originals.c.digest.in_(some), unused))
+
+
+def _forget_queries(db: Connection, source_ids: Collection[str]) -> None:
+    """Delete the sources' sheet tables, and the saved queries over them, which may quote their cells.
+
+    Call it in the transaction that removes the sources.
+    """
+    for some in batches(list(source_ids)):
+        db.execute(delete(sheet_tables).where(sheet_tables.c.source.in_(some)))
+    for saved in db.execute(select(saved_queries.c.id, saved_queries.c.sources)).all():
+        if not set(saved.sources).isdisjoint(source_ids):
+            db.execute(delete(saved_queries).where(saved_queries.c.id == saved.id))
+
+
+def _erase_reports(db: Connection, source_ids: Sequence[str]) -> None:
+    for ids in batches(source_ids):
+        drew_on = select(report_sources.c.report).where(report_sources.c.source.in_(ids))
+        db.execute(delete(reports).where(reports.c.id.in_(drew_on)))

@@ -42,7 +42,7 @@ class Version(BaseModel):
 
 
 @dataclass
-class State:
+class SourceState:
     """A source as it stood when one of its versions had just been added."""
 
     source: Source
@@ -83,21 +83,21 @@ class State:
         )
 
 
-def states(db: Connection, scope: Scope, source_id: str) -> list[State]:
+def states(db: Connection, scope: Scope, source_id: str) -> list[SourceState]:
     """Every state that a source has had, oldest first."""
     source = catalogue.one(db, scope, source_id)
     stored = db.execute(select(sources).where(sources.c.id == source.id)).one()
     rows = db.execute(select(versions).where(versions.c.source == source.id).order_by(versions.c.id)).all()
-    found: list[State] = []
+    found: list[SourceState] = []
     for number, row in enumerate(rows, 1):
         # Parts that were current at the same time were superseded at the same time.
         continues = found and found[-1].parts[-1].superseded_at == row.superseded_at
         parts = [*found[-1].parts, row] if continues else [row]
-        found.append(State(source, stored, number, parts, number == len(rows)))
+        found.append(SourceState(source, stored, number, parts, number == len(rows)))
     return found
 
 
-def state(db: Connection, scope: Scope, source_id: str, number: int | None = None) -> State:
+def state(db: Connection, scope: Scope, source_id: str, number: int | None = None) -> SourceState:
     """A source as of version `number`, by default the current one."""
     every = states(db, scope, source_id)
     if number is not None and not 1 <= number <= len(every):
@@ -109,7 +109,7 @@ def state(db: Connection, scope: Scope, source_id: str, number: int | None = Non
     return every[-1 if number is None else number - 1]
 
 
-def state_with(db: Connection, scope: Scope, source_id: str, version_id: int) -> State:
+def state_with(db: Connection, scope: Scope, source_id: str, version_id: int) -> SourceState:
     """The state that ends with the row `version_id` of `versions`, which a fragment was cut from."""
     for one in states(db, scope, source_id):
         if one.parts[-1].id == version_id:
@@ -117,7 +117,7 @@ def state_with(db: Connection, scope: Scope, source_id: str, version_id: int) ->
     raise no_passage()
 
 
-def read(db: Connection, state: State) -> list[Evidence]:
+def read(db: Connection, state: SourceState) -> list[Evidence]:
     """A state's fragments, in order."""
     source, last = state.source, state.parts[-1]
     inside = (fragments.c.version == passages.c.version) & (fragments.c.position == passages.c.fragment)
@@ -151,7 +151,7 @@ def read(db: Connection, state: State) -> list[Evidence]:
     ]
 
 
-def transcript(db: Connection, state: State) -> str:
+def transcript(db: Connection, state: SourceState) -> str:
     """A conversation as text, with a line for each message as `read_pasted` takes them."""
     query = select(messages).where(messages.c.version.in_([part.id for part in state.parts]))
     rows = db.execute(query.order_by(messages.c.version, messages.c.position))
@@ -164,7 +164,7 @@ def transcript(db: Connection, state: State) -> str:
     return "\n".join(lines)
 
 
-def download(db: Connection, state: State) -> tuple[str, bytes]:
+def download(db: Connection, state: SourceState) -> tuple[str, bytes]:
     """The name and bytes of a state's original file or, where none is kept, of its text."""
     version = state.version
     if data := db.scalar(select(originals.c.data).where(originals.c.digest == state.original)):
@@ -218,7 +218,7 @@ def restore(
     audit.record(db, scope.user, "restore version", stored.id)
 
 
-def _copy(db: Connection, state: State) -> None:
+def _copy(db: Connection, state: SourceState) -> None:
     """Copy a state's rows to a new version. Its file is not read again, as another parser could differ."""
     parts = state.parts
     summary = {

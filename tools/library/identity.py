@@ -14,7 +14,7 @@ from tools.storage.database import batches
 from tools.storage.tables.sources import messages, sources, versions
 from tools.text.digest import digest
 
-Stored = Row[Any]
+SourceRow = Row[Any]
 
 CURRENT = versions.c.superseded_at.is_(None)
 # One greeting sent to two groups in the same minute does not make them one chat.
@@ -45,7 +45,9 @@ def stored_key(material: Material) -> str:
     return material.key if len(material.key) <= LONGEST_KEY else digest(material.key)
 
 
-def from_file(db: Connection, editable: Collection[str], collection: str, origin: str) -> dict[str, Stored]:
+def from_file(
+    db: Connection, editable: Collection[str], collection: str, origin: str
+) -> dict[str, SourceRow]:
     """By key, the sources that came from the file at `origin`."""
     rows = db.execute(_BY_ORIGIN, {"within": list({*editable, collection}), "origin": origin}).all()
     own_last = sorted(rows, key=lambda row: row.collection == collection)
@@ -62,7 +64,7 @@ def concerns(source: Row[*tuple[Any, ...]], editable: Collection[str], collectio
     )
 
 
-def with_content(db: Connection, editable: Collection[str], collection: str, content: str) -> list[Stored]:
+def with_content(db: Connection, editable: Collection[str], collection: str, content: str) -> list[SourceRow]:
     return [
         row for row in db.execute(_BY_CONTENT, {"digest": content}) if concerns(row, editable, collection)
     ]
@@ -74,7 +76,7 @@ def stored_messages(db: Connection, source: str) -> list[Message]:
 
 def same_chat(
     db: Connection, editable: Collection[str], collection: str, export: Chat, but: Collection[str]
-) -> Stored | None:
+) -> SourceRow | None:
     """The stored chat that this is another export of, whatever its file is called."""
     marks = list({fingerprint(message) for message in export if message.time})
     shared: dict[str, set[str]] = defaultdict(set)
@@ -92,16 +94,16 @@ def same_chat(
     return None
 
 
-class Unclaimed:
+class UnclaimedSources:
     """The sources that came from a file, and whose keys the file no longer has."""
 
-    def __init__(self, db: Connection, rows: Iterable[Stored]) -> None:
+    def __init__(self, db: Connection, rows: Iterable[SourceRow]) -> None:
         self._db = db
         self.rows = {row.id: row for row in rows}
         self._sizes: dict[str, int] = {}
         self._sayers: dict[tuple[str | None, str], list[str]] = defaultdict(list)
 
-    def edited_into(self, material: Material) -> Stored | None:
+    def edited_into(self, material: Material) -> SourceRow | None:
         """The stored conversation that became `material` when its title or date, and so its key, changed."""
         if not self._sizes:
             self._read()

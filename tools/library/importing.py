@@ -14,9 +14,9 @@ from tools.library.fragments.analysis import analyse
 from tools.library.identity import concerns, from_file
 from tools.library.mail_files import holds, rename
 from tools.library.origins import is_gone, printable
-from tools.library.report import Failure, ImportReport, Progress, a_copy
-from tools.library.rereading import Rereading, Unstored
-from tools.library.storing import Arrival, Storing
+from tools.library.report import Failure, ImportReport, Progress, copy_notice
+from tools.library.rereading import FileToImport, Rereader
+from tools.library.storing import BatchWriter, IncomingFile
 from tools.messages import EnglishText, Text
 from tools.readers.isolation import ReaderProcess
 from tools.readers.material import Material
@@ -51,7 +51,7 @@ class Import:
     ) -> None:
         self._workspace, self._scope = workspace, scope
         self._reader, self._options, self._region = reader, options, workspace.region
-        self._waiting: dict[tuple[str, str], Arrival] = {}
+        self._waiting: dict[tuple[str, str], IncomingFile] = {}
         self._waiting_bytes = 0
         self._committed = 0.0
         self._collections = set(scope.readable)
@@ -60,7 +60,7 @@ class Import:
         """Called with the ids of the new versions."""
         self.report = ImportReport()
         self._counted: set[str] = set()
-        self._rereading = Rereading(workspace, reader, options, self.report)
+        self._rereader = Rereader(workspace, reader, options, self.report)
 
     def paths(
         self, paths: Sequence[Path], collection: str, per_folder: bool, progress: Progress | None
@@ -71,20 +71,20 @@ class Import:
         for done, path in enumerate(sorted(found, key=lambda one: one not in known), 1):
             try:
                 name, data = contents(path)
-                arrival = self.read(found[path], printable(path), data, printable(name))
+                incoming = self.read(found[path], printable(path), data, printable(name))
             except OSError as error:
                 self._fail(path, _unopened(path.name, error))
             except LegajoError as error:
                 self._fail(path, error.text)
             else:
-                self.take(arrival)
+                self.take(incoming)
             is_due = self._waiting_bytes > COMMIT_BYTES or time.monotonic() > self._committed + COMMIT_SECONDS
             if is_due or done == len(known):
                 self.commit()
             if progress:
                 progress("reading", done, len(found))
 
-    def read(self, collection: str, origin: str, data: bytes, name: str = "") -> Arrival | None:
+    def read(self, collection: str, origin: str, data: bytes, name: str = "") -> IncomingFile | None:
         """Parse and analyse a file. None if these very bytes are already in the collection."""
         require_place(self._scope, collection)
         if stale := self._stale(collection, origin, data):
@@ -94,37 +94,37 @@ class Import:
         materials = self._reader.read(name or PurePath(origin).name, data, self._options)
         return self.analysed(collection, origin, data, materials)
 
-    def analysed(self, collection: str, origin: str, data: bytes, materials: list[Material]) -> Arrival:
+    def analysed(self, collection: str, origin: str, data: bytes, materials: list[Material]) -> IncomingFile:
         analyses = {material.key: analyse(material, self._region) for material in materials}
         edition = PARSED_ELSEWHERE if self._options.parser == "llamaparse" else EDITION
-        return Arrival(collection, origin, data, materials, analyses, edition=edition)
+        return IncomingFile(collection, origin, data, materials, analyses, edition=edition)
 
-    def take(self, arrival: Arrival | None) -> None:
+    def take(self, incoming: IncomingFile | None) -> None:
         """Queue a file for the next commit."""
-        if arrival:
-            self._waiting[arrival.collection, digest(arrival.data)] = arrival
-            self._waiting_bytes += len(arrival.data)
+        if incoming:
+            self._waiting[incoming.collection, digest(incoming.data)] = incoming
+            self._waiting_bytes += len(incoming.data)
 
     def commit(self) -> None:
-        if arrivals := list(self._waiting.values()):
+        if batch := list(self._waiting.values()):
             with self._workspace.write() as db:
-                storing = Storing(db, self._scope, self._region, self.report, self._counted)
-                for collection in {arrival.collection for arrival in arrivals}:
+                writer = BatchWriter(db, self._scope, self._region, self.report, self._counted)
+                for collection in {incoming.collection for incoming in batch}:
                     open_collection(db, self._scope, collection)
-                written = storing.files(arrivals)
+                written = writer.files(batch)
             self._waiting, self._waiting_bytes, self._committed = {}, 0, time.monotonic()
             if written:
                 self.on_commit(written)
 
     def finish(self) -> ImportReport:
         self.commit()
-        self._rereading.finish()
+        self._rereader.finish()
         self.report.sources = list(dict.fromkeys(self.report.sources))
         return self.report
 
     def all_again(self, progress: Progress | None) -> None:
         """Read again every source that an earlier edition of the readers made."""
-        files = self._rereading.stale()
+        files = self._rereader.stale()
         for done, stale in enumerate(files.values(), 1):
             found = self._reread(stale)
             # If a file's sources are now in several collections, only the user can say where new ones go.
@@ -138,9 +138,9 @@ class Import:
             if progress:
                 progress("reading", done, len(files))
 
-    def _reread(self, stale: Sequence[Row[Any]], data: bytes | None = None) -> Unstored | None:
-        found = self._rereading.file(stale, data)
-        changed = {row.id for row in stale if row.id in self._rereading.changed} - self._counted
+    def _reread(self, stale: Sequence[Row[Any]], data: bytes | None = None) -> FileToImport | None:
+        found = self._rereader.file(stale, data)
+        changed = {row.id for row in stale if row.id in self._rereader.changed} - self._counted
         self.report.updated += len(changed)
         self._counted |= changed
         return found
@@ -150,7 +150,7 @@ class Import:
         editable = self._scope.editable
         here = sources.c.collection.in_({collection, *editable}), sources.c.origin == origin
         for own in (here, (sources.c.file_digest == digest(data),)):
-            for rows in self._rereading.stale(*own).values():
+            for rows in self._rereader.stale(*own).values():
                 if found := [row for row in rows if concerns(row, editable, collection)]:
                     return found
         return []
@@ -232,7 +232,7 @@ class Import:
             own = [row for row in rows if row.origin == rows[0].origin]
             self._copied_or_moved(own, origin)
         self.report.unchanged += len(
-            {row.id for row in own} & {row.id for row in whole} - self._rereading.changed
+            {row.id for row in own} & {row.id for row in whole} - self._rereader.changed
         )
         self.report.sources += [row.id for row in own]
         return True
@@ -241,7 +241,7 @@ class Import:
         """Point the sources at `origin` if their own file is gone, and otherwise report a copy."""
         old, new = Path(stored[0].origin), Path(origin)
         if not (new.is_absolute() and is_gone(stored[0].origin)):
-            self.report.notices.append(a_copy(new.name, old.name))
+            self.report.notices.append(copy_notice(new.name, old.name))
             return
         with self._workspace.write() as db:
             moved = {"origin": origin, "revision": next_revision(db)}

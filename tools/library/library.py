@@ -9,7 +9,7 @@ from tools.errors import LegajoError
 from tools.library import catalogue, history
 from tools.library.catalogue import Source
 from tools.library.corrections import Correction, correct, family
-from tools.library.erasure import Traces, erase, erase_mails, traces
+from tools.library.erasure import Leftovers, erase, erase_mails, leftovers
 from tools.library.importing import Import
 from tools.library.indexing import Indexer
 from tools.library.origins import printable
@@ -118,13 +118,13 @@ class Library:
             scope.require_editor(source.collection)
         ids, region = [source.id for source in doomed], self._workspace.region
 
-        def clear(left: Traces) -> None:
+        def clear(left: Leftovers) -> None:
             forget(sorted(left.threads))
             self.indexer.linker.forget(left.fragments)
 
         # What can be rebuilt goes first, as after a crash nothing would say that it was still to be erased.
         with self._workspace.read() as db:
-            left = traces(db, ids)
+            left = leftovers(db, ids)
         clear(left)
         with self._workspace.write() as db:
             left = erase_mails(db, scope.user, mails, region) if mails else erase(db, scope.user, ids)

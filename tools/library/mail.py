@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, or_, select
 
 from tools.language.words import words
-from tools.library.identity import CURRENT, Stored, concerns
+from tools.library.identity import CURRENT, SourceRow, concerns
 from tools.library.merging import Chat
 from tools.library.versions import as_message, date_by_first_message, rewrite_messages
 from tools.readers.mail.copies import is_typed_into, settle
@@ -32,7 +32,7 @@ _AT_ONCE = 200
 
 def thread_of(
     db: Connection, editable: Collection[str], collection: str, origin: str, mail: Material
-) -> Stored | None:
+) -> SourceRow | None:
     """The stored thread that a mail belongs to. A reply under another subject starts a new one.
 
     A new file does not follow a thread that was moved, as two clients may answer one circular.

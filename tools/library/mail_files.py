@@ -8,12 +8,12 @@ from sqlalchemy import Connection, delete, select, update
 from tools.storage.database import batches, upsert
 from tools.storage.tables.sources import mail_files
 
-Holding = tuple[str, str, str]
+MailInFile = tuple[str, str, str]
 """A source, a mail's id and its subject."""
 
 
 def record(
-    db: Connection, origin: str, digest: str | None, holdings: Sequence[Holding], is_all: bool
+    db: Connection, origin: str, digest: str | None, holdings: Sequence[MailInFile], is_all: bool
 ) -> None:
     """Note which mails the file at `origin` holds. With `is_all`, it no longer holds any other thread."""
     own = mail_files.c.origin == origin

@@ -101,7 +101,7 @@ class Linker:
                 "other_version": other[0],
                 "other_fragment": other[1],
                 "cosine": cosine,
-                "overlap": keyword_overlap(keywords[one], keywords[other]),
+                "overlap": _keyword_overlap(keywords[one], keywords[other]),
             }
             for one, other, cosine in pairs
             if one in keywords and other in keywords
@@ -129,7 +129,7 @@ def _chroma_name(embedder: str, collection: str) -> str:
     return digest(f"{embedder}\n{collection}")
 
 
-def keyword_overlap(one: frozenset[str], other: frozenset[str]) -> float:
+def _keyword_overlap(one: frozenset[str], other: frozenset[str]) -> float:
     return 2 * len(one & other) / max(len(one) + len(other), 1)
 
 

@@ -17,14 +17,10 @@ LONGEST_SIDE = 1568
 """Providers scale anything larger down."""
 
 
-def is_a_picture(source: Source) -> bool:
-    return PurePath(source.file).suffix.lower() in SUFFIXES
-
-
 def pictures_of(sources: Iterable[Source], library: Library, scope: Scope) -> list[Picture]:
     """The first few pictures as new JPEGs, without the metadata on where and when they were taken."""
     pictures = []
-    for source in [*filter(is_a_picture, sources)][:MOST_PICTURES]:
+    for source in [*filter(_is_a_picture, sources)][:MOST_PICTURES]:
         from PIL import Image, ImageOps
 
         with suppress(NotFound):
@@ -35,3 +31,7 @@ def pictures_of(sources: Iterable[Source], library: Library, scope: Scope) -> li
             flat.save(drawn := io.BytesIO(), "JPEG", quality=90)
             pictures.append(Picture(source.id, "image/jpeg", drawn.getvalue()))
     return pictures
+
+
+def _is_a_picture(source: Source) -> bool:
+    return PurePath(source.file).suffix.lower() in SUFFIXES

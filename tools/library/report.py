@@ -47,7 +47,7 @@ class Removed(Source):
         return told if named else None
 
 
-def a_copy(name: str, original: str) -> Text:
+def copy_notice(name: str, original: str) -> Text:
     return Text(
         es=f"{name} es una copia de {original}, y no se ha añadido otra vez.",
         en=f"{name} is a copy of {original}, and was not added again.",

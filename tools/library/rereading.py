@@ -20,7 +20,7 @@ from tools.library.catalogue import SPREADSHEETS
 from tools.library.corrections import resolve_mentions_again, retire_titles
 from tools.library.folders import contents
 from tools.library.fragments.analysis import analyse
-from tools.library.identity import CURRENT, Stored, stored_key
+from tools.library.identity import CURRENT, SourceRow, stored_key
 from tools.library.merging import Chat, times
 from tools.library.report import ImportReport
 from tools.library.versions import (
@@ -54,7 +54,7 @@ LEAST_SHARE_KEPT = 0.9
 
 
 @dataclass(frozen=True)
-class Unstored:
+class FileToImport:
     """A file in which there is now more to read, such as the attachments in a winmail.dat."""
 
     collection: str
@@ -75,7 +75,7 @@ class _Reading:
         return found[0] if len(found) == 1 else None
 
 
-class Rereading:
+class Rereader:
     def __init__(
         self, workspace: Workspace, reader: ReaderProcess, options: ReadOptions, report: ImportReport
     ) -> None:
@@ -84,7 +84,7 @@ class Rereading:
         self._dropped_terms: list[str] = []
         self.changed: set[str] = set()
 
-    def stale(self, *conditions: ColumnElement[bool]) -> dict[str, list[Stored]]:
+    def stale(self, *conditions: ColumnElement[bool]) -> dict[str, list[SourceRow]]:
         """By origin, the sources that an earlier edition of the readers made."""
         found = defaultdict(list)
         with self._workspace.read() as db:
@@ -92,7 +92,7 @@ class Rereading:
                 found[row.origin].append(row)
         return found
 
-    def file(self, stale: Sequence[Stored], data: bytes | None = None) -> Unstored | None:
+    def file(self, stale: Sequence[SourceRow], data: bytes | None = None) -> FileToImport | None:
         """Read the sources of one file again. `data` is that file as it is now, if it is at hand.
 
         Returns the file if it turns out to hold sources that are not stored.
@@ -109,9 +109,9 @@ class Rereading:
                 material = reading.by_key.get(source.key)
             if material and reading.digest == source.file_digest:
                 if self._has_more(source, reading):
-                    unstored = Unstored(source.collection, source.origin, reading.data)
+                    unstored = FileToImport(source.collection, source.origin, reading.data)
             elif material and original and len(reading.by_key) > 1:
-                material.unread.append(_more_inside(source.file))
+                material.unread.append(_unread_attachments_notice(source.file))
             self._store(source.id, material, is_exact=bool(original))
         return unstored
 
@@ -121,7 +121,7 @@ class Rereading:
             with self._workspace.write() as db:
                 drop_unused_words(db, self._dropped_terms, [])
 
-    def _original(self, source: Stored) -> bytes | None:
+    def _original(self, source: SourceRow) -> bytes | None:
         """The stored original file, if it holds all of the source."""
         with self._workspace.read() as db:
             parts = _parts(db, source.id)
@@ -138,7 +138,7 @@ class Rereading:
                 return _Reading(data, digest(data), {stored_key(one): one for one in found})
         return _Reading()
 
-    def _has_more(self, source: Stored, reading: _Reading) -> bool:
+    def _has_more(self, source: SourceRow, reading: _Reading) -> bool:
         """Whether the file holds more sources than are stored. If so, it is marked for `add` to read."""
         same = sources.c.origin == source.origin, sources.c.file_digest == source.file_digest
         with self._workspace.read() as db:
@@ -157,7 +157,7 @@ class Rereading:
             revision, parts = next_revision(db), _parts(db, source_id)
             before = _texts(db, parts)
             if material and _is_poorer(source, material, before):
-                self._report.notices.append(_kept(source.file, material.unread[0]))
+                self._report.notices.append(_kept_notice(source.file, material.unread[0]))
                 return
             if material and source.date_origin == "metadata" and parts[0].day and not first_day(material):
                 material.date = Dated(parts[0].day, origin="metadata")  # The day it was sent.
@@ -184,7 +184,7 @@ class Rereading:
     def _conversation(
         self,
         db: Connection,
-        source: Stored,
+        source: SourceRow,
         parts: Sequence[Row[Any]],
         material: Material | None,
         is_exact: bool,
@@ -237,7 +237,7 @@ def _texts(db: Connection, parts: Collection[Row[Any]]) -> list[str]:
     return list(db.scalars(own.order_by(fragments.c.version, fragments.c.position)))
 
 
-def _is_from_a_reader(source: Stored) -> bool:
+def _is_from_a_reader(source: SourceRow) -> bool:
     """Whether reading a source again may help: not for pasted text, a saved report or a recording.
 
     A recording would take long, and come out the same.
@@ -246,15 +246,15 @@ def _is_from_a_reader(source: Stored) -> bool:
     return is_file and not origins.is_pasted(source) and not is_recording(source.file)
 
 
-def _is_mail(source: Stored) -> bool:
+def _is_mail(source: SourceRow) -> bool:
     return bool(source.key.rpartition("|")[2].startswith(MAIL))
 
 
-def _is_overridden(source: Stored) -> bool:
+def _is_overridden(source: SourceRow) -> bool:
     return bool(origins.without_override(source) != source.corrected)
 
 
-def _unchanged_file(source: Stored) -> bytes | None:
+def _unchanged_file(source: SourceRow) -> bytes | None:
     """The bytes of a source's file, if unchanged. A changed one is for `add` to read, when the user asks."""
     with suppress(OSError, LegajoError):
         if source.file_digest and Path(source.origin).is_absolute():
@@ -298,7 +298,7 @@ def _renewed(stored: dict[int, list[Message]], export: Chat) -> dict[int, list[M
     return {part: [new for one in said for new in renewed(one)] for part, said in stored.items()}
 
 
-def _is_poorer(source: Stored, material: Material, before: Sequence[str]) -> bool:
+def _is_poorer(source: SourceRow, material: Material, before: Sequence[str]) -> bool:
     now = sum(len(block.header) + len(block.text) for block in material.blocks)
     is_scan = material.kind == "document" and suffix_of(source.file) not in SPREADSHEETS
     return (
@@ -308,7 +308,7 @@ def _is_poorer(source: Stored, material: Material, before: Sequence[str]) -> boo
     )
 
 
-def _described(source: Stored, material: Material, parts: int) -> dict[str, Any]:
+def _described(source: SourceRow, material: Material, parts: int) -> dict[str, Any]:
     """The columns that change, less those that a user has corrected."""
     columns = description(material)
     # A chat may have begun before its latest export.
@@ -321,7 +321,7 @@ def _described(source: Stored, material: Material, parts: int) -> dict[str, Any]
     }
 
 
-def _kept(name: str, cause: Text) -> Text:
+def _kept_notice(name: str, cause: Text) -> Text:
     return Text(
         es="{name} se queda como estaba, porque ahora se lee menos de él. {cause}",
         en="{name} stays as it was, since less of it can be read now. {cause}",
@@ -330,7 +330,7 @@ def _kept(name: str, cause: Text) -> Text:
     )
 
 
-def _more_inside(name: str) -> Text:
+def _unread_attachments_notice(name: str) -> Text:
     return Text(
         es=f"{name} trae adjuntos que no se leyeron. Añade de nuevo el archivo del que viene.",
         en=f"{name} has attachments that were not read. Add the file that it came from again.",

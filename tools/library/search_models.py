@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, func, select
 
-from tools.models.attempts import Attempts
+from tools.models.attempts import LoadAttempts
 from tools.settings import Settings
 from tools.storage.database import upsert
 from tools.storage.tables.sources import versions
@@ -42,7 +42,7 @@ class Embedders:
         self.chosen = workspace.settings.embedder
         self.has_arrived = False
         """Whether this process has seen the workspace on the embedder that it was started with."""
-        self.attempts = Attempts(self._cache / "embedders", self.load)
+        self.attempts = LoadAttempts(self._cache / "embedders", self.load)
         self._lost: set[str] = set()
 
     def stored(self, db: Connection | None = None) -> str:
@@ -94,7 +94,7 @@ class Embedders:
 class Rerankers:
     def __init__(self, settings: Settings, embedders: Embedders) -> None:
         self._name, self._cache, self._embedders = settings.reranker, settings.cache, embedders
-        self._attempts = Attempts(self._cache / "rerankers", lambda _: self.load())
+        self._attempts = LoadAttempts(self._cache / "rerankers", lambda _: self.load())
 
     def load(self) -> "Reranker":
         from tools.models.reranker import load_reranker

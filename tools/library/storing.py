@@ -13,9 +13,9 @@ from tools.errors import LegajoError
 from tools.library import identity, mail, mail_files, merging, origins
 from tools.library.corrections import DATE_COLUMNS, resolve_mentions_again, retire_titles
 from tools.library.fragments.analysis import Analysis, analyse
-from tools.library.identity import Stored, Unclaimed, stored_key
+from tools.library.identity import SourceRow, UnclaimedSources, stored_key
 from tools.library.origins import free_origin, is_gone
-from tools.library.report import Change, ImportReport, a_copy
+from tools.library.report import Change, ImportReport, copy_notice
 from tools.library.versions import (
     content_digest,
     date_by_first_message,
@@ -41,7 +41,7 @@ _PLACE = "origin", "key", "file_digest"
 
 
 @dataclass
-class Arrival:
+class IncomingFile:
     """A file that has been read, on its way into a collection."""
 
     collection: str
@@ -63,7 +63,7 @@ class Arrival:
         return PurePath(self.origin).name
 
 
-class Storing:
+class BatchWriter:
     """Stores the files of one commit."""
 
     def __init__(
@@ -74,59 +74,61 @@ class Storing:
         self.revision = next_revision(db)
         self.written: list[tuple[str, int]] = []
         """The source and id of each new version."""
-        self.retitled: list[Stored] = []
+        self.retitled: list[SourceRow] = []
 
-    def files(self, arrivals: list[Arrival]) -> list[int]:
+    def files(self, batch: list[IncomingFile]) -> list[int]:
         """Store the files, and return the ids of the versions that were written."""
         # Oldest mail first: a reply that comes after what it quotes is stored once, and never rewritten.
-        for arrival in sorted(arrivals, key=lambda one: _sent(one.materials[0])):
-            _File(self, arrival).store()
+        for incoming in sorted(batch, key=lambda one: _sent(one.materials[0])):
+            _FileWriter(self, incoming).store()
         retire_titles(self.db, self.retitled)
         audit.record(self.db, self.scope.user, "add", *(source for source, _ in self.written))
         return [version for _, version in self.written]
 
 
-class _File:
+class _FileWriter:
     """Stores the sources of one file."""
 
-    def __init__(self, run: Storing, arrival: Arrival) -> None:
-        self._run, self._arrival, self._db, self._report = run, arrival, run.db, run.report
-        self._digest, given = digest(arrival.data), arrival.origin
-        if not arrival.replaces:
-            arrival.origin = free_origin(run.db, arrival.collection, given)
-        self._is_renamed = arrival.origin != given
-        self._by_key = identity.from_file(run.db, run.scope.editable, arrival.collection, arrival.origin)
-        keys = {stored_key(material) for material in arrival.materials}
-        self._unclaimed = Unclaimed(run.db, (row for key, row in self._by_key.items() if key not in keys))
+    def __init__(self, run: BatchWriter, incoming: IncomingFile) -> None:
+        self._run, self._incoming, self._db, self._report = run, incoming, run.db, run.report
+        self._digest, given = digest(incoming.data), incoming.origin
+        if not incoming.replaces:
+            incoming.origin = free_origin(run.db, incoming.collection, given)
+        self._is_renamed = incoming.origin != given
+        self._by_key = identity.from_file(run.db, run.scope.editable, incoming.collection, incoming.origin)
+        keys = {stored_key(material) for material in incoming.materials}
+        self._unclaimed = UnclaimedSources(
+            run.db, (row for key, row in self._by_key.items() if key not in keys)
+        )
         self._claimed = {row.id for key, row in self._by_key.items() if key in keys}
         self._stored: dict[str, tuple[str, str]] = {}
         """By its material's key, each source's id and collection."""
         self._is_whole = True
-        self._holdings: list[mail_files.Holding] = []
+        self._holdings: list[mail_files.MailInFile] = []
         self._shares_mail = False
         """Whether some of the file's mails are stored from another file."""
-        self._with_attachments = {material.attached_to for material in arrival.materials}
-        self._holding = Counter(material.file[1] for material in arrival.materials if material.file)
+        self._with_attachments = {material.attached_to for material in incoming.materials}
+        self._holding = Counter(material.file[1] for material in incoming.materials if material.file)
         """How many sources each enclosed file holds."""
 
     def store(self) -> None:
         notes: dict[Text, None] = {}
         for material in sorted(
-            self._arrival.materials, key=lambda one: (one.attached_to is not None, _sent(one))
+            self._incoming.materials, key=lambda one: (one.attached_to is not None, _sent(one))
         ):
             self._stored[material.key] = self._mail(material) if material.thread else self._source(material)
             self._claimed.add(self._stored[material.key][0])
             notes |= dict.fromkeys((*material.unread, *material.notices))
-        self._report.notices += [joined(": ", [self._arrival.name, note]) for note in notes]
+        self._report.notices += [joined(": ", [self._incoming.name, note]) for note in notes]
         self._report.sources += [source for source, _ in self._stored.values()]
         # A file's digest spares reading it again, so it stays only on sources that add up to that file.
         stale = [*self._unclaimed.rows, *(() if self._is_whole else self._claimed)]
         for batch in batches(stale):
-            these = sources.c.id.in_(batch), sources.c.origin == self._arrival.origin
+            these = sources.c.id.in_(batch), sources.c.origin == self._incoming.origin
             self._db.execute(update(sources).where(*these), {"file_digest": None})
-        arrival, known_by = self._arrival, self._digest if self._is_whole else None
-        is_all = PurePath(arrival.origin).is_absolute() and not any(one.unread for one in arrival.materials)
-        mail_files.record(self._db, arrival.origin, known_by, self._holdings, is_all)
+        incoming, known_by = self._incoming, self._digest if self._is_whole else None
+        is_all = PurePath(incoming.origin).is_absolute() and not any(one.unread for one in incoming.materials)
+        mail_files.record(self._db, incoming.origin, known_by, self._holdings, is_all)
 
     def _mail(self, material: Material) -> tuple[str, str]:
         """Store a thread of mail, less what the collection already holds. Returns its id and collection."""
@@ -139,11 +141,11 @@ class _File:
         replaced = {one.id for one in material.messages} if own else ()
         said, quoted = mail.without_copies(db, collection, thread and thread.id, material, replaced)
         said = [one for one in said if (one.reply_to if is_typed_into(one) else one.id) not in held]
-        if thread and mail_files.holds(db, self._arrival.origin, thread.id):
+        if thread and mail_files.holds(db, self._incoming.origin, thread.id):
             said = self._edited_in(thread, said)
         if said != material.messages:
             material = replace(material, messages=said)
-            self._arrival.analyses[material.key] = analyse(material, run.region)
+            self._incoming.analyses[material.key] = analyse(material, run.region)
         if not mail.sent(said):
             source = held[mails[0].id]
             self._report.unchanged += 1
@@ -159,20 +161,20 @@ class _File:
             self._holdings += [(held.get(one.id, source), str(one.id), material.title) for one in mails]
         return source, collection
 
-    def _thread(self, material: Material) -> tuple[Stored | None, Stored | None]:
+    def _thread(self, material: Material) -> tuple[SourceRow | None, SourceRow | None]:
         """The stored thread that `material` is a later state of, and the one that it belongs in."""
-        arrival, own = self._arrival, self._by_key.get(stored_key(material))
+        incoming, own = self._incoming, self._by_key.get(stored_key(material))
         if material.attached_to is not None:
             return own, own
-        if arrival.version_of:
-            own = self._db.execute(select(sources).where(sources.c.id == arrival.version_of)).first()
+        if incoming.version_of:
+            own = self._db.execute(select(sources).where(sources.c.id == incoming.version_of)).first()
             return own, own
         if own:
             # People save each reply over the one before, so the same file may hold a different mail.
             return own if self._shares_a_mail(own, material.messages) else None, own
-        return None, mail.thread_of(self._db, self._reach, arrival.collection, arrival.origin, material)
+        return None, mail.thread_of(self._db, self._reach, incoming.collection, incoming.origin, material)
 
-    def _edited_in(self, thread: Stored, said: list[Message]) -> list[Message]:
+    def _edited_in(self, thread: SourceRow, said: list[Message]) -> list[Message]:
         """`said` or, if the file has changed a mail, the whole thread with that change, for a new version."""
         stored, new = identity.stored_messages(self._db, thread.id), {one.id: one for one in said}
         if all(new.get(one.id, one).text == one.text for one in stored):
@@ -180,12 +182,12 @@ class _File:
         self._shares_mail |= any(one.id not in new for one in stored)
         return [*(new.pop(one.id, one) for one in stored), *new.values()]
 
-    def _shares_a_mail(self, thread: Stored, said: list[Message]) -> bool:
+    def _shares_a_mail(self, thread: SourceRow, said: list[Message]) -> bool:
         stored = {one.id for one in identity.stored_messages(self._db, thread.id)}
         return any(one.id in stored for one in mail.sent(said))
 
-    def _join(self, thread: Stored, material: Material) -> tuple[str, str]:
-        self._version(thread.id, content_digest(material), material, self._arrival.analyses[material.key])
+    def _join(self, thread: SourceRow, material: Material) -> tuple[str, str]:
+        self._version(thread.id, content_digest(material), material, self._incoming.analyses[material.key])
         if thread.id not in self._run.counted:
             self._note_change(thread, "continued")
         date_by_first_message(self._db, thread.id)
@@ -197,30 +199,30 @@ class _File:
 
         None for an upload, which goes where it is put.
         """
-        return self._run.scope.editable if PurePath(self._arrival.origin).is_absolute() else ()
+        return self._run.scope.editable if PurePath(self._incoming.origin).is_absolute() else ()
 
-    def _source(self, material: Material, thread: Stored | None = None) -> tuple[str, str]:
+    def _source(self, material: Material, thread: SourceRow | None = None) -> tuple[str, str]:
         """Store a material as a new, changed or unchanged source. Returns the source's id and collection."""
-        db, arrival, content = self._db, self._arrival, content_digest(material)
-        if arrival.version_of and material.attached_to is None:
+        db, incoming, content = self._db, self._incoming, content_digest(material)
+        if incoming.version_of and material.attached_to is None:
             return self._new_version(material, content)
         editable = self._run.scope.editable
-        twins = identity.with_content(db, editable, arrival.collection, content)
+        twins = identity.with_content(db, editable, incoming.collection, content)
         own = self._under_its_key(material, twins)
         known = own or max(twins, key=lambda twin: twin.id in self._unclaimed.rows, default=None)
         known = known or thread
         known = known or identity.same_chat(
-            db, self._reach, arrival.collection, material.messages, self._claimed
+            db, self._reach, incoming.collection, material.messages, self._claimed
         )
         rewritten = None if known else self._unclaimed.edited_into(material)
         if not (known := known or rewritten):
             return self._add(material, content)
 
         is_home = bool(own or self._unclaimed.rows.pop(known.id, None)) or is_gone(known.origin)
-        self._is_whole &= is_home or known.origin == arrival.origin
+        self._is_whole &= is_home or known.origin == incoming.origin
         is_twin = any(twin.id == known.id for twin in twins)
-        if is_twin and not is_home and len(arrival.materials) == 1:
-            self._report.notices.append(a_copy(arrival.name, known.file))
+        if is_twin and not is_home and len(incoming.materials) == 1:
+            self._report.notices.append(copy_notice(incoming.name, known.file))
         columns = self._columns(material)
         if origins.is_overridden(known, content):
             place = {name: columns[name] for name in _PLACE if is_home}
@@ -235,20 +237,20 @@ class _File:
 
     def _new_version(self, material: Material, content: str) -> tuple[str, str]:
         """Store a material as a new version of the source that the user named."""
-        db, arrival = self._db, self._arrival
-        chosen = sources.c.id == arrival.version_of, sources.c.collection == arrival.collection
+        db, incoming = self._db, self._incoming
+        chosen = sources.c.id == incoming.version_of, sources.c.collection == incoming.collection
         if not (known := db.execute(select(sources).where(*chosen)).first()):
             raise LegajoError(
-                es=f"{arrival.name} no se ha añadido: su fuente acaba de moverse o eliminarse.",
-                en=f"{arrival.name} was not added: its source has just been moved or removed.",
+                es=f"{incoming.name} no se ha añadido: su fuente acaba de moverse o eliminarse.",
+                en=f"{incoming.name} was not added: its source has just been moved or removed.",
             )
         is_timed = bool(merging.times(material.messages))
-        merges = is_timed and not arrival.is_edit
+        merges = is_timed and not incoming.is_edit
         if merges and merging.another_chat(identity.stored_messages(db, known.id), material.messages):
             raise LegajoError(
-                es=f"{arrival.name} es una conversación distinta de {known.title}, con otras personas y sin"
+                es=f"{incoming.name} es una conversación distinta de {known.title}, con otras personas y sin"
                 " ningún mensaje en común. Súbela como una fuente aparte.",
-                en=f"{arrival.name} is another conversation than {known.title}, with other people and no"
+                en=f"{incoming.name} is another conversation than {known.title}, with other people and no"
                 " message in common. Upload it as a source of its own.",
             )
         columns = self._columns(material)
@@ -264,14 +266,14 @@ class _File:
         ]
         if is_same or not self._revise(known, material, content, True, outright=not merges):
             return self._describe(known, material, {}, False)
-        if arrival.is_edit and is_timed:
+        if incoming.is_edit and is_timed:
             # The dates in the text that was edited are the ones meant.
             marks = [mark for mark in known.corrected if mark not in DATE_COLUMNS]
             unmarked = update(sources).where(*chosen).returning(sources)
             known = db.execute(unmarked, {"corrected": marks, "moved_days": None}).one()
         return self._describe(known, material, columns, True)
 
-    def _under_its_key(self, material: Material, twins: list[Stored]) -> Stored | None:
+    def _under_its_key(self, material: Material, twins: list[SourceRow]) -> SourceRow | None:
         """The source with this material's key. If that is a different chat, its key is freed instead."""
         known = self._by_key.get(stored_key(material))
         if not known or not material.messages or any(twin.id == known.id for twin in twins):
@@ -286,20 +288,22 @@ class _File:
         source, (_, collection) = secrets.token_hex(6), self._parent(material)
         new = {"id": source, "collection": collection, "corrected": [], "revision": self._run.revision}
         self._db.execute(_NEW_SOURCE, self._columns(material) | new)
-        self._version(source, content, material, self._arrival.analyses[material.key])
+        self._version(source, content, material, self._incoming.analyses[material.key])
         self._report.added += 1
         self._run.counted.add(source)
         if self._is_renamed and material.kind == "document" and not material.file:
-            renamed = Change("renamed", source, material.title, self._arrival.name, collection)
+            renamed = Change("renamed", source, material.title, self._incoming.name, collection)
             self._report.changes.append(renamed)
         return source, collection
 
-    def _revise(self, known: Stored, material: Material, content: str, is_home: bool, outright: bool) -> bool:
+    def _revise(
+        self, known: SourceRow, material: Material, content: str, is_home: bool, outright: bool
+    ) -> bool:
         """Write a version that replaces or continues `known`. False if there is nothing new.
 
         `is_home` says that this is the source's own file. `outright` replaces messages instead of merging.
         """
-        db, supersedes, analysis = self._db, True, self._arrival.analyses[material.key]
+        db, supersedes, analysis = self._db, True, self._incoming.analyses[material.key]
         stored = identity.stored_messages(db, known.id) if material.messages and not outright else []
         times = merging.times(material.messages)
         redated = not times and "day" not in known.corrected and known.day != first_day(material)
@@ -319,12 +323,12 @@ class _File:
         self._note_change(known, "replaced" if supersedes else "continued")
         return True
 
-    def _note_change(self, known: Stored, what: Literal["replaced", "continued"]) -> None:
+    def _note_change(self, known: SourceRow, what: Literal["replaced", "continued"]) -> None:
         number = self._db.scalar(select(func.count()).where(versions.c.source == known.id))
         self._report.changes.append(Change(what, known.id, known.title, known.file, known.collection, number))
 
     def _describe(
-        self, known: Stored, material: Material, columns: dict[str, Any], revised: bool
+        self, known: SourceRow, material: Material, columns: dict[str, Any], revised: bool
     ) -> tuple[str, str]:
         """Update a source's columns, except those that a user has corrected, and count it in the report."""
         db = self._db
@@ -356,7 +360,7 @@ class _File:
         if material.thread and self._shares_mail:
             return None
         if not material.file:
-            return self._arrival.data if len(self._arrival.materials) == 1 else None
+            return self._incoming.data if len(self._incoming.materials) == 1 else None
         is_alone = self._holding[material.file[1]] == 1 and material.key not in self._with_attachments
         return material.file[1] if is_alone or material.kind == "document" else None
 
@@ -364,21 +368,21 @@ class _File:
         self, source: str, content: str, material: Material, analysis: Analysis, is_whole: bool = True
     ) -> None:
         original = self._original(material) if is_whole else None
-        columns = {"digest": content, "file": self._file(material), "edition": self._arrival.edition}
+        columns = {"digest": content, "file": self._file(material), "edition": self._incoming.edition}
         version = write_version(self._db, source, material, analysis, original, **columns)
         self._run.written.append((source, version))
         self._report.fragments += len(analysis.fragments)
 
     def _parent(self, material: Material) -> tuple[str | None, str]:
         found = None if material.attached_to is None else self._stored.get(material.attached_to)
-        return found or (None, self._arrival.collection)
+        return found or (None, self._incoming.collection)
 
     def _file(self, material: Material) -> str:
-        return material.file[0] if material.file else self._arrival.name
+        return material.file[0] if material.file else self._incoming.name
 
     def _columns(self, material: Material) -> dict[str, Any]:
         return description(material) | {
-            "origin": self._arrival.origin,
+            "origin": self._incoming.origin,
             "key": stored_key(material),
             "file": self._file(material),
             "file_digest": self._digest,

@@ -12,7 +12,7 @@ from tools.library.importing import Import
 from tools.library.merging import times
 from tools.library.origins import upload_origin
 from tools.library.report import Failure, ImportReport
-from tools.library.storing import Arrival
+from tools.library.storing import IncomingFile
 from tools.messages import Text, joined
 from tools.readers.characters import one_line
 from tools.readers.chats.pasted import read_pasted, with_years
@@ -46,16 +46,16 @@ class Upload:
         if replaces := replace and len(earlier) < 2:
             collection, origin = earlier[0] if earlier else (collection, origin)
         try:
-            arrival = self._run.read(collection, origin if replaces else place, data)
+            incoming = self._run.read(collection, origin if replaces else place, data)
         except LegajoError as error:
             return ImportReport(failed=[Failure(name, error.text)])
-        if arrival:
+        if incoming:
             # An export finds its own chat by the messages that they share.
-            if earlier[1:] and not any(times(material.messages) for material in arrival.materials):
-                return ImportReport(failed=[_in_doubt(name, earlier)])
+            if earlier[1:] and not any(times(material.messages) for material in incoming.materials):
+                return ImportReport(failed=[_ambiguous_name(name, earlier)])
             # Someone else may take the free name before this is stored.
-            arrival.origin, arrival.replaces = origin, replaces
-        return self._stored(arrival)
+            incoming.origin, incoming.replaces = origin, replaces
+        return self._stored(incoming)
 
     def version(self, source_id: str, name: str, data: bytes) -> ImportReport:
         known, name = self._editable(source_id), _bare(name)
@@ -79,14 +79,14 @@ class Upload:
                 title=known.title,
                 old=_KINDS[known.kind],
             )
-        arrival = self._run.analysed(known.collection, origin, data, materials)
-        arrival.replaces, arrival.version_of = keeps_name, known.id
-        return self._stored(arrival)
+        incoming = self._run.analysed(known.collection, origin, data, materials)
+        incoming.replaces, incoming.version_of = keeps_name, known.id
+        return self._stored(incoming)
 
     def conversation(self, title: str, day: dt.date, text: str, collection: str) -> ImportReport:
-        arrival = self._pasted(title, day, text, collection, origins.pasted_origin(day))
-        arrival.replaces = False
-        return self._stored(arrival)
+        incoming = self._pasted(title, day, text, collection, origins.pasted_origin(day))
+        incoming.replaces = False
+        return self._stored(incoming)
 
     def edit(self, source_id: str, text: str) -> ImportReport:
         known = self._editable(source_id)
@@ -97,11 +97,13 @@ class Upload:
             )
         # Earlier releases stored pasted text as JSON.
         origin = upload_origin(PurePath(known.origin).with_suffix(".txt").name)
-        arrival = self._pasted(known.title, known.day, text, known.collection, origin)
-        arrival.replaces, arrival.version_of, arrival.is_edit = origin == known.origin, known.id, True
-        return self._stored(arrival)
+        incoming = self._pasted(known.title, known.day, text, known.collection, origin)
+        incoming.replaces, incoming.version_of, incoming.is_edit = origin == known.origin, known.id, True
+        return self._stored(incoming)
 
-    def _pasted(self, title: str, day: dt.date | None, text: str, collection: str, origin: str) -> Arrival:
+    def _pasted(
+        self, title: str, day: dt.date | None, text: str, collection: str, origin: str
+    ) -> IncomingFile:
         today = self._workspace.local_time().date()
         text = with_years(text, day or today, today, self._options.day_first)
         material = read_pasted(one_line(title), day, text, self._options)
@@ -118,8 +120,8 @@ class Upload:
             self._scope.require_editor(source.collection)
             return db.execute(select(sources).where(sources.c.id == source.id)).one()
 
-    def _stored(self, arrival: Arrival | None) -> ImportReport:
-        self._run.take(arrival)
+    def _stored(self, incoming: IncomingFile | None) -> ImportReport:
+        self._run.take(incoming)
         return self._run.finish()
 
 
@@ -127,7 +129,7 @@ def _bare(name: str) -> str:
     return PureWindowsPath(origins.printable(name)).name
 
 
-def _in_doubt(name: str, earlier: list[tuple[str, str]]) -> Failure:
+def _ambiguous_name(name: str, earlier: list[tuple[str, str]]) -> Failure:
     listed = joined(
         ", ",
         (

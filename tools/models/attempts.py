@@ -11,7 +11,7 @@ from tools.text.digest import digest
 RETRY_SECONDS = 3600
 
 
-class Attempts:
+class LoadAttempts:
     def __init__(self, folder: Path, load: Callable[[str], object]) -> None:
         self._folder, self._load = folder, load
 

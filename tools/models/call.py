@@ -20,11 +20,11 @@ from langchain_core.messages.ai import add_ai_message_chunks
 
 from tools.models import rejections
 from tools.models.choice import Choice
-from tools.models.connection import Connection
+from tools.models.connection import ModelConnection
 from tools.models.failures import ModelBusy, ModelError, TooLong
-from tools.models.rejections import Rejection, Unexplained
+from tools.models.rejections import Rejection, RequestRejected
 from tools.models.replies import ToolCall, Written, without_reasoning
-from tools.models.request import Prepared, Request, prepare
+from tools.models.request import ModelRequest, PreparedRequest, prepare
 from tools.stopping import POLL_SECONDS, Stopped, unless_stopped
 
 LONGEST_WAIT = 60
@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 @dataclass
 class Call:
     choice: Choice
-    request: Request
+    request: ModelRequest
     refused: set[str]
     """The parameters that this server is known to refuse. The call adds those that it finds refused."""
     stop: threading.Event
@@ -54,11 +54,11 @@ class Call:
             prepared = self._prepared(without)
             try:
                 written = self._attempt(prepared)
-            except (Unexplained, ModelBusy) as error:
+            except (RequestRejected, ModelBusy) as error:
                 if parameter := self._blamed(prepared, without, error):
                     blamed.add(parameter + about if parameter == prepared.json_mode else parameter)
                     without |= {parameter}
-                elif isinstance(error, Unexplained) and prepared.json_mode:
+                elif isinstance(error, RequestRejected) and prepared.json_mode:
                     without |= {prepared.json_mode}
                 else:
                     self._wait_or_raise(error, tries)
@@ -68,11 +68,11 @@ class Call:
                 self.refused |= blamed
                 return written
 
-    def _prepared(self, without: frozenset[str]) -> Prepared:
+    def _prepared(self, without: frozenset[str]) -> PreparedRequest:
         # The first call imports the provider's SDK, which takes seconds.
         return unless_stopped(lambda: prepare(self.choice, self.request, without), self.stop)
 
-    def _blamed(self, prepared: Prepared, without: frozenset[str], error: ModelError) -> str | None:
+    def _blamed(self, prepared: PreparedRequest, without: frozenset[str], error: ModelError) -> str | None:
         """The optional parameter that the last rejection names, to be left out of the next try."""
         rejection = self._rejection
         if rejection is None or rejection.status in (200, 429):
@@ -80,7 +80,7 @@ class Call:
         if prepared.json_mode and rejection.names(*_JSON_PARAMETERS):
             return prepared.json_mode
         named = (one for one in _OPTIONAL if one not in without and rejection.names(one))
-        return next(named, None) if isinstance(error, Unexplained) else None
+        return next(named, None) if isinstance(error, RequestRejected) else None
 
     def _wait_or_raise(self, error: ModelError, tries: int) -> None:
         asked = self._rejection.wait if self._rejection else None
@@ -91,9 +91,9 @@ class Call:
         if self.stop.wait(wait):
             raise Stopped
 
-    def _attempt(self, prepared: Prepared) -> Written:
+    def _attempt(self, prepared: PreparedRequest) -> Written:
         chunks, self._text, self._rejection = [], "", None
-        with closing(Connection()) as connection:
+        with closing(ModelConnection()) as connection:
             for chunk in self._stream(prepared, connection):
                 chunks.append(chunk)
                 if chunk.text:
@@ -104,7 +104,7 @@ class Call:
             raise rejections.broke_off(self.choice)
         return self._written(add_ai_message_chunks(*chunks))
 
-    def _stream(self, prepared: Prepared, connection: Connection) -> Iterator[AIMessageChunk]:
+    def _stream(self, prepared: PreparedRequest, connection: ModelConnection) -> Iterator[AIMessageChunk]:
         """Yield the reply's chunks. Another thread waits on the server, so this one can time out or stop."""
         arrivals: queue.SimpleQueue[AIMessageChunk | BaseException | None] = queue.SimpleQueue()
 
@@ -137,7 +137,7 @@ class Call:
             yield arrival
         raise Stopped
 
-    def _explained(self, error: BaseException, connection: Connection, begun: bool) -> ModelError:
+    def _explained(self, error: BaseException, connection: ModelConnection, begun: bool) -> ModelError:
         causes = list(_causes(error))
         if connection.failure is not None:
             self._rejection = Rejection.of(connection.failure)

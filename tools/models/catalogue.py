@@ -36,7 +36,7 @@ Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
-class Declared:
+class DeclaredAbilities:
     """What a server says that a model can do. A field is None where it does not say."""
 
     context_tokens: int | None = None
@@ -66,7 +66,7 @@ def is_listed(name: str, names: list[str]) -> bool:
     return name in names or f"{name}:latest" in names
 
 
-def declared(choice: Choice) -> Declared:
+def declared(choice: Choice) -> DeclaredAbilities:
     with suppress(ModelError), _client(choice) as client:
         if choice.provider.id == "ollama":
             return _shown(_json(choice, client.post("api/show", json={"model": choice.name})))
@@ -77,8 +77,8 @@ def declared(choice: Choice) -> Declared:
             # llama.cpp lists the size that the model was trained for, and not the one that is served.
             served = _json(choice, client.get(f"{choice.url.removesuffix('/v1')}/props"))
             size = served["default_generation_settings"]["n_ctx"]
-        return Declared(int(size) if size else None)
-    return Declared()
+        return DeclaredAbilities(int(size) if size else None)
+    return DeclaredAbilities()
 
 
 def pull(choice: Choice, progress: Progress, stop: threading.Event | None = None) -> None:
@@ -147,10 +147,10 @@ def _name(listed: dict[str, Any]) -> str:
     return str(listed.get("id") or listed["name"].removeprefix("models/"))
 
 
-def _shown(shown: dict[str, Any]) -> Declared:
+def _shown(shown: dict[str, Any]) -> DeclaredAbilities:
     about, abilities = shown.get("model_info") or {}, shown.get("capabilities")
     preset = re.search(r"^num_ctx\s+(\d+)", shown.get("parameters") or "", re.MULTILINE)
-    return Declared(
+    return DeclaredAbilities(
         context_tokens=about.get(f"{about.get('general.architecture')}.context_length"),
         preset_context_tokens=int(preset[1]) if preset else None,
         tools="tools" in abilities if abilities else None,

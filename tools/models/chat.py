@@ -14,7 +14,7 @@ from tools.messages import Text
 from tools.models.choice import Choice
 from tools.models.failures import ModelDown, ModelError, NoTools, TooLong
 from tools.models.replies import ToolCall, Written, parse_reply, safe_to_show
-from tools.models.request import Request, count_tokens, prompt_tokens
+from tools.models.request import ModelRequest, count_tokens, prompt_tokens
 from tools.remedies import for_admins, model_settings
 from tools.result import Usage
 from tools.stopping import Stopped, unless_stopped
@@ -150,7 +150,7 @@ class Model:
                 shown = text
 
         written = self._call(
-            Request(self.choice.name, messages, tools, must_answer), show if on_token else None
+            ModelRequest(self.choice.name, messages, tools, must_answer), show if on_token else None
         )
         if not (written.text or written.calls):
             raise self._empty(written)
@@ -167,7 +167,9 @@ class Model:
         system += _IN_JSON + json.dumps(described, ensure_ascii=False, separators=(",", ":"))
         complaint = ""
         for _ in range(2):
-            reply = self._call(Request(name, _messages(system, user + complaint), schema=described), None)
+            reply = self._call(
+                ModelRequest(name, _messages(system, user + complaint), schema=described), None
+            )
             if reply.cut_short and not reply.text:
                 raise self._empty(reply)
             try:
@@ -206,7 +208,7 @@ class Model:
             self.choice.settings.reply_tokens or min(context // 4, LARGEST_REPLY_ROOM), context // 2
         )
 
-    def _call(self, request: Request, on_text: Callable[[str], None] | None) -> Written:
+    def _call(self, request: ModelRequest, on_text: Callable[[str], None] | None) -> Written:
         limits, context = self._limits[self.choice, request.name], self._context(request.name)
         size = prompt_tokens(request.messages, request.tools)
         if size > self._room(request.name):

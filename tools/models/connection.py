@@ -13,7 +13,7 @@ from typing import Any
 CONNECT_SECONDS = 5
 
 
-class Connection:
+class ModelConnection:
     def __init__(self) -> None:
         self.failure: Any = None
         """The response, if it had an error status. Not every SDK's exception keeps it."""
@@ -40,7 +40,7 @@ class Connection:
                 self.close()
 
 
-_current: ContextVar[Connection | None] = ContextVar("model_connection", default=None)
+_current: ContextVar[ModelConnection | None] = ContextVar("model_connection", default=None)
 
 
 def client_options(httpx: Any, seconds: float) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.models.exported import CORES, Batch, Exported, load_exported
+from tools.models.exported import CORES, Batch, OnnxModel, load_exported
 
 Vectors = NDArray[np.float32]
 
@@ -22,7 +22,7 @@ _loading = threading.Lock()
 
 
 class Embedder:
-    def __init__(self, name: str, model: Exported) -> None:
+    def __init__(self, name: str, model: OnnxModel) -> None:
         self.name, self._model = name, model
         self._remembered: dict[tuple[str, bool], Vectors] = {}
         self.dimensions = model.card.dimensions

@@ -63,12 +63,12 @@ def uses_responses_api(choice: Choice, name: str) -> bool:
     return host == "openai" or (host == "azure" and _reasons(choice, name))
 
 
-def reply_limit(choice: Choice) -> int | None:
+def _reply_limit(choice: Choice) -> int | None:
     limit, context = choice.settings.reply_tokens, choice.settings.context_tokens
     return min(limit, context // 2) if limit and context else limit
 
 
-def ollama_context(choice: Choice) -> int:
+def _ollama_context(choice: Choice) -> int:
     return choice.settings.context_tokens or choice.tested.context_tokens or choice.provider.context_tokens
 
 
@@ -100,8 +100,8 @@ def _openai(choice: Choice, shared: dict[str, Any], without: frozenset[str], ret
         # This API keeps what it is sent unless told not to, and reasoning must then travel with the thread.
         reasons = _reasons(choice, shared["model"])
         options |= {"store": False, "include": ["reasoning.encrypted_content"] if reasons else None}
-        options["max_completion_tokens"] = reply_limit(choice)
-    elif limit := reply_limit(choice):
+        options["max_completion_tokens"] = _reply_limit(choice)
+    elif limit := _reply_limit(choice):
         # Some servers ignore the newer name in silence, whereas those that need it refuse the older one.
         names = ["max_tokens", "max_completion_tokens"][:: 1 if choice.provider.id == "other" else -1]
         if accepted := next((name for name in names if name not in without), None):
@@ -121,7 +121,7 @@ def _anthropic(choice: Choice, shared: dict[str, Any], _: frozenset[str], retrie
     from langchain_anthropic import ChatAnthropic
 
     most = profile("anthropic", shared["model"]).get("max_output_tokens") or ANTHROPIC_REPLY_TOKENS
-    options: dict[str, Any] = {"max_tokens": min(reply_limit(choice) or ANTHROPIC_REPLY_TOKENS, most)}
+    options: dict[str, Any] = {"max_tokens": min(_reply_limit(choice) or ANTHROPIC_REPLY_TOKENS, most)}
     return ChatAnthropic(
         **shared,
         **options,
@@ -139,7 +139,7 @@ def _gemini(choice: Choice, shared: dict[str, Any], _: frozenset[str], retries: 
     return ChatGoogleGenerativeAI(
         **shared,
         api_key=_key(choice),
-        max_tokens=reply_limit(choice),
+        max_tokens=_reply_limit(choice),
         # Google's client counts attempts, not retries.
         retries=retries + 1,
         vertexai=False,
@@ -157,8 +157,8 @@ def _ollama(choice: Choice, shared: dict[str, Any], _: frozenset[str], retries: 
     # Ollama's own API, since its OpenAI-compatible one cannot set the context and silently cuts long prompts.
     return ChatOllama(
         **shared,
-        num_ctx=ollama_context(choice),
-        num_predict=reply_limit(choice),
+        num_ctx=_ollama_context(choice),
+        num_predict=_reply_limit(choice),
         client_kwargs={"headers": headers},
         sync_client_kwargs=client_options(httpx, choice.seconds),
     )

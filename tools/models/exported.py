@@ -44,7 +44,7 @@ class Card(BaseModel):
     common: list[float] = []
 
 
-class Exported:
+class OnnxModel:
     def __init__(self, folder: Path) -> None:
         self.card = Card.model_validate_json((folder / "card.json").read_bytes())
         self.tokens = Tokens(folder, self.card.window)
@@ -105,12 +105,12 @@ def exported_card(role: Role, name: str, cache_folder: Path) -> Card | None:
         return None
 
 
-def load_exported(role: Role, name: str, cache_folder: Path) -> Exported:
+def load_exported(role: Role, name: str, cache_folder: Path) -> OnnxModel:
     folder = exported_folder(role, name, cache_folder)
     if not folder.exists():
         _export(role, name, folder)
     try:
-        return Exported(folder)
+        return OnnxModel(folder)
     except Exception as error:  # ONNX Runtime's and the tokenizer's errors have no nearer base class.
         cause = " ".join(str(error).split())[:200]
         raise LegajoError(

@@ -13,7 +13,7 @@ from tools.models import catalogue
 from tools.models.chat import LARGEST_ASSUMED_CONTEXT, SMALLEST_CONTEXT, Model
 from tools.models.choice import Choice, Tested
 from tools.models.failures import ModelError, NoAnswer, NoTools, TooLong
-from tools.models.rejections import Unexplained
+from tools.models.rejections import RequestRejected
 
 Subject = Literal["connection", "context", "tools", "pictures"]
 SUBJECTS: tuple[Subject, ...] = ("connection", "context", "tools", "pictures")
@@ -55,7 +55,7 @@ class Probe:
     """The model under test. Its `tested` field is filled in with each finding."""
     stop: threading.Event = field(default_factory=threading.Event)
     findings: list[Finding] = field(default_factory=list)
-    _declared: catalogue.Declared = field(default_factory=catalogue.Declared, init=False)
+    _declared: catalogue.DeclaredAbilities = field(default_factory=catalogue.DeclaredAbilities, init=False)
 
     @property
     def passed(self) -> bool:
@@ -63,7 +63,9 @@ class Probe:
 
     def run(self, on_finding: Callable[[Finding], None] = lambda finding: None) -> None:
         self.choice = replace(self.choice, tested=Tested(url=self.choice.url, name=self.choice.name))
-        self._declared = catalogue.declared(self.choice) if self.choice.name else catalogue.Declared()
+        self._declared = (
+            catalogue.declared(self.choice) if self.choice.name else catalogue.DeclaredAbilities()
+        )
         for step in (self._connection, self._context, self._tools, self._pictures):
             self.findings.append(finding := step())
             on_finding(finding)
@@ -183,7 +185,7 @@ class Probe:
     def _tools(self) -> Finding:
         try:
             prose = "" if self._declared.tools is False else self._prose_instead_of_a_call()
-        except (NoTools, Unexplained):
+        except (NoTools, RequestRejected):
             prose = ""
         except ModelError as error:
             return self._untested("tools", error)

@@ -91,7 +91,7 @@ class Rejection:
         return None
 
 
-class Unexplained(ModelError):
+class RequestRejected(ModelError):
     """The server found fault with the request, and perhaps only with an optional parameter."""
 
 
@@ -151,7 +151,7 @@ def explain(rejection: Rejection, choice: Choice, name: str) -> ModelError:
         )
     if status == 200:
         return broke_off(choice)
-    return Unexplained(
+    return RequestRejected(
         es=f"El modelo en {where} rechazó la petición con el estado {status}.",
         en=f"The model at {where} rejected the request with status {status}.",
         remedy=for_admins(

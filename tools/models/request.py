@@ -18,6 +18,22 @@ CACHE_BREAKPOINTS = 3
 _TOKEN = re.compile(r"[A-Za-z]{1,5}|\S")
 
 
+@dataclass(frozen=True)
+class ModelRequest:
+    name: str
+    messages: Sequence["BaseMessage"]
+    tools: Sequence[dict[str, Any]] = ()
+    must_answer: bool = False
+    schema: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class PreparedRequest:
+    model: "Runnable[Any, Any]"
+    messages: list["BaseMessage"]
+    json_mode: str | None
+
+
 def count_tokens(text: str) -> int:
     """An estimate that errs high: every server has its own tokenizer, and some give each digit a token."""
     return len(_TOKEN.findall(text))
@@ -32,23 +48,7 @@ def prompt_tokens(messages: Sequence["BaseMessage"], tools: Sequence[dict[str, A
     return sum(count_tokens(one.text) for one in messages) + count_tokens(data) + pictures * PICTURE_TOKENS
 
 
-@dataclass(frozen=True)
-class Request:
-    name: str
-    messages: Sequence["BaseMessage"]
-    tools: Sequence[dict[str, Any]] = ()
-    must_answer: bool = False
-    schema: dict[str, Any] | None = None
-
-
-@dataclass(frozen=True)
-class Prepared:
-    model: "Runnable[Any, Any]"
-    messages: list["BaseMessage"]
-    json_mode: str | None
-
-
-def prepare(choice: Choice, request: Request, without: frozenset[str]) -> Prepared:
+def prepare(choice: Choice, request: ModelRequest, without: frozenset[str]) -> PreparedRequest:
     from tools.models import endpoint
 
     model, provider = endpoint.configured(choice, request.name, without), choice.provider.id
@@ -77,21 +77,21 @@ def prepare(choice: Choice, request: Request, without: frozenset[str]) -> Prepar
     # With no way to forbid calls, the tools are left out.
     cannot_forbid = provider == "ollama" or "tool_choice" in without
     if not request.tools or (request.must_answer and cannot_forbid):
-        return Prepared(model.bind(**options), messages, mode)
+        return PreparedRequest(model.bind(**options), messages, mode)
     if request.must_answer:
         options["tool_choice"] = {"type": "none"} if provider == "anthropic" else "none"
     tools = [_plainly_typed(tool) for tool in request.tools] if provider == "ollama" else request.tools
-    return Prepared(model.bind_tools(tools, **options), messages, mode)
+    return PreparedRequest(model.bind_tools(tools, **options), messages, mode)
 
 
-def _json_mode(choice: Choice, request: Request, without: frozenset[str]) -> str | None:
+def _json_mode(choice: Choice, request: ModelRequest, without: frozenset[str]) -> str | None:
     # Anthropic's enforced schemas cannot hold an open mapping, so there the prompt alone asks for JSON.
     if request.schema is None or choice.provider.id == "anthropic":
         return None
     return next((mode for mode in ("json_schema", "json_object") if mode not in without), None)
 
 
-def _ollama_options(model: Any, request: Request) -> dict[str, Any]:
+def _ollama_options(model: Any, request: ModelRequest) -> dict[str, Any]:
     # A reply that outgrows the context makes Ollama forget the prompt and write on.
     left = model.num_ctx - prompt_tokens(request.messages, request.tools)
     options = {"num_ctx": model.num_ctx, "num_predict": min(model.num_predict or left, left)}

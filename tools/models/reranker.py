@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tools.models.exported import Exported, Outputs, load_exported
+from tools.models.exported import OnnxModel, Outputs, load_exported
 
 PAIRS_REMEMBERED = 5000
 QUESTION_CHARACTERS = 400
@@ -17,7 +17,7 @@ _loading = threading.Lock()
 
 
 class Reranker:
-    def __init__(self, model: Exported) -> None:
+    def __init__(self, model: OnnxModel) -> None:
         self._model = model
         self._remembered: dict[tuple[str, str], float] = {}
 

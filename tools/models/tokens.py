@@ -42,7 +42,7 @@ class Tokens:
         self._folder, self._window = folder, window
         self._lock = threading.Lock()
         self._whole: Tokenizer | None = None
-        self._narrow = _Narrow(folder, self._open(BARE)) if (folder / BARE).exists() else None
+        self._narrow = _SubsetTokenizer(folder, self._open(BARE)) if (folder / BARE).exists() else None
 
     def of(self, texts: Sequence[str]) -> list[Windows]:
         with self._lock:
@@ -73,7 +73,7 @@ class Tokens:
         return tokenizer
 
 
-class _Narrow:
+class _SubsetTokenizer:
     """A tokenizer whose vocabulary is rebuilt for each call, from the pieces that occur in its texts."""
 
     def __init__(self, folder: Path, bare: Tokenizer) -> None:

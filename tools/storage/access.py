@@ -20,6 +20,40 @@ from tools.scope import (
 from tools.storage.database import upsert
 from tools.storage.tables.access import collections, grants, users
 
+LONGEST_NAME = 255
+
+# Every call runs these, and building a statement takes longer than running it.
+_ACCOUNT = select(users).where(users.c.name == bindparam("user"))
+_GRANTS = select(grants).where(grants.c.user == bindparam("user"))
+_COLLECTIONS = select(collections.c.name)
+
+
+def resolve_scope(db: Connection, user: str) -> Scope:
+    """What a user may read and edit. The local user can open the workspace's files, so administers it."""
+    own = {private_collection(user)}
+    account = db.execute(_ACCOUNT, {"user": user}).first()
+    if user != LOCAL_USER and (account is None or account.disabled):
+        raise NotAllowed(
+            es=f"{user} no tiene acceso a este espacio de trabajo. Pídeselo a un administrador.",
+            en=f"{user} has no access to this workspace. Ask an administrator for it.",
+        )
+    admin = account is None or account.admin
+    if admin:
+        shared = {name for name in db.scalars(_COLLECTIONS) if not name.startswith("~")}
+        readable = editable = shared | {DEFAULT_COLLECTION}
+    else:
+        granted = db.execute(_GRANTS, {"user": user}).all()
+        readable = {grant.collection for grant in granted}
+        editable = {grant.collection for grant in granted if grant.editor}
+    return Scope(
+        user,
+        frozenset(readable | own),
+        frozenset(editable | own),
+        admin,
+        full_name=account.full_name if account else None,
+        email=account.email if account else None,
+    )
+
 
 def collection_meant(typed: str, known: Collection[str]) -> str:
     """The known collection that `typed` names, whatever its case, accents and spacing; or else a new name.
@@ -58,47 +92,6 @@ def namesakes(name: str, known: Iterable[str]) -> list[str]:
     return sorted(other for other in known if _plain(other) == plain)
 
 
-@lru_cache(maxsize=20_000)
-def _plain(name: str) -> str:
-    plain = " ".join(fold(name).casefold().split())
-    return DEFAULT_COLLECTION if plain == DEFAULT_SHOWN_AS.casefold() else plain
-
-
-LONGEST_NAME = 255
-
-# Every call runs these, and building a statement takes longer than running it.
-_ACCOUNT = select(users).where(users.c.name == bindparam("user"))
-_GRANTS = select(grants).where(grants.c.user == bindparam("user"))
-_COLLECTIONS = select(collections.c.name)
-
-
-def resolve_scope(db: Connection, user: str) -> Scope:
-    """What a user may read and edit. The local user can open the workspace's files, so administers it."""
-    own = {private_collection(user)}
-    account = db.execute(_ACCOUNT, {"user": user}).first()
-    if user != LOCAL_USER and (account is None or account.disabled):
-        raise NotAllowed(
-            es=f"{user} no tiene acceso a este espacio de trabajo. Pídeselo a un administrador.",
-            en=f"{user} has no access to this workspace. Ask an administrator for it.",
-        )
-    admin = account is None or account.admin
-    if admin:
-        shared = {name for name in db.scalars(_COLLECTIONS) if not name.startswith("~")}
-        readable = editable = shared | {DEFAULT_COLLECTION}
-    else:
-        granted = db.execute(_GRANTS, {"user": user}).all()
-        readable = {grant.collection for grant in granted}
-        editable = {grant.collection for grant in granted if grant.editor}
-    return Scope(
-        user,
-        frozenset(readable | own),
-        frozenset(editable | own),
-        admin,
-        full_name=account.full_name if account else None,
-        email=account.email if account else None,
-    )
-
-
 def require_place(scope: Scope, name: str) -> None:
     """Check that the user may put things in a collection. An administrator makes one by naming it."""
     if not name.strip():
@@ -127,3 +120,9 @@ def open_collection(db: Connection, scope: Scope, name: str) -> None:
             name=collection_title(meant),
         )
     db.execute(upsert(db, collections).values(name=name).on_conflict_do_nothing())
+
+
+@lru_cache(maxsize=20_000)
+def _plain(name: str) -> str:
+    plain = " ".join(fold(name).casefold().split())
+    return DEFAULT_COLLECTION if plain == DEFAULT_SHOWN_AS.casefold() else plain

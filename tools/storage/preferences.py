@@ -79,7 +79,7 @@ class Region(Section):
         )
 
 
-class Chosen:
+class StoredSections:
     """Every section of settings, as read at one moment."""
 
     def __init__(self, values: dict[str, Any]) -> None:
@@ -89,15 +89,15 @@ class Chosen:
         return kind.model_validate(self._values.get(kind.section, {}))
 
 
-def chosen_in(db: Connection) -> Chosen:
-    return Chosen(dict(db.execute(_SECTIONS).all()))
+def chosen_in(db: Connection) -> StoredSections:
+    return StoredSections(dict(db.execute(_SECTIONS).all()))
 
 
 class Preferences:
     def __init__(self, workspace: Transactions) -> None:
         self._workspace = workspace
 
-    def all(self) -> Chosen:
+    def all(self) -> StoredSections:
         with self._workspace.read() as db:
             return chosen_in(db)
 

@@ -82,15 +82,6 @@ def own_thread(db: Connection, scope: Scope, thread: str) -> Row[Any]:
     raise _no_such(thread)
 
 
-def _no_such(thread: str) -> NotFound:
-    return NotFound(
-        es="Esa conversación ya no existe, o no es tuya.",
-        en="That thread no longer exists, or is not yours.",
-        cli=f"You have no thread {thread}.",
-        remedy=LIST_THREADS,
-    )
-
-
 @cache
 def select_turns(whole: bool = True) -> Select[Any]:
     """A user's turns, to be narrowed and handed to `read_turns`. Only `whole` ones have traces and rows."""
@@ -120,43 +111,6 @@ def last_turns(
 def answers_to(db: Connection, viewer: Viewer, thread: str, message_id: str) -> list[PastTurn]:
     turn = db.scalar(_ANSWER_TO, {"thread": thread, "message_id": message_id})
     return read_turns(db, viewer, select_turns().where(turns.c.id == turn)) if turn else []
-
-
-def _as_shown(row: Row[Any], scope: Scope, losses: Sequence[Row[Any]]) -> PastTurn:
-    """A stored turn as its reader may see it now: whole, only its cited statements, or withheld."""
-    values = dict(row._mapping)
-    own = [loss for loss in losses if loss.first <= row.position <= loss.last]
-    if not row.erased and scope.readable.issuperset(row.collections) and not any(one.cited for one in own):
-        if own and row.cited_answer is not None:
-            values |= _only_what_is_cited(row)
-        if values.get("rows"):
-            values["result"]["sql"]["rows"] = values["rows"]
-        return PastTurn.model_validate(values | {"feedback": values if row.judge else None})
-    language: Language = row.result.get("language") or "en"
-    reason = say(
-        language,
-        es="Este turno no se muestra: usó una fuente que se ha eliminado o que ya no puedes leer.",
-        en="This turn is not shown: it used a source that was removed or that you can no longer read.",
-    )
-    return PastTurn(
-        **{name: values[name] for name in ("id", "thread", "position", "message_id", "at")},
-        message="",
-        question="",
-        result=Result(answer=reason, language=language, thread=row.thread, turn=row.id),
-        withheld=True,
-    )
-
-
-def _only_what_is_cited(row: Row[Any]) -> dict[str, Any]:
-    reason = say(
-        row.result.get("language") or "en",
-        es="Solo queda lo que lleva cita: el modelo vio algo que se eliminó o que ya no puedes leer.",
-        en="Only what is cited is left: the model saw something that was removed or is now closed to you.",
-    )
-    kept = ("route", "evidence", "workings", "filters", "sql", "language", "thread", "turn", "usage")
-    result = {name: row.result[name] for name in kept if name in row.result}
-    result |= {"answer": row.cited_answer or reason, "notices": [reason]}
-    return {"result": result, "question": row.message, "waiting": [], "trace": []}
 
 
 def save_turn(db: Connection, turn: PastTurn, cited_answer: str | None) -> int:
@@ -195,6 +149,52 @@ def redact_turns(db: Connection, kind: Kind, names: Sequence[str]) -> list[str]:
             _redact(db, turn, cites)
         db.execute(delete(grounds).where(these))
     return sorted(changed)
+
+
+def _no_such(thread: str) -> NotFound:
+    return NotFound(
+        es="Esa conversación ya no existe, o no es tuya.",
+        en="That thread no longer exists, or is not yours.",
+        cli=f"You have no thread {thread}.",
+        remedy=LIST_THREADS,
+    )
+
+
+def _as_shown(row: Row[Any], scope: Scope, losses: Sequence[Row[Any]]) -> PastTurn:
+    """A stored turn as its reader may see it now: whole, only its cited statements, or withheld."""
+    values = dict(row._mapping)
+    own = [loss for loss in losses if loss.first <= row.position <= loss.last]
+    if not row.erased and scope.readable.issuperset(row.collections) and not any(one.cited for one in own):
+        if own and row.cited_answer is not None:
+            values |= _only_what_is_cited(row)
+        if values.get("rows"):
+            values["result"]["sql"]["rows"] = values["rows"]
+        return PastTurn.model_validate(values | {"feedback": values if row.judge else None})
+    language: Language = row.result.get("language") or "en"
+    reason = say(
+        language,
+        es="Este turno no se muestra: usó una fuente que se ha eliminado o que ya no puedes leer.",
+        en="This turn is not shown: it used a source that was removed or that you can no longer read.",
+    )
+    return PastTurn(
+        **{name: values[name] for name in ("id", "thread", "position", "message_id", "at")},
+        message="",
+        question="",
+        result=Result(answer=reason, language=language, thread=row.thread, turn=row.id),
+        withheld=True,
+    )
+
+
+def _only_what_is_cited(row: Row[Any]) -> dict[str, Any]:
+    reason = say(
+        row.result.get("language") or "en",
+        es="Solo queda lo que lleva cita: el modelo vio algo que se eliminó o que ya no puedes leer.",
+        en="Only what is cited is left: the model saw something that was removed or is now closed to you.",
+    )
+    kept = ("route", "evidence", "workings", "filters", "sql", "language", "thread", "turn", "usage")
+    result = {name: row.result[name] for name in kept if name in row.result}
+    result |= {"answer": row.cited_answer or reason, "notices": [reason]}
+    return {"result": result, "question": row.message, "waiting": [], "trace": []}
 
 
 def _redact(db: Connection, turn: str, wholly: bool) -> None:

@@ -41,17 +41,6 @@ class Analysis:
     passages: list[Row]
 
 
-def embedded_text(text: str, is_table: bool) -> str:
-    """The text to embed. A table loses its figures, which take most tokens and tell the embedder nothing."""
-    return " ".join(_FIGURES.sub("", text).split()) if is_table else text
-
-
-def mentions(text: str, said_on: dt.date | None, region: Region) -> list[tuple[int, int]] | None:
-    """The periods that a text names, as the ordinals of their first and last days."""
-    windows = mentioned_windows(without_answered(text), said_on, region.day_first, region.time_zone)
-    return [(one.start.toordinal(), one.end.toordinal()) for one in windows if one.start and one.end] or None
-
-
 def analyse(material: Material, region: Region, earlier: Sequence[Message] = ()) -> Analysis:
     """Cut a source into fragments and passages. `earlier` has the stored messages of a chat it continues."""
     cuts = cut(material, earlier)
@@ -92,6 +81,17 @@ def analyse(material: Material, region: Region, earlier: Sequence[Message] = ())
             }
         )
     return analysis
+
+
+def embedded_text(text: str, is_table: bool) -> str:
+    """The text to embed. A table loses its figures, which take most tokens and tell the embedder nothing."""
+    return " ".join(_FIGURES.sub("", text).split()) if is_table else text
+
+
+def mentions(text: str, said_on: dt.date | None, region: Region) -> list[tuple[int, int]] | None:
+    """The periods that a text names, as the ordinals of their first and last days."""
+    windows = mentioned_windows(without_answered(text), said_on, region.day_first, region.time_zone)
+    return [(one.start.toordinal(), one.end.toordinal()) for one in windows if one.start and one.end] or None
 
 
 def _passages(piece: Cut) -> Iterator[tuple[Row, str]]:

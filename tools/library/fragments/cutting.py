@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from tools.language.sentences import stops
-from tools.library.fragments.replies import Placed, place
+from tools.library.fragments.replies import PlacedMessage, place
 from tools.readers.material import Block, Material, Message, Replies
 
 CUT_FROM_WORDS = 50
@@ -91,7 +91,7 @@ def cut_conversation(
     return [Cut("\n".join(line.text for line in group), group) for group in groups if group]
 
 
-def _lines(placed: Placed) -> Iterator[Line]:
+def _lines(placed: PlacedMessage) -> Iterator[Line]:
     message = placed.message
     fits = len(f"{message.speaker} {placed.answered} {message.text}".split()) <= MOST_CONVERSATION_WORDS
     whole = fits and len(message.text) <= MOST_TABLE_CHARACTERS

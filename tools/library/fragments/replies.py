@@ -18,7 +18,7 @@ _MOST_QUOTED_CHARACTERS = 400
 _MISSING = quotation_line("[…]")
 
 
-class Placed(NamedTuple):
+class PlacedMessage(NamedTuple):
     """A message, and how it relates to the one placed before it."""
 
     message: Message
@@ -31,15 +31,17 @@ class Placed(NamedTuple):
     """The lines that quote what it answers."""
 
 
-def place(messages: Sequence[Message], replies: Replies | None, earlier: Sequence[Message]) -> list[Placed]:
+def place(
+    messages: Sequence[Message], replies: Replies | None, earlier: Sequence[Message]
+) -> list[PlacedMessage]:
     """The messages in reading order. `earlier` has the stored messages of a chat that these continue."""
-    placed = [Placed(message, number) for number, message in enumerate(messages, len(earlier) + 1)]
+    placed = [PlacedMessage(message, number) for number, message in enumerate(messages, len(earlier) + 1)]
     if replies is None:
         return placed
     return list(_in_threads(placed, earlier) if replies == "threads" else _in_line(placed, earlier))
 
 
-def _in_threads(placed: list[Placed], earlier: Sequence[Message]) -> Iterator[Placed]:
+def _in_threads(placed: list[PlacedMessage], earlier: Sequence[Message]) -> Iterator[PlacedMessage]:
     """Group each thread's messages by day. A reply quotes the thread's opening and the reply before it."""
     chat = sorted([*earlier, *(one.message for one in placed)], key=_instant)
     openings = {message.id: message for message in chat if message.id}
@@ -49,7 +51,7 @@ def _in_threads(placed: list[Placed], earlier: Sequence[Message]) -> Iterator[Pl
         if message.reply_to:
             previous[message], latest[message.reply_to] = latest.get(message.reply_to), message
 
-    parts: dict[tuple[dt.date | None, str | int], list[Placed]] = {}
+    parts: dict[tuple[dt.date | None, str | int], list[PlacedMessage]] = {}
     for one in placed:
         thread = one.message.reply_to or (one.message.id if one.message.id in latest else None)
         parts.setdefault((_day(one.message), thread or one.number), []).append(one)
@@ -70,7 +72,7 @@ def _in_threads(placed: list[Placed], earlier: Sequence[Message]) -> Iterator[Pl
         after_thread = is_thread
 
 
-def _in_line(placed: list[Placed], earlier: Sequence[Message]) -> Iterator[Placed]:
+def _in_line(placed: list[PlacedMessage], earlier: Sequence[Message]) -> Iterator[PlacedMessage]:
     """Keep the chat's order: the messages after a reply often go on from it without saying so."""
     by_id = {message.id: message for message in [*earlier, *(one.message for one in placed)]}
     above = None
