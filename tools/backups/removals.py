@@ -1,4 +1,4 @@
-"""What was removed since a backup stays removed, unless it is asked for."""
+"""Restoring removals: what was removed since the backup stays removed, unless the user asks for it."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, Table, delete, select
 
-from tools.backups.merge import Merge, is_anothers, rows_of
+from tools.backups.merge import Merge, is_private_to_another, rows_of
 from tools.backups.passwords import database_secret, secret_section
 from tools.backups.report import Item, Kind, counted
 from tools.errors import NotFound
@@ -25,7 +25,7 @@ from tools.storage.threads import redact_turns
 
 @dataclass(frozen=True)
 class Wanted:
-    """What is to come back although it was removed, by the audit log's subjects."""
+    """The removed things that the user asks to recover, as subjects of the audit log."""
 
     every_source: bool
     subjects: frozenset[str]
@@ -37,7 +37,7 @@ class Wanted:
         known: list[tuple[str, ...]] = [
             (row.id, row.title, row.file)
             for row in saved.execute(select(*columns))
-            if not is_anothers(row.collection, scope)
+            if not is_private_to_another(row.collection, scope)
         ]
         known += [tuple(row) for row in saved.execute(select(databases.c.id, databases.c.name))]
         known += [(name,) for name in saved.scalars(select(forms.c.name))]
@@ -62,8 +62,8 @@ def keep_sources_erased(merge: Merge, wanted: Wanted) -> None:
         if source not in removed or source in present:
             continue
         what = f'The source "{old["title"]}" ({source}, in {old["collection"]})'
-        if is_anothers(old["collection"], merge.scope):
-            # Whoever restores could not erase it again.
+        if is_private_to_another(old["collection"], merge.scope):
+            # Never recovered, as the user who restores could not erase it again.
             doomed.append(source)
             private += 1
         elif wanted.every_source or source in wanted.subjects:
@@ -130,7 +130,7 @@ def keep_queries_removed(merge: Merge) -> None:
 
 def keep_threads_deleted(merge: Merge) -> None:
     removed = merge.history.removed("delete thread")
-    # Clients choose a thread's id, so the one that was deleted may have been an earlier namesake.
+    # Clients choose a thread's id, so the deleted thread may have been an earlier one with the same id.
     owners = {
         thread: old["owner"]
         for thread, old in rows_of(merge.saved, threads).items()
@@ -149,7 +149,7 @@ def keep_reports_deleted(merge: Merge) -> None:
 
 
 def _delete_own(merge: Merge, kind: Kind, table: Table, owners: dict[str, str]) -> None:
-    """They are their owners' alone, so they are counted and not named."""
+    """Delete threads or reports. They are private to their owners, so the report only counts them."""
     for some in batches(list(owners)):
         merge.saved.execute(delete(table).where(table.c.id.in_(some)))
     for owner, count in sorted(Counter(owners.values()).items()):

@@ -1,4 +1,4 @@
-"""What a restore carries forward. It never widens access or repeats an act without saying so."""
+"""The steps of a restore, in order. It never widens access or repeats an act without saying so."""
 
 from typing import Any
 
@@ -16,8 +16,35 @@ from tools.storage.tables.forms import drafts, forms, submissions
 from tools.storage.tables.sources import sources
 
 
-def keep_submissions(merge: Merge) -> None:
-    """After the sources and the forms are settled."""
+def carry_forward(merge: Merge, wanted: Wanted) -> None:
+    """Apply to the backup's copy the workspace's later revocations, removals and submissions."""
+    accounts.keep_users(merge)
+    accounts.keep_grants_revoked(merge)
+    accounts.keep_tokens_revoked(merge)
+
+    removals.keep_sources_erased(merge, wanted)
+    removals.keep_mails_pruned(merge, wanted)
+    removals.keep_databases_disconnected(merge, wanted)
+    removals.keep_forms_removed(merge, wanted)
+    removals.keep_queries_removed(merge)
+    removals.keep_threads_deleted(merge)
+    removals.keep_reports_deleted(merge)
+
+    keep_moves(merge)
+    connections.keep_databases(merge)
+    connections.keep_form_targets(merge)
+    connections.keep_settings(merge)
+    keep_secrets(merge)
+
+    _keep_submissions(merge)
+    merge.history.write(merge.saved)
+
+
+def _keep_submissions(merge: Merge) -> None:
+    """Keep the furthest state of each submission, so that none is sent twice.
+
+    Call it after the sources and the forms are settled.
+    """
     saved, present = merge.both(submissions)
     later = []
     for key in saved.keys() | present.keys():
@@ -39,12 +66,12 @@ def keep_submissions(merge: Merge) -> None:
 
 
 def _progress(row: dict[str, Any]) -> tuple[bool, bool, int, bool]:
-    """The last step in a submission's life is to have its values erased."""
+    """A key that orders a submission's states. The last step is to have its values erased."""
     return row["status"] == "submitted", row["status"] not in UNSETTLED, row["attempts"], not row["payload"]
 
 
 def _keep_drafts(merge: Merge, ids: set[str]) -> None:
-    """The backup's would still be waiting for a yes."""
+    """Take these drafts from the workspace, as the backup's would still be waiting for confirmation."""
     present, known = rows_of(merge.present, drafts), set(merge.saved.scalars(select(forms.c.name)))
     for draft in ids:
         merge.saved.execute(delete(drafts).filter_by(id=draft))
@@ -52,26 +79,3 @@ def _keep_drafts(merge: Merge, ids: set[str]) -> None:
             merge.put(drafts, present[draft])
     kept, had = (set(db.scalars(select(sources.c.id))) for db in (merge.saved, merge.present))
     forget_sources(merge.saved, had - kept)
-
-
-def carry_forward(merge: Merge, wanted: Wanted) -> None:
-    accounts.keep_users(merge)
-    accounts.keep_grants_revoked(merge)
-    accounts.keep_tokens_revoked(merge)
-
-    removals.keep_sources_erased(merge, wanted)
-    removals.keep_mails_pruned(merge, wanted)
-    removals.keep_databases_disconnected(merge, wanted)
-    removals.keep_forms_removed(merge, wanted)
-    removals.keep_queries_removed(merge)
-    removals.keep_threads_deleted(merge)
-    removals.keep_reports_deleted(merge)
-
-    keep_moves(merge)
-    connections.keep_databases(merge)
-    connections.keep_form_targets(merge)
-    connections.keep_settings(merge)
-    keep_secrets(merge)
-
-    keep_submissions(merge)
-    merge.history.write(merge.saved)

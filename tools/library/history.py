@@ -36,13 +36,13 @@ class Version(BaseModel):
     file: str
     """The name under which it downloads."""
     original: bool
-    """Whether that is the very file that was added, and not only its text."""
+    """Whether the download is the very file that was added, and not only its text."""
     messages: int
     fragments: int
 
 
 @dataclass
-class State:
+class SourceState:
     """A source as it stood when one of its versions had just been added."""
 
     source: Source
@@ -54,12 +54,12 @@ class State:
 
     @property
     def original(self) -> str | None:
-        """Its file's digest. No one file holds a chat that several exports make up."""
+        """The digest of its file. None for a chat made up of several exports, which no one file holds."""
         return None if self.parts[1:] else self.parts[0].original
 
     @property
     def mails(self) -> list[Row[Any]]:
-        """Of a thread that several files make up, the parts whose files are kept."""
+        """For a mail thread made up of several files, the parts whose files are kept."""
         is_joined = MAIL in self.stored.key and len(self.parts) > 1
         return [part for part in self.parts if is_joined and part.original]
 
@@ -83,40 +83,42 @@ class State:
         )
 
 
-def states(db: Connection, scope: Scope, source_id: str) -> list[State]:
+def states(db: Connection, scope: Scope, source_id: str) -> list[SourceState]:
+    """Every state that a source has had, oldest first."""
     source = catalogue.one(db, scope, source_id)
     stored = db.execute(select(sources).where(sources.c.id == source.id)).one()
     rows = db.execute(select(versions).where(versions.c.source == source.id).order_by(versions.c.id)).all()
-    found: list[State] = []
+    found: list[SourceState] = []
     for number, row in enumerate(rows, 1):
-        # Parts that stood together were superseded together.
+        # Parts that were current at the same time were superseded at the same time.
         continues = found and found[-1].parts[-1].superseded_at == row.superseded_at
         parts = [*found[-1].parts, row] if continues else [row]
-        found.append(State(source, stored, number, parts, number == len(rows)))
+        found.append(SourceState(source, stored, number, parts, number == len(rows)))
     return found
 
 
-def state(db: Connection, scope: Scope, source_id: str, number: int | None = None) -> State:
-    """By default, today's."""
+def state(db: Connection, scope: Scope, source_id: str, number: int | None = None) -> SourceState:
+    """A source as of version `number`, by default the current one."""
     every = states(db, scope, source_id)
     if number is not None and not 1 <= number <= len(every):
+        title, latest = every[0].source.title, len(every)
         raise NotFound(
-            es=f"{every[0].source.title} no tiene versión {number}. La última es la {len(every)}.",
-            en=f"{every[0].source.title} has no version {number}. Its latest is {len(every)}.",
+            es=f"{title} no tiene versión {number}. La última es la {latest}.",
+            en=f"{title} has no version {number}. Its latest is {latest}.",
         )
     return every[-1 if number is None else number - 1]
 
 
-def state_with(db: Connection, scope: Scope, source_id: str, version_id: int) -> State:
-    """The one that a fragment was cut from."""
+def state_with(db: Connection, scope: Scope, source_id: str, version_id: int) -> SourceState:
+    """The state that ends with the row `version_id` of `versions`, which a fragment was cut from."""
     for one in states(db, scope, source_id):
         if one.parts[-1].id == version_id:
             return one
     raise no_passage()
 
 
-def read(db: Connection, state: State) -> list[Evidence]:
-    """Its fragments, in order."""
+def read(db: Connection, state: SourceState) -> list[Evidence]:
+    """A state's fragments, in order."""
     source, last = state.source, state.parts[-1]
     inside = (fragments.c.version == passages.c.version) & (fragments.c.position == passages.c.fragment)
     query = (
@@ -149,8 +151,8 @@ def read(db: Connection, state: State) -> list[Evidence]:
     ]
 
 
-def transcript(db: Connection, state: State) -> str:
-    """A line for each message, as `read_pasted` takes them."""
+def transcript(db: Connection, state: SourceState) -> str:
+    """A conversation as text, with a line for each message as `read_pasted` takes them."""
     query = select(messages).where(messages.c.version.in_([part.id for part in state.parts]))
     rows = db.execute(query.order_by(messages.c.version, messages.c.position))
     lines = []
@@ -162,8 +164,8 @@ def transcript(db: Connection, state: State) -> str:
     return "\n".join(lines)
 
 
-def download(db: Connection, state: State) -> tuple[str, bytes]:
-    """The name and bytes of its own file or, where none is kept, of its text."""
+def download(db: Connection, state: SourceState) -> tuple[str, bytes]:
+    """The name and bytes of a state's original file or, where none is kept, of its text."""
     version = state.version
     if data := db.scalar(select(originals.c.data).where(originals.c.digest == state.original)):
         return version.file, data
@@ -184,7 +186,10 @@ def download(db: Connection, state: State) -> tuple[str, bytes]:
 def restore(
     db: Connection, scope: Scope, source_id: str, number: int, region: Region, read_again: dict[str, Any]
 ) -> None:
-    """As a new version, so that nothing is lost. `read_again` describes one that has no description kept."""
+    """Bring an earlier version back as a new one, so that nothing is lost.
+
+    `read_again` has the title, date and so on, for a version that did not keep them.
+    """
     revision = next_revision(db)
     wanted = state(db, scope, source_id, number)
     stored, last = wanted.stored, wanted.parts[-1]
@@ -213,8 +218,8 @@ def restore(
     audit.record(db, scope.user, "restore version", stored.id)
 
 
-def _copy(db: Connection, state: State) -> None:
-    """What was stored, and not its file read again, which another parser could read otherwise."""
+def _copy(db: Connection, state: SourceState) -> None:
+    """Copy a state's rows to a new version. Its file is not read again, as another parser could differ."""
     parts = state.parts
     summary = {
         "source": state.source.id,

@@ -14,9 +14,9 @@ from tools.library.fragments.analysis import analyse
 from tools.library.identity import concerns, from_file
 from tools.library.mail_files import holds, rename
 from tools.library.origins import is_gone, printable
-from tools.library.report import Failure, ImportReport, Progress, a_copy
-from tools.library.rereading import Rereading, Unstored
-from tools.library.storing import Arrival, Storing
+from tools.library.report import Failure, ImportReport, Progress, copy_notice
+from tools.library.rereading import FileToImport, Rereader
+from tools.library.storing import BatchWriter, IncomingFile
 from tools.messages import EnglishText, Text
 from tools.readers.isolation import ReaderProcess
 from tools.readers.material import Material
@@ -33,7 +33,7 @@ from tools.text.digest import digest
 COMMIT_SECONDS = 2.0
 COMMIT_BYTES = 64 * 1024 * 1024
 
-# What a paid service has read is never replaced, unasked, by a local reading.
+# The edition of what a paid parser has read: so high that no local reading replaces it unasked.
 PARSED_ELSEWHERE = 1_000_000
 
 _COLUMNS = [sources.c[name] for name in ("id", "collection", "corrected", "unread")]
@@ -51,41 +51,41 @@ class Import:
     ) -> None:
         self._workspace, self._scope = workspace, scope
         self._reader, self._options, self._region = reader, options, workspace.region
-        self._waiting: dict[tuple[str, str], Arrival] = {}
+        self._waiting: dict[tuple[str, str], IncomingFile] = {}
         self._waiting_bytes = 0
         self._committed = 0.0
         self._collections = set(scope.readable)
-        """With those that this import is about to make."""
+        """The collections that the user reads, and those that this import is about to make."""
         self.on_commit: Callable[[Sequence[int]], None] = lambda _: None
-        """Called with the new versions."""
+        """Called with the ids of the new versions."""
         self.report = ImportReport()
         self._counted: set[str] = set()
-        self._rereading = Rereading(workspace, reader, options, self.report)
+        self._rereader = Rereader(workspace, reader, options, self.report)
 
     def paths(
         self, paths: Sequence[Path], collection: str, per_folder: bool, progress: Progress | None
     ) -> None:
         found = dict(place for path in paths for place in self._places(path, collection, per_folder))
         known = self._known(found)
-        # Known files go first, so that a copy is told by what its original holds now.
+        # Known files go first, so that a copy is compared with what its original holds now.
         for done, path in enumerate(sorted(found, key=lambda one: one not in known), 1):
             try:
                 name, data = contents(path)
-                arrival = self.read(found[path], printable(path), data, printable(name))
+                incoming = self.read(found[path], printable(path), data, printable(name))
             except OSError as error:
                 self._fail(path, _unopened(path.name, error))
             except LegajoError as error:
                 self._fail(path, error.text)
             else:
-                self.take(arrival)
+                self.take(incoming)
             is_due = self._waiting_bytes > COMMIT_BYTES or time.monotonic() > self._committed + COMMIT_SECONDS
             if is_due or done == len(known):
                 self.commit()
             if progress:
                 progress("reading", done, len(found))
 
-    def read(self, collection: str, origin: str, data: bytes, name: str = "") -> Arrival | None:
-        """None if these very bytes are already in the collection."""
+    def read(self, collection: str, origin: str, data: bytes, name: str = "") -> IncomingFile | None:
+        """Parse and analyse a file. None if these very bytes are already in the collection."""
         require_place(self._scope, collection)
         if stale := self._stale(collection, origin, data):
             self._reread(stale, data)
@@ -94,39 +94,40 @@ class Import:
         materials = self._reader.read(name or PurePath(origin).name, data, self._options)
         return self.analysed(collection, origin, data, materials)
 
-    def analysed(self, collection: str, origin: str, data: bytes, materials: list[Material]) -> Arrival:
+    def analysed(self, collection: str, origin: str, data: bytes, materials: list[Material]) -> IncomingFile:
         analyses = {material.key: analyse(material, self._region) for material in materials}
         edition = PARSED_ELSEWHERE if self._options.parser == "llamaparse" else EDITION
-        return Arrival(collection, origin, data, materials, analyses, edition=edition)
+        return IncomingFile(collection, origin, data, materials, analyses, edition=edition)
 
-    def take(self, arrival: Arrival | None) -> None:
-        if arrival:
-            self._waiting[arrival.collection, digest(arrival.data)] = arrival
-            self._waiting_bytes += len(arrival.data)
+    def take(self, incoming: IncomingFile | None) -> None:
+        """Queue a file for the next commit."""
+        if incoming:
+            self._waiting[incoming.collection, digest(incoming.data)] = incoming
+            self._waiting_bytes += len(incoming.data)
 
     def commit(self) -> None:
-        if arrivals := list(self._waiting.values()):
+        if batch := list(self._waiting.values()):
             with self._workspace.write() as db:
-                storing = Storing(db, self._scope, self._region, self.report, self._counted)
-                for collection in {arrival.collection for arrival in arrivals}:
+                writer = BatchWriter(db, self._scope, self._region, self.report, self._counted)
+                for collection in {incoming.collection for incoming in batch}:
                     open_collection(db, self._scope, collection)
-                written = storing.files(arrivals)
+                written = writer.files(batch)
             self._waiting, self._waiting_bytes, self._committed = {}, 0, time.monotonic()
             if written:
                 self.on_commit(written)
 
     def finish(self) -> ImportReport:
         self.commit()
-        self._rereading.finish()
+        self._rereader.finish()
         self.report.sources = list(dict.fromkeys(self.report.sources))
         return self.report
 
     def all_again(self, progress: Progress | None) -> None:
-        """Every source that earlier readers made."""
-        files = self._rereading.stale()
+        """Read again every source that an earlier edition of the readers made."""
+        files = self._rereader.stale()
         for done, stale in enumerate(files.values(), 1):
             found = self._reread(stale)
-            # Where its sources have been moved apart, only the user can say where new ones go.
+            # If a file's sources are now in several collections, only the user can say where new ones go.
             if (
                 found
                 and self._is_in_one_collection(found.origin)
@@ -137,19 +138,19 @@ class Import:
             if progress:
                 progress("reading", done, len(files))
 
-    def _reread(self, stale: Sequence[Row[Any]], data: bytes | None = None) -> Unstored | None:
-        found = self._rereading.file(stale, data)
-        changed = {row.id for row in stale if row.id in self._rereading.changed} - self._counted
+    def _reread(self, stale: Sequence[Row[Any]], data: bytes | None = None) -> FileToImport | None:
+        found = self._rereader.file(stale, data)
+        changed = {row.id for row in stale if row.id in self._rereader.changed} - self._counted
         self.report.updated += len(changed)
         self._counted |= changed
         return found
 
     def _stale(self, collection: str, origin: str, data: bytes) -> list[Row[Any]]:
-        """Those from this file, or else from a copy of it, as when it is uploaded again."""
+        """The sources to read again: those from this file, or else from a copy, as with a second upload."""
         editable = self._scope.editable
         here = sources.c.collection.in_({collection, *editable}), sources.c.origin == origin
         for own in (here, (sources.c.file_digest == digest(data),)):
-            for rows in self._rereading.stale(*own).values():
+            for rows in self._rereader.stale(*own).values():
                 if found := [row for row in rows if concerns(row, editable, collection)]:
                     return found
         return []
@@ -160,6 +161,7 @@ class Import:
             return len(db.execute(homes).all()) == 1
 
     def _places(self, path: Path, collection: str, per_folder: bool) -> Iterator[tuple[Path, str]]:
+        """Each file at or under `path`, with the collection that it goes into."""
         if not path.is_dir():
             yield path, collection
             return
@@ -201,6 +203,7 @@ class Import:
         return name
 
     def _known(self, found: dict[Path, str]) -> set[Path]:
+        """The paths that sources have already come from."""
         paths = {printable(path): path for path in found}
         stored = select(sources.c.origin).where(sources.c.collection.in_(set(found.values())))
         with self._workspace.read() as db:
@@ -208,7 +211,7 @@ class Import:
             return {paths[origin] for query in some for origin in db.scalars(query)}
 
     def _already_stored(self, collection: str, origin: str, data: bytes) -> bool:
-        """Telling by its bytes spares parsing a file again."""
+        """Whether a file's digest shows that it need not be parsed again. If so, the report is updated."""
         if (collection, key := digest(data)) in self._waiting:
             self.commit()
         with self._workspace.read() as db:
@@ -229,15 +232,16 @@ class Import:
             own = [row for row in rows if row.origin == rows[0].origin]
             self._copied_or_moved(own, origin)
         self.report.unchanged += len(
-            {row.id for row in own} & {row.id for row in whole} - self._rereading.changed
+            {row.id for row in own} & {row.id for row in whole} - self._rereader.changed
         )
         self.report.sources += [row.id for row in own]
         return True
 
     def _copied_or_moved(self, stored: Sequence[Row[*tuple[Any, ...]]], origin: str) -> None:
+        """Point the sources at `origin` if their own file is gone, and otherwise report a copy."""
         old, new = Path(stored[0].origin), Path(origin)
         if not (new.is_absolute() and is_gone(stored[0].origin)):
-            self.report.notices.append(a_copy(new.name, old.name))
+            self.report.notices.append(copy_notice(new.name, old.name))
             return
         with self._workspace.write() as db:
             moved = {"origin": origin, "revision": next_revision(db)}

@@ -1,4 +1,4 @@
-"""What an import did."""
+"""The report of an import: its counts, failures, notices and changes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class Change:
     shortened by the mails whose files are gone."""
     source: str
     title: str
-    """With `file`, as they were before."""
+    """The title and the file name are those from before the change."""
     file: str
     collection: str
     version: int | None = None
@@ -47,7 +47,7 @@ class Removed(Source):
         return told if named else None
 
 
-def a_copy(name: str, original: str) -> Text:
+def copy_notice(name: str, original: str) -> Text:
     return Text(
         es=f"{name} es una copia de {original}, y no se ha añadido otra vez.",
         en=f"{name} is a copy of {original}, and was not added again.",

@@ -1,4 +1,4 @@
-"""Failing to fetch a model is slow, so no process of this machine tries again for a while."""
+"""Remembering that a search model failed to load: failing is slow, so no process retries for a while."""
 
 import time
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from tools.text.digest import digest
 RETRY_SECONDS = 3600
 
 
-class Attempts:
+class LoadAttempts:
     def __init__(self, folder: Path, load: Callable[[str], object]) -> None:
         self._folder, self._load = folder, load
 
@@ -22,7 +22,7 @@ class Attempts:
         return self.fault(name) is None
 
     def fault(self, name: str) -> LegajoError | None:
-        """Tries to load it now."""
+        """Try to load the model now, and return the error if that fails."""
         failure = self._failure(name)
         try:
             self._load(name)

@@ -1,4 +1,4 @@
-"""What a server says of its models, and downloading one to Ollama. Only setup asks."""
+"""Listing a server's models and their abilities, and downloading one to Ollama. Only setup uses this."""
 
 import json
 import re
@@ -21,7 +21,7 @@ SECONDS = 10
 # Ollama is silent while it checks a download of many gigabytes.
 PULL_SECONDS = 600
 _NOT_FOR_CHAT = re.compile(r"embed|audio|realtime|image|tts|transcribe|search|instruct|live|moderation")
-# As vLLM, OpenRouter, Groq, Mistral, Anthropic and Gemini call it.
+# What vLLM, OpenRouter, Groq, Mistral, Anthropic and Gemini call the context's size.
 _CONTEXT_FIELDS = (
     "max_model_len",
     "context_length",
@@ -32,12 +32,12 @@ _CONTEXT_FIELDS = (
 )
 
 Progress = Callable[[int, int], None]
-"""Bytes so far, and in all."""
+"""Called with the bytes downloaded so far, and their total."""
 
 
 @dataclass(frozen=True)
-class Declared:
-    """None where the server does not say."""
+class DeclaredAbilities:
+    """What a server says that a model can do. A field is None where it does not say."""
 
     context_tokens: int | None = None
     preset_context_tokens: int | None = None
@@ -48,7 +48,7 @@ class Declared:
 
 
 def list_models(choice: Choice) -> list[str]:
-    """Those that can chat, the newest first where the server dates them."""
+    """The names of the models that can chat, the newest first where the server dates them."""
     provider = choice.provider.id
     if provider == "azure":
         return []  # A key does not give access to the list of deployments.
@@ -66,7 +66,7 @@ def is_listed(name: str, names: list[str]) -> bool:
     return name in names or f"{name}:latest" in names
 
 
-def declared(choice: Choice) -> Declared:
+def declared(choice: Choice) -> DeclaredAbilities:
     with suppress(ModelError), _client(choice) as client:
         if choice.provider.id == "ollama":
             return _shown(_json(choice, client.post("api/show", json={"model": choice.name})))
@@ -74,15 +74,15 @@ def declared(choice: Choice) -> Declared:
         own = next((one for one in listed if _name(one) == choice.name), {})
         size = next(filter(None, map(own.get, _CONTEXT_FIELDS)), None)
         if not size and any(one.get("owned_by") == "llamacpp" for one in listed):
-            # Its list gives the size that the model was trained for, and not the one that is served.
+            # llama.cpp lists the size that the model was trained for, and not the one that is served.
             served = _json(choice, client.get(f"{choice.url.removesuffix('/v1')}/props"))
             size = served["default_generation_settings"]["n_ctx"]
-        return Declared(int(size) if size else None)
-    return Declared()
+        return DeclaredAbilities(int(size) if size else None)
+    return DeclaredAbilities()
 
 
 def pull(choice: Choice, progress: Progress, stop: threading.Event | None = None) -> None:
-    """Ollama keeps what it has fetched, so a download that was cut short resumes."""
+    """Download a model to Ollama, which resumes a download that was cut short."""
     layers: dict[str, tuple[int, int]] = {}
     timeout = httpx.Timeout(PULL_SECONDS, connect=SECONDS)
     with (
@@ -147,10 +147,10 @@ def _name(listed: dict[str, Any]) -> str:
     return str(listed.get("id") or listed["name"].removeprefix("models/"))
 
 
-def _shown(shown: dict[str, Any]) -> Declared:
+def _shown(shown: dict[str, Any]) -> DeclaredAbilities:
     about, abilities = shown.get("model_info") or {}, shown.get("capabilities")
     preset = re.search(r"^num_ctx\s+(\d+)", shown.get("parameters") or "", re.MULTILINE)
-    return Declared(
+    return DeclaredAbilities(
         context_tokens=about.get(f"{about.get('general.architecture')}.context_length"),
         preset_context_tokens=int(preset[1]) if preset else None,
         tools="tools" in abilities if abilities else None,

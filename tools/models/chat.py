@@ -14,7 +14,7 @@ from tools.messages import Text
 from tools.models.choice import Choice
 from tools.models.failures import ModelDown, ModelError, NoTools, TooLong
 from tools.models.replies import ToolCall, Written, parse_reply, safe_to_show
-from tools.models.request import Request, count_tokens, prompt_tokens
+from tools.models.request import ModelRequest, count_tokens, prompt_tokens
 from tools.remedies import for_admins, model_settings
 from tools.result import Usage
 from tools.stopping import Stopped, unless_stopped
@@ -106,7 +106,7 @@ class Model:
 
     @property
     def can_lead(self) -> bool:
-        """The tools and their instructions must leave room for something to read."""
+        """Whether the model can choose tools itself, with room left to read beside their instructions."""
         return self.whole_context >= SMALLEST_TO_LEAD and self.calls_tools
 
     @property
@@ -117,7 +117,7 @@ class Model:
         return self._profile(choice.name).get("image_inputs", bool(choice.tested.pictures))
 
     def warm_up(self) -> None:
-        """Loads its client and tokenizer. Nothing is sent."""
+        """Load the provider's client and the tokenizer. Nothing is sent."""
         from tools.models import call  # noqa: F401
 
         self._profile(self.choice.name)
@@ -136,7 +136,7 @@ class Model:
         must_answer: bool = False,
         on_token: Callable[[str], None] | None = None,
     ) -> Written:
-        """`tools` are in OpenAI's format, and `must_answer` forbids calling them.
+        """Make one call. `tools` are in OpenAI's format, and `must_answer` forbids calling them.
 
         A message with `additional_kwargs={"stable": True}` ends a prefix that is worth caching.
         """
@@ -150,7 +150,7 @@ class Model:
                 shown = text
 
         written = self._call(
-            Request(self.choice.name, messages, tools, must_answer), show if on_token else None
+            ModelRequest(self.choice.name, messages, tools, must_answer), show if on_token else None
         )
         if not (written.text or written.calls):
             raise self._empty(written)
@@ -160,14 +160,16 @@ class Model:
         return self.converse(_messages(system, user), on_token=on_token)
 
     def decide(self, system: str, user: str, schema: type[T], *, planning: bool = False) -> T:
-        """A reply that does not fit `schema` is asked for once more, with what was wrong."""
+        """Ask for JSON that fits `schema`. A reply that does not is asked for once more, with its fault."""
         name = self.choice.planning_name if planning else self.choice.name
         described = schema.model_json_schema()
         # Servers that enforce a schema do not show it to the model, and others ignore it.
         system += _IN_JSON + json.dumps(described, ensure_ascii=False, separators=(",", ":"))
         complaint = ""
         for _ in range(2):
-            reply = self._call(Request(name, _messages(system, user + complaint), schema=described), None)
+            reply = self._call(
+                ModelRequest(name, _messages(system, user + complaint), schema=described), None
+            )
             if reply.cut_short and not reply.text:
                 raise self._empty(reply)
             try:
@@ -206,7 +208,7 @@ class Model:
             self.choice.settings.reply_tokens or min(context // 4, LARGEST_REPLY_ROOM), context // 2
         )
 
-    def _call(self, request: Request, on_text: Callable[[str], None] | None) -> Written:
+    def _call(self, request: ModelRequest, on_text: Callable[[str], None] | None) -> Written:
         limits, context = self._limits[self.choice, request.name], self._context(request.name)
         size = prompt_tokens(request.messages, request.tools)
         if size > self._room(request.name):
@@ -222,7 +224,7 @@ class Model:
             wrote = usage["output_tokens"] if usage else count_tokens(written.text)
             return written
         except TooLong as error:
-            # A stated size that is no smaller means that this tokenizer outruns the estimate.
+            # If the stated size is no smaller than assumed, the server counts more tokens than the estimate.
             stated = error.context_tokens or context
             limits.context_tokens = max(
                 stated if stated < context else min(context // 2, size), SMALLEST_CONTEXT
@@ -242,7 +244,7 @@ class Model:
                 self._spent.calls_in_sequence = max(self._spent.calls_in_sequence, place)
 
     def _spend_a_call(self) -> int:
-        """The call's place in the longest chain of calls that have ended."""
+        """Take a call from the budget. Returns its place in the longest chain of calls that have ended."""
         with self._counting:
             if self._stop.is_set():
                 raise Stopped

@@ -16,13 +16,13 @@ _NOWHERE = "http://localhost"
 
 
 def chat_model(choice: Choice, name: str) -> BaseChatModel:
-    """For callers that drive the model themselves. It retries by itself."""
+    """A LangChain model that retries by itself, for callers that do not go through `Model`."""
     return configured(choice, name, frozenset(), choice.settings.retries)
 
 
 @lru_cache(maxsize=16)
 def configured(choice: Choice, name: str, without: frozenset[str], retries: int = 0) -> BaseChatModel:
-    """`without` names the optional parameters that this server refuses."""
+    """A LangChain model, `without` the optional parameters that this server refuses."""
     require_address_and_key(choice)
     build = {"anthropic": _anthropic, "gemini": _gemini, "ollama": _ollama}.get(choice.provider.id, _openai)
     shared = {
@@ -55,17 +55,20 @@ def profile(provider: ProviderId, name: str) -> ModelProfile:
 
 
 def uses_responses_api(choice: Choice, name: str) -> bool:
-    """OpenAI's newer models take tools only there. Any other address may know only chat completions."""
+    """Whether to use the Responses API.
+
+    OpenAI's newer models need it for tools; other servers may lack it.
+    """
     host = provider_at(choice.url).id
     return host == "openai" or (host == "azure" and _reasons(choice, name))
 
 
-def reply_limit(choice: Choice) -> int | None:
+def _reply_limit(choice: Choice) -> int | None:
     limit, context = choice.settings.reply_tokens, choice.settings.context_tokens
     return min(limit, context // 2) if limit and context else limit
 
 
-def ollama_context(choice: Choice) -> int:
+def _ollama_context(choice: Choice) -> int:
     return choice.settings.context_tokens or choice.tested.context_tokens or choice.provider.context_tokens
 
 
@@ -84,7 +87,7 @@ def _reasons(choice: Choice, name: str) -> bool:
 
 
 def _key(choice: Choice) -> SecretStr:
-    """Never empty, or the SDK would look for one in the environment."""
+    """The key or a placeholder: given an empty one, the SDK would look in the environment."""
     return SecretStr(choice.key.value or "none")
 
 
@@ -97,8 +100,8 @@ def _openai(choice: Choice, shared: dict[str, Any], without: frozenset[str], ret
         # This API keeps what it is sent unless told not to, and reasoning must then travel with the thread.
         reasons = _reasons(choice, shared["model"])
         options |= {"store": False, "include": ["reasoning.encrypted_content"] if reasons else None}
-        options["max_completion_tokens"] = reply_limit(choice)
-    elif limit := reply_limit(choice):
+        options["max_completion_tokens"] = _reply_limit(choice)
+    elif limit := _reply_limit(choice):
         # Some servers ignore the newer name in silence, whereas those that need it refuse the older one.
         names = ["max_tokens", "max_completion_tokens"][:: 1 if choice.provider.id == "other" else -1]
         if accepted := next((name for name in names if name not in without), None):
@@ -118,7 +121,7 @@ def _anthropic(choice: Choice, shared: dict[str, Any], _: frozenset[str], retrie
     from langchain_anthropic import ChatAnthropic
 
     most = profile("anthropic", shared["model"]).get("max_output_tokens") or ANTHROPIC_REPLY_TOKENS
-    options: dict[str, Any] = {"max_tokens": min(reply_limit(choice) or ANTHROPIC_REPLY_TOKENS, most)}
+    options: dict[str, Any] = {"max_tokens": min(_reply_limit(choice) or ANTHROPIC_REPLY_TOKENS, most)}
     return ChatAnthropic(
         **shared,
         **options,
@@ -136,8 +139,8 @@ def _gemini(choice: Choice, shared: dict[str, Any], _: frozenset[str], retries: 
     return ChatGoogleGenerativeAI(
         **shared,
         api_key=_key(choice),
-        max_tokens=reply_limit(choice),
-        # Google's client counts attempts.
+        max_tokens=_reply_limit(choice),
+        # Google's client counts attempts, not retries.
         retries=retries + 1,
         vertexai=False,
         # The Interactions API keeps what it is sent.
@@ -151,11 +154,11 @@ def _ollama(choice: Choice, shared: dict[str, Any], _: frozenset[str], retries: 
     from langchain_ollama import ChatOllama
 
     headers = {"Authorization": f"Bearer {choice.key.value}"} if choice.key.value else {}
-    # Its own API, since the OpenAI-compatible one cannot set the context and cuts long prompts in silence.
+    # Ollama's own API, since its OpenAI-compatible one cannot set the context and silently cuts long prompts.
     return ChatOllama(
         **shared,
-        num_ctx=ollama_context(choice),
-        num_predict=reply_limit(choice),
+        num_ctx=_ollama_context(choice),
+        num_predict=_reply_limit(choice),
         client_kwargs={"headers": headers},
         sync_client_kwargs=client_options(httpx, choice.seconds),
     )

@@ -27,7 +27,7 @@ Batch = tuple[NDArray[np.int64], NDArray[np.int64]]
 """Tokens, and the mask that tells them from padding."""
 
 EXPORT_RECIPE = "2"
-"""Raise it when `export` writes something else."""
+"""Part of the cache folder's name. Increase it whenever `export` changes what it writes."""
 BATCH_TOKENS = 512
 GPU_BATCH_TOKENS = 32_768
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -44,7 +44,7 @@ class Card(BaseModel):
     common: list[float] = []
 
 
-class Exported:
+class OnnxModel:
     def __init__(self, folder: Path) -> None:
         self.card = Card.model_validate_json((folder / "card.json").read_bytes())
         self.tokens = Tokens(folder, self.card.window)
@@ -66,7 +66,7 @@ class Exported:
         batch_tokens: int = BATCH_TOKENS,
         gpu: Callable[[Batch], Outputs] | None = None,
     ) -> Outputs:
-        """A row for each run of tokens."""
+        """The model's output, with a row for each window of tokens."""
         order = sorted(range(len(windows)), key=lambda at: len(windows[at]))
         batches = list(self._padded([windows[at] for at in order], GPU_BATCH_TOKENS if gpu else batch_tokens))
         spread = map if gpu or len(batches) == 1 else self._workers.map
@@ -105,13 +105,13 @@ def exported_card(role: Role, name: str, cache_folder: Path) -> Card | None:
         return None
 
 
-def load_exported(role: Role, name: str, cache_folder: Path) -> Exported:
+def load_exported(role: Role, name: str, cache_folder: Path) -> OnnxModel:
     folder = exported_folder(role, name, cache_folder)
     if not folder.exists():
         _export(role, name, folder)
     try:
-        return Exported(folder)
-    except Exception as error:  # Those of ONNX Runtime and of the tokenizer have no nearer base.
+        return OnnxModel(folder)
+    except Exception as error:  # ONNX Runtime's and the tokenizer's errors have no nearer base class.
         cause = " ".join(str(error).split())[:200]
         raise LegajoError(
             es=f"No se pudo cargar el modelo de búsqueda {name} ({cause}).",
@@ -135,11 +135,11 @@ def _export(role: Role, name: str, folder: Path) -> None:
         command = [sys.executable, "-P", "-m", "tools.models.export", role, name, str(unfinished)]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
         if done.returncode:
-            cause = (done.stderr.strip().splitlines() or ["the export was stopped"])[-1]
+            cause = (done.stderr.strip().splitlines() or ["the export was stopped"])[-1][:200]
             variable = f"LEGAJO_{role.upper()}"
             raise LegajoError(
-                es=f"No se pudo preparar el modelo de búsqueda {name} ({cause[:200]}).",
-                en=f"The search model {name} could not be prepared ({cause[:200]}).",
+                es=f"No se pudo preparar el modelo de búsqueda {name} ({cause}).",
+                en=f"The search model {name} could not be prepared ({cause}).",
                 remedy=for_admins(
                     es=f"El primer arranque necesita huggingface.co: conéctate, o pon en {variable} una"
                     " carpeta que tenga el modelo.",

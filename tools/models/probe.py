@@ -13,7 +13,7 @@ from tools.models import catalogue
 from tools.models.chat import LARGEST_ASSUMED_CONTEXT, SMALLEST_CONTEXT, Model
 from tools.models.choice import Choice, Tested
 from tools.models.failures import ModelError, NoAnswer, NoTools, TooLong
-from tools.models.rejections import Unexplained
+from tools.models.rejections import RequestRejected
 
 Subject = Literal["connection", "context", "tools", "pictures"]
 SUBJECTS: tuple[Subject, ...] = ("connection", "context", "tools", "pictures")
@@ -52,10 +52,10 @@ class Finding:
 @dataclass
 class Probe:
     choice: Choice
-    """Its `tested` grows with each finding."""
+    """The model under test. Its `tested` field is filled in with each finding."""
     stop: threading.Event = field(default_factory=threading.Event)
     findings: list[Finding] = field(default_factory=list)
-    _declared: catalogue.Declared = field(default_factory=catalogue.Declared, init=False)
+    _declared: catalogue.DeclaredAbilities = field(default_factory=catalogue.DeclaredAbilities, init=False)
 
     @property
     def passed(self) -> bool:
@@ -63,7 +63,9 @@ class Probe:
 
     def run(self, on_finding: Callable[[Finding], None] = lambda finding: None) -> None:
         self.choice = replace(self.choice, tested=Tested(url=self.choice.url, name=self.choice.name))
-        self._declared = catalogue.declared(self.choice) if self.choice.name else catalogue.Declared()
+        self._declared = (
+            catalogue.declared(self.choice) if self.choice.name else catalogue.DeclaredAbilities()
+        )
         for step in (self._connection, self._context, self._tools, self._pictures):
             self.findings.append(finding := step())
             on_finding(finding)
@@ -96,13 +98,14 @@ class Probe:
             self._learn(
                 context_tokens=known.get("max_input_tokens"), reasons=bool(known.get("reasoning_output"))
             )
-        seconds = f"{model.usage.seconds:.1f}"
         return Finding(
             "connection",
             "good",
             Text(
-                es=f"{choice.name} respondió en {seconds.replace('.', ',')} s.",
-                en=f"{choice.name} replied in {seconds} s.",
+                es="{name} respondió en {seconds} s.",
+                en="{name} replied in {seconds} s.",
+                name=choice.name,
+                seconds=to_one_decimal(model.usage.seconds),
             ),
         )
 
@@ -164,7 +167,7 @@ class Probe:
         return Finding("context", "good", Text(es="{size} tokens.", en="{size} tokens.", size=size))
 
     def _measured_context(self) -> int | None:
-        """Fills the prompt. A server with less room refuses it, or reports having read only a part."""
+        """Measure the context with a full prompt: a smaller server refuses it, or reports reading a part."""
         model = self._model()
         while True:
             context, words = model.whole_context, model.context_tokens - 20
@@ -182,7 +185,7 @@ class Probe:
     def _tools(self) -> Finding:
         try:
             prose = "" if self._declared.tools is False else self._prose_instead_of_a_call()
-        except (NoTools, Unexplained):
+        except (NoTools, RequestRejected):
             prose = ""
         except ModelError as error:
             return self._untested("tools", error)
@@ -220,7 +223,10 @@ class Probe:
         )
 
     def _prose_instead_of_a_call(self) -> str | None:
-        """None if it makes a call and takes its result. It has two chances, as a miss is remembered."""
+        """What the model wrote instead of calling a tool, or None if it made a call and took its result.
+
+        It has two chances, since a miss is remembered.
+        """
         from langchain_core.messages import HumanMessage, SystemMessage, ToolMessage
 
         model, system = (
@@ -269,7 +275,7 @@ class Probe:
         )
 
     def _model(self, **changes: Any) -> Model:
-        """One for each step, so that a failure does not carry over. Someone is waiting, so no retries."""
+        """A new model for each step, so that no failure carries over. Someone is waiting, so no retries."""
         settings = self.choice.settings.model_copy(update={"retries": 0, "calls": 20})
         return Model(replace(self.choice, settings=settings, **changes), None, self.stop)
 
@@ -282,6 +288,11 @@ class Probe:
             "limited",
             Text(es="No se pudo probar. {cause}", en="It could not be tested. {cause}", cause=error.text),
         )
+
+
+def to_one_decimal(number: float) -> Text:
+    whole, tenths = f"{number:.1f}".split(".")
+    return Text(es=f"{whole},{tenths}", en=f"{whole}.{tenths}")
 
 
 def _picture() -> str:

@@ -1,4 +1,4 @@
-"""What is asked of a model, and how each provider wants it put."""
+"""A request to a language model: estimating its tokens, and adapting it to each provider."""
 
 import json
 import re
@@ -13,27 +13,13 @@ if TYPE_CHECKING:
     from langchain_core.runnables import Runnable
 
 PICTURE_TOKENS = 1500
-# Providers take four, and OpenAI places one by itself.
+# Providers allow four cache breakpoints, and OpenAI places one by itself.
 CACHE_BREAKPOINTS = 3
 _TOKEN = re.compile(r"[A-Za-z]{1,5}|\S")
 
 
-def count_tokens(text: str) -> int:
-    """An estimate that errs high: every server has its own tokenizer, and some give each digit a token."""
-    return len(_TOKEN.findall(text))
-
-
-def prompt_tokens(messages: Sequence["BaseMessage"], tools: Sequence[dict[str, Any]] = ()) -> int:
-    """The estimate that is held against `Model.context_tokens`."""
-    calls = [[call["name"], call["args"]] for one in messages for call in getattr(one, "tool_calls", ())]
-    # Tokenizers join a quotation mark to the punctuation beside it.
-    data = "".join(json.dumps(one, ensure_ascii=False) for one in (*tools, *calls)).replace('"', "")
-    pictures = sum(block["type"] in ("image", "image_url") for one in messages for block in _blocks(one))
-    return sum(count_tokens(one.text) for one in messages) + count_tokens(data) + pictures * PICTURE_TOKENS
-
-
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     name: str
     messages: Sequence["BaseMessage"]
     tools: Sequence[dict[str, Any]] = ()
@@ -42,13 +28,27 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Prepared:
+class PreparedRequest:
     model: "Runnable[Any, Any]"
     messages: list["BaseMessage"]
     json_mode: str | None
 
 
-def prepare(choice: Choice, request: Request, without: frozenset[str]) -> Prepared:
+def count_tokens(text: str) -> int:
+    """An estimate that errs high: every server has its own tokenizer, and some give each digit a token."""
+    return len(_TOKEN.findall(text))
+
+
+def prompt_tokens(messages: Sequence["BaseMessage"], tools: Sequence[dict[str, Any]] = ()) -> int:
+    """The estimated size of a prompt, to compare with `Model.context_tokens`."""
+    calls = [[call["name"], call["args"]] for one in messages for call in getattr(one, "tool_calls", ())]
+    # Tokenizers join a quotation mark to the punctuation beside it.
+    data = "".join(json.dumps(one, ensure_ascii=False) for one in (*tools, *calls)).replace('"', "")
+    pictures = sum(block["type"] in ("image", "image_url") for one in messages for block in _blocks(one))
+    return sum(count_tokens(one.text) for one in messages) + count_tokens(data) + pictures * PICTURE_TOKENS
+
+
+def prepare(choice: Choice, request: ModelRequest, without: frozenset[str]) -> PreparedRequest:
     from tools.models import endpoint
 
     model, provider = endpoint.configured(choice, request.name, without), choice.provider.id
@@ -60,7 +60,7 @@ def prepare(choice: Choice, request: Request, without: frozenset[str]) -> Prepar
         )
         options["response_format"] = {"type": mode, **described}
         if provider in ("openai", "azure", "other") and not responses:
-            # As an argument, it makes the SDK parse the reply and raise on one that was cut short.
+            # As an argument, `response_format` makes the SDK parse the reply and raise if it was cut short.
             options = {"extra_body": (getattr(model, "extra_body", None) or {}) | options}
     if provider == "ollama":
         options["options"] = _ollama_options(model, request)
@@ -77,21 +77,21 @@ def prepare(choice: Choice, request: Request, without: frozenset[str]) -> Prepar
     # With no way to forbid calls, the tools are left out.
     cannot_forbid = provider == "ollama" or "tool_choice" in without
     if not request.tools or (request.must_answer and cannot_forbid):
-        return Prepared(model.bind(**options), messages, mode)
+        return PreparedRequest(model.bind(**options), messages, mode)
     if request.must_answer:
         options["tool_choice"] = {"type": "none"} if provider == "anthropic" else "none"
     tools = [_plainly_typed(tool) for tool in request.tools] if provider == "ollama" else request.tools
-    return Prepared(model.bind_tools(tools, **options), messages, mode)
+    return PreparedRequest(model.bind_tools(tools, **options), messages, mode)
 
 
-def _json_mode(choice: Choice, request: Request, without: frozenset[str]) -> str | None:
+def _json_mode(choice: Choice, request: ModelRequest, without: frozenset[str]) -> str | None:
     # Anthropic's enforced schemas cannot hold an open mapping, so there the prompt alone asks for JSON.
     if request.schema is None or choice.provider.id == "anthropic":
         return None
     return next((mode for mode in ("json_schema", "json_object") if mode not in without), None)
 
 
-def _ollama_options(model: Any, request: Request) -> dict[str, Any]:
+def _ollama_options(model: Any, request: ModelRequest) -> dict[str, Any]:
     # A reply that outgrows the context makes Ollama forget the prompt and write on.
     left = model.num_ctx - prompt_tokens(request.messages, request.tools)
     options = {"num_ctx": model.num_ctx, "num_predict": min(model.num_predict or left, left)}
@@ -99,7 +99,7 @@ def _ollama_options(model: Any, request: Request) -> dict[str, Any]:
 
 
 def _plainly_typed(tool: dict[str, Any]) -> dict[str, Any]:
-    """Ollama's client drops `anyOf`, and with it the type of every optional argument."""
+    """Give optional arguments a plain type: Ollama's client drops `anyOf`, and their types with it."""
     parameters = tool["function"].get("parameters", {})
     properties = {
         name: next((one for one in described.get("anyOf", ()) if one.get("type") != "null"), {}) | described
@@ -118,7 +118,7 @@ def _with_breakpoints(messages: list["BaseMessage"], mark: dict[str, Any]) -> li
 
 
 def _alternating(messages: list["BaseMessage"]) -> list["BaseMessage"]:
-    """The chat templates of Gemma and Mistral refuse two user messages in a row."""
+    """Join consecutive user messages: the chat templates of Gemma and Mistral refuse two in a row."""
     joined: list[BaseMessage] = []
     for message in messages:
         if joined and joined[-1].type == message.type == "human":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tools.models.exported import Exported, Outputs, load_exported
+from tools.models.exported import OnnxModel, Outputs, load_exported
 
 PAIRS_REMEMBERED = 5000
 QUESTION_CHARACTERS = 400
@@ -17,12 +17,12 @@ _loading = threading.Lock()
 
 
 class Reranker:
-    def __init__(self, model: Exported) -> None:
+    def __init__(self, model: OnnxModel) -> None:
         self._model = model
         self._remembered: dict[tuple[str, str], float] = {}
 
     def scores(self, question: str, texts: Sequence[str]) -> Outputs:
-        """Log odds that each answers it. Only the start of a long one is read."""
+        """The log odds that each text answers the question. Only the start of a long text is read."""
         pairs = [(question[:QUESTION_CHARACTERS], text[:TEXT_CHARACTERS]) for text in texts]
         known = self._remembered if len(self._remembered) < PAIRS_REMEMBERED else {}
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in known]:

@@ -1,4 +1,4 @@
-"""Choosing a model: from what was typed to a choice that can be tested, and then keeping it."""
+"""Setting up a language model: turning what was typed into a choice to test, and saving it."""
 
 from dataclasses import replace
 
@@ -9,10 +9,11 @@ from tools.models.providers import PROVIDERS, Provider, ProviderId, api_root, is
 from tools.result import Language
 from tools.storage.secrets import SHORTEST_SECRET_KEY, NowhereToKeep
 
-STAYS_HERE = {
-    "es": "Todo va a un servidor de este mismo equipo. No sale de aquí, salvo que ese servidor lo reenvíe.",
-    "en": "Everything goes to a server on this machine. It stays here, unless that server passes it on.",
-}
+_STAYS_HERE = Text(
+    es="Todo va a un servidor de este mismo equipo. No sale de aquí, salvo que ese servidor lo reenvíe.",
+    en="Everything goes to a server on this machine. It stays here, unless that server passes it on.",
+)
+STAYS_HERE = {"es": _STAYS_HERE.shown("es"), "en": _STAYS_HERE.shown("en")}
 _OF_ONE_MODEL = {"tools", "pictures", "context_tokens", "reply_tokens", "temperature"}
 _OF_ONE_ENDPOINT = {"provider", "name", "planning_name", "base_url"}
 
@@ -25,15 +26,21 @@ def propose(
     key: str = "",
     context_tokens: int | None = None,
 ) -> Choice:
-    """With no `key`, it has the environment's, or the one saved for this very address."""
+    """A choice to test, not yet saved.
+
+    With no `key`, it has the environment's or this address's saved one.
+    """
     provider, url, name, key = PROVIDERS[provider_id], url.strip(), name.strip(), key.strip()
     if provider_id == "other":
         provider = provider_at(url)
     if not is_web_address(url := url or provider.url or ""):
         example = provider.example or provider.url
+        if not url:
+            raise ModelError(
+                es=f"Eso no es una dirección como {example}.", en=f"That is not an address such as {example}."
+            )
         raise ModelError(
-            es=f"{url or 'Eso'} no es una dirección como {example}.",
-            en=f"{url or 'That'} is not an address such as {example}.",
+            es=f"{url} no es una dirección como {example}.", en=f"{url} is not an address such as {example}."
         )
     url = api_root(provider, url)
     process = models.workspace.settings.model_copy(
@@ -87,7 +94,7 @@ def keep_none(models: ModelChoices) -> None:
 
 
 def unset_by(stored: ModelSettings, changes: dict[str, object]) -> dict[str, None]:
-    """What no longer holds after `changes`, lest one provider's key go to another's address."""
+    """The settings to clear after `changes`, so that one provider's key never goes to another's address."""
     changed = {field for field, value in changes.items() if value != getattr(stored, field, None)}
     if "provider" in changed and changes["provider"]:
         return dict.fromkeys(["base_url", "name"] if changes["provider"] == "none" else ["base_url"])
@@ -100,9 +107,8 @@ def nowhere_to_keep(provider: Provider) -> ModelError:
     variable = provider.key_variables[0] if provider.key_variables else "OPENAI_API_KEY (+ OPENAI_BASE_URL)"
     return ModelError(
         es="No se puede guardar una clave: este equipo no tiene un llavero abierto. Inicia Legajo con la"
-        " clave"
-        f" en {variable}. O pon en LEGAJO_SECRET_KEY una frase al azar de {SHORTEST_SECRET_KEY} caracteres o"
-        " más, y las claves se guardarán cifradas.",
+        f" clave en {variable}. O pon en LEGAJO_SECRET_KEY una frase al azar de {SHORTEST_SECRET_KEY}"
+        " caracteres o más, y las claves se guardarán cifradas.",
         en="A key cannot be saved, as this machine has no unlocked keyring. Start Legajo with the key in"
         f" {variable}. Or set LEGAJO_SECRET_KEY to a random phrase of {SHORTEST_SECRET_KEY} characters or"
         " more, and keys are saved encrypted.",
@@ -110,7 +116,7 @@ def nowhere_to_keep(provider: Provider) -> ModelError:
 
 
 def what_leaves(choice: Choice) -> Text | None:
-    """None when the model runs on this machine."""
+    """A notice of what is sent to the model's provider, or None when the model runs on this machine."""
     if choice.is_local:
         return None
     where = "ollama.com" if choice.runs_in_ollamas_cloud else choice.address

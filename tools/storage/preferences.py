@@ -32,7 +32,7 @@ class Region(Section):
     time_zone: str = "UTC"
     day_first: bool = True
     language: Language = "en"
-    """For the screens, and for messages too short to tell."""
+    """The language of the screens, and of replies to messages too short to tell theirs."""
     holidays: str | None = None
     """Whose public holidays are no working days, as `AR` or `ES-MD`. Unset, the time zone's country."""
 
@@ -79,8 +79,8 @@ class Region(Section):
         )
 
 
-class Chosen:
-    """Every section, as one reading found it."""
+class StoredSections:
+    """Every section of settings, as read at one moment."""
 
     def __init__(self, values: dict[str, Any]) -> None:
         self._values = values
@@ -89,15 +89,15 @@ class Chosen:
         return kind.model_validate(self._values.get(kind.section, {}))
 
 
-def chosen_in(db: Connection) -> Chosen:
-    return Chosen(dict(db.execute(_SECTIONS).all()))
+def chosen_in(db: Connection) -> StoredSections:
+    return StoredSections(dict(db.execute(_SECTIONS).all()))
 
 
 class Preferences:
     def __init__(self, workspace: Transactions) -> None:
         self._workspace = workspace
 
-    def all(self) -> Chosen:
+    def all(self) -> StoredSections:
         with self._workspace.read() as db:
             return chosen_in(db)
 

@@ -29,7 +29,7 @@ _ANSWER_TO = select(turns.c.id).filter_by(thread=bindparam("thread"), message_id
 class Feedback(BaseModel):
     helpful: bool | None = None
     agent: str | None = None
-    """Who should have answered."""
+    """The agent that should have answered."""
     correction: str | None = None
 
 
@@ -46,11 +46,11 @@ class PastTurn(BaseModel):
     """What specialists wait for after this turn. The last is the one that was shown."""
     attached: list[str] = []
     collections: list[str] = []
-    """Those without which it is withheld, whatever it cites."""
+    """The collections that the user must still read for the turn to be shown, whatever it cites."""
     trace: list[TraceEvent] = []
     feedback: Feedback | None = None
     withheld: bool = False
-    """It used a source that was removed, or that the user can no longer read, so it shows nothing."""
+    """Whether it shows nothing, having used a source that was removed or that the user cannot now read."""
 
 
 def open_thread(db: Connection, scope: Scope, thread: str) -> Row[Any]:
@@ -82,15 +82,6 @@ def own_thread(db: Connection, scope: Scope, thread: str) -> Row[Any]:
     raise _no_such(thread)
 
 
-def _no_such(thread: str) -> NotFound:
-    return NotFound(
-        es="Esa conversación ya no existe, o no es tuya.",
-        en="That thread no longer exists, or is not yours.",
-        cli=f"You have no thread {thread}.",
-        remedy=LIST_THREADS,
-    )
-
-
 @cache
 def select_turns(whole: bool = True) -> Select[Any]:
     """A user's turns, to be narrowed and handed to `read_turns`. Only `whole` ones have traces and rows."""
@@ -112,7 +103,7 @@ def read_turns(db: Connection, viewer: Viewer, chosen: Select[Any]) -> list[Past
 def last_turns(
     db: Connection, viewer: Viewer, thread: str, count: int | None, whole: bool = False
 ) -> list[PastTurn]:
-    """Oldest first."""
+    """A thread's last `count` turns, oldest first."""
     chosen = select_turns(whole).where(turns.c.thread == thread)
     return read_turns(db, viewer, chosen.order_by(turns.c.position.desc()).limit(count))[::-1]
 
@@ -122,7 +113,55 @@ def answers_to(db: Connection, viewer: Viewer, thread: str, message_id: str) -> 
     return read_turns(db, viewer, select_turns().where(turns.c.id == turn)) if turn else []
 
 
+def save_turn(db: Connection, turn: PastTurn, cited_answer: str | None) -> int:
+    """Append a turn to its thread, and return its position."""
+    at = turn.at.timestamp()
+    grown = update(threads).where(threads.c.id == turn.thread).values(length=threads.c.length + 1, updated=at)
+    position = db.scalar(grown.returning(threads.c.length))
+    if position is None:
+        raise _no_such(turn.thread)
+    values = turn.model_dump(mode="json", exclude={"feedback", "withheld"})
+    rows = (values["result"]["sql"] or {}).pop("rows", [])
+    db.execute(
+        insert(turns), values | {"at": at, "rows": rows, "position": position, "cited_answer": cited_answer}
+    )
+    return int(position)
+
+
+def threads_resting_on(db: Connection, kind: Kind, names: Sequence[str]) -> set[str]:
+    resting = select(grounds.c.thread).where(grounds.c.kind == kind).distinct()
+    return {one for some in batches(names) for one in db.scalars(resting.where(grounds.c.name.in_(some)))}
+
+
+def redact_turns(db: Connection, kind: Kind, names: Sequence[str]) -> list[str]:
+    """Blank the turns that cite these grounds, question included, and cut down those that only saw them.
+
+    Returns the threads that held them.
+    """
+    changed = threads_resting_on(db, kind, names)
+    for some in batches(names):
+        these = (grounds.c.kind == kind) & grounds.c.name.in_(some)
+        resting = (turns.c.thread == grounds.c.thread) & turns.c.position.between(
+            grounds.c.first, grounds.c.last
+        )
+        found = db.execute(select(turns.c.id, grounds.c.cited).join(grounds, resting).where(these).distinct())
+        for turn, cites in sorted(found.all(), key=lambda pair: not pair.cited):
+            _redact(db, turn, cites)
+        db.execute(delete(grounds).where(these))
+    return sorted(changed)
+
+
+def _no_such(thread: str) -> NotFound:
+    return NotFound(
+        es="Esa conversación ya no existe, o no es tuya.",
+        en="That thread no longer exists, or is not yours.",
+        cli=f"You have no thread {thread}.",
+        remedy=LIST_THREADS,
+    )
+
+
 def _as_shown(row: Row[Any], scope: Scope, losses: Sequence[Row[Any]]) -> PastTurn:
+    """A stored turn as its reader may see it now: whole, only its cited statements, or withheld."""
     values = dict(row._mapping)
     own = [loss for loss in losses if loss.first <= row.position <= loss.last]
     if not row.erased and scope.readable.issuperset(row.collections) and not any(one.cited for one in own):
@@ -156,44 +195,6 @@ def _only_what_is_cited(row: Row[Any]) -> dict[str, Any]:
     result = {name: row.result[name] for name in kept if name in row.result}
     result |= {"answer": row.cited_answer or reason, "notices": [reason]}
     return {"result": result, "question": row.message, "waiting": [], "trace": []}
-
-
-def save_turn(db: Connection, turn: PastTurn, cited_answer: str | None) -> int:
-    """Returns its position."""
-    at = turn.at.timestamp()
-    grown = update(threads).where(threads.c.id == turn.thread).values(length=threads.c.length + 1, updated=at)
-    position = db.scalar(grown.returning(threads.c.length))
-    if position is None:
-        raise _no_such(turn.thread)
-    values = turn.model_dump(mode="json", exclude={"feedback", "withheld"})
-    rows = (values["result"]["sql"] or {}).pop("rows", [])
-    db.execute(
-        insert(turns), values | {"at": at, "rows": rows, "position": position, "cited_answer": cited_answer}
-    )
-    return int(position)
-
-
-def threads_resting_on(db: Connection, kind: Kind, names: Sequence[str]) -> set[str]:
-    resting = select(grounds.c.thread).where(grounds.c.kind == kind).distinct()
-    return {one for some in batches(names) for one in db.scalars(resting.where(grounds.c.name.in_(some)))}
-
-
-def redact_turns(db: Connection, kind: Kind, names: Sequence[str]) -> list[str]:
-    """Blank the turns that cite these, question included, and cut down those that had them in view.
-
-    Returns the threads that held them.
-    """
-    changed = threads_resting_on(db, kind, names)
-    for some in batches(names):
-        these = (grounds.c.kind == kind) & grounds.c.name.in_(some)
-        resting = (turns.c.thread == grounds.c.thread) & turns.c.position.between(
-            grounds.c.first, grounds.c.last
-        )
-        found = db.execute(select(turns.c.id, grounds.c.cited).join(grounds, resting).where(these).distinct())
-        for turn, cites in sorted(found.all(), key=lambda pair: not pair.cited):
-            _redact(db, turn, cites)
-        db.execute(delete(grounds).where(these))
-    return sorted(changed)
 
 
 def _redact(db: Connection, turn: str, wholly: bool) -> None:
