@@ -1,1 +1,1 @@
-"""Files in, conversations and documents out."""
+"""File readers: a file's bytes in, conversations and documents out. Start at `reading.read`."""

@@ -65,14 +65,14 @@ def read_zip(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 
 def _path(member: ZipInfo) -> str:
-    """macOS writes names in UTF-8 without saying so, and Windows in the code page that `zipfile` assumes."""
+    """A member's name, decoded. macOS writes UTF-8 without saying so; Windows, what `zipfile` assumes."""
     raw = b"" if member.flag_bits & _UTF8_NAMES else member.filename.encode("cp437", "replace")
     as_utf8 = raw.decode(errors="replace")
     return tidy(as_utf8 if raw and "\ufffd" not in as_utf8 else member.filename).replace("\\", "/")
 
 
 def _attach_what_is_named(found: dict[str, list[Material]]) -> None:
-    """A chat's export puts the files beside it, and their names in the messages that sent them."""
+    """Attach each file to the WhatsApp or Telegram chat, exported beside it, whose message names it."""
     mentions: list[tuple[PurePosixPath, Material, str, dt.datetime | None]] = [
         (PurePosixPath(path), chat, message.text, message.time)
         for path, inside in found.items()

@@ -1,4 +1,4 @@
-"""Text without the marks that phones and editors hide in it."""
+"""Cleaning text: no invisible characters, ordinary spaces and line breaks, and composed accents."""
 
 import re
 import unicodedata

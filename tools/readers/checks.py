@@ -1,4 +1,4 @@
-"""What `legajo doctor` says about reading."""
+"""The checks of `legajo doctor` on OCR, audio transcription and LlamaParse."""
 
 import shutil
 

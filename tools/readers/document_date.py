@@ -1,4 +1,4 @@
-"""The date that a document gives itself, as against the many that it only mentions."""
+"""Finding a document's own date, among the many that it only mentions, by the words around it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,7 @@ _KINDS = (
 _WEEKDAY = rf"(?:(?:{'|'.join(WEEKDAYS)}),? )?"
 _DEADLINE = r"\b(?:al|to the|sobre|about|venc\w+|plazo|due|deadline|hasta|until)\b"
 _PLACE = r"[a-z][a-z .,'-]{1,60}"
-# Each is the text before the date, then the text after it, and the surest come first.
+# A cue is two patterns: for the text before a date, and for the text after it.
 _LABELLED = (
     rf"(?:^|[|;·.,\d] |[-–—] )\W*(?:fecha(?: y hora| del? (?:la )?(?:{_ITSELF}|{_KINDS}))?"
     rf"|(?:(?:{_ITSELF}|{_KINDS}|effective|publication) )?date(?: of (?:{_ITSELF}|{_KINDS})(?: ?\(.*\))?)?"
@@ -87,7 +87,7 @@ _A_YEAR = re.compile(r"(?:1\.?9|2\.?0)\d\d|/\d\d")
 
 
 def stated_dates(lines: Iterable[str], cues: list[_Cue], day_first: bool) -> Iterator[Written]:
-    """The dates that follow a cue, surest first. The lines have been through `fold`."""
+    """The dates that match a cue, in the order of `cues`. The lines have been through `fold`."""
     found = [
         (line, written)
         for line in map(_in_figures, lines)
@@ -101,17 +101,17 @@ def stated_dates(lines: Iterable[str], cues: list[_Cue], day_first: bool) -> Ite
 
 
 def is_dating(text: str) -> bool:
-    """It has a date with a label or a place, which in a table tells it from the data."""
+    """Whether a table's cell has a date with a label or a place, which tells it from the data."""
     return any(stated_dates([fold(text)], _NAMED, True))
 
 
 def sign_offs(line: str) -> list[str]:
-    """The sentences in a line that may be a dateline run into its paragraph. The line is as written."""
+    """The sentences, folded, that may be a dateline run into a paragraph. `line` is not folded."""
     return [fold(found[0]) for found in _SIGNS_OFF.finditer(line) if not re.search(_DEADLINE, fold(found[0]))]
 
 
 def _in_figures(line: str) -> str:
-    """Judgments and deeds spell their dates out: "a treinta de junio de dos mil veinticinco"."""
+    """The line with its numbers in digits, as deeds spell dates out: "junio de dos mil veinticinco"."""
     if " dos mil" not in line and " mil novecientos" not in line:
         return line
     line = line.replace(" primero de ", " 1 de ")
@@ -122,7 +122,7 @@ def _in_figures(line: str) -> str:
 
 
 def dates_in_name(folded: str, day_first: bool) -> Iterator[Written]:
-    """A year alone is not enough: it is as often part of a reference, such as NC-2023-017."""
+    """The dates in a file's name. A year alone is none: it is as often in a reference, as NC-2023-017."""
     stem = re.sub(r"\b(born|died|nacid[ao])\b.*", "", folded.replace("_", "-"))
     month = re.sub(r"(?:(?<![\w-])|(?<=[a-z]{5}-))((?:19|20)\d\d-[01]\d)(?![\d]|-\d)", r"\1-01", stem)
     # Zoom and others put letters right before the date.

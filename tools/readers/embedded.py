@@ -1,4 +1,4 @@
-"""What a document holds besides text: its pictures are read, and objects that cannot be are named."""
+"""A document's pictures and embedded objects: pictures are read by OCR, and the rest listed as unread."""
 
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -22,13 +22,13 @@ class Embedded:
         self._pictures: PastedPictures | None = None
 
     def is_new(self, path: str) -> bool:
-        """A part of the file that is shown many times is read once."""
+        """True the first time only, so that a part of the file that is shown many times is read once."""
         is_new = path not in self._seen
         self._seen.add(path)
         return is_new
 
     def picture(self, data: bytes) -> list[Block]:
-        # Most pages have none, and this loads the PDF reader.
+        # Imported here: it loads the PDF reader, and most documents have no pictures.
         from tools.readers.pictures import PastedPictures
 
         self._pictures = self._pictures or PastedPictures()
@@ -38,6 +38,7 @@ class Embedded:
         self._skipped[one_line(name)[:_NAME_CHARS]] += 1
 
     def report(self, material: Material) -> Material:
+        """`material`, with notes added on what was skipped and on how its pictures were read."""
         material.unread += self.unread
         if self._skipped:
             names = [name + f" ×{times}" * (times > 1) for name, times in self._skipped.items()]

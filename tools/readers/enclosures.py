@@ -14,7 +14,10 @@ from tools.readers.reading import read
 
 
 def read_enclosed(path: str, data: bytes, options: ReadOptions, unread: list[Text]) -> list[Material]:
-    """Keys take `path` as a prefix. A failure goes to `unread`, so that the other files still go in."""
+    """The sources in an inner file, with `path` before their keys.
+
+    A failure is added to `unread` instead of raised, so that the other files are still read.
+    """
     name = PurePosixPath(path).name
     progress.advance()
     try:
@@ -31,7 +34,7 @@ def read_enclosed(path: str, data: bytes, options: ReadOptions, unread: list[Tex
 
 
 def attach(materials: Iterable[Material], conversation: Material, sent: dt.datetime | None) -> None:
-    """What has no date of its own takes the day it was sent."""
+    """Mark the sources as attachments of `conversation`. An undated one takes the day it was sent."""
     for material in materials:
         if material.attached_to is None:
             material.attached_to = conversation.key

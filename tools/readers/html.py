@@ -18,6 +18,7 @@ _NO_VALUE = ("hidden", "password", "submit", "reset", "button", "image", "file",
 
 
 def spell_out_fields(root: Element) -> None:
+    """Write each form field's value or tick into the tree's text, beside its label."""
     fields = [each for each in root.iter("*") if each.tag in _FIELDS or each.get("aria-checked")]
     labels = {label.get("for"): label for label in root.iter("label") if label.get("for")}
     taken: set[Element] = set()
@@ -55,7 +56,7 @@ def _cell(element: Element) -> Element | None:
 
 
 def _storable(text: str | None) -> str:
-    """lxml parses some characters that it then refuses to be given."""
+    """The text on one line, without the characters that lxml parses but refuses to be given."""
     return one_line(text or "").replace("\uffff", "")
 
 
@@ -66,7 +67,7 @@ _DECLARATION = re.compile(
 
 
 class StyleSheet:
-    """Knows the selectors `tag`, `.class`, `tag.class` and `#id`. Rules inside `@media` do not apply."""
+    """A page's CSS, for the selectors `tag`, `.class`, `tag.class` and `#id`. `@media` is ignored."""
 
     def __init__(self, root: Element) -> None:
         self._rules: dict[str, dict[str, str]] = {}
@@ -112,7 +113,7 @@ def html_blocks(markup: str) -> list[Block]:
 
 
 def element_blocks(root: Element, drawing: Drawing = lambda _: []) -> list[Block]:
-    """`drawing` gives the text of a picture or a frame."""
+    """The blocks of a parsed element, which this changes. `drawing` reads a picture or a frame."""
     # In HTML, only a tag breaks a line.
     kept = {inner for block in root.iter("pre") for inner in block.iter()}
     for element in root.iter():
@@ -125,7 +126,7 @@ def element_blocks(root: Element, drawing: Drawing = lambda _: []) -> list[Block
 
 
 def parse_html(markup: str) -> Element:
-    import lxml.html  # Telegram's reader comes here, and its JSON has no need of this.
+    import lxml.html  # Telegram's JSON reader imports this module, and needs no lxml.
 
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     return lxml.html.document_fromstring(markup.encode() + b"<p>", parser)
@@ -177,7 +178,7 @@ class _Html(Markup):
     def span(self, cell: Element) -> Span:
         rows = count(cell.get("rowspan"))
         if rows != 1:
-            # A merge ends with its table's head or body, and 0 means all that is left of it.
+            # A row span ends with its <thead> or <tbody>, and a span of 0 runs to that end.
             row = cell.getparent()
             if row not in self._rows_left:
                 section = reversed(row.getparent().findall("tr"))

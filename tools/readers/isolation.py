@@ -18,14 +18,14 @@ from tools.readers.reading import read, suffix_of
 PATIENCE = 180.0
 """Seconds that a reader may go without finishing a page, a member of an archive or a stretch of audio."""
 
-# These need no native code and end in milliseconds, which is less than a child takes to start.
+# Small files of these kinds skip the child: they need no native code, and take less time than its start.
 _PLAIN = frozenset({".txt", ".md", ".json"})
 _SMALL_BYTES = 256 * 1024
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from tools.readers.child import serve; serve()"
 
 
 class ReaderProcess:
-    """Thread-safe. The child starts when first needed, and again after it dies."""
+    """Reads files in a child process, started when first needed and again after it dies. Thread-safe."""
 
     def __init__(self, patience: float = PATIENCE) -> None:
         self.patience = patience

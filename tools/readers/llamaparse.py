@@ -1,4 +1,4 @@
-"""LlamaParse, through its maker's SDK. It is imported only when chosen, since the file leaves."""
+"""Reading with the LlamaParse service. Imported only when chosen, since the file leaves this machine."""
 
 import re
 from contextlib import suppress
@@ -79,7 +79,7 @@ def _parse(name: str, data: bytes, options: ReadOptions) -> dict[int, str | None
 
 
 def _client(options: ReadOptions) -> LlamaCloud:
-    """By default the SDK would send the file again after a failure, and to wherever a redirect points."""
+    """A client with no retries or redirects, by which the SDK would send the file again, or elsewhere."""
     return LlamaCloud(
         api_key=options.llama_key,
         base_url=options.llama_url,
@@ -90,13 +90,13 @@ def _client(options: ReadOptions) -> LlamaCloud:
 
 
 def _drop_telemetry(request: httpx.Request) -> None:
-    """The SDK reports the machine's system, processor and Python in these headers."""
+    """Remove the headers in which the SDK reports the machine's system, processor and Python."""
     for header in [name for name in request.headers if name.startswith("x-stainless-")]:
         del request.headers[header]
 
 
 def _blocks(markdown: str, page: int) -> list[Block]:
-    """Its Markdown has the harder tables in HTML."""
+    """The blocks of one page. LlamaParse writes the harder tables as HTML inside its Markdown."""
     parts = _HTML_TABLE.split(markdown)
     found = (html_blocks(part) if index % 2 else markdown_blocks(part) for index, part in enumerate(parts))
     return [replace(block, page=page) for blocks in found for block in blocks]

@@ -1,4 +1,4 @@
-"""Markdown to blocks. Formats that convert well to Markdown come through here too."""
+"""Markdown to blocks, for Markdown files and for the pages that LlamaParse returns."""
 
 import re
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""A document whose blocks include asides, with its headers and footers at the end."""
+"""Building a document from blocks that include asides, with its headers and footers at the end."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,10 @@ def marked_document(
     title: str | None = None,
     stated_date: str = "",
 ) -> Material:
-    """Its title and date are those that it would have with no asides, however many crowd its opening."""
+    """The document, titled and dated from its live text alone, since asides may crowd its opening.
+
+    `margins` are its headers and footers. Each is added once, and bare page numbers not at all.
+    """
     live = [block for block in blocks if not is_aside(block.text)]
     material = describe(name, live, options, title, stated_date)
     if len(live) < len(blocks):

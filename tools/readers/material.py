@@ -1,4 +1,4 @@
-"""What every reader returns."""
+"""What every reader returns: a `Material` for each source, made of messages or of blocks."""
 
 import datetime as dt
 import re
@@ -13,7 +13,7 @@ Kind = Literal["conversation", "document"]
 Replies = Literal["threads", "inline"]
 
 MAIL = "mail:"
-"""It opens a thread's key, before the id of its first mail."""
+"""The prefix of a mail thread's key. The id of its first mail follows."""
 
 _CUE_START = re.compile(r"\d\d+:\d\d:\d\d\.\d{3}")
 
@@ -23,13 +23,13 @@ class Message:
     speaker: str | None
     text: str
     id: str | None = None
-    """As the file gives it."""
+    """The id that the file gives it."""
     time: dt.datetime | None = None
-    """As the file gives it, with or without an offset. Its own date is the message's local day."""
+    """As the file gives it, with or without an offset. Its `date()` is the message's local day."""
     reply_to: str | None = field(default=None, repr=False)
     """The `id` of the message that it answers."""
     quoted_by: str | None = field(default=None, repr=False)
-    """For a mail that is known only as another one quotes it, the `id` of that one."""
+    """For a mail that is known only from a quotation, the `id` of the mail that quotes it."""
 
     @property
     def moment(self) -> str | None:
@@ -58,7 +58,7 @@ class Material:
     kind: Kind
     title: str
     key: str = ""
-    """Tells it from the file's other sources, and stays the same when the file is edited or exported anew."""
+    """Tells this source from others in its file. It stays the same if the file is edited or exported anew."""
     date: Dated | None = None
     """For a conversation, the day of the messages that have no time of their own."""
     period: Window | None = None
@@ -68,11 +68,11 @@ class Material:
     pages: int = 0
     url: str | None = None
     attached_to: str | None = None
-    """The `key` of the conversation, in the same file, that it came with."""
+    """For an attachment, the `key` of the conversation in the same file that it came with."""
     file: tuple[str, bytes] | None = None
     """Its own name and bytes, when it came inside another file."""
     unread: list[Text] = field(default_factory=list)
-    """A sentence for each part that could not be read. Abstentions repeat them."""
+    """A sentence for each part that could not be read. An answer that abstains repeats them."""
     notices: list[Text] = field(default_factory=list)
     """A sentence for each assumption made, for the import report."""
     replies: Replies | None = None

@@ -31,7 +31,7 @@ class Span(NamedTuple):
     columns: int = 1
     rows: int = 1
     continues: bool = False
-    """Word keeps a cell in each row of a merge, where HTML counts the rows in the first."""
+    """The cell continues the one above, which is how Word marks a merge. HTML gives `rows` instead."""
 
 
 class Cell(NamedTuple):
@@ -40,7 +40,7 @@ class Cell(NamedTuple):
 
 
 class _Place(NamedTuple):
-    """One column of one row."""
+    """One column of one row, once merged cells are laid out."""
 
     text: str = ""
     rows_left: int = 0
@@ -49,12 +49,13 @@ class _Place(NamedTuple):
 
 
 def count(written: str | None, missing: int = 1) -> int:
+    """An attribute's value as a whole number, or `missing` if it is none."""
     written = (written or "").strip()
     return int(written[:9]) if written.isdecimal() else missing
 
 
 def add_merged_table(items: list[Item], rows: Iterable[list[Cell]]) -> None:
-    """A cell merged downwards is repeated in each of its rows. Asides and footnotes follow the table."""
+    """Append the table, then its asides and footnotes. A cell merged downwards is repeated in each row."""
     grid: list[list[_Place]] = []
     beside: list[Item] = []
     places: list[_Place] = []
@@ -77,7 +78,7 @@ def add_merged_table(items: list[Item], rows: Iterable[list[Cell]]) -> None:
 
 
 def _is_form(first_row: list[str]) -> bool:
-    """Boxes and their labels, and perhaps a question, are no column heads."""
+    """Whether a first row is tick boxes with their labels, and perhaps a question, instead of heads."""
     boxes = sum(text in BOXES for text in first_row)
     return boxes > 0 and sum(map(bool, first_row)) <= 2 * boxes + 1
 
@@ -113,7 +114,7 @@ def _laid_out(row: list[Cell], above: list[_Place]) -> tuple[list[_Place], list[
 
 
 def _are_heads(first: list[_Place], second: list[_Place]) -> bool:
-    """Heads take two rows when the corner is merged down and a wide head is divided below it."""
+    """Whether both rows are column heads: the corner is merged down, and a wide head is divided below."""
     return second[0].is_from_above and any(
         upper.is_from_left and lower.text for upper, lower in zip(first, second, strict=False)
     )
@@ -129,7 +130,10 @@ def _joined_heads(first: list[_Place], second: list[_Place]) -> list[_Place]:
 
 
 def _beside(row: list[Cell], columns: list[int], places: list[_Place], heads: list[_Place]) -> Iterator[Item]:
-    """An aside takes its row's label and its column's head. Whole cells that changed together are one."""
+    """A row's asides and footnotes. An aside is about its row's label and its column's head.
+
+    Neighbouring cells that were changed whole, by one change, give one aside.
+    """
     found = [
         (column, item)
         for column, cell in zip(columns, row, strict=True)

@@ -31,6 +31,7 @@ _WHICH_DATE = re.compile(r"(?i)fecha \w.*|\w+ date|date of \w+")
 
 
 def prose_and_particulars(block: Block) -> list[str]:
+    """The lines of a block that may date the document: its prose, and its tables' labelled dates."""
     lines = [line for line in f"{block.header}\n{block.text}".split("\n") if line]
     # A PDF's rows may have no bars.
     is_table = block.kind == "table"
@@ -40,7 +41,7 @@ def prose_and_particulars(block: Block) -> list[str]:
 
 
 def _particulars(rows: list[list[str]]) -> Iterator[str]:
-    """What comes again in the next row or column is a series."""
+    """The cells that may date the document. A date that recurs in another row or column is only data."""
     whole = [cells for row in rows if (cells := list(filter(is_dating, row)))]
     if len({cells[0].partition(":")[0] if ":" in cells[0] else "" for cells in whole}) == len(whole):
         yield from (cell for cells in whole for cell in cells)
@@ -79,7 +80,10 @@ def words_of_name(name: str) -> str:
 def describe(
     name: str, blocks: list[Block], options: ReadOptions, title: str | None = None, stated_date: str = ""
 ) -> Material:
-    """`title` and `stated_date` are what the format itself declares, if anything."""
+    """The blocks as a document, with its title, date and period worked out.
+
+    `title` and `stated_date` are what the format itself declares, if anything.
+    """
     lines = [fold(line) for line in islice(_lines(blocks), _FIRST_PAGES_LINES)]
     if _REGULATOR in "".join(lines[:8]).replace(" ", "")[:300] and (filing := _filing(name, blocks, lines)):
         return filing
@@ -95,7 +99,7 @@ def describe(
 
 
 def _dates(title: str, stem: str, declared: str, blocks: list[Block], day_first: bool) -> Iterator[Written]:
-    """The surest first."""
+    """The candidates for the document's date, the surest first."""
     opening = list(islice(_lines(blocks[:_OPENING_LINES], prose_and_particulars), _OPENING_LINES))
     yield from stated_dates(map(fold, [declared.partition("T")[0], title, *opening]), OPENING, day_first)
     # A sheet is titled by its file's name, and headed by the line above its table.
@@ -110,7 +114,10 @@ def _dates(title: str, stem: str, declared: str, blocks: list[Block], day_first:
 
 
 def _filing(name: str, blocks: list[Block], lines: list[str]) -> Material | None:
-    """Filings with that regulator all have one heading, and a cover full of dates that are not their own."""
+    """An SEC filing, titled by company, form and year or day. None if its cover names no form.
+
+    Filings all have the same heading, and a cover full of dates that are not their own.
+    """
     cover = "\n".join(_lines(blocks[:40]))
     form = _FORM.search(cover)
     if form is None:
@@ -149,5 +156,5 @@ def _lines(blocks: list[Block], lines_of: Callable[[Block], list[str]] = _every_
 
 
 def _clipped(line: str) -> str:
-    """A long paragraph keeps its two ends, where a date of its own would be."""
+    """A long paragraph cut to its two ends, where the document's date would be."""
     return line if len(line) <= _LINE_CHARS else f"{line[:_LINE_CHARS]} … {line[-_LINE_CHARS // 10 :]}"

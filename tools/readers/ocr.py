@@ -1,4 +1,4 @@
-"""The lines of text in an image, through Tesseract."""
+"""OCR: the lines of text in an image, read by Tesseract."""
 
 import io
 import os
@@ -23,9 +23,9 @@ from tools.remedies import for_admins
 
 LANGUAGES = ("spa", "eng")
 LONGEST_SIDE = 3500  # An A4 page at 300 dpi.
-_SURE = 60  # Of 100. Below it, what Tesseract gives is noise that looks like words.
+_SURE = 60  # Confidence, of 100. Below it, Tesseract gives noise that looks like words.
 _SECONDS = 120
-_CELL_GAP = 12.5  # In points, beside type of ten.
+_CELL_GAP = 12.5  # In points, once the text is scaled to ten-point type.
 _AT_ONCE = min(os.cpu_count() or 1, 4)
 
 
@@ -49,7 +49,7 @@ def _listed() -> list[str]:
 
 
 class Scanner(ThreadPoolExecutor):
-    """Reads images while its caller goes on. Only a few of them are in memory at a time."""
+    """Runs OCR on images in the background. `start` waits, so that only a few are in memory at a time."""
 
     def __init__(self) -> None:
         super().__init__(_AT_ONCE)
@@ -105,7 +105,7 @@ def _look(image: Image.Image, *arguments: str) -> str:
 
 
 def _tesseract(*arguments: str, image: bytes = b"") -> str:
-    """Through pipes, so that no scan is left on the disk, and on one thread, since its threads waste time."""
+    """Run Tesseract through pipes, so that no scan is left on disk, and on one thread, which is faster."""
     environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
     command = ["tesseract", *arguments]
     done = subprocess.run(
@@ -132,7 +132,7 @@ def _is_legible(words: list[_Word]) -> bool:
 
 
 def _lines(words: list[_Word], page_height: int) -> list[Line]:
-    """Scaled to ten points throughout, since sizes measured on a scan vary too much to mean anything."""
+    """The words as lines, all scaled to ten points: sizes measured on a scan vary too much to be used."""
     scale = 7.5 / max(median(word.height for word in words), 1)
     rows: list[Row] = []
     order = count()

@@ -1,4 +1,4 @@
-"""What a reader is told, and how much it takes on."""
+"""The options that every reader is given, the limits on a file, and the error for an unreadable one."""
 
 import datetime as dt
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ MAX_XML_BYTES = 250 * MB
 MAX_EXPANDED_BYTES = 2000 * MB
 MAX_MEMBERS = 50_000
 MAX_DEPTH = 4
-"""Of files inside files: an archive in an email in a mailbox."""
+"""How deep files may lie inside files, as an archive in an email in a mailbox."""
 
 DEFAULT_WHISPER = "openai/whisper-small"
 
@@ -32,9 +32,9 @@ class ReadOptions:
     whisper_model: str = DEFAULT_WHISPER
 
     def local(self, time: dt.datetime) -> dt.datetime:
-        """UTC says nothing of where people were, so it takes the workspace's zone. Any other offset stays."""
+        """A UTC time in the workspace's zone, as UTC does not say where people were. Other offsets stay."""
         return time.astimezone(ZoneInfo(self.time_zone)) if time.utcoffset() == dt.timedelta(0) else time
 
 
 class Unreadable(LegajoError):
-    """Its text is what follows the file's name: "está vacío.", "is empty."."""
+    """A file cannot be read. `reading.naming` puts the file's name before the text, such as "is empty."."""

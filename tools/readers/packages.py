@@ -1,4 +1,4 @@
-"""Opening zip files, office documents among them, without letting one expand past reason."""
+"""Opening zip files, office documents among them, with limits on how far they may expand and nest."""
 
 import io
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _spent: ContextVar[_Spent | None] = ContextVar("spent", default=None)
 
 @contextmanager
 def one_level_in() -> Iterator[None]:
-    """The files inside a file share its limits, or nesting would multiply them."""
+    """Count one level of nesting. Inner files share the outer one's limits, or they would multiply them."""
     spent = _spent.get() or _Spent()
     if spent.depth > MAX_DEPTH:
         raise Unreadable(
@@ -43,7 +43,7 @@ def one_level_in() -> Iterator[None]:
 
 
 def open_package(data: bytes) -> ZipFile:
-    """`zipfile` never gives more than a member's declared size, so checking those is enough."""
+    """The zip, if it is within the limits. Declared sizes can be trusted: `zipfile` never gives more."""
     if data.startswith(OLE_SIGNATURE):
         raise Unreadable(
             es="está protegido con contraseña, o tiene un formato antiguo de Office. Guarda una copia nueva,"

@@ -32,9 +32,9 @@ _PARTS = [
 
 
 def period_of(names: str, opening: str, day_first: bool) -> Window | None:
-    """From its title and file name, and its first pages, all through `fold`.
+    """The period of a report, from its title and file name (`names`) and its first pages, both folded.
 
-    What the text says is preferred, since a firm's "second quarter" need not be the calendar's.
+    What the pages say is preferred, since a firm's "second quarter" need not be the calendar's.
     """
     part = next((match for pattern in _PARTS if (match := pattern.search(names))), None)
     if not part and not _REPORT.search(names):
@@ -45,7 +45,7 @@ def period_of(names: str, opening: str, day_first: bool) -> Window | None:
         if last and last.start == 0 and last.date.precision == "day":
             stated.append((last.date.day + dt.timedelta(days=1), int(str(match.lastgroup)[1:])))
     if stated:
-        # The earlier ones are there for comparison.
+        # A report names earlier periods only for comparison.
         end, months = max(stated, key=lambda period: period[0])
         return Window(start=end - relativedelta(months=months), end=end)
     if part:

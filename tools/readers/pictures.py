@@ -1,4 +1,4 @@
-"""Pictures of text: as files of their own, and pasted into office documents."""
+"""Reading images by OCR: image files, and the pictures pasted into documents."""
 
 import io
 
@@ -38,14 +38,14 @@ def read_image(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 
 class PastedPictures:
-    """Reads one document's pictures as they are met, and remembers how that went."""
+    """Reads the pictures of one document by OCR, and counts the failures for `report`."""
 
     def __init__(self) -> None:
         self._seen: set[bytes] = set()
         self._read = self._illegible = self._unopened = 0
 
     def blocks(self, data: bytes) -> list[Block]:
-        """A picture that is repeated, as a letterhead is, gives its text once."""
+        """A picture's text. A picture that is repeated, as a letterhead is, gives it only the first time."""
         if data in self._seen:
             return []
         self._seen.add(data)

@@ -1,4 +1,4 @@
-"""How a reader shows that it is slow and not stuck."""
+"""Signs of progress, which keep `ReaderProcess` from killing a reader that is slow but not stuck."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ def advance() -> None:
 
 @contextmanager
 def waiting() -> Iterator[None]:
-    """For a step that has time limits of its own, such as a download."""
+    """Signal progress every second, during a step that has time limits of its own, such as a download."""
     done = threading.Event()
 
     def keep_advancing() -> None:

@@ -1,4 +1,4 @@
-"""The way in: a file's name and bytes go to the reader of its format."""
+"""The entry point, `read`: it hands a file's name and bytes to the reader of its format."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,9 +15,9 @@ from tools.readers.packages import one_level_in
 Reader = Callable[[str, bytes, ReadOptions], list[Material]]
 
 EDITION = 2
-"""Raise it when a reader improves: what an earlier edition stored is then read again."""
+"""Raise this when a reader improves: sources stored under an earlier edition are then read again."""
 
-# Named, not imported, so that a file pays only for the libraries of its own format.
+# Readers are named in strings, so that reading a file imports only the libraries of its own format.
 _READERS = {
     suffix: f"tools.readers.{reader}"
     for suffixes, reader in {
@@ -60,7 +60,7 @@ def has_llamaparse() -> bool:
 
 
 def unknown_formats(names: list[str]) -> Text:
-    """One sentence for them all, since a chat's export may hold thousands of videos."""
+    """One sentence on all the files of unknown formats, as a chat's export may hold thousands of videos."""
     more = len(names) - _NAMED_AT_ONCE
     listed = ", ".join(names[:_NAMED_AT_ONCE])
     es, en = (f" y {more} más", f" and {more} more") if more > 0 else ("", "")

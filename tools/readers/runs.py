@@ -1,4 +1,7 @@
-"""A paragraph's formatted runs to what it says, and what stands beside it: asides and footnotes."""
+"""A paragraph built from formatted runs of text: its live text, its asides and its footnotes.
+
+Live text is what the document says with its changes accepted: all that is not struck, hidden or deleted.
+"""
 
 import datetime as dt
 import re
@@ -30,7 +33,7 @@ class Look(NamedTuple):
     """The formatting that changes what text means."""
 
     aside: Aside | None = None
-    """With no text: it says whether the run is struck, hidden or tracked, and by whom."""
+    """An `Aside` with no text, which says whether the run is struck, hidden or tracked, and by whom."""
     is_raised: bool = False
     font: str = ""
 
@@ -39,7 +42,7 @@ class Look(NamedTuple):
         return self.aside is None or self.aside.kind == "inserted"
 
     def marked(self, aside: Aside | None) -> "Look":
-        """Nothing inside struck, hidden or deleted text brings it back."""
+        """With `aside` as its mark, unless the text is already struck, hidden or deleted."""
         return self._replace(aside=aside) if aside and self.is_live else self
 
 
@@ -61,14 +64,14 @@ STRUCK, HIDDEN = Aside("struck", ""), Aside("hidden", "")
 
 
 class Paragraph:
-    """Takes one paragraph's runs after another's: `close` empties it."""
+    """Collects a paragraph's runs. `close` returns its items, and empties it for the next paragraph."""
 
     def __init__(self) -> None:
         self._clear()
 
     def _clear(self) -> None:
         self.label = ""
-        """Its bullet or number, which goes wherever its text goes."""
+        """The bullet or number. It goes before the text, or into the aside if all the text is set aside."""
         self._runs: list[Run] = []
         self._length = 0
         self._starts: dict[str, int] = {}
@@ -93,7 +96,7 @@ class Paragraph:
         self._comments.append((self._starts.get(key, self._length), self._length, comment))
 
     def note(self, number: str, items: list[Item], look: Look) -> None:
-        """Puts the note's mark here, and at the head of the note."""
+        """Add a footnote, with its mark both here and at the head of the note."""
         mark = f"[{number}]" if any(map(str.isalpha, number)) else raised(number)
         self.add(mark, Look(look.aside))
         for place, item in enumerate(items):
@@ -157,13 +160,16 @@ def _changes(runs: list[Run]) -> Iterator[tuple[int, int, Aside]]:
             if any(other.kind == "inserted" for other in marks):
                 text = _whole_words(before, text, after)
             if mark.kind == "inserted":
-                # It is all in the live text, so its opening is enough.
+                # Inserted text is also in the live text, so the aside needs only its opening.
                 text = textwrap.shorten(text, _INSERTION_CHARS, placeholder="…")
             yield start, end, replace(mark, text=text)
 
 
 def _by_change(runs: list[Run]) -> Iterator[tuple[object, Run]]:
-    """One author's neighbouring deletions and insertions are one change, and a space does not end it."""
+    """Each run with a key for its change, which a space does not end.
+
+    One author's neighbouring deletions and insertions are one change.
+    """
     change: object = None
     for run in runs:
         mark = run.look.aside
@@ -173,14 +179,14 @@ def _by_change(runs: list[Run]) -> Iterator[tuple[object, Run]]:
 
 
 def _whole_words(before: str, text: str, after: str) -> str:
-    """Changing one digit of 1.200 replaces 1.200, and not 2."""
+    """A changed text widened to whole words: changing one digit of 1.200 replaces 1.200, and not 2."""
     opening = re.split(r"\s", before[-_NEARBY_CHARS:])[-1] if text[0].strip() else ""
     ending = re.split(r"\s", after[:_NEARBY_CHARS])[0] if text[-1].strip() else ""
     return opening + text + ending.rstrip(",;:")
 
 
 def _in_context(placed: list[tuple[int, int, Aside]], live: str) -> Iterator[Aside]:
-    """Says what each aside is about, with the words around it in its sentence."""
+    """Each aside, with `about` set to the words around it in its sentence."""
     sentences = list(split_sentences(live)) if placed and _has_words(live) else []
     for start, end, aside in placed:
         is_whole = aside.kind == "inserted" and start == 0 and not _has_words(live[end : end + _NEARBY_CHARS])
@@ -196,7 +202,7 @@ def _in_context(placed: list[tuple[int, int, Aside]], live: str) -> Iterator[Asi
 
 
 def set_aside(items: Iterable[Item], look: Look) -> Iterator[Item]:
-    """What was read from a picture or a chart, marked line by line if the drawing is not live."""
+    """The items of a picture or a chart, as an aside for each line if it is struck, hidden or deleted."""
     for item in items:
         if look.aside and not look.is_live and isinstance(item, Block):
             lines = f"{item.header}\n{item.text}".strip().split("\n")
@@ -210,7 +216,7 @@ def live_text(items: Iterable[Item]) -> str:
 
 
 def day_of(stamp: str | None) -> dt.date | None:
-    """As written: office programs stamp a change with the local time, even when they call it UTC."""
+    """A timestamp's day as written: office programs stamp the local time, even when they call it UTC."""
     try:
         return dt.date.fromisoformat((stamp or "").strip()[:10])
     except ValueError:

@@ -1,4 +1,4 @@
-"""A mail or a document that is wrapped in its electronic signature, as a .p7m is. It is not verified."""
+"""A mail or a document wrapped in its electronic signature (.p7m). The signature is not verified."""
 
 from pathlib import PurePosixPath
 

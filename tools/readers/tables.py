@@ -9,12 +9,12 @@ _CAPTION_CHARS = 160
 
 
 def row_text(cells: Iterable[str]) -> str:
-    """Empty cells keep their place, so that a value stays under its column."""
+    """The cells joined by bars. Empty ones keep their place, so that a value stays under its column."""
     return " | ".join(map(one_line, cells)).rstrip(" |").lstrip()
 
 
 def add_table(blocks: list[Block], rows: Iterable[Sequence[str]], page: int | None = None) -> None:
-    """The first row is the column heads, and a short block just above is the caption."""
+    """Append the rows as a table: the first is its column heads, and a short block above is its caption."""
     lines = [line for line in map(row_text, rows) if line]
     if len(lines) == 1:
         blocks.append(Block("paragraph", lines[0], page))

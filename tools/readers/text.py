@@ -63,4 +63,5 @@ def text_blocks(text: str) -> list[Block]:
 
 
 def _as_found(document: Material, text: str) -> Material:
+    """The document, or a conversation in its place if its text is a dialogue."""
     return meeting(document, read_dialogue(text)) if is_dialogue(text) else document

@@ -1,4 +1,4 @@
-"""Tick boxes in running text: out of the symbol fonts that draw them, and in front of their labels."""
+"""Tick boxes in text: decoded from the symbol fonts that draw them, and moved before their labels."""
 
 import re
 from functools import cache
@@ -21,7 +21,7 @@ _DINGBATS = {
     | {0x4F: "✗", 0x50: "✓"},
     "webdings": {0x61: "✓", 0x63: _OFF, 0x72: "✗"},
 }
-# Word also writes a symbol font's codes from here on.
+# Word may also write a symbol font's codes with this offset, in Unicode's private area.
 _PRIVATE = 0xF000
 _BOX = re.compile("([☐☑☒])")
 _BAR_BESIDE_A_BOX = re.compile(r"(?<=[☐☑☒]) \| | \| (?=[☐☑☒])")
@@ -46,7 +46,7 @@ def _drawn(font: str) -> dict[int, str]:
 
 
 def with_boxes_first(line: str) -> str:
-    """Left as it is, "Sí ☐ No ☒" would be taken for "☐ No"."""
+    """The line with each box before its label. Otherwise "Sí ☐ No ☒" would be taken for "☐ No"."""
     if BOXES.isdisjoint(line):
         return line
     lead, *rest = _BOX.split(line)
@@ -66,7 +66,10 @@ def form_line(cells: list[str]) -> str:
 
 
 def _first_label(lead: str, second: str) -> tuple[str, str]:
-    """Parts a question from its first choice: at its colon or question mark, or by the second's length."""
+    """The question and the first choice in `lead`.
+
+    The cut is at a colon or question mark or, if the second choice is one word, before the last word.
+    """
     if question := _QUESTION.match(lead):
         return question[0], lead[question.end() :]
     if len(second.split()) == 1:

@@ -1,4 +1,4 @@
-"""What a document calls itself, as against a stamp, a table's heads or a piece of a word."""
+"""A document's own title (not a stamp, a table's heads or part of a word), and its clauses' headings."""
 
 import re
 from collections import Counter
@@ -31,7 +31,7 @@ _COVER_WORDS = re.compile(r"\b(?:commission|transition|registrant|pursuant|incor
 
 
 def own_title(declared: str | None, blocks: list[Block], name: str) -> str:
-    """`declared` is the one that the format gives. Empty if the document has none."""
+    """The title that the format declares, or else an opening heading. Empty if neither is a real title."""
     opening = [block for block in blocks[:_OPENING_BLOCKS] if not is_aside(block.text)]
     first = next((block for block in opening if not _STAMP.fullmatch(fold(block.text))), None)
     offered = filter(None, (declared, first.text if first and _is_title(first) else None))
@@ -57,7 +57,7 @@ def registrant(cover: str, blocks: list[Block], name: str) -> str:
 
 
 def _is_title(block: Block) -> bool:
-    """Many documents have no styles, and open with a line in capitals."""
+    """Whether it is a heading or a line in capitals, with which many documents that have no styles open."""
     in_capitals = (
         block.text.isupper() and 2 < len(block.text.split()) < 16 and not re.search(r"[\n:|]", block.text)
     )
@@ -65,7 +65,10 @@ def _is_title(block: Block) -> bool:
 
 
 def _is_a_row(title: str, opening: list[Block]) -> bool:
-    """It is a table's first cell or its column heads. A caption is also a block of its own."""
+    """Whether the title is only a table's first cell or column heads.
+
+    A caption passes, since it is also a block of its own above the table.
+    """
     for block, following in zip(opening, [*opening[1:], None], strict=False):
         if block.kind == "table":
             rows = f"{block.header}\n{block.text}".split("\n")[:_OPENING_BLOCKS]
@@ -79,9 +82,9 @@ def _is_a_row(title: str, opening: list[Block]) -> bool:
 
 
 def _whole(title: str, blocks: list[Block], name: str) -> str:
-    """Small capitals part a word from its first letter. Empty if the title is only a piece of one.
+    """The title with its split words mended, or empty if it is only a piece of a word.
 
-    The rest of the document, and its name, show which words there are.
+    Small capitals part a word from its first letter. The document and its name show which words exist.
     """
     if not any(word.isupper() for word in title.split()):
         return title
@@ -117,6 +120,7 @@ _RUN_IN = re.compile(
 
 
 def with_clause_headings(blocks: list[Block]) -> Iterator[Block]:
+    """The blocks, with each heading that runs into its clause, as "PRIMERA.- Objeto.", made a block."""
     for block in blocks:
         parts = _RUN_IN.split(block.text) if block.kind == "paragraph" else []
         if len(parts) < 2:

@@ -1,4 +1,4 @@
-"""A marked-up document's tree to blocks. HTML, Word, PowerPoint and OpenDocument differ in their tags."""
+"""The walk from an HTML or XML tree to blocks, shared by HTML, Word, PowerPoint and OpenDocument."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Literal
@@ -31,7 +31,7 @@ _LAYOUT_CELL_CHARS = 1500
 
 
 def tag_of(element: Element) -> str:
-    """Without its namespace. A comment has none."""
+    """An element's tag without its namespace. Empty for a comment."""
     tag = element.tag
     return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
@@ -41,7 +41,7 @@ def roles(tags: dict[Role, str]) -> dict[str, Role]:
 
 
 class Markup:
-    """Walks a tree. Each format says what its elements mean."""
+    """Walks a tree and collects its items. A subclass for each format says what its elements mean."""
 
     ROLES: ClassVar[dict[str, Role]]
     TABLE: ClassVar[str]
@@ -54,7 +54,7 @@ class Markup:
         return around
 
     def label(self, paragraph: Element) -> str:
-        """Its bullet or number, which the tree does not spell out."""
+        """A paragraph's bullet or number, which the tree does not spell out."""
         return ""
 
     def text(self, element: Element, tag: str) -> str | None:
@@ -120,7 +120,7 @@ class Markup:
             items[first:] = _with_box_and_label_joined(items[first:])
 
     def _add_table(self, table: Element, look: Look, items: list[Item]) -> bool:
-        """Says whether it was one: emails and old pages use tables for layout."""
+        """Add the table and return True, unless it is only for layout, as in emails and old pages."""
         rows = [
             (row, list(self._inside(row, "cell", of_row))) for row, of_row in self._inside(table, "row", look)
         ]
@@ -132,7 +132,7 @@ class Markup:
         return True
 
     def _holds_data(self, rows: list[_Row]) -> bool:
-        """A layout has one column, tables in its cells, or whole texts in them."""
+        """False for a layout table: one with a single column, or with tables or long texts in its cells."""
         return any(len(cells) > 1 for _, cells in rows) and not any(
             next(cell.iterdescendants(self.TABLE), None) is not None
             or len(one_line("".join(cell.itertext()))) > _LAYOUT_CELL_CHARS
@@ -156,7 +156,7 @@ class Markup:
 
 
 def _with_box_and_label_joined(row: list[Item]) -> list[Item]:
-    """A layout may give a box a cell or a paragraph to itself, which would part it from its label."""
+    """The items as one line, if a tick box has a cell or a paragraph to itself, apart from its label."""
     blocks = [item for item in row if isinstance(item, Block)]
     if any(block.kind == "table" for block in blocks) or not any(block.text in BOXES for block in blocks):
         return row

@@ -30,7 +30,7 @@ def read_html(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 
 def _drawing(element: Element, embedded: Embedded) -> list[Block]:
-    """A picture or a frame that a browser would fetch from the web is no part of the file."""
+    """The text of an inline picture. What a browser would fetch from the web is no part of the file."""
     source = element.get("src", "")
     if element.tag != "img" and source and not source.startswith(("http", "//", "about:", "javascript:")):
         embedded.skip(source)

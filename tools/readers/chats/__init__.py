@@ -1,1 +1,1 @@
-"""Chat exports, mail, transcripts and recordings."""
+"""Chat exports, meeting transcripts and recordings."""

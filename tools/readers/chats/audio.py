@@ -50,7 +50,7 @@ def _cues(data: bytes, model: str) -> Iterator[tuple[str, None, str]]:
     for offset, samples in _stretches(_samples(data)):
         if np.abs(samples.astype(np.int32)).max() < _SILENCE:
             continue
-        # On noise it can repeat itself for ever, and nobody says ten tokens a second.
+        # On noise Whisper can repeat itself for ever, and nobody says ten tokens a second.
         decoding = {"num_beams": 1, "max_new_tokens": 16 + 10 * len(samples) // _RATE}
         with _MODEL, progress.waiting():
             sound = samples.astype(np.float32) / 32768
@@ -89,7 +89,10 @@ def _samples(data: bytes) -> NDArray[np.int16]:
 
 
 def _stretches(samples: NDArray[np.int16]) -> Iterator[tuple[int, NDArray[np.int16]]]:
-    """Each is cut at the quietest moment of its last five seconds, so that no word is split."""
+    """Stretches of up to 30 seconds, each with its offset.
+
+    Each is cut at the quietest moment of its last five seconds, so that no word is split.
+    """
     start = 0
     while start < len(samples):
         end = start + _STRETCH
@@ -116,7 +119,7 @@ def _whisper(model: str) -> Any:
                 en="Connect once to download it, or set LEGAJO_WHISPER_MODEL to a folder that holds one.",
             ),
         ) from error
-    # Left to choose among a hundred languages, it takes a short question in Spanish for one of the others.
+    # Among a hundred languages, Whisper takes a short question in Spanish for one of the others.
     config = whisper.model.generation_config
     if getattr(config, "is_multilingual", False):
         config.lang_to_id = {language: config.lang_to_id[language] for language in ("<|es|>", "<|en|>")}

@@ -19,7 +19,7 @@ _TAG = re.compile(r"</?[a-z][^<>]*>|<\d[\d:.]+>|\{\\[^{}]*\}")
 _LABELLED = re.compile(rf"(?:- |>> )?([^:]{{1,{LONGEST_NAME}}}?) ?: (.+)", re.DOTALL)
 
 Cue = tuple[str, str | None, str]
-"""Its start, its speaker and its text."""
+"""A caption's start, speaker and text."""
 
 
 def read_captions(name: str, data: bytes, options: ReadOptions) -> list[Material]:
@@ -31,21 +31,21 @@ def read_captions(name: str, data: bytes, options: ReadOptions) -> list[Material
 
 
 def voice_and_text(cue: str) -> tuple[str | None, str]:
-    """A cue in which several people speak has no speaker, and names them in its text."""
+    """A cue's speaker and text. Where several people speak, there is no speaker and the text names them."""
     voices = set(_VOICE.findall(cue))
     text = _TAG.sub("", _VOICE.sub(r"[\1] ", cue) if len(voices) > 1 else cue)
     return voices.pop() if len(voices) == 1 else None, one_line(html.unescape(text))
 
 
 def cue_start(clock: str) -> str:
-    """From "1:05", "1:02:05" or Teams' "0:1:5.90", whose 90 are thousandths."""
+    """A time as HH:MM:SS.mmm, from "1:05", "1:02:05" or Teams' "0:1:5.90", whose 90 are thousandths."""
     whole, _, thousandths = clock.replace(",", ".").partition(".")
     seconds = sum(int(part) * 60**at for at, part in enumerate(reversed(whole.split(":"))))
     return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{int(thousandths or 0):03}"
 
 
 def transcript(name: str, cues: Iterable[Cue], options: ReadOptions, notes: Iterable[str] = ()) -> Material:
-    """Only the notes above its first cue, or the file's name, can say which day it was."""
+    """The cues as a conversation, dated by the notes above the first cue or by the file's name."""
     described = describe(name, [Block("paragraph", note) for note in notes], options, title_from_name(name))
     return meeting(described, as_messages(with_speakers(list(cues))))
 
@@ -68,7 +68,10 @@ def as_messages(cues: Iterable[Cue]) -> list[Message]:
 
 
 def with_speakers(cues: list[Cue]) -> list[Cue]:
-    """Zoom starts every cue with a name and a colon. Where few cues do, a label must prove to be a name."""
+    """The cues, with an opening "Name:" taken as the speaker.
+
+    Zoom starts every cue so. Where few cues do, a label must prove to be a name.
+    """
     turns = [None if voice else _LABELLED.fullmatch(text) for _, voice, text in cues]
     counts = Counter(turn[1] for turn in turns if turn)
     names = {label for label in counts if could_be_shown_name(label) and not is_field(label)}

@@ -150,7 +150,10 @@ def _time(value: Any, start: dt.datetime | None, into: Material, options: ReadOp
 
 
 def _with_unique_keys(materials: list[Material]) -> list[Material]:
-    """Namesakes of one day are told apart by how they open, which survives reordering."""
+    """The conversations that have messages, each with a key of its own.
+
+    Those with the same title and date are told apart by their first words, which survive reordering.
+    """
     kept = [material for material in materials if material.messages]
     if not kept:
         raise Unreadable(_NO_CONVERSATIONS)

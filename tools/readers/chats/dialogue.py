@@ -17,7 +17,7 @@ _TURN = re.compile(
 )
 _SEPARATOR = re.compile(r"[-=*_~—]{3,}|#{1,6} .*|[-=*]{2,} .* [-=*]{2,}")
 _PARTICLES = frozenset(words("de del la las los y e of the van von da di"))
-# What forms, minutes and letters call their fields and sections. Nobody is called that.
+# What forms, minutes and letters call their fields and sections. No speaker has such a name.
 _FIELDS = frozenset(
     words("""
     fecha date hora time lugar place location asunto subject tema topic titulo title de from para to cc re ref
@@ -38,14 +38,14 @@ def split_turn(line: str) -> tuple[str, str] | None:
     match = _TURN.fullmatch(line)
     if match is None or len(match["label"].split()) > 5:
         return None
-    # A directory writes "Gil, Luis". Any other comma is a sentence's.
+    # A staff directory writes "Gil, Luis". Any other comma means that this is a sentence.
     if "," in match["label"] and (match["label"].count(",") > 1 or not is_proper_name(match["label"])):
         return None
     return match["label"].strip(), match["text"] or ""
 
 
 def could_speak(label: str) -> bool:
-    """ "Dra. Ruiz" and "Abogado defensor" could; "Fecha de pago" and "Y le dije" could not."""
+    """Whether a label could be a speaker, as "Abogado defensor", and not "Fecha de pago" or "Y le dije"."""
     if not words(label) or is_field(label):
         return False
     lower = [word for word in label.split("(")[0].split()[1:] if word.islower() and word not in _PARTICLES]
@@ -53,19 +53,19 @@ def could_speak(label: str) -> bool:
 
 
 def is_field(label: str) -> bool:
-    """ "Nota" and "Fecha de pago" are; "De la Torre, Ana" is not."""
+    """Whether a label names a field, as "Nota" and "Fecha de pago" do and "De la Torre, Ana" does not."""
     first = words(label)[:1]
     return not _FIELDS.isdisjoint(first) and not ("," in label and is_proper_name(label))
 
 
 def is_proper_name(label: str) -> bool:
-    """Two words or more in capitals, as in "Ana de la Torre (Compras)"."""
+    """Whether it is two or more capitalised words, as in "Ana de la Torre (Compras)"."""
     parts = [word for word in label.split("(")[0].split() if word not in _PARTICLES]
     return len(parts) > 1 and not any(word.islower() for word in parts)
 
 
 def could_be_shown_name(label: str) -> bool:
-    """What people call themselves in a meeting, as "luis gil" or "iPhone de Ana", and no sentence's start."""
+    """Whether it could be a display name, as "luis gil" or "iPhone de Ana", and not a sentence's start."""
     name = label.split("(")[0]
     lower = " ".join(word for word in name.split() if word.islower() and word not in _PARTICLES)
     is_plain = len(content_words(lower)) == len(words(lower)) and not re.search(r"[¿?¡!;\"«]", name)
@@ -73,7 +73,10 @@ def could_be_shown_name(label: str) -> bool:
 
 
 def read_dialogue(text: str, participants: Collection[str] = ()) -> list[Message]:
-    """A line with no speaker continues the message. Separators and headings are messages of nobody's."""
+    """The messages in `Speaker: text` lines.
+
+    A line with no speaker continues the message. Separators and headings become messages with no speaker.
+    """
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     turns = [split_turn(line) for line in lines]
     known = {fold(name) for name in participants}
@@ -97,7 +100,7 @@ def read_dialogue(text: str, participants: Collection[str] = ()) -> list[Message
 
 
 def is_dialogue(text: str) -> bool:
-    """People take turns and speak in sentences. Fields come once each, or hold bare values."""
+    """Whether people take turns and speak in sentences. A form's fields come once, or hold bare values."""
     lines = [line for line in map(str.strip, text[:50_000].split("\n")) if line]
     labelled = [turn for turn in map(split_turn, lines) if turn and turn[1]]
     turns = [turn for turn in labelled if could_speak(turn[0])]

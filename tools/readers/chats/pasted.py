@@ -16,7 +16,7 @@ _WITHOUT_YEAR = re.compile(r"(?m)^[ \u200e]*\[(\d\d?)[/.-](\d\d?)\.?,? (?=\d\d?[
 
 
 def read_pasted(title: str, day: dt.date | None, text: str, options: ReadOptions) -> Material:
-    """`day` dates it, unless its messages have times of their own."""
+    """The text as a conversation. `day` dates it, unless its messages have times of their own."""
     if chat := read_whatsapp(title, text, options):
         return replace(chat, title=title, key="")
     return Material(
@@ -25,7 +25,7 @@ def read_pasted(title: str, day: dt.date | None, text: str, options: ReadOptions
 
 
 def with_years(text: str, near: dt.date, today: dt.date, day_first: bool) -> str:
-    """Each stamp that lacks its year takes the one that puts it nearest to `near`, and not in the future."""
+    """The text with a year in each stamp that lacks one: the nearest to `near` that is not in the future."""
 
     def day_of(stamp: re.Match[str], order: bool) -> dt.date | None:
         years = range(near.year - 1, near.year + 2)

@@ -30,7 +30,7 @@ Entry = dict[str, Any]
 
 
 def slack_files(paths: Collection[str]) -> list[str]:
-    """Those that make up a Slack export, if they hold one."""
+    """The paths that make up a Slack export. Empty if there is no export among them."""
     days = list(filter(_DAY_FILE.search, paths))
     is_export = days and any(PurePosixPath(path).name in DIRECTORIES for path in paths)
     return [*filter(_LISTING.search, paths), *days] if is_export else []
@@ -50,7 +50,7 @@ def read_slack_export(
     paths: Collection[str], load: Callable[[str], bytes], options: ReadOptions
 ) -> list[Material]:
     def listed(field: str, *files: str) -> list[Entry]:
-        """Those that have an id and that field."""
+        """The entries in those files that have an id and that field."""
         found = (path for file in files for path in paths if PurePosixPath(path).name == file)
         entries = (entry for path in found for entry in json.loads(text_of(load(path))))
         return [entry for entry in entries if entry.get("id") and entry.get(field)]

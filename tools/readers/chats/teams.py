@@ -40,7 +40,7 @@ class _Turn:
     start: str
     speaker: str | None
     lines: list[str]
-    """Those in its own paragraph."""
+    """The lines that follow the speaker and time in the same paragraph."""
     below: list[Block] = field(default_factory=list)
 
     @property
@@ -53,7 +53,7 @@ class _Turn:
 
 
 def meeting_transcript(name: str, blocks: list[Block], options: ReadOptions) -> Material | None:
-    """None if they are an ordinary document's, even one that quotes a transcript or lists a timetable."""
+    """The blocks as a meeting. None for an ordinary document, even one with a transcript or a timetable."""
     opening = blocks[: _MOST_HEAD_LINES + 1]
     if not any(_ANY_TIME.search(block.text) for block in opening) or any(
         block.kind == "table" for block in blocks
@@ -107,7 +107,7 @@ def _split(blocks: list[Block], layout: re.Pattern[str]) -> tuple[list[str], lis
 
 
 def _is_speaker(label: str, counts: Counter[str], is_set_off: bool) -> bool:
-    """A sentence may end in an hour too, and so does the heading's date."""
+    """Whether the words beside a time are a name. A sentence or the heading's date may end in a time too."""
     if not label:  # Teams can be told to hide names.
         return is_set_off and 2 * counts[label] > counts.total()
     if any(written_dates(fold(label), True)):
@@ -118,7 +118,10 @@ def _is_speaker(label: str, counts: Counter[str], is_set_off: bool) -> bool:
 
 
 def _is_recording(head: list[str], turns: list[_Turn], speakers: set[str]) -> bool:
-    """Its times run forwards, and either it has Teams' heading or people take turns from the first minute."""
+    """Whether the turns are a recording's, and not a timetable's.
+
+    The times must run forwards, and either Teams' heading is there or people take turns from minute one.
+    """
     starts = [turn.start for turn in turns]
     backwards = sum(after < before for before, after in pairwise(starts))
     silent = sum(not turn.said for turn in turns)
@@ -137,14 +140,14 @@ def _is_recording(head: list[str], turns: list[_Turn], speakers: set[str]) -> bo
 
 
 def _is_notice(text: str, speakers: set[str]) -> bool:
-    """ "Ana Ruiz started transcription": a speaker's name, and a few words that are not a sentence."""
+    """Whether it is a name and a few words that are no sentence, as "Ana Ruiz started transcription"."""
     words = text.split()
     cuts = range(max(len(words) - _MOST_NOTICE_WORDS, 1), len(words) - 1)
     return text[-1].isalpha() and "\n" not in text and any(" ".join(words[:at]) in speakers for at in cuts)
 
 
 def _spoken_cues(turns: list[_Turn], speakers: set[str]) -> list[Cue]:
-    """Where a turn is one paragraph, as Teams writes it, a paragraph between two turns is nobody's."""
+    """Cues from the newer layout. Where each turn is one paragraph, one between turns has no speaker."""
     is_one_paragraph = 2 * sum(bool(turn.lines) for turn in turns) > len(turns)
     cues: list[Cue] = []
     for turn in turns:
@@ -157,7 +160,7 @@ def _spoken_cues(turns: list[_Turn], speakers: set[str]) -> list[Cue]:
 
 
 def _timed_cues(turns: list[_Turn]) -> list[Cue]:
-    """The speaker has the first line, unless Teams was told to hide names, or these are captions."""
+    """Cues from the older layout. A first line is the speaker, unless names were hidden or are absent."""
     bodies = [
         turn.lines + [line for block in turn.below for line in block.text.split("\n")] for turn in turns
     ]
@@ -182,7 +185,7 @@ def _is_name_line(line: str, count: int) -> bool:
 def _meeting(
     name: str, head: list[str], speakers: set[str], cues: list[Cue], options: ReadOptions
 ) -> Material:
-    """The recording's name has the local day. The line below it may have the day in UTC."""
+    """The conversation, dated by the recording's name if it can be: the line below it may be in UTC."""
     head = [
         line
         for line in head
@@ -197,7 +200,7 @@ def _meeting(
 
 
 def _is_date(line: str) -> bool:
-    """With no more beside it than a weekday and an hour."""
+    """Whether the line is a date, with no more beside it than a weekday and an hour."""
     folded = fold(line)
     return any(
         _WEEKDAY.fullmatch(folded[: written.start]) and _HOUR.fullmatch(folded[written.end :])

@@ -31,7 +31,7 @@ Entry = dict[str, Any]
 
 
 def telegram_chats(content: Any) -> list[Entry]:
-    """Empty if the JSON is something else."""
+    """The chats in a Telegram export. Empty if the JSON is something else."""
     if not isinstance(content, dict):
         return []
     if isinstance(content.get("messages"), list):
@@ -41,7 +41,7 @@ def telegram_chats(content: Any) -> list[Entry]:
 
 
 def _is_chat(content: Entry) -> bool:
-    """Any one of Telegram's own marks will do, since other programs trim its exports."""
+    """Whether the JSON is a Telegram chat. One typical field will do, as other programs trim exports."""
     entries = [entry for entry in content["messages"][:50] if isinstance(entry, dict)]
     if {"title", "date"} & content.keys() or not any({"from", "actor"} & entry.keys() for entry in entries):
         return False
@@ -87,7 +87,7 @@ def _id(entry: Entry, field: str) -> str | None:
 
 
 def _answered(entry: Entry) -> str | None:
-    """Each chat numbers its own messages, so the number of one in another chat must match none here."""
+    """The id of the message replied to. One in another chat gets a prefix, so that it matches none here."""
     number, chat = _id(entry, "reply_to_message_id"), _id(entry, "reply_to_peer_id")
     return f"{chat}/{number}" if chat else number
 
@@ -158,7 +158,7 @@ def _page_time(written: str) -> dt.datetime | None:
 
 
 def _page_answered(body: Element, own: str | None) -> str | None:
-    """A reply to a message in another chat has no link."""
+    """The id of the message replied to. One in another chat has no link, and gets an id that none has."""
     for reply in _parts(body, "reply_to"):
         link = _LINKED_MESSAGE.search(reply.xpath("string(a/@href)"))
         return link[1] if link else f"elsewhere/{own}"

@@ -71,7 +71,7 @@ class _Entry:
 
     @property
     def is_notice(self) -> bool:
-        """The phone also words what people send, such as files and polls, but with a label or many lines."""
+        """Whether it is WhatsApp's own notice. Files and polls are marked too, but are labelled or multi-line."""
         text = self.text
         if self.speaker is None or (_ENCRYPTED.match(text) and (len(text) > 100 or "WhatsApp" in text)):
             return True
@@ -84,7 +84,7 @@ def chat_title(name: str) -> str | None:
 
 
 def read_whatsapp(name: str, text: str, options: ReadOptions) -> Material | None:
-    """None if the text is something else. It must still have its invisible marks."""
+    """The chat, or None if the text is something else. `text` must still have its invisible marks."""
     opening = [line.strip() for line in tidy(text[:5000]).split("\n") if line.strip()][:3]
     pattern = next((pattern for line in opening for pattern in _STAMPS if _stamp(pattern, line)), None)
     if pattern is None:
@@ -95,7 +95,7 @@ def read_whatsapp(name: str, text: str, options: ReadOptions) -> Material | None
     material = Material("conversation", "", "whatsapp")
     order = _date_order([stamp for stamp in stamps if stamp], options.day_first, material.notices)
 
-    # An export that opens with a notice which has no mark does not tell its notices by one.
+    # If an export's first notice lacks the invisible mark, the mark cannot be used to find its notices.
     stamped = ((raw, stamp["rest"]) for raw, stamp in zip(raw_lines, stamps, strict=True) if stamp)
     first_raw, first = next(stamped, ("", ""))
     marks_notices = pattern in _IOS and bool(_MARK in first_raw or _SAID.match(first))
@@ -156,7 +156,7 @@ def _stamp(pattern: re.Pattern[str], line: str) -> _Stamp | None:
 
 
 def _date_order(stamps: list[_Stamp], day_first: bool, notices: list[Text]) -> _Order:
-    """The one under which every date exists and time runs forwards, or else the workspace's."""
+    """How to read the dates: the order in which all exist and time runs forwards, else the workspace's."""
 
     def usual(stamp: _Stamp) -> dt.date | None:
         return numeric_date(stamp["a"], stamp["b"], stamp["c"], day_first)

@@ -29,7 +29,7 @@ _LOOKS_BACK = 200
 
 
 def read_zoom(name: str, text: str, options: ReadOptions) -> Material | None:
-    """None if the text is something else."""
+    """The captions or the chat, or None if the text is something else."""
     opening = text.lstrip().partition("\n")[0].strip()
     layout = next((layout for layout in (_CAPTION, _CHAT, _CLOUD_CHAT) if layout.fullmatch(opening)), None)
     if layout is None:
@@ -50,7 +50,7 @@ def read_zoom(name: str, text: str, options: ReadOptions) -> Material | None:
 
 
 def _chat(messages: list[Message], heads: list[dict[str, str]]) -> list[Message]:
-    """Zoom names the message that is answered by its first words. A reaction is not a message."""
+    """The messages with their times and replies, less reactions. Zoom cites a message by its opening."""
     chat: list[Message] = []
     for message, head in zip(messages, heads, strict=True):
         text, answered = message.text, None
@@ -70,7 +70,7 @@ def _chat(messages: list[Message], heads: list[dict[str, str]]) -> list[Message]
 
 
 def name_after_folder(material: Material, folder: str) -> None:
-    """Every meeting's files have the same names, in a folder that is named for its day and topic."""
+    """Add the topic and day in a Zoom folder's name, as every meeting's files have the same names."""
     if (named := _FOLDER.fullmatch(folder)) and (day := numeric_date(named[1], named[2], named[3], True)):
         material.title = f"{named['topic']}: {material.title}"
         if not (material.date or any(message.time for message in material.messages)):

@@ -16,7 +16,7 @@ _OPENS, _CLOSES = "\U000f0000", "\U000f0001"
 
 
 def has_marks(markup: str) -> bool:
-    """Its plain twin would show struck words as live ones."""
+    """Whether HTML has struck text, superscripts or fields, which the plain-text version would lose."""
     return bool(_MARKS.search(markup))
 
 
@@ -39,7 +39,7 @@ def blocks_text(blocks: Iterable[Block]) -> str:
 
 
 def unflowed(text: str, without_space: bool) -> str:
-    """RFC 3676: a line that ends in a space goes on in the next one of its depth."""
+    """Unwrap format=flowed text (RFC 3676): a line that ends in a space goes on in the next of its depth."""
     pieces, open_depth = [], None
     for line in tidy(text).split("\n"):
         depth = len(line) - len(line.lstrip(">"))

@@ -1,4 +1,4 @@
-"""Quoted mail is kept once, and not at all beside the mail itself."""
+"""Removing duplicate quoted mail: a quotation is kept once, and dropped if the original is there."""
 
 import datetime as dt
 import re
@@ -16,7 +16,7 @@ from tools.readers.material import Message
 from tools.text.asides import inner_text, is_aside
 
 HISTORY = "history:"
-"""It opens the id of a quotation that has no `>` to tell it from what is typed into it."""
+"""The prefix of the id of a mail quoted with no `>`, into which the replier may have typed answers."""
 
 # Programs add these when they turn one another's HTML into text.
 _NOISE = re.compile(r"<[^<>\s]+>|\[(?:cid|image):[^][]*\]|^\W*\d\d?[.)] ", re.MULTILINE)
@@ -33,16 +33,18 @@ _SHORT, _LONGEST = 4, 1000
 class Settled:
     messages: list[Message] = field(default_factory=list)
     originals: list[Message] = field(default_factory=list)
-    """Those in whose favour a quotation was left out."""
+    """The messages that the dropped quotations were copies of."""
 
 
 class _Said:
+    """A message's text, prepared for comparing with another's."""
+
     def __init__(self, message: Message) -> None:
         self.message = message
 
     @cached_property
     def sentences(self) -> list[tuple[str, str]]:
-        """Each as written and as bare words, without its signature and our notes."""
+        """Each sentence as written and as bare words, less the signature and Legajo's bracketed notes."""
         lines = (inner_text(line, "quoted") for line in self.message.text.split("\n"))
         text = "\n".join(line for line in lines if not (is_aside(line) or _NOTE.fullmatch(line)))
         found = ((one.text, _bare(one.text)) for one in split_sentences(text))
@@ -53,7 +55,7 @@ class _Said:
         return f" {_bare(self.message.text)} "
 
     def holds(self, bare: str) -> bool:
-        """A word or two, such as "No", are in any text."""
+        """Whether the message has these words. A few letters, as "No", must be a whole sentence of it."""
         if bare.count(" ") + 1 < _SHORT:
             return any(bare == own for _, own in self.sentences) or (
                 len(bare) > 8 and f" {bare} " in self.whole
@@ -61,13 +63,13 @@ class _Said:
         return f" {bare} " in self.whole
 
     def resembles(self, bare: str) -> bool:
-        """As after a program's changes, but also after a "not" or another figure."""
+        """Whether it has nearly these words: as a program changed them, but also with a "not" added."""
         is_sentence = bare.count(" ") + 1 >= _SHORT and len(bare) <= min(len(self.whole), _LONGEST)
         return self.holds(bare) or (is_sentence and partial_ratio(bare, self.whole) >= _ALIKE)
 
 
 def settle(messages: Sequence[Message], others: Iterable[Message] = ()) -> Settled:
-    """`messages`, less the quotations that one of them or of `others` already says."""
+    """`messages`, less the quotations that repeat another of them or one of `others`."""
     quoters = {one.id: one for one in messages if not one.quoted_by}
     known = [_Said(one) for one in (*others, *quoters.values())]
     quotes = {one.id: one for one in reversed(messages) if one.quoted_by}
@@ -94,7 +96,7 @@ def settle(messages: Sequence[Message], others: Iterable[Message] = ()) -> Settl
 
 
 def is_typed_into(message: Message) -> bool:
-    """Whether it is what the sender of the mail that it replies to typed into that mail's history."""
+    """Whether the message is text that a mail's sender typed between the lines of a mail that it quotes."""
     return (message.id or "").startswith(f"{message.reply_to}+")
 
 
@@ -107,7 +109,7 @@ def _is_copy(quote: _Said, other: _Said, quoter: Message | None) -> bool:
     is_then = _same_minute(one, original)
     if all(other.holds(bare) for _, bare in quote.sentences):
         return bool(quote.sentences) or is_then
-    # With other words in it, it is a copy only of the very mail that it is known to quote.
+    # A quotation with extra words is a copy only of the very mail that it is known to quote.
     is_answered = quoter and quoter.reply_to == original.id
     if original.quoted_by or not (
         is_answered or (is_then and abs(_minutes_apart(one, original)) < _NEAR_MINUTES)
@@ -118,6 +120,7 @@ def _is_copy(quote: _Said, other: _Said, quoter: Message | None) -> bool:
 
 
 def _could_be(quote: Message, original: Message) -> bool:
+    """Whether the authors and times allow the quotation to be of that mail."""
     names = [set(words(one.speaker)) for one in (quote, original) if one.speaker and "@" not in one.speaker]
     if len(names) == 2 and len(names[0] & names[1]) < min(2, *map(len, names)):
         return False
@@ -129,7 +132,7 @@ def _could_be(quote: Message, original: Message) -> bool:
 
 
 def _same_minute(quote: Message, original: Message) -> bool:
-    """In any zone."""
+    """Whether the two times could be the same minute, seen from different time zones."""
     return bool(quote.time and original.time) and (
         (_minutes_apart(quote, original) + _MINUTES_LATE) % 30 <= 2 * _MINUTES_LATE
     )
@@ -141,7 +144,10 @@ def _minutes_apart(one: Message, other: Message) -> float:
 
 
 def _typed_into(quote: _Said, original: _Said, quoter: Message) -> list[Message]:
-    """Outlook has no `>`, so people answer by typing between the lines of the mail that they quote."""
+    """What the quoter added to a quotation, as a message.
+
+    Outlook has no `>`, so people answer by typing between the lines of the mail that they quote.
+    """
     points: list[tuple[str, list[str]]] = []
     unsure: list[str] = []
     for written, bare in quote.sentences:

@@ -49,13 +49,13 @@ class Heading:
 
 @dataclass(frozen=True)
 class Headings:
-    """Reads those of one mail."""
+    """Parses the headings of the mails quoted in one mail, which was sent at `sent`."""
 
     sent: dt.datetime | None
     day_first: bool
 
     def headers(self, lines: Sequence[str], start: int) -> tuple[Heading, int] | None:
-        """A block of `From:`, `Sent:` and so on that starts at that line, and where it ends."""
+        """The heading in a block of `From:`, `Sent:` and so on at line `start`, and where the block ends."""
         values: dict[str, str] = {}
         last, end = "", start
         for at in range(start, min(start + _MOST_HEADER_LINES, len(lines))):
@@ -81,7 +81,7 @@ class Headings:
         return heading, end
 
     def attribution(self, line: str, is_above_a_quote: bool) -> Heading | None:
-        """ "On 3 March 2025 at 9:00, Ana <ana@example.com> wrote:", in any language and order."""
+        """Parse "On 3 March 2025 at 9:00, Ana <ana@example.com> wrote:", in any language and order."""
         if len(line) > _LONGEST_LINE or not line.endswith(":"):
             return None
         line = _LINK.sub("", line)
@@ -129,7 +129,7 @@ def _foreign_day(written: str) -> dt.date | None:
 
 
 def _name(written: str) -> str:
-    """Without the verb on either side of it, which is in lower case."""
+    """The name in an attribution, without the lower-case verb on either side of it."""
     words = re.sub(r"[<(\[\"]|:$", " ", written).split()
     for _ in range(2):
         words = list(dropwhile(lambda word: not word[0].isupper() or word == "Uhr", words))[::-1]

@@ -18,7 +18,7 @@ _PREFIXES = re.compile(r"^((re|rv|fwd?|aw|wg|res|tr|enc)(\[\d+\])? ?: *|\[ext\w*
 @dataclass
 class Letter:
     headers: dict[str, str]
-    """By their names in lower case."""
+    """Keyed by their names in lower case."""
     time: dt.datetime | None
     body: str = ""
     """Plain text, with `>` before what it quotes."""
@@ -45,7 +45,7 @@ class Letter:
 
 
 def decoded_header(raw: str) -> str:
-    """Read as plain text, since the parsers of particular headers reject much of what real programs write."""
+    """A header decoded as plain text: the parsers of particular headers reject much real mail."""
     text = raw if raw.isascii() else text_of(raw.encode("utf-8", "surrogateescape"))
     return one_line(str(policy.default.header_factory("comments", " ".join(text.split()))))
 
@@ -59,7 +59,7 @@ def header_time(headers: dict[str, str]) -> dt.datetime | None:
 
 
 def people(written: str) -> list[str]:
-    """Each one's name, or else address."""
+    """The name, or else the address, of each person in a From, To or Cc header."""
     if ";" in written.strip("; "):  # Outlook's separator, which leaves commas to the names.
         return [who for one in written.split(";") for who in people(one)]
     if written.count("@") <= 1:  # Once decoded, "Muñoz, Ana <…>" has no quotes to keep it one person.

@@ -1,4 +1,4 @@
-"""Email as it travels, in an .eml file or a mailbox."""
+"""MIME email: .eml files and mbox mailboxes."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def read_mbox(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 
 def _as_mime(data: bytes) -> bytes:
-    """An editor may have saved it with a byte order mark or as UTF-16, which hides its headers."""
+    """The bytes as the parser needs them. A byte order mark or UTF-16, from an editor, hides headers."""
     if data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
         return text_of(data).encode()
     return data if b"\n" in data else data.replace(b"\r", b"\n")

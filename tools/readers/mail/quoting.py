@@ -42,7 +42,7 @@ class _Part:
 
 
 def split_body(mail: Message, is_reply: bool, day_first: bool, notices: list[Text]) -> list[Message]:
-    """The oldest first, and `mail` last, with only what its sender wrote."""
+    """A message for each quoted mail, the oldest first, and then `mail` with only its sender's words."""
     headings, body = Headings(mail.time, day_first), tidy(mail.text)
     parts = [_Part(Heading(mail.speaker, mail.time), body.split("\n"), id=mail.id)]
     for part in parts:
@@ -57,7 +57,7 @@ def split_body(mail: Message, is_reply: bool, day_first: bool, notices: list[Tex
         kind = HISTORY if part.depth == quoter.depth else "quoted:"
         part.id = kind + digest(f"{heading.time} {words(text)}")[:16]
         if text:
-            # With no date of its own it would pass for being of the mail that quotes it.
+            # An undated quotation is an aside, or it would seem to date from the mail that quotes it.
             lines = [text] if heading.time else Aside("quoted", text).lines(language)
             by = quoter.heading.author and say(language, es="citado por", en="quoted by")
             notes = [
@@ -93,7 +93,7 @@ def _take_apart(part: _Part, headings: Headings, is_reply: bool) -> list[_Part]:
                 quoted[-1].lines += [*run, ""]
                 point = [line for line in run if not _QUOTED.match(line)]
             else:
-                own += lines[at:end]  # Amid a mail that answers none, they set off a clause.
+                own += lines[at:end]  # In a mail that is no reply, `>` only sets off a passage.
             at = end
             continue
         heading, end = headings.headers(lines, at) or (None, at + 1)
@@ -117,7 +117,10 @@ def _take_apart(part: _Part, headings: Headings, is_reply: bool) -> list[_Part]:
 
 
 def _heading_inside(run: list[str], headings: Headings) -> tuple[Heading | None, list[str]]:
-    """Apple's programs quote the heading too. Above a forward's headers they put a line that announces it."""
+    """The heading at the top of quoted lines, if any, and the lines after it.
+
+    Apple's programs quote the heading too, and put a line that announces a forward above its headers.
+    """
     written = list(islice((at for at, line in enumerate(run) if _is_text(line)), 3))
     for at in written[: 2 if written and run[written[0]].endswith(":") else 1]:
         if found := headings.headers(run, at):
@@ -131,7 +134,7 @@ def _heading_inside(run: list[str], headings: Headings) -> tuple[Heading | None,
 
 
 def _attribution_above(own: list[str], headings: Headings, is_above_a_quote: bool) -> Heading | None:
-    """Takes it from the end of `own`. Programs wrap it at the address."""
+    """Remove an "On …, X wrote:" from the end of `own`, and return it. It may be wrapped at the address."""
     end = len(own)
     while end and is_above_a_quote and not own[end - 1].strip():
         end -= 1
@@ -150,7 +153,7 @@ def _attribution_above(own: list[str], headings: Headings, is_above_a_quote: boo
 
 
 def _point_answered(point: list[str], heading: Heading, below: list[str], part: _Part) -> list[str]:
-    """What an inline answer answers. A signature or an attribution under a quotation answers nothing."""
+    """The quoted point, to go above an inline answer. Empty above a signature or an attribution."""
     said = " ".join(split_signature(point, heading.author)[0])
     answer = split_signature(["…", *below[:20]], part.heading.author)[0][1:]
     if len(said.split()) > _POINT_WORDS or not any(answer[:1]) or answer[0].rstrip().endswith(":"):
@@ -163,7 +166,7 @@ def _is_text(line: str) -> bool:
 
 
 def _unwrapped(lines: list[str]) -> list[str]:
-    """Quoting wraps lines at about 72 columns, in the middle of sentences and amounts."""
+    """Rejoin the lines that quoting wrapped at about 72 columns, amid sentences and amounts."""
     own = [len(line) for line in lines if " " in line.strip() and not _QUOTED.match(line) and "@" not in line]
     width = max(own, default=0)
     if not 55 <= width <= 80:

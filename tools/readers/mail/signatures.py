@@ -18,7 +18,7 @@ _FORMULA_TERMS = 3
 
 
 def split_signature(lines: Sequence[str], author: str | None) -> tuple[list[str], list[str]]:
-    """Its own lines, a postscript included, and those of its signature."""
+    """The lines of the message, a postscript included, and those of its signature."""
     written = [at for at, line in enumerate(lines) if line.strip()][-_MOST_LINES:]
     starts = _delimiter(lines, written), _card(lines, written, author), _disclaimer(lines, written)
     start = min((at for at in starts if at is not None), default=len(lines))
@@ -30,7 +30,7 @@ def split_signature(lines: Sequence[str], author: str | None) -> tuple[list[str]
 
 
 def _delimiter(lines: Sequence[str], written: Sequence[int]) -> int | None:
-    """People also type two dashes between points, and then go on in sentences."""
+    """Where a "--" starts the signature. One followed by a sentence only separates two points."""
     pairs = pairwise(written)
     return next(
         (at for at, under in pairs if lines[at].strip() == "--" and _is_card_line(lines[under])), None
@@ -38,7 +38,7 @@ def _delimiter(lines: Sequence[str], written: Sequence[int]) -> int | None:
 
 
 def _card(lines: Sequence[str], written: Sequence[int], author: str | None) -> int | None:
-    """The author's name, with a post, a firm or a number beside or under it."""
+    """Where a signature starts with the author's name, with a post, firm or number beside or under it."""
     names = [word for word in words((author or "").partition("@")[0]) if len(word) > 2]
     named = [place for place, at in enumerate(written) if place and _names(lines[at], names)]
     if not named:
@@ -58,7 +58,7 @@ def _card(lines: Sequence[str], written: Sequence[int], author: str | None) -> i
 
 
 def _disclaimer(lines: Sequence[str], written: Sequence[int]) -> int | None:
-    """The paragraphs of formula at its end. The first one is always the writer's."""
+    """Where the closing paragraphs of legal formula start. The mail's first paragraph is never one."""
     paragraphs = [at for at in written[1:] if not lines[at - 1].strip() or len(lines[at]) > 100]
     start, end = None, len(lines)
     for at in reversed(paragraphs):
@@ -70,7 +70,7 @@ def _disclaimer(lines: Sequence[str], written: Sequence[int]) -> int | None:
 
 
 def _names(line: str, names: Sequence[str]) -> bool:
-    """Whether it opens with the author's name, or a short form of it, after a title at most."""
+    """Whether a line opens with the author's name, or a short form of it, after a title at most."""
     first = _SEGMENTS.split(line.strip(" *"))[0].split()
     if not 0 < len(first) <= 6 or line.rstrip().endswith((":", "?", "!")) or not _is_card_line(line):
         return False
@@ -80,7 +80,7 @@ def _names(line: str, names: Sequence[str]) -> bool:
 
 
 def _is_card_line(line: str) -> bool:
-    """Names, figures and addresses, and no sentence."""
+    """Whether a line is like those of a business card: names, figures and addresses, and no sentence."""
     parts = [part for part in line.split() if WORD.search(part)]
     if not parts or len(parts) > 14 or _POSTSCRIPT.match(line):
         return False

@@ -37,7 +37,10 @@ def threads(name: str, letters: list[Letter], options: ReadOptions) -> list[Mate
 
 
 def split_stored(stored: Sequence[Message], but: Container[str | None], day_first: bool) -> list[Message]:
-    """For mails that were stored with all that they quote, and whose file is gone."""
+    """Split the quotations out of mails that were stored whole, and whose file is gone.
+
+    The mails whose id is in `but` are not split.
+    """
     messages = []
     for mail in stored:
         if mail.id in but:

@@ -11,7 +11,7 @@ from tools.readers.material import Block
 from tools.readers.tables import add_table
 from tools.readers.tree import Element
 
-# What a number format shows as it is, and its colours and conditions.
+# The parts of a number format that are no codes: literal text, colours and conditions.
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^][]*\]')
 _SERIES_IN_A_TABLE = 20
 _LABEL_CHARS = 200
@@ -60,7 +60,7 @@ def _series(chart: Element, epoch: dt.date) -> Iterator[_Series]:
 
 
 def _newer_series(chart: Element, epoch: dt.date) -> Iterator[_Series]:
-    """Waterfalls, funnels and treemaps keep their data apart from their series."""
+    """The series of waterfalls, funnels and treemaps, which keep their data in a separate element."""
     data = {each.get("id"): each for each in chart.iterfind("{*}chartData/{*}data")}
     for link in chart.iter("{*}dataId"):
         if (own := data.pop(link.get("val"), None)) is not None:
@@ -69,14 +69,14 @@ def _newer_series(chart: Element, epoch: dt.date) -> Iterator[_Series]:
 
 
 def _words(element: Element | None) -> str:
-    """A title is typed, in runs, or taken from a cell."""
+    """The text of a title, whether it was typed, in runs, or taken from a cell."""
     holders = [] if element is None else element.iter("{*}p", "{*}v")
     texts = ("".join(piece.text or "" for piece in holder.iter("{*}t", "{*}v")) for holder in holders)
     return one_line(" ".join(texts))
 
 
 def _points(source: Element | None, epoch: dt.date) -> dict[int, str]:
-    """Where categories have levels, the outer ones are written only where they change."""
+    """A series' values or categories by index. Outer levels, stored only where they change, are filled in."""
     if source is None:
         return {}
     levels = []
@@ -95,7 +95,7 @@ def _points(source: Element | None, epoch: dt.date) -> dict[int, str]:
 
 
 def _shown(point: Element, form: str, epoch: dt.date) -> str:
-    """A chart stores 25% as 0.25, and a day as a count of days."""
+    """A point's value as its format shows it. A chart stores 25% as 0.25, and a date as a count of days."""
     value, form = one_line("".join(point.itertext())), point.get("formatCode", form)
     if not form:
         return value

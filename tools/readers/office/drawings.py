@@ -14,7 +14,7 @@ from tools.readers.tree import Element, Markup, Role, roles, tag_of
 
 DRAWINGS = "blip imagedata chart relIds oleObj OLEObject objectEmbed control contentPart videoFile audioFile"
 
-# An equation's layout is its meaning: a half must not read as 12.
+# The signs written around each part of an equation, so that a half does not read as 12.
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _AROUND = {
     _MATH + tag: signs
@@ -35,7 +35,7 @@ def is_true(written: str | None) -> bool:
 
 
 class OfficeMarkup(Markup):
-    """One part of the file. Its text is all in `t` elements, however the XML is indented."""
+    """Walks one XML part of a Word or PowerPoint file. Only `t` elements hold text; indents are ignored."""
 
     TABLE = "{*}tbl"
 
@@ -111,7 +111,7 @@ class DrawingText(OfficeMarkup):
 
 
 def _smart_art(model: Element, markup: DrawingText) -> list[Item]:
-    """A line for each box, after the box that it hangs from."""
+    """A SmartArt diagram as a line for each box, after the name of its parent box."""
     boxes = {
         point.get("modelId"): [item for text in point.iterfind("{*}t/{*}p") for item in markup.items(text)]
         for point in model.iterfind("{*}ptLst/{*}pt")

@@ -1,4 +1,4 @@
-"""Word's automatic numbers. The file holds only the rule, and people cite "clause 4.2"."""
+"""Word's automatic list numbers, worked out: the file holds only the rule, and people cite "clause 4.2"."""
 
 import re
 
@@ -12,7 +12,7 @@ _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
 
 class Numbering:
-    """Asked about a document's paragraphs in order."""
+    """Gives each paragraph's number or bullet. It counts, so it must be asked in the document's order."""
 
     def __init__(self, definitions: Element | None, styles: dict[str, Element]) -> None:
         self._definitions = definitions
@@ -71,13 +71,14 @@ class Numbering:
 
 
 def _bullet(level: Element) -> str:
-    """A checklist's bullets are its boxes. The shadowed square is only one of Word's ornaments."""
+    """A checklist's tick box, or else "- ". The shadowed square is only one of Word's ornaments."""
     text, font = value_of(level, "w:lvlText") or "", level.find(f"{W}rPr/{W}rFonts")
     drawn = text if font is None else from_symbol_font(text, font.get(W + "ascii", ""))
     return f"{drawn} " if drawn in BOXES and text != "\uf071" else "- "
 
 
 def spell(number: int, form: str | None) -> str:
+    """A number in one of Word's formats: letters, Roman numerals or digits."""
     if form in ("lowerLetter", "upperLetter") and 0 < number < 1000:
         text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
     elif form in ("lowerRoman", "upperRoman") and 0 < number < 4000:

@@ -34,7 +34,7 @@ def read_odt(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 
 def _attributes(element: Element | None) -> dict[str, str]:
-    """Without their namespaces."""
+    """An element's attributes, named without their namespaces."""
     return {} if element is None else {name.rpartition("}")[2]: value for name, value in element.items()}
 
 
@@ -58,7 +58,7 @@ class _OpenDocument(Markup):
     def __init__(self, package: ZipFile, content: Element, styles: Element) -> None:
         self.embedded = Embedded()
         self.has_pictures = True
-        """Those of a header are its letterhead."""
+        """Whether to read pictures. It is turned off for headers, whose pictures are only a letterhead."""
         self._package, self._paths = package, set(package.namelist())
         self._styles = {
             (_attributes(style).get("family"), _attributes(style).get("name")): style
@@ -134,7 +134,7 @@ class _OpenDocument(Markup):
             self.write(_field_value(element) if tag == "fieldmark" else BLANK, look, paragraph)
 
     def _change(self, tag: str, region: Element | None, paragraph: Paragraph) -> None:
-        """An insertion lies between two marks. Deleted text is kept in the list of changes."""
+        """Apply a tracked change. An insertion lies between two marks; deleted text is in `region`."""
         self._open_change = None
         for change in [] if region is None else region.iterchildren("{*}insertion", "{*}deletion"):
             is_deleted = tag_of(change) == "deletion"
@@ -174,7 +174,7 @@ def _control_value(control: Element | None) -> str:
 
 
 def _field_value(field: Element) -> str:
-    """One of Word's older fields, as LibreOffice keeps it."""
+    """The value of one of Word's older form fields, as LibreOffice keeps it."""
     settings = [
         (own.get("name"), own.get("value", "")) for own in map(_attributes, field.iterchildren("{*}*"))
     ]

@@ -1,4 +1,4 @@
-"""The parts of a Word or PowerPoint file, and the links between them. Strict files read like the others."""
+"""The parts of a Word or PowerPoint file (OOXML, Strict too), and the links between them."""
 
 import posixpath
 import re
@@ -43,7 +43,7 @@ class Part:
         return parse_xml(_STRICT.sub(_USUAL, data) if b"purl.oclc.org/ooxml" in data else data)
 
     def linked(self, link: str | None) -> "Part | None":
-        """None for a link to something outside the file."""
+        """The part that a link's id points to. None for a link to something outside the file."""
         return self._links[link][1] if link in self._links else None
 
     def of_kind(self, *kinds: str) -> list["Part"]:

@@ -54,7 +54,7 @@ def read_rtf(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 
 def _binary_as_hex(data: bytes) -> bytes:
-    """A picture's raw bytes may hold braces."""
+    """The file with its raw binary data in hex, since a picture's bytes may hold braces."""
     pieces, start = [], 0
     while found := _BINARY.search(data, start):
         end = found.end() + int(found[1])
@@ -68,7 +68,7 @@ class _Group:
     story: Story
     formats: dict[str, int] = field(default_factory=dict)
     opens: str = ""
-    """The story or setting that ends with it."""
+    """The control word of the story or setting that this group opened, and that ends with it."""
     setting: str = ""
     is_skipped: bool = False
     is_margin: bool = False
@@ -80,7 +80,7 @@ class _Reader:
         self.margins: list[Item] = []
         self._groups = [_Group(Story())]
         self._texts: defaultdict[str, list[str]] = defaultdict(list)
-        """Of the last setting of each kind."""
+        """The text of the latest setting of each kind."""
         self._encodings: dict[int | None, str] = {None: "cp1252"}
         self._fonts: dict[int | None, str] = {}
         self._authors: dict[int | None, str] = {}
@@ -89,7 +89,7 @@ class _Reader:
         self._note_kind = self._first_half = ""
         self._notes: Counter[str] = Counter()
         self._stand_ins = 0
-        """Characters to pass over, which repeat a Unicode one for older programs."""
+        """How many characters to skip: those that repeat a Unicode one for older programs."""
         self._is_optional = self._has_result = False
 
     def read(self, text: str) -> list[Item]:
@@ -161,7 +161,7 @@ class _Reader:
             self._remember(word, number, group)
 
     def _unicode(self, character: str, group: _Group) -> None:
-        """RTF spells an emoji as two halves."""
+        """Write a Unicode character, joining the two surrogate halves in which RTF spells an emoji."""
         if "\ud800" <= character < "\udc00":
             self._first_half = character
         else:
@@ -237,7 +237,7 @@ class _Reader:
                 self.margins += items
 
     def _show_field(self, instruction: str, story: Story, look: Look) -> None:
-        """A tick, a choice and a symbol are in the field's settings, and seldom in its result."""
+        """Write a field's tick, choice or symbol from its settings, as its result seldom has them."""
         kind, result = self._field.get("fftype"), self._field.get("ffres", _AS_BY_DEFAULT)
         result = self._field.get("ffdefres", 0) if result == _AS_BY_DEFAULT else result
         if symbol := _SYMBOL.match(instruction):
@@ -252,7 +252,7 @@ class _Reader:
 
 
 def _day(stamp: int | None) -> dt.date | None:
-    """RTF packs a time into 32 bits."""
+    """The day of an RTF timestamp, which is packed into 32 bits."""
     with suppress(ValueError):
         return dt.date(1900 + (stamp >> 20 & 511), stamp >> 16 & 15, stamp >> 11 & 31) if stamp else None
     return None

@@ -1,4 +1,4 @@
-"""RTF has no tree: a paragraph, a cell or a row is known when the word that ends it comes."""
+"""Paragraphs and tables from RTF, which has no tree: each is known by the control word that ends it."""
 
 from tools.readers.material import Block
 from tools.readers.merged_cells import Cell, Span, add_merged_table
@@ -41,7 +41,7 @@ class Story:
                 self._row, self._is_in_table = [], False
 
     def add(self, items: list[Item]) -> None:
-        """They follow the paragraph so far, which ends here."""
+        """End the current paragraph, and add the items after it."""
         if self._is_in_table or self._row:
             self._cell += self.paragraph.close() + items
             return
@@ -56,7 +56,7 @@ class Story:
         return self._items
 
     def _end_table(self) -> None:
-        """The row with most cells gives the columns, and a cell's edges tell how many it covers."""
+        """Add the pending rows as a table. The longest gives the columns, and a cell's edge its span."""
         widest = max(self._rows, key=len, default=[])
         columns = {edge: column for column, (_, (edge, _)) in enumerate(widest, 1) if edge}
         rows = []

@@ -15,7 +15,7 @@ from tools.readers.runs import HIDDEN, PLAIN, Item, Look, blocks_of, day_of, lan
 from tools.readers.tree import Element, Role
 
 _Place = tuple[int, int]
-"""From the top, and from the left."""
+"""A shape's distance from the top of the slide, and from its left."""
 
 
 def read_pptx(name: str, data: bytes, options: ReadOptions) -> list[Material]:
@@ -101,7 +101,7 @@ class _Slide(DrawingText):
         return "heading" if tag == "sp" and _is_title(element) else super().role(element, tag)
 
     def children(self, element: Element, tag: str) -> Iterable[Element]:
-        """Shapes are stored from back to front, and read from the title down."""
+        """The shapes from the title down. The file stores them from back to front."""
         if tag not in ("spTree", "grpSp"):
             return super().children(element, tag)
         return sorted(

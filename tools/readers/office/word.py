@@ -37,7 +37,7 @@ def read_docx(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 
 class _Document:
-    """What the parts of one file share."""
+    """The state that the parts of one Word file share: styles, numbering, notes and comments."""
 
     def __init__(self, main: Part, options: ReadOptions) -> None:
         self.options = options
@@ -199,7 +199,7 @@ class _Word(OfficeMarkup):
         return []
 
     def _inserted_file(self, part: Part) -> list[Block]:
-        """Programs that make reports paste in whole files, which Word converts when it opens the document."""
+        """The blocks of a whole file that a report generator pasted in, for Word to convert on opening."""
         if PurePosixPath(part.name).suffix.lower() in (".mht", ".mhtml"):
             page = email.message_from_bytes(part.data(), policy=email.policy.default).get_body(("html",))
             if page is not None:
@@ -213,7 +213,7 @@ class _Word(OfficeMarkup):
 
 
 class _Margin(_Word):
-    """A header's pictures are its letterhead."""
+    """Walks a header or a footer, and skips its pictures, which are only a letterhead."""
 
     ROLES = _Word.ROLES | roles({"hidden": "blip imagedata"})
 

@@ -14,7 +14,7 @@ _W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 
 
 def prompts_in(glossary: Element) -> dict[str | None, str]:
-    """What each content control says while it is empty, by the name that the control knows it by."""
+    """The placeholder texts that content controls show while they are empty, by name."""
     parts = glossary.iterfind(f"{W}docParts/{W}docPart")
     return {value_of(part, "w:docPartPr/w:name"): _text(part) for part in parts}
 
@@ -38,7 +38,7 @@ def spell_out_fields(root: Element, prompts: dict[str | None, str]) -> None:
 
 
 def _control_value(settings: Element, content: Element, prompts: dict[str | None, str]) -> str | None:
-    """None where a content control's text is its value."""
+    """A tick or a blank to show for a content control. None where its own text is its value."""
     if (box := settings.find(_W14 + "checkbox")) is not None:
         state = box.find(_W14 + "checked")
         return f" {tick(state is not None and is_true(state.get(_W14 + 'val', '1')))} "
@@ -55,7 +55,7 @@ def _control_value(settings: Element, content: Element, prompts: dict[str | None
 
 
 def _field_value(field: Element, result: list[Element] | None) -> str | None:
-    """The older kind of field keeps a tick or a choice in its settings alone."""
+    """A tick, a choice or a blank for an older form field, which keeps the first two in its settings."""
     if (box := field.find(W + "checkBox")) is not None:
         return f" {tick(is_on(box, 'w:default' if box.find(W + 'checked') is None else 'w:checked'))} "
     if (choices := field.find(W + "ddList")) is not None:

@@ -1,4 +1,4 @@
-"""How a run of Word's looks, from its own formatting and from its character and paragraph styles."""
+"""Word's styles: whether a run is struck, hidden or raised, and whether a paragraph is a heading."""
 
 import re
 
@@ -14,7 +14,7 @@ _WANTED = {
 _OFF = ("0", "false", "off")
 _DEEPEST_STYLE = 10
 _HEIGHT = re.compile(r"(\d{1,6}(?:\.\d+)?)(pt)?")
-# Less than this only lines text up with its neighbours.
+# Text raised by less than this is only being lined up with its neighbours.
 _LOWEST_RAISED_POINTS = 2
 _HEADING_STYLE = re.compile(r"heading|title|t[ií]tulo", re.IGNORECASE)
 
@@ -42,7 +42,7 @@ class Styles:
             return around
 
         def is_set(name: str) -> bool:
-            # Set in both styles, these two cancel out.
+            # `strike` and `vanish` are toggles: set in both styles, they cancel out.
             twice = name != "dstrike" and all(
                 of.get(name, "0") not in _OFF for of in (of_paragraph, of_character)
             )
@@ -57,7 +57,7 @@ class Styles:
         )
 
     def is_heading(self, paragraph: Element) -> bool:
-        """By its style or, as most people make them, by being short and all in bold."""
+        """Whether it has a heading's style or, as most people make headings, is short and all in bold."""
         runs = [run for run in paragraph.iter(W + "r") if run.findtext(W + "t", "").strip()]
         length = sum(len(run.findtext(W + "t")) for run in runs)
         style = self.by_id.get(value_of(paragraph, "w:pPr/w:pStyle") or "")

@@ -1,1 +1,1 @@
-"""PDF: lines from the pages, then blocks from the lines."""
+"""PDF: a page's characters become pieces, then rows of cells, then lines, then blocks."""

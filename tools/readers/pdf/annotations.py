@@ -1,4 +1,4 @@
-"""What was added to a page after it was made: comments, strokes through its text, and a form's fields."""
+"""A PDF page's annotations: comments, strikeouts, stamps and form fields."""
 
 import datetime as dt
 from collections.abc import Callable, Iterator
@@ -37,7 +37,7 @@ class Field(NamedTuple):
 @dataclass
 class Annotations:
     comments: list[tuple[Aside, list[Box]]] = field(default_factory=list)
-    """Each with the boxes of the text that it marks, or else its own."""
+    """Each comment with the boxes of the text that it marks, or else its own box."""
     strikes: list[Remark] = field(default_factory=list)
     strokes: list[Box] = field(default_factory=list)
     """Lines drawn by hand, which strike only what they happen to cross."""
@@ -73,9 +73,9 @@ def annotations_of(page: pdfium.PdfPage, frame: Frame) -> Annotations:
 
 
 def print_stamps(page: pdfium.PdfPage) -> bool:
-    """Stamps and signatures have words only in their appearance, which this draws into the page.
+    """Flatten stamps and signatures into the page, since they have words only in their appearance.
 
-    It removes the page's annotations. If it did anything, the page must be loaded again.
+    This removes the page's annotations. If it returns True, the page must be loaded again.
     """
     for annotation in _shown(page):
         if not _is_stamp(page, annotation):
@@ -135,7 +135,7 @@ def _marked(annotation: _Handle, frame: Frame) -> Iterator[Box]:
 
 
 def _field(form: _Handle, widget: _Handle, box: Box) -> list[Field]:
-    """By its value, since its appearance may be missing or out of date."""
+    """A form field, read from its value, since its appearance may be missing or out of date."""
     kind = raw.FPDFAnnot_GetFormFieldType(form, widget)
     value = _string(raw.FPDFAnnot_GetFormFieldValue, form, widget)
     if kind in _TICKS:
@@ -155,7 +155,7 @@ def _field(form: _Handle, widget: _Handle, box: Box) -> list[Field]:
 
 
 def _orphan(widget: _Handle, box: Box) -> list[Field]:
-    """Programs that merge files may keep the fields and lose the form that lists them."""
+    """A field that belongs to no form. Programs that merge files may keep the fields and lose the form."""
     if state := _entry(widget, "AS"):
         return [Field(tick(state != "Off"), box, is_tick=True)]
     return [Field(_entry(widget, "V"), box)]

@@ -47,7 +47,7 @@ def in_reading_order(rows: list[Row], depth: int = 0) -> list[Line]:
 
 
 def _span(left: float, right: float) -> int:
-    """A bit for each point between the two."""
+    """A mask with a bit set for each point between the two edges."""
     low, high = min(max(int(left), 0), _WIDEST_PAGE), min(max(int(right), 0), _WIDEST_PAGE)
     return (1 << high) - (1 << low) if high > low else 0
 
@@ -57,7 +57,10 @@ def _mask(row: Row) -> int:
 
 
 def _gaps(rows: list[Row]) -> list[tuple[int, int]]:
-    """Where a gutter may pass: between two stretches of words, and where painting goes back up the page."""
+    """Where a gutter may pass, as a row's index and a mask.
+
+    It may pass between two stretches of words, and where painting goes back up the page.
+    """
     gaps = []
     for at, row in enumerate(rows):
         pairs = list(pairwise(row))
@@ -97,7 +100,7 @@ def _is_wide(gutter: int) -> bool:
 
 
 def _beside(rows: list[Row], x: float, depth: int) -> list[Line]:
-    """Nothing, if they are to be read across."""
+    """The lines of rows that a gutter at `x` divides, side after side. Empty if they are read across."""
     bands = list(_bands(rows))
     is_table = sum(all(_sides(band, x)) for band in bands) > 1
     parts: list[tuple[list[Row], list[Line]]] = []
@@ -114,7 +117,7 @@ def _beside(rows: list[Row], x: float, depth: int) -> list[Line]:
 
 
 def _bands(rows: list[Row]) -> Iterator[list[Row]]:
-    """Cut wherever all that is above was painted before all that is below."""
+    """The rows in bands, cut wherever all that is above was painted before all that is below."""
     latest = accumulate((max(cell.order for cell in row) for row in rows), max)
     earliest = list(accumulate((min(cell.order for cell in row) for row in reversed(rows)), min))[::-1]
     start = 0
@@ -125,7 +128,7 @@ def _bands(rows: list[Row]) -> Iterator[list[Row]]:
 
 
 def _runs_on(rows: list[Row], at: int) -> bool:
-    """The row is the next line of a cell or column that is longer than those beside it."""
+    """Whether the row is the next line of a cell or column that is longer than those beside it."""
     return len(rows[at]) == 1 and rows[at][0].text[0].islower() and _pitch(rows[at - 1], rows[at]) < _LOOSE
 
 
@@ -161,7 +164,7 @@ def _prose_columns(rows: list[Row], x: float, depth: int) -> list[Line]:
 
 
 def _flows(cells: list[Cell]) -> bool:
-    """Lines that fill their column, and whose sentences run on from one to the next."""
+    """Whether these are lines of prose: they fill their column, and their sentences run on."""
     if len(cells) < 2:
         return False
     left, right = min(cell.left for cell in cells), max(cell.right for cell in cells)
@@ -178,12 +181,15 @@ def _flows(cells: list[Cell]) -> bool:
 
 
 def _painted_apart(rows: list[Row], x: float, is_table: bool, depth: int) -> list[Line]:
-    """For sides painted one after the other: two blocks, or one row whose cells wrap."""
+    """The lines of two sides painted one after the other: two blocks, or one row whose cells wrap.
+
+    Empty if they were not painted so, or are a grid.
+    """
     left, right = _sides(rows, x)
     if len(rows) < 2 or not left or not right or not _is_in_turn(left, right):
         return []
     *above, last = _sections(rows)
-    if above and not all(_sides(last, x)):  # It stands under both sides, whenever it was painted.
+    if above and not all(_sides(last, x)):  # The last section is under both sides, whenever painted.
         lines = _painted_apart(rows[: -len(last)], x, is_table, depth + 1) if depth < _DEEPEST else []
         return lines and lines + in_reading_order(last, depth)
     apart = _stands_alone(left) and _stands_alone(right)
@@ -195,7 +201,7 @@ def _painted_apart(rows: list[Row], x: float, is_table: bool, depth: int) -> lis
 
 
 def _is_in_turn(left: list[Row], right: list[Row]) -> bool:
-    """Nearly all of one side before the other, since a mark or a word in italics may be painted last."""
+    """Whether nearly all of one side was painted first. A mark or a word in italics may come last."""
     first, second = (sorted(cell.order for row in side for cell in row) for side in (left, right))
     if first[0] > second[0]:
         first, second = second, first
@@ -203,7 +209,7 @@ def _is_in_turn(left: list[Row], right: list[Row]) -> bool:
 
 
 def _stands_alone(side: list[Row]) -> bool:
-    """It has prose, labels with their values, or a table with labels of its own that was painted across."""
+    """Whether a side reads alone: as prose, as labels with values, or as a table with its own labels."""
     labelled = sum(bool(_LABELLED.search(" ".join(cell.text for cell in row))) for row in side)
     tabled = sum(
         any(
@@ -218,7 +224,7 @@ def _stands_alone(side: list[Row]) -> bool:
 
 
 def _is_grid(rows: list[Row], x: float) -> bool:
-    """Rows of a table or of a form, painted column by column."""
+    """Whether these are the rows of a table or a form that was painted column by column."""
     left, right = _sides(rows, x)
     steps = [row[-1].base - row[0].base for row in rows if row[0].left < x <= row[-1].left]
     usual = median(steps or [0])
@@ -249,7 +255,7 @@ def _columns(rows: list[Row]) -> list[list[Cell]]:
 
 
 def _folded(rows: list[Row]) -> Row:
-    """One row, with the lines of each cell joined. Nothing, if a cell was not painted from the top down."""
+    """One row, with the lines of each cell joined. Empty if a cell was not painted from the top down."""
     columns = _columns(rows)
     cells = [cell for column in columns for cell in column]
     if any(after.order < before.order for before, after in pairwise(cells)):

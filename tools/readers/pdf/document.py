@@ -24,7 +24,7 @@ OCR_NOTICE = Text(
     en="It was read with the help of OCR, so check its figures against the original.",
 )
 
-# The library keeps what it has parsed until the document is closed.
+# A long document is reopened after this many pages: PDFium keeps all it has parsed until it is closed.
 _PAGES_AN_OPENING = 250
 _SAMPLE_LINES = 100
 
@@ -70,7 +70,7 @@ def from_pages(
     options: ReadOptions,
     remarks: dict[int, list[Remark]] | None = None,
 ) -> Material:
-    """`labels`, `failed` and `remarks` go by page number."""
+    """A document from its pages' lines. `labels`, `failed` and `remarks` go by page number, from 1."""
     bodies, printed = strip_margins(pages)
     layout = Layout(bodies)
     blocks = []
@@ -103,7 +103,7 @@ def from_pages(
 
 
 def _sample(pages: list[list[Line]], remarks: dict[int, list[Remark]]) -> str:
-    """To tell the language by. All of a file's text may be struck."""
+    """Some text to tell the language by: from the remarks, if all of the file's text is struck."""
     live = (line.text for lines in pages for line in lines)
     marked = (remark.aside.text for found in remarks.values() for remark in found)
     return " ".join(islice(live, _SAMPLE_LINES)) or " ".join(islice(marked, _SAMPLE_LINES))

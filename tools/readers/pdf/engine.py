@@ -1,4 +1,4 @@
-"""Opening a PDF with PDFium, and the functions of that library which each letter or shape needs."""
+"""Opening a PDF with PDFium, and fast bindings to the functions called for every letter or shape."""
 
 import ctypes
 import logging
@@ -15,7 +15,10 @@ from tools.readers.options import MAX_PAGES, Unreadable
 
 
 def _unchecked(function: Any) -> Any:
-    """Checking arguments takes as long as the call. These take only handles, integers and `byref`s."""
+    """The function without ctypes' check of arguments, which takes as long as the call.
+
+    It must be given only handles, integers and `byref`s.
+    """
     bare: Any = ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype))
     bare.argtypes = None
     return bare
@@ -28,7 +31,7 @@ object_bounds = _unchecked(raw.FPDFPageObj_GetBounds)
 
 
 _PDFIUM = threading.RLock()  # The library is not thread-safe, even across documents.
-# It advises rebuilding itself for each form that also has an XFA copy, whose fields are read all the same.
+# pypdfium2 warns about each form that also has an XFA copy, though its fields are read all the same.
 logging.getLogger("pypdfium2").setLevel(logging.ERROR)
 
 

@@ -20,6 +20,8 @@ _LABEL_REACH = 2.5  # In ems, from a drawn box.
 
 
 class _Page:
+    """A page's pieces, indexed by the height of their baselines."""
+
     def __init__(self, pieces: list[Piece]) -> None:
         self._upwards = sorted((piece for piece in pieces if not piece.askew), key=lambda piece: piece.base)
         self._bases = [piece.base for piece in self._upwards]
@@ -29,7 +31,7 @@ class _Page:
         return self._upwards[start : min(bisect_right(self._bases, high), start + _MOST_NEARBY)]
 
     def level_with(self, box: Box) -> list[Piece]:
-        """Those whose letters are at its height, the nearest first."""
+        """The pieces at the box's height, the nearest first."""
         found = self.between(box.foot - 4, box.top - 3)
         return sorted(found, key=lambda piece: (max(_distance(piece, box), 0) // 5, -piece.base))
 
@@ -39,7 +41,7 @@ def _distance(piece: Piece, box: Box) -> float:
 
 
 def drawn_ticks(pieces: list[Piece], shapes: Shapes, fields: list[Field]) -> tuple[list[Piece], list[Field]]:
-    """The pieces less the marks in boxes, and the boxes of a printed or flattened form."""
+    """The pieces less the marks in tick boxes, and those boxes, in a printed or flattened form."""
     if not (squares := shapes.squares):
         return pieces, []
     page = _Page(pieces)
@@ -93,7 +95,7 @@ def _spots_around(box: Box) -> Iterable[tuple[int, int]]:
 
 
 def field_pieces(pieces: list[Piece], fields: list[Field]) -> Iterator[Piece]:
-    """Each on the baseline of its label."""
+    """A piece for each field's value, on the baseline of its label."""
     page = _Page(pieces)
     tops = {(round(field.box.left / 3), round(field.box.top / 3)) for field in fields}
     for text, box, is_tick in fields:
@@ -115,7 +117,7 @@ def field_pieces(pieces: list[Piece], fields: list[Field]) -> Iterator[Piece]:
 
 
 def _label_above(page: _Page, box: Box, level: list[Piece], has_field_below: bool) -> Piece | None:
-    """The end of a caption in the field's corner or just over it. Heads over a column of fields are none."""
+    """The last piece of a caption in a field's corner or just over it. A column's head is no caption."""
     above = [piece for piece in page.between(box.middle[1], box.top + 12) if _distance(piece, box) < -2]
     row = sorted((piece for piece in above if piece.base - above[0].base < 2), key=lambda piece: piece.left)
     if not row or abs(row[0].left - box.left) > 1.5 * row[0].size or row[-1].right > box.right + 20:

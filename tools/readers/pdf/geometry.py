@@ -34,7 +34,7 @@ class Frame(NamedTuple):
 
     page: Box
     turns: int = 0
-    """Quarter turns of that text, anticlockwise."""
+    """How many quarter turns anticlockwise that text is from upright, in the page as stored."""
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         left, foot, right, top = self.page
@@ -47,7 +47,7 @@ class Frame(NamedTuple):
         return Box(min(xs), min(ys), max(xs), max(ys))
 
     def stored(self, box: Box) -> Box:
-        """The reverse of `box`."""
+        """The box in the coordinates of the page as stored: the reverse of `box`."""
         if not self.turns:
             return box
         left, foot, right, top = Frame(self.box(*self.page), 4 - self.turns).box(*box)

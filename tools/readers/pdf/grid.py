@@ -17,7 +17,7 @@ class _Span(NamedTuple):
 
 
 def table_texts(heads: list[Line], rows: list[Line]) -> tuple[list[str], list[str]]:
-    """Those of the heads and of the rows. Only a table with an empty cell needs strokes between cells."""
+    """The text of the heads and of the rows. Only a table with an empty cell gets bars between cells."""
     plain = [line.text for line in heads], [line.text for line in rows]
     filled = [line.cells for line in rows if _is_row(line.cells)]
     named = max((line.cells for line in reversed(heads)), key=len, default=())
@@ -36,7 +36,7 @@ def table_texts(heads: list[Line], rows: list[Line]) -> tuple[list[str], list[st
 
 
 def _row(line: Line, columns: list[_Span]) -> str:
-    """Words alone on a line are a cell only if they start with a column, as a wrapped one does."""
+    """A row's text. Words alone on a line are a cell only if they start with a column, as wrapped ones do."""
     is_cell = _is_row(line.cells) or (line.cells and any(abs(line.left - left) < 3 for left, _ in columns))
     return _text(line.cells, _places(line.cells, columns)) if is_cell else line.text
 
@@ -56,7 +56,7 @@ def _merged(spans: Iterable[tuple[float, float]]) -> list[_Span]:
 
 
 def _columns(rows: list[tuple[Cell, ...]]) -> list[_Span]:
-    """Figures settle them first, since a long label may run on into an empty cell beside it."""
+    """The columns' extents. Figures settle them first, as a long label may run on into an empty cell."""
     cells = [(place, cell) for row in rows for place, cell in enumerate(row)]
     spans = _merged((cell.left, cell.right) for _, cell in cells if is_value(cell.text))
     starts = [span.left for span in spans]
@@ -75,7 +75,7 @@ def _columns(rows: list[tuple[Cell, ...]]) -> list[_Span]:
 
 
 def _with_heads(columns: list[_Span], heads: Sequence[Cell]) -> list[_Span]:
-    """A head with nothing under it is a column too, unless it is set to one side of a column without one."""
+    """The columns, and one more for each head over nothing, unless a headless column lies beside it."""
     if not columns or not 2 < len(heads) <= _MOST_COLUMNS >= len(columns):
         return columns
     bare = [column for column in columns if not any(_overlap(head, column) > 0 for head in heads)]
@@ -93,7 +93,7 @@ def _with_heads(columns: list[_Span], heads: Sequence[Cell]) -> list[_Span]:
 
 
 def _overlap(cell: Cell, column: _Span) -> float:
-    """Negative, it is the distance between them."""
+    """The width that they share or, if negative, the distance between them."""
     return min(cell.right, column.right) - max(cell.left, column.left)
 
 
@@ -113,7 +113,7 @@ def _places(cells: Sequence[Cell], columns: list[_Span]) -> list[int]:
 
 
 def _head(line: Line, columns: list[_Span]) -> str:
-    """One that spans several columns is left as it is, so that it claims none of them."""
+    """The text of a line of heads. If one spans several columns, the line is left without bars."""
     if len(line.cells) == len(columns):
         return _text(line.cells, range(len(columns)))
     places = _places(line.cells, columns)

@@ -32,13 +32,13 @@ class _Top(NamedTuple):
     heads: list[Line]
 
     def is_continued_by(self, line: Line) -> bool:
-        """`line` stands above the first rows of the next page."""
+        """Whether `line`, above the next page's first rows, repeats this top or says "continued"."""
         texts = [*self.caption, *(head.text for head in self.heads)]
         return any(line.text in text for text in texts) or bool(_GOES_ON.search(line.text))
 
 
 class Layout:
-    """Takes a document's pages in order, since a table may go on from one to the next."""
+    """Turns each page's lines into blocks. Pages must come in order, as a table may go on to the next."""
 
     def __init__(self, pages: list[list[Line]]) -> None:
         styles: Counter[tuple[float, bool]] = Counter()
@@ -131,7 +131,7 @@ class Layout:
             yield group
 
     def _cut_to_headings(self, group: list[Line]) -> list[list[Line]]:
-        """A part, a company and a statement's name may stand one under another, too long for one heading."""
+        """The group, cut in two if it is stacked titles (part, company, statement) too long for one."""
         if not 2 < len(group) <= _STACKED_HEADINGS or group[-1].text[-1] in ".,;":
             return [group]
         if not all(self._stands_out(line) and not line.text[0].islower() for line in group):
@@ -165,7 +165,7 @@ def _pitch(lines: list[Line]) -> float:
 
 
 def _flowed(group: list[Line], width: int) -> str:
-    """Lines that merely wrapped are joined; those of a list or an address stay apart."""
+    """A paragraph's text: lines that merely wrapped are joined, and those of a list or address are not."""
     if sum(line.text[0].islower() for line in group) > 1:  # Prose, whose column may be a narrow one.
         width = min(width, max(len(line.text) for line in group))
     runs = [[group[0].text]]

@@ -35,7 +35,7 @@ class Cell(NamedTuple):
     size: float = 10.0
     bold: bool = False
     order: int = 0
-    """Rises in the order of painting."""
+    """Its position in the order of painting."""
 
 
 Row = list[Cell]
@@ -48,7 +48,7 @@ class Line(NamedTuple):
     top: float = 0.0
     """The height of its first baseline above the foot of the page, in points."""
     bottom: float = 0.0
-    """The same for its last, since the cells of a row may wrap."""
+    """The height of its last baseline. It differs from `top` where the cells of a row wrap."""
     left: float = 0.0
     right: float = 0.0
     spread: bool = False
@@ -61,7 +61,7 @@ class Line(NamedTuple):
 
 
 def in_rows(pieces: list[Piece]) -> list[list[Piece]]:
-    """From the top of the page down, each from left to right."""
+    """The pieces in rows, from the top of the page down, each from left to right."""
     rows: list[list[Piece]] = []
     base = size = 0.0
     for main, strip in sorted(_strips(_with_capitals_lifted(pieces)), key=lambda found: -found[0].base):
@@ -78,7 +78,7 @@ def in_rows(pieces: list[Piece]) -> list[list[Piece]]:
 
 
 def _strips(pieces: list[Piece]) -> list[tuple[Piece, list[Piece]]]:
-    """Those painted in one go along a line, which may slope on a scan. Each comes after its main piece."""
+    """The runs of pieces painted along one line, which may slope on a scan, as (main piece, run)."""
     strips = [pieces[:1]] if pieces else []
     for before, piece in pairwise(pieces):
         step = abs(piece.base - before.base)
@@ -103,7 +103,7 @@ def _collide(row: list[Piece], strip: list[Piece]) -> bool:
 
 
 def _with_capitals_lifted(pieces: list[Piece]) -> list[Piece]:
-    """A drop capital stands on the last of the lines beside it, and belongs to the first."""
+    """The pieces, with each drop capital joined to the first line beside it. It stands on the last."""
     capitals = [piece for piece in pieces if piece.size > 18 and len(piece.text.lstrip('“«¿¡"')) == 1]
     downwards = sorted(pieces, key=lambda piece: -piece.base) if capitals else []
     for capital in (piece for piece in capitals if piece.text.isupper()):
@@ -118,7 +118,7 @@ def _with_capitals_lifted(pieces: list[Piece]) -> list[Piece]:
 
 
 def _without_echoes(row: list[Piece]) -> list[Piece]:
-    """Some programs make bold type, or a shadow, by printing words twice."""
+    """The row less words printed twice, which is how some programs make bold type or a shadow."""
     kept = row[:1]
     for piece in row[1:]:
         last = kept[-1]
@@ -132,7 +132,7 @@ def _without_echoes(row: list[Piece]) -> list[Piece]:
 
 
 def cells_of(row: list[Piece]) -> Row:
-    """Struck pieces give no text, and leave no gap."""
+    """A row's pieces grouped into cells. Struck pieces give no text, and leave no gap."""
     groups = [row[:1]]
     for before, piece in pairwise(row):
         if not _is_one_cell(before, piece, is_first=len(groups[-1]) == 1):
@@ -150,7 +150,7 @@ def _is_one_cell(before: Piece, piece: Piece, is_first: bool) -> bool:
         return True
     if gap < 3 and _is_raised(piece, before):
         return True
-    if is_first and before.text in _CURRENCIES:  # Accounts set it at the far side of the figure's column.
+    if is_first and before.text in _CURRENCIES:  # Accounts put the currency at the column's far side.
         return gap < 12 and not piece.text[0].isalpha()
     is_tick = is_first and before.text in TICKS and piece.text[0] not in TICKS
     return gap < 1.5 and (is_tick or (after_a_figure and bool(_CLOSING_SIGN.fullmatch(piece.text))))
@@ -170,7 +170,7 @@ def _cell(pieces: list[Piece]) -> Cell:
 
 
 def text_of(pieces: list[Piece]) -> str:
-    """Of neighbours on a line, less those that are struck."""
+    """The text of neighbouring pieces on a line, less those that are struck."""
     main = max(pieces, key=_weight)
     parts = []
     is_spaced = False
@@ -190,12 +190,12 @@ def _tidy(text: str) -> str:
 
 
 def _widest_kerning(before: Piece, piece: Piece) -> float:
-    """The library's own spacing is trusted between pieces painted one after the other."""
+    """The widest gap, in ems, that is no space. PDFium's spacing is trusted between consecutive pieces."""
     return {0: _CELL_GAP, 1: 0.02}.get(_painted_between(before, piece), _SPACE)
 
 
 def _painted_between(before: Piece, piece: Piece) -> int:
-    """How many characters were."""
+    """How many characters were painted between the two pieces."""
     return piece.order - before.order - len(before.text)
 
 
@@ -205,7 +205,7 @@ def _is_raised(piece: Piece, beside: Piece) -> bool:
 
 
 def _is_mark(piece: Piece, before: Piece, main: Piece, is_attached: bool) -> bool:
-    """A value typed into a form may be small and a little high too, but it stands clear of its label."""
+    """Whether a piece is a superscript. A form's value may be small and high too, but stands clear."""
     is_high = piece.base - main.base > 0.25 * main.size
     if is_attached:
         is_raised = _is_raised(piece, before if before.size > piece.size else main)
@@ -214,7 +214,7 @@ def _is_mark(piece: Piece, before: Piece, main: Piece, is_attached: bool) -> boo
 
 
 def line_of(row: Row, bottom: float | None = None) -> Line:
-    """`bottom` is given for a row whose cells wrap."""
+    """The row as a line. `bottom` is given for a row whose cells wrap."""
     first, last = row[0], row[-1]
     text, top, size = first.text, first.base, max(first.size, last.size)
     spread = False

@@ -1,4 +1,4 @@
-"""What is printed in the margins: page numbers, which label a page, and running heads, which say nothing."""
+"""Page numbers, which become a page's label, and running heads and footers, which are kept only once."""
 
 import re
 from collections import Counter
@@ -38,13 +38,13 @@ def strip_margins(pages: list[list[Line]]) -> tuple[list[list[Line]], list[str |
 
 
 def _edges(lines: list[Line]) -> list[Line]:
-    """From the foot of the page, then from its head."""
+    """The two lowest lines from the foot up, then the three highest from the top down."""
     upwards = sorted(lines, key=lambda line: line.top)
     return list(dict.fromkeys(upwards[:2] + upwards[:-4:-1]))
 
 
 def _numbers(lines: list[Line], index: int) -> dict[tuple[str, int], _Printed]:
-    """What could be the page's number, by the words around it and its distance from the page's position."""
+    """The candidates for the page's number, keyed by their words and their offset from its index."""
     found = {}
     for place, line in enumerate(_edges(lines)):
         match = _ALONE.fullmatch(line.text) or _NAMED.search(line.text)
@@ -72,7 +72,7 @@ def _lone_number(lines: list[Line], pages: int) -> _Printed | None:
 
 
 def _set_apart(lines: list[Line]) -> set[Line]:
-    """The lines at the head and foot that a gap parts from the text, as none does a table's column heads."""
+    """The lines at the head and foot that a gap parts from the text. A table's heads have no such gap."""
     upwards = sorted(lines, key=lambda line: line.top)
     apart: set[Line] = set()
     for edge in (upwards[:3], upwards[:-5:-1]):
@@ -83,7 +83,7 @@ def _set_apart(lines: list[Line]) -> set[Line]:
 
 
 def _without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
-    """The first of each stays, as plain text, since it may be the only place that names the author."""
+    """The pages less repeated running heads. The first stays: it may be all that names the author."""
     edges = [_set_apart(lines) for lines in pages]
     counts = Counter((line.text, line.size) for lines in edges for line in lines)
     often = 2 if len(pages) <= 3 else max(3, min(0.4 * len(pages), 30))

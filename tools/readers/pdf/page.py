@@ -26,6 +26,8 @@ _MOST_NEARBY = 200
 
 
 class Strikes:
+    """The strokes and annotations that cross out text on a page."""
+
     def __init__(self, pieces: list[Piece], shapes: Shapes, annotations: Annotations) -> None:
         self._upwards = sorted((piece for piece in pieces if not piece.askew), key=lambda piece: piece.base)
         self._bases = [piece.base for piece in self._upwards]
@@ -37,7 +39,7 @@ class Strikes:
         self._heights = [mark.box.middle[1] for mark in self.marks]
 
     def through(self, letter: Box) -> int | None:
-        """Its place in `marks`."""
+        """The index in `marks` of the stroke through a letter, if any."""
         x, margin = letter.middle[0], 0.18 * letter.height
         low, high = (
             bisect_left(self._heights, letter.foot + margin),
@@ -49,7 +51,7 @@ class Strikes:
         return None
 
     def _crosses_out(self, stroke: Box) -> bool:
-        """It starts and ends with its text, or is mostly over text, unlike a chart's line behind a label."""
+        """Whether a stroke starts and ends with text, or is mostly over it, unlike a line of a chart."""
         crossed = list(self._crossed(stroke))
         if not crossed:
             return False
@@ -71,7 +73,7 @@ class Strikes:
 
 
 def read_page(document: pdfium.PdfDocument, index: int, scans: Scans) -> tuple[list[Line], list[Remark]]:
-    """What of it needs OCR is left with `scans`."""
+    """A page's lines and remarks. Whatever needs OCR is handed to `scans`, which adds it later."""
     page = document[index]
     try:
         characters = Characters(page.get_textpage(), Box(*page.get_bbox()))
@@ -101,7 +103,7 @@ def read_page(document: pdfium.PdfDocument, index: int, scans: Scans) -> tuple[l
 
 
 def _askew(pieces: list[Piece]) -> list[Line]:
-    """Text that runs across the rest comes last, as it was painted."""
+    """The lines of text that runs across the rest, such as a watermark, in the order of painting."""
     runs = (list(run) for is_askew, run in groupby(pieces, key=lambda piece: piece.askew) if is_askew)
     return [
         Line(text, 1.0, False, run[0].base, run[0].base, run[0].left, run[0].left, running=True)

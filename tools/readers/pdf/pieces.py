@@ -32,18 +32,18 @@ _BOXES: dict[bytes, dict[int, str]] = {
         0xFE: tick(True),
     },
 }
-"""These fonts draw boxes in the place of letters."""
+"""The codes at which these fonts draw tick boxes in the place of letters."""
 
 _LEFTWARDS = re.compile("[\u0590-\u08ff](?:[\u0590-\u08ff ]*[\u0590-\u08ff])?")
 """Hebrew and Arabic, which the library has already put in the order of reading."""
-# Only the two ends of a token are measured. A figure is one of its own, as it may be a footnote's mark.
+# Only the two ends of a token are measured. A figure is a token alone, as it may be a footnote's mark.
 _WORDS = re.compile(rf"{_LEFTWARDS.pattern}|\d(?:[\d.,]*\d)?|[^\s\d☐☑☒]+|\S")
 _LETTERS = re.compile(rf"{_LEFTWARDS.pattern}|\S")
 _SPACE = re.compile(" ")
 _ROW_END = re.compile(r".[\d%]|\d\)")
 _MAY_BE_MARKED = re.compile(r"[0-9☐☑☒](?![0-9])")
 _MAY_BE_A_BOX = re.compile(r"[ \n]([ox¨ýþ£RST\uf020-\uf0ff])(?!\S)")
-# Every word has a vowel, and most figures a separator. Looking for these pairs alone is far quicker.
+# To detect text printed twice: every word has a vowel and most figures a separator, so these pairs suffice.
 _DOUBLED = [re.compile(re.escape(letter * 2)) for letter in "aeiouAEIOUl.,"]
 _PROSE_CHARS = 50
 _LINES_TO_A_SAMPLE = 3
@@ -81,16 +81,16 @@ class Piece:
 
 
 class Characters:
-    """Measures as few as it can, since measuring them all would take longer than loading the page."""
+    """A page's characters. Few are measured, as measuring all would take longer than loading the page."""
 
     def __init__(self, characters: pdfium.PdfTextPage, page: Box) -> None:
-        self._owner, self._page = characters, characters.raw  # It is closed when its owner goes.
+        self._owner, self._page = characters, characters.raw  # Held, or PDFium would close the page.
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._font = ctypes.create_string_buffer(128)
         self._matrix, self._rectangle = raw.FS_MATRIX(), raw.FS_RECTF()
         self._to_rectangle = ctypes.byref(self._rectangle)
         text, count = characters.get_text_range(), characters.count_chars()
-        if len(text) != count:  # It leaves out control characters, and a place in it must be an index.
+        if len(text) != count:  # PDFium's text omits control characters, which shifts the indices.
             codes = (raw.FPDFText_GetUnicode(self._page, index) for index in range(count))
             text = "".join(_HYPHEN if code == 2 else chr(min(code, 0x10FFFF)) for code in codes)
         if any(sign in text for sign in ("__", "...", ". . .", "……")):
@@ -107,7 +107,7 @@ class Characters:
         return letter[0][0] + boxes.get(ord(letter[1]) & 0xFF, letter[1])
 
     def pieces(self) -> list[Piece]:
-        """Lines of prose are taken whole, unless a sample of them shows a gap, as between columns."""
+        """The page's pieces. Lines of prose are taken whole, unless a sample shows a gap between columns."""
         doubled = (pair.start() for pairs in _DOUBLED for pair in pairs.finditer(self._text))
         if any(_is_echo(self._edges(at), self._edges(at + 1)) for at in doubled):
             return self._measured(_LETTERS, None, _TOUCH)
@@ -173,7 +173,7 @@ class Characters:
         return self.frame.box(*edges) if self.frame.turns else edges
 
     def _tokens(self, start: int, end: int, tokens: re.Pattern[str]) -> Iterator[tuple[int, int, _Edges]]:
-        """Each with its place. One whose ends differ in type or baseline comes in smaller parts."""
+        """Each token's start, end and edges. One whose ends differ in type or baseline comes as letters."""
         text, measure = self._text, self._edges
         for token in tokens.finditer(text, start, end):
             first, after = token.span()
@@ -281,14 +281,14 @@ class _Stretch:
 
 
 def _is_echo(letter: _Edges, again: _Edges) -> bool:
-    """Some programs make bold type by printing twice. The letters of a ligature share one box exactly."""
+    """Whether a letter is printed again, to look bold. The letters of a ligature share one box exactly."""
     across, up = abs(again[0] - letter[0]), abs(again[1] - letter[1])
     width, height = letter[2] - letter[0], letter[3] - letter[1]
     return letter != again and across < max(0.5 * width, 0.1 * height) and up < _STEP * height
 
 
 def _any_overlap(pieces: list[Piece]) -> bool:
-    """As when a value or a mark is painted last, into a gap in a line, which must then be cut into words."""
+    """Whether pieces overlap, as when a value is painted last into a gap in a line taken whole."""
     upwards = sorted(pieces, key=attrgetter("base"))
     return any(
         high.base - low.base < 0.6 * low.size
@@ -298,7 +298,7 @@ def _any_overlap(pieces: list[Piece]) -> bool:
 
 
 def _is_level(one: _Edges, other: _Edges) -> bool:
-    """In one type, on one baseline."""
+    """Whether two characters are in one size of type, on one baseline."""
     return abs(one[1] - other[1]) + abs(one[3] - other[3]) <= _STEP * (one[3] - one[1])
 
 

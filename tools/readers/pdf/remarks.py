@@ -20,7 +20,7 @@ _NEARBY = 12
 
 
 def struck_text(pieces: list[Piece], marks: list[Remark]) -> Iterator[Remark]:
-    """One for each stretch that no live text interrupts. `pieces` are in the order of painting."""
+    """A remark for each struck stretch that no live text interrupts. `pieces` are in painting order."""
     before: list[Piece] = []
     for mark, group in groupby(
         pieces, key=lambda piece: piece.stroke is not None and marks[piece.stroke].aside
@@ -50,7 +50,7 @@ class Nearest:
         self._upwards = sorted(lines, key=lambda line: line.bottom)
 
     def line(self, box: Box) -> Line | None:
-        """The one that it is on, or else the one above it."""
+        """The line that the box is on, or else the one above it."""
         x, y = box.middle
 
         def distance(line: Line) -> float:
@@ -62,7 +62,7 @@ class Nearest:
 
 
 def comments_on(lines: list[Line], comments: list[tuple[Aside, list[Box]]]) -> Iterator[Remark]:
-    """Each is about the line that it marks, from where the mark begins, or the line that it stands beside."""
+    """A remark for each comment, about the line that it stands beside, or marks from that point on."""
     nearest = Nearest(lines)
     for aside, boxes in comments:
         line = nearest.line(boxes[0])

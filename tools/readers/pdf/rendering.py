@@ -19,7 +19,7 @@ _SHORTEST_RUN = 3
 
 
 def render_page(data: bytes, page: int, marked_text: str = "") -> bytes:
-    """A PNG. Pages count from 1, in the file's order."""
+    """The page as a PNG, with `marked_text` highlighted. Pages count from 1, in the file's order."""
     with naming("document.pdf"), opened(data) as document:
         if 1 <= page <= len(document):
             with closing(document[page - 1]) as found:
@@ -42,7 +42,10 @@ def _render(page: pdfium.PdfPage, marked_text: str) -> bytes:
 
 
 def _boxes(page: pdfium.PdfPage, marked_text: str) -> list[tuple[float, float, float, float]]:
-    """Matched word by word, since a passage has lost its line breaks and may start on another page."""
+    """The rectangles to highlight.
+
+    Matched word by word, since a passage has lost its line breaks and may start on another page.
+    """
     wanted = WORD.findall(marked_text.lower())
     with closing(page.get_textpage()) as characters:
         printed = list(WORD.finditer(characters.get_text_range()))

@@ -32,7 +32,7 @@ _TABLE = re.compile(
     r"|(?P<orphan>[hs]{1,4})$"
 )
 _CORNER_LABEL = re.compile(r"c-+(?=h)")
-"""As "Exhibit 3" at the top right of a page, with the statement's title between it and the unit."""
+"""A label such as "Exhibit 3" at a page's top right, with the statement's title between it and the unit."""
 _LABEL_LINES = 6
 _PROSE_CHARS = 85
 
@@ -47,7 +47,7 @@ class Table(NamedTuple):
 
 @lru_cache(maxsize=512)
 def _figures(text: str) -> tuple[str, ...]:
-    """Those that the line ends with."""
+    """The figures that the line ends with, the last first."""
     found = []
     for word in reversed(text.rsplit(None, 40)):
         if _FIGURE.fullmatch(word):
@@ -63,12 +63,12 @@ def has_amounts(text: str) -> bool:
 
 
 def is_value(text: str) -> bool:
-    """An amount or a date, and nothing else."""
+    """Whether the text is an amount or a date, and nothing else. A bare year is neither."""
     return bool(_VALUE.fullmatch(text)) and not _YEAR.fullmatch(text)
 
 
 def is_title_with_unit(line: Line) -> bool:
-    """As "Balance sheet (in thousands)", which is more than a table's unit."""
+    """Whether the line is a title as well as a table's unit, as "Balance sheet (in thousands)" is."""
     unit = _UNIT.search(line.text)
     return len(line.cells) == 1 and line.text[0].isupper() and unit is not None and unit.start() > 12
 
@@ -99,7 +99,7 @@ def _role(line: Line, left: float, right: float) -> str:
 
 
 def find_tables(lines: list[Line], continued: bool) -> list[Table]:
-    """`continued` says that the page before ended in a table, so that one row at the top is enough."""
+    """A page's tables. If the page before ended in one (`continued`), one row at the top is enough."""
     left = min((line.left for line in lines), default=0)
     right = max((line.right for line in lines), default=0)
     roles = "".join(_role(line, left, right) for line in lines)
@@ -129,7 +129,7 @@ def find_tables(lines: list[Line], continued: bool) -> list[Table]:
 
 
 def _resumes(lines: list[Line], roles: str, table: Table, at: int) -> bool:
-    """A row in the same columns, after a few lines of labels, as a balance sheet has before its equity."""
+    """Whether a row goes on with `table` after a few labels, as a balance sheet's equity does."""
     last, row = lines[table.end - 1], lines[at]
     is_near = at - table.end <= _LABEL_LINES and "." not in roles[table.end : at]
     is_aligned = abs(last.right - row.right) < row.size and last.pictured == row.pictured
@@ -137,7 +137,7 @@ def _resumes(lines: list[Line], roles: str, table: Table, at: int) -> bool:
 
 
 def _names_columns(line: Line, rows: list[Line]) -> bool:
-    """Heads such as "1-3 years" or a date have figures too, but no amounts, as the rows under them do."""
+    """Whether a line with figures is column heads, such as "1-3 years": only the rows have amounts."""
 
     def amounts(row: Line) -> int:
         return sum(is_value(cell.text) and has_amounts(cell.text) for cell in row.cells)
@@ -147,11 +147,11 @@ def _names_columns(line: Line, rows: list[Line]) -> bool:
 
 
 def _heads(line: Line, row: Line) -> bool:
-    """Heads set too close to show as cells still start with the row below, and reach its last column."""
+    """Whether a line is heads set too close to show as cells: it spans the row below from end to end."""
     aligned = abs(line.left - row.left) < 2 and row.right - line.size < line.right and line.size <= row.size
     return aligned and len(line.text) < 60 and line.text[0].isupper() and line.text[-1].isalpha()
 
 
 def _is_tabular(lines: list[Line]) -> bool:
-    """An address or a list of articles also ends its lines in numbers."""
+    """Whether the lines are a table, and not an address or a short list whose lines end in numbers."""
     return any(line.spread or len(_figures(line.text)) > 1 for line in lines) or len(lines) > 3

@@ -33,18 +33,18 @@ _LINE_PIXELS = range(4, 60)
 class _Region(NamedTuple):
     page: int
     top: float | None = None
-    """Its height among the page's lines. None for a page that has no text of its own."""
+    """The height of a picture's top on its page. None where the whole page is read by OCR."""
     is_page: bool = True
 
 
 def is_unmapped(pieces: list[Piece]) -> bool:
-    """Its fonts do not say which letters they draw."""
+    """Whether the page's fonts do not say which letters they draw, so that only OCR can read it."""
     text = "".join(piece.text for piece in pieces)
     return not text.isascii() and len(_UNMAPPED.findall(text)) > 0.3 * len(text)
 
 
 class Scans:
-    """Finds them page by page, and has them read meanwhile. Failures go by page number."""
+    """Finds what needs OCR page by page, and has it read in the background. Failures are page numbers."""
 
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
@@ -107,7 +107,7 @@ class Scans:
             self.failed_pictures.add(index + 1)
 
     def _is_new(self, pictures: list[Picture]) -> bool:
-        """A picture that is repeated, as a letterhead is, is looked at once."""
+        """True the first time only, so that a repeated picture, such as a letterhead, is looked at once."""
         key = tuple(picture.checksum() for picture in pictures)
         is_new = key not in self._seen
         self._seen.add(key)
@@ -123,7 +123,7 @@ class Scans:
 
 
 def _joined(pictures: list[Picture]) -> list[tuple[Box, list[Picture]]]:
-    """Scanners and printers may store one picture as layers, or as strips, one after the other."""
+    """Pictures that touch, grouped with their joint box. Scanners may store one as layers or strips."""
     groups: list[tuple[Box, list[Picture]]] = []
     for picture in pictures:
         new = picture.box
@@ -145,7 +145,7 @@ def _text_over(picture: Box, pieces: list[Piece]) -> list[Piece]:
 
 
 def _is_covered(picture: Box, over: list[Piece]) -> bool:
-    """Text that runs all the way down a picture says what it says, or has it as a background."""
+    """Whether text runs all the way down a picture, which is then a background, or already transcribed."""
     return len({int(10 * (piece.base - picture.foot) / picture.height) for piece in over}) > 6
 
 
@@ -171,7 +171,7 @@ def _glance(page: pdfium.PdfPage, box: Box, texts: list[Box]) -> tuple[int, bool
 
 
 def _printed_lines(edges: Image.Image) -> int:
-    """Counted in narrow strips, since across the whole width a sloping line overlaps the next."""
+    """How many lines of print there are. Counted in narrow strips, as sloping lines overlap in wide ones."""
     most = 0
     for left in range(0, edges.width, 150):
         strip = edges.crop((left, 0, min(left + 200, edges.width), edges.height))
@@ -184,7 +184,7 @@ def _printed_lines(edges: Image.Image) -> int:
 
 
 def _hide_text(page: pdfium.PdfPage) -> None:
-    """The page's own text is read exactly, and OCR must not read it again."""
+    """Keep the page's own text out of the rendering, so that OCR does not read it a second time."""
     for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
         raw.FPDFPageObj_SetIsActive(text, False)
 
@@ -207,7 +207,7 @@ def _pixels(box: Box, to_pixels: pdfium.PdfPosConv, image: Image.Image) -> tuple
 
 
 def _inserted(lines: list[Line], scanned: list[Line], region: _Region) -> list[Line]:
-    """After the text above the picture, and without what the page's own text already says."""
+    """The page's lines with a picture's put in at its height, less those that the page already has."""
     if (start := region.top) is None:
         return scanned + lines
     known = " ".join(word for line in lines for word in words(line.text))

@@ -32,7 +32,7 @@ class Drawn(NamedTuple):
     box: Box
     handle: _Handle
     order: int
-    """Rises in the order of painting."""
+    """Its position in the order of painting."""
 
     def is_opaque(self) -> bool:
         return bool(self._modes()[0]) and not raw.FPDFPageObj_HasTransparency(self.handle)
@@ -47,7 +47,7 @@ class Drawn(NamedTuple):
         return bool(self._modes()[0]) and self._shows(raw.FPDFPageObj_GetFillColor)
 
     def is_loop(self) -> bool:
-        """One line that ends where it began, as a square or a circle does."""
+        """Whether it is one line that ends where it began, as a square or a circle does."""
         parts = list(_parts(self.handle))
         return len(parts) == 1 and math.dist(parts[0][0], parts[0][-1]) < 0.01 * math.dist(
             min(parts[0]), max(parts[0])
@@ -88,7 +88,7 @@ class Shapes:
     paths: int = 0
 
     def shows(self, stroke: Drawn) -> bool:
-        """It has ink, and nothing was painted over it."""
+        """Whether a stroke is visible: it has ink, and nothing was painted over it."""
         later = bisect_right(self.areas, stroke.order, key=lambda area: area.order)
         over = (
             area for area in self.areas[later : later + _MOST_COVERS] if area.box.holds(*stroke.box.middle)
@@ -107,7 +107,7 @@ class Shapes:
 
 
 def _objects(holder: _Handle, is_page: bool) -> list[tuple[_Handle, int]]:
-    """Those of a page or of a group in it that are not text, with their types."""
+    """The objects of a page, or of a group in it, that are not text, with their types."""
     count, get = (
         (raw.FPDFPage_CountObjects, engine.page_object)
         if is_page
@@ -165,7 +165,7 @@ def _matrix(handle: _Handle, outer: pdfium.PdfMatrix | None) -> pdfium.PdfMatrix
 
 
 def _parts(path: _Handle) -> Iterator[list[tuple[float, float]]]:
-    """The points of each of its separate lines."""
+    """The points of each separate line in a path."""
     segments = [raw.FPDFPath_GetPathSegment(path, at) for at in range(raw.FPDFPath_CountSegments(path))]
     kinds = map(raw.FPDFPathSegment_GetType, segments)
     starts = [at for at, kind in enumerate(kinds) if kind == raw.FPDF_SEGMENT_MOVETO]
@@ -175,7 +175,7 @@ def _parts(path: _Handle) -> Iterator[list[tuple[float, float]]]:
 
 
 def _boxes_of_parts(path: _Handle, outer: pdfium.PdfMatrix | None) -> Iterator[Box]:
-    """One path may hold all of a page's strokes."""
+    """The box of each separate line in a path, since one path may hold all of a page's strokes."""
     matrix = _matrix(path, outer)
     for points in _parts(path):
         xs, ys = zip(*points, strict=True)

@@ -35,7 +35,7 @@ _CLOCK = re.compile(r"(-?)(\d{1,6}):([0-5]\d)(?::([0-5]\d))?")
 _VALUE = re.compile(rf"[-+−( ]*+(?:{_CURRENCY})?[- ]*+\d[-\d.,/:'’ ]*+(?:%|{_CURRENCY})?\)?")
 _YEAR = re.compile(r"(19|20)\d\d")
 _SERIAL = re.compile(r"[2-5]\d{4}([.,]\d+)?")
-# Nothing but its head tells 45382 the day from 45382 the amount. "Sales to date" is an amount.
+# Only the column's head tells the date 45382 from the amount 45382. "Sales to date" is an amount.
 _HEAD_OF_DATES = re.compile(r"(fecha|date|f\.).*|.*(?<!\bto)[ _]date|dia|day|vencimiento|vto\.?|deadline")
 
 
@@ -60,7 +60,7 @@ def is_year(cell: Formatted) -> bool:
 
 
 def decimal_mark(columns: Sequence[Sequence[Cell]], usual: str) -> str:
-    """What the columns that can be read in only one way use."""
+    """The decimal mark of the first column that can be read in only one way, or else `usual`."""
     for cells in columns:
         marks = [mark for mark in ".," if _numbers(_texts(cells[:200]), mark) is not None]
         if len(marks) == 1:
@@ -69,7 +69,7 @@ def decimal_mark(columns: Sequence[Sequence[Cell]], usual: str) -> str:
 
 
 def typed_column(cells: Sequence[Cell], mark: str, day_first: bool) -> tuple[list[Cell], Assumed | None]:
-    """The cells, and what had to be assumed to read them."""
+    """The cells as numbers or dates if the whole column reads so, and any assumption that this took."""
     texts = _texts(cells)
     if not texts and all(cell is None or isinstance(cell, str) for cell in cells):
         return list(cells), None
@@ -95,6 +95,7 @@ def figures_among(cells: Sequence[Cell], mark: str) -> list[int | float | None]:
 
 
 def hours(cell: Formatted) -> float | None:
+    """A text such as 1:30 as a number of hours."""
     clock = _CLOCK.fullmatch(cell) if isinstance(cell, str) else None
     if clock is None:
         return None
@@ -102,7 +103,7 @@ def hours(cell: Formatted) -> float | None:
 
 
 def serial_dates(head: str, cells: Iterable[Formatted]) -> dict[Formatted, Cell]:
-    """The days of a column that lost its format on the way, and holds Excel's count of them."""
+    """The date of each serial number in a column of dates that lost its format. Empty for other columns."""
     if not _HEAD_OF_DATES.fullmatch(fold(head)):
         return {}
     values = [cell for cell in dict.fromkeys(cells) if is_value(cell) and not isinstance(cell, dt.date)]
@@ -128,7 +129,10 @@ def _is_missing(text: str) -> bool:
 
 
 def _numbers(texts: list[str], mark: str) -> dict[str, Cell] | None:
-    """Percentages are fractions, as in a spreadsheet. Mixed with bare figures, they are no numbers at all."""
+    """Each text's number, or None if any is not one.
+
+    Percentages are fractions, as in a spreadsheet. Mixed with bare figures, they are no numbers at all.
+    """
     values: dict[str, Cell] = {}
     in_percent = all("%" in text for text in texts)
     for text in texts:

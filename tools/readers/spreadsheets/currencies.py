@@ -8,7 +8,7 @@ from tools.language.words import fold
 
 @lru_cache(maxsize=1000)
 def currency_named(text: str) -> str | None:
-    """By a cell that says nothing else."""
+    """The currency, if the text is nothing but its sign, code or name."""
     from babel.numbers import is_currency
 
     if CURRENCY_AS_WRITTEN.fullmatch(text.upper()) or is_currency(text):

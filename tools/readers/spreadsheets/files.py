@@ -1,4 +1,4 @@
-"""A spreadsheet file to its grids, by what it holds: programs put `.xls` on almost anything."""
+"""Reading a CSV or Excel file into grids, going by its content: programs put `.xls` on almost anything."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
 def read_book(name: str, data: bytes) -> Book:
-    """Each reader is imported when it is needed, so that a CSV pays for none."""
+    """The file's grids. Each format's reader is imported on use, so that a CSV loads none of them."""
     if suffix_of(name) == ".xls" and data.startswith(OLE_SIGNATURE):
         from tools.readers.spreadsheets.xls import read_xls
 
@@ -45,7 +45,7 @@ def read_book(name: str, data: bytes) -> Book:
 
 
 def _pages_in_mime(data: bytes) -> str:
-    """Of a "single file web page"."""
+    """The HTML inside a "single file web page" (MHTML)."""
     from email import message_from_bytes
 
     pages = (part for part in message_from_bytes(data).walk() if part.get_content_type() == "text/html")
@@ -56,7 +56,10 @@ def _pages_in_mime(data: bytes) -> str:
 
 
 def _separator(text: str) -> tuple[str, str]:
-    """And the text without the line that declares it. csv.Sniffer is misled by titles and decimal commas."""
+    """A CSV's separator, and the text less any line that declares it.
+
+    csv.Sniffer is misled by titles and decimal commas.
+    """
     if declared := _DECLARED_SEPARATOR.match(text):
         return declared[1], text[declared.end() :]
 

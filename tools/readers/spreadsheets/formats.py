@@ -33,7 +33,7 @@ class NumberFormat:
 
 
 class Figure(NamedTuple):
-    """A number that its format shows in a way of its own."""
+    """A number with the format that shows it as an amount, a percentage or a duration."""
 
     value: int | float
     form: NumberFormat
@@ -61,7 +61,7 @@ def formatted(value: float, code: str, epoch: dt.datetime = EPOCH) -> Formatted:
 
 
 def moment(serial: float, epoch: dt.datetime = EPOCH) -> Cell:
-    """Spreadsheets count days from their epoch. Less than one is a time of day."""
+    """The date of a serial number, which counts days from the epoch. Less than one is a time of day."""
     try:
         found = epoch + dt.timedelta(seconds=round(serial * 86400))
     except OverflowError:
@@ -72,7 +72,7 @@ def moment(serial: float, epoch: dt.datetime = EPOCH) -> Cell:
 
 
 def written(cell: Formatted, language: Language = "en") -> str:
-    """A file does not record its reader's notation, so the decimal mark is a point, as in its formats."""
+    """A cell as text. The decimal mark is a point, since a file does not record its reader's notation."""
     if not isinstance(cell, Figure):
         return "" if cell is None else f"{cell:.15g}" if isinstance(cell, float) else str(cell)
     value, form = cell
@@ -127,7 +127,7 @@ def _number_format(code: str) -> NumberFormat:
 
 
 def _currency(symbol: str, place: str) -> str:
-    """`[$$-2C0A]` is the $ of Argentina."""
+    """The currency of a format's symbol and locale: `[$$-2C0A]` is the $ of Argentina."""
     from babel.numbers import get_territory_currencies
 
     known = re.fullmatch(r"[0-9A-Fa-f]+", place) and locale.windows_locale.get(int(place, 16) & 0xFFFF)
@@ -138,7 +138,7 @@ def _currency(symbol: str, place: str) -> str:
 
 
 def _code(number: int, form: NumberFormat) -> str:
-    """The groups fill from the right, and the first takes what is left."""
+    """The number in a format such as 000-0000. Groups fill from the right; the first takes the rest."""
     left, text = str(number), form.texts[-1]
     for at in range(len(form.digits) - 1, -1, -1):
         cut = -len(form.digits[at]) if at else 0

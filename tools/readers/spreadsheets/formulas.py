@@ -16,7 +16,7 @@ _OF_A_TABLE = re.compile(r"SUBTOTAL\(\d+,[\w.]*\[[^@#]*\]\)")
 
 
 def summed_from(formula: str, place: Place) -> Place | None:
-    """The first cell that it reads, as a distance from its own."""
+    """For a formula that sums up other rows, the offset from `place` to the first cell that it reads."""
     formula = re.sub(r"^[=+]+|[$\s]|_XLFN\.", "", formula[:_LONGEST].upper())
     if rounded := _ROUNDED.fullmatch(formula):
         formula = rounded[1]

@@ -24,7 +24,7 @@ class Font(NamedTuple):
 
 
 Runs = list[tuple[str, Font | None]]
-"""A cell's text in pieces. One with no font has the cell's."""
+"""A cell's text in pieces. A piece with no font has the cell's."""
 
 
 @dataclass
@@ -32,9 +32,9 @@ class Grid:
     name: str
     hidden: bool = False
     rows: dict[int, list[Formatted]] = field(default_factory=dict)
-    """Those with something in them, each up to its last such cell."""
+    """The rows that are not empty, by number, each up to its last filled cell."""
     merges: dict[Place, Place] = field(default_factory=dict)
-    """From the first cell of each to its last."""
+    """From the first cell of each merged range to its last."""
     summaries: dict[Place, Place] = field(default_factory=dict)
     """From each formula that sums up other rows to the first cell that it reads."""
     bold: set[Place] = field(default_factory=set)
@@ -48,7 +48,7 @@ class Grid:
     """How many of its formulas were saved with no value."""
 
     def live(self, place: Place, value: Formatted | Runs, font: Font) -> Formatted:
-        """What a cell says, less what is struck out, which is set aside."""
+        """A cell's value less its struck text, which goes to `asides`. A bold cell is noted in `bold`."""
         if font.bold:
             self.bold.add(place)
         if not isinstance(value, list):
@@ -69,9 +69,9 @@ class Grid:
 class Book:
     grids: list[Grid] = field(default_factory=list)
     decimal_mark: str | None = "."
-    """Of figures that are stored as text, where they do not show it. None if only the language can tell."""
+    """For figures stored as text that read either way. None if only the language can tell."""
     pictures: list[bytes] = field(default_factory=list)
-    """Those whose sheet is not known."""
+    """The pictures whose sheet is not known."""
     unopened: int = 0
     """How many other files, or drawings that cannot be read, are inside it."""
     _cells: int = 0
@@ -81,7 +81,7 @@ class Book:
         return self.grids[-1]
 
     def add_row(self, number: int, cells: Iterable[Formatted]) -> None:
-        """To the last grid."""
+        """Add a row to the last grid."""
         row = [(cell.strip() or None) if isinstance(cell, str) else cell for cell in cells]
         while row and row[-1] is None:
             row.pop()
@@ -109,7 +109,7 @@ def put(row: list[Formatted], column: int, cell: Formatted) -> None:
 
 
 def places(references: str) -> list[Place]:
-    """Each cell that is named as `B7` is."""
+    """The place of each reference such as `B7` in the text."""
     from openpyxl.utils import column_index_from_string
 
     return [(int(row) - 1, column_index_from_string(col) - 1) for col, row in _REFERENCE.findall(references)]

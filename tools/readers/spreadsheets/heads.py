@@ -31,13 +31,13 @@ class Row(NamedTuple):
 
 
 def fullest_row(rows: Sequence[Row]) -> int:
-    """The first that is about as full as those below it."""
+    """The index of the first row that is about as full as the fullest near the top."""
     filled = [len(row.filled) for row in rows[:_ROWS_SEARCHED]]
     return next(at for at, count in enumerate(filled) if count > 0.6 * max(filled))
 
 
 def head_rows(grid: Grid, rows: Sequence[Row], at: int) -> range:
-    """The row `at`, with the groups above it and the parts below it. Empty if it is data."""
+    """The rows of heads: `at`, with the groups above it and the subheads below. Empty if `at` is data."""
     cells = list(rows[at].filled.values())[1:]
     if cells and all(map(_is_figure, cells)):
         return range(at, at)
@@ -77,7 +77,7 @@ def head_names(grid: Grid, rows: Sequence[Row], columns: Sequence[int]) -> list[
 
 
 def _is_figure(cell: Formatted) -> bool:
-    """But not a year, which can head a column."""
+    """Whether the cell is a number other than a year, which can head a column."""
     text = written(cell.value if isinstance(cell, Figure) and cell.form.kind == "amount" else cell)
     return not is_year(text) and bool(re.fullmatch(r"-?\d+([.,]\d+)*", text))
 

@@ -34,7 +34,7 @@ class Area:
 
 
 def find_areas(grid: Grid, rows: list[Row]) -> list[Area]:
-    """In reading order. Each row's cells are in one of them, except heads that a new page repeats."""
+    """The sheet's tables in reading order. Every cell is in one, except heads that a new page repeats."""
     areas = []
     for side in _sides(grid, rows):
         stack = list(_stacked(grid, side))
@@ -45,7 +45,10 @@ def find_areas(grid: Grid, rows: list[Row]) -> list[Area]:
 
 
 def _sides(grid: Grid, rows: list[Row]) -> list[list[Row]]:
-    """An empty column parts two tables only if both can stand alone. Statements have them as spacers."""
+    """The rows, split into the tables that stand side by side.
+
+    An empty column parts two tables only if both can stand alone, since statements use them as spacers.
+    """
     sample = rows[:_SAMPLE]
     likely = _after_gaps(grid, sample)
     starts = sorted(likely and likely & _after_gaps(grid, rows))
@@ -131,7 +134,7 @@ def _preamble(grid: Grid, area: Area) -> list[Area]:
 
 
 def _is_form(area: Area) -> bool:
-    """A few labels, each with its value, as above a bank statement."""
+    """Whether the area is only a few labels, each with its value, as above a bank statement."""
     if len(area.caption) + len(area.body) > _PREAMBLE_ROWS:
         return False
     heads = area.heads[-1].filled if area.heads else {}
@@ -142,7 +145,10 @@ def _is_form(area: Area) -> bool:
 
 
 def _new_heads(grid: Grid, area: Area, rows: list[Row], at: int) -> range | None:
-    """The heads that start at this row. In doubt there are none: a word among figures stops a sum aloud."""
+    """The rows of a new table's heads, if they start at `at`.
+
+    In doubt there are none: heads taken for data put a word among figures, and a sum then fails visibly.
+    """
     row, above = rows[at], rows[at - 1]
     old = [head.cells for head in area.heads]
     if old and row.cells == old[0] and [one.cells for one in rows[at : at + len(old)]] == old:
@@ -183,7 +189,7 @@ def _new_heads(grid: Grid, area: Area, rows: list[Row], at: int) -> range | None
 
 
 def _could_head(row: Row, alike: list[Row]) -> bool:
-    """It is all words, but for years in a run, or dates and years where heads that start alike have them."""
+    """Whether a row is all words, but for a run of years, or values where the heads `alike` have them."""
     others = {column: cell for column, cell in row.filled.items() if not is_word(cell)}
     years = [int(str(cell)) for cell in others.values() if is_year(cell)]
     is_run = len(set(years)) > 1 and all(abs(a - b) <= 1 for a, b in pairwise(years))
@@ -217,7 +223,7 @@ def _caption(area: Area, heads: Row) -> list[Row]:
 
 
 def _goes_on(area: Area, caption: Sequence[Row]) -> bool:
-    """A new page repeats the title, or has none."""
+    """Whether the caption is that of a new page of the same table: it repeats the title, or is empty."""
 
     def lines(rows: Sequence[Row]) -> set[str]:
         return {_PAGE.sub("", fold(row.line)).strip(" -,") for row in rows} - {""}

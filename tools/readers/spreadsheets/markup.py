@@ -31,7 +31,7 @@ _NAMED_FORMATS = {
 
 
 def read_page(name: str, markup: str) -> Book:
-    """One sheet, with its tables and the lines between them one under another, as Excel opens it."""
+    """An HTML page as one sheet, with its tables and other lines one under another, as Excel opens it."""
     book = Book(decimal_mark=None)
     grid, numbers = book.add_grid(name), count()
     line: Runs = []
@@ -67,13 +67,13 @@ def read_page(name: str, markup: str) -> Book:
 
 
 def _inside(element: Element, *tags: str) -> Iterator[Element]:
-    """Its own rows or cells, not those of the tables in them."""
+    """An element's own rows or cells, and not those of tables nested in them."""
     for child in element:
         yield from [child] if child.tag in tags else _inside(child, *tags)
 
 
 def _holds_data(table: Element) -> bool:
-    """Others lay the page out, and have the data in tables of their own."""
+    """False for a table that only lays the page out, and has the data in tables nested in it."""
     inner = [row.find(".//table") for row in _inside(table, "tr")]
     return all(one is None or len(list(islice(one.iter("tr"), 2))) < 2 for one in inner) and (
         not inner or inner.count(None) > 0
@@ -157,7 +157,7 @@ def read_xml_workbook(markup: str) -> Book:
 
 
 def _numbered(elements: Iterator[Element], span: str) -> Iterator[tuple[int, int, Element]]:
-    """Each with the first and the last place that it covers. It follows the one before, unless it says."""
+    """Each row, column or cell with its first and last index. With no `Index`, it follows the one before."""
     last = -1
     for element in elements:
         first = int(element.get(f"{_SS}Index", last + 2)) - 1

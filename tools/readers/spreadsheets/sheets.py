@@ -1,4 +1,4 @@
-"""A spreadsheet's tables as typed rows, fit to be added up."""
+"""A spreadsheet's tables as typed rows without their totals, for querying with SQL."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -35,32 +35,32 @@ _SAMPLE = 200
 
 @dataclass
 class Sheet:
-    """One table. What is said of a column goes by its name."""
+    """One table of a spreadsheet. The fields that describe columns go by the columns' names."""
 
     name: str
     title: str
     """What is written above the heads, or nothing."""
     columns: list[str]
-    """None is empty and no two are alike."""
+    """The columns' names. No name is empty and no two are alike."""
     rows: list[list[Cell]] = field(default_factory=list)
     """The data, with no totals. Each is as long as `columns`, and an empty cell is None."""
     number: int = 1
-    """Of its sheet, among those with cells."""
+    """The position of its worksheet, from 1, among those with cells."""
     is_alone: bool = True
     """No other sheet has cells."""
     is_main: bool = True
-    """It is the one that its sheet's name stands for."""
+    """It is its worksheet's main table, which the worksheet's name stands for."""
     assumed: dict[str, Assumed] = field(default_factory=dict)
     groups: dict[str, str] = field(default_factory=dict)
     """A column's whole head, where its name leaves out the group above it."""
     percentages: list[str] = field(default_factory=list)
-    """In these, 0.12 is 12 %."""
+    """The columns in which 0.12 is 12 %."""
     durations: list[str] = field(default_factory=list)
-    """In these, 1.5 is 1:30."""
+    """The columns in which 1.5 is 1:30."""
     currencies: dict[str, str] = field(default_factory=dict)
-    """For a column in one currency: which."""
+    """The currency of each column that has only one."""
     currency_columns: dict[str, str] = field(default_factory=dict)
-    """For a column in several: the column that says which."""
+    """For a column in several currencies, the column that gives each row's."""
     captions: str | None = None
     """The column that says which of the sheet's tables a row is from, if it joins several."""
     total_rows: int = 0
@@ -82,7 +82,7 @@ class Sheet:
 
 
 def read_sheets(name: str, data: bytes, day_first: bool = True) -> list[Sheet]:
-    """Text becomes a number or a date only where its whole column does. Hidden sheets are left out."""
+    """The tables of the visible sheets. Text becomes numbers or dates only where its whole column does."""
     with naming(name):
         book = read_book(name, data)
         usual = book.decimal_mark or say(language_of(book), es=",", en=".")
@@ -156,7 +156,7 @@ def _typed(tables: list[Table], usual: str, day_first: bool) -> Sheet:
 
 
 def _plain(cell: Formatted) -> Cell:
-    """As a CSV would give it, but with all its digits."""
+    """A cell's value as a CSV would give it, but with all its digits."""
     if not isinstance(cell, Figure):
         return cell
     if cell.form.kind == "percentage":
@@ -165,7 +165,7 @@ def _plain(cell: Formatted) -> Cell:
 
 
 def _data(table: Table, mark: str, sheet: Sheet) -> list[Row]:
-    """Its rows less the totals, and less those that are hidden unless the totals count them."""
+    """The rows less totals, and less hidden rows unless the totals count them. Notes both in `sheet`."""
     rows = table.shown
     totals = find_totals(_entries(table, rows, mark), table.heads, table.title)
     if len(rows) < len(table.rows):
@@ -181,7 +181,7 @@ def _data(table: Table, mark: str, sheet: Sheet) -> list[Row]:
 
 
 def _label_groups(rows: list[Row], totals: list[int]) -> None:
-    """A pivot table names a group on its first row alone. Its "North Total" shows that all are North's."""
+    """Fill in a group's name, which a pivot table has on its first row alone, down to its "North Total"."""
     is_total = set(totals)
     for at in totals:
         for column, label in enumerate(rows[at].cells):
@@ -217,14 +217,14 @@ def _entries(table: Table, rows: list[Row], mark: str) -> list[Entry]:
         entry.is_misplaced = are_words_rare and 0 in entry.labels and is_word(row.cells[0])
         entry.after_gap = row.number - rows[at - 1].number > 1
         for column in columns if grid.summaries else ():
-            # One that reads another table is a figure like any other.
+            # A formula that reads another table is a figure like any other.
             if read := grid.summaries.get((row.number, column)):
                 entry.formulas += rows[0].number - 1 <= read[0] <= rows[-1].number and read[1] in columns
     return entries
 
 
 def _are_durations(data: Sequence[Cell], everything: Sequence[Formatted]) -> bool:
-    """7:30 is a time of day, unless its column passes 24 hours, has a total or is formatted as hours."""
+    """Whether 7:30 is a duration: its column passes 24 hours, has a total or is formatted as hours."""
     if any(hours(cell) is None and (is_word(cell) or is_value(cell)) for cell in data):
         return False
     times = [time for cell in everything if (time := hours(_plain(cell))) is not None]
@@ -237,7 +237,7 @@ def _are_durations(data: Sequence[Cell], everything: Sequence[Formatted]) -> boo
 def _note_currencies(
     sheet: Sheet, source: Sequence[Sequence[Formatted]], typed: Sequence[Sequence[Cell]]
 ) -> None:
-    """Where a column's cells show several, a new column says which, unless the table has one that does."""
+    """Record each column's currency. If it mixes several, add a column of them, unless the table has one."""
     naming_them = [at for at, cells in enumerate(typed) if _names_currencies(cells)]
     for at, (name, cells) in enumerate(zip(list(sheet.columns), typed, strict=False)):
         figures = [cell for cell in cells if cell is not None]

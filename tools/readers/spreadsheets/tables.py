@@ -19,7 +19,7 @@ from tools.result import Language
 
 _number = attrgetter("number")
 _SPARSEST = 4
-"""An empty cell takes less room than a full one, so this many count as one against the limit."""
+"""This many cells count as one against the limit, since an empty cell takes less room than a full one."""
 
 
 @dataclass
@@ -28,11 +28,11 @@ class Table:
     title: str
     """What is written above its heads, or nothing."""
     heads: list[str]
-    """None is empty and no two are alike."""
+    """Each column's whole head. No head is empty and no two are alike."""
     names: list[str]
-    """The same, less the groups above them where they need none to be told apart."""
+    """The heads without the groups above them, if they can be told apart so."""
     columns: list[int]
-    """Where the sheet has each."""
+    """The index of each column in the sheet."""
     rows: list[Row]
     """Each as long as `heads`. The hidden ones are among them."""
     notes: list[str]
@@ -67,7 +67,7 @@ def tables_of(grid: Grid) -> list[Table]:
 
 
 def _said_of_all(above: list[Row], table: Table) -> Iterator[str]:
-    """Lines over the first table that reach this one, or stand apart as a unit does."""
+    """The lines over the first table that apply to `table` too: they span it, or a gap sets them apart."""
     apart = max(
         (upper.number for upper, lower in pairwise(above) if lower.number > upper.number + 1), default=-1
     )
@@ -117,7 +117,7 @@ def _table(grid: Grid, area: Area, hidden: list[Row]) -> Table:
 
 
 def _among(hidden: list[Row], first: int, last: int) -> list[Row]:
-    """Those between two rows, and any that follow the last with no gap."""
+    """The hidden rows between two row numbers, and any that follow the last with no gap."""
     start, end = (bisect_left(hidden, number, key=_number) for number in (first, last))
     while end < len(hidden) and hidden[end].number == last + 1:
         end, last = end + 1, last + 1
@@ -125,7 +125,7 @@ def _among(hidden: list[Row], first: int, last: int) -> list[Row]:
 
 
 def _start_of_notes(body: list[Row]) -> int:
-    """Of the lines of text that stand apart at a table's foot."""
+    """The index at which the lines of text that stand apart at a table's foot start."""
     left = min((min(row.filled) for row in body[:5]), default=0)
     lines = takewhile(
         lambda row: len(row.filled) == 1 and any(map(is_word, row.cells[: left + 1])), body[::-1]
@@ -136,7 +136,7 @@ def _start_of_notes(body: list[Row]) -> int:
 
 
 def _fill_merged(grid: Grid, rows: list[Row], columns: list[int]) -> None:
-    """A label is said of every row that it spans. An amount is not: it would be added in for each."""
+    """Repeat a merged label in every row that it spans, but not an amount, which would be summed twice."""
     values = [set(filter(is_value, set(cells))) for cells in zip(*(row.cells for row in rows), strict=True)]
     # The figures that label a row are a number in its first column, or a year.
     are_keys = [at == 0 or (at + 1 < len(values) and all(map(is_year, one))) for at, one in enumerate(values)]

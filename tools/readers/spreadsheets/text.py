@@ -53,7 +53,7 @@ def read_spreadsheet(name: str, data: bytes, options: ReadOptions) -> list[Mater
 
 
 def _opening(sheets: list[tuple[Grid, list[Table]]]) -> list[Block]:
-    """What may date the file. The caption of one table among its like speaks only for that one."""
+    """The captions that may date the file. Of tables with the same heads, only the lines that all share."""
     tables = next((tables for _, tables in sheets if tables), [])
     main = next((at for at, table in enumerate(tables) if not table.is_preamble), -1)
     lines = [line for table in tables[: main + 1] for line in table.title.split("\n")]
@@ -73,7 +73,7 @@ def _blocks(grid: Grid, tables: list[Table], language: Language) -> Iterator[Blo
 
 
 def _asides_by_table(grid: Grid, tables: list[Table], language: Language) -> dict[int, list[Aside]]:
-    """Each says what it stands beside. What one row has struck out is one line, to be read together."""
+    """Each table's asides, with what each is about. A row's struck cells are one aside, read together."""
     in_column = defaultdict(list)
     for at, table in sorted(enumerate(tables), key=lambda pair: pair[1].first_row) if grid.asides else ():
         for column in table.columns:
@@ -94,7 +94,7 @@ def _asides_by_table(grid: Grid, tables: list[Table], language: Language) -> dic
 
 
 def _beside(table: Table, number: int, column: int | None, language: Language) -> str:
-    """A row's label, and a cell's head and value."""
+    """What an aside is about: its row's label, and its cell's head and value."""
     place = bisect_left(table.rows, number, key=lambda row: row.number)
     row = table.rows[place] if place < len(table.rows) and table.rows[place].number == number else Row(0, [])
     at = None if column is None else bisect_left(table.columns, column)

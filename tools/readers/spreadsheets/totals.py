@@ -29,7 +29,7 @@ A doubtful row adds up and shows nothing else.
 
 @dataclass(slots=True)
 class Entry:
-    """What is known of a row."""
+    """What is known of a row, to judge whether it is a total."""
 
     figures: dict[int, float]
     """By column, less zeros and percentages."""
@@ -48,7 +48,7 @@ class Entry:
 
 
 class _Signs(NamedTuple):
-    """How a row stands to those above it."""
+    """The signs that a row is a total, from comparing it with the rows above."""
 
     is_last: bool
     """No plain data follow it."""
@@ -56,16 +56,17 @@ class _Signs(NamedTuple):
     """How many cells it leaves empty that the data fill. 0 if it has most of their labels."""
     some_add_up: bool
     main_adds_up: bool
-    """Its largest figure does. A small one often does by chance."""
+    """Its largest figure adds up. A small one often does by chance."""
     adds_up: bool
-    """All its figures do."""
+    """All its figures add up."""
     sums_several: bool
-    """Equal to the one row above it, a row proves nothing."""
+    """It is not just equal to the one row above it, which would prove nothing."""
     names: set[str]
     """Its labels, less "Total" and those that the row above has too."""
 
 
 def qualifier_of(label: str) -> list[str] | None:
+    """The other words of a label that says "total" or "sum". None for any other label."""
     if not _MAYBE.search(label):
         return None
     rest, found = _TOTAL.subn("", " ".join(words(label)))
@@ -73,7 +74,7 @@ def qualifier_of(label: str) -> list[str] | None:
 
 
 def find_totals(entries: Sequence[Entry], heads: Sequence[str], title: str) -> dict[int, Verdict]:
-    """By their places among the entries."""
+    """The verdict on each row of totals, by its index in `entries`."""
     context = set(words(f"{title} {' '.join(heads)}"))
     everything = range(len(entries))
     labelled = {at for at in everything if entries[at].qualifier is not None}
@@ -169,7 +170,7 @@ class _Scan:
 
     def _judge(self, entry: Entry, is_last: bool) -> Verdict:
         if _is_plain(entry) and not (entry.empty or entry.stands_out or is_last):
-            # As nearly every row is, so one figure settles most.
+            # Nearly every row is plain, so checking one figure settles most of them.
             column = next(reversed(entry.figures))
             if not self._adds_up(column, entry.figures[column]):
                 return "data"
@@ -204,7 +205,7 @@ class _Scan:
         )
 
     def _judge_labelled(self, entry: Entry, signs: _Signs) -> Verdict:
-        """A bare "Total", or one that says of what. It can also be a value, as in "Cover: Total"."""
+        """Judge a bare "Total", or one that names its group. It can be a value too: "Cover: Total"."""
         is_first = qualifier_of(next(iter(entry.labels.values()))) is not None
         if signs.names:
             return "sum" if signs.adds_up and signs.sums_several and (is_first or signs.blanks) else "data"
@@ -219,7 +220,7 @@ class _Scan:
         return "odd" if is_set_off or is_likely or self._is_near(entry) else "data"
 
     def _judge_named(self, entry: Entry, signs: _Signs) -> Verdict:
-        """The label may be a total's, as "Total billed" is, or a client's, as "Total Energies" is."""
+        """Judge a label that may be a total's, as "Total billed", or a client's, as "Total Energies"."""
         label, *others = set(entry.labels.values())
         is_set_off = not signs.names and (signs.blanks or entry.stands_out or entry.is_misplaced)
         if is_set_off and signs.main_adds_up:
@@ -265,7 +266,7 @@ class _Scan:
         return signs.sums_several and (signs.is_last or is_plain_to_see) and sum(hints) > 1
 
     def _is_near(self, entry: Entry) -> bool:
-        """Within a tenth of the sum, or a slip of the finger away from it."""
+        """Whether the main figure is within a tenth of the sum, or one typing slip away from it."""
         if (column := _main(entry)) is None or self._count < 2:
             return False
         figure = entry.figures[column]
@@ -276,12 +277,12 @@ class _Scan:
         )
 
     def _is_largest(self, entry: Entry) -> bool:
-        """A sum is larger than the rows that it sums."""
+        """Whether each figure is larger than any above it in its column, as a sum would be."""
         return bool(entry.figures) and all(abs(one) > self._largest[at] for at, one in entry.figures.items())
 
     def _blanks(self, entry: Entry) -> int:
         usual = {column for column, gaps in enumerate(self._gaps) if gaps <= _SELDOM * self._count}
-        # A figure that is missing, past the first column, is only missing.
+        # Past the first column, an empty cell among figures is no sign of a total.
         missing = usual.intersection(
             column for column in entry.empty if not (column and self._largest[column])
         )
@@ -289,7 +290,7 @@ class _Scan:
         return len(missing) if len(missing) >= len(others) - 1 else 0
 
     def _names_group(self, qualifier: list[str]) -> bool:
-        """As "North Total" does under the rows of North."""
+        """Whether a total's other words name a group above it, the title, a head or a currency."""
         name = " ".join(qualifier)
         above = (label for entry in (*self._group[:1], *self._group[-1:]) for label in entry.labels.values())
         is_above = name in self._sections or any(words(label) == qualifier for label in above)

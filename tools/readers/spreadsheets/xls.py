@@ -69,7 +69,7 @@ def read_xls(data: bytes) -> Book:
 
 
 def _add_drawings(book: Book, stream: bytes) -> None:
-    """xlrd passes over them. The pictures of all sheets are stored together."""
+    """Add the pictures and count the shapes, which xlrd skips. All sheets' pictures are stored together."""
     store, last = bytearray(), None
     grids, is_hidden = iter(book.grids), False
     images: Counter[bool] = Counter()
@@ -83,9 +83,9 @@ def _add_drawings(book: Book, stream: bytes) -> None:
             images[is_hidden] += shape == _IMAGE
             book.unopened += shape in _SHAPES and not is_hidden
     end = 0
-    # Those of a hidden sheet cannot be told from the rest.
+    # Take no pictures if a hidden sheet has any, since its own cannot be told from the rest.
     while not images[True] and (found := _PICTURE.search(store, end)):
-        # Its record gives its size, before one identifier of 16 bytes and a tag.
+        # A picture's record gives its size, before one identifier of 16 bytes and a tag.
         size = int.from_bytes(store[found.start() - 21 : found.start() - 17], "little")
         end = max(found.start() + size - 17, found.end())
         book.pictures.append(bytes(store[found.start() : end]))

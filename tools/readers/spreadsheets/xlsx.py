@@ -181,7 +181,7 @@ class _Workbook:
             yield from self._drawn(inner)
 
     def _take(self, part: str) -> bytes:
-        """Each part is given once, however many others point to it."""
+        """A part's bytes, the first time only, however many other parts point to it."""
         name = self._unread.pop(part, None)
         return self._package.read(name) if name else b""
 
