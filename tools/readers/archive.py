@@ -35,10 +35,11 @@ def read_zip(name: str, data: bytes, options: ReadOptions) -> list[Material]:
         if suffix_of(path) not in SUFFIXES:
             continue
         if member.file_size > MAX_FILE_BYTES:
+            megabytes = MAX_FILE_BYTES // MB
             unread.append(
                 Text(
-                    es=f"{path} ocupa más de {MAX_FILE_BYTES // MB} MB.",
-                    en=f"{path} is larger than {MAX_FILE_BYTES // MB} MB.",
+                    es=f"{path} ocupa más de {megabytes} MB.",
+                    en=f"{path} is larger than {megabytes} MB.",
                 )
             )
             continue

@@ -3,7 +3,7 @@
 import shutil
 
 from tools.checks import Check
-from tools.messages import Text
+from tools.messages import Text, joined
 from tools.readers.ocr import LANGUAGES, installed_languages
 from tools.readers.reading import has_llamaparse
 from tools.settings import Settings
@@ -43,12 +43,14 @@ def _llamaparse(url: str) -> Check:
 
 def _ocr() -> Check:
     if missing := [language for language in LANGUAGES if language not in installed_languages()]:
+        conjunction = Text(es=" y ", en=" and ")
         return Check(
             OCR,
             False,
             Text(
-                es=f"Para leer escaneos, instala Tesseract con sus idiomas {' y '.join(missing)}.",
-                en=f"To read scans, install Tesseract with its languages {' and '.join(missing)}.",
+                es="Para leer escaneos, instala Tesseract con sus idiomas {languages}.",
+                en="To read scans, install Tesseract with its languages {languages}.",
+                languages=joined(conjunction, missing),
             ),
         )
     return Check(

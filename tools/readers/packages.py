@@ -62,9 +62,10 @@ def open_package(data: bytes) -> ZipFile:
             count=figure(MAX_MEMBERS),
         )
     if any(member.file_size > MAX_XML_BYTES and member.filename.endswith(".xml") for member in members):
+        megabytes = MAX_XML_BYTES // MB
         raise Unreadable(
-            es=f"contiene más de {MAX_XML_BYTES // MB} MB de texto. Divídelo y añade las partes.",
-            en=f"holds more than {MAX_XML_BYTES // MB} MB of text. Split it and add the parts.",
+            es=f"contiene más de {megabytes} MB de texto. Divídelo y añade las partes.",
+            en=f"holds more than {megabytes} MB of text. Split it and add the parts.",
         )
     if any(member.flag_bits & 1 for member in members):
         raise Unreadable(

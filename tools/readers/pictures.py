@@ -86,9 +86,10 @@ class PastedPictures:
 def _opened(data: bytes) -> Image.Image:
     image = Image.open(io.BytesIO(data), formats=_FORMATS)
     if image.width * image.height > MAX_PIXELS:
+        megapixels = MAX_PIXELS // 10**6
         raise Unreadable(
-            es=f"tiene más de {MAX_PIXELS // 10**6} megapíxeles. Guarda una copia más pequeña y añádela.",
-            en=f"has more than {MAX_PIXELS // 10**6} megapixels. Save a smaller copy and add that.",
+            es=f"tiene más de {megapixels} megapíxeles. Guarda una copia más pequeña y añádela.",
+            en=f"has more than {megapixels} megapixels. Save a smaller copy and add that.",
         )
     return image
 

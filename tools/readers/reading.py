@@ -63,10 +63,14 @@ def unknown_formats(names: list[str]) -> Text:
     """One sentence on all the files of unknown formats, as a chat's export may hold thousands of videos."""
     more = len(names) - _NAMED_AT_ONCE
     listed = ", ".join(names[:_NAMED_AT_ONCE])
-    es, en = (f" y {more} más", f" and {more} more") if more > 0 else ("", "")
+    if more > 0:
+        return Text(
+            es=f"Sin leer, porque Legajo no conoce su formato: {listed} y {more} más.",
+            en=f"Not read, as Legajo does not know their format: {listed} and {more} more.",
+        )
     return Text(
-        es=f"Sin leer, porque Legajo no conoce su formato: {listed}{es}.",
-        en=f"Not read, as Legajo does not know their format: {listed}{en}.",
+        es=f"Sin leer, porque Legajo no conoce su formato: {listed}.",
+        en=f"Not read, as Legajo does not know their format: {listed}.",
     )
 
 
@@ -80,9 +84,10 @@ def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
                 en="is not in a format that Legajo reads. Save it as PDF, DOCX, XLSX or text.",
             )
         if len(data) > MAX_FILE_BYTES:
+            megabytes = MAX_FILE_BYTES // MB
             raise Unreadable(
-                es=f"ocupa más de {MAX_FILE_BYTES // MB} MB. Divídelo y añade las partes.",
-                en=f"is larger than {MAX_FILE_BYTES // MB} MB. Split it and add the parts.",
+                es=f"ocupa más de {megabytes} MB. Divídelo y añade las partes.",
+                en=f"is larger than {megabytes} MB. Split it and add the parts.",
             )
         if not data:
             raise Unreadable(es="está vacío.", en="is empty.")

@@ -45,9 +45,11 @@ def read_json(name: str, data: bytes, options: ReadOptions) -> list[Material]:
         content = json.loads(text_of(data), strict=False)
     except json.JSONDecodeError as error:
         raise Unreadable(
-            es=f"no es un JSON válido (línea {error.lineno}, columna {error.colno}). Corrígelo y añádelo de"
-            " nuevo.",
-            en=f"is not valid JSON ({error.msg}, line {error.lineno}). Correct it and add it again.",
+            es="no es un JSON válido (línea {line}, columna {column}). Corrígelo y añádelo de nuevo.",
+            en="is not valid JSON ({cause}, line {line}). Correct it and add it again.",
+            line=error.lineno,
+            column=error.colno,
+            cause=error.msg,
         ) from error
     if chats := telegram_chats(content):
         return read_telegram(chats, options)

@@ -89,9 +89,10 @@ def from_pages(
                 en="is a scan or a picture, and could not be read.",
                 remedy=why_unread(),
             )
+        page = failed[0]
         one = Text(
-            es=f"La página {failed[0]} es una imagen que no se pudo leer.",
-            en=f"Page {failed[0]} is an image that could not be read.",
+            es=f"La página {page} es una imagen que no se pudo leer.",
+            en=f"Page {page} is an image that could not be read.",
         )
         several = Text(
             es="Las páginas {pages} son imágenes que no se pudieron leer.",
@@ -110,6 +111,10 @@ def _sample(pages: list[list[Line]], remarks: dict[int, list[Remark]]) -> str:
 
 
 def _ranges(numbers: list[int]) -> Text:
+    """Sorted page numbers as "1 to 3, 7"."""
     runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0]))
-    to = Text(es=" a ", en=" to ")
-    return joined(", ", (joined(to, map(str, sorted({run[0], run[-1]}))) for run in runs))
+    return joined(", ", (_range(run[0], run[-1]) for run in runs))
+
+
+def _range(first: int, last: int) -> str:
+    return str(first) if first == last else Text(es=f"{first} a {last}", en=f"{first} to {last}")

@@ -7,7 +7,6 @@ from decimal import Decimal
 
 from tools.language.quantities import currency_in
 from tools.language.words import words
-from tools.messages import say
 from tools.readers.options import Unreadable
 from tools.readers.reading import naming
 from tools.readers.spreadsheets.cells import (
@@ -31,6 +30,7 @@ from tools.readers.spreadsheets.totals import Entry, find_totals, qualifier_of
 _MOST_APART = 4
 _LARGEST_COUNT = 1000
 _SAMPLE = 200
+_DECIMAL_MARKS = {"es": ",", "en": "."}
 
 
 @dataclass
@@ -85,7 +85,7 @@ def read_sheets(name: str, data: bytes, day_first: bool = True) -> list[Sheet]:
     """The tables of the visible sheets. Text becomes numbers or dates only where its whole column does."""
     with naming(name):
         book = read_book(name, data)
-        usual = book.decimal_mark or say(language_of(book), es=",", en=".")
+        usual = book.decimal_mark or _DECIMAL_MARKS[language_of(book)]
         grids = [grid for grid in book.grids if grid.rows]
         sheets = []
         for number, grid in enumerate(grids, 1):

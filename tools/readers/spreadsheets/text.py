@@ -112,13 +112,18 @@ def _serials(head: str, serial: str, day: str) -> Text:
 
 def _unread(book: Book) -> Iterator[Text]:
     shown = [grid for grid in book.grids if not grid.hidden]
-    es, en = "Para leerlas, muéstralas y añádelo de nuevo.", "To read them, unhide them and add it again."
+    unhide = Text(
+        es="Para leerlas, muéstralas y añádelo de nuevo.", en="To read them, unhide them and add it again."
+    )
     if names := ", ".join(grid.name for grid in book.grids if grid.hidden and (grid.rows or grid.drawings)):
-        yield Text(es=f"Hojas ocultas, sin leer: {names}. {es}", en=f"Hidden sheets, not read: {names}. {en}")
+        yield Text(
+            es=f"Hojas ocultas, sin leer: {names}.", en=f"Hidden sheets, not read: {names}.", remedy=unhide
+        )
     if names := ", ".join(grid.name for grid in shown if _hides_cells(grid)):
         yield Text(
-            es=f"No se citan las filas o columnas ocultas de {names}. {es}",
-            en=f"The hidden rows or columns of {names} are not quoted. {en}",
+            es=f"No se citan las filas o columnas ocultas de {names}.",
+            en=f"The hidden rows or columns of {names} are not quoted.",
+            remedy=unhide,
         )
     if count := sum(grid.uncalculated for grid in shown):
         yield Text(
