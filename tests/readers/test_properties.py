@@ -14,7 +14,7 @@ from tools.language.words import words
 from tools.readers.chats.dialogue import read_dialogue
 from tools.readers.pdf.document import from_pages
 from tools.readers.pdf.layout import Layout
-from tools.readers.pdf.lines import Cell, Line
+from tools.readers.pdf.lines import Line, LineCell
 from tools.readers.reading import ReadOptions, read
 from tools.readers.spreadsheets.cells import typed_column
 from tools.readers.spreadsheets.sheets import read_sheets
@@ -45,7 +45,7 @@ sentences = st.lists(st.sampled_from(["hola", "sí:", "a las 10:30", "3/4/25", "
 
 def with_cells(line):
     texts = line.text.split() if line.spread else [line.text]
-    cells = (Cell(text, 60 * at, 60 * at + 40, line.top) for at, text in enumerate(texts))
+    cells = (LineCell(text, 60 * at, 60 * at + 40, line.top) for at, text in enumerate(texts))
     return line._replace(cells=tuple(cells))
 
 

@@ -14,7 +14,7 @@ _NAMED_AT_ONCE = 10
 _NAME_CHARS = 80
 
 
-class Embedded:
+class EmbeddedObjects:
     def __init__(self) -> None:
         self.unread: list[Text] = []
         self._skipped: Counter[str] = Counter()

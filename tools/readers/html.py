@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from tools.readers.characters import one_line
 from tools.readers.marks import Aside, tick
 from tools.readers.material import Block
-from tools.readers.merged_cells import Span, count
+from tools.readers.merged_cells import CellSpan, whole_number
 from tools.readers.runs import STRUCK, Item, Look, blocks_of, day_of
 from tools.readers.tick_boxes import BLANK
 from tools.readers.tree import Element, Markup, Role, roles
@@ -17,7 +17,7 @@ _BOXES = ("checkbox", "radio", "switch")
 _NO_VALUE = ("hidden", "password", "submit", "reset", "button", "image", "file", "search")
 
 
-def spell_out_fields(root: Element) -> None:
+def _spell_out_fields(root: Element) -> None:
     """Write each form field's value or tick into the tree's text, beside its label."""
     fields = [each for each in root.iter("*") if each.tag in _FIELDS or each.get("aria-checked")]
     labels = {label.get("for"): label for label in root.iter("label") if label.get("for")}
@@ -66,7 +66,7 @@ _DECLARATION = re.compile(
 )
 
 
-class StyleSheet:
+class _StyleSheet:
     """A page's CSS, for the selectors `tag`, `.class`, `tag.class` and `#id`. `@media` is ignored."""
 
     def __init__(self, root: Element) -> None:
@@ -105,14 +105,14 @@ def _declared(declarations: str) -> dict[str, str]:
 _INVISIBLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _UPWARDS = re.compile(r"-[\d.]+(?:px|pt|em)")
 
-Drawing = Callable[[Element], Iterable[Block]]
+_Drawing = Callable[[Element], Iterable[Block]]
 
 
 def html_blocks(markup: str) -> list[Block]:
     return element_blocks(parse_html(markup))
 
 
-def element_blocks(root: Element, drawing: Drawing = lambda _: []) -> list[Block]:
+def element_blocks(root: Element, drawing: _Drawing = lambda _: []) -> list[Block]:
     """The blocks of a parsed element, which this changes. `drawing` reads a picture or a frame."""
     # In HTML, only a tag breaks a line.
     kept = {inner for block in root.iter("pre") for inner in block.iter()}
@@ -121,8 +121,8 @@ def element_blocks(root: Element, drawing: Drawing = lambda _: []) -> list[Block
             element.text = element.text and element.text.replace("\n", " ")
         if element.getparent() not in kept:
             element.tail = element.tail and element.tail.replace("\n", " ")
-    spell_out_fields(root)
-    return blocks_of(_Html(StyleSheet(root), drawing).items(root))
+    _spell_out_fields(root)
+    return blocks_of(_Html(_StyleSheet(root), drawing).items(root))
 
 
 def parse_html(markup: str) -> Element:
@@ -148,7 +148,7 @@ class _Html(Markup):
     )
     TABLE = "table"
 
-    def __init__(self, styles: StyleSheet, drawing: Drawing) -> None:
+    def __init__(self, styles: _StyleSheet, drawing: _Drawing) -> None:
         self._styles = styles
         self._drawing = drawing
         self._rows_left: dict[Element, int] = {}
@@ -175,8 +175,8 @@ class _Html(Markup):
     def label(self, paragraph: Element) -> str:
         return "- " if paragraph.tag == "li" else ""
 
-    def span(self, cell: Element) -> Span:
-        rows = count(cell.get("rowspan"))
+    def span(self, cell: Element) -> CellSpan:
+        rows = whole_number(cell.get("rowspan"))
         if rows != 1:
             # A row span ends with its <thead> or <tbody>, and a span of 0 runs to that end.
             row = cell.getparent()
@@ -185,7 +185,7 @@ class _Html(Markup):
                 self._rows_left |= {each: left for left, each in enumerate(section, 1)}
             left = self._rows_left.get(row, rows)
             rows = min(rows or left, left)
-        return Span(count(cell.get("colspan")), rows)
+        return CellSpan(whole_number(cell.get("colspan")), rows)
 
     def drawing(self, element: Element) -> list[Item]:
         return [*self._drawing(element)]

@@ -8,7 +8,7 @@ from markdown_it.token import Token
 
 from tools.readers.marks import tick
 from tools.readers.material import Block
-from tools.readers.merged_cells import Cell, add_merged_table
+from tools.readers.merged_cells import TableCell, add_merged_table
 from tools.readers.runs import STRUCK, Item, Look, Paragraph, blocks_of
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
@@ -19,7 +19,7 @@ _TASK = re.compile(r"\A\[([ xX])\](?= )")
 
 def markdown_blocks(text: str, page: int | None = None) -> list[Block]:
     items: list[Item] = []
-    rows: list[list[Cell]] = []
+    rows: list[list[TableCell]] = []
     paragraph = Paragraph()
     for before, token in pairwise([Token("start", "", 0), *_PARSER.parse(text)]):
         if token.type == "list_item_open":
@@ -32,7 +32,7 @@ def markdown_blocks(text: str, page: int | None = None) -> list[Block]:
         elif token.type == "inline":
             _write(token.children or [], paragraph)
             if rows:
-                rows[-1].append(Cell(paragraph.close()))
+                rows[-1].append(TableCell(paragraph.close()))
             else:
                 items += paragraph.close("heading" if before.type == "heading_open" else "paragraph")
         elif token.type in ("fence", "code_block") and token.content.strip():

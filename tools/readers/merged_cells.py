@@ -27,19 +27,19 @@ _LABEL_WORDS = 5
 _ASIDES_UNDER_A_CAPTION = 50
 
 
-class Span(NamedTuple):
+class CellSpan(NamedTuple):
     columns: int = 1
     rows: int = 1
     continues: bool = False
     """The cell continues the one above, which is how Word marks a merge. HTML gives `rows` instead."""
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     items: list[Item]
-    span: Span = Span()
+    span: CellSpan = CellSpan()
 
 
-class _Place(NamedTuple):
+class _GridCell(NamedTuple):
     """One column of one row, once merged cells are laid out."""
 
     text: str = ""
@@ -48,24 +48,24 @@ class _Place(NamedTuple):
     is_from_left: bool = False
 
 
-def count(written: str | None, missing: int = 1) -> int:
+def whole_number(written: str | None, missing: int = 1) -> int:
     """An attribute's value as a whole number, or `missing` if it is none."""
     written = (written or "").strip()
     return int(written[:9]) if written.isdecimal() else missing
 
 
-def add_merged_table(items: list[Item], rows: Iterable[list[Cell]]) -> None:
+def add_merged_table(items: list[Item], rows: Iterable[list[TableCell]]) -> None:
     """Append the table, then its asides and footnotes. A cell merged downwards is repeated in each row."""
-    grid: list[list[_Place]] = []
+    grid: list[list[_GridCell]] = []
     beside: list[Item] = []
-    places: list[_Place] = []
+    places: list[_GridCell] = []
     for row in rows:
         places, columns = _laid_out(row, places)
         if any(place.text and not place.is_from_above for place in places):
             grid.append(places)
         if len(grid) == 2 and grid[1] is places and _are_heads(*grid):
             grid = [_joined_heads(*grid)]
-        beside += _beside(row, columns, places, grid[0] if grid and grid[0] is not places else [])
+        beside += _asides_and_notes(row, columns, places, grid[0] if grid and grid[0] is not places else [])
     texts = [[place.text for place in row] for row in grid]
     if _is_form(next((row for row in texts if any(row[1:])), [])):
         items += [Block("paragraph", form_line(row)) for row in texts]
@@ -83,17 +83,17 @@ def _is_form(first_row: list[str]) -> bool:
     return boxes > 0 and sum(map(bool, first_row)) <= 2 * boxes + 1
 
 
-def _laid_out(row: list[Cell], above: list[_Place]) -> tuple[list[_Place], list[int]]:
+def _laid_out(row: list[TableCell], above: list[_GridCell]) -> tuple[list[_GridCell], list[int]]:
     """The row's places, and the column at which each of its cells starts."""
     above = above[:_MERGED_COLUMNS]
-    places: list[_Place] = []
+    places: list[_GridCell] = []
     columns = []
 
     def repeat() -> None:
         text, rows_left, _, is_from_left = above[len(places)]
         if len(text) > _REPEATED_CHARS:
             text = textwrap.shorten(text, _REPEATED_CHARS, placeholder="…")
-        places.append(_Place(text, max(rows_left - 1, 0), True, is_from_left))
+        places.append(_GridCell(text, max(rows_left - 1, 0), True, is_from_left))
 
     for cell in row:
         while len(places) < len(above) and above[len(places)].rows_left:
@@ -103,33 +103,35 @@ def _laid_out(row: list[Cell], above: list[_Place]) -> tuple[list[_Place], list[
         if cell.span.continues and not text and len(places) < len(above):
             repeat()
         else:
-            places.append(_Place(text, rows_left))
-        places += [_Place("", rows_left, is_from_left=True)] * (min(cell.span.columns, _WIDEST_SPAN) - 1)
+            places.append(_GridCell(text, rows_left))
+        places += [_GridCell("", rows_left, is_from_left=True)] * (min(cell.span.columns, _WIDEST_SPAN) - 1)
     while len(places) < len(above):
         if above[len(places)].rows_left:
             repeat()
         else:
-            places.append(_Place())
+            places.append(_GridCell())
     return places, columns
 
 
-def _are_heads(first: list[_Place], second: list[_Place]) -> bool:
+def _are_heads(first: list[_GridCell], second: list[_GridCell]) -> bool:
     """Whether both rows are column heads: the corner is merged down, and a wide head is divided below."""
     return second[0].is_from_above and any(
         upper.is_from_left and lower.text for upper, lower in zip(first, second, strict=False)
     )
 
 
-def _joined_heads(first: list[_Place], second: list[_Place]) -> list[_Place]:
+def _joined_heads(first: list[_GridCell], second: list[_GridCell]) -> list[_GridCell]:
     heads, wide = [], ""
-    for upper, lower in zip(first + [_Place()] * len(second), second, strict=False):
+    for upper, lower in zip(first + [_GridCell()] * len(second), second, strict=False):
         wide = wide[:_REPEATED_CHARS] if upper.is_from_left else upper.text
         text = upper.text if lower.is_from_above else f"{wide} {lower.text}"
-        heads.append(_Place(text.strip(), is_from_left=lower.is_from_left))
+        heads.append(_GridCell(text.strip(), is_from_left=lower.is_from_left))
     return heads
 
 
-def _beside(row: list[Cell], columns: list[int], places: list[_Place], heads: list[_Place]) -> Iterator[Item]:
+def _asides_and_notes(
+    row: list[TableCell], columns: list[int], places: list[_GridCell], heads: list[_GridCell]
+) -> Iterator[Item]:
     """A row's asides and footnotes. An aside is about its row's label and its column's head.
 
     Neighbouring cells that were changed whole, by one change, give one aside.

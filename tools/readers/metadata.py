@@ -30,7 +30,7 @@ _MOST_ROWS = 30
 _WHICH_DATE = re.compile(r"(?i)fecha \w.*|\w+ date|date of \w+")
 
 
-def prose_and_particulars(block: Block) -> list[str]:
+def _prose_and_particulars(block: Block) -> list[str]:
     """The lines of a block that may date the document: its prose, and its tables' labelled dates."""
     lines = [line for line in f"{block.header}\n{block.text}".split("\n") if line]
     # A PDF's rows may have no bars.
@@ -85,7 +85,9 @@ def describe(
     `title` and `stated_date` are what the format itself declares, if anything.
     """
     lines = [fold(line) for line in islice(_lines(blocks), _FIRST_PAGES_LINES)]
-    if _REGULATOR in "".join(lines[:8]).replace(" ", "")[:300] and (filing := _filing(name, blocks, lines)):
+    if _REGULATOR in "".join(lines[:8]).replace(" ", "")[:300] and (
+        filing := _sec_filing(name, blocks, lines)
+    ):
         return filing
     own = own_title(title, blocks, name)
     material = Material("document", own or title_from_name(name), blocks=list(with_clause_headings(blocks)))
@@ -100,20 +102,20 @@ def describe(
 
 def _dates(title: str, stem: str, declared: str, blocks: list[Block], day_first: bool) -> Iterator[Written]:
     """The candidates for the document's date, the surest first."""
-    opening = list(islice(_lines(blocks[:_OPENING_LINES], prose_and_particulars), _OPENING_LINES))
+    opening = list(islice(_lines(blocks[:_OPENING_LINES], _prose_and_particulars), _OPENING_LINES))
     yield from stated_dates(map(fold, [declared.partition("T")[0], title, *opening]), OPENING, day_first)
     # A sheet is titled by its file's name, and headed by the line above its table.
     is_named = fold(PurePosixPath(title).stem) == stem and len(blocks) == 1
     yield from stated_dates(map(fold, opening[:1] if is_named else [title]), TITLE, day_first)
     yield from dates_in_name(stem, day_first)
-    closing = list(_lines(blocks[-_OPENING_LINES:], prose_and_particulars))[-_CLOSING_LINES:]
+    closing = list(_lines(blocks[-_OPENING_LINES:], _prose_and_particulars))[-_CLOSING_LINES:]
     yield from stated_dates(map(fold, closing), CLOSING, day_first)
     # The end comes first, as a dateline further up may be that of a letter which it quotes.
     run_in = (found for line in (*closing[-2:], *opening[:_QUOTING_LINES]) for found in sign_offs(line))
     yield from stated_dates(run_in, SIGN_OFF, day_first)
 
 
-def _filing(name: str, blocks: list[Block], lines: list[str]) -> Material | None:
+def _sec_filing(name: str, blocks: list[Block], lines: list[str]) -> Material | None:
     """An SEC filing, titled by company, form and year or day. None if its cover names no form.
 
     Filings all have the same heading, and a cover full of dates that are not their own.

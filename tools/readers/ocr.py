@@ -18,7 +18,7 @@ from PIL import Image
 from tools.messages import Text
 from tools.readers import progress
 from tools.readers.pdf.columns import in_reading_order
-from tools.readers.pdf.lines import Cell, Line, Row
+from tools.readers.pdf.lines import Line, LineCell, Row
 from tools.remedies import for_admins
 
 LANGUAGES = ("spa", "eng")
@@ -29,7 +29,7 @@ _CELL_GAP = 12.5  # In points, once the text is scaled to ten-point type.
 _AT_ONCE = min(os.cpu_count() or 1, 4)
 
 
-class _Word(NamedTuple):
+class _OcrWord(NamedTuple):
     line: tuple[int, int, int]
     text: str
     confidence: float
@@ -91,7 +91,9 @@ def _scan(image: Image.Image) -> list[Line] | None:
         return None
     with suppress(subprocess.SubprocessError):  # The page is then named as unread.
         words = _words(image)
-        if not _is_legible(words) and (turn := re.search(r"Rotate: ([1-9]\d+)", _look(image, "--psm", "0"))):
+        if not _is_legible(words) and (
+            turn := re.search(r"Rotate: ([1-9]\d+)", _run_on_image(image, "--psm", "0"))
+        ):
             image = image.rotate(-int(turn[1]), expand=True)
             words = _words(image)
         if _is_legible(words):
@@ -99,7 +101,7 @@ def _scan(image: Image.Image) -> list[Line] | None:
     return None
 
 
-def _look(image: Image.Image, *arguments: str) -> str:
+def _run_on_image(image: Image.Image, *arguments: str) -> str:
     image.save(file := io.BytesIO(), "PPM")
     return _tesseract("stdin", "stdout", "--dpi", "300", *arguments, image=file.getvalue())
 
@@ -114,24 +116,24 @@ def _tesseract(*arguments: str, image: bytes = b"") -> str:
     return done.stdout.decode().replace("\r", "")
 
 
-def _words(image: Image.Image) -> list[_Word]:
+def _words(image: Image.Image) -> list[_OcrWord]:
     # Mode 4 keeps the cells of a row on one line.
-    table = _look(image, "-l", "+".join(installed_languages()), "--psm", "4", "tsv")
+    table = _run_on_image(image, "-l", "+".join(installed_languages()), "--psm", "4", "tsv")
     words = []
     for *numbers, confidence, text in (row.split("\t") for row in table.split("\n")[1:] if row):
         _, _, block, paragraph, line, _, left, top, width, height = map(int, numbers)
         if text.strip():
             place = block, paragraph, line
-            words.append(_Word(place, text, float(confidence), left, left + width, top + height, height))
+            words.append(_OcrWord(place, text, float(confidence), left, left + width, top + height, height))
     return words
 
 
-def _is_legible(words: list[_Word]) -> bool:
+def _is_legible(words: list[_OcrWord]) -> bool:
     letters = sum(len(word.text) for word in words)
     return letters >= 5 and sum(word.confidence * len(word.text) for word in words) >= _SURE * letters
 
 
-def _lines(words: list[_Word], page_height: int) -> list[Line]:
+def _lines(words: list[_OcrWord], page_height: int) -> list[Line]:
     """The words as lines, all scaled to ten points: sizes measured on a scan vary too much to be used."""
     scale = 7.5 / max(median(word.height for word in words), 1)
     rows: list[Row] = []
@@ -146,7 +148,7 @@ def _lines(words: list[_Word], page_height: int) -> list[Line]:
             cells[-1].append(word)
         rows.append(
             [
-                Cell(text, cell[0].left * scale, cell[-1].right * scale, base, order=next(order))
+                LineCell(text, cell[0].left * scale, cell[-1].right * scale, base, order=next(order))
                 for cell in cells
                 if (text := " ".join(word.text for word in cell)) != "|"  # A table's rule.
             ]

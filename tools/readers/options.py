@@ -37,4 +37,4 @@ class ReadOptions:
 
 
 class Unreadable(LegajoError):
-    """A file cannot be read. `reading.naming` puts the file's name before the text, such as "is empty."."""
+    """A file cannot be read. The text, such as "is empty.", is shown after the file's name."""

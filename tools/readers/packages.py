@@ -25,7 +25,7 @@ _spent: ContextVar[_Spent | None] = ContextVar("spent", default=None)
 
 
 @contextmanager
-def one_level_in() -> Iterator[None]:
+def nesting_level() -> Iterator[None]:
     """Count one level of nesting. Inner files share the outer one's limits, or they would multiply them."""
     spent = _spent.get() or _Spent()
     if spent.depth > MAX_DEPTH:

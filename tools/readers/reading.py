@@ -10,9 +10,9 @@ from tools.errors import LegajoError
 from tools.messages import EnglishText, Text, joined
 from tools.readers.material import Material
 from tools.readers.options import MAX_FILE_BYTES, MB, ReadOptions, Unreadable
-from tools.readers.packages import one_level_in
+from tools.readers.packages import nesting_level
 
-Reader = Callable[[str, bytes, ReadOptions], list[Material]]
+_ReadFunction = Callable[[str, bytes, ReadOptions], list[Material]]
 
 EDITION = 2
 """Raise this when a reader improves: sources stored under an earlier edition are then read again."""
@@ -76,7 +76,7 @@ def unknown_formats(names: list[str]) -> Text:
 
 def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     """The sources in a file. Raises `LegajoError`, in one line that names the file, if there are none."""
-    with naming(name), one_level_in():
+    with errors_named_after(name), nesting_level():
         suffix = suffix_of(name)
         if suffix not in _READERS:
             raise Unreadable(
@@ -105,7 +105,7 @@ def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
                     " pip install '.[llamaparse]'"
                 )
             )
-        reader: Reader = resolve_name(
+        reader: _ReadFunction = resolve_name(
             "tools.readers.llamaparse:read_with_llamaparse" if is_sent else _READERS[suffix]
         )
         found = reader(name, data, options)
@@ -117,7 +117,7 @@ def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 
 @contextmanager
-def naming(name: str) -> Iterator[None]:
+def errors_named_after(name: str) -> Iterator[None]:
     """Turns any failure to read a file into one line that starts with its name."""
     try:
         yield

@@ -52,13 +52,13 @@ class Run(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Note:
+class Footnote:
     """A block of a footnote. It follows its paragraph, and is no part of a cell or a caption."""
 
     block: Block
 
 
-Item = Block | Aside | Note
+Item = Block | Aside | Footnote
 PLAIN = Look()
 STRUCK, HIDDEN = Aside("struck", ""), Aside("hidden", "")
 
@@ -102,7 +102,7 @@ class Paragraph:
         for place, item in enumerate(items):
             if isinstance(item, Block):
                 is_first = place == 0 and item.kind != "table"
-                item = Note(Block("paragraph", f"{mark} {item.text}".strip()) if is_first else item)
+                item = Footnote(Block("paragraph", f"{mark} {item.text}".strip()) if is_first else item)
             self._notes.append(item)
 
     def close(self, kind: Literal["heading", "paragraph"] = "paragraph") -> list[Item]:
@@ -224,7 +224,7 @@ def day_of(stamp: str | None) -> dt.date | None:
 
 
 def language_of(items: Iterable[Item]) -> Language:
-    texts = (item.text for item in items if not isinstance(item, Note))
+    texts = (item.text for item in items if not isinstance(item, Footnote))
     return detect_language(" ".join(islice(texts, _LANGUAGE_SAMPLE)))
 
 
@@ -235,5 +235,5 @@ def blocks_of(items: list[Item], page: int | None = None, language: Language | N
             language = language or language_of(items)
             blocks += item.blocks(language)
         else:
-            blocks.append(item.block if isinstance(item, Note) else item)
+            blocks.append(item.block if isinstance(item, Footnote) else item)
     return blocks if page is None else [replace(block, page=page) for block in blocks]

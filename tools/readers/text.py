@@ -3,7 +3,7 @@
 import re
 
 from tools.readers.characters import text_of, tidy
-from tools.readers.chats.captions import meeting, read_captions
+from tools.readers.chats.captions import as_meeting, read_captions
 from tools.readers.chats.dialogue import is_dialogue, read_dialogue
 from tools.readers.chats.teams import meeting_transcript
 from tools.readers.chats.whatsapp import read_whatsapp
@@ -30,7 +30,7 @@ def read_text(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     if chat := meeting_transcript(name, blocks, options):
         return [chat]
     title = _TITLE_LINE.match(text)
-    return [_as_found(describe(name, blocks, options, title and title[1]), text)]
+    return [_document_or_dialogue(describe(name, blocks, options, title and title[1]), text)]
 
 
 def read_markdown(name: str, data: bytes, options: ReadOptions) -> list[Material]:
@@ -44,7 +44,7 @@ def read_markdown(name: str, data: bytes, options: ReadOptions) -> list[Material
     if front:
         blocks.insert(0, Block("paragraph", front[1].strip()))
         title = named[1] if (named := _FRONT_TITLE.search(front[1])) else title
-    return [_as_found(describe(name, blocks, options, title), body)]
+    return [_document_or_dialogue(describe(name, blocks, options, title), body)]
 
 
 def text_blocks(text: str) -> list[Block]:
@@ -62,6 +62,6 @@ def text_blocks(text: str) -> list[Block]:
     return blocks
 
 
-def _as_found(document: Material, text: str) -> Material:
+def _document_or_dialogue(document: Material, text: str) -> Material:
     """The document, or a conversation in its place if its text is a dialogue."""
-    return meeting(document, read_dialogue(text)) if is_dialogue(text) else document
+    return as_meeting(document, read_dialogue(text)) if is_dialogue(text) else document

@@ -36,7 +36,7 @@ def own_title(declared: str | None, blocks: list[Block], name: str) -> str:
     first = next((block for block in opening if not _STAMP.fullmatch(fold(block.text))), None)
     offered = filter(None, (declared, first.text if first and _is_title(first) else None))
     titles = (
-        _whole(title, blocks, name)
+        _mended_title(title, blocks, name)
         for title in offered
         if not (is_aside(title) or _NOT_A_TITLE.fullmatch(fold(title)) or _is_a_row(title, opening))
     )
@@ -48,7 +48,7 @@ def registrant(cover: str, blocks: list[Block], name: str) -> str:
     placed = (found[1].strip() for pattern in _REGISTRANT if (found := pattern.search(cover)))
     for company in placed:
         is_a_name = re.search(r"[^\W\d]{2}", company) and not _COVER_WORDS.search(fold(company))
-        if is_a_name and (whole := _whole(company, blocks, name)):
+        if is_a_name and (whole := _mended_title(company, blocks, name)):
             return whole
     named = Counter(found[0] for found in _COMPANY.finditer(_first_pages(blocks)))
     # The exchange is named once for each security that it lists.
@@ -81,7 +81,7 @@ def _is_a_row(title: str, opening: list[Block]) -> bool:
     return False
 
 
-def _whole(title: str, blocks: list[Block], name: str) -> str:
+def _mended_title(title: str, blocks: list[Block], name: str) -> str:
     """The title with its split words mended, or empty if it is only a piece of a word.
 
     Small capitals part a word from its first letter. The document and its name show which words exist.

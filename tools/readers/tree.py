@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from tools.readers.characters import one_line
 from tools.readers.material import Block
-from tools.readers.merged_cells import Cell, Span, add_merged_table
+from tools.readers.merged_cells import CellSpan, TableCell, add_merged_table
 from tools.readers.runs import PLAIN, Item, Look, Paragraph, live_text, set_aside
 from tools.readers.tick_boxes import BOXES, form_line
 
@@ -66,8 +66,8 @@ class Markup:
     def children(self, element: Element, tag: str) -> Iterable[Element]:
         return element  # type: ignore[no-any-return]
 
-    def span(self, cell: Element) -> Span:
-        return Span()
+    def span(self, cell: Element) -> CellSpan:
+        return CellSpan()
 
     def columns_before(self, row: Element) -> int:
         return 0
@@ -140,10 +140,10 @@ class Markup:
             for cell, _ in cells
         )
 
-    def _cells(self, row: _Row) -> list[Cell]:
+    def _cells(self, row: _Row) -> list[TableCell]:
         skipped = self.columns_before(row[0])
-        cells = [Cell(self.items(cell, look), self.span(cell)) for cell, look in row[1]]
-        return [Cell([], Span(skipped)), *cells] if skipped else cells
+        cells = [TableCell(self.items(cell, look), self.span(cell)) for cell, look in row[1]]
+        return [TableCell([], CellSpan(skipped)), *cells] if skipped else cells
 
     def _inside(self, element: Element, role: Role, look: Look) -> Iterator[tuple[Element, Look]]:
         for child in element:

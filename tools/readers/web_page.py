@@ -5,7 +5,7 @@ import binascii
 
 from tools.readers.characters import one_line, text_of
 from tools.readers.chats.telegram import is_telegram_page, read_telegram_page
-from tools.readers.embedded import Embedded
+from tools.readers.embedded import EmbeddedObjects
 from tools.readers.html import element_blocks, parse_html
 from tools.readers.marked_document import marked_document
 from tools.readers.material import Block, Material
@@ -17,7 +17,7 @@ def read_html(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     page = parse_html(text_of(data))
     if is_telegram_page(page):
         return [read_telegram_page(page)]
-    embedded = Embedded()
+    embedded = EmbeddedObjects()
     blocks = element_blocks(page, lambda element: _drawing(element, embedded))
     for element in page.iter("object", "embed"):
         embedded.skip(element.get("data") or element.get("src") or element.tag)
@@ -29,7 +29,7 @@ def read_html(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     return [embedded.report(material)]
 
 
-def _drawing(element: Element, embedded: Embedded) -> list[Block]:
+def _drawing(element: Element, embedded: EmbeddedObjects) -> list[Block]:
     """The text of an inline picture. What a browser would fetch from the web is no part of the file."""
     source = element.get("src", "")
     if element.tag != "img" and source and not source.startswith(("http", "//", "about:", "javascript:")):

@@ -17,7 +17,7 @@ from tools.readers import progress
 from tools.readers.chats.captions import transcript
 from tools.readers.material import Material
 from tools.readers.options import DEFAULT_WHISPER, MAX_AUDIO_HOURS, ReadOptions, Unreadable
-from tools.readers.reading import naming
+from tools.readers.reading import errors_named_after
 from tools.remedies import for_admins
 
 _RATE = 16_000
@@ -42,7 +42,7 @@ def read_audio(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 def transcribe(data: bytes, model: str = DEFAULT_WHISPER) -> str:
     """What a recording says. Empty if it is silent."""
-    with naming(Text(es="El audio grabado", en="The recording")):
+    with errors_named_after(Text(es="El audio grabado", en="The recording")):
         return " ".join(text for _, _, text in _cues(data, model))
 
 

@@ -47,10 +47,10 @@ def cue_start(clock: str) -> str:
 def transcript(name: str, cues: Iterable[Cue], options: ReadOptions, notes: Iterable[str] = ()) -> Material:
     """The cues as a conversation, dated by the notes above the first cue or by the file's name."""
     described = describe(name, [Block("paragraph", note) for note in notes], options, title_from_name(name))
-    return meeting(described, as_messages(with_speakers(list(cues))))
+    return as_meeting(described, as_messages(with_speakers(list(cues))))
 
 
-def meeting(described: Material, messages: list[Message]) -> Material:
+def as_meeting(described: Material, messages: list[Message]) -> Material:
     return Material(
         "conversation", described.title, date=described.date, messages=messages, notices=described.notices
     )

@@ -33,7 +33,7 @@ _FIELDS = frozenset(
 )
 
 
-def split_turn(line: str) -> tuple[str, str] | None:
+def _split_turn(line: str) -> tuple[str, str] | None:
     """The label and the rest of a line that starts with something short enough to be a name."""
     match = _TURN.fullmatch(line)
     if match is None or len(match["label"].split()) > 5:
@@ -44,7 +44,7 @@ def split_turn(line: str) -> tuple[str, str] | None:
     return match["label"].strip(), match["text"] or ""
 
 
-def could_speak(label: str) -> bool:
+def _could_speak(label: str) -> bool:
     """Whether a label could be a speaker, as "Abogado defensor", and not "Fecha de pago" or "Y le dije"."""
     if not words(label) or is_field(label):
         return False
@@ -78,7 +78,7 @@ def read_dialogue(text: str, participants: Collection[str] = ()) -> list[Message
     A line with no speaker continues the message. Separators and headings become messages with no speaker.
     """
     lines = [line for line in map(str.strip, text.split("\n")) if line]
-    turns = [split_turn(line) for line in lines]
+    turns = [_split_turn(line) for line in lines]
     known = {fold(name) for name in participants}
     labels = [fold(turn[0]) for turn in turns if turn and turn[1]]
     # One "Bueno, Luis:" among names that have no comma is part of a message.
@@ -88,7 +88,7 @@ def read_dialogue(text: str, participants: Collection[str] = ()) -> list[Message
     open_ended = False
     for line, turn in zip(lines, turns, strict=True):
         label, said = turn or ("", "")
-        if turn and (fold(label) in known or (fold(label) in speaking and could_speak(label))):
+        if turn and (fold(label) in known or (fold(label) in speaking and _could_speak(label))):
             drafts.append((Message(label, ""), [said]))
         elif _SEPARATOR.fullmatch(line) or (turn and label.isupper()) or not open_ended:
             drafts.append((Message(None, ""), [line]))
@@ -102,8 +102,8 @@ def read_dialogue(text: str, participants: Collection[str] = ()) -> list[Message
 def is_dialogue(text: str) -> bool:
     """Whether people take turns and speak in sentences. A form's fields come once, or hold bare values."""
     lines = [line for line in map(str.strip, text[:50_000].split("\n")) if line]
-    labelled = [turn for turn in map(split_turn, lines) if turn and turn[1]]
-    turns = [turn for turn in labelled if could_speak(turn[0])]
+    labelled = [turn for turn in map(_split_turn, lines) if turn and turn[1]]
+    turns = [turn for turn in labelled if _could_speak(turn[0])]
     counts = Counter(label for label, _ in turns)
     if len(counts) < 2 or len(turns) < 0.3 * len(lines):
         return False

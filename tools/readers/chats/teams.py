@@ -11,7 +11,14 @@ from itertools import pairwise
 
 from tools.language.dates.written import written_dates
 from tools.language.words import fold
-from tools.readers.chats.captions import Cue, as_messages, cue_start, meeting, voice_and_text, with_speakers
+from tools.readers.chats.captions import (
+    Cue,
+    as_meeting,
+    as_messages,
+    cue_start,
+    voice_and_text,
+    with_speakers,
+)
 from tools.readers.chats.dialogue import LONGEST_NAME, could_be_shown_name, is_proper_name
 from tools.readers.material import Block, Material, Message
 from tools.readers.metadata import describe
@@ -196,7 +203,7 @@ def _meeting(
     title = recording["title"] if recording else "".join(others[:1])
     blocks = [Block("paragraph", line) for line in head]
     described = describe(name, blocks, options, title, recording["day"] if recording else "")
-    return meeting(described, [*(Message(None, line) for line in others[1:]), *as_messages(cues)])
+    return as_meeting(described, [*(Message(None, line) for line in others[1:]), *as_messages(cues)])
 
 
 def _is_date(line: str) -> bool:

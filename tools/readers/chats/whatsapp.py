@@ -71,7 +71,7 @@ class _Entry:
 
     @property
     def is_notice(self) -> bool:
-        """Whether it is WhatsApp's own notice. Files and polls are marked too, but are labelled or multi-line."""
+        """Whether it is WhatsApp's own. Files and polls are marked too, but have a label or many lines."""
         text = self.text
         if self.speaker is None or (_ENCRYPTED.match(text) and (len(text) > 100 or "WhatsApp" in text)):
             return True

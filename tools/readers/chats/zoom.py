@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from tools.language.dates.written import Dated, numeric_date
-from tools.readers.chats.captions import as_messages, cue_start, meeting
+from tools.readers.chats.captions import as_meeting, as_messages, cue_start
 from tools.readers.material import Material, Message
 from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions
@@ -44,7 +44,7 @@ def read_zoom(name: str, text: str, options: ReadOptions) -> Material | None:
     messages = as_messages((cue_start(head["clock"]), head["speaker"], text) for head, text in said)
     if layout is not _CAPTION:
         messages = _chat(messages, [head for head, _ in said])
-    material = meeting(describe(name, [], options), messages)
+    material = as_meeting(describe(name, [], options), messages)
     is_timed = any(message.time for message in messages)
     return replace(material, date=None if is_timed else material.date, replies="inline") if messages else None
 

@@ -30,13 +30,13 @@ _SHORT, _LONGEST = 4, 1000
 
 
 @dataclass
-class Settled:
+class Deduplicated:
     messages: list[Message] = field(default_factory=list)
     originals: list[Message] = field(default_factory=list)
     """The messages that the dropped quotations were copies of."""
 
 
-class _Said:
+class _MessageText:
     """A message's text, prepared for comparing with another's."""
 
     def __init__(self, message: Message) -> None:
@@ -68,15 +68,15 @@ class _Said:
         return self.holds(bare) or (is_sentence and partial_ratio(bare, self.whole) >= _ALIKE)
 
 
-def settle(messages: Sequence[Message], others: Iterable[Message] = ()) -> Settled:
+def settle(messages: Sequence[Message], others: Iterable[Message] = ()) -> Deduplicated:
     """`messages`, less the quotations that repeat another of them or one of `others`."""
     quoters = {one.id: one for one in messages if not one.quoted_by}
-    known = [_Said(one) for one in (*others, *quoters.values())]
+    known = [_MessageText(one) for one in (*others, *quoters.values())]
     quotes = {one.id: one for one in reversed(messages) if one.quoted_by}
-    settled, originals = Settled(), {}
+    settled, originals = Deduplicated(), {}
     kept: list[Message] = []
     # The longest first, as an inline reply quotes only a part.
-    for quote in sorted(map(_Said, quotes.values()), key=lambda one: -len(one.whole)):
+    for quote in sorted(map(_MessageText, quotes.values()), key=lambda one: -len(one.whole)):
         quoter = quoters.get(quote.message.quoted_by)
         if original := next((one for one in known if _is_copy(quote, one, quoter)), None):
             originals[quote.message.id] = original.message
@@ -100,7 +100,7 @@ def is_typed_into(message: Message) -> bool:
     return (message.id or "").startswith(f"{message.reply_to}+")
 
 
-def _is_copy(quote: _Said, other: _Said, quoter: Message | None) -> bool:
+def _is_copy(quote: _MessageText, other: _MessageText, quoter: Message | None) -> bool:
     one, original = quote.message, other.message
     if original.id == one.id:
         return True
@@ -143,7 +143,7 @@ def _minutes_apart(one: Message, other: Message) -> float:
     return (one.time.replace(tzinfo=None) - other.time.replace(tzinfo=None)).total_seconds() / 60
 
 
-def _typed_into(quote: _Said, original: _Said, quoter: Message) -> list[Message]:
+def _typed_into(quote: _MessageText, original: _MessageText, quoter: Message) -> list[Message]:
     """What the quoter added to a quotation, as a message.
 
     Outlook has no `>`, so people answer by typing between the lines of the mail that they quote.

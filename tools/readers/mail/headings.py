@@ -40,7 +40,7 @@ _LONGEST_LINE = 250
 
 
 @dataclass
-class Heading:
+class QuoteHeading:
     author: str | None = None
     time: dt.datetime | None = None
     receivers: list[str] = field(default_factory=list)
@@ -48,13 +48,13 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Headings:
+class HeadingParser:
     """Parses the headings of the mails quoted in one mail, which was sent at `sent`."""
 
     sent: dt.datetime | None
     day_first: bool
 
-    def headers(self, lines: Sequence[str], start: int) -> tuple[Heading, int] | None:
+    def headers(self, lines: Sequence[str], start: int) -> tuple[QuoteHeading, int] | None:
         """The heading in a block of `From:`, `Sent:` and so on at line `start`, and where the block ends."""
         values: dict[str, str] = {}
         last, end = "", start
@@ -80,7 +80,7 @@ class Headings:
         heading.receivers = [who for written in receivers for who in people(written)]
         return heading, end
 
-    def attribution(self, line: str, is_above_a_quote: bool) -> Heading | None:
+    def attribution(self, line: str, is_above_a_quote: bool) -> QuoteHeading | None:
         """Parse "On 3 March 2025 at 9:00, Ana <ana@example.com> wrote:", in any language and order."""
         if len(line) > _LONGEST_LINE or not line.endswith(":"):
             return None
@@ -97,9 +97,9 @@ class Headings:
         heading.author = _name(named) or (address[0] if address else None)
         return heading
 
-    def _dated(self, written: str) -> Heading:
+    def _dated(self, written: str) -> QuoteHeading:
         text = fold(written[:_LONGEST_LINE])
-        clock, heading = _CLOCK.search(text), Heading()
+        clock, heading = _CLOCK.search(text), QuoteHeading()
         day = None
         if found := next(written_dates(text, self.day_first), None):
             day = found.date.day if found.date.precision == "day" else None

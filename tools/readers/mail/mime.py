@@ -12,10 +12,10 @@ from tools.readers.characters import one_line, text_of
 from tools.readers.mail.bodies import has_marks, html_text, unflowed
 from tools.readers.mail.letter import Letter, decoded_header, header_time
 from tools.readers.mail.outlook import TNEF_SIGNATURE, unpack_winmail
-from tools.readers.mail.threads import threads
+from tools.readers.mail.threads import read_threads
 from tools.readers.material import Material
 from tools.readers.options import MAX_DEPTH, ReadOptions
-from tools.readers.reading import naming
+from tools.readers.reading import errors_named_after
 from tools.readers.signed import signed_content
 
 _ENVELOPE = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n|^From - ?.*\n", re.MULTILINE)
@@ -25,13 +25,13 @@ _LOGO_BYTES = 30_000
 
 
 def read_eml(name: str, data: bytes, options: ReadOptions) -> list[Material]:
-    return threads(name, [_letter(data, options)], options)
+    return read_threads(name, [_letter(data, options)], options)
 
 
 def read_mbox(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     # The standard library's mailbox reads only from a path, and splits at any line that starts with "From ".
     parts = (_ESCAPED_FROM.sub(rb"\1", part) for part in _ENVELOPE.split(_as_mime(data)) if part.strip())
-    return threads(name, [_letter(part, options) for part in parts], options)
+    return read_threads(name, [_letter(part, options) for part in parts], options)
 
 
 def _as_mime(data: bytes) -> bytes:
@@ -57,11 +57,11 @@ def _fill(letter: Letter, mime: EmailMessage, options: ReadOptions, depth: int =
             if kind in ("text/plain", "text/html") and not part.is_attachment() and not name:
                 letter.body += "\n\n" * bool(letter.body) + _body(part)
             elif kind.endswith("pkcs7-mime") and (name or "smime.p7m") == "smime.p7m" and depth < MAX_DEPTH:
-                with naming("smime.p7m"):
+                with errors_named_after("smime.p7m"):
                     inner = message_from_bytes(signed_content(_bytes(part)), policy=policy.default)
                 _fill(letter, inner, options, depth + 1)
             elif kind.startswith("application/") and _bytes(part).startswith(TNEF_SIGNATURE):
-                with naming("winmail.dat"):
+                with errors_named_after("winmail.dat"):
                     unpack_winmail(letter, _bytes(part), options)
             elif file := _file(part):
                 letter.files.append(file)

@@ -6,7 +6,7 @@ from tools.errors import LegajoError
 from tools.readers.characters import one_line, text_of
 from tools.readers.mail.bodies import blocks_text, has_marks, html_text
 from tools.readers.mail.letter import Letter, decoded_header, header_time
-from tools.readers.mail.threads import threads
+from tools.readers.mail.threads import read_threads
 from tools.readers.material import Material
 from tools.readers.options import ReadOptions
 from tools.readers.reading import read
@@ -33,7 +33,7 @@ def read_msg(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     if not letter.body.strip() and (rtf := found.properties.binary_prop_value(_COMPRESSED_RTF)):
         letter.body = _rtf_text(decompress(rtf), options)
     letter.files = [(one.file_name or "attachment", one.file_bytes or b"") for one in found.attachments]
-    return threads(name, [letter], options)
+    return read_threads(name, [letter], options)
 
 
 def unpack_winmail(letter: Letter, data: bytes, options: ReadOptions) -> None:

@@ -11,7 +11,7 @@ from tools.language.words import words
 from tools.messages import Text, say
 from tools.readers.characters import tidy
 from tools.readers.mail.copies import HISTORY
-from tools.readers.mail.headings import Heading, Headings
+from tools.readers.mail.headings import HeadingParser, QuoteHeading
 from tools.readers.mail.signatures import split_signature
 from tools.readers.marks import Aside, answered_lines
 from tools.readers.material import Message
@@ -29,12 +29,12 @@ _POINT_WORDS = 60
 
 
 @dataclass
-class _Part:
+class _MailInBody:
     """One mail inside a body."""
 
-    heading: Heading
+    heading: QuoteHeading
     lines: list[str]
-    quoter: "_Part | None" = None
+    quoter: "_MailInBody | None" = None
     depth: int = 0
     """How many `>` stood before it."""
     own: list[str] = field(default_factory=list)
@@ -43,8 +43,8 @@ class _Part:
 
 def split_body(mail: Message, is_reply: bool, day_first: bool, notices: list[Text]) -> list[Message]:
     """A message for each quoted mail, the oldest first, and then `mail` with only its sender's words."""
-    headings, body = Headings(mail.time, day_first), tidy(mail.text)
-    parts = [_Part(Heading(mail.speaker, mail.time), body.split("\n"), id=mail.id)]
+    headings, body = HeadingParser(mail.time, day_first), tidy(mail.text)
+    parts = [_MailInBody(QuoteHeading(mail.speaker, mail.time), body.split("\n"), id=mail.id)]
     for part in parts:
         parts += _take_apart(part, headings, is_reply)
     language = detect_language(body)
@@ -75,10 +75,10 @@ def receivers_note(receivers: Sequence[str]) -> list[str]:
     return [f"[→ {', '.join(receivers[:_MOST_RECEIVERS])}]"] if receivers else []
 
 
-def _take_apart(part: _Part, headings: Headings, is_reply: bool) -> list[_Part]:
+def _take_apart(part: _MailInBody, headings: HeadingParser, is_reply: bool) -> list[_MailInBody]:
     """Leaves its own lines in `part.own`, and returns the mails that it quotes directly."""
     lines, own, at = part.lines, part.own, 0
-    quoted: list[_Part] = []
+    quoted: list[_MailInBody] = []
     point: list[str] = []
     while at < len(lines):
         if _QUOTED.match(lines[at]) and part.depth < _DEEPEST:
@@ -88,7 +88,7 @@ def _take_apart(part: _Part, headings: Headings, is_reply: bool) -> list[_Part]:
             if not heading:
                 heading, run = _heading_inside(run, headings)
             if heading or (not quoted and (is_reply or not any(map(_is_text, lines[end : end + 5])))):
-                quoted.append(_Part(heading or Heading(), [], part, part.depth + 1))
+                quoted.append(_MailInBody(heading or QuoteHeading(), [], part, part.depth + 1))
             if quoted:
                 quoted[-1].lines += [*run, ""]
                 point = [line for line in run if not _QUOTED.match(line)]
@@ -109,14 +109,14 @@ def _take_apart(part: _Part, headings: Headings, is_reply: bool) -> list[_Part]:
             # With no `>` to mark its end, all the rest is the earlier mail.
             while own and not _is_text(own[-1]):
                 own.pop()
-            quoted.append(_Part(heading, lines[end:], part, part.depth))
+            quoted.append(_MailInBody(heading, lines[end:], part, part.depth))
             break
         at = end
     part.lines = []
     return quoted
 
 
-def _heading_inside(run: list[str], headings: Headings) -> tuple[Heading | None, list[str]]:
+def _heading_inside(run: list[str], headings: HeadingParser) -> tuple[QuoteHeading | None, list[str]]:
     """The heading at the top of quoted lines, if any, and the lines after it.
 
     Apple's programs quote the heading too, and put a line that announces a forward above its headers.
@@ -133,7 +133,9 @@ def _heading_inside(run: list[str], headings: Headings) -> tuple[Heading | None,
     return None, run
 
 
-def _attribution_above(own: list[str], headings: Headings, is_above_a_quote: bool) -> Heading | None:
+def _attribution_above(
+    own: list[str], headings: HeadingParser, is_above_a_quote: bool
+) -> QuoteHeading | None:
     """Remove an "On …, X wrote:" from the end of `own`, and return it. It may be wrapped at the address."""
     end = len(own)
     while end and is_above_a_quote and not own[end - 1].strip():
@@ -152,7 +154,9 @@ def _attribution_above(own: list[str], headings: Headings, is_above_a_quote: boo
     return heading
 
 
-def _point_answered(point: list[str], heading: Heading, below: list[str], part: _Part) -> list[str]:
+def _point_answered(
+    point: list[str], heading: QuoteHeading, below: list[str], part: _MailInBody
+) -> list[str]:
     """The quoted point, to go above an inline answer. Empty above a signature or an attribution."""
     said = " ".join(split_signature(point, heading.author)[0])
     answer = split_signature(["…", *below[:20]], part.heading.author)[0][1:]
@@ -182,7 +186,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
     return [" ".join(pieces) for pieces in joined]
 
 
-def _text(part: _Part, language: Language) -> str:
+def _text(part: _MailInBody, language: Language) -> str:
     own, signature = split_signature(part.own, part.heading.author)
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in own)).strip()
     # One line, as every line of an aside repeats its label.

@@ -20,7 +20,11 @@ _FORMULA_TERMS = 3
 def split_signature(lines: Sequence[str], author: str | None) -> tuple[list[str], list[str]]:
     """The lines of the message, a postscript included, and those of its signature."""
     written = [at for at, line in enumerate(lines) if line.strip()][-_MOST_LINES:]
-    starts = _delimiter(lines, written), _card(lines, written, author), _disclaimer(lines, written)
+    starts = (
+        _delimiter_start(lines, written),
+        _card_start(lines, written, author),
+        _disclaimer_start(lines, written),
+    )
     start = min((at for at in starts if at is not None), default=len(lines))
     own, signature, is_postscript = list(lines[:start]), list[str](), False
     for line in lines[start:]:
@@ -29,7 +33,7 @@ def split_signature(lines: Sequence[str], author: str | None) -> tuple[list[str]
     return own, [line.strip() for line in signature if WORD.search(line)]
 
 
-def _delimiter(lines: Sequence[str], written: Sequence[int]) -> int | None:
+def _delimiter_start(lines: Sequence[str], written: Sequence[int]) -> int | None:
     """Where a "--" starts the signature. One followed by a sentence only separates two points."""
     pairs = pairwise(written)
     return next(
@@ -37,10 +41,10 @@ def _delimiter(lines: Sequence[str], written: Sequence[int]) -> int | None:
     )
 
 
-def _card(lines: Sequence[str], written: Sequence[int], author: str | None) -> int | None:
+def _card_start(lines: Sequence[str], written: Sequence[int], author: str | None) -> int | None:
     """Where a signature starts with the author's name, with a post, firm or number beside or under it."""
     names = [word for word in words((author or "").partition("@")[0]) if len(word) > 2]
-    named = [place for place, at in enumerate(written) if place and _names(lines[at], names)]
+    named = [place for place, at in enumerate(written) if place and _opens_with_name(lines[at], names)]
     if not named:
         return None
     place = named[-1]
@@ -57,7 +61,7 @@ def _card(lines: Sequence[str], written: Sequence[int], author: str | None) -> i
     return written[place] if is_card else None
 
 
-def _disclaimer(lines: Sequence[str], written: Sequence[int]) -> int | None:
+def _disclaimer_start(lines: Sequence[str], written: Sequence[int]) -> int | None:
     """Where the closing paragraphs of legal formula start. The mail's first paragraph is never one."""
     paragraphs = [at for at in written[1:] if not lines[at - 1].strip() or len(lines[at]) > 100]
     start, end = None, len(lines)
@@ -69,7 +73,7 @@ def _disclaimer(lines: Sequence[str], written: Sequence[int]) -> int | None:
     return start
 
 
-def _names(line: str, names: Sequence[str]) -> bool:
+def _opens_with_name(line: str, names: Sequence[str]) -> bool:
     """Whether a line opens with the author's name, or a short form of it, after a title at most."""
     first = _SEGMENTS.split(line.strip(" *"))[0].split()
     if not 0 < len(first) <= 6 or line.rstrip().endswith((":", "?", "!")) or not _is_card_line(line):

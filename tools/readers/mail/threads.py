@@ -16,7 +16,7 @@ from tools.readers.options import ReadOptions, Unreadable
 _NOTES = re.compile(r"(?:\n\[[^\n]*\])*\Z")
 
 
-def threads(name: str, letters: list[Letter], options: ReadOptions) -> list[Material]:
+def read_threads(name: str, letters: list[Letter], options: ReadOptions) -> list[Material]:
     if not any({"from", "to", "subject", "date"} & letter.headers.keys() for letter in letters):
         raise Unreadable(
             es="no es un correo: no tiene remitente, asunto ni fecha. Guárdalo de nuevo desde tu programa de"

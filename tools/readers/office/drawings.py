@@ -4,9 +4,9 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tools.readers.embedded import Embedded
+from tools.readers.embedded import EmbeddedObjects
 from tools.readers.material import Block
-from tools.readers.merged_cells import Span, count
+from tools.readers.merged_cells import CellSpan, whole_number
 from tools.readers.office.charts import chart_blocks
 from tools.readers.office.parts import Part, R, skipping_damage
 from tools.readers.runs import HIDDEN, STRUCK, Item, Look, live_text
@@ -39,7 +39,7 @@ class OfficeMarkup(Markup):
 
     TABLE = "{*}tbl"
 
-    def __init__(self, part: Part, embedded: Embedded) -> None:
+    def __init__(self, part: Part, embedded: EmbeddedObjects) -> None:
         self.part = part
         self.embedded = embedded
 
@@ -106,8 +106,8 @@ class DrawingText(OfficeMarkup):
         )
         return look if settings.get("strike", "noStrike") == "noStrike" else look.marked(STRUCK)
 
-    def span(self, cell: Element) -> Span:
-        return Span(count(cell.get("gridSpan")), count(cell.get("rowSpan")))
+    def span(self, cell: Element) -> CellSpan:
+        return CellSpan(whole_number(cell.get("gridSpan")), whole_number(cell.get("rowSpan")))
 
 
 def _smart_art(model: Element, markup: DrawingText) -> list[Item]:
@@ -130,7 +130,7 @@ def _smart_art(model: Element, markup: DrawingText) -> list[Item]:
 def _in_order(model: Element, keys: list[str]) -> Iterator[tuple[str, str]]:
     """Each box once, with its parent, from the top down."""
     below = defaultdict(list)
-    for link in sorted(model.iterfind("{*}cxnLst/{*}cxn"), key=lambda link: count(link.get("srcOrd"))):
+    for link in sorted(model.iterfind("{*}cxnLst/{*}cxn"), key=lambda link: whole_number(link.get("srcOrd"))):
         if link.get("type", "parOf") == "parOf":
             below[link.get("srcId")].append(link.get("destId"))
     hanging = {key for children in below.values() for key in children}

@@ -48,7 +48,7 @@ class Numbering:
         def spelt(place: re.Match[str]) -> str:
             level = min(int(place[1]) - 1, depth)
             is_legal = levels[depth].find(W + "isLgl") is not None
-            return spell(
+            return spell_number(
                 counts.get(level, start(level)), None if is_legal else value_of(levels[level], "w:numFmt")
             )
 
@@ -77,7 +77,7 @@ def _bullet(level: Element) -> str:
     return f"{drawn} " if drawn in BOXES and text != "\uf071" else "- "
 
 
-def spell(number: int, form: str | None) -> str:
+def spell_number(number: int, form: str | None) -> str:
     """A number in one of Word's formats: letters, Roman numerals or digits."""
     if form in ("lowerLetter", "upperLetter") and 0 < number < 1000:
         text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)

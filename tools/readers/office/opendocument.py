@@ -3,11 +3,11 @@
 import datetime as dt
 from zipfile import ZipFile
 
-from tools.readers.embedded import Embedded
+from tools.readers.embedded import EmbeddedObjects
 from tools.readers.marked_document import marked_document
 from tools.readers.marks import Aside, tick
 from tools.readers.material import Material
-from tools.readers.merged_cells import Span, count
+from tools.readers.merged_cells import CellSpan, whole_number
 from tools.readers.options import ReadOptions, Unreadable
 from tools.readers.packages import open_package, parse_xml
 from tools.readers.runs import HIDDEN, STRUCK, Item, Look, Paragraph, blocks_of, day_of, live_text
@@ -56,7 +56,7 @@ class _OpenDocument(Markup):
     TABLE = "{*}table"
 
     def __init__(self, package: ZipFile, content: Element, styles: Element) -> None:
-        self.embedded = Embedded()
+        self.embedded = EmbeddedObjects()
         self.has_pictures = True
         """Whether to read pictures. It is turned off for headers, whose pictures are only a letterhead."""
         self._package, self._paths = package, set(package.namelist())
@@ -106,10 +106,10 @@ class _OpenDocument(Markup):
             self._settings[family, name] = settings
         return self._settings[family, name]
 
-    def span(self, cell: Element) -> Span:
+    def span(self, cell: Element) -> CellSpan:
         own = _attributes(cell)
-        columns = count(own.get("number-columns-spanned") or own.get("number-columns-repeated"))
-        return Span(columns, count(own.get("number-rows-spanned")))
+        columns = whole_number(own.get("number-columns-spanned") or own.get("number-columns-repeated"))
+        return CellSpan(columns, whole_number(own.get("number-rows-spanned")))
 
     def write(self, text: str, look: Look, paragraph: Paragraph) -> None:
         paragraph.add(text, look.marked(self._open_change))
@@ -180,6 +180,6 @@ def _field_value(field: Element) -> str:
     ]
     if _attributes(field).get("type", "").endswith("FORMCHECKBOX"):
         return f" {tick(('Checkbox_Checked', 'true') in settings)} "
-    chosen = count(dict(settings).get("Dropdown_Selected"), missing=0)
+    chosen = whole_number(dict(settings).get("Dropdown_Selected"), missing=0)
     entries = [value for name, value in settings if name == "Dropdown_ListEntry"]
     return "".join(entries[chosen : chosen + 1]) or BLANK

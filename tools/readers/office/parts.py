@@ -9,7 +9,7 @@ from functools import cached_property
 from urllib.parse import unquote
 from zipfile import BadZipFile, ZipFile
 
-from tools.readers.embedded import Embedded
+from tools.readers.embedded import EmbeddedObjects
 from tools.readers.packages import open_package, parse_xml
 from tools.readers.tree import Element
 
@@ -70,7 +70,7 @@ class Part:
 
 
 @contextmanager
-def skipping_damage(name: str, embedded: Embedded) -> Iterator[None]:
+def skipping_damage(name: str, embedded: EmbeddedObjects) -> Iterator[None]:
     """A part that is missing or malformed is named as unread, and the rest of the file still goes in."""
     try:
         yield

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field, replace
 from striprtf.striprtf import charset_map, destinations, specialchars
 
 from tools.readers.characters import text_of
-from tools.readers.embedded import Embedded
+from tools.readers.embedded import EmbeddedObjects
 from tools.readers.marked_document import marked_document
 from tools.readers.marks import Aside, tick
 from tools.readers.material import Material
-from tools.readers.office.numbering import spell
+from tools.readers.office.numbering import spell_number
 from tools.readers.office.rtf_story import Story
 from tools.readers.options import ReadOptions
 from tools.readers.runs import HIDDEN, STRUCK, Item, Look, blocks_of, live_text, set_aside
@@ -48,7 +48,7 @@ _DEEPEST_STORY = 100
 
 
 def read_rtf(name: str, data: bytes, options: ReadOptions) -> list[Material]:
-    reader = _Reader()
+    reader = _RtfParser()
     blocks = blocks_of(reader.read(text_of(_binary_as_hex(data))))
     return [reader.embedded.report(marked_document(name, blocks, options, reader.margins))]
 
@@ -74,9 +74,9 @@ class _Group:
     is_margin: bool = False
 
 
-class _Reader:
+class _RtfParser:
     def __init__(self) -> None:
-        self.embedded = Embedded()
+        self.embedded = EmbeddedObjects()
         self.margins: list[Item] = []
         self._groups = [_Group(Story())]
         self._texts: defaultdict[str, list[str]] = defaultdict(list)
@@ -206,7 +206,7 @@ class _Reader:
         match group.opens:
             case "footnote":
                 self._notes[self._note_kind] += 1
-                number = self._note_kind and spell(self._notes[self._note_kind], self._note_kind)
+                number = self._note_kind and spell_number(self._notes[self._note_kind], self._note_kind)
                 story.paragraph.note(number, list(set_aside(items, look)), look)
                 self._note_kind = ""
             case "atrfstart":

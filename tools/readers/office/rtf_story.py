@@ -1,7 +1,7 @@
 """Paragraphs and tables from RTF, which has no tree: each is known by the control word that ends it."""
 
 from tools.readers.material import Block
-from tools.readers.merged_cells import Cell, Span, add_merged_table
+from tools.readers.merged_cells import CellSpan, TableCell, add_merged_table
 from tools.readers.runs import Item, Paragraph
 from tools.readers.text import text_blocks
 
@@ -64,7 +64,7 @@ class Story:
             cells, start = [], 0
             for items, (edge, continues) in row:
                 end = max(columns.get(edge, 0), start + 1)
-                cells.append(Cell(items, Span(end - start, continues=continues)))
+                cells.append(TableCell(items, CellSpan(end - start, continues=continues)))
                 start = end
             rows.append(cells)
         if rows:

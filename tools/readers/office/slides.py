@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from tools.readers.embedded import Embedded
+from tools.readers.embedded import EmbeddedObjects
 from tools.readers.marked_document import marked_document
 from tools.readers.marks import Aside
 from tools.readers.material import Material
@@ -30,7 +30,7 @@ def read_pptx(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 class _Deck:
     def __init__(self, main: Part) -> None:
-        self.embedded = Embedded()
+        self.embedded = EmbeddedObjects()
         self._main = main
         self._places: dict[str, dict[str, _Place]] = {}
         self._authors: dict[str, str] = {}
@@ -93,7 +93,7 @@ class _Deck:
 
 
 class _Slide(DrawingText):
-    def __init__(self, part: Part, embedded: Embedded, places: dict[str, _Place]) -> None:
+    def __init__(self, part: Part, embedded: EmbeddedObjects, places: dict[str, _Place]) -> None:
         super().__init__(part, embedded)
         self._places = places
 

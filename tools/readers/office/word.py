@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from tools.readers.chats.teams import meeting_transcript
-from tools.readers.embedded import Embedded
+from tools.readers.embedded import EmbeddedObjects
 from tools.readers.enclosures import read_enclosed
 from tools.readers.html import html_blocks
 from tools.readers.marked_document import marked_document
 from tools.readers.marks import Aside
 from tools.readers.material import Block, Material
-from tools.readers.merged_cells import Span, count
+from tools.readers.merged_cells import CellSpan, whole_number
 from tools.readers.office.drawings import DRAWINGS, OfficeMarkup, is_true
-from tools.readers.office.numbering import Numbering, spell
+from tools.readers.office.numbering import Numbering, spell_number
 from tools.readers.office.parts import Part, R, W, skipping_damage
 from tools.readers.office.word_forms import prompts_in, spell_out_fields
 from tools.readers.office.word_styles import Styles, value_of
@@ -41,7 +41,7 @@ class _Document:
 
     def __init__(self, main: Part, options: ReadOptions) -> None:
         self.options = options
-        self.embedded = Embedded()
+        self.embedded = EmbeddedObjects()
         self._main = main
         self._root = main.xml()
         if self._root.tag != W + "document":
@@ -55,7 +55,7 @@ class _Document:
             next((root for _, root in self._parts("numbering")), None), self.styles.by_id
         )
         self.waiting = {
-            (tag_of(entry), entry.get(W + "id")): (_Word(part, self), entry)
+            (tag_of(entry), entry.get(W + "id")): (_WordMarkup(part, self), entry)
             for part, root in self._parts("footnotes", "endnotes", "comments")
             for entry in root.iterchildren("{*}*")
             if entry.get(W + "type", "normal") == "normal"
@@ -75,11 +75,13 @@ class _Document:
         }
 
     def body(self) -> list[Item]:
-        return _Word(self._main, self).items(self._root)
+        return _WordMarkup(self._main, self).items(self._root)
 
     def margins(self) -> list[Item]:
         items = [
-            item for part, root in self._parts("header", "footer") for item in _Margin(part, self).items(root)
+            item
+            for part, root in self._parts("header", "footer")
+            for item in _MarginMarkup(part, self).items(root)
         ]
         # Notes and comments that nothing points to.
         while self.waiting:
@@ -90,8 +92,8 @@ class _Document:
 
     def next_number(self, kind: str) -> str:
         self._counts[kind] += 1
-        number = self._counts[kind] + count(self._note_rules[kind, "numStart"]) - 1
-        return spell(number, self._note_rules[kind, "numFmt"] or _NOTE_NUMBERS[kind])
+        number = self._counts[kind] + whole_number(self._note_rules[kind, "numStart"]) - 1
+        return spell_number(number, self._note_rules[kind, "numFmt"] or _NOTE_NUMBERS[kind])
 
     def _parts(self, *kinds: str) -> Iterator[tuple[Part, Element]]:
         for part in self._main.of_kind(*kinds):
@@ -100,7 +102,7 @@ class _Document:
                 yield part, root
 
 
-class _Word(OfficeMarkup):
+class _WordMarkup(OfficeMarkup):
     ROLES = roles(
         {
             "table": "tbl",
@@ -157,12 +159,12 @@ class _Word(OfficeMarkup):
             return str(element.get("string", ""))
         return "-" if tag == "noBreakHyphen" else super().text(element, tag)
 
-    def span(self, cell: Element) -> Span:
+    def span(self, cell: Element) -> CellSpan:
         merge = value_of(cell, "w:tcPr/w:vMerge", missing="restart")
-        return Span(count(value_of(cell, "w:tcPr/w:gridSpan")), continues=merge != "restart")
+        return CellSpan(whole_number(value_of(cell, "w:tcPr/w:gridSpan")), continues=merge != "restart")
 
     def columns_before(self, row: Element) -> int:
-        return count(value_of(row, "w:trPr/w:gridBefore"), missing=0)
+        return whole_number(value_of(row, "w:trPr/w:gridBefore"), missing=0)
 
     def reference(self, element: Element, look: Look, paragraph: Paragraph) -> None:
         tag, key = tag_of(element), element.get(W + "id")
@@ -212,10 +214,10 @@ class _Word(OfficeMarkup):
         return [*(block for material in materials for block in material.blocks), *said]
 
 
-class _Margin(_Word):
+class _MarginMarkup(_WordMarkup):
     """Walks a header or a footer, and skips its pictures, which are only a letterhead."""
 
-    ROLES = _Word.ROLES | roles({"hidden": "blip imagedata"})
+    ROLES = _WordMarkup.ROLES | roles({"hidden": "blip imagedata"})
 
 
 def _change(element: Element) -> Aside:

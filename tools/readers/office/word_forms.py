@@ -3,7 +3,7 @@
 from itertools import islice
 
 from tools.readers.marks import tick
-from tools.readers.merged_cells import count
+from tools.readers.merged_cells import whole_number
 from tools.readers.office.drawings import is_true
 from tools.readers.office.parts import W
 from tools.readers.office.word_styles import is_on, value_of
@@ -59,7 +59,7 @@ def _field_value(field: Element, result: list[Element] | None) -> str | None:
     if (box := field.find(W + "checkBox")) is not None:
         return f" {tick(is_on(box, 'w:default' if box.find(W + 'checked') is None else 'w:checked'))} "
     if (choices := field.find(W + "ddList")) is not None:
-        chosen = count(value_of(choices, "w:result") or value_of(choices, "w:default"), missing=0)
+        chosen = whole_number(value_of(choices, "w:result") or value_of(choices, "w:default"), missing=0)
         entries = [entry.get(W + "val", "") for entry in choices.iterfind(W + "listEntry")]
         return "".join(entries[chosen : chosen + 1]).strip() or BLANK
     return None if result is None or any(map(_text, result)) else BLANK

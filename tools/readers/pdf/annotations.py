@@ -72,7 +72,7 @@ def annotations_of(page: pdfium.PdfPage, frame: Frame) -> Annotations:
     return found
 
 
-def print_stamps(page: pdfium.PdfPage) -> bool:
+def flatten_stamps(page: pdfium.PdfPage) -> bool:
     """Flatten stamps and signatures into the page, since they have words only in their appearance.
 
     This removes the page's annotations. If it returns True, the page must be loaded again.

@@ -11,8 +11,8 @@ from itertools import accumulate, groupby, pairwise
 from operator import or_
 from statistics import median
 
-from tools.readers.pdf.lines import Cell, Line, Row, line_of, unwrapped
-from tools.readers.pdf.rows import is_value
+from tools.readers.pdf.lines import Line, LineCell, Row, line_of, unwrapped
+from tools.readers.pdf.rows import is_amount_or_date
 
 _WIDEST_PAGE = 15_000
 _NARROWEST_GUTTER = 5
@@ -158,12 +158,14 @@ def _prose_columns(rows: list[Row], x: float, depth: int) -> list[Line]:
     left, right = _sides(rows[:end], x)
     if not (_flows([row[-1] for row in left]) and _flows([row[0] for row in right])):
         return []
-    if any(sum(any(is_value(cell.text) for cell in row) for row in side) > 1 for side in (left, right)):
+    if any(
+        sum(any(is_amount_or_date(cell.text) for cell in row) for row in side) > 1 for side in (left, right)
+    ):
         return []
     return [line for part in (left, right, rows[end:]) for line in in_reading_order(part, depth)]
 
 
-def _flows(cells: list[Cell]) -> bool:
+def _flows(cells: list[LineCell]) -> bool:
     """Whether these are lines of prose: they fill their column, and their sentences run on."""
     if len(cells) < 2:
         return False
@@ -213,7 +215,9 @@ def _stands_alone(side: list[Row]) -> bool:
     labelled = sum(bool(_LABELLED.search(" ".join(cell.text for cell in row))) for row in side)
     tabled = sum(
         any(
-            is_value(b.text) and not is_value(a.text) and 0 < b.order - a.order - len(a.text) < 4
+            is_amount_or_date(b.text)
+            and not is_amount_or_date(a.text)
+            and 0 < b.order - a.order - len(a.text) < 4
             for a, b in pairwise(row)
         )
         for row in side
@@ -232,7 +236,7 @@ def _is_grid(rows: list[Row], x: float) -> bool:
     if shared < 0.7 * min(len(left), len(right)):
         return False
     columns = _columns(rows)
-    if any(sum(is_value(cell.text) for cell in column) > 1 for column in columns):
+    if any(sum(is_amount_or_date(cell.text) for cell in column) > 1 for column in columns):
         return True
     if sum(row[-1].text.endswith((":", "?")) for row in left) > 1:
         return True
@@ -242,9 +246,9 @@ def _is_grid(rows: list[Row], x: float) -> bool:
     return is_loose or (shared > 2 and len(columns) > 2 and all(len(each) > 3 for each in columns[:2]))
 
 
-def _columns(rows: list[Row]) -> list[list[Cell]]:
+def _columns(rows: list[Row]) -> list[list[LineCell]]:
     """The cells that stand above one another, each column from the top."""
-    columns: list[list[Cell]] = []
+    columns: list[list[LineCell]] = []
     edge = float("-inf")
     for cell in sorted((cell for row in rows for cell in row), key=lambda cell: cell.left):
         if cell.left > edge:

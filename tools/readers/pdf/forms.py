@@ -10,7 +10,7 @@ from tools.readers.marks import tick
 from tools.readers.pdf.annotations import Field
 from tools.readers.pdf.geometry import Box
 from tools.readers.pdf.pieces import TICKS, Piece
-from tools.readers.pdf.shapes import Drawn, Shapes
+from tools.readers.pdf.shapes import DrawnPath, Shapes
 
 _MARK = re.compile(r"[xX\W]")
 _QUESTION = re.compile(r"(.*[:?.]) (.+)")
@@ -19,7 +19,7 @@ _MOST_NEARBY = 200
 _LABEL_REACH = 2.5  # In ems, from a drawn box.
 
 
-class _Page:
+class _PieceIndex:
     """A page's pieces, indexed by the height of their baselines."""
 
     def __init__(self, pieces: list[Piece]) -> None:
@@ -44,7 +44,7 @@ def drawn_ticks(pieces: list[Piece], shapes: Shapes, fields: list[Field]) -> tup
     """The pieces less the marks in tick boxes, and those boxes, in a printed or flattened form."""
     if not (squares := shapes.squares):
         return pieces, []
-    page = _Page(pieces)
+    page = _PieceIndex(pieces)
     small = sorted(shapes.small, key=lambda each: each.box.foot)
     taken = {spot for field in fields if field.is_tick for spot in _spots_around(field.box)}
     ticks: list[Field] = []
@@ -68,7 +68,7 @@ def drawn_ticks(pieces: list[Piece], shapes: Shapes, fields: list[Field]) -> tup
     return [piece for piece in pieces if id(piece) not in marks], ticks
 
 
-def _state(square: Drawn, within: list[Drawn]) -> bool | None:
+def _state(square: DrawnPath, within: list[DrawnPath]) -> bool | None:
     """Whether it is ticked, or None if it is no box to tick."""
     width = square.box.width
     if any(each.box.width > 0.85 * width and each.is_filled() and each.is_loop() for each in within):
@@ -96,7 +96,7 @@ def _spots_around(box: Box) -> Iterable[tuple[int, int]]:
 
 def field_pieces(pieces: list[Piece], fields: list[Field]) -> Iterator[Piece]:
     """A piece for each field's value, on the baseline of its label."""
-    page = _Page(pieces)
+    page = _PieceIndex(pieces)
     tops = {(round(field.box.left / 3), round(field.box.top / 3)) for field in fields}
     for text, box, is_tick in fields:
         if not text:
@@ -116,7 +116,7 @@ def field_pieces(pieces: list[Piece], fields: list[Field]) -> Iterator[Piece]:
         yield Piece(text, box.left + 2, right - 1, near.base, near.size, order=near.order)
 
 
-def _label_above(page: _Page, box: Box, level: list[Piece], has_field_below: bool) -> Piece | None:
+def _label_above(page: _PieceIndex, box: Box, level: list[Piece], has_field_below: bool) -> Piece | None:
     """The last piece of a caption in a field's corner or just over it. A column's head is no caption."""
     above = [piece for piece in page.between(box.middle[1], box.top + 12) if _distance(piece, box) < -2]
     row = sorted((piece for piece in above if piece.base - above[0].base < 2), key=lambda piece: piece.left)

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from tools.readers.pdf.lines import Cell, Line
-from tools.readers.pdf.rows import is_value
+from tools.readers.pdf.lines import Line, LineCell
+from tools.readers.pdf.rows import is_amount_or_date
 from tools.readers.tables import row_text
 
 _MOST_COLUMNS = 40
@@ -29,7 +29,7 @@ def table_texts(heads: list[Line], rows: list[Line]) -> tuple[list[str], list[st
     if all(set(found) >= set(range(1, len(columns))) for found in places):
         return plain
     for cells, found in zip(filled, places, strict=True):
-        taken = [place for cell, place in zip(cells, found, strict=True) if is_value(cell.text)]
+        taken = [place for cell, place in zip(cells, found, strict=True) if is_amount_or_date(cell.text)]
         if len(set(taken)) < len(taken):
             return plain  # The columns are not what they seemed.
     return [_head(line, columns) for line in heads], [_row(line, columns) for line in rows]
@@ -41,8 +41,8 @@ def _row(line: Line, columns: list[_Span]) -> str:
     return _text(line.cells, _places(line.cells, columns)) if is_cell else line.text
 
 
-def _is_row(cells: Sequence[Cell]) -> bool:
-    return len(cells) > 1 or (len(cells) == 1 and is_value(cells[0].text))
+def _is_row(cells: Sequence[LineCell]) -> bool:
+    return len(cells) > 1 or (len(cells) == 1 and is_amount_or_date(cells[0].text))
 
 
 def _merged(spans: Iterable[tuple[float, float]]) -> list[_Span]:
@@ -55,15 +55,15 @@ def _merged(spans: Iterable[tuple[float, float]]) -> list[_Span]:
     return merged
 
 
-def _columns(rows: list[tuple[Cell, ...]]) -> list[_Span]:
+def _columns(rows: list[tuple[LineCell, ...]]) -> list[_Span]:
     """The columns' extents. Figures settle them first, as a long label may run on into an empty cell."""
     cells = [(place, cell) for row in rows for place, cell in enumerate(row)]
-    spans = _merged((cell.left, cell.right) for _, cell in cells if is_value(cell.text))
+    spans = _merged((cell.left, cell.right) for _, cell in cells if is_amount_or_date(cell.text))
     starts = [span.left for span in spans]
     words: list[tuple[float, float]] = []
     labels: list[tuple[float, float]] = []
     for place, cell in cells:
-        if not is_value(cell.text):
+        if not is_amount_or_date(cell.text):
             after = bisect_right(starts, cell.left)
             is_clipped = after < len(starts) and starts[after] - cell.left > 4 * cell.size
             right = min(cell.right, starts[after]) if is_clipped else cell.right
@@ -74,7 +74,7 @@ def _columns(rows: list[tuple[Cell, ...]]) -> list[_Span]:
     return [_Span(min(labels)[0], max(right for _, right in labels)), *spans] if labels else spans
 
 
-def _with_heads(columns: list[_Span], heads: Sequence[Cell]) -> list[_Span]:
+def _with_heads(columns: list[_Span], heads: Sequence[LineCell]) -> list[_Span]:
     """The columns, and one more for each head over nothing, unless a headless column lies beside it."""
     if not columns or not 2 < len(heads) <= _MOST_COLUMNS >= len(columns):
         return columns
@@ -92,12 +92,12 @@ def _with_heads(columns: list[_Span], heads: Sequence[Cell]) -> list[_Span]:
     return found
 
 
-def _overlap(cell: Cell, column: _Span) -> float:
+def _overlap(cell: LineCell, column: _Span) -> float:
     """The width that they share or, if negative, the distance between them."""
     return min(cell.right, column.right) - max(cell.left, column.left)
 
 
-def _places(cells: Sequence[Cell], columns: list[_Span]) -> list[int]:
+def _places(cells: Sequence[LineCell], columns: list[_Span]) -> list[int]:
     """The first column that each cell reaches, or else the nearest."""
     ends = [column.right - 1 for column in columns]
     places = []
@@ -121,7 +121,7 @@ def _head(line: Line, columns: list[_Span]) -> str:
     return line.text if spans or len(set(places)) < max(len(places), 2) else _text(line.cells, places)
 
 
-def _text(cells: Sequence[Cell], places: Sequence[int]) -> str:
+def _text(cells: Sequence[LineCell], places: Sequence[int]) -> str:
     texts = [""] * (max(places) + 1)
     for cell, place in zip(cells, places, strict=True):
         texts[place] += f" {cell.text}"

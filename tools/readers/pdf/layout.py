@@ -21,11 +21,11 @@ _WORD = re.compile(r"[^\W\d_]{3}")
 _LONG_LOWER_WORD = re.compile(r"\b[a-záéíóúñ]{5}")
 
 
-Part = tuple[Block, list[Line]]
+BlockWithLines = tuple[Block, list[Line]]
 """A block, and the lines that it was made from."""
 
 
-class _Top(NamedTuple):
+class _TableTop(NamedTuple):
     """What stands above a table's rows."""
 
     caption: list[str]
@@ -45,7 +45,7 @@ class Layout:
         for line in (line for lines in pages for line in lines):
             styles[line.size, line.bold] += len(line.text)
         self._body_size, self._body_is_bold = max(styles, key=styles.__getitem__, default=(10.0, False))
-        self._open_table: _Top | None = None
+        self._open_table: _TableTop | None = None
 
     def title(self, first_page: list[Line]) -> str | None:
         """The largest type near the top, if it is larger than the text."""
@@ -65,10 +65,10 @@ class Layout:
     def blocks(self, lines: list[Line]) -> list[Block]:
         return [block for block, _ in self.parts(lines)]
 
-    def parts(self, lines: list[Line]) -> list[Part]:
+    def parts(self, lines: list[Line]) -> list[BlockWithLines]:
         pitch = _pitch(lines)
         carried, self._open_table = self._open_table, None
-        parts: list[Part] = []
+        parts: list[BlockWithLines] = []
         done = 0
         for table in find_tables(lines, continued=carried is not None):
             parts += self._prose(lines[done : table.start], pitch)
@@ -77,7 +77,7 @@ class Layout:
             if table.start < table.body and not is_headed and self._is_title(first, carried):
                 parts.append((Block("heading", first.text), [first]))
                 table = table._replace(start=table.start + 1)
-            top = _Top(_caption([block for block, _ in parts[-3:]]), lines[table.start : table.body])
+            top = _TableTop(_caption([block for block, _ in parts[-3:]]), lines[table.start : table.body])
             rows = lines[table.body : table.end]
             if carried and all(map(carried.is_continued_by, lines[: table.body])):
                 top = carried
@@ -93,14 +93,14 @@ class Layout:
                 self._open_table = top
         return [*parts, *self._prose(lines[done:], pitch)]
 
-    def _is_title(self, line: Line, carried: _Top | None) -> bool:
+    def _is_title(self, line: Line, carried: _TableTop | None) -> bool:
         is_new = not (carried and carried.is_continued_by(line))
         return is_new and self._stands_out(line) and is_title_with_unit(line)
 
     def _is_footer(self, line: Line) -> bool:
         return line.running or line.size < 0.85 * self._body_size or len(line.text) < 25
 
-    def _prose(self, lines: list[Line], pitch: float) -> Iterator[Part]:
+    def _prose(self, lines: list[Line], pitch: float) -> Iterator[BlockWithLines]:
         width = max((len(line.text) for line in lines if line.top == line.bottom), default=0)
         for group in chain.from_iterable(map(self._cut_to_headings, self._groups(lines, pitch, width))):
             text = unwrapped(line.text for line in group)

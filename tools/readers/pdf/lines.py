@@ -25,7 +25,7 @@ _SPACE = 0.12
 _MARK_CHARS = 12
 
 
-class Cell(NamedTuple):
+class LineCell(NamedTuple):
     """Text with a wide gap on either side."""
 
     text: str
@@ -38,7 +38,7 @@ class Cell(NamedTuple):
     """Its position in the order of painting."""
 
 
-Row = list[Cell]
+Row = list[LineCell]
 
 
 class Line(NamedTuple):
@@ -55,7 +55,7 @@ class Line(NamedTuple):
     """Its words stand far apart, as the cells of a row do."""
     running: bool = False
     """Repeated in the margin of many pages."""
-    cells: tuple[Cell, ...] = ()
+    cells: tuple[LineCell, ...] = ()
     pictured: bool = False
     """Read from a picture, and so no part of a table in the page's own text."""
 
@@ -156,20 +156,20 @@ def _is_one_cell(before: Piece, piece: Piece, is_first: bool) -> bool:
     return gap < 1.5 and (is_tick or (after_a_figure and bool(_CLOSING_SIGN.fullmatch(piece.text))))
 
 
-def _cell(pieces: list[Piece]) -> Cell:
+def _cell(pieces: list[Piece]) -> LineCell:
     if len(pieces) == 1:
         (only,) = pieces
         text = _tidy(only.text) if only.stroke is None else ""
-        return Cell(text, only.left, only.right, only.base, only.size, only.bold, only.order)
+        return LineCell(text, only.left, only.right, only.base, only.size, only.bold, only.order)
     main = max(pieces, key=_weight)
-    text = text_of(pieces)
+    text = text_of_pieces(pieces)
     ends = [piece for piece in pieces if not _is_raised(piece, main)]
     bold = ends[0].bold and ends[-1].bold
     size = ends[0].size if len(text) >= 100 else max(ends[0].size, ends[-1].size)
-    return Cell(text, pieces[0].left, pieces[-1].right, main.base, size, bold, main.order)
+    return LineCell(text, pieces[0].left, pieces[-1].right, main.base, size, bold, main.order)
 
 
-def text_of(pieces: list[Piece]) -> str:
+def text_of_pieces(pieces: list[Piece]) -> str:
     """The text of neighbouring pieces on a line, less those that are struck."""
     main = max(pieces, key=_weight)
     parts = []

@@ -8,7 +8,7 @@ import pypdfium2 as pdfium
 
 from tools.readers.characters import one_line
 from tools.readers.marks import Aside
-from tools.readers.pdf.annotations import Annotations, Remark, annotations_of, print_stamps
+from tools.readers.pdf.annotations import Annotations, Remark, annotations_of, flatten_stamps
 from tools.readers.pdf.columns import in_reading_order
 from tools.readers.pdf.forms import drawn_ticks, field_pieces, with_ticks_first
 from tools.readers.pdf.geometry import Box
@@ -25,7 +25,7 @@ _TALLEST_TYPE = 72
 _MOST_NEARBY = 200
 
 
-class Strikes:
+class _Strikes:
     """The strokes and annotations that cross out text on a page."""
 
     def __init__(self, pieces: list[Piece], shapes: Shapes, annotations: Annotations) -> None:
@@ -78,7 +78,7 @@ def read_page(document: pdfium.PdfDocument, index: int, scans: Scans) -> tuple[l
     try:
         characters = Characters(page.get_textpage(), Box(*page.get_bbox()))
         annotations = annotations_of(page, characters.frame)
-        if annotations.has_stamps and print_stamps(page):
+        if annotations.has_stamps and flatten_stamps(page):
             page.close()
             page = document[index]
             characters = Characters(page.get_textpage(), Box(*page.get_bbox()))
@@ -87,7 +87,7 @@ def read_page(document: pdfium.PdfDocument, index: int, scans: Scans) -> tuple[l
         if is_unmapped(pieces):
             scans.add_page(page, index)
             return [], list(comments_on([], annotations.comments))
-        strikes = Strikes(pieces, shapes, annotations)
+        strikes = _Strikes(pieces, shapes, annotations)
         if strikes.marks or annotations.fields or any(square.is_outlined() for square in shapes.squares):
             pieces = characters.exact_pieces(strikes.through)
         scans.look_at(page, index, characters, pieces, shapes)

@@ -10,8 +10,8 @@ from tools.readers.marks import Aside
 from tools.readers.material import Block
 from tools.readers.pdf.annotations import Remark
 from tools.readers.pdf.geometry import Box
-from tools.readers.pdf.layout import Part
-from tools.readers.pdf.lines import Line, text_of, unwrapped
+from tools.readers.pdf.layout import BlockWithLines
+from tools.readers.pdf.lines import Line, text_of_pieces, unwrapped
 from tools.readers.pdf.pieces import Piece
 from tools.result import Language
 
@@ -40,10 +40,10 @@ def _said(pieces: list[Piece]) -> str:
         if lines[-1][-1].base - piece.base > 0.7 * piece.size or piece.left < lines[-1][-1].left:
             lines.append([])
         lines[-1].append(piece)
-    return unwrapped(text_of([replace(piece, stroke=None) for piece in line]) for line in lines)
+    return unwrapped(text_of_pieces([replace(piece, stroke=None) for piece in line]) for line in lines)
 
 
-class Nearest:
+class _LineFinder:
     """Finds the line of a page that a place belongs to."""
 
     def __init__(self, lines: list[Line]) -> None:
@@ -63,7 +63,7 @@ class Nearest:
 
 def comments_on(lines: list[Line], comments: list[tuple[Aside, list[Box]]]) -> Iterator[Remark]:
     """A remark for each comment, about the line that it stands beside, or marks from that point on."""
-    nearest = Nearest(lines)
+    nearest = _LineFinder(lines)
     for aside, boxes in comments:
         line = nearest.line(boxes[0])
         words = line.text.split() if line else []
@@ -73,9 +73,9 @@ def comments_on(lines: list[Line], comments: list[tuple[Aside, list[Box]]]) -> I
         yield Remark(replace(aside, about=" ".join(words)), boxes[0])
 
 
-def with_asides(parts: list[Part], remarks: list[Remark], language: Language) -> Iterator[Block]:
+def with_asides(parts: list[BlockWithLines], remarks: list[Remark], language: Language) -> Iterator[Block]:
     places = {id(line): at for at, (_, lines) in enumerate(parts if remarks else []) for line in lines}
-    nearest = Nearest([line for _, lines in parts for line in lines] if remarks else [])
+    nearest = _LineFinder([line for _, lines in parts for line in lines] if remarks else [])
     after: defaultdict[int | None, list[Block]] = defaultdict(list)
     for aside, box in remarks:
         after[places.get(id(nearest.line(box)))] += aside.blocks(language)

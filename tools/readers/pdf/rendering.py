@@ -11,7 +11,7 @@ from PIL import ImageDraw
 from tools.errors import NotFound
 from tools.language.words import WORD
 from tools.readers.pdf.engine import opened
-from tools.readers.reading import naming
+from tools.readers.reading import errors_named_after
 
 _LONGEST_SIDE = 1600
 _MARKER = (255, 214, 0, 90)
@@ -20,7 +20,7 @@ _SHORTEST_RUN = 3
 
 def render_page(data: bytes, page: int, marked_text: str = "") -> bytes:
     """The page as a PNG, with `marked_text` highlighted. Pages count from 1, in the file's order."""
-    with naming("document.pdf"), opened(data) as document:
+    with errors_named_after("document.pdf"), opened(data) as document:
         if 1 <= page <= len(document):
             with closing(document[page - 1]) as found:
                 return _render(found, marked_text)

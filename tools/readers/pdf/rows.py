@@ -37,7 +37,7 @@ _LABEL_LINES = 6
 _PROSE_CHARS = 85
 
 
-class Table(NamedTuple):
+class TableRange(NamedTuple):
     """Positions among the lines: the column heads begin at `start` and the rows at `body`."""
 
     start: int
@@ -62,7 +62,7 @@ def has_amounts(text: str) -> bool:
     return bool(figures) and not _YEAR.fullmatch(figures[0]) and figures[0][-1] not in ".,"
 
 
-def is_value(text: str) -> bool:
+def is_amount_or_date(text: str) -> bool:
     """Whether the text is an amount or a date, and nothing else. A bare year is neither."""
     return bool(_VALUE.fullmatch(text)) and not _YEAR.fullmatch(text)
 
@@ -85,7 +85,7 @@ def _role(line: Line, left: float, right: float) -> str:
         has_years = len(_YEAR.findall(text)) > 1 and len(text) < 200
         return "h" if has_years or _UNIT.search(text[:60]) else "s"
     # One figure with no gap before it ends a title, as in "Exhibit 3", or the line of a sentence.
-    is_apart = len(line.cells) != 1 or is_value(text)
+    is_apart = len(line.cells) != 1 or is_amount_or_date(text)
     if has_amounts(text) and (len(figures) > 1 or line.spread or (is_apart and len(text) < 50)):
         return "r"
     years = sum(bool(_YEAR.fullmatch(figure)) for figure in figures)
@@ -98,7 +98,7 @@ def _role(line: Line, left: float, right: float) -> str:
     return "c" if len(text) < 60 and (line.left + line.right) / 2 > left + 0.58 * (right - left) else "-"
 
 
-def find_tables(lines: list[Line], continued: bool) -> list[Table]:
+def find_tables(lines: list[Line], continued: bool) -> list[TableRange]:
     """A page's tables. If the page before ended in one (`continued`), one row at the top is enough."""
     left = min((line.left for line in lines), default=0)
     right = max((line.right for line in lines), default=0)
@@ -106,7 +106,7 @@ def find_tables(lines: list[Line], continued: bool) -> list[Table]:
     if continued and lines and not lines[0].bold:
         roles = re.sub("^s", "r", roles)
     edges = [at for at in range(1, len(lines)) if lines[at].pictured != lines[at - 1].pictured]
-    tables: list[Table] = []
+    tables: list[TableRange] = []
     stretches = pairwise([0, *edges, len(lines)])
     for match in (match for first, last in stretches for match in _TABLE.finditer(roles, first, last)):
         start, end = match.span()
@@ -124,11 +124,11 @@ def find_tables(lines: list[Line], continued: bool) -> list[Table]:
             tables[-1] = tables[-1]._replace(end=end)
         elif body > start or is_long or (continued and start <= 1):
             headed = body == start > 0 and roles[start - 1] == "-" and _heads(lines[start - 1], lines[start])
-            tables.append(Table(start - headed, body, end))
+            tables.append(TableRange(start - headed, body, end))
     return tables
 
 
-def _resumes(lines: list[Line], roles: str, table: Table, at: int) -> bool:
+def _resumes(lines: list[Line], roles: str, table: TableRange, at: int) -> bool:
     """Whether a row goes on with `table` after a few labels, as a balance sheet's equity does."""
     last, row = lines[table.end - 1], lines[at]
     is_near = at - table.end <= _LABEL_LINES and "." not in roles[table.end : at]
@@ -140,7 +140,7 @@ def _names_columns(line: Line, rows: list[Line]) -> bool:
     """Whether a line with figures is column heads, such as "1-3 years": only the rows have amounts."""
 
     def amounts(row: Line) -> int:
-        return sum(is_value(cell.text) and has_amounts(cell.text) for cell in row.cells)
+        return sum(is_amount_or_date(cell.text) and has_amounts(cell.text) for cell in row.cells)
 
     is_row = amounts(line) or _MEASURE.search(_DATE.sub("", line.text))
     return len(line.cells) > 2 and not is_row and any(amounts(row) > 1 for row in rows)

@@ -97,7 +97,7 @@ class Scans:
         is_background = any(middle.foot + margin < piece.base < middle.top for piece in over)
         _hide_text(page)
         texts = [frame.stored(piece.box) for piece in over]
-        printed, is_blank = _glance(page, frame.stored(middle if is_background else place), texts)
+        printed, is_blank = _estimate_print(page, frame.stored(middle if is_background else place), texts)
         # A line or two may be an emblem behind the text, and one line a wide logo.
         if printed > (2 if is_background else 1 if share < 2 * _LARGE else 0):
             image, to_pixels = _rendered(page, _ocr_scale(page))
@@ -149,7 +149,7 @@ def _is_covered(picture: Box, over: list[Piece]) -> bool:
     return len({int(10 * (piece.base - picture.foot) / picture.height) for piece in over}) > 6
 
 
-def _glance(page: pdfium.PdfPage, box: Box, texts: list[Box]) -> tuple[int, bool]:
+def _estimate_print(page: pdfium.PdfPage, box: Box, texts: list[Box]) -> tuple[int, bool]:
     """How many lines of print a picture seems to have outside those boxes, and whether it is blank there.
 
     A line of print is a band with many sharp edges, between bands with few.

@@ -28,7 +28,7 @@ _PALE = 210  # Of 255.
 _Handle = Any
 
 
-class Drawn(NamedTuple):
+class DrawnPath(NamedTuple):
     box: Box
     handle: _Handle
     order: int
@@ -78,16 +78,16 @@ class Picture(NamedTuple):
 
 @dataclass
 class Shapes:
-    strokes: list[Drawn] = field(default_factory=list)
+    strokes: list[DrawnPath] = field(default_factory=list)
     """Level lines and thin rectangles."""
-    small: list[Drawn] = field(default_factory=list)
+    small: list[DrawnPath] = field(default_factory=list)
     """What may be a box to tick, or the mark in one."""
-    areas: list[Drawn] = field(default_factory=list)
+    areas: list[DrawnPath] = field(default_factory=list)
     """Larger rectangles."""
     pictures: list[Picture] = field(default_factory=list)
     paths: int = 0
 
-    def shows(self, stroke: Drawn) -> bool:
+    def shows(self, stroke: DrawnPath) -> bool:
         """Whether a stroke is visible: it has ink, and nothing was painted over it."""
         later = bisect_right(self.areas, stroke.order, key=lambda area: area.order)
         over = (
@@ -96,7 +96,7 @@ class Shapes:
         return stroke.is_inked() and not any(area.is_opaque() for area in over)
 
     @cached_property
-    def squares(self) -> list[Drawn]:
+    def squares(self) -> list[DrawnPath]:
         return [
             each
             for each in self.small
@@ -133,16 +133,16 @@ def shapes_of(page: pdfium.PdfPage, frame: Frame) -> Shapes:
         box = frame.box(*edges) if frame.turns else Box(*edges)
         width, height = box.right - box.left, box.top - box.foot
         if height <= _THICKEST_STROKE and width > 1.2 * height:
-            shapes.strokes.append(Drawn(box, handle, shapes.paths))
+            shapes.strokes.append(DrawnPath(box, handle, shapes.paths))
         elif width <= _SQUARE_SIDES[1] >= height:
             if width > 2.5 < height:
-                shapes.small.append(Drawn(box, handle, shapes.paths))
+                shapes.small.append(DrawnPath(box, handle, shapes.paths))
         elif (points := raw.FPDFPath_CountSegments(handle)) == _RECTANGLE_POINTS:
-            shapes.areas.append(Drawn(box, handle, shapes.paths))
+            shapes.areas.append(DrawnPath(box, handle, shapes.paths))
         elif 4 <= points <= _MOST_POINTS:
             parts = (frame.box(*part) for part in _boxes_of_parts(handle, matrix))
             shapes.strokes += [
-                Drawn(part, handle, shapes.paths) for part in parts if part.height < 2 < part.width
+                DrawnPath(part, handle, shapes.paths) for part in parts if part.height < 2 < part.width
             ]
     return shapes
 

@@ -31,10 +31,10 @@ def read_book(name: str, data: bytes) -> Book:
     if suffix_of(name) == ".xls" and text.startswith("MIME-Version:"):
         text = _pages_in_mime(data)
     if suffix_of(name) == ".xls" and text.lstrip().startswith("<"):
-        from tools.readers.spreadsheets.markup import read_page, read_xml_workbook
+        from tools.readers.spreadsheets.markup import read_html_sheet, read_xml_workbook
 
         is_xml = re.search(r"<(\w+:)?Workbook\s", text[:2000])
-        return read_xml_workbook(text) if is_xml else read_page(words_of_name(name), text)
+        return read_xml_workbook(text) if is_xml else read_html_sheet(words_of_name(name), text)
     separator, text = _separator(text)
     # Spreadsheets choose a semicolon where the comma is the decimal mark.
     book = Book(decimal_mark="," if separator == ";" else ".")

@@ -32,7 +32,7 @@ class NumberFormat:
     currency: str | None = None
 
 
-class Figure(NamedTuple):
+class FormattedNumber(NamedTuple):
     """A number with the format that shows it as an amount, a percentage or a duration."""
 
     value: int | float
@@ -40,7 +40,7 @@ class Figure(NamedTuple):
 
 
 Cell = str | int | float | dt.date | None
-Formatted = Cell | Figure
+Formatted = Cell | FormattedNumber
 
 
 def formatted(value: float, code: str, epoch: dt.datetime = EPOCH) -> Formatted:
@@ -54,10 +54,10 @@ def formatted(value: float, code: str, epoch: dt.datetime = EPOCH) -> Formatted:
         case "code":
             return _code(number, form) if isinstance(number, int) and number >= 0 else number
         case "time" if not 0 <= value < 1 and value < 366:
-            return Figure(number, NumberFormat("duration"))
+            return FormattedNumber(number, NumberFormat("duration"))
         case "date" | "time":
             return moment(number, epoch)
-    return Figure(number, form)
+    return FormattedNumber(number, form)
 
 
 def moment(serial: float, epoch: dt.datetime = EPOCH) -> Cell:
@@ -73,7 +73,7 @@ def moment(serial: float, epoch: dt.datetime = EPOCH) -> Cell:
 
 def written(cell: Formatted, language: Language = "en") -> str:
     """A cell as text. The decimal mark is a point, since a file does not record its reader's notation."""
-    if not isinstance(cell, Figure):
+    if not isinstance(cell, FormattedNumber):
         return "" if cell is None else f"{cell:.15g}" if isinstance(cell, float) else str(cell)
     value, form = cell
     # Formats may tell a negative by its colour alone, so it always takes a minus.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tools.readers.characters import one_line
 from tools.readers.spreadsheets.cells import is_value, is_word, is_year
-from tools.readers.spreadsheets.formats import Figure, Formatted, written
+from tools.readers.spreadsheets.formats import Formatted, FormattedNumber, written
 from tools.readers.spreadsheets.grids import Grid
 
 _ROWS_SEARCHED = 30
@@ -78,7 +78,7 @@ def head_names(grid: Grid, rows: Sequence[Row], columns: Sequence[int]) -> list[
 
 def _is_figure(cell: Formatted) -> bool:
     """Whether the cell is a number other than a year, which can head a column."""
-    text = written(cell.value if isinstance(cell, Figure) and cell.form.kind == "amount" else cell)
+    text = written(cell.value if isinstance(cell, FormattedNumber) and cell.form.kind == "amount" else cell)
     return not is_year(text) and bool(re.fullmatch(r"-?\d+([.,]\d+)*", text))
 
 

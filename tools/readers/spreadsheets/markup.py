@@ -30,7 +30,7 @@ _NAMED_FORMATS = {
 }
 
 
-def read_page(name: str, markup: str) -> Book:
+def read_html_sheet(name: str, markup: str) -> Book:
     """An HTML page as one sheet, with its tables and other lines one under another, as Excel opens it."""
     book = Book(decimal_mark=None)
     grid, numbers = book.add_grid(name), count()

@@ -8,7 +8,7 @@ from decimal import Decimal
 from tools.language.quantities import currency_in
 from tools.language.words import words
 from tools.readers.options import Unreadable
-from tools.readers.reading import naming
+from tools.readers.reading import errors_named_after
 from tools.readers.spreadsheets.cells import (
     Assumed,
     decimal_mark,
@@ -21,10 +21,10 @@ from tools.readers.spreadsheets.cells import (
 )
 from tools.readers.spreadsheets.currencies import currency_named
 from tools.readers.spreadsheets.files import read_book
-from tools.readers.spreadsheets.formats import Cell, Figure, Formatted, written
+from tools.readers.spreadsheets.formats import Cell, Formatted, FormattedNumber, written
 from tools.readers.spreadsheets.heads import Row
-from tools.readers.spreadsheets.tables import Table, language_of, tables_of
-from tools.readers.spreadsheets.totals import Entry, find_totals, qualifier_of
+from tools.readers.spreadsheets.tables import Table, language_of_book, tables_of
+from tools.readers.spreadsheets.totals import RowFacts, find_totals, qualifier_of
 
 # More tables than this under the same heads are the sections of one, as a ledger's accounts are.
 _MOST_APART = 4
@@ -83,9 +83,9 @@ class Sheet:
 
 def read_sheets(name: str, data: bytes, day_first: bool = True) -> list[Sheet]:
     """The tables of the visible sheets. Text becomes numbers or dates only where its whole column does."""
-    with naming(name):
+    with errors_named_after(name):
         book = read_book(name, data)
-        usual = book.decimal_mark or _DECIMAL_MARKS[language_of(book)]
+        usual = book.decimal_mark or _DECIMAL_MARKS[language_of_book(book)]
         grids = [grid for grid in book.grids if grid.rows]
         sheets = []
         for number, grid in enumerate(grids, 1):
@@ -157,7 +157,7 @@ def _typed(tables: list[Table], usual: str, day_first: bool) -> Sheet:
 
 def _plain(cell: Formatted) -> Cell:
     """A cell's value as a CSV would give it, but with all its digits."""
-    if not isinstance(cell, Figure):
+    if not isinstance(cell, FormattedNumber):
         return cell
     if cell.form.kind == "percentage":
         return f"{(Decimal(f'{cell.value:.15g}') * 100).normalize():f}%"
@@ -194,8 +194,8 @@ def _label_groups(rows: list[Row], totals: list[int]) -> None:
                     row.cells[column] = group
 
 
-def _entries(table: Table, rows: list[Row], mark: str) -> list[Entry]:
-    entries = [Entry({}, {}, []) for _ in rows]
+def _entries(table: Table, rows: list[Row], mark: str) -> list[RowFacts]:
+    entries = [RowFacts({}, {}, []) for _ in rows]
     for at, formatted in enumerate(zip(*(row.cells for row in rows), strict=True)):
         cells = list(map(_plain, formatted))
         qualifiers = {cell: qualifier_of(cell) for cell in set(cells) if isinstance(cell, str)}
@@ -230,7 +230,7 @@ def _are_durations(data: Sequence[Cell], everything: Sequence[Formatted]) -> boo
     times = [time for cell in everything if (time := hours(_plain(cell))) is not None]
     has_total = len(times) > sum(hours(cell) is not None for cell in data)
     return bool(times) and (
-        has_total or max(times) > 24 or any(isinstance(cell, Figure) for cell in everything)
+        has_total or max(times) > 24 or any(isinstance(cell, FormattedNumber) for cell in everything)
     )
 
 
@@ -267,7 +267,7 @@ def _note_currencies(
 def _currency(cell: Formatted) -> str | None:
     return (
         cell.form.currency
-        if isinstance(cell, Figure)
+        if isinstance(cell, FormattedNumber)
         else currency_in(cell)
         if isinstance(cell, str)
         else None

@@ -47,7 +47,7 @@ class Table:
         return [row for row in self.rows if row.number not in self.grid.hidden_rows]
 
 
-def language_of(book: Book) -> Language:
+def language_of_book(book: Book) -> Language:
     rows = (row for grid in book.grids for row in islice(grid.rows.values(), 50))
     cells = (cell for row in rows for cell in row if is_word(cell))
     return detect_language(" ".join(map(str, islice(cells, 500))).lower())
@@ -62,11 +62,11 @@ def tables_of(grid: Grid) -> list[Table]:
     areas = find_areas(grid, shown) if shown else []
     tables = [_table(grid, area, hidden) for area in areas]
     for table in tables[1:]:
-        table.title = "\n".join(filter(None, [*_said_of_all(areas[0].caption, table), table.title]))
+        table.title = "\n".join(filter(None, [*_shared_caption(areas[0].caption, table), table.title]))
     return tables
 
 
-def _said_of_all(above: list[Row], table: Table) -> Iterator[str]:
+def _shared_caption(above: list[Row], table: Table) -> Iterator[str]:
     """The lines over the first table that apply to `table` too: they span it, or a gap sets them apart."""
     apart = max(
         (upper.number for upper, lower in pairwise(above) if lower.number > upper.number + 1), default=-1

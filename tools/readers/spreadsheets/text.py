@@ -16,7 +16,7 @@ from tools.readers.spreadsheets.files import read_book
 from tools.readers.spreadsheets.formats import written
 from tools.readers.spreadsheets.grids import Book, Grid
 from tools.readers.spreadsheets.heads import Row
-from tools.readers.spreadsheets.tables import Table, language_of, tables_of
+from tools.readers.spreadsheets.tables import Table, language_of_book, tables_of
 from tools.readers.tables import row_text
 from tools.result import Language
 
@@ -25,7 +25,7 @@ _LABEL_COLUMNS = 10
 
 def read_spreadsheet(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     book = read_book(name, data)
-    language = language_of(book)
+    language = language_of_book(book)
     sheets = [(grid, tables_of(grid)) for grid in book.grids if not grid.hidden]
     material = describe(name, _opening(sheets), options, title_from_name(name))
     material.blocks = []

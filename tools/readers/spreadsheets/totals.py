@@ -28,7 +28,7 @@ A doubtful row adds up and shows nothing else.
 
 
 @dataclass(slots=True)
-class Entry:
+class RowFacts:
     """What is known of a row, to judge whether it is a total."""
 
     figures: dict[int, float]
@@ -73,14 +73,14 @@ def qualifier_of(label: str) -> list[str] | None:
     return rest.split() if found else None
 
 
-def find_totals(entries: Sequence[Entry], heads: Sequence[str], title: str) -> dict[int, Verdict]:
+def find_totals(entries: Sequence[RowFacts], heads: Sequence[str], title: str) -> dict[int, Verdict]:
     """The verdict on each row of totals, by its index in `entries`."""
     context = set(words(f"{title} {' '.join(heads)}"))
     everything = range(len(entries))
     labelled = {at for at in everything if entries[at].qualifier is not None}
 
     def scan(order: Sequence[int], trusted: Container[int] = ()) -> dict[int, Verdict]:
-        return dict(_Scan(len(heads), context).run(entries, order, trusted))
+        return dict(_TotalsScan(len(heads), context).run(entries, order, trusted))
 
     def believed(found: dict[int, Verdict], trusted: Container[int] = ()) -> dict[int, Verdict]:
         return {at: verdict for at, verdict in found.items() if verdict != "doubtful" or at in trusted}
@@ -113,7 +113,7 @@ def find_totals(entries: Sequence[Entry], heads: Sequence[str], title: str) -> d
     return found if len(found) < len(entries) else {}
 
 
-class _Scan:
+class _TotalsScan:
     """Goes through the rows once, with the running sum of each column."""
 
     def __init__(self, width: int, context: set[str]) -> None:
@@ -126,14 +126,14 @@ class _Scan:
         self._starts = [{0.0} for _ in range(width)]
         """The running sums at each place that a total may count from."""
         self._at_last_total = [0.0] * width
-        self._group: list[Entry] = []
+        self._group: list[RowFacts] = []
         """The data since the last total."""
         self._sections: set[str] = set()
         self._clients: set[str] = set()
         """Labels with "Total" in them that have been met on rows of data."""
 
     def run(
-        self, entries: Sequence[Entry], order: Sequence[int], trusted: Container[int]
+        self, entries: Sequence[RowFacts], order: Sequence[int], trusted: Container[int]
     ) -> Iterator[tuple[int, Verdict]]:
         plain = (step for step in reversed(range(len(order))) if _is_plain(entries[order[step]]))
         end = next(plain, -1)
@@ -152,7 +152,7 @@ class _Scan:
             else:
                 self._sections.update(" ".join(words(label)) for label in entry.labels.values())
 
-    def _add(self, entry: Entry) -> None:
+    def _add(self, entry: RowFacts) -> None:
         self._count += 1
         self._group.append(entry)
         if entry.qualifier:
@@ -168,7 +168,7 @@ class _Scan:
         for starts, total in zip(self._starts, self._sums, strict=True):
             starts.add(round(total, 2))
 
-    def _judge(self, entry: Entry, is_last: bool) -> Verdict:
+    def _judge(self, entry: RowFacts, is_last: bool) -> Verdict:
         if _is_plain(entry) and not (entry.empty or entry.stands_out or is_last):
             # Nearly every row is plain, so checking one figure settles most of them.
             column = next(reversed(entry.figures))
@@ -186,8 +186,8 @@ class _Scan:
             return self._judge_labelled(entry, signs)
         return self._judge_named(entry, signs) if self._clients.isdisjoint(entry.labels.values()) else "data"
 
-    def _signs(self, entry: Entry, is_last: bool) -> _Signs:
-        above = self._group[-1] if self._group else Entry({}, {}, [])
+    def _signs(self, entry: RowFacts, is_last: bool) -> _Signs:
+        above = self._group[-1] if self._group else RowFacts({}, {}, [])
         wrong = {column for column, figure in entry.figures.items() if not self._adds_up(column, figure)}
         # A year or a code that a merged cell repeats is no figure of the row's own.
         if above.figures.get(0) == entry.figures.get(0) and wrong == {0}:
@@ -204,7 +204,7 @@ class _Scan:
             names={label for label in own if entry.qualifier is None or qualifier_of(label) is None},
         )
 
-    def _judge_labelled(self, entry: Entry, signs: _Signs) -> Verdict:
+    def _judge_labelled(self, entry: RowFacts, signs: _Signs) -> Verdict:
         """Judge a bare "Total", or one that names its group. It can be a value too: "Cover: Total"."""
         is_first = qualifier_of(next(iter(entry.labels.values()))) is not None
         if signs.names:
@@ -219,7 +219,7 @@ class _Scan:
         is_likely = signs.is_last and (entry.qualifier or not self._group or self._is_largest(entry))
         return "odd" if is_set_off or is_likely or self._is_near(entry) else "data"
 
-    def _judge_named(self, entry: Entry, signs: _Signs) -> Verdict:
+    def _judge_named(self, entry: RowFacts, signs: _Signs) -> Verdict:
         """Judge a label that may be a total's, as "Total billed", or a client's, as "Total Energies"."""
         label, *others = set(entry.labels.values())
         is_set_off = not signs.names and (signs.blanks or entry.stands_out or entry.is_misplaced)
@@ -235,7 +235,7 @@ class _Scan:
             return "odd" if self._is_near(entry) or (is_set_off and self._is_largest(entry)) else "data"
         return "odd" if is_set_off and self._seems_mistyped(entry, signs) else "data"
 
-    def _judge_unlabelled(self, entry: Entry, signs: _Signs) -> Verdict:
+    def _judge_unlabelled(self, entry: RowFacts, signs: _Signs) -> Verdict:
         if self._group and entry.figures == {0: self._group[-1].figures.get(0, 0) + 1}:
             return "data"  # The third row of a numbered list.
         if signs.blanks and not signs.names:
@@ -260,12 +260,12 @@ class _Scan:
         is_whole = abs(start) < _CENT or abs(start - self._at_last_total[column]) < _CENT
         return is_whole or round(start, 2) in self._starts[column]
 
-    def _seems_mistyped(self, entry: Entry, signs: _Signs) -> bool:
+    def _seems_mistyped(self, entry: RowFacts, signs: _Signs) -> bool:
         is_plain_to_see = signs.blanks > 1 or entry.stands_out
         hints = [self._is_near(entry), self._is_largest(entry), is_plain_to_see]
         return signs.sums_several and (signs.is_last or is_plain_to_see) and sum(hints) > 1
 
-    def _is_near(self, entry: Entry) -> bool:
+    def _is_near(self, entry: RowFacts) -> bool:
         """Whether the main figure is within a tenth of the sum, or one typing slip away from it."""
         if (column := _main(entry)) is None or self._count < 2:
             return False
@@ -276,11 +276,11 @@ class _Scan:
             for total in (self._sums[column], self._sums[column] - self._at_last_total[column])
         )
 
-    def _is_largest(self, entry: Entry) -> bool:
+    def _is_largest(self, entry: RowFacts) -> bool:
         """Whether each figure is larger than any above it in its column, as a sum would be."""
         return bool(entry.figures) and all(abs(one) > self._largest[at] for at, one in entry.figures.items())
 
-    def _blanks(self, entry: Entry) -> int:
+    def _blanks(self, entry: RowFacts) -> int:
         usual = {column for column, gaps in enumerate(self._gaps) if gaps <= _SELDOM * self._count}
         # Past the first column, an empty cell among figures is no sign of a total.
         missing = usual.intersection(
@@ -297,9 +297,9 @@ class _Scan:
         return is_above or self._context.issuperset(qualifier) or bool(currency_named(name))
 
 
-def _main(entry: Entry) -> int | None:
+def _main(entry: RowFacts) -> int | None:
     return max(entry.figures, key=lambda column: abs(entry.figures[column]), default=None)
 
 
-def _is_plain(entry: Entry) -> bool:
+def _is_plain(entry: RowFacts) -> bool:
     return bool(entry.figures) and not entry.formulas and entry.qualifier is None
