@@ -110,17 +110,6 @@ def sign_offs(line: str) -> list[str]:
     return [fold(found[0]) for found in _SIGNS_OFF.finditer(line) if not re.search(_DEADLINE, fold(found[0]))]
 
 
-def _in_figures(line: str) -> str:
-    """The line with its numbers in digits, as deeds spell dates out: "junio de dos mil veinticinco"."""
-    if " dos mil" not in line and " mil novecientos" not in line:
-        return line
-    line = line.replace(" primero de ", " 1 de ")
-    for number in reversed(find_numbers(line, "es")):
-        if line[number.start].isalpha():
-            line = f"{line[: number.start]}{number.value:f}{line[number.end :]}"
-    return line
-
-
 def dates_in_name(folded: str, day_first: bool) -> Iterator[Written]:
     """The dates in a file's name. A year alone is none: it is as often in a reference, as NC-2023-017."""
     stem = re.sub(r"\b(born|died|nacid[ao])\b.*", "", folded.replace("_", "-"))
@@ -131,3 +120,14 @@ def dates_in_name(folded: str, day_first: bool) -> Iterator[Written]:
             precision = "month" if text is month and month != stem else written.date.precision
             date = replace(written.date, origin="name", precision=precision)
             yield written._replace(date=date)
+
+
+def _in_figures(line: str) -> str:
+    """The line with its numbers in digits, as deeds spell dates out: "junio de dos mil veinticinco"."""
+    if " dos mil" not in line and " mil novecientos" not in line:
+        return line
+    line = line.replace(" primero de ", " 1 de ")
+    for number in reversed(find_numbers(line, "es")):
+        if line[number.start].isalpha():
+            line = f"{line[: number.start]}{number.value:f}{line[number.end :]}"
+    return line

@@ -16,54 +16,39 @@ _FIELDS = ("input", "select", "textarea")
 _BOXES = ("checkbox", "radio", "switch")
 _NO_VALUE = ("hidden", "password", "submit", "reset", "button", "image", "file", "search")
 
-
-def _spell_out_fields(root: Element) -> None:
-    """Write each form field's value or tick into the tree's text, beside its label."""
-    fields = [each for each in root.iter("*") if each.tag in _FIELDS or each.get("aria-checked")]
-    labels = {label.get("for"): label for label in root.iter("label") if label.get("for")}
-    taken: set[Element] = set()
-    for field in fields:
-        kind = (field.get("type") or field.get("role") or "").lower()
-        label = labels.pop(field.get("id"), None)
-        around = next(field.iterancestors("label"), None)
-        if label is not None and _cell(label) is not _cell(field):
-            # In a table, the column says what the value is.
-            label = None
-        if kind in _BOXES:
-            is_ticked = field.get("checked") is not None or field.get("aria-checked") == "true"
-            holder = next((one for one in (label, around) if one is not None and one not in taken), field)
-            taken.add(holder)
-            holder.text = f" {tick(is_ticked)} {_storable(holder.text)} "
-        elif kind not in _NO_VALUE and field.tag in _FIELDS:
-            value = _storable(_value(field)) or BLANK
-            field.text = f" {value} "
-            if label is not None and label is not around:
-                colon = "" if one_line(label.text_content()).endswith((":", "?")) else ":"
-                label.append(written := label.makeelement("span"))
-                written.text, field.text = f"{colon} {value} ", " "
-
-
-def _value(field: Element) -> str:
-    if field.tag != "select":
-        return str(field.get("value") or field.text or "")
-    # An option with an empty value only asks for a choice.
-    chosen = field.xpath(".//option[@selected and not(@value = '')]")
-    return ", ".join(one_line(option.text_content()) for option in chosen)
-
-
-def _cell(element: Element) -> Element | None:
-    return next(element.iterancestors("td", "th"), None)
-
-
-def _storable(text: str | None) -> str:
-    """The text on one line, without the characters that lxml parses but refuses to be given."""
-    return one_line(text or "").replace("\uffff", "")
-
-
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _DECLARATION = re.compile(
     r"(?<![\w-])(text-decoration|vertical-align|position|top|font-family)(?:-line)?\s*:([^;!]*)"
 )
+
+_INVISIBLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_UPWARDS = re.compile(r"-[\d.]+(?:px|pt|em)")
+
+_Drawing = Callable[[Element], Iterable[Block]]
+
+
+def html_blocks(markup: str) -> list[Block]:
+    return element_blocks(parse_html(markup))
+
+
+def element_blocks(root: Element, drawing: _Drawing = lambda _: []) -> list[Block]:
+    """The blocks of a parsed element, which this changes. `drawing` reads a picture or a frame."""
+    # In HTML, only a tag breaks a line.
+    kept = {inner for block in root.iter("pre") for inner in block.iter()}
+    for element in root.iter():
+        if element not in kept and isinstance(element.tag, str):
+            element.text = element.text and element.text.replace("\n", " ")
+        if element.getparent() not in kept:
+            element.tail = element.tail and element.tail.replace("\n", " ")
+    _spell_out_fields(root)
+    return blocks_of(_Html(_StyleSheet(root), drawing).items(root))
+
+
+def parse_html(markup: str) -> Element:
+    import lxml.html  # Telegram's JSON reader imports this module, and needs no lxml.
+
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
+    return lxml.html.document_fromstring(markup.encode() + b"<p>", parser)
 
 
 class _StyleSheet:
@@ -100,36 +85,6 @@ class _StyleSheet:
 
 def _declared(declarations: str) -> dict[str, str]:
     return {name: value.strip() for name, value in _DECLARATION.findall(declarations)}
-
-
-_INVISIBLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_UPWARDS = re.compile(r"-[\d.]+(?:px|pt|em)")
-
-_Drawing = Callable[[Element], Iterable[Block]]
-
-
-def html_blocks(markup: str) -> list[Block]:
-    return element_blocks(parse_html(markup))
-
-
-def element_blocks(root: Element, drawing: _Drawing = lambda _: []) -> list[Block]:
-    """The blocks of a parsed element, which this changes. `drawing` reads a picture or a frame."""
-    # In HTML, only a tag breaks a line.
-    kept = {inner for block in root.iter("pre") for inner in block.iter()}
-    for element in root.iter():
-        if element not in kept and isinstance(element.tag, str):
-            element.text = element.text and element.text.replace("\n", " ")
-        if element.getparent() not in kept:
-            element.tail = element.tail and element.tail.replace("\n", " ")
-    _spell_out_fields(root)
-    return blocks_of(_Html(_StyleSheet(root), drawing).items(root))
-
-
-def parse_html(markup: str) -> Element:
-    import lxml.html  # Telegram's JSON reader imports this module, and needs no lxml.
-
-    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
-    return lxml.html.document_fromstring(markup.encode() + b"<p>", parser)
 
 
 class _Html(Markup):
@@ -189,3 +144,46 @@ class _Html(Markup):
 
     def drawing(self, element: Element) -> list[Item]:
         return [*self._drawing(element)]
+
+
+def _spell_out_fields(root: Element) -> None:
+    """Write each form field's value or tick into the tree's text, beside its label."""
+    fields = [each for each in root.iter("*") if each.tag in _FIELDS or each.get("aria-checked")]
+    labels = {label.get("for"): label for label in root.iter("label") if label.get("for")}
+    taken: set[Element] = set()
+    for field in fields:
+        kind = (field.get("type") or field.get("role") or "").lower()
+        label = labels.pop(field.get("id"), None)
+        around = next(field.iterancestors("label"), None)
+        if label is not None and _cell(label) is not _cell(field):
+            # In a table, the column says what the value is.
+            label = None
+        if kind in _BOXES:
+            is_ticked = field.get("checked") is not None or field.get("aria-checked") == "true"
+            holder = next((one for one in (label, around) if one is not None and one not in taken), field)
+            taken.add(holder)
+            holder.text = f" {tick(is_ticked)} {_storable(holder.text)} "
+        elif kind not in _NO_VALUE and field.tag in _FIELDS:
+            value = _storable(_value(field)) or BLANK
+            field.text = f" {value} "
+            if label is not None and label is not around:
+                colon = "" if one_line(label.text_content()).endswith((":", "?")) else ":"
+                label.append(written := label.makeelement("span"))
+                written.text, field.text = f"{colon} {value} ", " "
+
+
+def _value(field: Element) -> str:
+    if field.tag != "select":
+        return str(field.get("value") or field.text or "")
+    # An option with an empty value only asks for a choice.
+    chosen = field.xpath(".//option[@selected and not(@value = '')]")
+    return ", ".join(one_line(option.text_content()) for option in chosen)
+
+
+def _cell(element: Element) -> Element | None:
+    return next(element.iterancestors("td", "th"), None)
+
+
+def _storable(text: str | None) -> str:
+    """The text on one line, without the characters that lxml parses but refuses to be given."""
+    return one_line(text or "").replace("\uffff", "")

@@ -13,17 +13,9 @@ from tools.readers.tables import add_table
 from tools.readers.tick_boxes import BOXES, form_line
 
 _WIDEST_SPAN = 50
-
-
 _MERGED_COLUMNS = 100
-
-
 _REPEATED_CHARS = 200
-
-
 _LABEL_WORDS = 5
-
-
 _ASIDES_UNDER_A_CAPTION = 50
 
 
@@ -48,12 +40,6 @@ class _GridCell(NamedTuple):
     is_from_left: bool = False
 
 
-def whole_number(written: str | None, missing: int = 1) -> int:
-    """An attribute's value as a whole number, or `missing` if it is none."""
-    written = (written or "").strip()
-    return int(written[:9]) if written.isdecimal() else missing
-
-
 def add_merged_table(items: list[Item], rows: Iterable[list[TableCell]]) -> None:
     """Append the table, then its asides and footnotes. A cell merged downwards is repeated in each row."""
     grid: list[list[_GridCell]] = []
@@ -75,6 +61,12 @@ def add_merged_table(items: list[Item], rows: Iterable[list[TableCell]]) -> None
         add_table(above, texts)
         items += above[known:]
     items += beside
+
+
+def whole_number(written: str | None, missing: int = 1) -> int:
+    """An attribute's value as a whole number, or `missing` if it is none."""
+    written = (written or "").strip()
+    return int(written[:9]) if written.isdecimal() else missing
 
 
 def _is_form(first_row: list[str]) -> bool:

@@ -29,6 +29,61 @@ from tools.text.asides import is_aside
 _MOST_ROWS = 30
 _WHICH_DATE = re.compile(r"(?i)fecha \w.*|\w+ date|date of \w+")
 
+_OPENING_LINES = 30
+_FIRST_PAGES_LINES = 150
+_CLOSING_LINES = 12
+_LINE_CHARS = 1200
+_QUOTING_LINES = 8
+_REGULATOR = "securitiesandexchangecommission"
+_FORM = re.compile(r"(?i)\bf ?orm\s+(\d{1,2}-[KQF](?:/A)?)\b")
+
+
+def describe(
+    name: str, blocks: list[Block], options: ReadOptions, title: str | None = None, stated_date: str = ""
+) -> Material:
+    """The blocks as a document, with its title, date and period worked out.
+
+    `title` and `stated_date` are what the format itself declares, if anything.
+    """
+    lines = [fold(line) for line in islice(_lines(blocks), _FIRST_PAGES_LINES)]
+    if _REGULATOR in "".join(lines[:8]).replace(" ", "")[:300] and (
+        filing := _sec_filing(name, blocks, lines)
+    ):
+        return filing
+    own = own_title(title, blocks, name)
+    material = Material("document", own or title_from_name(name), blocks=list(with_clause_headings(blocks)))
+    stem = fold(PurePosixPath(name).stem)
+    material.period = period_of(f"{fold(own)} | {stem.replace('_', ' ')}", " ".join(lines), options.day_first)
+    if written := next(_dates(own, stem, stated_date, blocks, options.day_first), None):
+        material.date = written.date
+        if written.ambiguous:
+            material.notices.append(order_notice(written.spelling, written.date.day, options.day_first))
+    return material
+
+
+def title_from_name(name: str) -> str:
+    return PurePosixPath(name.replace("\\", "/")).name
+
+
+def words_of_name(name: str) -> str:
+    stem = PurePosixPath(title_from_name(name)).stem
+    return " ".join(re.sub(r"_| \(\d+\)$", " ", stem).split()) or stem
+
+
+def _dates(title: str, stem: str, declared: str, blocks: list[Block], day_first: bool) -> Iterator[Written]:
+    """The candidates for the document's date, the surest first."""
+    opening = list(islice(_lines(blocks[:_OPENING_LINES], _prose_and_particulars), _OPENING_LINES))
+    yield from stated_dates(map(fold, [declared.partition("T")[0], title, *opening]), OPENING, day_first)
+    # A sheet is titled by its file's name, and headed by the line above its table.
+    is_named = fold(PurePosixPath(title).stem) == stem and len(blocks) == 1
+    yield from stated_dates(map(fold, opening[:1] if is_named else [title]), TITLE, day_first)
+    yield from dates_in_name(stem, day_first)
+    closing = list(_lines(blocks[-_OPENING_LINES:], _prose_and_particulars))[-_CLOSING_LINES:]
+    yield from stated_dates(map(fold, closing), CLOSING, day_first)
+    # The end comes first, as a dateline further up may be that of a letter which it quotes.
+    run_in = (found for line in (*closing[-2:], *opening[:_QUOTING_LINES]) for found in sign_offs(line))
+    yield from stated_dates(run_in, SIGN_OFF, day_first)
+
 
 def _prose_and_particulars(block: Block) -> list[str]:
     """The lines of a block that may date the document: its prose, and its tables' labelled dates."""
@@ -57,62 +112,6 @@ def _particulars(rows: list[list[str]]) -> Iterator[str]:
     if len(barred) == 2:  # An invoice's particulars, side by side under their heads.
         pairs = zip(*barred, strict=False)
         yield from (f"{head}: {value}" for head, value in pairs if _WHICH_DATE.fullmatch(head))
-
-
-_OPENING_LINES = 30
-_FIRST_PAGES_LINES = 150
-_CLOSING_LINES = 12
-_LINE_CHARS = 1200
-_QUOTING_LINES = 8
-_REGULATOR = "securitiesandexchangecommission"
-_FORM = re.compile(r"(?i)\bf ?orm\s+(\d{1,2}-[KQF](?:/A)?)\b")
-
-
-def title_from_name(name: str) -> str:
-    return PurePosixPath(name.replace("\\", "/")).name
-
-
-def words_of_name(name: str) -> str:
-    stem = PurePosixPath(title_from_name(name)).stem
-    return " ".join(re.sub(r"_| \(\d+\)$", " ", stem).split()) or stem
-
-
-def describe(
-    name: str, blocks: list[Block], options: ReadOptions, title: str | None = None, stated_date: str = ""
-) -> Material:
-    """The blocks as a document, with its title, date and period worked out.
-
-    `title` and `stated_date` are what the format itself declares, if anything.
-    """
-    lines = [fold(line) for line in islice(_lines(blocks), _FIRST_PAGES_LINES)]
-    if _REGULATOR in "".join(lines[:8]).replace(" ", "")[:300] and (
-        filing := _sec_filing(name, blocks, lines)
-    ):
-        return filing
-    own = own_title(title, blocks, name)
-    material = Material("document", own or title_from_name(name), blocks=list(with_clause_headings(blocks)))
-    stem = fold(PurePosixPath(name).stem)
-    material.period = period_of(f"{fold(own)} | {stem.replace('_', ' ')}", " ".join(lines), options.day_first)
-    if written := next(_dates(own, stem, stated_date, blocks, options.day_first), None):
-        material.date = written.date
-        if written.ambiguous:
-            material.notices.append(order_notice(written.spelling, written.date.day, options.day_first))
-    return material
-
-
-def _dates(title: str, stem: str, declared: str, blocks: list[Block], day_first: bool) -> Iterator[Written]:
-    """The candidates for the document's date, the surest first."""
-    opening = list(islice(_lines(blocks[:_OPENING_LINES], _prose_and_particulars), _OPENING_LINES))
-    yield from stated_dates(map(fold, [declared.partition("T")[0], title, *opening]), OPENING, day_first)
-    # A sheet is titled by its file's name, and headed by the line above its table.
-    is_named = fold(PurePosixPath(title).stem) == stem and len(blocks) == 1
-    yield from stated_dates(map(fold, opening[:1] if is_named else [title]), TITLE, day_first)
-    yield from dates_in_name(stem, day_first)
-    closing = list(_lines(blocks[-_OPENING_LINES:], _prose_and_particulars))[-_CLOSING_LINES:]
-    yield from stated_dates(map(fold, closing), CLOSING, day_first)
-    # The end comes first, as a dateline further up may be that of a letter which it quotes.
-    run_in = (found for line in (*closing[-2:], *opening[:_QUOTING_LINES]) for found in sign_offs(line))
-    yield from stated_dates(run_in, SIGN_OFF, day_first)
 
 
 def _sec_filing(name: str, blocks: list[Block], lines: list[str]) -> Material | None:

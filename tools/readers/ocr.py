@@ -43,11 +43,6 @@ def installed_languages() -> list[str]:
     return [language for language in LANGUAGES if shutil.which("tesseract") and language in _listed()]
 
 
-@cache
-def _listed() -> list[str]:
-    return _tesseract("--list-langs").split()
-
-
 class Scanner(ThreadPoolExecutor):
     """Runs OCR on images in the background. `start` waits, so that only a few are in memory at a time."""
 
@@ -81,6 +76,11 @@ def why_unread() -> Text:
         es="Instala Tesseract, con español e inglés, y añade el archivo de nuevo.",
         en="Install Tesseract, with Spanish and English, and add the file again.",
     )
+
+
+@cache
+def _listed() -> list[str]:
+    return _tesseract("--list-langs").split()
 
 
 def _scan(image: Image.Image) -> list[Line] | None:

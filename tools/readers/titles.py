@@ -29,6 +29,12 @@ _COMPANY = re.compile(
 )
 _COVER_WORDS = re.compile(r"\b(?:commission|transition|registrant|pursuant|incorporation|washington)\b|[:(|]")
 
+_RUN_IN = re.compile(
+    rf"^((?i:(?:cl[aá]usula )?{ORDINAL}|(?:cl[aá]usula|art[ií]culo|clause) \d+[ªº]?)[.:)–-]+ ?"
+    r"[A-ZÁÉÍÓÚ][^\W\d]{3,}(?: [^\W\d]+){0,2})[.:]-? (?=[A-ZÁÉÍÓÚ])",
+    re.MULTILINE,
+)
+
 
 def own_title(declared: str | None, blocks: list[Block], name: str) -> str:
     """The title that the format declares, or else an opening heading. Empty if neither is a real title."""
@@ -54,6 +60,18 @@ def registrant(cover: str, blocks: list[Block], name: str) -> str:
     # The exchange is named once for each security that it lists.
     companies = (each for each, count in named.most_common() if count > 2 and "Exchange" not in each)
     return next(companies, "")
+
+
+def with_clause_headings(blocks: list[Block]) -> Iterator[Block]:
+    """The blocks, with each heading that runs into its clause, as "PRIMERA.- Objeto.", made a block."""
+    for block in blocks:
+        parts = _RUN_IN.split(block.text) if block.kind == "paragraph" else []
+        if len(parts) < 2:
+            yield block
+            continue
+        for place, text in enumerate(parts):
+            if text.strip():
+                yield replace(block, kind="heading" if place % 2 else "paragraph", text=text.strip())
 
 
 def _is_title(block: Block) -> bool:
@@ -110,22 +128,3 @@ def _mended_title(title: str, blocks: list[Block], name: str) -> str:
 def _first_pages(blocks: list[Block]) -> str:
     lines = (part for block in blocks[:_SEARCHED_BLOCKS] for part in (block.header, block.text) if part)
     return "\n".join(lines)[:_SEARCHED_CHARS]
-
-
-_RUN_IN = re.compile(
-    rf"^((?i:(?:cl[aá]usula )?{ORDINAL}|(?:cl[aá]usula|art[ií]culo|clause) \d+[ªº]?)[.:)–-]+ ?"
-    r"[A-ZÁÉÍÓÚ][^\W\d]{3,}(?: [^\W\d]+){0,2})[.:]-? (?=[A-ZÁÉÍÓÚ])",
-    re.MULTILINE,
-)
-
-
-def with_clause_headings(blocks: list[Block]) -> Iterator[Block]:
-    """The blocks, with each heading that runs into its clause, as "PRIMERA.- Objeto.", made a block."""
-    for block in blocks:
-        parts = _RUN_IN.split(block.text) if block.kind == "paragraph" else []
-        if len(parts) < 2:
-            yield block
-            continue
-        for place, text in enumerate(parts):
-            if text.strip():
-                yield replace(block, kind="heading" if place % 2 else "paragraph", text=text.strip())

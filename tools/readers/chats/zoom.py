@@ -49,6 +49,14 @@ def read_zoom(name: str, text: str, options: ReadOptions) -> Material | None:
     return replace(material, date=None if is_timed else material.date, replies="inline") if messages else None
 
 
+def name_after_folder(material: Material, folder: str) -> None:
+    """Add the topic and day in a Zoom folder's name, as every meeting's files have the same names."""
+    if (named := _FOLDER.fullmatch(folder)) and (day := numeric_date(named[1], named[2], named[3], True)):
+        material.title = f"{named['topic']}: {material.title}"
+        if not (material.date or any(message.time for message in material.messages)):
+            material.date = Dated(day, origin="name")
+
+
 def _chat(messages: list[Message], heads: list[dict[str, str]]) -> list[Message]:
     """The messages with their times and replies, less reactions. Zoom cites a message by its opening."""
     chat: list[Message] = []
@@ -67,11 +75,3 @@ def _chat(messages: list[Message], heads: list[dict[str, str]]) -> list[Message]
         time = dt.datetime.fromisoformat(f"{head['day']} {head['clock']:0>8}") if head.get("day") else None
         chat.append(replace(message, text=text, time=time, reply_to=answered))
     return chat
-
-
-def name_after_folder(material: Material, folder: str) -> None:
-    """Add the topic and day in a Zoom folder's name, as every meeting's files have the same names."""
-    if (named := _FOLDER.fullmatch(folder)) and (day := numeric_date(named[1], named[2], named[3], True)):
-        material.title = f"{named['topic']}: {material.title}"
-        if not (material.date or any(message.time for message in material.messages)):
-            material.date = Dated(day, origin="name")

@@ -13,6 +13,10 @@ import pypdfium2.raw as raw
 from tools.messages import figure
 from tools.readers.options import MAX_PAGES, Unreadable
 
+_PDFIUM = threading.RLock()  # The library is not thread-safe, even across documents.
+# pypdfium2 warns about each form that also has an XFA copy, though its fields are read all the same.
+logging.getLogger("pypdfium2").setLevel(logging.ERROR)
+
 
 def _unchecked(function: Any) -> Any:
     """The function without ctypes' check of arguments, which takes as long as the call.
@@ -28,11 +32,6 @@ character_box = _unchecked(raw.FPDFText_GetLooseCharBox)
 page_object = _unchecked(raw.FPDFPage_GetObject)
 object_type = _unchecked(raw.FPDFPageObj_GetType)
 object_bounds = _unchecked(raw.FPDFPageObj_GetBounds)
-
-
-_PDFIUM = threading.RLock()  # The library is not thread-safe, even across documents.
-# pypdfium2 warns about each form that also has an XFA copy, though its fields are read all the same.
-logging.getLogger("pypdfium2").setLevel(logging.ERROR)
 
 
 @contextmanager

@@ -25,6 +25,36 @@ _TALLEST_TYPE = 72
 _MOST_NEARBY = 200
 
 
+def read_page(document: pdfium.PdfDocument, index: int, scans: Scans) -> tuple[list[Line], list[Remark]]:
+    """A page's lines and remarks. Whatever needs OCR is handed to `scans`, which adds it later."""
+    page = document[index]
+    try:
+        characters = Characters(page.get_textpage(), Box(*page.get_bbox()))
+        annotations = annotations_of(page, characters.frame)
+        if annotations.has_stamps and flatten_stamps(page):
+            page.close()
+            page = document[index]
+            characters = Characters(page.get_textpage(), Box(*page.get_bbox()))
+        shapes = shapes_of(page, characters.frame)
+        pieces = characters.pieces()
+        if is_unmapped(pieces):
+            scans.add_page(page, index)
+            return [], list(comments_on([], annotations.comments))
+        strikes = _Strikes(pieces, shapes, annotations)
+        if strikes.marks or annotations.fields or any(square.is_outlined() for square in shapes.squares):
+            pieces = characters.exact_pieces(strikes.through)
+        scans.look_at(page, index, characters, pieces, shapes)
+        pieces, ticks = drawn_ticks(pieces, shapes, annotations.fields)
+    finally:
+        page.close()
+    pieces += list(field_pieces(pieces, annotations.fields + ticks))
+    rows = in_rows([piece for piece in pieces if not piece.askew])
+    cells = (cells_of(with_ticks_first(row)) for row in rows)
+    lines = in_reading_order([row for row in cells if row]) + _askew(pieces)
+    remarks = list(struck_text(pieces, strikes.marks)) if strikes.marks else []
+    return lines, remarks + list(comments_on(lines, annotations.comments))
+
+
 class _Strikes:
     """The strokes and annotations that cross out text on a page."""
 
@@ -70,36 +100,6 @@ class _Strikes:
                 min(piece.right, stroke.right) - max(piece.left, stroke.left) > 0.15 * piece.size
             ):
                 yield piece
-
-
-def read_page(document: pdfium.PdfDocument, index: int, scans: Scans) -> tuple[list[Line], list[Remark]]:
-    """A page's lines and remarks. Whatever needs OCR is handed to `scans`, which adds it later."""
-    page = document[index]
-    try:
-        characters = Characters(page.get_textpage(), Box(*page.get_bbox()))
-        annotations = annotations_of(page, characters.frame)
-        if annotations.has_stamps and flatten_stamps(page):
-            page.close()
-            page = document[index]
-            characters = Characters(page.get_textpage(), Box(*page.get_bbox()))
-        shapes = shapes_of(page, characters.frame)
-        pieces = characters.pieces()
-        if is_unmapped(pieces):
-            scans.add_page(page, index)
-            return [], list(comments_on([], annotations.comments))
-        strikes = _Strikes(pieces, shapes, annotations)
-        if strikes.marks or annotations.fields or any(square.is_outlined() for square in shapes.squares):
-            pieces = characters.exact_pieces(strikes.through)
-        scans.look_at(page, index, characters, pieces, shapes)
-        pieces, ticks = drawn_ticks(pieces, shapes, annotations.fields)
-    finally:
-        page.close()
-    pieces += list(field_pieces(pieces, annotations.fields + ticks))
-    rows = in_rows([piece for piece in pieces if not piece.askew])
-    cells = (cells_of(with_ticks_first(row)) for row in rows)
-    lines = in_reading_order([row for row in cells if row]) + _askew(pieces)
-    remarks = list(struck_text(pieces, strikes.marks)) if strikes.marks else []
-    return lines, remarks + list(comments_on(lines, annotations.comments))
 
 
 def _askew(pieces: list[Piece]) -> list[Line]:

@@ -34,6 +34,30 @@ def struck_text(pieces: list[Piece], marks: list[Remark]) -> Iterator[Remark]:
             before = run
 
 
+def comments_on(lines: list[Line], comments: list[tuple[Aside, list[Box]]]) -> Iterator[Remark]:
+    """A remark for each comment, about the line that it stands beside, or marks from that point on."""
+    nearest = _LineFinder(lines)
+    for aside, boxes in comments:
+        line = nearest.line(boxes[0])
+        words = line.text.split() if line else []
+        if line and line.left < boxes[0].left < line.right:
+            start = int(len(words) * (boxes[0].left - line.left) / (line.right - line.left))
+            words = words[max(min(start - 2, len(words) - _WORDS_BEFORE), 0) :]
+        yield Remark(replace(aside, about=" ".join(words)), boxes[0])
+
+
+def with_asides(parts: list[BlockWithLines], remarks: list[Remark], language: Language) -> Iterator[Block]:
+    places = {id(line): at for at, (_, lines) in enumerate(parts if remarks else []) for line in lines}
+    nearest = _LineFinder([line for _, lines in parts for line in lines] if remarks else [])
+    after: defaultdict[int | None, list[Block]] = defaultdict(list)
+    for aside, box in remarks:
+        after[places.get(id(nearest.line(box)))] += aside.blocks(language)
+    for at, (block, _) in enumerate(parts):
+        yield block
+        yield from after[at]
+    yield from after[None]
+
+
 def _said(pieces: list[Piece]) -> str:
     lines = [pieces[:1]]
     for piece in pieces[1:]:
@@ -59,27 +83,3 @@ class _LineFinder:
 
         at = bisect_left(self._upwards, y, key=lambda line: line.bottom)
         return min(self._upwards[max(at - _NEARBY, 0) : at + _NEARBY], key=distance, default=None)
-
-
-def comments_on(lines: list[Line], comments: list[tuple[Aside, list[Box]]]) -> Iterator[Remark]:
-    """A remark for each comment, about the line that it stands beside, or marks from that point on."""
-    nearest = _LineFinder(lines)
-    for aside, boxes in comments:
-        line = nearest.line(boxes[0])
-        words = line.text.split() if line else []
-        if line and line.left < boxes[0].left < line.right:
-            start = int(len(words) * (boxes[0].left - line.left) / (line.right - line.left))
-            words = words[max(min(start - 2, len(words) - _WORDS_BEFORE), 0) :]
-        yield Remark(replace(aside, about=" ".join(words)), boxes[0])
-
-
-def with_asides(parts: list[BlockWithLines], remarks: list[Remark], language: Language) -> Iterator[Block]:
-    places = {id(line): at for at, (_, lines) in enumerate(parts if remarks else []) for line in lines}
-    nearest = _LineFinder([line for _, lines in parts for line in lines] if remarks else [])
-    after: defaultdict[int | None, list[Block]] = defaultdict(list)
-    for aside, box in remarks:
-        after[places.get(id(nearest.line(box)))] += aside.blocks(language)
-    for at, (block, _) in enumerate(parts):
-        yield block
-        yield from after[at]
-    yield from after[None]

@@ -45,16 +45,34 @@ class TableRange(NamedTuple):
     end: int
 
 
-@lru_cache(maxsize=512)
-def _figures(text: str) -> tuple[str, ...]:
-    """The figures that the line ends with, the last first."""
-    found = []
-    for word in reversed(text.rsplit(None, 40)):
-        if _FIGURE.fullmatch(word):
-            found.append(word)
-        elif not _SIGN.fullmatch(word):
-            break
-    return tuple(found)
+def find_tables(lines: list[Line], continued: bool) -> list[TableRange]:
+    """A page's tables. If the page before ended in one (`continued`), one row at the top is enough."""
+    left = min((line.left for line in lines), default=0)
+    right = max((line.right for line in lines), default=0)
+    roles = "".join(_role(line, left, right) for line in lines)
+    if continued and lines and not lines[0].bold:
+        roles = re.sub("^s", "r", roles)
+    edges = [at for at in range(1, len(lines)) if lines[at].pictured != lines[at - 1].pictured]
+    tables: list[TableRange] = []
+    stretches = pairwise([0, *edges, len(lines)])
+    for match in (match for first, last in stretches for match in _TABLE.finditer(roles, first, last)):
+        start, end = match.span()
+        body = max(start, match.end("heads"), match.end("wordy"), match.end("orphan"))
+        if start <= 1 and (label := _CORNER_LABEL.match(roles, start, body)):
+            start = label.end()
+        if (
+            body < end - 1
+            and not (continued and not body)
+            and _names_columns(lines[body], lines[body + 1 : body + 4])
+        ):
+            body += 1
+        is_long = (match["rows"] or "").count("r") > 1 and _is_tabular(lines[start:end])
+        if tables and body == start and _resumes(lines, roles, tables[-1], start):
+            tables[-1] = tables[-1]._replace(end=end)
+        elif body > start or is_long or (continued and start <= 1):
+            headed = body == start > 0 and roles[start - 1] == "-" and _heads(lines[start - 1], lines[start])
+            tables.append(TableRange(start - headed, body, end))
+    return tables
 
 
 def has_amounts(text: str) -> bool:
@@ -98,34 +116,16 @@ def _role(line: Line, left: float, right: float) -> str:
     return "c" if len(text) < 60 and (line.left + line.right) / 2 > left + 0.58 * (right - left) else "-"
 
 
-def find_tables(lines: list[Line], continued: bool) -> list[TableRange]:
-    """A page's tables. If the page before ended in one (`continued`), one row at the top is enough."""
-    left = min((line.left for line in lines), default=0)
-    right = max((line.right for line in lines), default=0)
-    roles = "".join(_role(line, left, right) for line in lines)
-    if continued and lines and not lines[0].bold:
-        roles = re.sub("^s", "r", roles)
-    edges = [at for at in range(1, len(lines)) if lines[at].pictured != lines[at - 1].pictured]
-    tables: list[TableRange] = []
-    stretches = pairwise([0, *edges, len(lines)])
-    for match in (match for first, last in stretches for match in _TABLE.finditer(roles, first, last)):
-        start, end = match.span()
-        body = max(start, match.end("heads"), match.end("wordy"), match.end("orphan"))
-        if start <= 1 and (label := _CORNER_LABEL.match(roles, start, body)):
-            start = label.end()
-        if (
-            body < end - 1
-            and not (continued and not body)
-            and _names_columns(lines[body], lines[body + 1 : body + 4])
-        ):
-            body += 1
-        is_long = (match["rows"] or "").count("r") > 1 and _is_tabular(lines[start:end])
-        if tables and body == start and _resumes(lines, roles, tables[-1], start):
-            tables[-1] = tables[-1]._replace(end=end)
-        elif body > start or is_long or (continued and start <= 1):
-            headed = body == start > 0 and roles[start - 1] == "-" and _heads(lines[start - 1], lines[start])
-            tables.append(TableRange(start - headed, body, end))
-    return tables
+@lru_cache(maxsize=512)
+def _figures(text: str) -> tuple[str, ...]:
+    """The figures that the line ends with, the last first."""
+    found = []
+    for word in reversed(text.rsplit(None, 40)):
+        if _FIGURE.fullmatch(word):
+            found.append(word)
+        elif not _SIGN.fullmatch(word):
+            break
+    return tuple(found)
 
 
 def _resumes(lines: list[Line], roles: str, table: TableRange, at: int) -> bool:

@@ -106,18 +106,6 @@ class Shapes:
         ]
 
 
-def _objects(holder: _Handle, is_page: bool) -> list[tuple[_Handle, int]]:
-    """The objects of a page, or of a group in it, that are not text, with their types."""
-    count, get = (
-        (raw.FPDFPage_CountObjects, engine.page_object)
-        if is_page
-        else (raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
-    )
-    handles = map(get, repeat(holder), range(count(holder)))
-    text, type_of = raw.FPDF_PAGEOBJ_TEXT, engine.object_type
-    return [(handle, kind) for handle in handles if (kind := type_of(handle)) != text]
-
-
 def shapes_of(page: pdfium.PdfPage, frame: Frame) -> Shapes:
     shapes = Shapes()
     left, foot, right, top = sides = [ctypes.c_float() for _ in range(4)]
@@ -156,6 +144,18 @@ def _drawn(
             yield handle, kind, matrix
         elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST:
             yield from _drawn(handle, _matrix(handle, matrix), depth + 1)
+
+
+def _objects(holder: _Handle, is_page: bool) -> list[tuple[_Handle, int]]:
+    """The objects of a page, or of a group in it, that are not text, with their types."""
+    count, get = (
+        (raw.FPDFPage_CountObjects, engine.page_object)
+        if is_page
+        else (raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
+    )
+    handles = map(get, repeat(holder), range(count(holder)))
+    text, type_of = raw.FPDF_PAGEOBJ_TEXT, engine.object_type
+    return [(handle, kind) for handle in handles if (kind := type_of(handle)) != text]
 
 
 def _matrix(handle: _Handle, outer: pdfium.PdfMatrix | None) -> pdfium.PdfMatrix:
