@@ -1,4 +1,4 @@
-"""Opening zip files, office documents among them, without letting one expand past reason."""
+"""Opening zip files, office documents among them, with limits on how far they may expand and nest."""
 
 import io
 from collections.abc import Iterator
@@ -25,8 +25,8 @@ _spent: ContextVar[_Spent | None] = ContextVar("spent", default=None)
 
 
 @contextmanager
-def one_level_in() -> Iterator[None]:
-    """The files inside a file share its limits, or nesting would multiply them."""
+def nesting_level() -> Iterator[None]:
+    """Count one level of nesting. Inner files share the outer one's limits, or they would multiply them."""
     spent = _spent.get() or _Spent()
     if spent.depth > MAX_DEPTH:
         raise Unreadable(
@@ -43,7 +43,7 @@ def one_level_in() -> Iterator[None]:
 
 
 def open_package(data: bytes) -> ZipFile:
-    """`zipfile` never gives more than a member's declared size, so checking those is enough."""
+    """The zip, if it is within the limits. Declared sizes can be trusted: `zipfile` never gives more."""
     if data.startswith(OLE_SIGNATURE):
         raise Unreadable(
             es="está protegido con contraseña, o tiene un formato antiguo de Office. Guarda una copia nueva,"
@@ -62,9 +62,10 @@ def open_package(data: bytes) -> ZipFile:
             count=figure(MAX_MEMBERS),
         )
     if any(member.file_size > MAX_XML_BYTES and member.filename.endswith(".xml") for member in members):
+        megabytes = MAX_XML_BYTES // MB
         raise Unreadable(
-            es=f"contiene más de {MAX_XML_BYTES // MB} MB de texto. Divídelo y añade las partes.",
-            en=f"holds more than {MAX_XML_BYTES // MB} MB of text. Split it and add the parts.",
+            es=f"contiene más de {megabytes} MB de texto. Divídelo y añade las partes.",
+            en=f"holds more than {megabytes} MB of text. Split it and add the parts.",
         )
     if any(member.flag_bits & 1 for member in members):
         raise Unreadable(

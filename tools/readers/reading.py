@@ -1,4 +1,4 @@
-"""The way in: a file's name and bytes go to the reader of its format."""
+"""The entry point, `read`: it hands a file's name and bytes to the reader of its format."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,14 +10,14 @@ from tools.errors import LegajoError
 from tools.messages import EnglishText, Text, joined
 from tools.readers.material import Material
 from tools.readers.options import MAX_FILE_BYTES, MB, ReadOptions, Unreadable
-from tools.readers.packages import one_level_in
+from tools.readers.packages import nesting_level
 
-Reader = Callable[[str, bytes, ReadOptions], list[Material]]
+_ReadFunction = Callable[[str, bytes, ReadOptions], list[Material]]
 
 EDITION = 2
-"""Raise it when a reader improves: what an earlier edition stored is then read again."""
+"""Raise this when a reader improves: sources stored under an earlier edition are then read again."""
 
-# Named, not imported, so that a file pays only for the libraries of its own format.
+# Readers are named in strings, so that reading a file imports only the libraries of its own format.
 _READERS = {
     suffix: f"tools.readers.{reader}"
     for suffixes, reader in {
@@ -60,19 +60,23 @@ def has_llamaparse() -> bool:
 
 
 def unknown_formats(names: list[str]) -> Text:
-    """One sentence for them all, since a chat's export may hold thousands of videos."""
+    """One sentence on all the files of unknown formats, as a chat's export may hold thousands of videos."""
     more = len(names) - _NAMED_AT_ONCE
     listed = ", ".join(names[:_NAMED_AT_ONCE])
-    es, en = (f" y {more} más", f" and {more} more") if more > 0 else ("", "")
+    if more > 0:
+        return Text(
+            es=f"Sin leer, porque Legajo no conoce su formato: {listed} y {more} más.",
+            en=f"Not read, as Legajo does not know their format: {listed} and {more} more.",
+        )
     return Text(
-        es=f"Sin leer, porque Legajo no conoce su formato: {listed}{es}.",
-        en=f"Not read, as Legajo does not know their format: {listed}{en}.",
+        es=f"Sin leer, porque Legajo no conoce su formato: {listed}.",
+        en=f"Not read, as Legajo does not know their format: {listed}.",
     )
 
 
 def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     """The sources in a file. Raises `LegajoError`, in one line that names the file, if there are none."""
-    with naming(name), one_level_in():
+    with errors_named_after(name), nesting_level():
         suffix = suffix_of(name)
         if suffix not in _READERS:
             raise Unreadable(
@@ -80,9 +84,10 @@ def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
                 en="is not in a format that Legajo reads. Save it as PDF, DOCX, XLSX or text.",
             )
         if len(data) > MAX_FILE_BYTES:
+            megabytes = MAX_FILE_BYTES // MB
             raise Unreadable(
-                es=f"ocupa más de {MAX_FILE_BYTES // MB} MB. Divídelo y añade las partes.",
-                en=f"is larger than {MAX_FILE_BYTES // MB} MB. Split it and add the parts.",
+                es=f"ocupa más de {megabytes} MB. Divídelo y añade las partes.",
+                en=f"is larger than {megabytes} MB. Split it and add the parts.",
             )
         if not data:
             raise Unreadable(es="está vacío.", en="is empty.")
@@ -100,7 +105,7 @@ def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
                     " pip install '.[llamaparse]'"
                 )
             )
-        reader: Reader = resolve_name(
+        reader: _ReadFunction = resolve_name(
             "tools.readers.llamaparse:read_with_llamaparse" if is_sent else _READERS[suffix]
         )
         found = reader(name, data, options)
@@ -112,7 +117,7 @@ def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 
 @contextmanager
-def naming(name: str) -> Iterator[None]:
+def errors_named_after(name: str) -> Iterator[None]:
     """Turns any failure to read a file into one line that starts with its name."""
     try:
         yield

@@ -1,11 +1,11 @@
-"""A marked-up document's tree to blocks. HTML, Word, PowerPoint and OpenDocument differ in their tags."""
+"""The walk from an HTML or XML tree to blocks, shared by HTML, Word, PowerPoint and OpenDocument."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Literal
 
 from tools.readers.characters import one_line
 from tools.readers.material import Block
-from tools.readers.merged_cells import Cell, Span, add_merged_table
+from tools.readers.merged_cells import CellSpan, TableCell, add_merged_table
 from tools.readers.runs import PLAIN, Item, Look, Paragraph, live_text, set_aside
 from tools.readers.tick_boxes import BOXES, form_line
 
@@ -31,7 +31,7 @@ _LAYOUT_CELL_CHARS = 1500
 
 
 def tag_of(element: Element) -> str:
-    """Without its namespace. A comment has none."""
+    """An element's tag without its namespace. Empty for a comment."""
     tag = element.tag
     return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
@@ -41,7 +41,7 @@ def roles(tags: dict[Role, str]) -> dict[str, Role]:
 
 
 class Markup:
-    """Walks a tree. Each format says what its elements mean."""
+    """Walks a tree and collects its items. A subclass for each format says what its elements mean."""
 
     ROLES: ClassVar[dict[str, Role]]
     TABLE: ClassVar[str]
@@ -54,7 +54,7 @@ class Markup:
         return around
 
     def label(self, paragraph: Element) -> str:
-        """Its bullet or number, which the tree does not spell out."""
+        """A paragraph's bullet or number, which the tree does not spell out."""
         return ""
 
     def text(self, element: Element, tag: str) -> str | None:
@@ -66,8 +66,8 @@ class Markup:
     def children(self, element: Element, tag: str) -> Iterable[Element]:
         return element  # type: ignore[no-any-return]
 
-    def span(self, cell: Element) -> Span:
-        return Span()
+    def span(self, cell: Element) -> CellSpan:
+        return CellSpan()
 
     def columns_before(self, row: Element) -> int:
         return 0
@@ -120,7 +120,7 @@ class Markup:
             items[first:] = _with_box_and_label_joined(items[first:])
 
     def _add_table(self, table: Element, look: Look, items: list[Item]) -> bool:
-        """Says whether it was one: emails and old pages use tables for layout."""
+        """Add the table and return True, unless it is only for layout, as in emails and old pages."""
         rows = [
             (row, list(self._inside(row, "cell", of_row))) for row, of_row in self._inside(table, "row", look)
         ]
@@ -132,7 +132,7 @@ class Markup:
         return True
 
     def _holds_data(self, rows: list[_Row]) -> bool:
-        """A layout has one column, tables in its cells, or whole texts in them."""
+        """False for a layout table: one with a single column, or with tables or long texts in its cells."""
         return any(len(cells) > 1 for _, cells in rows) and not any(
             next(cell.iterdescendants(self.TABLE), None) is not None
             or len(one_line("".join(cell.itertext()))) > _LAYOUT_CELL_CHARS
@@ -140,10 +140,10 @@ class Markup:
             for cell, _ in cells
         )
 
-    def _cells(self, row: _Row) -> list[Cell]:
+    def _cells(self, row: _Row) -> list[TableCell]:
         skipped = self.columns_before(row[0])
-        cells = [Cell(self.items(cell, look), self.span(cell)) for cell, look in row[1]]
-        return [Cell([], Span(skipped)), *cells] if skipped else cells
+        cells = [TableCell(self.items(cell, look), self.span(cell)) for cell, look in row[1]]
+        return [TableCell([], CellSpan(skipped)), *cells] if skipped else cells
 
     def _inside(self, element: Element, role: Role, look: Look) -> Iterator[tuple[Element, Look]]:
         for child in element:
@@ -156,7 +156,7 @@ class Markup:
 
 
 def _with_box_and_label_joined(row: list[Item]) -> list[Item]:
-    """A layout may give a box a cell or a paragraph to itself, which would part it from its label."""
+    """The items as one line, if a tick box has a cell or a paragraph to itself, apart from its label."""
     blocks = [item for item in row if isinstance(item, Block)]
     if any(block.kind == "table" for block in blocks) or not any(block.text in BOXES for block in blocks):
         return row

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from tools.language.dates.written import Dated, numeric_date
-from tools.readers.chats.captions import as_messages, cue_start, meeting
+from tools.readers.chats.captions import as_meeting, as_messages, cue_start
 from tools.readers.material import Material, Message
 from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions
@@ -29,7 +29,7 @@ _LOOKS_BACK = 200
 
 
 def read_zoom(name: str, text: str, options: ReadOptions) -> Material | None:
-    """None if the text is something else."""
+    """The captions or the chat, or None if the text is something else."""
     opening = text.lstrip().partition("\n")[0].strip()
     layout = next((layout for layout in (_CAPTION, _CHAT, _CLOUD_CHAT) if layout.fullmatch(opening)), None)
     if layout is None:
@@ -44,13 +44,21 @@ def read_zoom(name: str, text: str, options: ReadOptions) -> Material | None:
     messages = as_messages((cue_start(head["clock"]), head["speaker"], text) for head, text in said)
     if layout is not _CAPTION:
         messages = _chat(messages, [head for head, _ in said])
-    material = meeting(describe(name, [], options), messages)
+    material = as_meeting(describe(name, [], options), messages)
     is_timed = any(message.time for message in messages)
     return replace(material, date=None if is_timed else material.date, replies="inline") if messages else None
 
 
+def name_after_folder(material: Material, folder: str) -> None:
+    """Add the topic and day in a Zoom folder's name, as every meeting's files have the same names."""
+    if (named := _FOLDER.fullmatch(folder)) and (day := numeric_date(named[1], named[2], named[3], True)):
+        material.title = f"{named['topic']}: {material.title}"
+        if not (material.date or any(message.time for message in material.messages)):
+            material.date = Dated(day, origin="name")
+
+
 def _chat(messages: list[Message], heads: list[dict[str, str]]) -> list[Message]:
-    """Zoom names the message that is answered by its first words. A reaction is not a message."""
+    """The messages with their times and replies, less reactions. Zoom cites a message by its opening."""
     chat: list[Message] = []
     for message, head in zip(messages, heads, strict=True):
         text, answered = message.text, None
@@ -67,11 +75,3 @@ def _chat(messages: list[Message], heads: list[dict[str, str]]) -> list[Message]
         time = dt.datetime.fromisoformat(f"{head['day']} {head['clock']:0>8}") if head.get("day") else None
         chat.append(replace(message, text=text, time=time, reply_to=answered))
     return chat
-
-
-def name_after_folder(material: Material, folder: str) -> None:
-    """Every meeting's files have the same names, in a folder that is named for its day and topic."""
-    if (named := _FOLDER.fullmatch(folder)) and (day := numeric_date(named[1], named[2], named[3], True)):
-        material.title = f"{named['topic']}: {material.title}"
-        if not (material.date or any(message.time for message in material.messages)):
-            material.date = Dated(day, origin="name")

@@ -40,7 +40,7 @@ _LONGEST_LINE = 250
 
 
 @dataclass
-class Heading:
+class QuoteHeading:
     author: str | None = None
     time: dt.datetime | None = None
     receivers: list[str] = field(default_factory=list)
@@ -48,14 +48,14 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Headings:
-    """Reads those of one mail."""
+class HeadingParser:
+    """Parses the headings of the mails quoted in one mail, which was sent at `sent`."""
 
     sent: dt.datetime | None
     day_first: bool
 
-    def headers(self, lines: Sequence[str], start: int) -> tuple[Heading, int] | None:
-        """A block of `From:`, `Sent:` and so on that starts at that line, and where it ends."""
+    def headers(self, lines: Sequence[str], start: int) -> tuple[QuoteHeading, int] | None:
+        """The heading in a block of `From:`, `Sent:` and so on at line `start`, and where the block ends."""
         values: dict[str, str] = {}
         last, end = "", start
         for at in range(start, min(start + _MOST_HEADER_LINES, len(lines))):
@@ -80,8 +80,8 @@ class Headings:
         heading.receivers = [who for written in receivers for who in people(written)]
         return heading, end
 
-    def attribution(self, line: str, is_above_a_quote: bool) -> Heading | None:
-        """ "On 3 March 2025 at 9:00, Ana <ana@example.com> wrote:", in any language and order."""
+    def attribution(self, line: str, is_above_a_quote: bool) -> QuoteHeading | None:
+        """Parse "On 3 March 2025 at 9:00, Ana <ana@example.com> wrote:", in any language and order."""
         if len(line) > _LONGEST_LINE or not line.endswith(":"):
             return None
         line = _LINK.sub("", line)
@@ -97,9 +97,9 @@ class Headings:
         heading.author = _name(named) or (address[0] if address else None)
         return heading
 
-    def _dated(self, written: str) -> Heading:
+    def _dated(self, written: str) -> QuoteHeading:
         text = fold(written[:_LONGEST_LINE])
-        clock, heading = _CLOCK.search(text), Heading()
+        clock, heading = _CLOCK.search(text), QuoteHeading()
         day = None
         if found := next(written_dates(text, self.day_first), None):
             day = found.date.day if found.date.precision == "day" else None
@@ -129,7 +129,7 @@ def _foreign_day(written: str) -> dt.date | None:
 
 
 def _name(written: str) -> str:
-    """Without the verb on either side of it, which is in lower case."""
+    """The name in an attribution, without the lower-case verb on either side of it."""
     words = re.sub(r"[<(\[\"]|:$", " ", written).split()
     for _ in range(2):
         words = list(dropwhile(lambda word: not word[0].isupper() or word == "Uhr", words))[::-1]

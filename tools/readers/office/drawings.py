@@ -4,9 +4,9 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tools.readers.embedded import Embedded
+from tools.readers.embedded import EmbeddedObjects
 from tools.readers.material import Block
-from tools.readers.merged_cells import Span, count
+from tools.readers.merged_cells import CellSpan, whole_number
 from tools.readers.office.charts import chart_blocks
 from tools.readers.office.parts import Part, R, skipping_damage
 from tools.readers.runs import HIDDEN, STRUCK, Item, Look, live_text
@@ -14,7 +14,7 @@ from tools.readers.tree import Element, Markup, Role, roles, tag_of
 
 DRAWINGS = "blip imagedata chart relIds oleObj OLEObject objectEmbed control contentPart videoFile audioFile"
 
-# An equation's layout is its meaning: a half must not read as 12.
+# The signs written around each part of an equation, so that a half does not read as 12.
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _AROUND = {
     _MATH + tag: signs
@@ -35,11 +35,11 @@ def is_true(written: str | None) -> bool:
 
 
 class OfficeMarkup(Markup):
-    """One part of the file. Its text is all in `t` elements, however the XML is indented."""
+    """Walks one XML part of a Word or PowerPoint file. Only `t` elements hold text; indents are ignored."""
 
     TABLE = "{*}tbl"
 
-    def __init__(self, part: Part, embedded: Embedded) -> None:
+    def __init__(self, part: Part, embedded: EmbeddedObjects) -> None:
         self.part = part
         self.embedded = embedded
 
@@ -106,12 +106,12 @@ class DrawingText(OfficeMarkup):
         )
         return look if settings.get("strike", "noStrike") == "noStrike" else look.marked(STRUCK)
 
-    def span(self, cell: Element) -> Span:
-        return Span(count(cell.get("gridSpan")), count(cell.get("rowSpan")))
+    def span(self, cell: Element) -> CellSpan:
+        return CellSpan(whole_number(cell.get("gridSpan")), whole_number(cell.get("rowSpan")))
 
 
 def _smart_art(model: Element, markup: DrawingText) -> list[Item]:
-    """A line for each box, after the box that it hangs from."""
+    """A SmartArt diagram as a line for each box, after the name of its parent box."""
     boxes = {
         point.get("modelId"): [item for text in point.iterfind("{*}t/{*}p") for item in markup.items(text)]
         for point in model.iterfind("{*}ptLst/{*}pt")
@@ -130,7 +130,7 @@ def _smart_art(model: Element, markup: DrawingText) -> list[Item]:
 def _in_order(model: Element, keys: list[str]) -> Iterator[tuple[str, str]]:
     """Each box once, with its parent, from the top down."""
     below = defaultdict(list)
-    for link in sorted(model.iterfind("{*}cxnLst/{*}cxn"), key=lambda link: count(link.get("srcOrd"))):
+    for link in sorted(model.iterfind("{*}cxnLst/{*}cxn"), key=lambda link: whole_number(link.get("srcOrd"))):
         if link.get("type", "parOf") == "parOf":
             below[link.get("srcId")].append(link.get("destId"))
     hanging = {key for children in below.values() for key in children}

@@ -3,11 +3,11 @@
 import datetime as dt
 from zipfile import ZipFile
 
-from tools.readers.embedded import Embedded
+from tools.readers.embedded import EmbeddedObjects
 from tools.readers.marked_document import marked_document
 from tools.readers.marks import Aside, tick
 from tools.readers.material import Material
-from tools.readers.merged_cells import Span, count
+from tools.readers.merged_cells import CellSpan, whole_number
 from tools.readers.options import ReadOptions, Unreadable
 from tools.readers.packages import open_package, parse_xml
 from tools.readers.runs import HIDDEN, STRUCK, Item, Look, Paragraph, blocks_of, day_of, live_text
@@ -34,7 +34,7 @@ def read_odt(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 
 def _attributes(element: Element | None) -> dict[str, str]:
-    """Without their namespaces."""
+    """An element's attributes, named without their namespaces."""
     return {} if element is None else {name.rpartition("}")[2]: value for name, value in element.items()}
 
 
@@ -56,9 +56,9 @@ class _OpenDocument(Markup):
     TABLE = "{*}table"
 
     def __init__(self, package: ZipFile, content: Element, styles: Element) -> None:
-        self.embedded = Embedded()
+        self.embedded = EmbeddedObjects()
         self.has_pictures = True
-        """Those of a header are its letterhead."""
+        """Whether to read pictures. It is turned off for headers, whose pictures are only a letterhead."""
         self._package, self._paths = package, set(package.namelist())
         self._styles = {
             (_attributes(style).get("family"), _attributes(style).get("name")): style
@@ -106,10 +106,10 @@ class _OpenDocument(Markup):
             self._settings[family, name] = settings
         return self._settings[family, name]
 
-    def span(self, cell: Element) -> Span:
+    def span(self, cell: Element) -> CellSpan:
         own = _attributes(cell)
-        columns = count(own.get("number-columns-spanned") or own.get("number-columns-repeated"))
-        return Span(columns, count(own.get("number-rows-spanned")))
+        columns = whole_number(own.get("number-columns-spanned") or own.get("number-columns-repeated"))
+        return CellSpan(columns, whole_number(own.get("number-rows-spanned")))
 
     def write(self, text: str, look: Look, paragraph: Paragraph) -> None:
         paragraph.add(text, look.marked(self._open_change))
@@ -134,7 +134,7 @@ class _OpenDocument(Markup):
             self.write(_field_value(element) if tag == "fieldmark" else BLANK, look, paragraph)
 
     def _change(self, tag: str, region: Element | None, paragraph: Paragraph) -> None:
-        """An insertion lies between two marks. Deleted text is kept in the list of changes."""
+        """Apply a tracked change. An insertion lies between two marks; deleted text is in `region`."""
         self._open_change = None
         for change in [] if region is None else region.iterchildren("{*}insertion", "{*}deletion"):
             is_deleted = tag_of(change) == "deletion"
@@ -174,12 +174,12 @@ def _control_value(control: Element | None) -> str:
 
 
 def _field_value(field: Element) -> str:
-    """One of Word's older fields, as LibreOffice keeps it."""
+    """The value of one of Word's older form fields, as LibreOffice keeps it."""
     settings = [
         (own.get("name"), own.get("value", "")) for own in map(_attributes, field.iterchildren("{*}*"))
     ]
     if _attributes(field).get("type", "").endswith("FORMCHECKBOX"):
         return f" {tick(('Checkbox_Checked', 'true') in settings)} "
-    chosen = count(dict(settings).get("Dropdown_Selected"), missing=0)
+    chosen = whole_number(dict(settings).get("Dropdown_Selected"), missing=0)
     entries = [value for name, value in settings if name == "Dropdown_ListEntry"]
     return "".join(entries[chosen : chosen + 1]) or BLANK

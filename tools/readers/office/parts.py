@@ -1,4 +1,4 @@
-"""The parts of a Word or PowerPoint file, and the links between them. Strict files read like the others."""
+"""The parts of a Word or PowerPoint file (OOXML, Strict too), and the links between them."""
 
 import posixpath
 import re
@@ -9,7 +9,7 @@ from functools import cached_property
 from urllib.parse import unquote
 from zipfile import BadZipFile, ZipFile
 
-from tools.readers.embedded import Embedded
+from tools.readers.embedded import EmbeddedObjects
 from tools.readers.packages import open_package, parse_xml
 from tools.readers.tree import Element
 
@@ -43,7 +43,7 @@ class Part:
         return parse_xml(_STRICT.sub(_USUAL, data) if b"purl.oclc.org/ooxml" in data else data)
 
     def linked(self, link: str | None) -> "Part | None":
-        """None for a link to something outside the file."""
+        """The part that a link's id points to. None for a link to something outside the file."""
         return self._links[link][1] if link in self._links else None
 
     def of_kind(self, *kinds: str) -> list["Part"]:
@@ -70,7 +70,7 @@ class Part:
 
 
 @contextmanager
-def skipping_damage(name: str, embedded: Embedded) -> Iterator[None]:
+def skipping_damage(name: str, embedded: EmbeddedObjects) -> Iterator[None]:
     """A part that is missing or malformed is named as unread, and the rest of the file still goes in."""
     try:
         yield

@@ -24,7 +24,7 @@ OCR_NOTICE = Text(
     en="It was read with the help of OCR, so check its figures against the original.",
 )
 
-# The library keeps what it has parsed until the document is closed.
+# A long document is reopened after this many pages: PDFium keeps all it has parsed until it is closed.
 _PAGES_AN_OPENING = 250
 _SAMPLE_LINES = 100
 
@@ -70,7 +70,7 @@ def from_pages(
     options: ReadOptions,
     remarks: dict[int, list[Remark]] | None = None,
 ) -> Material:
-    """`labels`, `failed` and `remarks` go by page number."""
+    """A document from its pages' lines. `labels`, `failed` and `remarks` go by page number, from 1."""
     bodies, printed = strip_margins(pages)
     layout = Layout(bodies)
     blocks = []
@@ -89,9 +89,10 @@ def from_pages(
                 en="is a scan or a picture, and could not be read.",
                 remedy=why_unread(),
             )
+        page = failed[0]
         one = Text(
-            es=f"La página {failed[0]} es una imagen que no se pudo leer.",
-            en=f"Page {failed[0]} is an image that could not be read.",
+            es=f"La página {page} es una imagen que no se pudo leer.",
+            en=f"Page {page} is an image that could not be read.",
         )
         several = Text(
             es="Las páginas {pages} son imágenes que no se pudieron leer.",
@@ -103,13 +104,17 @@ def from_pages(
 
 
 def _sample(pages: list[list[Line]], remarks: dict[int, list[Remark]]) -> str:
-    """To tell the language by. All of a file's text may be struck."""
+    """Some text to tell the language by: from the remarks, if all of the file's text is struck."""
     live = (line.text for lines in pages for line in lines)
     marked = (remark.aside.text for found in remarks.values() for remark in found)
     return " ".join(islice(live, _SAMPLE_LINES)) or " ".join(islice(marked, _SAMPLE_LINES))
 
 
 def _ranges(numbers: list[int]) -> Text:
+    """Sorted page numbers as "1 to 3, 7"."""
     runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0]))
-    to = Text(es=" a ", en=" to ")
-    return joined(", ", (joined(to, map(str, sorted({run[0], run[-1]}))) for run in runs))
+    return joined(", ", (_range(run[0], run[-1]) for run in runs))
+
+
+def _range(first: int, last: int) -> str:
+    return str(first) if first == last else Text(es=f"{first} a {last}", en=f"{first} to {last}")

@@ -10,7 +10,7 @@ from tools.readers.marks import tick
 from tools.readers.pdf.annotations import Field
 from tools.readers.pdf.geometry import Box
 from tools.readers.pdf.pieces import TICKS, Piece
-from tools.readers.pdf.shapes import Drawn, Shapes
+from tools.readers.pdf.shapes import DrawnPath, Shapes
 
 _MARK = re.compile(r"[xX\W]")
 _QUESTION = re.compile(r"(.*[:?.]) (.+)")
@@ -19,7 +19,9 @@ _MOST_NEARBY = 200
 _LABEL_REACH = 2.5  # In ems, from a drawn box.
 
 
-class _Page:
+class _PieceIndex:
+    """A page's pieces, indexed by the height of their baselines."""
+
     def __init__(self, pieces: list[Piece]) -> None:
         self._upwards = sorted((piece for piece in pieces if not piece.askew), key=lambda piece: piece.base)
         self._bases = [piece.base for piece in self._upwards]
@@ -29,7 +31,7 @@ class _Page:
         return self._upwards[start : min(bisect_right(self._bases, high), start + _MOST_NEARBY)]
 
     def level_with(self, box: Box) -> list[Piece]:
-        """Those whose letters are at its height, the nearest first."""
+        """The pieces at the box's height, the nearest first."""
         found = self.between(box.foot - 4, box.top - 3)
         return sorted(found, key=lambda piece: (max(_distance(piece, box), 0) // 5, -piece.base))
 
@@ -39,10 +41,10 @@ def _distance(piece: Piece, box: Box) -> float:
 
 
 def drawn_ticks(pieces: list[Piece], shapes: Shapes, fields: list[Field]) -> tuple[list[Piece], list[Field]]:
-    """The pieces less the marks in boxes, and the boxes of a printed or flattened form."""
+    """The pieces less the marks in tick boxes, and those boxes, in a printed or flattened form."""
     if not (squares := shapes.squares):
         return pieces, []
-    page = _Page(pieces)
+    page = _PieceIndex(pieces)
     small = sorted(shapes.small, key=lambda each: each.box.foot)
     taken = {spot for field in fields if field.is_tick for spot in _spots_around(field.box)}
     ticks: list[Field] = []
@@ -66,7 +68,7 @@ def drawn_ticks(pieces: list[Piece], shapes: Shapes, fields: list[Field]) -> tup
     return [piece for piece in pieces if id(piece) not in marks], ticks
 
 
-def _state(square: Drawn, within: list[Drawn]) -> bool | None:
+def _state(square: DrawnPath, within: list[DrawnPath]) -> bool | None:
     """Whether it is ticked, or None if it is no box to tick."""
     width = square.box.width
     if any(each.box.width > 0.85 * width and each.is_filled() and each.is_loop() for each in within):
@@ -93,8 +95,8 @@ def _spots_around(box: Box) -> Iterable[tuple[int, int]]:
 
 
 def field_pieces(pieces: list[Piece], fields: list[Field]) -> Iterator[Piece]:
-    """Each on the baseline of its label."""
-    page = _Page(pieces)
+    """A piece for each field's value, on the baseline of its label."""
+    page = _PieceIndex(pieces)
     tops = {(round(field.box.left / 3), round(field.box.top / 3)) for field in fields}
     for text, box, is_tick in fields:
         if not text:
@@ -114,8 +116,8 @@ def field_pieces(pieces: list[Piece], fields: list[Field]) -> Iterator[Piece]:
         yield Piece(text, box.left + 2, right - 1, near.base, near.size, order=near.order)
 
 
-def _label_above(page: _Page, box: Box, level: list[Piece], has_field_below: bool) -> Piece | None:
-    """The end of a caption in the field's corner or just over it. Heads over a column of fields are none."""
+def _label_above(page: _PieceIndex, box: Box, level: list[Piece], has_field_below: bool) -> Piece | None:
+    """The last piece of a caption in a field's corner or just over it. A column's head is no caption."""
     above = [piece for piece in page.between(box.middle[1], box.top + 12) if _distance(piece, box) < -2]
     row = sorted((piece for piece in above if piece.base - above[0].base < 2), key=lambda piece: piece.left)
     if not row or abs(row[0].left - box.left) > 1.5 * row[0].size or row[-1].right > box.right + 20:

@@ -8,7 +8,7 @@ import pypdfium2 as pdfium
 
 from tools.readers.characters import one_line
 from tools.readers.marks import Aside
-from tools.readers.pdf.annotations import Annotations, Remark, annotations_of, print_stamps
+from tools.readers.pdf.annotations import Annotations, Remark, annotations_of, flatten_stamps
 from tools.readers.pdf.columns import in_reading_order
 from tools.readers.pdf.forms import drawn_ticks, field_pieces, with_ticks_first
 from tools.readers.pdf.geometry import Box
@@ -25,7 +25,39 @@ _TALLEST_TYPE = 72
 _MOST_NEARBY = 200
 
 
-class Strikes:
+def read_page(document: pdfium.PdfDocument, index: int, scans: Scans) -> tuple[list[Line], list[Remark]]:
+    """A page's lines and remarks. Whatever needs OCR is handed to `scans`, which adds it later."""
+    page = document[index]
+    try:
+        characters = Characters(page.get_textpage(), Box(*page.get_bbox()))
+        annotations = annotations_of(page, characters.frame)
+        if annotations.has_stamps and flatten_stamps(page):
+            page.close()
+            page = document[index]
+            characters = Characters(page.get_textpage(), Box(*page.get_bbox()))
+        shapes = shapes_of(page, characters.frame)
+        pieces = characters.pieces()
+        if is_unmapped(pieces):
+            scans.add_page(page, index)
+            return [], list(comments_on([], annotations.comments))
+        strikes = _Strikes(pieces, shapes, annotations)
+        if strikes.marks or annotations.fields or any(square.is_outlined() for square in shapes.squares):
+            pieces = characters.exact_pieces(strikes.through)
+        scans.look_at(page, index, characters, pieces, shapes)
+        pieces, ticks = drawn_ticks(pieces, shapes, annotations.fields)
+    finally:
+        page.close()
+    pieces += list(field_pieces(pieces, annotations.fields + ticks))
+    rows = in_rows([piece for piece in pieces if not piece.askew])
+    cells = (cells_of(with_ticks_first(row)) for row in rows)
+    lines = in_reading_order([row for row in cells if row]) + _askew(pieces)
+    remarks = list(struck_text(pieces, strikes.marks)) if strikes.marks else []
+    return lines, remarks + list(comments_on(lines, annotations.comments))
+
+
+class _Strikes:
+    """The strokes and annotations that cross out text on a page."""
+
     def __init__(self, pieces: list[Piece], shapes: Shapes, annotations: Annotations) -> None:
         self._upwards = sorted((piece for piece in pieces if not piece.askew), key=lambda piece: piece.base)
         self._bases = [piece.base for piece in self._upwards]
@@ -37,7 +69,7 @@ class Strikes:
         self._heights = [mark.box.middle[1] for mark in self.marks]
 
     def through(self, letter: Box) -> int | None:
-        """Its place in `marks`."""
+        """The index in `marks` of the stroke through a letter, if any."""
         x, margin = letter.middle[0], 0.18 * letter.height
         low, high = (
             bisect_left(self._heights, letter.foot + margin),
@@ -49,7 +81,7 @@ class Strikes:
         return None
 
     def _crosses_out(self, stroke: Box) -> bool:
-        """It starts and ends with its text, or is mostly over text, unlike a chart's line behind a label."""
+        """Whether a stroke starts and ends with text, or is mostly over it, unlike a line of a chart."""
         crossed = list(self._crossed(stroke))
         if not crossed:
             return False
@@ -70,38 +102,8 @@ class Strikes:
                 yield piece
 
 
-def read_page(document: pdfium.PdfDocument, index: int, scans: Scans) -> tuple[list[Line], list[Remark]]:
-    """What of it needs OCR is left with `scans`."""
-    page = document[index]
-    try:
-        characters = Characters(page.get_textpage(), Box(*page.get_bbox()))
-        annotations = annotations_of(page, characters.frame)
-        if annotations.has_stamps and print_stamps(page):
-            page.close()
-            page = document[index]
-            characters = Characters(page.get_textpage(), Box(*page.get_bbox()))
-        shapes = shapes_of(page, characters.frame)
-        pieces = characters.pieces()
-        if is_unmapped(pieces):
-            scans.add_page(page, index)
-            return [], list(comments_on([], annotations.comments))
-        strikes = Strikes(pieces, shapes, annotations)
-        if strikes.marks or annotations.fields or any(square.is_outlined() for square in shapes.squares):
-            pieces = characters.exact_pieces(strikes.through)
-        scans.look_at(page, index, characters, pieces, shapes)
-        pieces, ticks = drawn_ticks(pieces, shapes, annotations.fields)
-    finally:
-        page.close()
-    pieces += list(field_pieces(pieces, annotations.fields + ticks))
-    rows = in_rows([piece for piece in pieces if not piece.askew])
-    cells = (cells_of(with_ticks_first(row)) for row in rows)
-    lines = in_reading_order([row for row in cells if row]) + _askew(pieces)
-    remarks = list(struck_text(pieces, strikes.marks)) if strikes.marks else []
-    return lines, remarks + list(comments_on(lines, annotations.comments))
-
-
 def _askew(pieces: list[Piece]) -> list[Line]:
-    """Text that runs across the rest comes last, as it was painted."""
+    """The lines of text that runs across the rest, such as a watermark, in the order of painting."""
     runs = (list(run) for is_askew, run in groupby(pieces, key=lambda piece: piece.askew) if is_askew)
     return [
         Line(text, 1.0, False, run[0].base, run[0].base, run[0].left, run[0].left, running=True)

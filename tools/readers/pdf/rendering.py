@@ -11,7 +11,7 @@ from PIL import ImageDraw
 from tools.errors import NotFound
 from tools.language.words import WORD
 from tools.readers.pdf.engine import opened
-from tools.readers.reading import naming
+from tools.readers.reading import errors_named_after
 
 _LONGEST_SIDE = 1600
 _MARKER = (255, 214, 0, 90)
@@ -19,8 +19,8 @@ _SHORTEST_RUN = 3
 
 
 def render_page(data: bytes, page: int, marked_text: str = "") -> bytes:
-    """A PNG. Pages count from 1, in the file's order."""
-    with naming("document.pdf"), opened(data) as document:
+    """The page as a PNG, with `marked_text` highlighted. Pages count from 1, in the file's order."""
+    with errors_named_after("document.pdf"), opened(data) as document:
         if 1 <= page <= len(document):
             with closing(document[page - 1]) as found:
                 return _render(found, marked_text)
@@ -42,7 +42,10 @@ def _render(page: pdfium.PdfPage, marked_text: str) -> bytes:
 
 
 def _boxes(page: pdfium.PdfPage, marked_text: str) -> list[tuple[float, float, float, float]]:
-    """Matched word by word, since a passage has lost its line breaks and may start on another page."""
+    """The rectangles to highlight.
+
+    Matched word by word, since a passage has lost its line breaks and may start on another page.
+    """
     wanted = WORD.findall(marked_text.lower())
     with closing(page.get_textpage()) as characters:
         printed = list(WORD.finditer(characters.get_text_range()))

@@ -32,12 +32,12 @@ _TABLE = re.compile(
     r"|(?P<orphan>[hs]{1,4})$"
 )
 _CORNER_LABEL = re.compile(r"c-+(?=h)")
-"""As "Exhibit 3" at the top right of a page, with the statement's title between it and the unit."""
+"""A label such as "Exhibit 3" at a page's top right, with the statement's title between it and the unit."""
 _LABEL_LINES = 6
 _PROSE_CHARS = 85
 
 
-class Table(NamedTuple):
+class TableRange(NamedTuple):
     """Positions among the lines: the column heads begin at `start` and the rows at `body`."""
 
     start: int
@@ -45,68 +45,15 @@ class Table(NamedTuple):
     end: int
 
 
-@lru_cache(maxsize=512)
-def _figures(text: str) -> tuple[str, ...]:
-    """Those that the line ends with."""
-    found = []
-    for word in reversed(text.rsplit(None, 40)):
-        if _FIGURE.fullmatch(word):
-            found.append(word)
-        elif not _SIGN.fullmatch(word):
-            break
-    return tuple(found)
-
-
-def has_amounts(text: str) -> bool:
-    figures = _figures(text)
-    return bool(figures) and not _YEAR.fullmatch(figures[0]) and figures[0][-1] not in ".,"
-
-
-def is_value(text: str) -> bool:
-    """An amount or a date, and nothing else."""
-    return bool(_VALUE.fullmatch(text)) and not _YEAR.fullmatch(text)
-
-
-def is_title_with_unit(line: Line) -> bool:
-    """As "Balance sheet (in thousands)", which is more than a table's unit."""
-    unit = _UNIT.search(line.text)
-    return len(line.cells) == 1 and line.text[0].isupper() and unit is not None and unit.start() > 12
-
-
-def _role(line: Line, left: float, right: float) -> str:
-    """One letter for each line, so that a table is a pattern over the page's letters.
-
-    r: a row with figures. s: cells with words only. h: years or a unit. c: a few words over the columns to
-    the right. A full stop: the end of a sentence. A hyphen: anything else.
-    """
-    text = line.text
-    figures = _figures(text)
-    if line.spread and len(line.cells) > 1 and all(_NAME.match(cell.text) for cell in line.cells):
-        has_years = len(_YEAR.findall(text)) > 1 and len(text) < 200
-        return "h" if has_years or _UNIT.search(text[:60]) else "s"
-    # One figure with no gap before it ends a title, as in "Exhibit 3", or the line of a sentence.
-    is_apart = len(line.cells) != 1 or is_value(text)
-    if has_amounts(text) and (len(figures) > 1 or line.spread or (is_apart and len(text) < 50)):
-        return "r"
-    years = sum(bool(_YEAR.fullmatch(figure)) for figure in figures)
-    if years > 1 or (len(text) < _PROSE_CHARS and text[-1] != "." and _UNIT.search(text)):
-        return "h"
-    if line.spread and " " in text:
-        return "r" if _INNER_FIGURE.search(text) and not years else "s"
-    if _SENTENCE_END.search(text[-12:]):
-        return "."
-    return "c" if len(text) < 60 and (line.left + line.right) / 2 > left + 0.58 * (right - left) else "-"
-
-
-def find_tables(lines: list[Line], continued: bool) -> list[Table]:
-    """`continued` says that the page before ended in a table, so that one row at the top is enough."""
+def find_tables(lines: list[Line], continued: bool) -> list[TableRange]:
+    """A page's tables. If the page before ended in one (`continued`), one row at the top is enough."""
     left = min((line.left for line in lines), default=0)
     right = max((line.right for line in lines), default=0)
     roles = "".join(_role(line, left, right) for line in lines)
     if continued and lines and not lines[0].bold:
         roles = re.sub("^s", "r", roles)
     edges = [at for at in range(1, len(lines)) if lines[at].pictured != lines[at - 1].pictured]
-    tables: list[Table] = []
+    tables: list[TableRange] = []
     stretches = pairwise([0, *edges, len(lines)])
     for match in (match for first, last in stretches for match in _TABLE.finditer(roles, first, last)):
         start, end = match.span()
@@ -124,12 +71,65 @@ def find_tables(lines: list[Line], continued: bool) -> list[Table]:
             tables[-1] = tables[-1]._replace(end=end)
         elif body > start or is_long or (continued and start <= 1):
             headed = body == start > 0 and roles[start - 1] == "-" and _heads(lines[start - 1], lines[start])
-            tables.append(Table(start - headed, body, end))
+            tables.append(TableRange(start - headed, body, end))
     return tables
 
 
-def _resumes(lines: list[Line], roles: str, table: Table, at: int) -> bool:
-    """A row in the same columns, after a few lines of labels, as a balance sheet has before its equity."""
+def has_amounts(text: str) -> bool:
+    figures = _figures(text)
+    return bool(figures) and not _YEAR.fullmatch(figures[0]) and figures[0][-1] not in ".,"
+
+
+def is_amount_or_date(text: str) -> bool:
+    """Whether the text is an amount or a date, and nothing else. A bare year is neither."""
+    return bool(_VALUE.fullmatch(text)) and not _YEAR.fullmatch(text)
+
+
+def is_title_with_unit(line: Line) -> bool:
+    """Whether the line is a title as well as a table's unit, as "Balance sheet (in thousands)" is."""
+    unit = _UNIT.search(line.text)
+    return len(line.cells) == 1 and line.text[0].isupper() and unit is not None and unit.start() > 12
+
+
+def _role(line: Line, left: float, right: float) -> str:
+    """One letter for each line, so that a table is a pattern over the page's letters.
+
+    r: a row with figures. s: cells with words only. h: years or a unit. c: a few words over the columns to
+    the right. A full stop: the end of a sentence. A hyphen: anything else.
+    """
+    text = line.text
+    figures = _figures(text)
+    if line.spread and len(line.cells) > 1 and all(_NAME.match(cell.text) for cell in line.cells):
+        has_years = len(_YEAR.findall(text)) > 1 and len(text) < 200
+        return "h" if has_years or _UNIT.search(text[:60]) else "s"
+    # One figure with no gap before it ends a title, as in "Exhibit 3", or the line of a sentence.
+    is_apart = len(line.cells) != 1 or is_amount_or_date(text)
+    if has_amounts(text) and (len(figures) > 1 or line.spread or (is_apart and len(text) < 50)):
+        return "r"
+    years = sum(bool(_YEAR.fullmatch(figure)) for figure in figures)
+    if years > 1 or (len(text) < _PROSE_CHARS and text[-1] != "." and _UNIT.search(text)):
+        return "h"
+    if line.spread and " " in text:
+        return "r" if _INNER_FIGURE.search(text) and not years else "s"
+    if _SENTENCE_END.search(text[-12:]):
+        return "."
+    return "c" if len(text) < 60 and (line.left + line.right) / 2 > left + 0.58 * (right - left) else "-"
+
+
+@lru_cache(maxsize=512)
+def _figures(text: str) -> tuple[str, ...]:
+    """The figures that the line ends with, the last first."""
+    found = []
+    for word in reversed(text.rsplit(None, 40)):
+        if _FIGURE.fullmatch(word):
+            found.append(word)
+        elif not _SIGN.fullmatch(word):
+            break
+    return tuple(found)
+
+
+def _resumes(lines: list[Line], roles: str, table: TableRange, at: int) -> bool:
+    """Whether a row goes on with `table` after a few labels, as a balance sheet's equity does."""
     last, row = lines[table.end - 1], lines[at]
     is_near = at - table.end <= _LABEL_LINES and "." not in roles[table.end : at]
     is_aligned = abs(last.right - row.right) < row.size and last.pictured == row.pictured
@@ -137,21 +137,21 @@ def _resumes(lines: list[Line], roles: str, table: Table, at: int) -> bool:
 
 
 def _names_columns(line: Line, rows: list[Line]) -> bool:
-    """Heads such as "1-3 years" or a date have figures too, but no amounts, as the rows under them do."""
+    """Whether a line with figures is column heads, such as "1-3 years": only the rows have amounts."""
 
     def amounts(row: Line) -> int:
-        return sum(is_value(cell.text) and has_amounts(cell.text) for cell in row.cells)
+        return sum(is_amount_or_date(cell.text) and has_amounts(cell.text) for cell in row.cells)
 
     is_row = amounts(line) or _MEASURE.search(_DATE.sub("", line.text))
     return len(line.cells) > 2 and not is_row and any(amounts(row) > 1 for row in rows)
 
 
 def _heads(line: Line, row: Line) -> bool:
-    """Heads set too close to show as cells still start with the row below, and reach its last column."""
+    """Whether a line is heads set too close to show as cells: it spans the row below from end to end."""
     aligned = abs(line.left - row.left) < 2 and row.right - line.size < line.right and line.size <= row.size
     return aligned and len(line.text) < 60 and line.text[0].isupper() and line.text[-1].isalpha()
 
 
 def _is_tabular(lines: list[Line]) -> bool:
-    """An address or a list of articles also ends its lines in numbers."""
+    """Whether the lines are a table, and not an address or a short list whose lines end in numbers."""
     return any(line.spread or len(_figures(line.text)) > 1 for line in lines) or len(lines) > 3

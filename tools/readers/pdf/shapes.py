@@ -28,11 +28,11 @@ _PALE = 210  # Of 255.
 _Handle = Any
 
 
-class Drawn(NamedTuple):
+class DrawnPath(NamedTuple):
     box: Box
     handle: _Handle
     order: int
-    """Rises in the order of painting."""
+    """Its position in the order of painting."""
 
     def is_opaque(self) -> bool:
         return bool(self._modes()[0]) and not raw.FPDFPageObj_HasTransparency(self.handle)
@@ -47,7 +47,7 @@ class Drawn(NamedTuple):
         return bool(self._modes()[0]) and self._shows(raw.FPDFPageObj_GetFillColor)
 
     def is_loop(self) -> bool:
-        """One line that ends where it began, as a square or a circle does."""
+        """Whether it is one line that ends where it began, as a square or a circle does."""
         parts = list(_parts(self.handle))
         return len(parts) == 1 and math.dist(parts[0][0], parts[0][-1]) < 0.01 * math.dist(
             min(parts[0]), max(parts[0])
@@ -78,17 +78,17 @@ class Picture(NamedTuple):
 
 @dataclass
 class Shapes:
-    strokes: list[Drawn] = field(default_factory=list)
+    strokes: list[DrawnPath] = field(default_factory=list)
     """Level lines and thin rectangles."""
-    small: list[Drawn] = field(default_factory=list)
+    small: list[DrawnPath] = field(default_factory=list)
     """What may be a box to tick, or the mark in one."""
-    areas: list[Drawn] = field(default_factory=list)
+    areas: list[DrawnPath] = field(default_factory=list)
     """Larger rectangles."""
     pictures: list[Picture] = field(default_factory=list)
     paths: int = 0
 
-    def shows(self, stroke: Drawn) -> bool:
-        """It has ink, and nothing was painted over it."""
+    def shows(self, stroke: DrawnPath) -> bool:
+        """Whether a stroke is visible: it has ink, and nothing was painted over it."""
         later = bisect_right(self.areas, stroke.order, key=lambda area: area.order)
         over = (
             area for area in self.areas[later : later + _MOST_COVERS] if area.box.holds(*stroke.box.middle)
@@ -96,7 +96,7 @@ class Shapes:
         return stroke.is_inked() and not any(area.is_opaque() for area in over)
 
     @cached_property
-    def squares(self) -> list[Drawn]:
+    def squares(self) -> list[DrawnPath]:
         return [
             each
             for each in self.small
@@ -104,18 +104,6 @@ class Shapes:
             and abs(each.box.width - each.box.height) < 1
             and each.is_inked()
         ]
-
-
-def _objects(holder: _Handle, is_page: bool) -> list[tuple[_Handle, int]]:
-    """Those of a page or of a group in it that are not text, with their types."""
-    count, get = (
-        (raw.FPDFPage_CountObjects, engine.page_object)
-        if is_page
-        else (raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
-    )
-    handles = map(get, repeat(holder), range(count(holder)))
-    text, type_of = raw.FPDF_PAGEOBJ_TEXT, engine.object_type
-    return [(handle, kind) for handle in handles if (kind := type_of(handle)) != text]
 
 
 def shapes_of(page: pdfium.PdfPage, frame: Frame) -> Shapes:
@@ -133,16 +121,16 @@ def shapes_of(page: pdfium.PdfPage, frame: Frame) -> Shapes:
         box = frame.box(*edges) if frame.turns else Box(*edges)
         width, height = box.right - box.left, box.top - box.foot
         if height <= _THICKEST_STROKE and width > 1.2 * height:
-            shapes.strokes.append(Drawn(box, handle, shapes.paths))
+            shapes.strokes.append(DrawnPath(box, handle, shapes.paths))
         elif width <= _SQUARE_SIDES[1] >= height:
             if width > 2.5 < height:
-                shapes.small.append(Drawn(box, handle, shapes.paths))
+                shapes.small.append(DrawnPath(box, handle, shapes.paths))
         elif (points := raw.FPDFPath_CountSegments(handle)) == _RECTANGLE_POINTS:
-            shapes.areas.append(Drawn(box, handle, shapes.paths))
+            shapes.areas.append(DrawnPath(box, handle, shapes.paths))
         elif 4 <= points <= _MOST_POINTS:
             parts = (frame.box(*part) for part in _boxes_of_parts(handle, matrix))
             shapes.strokes += [
-                Drawn(part, handle, shapes.paths) for part in parts if part.height < 2 < part.width
+                DrawnPath(part, handle, shapes.paths) for part in parts if part.height < 2 < part.width
             ]
     return shapes
 
@@ -158,6 +146,18 @@ def _drawn(
             yield from _drawn(handle, _matrix(handle, matrix), depth + 1)
 
 
+def _objects(holder: _Handle, is_page: bool) -> list[tuple[_Handle, int]]:
+    """The objects of a page, or of a group in it, that are not text, with their types."""
+    count, get = (
+        (raw.FPDFPage_CountObjects, engine.page_object)
+        if is_page
+        else (raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
+    )
+    handles = map(get, repeat(holder), range(count(holder)))
+    text, type_of = raw.FPDF_PAGEOBJ_TEXT, engine.object_type
+    return [(handle, kind) for handle in handles if (kind := type_of(handle)) != text]
+
+
 def _matrix(handle: _Handle, outer: pdfium.PdfMatrix | None) -> pdfium.PdfMatrix:
     raw.FPDFPageObj_GetMatrix(handle, own := raw.FS_MATRIX())
     matrix = pdfium.PdfMatrix.from_raw(own)
@@ -165,7 +165,7 @@ def _matrix(handle: _Handle, outer: pdfium.PdfMatrix | None) -> pdfium.PdfMatrix
 
 
 def _parts(path: _Handle) -> Iterator[list[tuple[float, float]]]:
-    """The points of each of its separate lines."""
+    """The points of each separate line in a path."""
     segments = [raw.FPDFPath_GetPathSegment(path, at) for at in range(raw.FPDFPath_CountSegments(path))]
     kinds = map(raw.FPDFPathSegment_GetType, segments)
     starts = [at for at, kind in enumerate(kinds) if kind == raw.FPDF_SEGMENT_MOVETO]
@@ -175,7 +175,7 @@ def _parts(path: _Handle) -> Iterator[list[tuple[float, float]]]:
 
 
 def _boxes_of_parts(path: _Handle, outer: pdfium.PdfMatrix | None) -> Iterator[Box]:
-    """One path may hold all of a page's strokes."""
+    """The box of each separate line in a path, since one path may hold all of a page's strokes."""
     matrix = _matrix(path, outer)
     for points in _parts(path):
         xs, ys = zip(*points, strict=True)

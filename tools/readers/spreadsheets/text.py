@@ -16,7 +16,7 @@ from tools.readers.spreadsheets.files import read_book
 from tools.readers.spreadsheets.formats import written
 from tools.readers.spreadsheets.grids import Book, Grid
 from tools.readers.spreadsheets.heads import Row
-from tools.readers.spreadsheets.tables import Table, language_of, tables_of
+from tools.readers.spreadsheets.tables import Table, language_of_book, tables_of
 from tools.readers.tables import row_text
 from tools.result import Language
 
@@ -25,7 +25,7 @@ _LABEL_COLUMNS = 10
 
 def read_spreadsheet(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     book = read_book(name, data)
-    language = language_of(book)
+    language = language_of_book(book)
     sheets = [(grid, tables_of(grid)) for grid in book.grids if not grid.hidden]
     material = describe(name, _opening(sheets), options, title_from_name(name))
     material.blocks = []
@@ -53,7 +53,7 @@ def read_spreadsheet(name: str, data: bytes, options: ReadOptions) -> list[Mater
 
 
 def _opening(sheets: list[tuple[Grid, list[Table]]]) -> list[Block]:
-    """What may date the file. The caption of one table among its like speaks only for that one."""
+    """The captions that may date the file. Of tables with the same heads, only the lines that all share."""
     tables = next((tables for _, tables in sheets if tables), [])
     main = next((at for at, table in enumerate(tables) if not table.is_preamble), -1)
     lines = [line for table in tables[: main + 1] for line in table.title.split("\n")]
@@ -73,7 +73,7 @@ def _blocks(grid: Grid, tables: list[Table], language: Language) -> Iterator[Blo
 
 
 def _asides_by_table(grid: Grid, tables: list[Table], language: Language) -> dict[int, list[Aside]]:
-    """Each says what it stands beside. What one row has struck out is one line, to be read together."""
+    """Each table's asides, with what each is about. A row's struck cells are one aside, read together."""
     in_column = defaultdict(list)
     for at, table in sorted(enumerate(tables), key=lambda pair: pair[1].first_row) if grid.asides else ():
         for column in table.columns:
@@ -94,7 +94,7 @@ def _asides_by_table(grid: Grid, tables: list[Table], language: Language) -> dic
 
 
 def _beside(table: Table, number: int, column: int | None, language: Language) -> str:
-    """A row's label, and a cell's head and value."""
+    """What an aside is about: its row's label, and its cell's head and value."""
     place = bisect_left(table.rows, number, key=lambda row: row.number)
     row = table.rows[place] if place < len(table.rows) and table.rows[place].number == number else Row(0, [])
     at = None if column is None else bisect_left(table.columns, column)
@@ -112,13 +112,18 @@ def _serials(head: str, serial: str, day: str) -> Text:
 
 def _unread(book: Book) -> Iterator[Text]:
     shown = [grid for grid in book.grids if not grid.hidden]
-    es, en = "Para leerlas, muéstralas y añádelo de nuevo.", "To read them, unhide them and add it again."
+    unhide = Text(
+        es="Para leerlas, muéstralas y añádelo de nuevo.", en="To read them, unhide them and add it again."
+    )
     if names := ", ".join(grid.name for grid in book.grids if grid.hidden and (grid.rows or grid.drawings)):
-        yield Text(es=f"Hojas ocultas, sin leer: {names}. {es}", en=f"Hidden sheets, not read: {names}. {en}")
+        yield Text(
+            es=f"Hojas ocultas, sin leer: {names}.", en=f"Hidden sheets, not read: {names}.", remedy=unhide
+        )
     if names := ", ".join(grid.name for grid in shown if _hides_cells(grid)):
         yield Text(
-            es=f"No se citan las filas o columnas ocultas de {names}. {es}",
-            en=f"The hidden rows or columns of {names} are not quoted. {en}",
+            es=f"No se citan las filas o columnas ocultas de {names}.",
+            en=f"The hidden rows or columns of {names} are not quoted.",
+            remedy=unhide,
         )
     if count := sum(grid.uncalculated for grid in shown):
         yield Text(

@@ -28,8 +28,8 @@ A doubtful row adds up and shows nothing else.
 
 
 @dataclass(slots=True)
-class Entry:
-    """What is known of a row."""
+class RowFacts:
+    """What is known of a row, to judge whether it is a total."""
 
     figures: dict[int, float]
     """By column, less zeros and percentages."""
@@ -48,7 +48,7 @@ class Entry:
 
 
 class _Signs(NamedTuple):
-    """How a row stands to those above it."""
+    """The signs that a row is a total, from comparing it with the rows above."""
 
     is_last: bool
     """No plain data follow it."""
@@ -56,30 +56,31 @@ class _Signs(NamedTuple):
     """How many cells it leaves empty that the data fill. 0 if it has most of their labels."""
     some_add_up: bool
     main_adds_up: bool
-    """Its largest figure does. A small one often does by chance."""
+    """Its largest figure adds up. A small one often does by chance."""
     adds_up: bool
-    """All its figures do."""
+    """All its figures add up."""
     sums_several: bool
-    """Equal to the one row above it, a row proves nothing."""
+    """It is not just equal to the one row above it, which would prove nothing."""
     names: set[str]
     """Its labels, less "Total" and those that the row above has too."""
 
 
 def qualifier_of(label: str) -> list[str] | None:
+    """The other words of a label that says "total" or "sum". None for any other label."""
     if not _MAYBE.search(label):
         return None
     rest, found = _TOTAL.subn("", " ".join(words(label)))
     return rest.split() if found else None
 
 
-def find_totals(entries: Sequence[Entry], heads: Sequence[str], title: str) -> dict[int, Verdict]:
-    """By their places among the entries."""
+def find_totals(entries: Sequence[RowFacts], heads: Sequence[str], title: str) -> dict[int, Verdict]:
+    """The verdict on each row of totals, by its index in `entries`."""
     context = set(words(f"{title} {' '.join(heads)}"))
     everything = range(len(entries))
     labelled = {at for at in everything if entries[at].qualifier is not None}
 
     def scan(order: Sequence[int], trusted: Container[int] = ()) -> dict[int, Verdict]:
-        return dict(_Scan(len(heads), context).run(entries, order, trusted))
+        return dict(_TotalsScan(len(heads), context).run(entries, order, trusted))
 
     def believed(found: dict[int, Verdict], trusted: Container[int] = ()) -> dict[int, Verdict]:
         return {at: verdict for at, verdict in found.items() if verdict != "doubtful" or at in trusted}
@@ -112,7 +113,7 @@ def find_totals(entries: Sequence[Entry], heads: Sequence[str], title: str) -> d
     return found if len(found) < len(entries) else {}
 
 
-class _Scan:
+class _TotalsScan:
     """Goes through the rows once, with the running sum of each column."""
 
     def __init__(self, width: int, context: set[str]) -> None:
@@ -125,14 +126,14 @@ class _Scan:
         self._starts = [{0.0} for _ in range(width)]
         """The running sums at each place that a total may count from."""
         self._at_last_total = [0.0] * width
-        self._group: list[Entry] = []
+        self._group: list[RowFacts] = []
         """The data since the last total."""
         self._sections: set[str] = set()
         self._clients: set[str] = set()
         """Labels with "Total" in them that have been met on rows of data."""
 
     def run(
-        self, entries: Sequence[Entry], order: Sequence[int], trusted: Container[int]
+        self, entries: Sequence[RowFacts], order: Sequence[int], trusted: Container[int]
     ) -> Iterator[tuple[int, Verdict]]:
         plain = (step for step in reversed(range(len(order))) if _is_plain(entries[order[step]]))
         end = next(plain, -1)
@@ -151,7 +152,7 @@ class _Scan:
             else:
                 self._sections.update(" ".join(words(label)) for label in entry.labels.values())
 
-    def _add(self, entry: Entry) -> None:
+    def _add(self, entry: RowFacts) -> None:
         self._count += 1
         self._group.append(entry)
         if entry.qualifier:
@@ -167,9 +168,9 @@ class _Scan:
         for starts, total in zip(self._starts, self._sums, strict=True):
             starts.add(round(total, 2))
 
-    def _judge(self, entry: Entry, is_last: bool) -> Verdict:
+    def _judge(self, entry: RowFacts, is_last: bool) -> Verdict:
         if _is_plain(entry) and not (entry.empty or entry.stands_out or is_last):
-            # As nearly every row is, so one figure settles most.
+            # Nearly every row is plain, so checking one figure settles most of them.
             column = next(reversed(entry.figures))
             if not self._adds_up(column, entry.figures[column]):
                 return "data"
@@ -185,8 +186,8 @@ class _Scan:
             return self._judge_labelled(entry, signs)
         return self._judge_named(entry, signs) if self._clients.isdisjoint(entry.labels.values()) else "data"
 
-    def _signs(self, entry: Entry, is_last: bool) -> _Signs:
-        above = self._group[-1] if self._group else Entry({}, {}, [])
+    def _signs(self, entry: RowFacts, is_last: bool) -> _Signs:
+        above = self._group[-1] if self._group else RowFacts({}, {}, [])
         wrong = {column for column, figure in entry.figures.items() if not self._adds_up(column, figure)}
         # A year or a code that a merged cell repeats is no figure of the row's own.
         if above.figures.get(0) == entry.figures.get(0) and wrong == {0}:
@@ -203,8 +204,8 @@ class _Scan:
             names={label for label in own if entry.qualifier is None or qualifier_of(label) is None},
         )
 
-    def _judge_labelled(self, entry: Entry, signs: _Signs) -> Verdict:
-        """A bare "Total", or one that says of what. It can also be a value, as in "Cover: Total"."""
+    def _judge_labelled(self, entry: RowFacts, signs: _Signs) -> Verdict:
+        """Judge a bare "Total", or one that names its group. It can be a value too: "Cover: Total"."""
         is_first = qualifier_of(next(iter(entry.labels.values()))) is not None
         if signs.names:
             return "sum" if signs.adds_up and signs.sums_several and (is_first or signs.blanks) else "data"
@@ -218,8 +219,8 @@ class _Scan:
         is_likely = signs.is_last and (entry.qualifier or not self._group or self._is_largest(entry))
         return "odd" if is_set_off or is_likely or self._is_near(entry) else "data"
 
-    def _judge_named(self, entry: Entry, signs: _Signs) -> Verdict:
-        """The label may be a total's, as "Total billed" is, or a client's, as "Total Energies" is."""
+    def _judge_named(self, entry: RowFacts, signs: _Signs) -> Verdict:
+        """Judge a label that may be a total's, as "Total billed", or a client's, as "Total Energies"."""
         label, *others = set(entry.labels.values())
         is_set_off = not signs.names and (signs.blanks or entry.stands_out or entry.is_misplaced)
         if is_set_off and signs.main_adds_up:
@@ -234,7 +235,7 @@ class _Scan:
             return "odd" if self._is_near(entry) or (is_set_off and self._is_largest(entry)) else "data"
         return "odd" if is_set_off and self._seems_mistyped(entry, signs) else "data"
 
-    def _judge_unlabelled(self, entry: Entry, signs: _Signs) -> Verdict:
+    def _judge_unlabelled(self, entry: RowFacts, signs: _Signs) -> Verdict:
         if self._group and entry.figures == {0: self._group[-1].figures.get(0, 0) + 1}:
             return "data"  # The third row of a numbered list.
         if signs.blanks and not signs.names:
@@ -259,13 +260,13 @@ class _Scan:
         is_whole = abs(start) < _CENT or abs(start - self._at_last_total[column]) < _CENT
         return is_whole or round(start, 2) in self._starts[column]
 
-    def _seems_mistyped(self, entry: Entry, signs: _Signs) -> bool:
+    def _seems_mistyped(self, entry: RowFacts, signs: _Signs) -> bool:
         is_plain_to_see = signs.blanks > 1 or entry.stands_out
         hints = [self._is_near(entry), self._is_largest(entry), is_plain_to_see]
         return signs.sums_several and (signs.is_last or is_plain_to_see) and sum(hints) > 1
 
-    def _is_near(self, entry: Entry) -> bool:
-        """Within a tenth of the sum, or a slip of the finger away from it."""
+    def _is_near(self, entry: RowFacts) -> bool:
+        """Whether the main figure is within a tenth of the sum, or one typing slip away from it."""
         if (column := _main(entry)) is None or self._count < 2:
             return False
         figure = entry.figures[column]
@@ -275,13 +276,13 @@ class _Scan:
             for total in (self._sums[column], self._sums[column] - self._at_last_total[column])
         )
 
-    def _is_largest(self, entry: Entry) -> bool:
-        """A sum is larger than the rows that it sums."""
+    def _is_largest(self, entry: RowFacts) -> bool:
+        """Whether each figure is larger than any above it in its column, as a sum would be."""
         return bool(entry.figures) and all(abs(one) > self._largest[at] for at, one in entry.figures.items())
 
-    def _blanks(self, entry: Entry) -> int:
+    def _blanks(self, entry: RowFacts) -> int:
         usual = {column for column, gaps in enumerate(self._gaps) if gaps <= _SELDOM * self._count}
-        # A figure that is missing, past the first column, is only missing.
+        # Past the first column, an empty cell among figures is no sign of a total.
         missing = usual.intersection(
             column for column in entry.empty if not (column and self._largest[column])
         )
@@ -289,16 +290,16 @@ class _Scan:
         return len(missing) if len(missing) >= len(others) - 1 else 0
 
     def _names_group(self, qualifier: list[str]) -> bool:
-        """As "North Total" does under the rows of North."""
+        """Whether a total's other words name a group above it, the title, a head or a currency."""
         name = " ".join(qualifier)
         above = (label for entry in (*self._group[:1], *self._group[-1:]) for label in entry.labels.values())
         is_above = name in self._sections or any(words(label) == qualifier for label in above)
         return is_above or self._context.issuperset(qualifier) or bool(currency_named(name))
 
 
-def _main(entry: Entry) -> int | None:
+def _main(entry: RowFacts) -> int | None:
     return max(entry.figures, key=lambda column: abs(entry.figures[column]), default=None)
 
 
-def _is_plain(entry: Entry) -> bool:
+def _is_plain(entry: RowFacts) -> bool:
     return bool(entry.figures) and not entry.formulas and entry.qualifier is None
