@@ -103,7 +103,7 @@ def read_form(name: str, definition: str) -> Form:
 
 
 def spaced(name: str) -> str:
-    """`startDate` and `start_date` as words."""
+    """An identifier as a title: `startDate` and `start_date` are both "Start date"."""
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", name).split()).capitalize()
 
 
@@ -180,7 +180,7 @@ def _fields(schema: Schema, prefix: str, place: str, branch: Schema | None = Non
 
 
 def _without_null(schema: Schema) -> Schema:
-    """A field that may be null is simply one that may be left out."""
+    """The schema without its null alternative: a field that may be null is one that may be left out."""
     options = [option for option in schema.get("anyOf", []) if option != {"type": "null"}]
     if len(options) == 1 and isinstance(options[0], dict):
         schema = options[0] | {key: item for key, item in schema.items() if key != "anyOf"}
@@ -232,7 +232,7 @@ def _choices(schema: Schema, own: _FieldKeywords) -> Iterator[Choice]:
 
 
 def _kind(name: str, schema: Schema, choices: tuple[Choice, ...], own: _FieldKeywords) -> Kind:
-    # Numbers are read as numbers, and the schema then checks them against its list.
+    # A numeric enum without labels is read as a number, which the schema then checks against its list.
     counted = all(choice.label.both == [str(choice.value)] for choice in choices)
     declared: Kind | None = schema.get("type")
     if declared in ("boolean", "integer", "number") and counted and not own.choices:

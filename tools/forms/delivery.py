@@ -23,7 +23,7 @@ _MESSAGE_KEYS = ("message", "msg", "detail", "reason", "error", "title")
 @dataclass(frozen=True)
 class Outcome:
     kind: Literal["accepted", "refused", "later", "unknown"]
-    """After `refused` and `later`, the target is known not to have taken this attempt."""
+    """With `refused` and `later`, the target is known not to have taken this attempt."""
     problem: Text | None = None
     receipt: str | None = None
     field_errors: dict[str, str] = field(default_factory=dict)
@@ -80,7 +80,7 @@ def deliver(target: Target, key: str, payload: dict[str, Any], environment: Mapp
 
 @cache
 def _trust() -> SSLContext:
-    """Loading the certificates takes longer than a whole turn."""
+    """The shared TLS context, cached because loading the certificates takes longer than a whole turn."""
     return httpx.create_ssl_context()
 
 
@@ -92,7 +92,7 @@ def _body(response: httpx.Response, deadline: float) -> str:
             if len(data) > MOST_REPLY_BYTES or time.monotonic() > deadline:
                 break
     except httpx.HTTPError:
-        return ""  # The status has arrived, and it is what decides.
+        return ""  # The status has already arrived, and it decides the outcome.
     return data.decode(response.encoding or "utf-8", "replace")
 
 

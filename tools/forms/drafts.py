@@ -1,4 +1,4 @@
-"""A form being filled: a row whose version rises with every change, so that a yes can name what it saw."""
+"""Drafts of forms being filled. Each change raises the version, so a yes confirms only what was shown."""
 
 import time
 import uuid
@@ -23,7 +23,7 @@ class Origin(BaseModel):
     kind: Literal["user", "model", "login", "default", "memory", "conversation", "evidence", "erased"]
     evidence: Evidence | None = None
     sources: list[str] = []
-    """Others that a model may have written it from."""
+    """Further sources from which a model may have written the value."""
 
     @property
     def drawn_on(self) -> list[str]:
@@ -47,10 +47,10 @@ class Draft(BaseModel):
     unplaced: Values = {}
     """A value that could be for any of these fields, until the user says which."""
     objections: dict[str, Bilingual] = {}
-    """What the target, or the user, has against a field. It stands until the field is given again."""
+    """Errors that the target or the user raised about a field. Each stands until it is given again."""
 
     def put(self, name: str, value: Any, origin: Origin) -> None:
-        """None empties the field."""
+        """Set a field and clear its objection. None empties the field."""
         self.values.pop(name, None)
         self.objections.pop(name, None)
         self.origins[name] = origin
@@ -94,7 +94,7 @@ def save_draft(db: Connection, draft: Draft) -> None:
 
 
 def drafts_where(db: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Draft]:
-    """The latest first."""
+    """The drafts that meet the conditions, the latest first."""
     rows = db.execute(select(drafts).where(*conditions).order_by(drafts.c.changed.desc()).limit(limit))
     return [Draft(**row.content, **{name: row._mapping[name] for name in _COLUMNS}) for row in rows]
 
@@ -102,6 +102,7 @@ def drafts_where(db: Connection, *conditions: ColumnElement[bool], limit: int | 
 def own_drafts(
     db: Connection, scope: Scope, *, id: str | None = None, thread: str | None = None, open_only: bool = False
 ) -> list[Draft]:
+    """The user's drafts, less any values from sources that they can no longer read."""
     readable = select(forms.c.name).where(forms.c.collection.in_(scope.readable))
     conditions = [drafts.c.user == scope.user, drafts.c.form.in_(readable)]
     conditions += [drafts.c.id == id] if id is not None else []

@@ -1,4 +1,4 @@
-"""What a form is, once its JSON Schema has been read."""
+"""The data model of a form: its fields, choices, rules, queries and target."""
 
 import re
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from tools.errors import Invalid
 from tools.result import Language
 
 Values = dict[str, Any]
-"""By field name. A field inside an object is named `address.city`."""
+"""A form's values by field name. A field inside an object is named `address.city`."""
 Kind = Literal[
     "text", "prose", "choice", "boolean", "integer", "number", "date", "time", "date-time", "email", "uri",
     "phone",
@@ -60,7 +60,7 @@ class Query(Strict):
 class Rule(Strict):
     check: str
     field: str
-    """The one to ask for again."""
+    """The field to ask for again when the check fails."""
     message: Written
 
 
@@ -69,7 +69,7 @@ class Target(Strict):
     method: Literal["POST", "PUT", "PATCH"] = "POST"
     headers: dict[str, str] = {}
     idempotent: bool = False
-    """It honours `Idempotency-Key`, so that sending again is safe."""
+    """The target honours `Idempotency-Key`, so that sending again is safe."""
     mode: Literal["sync", "async"] = "sync"
     receipt: str | None = None
     """Where the receipt is in the reply's JSON, such as `data.id`."""

@@ -72,7 +72,7 @@ def load_form(file_name: str, data: bytes, name: str | None = None) -> tuple[For
 
 
 def try_queries(databases: Registry, scope: Scope, form: Form, file_name: str) -> None:
-    """Run each of its queries once, so that a wrong one is found by the administrator and not by staff."""
+    """Run each of a form's queries once, so that the administrator finds a wrong one, and not staff."""
     queries = {f"properties.{name}.x-choices": field.choices_from for name, field in form.fields.items()}
     queries |= {f"x-lookups.{name}": query for name, query in form.lookups.items()}
     reviewer = Reviewer(databases, scope, form, databases.workspace.local_time().date())
@@ -122,7 +122,7 @@ def _parse(file_name: str, data: bytes) -> dict[str, Any]:
 
 
 def _as_json(node: Any, budget: Iterator[int]) -> Any:
-    """Counted, since a few YAML aliases can stand for millions of parts."""
+    """The node as plain JSON. Parts are counted, since a few YAML aliases can stand for millions."""
     if next(budget, None) is None:
         raise BadDefinition(
             "", Text(es="la definición es demasiado grande", en="the definition is too large")
@@ -192,6 +192,7 @@ def _check_fields(form: Form) -> None:
 
 
 def _samples(form: Form) -> Values:
+    """A made-up value for each field, on which to try rules and queries."""
     return {
         name: []
         if field.many

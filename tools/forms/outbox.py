@@ -1,4 +1,4 @@
-"""Confirmed submissions. Each is written once, with its draft, and then sent by whoever holds its lease."""
+"""The outbox of confirmed submissions: each is written once, then sent by whoever holds its lease."""
 
 import datetime as dt
 from typing import TYPE_CHECKING, Any, Literal
@@ -49,14 +49,14 @@ class Submission(BaseModel):
 
     @property
     def reference(self) -> str:
-        """Short enough to read aloud."""
+        """The start of the key, short enough to read aloud."""
         return self.key[:10].upper()
 
 
 def submissions_where(
     db: Connection, *conditions: ColumnElement[bool], limit: int | None = None, start: int = 0
 ) -> list[Submission]:
-    """The latest first."""
+    """The submissions that meet the conditions, the latest first."""
     order = (submissions.c.confirmed.desc(), submissions.c.key.desc())
     chosen = select(submissions).where(*conditions).order_by(*order).limit(limit).offset(start or None)
     rows = db.execute(chosen).mappings()
@@ -122,7 +122,7 @@ def send(workspace: Workspace, key: str) -> bool:
 
 
 def _lease(workspace: Workspace) -> Lease:
-    """One column holds a submission back, both while it is being sent and until it is tried again."""
+    """The lease on `due`, which holds a submission back both during an attempt and until the next."""
     return Lease(submissions.c.due, lambda: workspace.clock().timestamp())
 
 
@@ -149,10 +149,12 @@ def _claim(workspace: Workspace, key: str) -> tuple[Submission, Target] | None:
 
 
 def _held(submission: Submission) -> ColumnElement[bool]:
+    """Matches the submission's row only while no later attempt has claimed it."""
     return (submissions.c.key == submission.key) & (submissions.c.attempts == submission.attempts)
 
 
 def _settle(workspace: Workspace, submission: Submission, target: Target, outcome: "Outcome") -> None:
+    """Record an attempt's outcome: queue a retry, or set the final status here and in the draft."""
     unsure = submission.may_have_arrived or outcome.kind == "unknown"
     again = (
         outcome.kind != "refused"
@@ -176,7 +178,7 @@ def _settle(workspace: Workspace, submission: Submission, target: Target, outcom
             "problem": outcome.problem and outcome.problem.stored(),
             "receipt": (outcome.receipt or submission.reference) if accepted else None,
         }
-        # An acceptance is the truth even when its sender was too slow and lost the lease.
+        # An acceptance is recorded even when its sender was too slow and lost the lease.
         mine = (submissions.c.key == submission.key) if accepted else _held(submission)
         changed = db.execute(
             update(submissions).where(mine, submissions.c.status != "submitted"), row

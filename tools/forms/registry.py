@@ -35,9 +35,9 @@ def find_form(workspace: Workspace, scope: Scope, name: str) -> tuple[Form, str]
 
 
 def save_form(workspace: Workspace, scope: Scope, name: str, definition: str, collection: str | None) -> None:
-    """Only administrators may: a definition decides where values, and the server's credentials, go.
+    """Add or replace a form. Without `collection`, a form that is replaced stays where it was.
 
-    Without `collection`, a form that is replaced stays where it was.
+    Only administrators may, as a definition decides where values and the server's credentials go.
     """
     scope.require_admin()
     collection = collection and collection_meant(collection, scope.readable)
@@ -67,7 +67,7 @@ def save_form(workspace: Workspace, scope: Scope, name: str, definition: str, co
 
 
 def remove_form(workspace: Workspace, scope: Scope, name: str) -> None:
-    """Its drafts go with it. What was confirmed stays."""
+    """Remove a form and its drafts. Confirmed submissions stay."""
     scope.require_admin()
     find_form(workspace, scope, name)
     with workspace.write() as db:

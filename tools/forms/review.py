@@ -1,4 +1,4 @@
-"""Holding a draft up to its form: what is filled for the user, what is missing and what is wrong."""
+"""Reviewing a draft against its form: filling in defaults, and finding what is missing or wrong."""
 
 import dataclasses
 import datetime as dt
@@ -27,7 +27,7 @@ _ALWAYS_BOUND = ("user", "email", "full_name")
 @dataclasses.dataclass
 class Review:
     fields: list[Field]
-    """Those that apply, given the other values."""
+    """The fields that apply, given the other values."""
     missing: list[str]
     errors: dict[str, Bilingual]
 
@@ -37,7 +37,7 @@ class Review:
 
 
 class Reviewer:
-    """One user's view of one form, for one turn: each query runs once."""
+    """Reviews one form for one user during one turn, running each of its queries only once."""
 
     def __init__(
         self,
@@ -57,14 +57,14 @@ class Reviewer:
         return exposure(self._read)
 
     def choices(self, field: Field, values: Values) -> tuple[Choice, ...]:
-        """From a query, the first column is the value and the last is its label."""
+        """A field's choices. From a query, the first column is the value and the last is its label."""
         if not field.choices_from:
             return field.choices
         rows = self.rows(field.choices_from, values)
         return _as_choices(tuple((row[0], row[-1]) for row in rows if row[0] is not None))
 
     def sound(self, values: Values) -> Values:
-        """Those that their own field's schema accepts, in the form's order."""
+        """The values that their own field's schema accepts, in the form's order."""
         given = [(field, values[name]) for name, field in self.form.fields.items() if name in values]
         return {field.name: value for field, value in given if not fault_in(self.form, field, value)}
 
@@ -129,7 +129,7 @@ class Reviewer:
         names = self._names(field.when, values, errors)
         if names_in(field.when) <= names.keys():
             return bool(evaluate(field.when, names))
-        # Undecided: a value given early is kept for as long as what decides it is still to be asked.
+        # The condition is undecided. A value given early is kept while its deciding field is still to ask.
         waiting = {
             self.form.fields[name].variable for name in (*review_schema(self.form, values)[0], *errors)
         }
@@ -177,7 +177,7 @@ class Reviewer:
         return self._rows[key]
 
     def _run(self, query: Query, parameters: dict[str, Any]) -> "Ran":
-        """A failure names databases, tables and columns, so only administrators are told its cause."""
+        """Run a query. A failure names databases, tables and columns, so only admins are told its cause."""
         from tools.sql.lookups import run_query, run_saved
 
         try:
@@ -202,7 +202,7 @@ class Reviewer:
 
 
 def _broken(rule: Rule, names: dict[str, Any]) -> Bilingual | None:
-    """Its message, in which `{days_left}` is that value. A rule that cannot be checked does not pass."""
+    """The rule's message if it fails, with `{days_left}` filled in. One that cannot be checked fails."""
 
     def shown(match: re.Match[str]) -> str:
         value = evaluate(match[1], names)

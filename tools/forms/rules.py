@@ -28,7 +28,7 @@ _CONSTANTS = {"true": True, "false": False, "null": None}
 
 
 def days(first: dt.date, last: dt.date) -> int:
-    """Counting both ends."""
+    """The days from `first` to `last`, counting both ends."""
     return (last - first).days + 1
 
 
@@ -47,7 +47,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 @lru_cache(maxsize=2048)
 def names_in(expression: str) -> frozenset[str]:
-    """The fields and lookups that it needs. Raises `Invalid` for what is not a plain expression."""
+    """The fields and lookups that an expression uses. Raises `Invalid` if it is not a plain one."""
     if len(expression) > LONGEST:
         raise Invalid(
             es=f"una expresión tiene como máximo {LONGEST} caracteres",
@@ -79,7 +79,7 @@ def names_in(expression: str) -> frozenset[str]:
 
 
 def variables(form: Form, values: Values, today: dt.date) -> dict[str, Any]:
-    """Valid values as rules see them: by identifier, with dates and times as such."""
+    """Valid values as rules see them: by identifier, with dates and times as Python objects."""
 
     def typed(field: Field) -> Any:
         read = None if field.many else _MOMENTS.get(field.kind)

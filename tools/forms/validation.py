@@ -21,7 +21,7 @@ _SHAPES = {
     "email": EMAIL,
     "uri": r"[a-zA-Z][\w+.-]*:\S+",
     "phone": r"\+?[\d(][\d ().-]{5,22}\d",
-    # People mean the time on the wall, so the offset that JSON Schema asks for is optional.
+    # People mean local time, so the offset that JSON Schema asks for is optional.
     "time": r"([01]\d|2[0-3]):[0-5]\d(:[0-5]\d)?(Z|[+-][01]\d:[0-5]\d)?",
 }
 _PROBLEMS = {
@@ -58,7 +58,7 @@ def expected(field: Field) -> Bilingual:
 
 
 def _multiple_of(_: Validator, step: float, value: Any, __: Any) -> Iterator[ValidationError]:
-    """In decimals, since as floats 19.99 is no multiple of 0.01."""
+    """An exact `multipleOf` check, since as floats 19.99 is no multiple of 0.01."""
     if type(value) in (int, float) and math.isfinite(value) and Fraction(str(value)) % Fraction(str(step)):
         yield ValidationError("not a multiple")
 
@@ -91,7 +91,7 @@ def fault_in(form: Form, field: Field, value: Any) -> Bilingual | None:
 
 
 def review_schema(form: Form, values: Values) -> tuple[list[str], dict[str, Bilingual]]:
-    """The fields that are required and missing, and those that are wrong beside the others."""
+    """The required fields that are missing, and the faults found by validating all values together."""
     missing: set[str] = set()
     faults: dict[str, Bilingual] = {}
     errors = list(problems(form, form.schema, nest(values)))

@@ -24,14 +24,14 @@ _NAMES_A_FILE = ("file", "path", "sslkey", "ssl_key")
 _CONNECTION_STRINGS = ("odbc", "dsn", "conninfo")
 _SECRET_INSIDE = re.compile(rf"(?:{'|'.join(_SECRET_KEYS)})\w*\s*=|[:/][^/@]+@", re.IGNORECASE)
 _PASSWORD = ""
-"""Its key among a URL's secrets, where the others are its options' names."""
+"""The password's key in `Credentials`. Every other key is the name of a URL option."""
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 Credentials = dict[str, list[str]]
 
 
 def read_address(typed: str, password: str | None = None) -> str:
-    """A URL that works from any folder. The path of a SQLite or DuckDB file will do for one."""
+    """Turn what was typed into a URL that works from any folder. A SQLite or DuckDB path is accepted."""
     if "://" not in typed and Path(typed).suffix in (".db", ".sqlite", ".sqlite3", ".duckdb"):
         typed = f"{'duckdb' if typed.endswith('.duckdb') else 'sqlite'}:///{typed}"
     try:
@@ -70,7 +70,7 @@ def read_address(typed: str, password: str | None = None) -> str:
 
 
 def split_secrets(address: str) -> tuple[str, Credentials]:
-    """The URL without its password and secret options, and those. A `${NAME}` is no secret."""
+    """The URL without its password and secret options, and those secrets. A `${NAME}` is not a secret."""
     url = make_url(address)
     secrets = {key: [*values] for key, values in url.normalized_query.items() if _is_secret(key, values)}
     url = url.difference_update_query(secrets)
@@ -80,13 +80,16 @@ def split_secrets(address: str) -> tuple[str, Credentials]:
 
 
 def not_in(address: str, secrets: Credentials) -> Credentials:
-    """Those for which the URL has no value of its own."""
+    """The secrets for which the URL has no value of its own."""
     url = make_url(address)
     return {key: one for key, one in secrets.items() if not (url.query.get(key) if key else url.password)}
 
 
 def with_secrets(address: str, environment: Mapping[str, str], saved: Credentials) -> URL:
-    """A password or an option written as `${NAME}` is that variable. KeyError names one that is not set."""
+    """The URL to connect with: the saved secrets put back, and each `${NAME}` read from `environment`.
+
+    Raises KeyError with the name of a variable that is not set.
+    """
 
     def filled(text: str) -> str:
         named = _VARIABLE.fullmatch(text)
@@ -101,19 +104,22 @@ def with_secrets(address: str, environment: Mapping[str, str], saved: Credential
 
 
 def endpoint(address: str) -> str:
-    """What a saved password is bound to. Options count, as one can name another host or turn TLS off."""
+    """The URL without secrets, to which a saved password is bound.
+
+    It keeps the other options, because an option can name another host or turn TLS off.
+    """
     return make_url(split_secrets(address)[0])._replace(password=None).render_as_string()
 
 
 def editable_address(address: str) -> str:
-    """With the options and variables that must be there when it is typed again, and nothing secret."""
+    """The URL to show for editing: its options and `${NAME}` variables, but nothing secret."""
     if make_url(address).get_backend_name() in FILE_BACKENDS:
         return shown_address(address)
     return re.sub(r"%24%7B(\w+)%7D", r"${\1}", split_secrets(address)[0])
 
 
 def place(address: str) -> tuple[object, ...]:
-    """Where a database is, whoever signs in to it and with whichever driver."""
+    """A key for where a database is, which ignores the user and the driver."""
     url = make_url(split_secrets(address)[0])
     engine = url.get_backend_name().replace("mariadb", "mysql")
     options = {key: one for key, one in url.query.items() if key in _LOCATING}
@@ -147,7 +153,7 @@ def _is_secret(option: str, values: Sequence[str]) -> bool:
 
 
 def fingerprint(address: str) -> str | None:
-    """Changes when a database that is a file does. None for a server."""
+    """A stamp that changes whenever the database's file does. None for a server."""
     url = make_url(address)
     if url.get_backend_name() not in FILE_BACKENDS or not url.database:
         return None

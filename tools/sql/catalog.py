@@ -1,4 +1,4 @@
-"""What a database holds, and what is left of it once the administrator's limits apply."""
+"""A database's tables and columns, the administrator's limits, and what stays visible under them."""
 
 import re
 import threading
@@ -17,12 +17,13 @@ from tools.sql.addresses import Credentials, fingerprint
 T = TypeVar("T")
 
 ANYTHING = "*"
+"""In a list of table or column names: all of them, or some that cannot be listed."""
 _HUMPS = re.compile(r"(?<=[a-záéíóúñ])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)")
 _SQLGLOT_NAMES = {"postgresql": "postgres", "mariadb": "mysql", "mssql": "tsql", "awsathena": "athena"}
 
 
 def name_words(name: str) -> list[str]:
-    """`InvoiceLine` and `invoice_line` are both "invoice line"."""
+    """The words of an identifier: `InvoiceLine` and `invoice_line` are both "invoice line"."""
     return words(_HUMPS.sub(" ", name))
 
 
@@ -34,15 +35,15 @@ class Column(BaseModel):
     computed_from: list[str] = []
     samples: list[str] = []
     few_values: bool = False
-    """`samples` holds all of them."""
+    """True when `samples` holds every value of the column."""
     assumed: tuple[str, str] | None = None
-    """In a spreadsheet: a cell that reads two ways, and what it was taken as."""
+    """In a spreadsheet: an ambiguous cell, and how it was read."""
     stray: str | None = None
-    """In a spreadsheet: a cell that keeps a column of numbers as text."""
+    """In a spreadsheet: a cell that is not a number, which makes a column of numbers text."""
     percentage: bool = False
-    """In a spreadsheet: it was written as percentages, and holds fractions."""
+    """In a spreadsheet: the cells were written as percentages, and are stored as fractions."""
     currency: str | None = None
-    """In a spreadsheet: its amounts are in several currencies, and this column says which."""
+    """In a spreadsheet whose amounts mix currencies: the column that holds each row's currency."""
 
 
 class Link(BaseModel):
@@ -62,16 +63,16 @@ class Table(BaseModel):
     reads: list[str] = []
     """For a view or a partition: the bare names of the tables behind it, in lower case, or ANYTHING."""
     mentions: list[str] = []
-    """Likewise, the columns that it takes from them."""
+    """For a view or a partition: the columns that it takes from those tables, or ANYTHING."""
     denied: list[str] = []
     """The columns that the database's account may not read, or ANYTHING for some that it cannot list."""
     source: str | None = None
     """For a spreadsheet: its source's id."""
     file: str | None = None
     total_rows: int = 0
-    """Rows of totals that were left out, as they would be added in twice."""
+    """How many rows of totals were left out of a spreadsheet, so that sums do not count them twice."""
     remarks: list[tuple[str, str]] = []
-    """What else an answer from a spreadsheet must say, in Spanish and in English."""
+    """Caveats for any answer from this spreadsheet, stored as (Spanish, English)."""
 
     @property
     def name(self) -> str:
@@ -95,13 +96,13 @@ class Survey(BaseModel):
     catalog: str | None = None
     """The database's or the project's own name, which may come before a table's schema."""
     encoding: str | None = None
-    """Of its text, where the database declares none and it is not UTF-8."""
+    """The encoding of the text, when the database declares none and it is not UTF-8."""
     fixed_offset: bool = False
     """The server does not know the workspace's time zone, so its clock does not follow summer time."""
     at: float = 0.0
     seconds: float = 0.0
     fingerprint: str | None = None
-    """Of a database that is a file: it changes when the file does."""
+    """For a database that is a file: a stamp that changes when the file does."""
     partly_indexed: list[str] = []
 
 
@@ -121,7 +122,10 @@ class Limits(BaseModel):
     rows: int = Field(50_000, gt=0, le=1_000_000)
     match_values: bool = True
     send_rows: bool = False
-    """A model may read the rows of a result. A new connection sets it; older ones were promised otherwise."""
+    """Whether a model may read a result's rows.
+
+    New connections turn it on. The default is off, as older ones were promised that no rows are sent.
+    """
 
     @property
     def without_condition(self) -> list[str]:
@@ -142,17 +146,17 @@ class Database:
     description: str = ""
     revision: str = ""
     folder: Path | None = None
-    """For its indexes. Spreadsheets have none: nothing of a source may be left in other files."""
+    """Where its indexes are kept. None for spreadsheets, as nothing of a source may stay in other files."""
     load: Callable[[], Any] | None = None
     """For spreadsheets: makes the DuckDB connection that holds them."""
     environment: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """For the secrets that its URL names."""
+    """The environment variables, for each `${NAME}` in the URL."""
     saved_secrets: Callable[[], Credentials] = field(default=dict, repr=False)
-    """Those that were typed, and are kept apart from its URL."""
+    """Gives the typed password and secret options, which are stored apart from the URL."""
     time_zone: Callable[[], str] = field(default=lambda: "UTC", repr=False)
-    """The workspace's, as it is now."""
+    """Gives the workspace's current time zone."""
     tried: float = field(default=0.0, init=False)
-    """When this process last set out to read it again."""
+    """When this process last tried to survey the database again."""
     _kept: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
     _keeping: threading.RLock = field(default_factory=threading.RLock, init=False, repr=False)
 
@@ -162,7 +166,7 @@ class Database:
 
     @property
     def dialect(self) -> str:
-        """Its name in sqlglot; empty for standard SQL."""
+        """The name of its SQL dialect in sqlglot; empty for standard SQL."""
         from sqlglot.dialects import DIALECT_MODULE_NAMES
 
         name = _SQLGLOT_NAMES.get(self.backend, self.backend)
@@ -170,11 +174,11 @@ class Database:
 
     @property
     def sends_rows(self) -> bool:
-        """A spreadsheet's cells are passages too, which a model reads like any other."""
+        """Whether a model may read result rows. Always for spreadsheets, whose cells are passages too."""
         return self.limits.send_rows or self.load is not None
 
     def is_stale(self, after: float) -> bool:
-        """A file tells when it has changed. A server is taken to have, `after` so many seconds."""
+        """Whether to survey it again: a file has changed, or a server's survey is `after` seconds old."""
         if self.load or time.time() - self.tried < after:
             return False
         if self.survey.fingerprint is None:
@@ -182,7 +186,7 @@ class Database:
         return fingerprint(self.url) != self.survey.fingerprint
 
     def kept(self, build: Callable[..., T], *arguments: object) -> T:
-        """The one `build(self, *arguments)` of this revision."""
+        """`build(self, *arguments)`, computed once for this revision of the database."""
         with self._keeping:
             if (key := (build, *arguments)) not in self._kept:
                 self._kept[key] = build(self, *arguments)
@@ -190,7 +194,7 @@ class Database:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        """What may be read, by name in lower case. Everything shown or run starts from this."""
+        """The tables that may be read, by lower-case name. Everything shown or run starts from these."""
         allowed = self.limits.allowed and {name.lower() for name in self.limits.allowed}
         shown = {
             table.name.lower(): self._without_hidden(table)
@@ -216,13 +220,14 @@ class Database:
         return found or (self.tables.get(name.lower()) if (namespace or "").lower() in here else None)
 
     def condition(self, table: Table) -> str | None:
+        """The SQL condition that limits the table to each user's own rows, if it has one."""
         return self._conditions.get(table.name.lower())
 
     def hidden_columns(self, table: Table) -> set[str]:
         return self._hidden.get(table.name.lower(), set())
 
     def withheld(self, table: Table) -> bool:
-        """Hidden, or a view through which a hidden column or other people's rows would show."""
+        """Whether the table is hidden, or is a view that would show hidden columns or others' rows."""
         if ANYTHING in self.hidden_columns(table):
             return True
         mentions = set(table.mentions)

@@ -1,4 +1,4 @@
-"""What of a table a turn has shown, so that a limit which is set later reaches that turn too."""
+"""Records the tables and columns that a turn showed, so that limits set later can hide that turn too."""
 
 import json
 from collections.abc import Collection, Mapping, Sequence
@@ -8,13 +8,16 @@ from tools.sql.catalog import Database, Table
 from tools.text.digest import digest
 
 MOST_COLUMNS = 50
-"""Past this, all of a table's columns count as shown."""
+"""If a turn shows more columns of a table than this, all of its columns count as shown."""
 
 
 def exposure(
     tables: Mapping[Database, Sequence[Table]], columns: Collection[str] = ()
 ) -> dict[str, list[str]]:
-    """For a trace event's details. `columns`, in lower case, are the only ones shown, if any are given."""
+    """The spreadsheets and tables that were shown, for a trace event's details.
+
+    If `columns` (in lower case) are given, only those count as shown.
+    """
     pairs = [(database, table) for database, own in tables.items() for table in own]
     return {
         "sources": sorted({table.source for _, table in pairs if table.source}),
@@ -25,6 +28,7 @@ def exposure(
 
 
 def still_visible(ground: str, databases: Sequence[Database], scope: Scope) -> bool:
+    """Whether the user may still see a table that `exposure` recorded, under today's limits."""
     name, table_name, hidden, condition, columns = json.loads(ground)
     database = next((one for one in databases if one.name == name), None)
     if database is None or database.collection not in scope.readable:
@@ -41,7 +45,7 @@ def still_visible(ground: str, databases: Sequence[Database], scope: Scope) -> b
 
 
 def _ground(database: Database, table: Table, columns: Collection[str]) -> str:
-    """The user reads their own trace, so what is hidden from them is there only as a digest."""
+    """One shown table as JSON. Users read their own trace, so hidden names appear only as digests."""
     hidden = sorted(digest(column)[:8] for column in database.hidden_columns(table))
     used = [digest(one.name.lower())[:8] for one in table.columns if one.name.lower() in columns]
     used = used if len(used) <= MOST_COLUMNS else []

@@ -1,4 +1,4 @@
-"""Why a query gave no rows, or a database was not connected."""
+"""Errors of running a query and of connecting a database."""
 
 from tools.errors import LegajoError
 from tools.messages import Text
@@ -7,11 +7,11 @@ from tools.sql.names import database_title
 
 
 class QueryError(LegajoError):
-    """Another query might work, so a model may be asked for one."""
+    """A query failed. Another might work, so a model may be asked for one."""
 
 
 class Misspoken(QueryError):
-    """The database cannot make sense of it: perhaps it is in another dialect."""
+    """The SQL could not be parsed or run: perhaps it is in another dialect."""
 
 
 class Ungrouped(QueryError):

@@ -16,7 +16,8 @@ from tools.sql.queries.running import Ran, Reader
 from tools.sql.values.literals import comparisons
 
 _ROW = "legajo_row"
-# As the query counts it and with each row once, from each row's value `v` and how often it is met, `n`.
+# For each aggregate: the figure as the query counts it, and with each row counted once. `v` is a row's value,
+# and `n` is how many times the join repeats the row.
 _FIGURES = {
     "SUM": ("SUM(v * n)", "SUM(v)"),
     "TOTAL": ("SUM(v * n)", "SUM(v)"),
@@ -33,18 +34,19 @@ class Inflation:
     """How often the most repeated row is counted."""
     counted: object
     once: object
-    """The figure over all the rows, as the query counts them and with each counted once."""
+    """The figure over all rows with each counted once. `counted` is the figure as the query has it."""
 
 
 def inflation(ran: Ran, reader: Reader) -> Inflation | None:
+    """The first SUM, AVG or COUNT in which a join repeats rows, if there is one."""
     dialect = ran.database.dialect
     tree = parse(ran.sql, dialect)
     if not (any(_totals(tree)) and tree.find(exp.Join)):
         return None
-    # SQLite's strings in double quotes would lose their capitals along with the names.
+    # Qualifying lowers the case of names, so SQLite's double-quoted strings become real literals first.
     strings = {one.at: literal(one.text, dialect) for one in comparisons(ran.sql, ran.database)}
     tree = parse(splice(ran.sql, strings), dialect)
-    # What cannot be taken apart, such as a correlated subquery, goes unchecked.
+    # A query that cannot be taken apart, such as a correlated subquery, goes unchecked.
     with suppress(SqlglotError):
         merged = _merged(tree, ran)
         for total in _totals(merged):
@@ -63,7 +65,7 @@ def _totals(tree: exp.Expr) -> Iterator[exp.Func]:
 
 
 def _merged(tree: exp.Query, ran: Ran) -> exp.Expr:
-    """With every column traced to its table, and a join made in a subquery brought up beside its sum."""
+    """The query with each column qualified and subqueries merged, so that joins sit beside their sums."""
     dialect = ran.database.dialect
     for node in tree.find_all(exp.Table):
         node.set("catalog", None)
@@ -82,6 +84,7 @@ def _merged(tree: exp.Query, ran: Ran) -> exp.Expr:
 
 
 def _probe(total: exp.Func, database: Database, reader: Reader) -> Inflation | None:
+    """Query the data for rows that this aggregate counts more than once."""
     spelt = isinstance(total, exp.Anonymous)  # SQLite's TOTAL.
     function, value = ("TOTAL", total.expressions[0]) if spelt else (total.key.upper(), total.this)
     select = total.parent_select
@@ -117,7 +120,10 @@ def _probe(total: exp.Func, database: Database, reader: Reader) -> Inflation | N
 
 
 def _counts_things(column: exp.Column, source: exp.Expr, group: exp.Group | None, database: Database) -> bool:
-    """A count of a table's key is of its rows. Grouped by that table, it is a way to count the other's."""
+    """Whether a COUNT is meant to count this table's rows: it counts the table's key.
+
+    When grouped by the same table, such a count is a way to count the joined table's rows instead.
+    """
     table = _table(source, database)
     grouped = group and any(key.table == column.table for key in group.find_all(exp.Column))
     return bool(table and [key.lower() for key in table.key] == [column.name.lower()] and not grouped)
@@ -139,7 +145,7 @@ def _table(source: exp.Expr, database: Database) -> Table | None:
 
 
 def _each_once(summed: set[str], sources: dict[str, exp.Expr], probe: exp.Select, database: Database) -> bool:
-    """Every other table is joined by its own key, so there is no need to look at the data."""
+    """Whether every other table is joined by its own key, so that no summed row can repeat."""
     equal = [
         (test.left, test.right)
         for join in probe.args["joins"]
@@ -161,7 +167,7 @@ def _each_once(summed: set[str], sources: dict[str, exp.Expr], probe: exp.Select
 
 
 def _keys(source: exp.Expr, database: Database) -> list[exp.Column]:
-    """What tells its rows apart: its key, or else a number that each is given."""
+    """The columns that identify a source's rows: its key, or else a row number added to the source."""
     alias = source.args["alias"].this
     if (table := _table(source, database)) and table.key:
         return [exp.column(exp.to_identifier(key, quoted=True), alias.copy()) for key in table.key]

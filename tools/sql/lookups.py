@@ -15,7 +15,7 @@ from tools.sql.saved.templates import Calendar, fill
 def run_query(
     registry: Registry, scope: Scope, database: str, sql: str, parameters: Mapping[str, object] = {}
 ) -> Ran:
-    """`:name` takes its value from `parameters`; who is asking cannot be overridden."""
+    """Run SQL in which `:name` takes its value from `parameters`. Who is asking cannot be overridden."""
     found = registry.named(database, scope)
     dates = {name: parameters[name] for name in ("today", "year") if name in parameters}
     reader = Reader(scope, registry.workspace.local_time().date())
@@ -23,7 +23,7 @@ def run_query(
 
 
 def run_saved(registry: Registry, scope: Scope, name: str, parameters: Mapping[str, object] = {}) -> Ran:
-    """A saved query, by its id or its question. A form must not depend on anyone's private query."""
+    """Run a shared saved query, by its id or question. A form must not depend on a private one."""
     for saved in saved_for(registry.workspace, scope, registry.readable(scope)):
         if saved.shared and name.casefold() in (saved.id, saved.template.question.casefold()):
             template, calendar = (

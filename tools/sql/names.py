@@ -1,4 +1,4 @@
-"""A collection's spreadsheets are one database, which is named after it."""
+"""How a database is named to users. A collection's spreadsheets are one database, named after it."""
 
 from tools.messages import Text
 from tools.scope import collection_title

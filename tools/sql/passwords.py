@@ -32,14 +32,15 @@ class PasswordNotKept(LegajoError):
 
 
 def in_clear(database: Database) -> bool:
-    """As release 0.2.0 stored it."""
+    """Whether the stored URL still holds its secrets, as release 0.2.0 stored them."""
     return bool(split_secrets(database.url)[1])
 
 
 class Passwords:
     def __init__(self, workspace: Workspace, secrets: Secrets) -> None:
         self._workspace, self._secrets = workspace, secrets
-        # A locked keyring may ask its owner each time that it is tried.
+        # URLs whose secrets could not be moved. They are not retried, as a locked keyring may prompt its
+        # owner at every attempt.
         self._refused: set[str] = set()
 
     def can_be_kept(self) -> bool:
@@ -56,7 +57,7 @@ class Passwords:
 
     @contextmanager
     def writing(self, name: str, address: str, secrets: Credentials) -> Iterator[Connection]:
-        """A transaction after which the database has just these secrets, and no trace of one in clear."""
+        """A transaction that leaves the database with just these secrets, and erases any in clear."""
         value = json.dumps(secrets) if secrets else None
         try:
             with self._secrets.writing(_secret(name), endpoint(address), value) as db:
@@ -68,7 +69,10 @@ class Passwords:
             self._workspace.flush_log()
 
     def move_out_of_addresses(self, connected: Sequence[Database]) -> None:
-        """Release 0.2.0 stored them there, in clear. Until one can be moved, it works as it is."""
+        """Move the secrets that release 0.2.0 left in URLs to the secret store.
+
+        A URL whose secrets cannot be moved yet keeps working as it is.
+        """
         for database in connected:
             if database.url not in self._refused and in_clear(database):
                 try:

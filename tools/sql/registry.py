@@ -1,4 +1,4 @@
-"""The databases that a user may read. It runs on every turn, so it loads only what has changed."""
+"""The registry of connected databases. Every turn asks it, so it reloads only what has changed."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -41,7 +41,7 @@ class Registry:
         )
 
     def connected(self) -> list[Database]:
-        """Everyone's: for upkeep, never for answering."""
+        """Every connected database, whoever may read it. For upkeep, never for answering."""
         known, loaded = self._loaded, {}
         listed = select(databases.c.name, databases.c.revision, databases.c.url).order_by("name")
         with self.workspace.read() as db:
@@ -60,7 +60,7 @@ class Registry:
         return list(loaded.values())
 
     def move_passwords(self) -> None:
-        """It may write, so it is never called inside a transaction."""
+        """Move passwords out of stored URLs. It may write, so never call it inside a transaction."""
         self.passwords.move_out_of_addresses(self.connected())
 
     def new(self, name: str, collection: str, url: str, database_id: str) -> Database:
@@ -76,7 +76,7 @@ class Registry:
         )
 
     def keep(self, database: Database) -> None:
-        """One that was just stored, so that its first question finds it prepared."""
+        """Cache a database that was just stored, so that its first question finds it prepared."""
         self._loaded = self._loaded | {database.name: database}
 
     def _readable(self, scope: Scope) -> Iterator[Database]:

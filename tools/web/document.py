@@ -62,7 +62,7 @@ def assemble(report: Report) -> Result:
 
 
 def _with_sources(result: Result, commission: Commission) -> str:
-    """A file travels alone, so it carries its sources and what it could not do."""
+    """The report as a file: it is read apart from the chat, so it lists its sources and caveats."""
     language = commission.language
     sources = [source_line(number, piece, language) for number, piece in enumerate(result.evidence, 1)]
     parts = [result.answer]

@@ -1,4 +1,4 @@
-"""Downloading one address, within limits of time, size and requests to its host."""
+"""Downloading one URL, from public or allowed hosts only, within limits of time, size and requests."""
 
 import asyncio
 import socket
@@ -37,7 +37,10 @@ def is_public(text: str) -> bool:
 
 
 def checked_addresses(url: httpx.URL, allowed: Sequence[str], resolver: Resolver) -> list[str]:
-    """Connect to these and never to the name, which could resolve differently a second time."""
+    """The host's IP addresses, which must be public unless the host is allowed.
+
+    Connect to these and never to the name, which could resolve differently a second time.
+    """
     if url.scheme not in ("http", "https") or not url.host or url.userinfo or (url.port or 0) > 65535:
         raise WebFailure("address")
     try:
@@ -65,7 +68,7 @@ def certificates() -> ssl.SSLContext:
 @dataclass(frozen=True)
 class Downloaded:
     url: str
-    """After redirects."""
+    """The final address, after redirects."""
     media_type: str
     charset: str | None
     data: bytes
@@ -106,7 +109,8 @@ class Downloader:
 
 async def _get(url: httpx.URL, addresses: list[str], megabytes: float) -> Downloaded | httpx.URL:
     """The body, or where it has moved to."""
-    # A transport of its own: no proxy resolves the name again, and no connection serves two names.
+    # Each request has its own transport, so no proxy resolves the name again and no connection serves two
+    # names.
     async with httpx.AsyncHTTPTransport(verify=certificates()) as transport:
         reply = await _connect(transport, url, addresses)
         if reply.has_redirect_location:
@@ -127,7 +131,7 @@ async def _get(url: httpx.URL, addresses: list[str], megabytes: float) -> Downlo
 async def _connect(
     transport: httpx.AsyncHTTPTransport, url: httpx.URL, addresses: list[str]
 ) -> httpx.Response:
-    """Go to a checked address, while the Host header and the certificate keep to the name."""
+    """Connect to a checked IP address, while the Host header and the certificate check use the name."""
     request = httpx.Request(
         "GET",
         url.copy_with(host=addresses[0]),

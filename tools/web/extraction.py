@@ -1,4 +1,4 @@
-"""From a download to its main text, title and date."""
+"""Extracting the main text, title and date of a downloaded page or PDF."""
 
 import codecs
 import datetime as dt
@@ -22,15 +22,15 @@ from tools.text.decoding import decode
 from tools.web.download import Downloaded
 from tools.web.failures import WebFailure
 
-# Its downloader, which is not used, warns on import that it cannot speak SOCKS.
+# trafilatura's downloader, which is not used, warns on import that it cannot speak SOCKS.
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 import trafilatura  # noqa: E402
 
 USUAL_CHARACTERS = 250
 MOST_TAGS = 100_000
-"""Opening and closing ones. The time that extraction takes grows faster than their number."""
+"""The limit on opening and closing tags, since extraction time grows faster than their number."""
 
-# The library shares one parser and its caches between threads.
+# trafilatura shares one parser and its caches between threads.
 _EXTRACTING = threading.Lock()
 
 
@@ -46,7 +46,7 @@ def read_article(markup: str, url: str, today: dt.date) -> Material:
         about = trafilatura.extract_metadata(tree, url, dates)
         title, summary = _headline(tree) or about.title or url, _standfirst(tree, about.description or "")
         blocks = _body(tree, USUAL_CHARACTERS)
-        # Finding too little, the library falls back on the whole page as one paragraph, menus and all.
+        # When it finds too little, trafilatura returns the whole page as one paragraph, menus and all.
         if len(blocks) == 1 and len(blocks[0].text) < 2 * USUAL_CHARACTERS:
             blocks = _body(tree, 1)
     if summary and not any(summary in one_line(block.text) for block in blocks):
@@ -73,7 +73,7 @@ def _headline(tree: Element) -> str:
 
 
 def _standfirst(tree: Element, description: str) -> str:
-    """The summary under the headline, which lies outside the article's body. The description repeats it."""
+    """The summary under the headline, which lies outside the body. The meta description repeats it."""
     opening = one_line(description).rstrip(".… ")
     shown = (one_line(element.text_content()) for element in tree.iter("p", "h2", "h3"))
     return next((text for text in shown if text.startswith(opening)), "") if " " in opening else ""
@@ -82,7 +82,7 @@ def _standfirst(tree: Element, description: str) -> str:
 PATIENCE_SECONDS = 20
 FEWEST_WORDS = 8
 NOTICE_WORDS = 120
-"""A longer page that has the words of a browser check is about one."""
+"""A page this long with the words of a browser check is an article about one, and not a check."""
 
 _SUFFIXES = {
     "text/html": ".html",
@@ -137,7 +137,7 @@ class Extractor:
 
 
 def _markup(download: Downloaded) -> str:
-    """Servers and pages misname their encoding, so a name counts only for bytes that are not UTF-8."""
+    """Decode a page. Servers and pages misname their encoding, so UTF-8 is tried before what they say."""
     declared = _META_CHARSET.search(download.data, 0, 4096)
     for name in filter(None, ["utf-8-sig", download.charset, declared and declared[1].decode()]):
         with suppress(LookupError, ValueError):
@@ -150,7 +150,7 @@ def _markup(download: Downloaded) -> str:
 
 
 def _suffix(download: Downloaded) -> str:
-    """Servers often mislabel a PDF, and some label nothing."""
+    """The file type, by content as well as by label: servers often mislabel a PDF, and some label nothing."""
     start = download.data[:1024].lstrip()
     if not start:
         raise WebFailure("empty")

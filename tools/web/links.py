@@ -1,4 +1,4 @@
-"""Addresses inside text."""
+"""Web addresses in Markdown: removing links that were not fetched, and writing a source's line."""
 
 import re
 from collections.abc import Collection

@@ -41,13 +41,15 @@ class Outline(BaseModel):
 
     @property
     def text(self) -> str:
-        """As it is written to be saved."""
+        """The outline as `parse_outline` reads it, one section a line."""
         return "\n".join(section.line for section in self.sections)
 
 
 def parse_outline(lines: Iterable[str], name: str = "") -> Outline:
-    """A section a line, as `Heading: what to cover`. Lines that are indented, or lie under a Markdown
-    heading, say more of what it should cover."""
+    """Read an outline with one section a line, as `Heading: what to cover`.
+
+    Lines that are indented, or lie under a Markdown heading, add to what the section should cover.
+    """
     found = [line.expandtabs() for text in lines for line in text.splitlines() if words(line)]
     levels = [len(line) - len(line.lstrip("#")) for line in found]
     if levels[:1] == [1] and levels.count(1) == 1 and len(levels) > 1:  # The file's own title.
@@ -98,7 +100,7 @@ class Outlines:
             return [Outline.model_validate(outline) for outline in db.scalars(own)]
 
     def all(self, language: Language) -> list[Outline]:
-        """A saved outline takes the place of the bundled one of its name."""
+        """The saved and the bundled outlines. A saved one replaces the bundled one of its name."""
         saved = self.saved()
         taken = [words(outline.name) for outline in saved]
         standard = (versions[language] for versions in bundled().values())

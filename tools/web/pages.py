@@ -1,4 +1,4 @@
-"""Reading pages and PDFs side by side, each at most once in a while."""
+"""Reading web pages and PDFs in parallel, through a cache in the workspace."""
 
 import hashlib
 import threading

@@ -23,7 +23,7 @@ Stage = Literal["write_queries", "search", "compile", "revise", "done"]
 _HOMES = select(sources.c.collection).join_from(
     report_sources, sources, report_sources.c.source == sources.c.id
 )
-"""Where a report's sources are now, which may not be where they were."""
+"""The collections that hold a report's sources now, as a source may have been moved since."""
 
 
 class Commission(BaseModel):
@@ -34,7 +34,7 @@ class Commission(BaseModel):
     language: Language
     day: dt.date
     documents: Filters | None = None
-    """The part of the workspace that it may draw on. None is the web alone."""
+    """The part of the workspace that the report may draw on. None is the web alone."""
     borrowed: list[str] = []
     """Words of the subject that came from private material rather than from the user."""
 
@@ -43,7 +43,7 @@ class Section(BaseModel):
     stage: Stage = "write_queries"
     """The step that comes next."""
     queries: list[str] = []
-    """Written, and not sent yet."""
+    """Search queries that are written but not yet sent."""
     sent: list[str] = []
     rounds: int = 0
     passages: list[Evidence] = []
@@ -77,7 +77,7 @@ class ReportStore:
         self._workspace, self._scope = workspace, scope
 
     def all(self) -> list[Report]:
-        """Newest first."""
+        """All of the user's reports, newest first."""
         return self._load()
 
     def unfinished(self) -> list[Report]:
@@ -95,7 +95,7 @@ class ReportStore:
         )
 
     def begin(self, commission: Commission) -> Report:
-        """Or take up the unfinished report that has the same commission."""
+        """Start a report, or resume the unfinished one that asked for the same."""
         for report in self.unfinished():
             if report.commission == commission:
                 return report
@@ -124,7 +124,7 @@ class ReportStore:
                 )
 
     def draws_on(self, report_id: str, passages: list[Evidence]) -> None:
-        """Call it before using passages of the workspace, so that removing their source erases the report."""
+        """Record the passages' sources before they are used, so that removing one erases the report."""
         with self._workspace.write() as db:
             for source, collection in {(piece.source, piece.collection) for piece in passages}:
                 row = {"report": report_id, "source": source, "collection": collection}

@@ -1,4 +1,4 @@
-"""One query to the search service, which gives addresses to read. A refusal is never an empty list."""
+"""Web search through Tavily, SearXNG or DuckDuckGo. A refusal raises, and is never an empty list."""
 
 import re
 import threading
@@ -18,7 +18,7 @@ from tools.web.settings import NO_PROVIDER, choose_provider
 
 RESULTS = 10
 LONGEST_RETRY_SECONDS = 5
-# The keyless engine takes a burst for a robot.
+# Searches at a time, for each service. DuckDuckGo takes a burst of them for a robot.
 AT_ONCE = {"Tavily": 16, "SearXNG": 10, "DuckDuckGo": 2}
 # "!bang" and ":lang" would send the query to another engine.
 _OPERATORS = re.compile(r"(?<!\S)[!:<\\]+|!(?!\S)")
@@ -44,7 +44,7 @@ class SearchEngine:
         self._slots = threading.Semaphore(AT_ONCE[self.name])
 
     def search(self, query: str, seconds: float) -> list[str]:
-        """Addresses, best first."""
+        """The addresses that the service finds for a query, best first."""
         with self._slots:
             reply = self._send(query, seconds)
             wait = reply.headers.get("retry-after", "")

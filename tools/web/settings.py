@@ -22,7 +22,7 @@ NO_PROVIDER = Text(
 
 
 def choose_provider(settings: Settings) -> tuple[Provider, str] | None:
-    """Its name and its address."""
+    """The name and address of the search service to use, or None if none is set up."""
     if settings.tavily_api_key:
         return "Tavily", settings.tavily_url.rstrip("/") + "/search"
     if settings.searxng_url:
@@ -45,13 +45,16 @@ class Web(Section):
     """For one search, or one page with its redirects."""
     megabytes: float = Field(default=15, gt=0, le=100)
     requests_per_host: int = Field(default=3, ge=1, le=16)
-    """At the same time."""
+    """How many requests may go to one host at the same time."""
     at_once: int = Field(default=12, ge=1, le=32)
-    """A report's sections, and each one's searches and pages. Lower it for a small model server."""
+    """How many report sections, and searches and pages in each, run at once.
+
+    Lower it for a small model server.
+    """
     cache_hours: float = Field(default=6, ge=0, le=720)
 
     @field_validator("allowed_hosts")
     @classmethod
     def _bare(cls, hosts: list[str]) -> list[str]:
-        """People paste whole addresses."""
+        """Keep only the host and port, since people paste whole addresses."""
         return [host.strip().lower().split("://")[-1].split("/")[0] for host in hosts if host.strip()]

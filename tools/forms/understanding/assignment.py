@@ -1,4 +1,4 @@
-"""Which field each mention is for: by the labels and prepositions around it, and by what was asked."""
+"""Assigning each mention to a field, by the labels and prepositions around it and by what was asked."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -43,7 +43,7 @@ def assign(message: Message, mentions: list[Mention], situation: Situation) -> I
             tied = opening
         for rival in fits if tied == [best] and not fields[best.field].many else ():
             homeless = all(fit.field == best.field for fit in fits if fit.mention is rival.mention)
-            # Two values for one field, with nothing to prefer either, make a question.
+            # When two values fit only this field equally well, keep both, so that the user is asked.
             if homeless and rival.mention is not best.mention and best.score - rival.score < CLOSE:
                 best.mention.readings[best.field] = [
                     *best.mention.readings[best.field],
@@ -78,7 +78,7 @@ def _fits(message: Message, mention: Mention, mentions: list[Mention], situation
         elif role == known.TO and any(rival.role == role for rival in rivals):
             score -= 0.5  # "To York" is not the hotel just because there already is a destination.
         score += 1.5 * (name in situation.asked) + 0.5 * (name not in situation.values)
-        # In "change it from 3 to 5", the 3 is no news.
+        # A value that the field already has counts less: the 3 in "change it from 3 to 5".
         score -= 0.3 * (readings == [situation.values.get(name)])
         yield Fit(score, labelled > 0.5, mention, name)
 
@@ -93,13 +93,14 @@ def _cue(near: list[str], label: Label, rivals: list[Label], situation: Situatio
         for part, weight in (("named", 1.0), ("described", 0.4)):
             holders = [rival for rival in rivals if said & getattr(rival, part)]
             if holders and len(holders) < max(len(rivals), 2):
-                # The form's own subject is in every request for it, so it says less.
+                # Words of the form's title occur in every request for it, so they count less.
                 weight *= 0.4 if said & subject else 1
                 return weight * 0.8**distance if any(holder is label for holder in holders) else 0
     return 0
 
 
 def _role(mention: Mention, leading: list[str], mentions: list[Mention], situation: Situation) -> str | None:
+    """FROM or TO, if the words before a mention make it a start or origin, or an end or destination."""
     timed = mention.kind in ("date", "time")
     cues = known.ROLES_OF_TIMES if timed else known.ROLES_OF_THINGS
     follows_another = any(other.kind == mention.kind and other.end <= mention.start for other in mentions)
@@ -112,7 +113,7 @@ def _role(mention: Mention, leading: list[str], mentions: list[Mention], situati
     for word in leading:
         for role, said in cues.items():
             if word in said and not roots(word) & subject:
-                # Whose it is matters less than which way it goes: "to my savings".
+                # Direction outweighs the possessive: "to my savings" is a destination.
                 owner = word in ("my", "our", "mi") and {"to", "into", "a"} & {
                     *leading[leading.index(word) + 1 :][:1]
                 }

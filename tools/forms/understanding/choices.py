@@ -1,4 +1,4 @@
-"""Choices by near match, and fields that are switched on or off by being mentioned."""
+"""Finding a field's choices in a message, despite typos, and yes-or-no fields that are mentioned."""
 
 import re
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ class Index:
             self._by_start.setdefault(word[:3], []).append(word)
 
     def like(self, word: str, loosely: bool, most_slips: int) -> set[int]:
-        """The labels with this word; or else with another form of it, or with it misspelt."""
+        """The numbers of the labels with this word or, if `loosely`, another form or misspelling of it."""
         if word in self.holding or not loosely or len(word) < 4 or not word.isalpha():
             return self.holding.get(word, set())
         near = [
@@ -86,7 +86,7 @@ def _matches(
 ) -> Iterator[tuple[int, int, list[Any], float]]:
     index, said = _index(situation.choices[field.name]), message.words
     own, asked = own_roots(situation.form), field.name in situation.asked
-    # Two letters apart is as likely another word, unless this very choice was asked for.
+    # A word two edits away is as likely another word, unless this very field was asked for.
     hits = [
         index.like(word.text, word.text not in COMMON and not roots(word.text) & own, most_slips=1 + asked)
         if message.is_free(word.start, word.end)
@@ -117,7 +117,7 @@ def _matches(
 
 
 def _inside_a_name(message: Message, run: list[Word], own: frozenset[str]) -> bool:
-    """As "Spanish" is in "The Spanish Steps"."""
+    """Whether the words are part of a longer name, as "Spanish" is in "The Spanish Steps"."""
     neighbours = message.within(0, run[0].start)[-1:] + message.within(run[-1].end, len(message.text))[:1]
     return message.text[run[0].start].isupper() and any(
         word.clause == run[0].clause
@@ -129,7 +129,7 @@ def _inside_a_name(message: Message, run: list[Word], own: frozenset[str]) -> bo
 
 
 def find_switches(message: Message, situation: Situation) -> Iterator[Mention]:
-    """ "With parking", "no parking", or a plain yes to the question about it."""
+    """Yes-or-no values: "with parking", "no parking", or a plain yes to the question about it."""
     labels, form = labels_of(situation.form), situation.form
     for field in situation.fields("boolean", "choice"):
         nothing = [choice.value for choice in field.choices if str(choice.value).lower() in _NOTHING]

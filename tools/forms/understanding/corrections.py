@@ -38,7 +38,10 @@ _SINCE = re.compile(r"(?<!\d )\b(from|del?|desde)\b")
 
 
 def as_meant(message: Message, found: list[Mention], situation: Situation) -> list[Mention]:
-    """`found` is in the message's order. A value that is withdrawn tells which field its successor is for."""
+    """The mentions that the user means, from `found`, which is in the message's order.
+
+    A withdrawn value tells which field its replacement is for.
+    """
     denied = [mention for mention in found if _is_denied(message, mention)]
     meant = [mention for mention in found if mention not in denied]
     for earlier, later in pairwise([*meant]):
@@ -57,7 +60,7 @@ def as_meant(message: Message, found: list[Mention], situation: Situation) -> li
         for field in {_holder(old, situation) for old in denied if old.kind == mention.kind}:
             if field:
                 mention.leaning[field] = mention.leaning.get(field, 0) + 2
-        # "After 4" is not 4. A sum is another matter, as "less than 500" is how a budget is given.
+        # "After 4" is not 4. Money is the exception, as "less than 500" is how a budget is given.
         if mention.kind in ("number", "time") and _precedes(_BEYOND, message, mention):
             labels = labels_of(situation.form)
             mention.readings |= {name: [] for name in mention.readings if labels[name].about != MONEY}
@@ -69,7 +72,7 @@ def _precedes(pattern: re.Pattern[str], message: Message, mention: Mention) -> b
 
 
 def _is_denied(message: Message, mention: Mention) -> bool:
-    """A switch reads its own negation."""
+    """Whether the message rules a value out. A yes-or-no mention has already read its own negation."""
     ruled_out = _precedes(_DENIED, message, mention) or _RULED_OUT.match(message.flat, mention.end)
     return mention.kind != "boolean" and bool(ruled_out)
 

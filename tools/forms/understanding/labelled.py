@@ -18,12 +18,13 @@ _TRAILING = re.compile(r"( (and|y))?[\s,;}]{0,9}$")
 
 
 def read_labelled(message: Message, situation: Situation, found: Understood) -> None:
+    """Add to `found` the values that follow a field's label, and mark their text as taken."""
     pattern, named = _labels(situation.form)
     matches = [match for match in pattern.finditer(message.flat) if _is_a_label(match, named[match["label"]])]
     limits = [match.start() for match in matches[1:]] + [len(message.text)]
     for match, limit in zip(matches, limits, strict=False):
         field, start = named[match["label"]], match.end()
-        # Without a colon, only a description or a code needs this: other values are found by their shape.
+        # Without a colon, only descriptions and codes are read here: other values are found by their shape.
         describes = field.kind == "prose" and _CLAUSE_START.search(message.flat, 0, match.start())
         code = field.kind == "text" and match["code"] is not None and _CODE.match(message.text, start)
         if field.read_only or not (match["colon"] or describes or code):
@@ -43,7 +44,7 @@ def _is_a_label(match: re.Match[str], field: Field) -> bool:
 
 
 def _value(text: str, field: Field, situation: Situation) -> str:
-    """Up to where it ends: "Lisbon" in "Lisbon, for 3 nights", but all of "Mill Lane, Leeds"."""
+    """The text up to the value's end: "Lisbon" in "Lisbon, for 3 nights", but all of "Mill Lane, Leeds"."""
     ends = _PARAGRAPH_END if field.kind == "prose" else _VALUE_END
     text = _TRAILING.sub("", text[: next(ends.finditer(text)).start()])
     if field.kind == "prose":

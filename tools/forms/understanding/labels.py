@@ -24,9 +24,11 @@ class Label:
     about: str | None
     """A unit or a subject from the vocabulary."""
     is_title: bool
-    """It takes the name of a thing, which may be any phrase."""
+    """The field takes the name of a thing, which may be any phrase."""
     role: str | None
+    """FROM or TO, for a field that is a start or origin, or an end or destination."""
     past: bool
+    """The field's dates are expected to lie in the past."""
     currency: str | None
 
 
@@ -46,7 +48,7 @@ def labels_of(form: Form) -> dict[str, Label]:
 
 @lru_cache(maxsize=512)
 def own_roots(form: Form) -> frozenset[str]:
-    """Words that talk about the form, and so are no value for it."""
+    """The stems of the form's own wording. Such words talk about the form, and are not values for it."""
     own = roots(" ".join((*form.title.both, *form.description.both, *form.words)))
     return own.union(*(label.named | label.described for label in labels_of(form).values()))
 
@@ -64,7 +66,7 @@ def _label(form: Form, field: Field, role: str | None) -> Label:
     if field.kind in ("integer", "number"):
         about = _group(names, known.UNITS) or _group(described, known.UNITS)
         if about is None and any(word.endswith("ers") for word in names):
-            about = known.HEADCOUNT  # Those who do something: learners, diners.
+            about = known.HEADCOUNT  # A plural in -ers counts people: learners, diners.
     else:
         about = _group(names, known.SUBJECTS)
         if _NAME.intersection(names) and about != known.PERSON:
@@ -85,7 +87,7 @@ def _label(form: Form, field: Field, role: str | None) -> Label:
 
 
 def fields_named(text: str, form: Form, among: Iterable[str]) -> list[str]:
-    """Those of the fields that a few words name best, such as "the last day"."""
+    """The fields in `among` that a few words, such as "the last day", name best."""
     labels, said = labels_of(form), phrase_words(text)
     role = _group([word for word in said if word not in ("to", "from")], known.ROLES_IN_LABELS)
     scores = {

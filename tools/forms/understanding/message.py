@@ -13,7 +13,7 @@ from tools.language.sentences import stops
 from tools.language.words import WORD, flatten, fold
 from tools.result import Language
 
-# A time or a firm's name is a whole value, so nothing after "p.m." or "Inc." goes on with it.
+# What ends a clause. The stop of "p.m." or "Inc." does, as it closes a whole value.
 _PAUSE = re.compile(r"[;!?¿¡\n]|,(?!\d)|(?<=[ap]\.m|Inc)\.(?!\S)")
 _ADVERB = re.compile(r"\w\w(ably|ibly|itely|ately|ically|ually|eally|fully|ously|ently|(a|al|ble|nte)mente)$")
 _CHECKING = re.compile(r"\b(check|pick|drop)(?:s|ed|ing)?[ -]?(in|out|up|off)\b")
@@ -21,6 +21,8 @@ _CHECKING = re.compile(r"\b(check|pick|drop)(?:s|ed|ing)?[ -]?(in|out|up|off)\b"
 
 @dataclass(frozen=True)
 class Situation:
+    """What is known when a message is read: the form, its values so far, and the fields just asked for."""
+
     form: Form
     choices: dict[str, tuple[Choice, ...]]
     values: Values
@@ -40,19 +42,21 @@ class Situation:
 
 @dataclass(eq=False)
 class Mention:
+    """A stretch of a message that may be a value."""
+
     kind: Literal["date", "time", "number", "choice", "boolean", "shaped", "text"]
     start: int
     end: int
     readings: dict[str, list[Any]]
-    """What it would mean in each field that could take it. Several readings, or none, need a question."""
+    """Its value in each field that could take it. With several readings, or none, the user is asked."""
     leaning: dict[str, float] = field(default_factory=dict)
-    """What its own shape says for or against each field."""
+    """A score for or against each field, from the mention's own shape."""
     role: str | None = None
 
 
 class Word(NamedTuple):
     text: str
-    """Folded."""
+    """In lower case and without accents."""
     start: int
     end: int
     clause: int
@@ -120,5 +124,5 @@ class Message:
         return not last or (last.clause != word.clause and self.text[last.end] not in ",;")
 
     def is_capitalised(self, word: Word) -> bool:
-        """In a way that marks a name: not by opening a sentence, and not "I"."""
+        """Whether a word has a capital that marks a name: it does not open a sentence, and is not "I"."""
         return self.text[word.start].isupper() and word.text != "i" and not self.opens_sentence(word)

@@ -1,4 +1,4 @@
-"""Days and times in a message."""
+"""Finding dates and times of day in a message."""
 
 import datetime as dt
 import re
@@ -24,7 +24,7 @@ _ORDINAL = re.compile(r"\bthe (\d\d?)(?:st|nd|rd|th)\b(?! (?:of|one)\b)")
 _LATER = re.compile(r"\b(later|despues|mas tarde|(next|following) day|dia siguiente)$")
 _EVENING = re.compile(r"\b(tonight|evening|afternoon|tarde|noche)\b")
 _SAME_DAY = re.compile(r"\b(same day|(just|only) (that|one) day|mismo dia|solo (ese|un) dia)\b")
-# At other hours, only one of the two readings falls in anyone's working day.
+# Hours that may be a.m. or p.m. For the others, only one reading falls in anyone's working day.
 _EITHER_HALF = (6, 7, 8)
 
 
@@ -41,7 +41,7 @@ def find_moments(message: Message, situation: Situation) -> list[Mention]:
 
 
 def _clock_times(message: Message, situation: Situation) -> Iterator[FoundTime]:
-    """Bare hours count too, as the reply to a question for a time, or in "from 9 to 11"."""
+    """The times in a message. Bare hours count in reply to a question for a time, or in "from 9 to 11"."""
     fields = situation.fields("time", "date-time")
     span = _HOURS.search(message.flat) if len(fields) > 1 else None
     bare = [span.span(1), span.span(2)] if span else []
@@ -77,7 +77,7 @@ def _times(message: Message, situation: Situation) -> Iterator[Mention]:
 
 
 def _names_a_place(message: Message, end: int) -> bool:
-    """As in "at 5 Mill Lane"."""
+    """Whether a capitalised word follows, which makes the number an address: "at 5 Mill Lane"."""
     return bool(re.match(r" (?!I\b)[A-ZÁÉÍÓÚ]", message.text[end : end + 3]))
 
 
@@ -86,7 +86,7 @@ def _read(text: str, today: dt.date, situation: Situation, past: bool) -> list[w
 
 
 def _phrases(message: Message, situation: Situation, past: bool) -> list[windows.Mention]:
-    """In a form with a date, "the 14th" is one wherever it stands, and so is "14" as the reply."""
+    """The date phrases. If the form has a date, "the 14th" is one anywhere, and so is "14" as a reply."""
     found = _read(message.text, situation.today, situation, past)
     fields = situation.fields("date", "date-time")
     bare = [m for m in _ORDINAL.finditer(message.flat) if fields and {*message.after(m.end(), 1)} <= COMMON]
@@ -121,7 +121,7 @@ def _days(message: Message, situation: Situation) -> Iterator[Mention]:
             for place, days in _ends(message, phrase).items():
                 found.setdefault(place, {}).update({name: [str(day) for day in days] for name in names})
     for (start, end, role), readings in found.items():
-        # Its end is not checked, since a time may have taken that of "Friday evening".
+        # Only the start must be free, since a time may have taken the end of "Friday evening".
         if message.is_free(start, start + 1):
             # Beside another day, "as I said yesterday" is not for a field that looks ahead.
             gone = [n for n, days in readings.items() if days and days[0] < str(situation.today)]
@@ -134,7 +134,7 @@ def _days(message: Message, situation: Situation) -> Iterator[Mention]:
 
 
 def _combine(field: Field, days: list[Mention], times: list[Mention], situation: Situation) -> None:
-    """Each time goes with the nearest day, or else with the day that the form already has."""
+    """Make date-time readings: each time takes the nearest day, or else the day that the form has."""
     held = [situation.values.get(other.name) for other in (field, *situation.fields("date-time"))]
     own, known = held[0], next(filter(None, held), None)
 
@@ -155,7 +155,10 @@ def _combine(field: Field, days: list[Mention], times: list[Mention], situation:
 
 
 def anchored(said: str, field: Field, values: dict[str, str], situation: Situation) -> str | None:
-    """A bare "the 6th" or "Tuesday" counts from the start that it ends, or from the day that it corrects."""
+    """The date of a bare "the 6th", "Tuesday" or "two days later", or None if the usual reading holds.
+
+    An end date counts from the start date, and a correction from the date that it corrects.
+    """
     labels, bare = labels_of(situation.form), _BARE_DAY.fullmatch(said)
     opening = [values.get(f.name) for f in situation.fields("date") if labels[f.name].role == FROM]
     start = opening[0] if opening and labels[field.name].role == TO else None

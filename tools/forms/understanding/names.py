@@ -74,6 +74,7 @@ def _is_name(message: Message, word: Word, following: Word | None, situation: Si
 
 
 def _continues(message: Message, run: list[Word], word: Word, situation: Situation) -> bool:
+    """Whether a word belongs to the same name as the run before it."""
     last = run[-1]
     gap, between = message.text[last.end : word.start], message.within(last.end, word.start)
     if not message.is_free(last.end, word.start) or message.opens_sentence(word):
@@ -93,7 +94,7 @@ def _continues(message: Message, run: list[Word], word: Word, situation: Situati
 
 
 def text_mention(message: Message, start: int, end: int, situation: Situation, bonus: float = 0) -> Mention:
-    """The preposition before a text tells a place from a person or a thing."""
+    """A mention for the text fields. The preposition before it tells a place from a person or a thing."""
     fields, labels = situation.fields("text"), labels_of(situation.form)
     text, leading = message.text[start:end], message.before(start, 3)
     preposition = next((word for word in leading if word not in ARTICLES), "")

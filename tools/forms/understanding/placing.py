@@ -1,4 +1,4 @@
-"""Finding a message's mentions, the surest kinds first, and making values of those that find a field."""
+"""Running the finders over a message, surest first, and turning the assigned mentions into values."""
 
 import dataclasses
 import re
@@ -22,6 +22,8 @@ LONGEST_SEARCHED = 2000
 
 @dataclasses.dataclass
 class Understood:
+    """What one message gave for a form."""
+
     values: Values = dataclasses.field(default_factory=dict)
     doubts: dict[str, list[Any]] = dataclasses.field(default_factory=dict)
     """Fields for which something was said that has several readings, or none that fits."""
@@ -34,6 +36,7 @@ class Understood:
         return bool(self.values or self.doubts or self.unplaced)
 
     def keep(self, tied: list[Fit], message: Message, situation: Situation) -> None:
+        """Record an assigned mention as a value, a doubt, or a value whose field is still unclear."""
         mention, field = tied[0].mention, situation.form.fields[tied[0].field]
         readings = list(dict.fromkeys(mention.readings[field.name]))
         said, known = message.flat[mention.start : mention.end], situation.values | self.values
@@ -54,7 +57,7 @@ class Understood:
 
 
 def place(message: Message, situation: Situation, only: str | None = None) -> list[list[Fit]]:
-    """In the message's order. Afterwards, what was not understood is left free in `message`."""
+    """Find and assign the mentions, in the message's order. What is not understood stays free in it."""
     if not message.words or len(message.text) > LONGEST_SEARCHED:
         return []
     found = sorted(_mentions(message, situation), key=lambda mention: mention.start)

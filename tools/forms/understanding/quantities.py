@@ -72,7 +72,7 @@ def find_quantities(message: Message, situation: Situation) -> Iterator[Mention]
 
 
 def _sign(message: Message, number: Number) -> str | None:
-    """Its unit, where that is no word after it: "%", "$" or a currency's code."""
+    """A number's unit when it is not a word after it: "%", "$" or a currency's code."""
     _, unit, start, end = quantity_of(number, message.flat)
     if not unit or (start == number.start and message.flat[end - 1].isalpha()):
         return None
@@ -90,7 +90,10 @@ def _step(message: Message, number: Number) -> int:
 def _as_one(
     said: str, nouns: list[str], leading: list[str], leaning: dict[str, float], situation: Situation
 ) -> dict[str, float]:
-    """An article counts before a measure ("a week") or the thing asked for, and yields to any real number."""
+    """The leanings of an article read as 1, lowered so that any real number wins.
+
+    An article counts only before a measure ("a week") or the thing that was asked for.
+    """
     unit, labels = _unit(nouns), labels_of(situation.form)
     alone = said == "one" and not nouns and not {"the", "that", "this", "which"} & {*leading[:1]}
     measure = (
@@ -105,7 +108,7 @@ def _as_one(
 
 
 def _numbers(message: Message, situation: Situation) -> list[Number]:
-    """The words of both languages are read, since a short reply does not show which it is in."""
+    """The numbers in a message. A short reply does not show its language, so both are tried."""
     found = find_numbers(message.text, situation.language)
     if len(message.words) <= 3:
         found = found or find_numbers(message.text, "en" if situation.language == "es" else "es")
@@ -141,6 +144,7 @@ def _unit(nouns: list[str]) -> str | None:
 def _leaning(
     field: Field, label: Label, unit: str | None, nouns: list[str], leading: list[str], situation: Situation
 ) -> float:
+    """How strongly a number's unit and nouns point to this field."""
     if roots(" ".join(nouns)) & label.named or (unit and unit == label.about):
         return 3
     if unit:
@@ -161,7 +165,7 @@ def _leaning(
 
 
 def _is_part_of_a_name(message: Message, number: Number, counted: bool) -> bool:
-    """As in "12 Mill Lane", "Apollo 13", "3rd" and "PO-17"."""
+    """Whether a number is part of a name or code: "12 Mill Lane", "Apollo 13", "3rd", "PO-17"."""
     before, after = message.text[: number.start], message.text[number.end :]
     if _GLUED.match(after) or re.search(r"(\w-|[^\W\d]|[#/])$", before[-2:]):
         return not counted or bool(_GLUED.match(after))

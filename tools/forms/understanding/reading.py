@@ -36,7 +36,10 @@ class Written(NamedTuple):
 
 
 def understand(text: str, situation: Situation, cautious: bool = False) -> Understood:
-    """`cautious` is for text that was not written for the form: a value counts only beside its label."""
+    """Read a message's values. With `cautious`, a value counts only beside its label.
+
+    `cautious` is for text that was not written for the form.
+    """
     message, found = Message(text), Understood()
     read_labelled(message, situation, found)
     situation = dataclasses.replace(
@@ -69,7 +72,7 @@ def understand(text: str, situation: Situation, cautious: bool = False) -> Under
 
 
 def _stands_out(tied: list[Fit], situation: Situation) -> bool:
-    """Amid other matter, a value counts only beside its label, or as the name of something listed."""
+    """Whether a value counts even amid other matter: it is beside its label, or names a queried choice."""
     fit = tied[0]
     listed = situation.form.fields[fit.field].choices_from and fit.mention.leaning[fit.field] > 0
     return len(tied) == 1 and fit.field not in situation.values and bool(fit.labelled or listed)

@@ -1,4 +1,4 @@
-"""Text that capitals do not mark: what has its own shape, what is given as a name, and what is left."""
+"""Finding text values that capitals do not mark: quotes, addresses, codes, "called X" and leftovers."""
 
 import re
 from collections.abc import Iterator
@@ -76,7 +76,7 @@ def leftovers(message: Message, situation: Situation) -> list[Word]:
 
 
 def find_phrases(message: Message, situation: Situation) -> Iterator[Mention]:
-    """Leftover words, which only a question or a cue can make a value."""
+    """Runs of leftover words, which become values only in reply to a question or after a cue."""
     unexplained, journey = leftovers(message, situation), _JOURNEY.search(message.flat)
     runs: list[list[Word]] = []
     for word in unexplained:

@@ -8,7 +8,7 @@ from tools.language.words import FUNCTION_WORDS, content_words, stem, words
 
 @lru_cache(maxsize=20_000)
 def roots(text: str) -> frozenset[str]:
-    """The stems of its words in both languages, since a label does not say which it is in."""
+    """The stems of a text's words in both languages, since a label does not say which it is in."""
     return frozenset(stem(word, language) for word in content_words(text) for language in ("es", "en"))
 
 

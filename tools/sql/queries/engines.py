@@ -70,7 +70,7 @@ def fetch(database: Database, sql: str, most: int | None = None, ungrouped: bool
 def stream(
     database: Database, db: Connection, sql: str, seconds: float, most: int
 ) -> Generator[Sequence[Any], None, None]:
-    """The columns' names, then the rows, which are fetched only as they are asked for."""
+    """Yield the column names, then the rows, which are fetched only as they are asked for."""
     driver = db.connection.driver_connection
     cancel = getattr(driver, "interrupt", None) or getattr(driver, "cancel", lambda: None)
     timer = threading.Timer(seconds, cancel)
@@ -105,7 +105,7 @@ def stream(
 
 @contextmanager
 def connect(database: Database, seconds: float) -> Iterator[Connection]:
-    """A new connection each time, so that nothing is left locked or set. It is never committed."""
+    """A new connection, never committed or reused, so that no lock or setting is left behind."""
     engine = database.kept(_engine)
     with explained(database, engine.url):
         db = engine.connect()
@@ -119,7 +119,7 @@ def connect(database: Database, seconds: float) -> Iterator[Connection]:
 
 @contextmanager
 def explained(database: Database, url: URL) -> Iterator[None]:
-    """A driver raises whatever it likes for a wrong option or credential."""
+    """Turn any error into `Unreachable`: drivers raise all kinds for a wrong option or credential."""
     try:
         yield
     except (NoSuchModuleError, ImportError):
@@ -160,14 +160,14 @@ def _engine(database: Database) -> Engine:
     elif url.drivername.endswith(("+psycopg", "+pymysql")):
         options["connect_args"] = {"connect_timeout": CONNECT_SECONDS}
     if url.drivername.endswith("+psycopg") and "client_encoding" not in url.query:
-        # Left to a SQL_ASCII database, the driver would give bytes for text.
+        # Otherwise the driver returns the text of a SQL_ASCII database as bytes.
         options["connect_args"]["client_encoding"] = "utf8"
     with explained(database, url):
         return create_engine(url, poolclass=NullPool, **options)
 
 
 def sqlite_uri(path: PurePath) -> str:
-    """SQLite refuses a host in a URI, so a share's server goes in the path."""
+    """A read-only URI for the file. SQLite refuses a host, so a network share's server goes in the path."""
     spelt = quote(path.as_posix(), safe="/:")
     return f"file://{'' if spelt.startswith('/') else '/'}{spelt}?mode=ro"
 
@@ -181,17 +181,17 @@ def _open_sqlite(path: Path) -> sqlite3.Connection:
 
 
 def _cause(error: BaseException | None, url: URL) -> Text:
-    """In the server's own words, which Legajo cannot translate."""
+    """The error's first line without secrets, in the server's own words, which Legajo cannot translate."""
     text = str(error.args[-1]) if error and error.args else type(error).__name__
     text = without_secrets(text, url)
-    # What follows quotes the query as the guard rewrote it, or guesses at names that may be hidden.
+    # The rest of the message quotes the guard's rewritten query, or suggests names that may be hidden.
     first = re.split(r"\n|,? (?:Candidate|Did you mean)", text.strip())[0]
     said = first[:300].rstrip(".!")
     return Text(es=f"«{said}»", en=said)
 
 
 def _plain(cell: Any) -> Any:
-    """As JSON holds it, so that a result is the same before and after it is stored."""
+    """The cell as a JSON value, so that a result is the same before and after it is stored."""
     if cell is None or isinstance(cell, str | int):
         return cell
     if isinstance(cell, float):

@@ -15,7 +15,7 @@ _UNCLASSIFIED_AGGREGATES = ("total", "json_arrayagg")
 
 
 def probes(tree: exp.Query, database: Database) -> Iterator[tuple[str, str]]:
-    """For each such column: its text, and a query that gives a row if some group holds several values."""
+    """For each ungrouped column: its SQL, and a query that gives a row if a group has several values."""
     for select in tree.find_all(exp.Select):
         for value in dict.fromkeys(_ungrouped(select, database)):
             yield value.sql(database.dialect), _probe(select, value).sql(database.dialect)
@@ -30,7 +30,7 @@ def _ungrouped(select: exp.Select, database: Database) -> Iterator[exp.Expr]:
         return
     sources = _sources(select)
     grouped = _grouped(select)
-    # A table's key settles the rest of its row.
+    # Grouping by a table's key determines all of that table's other columns.
     settled = {
         alias
         for alias, source in sources.items()
@@ -40,7 +40,7 @@ def _ungrouped(select: exp.Select, database: Database) -> Iterator[exp.Expr]:
         and all({f"{alias}.{key}".lower(), key.lower()} & grouped for key in table.key)
     }
     shown = [one for part in select.expressions for one in _without_stars(part, sources, database)]
-    # An order alone changes no row, unless it decides which are kept.
+    # ORDER BY matters only with a LIMIT, where it decides which rows are kept.
     clauses = [select.args.get("having"), select.args.get("limit") and select.args.get("order")]
     aliases = {one.alias.lower() for one in select.expressions if one.alias}
     for part in filter(None, [*shown, *clauses]):
@@ -67,7 +67,7 @@ def _is_windowed(function: exp.Expr) -> bool:
 
 
 def _beside_aggregates(node: exp.Expr, select: exp.Select) -> Iterator[exp.Expr]:
-    """The largest values in it that hold no aggregate."""
+    """The largest subexpressions of `node` that hold no aggregate."""
     if _aggregates(node):
         return
     is_value = isinstance(node, exp.Condition | exp.Subquery) and not (
@@ -87,7 +87,7 @@ def _sources(select: exp.Select) -> dict[str, exp.Expr]:
 
 
 def _grouped(select: exp.Select) -> set[str]:
-    """With what its positions and aliases stand for."""
+    """The GROUP BY keys, plus the expressions that its positions and aliases stand for."""
     group = select.args.get("group")
     keys = {_text(key) for key in group.expressions} if group else set()
     return keys | {
@@ -115,7 +115,10 @@ def _text(node: exp.Expr) -> str:
 
 
 def _probe(select: exp.Select, value: exp.Expr) -> exp.Select:
-    """The select itself, so that its positions and aliases hold, with a count of each group's values."""
+    """A query that gives a row if `value` varies within a group.
+
+    It wraps the SELECT itself, so that positions and aliases in GROUP BY stay valid.
+    """
     count = "COUNT(DISTINCT :value) + CASE WHEN COUNT(:value) < COUNT(*) THEN 1 ELSE 0 END"
     groups = select.select(exp.replace_placeholders(exp.condition(count), value=value).as_(_VALUES))
     for clause in ("distinct", "order", "limit", "offset"):
@@ -134,7 +137,7 @@ def _probe(select: exp.Select, value: exp.Expr) -> exp.Select:
 
 
 def _named_apart(columns: list[exp.Expr]) -> Iterator[exp.Expr]:
-    """MySQL takes no subquery with two columns of one name."""
+    """The columns under distinct names, as MySQL refuses a subquery with two columns of one name."""
     seen = set()
     for position, column in enumerate(columns):
         name = column.output_name.lower()

@@ -28,7 +28,7 @@ _FENCE = 10**15
 
 
 def admit(sql: str, database: Database, asker: Mapping[str, object]) -> str:
-    """The SQL to run in place of `sql`."""
+    """Check `sql`, and return the SQL to run in its place, with the limits built in."""
     tree = parse(sql, database.dialect)
     for node in tree.walk():
         _check(node, database)
@@ -37,13 +37,14 @@ def admit(sql: str, database: Database, asker: Mapping[str, object]) -> str:
     _check_columns(tree, database, tables)
     _check_figures(tree, tables)
     _check_aliases(tree, database, tables)
-    # SQLite's results can turn on spelling that a rewrite would lose, and here there is nothing to protect.
+    # SQLite's results can depend on spelling that a rewrite would lose, so with no limits to apply the query
+    # runs as written.
     renamed = any(node.db.lower() == database.name.lower() for node in nodes)
     if database.dialect == "sqlite" and not database.limits.restrict and not renamed:
         return sql
     _rename_ctes(tree)
     for column in tree.find_all(exp.Column):
-        # Otherwise it is a field of a record, as in `orders.address.city`.
+        # Only a table's qualifiers are dropped: `orders.address.city` is a field of a record.
         if database.table(column.table, column.db, column.catalog):
             column.set("db", None)
             column.set("catalog", None)
@@ -53,7 +54,7 @@ def admit(sql: str, database: Database, asker: Mapping[str, object]) -> str:
 
 
 def real_tables(tree: exp.Expr) -> list[exp.Table]:
-    """The references that are neither to a function nor to the query's own WITH."""
+    """The table references, less table functions and the query's own WITH names."""
     return [
         node for node in tree.find_all(exp.Table) if not isinstance(node.this, exp.Func) and not _cte(node)
     ]
@@ -78,6 +79,7 @@ def full_name(table: Table, dialect: str) -> str:
 
 
 def only_computes(function: exp.Func) -> bool:
+    """Whether a function is safe: it reaches no file, service or sequence beyond its arguments."""
     if isinstance(function, exp.Anonymous | exp.AnonymousAggFunc):
         return function.name.lower() in _known_functions()
     return not type(function).__name__.startswith(_REACHING_OUT)
@@ -131,7 +133,7 @@ def _check(node: exp.Expr, database: Database) -> None:
 
 
 def _in_disguise(node: exp.Expr, dialect: str) -> bool:
-    """Ways to read a table or call a function that the parser takes for something else."""
+    """Whether the node reads a table or calls a function in a way that the parser does not see."""
     if isinstance(node, exp.In):
         return isinstance(node.args.get("field"), exp.Column)
     if isinstance(node, exp.Identifier):
@@ -141,7 +143,7 @@ def _in_disguise(node: exp.Expr, dialect: str) -> bool:
     if isinstance(node, exp.Table):
         return isinstance(node.this, exp.Func) and bool(node.db)
     if isinstance(node, exp.Column) and node.table and dialect == "postgres":
-        # There `x.f` means `f(x)` when x is the result of a function.
+        # In PostgreSQL, `x.f` means `f(x)` when x is the result of a function.
         named = {"key", "value", "ordinality", node.table.lower()}
         return any(
             alias.name.lower() == node.table.lower()
@@ -163,7 +165,7 @@ def _is_function(source: exp.Expr | None) -> bool:
 
 
 def _check_columns(tree: exp.Query, database: Database, tables: list[Table]) -> None:
-    """SQLite would take a hidden "salary" for a string, and answer with that."""
+    """Refuse a hidden column by name: SQLite would take "salary" for a string, and answer with that."""
     hidden = {name for table in tables for name in database.hidden_columns(table)}
     aliases = {alias.alias.lower() for alias in tree.find_all(exp.Alias)}
     for column in tree.find_all(exp.Column) if hidden else ():
@@ -175,7 +177,10 @@ def _check_columns(tree: exp.Query, database: Database, tables: list[Table]) -> 
 
 
 def _check_aliases(tree: exp.Query, database: Database, tables: list[Table]) -> None:
-    """In BigQuery an alias `hr` with an array `staff` would stand in for the `hr.staff` of a condition."""
+    """In BigQuery, refuse an alias named like a dataset that an own-rows condition reads.
+
+    An alias `hr` with an array `staff` would stand in for the condition's `hr.staff`.
+    """
     conditions = filter(None, map(database.condition, tables)) if database.dialect == "bigquery" else ()
     datasets = {
         node.parts[0].name.lower()
@@ -192,7 +197,7 @@ def _check_aliases(tree: exp.Query, database: Database, tables: list[Table]) -> 
 
 
 def _check_figures(tree: exp.Query, tables: list[Table]) -> None:
-    """Among numbers that were kept as text, "9" would be greater than "100"."""
+    """Refuse to sum, compare or rank numbers that were kept as text: "9" would be greater than "100"."""
     mixed = {column.name.lower(): column for table in tables for column in table.columns if column.stray}
     for node in tree.find_all(exp.Column) if mixed else ():
         ranked = isinstance(node.parent, exp.Ordered) and tree.find(exp.Limit)
@@ -206,6 +211,7 @@ def _check_figures(tree: exp.Query, tables: list[Table]) -> None:
 
 
 def _cte(node: exp.Table) -> exp.CTE | None:
+    """The CTE that this table reference names, if any."""
     inside: exp.Expr = node
     while inside.parent and not node.db:
         outer = inside.parent
@@ -224,7 +230,7 @@ def _cte(node: exp.Table) -> exp.CTE | None:
 
 
 def _rename_ctes(tree: exp.Query) -> None:
-    """So that none can stand in for a table that an administrator's condition reads."""
+    """Rename every CTE, so that none can stand in for a table that an own-rows condition reads."""
     names = {id(cte): f"legajo_cte_{number}" for number, cte in enumerate(tree.find_all(exp.CTE))}
     for node, cte in [(node, cte) for node in tree.find_all(exp.Table) if (cte := _cte(node))]:
         _keep_name(node)
@@ -239,13 +245,14 @@ def _keep_name(node: exp.Table) -> None:
 
 
 def _confine(node: exp.Table, table: Table, database: Database, asker: Mapping[str, object]) -> None:
+    """Point the reference at the real table or, if that is limited, at a subquery of what is visible."""
     _keep_name(node)
-    # A hint may take locks, and a subquery takes none.
+    # Hints are dropped too: one may take locks, and a subquery accepts none.
     for part in ("db", "catalog", "hints"):
         node.set(part, None)
-    # Or, for BigQuery's `dataset.table`, sqlglot would put whatever replaces it inside one pair of quotes.
+    # Otherwise sqlglot would put whatever replaces BigQuery's `dataset.table` in one pair of quotes.
     node.meta.pop("quoted_table", None)
-    # A view may have been given more columns since it was last read.
+    # Views always get the subquery, as one may have gained columns since the last survey.
     limited = database.condition(table) or database.hidden_columns(table) or table.reads or table.denied
     text = f"({own_rows(table, database, asker)})" if limited else full_name(table, database.dialect)
     node.set("this", exp.Var(this=text))

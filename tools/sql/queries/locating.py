@@ -16,7 +16,10 @@ _NAMED = re.compile(r"--\s*(?:database|base de datos)\s*:\s*(\S[^\n]*)", re.IGNO
 
 
 def locate(sql: str, databases: Sequence[Database]) -> list[Database]:
-    """All that fit it best, in the order given. If none has its tables, the nearest, to say what it lacks."""
+    """The databases that fit the query best, in the order given.
+
+    If none has all of its tables, the nearest alone is returned, so that its error can say what is missing.
+    """
     named = _NAMED.search(sql)
     if chosen := [database for database in databases if named and _is_named(database, named[1])]:
         return chosen
@@ -47,7 +50,7 @@ def _tree(sql: str, dialect: str) -> exp.Query | None:
 
 
 def _fit(tree: exp.Query | None, database: Database) -> tuple[float, int]:
-    """The share of its tables that the database has, and how many of its columns."""
+    """The share of the query's tables that the database has, and how many of the query's columns."""
     nodes = real_tables(tree) if tree else []
     tables = [table for node in nodes if (table := database.table(node.name, node.db, node.catalog))]
     columns = {column.name.lower() for column in tree.find_all(exp.Column)} if tree and tables else set()
@@ -57,6 +60,6 @@ def _fit(tree: exp.Query | None, database: Database) -> tuple[float, int]:
 
 
 def _is_named(database: Database, comment: str) -> bool:
-    """By its name, or as the app calls it."""
+    """Whether the comment opens with the database's name, or with its title in the app."""
     opening = f"{' '.join(comment.lower().split())} "
     return any(opening.startswith(f"{name.lower()} ") for name in database_title(database.name).wordings)

@@ -47,7 +47,7 @@ def written_sql(reply: str) -> str | None:
 
 MOST_CHARACTERS = 20_000
 
-# It warns on standard error about each statement that it does not know, which the guard then refuses.
+# sqlglot warns on standard error about each statement that it does not know. The guard refuses those.
 logging.getLogger("sqlglot").setLevel(logging.ERROR)
 
 
@@ -80,14 +80,14 @@ def tokens(sql: str, dialect: str) -> list[Token]:
 
 
 def splice(sql: str, changes: Mapping[tuple[int, int], str]) -> str:
-    """Replace stretches, each from its first to its last character, and leave the rest as it was written."""
+    """Replace spans of the SQL, each given by its first and last character, and leave the rest as written."""
     for (first, last), text in sorted(changes.items(), reverse=True):
         sql = sql[:first] + text + sql[last + 1 :]
     return sql
 
 
 def bind(sql: str, parameters: Mapping[str, object], dialect: str) -> str:
-    """Each `:name` becomes a literal, so that the query shown is the whole of what ran."""
+    """Replace each `:name` with a literal, so that the query shown is the whole of what ran."""
     found = tokens(sql, dialect)
     changes = {
         (colon.start, name.end): literal(parameters[word], dialect)
@@ -98,7 +98,7 @@ def bind(sql: str, parameters: Mapping[str, object], dialect: str) -> str:
 
 
 def parse(sql: str, dialect: str) -> exp.Query:
-    """The one query that `sql` must be."""
+    """Parse `sql`, which must be exactly one read-only query."""
     tokens(sql, dialect)
     try:
         statements = [s for s in sqlglot.parse(sql, dialect) if s and not isinstance(s, exp.Semicolon)]

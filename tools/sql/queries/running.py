@@ -1,4 +1,4 @@
-"""Running SQL for someone, whoever wrote it: through the guard, on a read-only connection."""
+"""Running SQL as a user, whoever wrote it: through the guard, on a read-only connection."""
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
@@ -23,6 +23,8 @@ MOST_READ = 20_000
 
 @dataclass(frozen=True)
 class Ran:
+    """A query that was run, with its rows and the tables that it read."""
+
     database: Database
     sql: str
     """With its parameters filled in, in the database's dialect."""
@@ -30,7 +32,10 @@ class Ran:
     tables: list[Table]
     translated: bool = False
     arbitrary: Arbitrary | None = None
-    """SQLite's manual allows such a query, so it is run, and its answer opens with a warning."""
+    """Set when SQLite took any one row's value for an ungrouped column.
+
+    Its manual allows such a query, so it is run, and the answer opens with a warning.
+    """
 
     @property
     def empty(self) -> bool:
@@ -41,27 +46,30 @@ class Ran:
 
 @dataclass(frozen=True)
 class Reader:
-    """One person reading on one day."""
+    """Runs queries as one user on one day, under that user's limits."""
 
     scope: Scope
     today: dt.date
 
     @property
     def parameters(self) -> dict[str, object]:
-        """Those that every query may use."""
+        """The parameters that every query may use: who is asking, and the date."""
         who = {"user": self.scope.user, "email": self.scope.email, "full_name": self.scope.full_name}
         return {**who, "today": self.today, "year": self.today.year}
 
     def bind(self, database: Database, sql: str, parameters: Mapping[str, object] = {}) -> str:
-        """Who is asking, and when, cannot be overridden."""
+        """Fill in the query's parameters. Who is asking, and when, cannot be overridden."""
         return bind(sql, {**parameters, **self.parameters}, database.dialect)
 
     def fetch(self, database: Database, sql: str, most: int | None = None) -> Rows:
-        """For Legajo's own queries, which group rightly but may read a view that MariaDB would fault."""
+        """Run a query that Legajo wrote, without MySQL's strict grouping.
+
+        Such a query groups correctly, but may read a view whose grouping MariaDB would refuse.
+        """
         return fetch(database, admit(sql, database, self.parameters), most, ungrouped=True)
 
     def stored(self, database: Database, table: str, column: str, among: Sequence[str] = ()) -> list[str]:
-        """A column's values as they are now, in this person's rows: those `among` some, or the first many."""
+        """A column's current values in this user's rows: those in `among`, or else the first MOST_READ."""
         found = database.tables[table.lower()]
         name: exp.Expr = exp.column(column, quoted=True)
         if database.dialect != "mysql" and any(c.name == column and c.type == "enum" for c in found.columns):
@@ -72,6 +80,7 @@ class Reader:
         return [value for (value,) in rows if isinstance(value, str)]
 
     def run(self, database: Database, sql: str, parameters: Mapping[str, object] = {}) -> Ran:
+        """Run a query, and if it fails as written, try it as a translation from other dialects."""
         sql = self.bind(database, sql, parameters).strip()
         try:
             return self._run(database, sql, translated=False)
@@ -87,7 +96,7 @@ class Reader:
         try:
             found = fetch(database, admitted)
         except Ungrouped:
-            # MariaDB also refuses a name beside its table's key, in a query or in a view.
+            # MariaDB refuses even a column whose table is grouped by its key, in a query or a view.
             if not self._check_groups(database, tree):
                 raise
             found = fetch(database, admitted, ungrouped=True)
@@ -104,7 +113,10 @@ class Reader:
         return Ran(database, sql, found, once, translated, arbitrary)
 
     def _check_groups(self, database: Database, tree: exp.Query) -> bool:
-        """False if some part cannot be run apart to be checked, such as a correlated subquery."""
+        """Raise if an ungrouped column has several values in a group.
+
+        Returns False if some part cannot be run by itself to be checked, such as a correlated subquery.
+        """
         checked = True
         for column, probe in probes(tree, database) if database.dialect in ("sqlite", "mysql") else ():
             try:

@@ -51,7 +51,7 @@ def take_precautions(db: Connection, database: Database, seconds: float) -> None
 
 
 def allow_ungrouped(db: Connection) -> None:
-    """On MySQL, for a query whose columns outside GROUP BY are checked against the data instead."""
+    """Turn off MySQL's strict grouping, for a query whose grouping is checked against the data instead."""
     _run(db, "SET sql_mode = ''")
 
 
@@ -61,7 +61,10 @@ def _run(db: Connection, *statements: str) -> None:
 
 
 def _set_time_zone(db: Connection, database: Database, statement: str, as_offset: str) -> None:
-    """MySQL knows no zone by name until its time zone tables are loaded."""
+    """Set the workspace's time zone, or else its present offset if the server does not know its name.
+
+    MySQL knows no zone by name until its time zone tables are loaded.
+    """
     zone = ZoneInfo(database.time_zone())
     try:
         _run(db, statement.format(literal(zone.key, database.dialect)))
@@ -76,13 +79,16 @@ def _set_time_zone(db: Connection, database: Database, statement: str, as_offset
 
 
 def _keeps_the_same_time(db: Connection, moments: list[dt.datetime]) -> bool:
-    """A server in the firm's own office does, summer time included."""
+    """Whether the server's own zone agrees at all these moments, as one in the firm's office does."""
     same = (f"FROM_UNIXTIME({int(one.timestamp())}) = '{one:%Y-%m-%d %H:%M:%S}'" for one in moments)
     return bool(db.exec_driver_sql(f"SELECT {' AND '.join(same)}").scalar())
 
 
 def _read_times_as_text(db: Connection) -> None:
-    """Python has no `infinity`, no 24:00 and no year past 9999, and would count a month as 30 days."""
+    """Have PostgreSQL's dates and times returned as text.
+
+    Python has no `infinity`, no 24:00 and no year past 9999, and would count a month as 30 days.
+    """
     if db.dialect.driver == "psycopg":
         from psycopg.types.string import TextLoader
 

@@ -1,4 +1,4 @@
-"""Reading a query as if it were written for another database than the one it is sent to."""
+"""Translating a query that was written in another SQL dialect than its database's."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from tools.sql.queries.parsing import parse
 
 _COMMON_DIALECTS = ("postgres", "mysql", "sqlite", "tsql")
 _PART = "CAST(STRFTIME('{}', :day) AS INTEGER)"
-# What sqlglot leaves as it is, although SQLite has no such function.
+# Date functions that sqlglot leaves untranslated, although SQLite does not have them.
 _SQLITE_PARTS = {
     "YEAR": _PART.format("%Y"),
     "QUARTER": f"(({_PART.format('%m')} + 2) / 3)",
@@ -37,7 +37,7 @@ def translations(sql: str, dialect: str) -> Iterator[str]:
             continue
         if other == dialect or _counts_days(tree, dialect):
             continue
-        # Innermost first, as one of these may hold another.
+        # Innermost first, as one date function may hold another.
         for node in reversed(list(tree.find_all(exp.Func))) if dialect == "sqlite" else ():
             node.replace(_for_sqlite(node))
         if (text := tree.sql(dialect)) not in seen:
@@ -46,7 +46,7 @@ def translations(sql: str, dialect: str) -> Iterator[str]:
 
 
 def _counts_days(tree: exp.Expr, dialect: str) -> bool:
-    """`CURRENT_DATE - 3` would run on SQLite and MySQL, and mean something else."""
+    """Whether it has the likes of `CURRENT_DATE - 3`, which SQLite and MySQL run with another meaning."""
     return dialect in ("sqlite", "mysql") and any(
         isinstance(today.parent, exp.Add | exp.Sub) and not today.parent.find(exp.Interval)
         for today in tree.find_all(exp.CurrentDate, exp.CurrentTimestamp)

@@ -25,6 +25,7 @@ Place = tuple[int, int]
 
 
 def generalise(question: str, sql: str, database: Database, reader: Reader, calendar: Calendar) -> Template:
+    """Make a template, with a blank for each period, value or number in both the question and the SQL."""
     known = replace(reader, today=calendar.now.date()).parameters
     periods = calendar.periods(question)
     if periods:
@@ -77,7 +78,7 @@ def generalise(question: str, sql: str, database: Database, reader: Reader, cale
         ):
             add(Blank(kind="number", start=number.start, end=number.end, parameters=["number"]), places)
 
-    # What the question does not say came from who asked, and when.
+    # Literals that equal the asker's identity or today's date become those parameters.
     implied = {
         str(known[name]): name for name in (*_ASKER, *(() if periods else ("today", "year"))) if known[name]
     }
@@ -89,7 +90,10 @@ def generalise(question: str, sql: str, database: Database, reader: Reader, cale
 
 
 def is_personal(template: Template) -> bool:
-    """ "My tasks" with the asker's id written into it would give everyone the first asker's tasks."""
+    """Whether a first-person question has SQL with no `:user`, `:email` or `:full_name`.
+
+    Shared, "my tasks" with the asker's id written into it would give everyone that asker's tasks.
+    """
     question = re.sub(r"(?i)\b(show|give|tell|get|find) me\b", "", template.question)
     return bool(_FIRST_PERSON & set(words(question))) and not any(
         f":{name}" in template.sql for name in _ASKER
@@ -97,6 +101,7 @@ def is_personal(template: Template) -> bool:
 
 
 def _period_name(node: exp.Literal, spelt: dict[str, object]) -> str:
+    """The period parameter that a date literal spells, or "" if it spells none."""
     found = [name for name, value in spelt.items() if str(value) == node.name]
     found = [name for name in found if isinstance(spelt[name], int) == node.is_number]
     if "period_day" in found and isinstance(node.parent, exp.EQ):

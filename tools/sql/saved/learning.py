@@ -22,7 +22,7 @@ from tools.sql.values.literals import Settled, settle
 
 MOST_EXAMPLES = 2
 SIMILAR = 0.4
-"""The cosine from which a saved question is shown as an example. Only its wording has it run again."""
+"""The cosine from which a saved question is shown as an example. Reuse needs the same wording."""
 LONGEST_QUESTION = 500
 
 
@@ -36,7 +36,7 @@ class Recalled:
 def learn(
     registry: Registry, scope: Scope, name: str, question: str, sql: str, now: dt.datetime
 ) -> SavedQuery:
-    """The query is run first, so that only one that works is saved. An editor's is shared."""
+    """Run a query and, if it works, save it. An editor's is shared, unless it is personal."""
     from tools.sql.saved.generalising import generalise, is_personal
 
     if not any(map(str.isalpha, question)) or len(question) > LONGEST_QUESTION:
@@ -61,7 +61,7 @@ def learn(
 def recall(
     question: str, templates: Sequence[tuple[Template, Database]], reader: Reader, calendar: Calendar
 ) -> Recalled | None:
-    """From the first template that the question fits."""
+    """The query from the first template that the question fits, with its blanks filled."""
     fitting = (_filled(template, question, database, reader, calendar) for template, database in templates)
     return next(chain.from_iterable(fitting), None)
 
@@ -77,7 +77,7 @@ def as_template(last: SqlPart, database: Database, reader: Reader, calendar: Cal
 
 
 def examples(embedder: Embedder, question: str, saved: Sequence[SavedQuery]) -> list[SavedQuery]:
-    """The most similar, in either language, with no query twice."""
+    """The saved queries whose questions are most similar, in either language, with no SQL twice."""
     if not saved:
         return []
     asked = text_vector(embedder, question)
@@ -92,13 +92,16 @@ def examples(embedder: Embedder, question: str, saved: Sequence[SavedQuery]) -> 
 def _filled(
     template: Template, question: str, database: Database, reader: Reader, calendar: Calendar
 ) -> Iterator[Recalled]:
-    """A blank takes only what its column holds: "Harbor Foods that are overdue" is not a customer."""
+    """Each filling whose values are stored in their columns.
+
+    A blank takes only what its column holds: "Harbor Foods that are overdue" is not a customer.
+    """
     for parameters in islice(fillings(template, question, calendar), 6):
         sql = reader.bind(database, template.sql, parameters)
         typed = {str(value) for value in parameters.values()}
         settled = settle(sql, database, reader, only=typed)
         unchecked = not database.limits.match_values and any(b.kind == "value" for b in template.blanks)
-        # The value that was saved stands even when no row has it any more: the answer is then none.
+        # The value that was saved is accepted even if no row has it any more: the answer is then empty.
         saved = {fold(template.question[blank.start : blank.end]) for blank in template.blanks}
         if all(fold(doubt.typed) in saved for doubt in settled.unknown) and (
             not unchecked or question == template.question

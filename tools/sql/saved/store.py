@@ -1,4 +1,4 @@
-"""The queries that users have approved."""
+"""Storing, listing and deleting the queries that users have approved."""
 
 import hashlib
 import time
@@ -24,14 +24,17 @@ class SavedQuery(BaseModel):
     database: str
     author: str
     shared: bool
-    """With everyone who reads the database. Otherwise it serves its author alone."""
+    """True if everyone who reads the database may use it. Otherwise it serves its author alone."""
     template: Template
     sources: list[str] = []
     """The spreadsheets that it reads."""
 
 
 def saved_for(workspace: Workspace, scope: Scope, databases: Sequence[Database]) -> list[SavedQuery]:
-    """The user's own first, then the newest. One that names what has since been hidden is left out."""
+    """The queries that the user may use: private ones first, then the newest.
+
+    A query that names a table or a column which has since been hidden is left out.
+    """
     named = {database.name: database for database in databases}
     visible = or_(saved_queries.c.shared, saved_queries.c.author == scope.user)
     query = select(saved_queries).where(visible, saved_queries.c.database.in_(named))
@@ -49,7 +52,7 @@ def keep(
     shared: bool,
     sources: list[str],
 ) -> SavedQuery:
-    """It replaces the query saved for the same question."""
+    """Save a query, replacing the one saved for the same question."""
     key = repr((database.name, "" if shared else scope.user, words(template.question)))
     saved = SavedQuery(
         id=hashlib.sha256(key.encode()).hexdigest()[:10],

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Calendar:
+    """The time and region against which a question's periods are read."""
+
     now: dt.datetime
     region: Region
 
@@ -47,7 +49,7 @@ class Blank(BaseModel):
     start: int
     end: int
     parameters: list[str]
-    """The SQL's names for it. A period may have several: see `period_parameters`."""
+    """The SQL parameters that it fills. A period may fill several: see `period_parameters`."""
 
 
 class Template(BaseModel):
@@ -59,7 +61,7 @@ class Template(BaseModel):
 
 
 def period_parameters(window: Window) -> dict[str, object]:
-    """The ways in which SQL can spell a period. A query written for whole years takes only whole years."""
+    """The parameters by which SQL can spell a period. Only a whole year has `period_year`, and so on."""
     start, end = window.start, window.end
     found: dict[str, object] = {"period_start": start} if start else {}
     if end:
@@ -96,14 +98,14 @@ def fillings(template: Template, question: str, calendar: Calendar) -> Iterator[
 
 
 def resembles(template: Template, question: str) -> bool:
-    """Has the template's words, whatever is in its blanks."""
+    """Whether the question has the template's words, whatever is in its blanks."""
     language = detect_language(template.question)
     pattern = _pattern(template, language)
     return any(pattern) and any(True for _ in _splits(pattern, _tokens(question, language)))
 
 
 def follow_ups(template: Template, message: str) -> list[str]:
-    """ "And for Harbor Foods?" as the whole question that it may stand for, once for each blank."""
+    """The whole questions that a follow-up like "And for Harbor Foods?" may mean, one for each blank."""
     if not (opening := FOLLOWS_UP.match(message)):
         return []
     said = message[opening.end() :].strip(" ?.!")
@@ -124,11 +126,12 @@ def _tokens(text: str, language: Language, offset: int = 0) -> list[Token]:
 
 
 def _singular(word: str, language: Language) -> str:
-    """Only number is ignored: a stemmer would also join "open" with "opened", and "hijos" with "hijas"."""
+    """Strip an English plural only. Stemming would join "open" with "opened", and "hijos" with "hijas"."""
     return stem(word, "en") if word.endswith("s") and len(word) > 3 and language == "en" else word
 
 
 def _pattern(template: Template, language: Language) -> list[str | None]:
+    """The template's words, with None for each blank."""
     pattern: list[str | None] = []
     at = 0
     for blank in template.blanks:
@@ -138,6 +141,7 @@ def _pattern(template: Template, language: Language) -> list[str | None]:
 
 
 def _splits(pattern: list[str | None], tokens: list[Token]) -> Iterator[list[tuple[int, int]]]:
+    """Each way in which the tokens fit the pattern, as the spans that fill its blanks."""
     if not pattern or not tokens:
         yield from [] if pattern or tokens else [[]]
     elif pattern[0] is None:
@@ -151,6 +155,7 @@ def _splits(pattern: list[str | None], tokens: list[Token]) -> Iterator[list[tup
 def _read(
     blank: Blank, template: Template, question: str, start: int, end: int, calendar: Calendar
 ) -> dict[str, object] | None:
+    """The parameters that this span of the question gives a blank, or None if it does not fit."""
     from tools.language.numbers import find_numbers
 
     if blank.kind == "value":
@@ -179,7 +184,7 @@ def _read(
 
 
 def _same_period(template: Template, question: str, calendar: Calendar) -> bool:
-    """Dates that could not be made blanks hold only while "last month" is still that month."""
+    """False if the SQL has fixed dates for a period, such as "last month", that has since moved."""
     if template.window is None or any(blank.kind == "period" for blank in template.blanks):
         return True
     return template.window in [found.window for found in calendar.periods(question)]

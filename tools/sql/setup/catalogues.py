@@ -19,7 +19,7 @@ def names_in(sql: str, dialect: str) -> list[str]:
 
 
 def read_view(view: Table, definition: str | None, dialect: str) -> None:
-    """Whatever cannot be made out is taken to show everything."""
+    """Set a view's `reads` and `mentions`. If its SQL cannot be made out, it counts as showing all."""
     view.reads = view.mentions = [ANYTHING]
     try:
         tree = parse_one(definition or "", dialect).find(exp.Query)
@@ -43,7 +43,7 @@ def read_view(view: Table, definition: str | None, dialect: str) -> None:
 
 
 def follow_views(tables: list[Table]) -> None:
-    """A view over a view reads what that one reads."""
+    """Extend each view's `reads` and `mentions` with those of the views that it reads."""
     views = [table for table in tables if table.reads]
     growing = True
     while growing:
@@ -73,7 +73,7 @@ WHERE relkind IN ('r', 'p', 'f', 'v', 'm') AND attnum > 0 AND NOT attisdropped A
 
 
 def complete_postgres(db: Connection, tables: list[Table], default: str | None) -> None:
-    """With their partitions, and what the account may not read: PostgreSQL lists every table to anyone."""
+    """Mark partitions, and the columns that the account may not read: PostgreSQL lists them to anyone."""
     for child, parent in db.exec_driver_sql(_PARTITIONS):
         for table in tables:
             if table.bare_name == child:
@@ -86,7 +86,10 @@ def complete_postgres(db: Connection, tables: list[Table], default: str | None) 
 
 
 def sample_undeclared_text(db: Connection, tables: list[Table]) -> None:
-    """SQL_ASCII holds any bytes. The server raises if those sampled are not in the session's encoding."""
+    """Have the server raise if a sample of the text is not in the session's encoding.
+
+    Only a SQL_ASCII database is sampled, as it may hold any bytes.
+    """
     if db.exec_driver_sql("SHOW server_encoding").scalar() != "SQL_ASCII":
         return
     for table in tables:
@@ -99,7 +102,10 @@ def sample_undeclared_text(db: Connection, tables: list[Table]) -> None:
 
 
 def mysql_tables(db: Connection) -> list[Table]:
-    """SQLAlchemy uses SHOW CREATE TABLE, which is denied for a view or a grant on some columns."""
+    """MySQL's tables, from information_schema.
+
+    SQLAlchemy uses SHOW CREATE TABLE, which is denied for a view or a grant on only some columns.
+    """
 
     def rows(columns: str, of: str, order: str = "") -> list[tuple[Any, ...]]:
         sql = f"SELECT table_name, {columns} FROM information_schema.{of} WHERE table_schema = DATABASE()"
@@ -107,7 +113,7 @@ def mysql_tables(db: Connection) -> list[Table]:
             (tables[name], *rest) for name, *rest in db.exec_driver_sql(f"{sql} {order}") if name in tables
         ]
 
-    # Otherwise MariaDB leaves out a view that has a name beside its table's key.
+    # Otherwise MariaDB leaves out a view that groups by a table's key and selects its other columns.
     allow_ungrouped(db)
     listed = "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE()"
     names = db.exec_driver_sql(f"{listed} AND table_type <> 'SEQUENCE'").scalars()
@@ -141,7 +147,7 @@ def mysql_tables(db: Connection) -> list[Table]:
 
 
 def _reads_whole(db: Connection, table: Table) -> bool:
-    """MySQL does not even list the columns on which the account has no grant."""
+    """Whether the account may read every column. MySQL does not even list those without a grant."""
     sql = f"SELECT * FROM {full_name(table, 'mysql')} LIMIT 0"
     try:
         db.exec_driver_sql(sql, execution_options={"no_parameters": True})
@@ -151,7 +157,7 @@ def _reads_whole(db: Connection, table: Table) -> bool:
 
 
 def duckdb_tables(db: Connection) -> list[Table]:
-    """From DuckDB's own catalogue, as its SQLAlchemy driver cannot reflect columns."""
+    """DuckDB's tables, from its own catalogue, as its SQLAlchemy driver cannot reflect columns."""
     tables: dict[tuple[str, str], Table] = {}
 
     def rows(columns: str, of: str) -> list[tuple[Any, ...]]:

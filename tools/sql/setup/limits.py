@@ -15,10 +15,11 @@ from tools.sql.queries.running import Reader
 
 
 def limited(database: Database, limits: Limits, reader: Reader) -> Database:
+    """The database under new limits, once their names are checked and their conditions tried."""
     tables = {table.name.lower(): table for table in database.survey.tables}
     columns = [f"{name}.{column.name.lower()}" for name, table in tables.items() for column in table.columns]
     old = database.limits
-    # What was already there may name a table that has since been dropped.
+    # Names in the old limits are not checked, as their table may since have been dropped.
     settled = {*(old.allowed or []), *old.own_rows, *old.hidden, *old.descriptions}
     for names, known in (
         ([*(limits.allowed or []), *limits.own_rows], [*tables]),

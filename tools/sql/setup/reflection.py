@@ -22,9 +22,10 @@ from tools.sql.setup.catalogues import (
     read_view,
 )
 
-# It keeps dates as text, in any spelling, and reports a type that it does not know as NUMERIC.
+# SQLite keeps dates as text, in any spelling, and reports a type that it does not know as NUMERIC.
 _TEXT_ON_SQLITE = (types.DATE, types.DATETIME, types.TIMESTAMP, types.NUMERIC, sqlite.DATE, sqlite.DATETIME)
-# Elsewhere a schema is another database, which the URL did not name.
+# Only these dialects have all their schemas read. In others a schema is another database, which the URL did
+# not name.
 _WITH_SCHEMAS = {"postgres": {"information_schema"}, "tsql": {"information_schema", "sys"}}
 """For each dialect, the schemas that are the server's own."""
 _OWN_NAME = {
@@ -55,7 +56,7 @@ def reflect(db: Connection, database: Database) -> Survey:
 
 
 def guess_links(tables: list[Table]) -> None:
-    """Where no foreign key is declared: `customer_id` is the key of `customers`."""
+    """Infer undeclared foreign keys from names: `customer_id` refers to the key of `customers`."""
     keyed: defaultdict[tuple[str, ...], list[Link]] = defaultdict(list)
     for table in tables:
         key = table.key or [column.name for column in table.columns if column.name.lower() == "id"]
@@ -85,12 +86,12 @@ def _schemas(inspector: Inspector, dialect: str) -> Survey:
 
 
 def _bigquery(inspector: Inspector) -> Survey:
-    """With no dataset in the URL, its dialect lists every dataset's tables as `dataset.table`."""
+    """Survey BigQuery. With no dataset in the URL, it lists every dataset's tables as `dataset.table`."""
     tables = _tables(inspector, None, "bigquery")
     for table in tables:
         dataset, _, table.bare_name = table.bare_name.rpartition(".")
         table.namespace = dataset or None
-        # It also lists a record's fields, as `record.field`. They are read, and hidden, with their record.
+        # BigQuery also lists a record's fields, as `record.field`. They are read and hidden with the record.
         fields = [column.name for column in table.columns if "." in column.name]
         table.columns = [column for column in table.columns if column.name not in fields]
         for column in table.columns:
@@ -154,7 +155,7 @@ def _name(namespace: str | None, table: str, default: str | None) -> str:
 
 
 def _definition(inspector: Inspector, view: str, namespace: str | None) -> str | None:
-    """SQL Server keeps it from an account that may only read, and its dialect then finds no such view."""
+    """A view's SQL, or None. SQL Server keeps it from a read-only account, as if the view were missing."""
     with suppress(NoSuchTableError, NotImplementedError):
         return inspector.get_view_definition(view, namespace)
     return None

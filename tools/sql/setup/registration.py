@@ -1,4 +1,4 @@
-"""From a name and a typed address to a database that can be stored, and that replaces no other unasked."""
+"""Checking and surveying a database that is being connected, so that it never replaces another unasked."""
 
 import re
 import uuid
@@ -38,7 +38,7 @@ def register(
     password: str | None,
     replacing: bool,
 ) -> Database:
-    """Not yet stored. Under a name in use it keeps that one's collection and limits."""
+    """The surveyed database, not yet stored. Under a name in use, it keeps that collection and limits."""
     scope.require_admin()
     if not re.fullmatch(r"\w[\w-]{0,62}", name) or name.lower().endswith(SUFFIX):
         raise LegajoError(
@@ -72,7 +72,7 @@ def register(
 
 
 def _credentials(registry: Registry, typed: str, known: Database | None) -> tuple[str, Credentials]:
-    """The URL to store, and its secrets. Those saved for this very address need not be typed again."""
+    """The URL to store, and its secrets. Secrets saved for this very address need not be typed again."""
     address, secrets = split_secrets(typed)
     if secrets and not registry.passwords.can_be_kept():
         raise PasswordNotKept
@@ -86,7 +86,7 @@ def _credentials(registry: Registry, typed: str, known: Database | None) -> tupl
         try:
             saved = registry.passwords.saved(known.name, address)
         except PasswordLocked:
-            # One is being entered again, or a variable is taking its place.
+            # A locked password is no obstacle if a new one, or a `${NAME}`, was typed.
             if typed == endpoint(typed):
                 raise
             saved = {}
@@ -94,8 +94,12 @@ def _credentials(registry: Registry, typed: str, known: Database | None) -> tupl
 
 
 def _is_the_same(known: Database, given: Database) -> bool:
-    """It is in the same place, or has plainly moved: its tables are here, and nothing answers there."""
-    # A connection string that holds a password is kept whole as a secret, with the place that it names.
+    """Whether `given` is the known database: in the same place, or plainly moved.
+
+    It has moved if it has all the known tables and nothing answers at the old address.
+    """
+    # The catalog is compared too, as a connection string with a password is kept whole as a secret, and so
+    # hides the place that it names.
     if place(known.url) == place(given.url) and known.survey.catalog in (None, given.survey.catalog):
         return True
     before, now = ({table.name.lower() for table in one.survey.tables} for one in (known, given))

@@ -1,4 +1,4 @@
-"""Storing a database, and keeping what is known of it in step with the database itself."""
+"""Storing, disconnecting and refreshing a database, with its survey and its indexes."""
 
 import shutil
 import time
@@ -37,12 +37,12 @@ class _NotUtf8(EnglishError):
 
 
 def surveyed(database: Database) -> Database:
-    """With its structure as it is now."""
+    """The database with a new survey of its tables and columns."""
     mark, began = fingerprint(database.url), time.time()
     try:
         survey = _survey(database, None)
     except _NotUtf8:
-        # What Spanish and English were written in before UTF-8.
+        # Windows-1252 was the usual encoding of Spanish and English before UTF-8.
         survey = _survey(database, "WIN1252")
     survey.id, survey.fingerprint, survey.at = uuid.uuid4().hex, mark, began
     survey.seconds = time.time() - began
@@ -65,7 +65,7 @@ def _survey(database: Database, encoding: str | None) -> Survey:
 
 
 QUICK_SECONDS = 2.0
-"""What is read this quickly is read again while the user waits; anything larger, in the background."""
+"""A database that is surveyed this fast is refreshed while the user waits; others, in the background."""
 SERVER_SECONDS = 300
 
 
@@ -76,7 +76,7 @@ def store(
     scope: Scope | None,
     readdressed: bool = False,
 ) -> Database:
-    """Index a surveyed database and save it. Without a scope this is upkeep, and yields to any edit."""
+    """Index a surveyed database and save it. With no scope this is upkeep, which yields to a user's edit."""
     began, folder = time.time(), database.folder or Path()
     index, stored = index_folder(database), False
     is_new_index = not (index and index.exists())
@@ -109,7 +109,7 @@ def _save(registry: Registry, database: Database, was: str, scope: Scope | None,
         "revision": database.revision,
     }
     transaction = registry.workspace.write()
-    # Otherwise the URL is left alone: this copy may hold a password that has since been moved out of it.
+    # The URL is written only for a new address: this copy may hold a password since moved out of it.
     if readdressed:
         row["url"] = database.url
         transaction = registry.passwords.writing(database.name, database.url, database.saved_secrets())
@@ -140,13 +140,13 @@ def disconnect(registry: Registry, scope: Scope, database: Database) -> None:
 def freshen(
     registry: Registry, embedders: Embedders, candidates: Sequence[Database], after: float = SERVER_SECONDS
 ) -> bool:
-    """Read again those that have changed and are quick to read. True if any was."""
+    """Refresh the databases that are stale and quick to survey. True if any was refreshed."""
     due = [db for db in candidates if db.survey.seconds < QUICK_SECONDS and db.is_stale(after)]
     return any([refresh(registry, embedders, database) for database in due])  # noqa: C419 (all of them, not the first)
 
 
 def refresh(registry: Registry, embedders: Embedders, database: Database) -> bool:
-    # One that is down keeps what was last known of it; whoever queries it is told why it fails.
+    # A database that is down keeps its last survey; whoever queries it is told why it fails.
     database.tried = time.time()
     with suppress(Unreachable):
         store(registry, embedders, surveyed(database), None)

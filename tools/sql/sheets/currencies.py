@@ -1,4 +1,4 @@
-"""Amounts in several currencies are never added up as one."""
+"""Refusing a query that adds up a spreadsheet's amounts in different currencies."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,10 @@ _COUNTED = "legajo_currencies"
 
 
 def check_currencies(tree: exp.Query, tables: list[Table], gives_rows: Callable[[str], bool]) -> None:
-    """The data decide: a sum over one supplier who bills in dollars needs no word about currencies."""
+    """Raise if a SUM or AVG meets two currencies in the data.
+
+    A sum over one supplier who bills in dollars passes, though the query never mentions the currency.
+    """
     for column in (column for table in tables for column in table.columns if column.currency):
         currency = column.currency or ""
         names = {column.name.lower()}
@@ -49,7 +52,7 @@ def _mixes(tree: exp.Query, total: exp.Expr, currency: str, gives_rows: Callable
 
 
 def _probe(tree: exp.Query, select: exp.Select, total: exp.Expr, currency: str) -> str:
-    """The select itself, which gives a row if one of its sums meets two currencies."""
+    """A query, built around the SELECT itself, that gives a row if one of its sums meets two currencies."""
     counted = total.copy()
     summed = counted.find(exp.Sum, exp.Avg) or counted
     met = exp.case().when(exp.paren(summed.this.copy()).neq(0), exp.column(currency, quoted=True))

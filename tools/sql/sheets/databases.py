@@ -17,7 +17,7 @@ from tools.storage.tables.sources import sources, versions
 from tools.storage.workspace import Workspace
 
 READING = 3
-"""Raised when cells come to be read differently, so that the tables that were kept are read again."""
+"""The version of the cell reader. Increase it when reading changes, so that cached tables are rebuilt."""
 
 
 class Sheets:
@@ -54,7 +54,7 @@ class Sheets:
         with self._reading:
             tables = [table for file in files for table in self._tables(*file, scope) if table.columns]
         stored = [table.bare_name for table in tables]
-        # All namesakes are renamed, so that a saved query never passes silently from one to another.
+        # Tables that share a name are all renamed, so that a saved query never silently switches table.
         for table, namesakes in zip(tables, map(Counter(stored).get, stored), strict=True):
             table.bare_name += f"_{(table.source or '')[-6:]}" if namesakes != 1 else ""
         load = partial(self._load, list(zip(stored, tables, strict=True)))
@@ -70,6 +70,7 @@ class Sheets:
         return database
 
     def _tables(self, source: str, file_name: str, digest: str, scope: Scope) -> list[Table]:
+        """A spreadsheet's tables: from the cache, or else read from its file and cached."""
         workspace, of_source = self._workspace, sheet_tables.c.source == source
         with workspace.read() as db:
             kept = db.scalars(
@@ -86,11 +87,11 @@ class Sheets:
                 _, data = history.download(db, history.state(db, scope, source))
             read = read_tables(source, file_name, data, self._workspace.region.day_first)
         except LegajoError:
-            # It was just removed, or it holds no table. Either way the other files still answer.
+            # The file was just removed, or holds no table. Either way the other files still answer.
             return []
         with workspace.write() as db:
             db.execute(delete(sheet_tables).where(of_source))
-            # Asked again under the write lock: what was removed meanwhile must not be written back.
+            # Checked again under the write lock, so that a source removed meanwhile is not written back.
             if source in {found[0] for found in self._files(scope)}:
                 for table, parquet in read:
                     row = {"source": source, "name": table.bare_name, "digest": digest, "parquet": parquet}

@@ -51,7 +51,10 @@ def in_duckdb(tables: Iterable[tuple[str, bytes]]) -> duckdb.DuckDBPyConnection:
 
 
 def _named(stem: str, sheets: list[Sheet]) -> dict[str, Sheet]:
-    """Saved queries use these names. A sheet's own table has its name, and any other adds its caption."""
+    """The tables by their SQL names, which saved queries depend on.
+
+    A sheet's main table is named after the file and the sheet; any other adds its caption.
+    """
     named: dict[str, Sheet] = {}
     for place, sheet in enumerate(sorted(sheets, key=lambda sheet: not sheet.is_main), 1):
         own = [] if sheet.is_main else words(sheet.title.rpartition("\n")[2] or sheet.columns[0])
@@ -65,6 +68,7 @@ def _named(stem: str, sheets: list[Sheet]) -> dict[str, Sheet]:
 
 
 def _remarks(name: str, sheet: Sheet, others: list[str]) -> Iterator[tuple[str, str]]:
+    """The caveats that an answer from this table must give."""
     if others:
         title, listed = f" ({sheet.title.splitlines()[-1][:80]})" if sheet.title else "", ", ".join(others)
         yield (
@@ -128,6 +132,7 @@ def _table(sheet: Sheet, table: Table) -> tuple[Table, bytes]:
 
 
 def _stray(cells: Sequence[Cell]) -> str | None:
+    """A cell that is not a number, in a column that is mostly numbers."""
     texts = [str(cell) for cell in cells if cell is not None]
     others = [text for text in texts if not _FIGURE.fullmatch(text)]
     # The longest, since a dash or "n/a" alone would have been read as empty.
@@ -135,7 +140,7 @@ def _stray(cells: Sequence[Cell]) -> str | None:
 
 
 def _typed(cells: Sequence[Cell]) -> tuple[str, arrow.Array]:
-    """A column of mixed kinds stays text, so that adding it up fails instead of skipping cells."""
+    """A column's type and array. Mixed kinds stay text, so that a sum fails instead of skipping cells."""
     filled = [cell for cell in cells if cell is not None]
     numbers = [cell for cell in filled if isinstance(cell, int | float) and abs(cell) < 10**15]
     if filled and len(numbers) == len(filled):

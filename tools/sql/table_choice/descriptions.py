@@ -1,4 +1,4 @@
-"""A table in as few tokens as a model needs."""
+"""Describing a table to a model, in as few tokens as possible."""
 
 import re
 
@@ -12,7 +12,7 @@ _TYPES = {"integer": "int", "bigint": "int", "smallint": "int", "boolean": "bool
 
 
 def written(name: str, dialect: str) -> str:
-    """Quoted only where the database needs it."""
+    """An identifier, quoted only where the database needs it."""
     from sqlalchemy.sql.compiler import RESERVED_WORDS
 
     plain = _PLAIN.fullmatch(name if dialect == "postgres" else name.lower())

@@ -41,7 +41,7 @@ class Meanings:
         self._term_vectors, self._table_vectors = np.split(vectors, [len(self.terms)])
 
     def by_word(self, said: Sequence[str], vectors: Scores) -> Scores:
-        """[words, tables], from 0 to 1."""
+        """How well each word fits each table, from 0 to 1, as a [words, tables] array."""
         alike = 0.9 * np.clip((vectors @ self._term_vectors.T - UNRELATED) / (SAME - UNRELATED), 0, 1) ** 1.5
         edits = process.cdist(said, self.terms, scorer=OSA.distance, score_cutoff=1)
         for row, word, distance in zip(alike, said, edits, strict=True):
@@ -53,6 +53,7 @@ class Meanings:
         return np.asarray(np.maximum.reduceat(alike[:, self._places] * self._weights, self._starts, axis=1))
 
     def by_sense(self, question: Scores) -> Scores:
+        """The cosine between the whole question and each table's description."""
         return np.asarray(self._table_vectors @ question)
 
 
@@ -62,6 +63,7 @@ def text_vector(embedder: "Embedder", text: str) -> Scores:
 
 
 def _terms(table: Table, database: Database) -> dict[str, float]:
+    """The words that describe a table, each weighted by where it appears."""
     foreign = {name for link in table.links for name in link.columns}
     named = content_words(" ".join(name_words(table.bare_name))) or [table.bare_name.lower()]
     # `singer` is more about singers than `singer_in_concert` is.
@@ -84,7 +86,7 @@ def _sentence(table: Table) -> str:
 
 
 def _vectors(database: Database, embedder: "Embedder", texts: list[str]) -> Scores:
-    """Kept by text and embedder, so that a changed database costs only its new names."""
+    """The texts' vectors, cached on disk for each embedder, so that only new names are embedded."""
     name = f"meanings-{digest(embedder.name)[:12]}.npz"
     path = database.folder and database.folder / name
     known: dict[str, Scores] = {}

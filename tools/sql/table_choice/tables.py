@@ -24,20 +24,24 @@ MOST_DATABASES = 4
 RIVAL = 0.7
 """A database that scores this close to the best is shown too: the model can tell them apart better."""
 SENSE = 2.0
+"""The weight of the whole question's similarity to a table, beside its single words."""
 FOLLOWED = 0.5
+"""The bonus for the database of the query that is being followed up."""
 TOUCHED = 0.6
 LONGEST_PATH = 4
 
 
 @dataclass
 class Pick:
+    """A database that may answer the question, with its matched values and chosen tables."""
+
     database: Database
     values: list[Match]
     score: float = 0.0
     touched: list[Table] = field(default_factory=list)
-    """Those that the question itself points to."""
+    """The tables that the question itself points to."""
     tables: list[Table] = field(default_factory=list)
-    """All that the model is shown."""
+    """All the tables that the model is shown."""
 
 
 def pick(
@@ -48,11 +52,14 @@ def pick(
     room: int = SCHEMA_TOKENS,
     keep: tuple[str, Collection[str]] | None = None,
 ) -> list[Pick]:
-    """The likeliest database first. `keep` is the database and tables of the query being followed up."""
+    """The databases and tables to show, likeliest first, in about `room` tokens.
+
+    `keep` is the database and the tables of the query that is being followed up.
+    """
     every = read_words(question)
     places = [place for place, word in enumerate(every) if not word.grammatical and not word.text.isdigit()]
     said = [every[place] for place in places]
-    # With their accents: to the embedder, "año" is not "ano".
+    # Words are embedded with their accents: to the embedder, "año" is not "ano".
     vectors = np.array([text_vector(embedder, question[word.start : word.end].lower()) for word in said])
     sense = embedder.embed([re.sub(r"\s+", " ", question)[:1000]], query=True)[0]
     picks = [Pick(database, link_values(database, question, reader)) for database in databases]
@@ -84,7 +91,7 @@ def pick(
 
 
 def _grid(found: Pick, meanings: Meanings, said: list[Word], places: list[int], vectors: Scores) -> Scores:
-    """[words, tables]: a word counts for a table that it names, or that holds it as a value."""
+    """Scores as [words, tables]: a word counts for a table that it names, or that holds it as a value."""
     if not said:
         return np.zeros((0, len(meanings.tables)), np.float32)
     grid = meanings.by_word([word.text for word in said], vectors)
@@ -97,6 +104,7 @@ def _grid(found: Pick, meanings: Meanings, said: list[Word], places: list[int], 
 
 
 def _rarity(grid: Scores) -> Scores:
+    """A weight for each word, which is lower the more tables or databases the word fits."""
     return np.asarray(1 / np.sqrt(np.maximum(grid.sum(axis=1) / np.maximum(grid.max(axis=1), 0.1), 1)))
 
 
@@ -152,7 +160,10 @@ def _path(start: str, chosen: list[str], near: defaultdict[str, list[str]]) -> l
 
 
 def _fill(picks: list[Pick], wanted: list[tuple[list[Table], list[Table]]], room: int, question: str) -> None:
-    """What the best database needs may take twice the room. Each rival brings a little room of its own."""
+    """Add tables to the picks until the `room` of tokens is used.
+
+    The best database's needed tables may take twice the room. Each rival adds a little room of its own.
+    """
     room += (len(picks) - 1) * room // 5
 
     def add(found: Pick, tables: list[Table], spare: int = 0) -> None:

@@ -36,9 +36,10 @@ class Word:
 class Fit:
     first: int
     last: int
-    """Places among the question's words."""
+    """`first` and `last` are indexes into the question's words."""
     quality: float
     whole: bool
+    """Whether the words cover all of the stored value."""
 
 
 def read_words(text: str) -> list[Word]:
@@ -53,7 +54,7 @@ def read_words(text: str) -> list[Word]:
 
 @lru_cache(maxsize=50_000)
 def likeness(typed: str, stored: str) -> float:
-    """Of two folded words. One with a digit is a code, and a near miss is another code."""
+    """How alike two folded words are, from 0 to 1. A word with a digit is a code, and must be exact."""
     if typed == stored:
         return 1.0
     longer = max(len(typed), len(stored))

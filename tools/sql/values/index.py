@@ -1,4 +1,4 @@
-"""An index of the names stored in a database. It only proposes: limits are applied to what it finds."""
+"""A search index of a database's text values. It only proposes: callers apply the limits to its hits."""
 
 import re
 import shutil
@@ -87,7 +87,7 @@ def index_folder(database: Database) -> Path | None:
 
 
 def _opened(folder: Path | None) -> tantivy.Index | None:
-    """One that is damaged is thrown away, to be built again."""
+    """The index in a folder, if any. A damaged one is deleted, to be built again."""
     if folder is None or not folder.exists():
         return None
     try:
@@ -98,7 +98,7 @@ def _opened(folder: Path | None) -> tantivy.Index | None:
 
 
 def build_index(database: Database) -> tantivy.Index:
-    """Reads every visible column of text, noting samples and unfinished columns in the survey as it goes."""
+    """Index every visible text column, noting samples and partly indexed columns in the survey."""
     folder = index_folder(database)
     if folder is None:
         return _fill(tantivy.Index(SCHEMA), database)
@@ -115,7 +115,7 @@ def build_index(database: Database) -> tantivy.Index:
 
 
 def note_samples(column: Column, values: Sequence[str]) -> None:
-    """Enough for a model to see how values are spelt, and to translate "abiertas" into 'open'."""
+    """Set a column's samples: enough for a model to see their spelling, and turn "abiertas" into 'open'."""
     telling = [value for value in values[:100] if len(value) <= 30 and not _CONTACT.search(value)]
     column.few_values = len(telling) == len(values) <= FEW and sum(map(len, values)) <= 100
     column.samples = sorted(values) if column.few_values else telling[:1]
@@ -138,7 +138,7 @@ def _fill(index: tantivy.Index, database: Database) -> tantivy.Index:
 
 
 def _stored_values(database: Database) -> Iterator[tuple[str, str]]:
-    """Small columns first, so that one huge column cannot use up the room of the others."""
+    """Each value, after its table and column. Small columns go first, so a huge one cannot crowd them out."""
     from tools.sql.queries.engines import connect
 
     room, large = MOST_VALUES, []
@@ -175,7 +175,7 @@ def _distinct(db: "Connection", database: Database, table: Table, column: Column
     query = exp.select(name).from_(exp.Table(this=exp.Var(this=full_name(table, database.dialect))))
     if column.type != "enum":
         query = query.where(exp.Length(this=name.copy()).between(1, LONGEST))
-    # Where most values differ, SQLite takes five times as long as a set does to tell them apart.
+    # On a large column, SQLite's DISTINCT is five times slower than the set below.
     if database.backend != "sqlite" or most <= FIRST_PASS + 1:
         query = query.distinct().limit(most)
     if database.dialect == "mysql" and table.reads:

@@ -18,7 +18,7 @@ FAINTEST = 0.12
 FAINTEST_NAME = 0.25
 MOST_MATCHES = 30
 
-# Words with which any question to any database is put together.
+# Words that phrase any question to any database, and so seldom name a value.
 ASKING = frozenset(
     words("""
     list show give tell find return display get count number numbers many much total sum average mean
@@ -51,7 +51,10 @@ class Match:
 
 
 def link_values(database: Database, question: str, reader: "Reader | None") -> list[Match]:
-    """Best first. Without a reader, tables that are limited to one's own rows are left out."""
+    """The stored values that the question names, best first.
+
+    Without a reader, tables that are limited to each user's own rows are left out.
+    """
     said = read_words(question)
     schema = database.kept(_schema_stems)
     matches = []
@@ -87,7 +90,7 @@ def _is_a_name(match: Match) -> bool:
 
 
 def proposed(database: Database, said: list[Word], place: tuple[str, str] | None = None) -> list[Found]:
-    """From visible columns, but from anyone's rows."""
+    """The index's candidates for these words: from visible columns, but from anyone's rows."""
     if not said or not database.limits.match_values:
         return []
     phrases = {
@@ -128,6 +131,7 @@ def _salience(said: list[Word], fit: Fit, schema: set[str]) -> float:
 
 
 def _own(database: Database, matches: list[Match], reader: "Reader | None") -> list[Match]:
+    """The matches, less those from rows that this user may not see."""
     limited: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for match in matches:
         if database.condition(database.tables[match.table.lower()]):
@@ -139,7 +143,7 @@ def _own(database: Database, matches: list[Match], reader: "Reader | None") -> l
 
 
 def _ranked(matches: list[Match]) -> list[Match]:
-    """Words are explained once: a better match of the same words puts the others back."""
+    """The best matches in order. A match is demoted when a better one covers the same words."""
     ranked: list[Match] = []
     rivals: Counter[tuple[int, int]] = Counter()
     for match in sorted(matches, key=lambda match: (-match.score, len(match.value), match.value)):

@@ -32,14 +32,18 @@ class Compared:
 
 @dataclass(frozen=True)
 class Doubt:
+    """A value that is not stored as it was written, or that could mean several."""
+
     compared: Compared
     typed: str
     options: list[str]
-    """The stored values that fit equally well. None at all means that nothing like it is stored."""
+    """The stored values that fit equally well. Empty when nothing like it is stored."""
 
 
 @dataclass
 class Settled:
+    """The SQL with its values corrected, and the values that fit one, none or several stored ones."""
+
     sql: str
     corrected: list[Doubt] = field(default_factory=list)
     unknown: list[Doubt] = field(default_factory=list)
@@ -96,7 +100,10 @@ def settle(
 
 
 def fitting(compared: Compared, database: Database, reader: Reader, trust_index: bool) -> list[str]:
-    """Just the text itself when it is stored. The index may be behind, so only the database can say no."""
+    """The stored values that the compared text may mean: just the text itself when it is stored.
+
+    The index may be out of date, so only the database can say that a value is missing.
+    """
     place, text = (compared.table, compared.column), compared.text
     indexed = [value for *_, value in proposed(database, read_words(text), place)]
     if trust_index and text in indexed and not database.condition(database.tables[compared.table.lower()]):
@@ -118,7 +125,7 @@ def fitting(compared: Compared, database: Database, reader: Reader, trust_index:
 
 
 def guesses(sql: str, database: Database, values: Sequence[Match]) -> list[Doubt]:
-    """Where the question's words fit several stored names, and the query settled on one or lumped them."""
+    """The values where the question fits several stored names, and the query chose one or lumped them."""
     doubts, compared = [], comparisons(sql, database)
     shown = {name.lower() for name in parse(sql, database.dialect).named_selects}
     for one in compared:
@@ -158,7 +165,7 @@ def choose(sql: str, at: tuple[int, int], chosen: Sequence[str], dialect: str) -
 
 
 def _place(side: exp.Expr, sources: list[tuple[exp.Table, Table]]) -> tuple[str, str] | None:
-    """The column of text that `side` is. One in the nearest SELECT wins."""
+    """The table and text column that `side` refers to. A table in the same SELECT wins."""
     if not isinstance(side, exp.Column):
         return None
     found = [
