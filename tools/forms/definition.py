@@ -205,11 +205,12 @@ def _field(name: str, schema: Schema, place: str, branch: Schema | None) -> Fiel
     choices = tuple(_choices(item, own))
     unknown = {*own.es.labels, *own.en.labels} - {str(choice.value) for choice in choices}
     if unknown:
+        value = min(unknown)
         raise BadDefinition(
             place,
             Text(
-                es=f"{min(unknown)} tiene etiqueta, pero no es una de sus opciones",
-                en=f"{min(unknown)} has a label but is not one of its choices",
+                es=f"{value} tiene etiqueta, pero no es una de sus opciones",
+                en=f"{value} has a label but is not one of its choices",
             ),
         )
     return Field(

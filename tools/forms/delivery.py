@@ -37,11 +37,12 @@ def missing_credentials(target: Target, environment: Mapping[str, str]) -> list[
 
 def deliver(target: Target, key: str, payload: dict[str, Any], environment: Mapping[str, str]) -> Outcome:
     if missing := missing_credentials(target, environment):
+        variable = missing[0]
         return Outcome(
             "refused",
             Text(
-                es=f"no está definida la variable de entorno {missing[0]}",
-                en=f"the environment variable {missing[0]} is not set",
+                es=f"no está definida la variable de entorno {variable}",
+                en=f"the environment variable {variable} is not set",
             ),
         )
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, field_validator, mo
 from pydantic import Field as Constrained
 
 from tools.errors import Invalid
+from tools.messages import Text
 from tools.result import Language
 
 Values = dict[str, Any]
@@ -29,6 +30,11 @@ class Strict(BaseModel):
 class Bilingual(Strict):
     es: str = ""
     en: str = ""
+
+    @staticmethod
+    def of(text: Text) -> "Bilingual":
+        """One of Legajo's own messages, to be kept and shown beside those of a form's author."""
+        return Bilingual(es=text.shown("es"), en=text.shown("en"))
 
     def __call__(self, language: Language) -> str:
         return (self.es if language == "es" else self.en) or self.en or self.es

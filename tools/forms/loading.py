@@ -15,7 +15,7 @@ from tools.forms.definition import MOST_PARTS, BadDefinition, read_form
 from tools.forms.form import Form, Values
 from tools.forms.review import Reviewer
 from tools.forms.rules import PLACEHOLDER, evaluate, names_in, variables
-from tools.forms.validation import dialect, fault_in
+from tools.forms.validation import describe_fault, dialect
 from tools.messages import Text
 from tools.scope import Scope
 from tools.sql.registry import Registry
@@ -100,10 +100,12 @@ def _parse(file_name: str, data: bytes) -> dict[str, Any]:
     except json.JSONDecodeError as error:
         line, column = error.lineno, error.colno
         place = Text(es=f"la línea {line}, columna {column}", en=f"line {line}, column {column}")
-        raise BadDefinition(place, Text(es="no es un JSON bien escrito", en=error.msg)) from error
+        # Here and below, the English is the library's own message, which has no translation.
+        cause = Text(es="no es un JSON bien escrito", en="{json_error}", json_error=error.msg)
+        raise BadDefinition(place, cause) from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        cause = Text(es="no es un YAML bien escrito", en=str(error.problem))
+        cause = Text(es="no es un YAML bien escrito", en="{yaml_error}", yaml_error=error.problem)
         raise BadDefinition(Text(es=f"la línea {line}", en=f"line {line}"), cause) from error
     except (yaml.YAMLError, LegajoError) as error:
         raise BadDefinition(
@@ -139,7 +141,12 @@ def _check_schema(schema: dict[str, Any]) -> None:
         dialect(schema if isinstance(schema.get("$schema"), str) else {}).check_schema(schema)
     except SchemaError as error:
         value = json.dumps(error.instance, ensure_ascii=False)[:200]
-        cause = Text(es=f"JSON Schema no admite ahí el valor {value}", en=error.message[:200])
+        cause = Text(
+            es="JSON Schema no admite ahí el valor {value}",
+            en="{schema_error}",
+            value=value,
+            schema_error=error.message[:200],
+        )
         raise BadDefinition(".".join(map(str, error.absolute_path)), cause) from error
 
 
@@ -177,12 +184,14 @@ def _check_fields(form: Form) -> None:
     for field in form.fields.values():
         place, default = f"properties.{field.name}", field.schema.get("default")
         relative = field.kind == "date" and default == "today"
-        if default is not None and not relative and (fault := fault_in(form, field, default)):
+        if default is not None and not relative and (fault := describe_fault(form, field, default)):
             raise BadDefinition(
                 f"{place}.default",
                 Text(
-                    es=f"{default} no vale para el campo. {fault.es[:-1]}",
-                    en=f"{default} does not fit the field. {fault.en[:-1]}",
+                    es="{default} no vale para el campo. {fault}",
+                    en="{default} does not fit the field. {fault}",
+                    default=default,
+                    fault=fault.changed(lambda sentence: sentence.removesuffix(".")),
                 ),
             )
         if field.schema.get("enum") == []:
@@ -233,10 +242,10 @@ def _try_expression(expression: str, place: str, known: Set[str], samples: dict[
     try:
         needed = names_in(expression)
         if unknown := needed - known:
-            usable = ", ".join(sorted(known))
+            name, usable = min(unknown), ", ".join(sorted(known))
             raise Invalid(
-                es=f"{min(unknown)} no está entre los nombres que puede usar: {usable}",
-                en=f"{min(unknown)} is not among the names it can use: {usable}",
+                es=f"{name} no está entre los nombres que puede usar: {usable}",
+                en=f"{name} is not among the names it can use: {usable}",
             )
         if needed <= samples.keys():
             evaluate(expression, samples)
@@ -244,5 +253,10 @@ def _try_expression(expression: str, place: str, known: Set[str], samples: dict[
         raise BadDefinition(place, error.text) from error
     except LegajoError as error:
         if not isinstance(error.__cause__, ArithmeticError):
-            es = f"«{expression}» no se puede calcular con los tipos de esos campos"
-            raise BadDefinition(place, Text(es=es, en=str(error.__cause__))) from error
+            cause = Text(
+                es="«{expression}» no se puede calcular con los tipos de esos campos",
+                en="{type_error}",
+                expression=expression,
+                type_error=error.__cause__,
+            )
+            raise BadDefinition(place, cause) from error

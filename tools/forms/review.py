@@ -12,6 +12,7 @@ from tools.forms.drafts import Draft, Origin
 from tools.forms.form import Bilingual, Choice, Field, Form, Query, Rule, Values, nest
 from tools.forms.rules import PLACEHOLDER, evaluate, names_in, variables
 from tools.forms.validation import expected, fault_in, problems, review_schema
+from tools.messages import Text
 from tools.scope import Scope
 from tools.sql.catalog import Database, Table
 from tools.sql.exposure import exposure
@@ -214,9 +215,12 @@ def _broken(rule: Rule, names: dict[str, Any]) -> Bilingual | None:
     except LegajoError:
         if not (unfound := [name for name, value in names.items() if value is None]):
             raise
-        return Bilingual(
-            es=f"No puedo comprobarlo: la base de datos no tiene tu {unfound[0]}.",
-            en=f"I cannot check it: the database has no {unfound[0]} for you.",
+        lookup = unfound[0]
+        return Bilingual.of(
+            Text(
+                es=f"No puedo comprobarlo: la base de datos no tiene tu {lookup}.",
+                en=f"I cannot check it: the database has no {lookup} for you.",
+            )
         )
     return Bilingual(es=PLACEHOLDER.sub(shown, rule.message.es), en=PLACEHOLDER.sub(shown, rule.message.en))
 

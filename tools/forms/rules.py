@@ -57,22 +57,25 @@ def names_in(expression: str) -> frozenset[str]:
         nodes = list(ast.walk(ast.parse(expression.strip(), mode="eval")))
     except (SyntaxError, ValueError) as error:
         raise Invalid(
-            es=f"«{expression}» no es una expresión bien escrita",
-            en=f"{error.args[0]} in “{expression}”",
-            cli=f"{error.args[0]} in `{expression}`",
+            es="«{expression}» no es una expresión bien escrita",
+            en="{fault} in “{expression}”",
+            cli="{fault} in `{expression}`",
+            expression=expression,
+            fault=error.args[0],
         ) from error
+    functions = ", ".join(FUNCTIONS)
     if not all(isinstance(node, _SYNTAX) for node in nodes):
         raise Invalid(
-            es=f"«{expression}» solo puede comparar, calcular y usar {', '.join(FUNCTIONS)}",
-            en=f"“{expression}” may only compare, calculate, and call {', '.join(FUNCTIONS)}",
-            cli=f"`{expression}` may only compare, calculate, and call {', '.join(FUNCTIONS)}",
+            es=f"«{expression}» solo puede comparar, calcular y usar {functions}",
+            en=f"“{expression}” may only compare, calculate, and call {functions}",
+            cli=f"`{expression}` may only compare, calculate, and call {functions}",
         )
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
     for function in map(ast.unparse, called):
         if function not in FUNCTIONS:
             raise Invalid(
-                es=f"{function} no es una de las funciones {', '.join(FUNCTIONS)}",
-                en=f"{function} is not one of the functions {', '.join(FUNCTIONS)}",
+                es=f"{function} no es una de las funciones {functions}",
+                en=f"{function} is not one of the functions {functions}",
             )
     used = {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
     return frozenset(used - _CONSTANTS.keys())
@@ -96,7 +99,9 @@ def evaluate(expression: str, names: Mapping[str, Any]) -> Any:
         )
     except (InvalidExpression, TypeError, ValueError, ArithmeticError, AttributeError) as error:
         raise LegajoError(
-            es=f"Falló la regla «{expression}» del formulario. Pide a un administrador que la corrija.",
-            en=f"The form's rule “{expression}” failed: {error}. Ask an administrator to correct it.",
-            cli=f"The form's rule `{expression}` failed: {error}. Ask an administrator to correct it.",
+            es="Falló la regla «{expression}» del formulario. Pide a un administrador que la corrija.",
+            en="The form's rule “{expression}” failed: {error}. Ask an administrator to correct it.",
+            cli="The form's rule `{expression}` failed: {error}. Ask an administrator to correct it.",
+            expression=expression,
+            error=error,
         ) from error

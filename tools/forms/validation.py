@@ -13,6 +13,7 @@ from jsonschema.protocols import Validator
 from referencing import Registry
 
 from tools.forms.form import Bilingual, Field, Form, Values, nest
+from tools.messages import Text
 
 LONGEST_VALUE = 10_000
 EMAIL = r"[\w.%+'-]{1,64}@(?:[^\W_][\w-]{0,62}\.){1,8}[^\W\d_]{2,24}"
@@ -25,36 +26,41 @@ _SHAPES = {
     "time": r"([01]\d|2[0-3]):[0-5]\d(:[0-5]\d)?(Z|[+-][01]\d:[0-5]\d)?",
 }
 _PROBLEMS = {
-    "minimum": ("Debe ser como mínimo {}.", "It must be at least {}."),
-    "maximum": ("Debe ser como máximo {}.", "It must be at most {}."),
-    "exclusiveMinimum": ("Debe ser mayor que {}.", "It must be more than {}."),
-    "exclusiveMaximum": ("Debe ser menor que {}.", "It must be less than {}."),
-    "multipleOf": ("Debe ser múltiplo de {}.", "It must be a multiple of {}."),
-    "minLength": ("Necesita al menos {} caracteres.", "It needs at least {} characters."),
-    "maxLength": ("Admite como máximo {} caracteres.", "It takes at most {} characters."),
-    "minItems": ("Elige al menos {}.", "Choose at least {}."),
-    "maxItems": ("Elige como máximo {}.", "Choose at most {}."),
-    "pattern": ("No tiene la forma {}.", "It does not have the form {}."),
-    "enum": ("Debe ser uno de estos: {}.", "It must be one of these: {}."),
-    "const": ("Debe ser {}.", "It must be {}."),
+    "minimum": Text(es="Debe ser como mínimo {}.", en="It must be at least {}."),
+    "maximum": Text(es="Debe ser como máximo {}.", en="It must be at most {}."),
+    "exclusiveMinimum": Text(es="Debe ser mayor que {}.", en="It must be more than {}."),
+    "exclusiveMaximum": Text(es="Debe ser menor que {}.", en="It must be less than {}."),
+    "multipleOf": Text(es="Debe ser múltiplo de {}.", en="It must be a multiple of {}."),
+    "minLength": Text(es="Necesita al menos {} caracteres.", en="It needs at least {} characters."),
+    "maxLength": Text(es="Admite como máximo {} caracteres.", en="It takes at most {} characters."),
+    "minItems": Text(es="Elige al menos {}.", en="Choose at least {}."),
+    "maxItems": Text(es="Elige como máximo {}.", en="Choose at most {}."),
+    "pattern": Text(es="No tiene la forma {}.", en="It does not have the form {}."),
+    "enum": Text(es="Debe ser uno de estos: {}.", en="It must be one of these: {}."),
+    "const": Text(es="Debe ser {}.", en="It must be {}."),
 }
 _EXPECTED = {
-    "integer": ("un número entero", "a whole number"),
-    "number": ("un número", "a number"),
-    "boolean": ("sí o no", "yes or no"),
-    "date": ("un día concreto, como el 3 de marzo", "one day, such as 3 March"),
-    "time": ("una hora, como las 16:30", "a time, such as 16:30"),
-    "date-time": ("un día y una hora", "a day and a time"),
-    "email": ("un correo como ana@ejemplo.com", "an email address such as ana@example.com"),
-    "uri": ("una dirección como https://ejemplo.com", "an address such as https://example.com"),
-    "phone": ("un número de teléfono", "a phone number"),
-    "choice": ("una de las opciones", "one of the choices"),
+    "integer": Text(es="un número entero", en="a whole number"),
+    "number": Text(es="un número", en="a number"),
+    "boolean": Text(es="sí o no", en="yes or no"),
+    "date": Text(es="un día concreto, como el 3 de marzo", en="one day, such as 3 March"),
+    "time": Text(es="una hora, como las 16:30", en="a time, such as 16:30"),
+    "date-time": Text(es="un día y una hora", en="a day and a time"),
+    "email": Text(es="un correo como ana@ejemplo.com", en="an email address such as ana@example.com"),
+    "uri": Text(es="una dirección como https://ejemplo.com", en="an address such as https://example.com"),
+    "phone": Text(es="un número de teléfono", en="a phone number"),
+    "choice": Text(es="una de las opciones", en="one of the choices"),
 }
 
 
 def expected(field: Field) -> Bilingual:
-    es, en = _EXPECTED.get(field.kind, ("un valor válido", "a valid value"))
-    return Bilingual(es=f"Necesito {es}.", en=f"I need {en}.")
+    """Says what kind of value the field needs."""
+    return Bilingual.of(_expected(field))
+
+
+def _expected(field: Field) -> Text:
+    kind = _EXPECTED.get(field.kind) or Text(es="un valor válido", en="a valid value")
+    return Text(es="Necesito {kind}.", en="I need {kind}.", kind=kind)
 
 
 def _multiple_of(_: Validator, step: float, value: Any, __: Any) -> Iterator[ValidationError]:
@@ -79,14 +85,20 @@ def problems(form: Form, schema: dict[str, Any], value: Any) -> Iterator[Validat
 
 
 def fault_in(form: Form, field: Field, value: Any) -> Bilingual | None:
+    """`describe_fault`, in the shape that a draft's errors have."""
+    fault = describe_fault(form, field, value)
+    return Bilingual.of(fault) if fault else None
+
+
+def describe_fault(form: Form, field: Field, value: Any) -> Text | None:
     """What is wrong with a value, taken alone."""
     for error in problems(form, field.schema, value):
         return _explain(field, error)
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, str) and len(item) > LONGEST_VALUE:
-            return Bilingual(**_worded("maxLength", LONGEST_VALUE))
+            return _worded("maxLength", LONGEST_VALUE)
         if isinstance(item, dict) or not _has_shape(field, item):
-            return expected(field)
+            return _expected(field)
     return None
 
 
@@ -99,7 +111,7 @@ def review_schema(form: Form, values: Values) -> tuple[list[str], dict[str, Bili
         error = errors.pop()
         place = "".join(f"{step}." for step in error.absolute_path if isinstance(step, str))
         if place[:-1] in form.fields:
-            faults[place[:-1]] = _explain(form.fields[place[:-1]], error)
+            faults[place[:-1]] = Bilingual.of(_explain(form.fields[place[:-1]], error))
         elif absent := _absent(error):
             for name in absent:
                 missing |= _required_within(form, place + name)
@@ -112,8 +124,8 @@ def review_schema(form: Form, values: Values) -> tuple[list[str], dict[str, Bili
         else:
             editable = [name for name, field in form.fields.items() if not field.read_only]
             blamed = next((name for name in reversed(editable) if name in values), next(iter(form.fields)))
-            faults[blamed] = Bilingual(
-                es="No encaja con los demás datos.", en="It does not fit the other values."
+            faults[blamed] = Bilingual.of(
+                Text(es="No encaja con los demás datos.", en="It does not fit the other values.")
             )
     return [name for name in form.fields if name in missing], faults
 
@@ -153,17 +165,15 @@ def _has_shape(field: Field, item: Any) -> bool:
     )
 
 
-def _explain(field: Field, error: ValidationError) -> Bilingual:
+def _explain(field: Field, error: ValidationError) -> Text:
     keyword = str(error.validator)
     if keyword not in _PROBLEMS or (field.kind == "choice" and keyword == "enum"):
-        return expected(field)
-    return Bilingual(**_worded(keyword, error.validator_value))
+        return _expected(field)
+    return _worded(keyword, error.validator_value)
 
 
-def _worded(keyword: str, limit: Any) -> dict[str, str]:
+def _worded(keyword: str, limit: Any) -> Text:
+    if keyword == "const" and limit is True:
+        return Text(es="Debe ser sí.", en="It must be yes.")
     shown = ", ".join(map(str, limit)) if isinstance(limit, list) else str(limit)
-    es, en = _PROBLEMS[keyword]
-    return {
-        "es": es.format("sí" if limit is True else shown),
-        "en": en.format("yes" if limit is True else shown),
-    }
+    return _PROBLEMS[keyword].changed(lambda sentence: sentence.format(shown))

@@ -2,7 +2,7 @@
 
 from tools.errors import LegajoError
 from tools.messages import Text
-from tools.remedies import DATABASES, for_admins
+from tools.remedies import for_admins
 from tools.sql.names import database_title
 
 
@@ -67,9 +67,9 @@ class PasswordLocked(Unreachable):
             en=f"The saved password of the database {name} cannot be read.",
             remedy=for_admins(
                 es="Abre el llavero o define la LEGAJO_SECRET_KEY con que se guardó, o escríbela de nuevo en"
-                f" {DATABASES.es}.",
+                " Ajustes > Bases de datos.",
                 en="Unlock the keyring or set the LEGAJO_SECRET_KEY that it was saved under, or enter it"
-                f" again in {DATABASES.en}.",
+                " again in Settings > Databases.",
                 cli="Unlock the keyring or set the LEGAJO_SECRET_KEY that it was saved under, or have an"
                 " administrator enter it again.",
             ),

@@ -25,8 +25,7 @@ class PasswordNotKept(LegajoError):
             f" random phrase of {SHORTEST_SECRET_KEY} characters or more in LEGAJO_SECRET_KEY, and it is"
             " saved encrypted.",
             cli="The password cannot be saved, as this machine has no unlocked keyring. Set LEGAJO_SECRET_KEY"
-            " to"
-            f" a random phrase of {SHORTEST_SECRET_KEY} characters or more wherever Legajo runs. Or write"
+            f" to a random phrase of {SHORTEST_SECRET_KEY} characters or more wherever Legajo runs. Or write"
             " ${NAME} as the password, and set that variable.",
         )
 

@@ -39,11 +39,13 @@ def assemble(report: Report) -> Result:
         if not section.text:
             unfilled.append(topic.heading)
             why = section.missing or say(language, es="Aún no se investigó.", en="It is not researched yet.")
-            parts.append(f"*{say(language, es='Sin completar.', en='Not filled.')} {plain(why)}*")
+            label = say(language, es="Sin completar.", en="Not filled.")
+            parts.append(f"*{label} {plain(why)}*")
             continue
         parts.append(_HEADING.sub("###", renumber(section.text, numbers)))
         if section.missing:
-            parts.append(f"*{say(language, es='No se encontró:', en='Not found:')} {plain(section.missing)}*")
+            label = say(language, es="No se encontró:", en="Not found:")
+            parts.append(f"*{label} {plain(section.missing)}*")
     notices = list(
         dict.fromkeys(
             notice for section in report.sections for notice in (*section.findings, *section.notices)

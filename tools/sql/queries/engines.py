@@ -140,11 +140,12 @@ def _engine(database: Database) -> Engine:
     try:
         url = with_secrets(database.url, database.environment, database.saved_secrets())
     except KeyError as error:
+        variable = error.args[0]
         raise Unreachable(
             database.name,
             Text(
-                es=f"no está definida la variable de entorno {error.args[0]}",
-                en=f"the environment variable {error.args[0]} is not set",
+                es=f"no está definida la variable de entorno {variable}",
+                en=f"the environment variable {variable} is not set",
             ),
         ) from None
     options: dict[str, Any] = {}
@@ -187,7 +188,7 @@ def _cause(error: BaseException | None, url: URL) -> Text:
     # The rest of the message quotes the guard's rewritten query, or suggests names that may be hidden.
     first = re.split(r"\n|,? (?:Candidate|Did you mean)", text.strip())[0]
     said = first[:300].rstrip(".!")
-    return Text(es=f"«{said}»", en=said)
+    return Text(es=f"«{said}»", en=f"{said}")
 
 
 def _plain(cell: Any) -> Any:

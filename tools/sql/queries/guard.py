@@ -120,9 +120,10 @@ def _check(node: exp.Expr, database: Database) -> None:
             es="En MySQL, || significa OR. Une el texto con CONCAT.",
         )
     if isinstance(node, exp.Placeholder):
+        parameter = node.sql()
         raise QueryError(
-            en=f"The query has a parameter with no value, {node.sql()}. Write the value in its place.",
-            es=f"La consulta tiene un parámetro sin valor, {node.sql()}. Escribe el valor en su lugar.",
+            en=f"The query has a parameter with no value, {parameter}. Write the value in its place.",
+            es=f"La consulta tiene un parámetro sin valor, {parameter}. Escribe el valor en su lugar.",
         )
     if isinstance(node, _ABOUT_THE_SERVER) or _in_disguise(node, database.dialect):
         text = node.sql(database.dialect)[:60]

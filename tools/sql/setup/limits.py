@@ -27,9 +27,9 @@ def limited(database: Database, limits: Limits, reader: Reader) -> Database:
     ):
         for name in names:
             if name.lower() not in known and name not in settled:
-                near = get_close_matches(name.lower(), known, n=1)
+                near = next(iter(get_close_matches(name.lower(), known, n=1)), None)
                 remedy = (
-                    Text(es=f"¿Querías decir {near[0]}?", en=f"Did you mean {near[0]}?")
+                    Text(es=f"¿Querías decir {near}?", en=f"Did you mean {near}?")
                     if near
                     else list_tables(database.name)
                 )

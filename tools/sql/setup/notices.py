@@ -49,16 +49,14 @@ def notices(database: Database) -> list[Text]:
         ): partly,
         Text(
             es=f"Legajo no puede impedir por sí mismo que se escriba en {database.backend}: usa una cuenta"
-            " que"
-            " solo pueda leer.",
+            " que solo pueda leer.",
             en=f"Legajo cannot itself make {database.backend} read-only: use an account that can only read.",
         ): database.dialect not in GUARDED,
         Text(
             es="Su servidor no conoce la zona horaria del espacio de trabajo, así que las horas de otra época"
             " del año pueden errar en una. Carga en el servidor sus tablas de zonas horarias.",
             en="Its server does not know the workspace's time zone, so times from another season may be an"
-            " hour"
-            " off. Load the server's time zone tables.",
+            " hour off. Load the server's time zone tables.",
         ): survey.fixed_offset and timed,
         IN_CLEAR: in_clear(database),
     }

@@ -13,6 +13,7 @@ import pyarrow as arrow
 from pyarrow import parquet
 
 from tools.language.words import words
+from tools.messages import Text
 from tools.readers.spreadsheets.formats import Cell
 from tools.readers.spreadsheets.sheets import Sheet, read_sheets
 from tools.sql.catalog import Column, Table
@@ -35,9 +36,8 @@ def read_tables(source: str, file_name: str, data: bytes, day_first: bool) -> li
     read = []
     for name, sheet in named.items():
         others = [other for other in neighbours[sheet.number][: _NAMED + 1] if other != name]
-        table = Table(
-            bare_name=name, source=source, file=file_name, remarks=list(_remarks(name, sheet, others))
-        )
+        remarks = [(remark.shown("es"), remark.shown("en")) for remark in _remarks(name, sheet, others)]
+        table = Table(bare_name=name, source=source, file=file_name, remarks=remarks)
         read.append(_table(sheet, table))
     return read
 
@@ -67,42 +67,48 @@ def _named(stem: str, sheets: list[Sheet]) -> dict[str, Sheet]:
     return named
 
 
-def _remarks(name: str, sheet: Sheet, others: list[str]) -> Iterator[tuple[str, str]]:
+def _remarks(name: str, sheet: Sheet, others: list[str]) -> Iterator[Text]:
     """The caveats that an answer from this table must give."""
     if others:
         title, listed = f" ({sheet.title.splitlines()[-1][:80]})" if sheet.title else "", ", ".join(others)
-        yield (
-            f"{name}{title} no incluye las otras tablas de su hoja: {listed}.",
-            f"{name}{title} does not include the other tables on its sheet: {listed}.",
+        yield Text(
+            es=f"{name}{title} no incluye las otras tablas de su hoja: {listed}.",
+            en=f"{name}{title} does not include the other tables on its sheet: {listed}.",
         )
     if sheet.captions:
-        yield (
-            f"{name} reúne varias tablas de su hoja, que distingue la columna {sheet.captions}.",
-            f"{name} joins several tables of its sheet, which the column {sheet.captions} tells apart.",
+        yield Text(
+            es=f"{name} reúne varias tablas de su hoja, que distingue la columna {sheet.captions}.",
+            en=f"{name} joins several tables of its sheet, which the column {sheet.captions} tells apart.",
         )
     if rows := ", ".join(map(str, sheet.odd_totals[:_NAMED])):
-        yield (
-            f"En {name} tomé por totales filas cuyas cifras no son la suma de las demás (fila {rows}).",
-            f"In {name}, rows were taken as totals whose figures are not the sum of the others (row {rows}).",
+        yield Text(
+            es=f"En {name} tomé por totales filas cuyas cifras no son la suma de las demás (fila {rows}).",
+            en=f"In {name}, rows were taken as totals whose figures are not the sum of the others"
+            f" (row {rows}).",
         )
     if sheet.hidden_rows:
-        yield f"No cuento las filas ocultas de {name}.", f"The hidden rows of {name} are left out."
+        yield Text(
+            es=f"No cuento las filas ocultas de {name}.", en=f"The hidden rows of {name} are left out."
+        )
     if sheet.has_blank_labels:
-        yield (
-            f"Las filas de {name} con {sheet.columns[0]} en blanco no se atribuyen al valor de encima.",
-            f"The rows of {name} whose {sheet.columns[0]} is blank are not put under the value above them.",
+        column = sheet.columns[0]
+        yield Text(
+            es=f"Las filas de {name} con {column} en blanco no se atribuyen al valor de encima.",
+            en=f"The rows of {name} whose {column} is blank are not put under the value above them.",
         )
     if mixed := ", ".join(sheet.currency_columns):
-        yield f"En {name} hay varias monedas en {mixed}.", f"{name} has several currencies in {mixed}."
+        yield Text(
+            es=f"En {name} hay varias monedas en {mixed}.", en=f"{name} has several currencies in {mixed}."
+        )
     if sheet.has_struck_cells:
-        yield f"No cuento lo tachado en {name}.", f"What is struck out in {name} is left out."
+        yield Text(es=f"No cuento lo tachado en {name}.", en=f"What is struck out in {name} is left out.")
     if sheet.has_uncalculated:
-        yield (
-            f"La hoja de {name} tiene fórmulas guardadas sin su valor, que cuentan como celdas vacías.",
-            f"The sheet of {name} has formulas that were saved with no value, which count as empty cells.",
+        yield Text(
+            es=f"La hoja de {name} tiene fórmulas guardadas sin su valor, que cuentan como celdas vacías.",
+            en=f"The sheet of {name} has formulas that were saved with no value, which count as empty cells.",
         )
     if heads := ", ".join(sheet.durations):
-        yield f"{heads} va en horas: 1,5 es 1:30.", f"{heads} is in hours: 1.5 is 1:30."
+        yield Text(es=f"{heads} va en horas: 1,5 es 1:30.", en=f"{heads} is in hours: 1.5 is 1:30.")
 
 
 def _table(sheet: Sheet, table: Table) -> tuple[Table, bytes]:

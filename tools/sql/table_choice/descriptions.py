@@ -2,6 +2,8 @@
 
 import re
 
+from sqlalchemy.sql.compiler import RESERVED_WORDS
+
 from tools.language.words import stem, words
 from tools.sql.catalog import Column, Database, Table, name_words
 from tools.sql.queries.parsing import literal, quoted
@@ -13,8 +15,6 @@ _TYPES = {"integer": "int", "bigint": "int", "smallint": "int", "boolean": "bool
 
 def written(name: str, dialect: str) -> str:
     """An identifier, quoted only where the database needs it."""
-    from sqlalchemy.sql.compiler import RESERVED_WORDS
-
     plain = _PLAIN.fullmatch(name if dialect == "postgres" else name.lower())
     return name if plain and name.lower() not in RESERVED_WORDS else quoted(name, dialect)
 
