@@ -71,7 +71,7 @@ def test_names_that_saved_queries_use_stay_when_a_sheet_is_hidden_or_heads_are_g
 def test_tables_kept_by_an_earlier_reader_are_read_again(legajo):
     legajo.sources.upload("fees.csv", b"client,fee\nEbro,1\nTajo,2\n,3\n")
     with pytest.MonkeyPatch.context() as earlier:
-        earlier.setattr(databases, "READING", databases.READING - 1)
+        earlier.setattr(databases, "READER_VERSION", databases.READER_VERSION - 1)
         earlier.setattr("tools.readers.spreadsheets.sheets.find_totals", lambda *_: {})
         assert ask(legajo, "SELECT SUM(fee) FROM fees").sql.rows == [[6]]
 

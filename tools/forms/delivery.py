@@ -59,7 +59,7 @@ def deliver(target: Target, key: str, payload: dict[str, Any], environment: Mapp
             json=payload,
             headers=headers,
             timeout=target.timeout,
-            verify=_trust(),
+            verify=_certificates(),
         ) as response:
             text = _body(response, deadline)
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, UnicodeEncodeError):
@@ -80,7 +80,7 @@ def deliver(target: Target, key: str, payload: dict[str, Any], environment: Mapp
 
 
 @cache
-def _trust() -> SSLContext:
+def _certificates() -> SSLContext:
     """The shared TLS context, cached because loading the certificates takes longer than a whole turn."""
     return httpx.create_ssl_context()
 

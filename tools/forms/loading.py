@@ -27,13 +27,6 @@ _SAMPLES: dict[str, Any] = {
     "boolean": True,
 }  # fmt: skip
 
-
-class _JsonLikeYaml(yaml.SafeLoader):
-    """YAML 1.1 reads `no` as false, `12:30` as 750 and `2025-01-02` as a date. A schema means text."""
-
-    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
-
-
 _SCALARS = {
     "bool": "true|false|True|False",
     "null": "null|~|",
@@ -41,6 +34,14 @@ _SCALARS = {
     "float": r"-?\d+\.\d+",
     "merge": "<<",
 }
+
+
+class _JsonLikeYaml(yaml.SafeLoader):
+    """YAML 1.1 reads `no` as false, `12:30` as 750 and `2025-01-02` as a date. A schema means text."""
+
+    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+
+
 for _tag, _pattern in _SCALARS.items():
     _JsonLikeYaml.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"^({_pattern})$"), None)
 

@@ -142,13 +142,13 @@ def _claim(workspace: Workspace, key: str) -> tuple[Submission, Target] | None:
         }
         # Connecting, writing, waiting and reading may each take the whole time limit.
         if not _lease(workspace).take(
-            db, 4 * target.timeout + 5, _held(found[0]), _due(workspace), **sending
+            db, 4 * target.timeout + 5, _same_attempt(found[0]), _due(workspace), **sending
         ):
             return None
     return found[0].model_copy(update=sending), target
 
 
-def _held(submission: Submission) -> ColumnElement[bool]:
+def _same_attempt(submission: Submission) -> ColumnElement[bool]:
     """Matches the submission's row only while no later attempt has claimed it."""
     return (submissions.c.key == submission.key) & (submissions.c.attempts == submission.attempts)
 
@@ -179,7 +179,7 @@ def _settle(workspace: Workspace, submission: Submission, target: Target, outcom
             "receipt": (outcome.receipt or submission.reference) if accepted else None,
         }
         # An acceptance is recorded even when its sender was too slow and lost the lease.
-        mine = (submissions.c.key == submission.key) if accepted else _held(submission)
+        mine = (submissions.c.key == submission.key) if accepted else _same_attempt(submission)
         changed = db.execute(
             update(submissions).where(mine, submissions.c.status != "submitted"), row
         ).rowcount

@@ -58,25 +58,8 @@ def expected(field: Field) -> Bilingual:
     return Bilingual.of(_expected(field))
 
 
-def _expected(field: Field) -> Text:
-    kind = _EXPECTED.get(field.kind) or Text(es="un valor válido", en="a valid value")
-    return Text(es="Necesito {kind}.", en="I need {kind}.", kind=kind)
-
-
-def _multiple_of(_: Validator, step: float, value: Any, __: Any) -> Iterator[ValidationError]:
-    """An exact `multipleOf` check, since as floats 19.99 is no multiple of 0.01."""
-    if type(value) in (int, float) and math.isfinite(value) and Fraction(str(value)) % Fraction(str(step)):
-        yield ValidationError("not a multiple")
-
-
 def dialect(schema: dict[str, Any]) -> type[Validator]:
     return validators.validator_for(schema, default=Draft202012Validator)
-
-
-@cache
-def _validator(standard: type[Validator]) -> Validator:
-    exact: type[Validator] = validators.extend(standard, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
-    return exact({}, format_checker=_FORMATS, registry=Registry())
 
 
 def problems(form: Form, schema: dict[str, Any], value: Any) -> Iterator[ValidationError]:
@@ -128,6 +111,23 @@ def review_schema(form: Form, values: Values) -> tuple[list[str], dict[str, Bili
                 Text(es="No encaja con los demás datos.", en="It does not fit the other values.")
             )
     return [name for name in form.fields if name in missing], faults
+
+
+def _expected(field: Field) -> Text:
+    kind = _EXPECTED.get(field.kind) or Text(es="un valor válido", en="a valid value")
+    return Text(es="Necesito {kind}.", en="I need {kind}.", kind=kind)
+
+
+def _multiple_of(_: Validator, step: float, value: Any, __: Any) -> Iterator[ValidationError]:
+    """An exact `multipleOf` check, since as floats 19.99 is no multiple of 0.01."""
+    if type(value) in (int, float) and math.isfinite(value) and Fraction(str(value)) % Fraction(str(step)):
+        yield ValidationError("not a multiple")
+
+
+@cache
+def _validator(standard: type[Validator]) -> Validator:
+    exact: type[Validator] = validators.extend(standard, {"multipleOf": _multiple_of})  # type: ignore[no-untyped-call]
+    return exact({}, format_checker=_FORMATS, registry=Registry())
 
 
 def _absent(error: ValidationError) -> list[str]:

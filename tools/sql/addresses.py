@@ -79,7 +79,7 @@ def split_secrets(address: str) -> tuple[str, Credentials]:
     return url.render_as_string(hide_password=False) if secrets else address, secrets
 
 
-def not_in(address: str, secrets: Credentials) -> Credentials:
+def secrets_not_in(address: str, secrets: Credentials) -> Credentials:
     """The secrets for which the URL has no value of its own."""
     url = make_url(address)
     return {key: one for key, one in secrets.items() if not (url.query.get(key) if key else url.password)}
@@ -118,7 +118,7 @@ def editable_address(address: str) -> str:
     return re.sub(r"%24%7B(\w+)%7D", r"${\1}", split_secrets(address)[0])
 
 
-def place(address: str) -> tuple[object, ...]:
+def location(address: str) -> tuple[object, ...]:
     """A key for where a database is, which ignores the user and the driver."""
     url = make_url(split_secrets(address)[0])
     engine = url.get_backend_name().replace("mariadb", "mysql")
@@ -144,14 +144,6 @@ def without_secrets(text: str, url: URL) -> str:
     return text
 
 
-def _is_secret(option: str, values: Sequence[str]) -> bool:
-    name = option.lower()
-    typed = [one for one in values if not _VARIABLE.fullmatch(one) and one.lower() not in ("true", "false")]
-    if any(word in name for word in _CONNECTION_STRINGS):
-        return any(map(_SECRET_INSIDE.search, typed))
-    return bool(typed) and any(word in name for word in _SECRET_KEYS) and not name.endswith(_NAMES_A_FILE)
-
-
 def fingerprint(address: str) -> str | None:
     """A stamp that changes whenever the database's file does. None for a server."""
     url = make_url(address)
@@ -159,3 +151,11 @@ def fingerprint(address: str) -> str | None:
         return None
     found = [path.stat() for end in ("", "-wal", ".wal") if (path := Path(url.database + end)).exists()]
     return " ".join(f"{file.st_mtime_ns}:{file.st_size}" for file in found if file.st_size)
+
+
+def _is_secret(option: str, values: Sequence[str]) -> bool:
+    name = option.lower()
+    typed = [one for one in values if not _VARIABLE.fullmatch(one) and one.lower() not in ("true", "false")]
+    if any(word in name for word in _CONNECTION_STRINGS):
+        return any(map(_SECRET_INSIDE.search, typed))
+    return bool(typed) and any(word in name for word in _SECRET_KEYS) and not name.endswith(_NAMES_A_FILE)

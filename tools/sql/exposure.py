@@ -22,7 +22,7 @@ def exposure(
     return {
         "sources": sorted({table.source for _, table in pairs if table.source}),
         "tables": sorted(
-            {_ground(database, table, columns) for database, table in pairs if not table.source}
+            {_table_record(database, table, columns) for database, table in pairs if not table.source}
         ),
     }
 
@@ -44,7 +44,7 @@ def still_visible(ground: str, databases: Sequence[Database], scope: Scope) -> b
     )
 
 
-def _ground(database: Database, table: Table, columns: Collection[str]) -> str:
+def _table_record(database: Database, table: Table, columns: Collection[str]) -> str:
     """One shown table as JSON. Users read their own trace, so hidden names appear only as digests."""
     hidden = sorted(digest(column)[:8] for column in database.hidden_columns(table))
     used = [digest(one.name.lower())[:8] for one in table.columns if one.name.lower() in columns]

@@ -3,16 +3,16 @@
 from tools.messages import Text, joined
 from tools.scope import collection_title
 
-SUFFIX = "_sheets"
+SHEETS_SUFFIX = "_sheets"
 
 
 def database_title(name: str) -> Text:
-    if not name.endswith(SUFFIX):
+    if not name.endswith(SHEETS_SUFFIX):
         return joined("", [name])
     return Text(
         es="{collection} (hojas de cálculo)",
         en="{collection} (spreadsheets)",
         cli="{name}",
-        collection=collection_title(name.removesuffix(SUFFIX)),
+        collection=collection_title(name.removesuffix(SHEETS_SUFFIX)),
         name=name,
     )

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from sqlalchemy import Connection, select, update
 
 from tools.errors import Busy, LegajoError
-from tools.sql.addresses import Credentials, endpoint, not_in, split_secrets
+from tools.sql.addresses import Credentials, endpoint, secrets_not_in, split_secrets
 from tools.sql.catalog import Database
 from tools.sql.failures import PasswordLocked
 from tools.storage.secrets import SHORTEST_SECRET_KEY, Locked, NowhereToKeep, Secrets
@@ -52,7 +52,7 @@ class Passwords:
             saved = self._secrets.get(_secret(name), endpoint(address))
         except Locked:
             raise PasswordLocked(name) from None
-        return not_in(address, json.loads(saved or "{}"))
+        return secrets_not_in(address, json.loads(saved or "{}"))
 
     @contextmanager
     def writing(self, name: str, address: str, secrets: Credentials) -> Iterator[Connection]:

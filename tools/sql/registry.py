@@ -12,7 +12,7 @@ from tools.scope import Scope
 from tools.sql.catalog import Database, Limits, Survey
 from tools.sql.names import database_title
 from tools.sql.passwords import Passwords
-from tools.sql.sheets.databases import Sheets
+from tools.sql.sheets.databases import SheetDatabases
 from tools.storage.secrets import Secrets
 from tools.storage.tables.databases import databases
 from tools.storage.workspace import Workspace
@@ -23,7 +23,7 @@ FOLDER = "databases"
 class Registry:
     def __init__(self, workspace: Workspace, secrets: Secrets) -> None:
         self.workspace, self.passwords = workspace, Passwords(workspace, secrets)
-        self._sheets = Sheets(workspace)
+        self._sheets = SheetDatabases(workspace)
         self._loaded: dict[str, Database] = {}
 
     def readable(self, scope: Scope) -> list[Database]:

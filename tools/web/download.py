@@ -19,6 +19,12 @@ from tools.web.settings import Web
 Resolver = Callable[[str], list[str]]
 _NAT64 = ip_network("64:ff9b::/96")
 
+MOST_REDIRECTS = 5
+CONNECT_SECONDS = 5
+# One layer of gzip expands a chunk a thousandfold at most, so the size limit holds for compressed bodies.
+ENCODINGS = ("", "identity", "gzip")
+HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; Legajo)", "Accept-Encoding": "gzip"}
+
 
 def resolve(host: str) -> list[str]:
     return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
@@ -51,13 +57,6 @@ def checked_addresses(url: httpx.URL, allowed: Sequence[str], resolver: Resolver
     if url.host not in allowed and f"{url.host}:{port}" not in allowed and not all(map(is_public, addresses)):
         raise WebFailure("private")
     return addresses
-
-
-MOST_REDIRECTS = 5
-CONNECT_SECONDS = 5
-# One layer of gzip expands a chunk a thousandfold at most, so the size limit holds for compressed bodies.
-ENCODINGS = ("", "identity", "gzip")
-HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; Legajo)", "Accept-Encoding": "gzip"}
 
 
 @cache

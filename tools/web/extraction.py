@@ -33,52 +33,6 @@ MOST_TAGS = 100_000
 # trafilatura shares one parser and its caches between threads.
 _EXTRACTING = threading.Lock()
 
-
-def read_article(markup: str, url: str, today: dt.date) -> Material:
-    if markup.count("<") > MOST_TAGS:
-        raise WebFailure("intricate")
-    # A date must be one that the page declares: guessing would take it from a copyright line.
-    dates = {"original_date": True, "extensive_search": False, "max_date": str(today + dt.timedelta(days=1))}
-    with _EXTRACTING:
-        tree = trafilatura.load_html(markup)
-        if tree is None:
-            raise WebFailure("empty")
-        about = trafilatura.extract_metadata(tree, url, dates)
-        title, summary = _headline(tree) or about.title or url, _standfirst(tree, about.description or "")
-        blocks = _body(tree, USUAL_CHARACTERS)
-        # When it finds too little, trafilatura returns the whole page as one paragraph, menus and all.
-        if len(blocks) == 1 and len(blocks[0].text) < 2 * USUAL_CHARACTERS:
-            blocks = _body(tree, 1)
-    if summary and not any(summary in one_line(block.text) for block in blocks):
-        blocks.insert(int(bool(blocks) and blocks[0].kind == "heading"), Block("paragraph", summary))
-    return Material(
-        "document",
-        one_line(title),
-        date=Dated(dt.date.fromisoformat(about.date), origin="metadata") if about.date else None,
-        blocks=blocks,
-    )
-
-
-def _body(tree: Element, fewest_characters: int) -> list[Block]:
-    options = trafilatura.settings.Extractor(output_format="html", comments=False)
-    options.min_extracted_size = fewest_characters
-    return html_blocks(trafilatura.extract(tree, options=options) or "")
-
-
-def _headline(tree: Element) -> str:
-    """The longest heading that the tab's title repeats: metadata often names the site instead."""
-    tab = one_line(tree.findtext(".//title") or "")
-    headings = (one_line(heading.text_content()) for heading in tree.iter("h1", "h2"))
-    return max((text for text in headings if text in tab and 2 * len(text) > len(tab)), key=len, default="")
-
-
-def _standfirst(tree: Element, description: str) -> str:
-    """The summary under the headline, which lies outside the body. The meta description repeats it."""
-    opening = one_line(description).rstrip(".… ")
-    shown = (one_line(element.text_content()) for element in tree.iter("p", "h2", "h3"))
-    return next((text for text in shown if text.startswith(opening)), "") if " " in opening else ""
-
-
 PATIENCE_SECONDS = 20
 FEWEST_WORDS = 8
 NOTICE_WORDS = 120
@@ -101,6 +55,31 @@ _BROWSER_CHECK = re.compile(
     r"|(?:activ|habilit)[ae]r? (?:javascript|las cookies)|acceso denegado|tr[aá]fico inusual",
     re.IGNORECASE,
 )
+
+
+def read_article(markup: str, url: str, today: dt.date) -> Material:
+    if markup.count("<") > MOST_TAGS:
+        raise WebFailure("intricate")
+    # A date must be one that the page declares: guessing would take it from a copyright line.
+    dates = {"original_date": True, "extensive_search": False, "max_date": str(today + dt.timedelta(days=1))}
+    with _EXTRACTING:
+        tree = trafilatura.load_html(markup)
+        if tree is None:
+            raise WebFailure("empty")
+        about = trafilatura.extract_metadata(tree, url, dates)
+        title, summary = _headline(tree) or about.title or url, _summary(tree, about.description or "")
+        blocks = _body(tree, USUAL_CHARACTERS)
+        # When it finds too little, trafilatura returns the whole page as one paragraph, menus and all.
+        if len(blocks) == 1 and len(blocks[0].text) < 2 * USUAL_CHARACTERS:
+            blocks = _body(tree, 1)
+    if summary and not any(summary in one_line(block.text) for block in blocks):
+        blocks.insert(int(bool(blocks) and blocks[0].kind == "heading"), Block("paragraph", summary))
+    return Material(
+        "document",
+        one_line(title),
+        date=Dated(dt.date.fromisoformat(about.date), origin="metadata") if about.date else None,
+        blocks=blocks,
+    )
 
 
 class Extractor:
@@ -134,6 +113,26 @@ class Extractor:
             return self._reader.read(name + suffix, download.data, options)[0]
         except LegajoError as error:
             raise WebFailure("damaged") from error
+
+
+def _body(tree: Element, fewest_characters: int) -> list[Block]:
+    options = trafilatura.settings.Extractor(output_format="html", comments=False)
+    options.min_extracted_size = fewest_characters
+    return html_blocks(trafilatura.extract(tree, options=options) or "")
+
+
+def _headline(tree: Element) -> str:
+    """The longest heading that the tab's title repeats: metadata often names the site instead."""
+    tab = one_line(tree.findtext(".//title") or "")
+    headings = (one_line(heading.text_content()) for heading in tree.iter("h1", "h2"))
+    return max((text for text in headings if text in tab and 2 * len(text) > len(tab)), key=len, default="")
+
+
+def _summary(tree: Element, description: str) -> str:
+    """The summary under the headline, which lies outside the body. The meta description repeats it."""
+    opening = one_line(description).rstrip(".… ")
+    shown = (one_line(element.text_content()) for element in tree.iter("p", "h2", "h3"))
+    return next((text for text in shown if text.startswith(opening)), "") if " " in opening else ""
 
 
 def _markup(download: Downloaded) -> str:

@@ -22,7 +22,7 @@ LONGEST_SECTION = 1000
 _MARKER = re.compile(r"\s*(?:(#+)|[-*•]|\d+(?:\.\d+)*[.)]|[a-z]\))\s+")
 
 
-class Topic(BaseModel):
+class OutlineSection(BaseModel):
     """One section of an outline."""
 
     heading: str
@@ -36,7 +36,7 @@ class Topic(BaseModel):
 
 class Outline(BaseModel):
     name: str
-    sections: list[Topic]
+    sections: list[OutlineSection]
     bundled: bool = False
 
     @property
@@ -55,7 +55,7 @@ def parse_outline(lines: Iterable[str], name: str = "") -> Outline:
     if levels[:1] == [1] and levels.count(1) == 1 and len(levels) > 1:  # The file's own title.
         found, levels = found[1:], levels[1:]
     depths = [level or 10 + len(line) - len(line.lstrip()) for level, line in zip(levels, found, strict=True)]
-    sections: list[Topic] = []
+    sections: list[OutlineSection] = []
     for depth, line in zip(depths, found, strict=True):
         marker = _MARKER.match(line)
         text = " ".join(line[marker.end() if marker else 0 :].replace("**", "").split())
@@ -63,7 +63,7 @@ def parse_outline(lines: Iterable[str], name: str = "") -> Outline:
             sections[-1].brief = f"{sections[-1].brief}; {text}".removeprefix("; ")
         else:
             heading, _, brief = f"{text} ".lstrip(": ").partition(": ")
-            sections.append(Topic(heading=heading.strip(), brief=brief.strip()))
+            sections.append(OutlineSection(heading=heading.strip(), brief=brief.strip()))
     if not 1 <= len(sections) <= MOST_SECTIONS:
         raise LegajoError(
             es=f"El esquema tiene {len(sections)} secciones. Escribe de 1 a {MOST_SECTIONS}, una por línea.",

@@ -20,7 +20,7 @@ from tools.web.outlines import Outline
 
 Stage = Literal["write_queries", "search", "compile", "revise", "done"]
 
-_HOMES = select(sources.c.collection).join_from(
+_SOURCE_COLLECTIONS = select(sources.c.collection).join_from(
     report_sources, sources, report_sources.c.source == sources.c.id
 )
 """The collections that hold a report's sources now, as a source may have been moved since."""
@@ -131,7 +131,7 @@ class ReportStore:
                 db.execute(upsert(db, report_sources).values(row).on_conflict_do_nothing())
 
     def collections(self, report_id: str) -> set[str]:
-        drawn = _HOMES.where(report_sources.c.report == report_id)
+        drawn = _SOURCE_COLLECTIONS.where(report_sources.c.report == report_id)
         with self._workspace.read() as db:
             return set(db.scalars(drawn))
 
@@ -139,7 +139,7 @@ class ReportStore:
         db.execute(delete(reports).where(reports.c.id == report_id, reports.c.user == self._scope.user))
 
     def _load(self, *conditions: ColumnElement[bool]) -> list[Report]:
-        forbidden = _HOMES.where(
+        forbidden = _SOURCE_COLLECTIONS.where(
             report_sources.c.report == reports.c.id, sources.c.collection.not_in(self._scope.readable)
         ).exists()
         query = (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tools.forms.understanding import vocabulary as known
-from tools.forms.understanding.labels import Label, labels_of, own_roots
+from tools.forms.understanding.labels import FieldLabel, labels_of, own_roots
 from tools.forms.understanding.message import Mention, Message, Situation
 from tools.forms.understanding.vocabulary import roots
 
@@ -18,14 +18,14 @@ _DIRECTIONS = (known.ROLES_OF_THINGS[known.FROM] | known.ROLES_OF_THINGS[known.T
 _LINKS = frozenset({"to", "al", "a", "and", "y"})
 
 
-class Fit(NamedTuple):
+class FieldFit(NamedTuple):
     score: float
     labelled: bool
     mention: Mention
     field: str
 
 
-def assign(message: Message, mentions: list[Mention], situation: Situation) -> Iterator[list[Fit]]:
+def assign(message: Message, mentions: list[Mention], situation: Situation) -> Iterator[list[FieldFit]]:
     """For each mention that is taken, its field; or its several fields, when nothing decides between them."""
     fits = [fit for mention in mentions for fit in _fits(message, mention, mentions, situation)]
     fits = [fit for fit in fits if fit.score >= ENOUGH]
@@ -54,7 +54,9 @@ def assign(message: Message, mentions: list[Mention], situation: Situation) -> I
         fits = [fit for fit in fits if fit.mention is not best.mention and fit.field != filled]
 
 
-def _fits(message: Message, mention: Mention, mentions: list[Mention], situation: Situation) -> Iterator[Fit]:
+def _fits(
+    message: Message, mention: Mention, mentions: list[Mention], situation: Situation
+) -> Iterator[FieldFit]:
     labels = labels_of(situation.form)
     rivals = [labels[name] for name in mention.readings]
     inside = [word.text for word in message.within(mention.start, mention.end)]
@@ -80,10 +82,10 @@ def _fits(message: Message, mention: Mention, mentions: list[Mention], situation
         score += 1.5 * (name in situation.asked) + 0.5 * (name not in situation.values)
         # A value that the field already has counts less: the 3 in "change it from 3 to 5".
         score -= 0.3 * (readings == [situation.values.get(name)])
-        yield Fit(score, labelled > 0.5, mention, name)
+        yield FieldFit(score, labelled > 0.5, mention, name)
 
 
-def _cue(near: list[str], label: Label, rivals: list[Label], situation: Situation) -> float:
+def _cue(near: list[str], label: FieldLabel, rivals: list[FieldLabel], situation: Situation) -> float:
     """How clearly the nearest words name this field and not its rivals, from 0 to 1."""
     subject = roots(" ".join(situation.form.title.both))
     for distance, word in enumerate(near):

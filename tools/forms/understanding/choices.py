@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from tools.forms.form import Choice, Field
 from tools.forms.understanding.labels import labels_of, own_roots
-from tools.forms.understanding.message import Mention, Message, Situation, Word
+from tools.forms.understanding.message import Mention, Message, MessageWord, Situation
 from tools.forms.understanding.vocabulary import COMMON, NEGATIONS, roots
 from tools.language.consent import read_consent
 from tools.language.words import stem, words
@@ -26,7 +26,7 @@ _UNSURE = re.compile(r"\b(whether|maybe|perhaps|(not|t) (sure|know)|no se|quizas
 _SHARED_START = 5
 
 
-class Index:
+class _ChoiceIndex:
     """The words of a field's choices, each with the labels that hold it."""
 
     def __init__(self, choices: tuple[Choice, ...]) -> None:
@@ -65,7 +65,7 @@ class Index:
         return set().union(*(self.holding[other] for other in near))
 
 
-_index = lru_cache(maxsize=128)(Index)
+_index = lru_cache(maxsize=128)(_ChoiceIndex)
 
 
 def find_choices(message: Message, situation: Situation) -> list[Mention]:
@@ -79,6 +79,31 @@ def find_choices(message: Message, situation: Situation) -> list[Mention]:
         for m in found.values()
         if not any(a <= m.start and m.end <= b and b - a > m.end - m.start for a, b in found)
     ]
+
+
+def find_yes_or_no(message: Message, situation: Situation) -> Iterator[Mention]:
+    """Yes-or-no values: "with parking", "no parking", or a plain yes to the question about it."""
+    labels, form = labels_of(situation.form), situation.form
+    for field in situation.fields("boolean", "choice"):
+        nothing = [choice.value for choice in field.choices if str(choice.value).lower() in _NOTHING]
+        if field.kind == "choice" and not nothing:
+            continue
+        others = [label.named for name, label in labels.items() if name != field.name]
+        named = labels[field.name].named
+        telling = named.difference(roots(" ".join(form.title.both)), *others) or named
+        spoken = [w for w in message.words if not w.is_common and roots(w.text) & telling]
+        if word := next((word for word in spoken if message.is_free(word.start, word.end)), None):
+            leading = _WILLING.sub("", " ".join(reversed(message.before(word.start, 8))))
+            leading = re.split(r"\b(?:but|and|with|pero|y|con)\b", leading)[-1]
+            off = NEGATIONS & {*leading.split()} or _REFUSED_AFTER.match(" ".join(message.after(word.end)))
+            if not _UNSURE.search(leading) and (field.kind == "boolean" or off):
+                value = not off if field.kind == "boolean" else nothing[0]
+                yield Mention("boolean", word.start, word.end, {field.name: [value]})
+        elif field.kind == "boolean" and field.name in situation.asked and message.words:
+            clause = [word for word in message.words if word.clause == message.words[0].clause]
+            opening = _WILLING.sub("yes", " ".join(word.text for word in clause)).replace("false", "no")
+            if answer := read_consent(opening) or read_consent(opening.split()[0]):
+                yield Mention("boolean", clause[0].start, clause[0].end, {field.name: [answer == "yes"]})
 
 
 def _matches(
@@ -116,7 +141,7 @@ def _matches(
         yield run[0].start, run[-1].end, list(values), leaning
 
 
-def _inside_a_name(message: Message, run: list[Word], own: frozenset[str]) -> bool:
+def _inside_a_name(message: Message, run: list[MessageWord], own: frozenset[str]) -> bool:
     """Whether the words are part of a longer name, as "Spanish" is in "The Spanish Steps"."""
     neighbours = message.within(0, run[0].start)[-1:] + message.within(run[-1].end, len(message.text))[:1]
     return message.text[run[0].start].isupper() and any(
@@ -126,28 +151,3 @@ def _inside_a_name(message: Message, run: list[Word], own: frozenset[str]) -> bo
         and not roots(word.text) & own
         for word in neighbours
     )
-
-
-def find_switches(message: Message, situation: Situation) -> Iterator[Mention]:
-    """Yes-or-no values: "with parking", "no parking", or a plain yes to the question about it."""
-    labels, form = labels_of(situation.form), situation.form
-    for field in situation.fields("boolean", "choice"):
-        nothing = [choice.value for choice in field.choices if str(choice.value).lower() in _NOTHING]
-        if field.kind == "choice" and not nothing:
-            continue
-        others = [label.named for name, label in labels.items() if name != field.name]
-        named = labels[field.name].named
-        telling = named.difference(roots(" ".join(form.title.both)), *others) or named
-        spoken = [w for w in message.words if not w.is_common and roots(w.text) & telling]
-        if word := next((word for word in spoken if message.is_free(word.start, word.end)), None):
-            leading = _WILLING.sub("", " ".join(reversed(message.before(word.start, 8))))
-            leading = re.split(r"\b(?:but|and|with|pero|y|con)\b", leading)[-1]
-            off = NEGATIONS & {*leading.split()} or _REFUSED_AFTER.match(" ".join(message.after(word.end)))
-            if not _UNSURE.search(leading) and (field.kind == "boolean" or off):
-                value = not off if field.kind == "boolean" else nothing[0]
-                yield Mention("boolean", word.start, word.end, {field.name: [value]})
-        elif field.kind == "boolean" and field.name in situation.asked and message.words:
-            clause = [word for word in message.words if word.clause == message.words[0].clause]
-            opening = _WILLING.sub("yes", " ".join(word.text for word in clause)).replace("false", "no")
-            if answer := read_consent(opening) or read_consent(opening.split()[0]):
-                yield Mention("boolean", clause[0].start, clause[0].end, {field.name: [answer == "yes"]})

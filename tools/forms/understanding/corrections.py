@@ -37,7 +37,7 @@ _INTO = re.compile(r" (to|for|with|into|al?|por) ")
 _SINCE = re.compile(r"(?<!\d )\b(from|del?|desde)\b")
 
 
-def as_meant(message: Message, found: list[Mention], situation: Situation) -> list[Mention]:
+def apply_corrections(message: Message, found: list[Mention], situation: Situation) -> list[Mention]:
     """The mentions that the user means, from `found`, which is in the message's order.
 
     A withdrawn value tells which field its replacement is for.

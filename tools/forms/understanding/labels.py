@@ -17,7 +17,7 @@ _JOURNEY = frozenset(words("arrival departure leaving llegada salida"))
 
 
 @dataclass(frozen=True)
-class Label:
+class FieldLabel:
     named: frozenset[str]
     """The roots of its name, its titles and its other words."""
     described: frozenset[str]
@@ -33,7 +33,7 @@ class Label:
 
 
 @lru_cache(maxsize=512)
-def labels_of(form: Form) -> dict[str, Label]:
+def labels_of(form: Form) -> dict[str, FieldLabel]:
     roles = {name: _group(_names(field), known.ROLES_IN_LABELS) for name, field in form.fields.items()}
     for kind in {field.kind for field in form.fields.values()}:
         pair = [field for field in form.fields.values() if field.kind == kind and not field.read_only]
@@ -53,6 +53,18 @@ def own_roots(form: Form) -> frozenset[str]:
     return own.union(*(label.named | label.described for label in labels_of(form).values()))
 
 
+def fields_named(text: str, form: Form, among: Iterable[str]) -> list[str]:
+    """The fields in `among` that a few words, such as "the last day", name best."""
+    labels, said = labels_of(form), phrase_words(text)
+    role = _group([word for word in said if word not in ("to", "from")], known.ROLES_IN_LABELS)
+    scores = {
+        name: len(roots(" ".join(said)) & labels[name].named)
+        + (role is not None and role == labels[name].role)
+        for name in among
+    }
+    return [name for name, score in scores.items() if score == max(scores.values()) > 0]
+
+
 def _names(field: Field) -> list[str]:
     return phrase_words(". ".join((spaced(field.name), *field.title.both, *field.words)))
 
@@ -61,7 +73,7 @@ def _group(said: list[str], groups: dict[str, frozenset[str]]) -> str | None:
     return next((name for word in said for name, members in groups.items() if word in members), None)
 
 
-def _label(form: Form, field: Field, role: str | None) -> Label:
+def _label(form: Form, field: Field, role: str | None) -> FieldLabel:
     names, described = _names(field), phrase_words(". ".join(field.description.both))
     if field.kind in ("integer", "number"):
         about = _group(names, known.UNITS) or _group(described, known.UNITS)
@@ -75,7 +87,7 @@ def _label(form: Form, field: Field, role: str | None) -> Label:
             about = _group(described[:2], known.SUBJECTS)
     ahead = bool({"due", "deadline", "expected", "plazo", "limite", "prevista"} & {*names})
     backward = bool(known.PAST.intersection(names + phrase_words(". ".join(form.title.both))))
-    return Label(
+    return FieldLabel(
         roots(" ".join([*names, *(_RETURN if _RETURN & {*names} else ())])),
         roots(" ".join(described)),
         about,
@@ -84,15 +96,3 @@ def _label(form: Form, field: Field, role: str | None) -> Label:
         field.tense == "past" if field.tense else backward and not ahead,
         _group(names + described, known.CURRENCIES),
     )
-
-
-def fields_named(text: str, form: Form, among: Iterable[str]) -> list[str]:
-    """The fields in `among` that a few words, such as "the last day", name best."""
-    labels, said = labels_of(form), phrase_words(text)
-    role = _group([word for word in said if word not in ("to", "from")], known.ROLES_IN_LABELS)
-    scores = {
-        name: len(roots(" ".join(said)) & labels[name].named)
-        + (role is not None and role == labels[name].role)
-        for name in among
-    }
-    return [name for name, score in scores.items() if score == max(scores.values()) > 0]

@@ -54,7 +54,7 @@ class Mention:
     role: str | None = None
 
 
-class Word(NamedTuple):
+class MessageWord(NamedTuple):
     text: str
     """In lower case and without accents."""
     start: int
@@ -78,12 +78,12 @@ class Message:
         breaks = sorted({*(pause.end() for pause in _PAUSE.finditer(self.text)), *stops(self.text)})
         # "Checking in" is one word, and its "in" is no preposition.
         joined = {match.start(): match for match in _CHECKING.finditer(self.flat)}
-        self.words: list[Word] = []
+        self.words: list[MessageWord] = []
         for match in WORD.finditer(self.text):
             if not self.words or match.start() >= self.words[-1].end:
                 verb = joined.get(match.start())
                 word, end = (verb[1] + verb[2], verb.end()) if verb else (fold(match[0]), match.end())
-                self.words.append(Word(word, match.start(), end, bisect_right(breaks, match.start())))
+                self.words.append(MessageWord(word, match.start(), end, bisect_right(breaks, match.start())))
         self._starts = [word.start for word in self.words]
 
     def take(self, start: int, end: int, taken: bool = True) -> None:
@@ -93,10 +93,10 @@ class Message:
     def is_free(self, start: int, end: int) -> bool:
         return not any(self._taken[start:end])
 
-    def within(self, start: int, end: int) -> list[Word]:
+    def within(self, start: int, end: int) -> list[MessageWord]:
         return self.words[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
-    def clause_at(self, position: int) -> list[Word]:
+    def clause_at(self, position: int) -> list[MessageWord]:
         here = self.within(position, len(self.text))[:1]
         return [word for word in self.words if here and word.clause == here[0].clause]
 
@@ -110,7 +110,7 @@ class Message:
         place = bisect_left(self._starts, position)
         return self._untaken(self.words[place : place + most], self.words[max(place - 1, 0)].clause)
 
-    def _untaken(self, words: list[Word], clause: int) -> list[str]:
+    def _untaken(self, words: list[MessageWord], clause: int) -> list[str]:
         kept = []
         for word in words:
             if word.clause != clause or not self.is_free(word.start, word.end):
@@ -118,11 +118,11 @@ class Message:
             kept.append(word.text)
         return kept
 
-    def opens_sentence(self, word: Word) -> bool:
+    def opens_sentence(self, word: MessageWord) -> bool:
         place = bisect_left(self._starts, word.start)
         last = self.words[place - 1] if place else None
         return not last or (last.clause != word.clause and self.text[last.end] not in ",;")
 
-    def is_capitalised(self, word: Word) -> bool:
+    def is_capitalised(self, word: MessageWord) -> bool:
         """Whether a word has a capital that marks a name: it does not open a sentence, and is not "I"."""
         return self.text[word.start].isupper() and word.text != "i" and not self.opens_sentence(word)

@@ -28,7 +28,7 @@ _SAME_DAY = re.compile(r"\b(same day|(just|only) (that|one) day|mismo dia|solo (
 _EITHER_HALF = (6, 7, 8)
 
 
-def find_moments(message: Message, situation: Situation) -> list[Mention]:
+def find_dates_and_times(message: Message, situation: Situation) -> list[Mention]:
     times = list(_times(message, situation))
     for mention in times:
         message.take(mention.start, mention.end)
@@ -38,6 +38,34 @@ def find_moments(message: Message, situation: Situation) -> list[Mention]:
     for field in situation.fields("date-time"):
         _combine(field, days, times, situation)
     return times + days
+
+
+def anchored_date(said: str, field: Field, values: dict[str, str], situation: Situation) -> str | None:
+    """The date of a bare "the 6th", "Tuesday" or "two days later", or None if the usual reading holds.
+
+    An end date counts from the start date, and a correction from the date that it corrects.
+    """
+    labels, bare = labels_of(situation.form), _BARE_DAY.fullmatch(said)
+    opening = [values.get(f.name) for f in situation.fields("date") if labels[f.name].role == FROM]
+    start = opening[0] if opening and labels[field.name].role == TO else None
+    if field.kind != "date" or field.many or not (held := start or situation.values.get(field.name)):
+        return None
+    if _LATER.search(said):
+        # An end that is still to be given comes after the start; a day that has been given is moved.
+        since = dt.date.fromisoformat(situation.values.get(field.name) or held)
+        later = _read(said, since, situation, past=False)
+        return later[0].span.start.isoformat() if later else None
+    if not bare:
+        return None
+    anchor = dt.date.fromisoformat(held)
+    if not start:
+        anchor = anchor.replace(day=1) if bare["number"] else anchor - anchor.weekday() * DAY
+    found = _read(f"el {bare['number']}" if bare["number"] else said, anchor, situation, past=False)
+    if not found:
+        return None
+    day = found[0].span.start
+    plausible = day <= situation.today if labels[field.name].past else day >= situation.today
+    return day.isoformat() if start or plausible else None
 
 
 def _clock_times(message: Message, situation: Situation) -> Iterator[FoundTime]:
@@ -152,31 +180,3 @@ def _combine(field: Field, days: list[Mention], times: list[Mention], situation:
         dates = day.readings.pop(field.name, [])
         if not times:
             day.readings[field.name] = moments(dates, [own[11:16]] if own else [])
-
-
-def anchored(said: str, field: Field, values: dict[str, str], situation: Situation) -> str | None:
-    """The date of a bare "the 6th", "Tuesday" or "two days later", or None if the usual reading holds.
-
-    An end date counts from the start date, and a correction from the date that it corrects.
-    """
-    labels, bare = labels_of(situation.form), _BARE_DAY.fullmatch(said)
-    opening = [values.get(f.name) for f in situation.fields("date") if labels[f.name].role == FROM]
-    start = opening[0] if opening and labels[field.name].role == TO else None
-    if field.kind != "date" or field.many or not (held := start or situation.values.get(field.name)):
-        return None
-    if _LATER.search(said):
-        # An end that is still to be given comes after the start; a day that has been given is moved.
-        since = dt.date.fromisoformat(situation.values.get(field.name) or held)
-        later = _read(said, since, situation, past=False)
-        return later[0].span.start.isoformat() if later else None
-    if not bare:
-        return None
-    anchor = dt.date.fromisoformat(held)
-    if not start:
-        anchor = anchor.replace(day=1) if bare["number"] else anchor - anchor.weekday() * DAY
-    found = _read(f"el {bare['number']}" if bare["number"] else said, anchor, situation, past=False)
-    if not found:
-        return None
-    day = found[0].span.start
-    plausible = day <= situation.today if labels[field.name].past else day >= situation.today
-    return day.isoformat() if start or plausible else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tools.forms.understanding.labels import labels_of, own_roots
-from tools.forms.understanding.message import Mention, Message, Situation, Word
+from tools.forms.understanding.message import Mention, Message, MessageWord, Situation
 from tools.forms.understanding.vocabulary import (
     ARTICLES,
     COURTESIES,
@@ -27,7 +27,7 @@ _GLUE = re.compile(r"[ '’&./#+-]{0,3}|: ")
 
 def find_names(message: Message, situation: Situation) -> Iterator[Mention]:
     said, own = message.words, own_roots(situation.form)
-    runs: list[list[Word]] = []
+    runs: list[list[MessageWord]] = []
     for word, following in zip(said, [*said[1:], None], strict=True):
         neighbour = following if following and following.clause == word.clause else None
         if not message.is_free(word.start, word.end) or not _is_name(message, word, neighbour, situation):
@@ -48,49 +48,6 @@ def find_names(message: Message, situation: Situation) -> Iterator[Mention]:
                     n: lean - (n not in situation.asked) for n, lean in mention.leaning.items()
                 }
             yield mention
-
-
-def _is_indefinite(message: Message, word: Word, situation: Situation) -> bool:
-    articles = ("un", "una") if situation.language == "es" else ("a", "an")
-    return "".join(message.before(word.start, 1)) in articles
-
-
-def _is_name(message: Message, word: Word, following: Word | None, situation: Situation) -> bool:
-    if word.text in COURTESIES:
-        return False
-    if message.is_capitalised(word) or re.search(r"\d", word.text):
-        return True
-    if not message.text[word.start].isupper() or word.text == "i":
-        return False
-    # What is left is a sentence's first word, whose capital proves nothing.
-    free = following is not None and message.is_free(following.start, following.end)
-    if following and free and message.is_capitalised(following):
-        verbs = [words(title)[:1] for title in situation.form.title.both if " " in title]
-        qualifies = word.text in _QUALIFYING and (word.text, situation.language) != ("a", "es")
-        prefix = len(word.text) == 1 and message.text[word.end] in "'’"
-        return qualifies or prefix or not (word.is_common or [word.text] in verbs)
-    alone = following is None or (free and following.is_common and following.text not in _OBJECTS)
-    return bool(situation.asked or situation.correcting) and alone and not word.is_common
-
-
-def _continues(message: Message, run: list[Word], word: Word, situation: Situation) -> bool:
-    """Whether a word belongs to the same name as the run before it."""
-    last = run[-1]
-    gap, between = message.text[last.end : word.start], message.within(last.end, word.start)
-    if not message.is_free(last.end, word.start) or message.opens_sentence(word):
-        return False
-    if gap == ", ":  # "Austin, TX" and "Calle Mayor, 5", but not "Austin, Ana and me".
-        placed = {*message.before(run[0].start, 1)} & (LOCATIVES | {"to", "from"}) or run[0].text.isdigit()
-        brief = message.text[word.start : word.end].isupper() or word.text.isdigit()
-        return brief or (bool(placed) and not word.is_common)
-    if not between:
-        return bool(_GLUE.fullmatch(gap))
-    joining = _JOINING | ({"a", "on", "in"} if word.text == "the" or gap == " a " else set())
-    if len(situation.fields("text")) == 1:  # With one text to fill, a preposition cannot begin another.
-        joining |= {"for", "in", "at", "on"}
-    journey = situation.language == "es" and (gap == " a " or "a" in message.after(word.end, 2))
-    small = len(between) <= 2 and all(link.text in joining for link in between)
-    return small and word.clause == last.clause and not journey
 
 
 def text_mention(message: Message, start: int, end: int, situation: Situation, bonus: float = 0) -> Mention:
@@ -129,3 +86,48 @@ def text_mention(message: Message, start: int, end: int, situation: Situation, b
     person = re.sub(r"['’]s$", "", text)
     readings = {field.name: [person if labels[field.name].about == PERSON else text] for field in fields}
     return Mention("text", start, end, readings, leaning, role)
+
+
+def _is_indefinite(message: Message, word: MessageWord, situation: Situation) -> bool:
+    articles = ("un", "una") if situation.language == "es" else ("a", "an")
+    return "".join(message.before(word.start, 1)) in articles
+
+
+def _is_name(
+    message: Message, word: MessageWord, following: MessageWord | None, situation: Situation
+) -> bool:
+    if word.text in COURTESIES:
+        return False
+    if message.is_capitalised(word) or re.search(r"\d", word.text):
+        return True
+    if not message.text[word.start].isupper() or word.text == "i":
+        return False
+    # What is left is a sentence's first word, whose capital proves nothing.
+    free = following is not None and message.is_free(following.start, following.end)
+    if following and free and message.is_capitalised(following):
+        verbs = [words(title)[:1] for title in situation.form.title.both if " " in title]
+        qualifies = word.text in _QUALIFYING and (word.text, situation.language) != ("a", "es")
+        prefix = len(word.text) == 1 and message.text[word.end] in "'’"
+        return qualifies or prefix or not (word.is_common or [word.text] in verbs)
+    alone = following is None or (free and following.is_common and following.text not in _OBJECTS)
+    return bool(situation.asked or situation.correcting) and alone and not word.is_common
+
+
+def _continues(message: Message, run: list[MessageWord], word: MessageWord, situation: Situation) -> bool:
+    """Whether a word belongs to the same name as the run before it."""
+    last = run[-1]
+    gap, between = message.text[last.end : word.start], message.within(last.end, word.start)
+    if not message.is_free(last.end, word.start) or message.opens_sentence(word):
+        return False
+    if gap == ", ":  # "Austin, TX" and "Calle Mayor, 5", but not "Austin, Ana and me".
+        placed = {*message.before(run[0].start, 1)} & (LOCATIVES | {"to", "from"}) or run[0].text.isdigit()
+        brief = message.text[word.start : word.end].isupper() or word.text.isdigit()
+        return brief or (bool(placed) and not word.is_common)
+    if not between:
+        return bool(_GLUE.fullmatch(gap))
+    joining = _JOINING | ({"a", "on", "in"} if word.text == "the" or gap == " a " else set())
+    if len(situation.fields("text")) == 1:  # With one text to fill, a preposition cannot begin another.
+        joining |= {"for", "in", "at", "on"}
+    journey = situation.language == "es" and (gap == " a " or "a" in message.after(word.end, 2))
+    small = len(between) <= 2 and all(link.text in joining for link in between)
+    return small and word.clause == last.clause and not journey

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tools.forms.form import Field, Values
-from tools.forms.understanding.assignment import Fit, assign
-from tools.forms.understanding.choices import find_choices, find_switches
-from tools.forms.understanding.corrections import as_meant
+from tools.forms.understanding.assignment import FieldFit, assign
+from tools.forms.understanding.choices import find_choices, find_yes_or_no
+from tools.forms.understanding.corrections import apply_corrections
 from tools.forms.understanding.message import Mention, Message, Situation
-from tools.forms.understanding.moments import anchored, find_moments
+from tools.forms.understanding.moments import anchored_date, find_dates_and_times
 from tools.forms.understanding.names import find_names
 from tools.forms.understanding.quantities import find_quantities
 from tools.forms.understanding.texts import find_named, find_phrases, find_shaped
@@ -35,14 +35,17 @@ class Understood:
     def __bool__(self) -> bool:
         return bool(self.values or self.doubts or self.unplaced)
 
-    def keep(self, tied: list[Fit], message: Message, situation: Situation) -> None:
+    def keep(self, tied: list[FieldFit], message: Message, situation: Situation) -> None:
         """Record an assigned mention as a value, a doubt, or a value whose field is still unclear."""
         mention, field = tied[0].mention, situation.form.fields[tied[0].field]
         readings = list(dict.fromkeys(mention.readings[field.name]))
         said, known = message.flat[mention.start : mention.end], situation.values | self.values
 
         def value_for(name: str) -> Any:
-            return anchored(said, situation.form.fields[name], known, situation) or mention.readings[name][0]
+            return (
+                anchored_date(said, situation.form.fields[name], known, situation)
+                or mention.readings[name][0]
+            )
 
         if field.name in self.values and not field.many:
             return
@@ -56,12 +59,12 @@ class Understood:
             self.values[field.name] = value_for(field.name)
 
 
-def place(message: Message, situation: Situation, only: str | None = None) -> list[list[Fit]]:
+def place(message: Message, situation: Situation, only: str | None = None) -> list[list[FieldFit]]:
     """Find and assign the mentions, in the message's order. What is not understood stays free in it."""
     if not message.words or len(message.text) > LONGEST_SEARCHED:
         return []
     found = sorted(_mentions(message, situation), key=lambda mention: mention.start)
-    mentions = as_meant(message, found, situation)
+    mentions = apply_corrections(message, found, situation)
     if only:
         for mention in mentions:
             mention.readings = {name: said for name, said in mention.readings.items() if name == only}
@@ -112,11 +115,11 @@ def _mentions(message: Message, situation: Situation) -> list[Mention]:
     sure = [mention for mention in choices if max(mention.leaning.values()) >= 0]
     # A choice of several words may hold a date or a number, as in "Audit 2025".
     claim(mention for mention in sure if " " in message.text[mention.start : mention.end])
-    mentions += find_moments(message, situation)
+    mentions += find_dates_and_times(message, situation)
     claim(find_named(message, situation) if has_text else [])
     claim(sure)
     claim(find_quantities(message, situation))
-    claim(find_switches(message, situation))
+    claim(find_yes_or_no(message, situation))
     claim(mention for mention in choices if mention.readings.keys() & situation.asked)
     claim(definite(find_names(message, situation)))
     doubtful = [mention for mention in choices if message.is_free(mention.start, mention.end)]

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from tools.forms.form import Field
-from tools.forms.understanding.labels import Label, labels_of
+from tools.forms.understanding.labels import FieldLabel, labels_of
 from tools.forms.understanding.message import Mention, Message, Situation
 from tools.forms.understanding.vocabulary import COMMON, CURRENCIES, DAYS, HEADCOUNT, MONEY, UNITS, roots
 from tools.language.numbers import Number, find_numbers
@@ -142,7 +142,12 @@ def _unit(nouns: list[str]) -> str | None:
 
 
 def _leaning(
-    field: Field, label: Label, unit: str | None, nouns: list[str], leading: list[str], situation: Situation
+    field: Field,
+    label: FieldLabel,
+    unit: str | None,
+    nouns: list[str],
+    leading: list[str],
+    situation: Situation,
 ) -> float:
     """How strongly a number's unit and nouns point to this field."""
     if roots(" ".join(nouns)) & label.named or (unit and unit == label.about):
@@ -182,7 +187,7 @@ def _is_part_of_a_name(message: Message, number: Number, counted: bool) -> bool:
 
 
 def _readings(
-    number: Number, field: Field, label: Label, unit: str | None, nouns: list[str]
+    number: Number, field: Field, label: FieldLabel, unit: str | None, nouns: list[str]
 ) -> list[int | float]:
     currency = next((code for code, names in CURRENCIES.items() if names & {*nouns}), None)
     currency = "USD" if nouns == ["$"] and label.currency in ("EUR", "GBP") else currency

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from tools.forms.understanding.assignment import Fit
+from tools.forms.understanding.assignment import FieldFit
 from tools.forms.understanding.labelled import read_labelled
 from tools.forms.understanding.labels import labels_of
-from tools.forms.understanding.message import Message, Situation, Word
+from tools.forms.understanding.message import Message, MessageWord, Situation
 from tools.forms.understanding.placing import Understood, place
 from tools.forms.understanding.texts import leftovers
 from tools.forms.understanding.vagueness import is_vague
@@ -27,7 +27,7 @@ _EXPLAINING = re.compile(
 )
 
 
-class Written(NamedTuple):
+class _FreeText(NamedTuple):
     """A stretch that is taken whole, in the user's own words."""
 
     field: str
@@ -71,14 +71,14 @@ def understand(text: str, situation: Situation, cautious: bool = False) -> Under
     return found
 
 
-def _stands_out(tied: list[Fit], situation: Situation) -> bool:
+def _stands_out(tied: list[FieldFit], situation: Situation) -> bool:
     """Whether a value counts even amid other matter: it is beside its label, or names a queried choice."""
     fit = tied[0]
     listed = situation.form.fields[fit.field].choices_from and fit.mention.leaning[fit.field] > 0
     return len(tied) == 1 and fit.field not in situation.values and bool(fit.labelled or listed)
 
 
-def _answer(message: Message, end: int, situation: Situation, fits: list[list[Fit]]) -> Written | None:
+def _answer(message: Message, end: int, situation: Situation, fits: list[list[FieldFit]]) -> _FreeText | None:
     """The reply to a question for a description or a title, unless it only gives other values."""
     if len(situation.asked) != 1:
         return None
@@ -87,7 +87,7 @@ def _answer(message: Message, end: int, situation: Situation, fits: list[list[Fi
     if asked.kind == "prose":
         terse = not fits and not all(word.is_common for word in message.words)
         says_more = unexplained or terse or any(mention.kind == "text" for mention in mentions)
-        return Written(asked.name, 0, end) if says_more else None
+        return _FreeText(asked.name, 0, end) if says_more else None
     first = message.words[0]
     label = labels_of(situation.form)[asked.name]
     opens_title = label.is_title and first.text in _ALSO_NOUNS
@@ -106,16 +106,16 @@ def _answer(message: Message, end: int, situation: Situation, fits: list[list[Fi
     if is_vague(message, first.start, first.end, asked.name, situation):
         return None
     # "Contract review for March" is a title. "Drive me to Leeds" and "Leeds is fine" only hold one.
-    return Written(asked.name, 0, title[-1].end) if _is_a_title(title, fits, unexplained) else None
+    return _FreeText(asked.name, 0, title[-1].end) if _is_a_title(title, fits, unexplained) else None
 
 
-def _is_a_title(title: list[Word], fits: list[list[Fit]], unexplained: list[Word]) -> bool:
+def _is_a_title(title: list[MessageWord], fits: list[list[FieldFit]], unexplained: list[MessageWord]) -> bool:
     spoken = _SPOKEN.intersection(word.text for word in title)
     corrects = any(tied[0].mention.kind != "text" for tied in fits) and not unexplained
     return not spoken and not corrects and not title[-1].is_common
 
 
-def _explanation(message: Message, end: int, situation: Situation) -> Written | None:
+def _explanation(message: Message, end: int, situation: Situation) -> _FreeText | None:
     """A description that was not asked for yet: what follows a colon, a full stop or "because"."""
     empty = [field.name for field in situation.fields("prose") if field.name not in situation.values]
     required = [name for name in empty if name in situation.form.schema.get("required", [])]
@@ -128,5 +128,5 @@ def _explanation(message: Message, end: int, situation: Situation) -> Written | 
         if marker["loose"] and not (first and message.is_free(first.start, first.end)):
             continue
         if fields and len(told) >= (1 if marker["why"] else 2):
-            return Written(fields[0], marker.end(), end)
+            return _FreeText(fields[0], marker.end(), end)
     return None

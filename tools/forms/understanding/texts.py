@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tools.forms.understanding.labels import own_roots
-from tools.forms.understanding.message import Mention, Message, Situation, Word
+from tools.forms.understanding.message import Mention, Message, MessageWord, Situation
 from tools.forms.understanding.names import text_mention
 from tools.forms.understanding.vocabulary import COPULAS, LOCATIVES, NEGATIONS, roots
 from tools.language.words import words
@@ -68,7 +68,7 @@ def find_named(message: Message, situation: Situation) -> Iterator[Mention]:
             yield text_mention(message, run[0].start, run[-1].end, situation, bonus=1)
 
 
-def leftovers(message: Message, situation: Situation) -> list[Word]:
+def leftovers(message: Message, situation: Situation) -> list[MessageWord]:
     """The words that nothing has explained."""
     own = own_roots(situation.form)
     free = (word for word in message.words if message.is_free(word.start, word.end))
@@ -78,7 +78,7 @@ def leftovers(message: Message, situation: Situation) -> list[Word]:
 def find_phrases(message: Message, situation: Situation) -> Iterator[Mention]:
     """Runs of leftover words, which become values only in reply to a question or after a cue."""
     unexplained, journey = leftovers(message, situation), _JOURNEY.search(message.flat)
-    runs: list[list[Word]] = []
+    runs: list[list[MessageWord]] = []
     for word in unexplained:
         between = {w.text for w in message.within(runs[-1][-1].end, word.start)} if runs else set()
         parted = len(between) > 2 or between & _PARTING or (journey and "a" in between)

@@ -24,11 +24,11 @@ from tools.sql.addresses import with_secrets, without_secrets
 from tools.sql.catalog import Database
 from tools.sql.failures import Misspoken, TooSlow, Ungrouped, Unreachable
 from tools.sql.names import database_title
-from tools.sql.queries.sessions import MOST_CHARACTERS, allow_ungrouped, take_precautions
+from tools.sql.queries.sessions import MOST_CHARACTERS, allow_ungrouped, prepare_session
 
 CONNECT_SECONDS = 10
 BATCH = 500
-GUARDED = ("sqlite", "postgres", "mysql", "duckdb")
+READ_ONLY_DIALECTS = ("sqlite", "postgres", "mysql", "duckdb")
 """The dialects whose connections Legajo can itself make read-only."""
 DUCKDB_LOCKED: dict[str, Any] = {
     "enable_external_access": False,
@@ -107,18 +107,18 @@ def stream(
 def connect(database: Database, seconds: float) -> Iterator[Connection]:
     """A new connection, never committed or reused, so that no lock or setting is left behind."""
     engine = database.kept(_engine)
-    with explained(database, engine.url):
+    with as_unreachable(database, engine.url):
         db = engine.connect()
     try:
         with db:
-            take_precautions(db, database, seconds)
+            prepare_session(db, database, seconds)
             yield db
     except DBAPIError as error:
         raise Unreachable(database.name, _cause(error.orig, engine.url)) from None
 
 
 @contextmanager
-def explained(database: Database, url: URL) -> Iterator[None]:
+def as_unreachable(database: Database, url: URL) -> Iterator[None]:
     """Turn any error into `Unreachable`: drivers raise all kinds for a wrong option or credential."""
     try:
         yield
@@ -134,6 +134,12 @@ def explained(database: Database, url: URL) -> Iterator[None]:
         raise
     except Exception as error:  # noqa: BLE001
         raise Unreachable(database.name, _cause(getattr(error, "orig", error), url)) from None
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """A read-only URI for the file. SQLite refuses a host, so a network share's server goes in the path."""
+    spelt = quote(path.as_posix(), safe="/:")
+    return f"file://{'' if spelt.startswith('/') else '/'}{spelt}?mode=ro"
 
 
 def _engine(database: Database) -> Engine:
@@ -163,14 +169,8 @@ def _engine(database: Database) -> Engine:
     if url.drivername.endswith("+psycopg") and "client_encoding" not in url.query:
         # Otherwise the driver returns the text of a SQL_ASCII database as bytes.
         options["connect_args"]["client_encoding"] = "utf8"
-    with explained(database, url):
+    with as_unreachable(database, url):
         return create_engine(url, poolclass=NullPool, **options)
-
-
-def sqlite_uri(path: PurePath) -> str:
-    """A read-only URI for the file. SQLite refuses a host, so a network share's server goes in the path."""
-    spelt = quote(path.as_posix(), safe="/:")
-    return f"file://{'' if spelt.startswith('/') else '/'}{spelt}?mode=ro"
 
 
 def _open_sqlite(path: Path) -> sqlite3.Connection:

@@ -27,6 +27,10 @@ _OTHER = (
 OPENS_READ = re.compile(f"{_COMMENTS}(?:{_READ})", re.DOTALL | re.IGNORECASE)
 OPENS_OTHER = re.compile(f"{_COMMENTS}(?:{_OTHER})", re.DOTALL | re.IGNORECASE)
 _LATER_START = re.compile(rf"(?:^|(?<=:))[ \t]*(?:{_READ}|{_OTHER})", re.MULTILINE | re.IGNORECASE)
+MOST_CHARACTERS = 20_000
+
+# sqlglot warns on standard error about each statement that it does not know. The guard refuses those.
+logging.getLogger("sqlglot").setLevel(logging.ERROR)
 
 
 def written_sql(reply: str) -> str | None:
@@ -43,12 +47,6 @@ def written_sql(reply: str) -> str | None:
         return text
     later = _LATER_START.search(text)
     return text[later.start() :].strip() if later else None
-
-
-MOST_CHARACTERS = 20_000
-
-# sqlglot warns on standard error about each statement that it does not know. The guard refuses those.
-logging.getLogger("sqlglot").setLevel(logging.ERROR)
 
 
 def literal(value: object, dialect: str) -> str:

@@ -17,8 +17,8 @@ from tools.sql.queries.parsing import bind, parse
 from tools.sql.queries.translation import translations
 from tools.sql.sheets.currencies import check_currencies
 
-MOST_ASKED = 120
-MOST_READ = 20_000
+MOST_VALUES_ASKED = 120
+MOST_VALUES_READ = 20_000
 
 
 @dataclass(frozen=True)
@@ -69,14 +69,14 @@ class Reader:
         return fetch(database, admit(sql, database, self.parameters), most, ungrouped=True)
 
     def stored(self, database: Database, table: str, column: str, among: Sequence[str] = ()) -> list[str]:
-        """A column's current values in this user's rows: those in `among`, or else the first MOST_READ."""
+        """A column's current values in this user's rows: those in `among`, or else all, up to a cap."""
         found = database.tables[table.lower()]
         name: exp.Expr = exp.column(column, quoted=True)
         if database.dialect != "mysql" and any(c.name == column and c.type == "enum" for c in found.columns):
             name = exp.cast(name, "text")
         query = exp.select(name).distinct().from_(exp.table_(found.bare_name, found.namespace, quoted=True))
-        query = query.where(name.isin(*among[:MOST_ASKED])) if among else query.limit(MOST_READ)
-        rows = self.fetch(database, query.sql(database.dialect), MOST_READ).rows
+        query = query.where(name.isin(*among[:MOST_VALUES_ASKED])) if among else query.limit(MOST_VALUES_READ)
+        rows = self.fetch(database, query.sql(database.dialect), MOST_VALUES_READ).rows
         return [value for (value,) in rows if isinstance(value, str)]
 
     def run(self, database: Database, sql: str, parameters: Mapping[str, object] = {}) -> Ran:

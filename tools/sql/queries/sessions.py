@@ -16,7 +16,7 @@ FIXED_OFFSET = "fixed_offset"
 _POSTGRES_TIMES = ("date", "time", "timetz", "timestamp", "timestamptz", "interval")
 
 
-def take_precautions(db: Connection, database: Database, seconds: float) -> None:
+def prepare_session(db: Connection, database: Database, seconds: float) -> None:
     milliseconds = math.ceil(seconds * 1000)
     match database.dialect:
         case "sqlite":

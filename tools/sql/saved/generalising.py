@@ -13,7 +13,7 @@ from tools.sql.queries.parsing import bind, parse, splice
 from tools.sql.queries.running import Reader
 from tools.sql.saved.templates import Blank, Calendar, Template, period_parameters
 from tools.sql.values.fit import best_fit, read_words
-from tools.sql.values.literals import comparisons, fitting
+from tools.sql.values.literals import comparisons, matching_values
 
 _DATED = re.compile(r"(19|20)\d\d($|[-/%])")
 _FIRST_PERSON = frozenset(
@@ -62,7 +62,7 @@ def generalise(question: str, sql: str, database: Database, reader: Reader, cale
             continue
         # The words must lead back to this value: "pending" may be why the query says 'pending review'.
         typed = replace(one, text=question[run[0].start : run[-1].end])
-        if typed == one or one.text in fitting(typed, database, reader, trust_index=True):
+        if typed == one or one.text in matching_values(typed, database, reader, trust_index=True):
             name = "_".join(name_words(one.column)) or "value"
             blank = Blank(kind="value", start=run[0].start, end=run[-1].end, parameters=[f"the_{name}"])
             add(blank, [other.at for other in compared if other.text == one.text])

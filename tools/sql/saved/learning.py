@@ -15,10 +15,10 @@ from tools.sql.catalog import Database
 from tools.sql.failures import QueryError
 from tools.sql.queries.running import Reader
 from tools.sql.registry import Registry
-from tools.sql.saved.store import SavedQuery, keep
+from tools.sql.saved.store import SavedQuery, save_query
 from tools.sql.saved.templates import Calendar, Template, fillings
 from tools.sql.table_choice.meanings import text_vector
-from tools.sql.values.literals import Settled, settle
+from tools.sql.values.literals import CheckedSql, settle
 
 MOST_EXAMPLES = 2
 SIMILAR = 0.4
@@ -27,10 +27,10 @@ LONGEST_QUESTION = 500
 
 
 @dataclass(frozen=True)
-class Recalled:
+class RecalledQuery:
     database: Database
     question: str
-    settled: Settled
+    settled: CheckedSql
 
 
 def learn(
@@ -53,14 +53,14 @@ def learn(
     own = any(map(database.condition, ran.tables))
     private = any(blank.kind == "value" for blank in template.blanks) if own else is_personal(template)
     shared = database.collection in scope.editable and not private
-    return keep(
+    return save_query(
         registry.workspace, scope, database, template, shared, [t.source for t in ran.tables if t.source]
     )
 
 
 def recall(
     question: str, templates: Sequence[tuple[Template, Database]], reader: Reader, calendar: Calendar
-) -> Recalled | None:
+) -> RecalledQuery | None:
     """The query from the first template that the question fits, with its blanks filled."""
     fitting = (_filled(template, question, database, reader, calendar) for template, database in templates)
     return next(chain.from_iterable(fitting), None)
@@ -91,7 +91,7 @@ def examples(embedder: Embedder, question: str, saved: Sequence[SavedQuery]) -> 
 
 def _filled(
     template: Template, question: str, database: Database, reader: Reader, calendar: Calendar
-) -> Iterator[Recalled]:
+) -> Iterator[RecalledQuery]:
     """Each filling whose values are stored in their columns.
 
     A blank takes only what its column holds: "Harbor Foods that are overdue" is not a customer.
@@ -106,4 +106,4 @@ def _filled(
         if all(fold(doubt.typed) in saved for doubt in settled.unknown) and (
             not unchecked or question == template.question
         ):
-            yield Recalled(database, question, settled)
+            yield RecalledQuery(database, question, settled)

@@ -18,6 +18,8 @@ from tools.storage.database import upsert
 from tools.storage.tables.databases import saved_queries
 from tools.storage.workspace import Workspace
 
+_PUNCTUATION_TO_SPACES = str.maketrans(dict.fromkeys('"`[]().,;=<>+-/|!', " "))
+
 
 class SavedQuery(BaseModel):
     id: str
@@ -44,7 +46,7 @@ def saved_for(workspace: Workspace, scope: Scope, databases: Sequence[Database])
     return [saved for saved in found if not _names_hidden(saved, named[saved.database])]
 
 
-def keep(
+def save_query(
     workspace: Workspace,
     scope: Scope,
     database: Database,
@@ -90,13 +92,10 @@ def discard(workspace: Workspace, scope: Scope, databases: Sequence[Database], q
 def _names_hidden(saved: SavedQuery, database: Database) -> bool:
     if not database.limits.restrict:
         return False
-    text = f" {' '.join(saved.template.sql.lower().translate(_APART).split())} "
+    text = f" {' '.join(saved.template.sql.lower().translate(_PUNCTUATION_TO_SPACES).split())} "
     used = [table for table in database.survey.tables if f" {table.bare_name.lower()} " in text]
     visible = [found for table in used if (found := database.tables.get(table.name.lower()))]
     hidden = {name for table in used for name in database.hidden_columns(table)}
     return len(visible) < len(used) or any(
         f" {name} " in text and not any(table.column(name) for table in visible) for name in hidden
     )
-
-
-_APART = str.maketrans(dict.fromkeys('"`[]().,;=<>+-/|!', " "))

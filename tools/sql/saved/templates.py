@@ -18,6 +18,17 @@ if TYPE_CHECKING:
     from tools.language.dates.windows import Found
 
 
+LONGEST_BLANK = 8
+_TOKEN = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+|[<>=%]")
+_IGNORED_WORDS = frozenset({"the", "el", "la", "los", "las", "please", "favor", "porfa"})
+FOLLOWS_UP = re.compile(
+    r"[\s¿]*(?:(?:and|y|now|ahora|(?:what|how) about|same|lo mismo|qu[eé] hay)\b[\s,]*)+", re.IGNORECASE
+)
+_PREPOSITION = re.compile(r"(?:for|in|of|at|with|from|para|en|del?|con|a)\s+", re.IGNORECASE)
+
+Token = tuple[str, int, int]
+
+
 @dataclass(frozen=True)
 class Calendar:
     """The time and region against which a question's periods are read."""
@@ -31,17 +42,6 @@ class Calendar:
         # The time zone tells the hemisphere, and so when "last summer" was.
         now = self.now.replace(tzinfo=ZoneInfo(self.region.time_zone))
         return find_windows(question, now, self.region.day_first)
-
-
-LONGEST_BLANK = 8
-_TOKEN = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+|[<>=%]")
-_IDLE = frozenset({"the", "el", "la", "los", "las", "please", "favor", "porfa"})
-FOLLOWS_UP = re.compile(
-    r"[\s¿]*(?:(?:and|y|now|ahora|(?:what|how) about|same|lo mismo|qu[eé] hay)\b[\s,]*)+", re.IGNORECASE
-)
-_PREPOSITION = re.compile(r"(?:for|in|of|at|with|from|para|en|del?|con|a)\s+", re.IGNORECASE)
-
-Token = tuple[str, int, int]
 
 
 class Blank(BaseModel):
@@ -122,7 +122,9 @@ def _tokens(text: str, language: Language, offset: int = 0) -> list[Token]:
     found = [
         (fold(token[0]), offset + token.start(), offset + token.end()) for token in _TOKEN.finditer(text)
     ]
-    return [(_singular(word, language), start, end) for word, start, end in found if word not in _IDLE]
+    return [
+        (_singular(word, language), start, end) for word, start, end in found if word not in _IGNORED_WORDS
+    ]
 
 
 def _singular(word: str, language: Language) -> str:

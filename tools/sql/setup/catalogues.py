@@ -13,6 +13,21 @@ from tools.sql.queries.guard import full_name, only_computes
 from tools.sql.queries.parsing import quoted, tokens
 from tools.sql.queries.sessions import allow_ungrouped
 
+SAMPLED_ROWS = 20_000
+_DUCKDB_HERE = "database_name = current_database()"
+_MYSQL_TEXT = ("char", "text", "enum", "set")
+_PARTITIONS = """
+SELECT child.relname, parent.relname FROM pg_inherits
+JOIN pg_class child ON child.oid = inhrelid JOIN pg_class parent ON parent.oid = inhparent
+"""
+_DENIED = """
+SELECT nspname, relname, attname FROM pg_attribute
+JOIN pg_class c ON c.oid = attrelid JOIN pg_namespace n ON n.oid = relnamespace
+WHERE relkind IN ('r', 'p', 'f', 'v', 'm') AND attnum > 0 AND NOT attisdropped AND NOT (
+  relispopulated AND has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(c.oid, attnum, 'SELECT')
+)
+"""
+
 
 def names_in(sql: str, dialect: str) -> list[str]:
     return sorted({token.text.lower() for token in tokens(sql, dialect)})
@@ -54,22 +69,6 @@ def follow_views(tables: list[Table]) -> None:
             mentions = sorted({name for other in behind for name in other.mentions})
             growing |= (reads, mentions) != (view.reads, view.mentions)
             view.reads, view.mentions = reads, mentions
-
-
-SAMPLED_ROWS = 20_000
-_DUCKDB_HERE = "database_name = current_database()"
-_MYSQL_TEXT = ("char", "text", "enum", "set")
-_PARTITIONS = """
-SELECT child.relname, parent.relname FROM pg_inherits
-JOIN pg_class child ON child.oid = inhrelid JOIN pg_class parent ON parent.oid = inhparent
-"""
-_DENIED = """
-SELECT nspname, relname, attname FROM pg_attribute
-JOIN pg_class c ON c.oid = attrelid JOIN pg_namespace n ON n.oid = relnamespace
-WHERE relkind IN ('r', 'p', 'f', 'v', 'm') AND attnum > 0 AND NOT attisdropped AND NOT (
-  relispopulated AND has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(c.oid, attnum, 'SELECT')
-)
-"""
 
 
 def complete_postgres(db: Connection, tables: list[Table], default: str | None) -> None:
@@ -146,16 +145,6 @@ def mysql_tables(db: Connection) -> list[Table]:
     return [table for table in tables.values() if table.columns]
 
 
-def _reads_whole(db: Connection, table: Table) -> bool:
-    """Whether the account may read every column. MySQL does not even list those without a grant."""
-    sql = f"SELECT * FROM {full_name(table, 'mysql')} LIMIT 0"
-    try:
-        db.exec_driver_sql(sql, execution_options={"no_parameters": True})
-    except DBAPIError:
-        return False
-    return True
-
-
 def duckdb_tables(db: Connection) -> list[Table]:
     """DuckDB's tables, from its own catalogue, as its SQLAlchemy driver cannot reflect columns."""
     tables: dict[tuple[str, str], Table] = {}
@@ -187,6 +176,16 @@ def duckdb_tables(db: Connection) -> list[Table]:
     for table, definition in rows("view_name, sql", "duckdb_views() WHERE NOT internal"):
         read_view(table, definition, "duckdb")
     return list(tables.values())
+
+
+def _reads_whole(db: Connection, table: Table) -> bool:
+    """Whether the account may read every column. MySQL does not even list those without a grant."""
+    sql = f"SELECT * FROM {full_name(table, 'mysql')} LIMIT 0"
+    try:
+        db.exec_driver_sql(sql, execution_options={"no_parameters": True})
+    except DBAPIError:
+        return False
+    return True
 
 
 def _unless_main(schema: str) -> str | None:

@@ -3,7 +3,7 @@
 from tools.messages import Text
 from tools.sql.catalog import Database
 from tools.sql.passwords import in_clear
-from tools.sql.queries.engines import GUARDED
+from tools.sql.queries.engines import READ_ONLY_DIALECTS
 from tools.storage.secrets import SHORTEST_SECRET_KEY
 
 IN_CLEAR = Text(
@@ -51,7 +51,7 @@ def notices(database: Database) -> list[Text]:
             es=f"Legajo no puede impedir por sí mismo que se escriba en {database.backend}: usa una cuenta"
             " que solo pueda leer.",
             en=f"Legajo cannot itself make {database.backend} read-only: use an account that can only read.",
-        ): database.dialect not in GUARDED,
+        ): database.dialect not in READ_ONLY_DIALECTS,
         Text(
             es="Su servidor no conoce la zona horaria del espacio de trabajo, así que las horas de otra época"
             " del año pueden errar en una. Carga en el servidor sus tablas de zonas horarias.",

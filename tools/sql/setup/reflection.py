@@ -51,11 +51,11 @@ def reflect(db: Connection, database: Database) -> Survey:
     if dialect == "postgres":
         complete_postgres(db, survey.tables, survey.default_namespace)
     follow_views(survey.tables)
-    guess_links(survey.tables)
+    _guess_links(survey.tables)
     return survey
 
 
-def guess_links(tables: list[Table]) -> None:
+def _guess_links(tables: list[Table]) -> None:
     """Infer undeclared foreign keys from names: `customer_id` refers to the key of `customers`."""
     keyed: defaultdict[tuple[str, ...], list[Link]] = defaultdict(list)
     for table in tables:

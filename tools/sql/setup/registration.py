@@ -12,17 +12,17 @@ from tools.scope import DEFAULT_COLLECTION, Scope
 from tools.sql.addresses import (
     Credentials,
     endpoint,
-    not_in,
-    place,
+    location,
     read_address,
+    secrets_not_in,
     shown_address,
     split_secrets,
 )
 from tools.sql.catalog import Database, Limits
 from tools.sql.failures import NameInUse, PasswordLocked, Unreachable
-from tools.sql.names import SUFFIX
+from tools.sql.names import SHEETS_SUFFIX
 from tools.sql.passwords import PasswordNotKept, in_clear
-from tools.sql.queries.engines import CONNECT_SECONDS, GUARDED, connect
+from tools.sql.queries.engines import CONNECT_SECONDS, READ_ONLY_DIALECTS, connect
 from tools.sql.registry import Registry
 from tools.sql.setup.upkeep import surveyed
 from tools.storage.access import collection_meant, require_place
@@ -40,10 +40,11 @@ def register(
 ) -> Database:
     """The surveyed database, not yet stored. Under a name in use, it keeps that collection and limits."""
     scope.require_admin()
-    if not re.fullmatch(r"\w[\w-]{0,62}", name) or name.lower().endswith(SUFFIX):
+    if not re.fullmatch(r"\w[\w-]{0,62}", name) or name.lower().endswith(SHEETS_SUFFIX):
         raise LegajoError(
-            es=f"El nombre de una base de datos solo lleva letras, cifras, - y _, y no termina en {SUFFIX}.",
-            en=f"A database's name has only letters, digits, - and _, and does not end in {SUFFIX}.",
+            es=f"El nombre de una base de datos solo lleva letras, cifras, - y _, y no termina"
+            f" en {SHEETS_SUFFIX}.",
+            en=f"A database's name has only letters, digits, - and _, and does not end in {SHEETS_SUFFIX}.",
         )
     typed = read_address(url, password)
     if Path(make_url(typed).database or "") == registry.workspace.folder / DATABASE_FILE:
@@ -64,7 +65,7 @@ def register(
     require_place(scope, database.collection)
     if not known:
         # Warehouses charge for what is scanned.
-        database.limits = Limits(match_values=database.dialect in GUARDED, send_rows=True)
+        database.limits = Limits(match_values=database.dialect in READ_ONLY_DIALECTS, send_rows=True)
     database = surveyed(database)
     if known and not (replacing or _is_the_same(known, database)):
         raise NameInUse(known.name, shown_address(known.url))
@@ -80,7 +81,7 @@ def _credentials(registry: Registry, typed: str, known: Database | None) -> tupl
         return address, secrets
     if in_clear(known):
         saved = split_secrets(known.url)[1]
-        if not secrets and not_in(address, saved) == saved:
+        if not secrets and secrets_not_in(address, saved) == saved:
             return known.url, {}
     else:
         try:
@@ -90,7 +91,7 @@ def _credentials(registry: Registry, typed: str, known: Database | None) -> tupl
             if typed == endpoint(typed):
                 raise
             saved = {}
-    return address, not_in(address, saved) | secrets
+    return address, secrets_not_in(address, saved) | secrets
 
 
 def _is_the_same(known: Database, given: Database) -> bool:
@@ -100,7 +101,7 @@ def _is_the_same(known: Database, given: Database) -> bool:
     """
     # The catalog is compared too, as a connection string with a password is kept whole as a secret, and so
     # hides the place that it names.
-    if place(known.url) == place(given.url) and known.survey.catalog in (None, given.survey.catalog):
+    if location(known.url) == location(given.url) and known.survey.catalog in (None, given.survey.catalog):
         return True
     before, now = ({table.name.lower() for table in one.survey.tables} for one in (known, given))
     if not before <= now or known.collection != given.collection:

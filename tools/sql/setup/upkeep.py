@@ -17,7 +17,7 @@ from tools.scope import Scope
 from tools.sql.addresses import fingerprint
 from tools.sql.catalog import Database, Survey
 from tools.sql.failures import Unreachable
-from tools.sql.queries.engines import connect, explained
+from tools.sql.queries.engines import as_unreachable, connect
 from tools.sql.queries.sessions import FIXED_OFFSET
 from tools.sql.registry import Registry
 from tools.sql.setup.catalogues import sample_undeclared_text
@@ -30,6 +30,10 @@ from tools.storage.database import upsert
 from tools.storage.tables.databases import databases, saved_queries
 
 _NOT_IN_THE_ENCODING = "22021"
+
+QUICK_SECONDS = 2.0
+"""A database that is surveyed this fast is refreshed while the user waits; others, in the background."""
+SERVER_SECONDS = 300
 
 
 class _NotUtf8(EnglishError):
@@ -47,26 +51,6 @@ def surveyed(database: Database) -> Database:
     survey.id, survey.fingerprint, survey.at = uuid.uuid4().hex, mark, began
     survey.seconds = time.time() - began
     return replace(database, survey=survey)
-
-
-def _survey(database: Database, encoding: str | None) -> Survey:
-    reading = replace(database, survey=Survey(encoding=encoding))
-    with connect(reading, SCAN_SECONDS) as db, explained(database, db.engine.url):
-        try:
-            survey = reflect(db, database)
-            if database.dialect == "postgres":
-                sample_undeclared_text(db, survey.tables)
-        except DBAPIError as error:
-            if not encoding and getattr(error.orig, "sqlstate", None) == _NOT_IN_THE_ENCODING:
-                raise _NotUtf8("Its text is not UTF-8.") from None
-            raise
-        survey.encoding, survey.fixed_offset = encoding, db.info.get(FIXED_OFFSET, False)
-    return survey
-
-
-QUICK_SECONDS = 2.0
-"""A database that is surveyed this fast is refreshed while the user waits; others, in the background."""
-SERVER_SECONDS = 300
 
 
 def store(
@@ -98,6 +82,47 @@ def store(
     return database
 
 
+def disconnect(registry: Registry, scope: Scope, database: Database) -> None:
+    with registry.passwords.writing(database.name, database.url, {}) as db:
+        db.execute(delete(saved_queries).filter_by(database=database.name))
+        db.execute(delete(databases).filter_by(name=database.name))
+        audit.record(db, scope.user, "disconnect database", database.folder.name if database.folder else "")
+    if database.folder:
+        shutil.rmtree(database.folder, ignore_errors=True)
+
+
+def freshen(
+    registry: Registry, embedders: Embedders, candidates: Sequence[Database], after: float = SERVER_SECONDS
+) -> bool:
+    """Refresh the databases that are stale and quick to survey. True if any was refreshed."""
+    due = [db for db in candidates if db.survey.seconds < QUICK_SECONDS and db.is_stale(after)]
+    return any([refresh(registry, embedders, database) for database in due])  # noqa: C419 (all of them, not the first)
+
+
+def refresh(registry: Registry, embedders: Embedders, database: Database) -> bool:
+    # A database that is down keeps its last survey; whoever queries it is told why it fails.
+    database.tried = time.time()
+    with suppress(Unreachable):
+        store(registry, embedders, surveyed(database), None)
+        return True
+    return False
+
+
+def _survey(database: Database, encoding: str | None) -> Survey:
+    reading = replace(database, survey=Survey(encoding=encoding))
+    with connect(reading, SCAN_SECONDS) as db, as_unreachable(database, db.engine.url):
+        try:
+            survey = reflect(db, database)
+            if database.dialect == "postgres":
+                sample_undeclared_text(db, survey.tables)
+        except DBAPIError as error:
+            if not encoding and getattr(error.orig, "sqlstate", None) == _NOT_IN_THE_ENCODING:
+                raise _NotUtf8("Its text is not UTF-8.") from None
+            raise
+        survey.encoding, survey.fixed_offset = encoding, db.info.get(FIXED_OFFSET, False)
+    return survey
+
+
 def _save(registry: Registry, database: Database, was: str, scope: Scope | None, readdressed: bool) -> bool:
     row = {
         "name": database.name,
@@ -126,29 +151,3 @@ def _save(registry: Registry, database: Database, was: str, scope: Scope | None,
                 en=f"{database.name} was changed by someone else meanwhile. Try again.",
             )
     return bool(stored)
-
-
-def disconnect(registry: Registry, scope: Scope, database: Database) -> None:
-    with registry.passwords.writing(database.name, database.url, {}) as db:
-        db.execute(delete(saved_queries).filter_by(database=database.name))
-        db.execute(delete(databases).filter_by(name=database.name))
-        audit.record(db, scope.user, "disconnect database", database.folder.name if database.folder else "")
-    if database.folder:
-        shutil.rmtree(database.folder, ignore_errors=True)
-
-
-def freshen(
-    registry: Registry, embedders: Embedders, candidates: Sequence[Database], after: float = SERVER_SECONDS
-) -> bool:
-    """Refresh the databases that are stale and quick to survey. True if any was refreshed."""
-    due = [db for db in candidates if db.survey.seconds < QUICK_SECONDS and db.is_stale(after)]
-    return any([refresh(registry, embedders, database) for database in due])  # noqa: C419 (all of them, not the first)
-
-
-def refresh(registry: Registry, embedders: Embedders, database: Database) -> bool:
-    # A database that is down keeps its last survey; whoever queries it is told why it fails.
-    database.tried = time.time()
-    with suppress(Unreachable):
-        store(registry, embedders, surveyed(database), None)
-        return True
-    return False

@@ -11,16 +11,16 @@ from tools.errors import LegajoError
 from tools.library.catalogue import SPREADSHEETS
 from tools.scope import Scope
 from tools.sql.catalog import Database, Survey, Table
-from tools.sql.names import SUFFIX
+from tools.sql.names import SHEETS_SUFFIX
 from tools.storage.tables.databases import sheet_tables
 from tools.storage.tables.sources import sources, versions
 from tools.storage.workspace import Workspace
 
-READING = 3
+READER_VERSION = 3
 """The version of the cell reader. Increase it when reading changes, so that cached tables are rebuilt."""
 
 
-class Sheets:
+class SheetDatabases:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._held: dict[str, Database] = {}
@@ -29,7 +29,7 @@ class Sheets:
     def databases(self, scope: Scope) -> list[Database]:
         files: defaultdict[str, list[tuple[str, str, str]]] = defaultdict(list)
         for source, collection, file_name, digest in self._files(scope):
-            files[collection].append((source, file_name, f"{digest}/{READING}"))
+            files[collection].append((source, file_name, f"{digest}/{READER_VERSION}"))
         for emptied in scope.readable - files.keys():
             self._held.pop(emptied, None)
         found = [self._database(collection, sorted(files[collection]), scope) for collection in sorted(files)]
@@ -59,7 +59,7 @@ class Sheets:
             table.bare_name += f"_{(table.source or '')[-6:]}" if namesakes != 1 else ""
         load = partial(self._load, list(zip(stored, tables, strict=True)))
         self._held[collection] = database = Database(
-            collection + SUFFIX,
+            collection + SHEETS_SUFFIX,
             collection,
             "duckdb://",
             Survey(tables=tables),

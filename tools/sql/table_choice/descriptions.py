@@ -13,12 +13,6 @@ _PLAIN = re.compile(r"[a-z_][a-z0-9_]*")
 _TYPES = {"integer": "int", "bigint": "int", "smallint": "int", "boolean": "bool", "numeric": "decimal"}
 
 
-def written(name: str, dialect: str) -> str:
-    """An identifier, quoted only where the database needs it."""
-    plain = _PLAIN.fullmatch(name if dialect == "postgres" else name.lower())
-    return name if plain and name.lower() not in RESERVED_WORDS else quoted(name, dialect)
-
-
 def describe_table(table: Table, database: Database, question: str) -> str:
     dialect = database.dialect
     links = {
@@ -37,7 +31,7 @@ def describe_table(table: Table, database: Database, question: str) -> str:
         columns = sorted(columns, key=needed, reverse=True)[:MOST_COLUMNS]
     parts = []
     for column in columns:
-        part = [written(column.name, dialect)]
+        part = [_identifier(column.name, dialect)]
         if column.name in links:
             part.append(f"-> {links[column.name]}")
         else:
@@ -49,9 +43,15 @@ def describe_table(table: Table, database: Database, question: str) -> str:
             column.description and f"/* {column.description[:200]} */",
         ]
         parts.append(" ".join(filter(None, part)))
-    name = ".".join(written(part, dialect) for part in (table.namespace, table.bare_name) if part)
+    name = ".".join(_identifier(part, dialect) for part in (table.namespace, table.bare_name) if part)
     notes = [table.description[:400], "holds only the asker's rows" * bool(database.condition(table))]
     return " ".join(f"{name}({', '.join(parts)}) {' '.join(f'-- {note}' for note in notes if note)}".split())
+
+
+def _identifier(name: str, dialect: str) -> str:
+    """An identifier, quoted only where the database needs it."""
+    plain = _PLAIN.fullmatch(name if dialect == "postgres" else name.lower())
+    return name if plain and name.lower() not in RESERVED_WORDS else quoted(name, dialect)
 
 
 def _samples(column: Column, dialect: str) -> str:

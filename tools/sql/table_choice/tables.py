@@ -13,7 +13,7 @@ from tools.sql.catalog import Database, Table
 from tools.sql.queries.running import Reader
 from tools.sql.table_choice.descriptions import describe_table
 from tools.sql.table_choice.meanings import Meanings, Scores, text_vector
-from tools.sql.values.fit import Word, read_words
+from tools.sql.values.fit import QuestionWord, read_words
 from tools.sql.values.linking import ASKING, LIKELY, Match, link_values
 
 if TYPE_CHECKING:
@@ -21,11 +21,11 @@ if TYPE_CHECKING:
 
 SCHEMA_TOKENS = 1200
 MOST_DATABASES = 4
-RIVAL = 0.7
+RIVAL_MARGIN = 0.7
 """A database that scores this close to the best is shown too: the model can tell them apart better."""
-SENSE = 2.0
+SENSE_WEIGHT = 2.0
 """The weight of the whole question's similarity to a table, beside its single words."""
-FOLLOWED = 0.5
+FOLLOW_UP_BONUS = 0.5
 """The bonus for the database of the query that is being followed up."""
 TOUCHED = 0.6
 LONGEST_PATH = 4
@@ -72,10 +72,10 @@ def pick(
     telling = weights * _rarity(np.array([grid.max(axis=1) for grid in grids]).T)
     for found, grid, by_sense in zip(picks, grids, senses, strict=True):
         together = 0.7 * telling @ grid.max(axis=1) + 0.3 * (telling @ grid).max()
-        found.score = float(together + SENSE * max(by_sense.max(), 0))
-        found.score += FOLLOWED if keep and keep[0] == found.database.name else 0
+        found.score = float(together + SENSE_WEIGHT * max(by_sense.max(), 0))
+        found.score += FOLLOW_UP_BONUS if keep and keep[0] == found.database.name else 0
     order = sorted(range(len(picks)), key=lambda number: -picks[number].score)
-    shown = [n for n in order[:MOST_DATABASES] if picks[n].score >= picks[order[0]].score - RIVAL]
+    shown = [n for n in order[:MOST_DATABASES] if picks[n].score >= picks[order[0]].score - RIVAL_MARGIN]
     if keep:
         followed = [number for number in order if picks[number].database.name == keep[0]]
         shown = list(dict.fromkeys(shown + followed))
@@ -90,7 +90,9 @@ def pick(
     return [picks[number] for number in shown if picks[number].tables]
 
 
-def _grid(found: Pick, meanings: Meanings, said: list[Word], places: list[int], vectors: Scores) -> Scores:
+def _grid(
+    found: Pick, meanings: Meanings, said: list[QuestionWord], places: list[int], vectors: Scores
+) -> Scores:
     """Scores as [words, tables]: a word counts for a table that it names, or that holds it as a value."""
     if not said:
         return np.zeros((0, len(meanings.tables)), np.float32)

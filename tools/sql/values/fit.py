@@ -20,7 +20,7 @@ _NEGATIONS = frozenset({"no", "not", "non", "sin", "un", "ex"})
 
 
 @dataclass(frozen=True)
-class Word:
+class QuestionWord:
     text: str
     start: int
     end: int
@@ -33,7 +33,7 @@ class Word:
 
 
 @dataclass(frozen=True)
-class Fit:
+class ValueFit:
     first: int
     last: int
     """`first` and `last` are indexes into the question's words."""
@@ -42,13 +42,15 @@ class Fit:
     """Whether the words cover all of the stored value."""
 
 
-def read_words(text: str) -> list[Word]:
+def read_words(text: str) -> list[QuestionWord]:
     quotes = [range(*found.span()) for found in _QUOTED.finditer(text)]
     read = []
     for found in _WORD.finditer(text):
         opening = opens_sentence(text, found.start())
         capital = found[0] != found[0].lower() and not opening and found[0] != "I" and not text.isupper()
-        read.append(Word(fold(found[0]), *found.span(), capital or any(found.start() in q for q in quotes)))
+        read.append(
+            QuestionWord(fold(found[0]), *found.span(), capital or any(found.start() in q for q in quotes))
+        )
     return read[:MOST_WORDS]
 
 
@@ -72,7 +74,7 @@ def likeness(typed: str, stored: str) -> float:
     return 0.7 if edits == 2 and len(typed) > 8 and typed[0] == stored[0] else 0.0
 
 
-def best_fit(said: list[Word], value: str) -> Fit | None:
+def best_fit(said: list[QuestionWord], value: str) -> ValueFit | None:
     """The run of words that names the most of `value`."""
     stored = words(value)
     fits = [fit for first in range(len(said)) if (fit := _fit_from(said, first, stored))]
@@ -89,12 +91,12 @@ def name_fit(typed: str, value: str) -> float:
     return fit.quality if re.findall(r"[+#]|-$", typed) == re.findall(r"[+#]|-$", value) else 0.0
 
 
-def _fit_from(said: list[Word], first: int, stored: list[str]) -> Fit | None:
+def _fit_from(said: list[QuestionWord], first: int, stored: list[str]) -> ValueFit | None:
     whole, joined = "".join(stored), ""
     for last in range(first, len(said)):
         joined += said[last].text
         if joined == whole:
-            return Fit(first, last, EXACT, whole=True)
+            return ValueFit(first, last, EXACT, whole=True)
         if not whole.startswith(joined):
             break
     unused, alike = list(stored), []
@@ -109,8 +111,8 @@ def _fit_from(said: list[Word], first: int, stored: list[str]) -> Fit | None:
         return None
     closeness = sum(alike) / len(alike)
     if not unused:
-        return Fit(first, first + len(run) - 1, 0.98 * closeness, whole=True)
+        return ValueFit(first, first + len(run) - 1, 0.98 * closeness, whole=True)
     if all(word.grammatical or word.text.isdigit() or len(word.text) < 2 for word in run):
         return None
     share = 1 - sum(map(len, unused)) / len(whole)
-    return Fit(first, first + len(run) - 1, (0.55 + 0.25 * share) * closeness**2, whole=False)
+    return ValueFit(first, first + len(run) - 1, (0.55 + 0.25 * share) * closeness**2, whole=False)

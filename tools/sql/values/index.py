@@ -30,7 +30,7 @@ NAME = re.compile(r"(?!\d{4}-\d\d-\d\d).*?[^\W\d_]", re.DOTALL)
 # An email address, or a telephone or account number, teaches a model nothing that is worth sending it.
 _CONTACT = re.compile(r"@|^(?!\d{4}-\d\d-|\d\d?[-/]\d\d?[-/])(?:\D*\d){7}")
 
-Found = tuple[str, str, str]
+StoredValue = tuple[str, str, str]
 """A table, a column and a value."""
 
 
@@ -54,7 +54,7 @@ class ValueIndex:
 
     def propose(
         self, phrases: Sequence[str], terms: Sequence[str], place: tuple[str, str] | None
-    ) -> list[Found]:
+    ) -> list[StoredValue]:
         """Values that are one of `phrases` without its spaces, or hold one of `terms` or a typo of it."""
         exact = [Query.term_query(SCHEMA, "words", term, "freq") for term in terms]
         searches = [(Query.term_set_query(SCHEMA, "whole", list(phrases)), 80)]
@@ -86,17 +86,6 @@ def index_folder(database: Database) -> Path | None:
     return database.folder and database.folder / f"values-{database.survey.id}"
 
 
-def _opened(folder: Path | None) -> tantivy.Index | None:
-    """The index in a folder, if any. A damaged one is deleted, to be built again."""
-    if folder is None or not folder.exists():
-        return None
-    try:
-        return tantivy.Index.open(str(folder))
-    except ValueError:
-        shutil.rmtree(folder, ignore_errors=True)
-        return None
-
-
 def build_index(database: Database) -> tantivy.Index:
     """Index every visible text column, noting samples and partly indexed columns in the survey."""
     folder = index_folder(database)
@@ -119,6 +108,17 @@ def note_samples(column: Column, values: Sequence[str]) -> None:
     telling = [value for value in values[:100] if len(value) <= 30 and not _CONTACT.search(value)]
     column.few_values = len(telling) == len(values) <= FEW and sum(map(len, values)) <= 100
     column.samples = sorted(values) if column.few_values else telling[:1]
+
+
+def _opened(folder: Path | None) -> tantivy.Index | None:
+    """The index in a folder, if any. A damaged one is deleted, to be built again."""
+    if folder is None or not folder.exists():
+        return None
+    try:
+        return tantivy.Index.open(str(folder))
+    except ValueError:
+        shutil.rmtree(folder, ignore_errors=True)
+        return None
 
 
 def _fill(index: tantivy.Index, database: Database) -> tantivy.Index:

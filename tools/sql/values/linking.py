@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from tools.language.words import content_words, stem, words
 from tools.sql.catalog import Database, name_words
-from tools.sql.values.fit import EXACT, LONGEST_PHRASE, Fit, Word, best_fit, likeness, read_words
-from tools.sql.values.index import Found, ValueIndex
+from tools.sql.values.fit import EXACT, LONGEST_PHRASE, QuestionWord, ValueFit, best_fit, likeness, read_words
+from tools.sql.values.index import StoredValue, ValueIndex
 
 if TYPE_CHECKING:
     from tools.sql.queries.running import Reader
@@ -46,7 +46,7 @@ class Match:
     column: str
     value: str
     typed: str
-    fit: Fit
+    fit: ValueFit
     score: float
 
 
@@ -58,7 +58,7 @@ def link_values(database: Database, question: str, reader: "Reader | None") -> l
     said = read_words(question)
     schema = database.kept(_schema_stems)
     matches = []
-    for table, column, value in proposed(database, said):
+    for table, column, value in candidate_values(database, said):
         if fit := best_fit(said, value):
             run = said[fit.first : fit.last + 1]
             score = fit.quality * _salience(said, fit, schema) * (1 + 0.12 * min(len(run) - 1, 3))
@@ -66,7 +66,7 @@ def link_values(database: Database, question: str, reader: "Reader | None") -> l
             score *= 1.05 if _stems(column) & {stem(word.text, "en") for word in said} else 1
             typed = question[run[0].start : run[-1].end]
             matches.append(Match(table, column, value, typed, fit, score))
-    return _ranked(_own(database, [match for match in matches if match.score >= FAINTEST], reader))
+    return _ranked(_in_own_rows(database, [match for match in matches if match.score >= FAINTEST], reader))
 
 
 def stored_names(database: Database, text: str, reader: "Reader") -> list[str]:
@@ -78,18 +78,9 @@ def stored_names(database: Database, text: str, reader: "Reader") -> list[str]:
     ]
 
 
-def _is_a_name(match: Match) -> bool:
-    typed, stored = content_words(match.typed), [w for w in read_words(match.value) if not w.grammatical]
-    meant = [word for word in stored if any(likeness(said, word.text) for said in typed)]
-    if not meant or any(match.value[word.start].islower() for word in meant):
-        return False
-    # A first word's capital proves nothing, unless the column is one of names.
-    titled = len(stored) > 1 and not any(match.value[word.start].islower() for word in stored)
-    of_names = len(stored) == 1 and not _NAMING.isdisjoint(name_words(match.column))
-    return titled or of_names or any(word.marked for word in meant)
-
-
-def proposed(database: Database, said: list[Word], place: tuple[str, str] | None = None) -> list[Found]:
+def candidate_values(
+    database: Database, said: list[QuestionWord], place: tuple[str, str] | None = None
+) -> list[StoredValue]:
     """The index's candidates for these words: from visible columns, but from anyone's rows."""
     if not said or not database.limits.match_values:
         return []
@@ -108,6 +99,17 @@ def proposed(database: Database, said: list[Word], place: tuple[str, str] | None
     ]
 
 
+def _is_a_name(match: Match) -> bool:
+    typed, stored = content_words(match.typed), [w for w in read_words(match.value) if not w.grammatical]
+    meant = [word for word in stored if any(likeness(said, word.text) for said in typed)]
+    if not meant or any(match.value[word.start].islower() for word in meant):
+        return False
+    # A first word's capital proves nothing, unless the column is one of names.
+    titled = len(stored) > 1 and not any(match.value[word.start].islower() for word in stored)
+    of_names = len(stored) == 1 and not _NAMING.isdisjoint(name_words(match.column))
+    return titled or of_names or any(word.marked for word in meant)
+
+
 def _stems(name: str) -> set[str]:
     return {stem(word, "en") for word in name_words(name)}
 
@@ -117,7 +119,7 @@ def _schema_stems(database: Database) -> set[str]:
     return {found for name in names for found in _stems(name)}
 
 
-def _salience(said: list[Word], fit: Fit, schema: set[str]) -> float:
+def _salience(said: list[QuestionWord], fit: ValueFit, schema: set[str]) -> float:
     """How likely these words are to be a value at all, and not just the wording of the question."""
     run = said[fit.first : fit.last + 1]
     marked = any(word.marked for word in run)
@@ -130,7 +132,7 @@ def _salience(said: list[Word], fit: Fit, schema: set[str]) -> float:
     return 0.8 if fit.quality == EXACT else 0.7
 
 
-def _own(database: Database, matches: list[Match], reader: "Reader | None") -> list[Match]:
+def _in_own_rows(database: Database, matches: list[Match], reader: "Reader | None") -> list[Match]:
     """The matches, less those from rows that this user may not see."""
     limited: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for match in matches:

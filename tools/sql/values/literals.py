@@ -13,14 +13,14 @@ from tools.sql.queries.parsing import literal, parse, splice
 from tools.sql.queries.running import Reader
 from tools.sql.values.fit import EXACT, name_fit, read_words
 from tools.sql.values.index import NAME
-from tools.sql.values.linking import Match, proposed
+from tools.sql.values.linking import Match, candidate_values
 
 MOST_OPTIONS = 8
 MOST_CHECKED = 12
 
 
 @dataclass(frozen=True)
-class Compared:
+class Comparison:
     """A string that the query compares with a column."""
 
     table: str
@@ -34,14 +34,14 @@ class Compared:
 class Doubt:
     """A value that is not stored as it was written, or that could mean several."""
 
-    compared: Compared
+    compared: Comparison
     typed: str
     options: list[str]
     """The stored values that fit equally well. Empty when nothing like it is stored."""
 
 
 @dataclass
-class Settled:
+class CheckedSql:
     """The SQL with its values corrected, and the values that fit one, none or several stored ones."""
 
     sql: str
@@ -50,7 +50,7 @@ class Settled:
     unclear: list[Doubt] = field(default_factory=list)
 
 
-def comparisons(sql: str, database: Database) -> list[Compared]:
+def comparisons(sql: str, database: Database) -> list[Comparison]:
     tree = parse(sql, database.dialect)
     sources = [(node, table) for node in real_tables(tree) if (table := database.table(node.name, node.db))]
     found = []
@@ -66,7 +66,7 @@ def comparisons(sql: str, database: Database) -> list[Compared]:
             )
             if place and is_text and "start" in node.meta:
                 span = node.meta["start"], node.meta["end"]
-                found.append(Compared(*place, side.name, span, isinstance(test, exp.Like | exp.ILike)))
+                found.append(Comparison(*place, side.name, span, isinstance(test, exp.Like | exp.ILike)))
     return sorted(found, key=lambda compared: compared.at)
 
 
@@ -76,9 +76,9 @@ def settle(
     reader: Reader,
     trust_index: bool = True,
     only: Collection[str] | None = None,
-) -> Settled:
+) -> CheckedSql:
     """Put the stored spelling in place of each value, or of `only` these, where exactly one fits."""
-    settled, changes = Settled(sql), {}
+    settled, changes = CheckedSql(sql), {}
     for compared in comparisons(sql, database)[:MOST_CHECKED] if database.limits.match_values else ():
         if (
             compared.pattern
@@ -86,7 +86,7 @@ def settle(
             or (only is not None and compared.text not in only)
         ):
             continue
-        options = fitting(compared, database, reader, trust_index)
+        options = matching_values(compared, database, reader, trust_index)
         doubt = Doubt(compared, compared.text, options[: MOST_OPTIONS + 1])
         if len(options) != 1:
             (settled.unclear if options else settled.unknown).append(doubt)
@@ -99,13 +99,13 @@ def settle(
     return settled
 
 
-def fitting(compared: Compared, database: Database, reader: Reader, trust_index: bool) -> list[str]:
+def matching_values(compared: Comparison, database: Database, reader: Reader, trust_index: bool) -> list[str]:
     """The stored values that the compared text may mean: just the text itself when it is stored.
 
     The index may be out of date, so only the database can say that a value is missing.
     """
     place, text = (compared.table, compared.column), compared.text
-    indexed = [value for *_, value in proposed(database, read_words(text), place)]
+    indexed = [value for *_, value in candidate_values(database, read_words(text), place)]
     if trust_index and text in indexed and not database.condition(database.tables[compared.table.lower()]):
         return [text]
     stored = reader.stored(database, *place, [text, *indexed])
