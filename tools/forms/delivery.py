@@ -23,7 +23,7 @@ _MESSAGE_KEYS = ("message", "msg", "detail", "reason", "error", "title")
 @dataclass(frozen=True)
 class Outcome:
     kind: Literal["accepted", "refused", "later", "unknown"]
-    """After `refused` and `later`, the target is known not to have taken this attempt."""
+    """With `refused` and `later`, the target is known not to have taken this attempt."""
     problem: Text | None = None
     receipt: str | None = None
     field_errors: dict[str, str] = field(default_factory=dict)
@@ -37,11 +37,12 @@ def missing_credentials(target: Target, environment: Mapping[str, str]) -> list[
 
 def deliver(target: Target, key: str, payload: dict[str, Any], environment: Mapping[str, str]) -> Outcome:
     if missing := missing_credentials(target, environment):
+        variable = missing[0]
         return Outcome(
             "refused",
             Text(
-                es=f"no está definida la variable de entorno {missing[0]}",
-                en=f"the environment variable {missing[0]} is not set",
+                es=f"no está definida la variable de entorno {variable}",
+                en=f"the environment variable {variable} is not set",
             ),
         )
 
@@ -58,7 +59,7 @@ def deliver(target: Target, key: str, payload: dict[str, Any], environment: Mapp
             json=payload,
             headers=headers,
             timeout=target.timeout,
-            verify=_trust(),
+            verify=_certificates(),
         ) as response:
             text = _body(response, deadline)
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, UnicodeEncodeError):
@@ -79,8 +80,8 @@ def deliver(target: Target, key: str, payload: dict[str, Any], environment: Mapp
 
 
 @cache
-def _trust() -> SSLContext:
-    """Loading the certificates takes longer than a whole turn."""
+def _certificates() -> SSLContext:
+    """The shared TLS context, cached because loading the certificates takes longer than a whole turn."""
     return httpx.create_ssl_context()
 
 
@@ -92,7 +93,7 @@ def _body(response: httpx.Response, deadline: float) -> str:
             if len(data) > MOST_REPLY_BYTES or time.monotonic() > deadline:
                 break
     except httpx.HTTPError:
-        return ""  # The status has arrived, and it is what decides.
+        return ""  # The status has already arrived, and it decides the outcome.
     return data.decode(response.encoding or "utf-8", "replace")
 
 

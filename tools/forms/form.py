@@ -1,4 +1,4 @@
-"""What a form is, once its JSON Schema has been read."""
+"""The data model of a form: its fields, choices, rules, queries and target."""
 
 import re
 from dataclasses import dataclass
@@ -8,10 +8,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, field_validator, mo
 from pydantic import Field as Constrained
 
 from tools.errors import Invalid
+from tools.messages import Text
 from tools.result import Language
 
 Values = dict[str, Any]
-"""By field name. A field inside an object is named `address.city`."""
+"""A form's values by field name. A field inside an object is named `address.city`."""
 Kind = Literal[
     "text", "prose", "choice", "boolean", "integer", "number", "date", "time", "date-time", "email", "uri",
     "phone",
@@ -29,6 +30,11 @@ class Strict(BaseModel):
 class Bilingual(Strict):
     es: str = ""
     en: str = ""
+
+    @staticmethod
+    def of(text: Text) -> "Bilingual":
+        """One of Legajo's own messages, to be kept and shown beside those of a form's author."""
+        return Bilingual(es=text.shown("es"), en=text.shown("en"))
 
     def __call__(self, language: Language) -> str:
         return (self.es if language == "es" else self.en) or self.en or self.es
@@ -60,7 +66,7 @@ class Query(Strict):
 class Rule(Strict):
     check: str
     field: str
-    """The one to ask for again."""
+    """The field to ask for again when the check fails."""
     message: Written
 
 
@@ -69,7 +75,7 @@ class Target(Strict):
     method: Literal["POST", "PUT", "PATCH"] = "POST"
     headers: dict[str, str] = {}
     idempotent: bool = False
-    """It honours `Idempotency-Key`, so that sending again is safe."""
+    """The target honours `Idempotency-Key`, so that sending again is safe."""
     mode: Literal["sync", "async"] = "sync"
     receipt: str | None = None
     """Where the receipt is in the reply's JSON, such as `data.id`."""

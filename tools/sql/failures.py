@@ -1,17 +1,17 @@
-"""Why a query gave no rows, or a database was not connected."""
+"""Errors of running a query and of connecting a database."""
 
 from tools.errors import LegajoError
 from tools.messages import Text
-from tools.remedies import DATABASES, for_admins
+from tools.remedies import for_admins
 from tools.sql.names import database_title
 
 
 class QueryError(LegajoError):
-    """Another query might work, so a model may be asked for one."""
+    """A query failed. Another might work, so a model may be asked for one."""
 
 
 class Misspoken(QueryError):
-    """The database cannot make sense of it: perhaps it is in another dialect."""
+    """The SQL could not be parsed or run: perhaps it is in another dialect."""
 
 
 class Ungrouped(QueryError):
@@ -67,9 +67,9 @@ class PasswordLocked(Unreachable):
             en=f"The saved password of the database {name} cannot be read.",
             remedy=for_admins(
                 es="Abre el llavero o define la LEGAJO_SECRET_KEY con que se guardó, o escríbela de nuevo en"
-                f" {DATABASES.es}.",
+                " Ajustes > Bases de datos.",
                 en="Unlock the keyring or set the LEGAJO_SECRET_KEY that it was saved under, or enter it"
-                f" again in {DATABASES.en}.",
+                " again in Settings > Databases.",
                 cli="Unlock the keyring or set the LEGAJO_SECRET_KEY that it was saved under, or have an"
                 " administrator enter it again.",
             ),

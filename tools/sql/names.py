@@ -1,18 +1,18 @@
-"""A collection's spreadsheets are one database, which is named after it."""
+"""How a database is named to users. A collection's spreadsheets are one database, named after it."""
 
-from tools.messages import Text
+from tools.messages import Text, joined
 from tools.scope import collection_title
 
-SUFFIX = "_sheets"
+SHEETS_SUFFIX = "_sheets"
 
 
 def database_title(name: str) -> Text:
-    if not name.endswith(SUFFIX):
-        return Text(es=name, en=name)
+    if not name.endswith(SHEETS_SUFFIX):
+        return joined("", [name])
     return Text(
         es="{collection} (hojas de cálculo)",
         en="{collection} (spreadsheets)",
         cli="{name}",
-        collection=collection_title(name.removesuffix(SUFFIX)),
+        collection=collection_title(name.removesuffix(SHEETS_SUFFIX)),
         name=name,
     )

@@ -39,11 +39,13 @@ def assemble(report: Report) -> Result:
         if not section.text:
             unfilled.append(topic.heading)
             why = section.missing or say(language, es="Aún no se investigó.", en="It is not researched yet.")
-            parts.append(f"*{say(language, es='Sin completar.', en='Not filled.')} {plain(why)}*")
+            label = say(language, es="Sin completar.", en="Not filled.")
+            parts.append(f"*{label} {plain(why)}*")
             continue
         parts.append(_HEADING.sub("###", renumber(section.text, numbers)))
         if section.missing:
-            parts.append(f"*{say(language, es='No se encontró:', en='Not found:')} {plain(section.missing)}*")
+            label = say(language, es="No se encontró:", en="Not found:")
+            parts.append(f"*{label} {plain(section.missing)}*")
     notices = list(
         dict.fromkeys(
             notice for section in report.sections for notice in (*section.findings, *section.notices)
@@ -62,7 +64,7 @@ def assemble(report: Report) -> Result:
 
 
 def _with_sources(result: Result, commission: Commission) -> str:
-    """A file travels alone, so it carries its sources and what it could not do."""
+    """The report as a file: it is read apart from the chat, so it lists its sources and caveats."""
     language = commission.language
     sources = [source_line(number, piece, language) for number, piece in enumerate(result.evidence, 1)]
     parts = [result.answer]

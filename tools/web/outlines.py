@@ -22,7 +22,7 @@ LONGEST_SECTION = 1000
 _MARKER = re.compile(r"\s*(?:(#+)|[-*•]|\d+(?:\.\d+)*[.)]|[a-z]\))\s+")
 
 
-class Topic(BaseModel):
+class OutlineSection(BaseModel):
     """One section of an outline."""
 
     heading: str
@@ -36,24 +36,26 @@ class Topic(BaseModel):
 
 class Outline(BaseModel):
     name: str
-    sections: list[Topic]
+    sections: list[OutlineSection]
     bundled: bool = False
 
     @property
     def text(self) -> str:
-        """As it is written to be saved."""
+        """The outline as `parse_outline` reads it, one section a line."""
         return "\n".join(section.line for section in self.sections)
 
 
 def parse_outline(lines: Iterable[str], name: str = "") -> Outline:
-    """A section a line, as `Heading: what to cover`. Lines that are indented, or lie under a Markdown
-    heading, say more of what it should cover."""
+    """Read an outline with one section a line, as `Heading: what to cover`.
+
+    Lines that are indented, or lie under a Markdown heading, add to what the section should cover.
+    """
     found = [line.expandtabs() for text in lines for line in text.splitlines() if words(line)]
     levels = [len(line) - len(line.lstrip("#")) for line in found]
     if levels[:1] == [1] and levels.count(1) == 1 and len(levels) > 1:  # The file's own title.
         found, levels = found[1:], levels[1:]
     depths = [level or 10 + len(line) - len(line.lstrip()) for level, line in zip(levels, found, strict=True)]
-    sections: list[Topic] = []
+    sections: list[OutlineSection] = []
     for depth, line in zip(depths, found, strict=True):
         marker = _MARKER.match(line)
         text = " ".join(line[marker.end() if marker else 0 :].replace("**", "").split())
@@ -61,7 +63,7 @@ def parse_outline(lines: Iterable[str], name: str = "") -> Outline:
             sections[-1].brief = f"{sections[-1].brief}; {text}".removeprefix("; ")
         else:
             heading, _, brief = f"{text} ".lstrip(": ").partition(": ")
-            sections.append(Topic(heading=heading.strip(), brief=brief.strip()))
+            sections.append(OutlineSection(heading=heading.strip(), brief=brief.strip()))
     if not 1 <= len(sections) <= MOST_SECTIONS:
         raise LegajoError(
             es=f"El esquema tiene {len(sections)} secciones. Escribe de 1 a {MOST_SECTIONS}, una por línea.",
@@ -98,7 +100,7 @@ class Outlines:
             return [Outline.model_validate(outline) for outline in db.scalars(own)]
 
     def all(self, language: Language) -> list[Outline]:
-        """A saved outline takes the place of the bundled one of its name."""
+        """The saved and the bundled outlines. A saved one replaces the bundled one of its name."""
         saved = self.saved()
         taken = [words(outline.name) for outline in saved]
         standard = (versions[language] for versions in bundled().values())

@@ -17,21 +17,23 @@ _JOURNEY = frozenset(words("arrival departure leaving llegada salida"))
 
 
 @dataclass(frozen=True)
-class Label:
+class FieldLabel:
     named: frozenset[str]
     """The roots of its name, its titles and its other words."""
     described: frozenset[str]
     about: str | None
     """A unit or a subject from the vocabulary."""
     is_title: bool
-    """It takes the name of a thing, which may be any phrase."""
+    """The field takes the name of a thing, which may be any phrase."""
     role: str | None
+    """FROM or TO, for a field that is a start or origin, or an end or destination."""
     past: bool
+    """The field's dates are expected to lie in the past."""
     currency: str | None
 
 
 @lru_cache(maxsize=512)
-def labels_of(form: Form) -> dict[str, Label]:
+def labels_of(form: Form) -> dict[str, FieldLabel]:
     roles = {name: _group(_names(field), known.ROLES_IN_LABELS) for name, field in form.fields.items()}
     for kind in {field.kind for field in form.fields.values()}:
         pair = [field for field in form.fields.values() if field.kind == kind and not field.read_only]
@@ -46,9 +48,21 @@ def labels_of(form: Form) -> dict[str, Label]:
 
 @lru_cache(maxsize=512)
 def own_roots(form: Form) -> frozenset[str]:
-    """Words that talk about the form, and so are no value for it."""
+    """The stems of the form's own wording. Such words talk about the form, and are not values for it."""
     own = roots(" ".join((*form.title.both, *form.description.both, *form.words)))
     return own.union(*(label.named | label.described for label in labels_of(form).values()))
+
+
+def fields_named(text: str, form: Form, among: Iterable[str]) -> list[str]:
+    """The fields in `among` that a few words, such as "the last day", name best."""
+    labels, said = labels_of(form), phrase_words(text)
+    role = _group([word for word in said if word not in ("to", "from")], known.ROLES_IN_LABELS)
+    scores = {
+        name: len(roots(" ".join(said)) & labels[name].named)
+        + (role is not None and role == labels[name].role)
+        for name in among
+    }
+    return [name for name, score in scores.items() if score == max(scores.values()) > 0]
 
 
 def _names(field: Field) -> list[str]:
@@ -59,12 +73,12 @@ def _group(said: list[str], groups: dict[str, frozenset[str]]) -> str | None:
     return next((name for word in said for name, members in groups.items() if word in members), None)
 
 
-def _label(form: Form, field: Field, role: str | None) -> Label:
+def _label(form: Form, field: Field, role: str | None) -> FieldLabel:
     names, described = _names(field), phrase_words(". ".join(field.description.both))
     if field.kind in ("integer", "number"):
         about = _group(names, known.UNITS) or _group(described, known.UNITS)
         if about is None and any(word.endswith("ers") for word in names):
-            about = known.HEADCOUNT  # Those who do something: learners, diners.
+            about = known.HEADCOUNT  # A plural in -ers counts people: learners, diners.
     else:
         about = _group(names, known.SUBJECTS)
         if _NAME.intersection(names) and about != known.PERSON:
@@ -73,7 +87,7 @@ def _label(form: Form, field: Field, role: str | None) -> Label:
             about = _group(described[:2], known.SUBJECTS)
     ahead = bool({"due", "deadline", "expected", "plazo", "limite", "prevista"} & {*names})
     backward = bool(known.PAST.intersection(names + phrase_words(". ".join(form.title.both))))
-    return Label(
+    return FieldLabel(
         roots(" ".join([*names, *(_RETURN if _RETURN & {*names} else ())])),
         roots(" ".join(described)),
         about,
@@ -82,15 +96,3 @@ def _label(form: Form, field: Field, role: str | None) -> Label:
         field.tense == "past" if field.tense else backward and not ahead,
         _group(names + described, known.CURRENCIES),
     )
-
-
-def fields_named(text: str, form: Form, among: Iterable[str]) -> list[str]:
-    """Those of the fields that a few words name best, such as "the last day"."""
-    labels, said = labels_of(form), phrase_words(text)
-    role = _group([word for word in said if word not in ("to", "from")], known.ROLES_IN_LABELS)
-    scores = {
-        name: len(roots(" ".join(said)) & labels[name].named)
-        + (role is not None and role == labels[name].role)
-        for name in among
-    }
-    return [name for name, score in scores.items() if score == max(scores.values()) > 0]

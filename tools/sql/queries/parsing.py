@@ -27,6 +27,10 @@ _OTHER = (
 OPENS_READ = re.compile(f"{_COMMENTS}(?:{_READ})", re.DOTALL | re.IGNORECASE)
 OPENS_OTHER = re.compile(f"{_COMMENTS}(?:{_OTHER})", re.DOTALL | re.IGNORECASE)
 _LATER_START = re.compile(rf"(?:^|(?<=:))[ \t]*(?:{_READ}|{_OTHER})", re.MULTILINE | re.IGNORECASE)
+MOST_CHARACTERS = 20_000
+
+# sqlglot warns on standard error about each statement that it does not know. The guard refuses those.
+logging.getLogger("sqlglot").setLevel(logging.ERROR)
 
 
 def written_sql(reply: str) -> str | None:
@@ -43,12 +47,6 @@ def written_sql(reply: str) -> str | None:
         return text
     later = _LATER_START.search(text)
     return text[later.start() :].strip() if later else None
-
-
-MOST_CHARACTERS = 20_000
-
-# It warns on standard error about each statement that it does not know, which the guard then refuses.
-logging.getLogger("sqlglot").setLevel(logging.ERROR)
 
 
 def literal(value: object, dialect: str) -> str:
@@ -80,14 +78,14 @@ def tokens(sql: str, dialect: str) -> list[Token]:
 
 
 def splice(sql: str, changes: Mapping[tuple[int, int], str]) -> str:
-    """Replace stretches, each from its first to its last character, and leave the rest as it was written."""
+    """Replace spans of the SQL, each given by its first and last character, and leave the rest as written."""
     for (first, last), text in sorted(changes.items(), reverse=True):
         sql = sql[:first] + text + sql[last + 1 :]
     return sql
 
 
 def bind(sql: str, parameters: Mapping[str, object], dialect: str) -> str:
-    """Each `:name` becomes a literal, so that the query shown is the whole of what ran."""
+    """Replace each `:name` with a literal, so that the query shown is the whole of what ran."""
     found = tokens(sql, dialect)
     changes = {
         (colon.start, name.end): literal(parameters[word], dialect)
@@ -98,7 +96,7 @@ def bind(sql: str, parameters: Mapping[str, object], dialect: str) -> str:
 
 
 def parse(sql: str, dialect: str) -> exp.Query:
-    """The one query that `sql` must be."""
+    """Parse `sql`, which must be exactly one read-only query."""
     tokens(sql, dialect)
     try:
         statements = [s for s in sqlglot.parse(sql, dialect) if s and not isinstance(s, exp.Semicolon)]

@@ -15,28 +15,28 @@ from tools.sql.catalog import Database
 from tools.sql.failures import QueryError
 from tools.sql.queries.running import Reader
 from tools.sql.registry import Registry
-from tools.sql.saved.store import SavedQuery, keep
+from tools.sql.saved.store import SavedQuery, save_query
 from tools.sql.saved.templates import Calendar, Template, fillings
 from tools.sql.table_choice.meanings import text_vector
-from tools.sql.values.literals import Settled, settle
+from tools.sql.values.literals import CheckedSql, settle
 
 MOST_EXAMPLES = 2
 SIMILAR = 0.4
-"""The cosine from which a saved question is shown as an example. Only its wording has it run again."""
+"""The cosine from which a saved question is shown as an example. Reuse needs the same wording."""
 LONGEST_QUESTION = 500
 
 
 @dataclass(frozen=True)
-class Recalled:
+class RecalledQuery:
     database: Database
     question: str
-    settled: Settled
+    settled: CheckedSql
 
 
 def learn(
     registry: Registry, scope: Scope, name: str, question: str, sql: str, now: dt.datetime
 ) -> SavedQuery:
-    """The query is run first, so that only one that works is saved. An editor's is shared."""
+    """Run a query and, if it works, save it. An editor's is shared, unless it is personal."""
     from tools.sql.saved.generalising import generalise, is_personal
 
     if not any(map(str.isalpha, question)) or len(question) > LONGEST_QUESTION:
@@ -53,15 +53,15 @@ def learn(
     own = any(map(database.condition, ran.tables))
     private = any(blank.kind == "value" for blank in template.blanks) if own else is_personal(template)
     shared = database.collection in scope.editable and not private
-    return keep(
+    return save_query(
         registry.workspace, scope, database, template, shared, [t.source for t in ran.tables if t.source]
     )
 
 
 def recall(
     question: str, templates: Sequence[tuple[Template, Database]], reader: Reader, calendar: Calendar
-) -> Recalled | None:
-    """From the first template that the question fits."""
+) -> RecalledQuery | None:
+    """The query from the first template that the question fits, with its blanks filled."""
     fitting = (_filled(template, question, database, reader, calendar) for template, database in templates)
     return next(chain.from_iterable(fitting), None)
 
@@ -77,7 +77,7 @@ def as_template(last: SqlPart, database: Database, reader: Reader, calendar: Cal
 
 
 def examples(embedder: Embedder, question: str, saved: Sequence[SavedQuery]) -> list[SavedQuery]:
-    """The most similar, in either language, with no query twice."""
+    """The saved queries whose questions are most similar, in either language, with no SQL twice."""
     if not saved:
         return []
     asked = text_vector(embedder, question)
@@ -91,16 +91,19 @@ def examples(embedder: Embedder, question: str, saved: Sequence[SavedQuery]) -> 
 
 def _filled(
     template: Template, question: str, database: Database, reader: Reader, calendar: Calendar
-) -> Iterator[Recalled]:
-    """A blank takes only what its column holds: "Harbor Foods that are overdue" is not a customer."""
+) -> Iterator[RecalledQuery]:
+    """Each filling whose values are stored in their columns.
+
+    A blank takes only what its column holds: "Harbor Foods that are overdue" is not a customer.
+    """
     for parameters in islice(fillings(template, question, calendar), 6):
         sql = reader.bind(database, template.sql, parameters)
         typed = {str(value) for value in parameters.values()}
         settled = settle(sql, database, reader, only=typed)
         unchecked = not database.limits.match_values and any(b.kind == "value" for b in template.blanks)
-        # The value that was saved stands even when no row has it any more: the answer is then none.
+        # The value that was saved is accepted even if no row has it any more: the answer is then empty.
         saved = {fold(template.question[blank.start : blank.end]) for blank in template.blanks}
         if all(fold(doubt.typed) in saved for doubt in settled.unknown) and (
             not unchecked or question == template.question
         ):
-            yield Recalled(database, question, settled)
+            yield RecalledQuery(database, question, settled)

@@ -1,4 +1,4 @@
-"""The queries that users have approved."""
+"""Storing, listing and deleting the queries that users have approved."""
 
 import hashlib
 import time
@@ -18,20 +18,25 @@ from tools.storage.database import upsert
 from tools.storage.tables.databases import saved_queries
 from tools.storage.workspace import Workspace
 
+_PUNCTUATION_TO_SPACES = str.maketrans(dict.fromkeys('"`[]().,;=<>+-/|!', " "))
+
 
 class SavedQuery(BaseModel):
     id: str
     database: str
     author: str
     shared: bool
-    """With everyone who reads the database. Otherwise it serves its author alone."""
+    """True if everyone who reads the database may use it. Otherwise it serves its author alone."""
     template: Template
     sources: list[str] = []
     """The spreadsheets that it reads."""
 
 
 def saved_for(workspace: Workspace, scope: Scope, databases: Sequence[Database]) -> list[SavedQuery]:
-    """The user's own first, then the newest. One that names what has since been hidden is left out."""
+    """The queries that the user may use: private ones first, then the newest.
+
+    A query that names a table or a column which has since been hidden is left out.
+    """
     named = {database.name: database for database in databases}
     visible = or_(saved_queries.c.shared, saved_queries.c.author == scope.user)
     query = select(saved_queries).where(visible, saved_queries.c.database.in_(named))
@@ -41,7 +46,7 @@ def saved_for(workspace: Workspace, scope: Scope, databases: Sequence[Database])
     return [saved for saved in found if not _names_hidden(saved, named[saved.database])]
 
 
-def keep(
+def save_query(
     workspace: Workspace,
     scope: Scope,
     database: Database,
@@ -49,7 +54,7 @@ def keep(
     shared: bool,
     sources: list[str],
 ) -> SavedQuery:
-    """It replaces the query saved for the same question."""
+    """Save a query, replacing the one saved for the same question."""
     key = repr((database.name, "" if shared else scope.user, words(template.question)))
     saved = SavedQuery(
         id=hashlib.sha256(key.encode()).hexdigest()[:10],
@@ -87,13 +92,10 @@ def discard(workspace: Workspace, scope: Scope, databases: Sequence[Database], q
 def _names_hidden(saved: SavedQuery, database: Database) -> bool:
     if not database.limits.restrict:
         return False
-    text = f" {' '.join(saved.template.sql.lower().translate(_APART).split())} "
+    text = f" {' '.join(saved.template.sql.lower().translate(_PUNCTUATION_TO_SPACES).split())} "
     used = [table for table in database.survey.tables if f" {table.bare_name.lower()} " in text]
     visible = [found for table in used if (found := database.tables.get(table.name.lower()))]
     hidden = {name for table in used for name in database.hidden_columns(table)}
     return len(visible) < len(used) or any(
         f" {name} " in text and not any(table.column(name) for table in visible) for name in hidden
     )
-
-
-_APART = str.maketrans(dict.fromkeys('"`[]().,;=<>+-/|!', " "))

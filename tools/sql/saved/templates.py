@@ -18,8 +18,21 @@ if TYPE_CHECKING:
     from tools.language.dates.windows import Found
 
 
+LONGEST_BLANK = 8
+_TOKEN = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+|[<>=%]")
+_IGNORED_WORDS = frozenset({"the", "el", "la", "los", "las", "please", "favor", "porfa"})
+FOLLOWS_UP = re.compile(
+    r"[\s¿]*(?:(?:and|y|now|ahora|(?:what|how) about|same|lo mismo|qu[eé] hay)\b[\s,]*)+", re.IGNORECASE
+)
+_PREPOSITION = re.compile(r"(?:for|in|of|at|with|from|para|en|del?|con|a)\s+", re.IGNORECASE)
+
+Token = tuple[str, int, int]
+
+
 @dataclass(frozen=True)
 class Calendar:
+    """The time and region against which a question's periods are read."""
+
     now: dt.datetime
     region: Region
 
@@ -31,23 +44,12 @@ class Calendar:
         return find_windows(question, now, self.region.day_first)
 
 
-LONGEST_BLANK = 8
-_TOKEN = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+|[<>=%]")
-_IDLE = frozenset({"the", "el", "la", "los", "las", "please", "favor", "porfa"})
-FOLLOWS_UP = re.compile(
-    r"[\s¿]*(?:(?:and|y|now|ahora|(?:what|how) about|same|lo mismo|qu[eé] hay)\b[\s,]*)+", re.IGNORECASE
-)
-_PREPOSITION = re.compile(r"(?:for|in|of|at|with|from|para|en|del?|con|a)\s+", re.IGNORECASE)
-
-Token = tuple[str, int, int]
-
-
 class Blank(BaseModel):
     kind: Literal["value", "number", "period"]
     start: int
     end: int
     parameters: list[str]
-    """The SQL's names for it. A period may have several: see `period_parameters`."""
+    """The SQL parameters that it fills. A period may fill several: see `period_parameters`."""
 
 
 class Template(BaseModel):
@@ -59,7 +61,7 @@ class Template(BaseModel):
 
 
 def period_parameters(window: Window) -> dict[str, object]:
-    """The ways in which SQL can spell a period. A query written for whole years takes only whole years."""
+    """The parameters by which SQL can spell a period. Only a whole year has `period_year`, and so on."""
     start, end = window.start, window.end
     found: dict[str, object] = {"period_start": start} if start else {}
     if end:
@@ -96,14 +98,14 @@ def fillings(template: Template, question: str, calendar: Calendar) -> Iterator[
 
 
 def resembles(template: Template, question: str) -> bool:
-    """Has the template's words, whatever is in its blanks."""
+    """Whether the question has the template's words, whatever is in its blanks."""
     language = detect_language(template.question)
     pattern = _pattern(template, language)
     return any(pattern) and any(True for _ in _splits(pattern, _tokens(question, language)))
 
 
 def follow_ups(template: Template, message: str) -> list[str]:
-    """ "And for Harbor Foods?" as the whole question that it may stand for, once for each blank."""
+    """The whole questions that a follow-up like "And for Harbor Foods?" may mean, one for each blank."""
     if not (opening := FOLLOWS_UP.match(message)):
         return []
     said = message[opening.end() :].strip(" ?.!")
@@ -120,15 +122,18 @@ def _tokens(text: str, language: Language, offset: int = 0) -> list[Token]:
     found = [
         (fold(token[0]), offset + token.start(), offset + token.end()) for token in _TOKEN.finditer(text)
     ]
-    return [(_singular(word, language), start, end) for word, start, end in found if word not in _IDLE]
+    return [
+        (_singular(word, language), start, end) for word, start, end in found if word not in _IGNORED_WORDS
+    ]
 
 
 def _singular(word: str, language: Language) -> str:
-    """Only number is ignored: a stemmer would also join "open" with "opened", and "hijos" with "hijas"."""
+    """Strip an English plural only. Stemming would join "open" with "opened", and "hijos" with "hijas"."""
     return stem(word, "en") if word.endswith("s") and len(word) > 3 and language == "en" else word
 
 
 def _pattern(template: Template, language: Language) -> list[str | None]:
+    """The template's words, with None for each blank."""
     pattern: list[str | None] = []
     at = 0
     for blank in template.blanks:
@@ -138,6 +143,7 @@ def _pattern(template: Template, language: Language) -> list[str | None]:
 
 
 def _splits(pattern: list[str | None], tokens: list[Token]) -> Iterator[list[tuple[int, int]]]:
+    """Each way in which the tokens fit the pattern, as the spans that fill its blanks."""
     if not pattern or not tokens:
         yield from [] if pattern or tokens else [[]]
     elif pattern[0] is None:
@@ -151,6 +157,7 @@ def _splits(pattern: list[str | None], tokens: list[Token]) -> Iterator[list[tup
 def _read(
     blank: Blank, template: Template, question: str, start: int, end: int, calendar: Calendar
 ) -> dict[str, object] | None:
+    """The parameters that this span of the question gives a blank, or None if it does not fit."""
     from tools.language.numbers import find_numbers
 
     if blank.kind == "value":
@@ -179,7 +186,7 @@ def _read(
 
 
 def _same_period(template: Template, question: str, calendar: Calendar) -> bool:
-    """Dates that could not be made blanks hold only while "last month" is still that month."""
+    """False if the SQL has fixed dates for a period, such as "last month", that has since moved."""
     if template.window is None or any(blank.kind == "period" for blank in template.blanks):
         return True
     return template.window in [found.window for found in calendar.periods(question)]

@@ -1,4 +1,4 @@
-"""From a name and a typed address to a database that can be stored, and that replaces no other unasked."""
+"""Checking and surveying a database that is being connected, so that it never replaces another unasked."""
 
 import re
 import uuid
@@ -12,17 +12,17 @@ from tools.scope import DEFAULT_COLLECTION, Scope
 from tools.sql.addresses import (
     Credentials,
     endpoint,
-    not_in,
-    place,
+    location,
     read_address,
+    secrets_not_in,
     shown_address,
     split_secrets,
 )
 from tools.sql.catalog import Database, Limits
 from tools.sql.failures import NameInUse, PasswordLocked, Unreachable
-from tools.sql.names import SUFFIX
+from tools.sql.names import SHEETS_SUFFIX
 from tools.sql.passwords import PasswordNotKept, in_clear
-from tools.sql.queries.engines import CONNECT_SECONDS, GUARDED, connect
+from tools.sql.queries.engines import CONNECT_SECONDS, READ_ONLY_DIALECTS, connect
 from tools.sql.registry import Registry
 from tools.sql.setup.upkeep import surveyed
 from tools.storage.access import collection_meant, require_place
@@ -38,12 +38,13 @@ def register(
     password: str | None,
     replacing: bool,
 ) -> Database:
-    """Not yet stored. Under a name in use it keeps that one's collection and limits."""
+    """The surveyed database, not yet stored. Under a name in use, it keeps that collection and limits."""
     scope.require_admin()
-    if not re.fullmatch(r"\w[\w-]{0,62}", name) or name.lower().endswith(SUFFIX):
+    if not re.fullmatch(r"\w[\w-]{0,62}", name) or name.lower().endswith(SHEETS_SUFFIX):
         raise LegajoError(
-            es=f"El nombre de una base de datos solo lleva letras, cifras, - y _, y no termina en {SUFFIX}.",
-            en=f"A database's name has only letters, digits, - and _, and does not end in {SUFFIX}.",
+            es=f"El nombre de una base de datos solo lleva letras, cifras, - y _, y no termina"
+            f" en {SHEETS_SUFFIX}.",
+            en=f"A database's name has only letters, digits, - and _, and does not end in {SHEETS_SUFFIX}.",
         )
     typed = read_address(url, password)
     if Path(make_url(typed).database or "") == registry.workspace.folder / DATABASE_FILE:
@@ -64,7 +65,7 @@ def register(
     require_place(scope, database.collection)
     if not known:
         # Warehouses charge for what is scanned.
-        database.limits = Limits(match_values=database.dialect in GUARDED, send_rows=True)
+        database.limits = Limits(match_values=database.dialect in READ_ONLY_DIALECTS, send_rows=True)
     database = surveyed(database)
     if known and not (replacing or _is_the_same(known, database)):
         raise NameInUse(known.name, shown_address(known.url))
@@ -72,7 +73,7 @@ def register(
 
 
 def _credentials(registry: Registry, typed: str, known: Database | None) -> tuple[str, Credentials]:
-    """The URL to store, and its secrets. Those saved for this very address need not be typed again."""
+    """The URL to store, and its secrets. Secrets saved for this very address need not be typed again."""
     address, secrets = split_secrets(typed)
     if secrets and not registry.passwords.can_be_kept():
         raise PasswordNotKept
@@ -80,23 +81,27 @@ def _credentials(registry: Registry, typed: str, known: Database | None) -> tupl
         return address, secrets
     if in_clear(known):
         saved = split_secrets(known.url)[1]
-        if not secrets and not_in(address, saved) == saved:
+        if not secrets and secrets_not_in(address, saved) == saved:
             return known.url, {}
     else:
         try:
             saved = registry.passwords.saved(known.name, address)
         except PasswordLocked:
-            # One is being entered again, or a variable is taking its place.
+            # A locked password is no obstacle if a new one, or a `${NAME}`, was typed.
             if typed == endpoint(typed):
                 raise
             saved = {}
-    return address, not_in(address, saved) | secrets
+    return address, secrets_not_in(address, saved) | secrets
 
 
 def _is_the_same(known: Database, given: Database) -> bool:
-    """It is in the same place, or has plainly moved: its tables are here, and nothing answers there."""
-    # A connection string that holds a password is kept whole as a secret, with the place that it names.
-    if place(known.url) == place(given.url) and known.survey.catalog in (None, given.survey.catalog):
+    """Whether `given` is the known database: in the same place, or plainly moved.
+
+    It has moved if it has all the known tables and nothing answers at the old address.
+    """
+    # The catalog is compared too, as a connection string with a password is kept whole as a secret, and so
+    # hides the place that it names.
+    if location(known.url) == location(given.url) and known.survey.catalog in (None, given.survey.catalog):
         return True
     before, now = ({table.name.lower() for table in one.survey.tables} for one in (known, given))
     if not before <= now or known.collection != given.collection:

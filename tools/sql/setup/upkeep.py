@@ -1,4 +1,4 @@
-"""Storing a database, and keeping what is known of it in step with the database itself."""
+"""Storing, disconnecting and refreshing a database, with its survey and its indexes."""
 
 import shutil
 import time
@@ -17,7 +17,7 @@ from tools.scope import Scope
 from tools.sql.addresses import fingerprint
 from tools.sql.catalog import Database, Survey
 from tools.sql.failures import Unreachable
-from tools.sql.queries.engines import connect, explained
+from tools.sql.queries.engines import as_unreachable, connect
 from tools.sql.queries.sessions import FIXED_OFFSET
 from tools.sql.registry import Registry
 from tools.sql.setup.catalogues import sample_undeclared_text
@@ -31,42 +31,26 @@ from tools.storage.tables.databases import databases, saved_queries
 
 _NOT_IN_THE_ENCODING = "22021"
 
+QUICK_SECONDS = 2.0
+"""A database that is surveyed this fast is refreshed while the user waits; others, in the background."""
+SERVER_SECONDS = 300
+
 
 class _NotUtf8(EnglishError):
     pass
 
 
 def surveyed(database: Database) -> Database:
-    """With its structure as it is now."""
+    """The database with a new survey of its tables and columns."""
     mark, began = fingerprint(database.url), time.time()
     try:
         survey = _survey(database, None)
     except _NotUtf8:
-        # What Spanish and English were written in before UTF-8.
+        # Windows-1252 was the usual encoding of Spanish and English before UTF-8.
         survey = _survey(database, "WIN1252")
     survey.id, survey.fingerprint, survey.at = uuid.uuid4().hex, mark, began
     survey.seconds = time.time() - began
     return replace(database, survey=survey)
-
-
-def _survey(database: Database, encoding: str | None) -> Survey:
-    reading = replace(database, survey=Survey(encoding=encoding))
-    with connect(reading, SCAN_SECONDS) as db, explained(database, db.engine.url):
-        try:
-            survey = reflect(db, database)
-            if database.dialect == "postgres":
-                sample_undeclared_text(db, survey.tables)
-        except DBAPIError as error:
-            if not encoding and getattr(error.orig, "sqlstate", None) == _NOT_IN_THE_ENCODING:
-                raise _NotUtf8("Its text is not UTF-8.") from None
-            raise
-        survey.encoding, survey.fixed_offset = encoding, db.info.get(FIXED_OFFSET, False)
-    return survey
-
-
-QUICK_SECONDS = 2.0
-"""What is read this quickly is read again while the user waits; anything larger, in the background."""
-SERVER_SECONDS = 300
 
 
 def store(
@@ -76,7 +60,7 @@ def store(
     scope: Scope | None,
     readdressed: bool = False,
 ) -> Database:
-    """Index a surveyed database and save it. Without a scope this is upkeep, and yields to any edit."""
+    """Index a surveyed database and save it. With no scope this is upkeep, which yields to a user's edit."""
     began, folder = time.time(), database.folder or Path()
     index, stored = index_folder(database), False
     is_new_index = not (index and index.exists())
@@ -98,6 +82,47 @@ def store(
     return database
 
 
+def disconnect(registry: Registry, scope: Scope, database: Database) -> None:
+    with registry.passwords.writing(database.name, database.url, {}) as db:
+        db.execute(delete(saved_queries).filter_by(database=database.name))
+        db.execute(delete(databases).filter_by(name=database.name))
+        audit.record(db, scope.user, "disconnect database", database.folder.name if database.folder else "")
+    if database.folder:
+        shutil.rmtree(database.folder, ignore_errors=True)
+
+
+def freshen(
+    registry: Registry, embedders: Embedders, candidates: Sequence[Database], after: float = SERVER_SECONDS
+) -> bool:
+    """Refresh the databases that are stale and quick to survey. True if any was refreshed."""
+    due = [db for db in candidates if db.survey.seconds < QUICK_SECONDS and db.is_stale(after)]
+    return any([refresh(registry, embedders, database) for database in due])  # noqa: C419 (all of them, not the first)
+
+
+def refresh(registry: Registry, embedders: Embedders, database: Database) -> bool:
+    # A database that is down keeps its last survey; whoever queries it is told why it fails.
+    database.tried = time.time()
+    with suppress(Unreachable):
+        store(registry, embedders, surveyed(database), None)
+        return True
+    return False
+
+
+def _survey(database: Database, encoding: str | None) -> Survey:
+    reading = replace(database, survey=Survey(encoding=encoding))
+    with connect(reading, SCAN_SECONDS) as db, as_unreachable(database, db.engine.url):
+        try:
+            survey = reflect(db, database)
+            if database.dialect == "postgres":
+                sample_undeclared_text(db, survey.tables)
+        except DBAPIError as error:
+            if not encoding and getattr(error.orig, "sqlstate", None) == _NOT_IN_THE_ENCODING:
+                raise _NotUtf8("Its text is not UTF-8.") from None
+            raise
+        survey.encoding, survey.fixed_offset = encoding, db.info.get(FIXED_OFFSET, False)
+    return survey
+
+
 def _save(registry: Registry, database: Database, was: str, scope: Scope | None, readdressed: bool) -> bool:
     row = {
         "name": database.name,
@@ -109,7 +134,7 @@ def _save(registry: Registry, database: Database, was: str, scope: Scope | None,
         "revision": database.revision,
     }
     transaction = registry.workspace.write()
-    # Otherwise the URL is left alone: this copy may hold a password that has since been moved out of it.
+    # The URL is written only for a new address: this copy may hold a password since moved out of it.
     if readdressed:
         row["url"] = database.url
         transaction = registry.passwords.writing(database.name, database.url, database.saved_secrets())
@@ -126,29 +151,3 @@ def _save(registry: Registry, database: Database, was: str, scope: Scope | None,
                 en=f"{database.name} was changed by someone else meanwhile. Try again.",
             )
     return bool(stored)
-
-
-def disconnect(registry: Registry, scope: Scope, database: Database) -> None:
-    with registry.passwords.writing(database.name, database.url, {}) as db:
-        db.execute(delete(saved_queries).filter_by(database=database.name))
-        db.execute(delete(databases).filter_by(name=database.name))
-        audit.record(db, scope.user, "disconnect database", database.folder.name if database.folder else "")
-    if database.folder:
-        shutil.rmtree(database.folder, ignore_errors=True)
-
-
-def freshen(
-    registry: Registry, embedders: Embedders, candidates: Sequence[Database], after: float = SERVER_SECONDS
-) -> bool:
-    """Read again those that have changed and are quick to read. True if any was."""
-    due = [db for db in candidates if db.survey.seconds < QUICK_SECONDS and db.is_stale(after)]
-    return any([refresh(registry, embedders, database) for database in due])  # noqa: C419 (all of them, not the first)
-
-
-def refresh(registry: Registry, embedders: Embedders, database: Database) -> bool:
-    # One that is down keeps what was last known of it; whoever queries it is told why it fails.
-    database.tried = time.time()
-    with suppress(Unreachable):
-        store(registry, embedders, surveyed(database), None)
-        return True
-    return False

@@ -13,7 +13,7 @@ from tools.sql.catalog import Database, Table
 from tools.sql.queries.running import Reader
 from tools.sql.table_choice.descriptions import describe_table
 from tools.sql.table_choice.meanings import Meanings, Scores, text_vector
-from tools.sql.values.fit import Word, read_words
+from tools.sql.values.fit import QuestionWord, read_words
 from tools.sql.values.linking import ASKING, LIKELY, Match, link_values
 
 if TYPE_CHECKING:
@@ -21,23 +21,27 @@ if TYPE_CHECKING:
 
 SCHEMA_TOKENS = 1200
 MOST_DATABASES = 4
-RIVAL = 0.7
+RIVAL_MARGIN = 0.7
 """A database that scores this close to the best is shown too: the model can tell them apart better."""
-SENSE = 2.0
-FOLLOWED = 0.5
+SENSE_WEIGHT = 2.0
+"""The weight of the whole question's similarity to a table, beside its single words."""
+FOLLOW_UP_BONUS = 0.5
+"""The bonus for the database of the query that is being followed up."""
 TOUCHED = 0.6
 LONGEST_PATH = 4
 
 
 @dataclass
 class Pick:
+    """A database that may answer the question, with its matched values and chosen tables."""
+
     database: Database
     values: list[Match]
     score: float = 0.0
     touched: list[Table] = field(default_factory=list)
-    """Those that the question itself points to."""
+    """The tables that the question itself points to."""
     tables: list[Table] = field(default_factory=list)
-    """All that the model is shown."""
+    """All the tables that the model is shown."""
 
 
 def pick(
@@ -48,11 +52,14 @@ def pick(
     room: int = SCHEMA_TOKENS,
     keep: tuple[str, Collection[str]] | None = None,
 ) -> list[Pick]:
-    """The likeliest database first. `keep` is the database and tables of the query being followed up."""
+    """The databases and tables to show, likeliest first, in about `room` tokens.
+
+    `keep` is the database and the tables of the query that is being followed up.
+    """
     every = read_words(question)
     places = [place for place, word in enumerate(every) if not word.grammatical and not word.text.isdigit()]
     said = [every[place] for place in places]
-    # With their accents: to the embedder, "año" is not "ano".
+    # Words are embedded with their accents: to the embedder, "año" is not "ano".
     vectors = np.array([text_vector(embedder, question[word.start : word.end].lower()) for word in said])
     sense = embedder.embed([re.sub(r"\s+", " ", question)[:1000]], query=True)[0]
     picks = [Pick(database, link_values(database, question, reader)) for database in databases]
@@ -65,10 +72,10 @@ def pick(
     telling = weights * _rarity(np.array([grid.max(axis=1) for grid in grids]).T)
     for found, grid, by_sense in zip(picks, grids, senses, strict=True):
         together = 0.7 * telling @ grid.max(axis=1) + 0.3 * (telling @ grid).max()
-        found.score = float(together + SENSE * max(by_sense.max(), 0))
-        found.score += FOLLOWED if keep and keep[0] == found.database.name else 0
+        found.score = float(together + SENSE_WEIGHT * max(by_sense.max(), 0))
+        found.score += FOLLOW_UP_BONUS if keep and keep[0] == found.database.name else 0
     order = sorted(range(len(picks)), key=lambda number: -picks[number].score)
-    shown = [n for n in order[:MOST_DATABASES] if picks[n].score >= picks[order[0]].score - RIVAL]
+    shown = [n for n in order[:MOST_DATABASES] if picks[n].score >= picks[order[0]].score - RIVAL_MARGIN]
     if keep:
         followed = [number for number in order if picks[number].database.name == keep[0]]
         shown = list(dict.fromkeys(shown + followed))
@@ -83,8 +90,10 @@ def pick(
     return [picks[number] for number in shown if picks[number].tables]
 
 
-def _grid(found: Pick, meanings: Meanings, said: list[Word], places: list[int], vectors: Scores) -> Scores:
-    """[words, tables]: a word counts for a table that it names, or that holds it as a value."""
+def _grid(
+    found: Pick, meanings: Meanings, said: list[QuestionWord], places: list[int], vectors: Scores
+) -> Scores:
+    """Scores as [words, tables]: a word counts for a table that it names, or that holds it as a value."""
     if not said:
         return np.zeros((0, len(meanings.tables)), np.float32)
     grid = meanings.by_word([word.text for word in said], vectors)
@@ -97,6 +106,7 @@ def _grid(found: Pick, meanings: Meanings, said: list[Word], places: list[int], 
 
 
 def _rarity(grid: Scores) -> Scores:
+    """A weight for each word, which is lower the more tables or databases the word fits."""
     return np.asarray(1 / np.sqrt(np.maximum(grid.sum(axis=1) / np.maximum(grid.max(axis=1), 0.1), 1)))
 
 
@@ -152,7 +162,10 @@ def _path(start: str, chosen: list[str], near: defaultdict[str, list[str]]) -> l
 
 
 def _fill(picks: list[Pick], wanted: list[tuple[list[Table], list[Table]]], room: int, question: str) -> None:
-    """What the best database needs may take twice the room. Each rival brings a little room of its own."""
+    """Add tables to the picks until the `room` of tokens is used.
+
+    The best database's needed tables may take twice the room. Each rival adds a little room of its own.
+    """
     room += (len(picks) - 1) * room // 5
 
     def add(found: Pick, tables: list[Table], spare: int = 0) -> None:
