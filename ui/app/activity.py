@@ -176,6 +176,6 @@ def _record(record: Record) -> h.Node:
     kind = t("Rendimiento", "Benchmark") if record.kind == "bench" else t("Evaluación", "Evaluation")
     return [
         h.h4[f"{kind}: {record.suite}"],
-        quiet(moment(record.at), count(record.cases, "caso|casos", "case|cases")),
+        quiet(moment(record.at), count(record.cases, t("caso|casos", "case|cases"))),
         table([t("Medida", "Measure"), *record.systems], rows),
     ]

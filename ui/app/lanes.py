@@ -39,9 +39,10 @@ class Drawing:
         plot = h.div(".plot", style=f"--above: {self._layout.above}rem; --names: {self._share(frame.names)}")[
             self._lines(), strips
         ]
+        contents = self._many(picture.total)
         return h.figure(
             class_=["graph", "by-lane" if picture.lanes else "by-row", {"narrow": frame.narrow}],
-            aria_label=t("Grafo de ", "Graph of ") + self._many(picture.total),
+            aria_label=t(f"Grafo de {contents}", f"Graph of {contents}"),
         )[self._trail(), self._legend(), self._axis(), plot, self._pages(), self._caption()]
 
     def _trail(self) -> h.Element:
@@ -191,7 +192,8 @@ class Drawing:
 
     def _pages(self) -> h.Node:
         page, pages = self._picture.page, self._picture.pages
-        where = t("Página {} de {}", "Page {} of {}").format(number(page + 1), number(pages))
+        current, total = number(page + 1), number(pages)
+        where = t(f"Página {current} de {total}", f"Page {current} of {total}")
         return (
             pages > 1
             and h.nav(".pages")[
@@ -237,7 +239,7 @@ class Drawing:
     def _about_link(self, link: Link) -> str:
         ends = (self._nodes[end] for end in (link.source, link.target))
         names = [f"{node.label or self._many(node.count)} · {_days(node)}" for node in ends]
-        many = count(link.count, "enlace|enlaces", "link|links")
+        many = count(link.count, t("enlace|enlaces", "link|links"))
         return "\n".join([f"{kind_name(link.kind)} · {many}", *names])
 
     def _go(self, classes: str, path: Path, page: int = 0, /, **attributes: str) -> h.Element:
@@ -245,8 +247,8 @@ class Drawing:
 
     def _many(self, many: int) -> str:
         if self._view == "sources":
-            return count(many, "fuente|fuentes", "source|sources")
-        return count(many, "fragmento|fragmentos", "fragment|fragments")
+            return count(many, t("fuente|fuentes", "source|sources"))
+        return count(many, t("fragmento|fragmentos", "fragment|fragments"))
 
     def _x(self, place: float | None) -> str:
         return self._share(self._frame.x(place))
@@ -264,7 +266,7 @@ def _name(part: Part) -> str:
     if part.kind == "list":
         return t("Lista", "List")
     if part.kind == "around":
-        return t("Enlaces de ", "Links of ") + part.label
+        return t(f"Enlaces de {part.label}", f"Links of {part.label}")
     if part.kind == "subject":
         return part.label[:1].upper() + part.label[1:] or t("Otras fuentes", "Other sources")
     return part.label

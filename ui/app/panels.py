@@ -4,17 +4,18 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from tools.messages import Text
 from ui.app import clicks, passages, reports, why
 from ui.app.sources import details, versions
-from ui.app.visit import explained, t
+from ui.app.visit import explained, told
 
-PANELS: dict[str, tuple[tuple[str, str], Callable[..., None]]] = {
-    "citation": (("Pasaje citado", "Cited passage"), passages.citation),
-    "fragment": (("Fragmento", "Fragment"), passages.fragment),
-    "source": (("Fuente", "Source"), details.draw),
-    "version": (("Versión", "Version"), versions.one),
-    "why": (("Por qué esta respuesta", "Why this answer"), why.draw),
-    "report": (("Informe", "Report"), reports.draw),
+PANELS: dict[str, tuple[Text, Callable[..., None]]] = {
+    "citation": (Text(es="Pasaje citado", en="Cited passage"), passages.citation),
+    "fragment": (Text(es="Fragmento", en="Fragment"), passages.fragment),
+    "source": (Text(es="Fuente", en="Source"), details.draw),
+    "version": (Text(es="Versión", en="Version"), versions.one),
+    "why": (Text(es="Por qué esta respuesta", en="Why this answer"), why.draw),
+    "report": (Text(es="Informe", en="Report"), reports.draw),
 }
 
 
@@ -27,7 +28,7 @@ def draw() -> None:
         name, *ids = state.panel
         title, content = PANELS[name]
 
-        @st.dialog(t(*title), width="medium", position="right", on_dismiss=_close)
+        @st.dialog(told(title), width="medium", position="right", on_dismiss=_close)
         def panel() -> None:
             with explained():
                 content(*ids)

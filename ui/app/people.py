@@ -242,7 +242,7 @@ def _tokens() -> None:
     for token in accounts.tokens():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False), explained():
             until = (
-                t("caduca el ", "expires ") + moment(token.expires)
+                t(f"caduca el {moment(token.expires)}", f"expires {moment(token.expires)}")
                 if token.expires
                 else t("no caduca", "never expires")
             )

@@ -35,9 +35,9 @@ def actions(report_id: str, key: str) -> None:
     def export(kind: Literal["md", "docx"]) -> bytes:
         return reports.export(report_id, kind)[1]
 
+    stem = t(f"informe-{report_id}", f"report-{report_id}")
     for kind, label in FORMATS.items():
-        name = f"{t('informe', 'report')}-{report_id}.{kind}"
-        download(label, name, partial(export, kind), f"{key}-{kind}")
+        download(label, f"{stem}.{kind}", partial(export, kind), f"{key}-{kind}")
     keep = t("Guardar como fuente", "Save as a source")
     if st.button(keep, key=f"{key}-keep", icon=":material/bookmark_add:", size="small"):
         with explained():

@@ -13,7 +13,7 @@ from ui.app.visit import LANGUAGES
 
 LANGUAGE_COOKIE = "legajo-language"
 STYLE = Markup(files(__package__).joinpath("sign_in.css").read_text())
-MARK = "data:image/svg+xml," + quote(files(__package__).joinpath("mark.svg").read_text())
+MARK = "data:image/svg+xml," + quote(files("ui.app").joinpath("mark.svg").read_text())
 HEADERS = {
     # Without `form-action`, which browsers also apply to the redirect to the provider.
     "Content-Security-Policy": "default-src data: 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'",
@@ -114,26 +114,26 @@ class Page:
 
     def provider_failed(self, failure: ProviderFailed) -> h.Node:
         sentences = {
-            "down": (
+            "down": self.t(
                 "El servicio de acceso de tu firma no responde. Inténtalo en unos minutos y, si sigue igual,"
                 " avisa a un administrador.",
                 "Your firm's sign-in service is not answering. Try again in a few minutes, and if it goes on,"
                 " tell an administrator.",
             ),
-            "denied": (
+            "denied": self.t(
                 "El servicio de acceso de tu firma no te ha dejado entrar, o cancelaste. Vuelve a intentarlo,"
                 " o pide a un administrador acceso a Legajo.",
                 "Your firm's sign-in service did not let you in, or you cancelled. Try again, or ask an"
                 " administrator for access to Legajo.",
             ),
-            "misconfigured": (
+            "misconfigured": self.t(
                 "Legajo no ha podido completar el inicio de sesión con el servicio de acceso de tu firma. Si"
                 " se repite, pide a un administrador que revise cómo está registrado allí.",
                 "Legajo could not complete the sign-in with your firm's sign-in service. If it happens again,"
                 " ask an administrator to check how Legajo is registered there.",
             ),
         }
-        return _alert(self.t(*sentences[failure.how]), failure.said and h.pre[failure.said[:LONGEST_REMARK]])
+        return _alert(sentences[failure.how], failure.said and h.pre[failure.said[:LONGEST_REMARK]])
 
     def unknown(self, stranger: UnknownSignIn, from_entra: bool) -> h.Node:
         t, email = self.t, stranger.email

@@ -41,7 +41,7 @@ def draw() -> None:
 
 def no_longer(form: str) -> str:
     """It was removed, or moved to where the visitor cannot read it."""
-    return f"{form} ({t('ya no disponible', 'no longer available')})"
+    return t(f"{form} (ya no disponible)", f"{form} (no longer available)")
 
 
 def downloads(form: str) -> None:

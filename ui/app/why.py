@@ -61,8 +61,8 @@ def _timeline(turn: PastTurn) -> h.Element:
                     " ",
                     standing(piece),
                     quiet(
-                        f"{t('peso', 'weight')} {number(piece.score, 2)}",
-                        count(piece.hops, "salto|saltos", "hop|hops")
+                        _weight(piece.score),
+                        count(piece.hops, t("salto|saltos", "hop|hops"))
                         if piece.hops
                         else t("directo", "direct"),
                     ),
@@ -71,6 +71,11 @@ def _timeline(turn: PastTurn) -> h.Element:
             for place, piece in numbered
         ]
     ]
+
+
+def _weight(score: float) -> str:
+    weight = number(score, 2)
+    return t(f"peso {weight}", f"weight {weight}")
 
 
 def _correction(turn: PastTurn) -> None:

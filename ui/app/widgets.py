@@ -43,7 +43,7 @@ def page_start(key: str, total: int, size: int = PAGE) -> int:
     with st.container(horizontal=True, vertical_alignment="center"):
         start = (st.pagination(math.ceil(total / size), key=key, width=340) - 1) * size
         span = f"{number(start + 1)}–{number(min(start + size, total))}"
-        safe.show(quiet(f"{span} {t('de', 'of')} {number(total)}"))
+        safe.show(quiet(t(f"{span} de {number(total)}", f"{span} of {number(total)}")))
     return start
 
 

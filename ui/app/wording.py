@@ -6,78 +6,79 @@ from babel.dates import format_date, format_datetime
 from babel.numbers import format_decimal
 
 from tools.language.dates.spelling import Precision, spell_day
+from tools.messages import Text
 from tools.scope import LOCAL_USER, collection_title
 from tools.sql.names import database_title
 from ui.app.visit import language, legajo, t, told
 
 NAMES = {
-    "supervisor": ("Supervisor", "Supervisor"),
-    "chat": ("Conversación", "Conversation"),
-    "conversation": ("Conversación", "Conversation"),
-    "document": ("Documento", "Document"),
-    "decision": ("Decisión", "Decision"),
-    "question": ("Pregunta", "Question"),
-    "problem": ("Problema", "Problem"),
-    "task": ("Tarea", "Task"),
-    "conclusion": ("Conclusión", "Conclusion"),
-    "note": ("Nota", "Note"),
-    "seed": ("Coincidencia directa", "Direct match"),
-    "step": ("Paso intermedio", "Step on the way"),
-    "evidence": ("Por propagación", "Reached by propagation"),
-    "attachment": ("Adjunto", "Attachment"),
-    "shared_identifier": ("Identificador común", "Shared identifier"),
-    "reference": ("Referencia", "Reference"),
-    "similarity": ("Semejanza", "Similarity"),
-    "reply": ("Respuesta", "Reply"),
-    "amendment": ("Modificación de la cláusula", "Amendment to the clause"),
-    "same_people": ("Las mismas personas", "The same people"),
-    "rerank": ("Relectura de los mejores", "Rereading the best"),
-    "sequence": ("Secuencia", "Sequence"),
-    "meeting": ("Reunión", "Meeting"),
-    "event": ("Suceso", "Event"),
-    "general": ("General", "General"),
-    "project": ("Proyecto", "Project"),
-    "knowledge": ("Conocimiento", "Knowledge"),
-    "exponential": ("Exponencial", "Exponential"),
-    "linear": ("Lineal", "Linear"),
-    "two-speed": ("Dos velocidades", "Two-speed"),
-    "dense": ("Significado", "Meaning"),
-    "lexical": ("Palabras", "Words"),
-    "pairs": ("Pares de palabras", "Pairs of words"),
-    "headings": ("Encabezados", "Headings"),
-    "window": ("Periodo", "Time window"),
-    "identifiers": ("Identificadores", "Identifiers"),
-    "speakers": ("Interlocutores", "Speakers"),
-    "named": ("Fuentes nombradas", "Named sources"),
-    "glossary": ("Glosario", "Glossary"),
-    "finance": ("Finanzas", "Finance"),
-    "legal": ("Derecho", "Legal"),
-    "quality": ("Calidad", "Quality"),
-    "typos": ("Erratas", "Typos"),
-    "near_words": ("Palabras afines", "Near words"),
-    "same_source": ("Misma fuente", "Same source"),
-    "current": ("Vigente", "In force"),
-    "earlier": ("Anterior", "Earlier"),
-    "later": ("Posterior", "Later"),
-    "proposed": ("Propuesto", "Proposed"),
-    "disputed": ("En duda", "Disputed"),
-    "queued": ("En cola", "Queued"),
-    "sending": ("Enviando", "Sending"),
-    "submitted": ("Enviado", "Submitted"),
-    "rejected": ("Rechazado", "Rejected"),
-    "failed": ("Fallido", "Failed"),
-    "unknown": ("Sin confirmar", "Unconfirmed"),
-    "collecting": ("Incompleto", "Incomplete"),
-    "confirming": ("Por confirmar", "To confirm"),
-    "reader": ("Lector", "Reader"),
-    "editor": ("Editor", "Editor"),
-    "es": ("Español", "Español"),
-    "en": ("English", "English"),
+    "supervisor": Text(es="Supervisor", en="Supervisor"),
+    "chat": Text(es="Conversación", en="Conversation"),
+    "conversation": Text(es="Conversación", en="Conversation"),
+    "document": Text(es="Documento", en="Document"),
+    "decision": Text(es="Decisión", en="Decision"),
+    "question": Text(es="Pregunta", en="Question"),
+    "problem": Text(es="Problema", en="Problem"),
+    "task": Text(es="Tarea", en="Task"),
+    "conclusion": Text(es="Conclusión", en="Conclusion"),
+    "note": Text(es="Nota", en="Note"),
+    "seed": Text(es="Coincidencia directa", en="Direct match"),
+    "step": Text(es="Paso intermedio", en="Step on the way"),
+    "evidence": Text(es="Por propagación", en="Reached by propagation"),
+    "attachment": Text(es="Adjunto", en="Attachment"),
+    "shared_identifier": Text(es="Identificador común", en="Shared identifier"),
+    "reference": Text(es="Referencia", en="Reference"),
+    "similarity": Text(es="Semejanza", en="Similarity"),
+    "reply": Text(es="Respuesta", en="Reply"),
+    "amendment": Text(es="Modificación de la cláusula", en="Amendment to the clause"),
+    "same_people": Text(es="Las mismas personas", en="The same people"),
+    "rerank": Text(es="Relectura de los mejores", en="Rereading the best"),
+    "sequence": Text(es="Secuencia", en="Sequence"),
+    "meeting": Text(es="Reunión", en="Meeting"),
+    "event": Text(es="Suceso", en="Event"),
+    "general": Text(es="General", en="General"),
+    "project": Text(es="Proyecto", en="Project"),
+    "knowledge": Text(es="Conocimiento", en="Knowledge"),
+    "exponential": Text(es="Exponencial", en="Exponential"),
+    "linear": Text(es="Lineal", en="Linear"),
+    "two-speed": Text(es="Dos velocidades", en="Two-speed"),
+    "dense": Text(es="Significado", en="Meaning"),
+    "lexical": Text(es="Palabras", en="Words"),
+    "pairs": Text(es="Pares de palabras", en="Pairs of words"),
+    "headings": Text(es="Encabezados", en="Headings"),
+    "window": Text(es="Periodo", en="Time window"),
+    "identifiers": Text(es="Identificadores", en="Identifiers"),
+    "speakers": Text(es="Interlocutores", en="Speakers"),
+    "named": Text(es="Fuentes nombradas", en="Named sources"),
+    "glossary": Text(es="Glosario", en="Glossary"),
+    "finance": Text(es="Finanzas", en="Finance"),
+    "legal": Text(es="Derecho", en="Legal"),
+    "quality": Text(es="Calidad", en="Quality"),
+    "typos": Text(es="Erratas", en="Typos"),
+    "near_words": Text(es="Palabras afines", en="Near words"),
+    "same_source": Text(es="Misma fuente", en="Same source"),
+    "current": Text(es="Vigente", en="In force"),
+    "earlier": Text(es="Anterior", en="Earlier"),
+    "later": Text(es="Posterior", en="Later"),
+    "proposed": Text(es="Propuesto", en="Proposed"),
+    "disputed": Text(es="En duda", en="Disputed"),
+    "queued": Text(es="En cola", en="Queued"),
+    "sending": Text(es="Enviando", en="Sending"),
+    "submitted": Text(es="Enviado", en="Submitted"),
+    "rejected": Text(es="Rechazado", en="Rejected"),
+    "failed": Text(es="Fallido", en="Failed"),
+    "unknown": Text(es="Sin confirmar", en="Unconfirmed"),
+    "collecting": Text(es="Incompleto", en="Incomplete"),
+    "confirming": Text(es="Por confirmar", en="To confirm"),
+    "reader": Text(es="Lector", en="Reader"),
+    "editor": Text(es="Editor", en="Editor"),
+    "es": Text(es="Español", en="Español"),
+    "en": Text(es="English", en="English"),
 }
 
 
 def name_of(key: str) -> str:
-    return t(*NAMES[key]) if key in NAMES else key
+    return told(NAMES[key]) if key in NAMES else key
 
 
 def agent_names() -> dict[str, str]:
@@ -112,9 +113,9 @@ def number(value: float, decimals: int = 0) -> str:
     return format_decimal(value, "#,##0" + ("." + "0" * decimals if decimals else ""), locale=language())
 
 
-def count(value: int, es: str, en: str) -> str:
-    """`es` and `en` are as "fuente|fuentes"."""
-    return f"{number(value)} {t(es, en).split('|')[value != 1]}"
+def count(value: int, forms: str) -> str:
+    """A number with its noun, in the singular or the plural. `forms` is as in "source|sources"."""
+    return f"{number(value)} {forms.split('|')[value != 1]}"
 
 
 def date_format() -> str:

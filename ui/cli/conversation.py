@@ -11,19 +11,21 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tools.errors import EnglishError, LegajoError
-from tools.messages import say
+from tools.messages import Text
 from ui.cli.answers import going_on, print_result, progress
 from ui.cli.printing import note, tell
 
 if TYPE_CHECKING:
     from legajo import Legajo
 
-GUIDE_ES = """Escribe una pregunta, o «ayuda». Ctrl-C detiene una respuesta.
+GUIDE = Text(
+    es="""Escribe una pregunta, o «ayuda». Ctrl-C detiene una respuesta.
   /rag /sql /web /form /help TEXTO  elige quién responde    /attach ARCHIVO  adjunta un archivo privado
-  /good /bad [CORRECCIÓN]           valora la respuesta     /new  otro hilo    /quit  salir"""
-GUIDE_EN = """Type a question, or "help". Ctrl-C stops an answer.
+  /good /bad [CORRECCIÓN]           valora la respuesta     /new  otro hilo    /quit  salir""",
+    en="""Type a question, or "help". Ctrl-C stops an answer.
   /rag /sql /web /form /help TEXT  choose who answers    /attach FILE  attach a private file
-  /good /bad [CORRECTION]          rate the answer       /new  another thread    /quit  leave"""
+  /good /bad [CORRECTION]          rate the answer       /new  another thread    /quit  leave""",
+)
 
 
 def converse(legajo: "Legajo", thread: str | None = None, trace: bool = False, **options: Any) -> None:
@@ -42,7 +44,7 @@ class Conversation:
         self.last_turn: str | None = None
 
     def run(self) -> None:
-        self.remark(es=GUIDE_ES, en=GUIDE_EN)
+        self.remark(GUIDE)
         for turn in self.legajo.threads.turns(self.thread, last=1):
             tell(f"\n> {turn.message}\n")
             print_result(turn.result)
@@ -55,7 +57,7 @@ class Conversation:
                 note(str(error))
         if self.last_turn:
             command = going_on("chat", self.thread)
-            self.remark(es=f"Para continuar: {command}", en=f"To continue: {command}")
+            self.remark(Text(es=f"Para continuar: {command}", en=f"To continue: {command}"))
 
     def read(self) -> str:
         try:
@@ -75,14 +77,14 @@ class Conversation:
             self.ask(rest, agent=command[1:])
         elif command == "/new":
             self.thread, self.attached, self.last_turn = str(uuid.uuid4()), [], None
-            self.remark(es="Hilo nuevo.", en="New thread.")
+            self.remark(Text(es="Hilo nuevo.", en="New thread."))
         elif command == "/attach" and rest:
             self.attach(Path(rest.strip("'\" ")).expanduser())
         elif command in ("/good", "/bad") and self.last_turn:
             self.legajo.threads.rate(self.last_turn, helpful=command == "/good", correction=rest or None)
-            self.remark(es="Anotado.", en="Noted.")
+            self.remark(Text(es="Anotado.", en="Noted."))
         else:
-            self.remark(es=GUIDE_ES, en=GUIDE_EN)
+            self.remark(GUIDE)
 
     def ask(self, message: str, **chosen: Any) -> None:
         options = self.options | chosen
@@ -98,10 +100,10 @@ class Conversation:
 
     def attach(self, path: Path) -> None:
         self.attached += attach(self.legajo, path)
-        self.remark(es=f"Adjuntado: {path.name}", en=f"Attached: {path.name}")
+        self.remark(Text(es=f"Adjuntado: {path.name}", en=f"Attached: {path.name}"))
 
-    def remark(self, es: str, en: str) -> None:
-        note(say(self.language, es=es, en=en), dim=True)
+    def remark(self, text: Text) -> None:
+        note(text.shown(self.language), dim=True)
 
 
 @contextmanager

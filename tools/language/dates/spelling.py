@@ -32,18 +32,20 @@ def spell_window(window: Window, language: Language) -> str:
     precision = precision_of(window)
     first = window.start and spell_day(window.start, language, precision)
     last = window.end and spell_day(window.end - DAY, language, precision)
-    article = "el " if precision == "day" else ""
     if first and last:
         return first if first == last else f"{first} – {last}"
+    if not (day := first or last):
+        return say(language, es="cualquier fecha", en="any date")
+    # In Spanish a day takes an article, and a month or a year does not.
+    if precision == "day":
+        if first:
+            return say(language, es=f"desde el {day}", en=f"since {day}")
+        return say(language, es=f"hasta el {day}", en=f"up to {day}")
     if first:
-        return say(language, es=f"desde {article}{first}", en=f"since {first}")
-    if last:
-        return say(language, es=f"hasta {article}{last}", en=f"up to {last}")
-    return say(language, es="cualquier fecha", en="any date")
+        return say(language, es=f"desde {first}", en=f"since {first}")
+    return say(language, es=f"hasta {last}", en=f"up to {last}")
 
 
 def spell_either(windows: Sequence[Window | None], language: Language) -> str:
     """The readings of a date that is in doubt, or its only one."""
-    return (" o " if language == "es" else " or ").join(
-        spell_window(each, language) for each in windows if each
-    )
+    return say(language, es=" o ", en=" or ").join(spell_window(each, language) for each in windows if each)

@@ -91,10 +91,14 @@ def numeric_date(first: str, second: str, third: str, day_first: bool) -> dt.dat
 
 
 def order_notice(written: str, day: dt.date | None, day_first: bool) -> Text:
-    es, en = ("día", "day") if day_first else ("mes", "month")
+    if day_first:
+        return Text(
+            es=f"En {written} no se distingue el día del mes. Se leyó como {day}, con el día primero.",
+            en=f"Day and month cannot be told apart in {written}. It was read as {day}, with the day first.",
+        )
     return Text(
-        es=f"En {written} no se distingue el día del mes. Se leyó como {day}, con el {es} primero.",
-        en=f"Day and month cannot be told apart in {written}. It was read as {day}, with the {en} first.",
+        es=f"En {written} no se distingue el día del mes. Se leyó como {day}, con el mes primero.",
+        en=f"Day and month cannot be told apart in {written}. It was read as {day}, with the month first.",
     )
 
 

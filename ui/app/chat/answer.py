@@ -70,7 +70,8 @@ def citations(turn: PastTurn) -> safe.Cite:
     def cite(number: int) -> h.Node:
         if not 0 < number <= len(evidence):
             return None
-        named = {"title": evidence[number - 1].title, "aria-label": f"{t('Cita', 'Citation')} {number}"}
+        label = t(f"Cita {number}", f"Citation {number}")
+        named = {"title": evidence[number - 1].title, "aria-label": label}
         return clicks.button("cite", "citation", turn.id, number, **named)[number]
 
     return cite
@@ -132,7 +133,7 @@ def _sources(turn: PastTurn, cite: safe.Cite) -> h.Node:
     return (
         bool(listed)
         and h.details(".sources", open=len(listed) <= SOURCES_UNFOLDED)[
-            h.summary[count(len(listed), "pasaje citado|pasajes citados", "cited passage|cited passages")],
+            h.summary[count(len(listed), t("pasaje citado|pasajes citados", "cited passage|cited passages"))],
             h.ul[listed],
         ]
     )
@@ -180,7 +181,8 @@ def _rows(part: SqlPart, key: str, recent: bool) -> None:
     if part.chart and (recent or st.toggle(t("Ver el gráfico", "Show the chart"), key=f"unfold-{key}")):
         pictures.rows_chart(part, part.chart, f"chart-{key}")
     if len(part.rows) > ROWS_IN_ANSWER:
-        label = t("Ver ", "See ") + count(len(part.rows), "fila|filas", "row|rows")
+        rows = count(len(part.rows), t("fila|filas", "row|rows"))
+        label = t(f"Ver {rows}", f"See {rows}")
         if (every := st.expander(label, key=f"rows-{key}", on_change="rerun", type="compact")).open:
             # Numbered, since a query may give two columns one name.
             cells = {f"c{at}": [row[at] for row in part.rows] for at in range(len(part.columns))}

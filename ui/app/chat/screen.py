@@ -76,7 +76,8 @@ def draw() -> None:
 def title_of(thread: Thread) -> str:
     """Its first message may not be stored yet, or may have been erased with a source."""
     if thread.withheld:
-        return f"{t('Primer mensaje retirado', 'First message withheld')} · {moment(thread.updated)}"
+        withheld = t("Primer mensaje retirado", "First message withheld")
+        return f"{withheld} · {moment(thread.updated)}"
     begun = (job.state.message for job in asking.of_thread(thread.id))
     return thread.title if thread.title != "…" else next(begun, "") or t("Sin título", "Untitled")
 

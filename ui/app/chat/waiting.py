@@ -63,7 +63,7 @@ def _searches(pending: Pending) -> None:
     card = Card(pending, queries, {at: (f"{key}-query-{at}", query) for at, query in queries.items()})
     with _box(card):
         for at, (own_key, query) in card.widgets.items():
-            st.text_input(f"{t('Búsqueda', 'Search')} {at}", query, key=own_key, persist_state="session")
+            st.text_input(t(f"Búsqueda {at}", f"Search {at}"), query, key=own_key, persist_state="session")
         with st.container(horizontal=True):
             _button(card, "approve", t("Enviar la búsqueda", "Send the search"), key, type="primary")
             _button(card, "reject", t("No enviar", "Do not send"), key)

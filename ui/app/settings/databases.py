@@ -51,7 +51,7 @@ def draw() -> None:
 
 
 def _database(database: DatabaseInfo) -> None:
-    tables = count(len(database.tables), "tabla|tablas", "table|tables")
+    tables = count(len(database.tables), t("tabla|tablas", "table|tables"))
     about = quiet(database.engine, tables, collection_name(database.collection), database.url)
     safe.show(database.description, about, [notice(told(one)) for one in database.notices])
     views = {

@@ -28,7 +28,7 @@ def draw() -> None:
         if name not in present:
             with st.expander(safe.label(submissions.no_longer(name)), icon=":material/archive:"):
                 kept = t("Ya no se puede rellenar. Se conserva: ", "It can no longer be filled in. Kept: ")
-                safe.show(quiet(kept + count(sent, "envío|envíos", "submission|submissions")))
+                safe.show(quiet(kept + count(sent, t("envío|envíos", "submission|submissions"))))
                 with st.container(horizontal=True, gap="xsmall"):
                     submissions.downloads(name)
     if admin:
@@ -42,7 +42,11 @@ def draw() -> None:
 
 def _form(form: FormSummary, admin: bool) -> None:
     forms = legajo().forms
-    target = t("Se envía a ", "Sent to ") + form.target if form.target else t("Se guarda aquí", "Kept here")
+    target = (
+        t(f"Se envía a {form.target}", f"Sent to {form.target}")
+        if form.target
+        else t("Se guarda aquí", "Kept here")
+    )
     safe.show(
         form.description,
         quiet(form.name, collection_name(form.collection), target),

@@ -11,7 +11,7 @@ from tools.storage.preferences import Region, Section
 from ui.app import safe
 from ui.app.edits import Edits
 from ui.app.html_pieces import quiet
-from ui.app.visit import done, explained, legajo, t
+from ui.app.visit import LANGUAGES, done, explained, language, legajo, t
 from ui.app.widgets import grid
 from ui.app.wording import name_of
 
@@ -23,7 +23,7 @@ def edit(kind: type[Section], save: str = "", keep: tuple[str, ...] = ()) -> Non
     """Restoring the defaults leaves the fields in `keep` as they are."""
     configuration = legajo().configuration
     stored, overrides = configuration.get(kind), configuration.overrides()
-    labels = {name: t(*both) for name, both in LABELS[kind.section].items()}
+    labels = {name: both[LANGUAGES.index(language())] for name, both in LABELS[kind.section].items()}
     tables = [name for name in labels if isinstance(getattr(stored, name), dict)]
     single = [name for name in labels if name not in tables]
     kinds = {name: kind.model_fields[name].annotation for name in single}
@@ -43,7 +43,8 @@ def edit(kind: type[Section], save: str = "", keep: tuple[str, ...] = ()) -> Non
             )
     for name in labels:
         if variable := overrides.get(f"{kind.section}.{name}"):
-            note = t(f"{variable} manda sobre «{labels[name]}».", f'{variable} overrides "{labels[name]}".')
+            label = labels[name]
+            note = t(f"{variable} manda sobre «{label}».", f'{variable} overrides "{label}".')
             safe.show(quiet(note))
     kept = stored.model_dump(include={*keep}, exclude_unset=True)
     initial = Region.of_this_machine() if kind is Region else kind(**kept)

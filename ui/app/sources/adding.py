@@ -8,6 +8,7 @@ import streamlit as st
 
 from tools.errors import LegajoError
 from tools.library.report import Change, Failure, ImportReport
+from tools.messages import Text
 from tools.readers.reading import SUFFIXES
 from tools.scope import private_collection
 from tools.storage.access import collection_meant
@@ -19,8 +20,11 @@ from ui.app.widgets import date_input, editable_collections
 from ui.app.wording import collection_name, count, number
 
 UPLOADS = "uploads"
-SAID = "Lo que se dijo, una intervención por línea", "What was said, one speaker a line"
+TRANSCRIPT_LABEL = Text(
+    es="Lo que se dijo, una intervención por línea", en="What was said, one speaker a line"
+)
 PRIVATE = "privada", "private"
+"""What a user may type, in either language, to mean their private collection."""
 
 
 @dataclass
@@ -77,7 +81,7 @@ def write() -> None:
         "Marta: ¿Renovamos el contrato?\nLuis: Sí, por dos años.\n\nO pega desde WhatsApp.",
         "Martha: Shall we renew the contract?\nLouis: Yes, for two years.\n\nOr paste from WhatsApp.",
     )
-    text = st.text_area(t(*SAID), placeholder=example, height=260, **edits.field("text")) or ""
+    text = st.text_area(told(TRANSCRIPT_LABEL), placeholder=example, height=260, **edits.field("text")) or ""
     if edits.saved(t("Añadir", "Add")):
         with explained():
             report = legajo().sources.write_conversation(title, day, text, collection)
@@ -114,12 +118,7 @@ def collection_field(edits: Edits, choices: list[str], redraws: bool = False) ->
 
 
 def outcome(change: Change) -> str:
-    title, file, where, now = (
-        change.title,
-        change.file,
-        collection_name(change.collection),
-        change.version or 0,
-    )
+    title, file, where = change.title, change.file, collection_name(change.collection)
     if change.what == "renamed":
         return t(
             f"Ya había un archivo con ese nombre en {where}. Sigue igual, y el nuevo es «{file}».",
@@ -130,9 +129,10 @@ def outcome(change: Change) -> str:
             f"Los mensajes nuevos se han añadido a «{title}», en {where}.",
             f'The new messages were added to "{title}", in {where}.',
         )
+    earlier = (change.version or 0) - 1
     return t(
-        f"Se ha sustituido «{title}», en {where}. Lo que había se conserva como versión {now - 1}.",
-        f'"{title}", in {where}, was replaced. What it held is kept as version {now - 1}.',
+        f"Se ha sustituido «{title}», en {where}. Lo que había se conserva como versión {earlier}.",
+        f'"{title}", in {where}, was replaced. What it held is kept as version {earlier}.',
     )
 
 
@@ -163,9 +163,9 @@ def _report(job: jobs.Job[Uploading]) -> h.Element:
         sum(getattr(one, name) for one in reports) for name in ("added", "updated", "unchanged")
     )
     counts = [
-        added and count(added, "fuente añadida|fuentes añadidas", "source added|sources added"),
-        updated and count(updated, "actualizada|actualizadas", "updated|updated"),
-        same and count(same, "ya estaba|ya estaban", "was already here|were already here"),
+        added and count(added, t("fuente añadida|fuentes añadidas", "source added|sources added")),
+        updated and count(updated, t("actualizada|actualizadas", "updated|updated")),
+        same and count(same, t("ya estaba|ya estaban", "was already here|were already here")),
     ]
     unread = t("No se ha leído", "Not read")
     return h.div(".upload-report")[

@@ -87,10 +87,10 @@ def _library() -> None:
 
 def length(source: Source) -> str:
     if source.messages:
-        return count(source.messages, "mensaje|mensajes", "message|messages")
+        return count(source.messages, t("mensaje|mensajes", "message|messages"))
     if source.pages:
-        return count(source.pages, "página|páginas", "page|pages")
-    return count(source.fragments, "fragmento|fragmentos", "fragment|fragments")
+        return count(source.pages, t("página|páginas", "page|pages"))
+    return count(source.fragments, t("fragmento|fragmentos", "fragment|fragments"))
 
 
 def _row(source: Source) -> list[h.Node]:

@@ -11,8 +11,8 @@ from ui.app import clicks, safe
 from ui.app.edits import Edits
 from ui.app.html_pieces import badge, quiet, table
 from ui.app.passages import paged_reading
-from ui.app.sources.adding import SAID, outcome
-from ui.app.visit import complain, done, explained, legajo, t
+from ui.app.sources.adding import TRANSCRIPT_LABEL, outcome
+from ui.app.visit import complain, done, explained, legajo, t, told
 from ui.app.widgets import download, page_start
 from ui.app.wording import count, moment
 
@@ -49,12 +49,12 @@ def one(source_id: str, number: str) -> None:
         label = t("Restaurar esta versión", "Restore this version")
         restore = may_restore and st.button(label, icon=":material/history:", size="small")
     if restore:
-        latest = sources.restore_version(source.id, version.number).number
+        replaced = sources.restore_version(source.id, version.number).number - 1
         st.session_state.panel = ["source", source.id]
         done(
             t(
-                f"Restaurada la versión {version.number}. La que había queda como versión {latest - 1}.",
-                f"Version {version.number} is restored. The one it replaced is kept as version {latest - 1}.",
+                f"Restaurada la versión {version.number}. La que había queda como versión {replaced}.",
+                f"Version {version.number} is restored. The one it replaced is kept as version {replaced}.",
             )
         )
     paged_reading(f"part-{source.id}-{number}", fragments)
@@ -72,7 +72,7 @@ def offer_download(source: Source, version: Version) -> None:
 
 def edit(source: Source, text: str) -> None:
     edits = Edits(f"text-{source.id}", {"text": text})
-    typed = st.text_area(t(*SAID), height=380, **edits.field("text")) or ""
+    typed = st.text_area(told(TRANSCRIPT_LABEL), height=380, **edits.field("text")) or ""
     if edits.saved():
         with explained():
             changes = legajo().sources.edit_conversation(source.id, typed).changes if edits.changes() else []
@@ -114,7 +114,7 @@ def _name(version: Version) -> str:
 
 def _row(source: Source, version: Version) -> list[h.Node]:
     link = clicks.button("link", "version", source.id, version.number)[_name(version)]
-    size = version.messages and count(version.messages, "mensaje|mensajes", "message|messages")
+    size = version.messages and count(version.messages, t("mensaje|mensajes", "message|messages"))
     return [
         (link, " ", version.current and badge(t("Actual", "Current"), "good")),
         moment(version.added),
