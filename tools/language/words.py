@@ -12,35 +12,8 @@ from tools.result import Language
 
 EURO = "¤"
 _MARK = re.compile("[\u0300-\u036f]")
-_WORD = re.compile(r"[\w\u0300-\u036f]+")
+_WORD_WITH_MARKS = re.compile(r"[\w\u0300-\u036f]+")
 _LOOKALIKES = {"€": EURO, "–": "-", "—": "-", "‑": "-", "−": "-", "’": "'", "\u202f": " ", "\u2009": " "}
-
-
-def _folded(character: str) -> str:
-    if character in "º°":
-        return "º"
-    return fold(character) if len(fold(character)) == 1 else character
-
-
-_LATIN = "".join(_folded(chr(code)) for code in range(256)).encode("latin-1", "replace")
-
-
-def flatten(text: str) -> str:
-    """Lower case without accents, at the same length. What Latin-1 lacks becomes `?`."""
-    if text.isascii():
-        return text.lower()
-    if _MARK.search(text):
-        text = _WORD.sub(lambda word: _MARK.sub("", word[0]).ljust(len(word[0])), text)
-    for character, plain in _LOOKALIKES.items():
-        text = text.replace(character, plain)
-    return text.encode("latin-1", "replace").translate(_LATIN).decode("latin-1")
-
-
-def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str = " ") -> str:
-    """With those stretches overwritten, and everything else in its place."""
-    for start, end in spans:
-        text = text[:start] + filler * len(text[start:end]) + text[end:]
-    return text
 
 
 Forms = tuple[str, ...]
@@ -48,7 +21,6 @@ Forms = tuple[str, ...]
 Phrase = tuple[Forms, ...]
 
 WORD = re.compile(r"[^\W_]+")
-_MARKS = re.compile("[\u0300-\u036f]")
 # Decomposed, a footnote's mark would join the word or the figure before it. The one of m² should.
 _RAISED = re.compile(r"(?<!(?<![^\W\d])m)(?<!(?<![^\W\d])[ckm]m)[⁰¹²³⁴-⁹]")
 
@@ -87,7 +59,25 @@ def fold(text: str) -> str:
     """Lower case without accents, so that `Núñez` and `nunez` compare equal."""
     if text.isascii():
         return text.lower()
-    return _MARKS.sub("", unicodedata.normalize("NFKD", _RAISED.sub(" ", text))).lower()
+    return _MARK.sub("", unicodedata.normalize("NFKD", _RAISED.sub(" ", text))).lower()
+
+
+def flatten(text: str) -> str:
+    """Lower case without accents, at the same length. What Latin-1 lacks becomes `?`."""
+    if text.isascii():
+        return text.lower()
+    if _MARK.search(text):
+        text = _WORD_WITH_MARKS.sub(lambda word: _MARK.sub("", word[0]).ljust(len(word[0])), text)
+    for character, plain in _LOOKALIKES.items():
+        text = text.replace(character, plain)
+    return text.encode("latin-1", "replace").translate(_LATIN).decode("latin-1")
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str = " ") -> str:
+    """With those stretches overwritten, and everything else in its place."""
+    for start, end in spans:
+        text = text[:start] + filler * len(text[start:end]) + text[end:]
+    return text
 
 
 def words(text: str) -> list[str]:
@@ -118,3 +108,13 @@ def forms_of(word: str) -> Forms:
 
 def phrase_of(text: str) -> Phrase:
     return tuple(forms_of(word) for word in content_words(text))
+
+
+def _folded(character: str) -> str:
+    if character in "º°":
+        return "º"
+    return fold(character) if len(fold(character)) == 1 else character
+
+
+# The table with which `flatten` folds Latin-1. It comes last, since building it calls `fold`.
+_LATIN = "".join(_folded(chr(code)) for code in range(256)).encode("latin-1", "replace")

@@ -1,7 +1,6 @@
 """What surrounds every screen: sign-in, the sidebar, and the panel that may be open."""
 
 import logging
-from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
@@ -20,17 +19,10 @@ from ui.app.signing_in import identify
 from ui.app.sources import screen as sources
 from ui.app.visit import LANGUAGES, complain, explained, language, legajo, t, told
 
-SCRIPT = files(__package__).joinpath("streamlit_words.js").read_text()
-TABLE = yaml.safe_load(files(__package__).joinpath("streamlit_words.yaml").read_bytes())
-
-
-def reword() -> None:
-    data = {"language": language(), "table": TABLE}
-    st.components.v2.component("words", js=SCRIPT)(key="words", data=data)
-
-
 HERE = Path(__file__).parent
-DRAWER = (HERE / "drawer.js").read_text()
+WORDS_SCRIPT = (HERE / "streamlit_words.js").read_text()
+WORDS_TABLE = yaml.safe_load((HERE / "streamlit_words.yaml").read_bytes())
+DRAWER_SCRIPT = (HERE / "drawer.js").read_text()
 
 log = logging.getLogger(__name__)
 
@@ -46,8 +38,8 @@ def draw(host: Host) -> None:
     screens = _screens()
     screen = st.navigation(screens, position="hidden")
     clicks.listen()
-    reword()
-    st.components.v2.component("drawer", js=DRAWER)(key="drawer")
+    _translate_streamlit()
+    st.components.v2.component("drawer", js=DRAWER_SCRIPT)(key="drawer")
     if (visitor := identify(host)) is None:
         return
     state.legajo, state.admin = visitor, visitor.scope.admin
@@ -82,6 +74,11 @@ def explain(error: Exception) -> bool:
     """For whatever no screen caught. Streamlit logs it."""
     complain(told(error.text if isinstance(error, LegajoError) else UNEXPECTED))
     return True
+
+
+def _translate_streamlit() -> None:
+    data = {"language": language(), "table": WORDS_TABLE}
+    st.components.v2.component("words", js=WORDS_SCRIPT)(key="words", data=data)
 
 
 def _home() -> None:

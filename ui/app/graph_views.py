@@ -14,7 +14,7 @@ from tools.task import Filters
 from ui.app import clicks, pictures, safe
 from ui.app.html_pieces import empty, figures, heading, quiet, table
 from ui.app.lanes import Drawing
-from ui.app.layout import Frame
+from ui.app.layout import Columns
 from ui.app.settings import sections
 from ui.app.visit import legajo, t
 from ui.app.widgets import MOST_CHOICES, date_input, limit_to_collections, tabs
@@ -77,7 +77,7 @@ def _one_source() -> None:
 
 def _show(view: str, find: Callable[[Path, int, int], Picture]) -> None:
     """A click says where to go or what to hide, not what to change, so a double click does no more."""
-    state, width = st.session_state, safe.room()
+    state, width = st.session_state, safe.drawing_width()
     match clicks.clicked("graph-part"):
         case [tab, turned_to, *steps] if tab == view and turned_to.isdecimal():
             state[f"graph-place-{view}"] = tuple(steps), int(turned_to)
@@ -86,10 +86,10 @@ def _show(view: str, find: Callable[[Path, int, int], Picture]) -> None:
         case [kind, action]:
             (hidden.add if action == "hide" else hidden.discard)(kind)
     path, page = state.get(f"graph-place-{view}", ((), 0))
-    picture = find(path, page, Frame(width).across)
+    picture = find(path, page, Columns(width).across)
     if not picture.lanes:
         # Rows leave less room for dates than lanes do.
-        picture = find(path, page, Frame(width, lanes=False).across)
+        picture = find(path, page, Columns(width, lanes=False).across)
     if picture.nodes:
         safe.drawing(Drawing(picture, view, width, hidden).whole(), f"graph-{view}", repr((path, page)))
     else:

@@ -12,7 +12,7 @@ from tools.context.pictures.shapes import Link, Node, Part, Path, Picture
 from ui.app import clicks
 from ui.app.html_pieces import icon
 from ui.app.layout import Layout, spare_links
-from ui.app.pictures import kind_name, opening, stroke, swatch
+from ui.app.pictures import kind_name, node_button, stroke, swatch
 from ui.app.visit import language, t
 from ui.app.wording import collection_name, count, day, name_of, number
 
@@ -26,7 +26,7 @@ class Drawing:
         self._picture, self._view, self._hidden = picture, view, hidden
         self._path = picture.trail[-1].path if picture.trail else ()
         self._layout = Layout(picture, width)
-        self._frame = self._layout.frame
+        self._columns = self._layout.columns
         self._nodes = {node.id: node for node in picture.nodes}
         # The rarest kinds are drawn last, on top.
         shown = (link for link in picture.links if link.kind not in hidden)
@@ -34,14 +34,14 @@ class Drawing:
         self._spare = spare_links(picture, self._links)
 
     def whole(self) -> h.Element:
-        picture, frame = self._picture, self._frame
+        picture, columns = self._picture, self._columns
         strips = self._lanes() if picture.lanes else self._rows()
-        plot = h.div(".plot", style=f"--above: {self._layout.above}rem; --names: {self._share(frame.names)}")[
-            self._lines(), strips
-        ]
+        plot = h.div(
+            ".plot", style=f"--above: {self._layout.above}rem; --names: {self._share(columns.names)}"
+        )[self._lines(), strips]
         contents = self._many(picture.total)
         return h.figure(
-            class_=["graph", "by-lane" if picture.lanes else "by-row", {"narrow": frame.narrow}],
+            class_=["graph", "by-lane" if picture.lanes else "by-row", {"narrow": columns.narrow}],
             aria_label=t(f"Grafo de {contents}", f"Graph of {contents}"),
         )[self._trail(), self._legend(), self._axis(), plot, self._pages(), self._caption()]
 
@@ -88,7 +88,7 @@ class Drawing:
         return h.div(".axis", aria_hidden="true")[ticks, undated]
 
     def _lines(self) -> h.Element:
-        picture, frame, height = self._picture, self._frame, self._layout.tops[-1]
+        picture, columns, height = self._picture, self._columns, self._layout.tops[-1]
 
         def upright(kind: str, x: float) -> h.Element:
             return h.path(class_=kind, d=f"M{x:.2f} 0V{height:.2f}")
@@ -109,11 +109,11 @@ class Drawing:
             )
         ]
         return h.svg(
-            viewBox=f"0 0 {frame.width} {height:.2f}", preserveAspectRatio="none", aria_hidden="true"
+            viewBox=f"0 0 {columns.width} {height:.2f}", preserveAspectRatio="none", aria_hidden="true"
         )[
-            [upright("tick", frame.x(tick.x)) for tick in picture.ticks],
-            [band(frame.x(start) + 0.2, frame.x(end) - 0.2) for start, end in picture.breaks],
-            self._layout.undated and upright("border", frame.edge),
+            [upright("tick", columns.x(tick.x)) for tick in picture.ticks],
+            [band(columns.x(start) + 0.2, columns.x(end) - 0.2) for start, end in picture.breaks],
+            self._layout.undated and upright("border", columns.edge),
             self._activity(),
             links,
         ]
@@ -140,7 +140,7 @@ class Drawing:
             named = [kind_name(kind) for kind in self._picture.kinds if kind in kinds[node.id]]
             about = [_days(node), collection_name(node.collection) if mixed else ""]
             about += [node.label if node.fragment and not node.central else "", *named]
-            name = opening("name", node, title=title)[
+            name = node_button("name", node, title=title)[
                 h.span[title], " ", h.small[" · ".join(filter(None, about))]
             ]
             around = bool(node.path) and self._view != "around"
@@ -159,7 +159,7 @@ class Drawing:
         """For each lane or row, a line from its first day to its last, with a bead for each in between."""
         levels: defaultdict[float, set[float]] = defaultdict(set)
         for node in self._picture.nodes:
-            levels[self._layout.places[node.id][1]] |= {self._frame.x(place) for place in node.active}
+            levels[self._layout.places[node.id][1]] |= {self._columns.x(place) for place in node.active}
         for y, places in levels.items():
             if len(places) > 1:
                 yield h.path(".span", d=f"M{min(places):.2f} {y:.2f}H{max(places):.2f}")
@@ -180,9 +180,9 @@ class Drawing:
             shared |= REPEATED
         room = self._layout.label_room.get(node.id)
         return (
-            opening("mark", node, style=left, **shared)[h.i(class_=["dot", node.kind])],
+            node_button("mark", node, style=left, **shared)[h.i(class_=["dot", node.kind])],
             room is not None
-            and opening(
+            and node_button(
                 "caption",
                 node,
                 style=f"{left}; max-width: {self._share(room)}",
@@ -251,11 +251,11 @@ class Drawing:
         return count(many, t("fragmento|fragmentos", "fragment|fragments"))
 
     def _x(self, place: float | None) -> str:
-        return self._share(self._frame.x(place))
+        return self._share(self._columns.x(place))
 
     def _share(self, rems: float) -> str:
         """Of the width, which may have changed a little since it was measured."""
-        return f"{100 * rems / self._frame.width:.2f}%"
+        return f"{100 * rems / self._columns.width:.2f}%"
 
 
 def _name(part: Part) -> str:

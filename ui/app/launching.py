@@ -22,7 +22,7 @@ from ui.app.gate import Gate
 from ui.app.guard import SESSION_HEADER, Guard
 from ui.app.host import Host
 from ui.app.presses import PressesFirst
-from ui.app.signing_in import Entrance, unavailable
+from ui.app.signing_in import SignInRoutes, unavailable
 from ui.app.streamlit_internals import user_header_option
 from ui.loopback import free_address, is_loopback
 
@@ -78,7 +78,7 @@ def run(legajo: Legajo, own: Settings, address: str, port: int, url: str, open_b
 
     app = st.App(
         draw,
-        routes=Entrance(host).routes(),
+        routes=SignInRoutes(host).routes(),
         lifespan=lifespan,
         middleware=[
             Middleware(Gate, hosts={*LOOPBACK, urlsplit(url).hostname or ""}),

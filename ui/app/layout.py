@@ -16,7 +16,7 @@ MOST_LABEL = 11
 FEW_LINKS = 12
 
 
-class Frame:
+class Columns:
     """Names on the left, then time, then the undated. On a phone a lane's name is above it."""
 
     def __init__(self, width: float, lanes: bool = True, undated: bool = True) -> None:
@@ -42,20 +42,20 @@ class Layout:
     def __init__(self, picture: Picture, width: float) -> None:
         self._picture = picture
         self.undated = any(node.x is None for node in picture.nodes)
-        self.frame = frame = Frame(width, bool(picture.lanes), self.undated)
+        self.columns = columns = Columns(width, bool(picture.lanes), self.undated)
         self.label_room = dict(self._label_room()) if picture.lanes else {}
         if picture.lanes:
             labelled = {node.lane for node in picture.nodes if node.id in self.label_room}
-            above = 3.6 if frame.narrow else 2.4
+            above = 3.6 if columns.narrow else 2.4
             self.heights = [above + (2.8 if at in labelled else 1.6) for at in range(len(picture.lanes))]
         else:
-            self.heights = [3.75 if frame.narrow else 2.9] * len(picture.nodes)
+            self.heights = [3.75 if columns.narrow else 2.9] * len(picture.nodes)
             above = self.heights[0] / 2
         self.above = above
         self.tops = [0.0, *accumulate(self.heights)]
         rows = (node.lane if picture.lanes else at for at, node in enumerate(picture.nodes))
         self.places = {
-            node.id: (frame.x(node.x), self.tops[row] + above)
+            node.id: (columns.x(node.x), self.tops[row] + above)
             for node, row in zip(picture.nodes, rows, strict=True)
         }
 
@@ -75,7 +75,7 @@ class Layout:
                 bends = (x + to_x) / 2 + apart, y, (x + to_x) / 2 + apart, to_y
             else:
                 # Rows descend in time, so the space under them is free. Two of one day need a bow.
-                bow = max(min(0.7 + (to_y - y) / 5, x - self.frame.names) - (to_x - x) / 2, 0) + apart
+                bow = max(min(0.7 + (to_y - y) / 5, x - self.columns.names) - (to_x - x) / 2, 0) + apart
                 bends = x - bow, (y + 2 * to_y) / 3, x - bow + (to_x - x) / 4, to_y + apart / 2
             yield "M{:.2f} {:.2f}C{:.2f} {:.2f} {:.2f} {:.2f} {:.2f} {:.2f}".format(x, y, *bends, to_x, to_y)
 
@@ -85,13 +85,15 @@ class Layout:
 
     def _label_room(self) -> Iterator[tuple[str, float]]:
         """A title runs as far as the next mark, so none can meet another."""
-        frame, dated = self.frame, [node for node in self._picture.nodes if node.x is not None]
+        columns, dated = self.columns, [node for node in self._picture.nodes if node.x is not None]
         for node, following in pairwise([*dated, None]):
             if node and node.count == 1:
                 limit = (
-                    frame.x(following.x) if following and following.lane == node.lane else frame.edge + 0.5
+                    columns.x(following.x)
+                    if following and following.lane == node.lane
+                    else columns.edge + 0.5
                 )
-                if (room := limit - frame.x(node.x) - 0.4) >= LEAST_LABEL:
+                if (room := limit - columns.x(node.x) - 0.4) >= LEAST_LABEL:
                     yield node.id, min(room, MOST_LABEL)
 
 

@@ -13,7 +13,7 @@ PANELS: dict[str, tuple[Text, Callable[..., None]]] = {
     "citation": (Text(es="Pasaje citado", en="Cited passage"), passages.citation),
     "fragment": (Text(es="Fragmento", en="Fragment"), passages.fragment),
     "source": (Text(es="Fuente", en="Source"), details.draw),
-    "version": (Text(es="Versión", en="Version"), versions.one),
+    "version": (Text(es="Versión", en="Version"), versions.draw_version),
     "why": (Text(es="Por qué esta respuesta", en="Why this answer"), why.draw),
     "report": (Text(es="Informe", en="Report"), reports.draw),
 }

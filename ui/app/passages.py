@@ -39,7 +39,7 @@ def whereabouts(piece: Evidence) -> str:
     return describe(piece.model_copy(update={"title": ""}), language()).removeprefix(" · ")
 
 
-def standing(piece: Evidence) -> h.Node:
+def standing_badge(piece: Evidence) -> h.Node:
     return piece.standing and badge(
         name_of(piece.standing), "good" if piece.standing == "current" else "warn"
     )
@@ -64,7 +64,7 @@ def _show(piece: Evidence) -> None:
         "Procede de una versión anterior de esta fuente.", "It is from an earlier version of this source."
     )
     safe.show(
-        h.h3[piece.title, " ", standing(piece)],
+        h.h3[piece.title, " ", standing_badge(piece)],
         quiet(whereabouts(piece), piece.url and safe.link(piece.url), whole),
         piece.superseded and notice(older),
         reading(_in_context(piece) if stored else [piece], piece),

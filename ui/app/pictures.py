@@ -35,7 +35,7 @@ def kind_name(kind: str) -> str:
     return name_of(kind).replace("_", " ").capitalize()
 
 
-def opening(classes: str, node: Node, /, **attributes: str) -> h.Element:
+def node_button(classes: str, node: Node, /, **attributes: str) -> h.Element:
     panel = "fragment" if node.fragment else "source"
     return clicks.button(classes, panel, node.fragment or node.source or "", **attributes)
 

@@ -22,7 +22,7 @@ class ProviderFailed(Exception):
         self.how, self.said = how, said
 
 
-class Attempt(BaseModel):
+class SignInAttempt(BaseModel):
     """What the browser keeps while it is at the provider."""
 
     state: str
@@ -32,7 +32,7 @@ class Attempt(BaseModel):
     """The page to come back to."""
 
 
-class Provider:
+class OidcProvider:
     """One for each request, so that a provider that has gone down is noticed before anyone is sent there."""
 
     def __init__(self, settings: Settings, callback: str) -> None:
@@ -49,14 +49,16 @@ class Provider:
             },
         )
 
-    async def begin(self, asked: str, afresh: bool) -> tuple[str, Attempt]:
+    async def begin(self, asked: str, afresh: bool) -> tuple[str, SignInAttempt]:
         """Where to send the browser. `afresh` asks for a password even of someone who is signed in there."""
         with _explained():
             prompt = "login" if afresh else "select_account"
             begun = await self._client.create_authorization_url(self._callback, prompt=prompt)
-        return begun["url"], Attempt(**begun, asked=asked)
+        return begun["url"], SignInAttempt(**begun, asked=asked)
 
-    async def finish(self, attempt: Attempt, answer: Mapping[str, str]) -> tuple[Mapping[str, Any], str]:
+    async def finish(
+        self, attempt: SignInAttempt, answer: Mapping[str, str]
+    ) -> tuple[Mapping[str, Any], str]:
         """The verified claims, and the ID token that carries them."""
         if error := answer.get("error"):
             raise refusal(error, answer.get("error_description") or error)

@@ -40,11 +40,11 @@ def drawing(node: h.Element, key: str, place: str) -> None:
             st.session_state.drawing_width = min(max(width, LEAST_WIDTH), MOST_WIDTH)
 
     component = st.components.v2.component("drawing", js=_DRAWING, isolate_styles=False)
-    widths = {"width": room(), "least": LEAST_WIDTH, "most": MOST_WIDTH}
+    widths = {"width": drawing_width(), "least": LEAST_WIDTH, "most": MOST_WIDTH}
     component(key=key, data={"html": str(node), "place": place, **widths}, on_width_change=measured)
 
 
-def room() -> int:
+def drawing_width() -> int:
     """The width of a drawing in rems, as the browser last reported it."""
     return int(st.session_state.get("drawing_width", USUAL_WIDTH))
 

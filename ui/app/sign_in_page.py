@@ -22,7 +22,7 @@ HEADERS = {
 LONGEST_REMARK = 400
 
 
-class Page:
+class SignInPage:
     def __init__(self, language: str | None) -> None:
         self.language = "es" if language == "es" else "en"
 

@@ -15,8 +15,8 @@ from tools.errors import NotAllowed
 from tools.storage.accounts import UnknownSignIn
 from tools.storage.browser_sessions import TOKEN_SECONDS
 from ui.app.host import SESSION, Host
-from ui.app.provider import Attempt, Provider, ProviderFailed, refusal
-from ui.app.sign_in_page import LANGUAGE_COOKIE, Page
+from ui.app.provider import OidcProvider, ProviderFailed, SignInAttempt, refusal
+from ui.app.sign_in_page import LANGUAGE_COOKIE, SignInPage
 from ui.app.visit import LANGUAGES, session
 
 SIGN_IN, TO_PROVIDER, CALLBACK, SIGN_OUT = PATHS = ("/sign-in", "/provider", "/oauth2callback", "/sign-out")
@@ -41,10 +41,10 @@ def ask_to_sign_in(host: Host, request: HTTPConnection) -> Response:
 def unavailable(request: HTTPConnection, error: Exception) -> Response:
     """The cause names the workspace's folder, and it is not known who is asking."""
     log.error("%s", error)
-    return Page(request.cookies.get(LANGUAGE_COOKIE)).unavailable()
+    return SignInPage(request.cookies.get(LANGUAGE_COOKIE)).unavailable()
 
 
-class Entrance:
+class SignInRoutes:
     def __init__(self, host: Host) -> None:
         self._host, self._cookies = host, host.cookies
 
@@ -104,7 +104,7 @@ class Entrance:
             return _go(self._host, SIGN_IN)
         page, name = await self._page(request), f"attempt-{answer.get('state')}"
         try:
-            attempt = Attempt.model_validate_json(urlsafe_b64decode(self._cookies.get(request, name)))
+            attempt = SignInAttempt.model_validate_json(urlsafe_b64decode(self._cookies.get(request, name)))
         except ValueError:
             if await run_sync(self._host.visitor, self._cookies.get(request, SESSION)):
                 return _go(self._host, "/")
@@ -133,7 +133,7 @@ class Entrance:
         self._cookies.delete(response, SESSION)
         return response
 
-    async def _finish(self, request: Request, page: Page, attempt: Attempt) -> Response:
+    async def _finish(self, request: Request, page: SignInPage, attempt: SignInAttempt) -> Response:
         try:
             claims, id_token = await self._provider().finish(attempt, request.query_params)
             secret = await run_sync(self._host.legajo.accounts.sign_in, claims, id_token)
@@ -155,20 +155,20 @@ class Entrance:
         self._cookies.set(response, SESSION, secret, TOKEN_SECONDS)
         return response
 
-    def _way_in(self, page: Page, asked: str, why: h.Node, other_account: bool = False) -> Response:
+    def _way_in(self, page: SignInPage, asked: str, why: h.Node, other_account: bool = False) -> Response:
         host = self._host
         return page.way_in(
             asked, why, provider=host.has_provider, token=host.private, other_account=other_account
         )
 
-    async def _page(self, request: Request) -> Page:
+    async def _page(self, request: Request) -> SignInPage:
         chosen = request.query_params.get("language") or request.cookies.get(LANGUAGE_COOKIE)
         if chosen not in LANGUAGES:
             chosen = await run_sync(lambda: self._host.legajo.region.language)
-        return Page(chosen)
+        return SignInPage(chosen)
 
-    def _provider(self) -> Provider:
-        return Provider(self._host.legajo.settings, self._host.url + CALLBACK)
+    def _provider(self) -> OidcProvider:
+        return OidcProvider(self._host.legajo.settings, self._host.url + CALLBACK)
 
 
 def _asked(request: Request) -> str:

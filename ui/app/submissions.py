@@ -18,7 +18,7 @@ TONES = {"submitted": "good", "failed": "bad", "rejected": "bad"}
 def draw() -> None:
     forms = legajo().forms
     counts, drafts = forms.submission_counts(), forms.drafts()
-    titles = {name: no_longer(name) for name in counts}
+    titles = {name: unavailable_title(name) for name in counts}
     titles |= {form.name: form.title for form in forms.list(language())}
     if not (counts or drafts):
         next_step = t(
@@ -39,7 +39,7 @@ def draw() -> None:
         _confirmed(counts, titles)
 
 
-def no_longer(form: str) -> str:
+def unavailable_title(form: str) -> str:
     """It was removed, or moved to where the visitor cannot read it."""
     return t(f"{form} (ya no disponible)", f"{form} (no longer available)")
 

@@ -11,7 +11,7 @@ from tools.storage.threads import Feedback, PastTurn
 from ui.app import clicks, pictures, safe
 from ui.app.chat import trace
 from ui.app.html_pieces import figures, quiet
-from ui.app.passages import standing
+from ui.app.passages import standing_badge
 from ui.app.visit import done, explained, language, legajo, t
 from ui.app.wording import agent_names, count, day, moment, number
 
@@ -33,7 +33,7 @@ def draw(turn_id: str) -> None:
     def title(node: Node) -> h.Element:
         if place := places.get(node.id):
             return clicks.button("link", "citation", turn.id, place)[f"[{place}] {node.label}"]
-        return pictures.opening("link", node)[node.label]
+        return pictures.node_button("link", node)[node.label]
 
     if picture.links:
         how = t(
@@ -59,7 +59,7 @@ def _timeline(turn: PastTurn) -> h.Element:
                 h.div[
                     clicks.button("link", "citation", turn.id, place)[f"[{place}] {piece.title}"],
                     " ",
-                    standing(piece),
+                    standing_badge(piece),
                     quiet(
                         _weight(piece.score),
                         count(piece.hops, t("salto|saltos", "hop|hops"))

@@ -25,10 +25,10 @@ def print_answer(result: Result, as_json: bool) -> None:
     if not as_json:
         print_result(result)
         if result.pending and result.thread:
-            note(f'\n{going_on("ask", result.thread)} "..."', dim=True)
+            note(f'\n{continue_command("ask", result.thread)} "..."', dim=True)
 
 
-def going_on(command: str, thread: str) -> str:
+def continue_command(command: str, thread: str) -> str:
     """The command that continues a thread, in the workspace that this one was given."""
     workspace = click.get_current_context().params.get("workspace")
     return f"legajo {command} --thread {thread}" + (f' --workspace "{workspace}"' if workspace else "")
@@ -45,16 +45,6 @@ def print_result(result: Result) -> None:
 
     # Without hyperlinks, a link shows where it really goes.
     Console().print(Markdown(text, hyperlinks=False))
-
-
-def _commands(result: Result) -> str:
-    """The answer speaks of the app's screens."""
-    listed = ", ".join(f"`{command}`" for command in result.commands)
-    return listed and say(
-        result.language or "en",
-        es=f"La aplicación se abre con `legajo ui`. Desde la línea de órdenes: {listed}.",
-        en=f"`legajo ui` opens the app. From the command line: {listed}.",
-    )
 
 
 @contextmanager
@@ -81,10 +71,20 @@ def progress(trace: bool) -> Iterator[Callable[[TraceEvent], None] | None]:
         yield show
 
 
+def step_line(event: TraceEvent) -> str:
+    return f"{event.seconds:6.2f}s {event.agent:<10} {event.text}"
+
+
+def _commands(result: Result) -> str:
+    """The answer speaks of the app's screens."""
+    listed = ", ".join(f"`{command}`" for command in result.commands)
+    return listed and say(
+        result.language or "en",
+        es=f"La aplicación se abre con `legajo ui`. Desde la línea de órdenes: {listed}.",
+        en=f"`legajo ui` opens the app. From the command line: {listed}.",
+    )
+
+
 def _print_step(event: TraceEvent) -> None:
     if event.kind == "step":
         note(step_line(event), dim=True)
-
-
-def step_line(event: TraceEvent) -> str:
-    return f"{event.seconds:6.2f}s {event.agent:<10} {event.text}"

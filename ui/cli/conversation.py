@@ -12,7 +12,7 @@ import click
 
 from tools.errors import EnglishError, LegajoError
 from tools.messages import Text
-from ui.cli.answers import going_on, print_result, progress
+from ui.cli.answers import continue_command, print_result, progress
 from ui.cli.printing import note, tell
 
 if TYPE_CHECKING:
@@ -33,10 +33,39 @@ def converse(legajo: "Legajo", thread: str | None = None, trace: bool = False, *
     if sys.stdin.isatty():
         with suppress(ImportError):  # Windows edits lines without it.
             import readline  # noqa: F401
-    Conversation(legajo, thread or str(uuid.uuid4()), trace, options).run()
+    _TerminalChat(legajo, thread or str(uuid.uuid4()), trace, options).run()
 
 
-class Conversation:
+@contextmanager
+def stoppable(legajo: "Legajo", thread: str) -> Iterator[None]:
+    """The first Ctrl-C stops the turn, which is then kept in its thread. A second one interrupts."""
+
+    def stop(*_: object) -> None:
+        signal.signal(signal.SIGINT, usual)
+        if not legajo.chat.stop(thread):
+            raise KeyboardInterrupt
+
+    usual = signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def attach(legajo: "Legajo", path: Path) -> list[str]:
+    """Add a file to the user's private collection. Returns its sources' ids."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise EnglishError(f"{path} cannot be attached: {error.strerror}. Check its name.") from error
+    report = legajo.sources.upload(path.name, data, private=True)
+    if report.failed:
+        raise LegajoError(report.failed[0].reason)
+    note(*report.notices)
+    return list(report.sources)
+
+
+class _TerminalChat:
     def __init__(self, legajo: "Legajo", thread: str, trace: bool, options: dict[str, Any]) -> None:
         self.legajo, self.thread, self.trace, self.options = legajo, thread, trace, options
         self.language = legajo.region.language
@@ -52,11 +81,11 @@ class Conversation:
         while (line := self.read()) not in ("/quit", "/exit", "/salir"):
             try:
                 if line:
-                    self.obey(line)
+                    self.handle(line)
             except LegajoError as error:
                 note(str(error))
         if self.last_turn:
-            command = going_on("chat", self.thread)
+            command = continue_command("chat", self.thread)
             self.remark(Text(es=f"Para continuar: {command}", en=f"To continue: {command}"))
 
     def read(self) -> str:
@@ -66,7 +95,7 @@ class Conversation:
             click.echo()
             return "/quit"
 
-    def obey(self, line: str) -> None:
+    def handle(self, line: str) -> None:
         if token := self.legajo.settings.token:
             # It may have been revoked since the chat began.
             self.legajo.accounts.authenticate(token.get_secret_value())
@@ -104,32 +133,3 @@ class Conversation:
 
     def remark(self, text: Text) -> None:
         note(text.shown(self.language), dim=True)
-
-
-@contextmanager
-def stoppable(legajo: "Legajo", thread: str) -> Iterator[None]:
-    """The first Ctrl-C stops the turn, which is then kept in its thread. A second one interrupts."""
-
-    def stop(*_: object) -> None:
-        signal.signal(signal.SIGINT, usual)
-        if not legajo.chat.stop(thread):
-            raise KeyboardInterrupt
-
-    usual = signal.signal(signal.SIGINT, stop)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-
-
-def attach(legajo: "Legajo", path: Path) -> list[str]:
-    """Add a file to the user's private collection. Returns its sources' ids."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise EnglishError(f"{path} cannot be attached: {error.strerror}. Check its name.") from error
-    report = legajo.sources.upload(path.name, data, private=True)
-    if report.failed:
-        raise LegajoError(report.failed[0].reason)
-    note(*report.notices)
-    return list(report.sources)

@@ -70,7 +70,7 @@ COMMANDS: dict[str, list[click.Command]] = {
 }
 
 
-class ByTask(click.Group):
+class CommandsByTask(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for task, commands in COMMANDS.items():
             with formatter.section(task):
@@ -78,7 +78,7 @@ class ByTask(click.Group):
 
 
 @click.group(
-    cls=ByTask,
+    cls=CommandsByTask,
     commands=[command for commands in COMMANDS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )

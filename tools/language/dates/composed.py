@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta, weekday
 from tools.language.dates.calendar import full_year
 from tools.language.dates.direction import Lean, read_lean
 from tools.language.dates.named import NO_NOUN, THE_YEAR, day_of, in_year
-from tools.language.dates.rewriting import Rule, Scene, rule
+from tools.language.dates.rewriting import Rule, Utterance, rule
 from tools.language.dates.tense import read_tense
 from tools.language.dates.terms import (
     DAY,
@@ -36,7 +36,7 @@ composed = partial(rule, RULES)
     " (?!dash half|quarter) (of month)?",
     makes="DAY",
 )
-def day_of_month(scene: Scene, number: Token, word: Token | None = None) -> Term | None:
+def day_of_month(utterance: Utterance, number: Token, word: Token | None = None) -> Term | None:
     if not 1 <= number.value <= 31 or (word and word.text not in ("dia", "dias", "day")):
         return None
     if number.article in ("la", "las", "los"):
@@ -44,24 +44,26 @@ def day_of_month(scene: Scene, number: Token, word: Token | None = None) -> Term
     if word:
         sure = word.article == "el"
     elif number.symbol == "NTH":
-        english = number.text[0].isdigit() and (number.article == "the" or scene.precedes(number, r"\bon $"))
-        sure = english and scene.follows(number, rf"{NO_NOUN}| of (?:the|each) month")
+        english = number.text[0].isdigit() and (
+            number.article == "the" or utterance.precedes(number, r"\bon $")
+        )
+        sure = english and utterance.follows(number, rf"{NO_NOUN}| of (?:the|each) month")
     else:
         sure = number.article == "el" and number.text.isdigit()
-    sure = sure and not scene.follows(number, r" (?:de|del) (?!mes|corriente)| por (?:ciento|100)")
-    doubt = Doubt.NONE if sure else Doubt.COMPANY
+    sure = sure and not utterance.follows(number, r" (?:de|del) (?!mes|corriente)| por (?:ciento|100)")
+    doubt = Doubt.NONE if sure else Doubt.LONGER_PHRASE
     return Term(lambda day: days(day.replace(day=number.value)), "day", "month", doubt)
 
 
 @composed("this? way:this|next|last|previous? name:WEEKDAY comma|dash? date:TERM|DAY")
-def weekday_and_date(scene: Scene, name: Token, date: Token, way: Token | None = None) -> Term | None:
+def weekday_and_date(utterance: Utterance, name: Token, date: Token, way: Token | None = None) -> Term | None:
     """The date decides. A bare day is looked for on that weekday."""
     meaning = date.meaning
     if meaning.grain != "day" or meaning.cycle == "week" or (date.text.isalpha() and not date.article):
         return None
-    if " -" in scene.flat[name.end : date.start] and not meaning.cycle:
+    if " -" in utterance.flat[name.end : date.start] and not meaning.cycle:
         return None
-    if not scene.asking:
+    if not utterance.asking:
         return replace(meaning, doubt=Doubt.NONE, weekday=name.value)
 
     def on_that_weekday(span: Span) -> Span:
@@ -72,7 +74,9 @@ def weekday_and_date(scene: Scene, name: Token, date: Token, way: Token | None =
     if date.symbol == "DAY":
         meaning = part_of(meaning, "day", on_that_weekday)
     if way and meaning.cycle:
-        return fixed(min(meaning.around(scene.today), key=lambda span: abs(span.start - scene.today)), "day")
+        return fixed(
+            min(meaning.around(utterance.today), key=lambda span: abs(span.start - utterance.today)), "day"
+        )
     return replace(meaning, doubt=Doubt.NONE)
 
 
@@ -80,15 +84,19 @@ def weekday_and_date(scene: Scene, name: Token, date: Token, way: Token | None =
     "(this? way:this|last|previous|next term:ANY (?!of|in ANY|every|UNIT)"
     " | term:ANY way:previous|next|last (?!UNIT|ANY))"
 )
-def neighbouring_occurrence(scene: Scene, way: Token, term: Token) -> Term | None:
+def neighbouring_occurrence(utterance: Utterance, way: Token, term: Token) -> Term | None:
     meaning = term.meaning
     if meaning.cycle is None or (term.symbol == "DAY" and not any(map(str.isdigit, term.text))):
         return None
-    if term.symbol == "DAY" and not (way.symbol in ("next", "previous") and scene.follows(term, NO_NOUN)):
+    if term.symbol == "DAY" and not (way.symbol in ("next", "previous") and utterance.follows(term, NO_NOUN)):
         return None
-    if way.start > term.start and way.text in ("last", "next", "past") and not scene.follows(way, NO_NOUN):
+    if (
+        way.start > term.start
+        and way.text in ("last", "next", "past")
+        and not utterance.follows(way, NO_NOUN)
+    ):
         return None
-    today = scene.today
+    today = utterance.today
     # In English "next Friday" is next week's. "El próximo viernes" and "this coming Friday" are the nearest.
     if way.symbol == "next" and way.text == "next" and meaning.cycle == "week":
         span = meaning.place(shift(today, "week", 1))
@@ -99,36 +107,36 @@ def neighbouring_occurrence(scene: Scene, way: Token, term: Token) -> Term | Non
         if way.value:  # "The Thursday before last".
             span = meaning.last(span.start, span.__gt__)
     elif meaning.grain == "season":
-        span = meaning.nearest(today, 0 if scene.looks_back(term) else 180)
-    elif meaning.cycle == "week" and _has_a_direction(scene, term):
-        span = meaning.nearest(today, 0 if scene.looks_back(term) else 7)
+        span = meaning.nearest(today, 0 if utterance.looks_back(term) else 180)
+    elif meaning.cycle == "week" and _has_a_direction(utterance, term):
+        span = meaning.nearest(today, 0 if utterance.looks_back(term) else 7)
     else:
         span = meaning.place(today)
     return fixed(span, meaning.grain)
 
 
-def _has_a_direction(scene: Scene, token: Token) -> bool:
-    if scene.asking:
-        return read_tense(scene.text, token.start) is not None
-    return read_lean(scene.text, token.opening, token.end) not in (Lean.NEITHER, Lean.MAYBE_PAST)
+def _has_a_direction(utterance: Utterance, token: Token) -> bool:
+    if utterance.asking:
+        return read_tense(utterance.text, token.start) is not None
+    return read_lean(utterance.text, token.opening, token.end) not in (Lean.NEITHER, Lean.MAYBE_PAST)
 
 
 @composed(
     "(inner:TERM|MONTH (of|in|comma|MARK)? outer:YEAR | outer:YEAR MARK? inner:TERM|MONTH (?!of|MARK? YEAR))",
     "(?<!DAY) inner:ANY (of|in|comma)? outer:TERM",
 )
-def within(scene: Scene, inner: Token, outer: Token) -> Term | None:
+def within(utterance: Utterance, inner: Token, outer: Token) -> Term | None:
     """ "March of last year", "Q2 2023", "Tuesday next week", "the 15th of last month"."""
     small, large = inner.meaning, outer.meaning
     if small.cycle != large.grain:
         return None
-    if inner.symbol == "DAY" and small.doubt and not scene.follows(inner, " (?:de|del|of) "):
+    if inner.symbol == "DAY" and small.doubt and not utterance.follows(inner, " (?:de|del|of) "):
         return None
     return part_of(large, small.grain, lambda span: small.place(span.start))
 
 
 @composed("(between|from|of? first:DAY to|until|dash|and last:DAY of|in? outer:TERM)")
-def days_within(scene: Scene, first: Token, last: Token, outer: Token) -> Term | None:
+def days_within(utterance: Utterance, first: Token, last: Token, outer: Token) -> Term | None:
     """ "From 4 to 22 next month"."""
     if outer.meaning.grain != "month" or first.value >= last.value:
         return None
@@ -136,9 +144,9 @@ def days_within(scene: Scene, first: Token, last: Token, outer: Token) -> Term |
 
 
 @composed("outer:TERM (dash|comma|in)? inner:WEEKDAY|TERM|MONTH")
-def within_what_came_first(scene: Scene, inner: Token, outer: Token) -> Term | None:
+def within_what_came_first(utterance: Utterance, inner: Token, outer: Token) -> Term | None:
     """ "Next week on Tuesday", "last year's Q1"."""
-    return within(scene, inner, outer)
+    return within(utterance, inner, outer)
 
 
 @composed(
@@ -148,7 +156,7 @@ def within_what_came_first(scene: Scene, inner: Token, outer: Token) -> Term | N
     "place:NTH unit:bimester|quarter|trimester|semester|fortnight",
 )
 def numbered_part(
-    scene: Scene,
+    utterance: Utterance,
     place: Token,
     unit: Token,
     count: Token | None = None,
@@ -182,16 +190,16 @@ def numbered_part(
 
 
 @composed("part:TERM of year:DAY|N")
-def part_of_short_year(scene: Scene, part: Token, year: Token) -> Term | None:
+def part_of_short_year(utterance: Utterance, part: Token, year: Token) -> Term | None:
     """ "El segundo semestre del 24"."""
     named = part.meaning.cycle == "year" and part.meaning.grain in ("quarter", "trimester", "semester")
-    if not (named and len(year.text) == 2 and scene.follows(year, NO_NOUN)):
+    if not (named and len(year.text) == 2 and utterance.follows(year, NO_NOUN)):
         return None
-    return in_year(part.meaning, full_year(year.value, scene.said_on))
+    return in_year(part.meaning, full_year(year.value, utterance.said_on))
 
 
 @composed("unit:week|weekend of inner:TERM|DAY")
-def week_holding(scene: Scene, unit: Token, inner: Token) -> Term | None:
+def week_holding(utterance: Utterance, unit: Token, inner: Token) -> Term | None:
     if inner.meaning.grain != "day":
         return None
     first = DAY * (5 if unit.symbol == "weekend" else 0)
@@ -201,38 +209,40 @@ def week_holding(scene: Scene, unit: Token, inner: Token) -> Term | None:
 
 
 @composed("which:third|rest|shade of|dash|in? (outer:ANY | unit:week|month|quarter|semester|year (?!of))")
-def portion(scene: Scene, which: Token, outer: Token | None = None, unit: Token | None = None) -> Term | None:
+def portion(
+    utterance: Utterance, which: Token, outer: Token | None = None, unit: Token | None = None
+) -> Term | None:
     if outer and outer.meaning.grain == "day":
         return None
     name = unit.symbol if unit else ""
-    if unit and scene.follows(unit, r" (?:\d|fiscal|en que|in which|following|siguiente)"):
+    if unit and utterance.follows(unit, r" (?:\d|fiscal|en que|in which|following|siguiente)"):
         return None
-    large = outer.meaning if outer else fixed(holding(scene.today, name), name)
+    large = outer.meaning if outer else fixed(holding(utterance.today, name), name)
     if which.symbol == "shade":  # "Earlier this year", "later in March".
-        whole = large.nearest(scene.today, 183)
-        start, end = (scene.today, whole.end) if which.value else (whole.start, scene.today + DAY)
-        return fixed(Span(start, end) if whole.start <= scene.today < whole.end else whole, "range")
+        whole = large.nearest(utterance.today, 183)
+        start, end = (utterance.today, whole.end) if which.value else (whole.start, utterance.today + DAY)
+        return fixed(Span(start, end) if whole.start <= utterance.today < whole.end else whole, "range")
     if which.symbol == "rest":
-        whole = large.nearest(scene.today, 0)
+        whole = large.nearest(utterance.today, 0)
         return fixed(
-            Span(scene.today, whole.end) if whole.start <= scene.today < whole.end else whole, "range"
+            Span(utterance.today, whole.end) if whole.start <= utterance.today < whole.end else whole, "range"
         )
-    if which.text in ("start", "end", "inicio", "final", "fin") and not scene.follows(
+    if which.text in ("start", "end", "inicio", "final", "fin") and not utterance.follows(
         which, " (?:of|de|del) |-"
     ):
         return None
-    if unit and name in ("month", "year") and scene.looks_back(which):
+    if unit and name in ("month", "year") and utterance.looks_back(which):
         large = THE_YEAR if name == "year" else Term(lambda day: holding(day, "month"), name, name)
     return part_of(large, "range", lambda span: third(span, which.value))
 
 
 @composed("count:N? unit:UNIT way:ended|until|to in|to? base:TERM|MONTH")
 def period_ended(
-    scene: Scene, unit: Token, way: Token, base: Token, count: Token | None = None
+    utterance: Utterance, unit: Token, way: Token, base: Token, count: Token | None = None
 ) -> Term | None:
     """ "The six months ended 30 June". A report that says so names that day, and a question wants it all."""
     closes = way.symbol == "ended" or way.text.startswith("ending") or (way.text == "to" and count)
-    if not (scene.asking and closes and (count or unit).article) or base.meaning.cycle == "week":
+    if not (utterance.asking and closes and (count or unit).article) or base.meaning.cycle == "week":
         return None
     number = count.value if count else 1
     return part_of(base.meaning, "range", lambda span: Span(shift(span.end, unit.symbol, -number), span.end))
@@ -240,13 +250,13 @@ def period_ended(
 
 @composed("count:N? unit:UNIT way:after|before base:TERM|MONTH|YEAR|DAY")
 def period_beside(
-    scene: Scene, unit: Token, way: Token, base: Token, count: Token | None = None
+    utterance: Utterance, unit: Token, way: Token, base: Token, count: Token | None = None
 ) -> Term | None:
     """ "The 30 days before 1 March", "el día siguiente al 5 de mayo"."""
     several = unit.text.endswith("s") and unit.text != "mes"
-    if not (count or unit).article or several != bool(count) or base.meaning.doubt == Doubt.COMPANY:
+    if not (count or unit).article or several != bool(count) or base.meaning.doubt == Doubt.LONGER_PHRASE:
         return None
-    if count and scene.precedes(count, r"\ba $"):
+    if count and utterance.precedes(count, r"\ba $"):
         return None  # "A los 10 días" is the tenth.
     number = count.value if count else 1
 
@@ -259,7 +269,7 @@ def period_beside(
 
 
 @composed("name:WEEKDAY way:after|before base:TERM")
-def weekday_beside(scene: Scene, name: Token, way: Token, base: Token) -> Term | None:
+def weekday_beside(utterance: Utterance, name: Token, way: Token, base: Token) -> Term | None:
     """ "The Monday after Easter"."""
 
     def beside(span: Span) -> Span:
@@ -271,19 +281,19 @@ def weekday_beside(scene: Scene, name: Token, way: Token, base: Token) -> Term |
 
 
 @composed("from|of first:ANY todate")
-def up_to_today(scene: Scene, first: Token) -> Term:
-    return between(first.meaning, fixed(days(scene.today), "day"))
+def up_to_today(utterance: Utterance, first: Token) -> Term:
+    return between(first.meaning, fixed(days(utterance.today), "day"))
 
 
 @composed("lead:in last:ANY")
-def from_today(scene: Scene, lead: Token, last: Token) -> Term | None:
+def from_today(utterance: Utterance, lead: Token, last: Token) -> Term | None:
     """ "De aquí al viernes"."""
-    return between(fixed(days(scene.today), "day"), last.meaning) if "aqui" in lead.text else None
+    return between(fixed(days(utterance.today), "day"), last.meaning) if "aqui" in lead.text else None
 
 
 @composed("(name:WEEKDAY comma?)? in? about:more? count:N unit:UNIT way:after|before|from|since base:ANY")
 def offset(
-    scene: Scene,
+    utterance: Utterance,
     count: Token,
     unit: Token,
     way: Token,
@@ -295,7 +305,7 @@ def offset(
     if base.meaning.doubt and base.symbol == "DAY":
         return None
     number = -count.value if way.symbol == "before" else count.value
-    lasting = way.symbol in ("from", "since") and scene.precedes(count, r"\b(?:for|por|durante) $")
+    lasting = way.symbol in ("from", "since") and utterance.precedes(count, r"\b(?:for|por|durante) $")
     lasting = lasting or way.text.startswith(("starting", "beginning"))
 
     def moved(span: Span) -> Span:
@@ -309,23 +319,23 @@ def offset(
     if (
         start.cycle == "week" and not lasting
     ):  # A week from any Friday is a Friday, so which is settled first.
-        start = fixed(start.nearest(scene.today, 0 if scene.looks_back(base) else 7), "day")
+        start = fixed(start.nearest(utterance.today, 0 if utterance.looks_back(base) else 7), "day")
     return part_of(start, grain, moved)
 
 
 @composed("(?<=in|of|for) unit:week|month|quarter|semester|year")
-def current_unit(scene: Scene, unit: Token) -> Term | None:
+def current_unit(utterance: Utterance, unit: Token) -> Term | None:
     """ "Las ventas del mes", at the end of a question."""
     singular = unit.text == "mes" or not unit.text.endswith("s")
-    if not (scene.asking and singular and unit.article and scene.follows(unit, r"\s*(?:$|[.?!])")):
+    if not (utterance.asking and singular and unit.article and utterance.follows(unit, r"\s*(?:$|[.?!])")):
         return None
-    if scene.precedes(unit, r"\b(?:dias?|days?|mes|month|time|epoca|veces|vez|once|twice|times)\b", 16):
+    if utterance.precedes(unit, r"\b(?:dias?|days?|mes|month|time|epoca|veces|vez|once|twice|times)\b", 16):
         return None
-    return fixed(holding(scene.today, unit.symbol), unit.symbol)
+    return fixed(holding(utterance.today, unit.symbol), unit.symbol)
 
 
 @composed("after first:ANY and? before last:ANY")
-def gap(scene: Scene, first: Token, last: Token) -> Term:
+def gap(utterance: Utterance, first: Token, last: Token) -> Term:
     def inside(whole: Span) -> Span:
         start = first.meaning.first(whole.start, lambda span: span.start >= whole.start).end
         end = last.meaning.last(whole.end - DAY, lambda span: span.end <= whole.end).start
@@ -335,19 +345,21 @@ def gap(scene: Scene, first: Token, last: Token) -> Term:
 
 
 @composed("lead:between|from|of|since|in? first:ANY link:to|until|dash|and last:ANY")
-def span(scene: Scene, first: Token, link: Token, last: Token, lead: Token | None = None) -> Term | None:
+def span(
+    utterance: Utterance, first: Token, link: Token, last: Token, lead: Token | None = None
+) -> Term | None:
     one, other = first.meaning, last.meaning
     if link.symbol == "and" and not (lead and lead.symbol == "between"):
         return None
     if {first.symbol, last.symbol} == {"WEEKDAY", "MONTH"}:
         return None
     if "DAY" in (first.symbol, last.symbol):
-        if not one.grain == other.grain == "day" or min(one.doubt, other.doubt) == Doubt.COMPANY:
+        if not one.grain == other.grain == "day" or min(one.doubt, other.doubt) == Doubt.LONGER_PHRASE:
             return None
         # "El lunes a 3 clientes" goes nowhere.
-        if last.symbol == "DAY" and other.doubt and not scene.follows(last, NO_NOUN):
+        if last.symbol == "DAY" and other.doubt and not utterance.follows(last, NO_NOUN):
             return None
-    elif min(one.doubt, other.doubt) == Doubt.COMPANY and not lead:
+    elif min(one.doubt, other.doubt) == Doubt.LONGER_PHRASE and not lead:
         return None
     if one.cycle is None and other.cycle is None:
         start, end = one.place(dt.date.min).start, other.place(dt.date.min).end

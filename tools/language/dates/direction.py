@@ -26,7 +26,7 @@ class Lean(IntEnum):
     FUTURE = 3
 
 
-class Reading(NamedTuple):
+class DateReading(NamedTuple):
     span: Span
     otherwise: Span | None = None
     """What else it may well mean."""
@@ -85,7 +85,7 @@ _UNLESS_DONE = re.compile(r"(?:si|if|unless) .*\b(?:ha[ns]?|hemos|ha(?:s|ve)(?:n
 _CARRIED_OUT = re.compile(r"had|went|came|(?:tuv|pud|vin|fu)[eio]\w*")
 
 
-def choose(term: Term, today: dt.date, lean: Lean) -> Reading:
+def choose(term: Term, today: dt.date, lean: Lean) -> DateReading:
     """One of the occurrences of a `term` that comes round every week, month or year."""
     spans = term.around(today)
     reach = _NEAR if term.cycle == "month" else DAY * 366
@@ -93,22 +93,26 @@ def choose(term: Term, today: dt.date, lean: Lean) -> Reading:
         each for each in spans if each.start.weekday() == term.weekday and abs(each.start - today) <= reach
     ]
     if len(fitting) == 1:
-        return Reading(fitting[0])
+        return DateReading(fitting[0])
     spans = fitting or spans
     last = max((span for span in spans if span.end <= today), default=None)
     coming = min((span for span in spans if span.start > today), default=None)
     if now := next((span for span in spans if span.start <= today < span.end), None):
         # On a Thursday, people call that day "today".
         other = last if lean == Lean.PAST else coming if lean >= Lean.AHEAD else None
-        return Reading(other, now) if other and (term.cycle, term.grain) == ("week", "day") else Reading(now)
+        return (
+            DateReading(other, now)
+            if other and (term.cycle, term.grain) == ("week", "day")
+            else DateReading(now)
+        )
     if not (last and coming):
-        return Reading(last or coming or spans[0])
+        return DateReading(last or coming or spans[0])
     share = (coming.start - today) / (coming.start - last.end + DAY)
     is_ahead, in_doubt = _weigh(term.cycle, lean, share)
     # A weekday that fits neither means that something was mistyped.
     in_doubt = in_doubt or (term.weekday is not None and term.cycle == "month" and not fitting)
     meant, other = (coming, last) if is_ahead else (last, coming)
-    return Reading(meant, other if in_doubt else None)
+    return DateReading(meant, other if in_doubt else None)
 
 
 def _weigh(cycle: str | None, lean: Lean, share: float) -> tuple[bool, bool]:

@@ -23,7 +23,7 @@ class Undated(ValueError):
 
 
 @dataclass(frozen=True)
-class Scene:
+class Utterance:
     """The text, and when and where it was said."""
 
     text: str
@@ -95,7 +95,7 @@ def rule(rules: list[Rule], *patterns: str, makes: str = "TERM") -> Callable[[A]
     return register
 
 
-def rewrite(tokens: list[Token], rules: list[Rule], scene: Scene) -> list[Token]:
+def rewrite(tokens: list[Token], rules: list[Rule], utterance: Utterance) -> list[Token]:
     """Apply each rule in turn, from left to right."""
     row = "".join(_letter(token.symbol) for token in tokens)
     for pattern, makes, action in rules:
@@ -110,14 +110,14 @@ def rewrite(tokens: list[Token], rules: list[Rule], scene: Scene) -> list[Token]
             }
             first, last = tokens[match.start()], tokens[match.end() - 1]
             try:
-                symbol, made = makes, action(scene, **named)
+                symbol, made = makes, action(utterance, **named)
             except (ValueError, OverflowError):
                 symbol, made = "_", None
             if symbol != "_" and made is None:
                 position = match.start() + 1
                 continue
             if not isinstance(made, list):
-                text = scene.flat[first.start : last.end]
+                text = utterance.flat[first.start : last.end]
                 made = [replace(first, symbol=symbol, end=last.end, text=text, term=made)]
             rewritten += [*tokens[done : match.start()], *made]
             done = position = match.end()

@@ -5,7 +5,7 @@ from functools import partial
 
 from tools.language.dates.lexicon import SHORTHAND
 from tools.language.dates.named import NO_NOUN
-from tools.language.dates.rewriting import Rule, Scene, rule
+from tools.language.dates.rewriting import Rule, Utterance, rule
 from tools.language.dates.tokens import Token, tokenize
 
 RULES: list[Rule] = []
@@ -16,7 +16,7 @@ _SMALLER = {"year": ("month", 12), "month": ("day", 30), "week": ("day", 7)}
 
 
 @shorthand("name:shorthand")
-def spelt_out(scene: Scene, name: Token) -> list[Token]:
+def spelt_out(utterance: Utterance, name: Token) -> list[Token]:
     plain = SHORTHAND[name.value]
     tokens = [
         replace(token, start=name.start, end=name.end, opening=name.opening)
@@ -32,7 +32,7 @@ def spelt_out(scene: Scene, name: Token) -> list[Token]:
     "count:N unit:year|month|week",
 )
 def in_one_unit(
-    scene: Scene,
+    utterance: Utterance,
     unit: Token,
     count: Token | None = None,
     half: Token | None = None,
@@ -40,7 +40,7 @@ def in_one_unit(
     small: Token | None = None,
 ) -> list[Token] | None:
     """ "Año y medio", "one and a half years" and "a year and 6 months" are 18 months."""
-    if count and not (half or more or scene.flat.endswith(("half", "medio"), 0, count.end)):
+    if count and not (half or more or utterance.flat.endswith(("half", "medio"), 0, count.end)):
         return None
     name, size = _SMALLER[unit.symbol]
     total = (count.value if count else 1) * size + (more.value if more else size // 2)
@@ -51,7 +51,7 @@ def in_one_unit(
 
 
 @shorthand("count:N dash? unit:UNIT word:period", "word:period of count:N unit:UNIT (?=ended)")
-def period_of_units(scene: Scene, count: Token, unit: Token, word: Token) -> list[Token]:
+def period_of_units(utterance: Utterance, count: Token, unit: Token, word: Token) -> list[Token]:
     """ "The last twelve-month period", "el periodo de seis meses terminado en junio"."""
     plural = f"{unit.text.removesuffix('s')}s"
     return [
@@ -61,15 +61,17 @@ def period_of_units(scene: Scene, count: Token, unit: Token, word: Token) -> lis
 
 
 @shorthand("month:month_name|month_short first:NUMBER (comma NUMBER)* link:and|or last:NUMBER (?!UNIT|of)")
-def shared_month(scene: Scene, month: Token, first: Token, link: Token, last: Token) -> list[Token] | None:
+def shared_month(
+    utterance: Utterance, month: Token, first: Token, link: Token, last: Token
+) -> list[Token] | None:
     """ "April 5th and 6th"."""
-    if not (first.value < last.value <= 31 and scene.follows(last, NO_NOUN)):
+    if not (first.value < last.value <= 31 and utterance.follows(last, NO_NOUN)):
         return None
     return [month, first, link, replace(month, start=last.start, end=last.end, opening=last.opening), last]
 
 
 @shorthand("first:NTH link:and|or|to second:NTH unit:quarter|trimester|semester|half")
-def shared_unit(scene: Scene, first: Token, link: Token, second: Token, unit: Token) -> list[Token]:
+def shared_unit(utterance: Utterance, first: Token, link: Token, second: Token, unit: Token) -> list[Token]:
     """ "El primer y el segundo trimestre"."""
     return [first, replace(unit, start=first.start, end=first.end), link, second, unit]
 
@@ -78,9 +80,9 @@ def shared_unit(scene: Scene, first: Token, link: Token, second: Token, unit: To
     "(?<=this|last|next unit:UNIT and|or) way:this|last|previous|next",
     "(?<=unit:UNIT previous|next and|or) way:this|previous|next",
 )
-def unit_left_out(scene: Scene, unit: Token, way: Token) -> list[Token] | None:
+def unit_left_out(utterance: Utterance, unit: Token, way: Token) -> list[Token] | None:
     """ "This week or next", "el año pasado y este"."""
-    if not scene.follows(way, r"\s*(?:$|[.,;?!])"):
+    if not utterance.follows(way, r"\s*(?:$|[.,;?!])"):
         return None
     symbol = "previous" if way.symbol == "last" else way.symbol
     return [replace(way, symbol=symbol), replace(unit, start=way.start, end=way.end)]

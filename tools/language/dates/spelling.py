@@ -19,7 +19,7 @@ def spell_day(day: dt.date, language: Language, precision: Precision = "day") ->
     return say(language, es=" de ", en=" ").join(parts[-_PARTS[precision] :])
 
 
-def precision_of(window: Window) -> Precision:
+def _precision_of(window: Window) -> Precision:
     """Whether it is made of whole years, whole months or days."""
     edges = [edge for edge in (window.start, window.end) if edge]
     if any(edge.day != 1 for edge in edges):
@@ -29,7 +29,7 @@ def precision_of(window: Window) -> Precision:
 
 def spell_window(window: Window, language: Language) -> str:
     """With no preposition unless it is open: `marzo de 2024`, `3 March 2024 – 7 March 2024`, `since 2020`."""
-    precision = precision_of(window)
+    precision = _precision_of(window)
     first = window.start and spell_day(window.start, language, precision)
     last = window.end and spell_day(window.end - DAY, language, precision)
     if first and last:

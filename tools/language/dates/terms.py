@@ -35,7 +35,7 @@ class Doubt(IntEnum):
     NONE = 0
     PREPOSITION = 1
     """`May` or `3/4`: only after "in" or "since", or as the whole text."""
-    COMPANY = 2
+    LONGER_PHRASE = 2
     """`14` or `now`: only as part of a longer phrase."""
 
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from tools.language.dates import composed, named, relative, shorthand
-from tools.language.dates.direction import Lean, Reading, choose, read_lean
-from tools.language.dates.rewriting import Scene, rewrite
+from tools.language.dates.direction import DateReading, Lean, choose, read_lean
+from tools.language.dates.rewriting import Utterance, rewrite
 from tools.language.dates.tense import read_tense
 from tools.language.dates.terms import DAY, Doubt, Span, Term, days
 from tools.language.dates.tokens import Token, may_hold_dates, tokenize
@@ -108,30 +108,30 @@ def find_mentions(
     flat = flatten(text)
     if not may_hold_dates(flat):
         return []
-    scene = Scene(text, flat, said_on, day_first, bool(_SOUTHERN_ZONES.search(time_zone)), asking)
+    utterance = Utterance(text, flat, said_on, day_first, bool(_SOUTHERN_ZONES.search(time_zone)), asking)
     tokens = tokenize(text, flat)
-    named.read_numeric_dates(tokens, scene)
+    named.read_numeric_dates(tokens, utterance)
     edge = Token("_", 0, 0)
-    tokens = [edge, edge, *rewrite(tokens, _RULES, scene), edge, edge]
+    tokens = [edge, edge, *rewrite(tokens, _RULES, utterance), edge, edge]
     found: dict[int, Mention] = {}
     # Backwards, since in "March and April 2023" the first takes its year from the second.
     for place in range(len(tokens) - 3, 1, -1):
         before, token, after = tokens[place - 1 : place + 2]
-        if token.symbol == "todate" and said_on and not scene.follows(token, r" (?:de|del|from)\b"):
+        if token.symbol == "todate" and said_on and not utterance.follows(token, r" (?:de|del|from)\b"):
             found[place] = Mention(days(said_on), "until", token.start, token.end)
         if token.term is None or before.symbol == "every":
             continue
         try:
-            reading = _listed(tokens, place, found) or _resolved(tokens, place, scene, prefer)
+            reading = _from_next_in_list(tokens, place, found) or _resolved(tokens, place, utterance, prefer)
         except (ValueError, OverflowError):  # No such day, or nothing to count it from.
             continue
         if reading:
-            mention = _with_preposition(reading.span, before, token, after, scene)
+            mention = _with_preposition(reading.span, before, token, after, utterance)
             found[place] = mention._replace(otherwise=reading.otherwise)
     return list(reversed(found.values()))
 
 
-def _listed(tokens: list[Token], place: int, found: dict[int, Mention]) -> Reading | None:
+def _from_next_in_list(tokens: list[Token], place: int, found: dict[int, Mention]) -> DateReading | None:
     token, link, following = tokens[place : place + 3]
     if place + 2 not in found or following.term is None or token.meaning.cycle in (None, "week"):
         return None
@@ -152,27 +152,29 @@ def _listed(tokens: list[Token], place: int, found: dict[int, Mention]) -> Readi
             return token.meaning.last(later.start, lambda span: span < later)
         return token.meaning.last(later.end - DAY, lambda span: span.start < later.end)
 
-    return Reading(*(before(each.span) for each in found[place + 2].readings))
+    return DateReading(*(before(each.span) for each in found[place + 2].readings))
 
 
-def _resolved(tokens: list[Token], place: int, scene: Scene, prefer: Preference | None) -> Reading | None:
+def _resolved(
+    tokens: list[Token], place: int, utterance: Utterance, prefer: Preference | None
+) -> DateReading | None:
     before, token = tokens[place - 1 : place + 1]
     term = token.meaning
-    alone = len(scene.flat) < 40 and scene.flat.strip(" .?!¿") == token.text
+    alone = len(utterance.flat) < 40 and utterance.flat.strip(" .?!¿") == token.text
     introduced = before.symbol in _LEADS - {"to"} and before.text not in ("por", "sobre", "over", "at")
     if token.symbol == "YEAR":
         introduced = before.symbol in (*_SIDES, "in") and before.text != "by"
-    if term.doubt == Doubt.COMPANY or (term.doubt and not introduced and not alone):
+    if term.doubt == Doubt.LONGER_PHRASE or (term.doubt and not introduced and not alone):
         return None
     if term.cycle is None:
-        return Reading(term.place(dt.date.min))
-    if scene.asking:
-        return Reading(_asked(token, before, scene, prefer))
-    return _told(token, tokens[max(place - _TOLD_WITHIN, 0) : place], scene)
+        return DateReading(term.place(dt.date.min))
+    if utterance.asking:
+        return DateReading(_in_question(token, before, utterance, prefer))
+    return _in_passage(token, tokens[max(place - _TOLD_WITHIN, 0) : place], utterance)
 
 
-def _told(token: Token, earlier: list[Token], scene: Scene) -> Reading:
-    term, today = token.meaning, scene.today
+def _in_passage(token: Token, earlier: list[Token], utterance: Utterance) -> DateReading:
+    term, today = token.meaning, utterance.today
     given: list[Span] = []
     for each in earlier:
         with suppress(ValueError, OverflowError):
@@ -180,7 +182,7 @@ def _told(token: Token, earlier: list[Token], scene: Scene) -> Reading:
     if term.cycle == "week" and given and any(each.term for each in earlier[-2:]):
         beside = term.place(given[-1].start)
         if beside == given[-1]:  # "Hoy jueves", "mañana, viernes".
-            return Reading(beside)
+            return DateReading(beside)
     first, link = earlier[-2:]
     if (
         term.cycle == "week"
@@ -188,16 +190,16 @@ def _told(token: Token, earlier: list[Token], scene: Scene) -> Reading:
         and first.term
         and first.term.weekday is not None
     ):
-        day = _told(first, earlier[:-2], scene).span.start  # "El lunes 23 o el martes".
-        return Reading(term.first(day, lambda span: span.start > day))
-    lean = read_lean(scene.text, token.opening, token.end)
+        day = _in_passage(first, earlier[:-2], utterance).span.start  # "El lunes 23 o el martes".
+        return DateReading(term.first(day, lambda span: span.start > day))
+    lean = read_lean(utterance.text, token.opening, token.end)
     reading = choose(term, today, lean)
     if term.cycle == "year" and given and lean <= Lean.NEITHER and term.weekday is None:
         # A story that began on a day of another year may go on in that year.
         start = given[-1].start
         then = term.first(start, lambda span: span.end > start)
         if then.start - start < _STORY and then < reading.span:
-            return Reading(reading.span, then)
+            return DateReading(reading.span, then)
     return reading
 
 
@@ -205,11 +207,11 @@ def _is_given(term: Term) -> bool:
     return not term.cycle and not term.doubt and term.grain != "year"
 
 
-def _asked(token: Token, before: Token, scene: Scene, prefer: Preference | None) -> Span:
+def _in_question(token: Token, before: Token, utterance: Utterance, prefer: Preference | None) -> Span:
     term = token.meaning
-    tense = prefer or read_tense(scene.text, token.start)
+    tense = prefer or read_tense(utterance.text, token.start)
     if tense == "future" and (term.cycle, term.grain) == ("week", "range"):
-        return term.first(scene.today, lambda span: span.start >= scene.today)
+        return term.first(utterance.today, lambda span: span.start >= utterance.today)
     if tense == "future":
         ahead = 9999
     elif tense == "past" or (before.symbol in ("since", "of") and term.grain != "day"):
@@ -218,14 +220,14 @@ def _asked(token: Token, before: Token, scene: Scene, prefer: Preference | None)
         ahead = 92
     else:
         ahead = _SOON.get((str(term.cycle), term.grain), 0)
-    return term.nearest(scene.today, ahead)
+    return term.nearest(utterance.today, ahead)
 
 
-def _with_preposition(span: Span, before: Token, token: Token, after: Token, scene: Scene) -> Mention:
+def _with_preposition(span: Span, before: Token, token: Token, after: Token, utterance: Utterance) -> Mention:
     start = before.start if before.symbol in _LEADS else token.opening
     if after.symbol in _TRAILING_SIDES:
         return Mention(span, _TRAILING_SIDES[after.symbol], start, after.end)
-    if before.text == "from" and after.text == "on" and scene.follows(after, r"\s*(?:$|[.,;?!])"):
+    if before.text == "from" and after.text == "on" and utterance.follows(after, r"\s*(?:$|[.,;?!])"):
         return Mention(span, "since", start, after.end)
     side = _SIDES.get(token.meaning.grain) or _SIDES.get(before.symbol)
     if before.text in ("antes", "despues"):  # "Después, el lunes" is Monday.

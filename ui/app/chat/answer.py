@@ -12,7 +12,7 @@ from tools.text.markdown import plain
 from ui.app import clicks, pictures, reports, safe
 from ui.app.chat import trace
 from ui.app.html_pieces import icon, notice
-from ui.app.passages import standing, whereabouts
+from ui.app.passages import standing_badge, whereabouts
 from ui.app.visit import done, explained, language, legajo, t
 from ui.app.widgets import download
 from ui.app.wording import count, database_name
@@ -60,7 +60,7 @@ def draw(turn: PastTurn, names: dict[str, str], files: list[str], age: int) -> N
     if rows:
         _rows(rows, turn.id, recent=age < TURNS_WITH_CHARTS)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        _takeaways(turn, rows)
+        _downloads(turn, rows)
     safe.show(footer)
 
 
@@ -90,7 +90,7 @@ def _text(turn: PastTurn, files: list[str], latest: bool) -> h.Node:
         ],
         _workings(result.workings),
         _sources(turn, cite),
-        _nearby(result.outside),
+        _nearest_matches(result.outside),
     ]
     return bubble(turn.message, files), _filters(turn), text
 
@@ -125,7 +125,7 @@ def _sources(turn: PastTurn, cite: safe.Cite) -> h.Node:
     listed = [
         h.li[
             cite(number),
-            h.span[piece.title, " ", h.small[whereabouts(piece) or piece.url], " ", standing(piece)],
+            h.span[piece.title, " ", h.small[whereabouts(piece) or piece.url], " ", standing_badge(piece)],
         ]
         for number, piece in enumerate(turn.result.evidence, 1)
         if plain(piece.title) not in answer or piece.url
@@ -139,7 +139,7 @@ def _sources(turn: PastTurn, cite: safe.Cite) -> h.Node:
     )
 
 
-def _nearby(pieces: list[Evidence]) -> h.Node:
+def _nearest_matches(pieces: list[Evidence]) -> h.Node:
     listed = [
         h.li[
             h.span[
@@ -189,7 +189,7 @@ def _rows(part: SqlPart, key: str, recent: bool) -> None:
             every.dataframe(cells, column_config=dict(zip(cells, part.columns, strict=True)), hide_index=True)
 
 
-def _takeaways(turn: PastTurn, rows: SqlPart | None) -> None:
+def _downloads(turn: PastTurn, rows: SqlPart | None) -> None:
     # A report that has since been deleted is left as the file that this turn made.
     if report := turn.result.report and {one.id: one for one in legajo().reports.list()}.get(
         turn.result.report

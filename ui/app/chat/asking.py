@@ -25,7 +25,7 @@ INDEXING_SECONDS = 5
 
 
 @dataclass
-class Asking:
+class RunningTurn:
     message: str
     files: list[str]
     typed: bool = False
@@ -43,14 +43,14 @@ class Asking:
         self.under_way.set()
 
 
-def of_thread(thread: str | None) -> list[jobs.Job[Asking]]:
+def of_thread(thread: str | None) -> list[jobs.Job[RunningTurn]]:
     return jobs.jobs(f"thread {thread}") if thread else []
 
 
 def send(message: str, files: Sequence[tuple[str, bytes]] = (), **options: Any) -> None:
     """The thread's id goes in the address, where a refresh finds it."""
     thread = st.query_params["thread"] = st.query_params.get("thread") or str(uuid.uuid4())
-    asker, state = legajo(), Asking(message, [name for name, _ in files], typed=True)
+    asker, state = legajo(), RunningTurn(message, [name for name, _ in files], typed=True)
     ask = partial(asker.chat.ask, thread=thread, on_event=state.note, stop=state.stop)
     card = shown.recall()
     edits = card.edits() if card else {}
@@ -64,24 +64,24 @@ def send(message: str, files: Sequence[tuple[str, bytes]] = (), **options: Any) 
 
 
 def press(label: str, decision: Decision) -> None:
-    thread, state = st.query_params["thread"], Asking(label, [])
+    thread, state = st.query_params["thread"], RunningTurn(label, [])
     ask = partial(legajo().chat.ask, "", thread=thread, on_event=state.note, stop=state.stop)
     _start(thread, state, partial(ask, decision=decision))
 
 
 def resume(report_id: str, thread: str | None) -> str:
     """Takes up an unfinished report, by default in a new thread. Returns the thread."""
-    thread, state = thread or str(uuid.uuid4()), Asking(t("Reanuda el informe", "Resume the report"), [])
+    thread, state = thread or str(uuid.uuid4()), RunningTurn(t("Reanuda el informe", "Resume the report"), [])
     _start(thread, state, partial(legajo().reports.resume, report_id, thread, state.note, state.stop))
     return thread
 
 
-def _start(thread: str, state: Asking, work: Callable[[], object]) -> None:
+def _start(thread: str, state: RunningTurn, work: Callable[[], object]) -> None:
     jobs.start(f"thread {thread}", state, work)
     state.under_way.wait(FIRST_STEP_SECONDS)
 
 
-def _attach(asker: Legajo, files: Sequence[tuple[str, bytes]], state: Asking) -> list[str]:
+def _attach(asker: Legajo, files: Sequence[tuple[str, bytes]], state: RunningTurn) -> list[str]:
     reports = [asker.sources.upload(name, data, private=True, wait=False) for name, data in files]
     failures = [failure.reason for report in reports for failure in report.failed]
     if not (attached := [source for report in reports for source in report.sources]):

@@ -15,14 +15,6 @@ from ui.app.visit import explained, language, legajo, t
 from ui.app.widgets import MOST_CHOICES, limit_to_collections
 
 SCRIPT = files(__package__).joinpath("unsent.js").read_text()
-
-
-def keep(refused: Mapping[str, str]) -> None:
-    """Each message in `refused`, by its id, goes back into the box once."""
-    data = {"owner": legajo().user, "refused": refused}
-    st.components.v2.component("unsent", js=SCRIPT)(key="unsent", data=data)
-
-
 AUTOMATIC = ""
 BOX = "message"
 FILTERS = ("collections", "sources", "title", "year", "person")
@@ -55,6 +47,21 @@ def draw() -> None:
             _send(str(message), files)
     with choices:
         _choices()
+
+
+def keep_unsent(refused: Mapping[str, str]) -> None:
+    """Each message in `refused`, by its id, goes back into the box once."""
+    data = {"owner": legajo().user, "refused": refused}
+    st.components.v2.component("unsent", js=SCRIPT)(key="unsent", data=data)
+
+
+def clear_filters() -> None:
+    _own_keys()["filters"] = _new_key()
+
+
+def start_afresh() -> None:
+    """The next new thread has no agent, outline or filters."""
+    st.session_state.get("choices_by_thread", {}).pop(None, None)
 
 
 def _send(message: str, files: Sequence[tuple[str, bytes]] = ()) -> None:
@@ -114,15 +121,6 @@ def _filters() -> None:
     st.text_input(t("Persona", "Person"), key=_key("person"), **KEPT)
     st.number_input(t("Año", "Year"), 1000, 9998, None, key=_key("year"), **KEPT)
     st.button(t("Quitar los filtros", "Clear the filters"), on_click=clear_filters, type="tertiary")
-
-
-def clear_filters() -> None:
-    _own_keys()["filters"] = _new_key()
-
-
-def start_afresh() -> None:
-    """The next new thread has no agent, outline or filters."""
-    st.session_state.get("choices_by_thread", {}).pop(None, None)
 
 
 def _key(name: str) -> str:

@@ -36,7 +36,7 @@ def draw() -> None:
     jobs = [(job, job.running) for job in asking.of_thread(thread)]
     refused = [job.state for job, running in jobs if not running and job.error and job.state.typed]
     with st.bottom:
-        composer.keep({one.id: one.message for one in refused})
+        composer.keep_unsent({one.id: one.message for one in refused})
     if not thread:
         return _welcome()
     described = _described(thread)
@@ -80,6 +80,31 @@ def title_of(thread: Thread) -> str:
         return f"{withheld} · {moment(thread.updated)}"
     begun = (job.state.message for job in asking.of_thread(thread.id))
     return thread.title if thread.title != "…" else next(begun, "") or t("Sin título", "Untitled")
+
+
+def _heading(thread: Thread) -> None:
+    threads = legajo().threads
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        safe.show(
+            h.div(".thread-title")[
+                quiet(title_of(thread), thread.collection and collection_name(thread.collection))
+            ]
+        )
+        with st.popover(t("Opciones", "Options"), type="tertiary", size="small"), explained():
+            with st.form(f"name-{thread.id}-{thread.title}", border=False):
+                name = st.text_input(t("Nombre", "Name"), "" if thread.withheld else thread.title)
+                if st.form_submit_button(t("Cambiar el nombre", "Rename")):
+                    threads.rename(thread.id, name)
+                    done()
+            download(
+                t("Descargar", "Download"), "legajo.md", partial(threads.export, thread.id), "transcript"
+            )
+            gone = t("La conversación se borra para siempre.", "The thread is deleted for good.")
+            if confirmed(t("Borrar", "Delete"), gone, thread.id):
+                threads.delete(thread.id)
+                asking.of_thread(thread.id).clear()
+                st.query_params.clear()
+                done(t("Conversación borrada.", "Thread deleted."))
 
 
 def _unanswered(message: str) -> None:
@@ -155,31 +180,6 @@ def _working(doing: str, stop: Callable[[], object], key: str) -> None:
         safe.show(h.div(".working")[doing])
         if st.button(t("Detener", "Stop"), icon=":material/stop_circle:", size="small", key=key):
             stop()
-
-
-def _heading(thread: Thread) -> None:
-    threads = legajo().threads
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        safe.show(
-            h.div(".thread-title")[
-                quiet(title_of(thread), thread.collection and collection_name(thread.collection))
-            ]
-        )
-        with st.popover(t("Opciones", "Options"), type="tertiary", size="small"), explained():
-            with st.form(f"name-{thread.id}-{thread.title}", border=False):
-                name = st.text_input(t("Nombre", "Name"), "" if thread.withheld else thread.title)
-                if st.form_submit_button(t("Cambiar el nombre", "Rename")):
-                    threads.rename(thread.id, name)
-                    done()
-            download(
-                t("Descargar", "Download"), "legajo.md", partial(threads.export, thread.id), "transcript"
-            )
-            gone = t("La conversación se borra para siempre.", "The thread is deleted for good.")
-            if confirmed(t("Borrar", "Delete"), gone, thread.id):
-                threads.delete(thread.id)
-                asking.of_thread(thread.id).clear()
-                st.query_params.clear()
-                done(t("Conversación borrada.", "Thread deleted."))
 
 
 def _welcome() -> None:

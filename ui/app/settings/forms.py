@@ -26,7 +26,7 @@ def draw() -> None:
     present = {form.name for form in forms}
     for name, sent in legajo().forms.submission_counts().items():
         if name not in present:
-            with st.expander(safe.label(submissions.no_longer(name)), icon=":material/archive:"):
+            with st.expander(safe.label(submissions.unavailable_title(name)), icon=":material/archive:"):
                 kept = t("Ya no se puede rellenar. Se conserva: ", "It can no longer be filled in. Kept: ")
                 safe.show(quiet(kept + count(sent, t("envío|envíos", "submission|submissions"))))
                 with st.container(horizontal=True, gap="xsmall"):

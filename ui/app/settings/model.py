@@ -24,7 +24,7 @@ PROBES, DOWNLOADS = "model-probes", "model-downloads"
 
 
 @dataclass
-class Download:
+class ModelDownload:
     name: str
     stop: threading.Event = field(default_factory=threading.Event)
     done: int = 0
@@ -242,7 +242,7 @@ def _offer_download(choice: Choice, has_models: bool) -> None:
 
 
 def _download(choice: Choice) -> None:
-    configuration, download = legajo().configuration, Download(choice.name)
+    configuration, download = legajo().configuration, ModelDownload(choice.name)
 
     def progress(done: int, total: int) -> None:
         download.done, download.total = done, total
@@ -255,7 +255,7 @@ def _download(choice: Choice) -> None:
 
 
 @st.fragment(run_every=0.5)
-def _downloading(job: jobs.Job[Download]) -> None:
+def _downloading(job: jobs.Job[ModelDownload]) -> None:
     if not job.running:
         st.rerun()
     name, total = job.state.name, job.state.total

@@ -28,7 +28,7 @@ PRIVATE = "privada", "private"
 
 
 @dataclass
-class Uploading:
+class UploadProgress:
     total: int
     reports: list[ImportReport] = field(default_factory=list)
 
@@ -40,7 +40,9 @@ def upload() -> None:
     )
     key = f"upload-{st.session_state.setdefault('files_uploaded', 0)}"
     uploaded = st.file_uploader(label, accept_multiple_files=True, help=", ".join(sorted(SUFFIXES)), key=key)
-    collection = collection_field(Edits("upload", {"collection": _homes()[0]}), _homes())
+    collection = collection_field(
+        Edits("upload", {"collection": _writable_collections()[0]}), _writable_collections()
+    )
     never = t(
         "Lo que subas aquí no sustituye a ningún documento. Para eso, ábrelo y ve a Versiones.",
         "Nothing uploaded here replaces a document. To do that, open it and go to Versions.",
@@ -54,7 +56,7 @@ def upload() -> None:
         )
         return
     files = [(file.name, file.getvalue()) for file in uploaded]
-    sources, state = legajo().sources, Uploading(len(files))
+    sources, state = legajo().sources, UploadProgress(len(files))
 
     def work() -> None:
         for name, data in files:
@@ -70,13 +72,15 @@ def upload() -> None:
 
 def write() -> None:
     today = legajo().local_time().date()
-    edits = Edits("conversation", {"title": "", "date": today, "collection": _homes()[0], "text": ""})
+    edits = Edits(
+        "conversation", {"title": "", "date": today, "collection": _writable_collections()[0], "text": ""}
+    )
     left, middle, right = st.columns([2, 1, 1])
     title = left.text_input(t("Título", "Title"), **edits.field("title")) or ""
     with middle:
         day = date_input(t("Fecha", "Date"), **edits.field("date")) or today
     with right:
-        collection = collection_field(edits, _homes())
+        collection = collection_field(edits, _writable_collections())
     example = t(
         "Marta: ¿Renovamos el contrato?\nLuis: Sí, por dos años.\n\nO pega desde WhatsApp.",
         "Martha: Shall we renew the contract?\nLouis: Yes, for two years.\n\nOr paste from WhatsApp.",
@@ -85,7 +89,7 @@ def write() -> None:
     if edits.saved(t("Añadir", "Add")):
         with explained():
             report = legajo().sources.write_conversation(title, day, text, collection)
-            jobs.start(UPLOADS, Uploading(1, [report]), lambda: None).finished.wait()
+            jobs.start(UPLOADS, UploadProgress(1, [report]), lambda: None).finished.wait()
             edits.clear()
             st.rerun()
 
@@ -136,7 +140,7 @@ def outcome(change: Change) -> str:
     )
 
 
-def _homes() -> list[str]:
+def _writable_collections() -> list[str]:
     return [*editable_collections(), private_collection(legajo().user)]
 
 
@@ -157,7 +161,7 @@ def _live(expected: int) -> None:
         safe.show(h.div(".working")[indexing])
 
 
-def _report(job: jobs.Job[Uploading]) -> h.Element:
+def _report(job: jobs.Job[UploadProgress]) -> h.Element:
     reports = job.state.reports
     added, updated, same = (
         sum(getattr(one, name) for one in reports) for name in ("added", "updated", "unchanged")

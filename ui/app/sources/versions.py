@@ -29,7 +29,7 @@ def draw(source: Source, versions: list[Version], editable: bool) -> None:
         _upload(source)
 
 
-def one(source_id: str, number: str) -> None:
+def draw_version(source_id: str, number: str) -> None:
     """The panel of one version."""
     sources = legajo().sources
     source = sources.get(source_id)

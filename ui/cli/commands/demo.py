@@ -8,7 +8,7 @@ from ui.cli.commands.ui import LOOPBACK, PORT, browser_option, open_app
 from ui.cli.options import json_option, port_option, read_settings, workspace_option
 from ui.cli.printing import note, print_json, tell
 
-SHOWN_A_LANGUAGE = 2
+EXAMPLES_PER_LANGUAGE = 2
 
 
 @click.command()
@@ -35,7 +35,9 @@ def demo(no_ui: bool, port: int, no_browser: bool, as_json: bool, workspace: Pat
         in_place = given.workspace.expanduser().resolve() == legajo.folder.resolve()
         open_app(legajo, read_settings(None) if in_place else given, LOOPBACK, port, no_browser)
         return
-    questions = [question for questions in EXAMPLES.values() for question in questions[:SHOWN_A_LANGUAGE]]
+    questions = [
+        question for questions in EXAMPLES.values() for question in questions[:EXAMPLES_PER_LANGUAGE]
+    ]
     if as_json:
         print_json(
             [{"question": question, **legajo.chat.ask(question).model_dump()} for question in questions]

@@ -27,7 +27,7 @@ VERDICTS = {"good": ("ok  ", "green"), "limited": ("note", "yellow"), "failed": 
 
 
 @dataclass
-class Wanted:
+class ModelOptions:
     provider: ProviderId
     name: str
     url: str
@@ -93,7 +93,7 @@ def setup(
         _report(configuration, None, [], as_json)
         return
 
-    wanted = Wanted(cast(ProviderId, provider or "other"), name, url, "", context_tokens)
+    wanted = ModelOptions(cast(ProviderId, provider or "other"), name, url, "", context_tokens)
     if key_stdin:
         wanted.key = _read_key()
     if asking:
@@ -193,7 +193,7 @@ def _ask_provider(current: "Choice | None") -> str:
 
 
 def _ask_endpoint(
-    configuration: "Configuration", wanted: Wanted, current: "Choice | None", ask_all: bool
+    configuration: "Configuration", wanted: ModelOptions, current: "Choice | None", ask_all: bool
 ) -> None:
     from tools.models.setup import nowhere_to_keep
 
@@ -218,7 +218,7 @@ def _ask_endpoint(
         wanted.key = click.prompt(f"Key (Enter {otherwise})", "", hide_input=True, show_default=False)
 
 
-def _ask_model(configuration: "Configuration", wanted: Wanted) -> bool:
+def _ask_model(configuration: "Configuration", wanted: ModelOptions) -> bool:
     """Whether it is to be downloaded."""
     from tools.models.catalogue import OLLAMA_EXAMPLE, is_listed
     from tools.models.failures import ModelDown, ModelError

@@ -9,7 +9,7 @@ import click
 from tools.errors import EnglishError
 from ui.cli.options import collections_option, json_option, now_option, open_legajo, workspace_option
 from ui.cli.printing import note, print_json, print_list, print_outcome, tell, write_file
-from ui.cli.progress import advance_move
+from ui.cli.progress import advance_move, progress_bar
 
 if TYPE_CHECKING:
     from tools.library.catalogue import Source
@@ -30,8 +30,6 @@ if TYPE_CHECKING:
 @workspace_option
 def add(paths: tuple[Path, ...], as_json: bool, workspace: Path | None, **options: Any) -> None:
     """Add files or folders. Run it again to pick up what has changed."""
-    from ui.cli.progress import progress_bar
-
     if options["force"] and not options["prune"]:
         raise click.UsageError("--force goes with --prune.")
     with progress_bar() as progress:
@@ -276,8 +274,6 @@ def _print_ranking(result: "Result") -> None:
 @workspace_option
 def reindex(workspace: Path | None) -> None:
     """Read again what an earlier release read, finish a move to another embedder, and build the indexes."""
-    from ui.cli.progress import progress_bar
-
     with progress_bar() as progress:
         report = open_legajo(workspace).sources.reindex(progress)
     note(*report.notices)

@@ -47,7 +47,7 @@ def new(thread: str | None, collection: str | None, workspace: Path | None) -> N
 def show(thread: str, trace: bool, as_json: bool, workspace: Path | None) -> None:
     """A thread's questions and answers."""
     from tools.task import BUTTONS
-    from ui.cli.answers import going_on, print_result, step_line
+    from ui.cli.answers import print_result, step_line
 
     legajo = open_legajo(workspace)
     described = legajo.threads.get(thread)
@@ -72,7 +72,7 @@ def show(thread: str, trace: bool, as_json: bool, workspace: Path | None) -> Non
         elif message in BUTTONS.values():
             show_it("Legajo was stopped before it answered that button. Press it again in the app.")
         else:
-            again = f"{going_on('ask', shlex.quote(thread))} -- {shlex.quote(message)}"
+            again = f"{continue_command('ask', shlex.quote(thread))} -- {shlex.quote(message)}"
             show_it(f"Legajo was stopped before it answered. To send it again:\n{again}")
 
 
