@@ -1,4 +1,4 @@
-"""The numbers of clauses: those that a text sets out, and those that it refers to."""
+"""Clause numbers in a contract: the clauses that a text contains, and the clauses that it refers to."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _CITES = re.compile(
 
 
 def set_out(text: str, headings: str | None = None) -> set[str]:
-    """In figures, those that open one of its lines: "7.", "UNDÉCIMA.-", "Clause 4.2"."""
+    """The numbers, in figures, of the clauses that begin in the text: "7.", "UNDÉCIMA.-", "Clause 4.2"."""
     lines = [(headings or "").rpartition(" · ")[2], *text.splitlines()]
     openings = (_OPENS.match(flatten(line[:60])) for line in lines)
     return {in_figures(found[1] or found[2]) for found in openings if found}
@@ -35,7 +35,7 @@ def referred_to(text: str) -> set[str]:
 
 
 def references(text: str) -> Iterator[tuple[tuple[int, int], list[str]]]:
-    """Where each is, and its numbers. "Clause 7. Subletting" sets a clause out, and refers to none."""
+    """Each reference's span and numbers. A heading, as "Clause 7. Subletting", is not a reference."""
     flat = flatten(text)
     for found in _CITES.finditer(flat):
         said = re.findall(rf"{_NUMBER}|^[a-z]+", found[1] or found[2])
@@ -46,7 +46,7 @@ def references(text: str) -> Iterator[tuple[tuple[int, int], list[str]]]:
 
 
 def overlap(some: set[str], others: set[str]) -> bool:
-    """Clause 4.2 is part of clause 4."""
+    """Whether a clause of one set equals or contains a clause of the other, as 4 contains 4.2."""
     return any(f"{a}.".startswith(f"{b}.") or b.startswith(f"{a}.") for a in some for b in others)
 
 

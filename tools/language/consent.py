@@ -66,7 +66,7 @@ _IDIOMS: dict[str, re.Pattern[str]] = {
         r"|de ninguna manera|para nada|en absoluto)\b"
     ),
 }
-# Made of agreeing words, yet no agreement.
+# Phrases that are made of agreeing words, but do not agree.
 _UNDECIDED = re.compile(
     r"""
     # A question without its mark.
@@ -94,12 +94,15 @@ _UNDECIDED = re.compile(
 OUTRIGHT = re.compile(
     r"\b(yes|yeah|yep|si|go ahead|adelante|(confirm|submit|send|appro|aprueb|envi|mand)\w*)\b"
 )
-"""In folded text. After another answer only these approve, since "perfect, thanks" may be about that one."""
+"""Explicit approval, in folded text.
+
+After another answer only these words approve, since "perfect, thanks" may be about that answer.
+"""
 _CLAUSES = re.compile(r"[.,;:!¡\n]+")
 
 
 def read_consent(message: str) -> Consent | None:
-    """None is anything else: a correction, a condition, a question, or a yes and a no together."""
+    """A plain yes or no. None for a correction, a condition, a question, or a yes and a no together."""
     text = fold(message).replace("👍", " yes ").replace("👎", " no ").strip()
     if text in ("y", "s", "n"):
         return "no" if text == "n" else "yes"

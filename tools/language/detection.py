@@ -14,7 +14,7 @@ _ENDINGS: dict[Language, re.Pattern[str]] = {
 
 
 def detect_language(text: str, default: Language = "en") -> Language:
-    """Function words decide. Spelling counts for less, since names keep theirs in either language."""
+    """The text's language, mostly by function words. Spelling counts for less, as names keep theirs."""
     sample = text[:_SAMPLE]
     found = words(sample)
     spanish, english = (

@@ -1,6 +1,7 @@
-"""Laws, articles, files, codes and amounts, each with one key however it is spelt.
+"""Identifiers in text (laws, articles, case files, codes, amounts), each with one key however it is spelt.
 
-Look a question's `key` up among a text's `key` and `also`, and fall back on the question's own `also`.
+To match them, look a question's `key` up among a text's `key` and `also`, and fall back on the question's own
+`also`.
 """
 
 import re
@@ -42,7 +43,8 @@ _LABELS = {
     "iso": r"iso(?:/iec)?",
     "niif": r"niif|ifrs",
 }
-# Also verbs or everyday nouns ("causa 3 bajas", "el contrato 2019"), so their number must look the part.
+# Labels that are also verbs or everyday nouns ("causa 3 bajas", "el contrato 2019"). After one of them, a
+# short number or a year is not an identifier.
 _EVERYDAY = re.compile("caus|cas|file|matter|autos|order|pedido|polic|contra|claim|reclamo|exp$|laws|leyes")
 _SIGN = r"(?:n(?:um(?:ero|ber)?|ro|o)?\.? ?º?\.?|#)"
 _MONEY = rf"{CURRENCY_NAME}\b"
@@ -81,7 +83,7 @@ _LINKS = {"de", "del", "la", "las", "los", "y"}
 
 
 def find_identifiers(text: str) -> list[Identifier]:
-    """In order. Years, dates, periods (`FY2018`, `Q2`) and short names (`10-K`, `3M`) are none."""
+    """The identifiers, in order. Not years, dates, periods (`FY2018`, `Q2`) or short names (`10-K`, `3M`)."""
     flat = flatten(text)
     if not _WORTH_READING.search(flat):
         return []
@@ -133,7 +135,7 @@ def _reference(match: re.Match[str]) -> list[Identifier]:
 
 
 def _bare(number: str) -> tuple[str, ...]:
-    """A number is a key by itself only when it is too long to be a count or a year."""
+    """The number as a key by itself, but only if it is too long to be a count or a year."""
     return (number,) if len(number.partition(".")[0]) >= 5 else ()
 
 
@@ -147,7 +149,7 @@ def _articles(match: re.Match[str], text: str) -> Iterator[Identifier]:
 
 
 def _statute(article: re.Match[str], text: str) -> tuple[str, int]:
-    """The law that an article is of, by its number or its initials, and where their mention ends."""
+    """The key suffix for the law that an article belongs to (its number or initials), and where that ends."""
     match = _STATUTE.match(article.string, article.end())
     if match and match["law"]:
         return f":{_plain(match['law'])}", article.end()
@@ -205,7 +207,7 @@ def _code(match: re.Match[str], text: str) -> list[Identifier]:
     digits = "".join(numbers)
     if not letters:
         return _numeric_code(match, numbers)
-    if re.fullmatch(r"[a-z]?-?\d{7,8}-?[a-z]?", match[0]):  # A tax id, whose letters come and go.
+    if re.fullmatch(r"[a-z]?-?\d{7,8}-?[a-z]?", match[0]):  # A tax id, often typed without its letters.
         return [Identifier("".join(parts), *match.span(), "code", (digits,))]
     capitals = text[slice(*match.span())].isupper()
     if match["spaced"]:

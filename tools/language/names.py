@@ -1,4 +1,4 @@
-"""Proper names, as far as capitals tell them. Each caller says which of the words count for it."""
+"""Proper names, found by their capital letters. Callers filter the words for their own purpose."""
 
 import re
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ def capitalised_words(text: str) -> list[Name]:
 
 
 def joined(text: str, words: Iterable[Name]) -> list[Name]:
-    """Those of a text's words that stand side by side, as one name."""
+    """Merge the `words` that stand side by side in `text` into single names."""
     names: list[Name] = []
     for word in words:
         start = names.pop().start if names and text[names[-1].end : word.start] == " " else word.start
@@ -37,7 +37,7 @@ def joined(text: str, words: Iterable[Name]) -> list[Name]:
 
 
 def find_names(text: str) -> list[Name]:
-    """Whole, as "Banco de Chile", "AT&T" and "Sr. Gómez". A sentence's first capital proves nothing."""
+    """Whole names, as "Banco de Chile", "AT&T" and "Sr. Gómez". A sentence's first word is skipped."""
     names: list[Name] = []
     for word in capitalised_words(text):
         if (names and word.start < names[-1].end) or opens_sentence(text, word.start):
@@ -51,7 +51,10 @@ def find_names(text: str) -> list[Name]:
 
 
 def sure_name_words(text: str, shortest: int) -> list[str]:
-    """Those in running prose or after "Sr.". In a heading, a cell or a list, any word may have a capital."""
+    """The capitalised words that are surely names: those in running prose or after "Sr.".
+
+    In a heading, a cell or a list, any word may have a capital.
+    """
     sure = []
     for word in capitalised_words(text):
         before = text[max(word.start - 2, 0) : word.start]

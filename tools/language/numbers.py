@@ -21,7 +21,7 @@ class Number(NamedTuple):
 
 
 def numbered(names: str, start: int, step: int = 1) -> dict[str, int]:
-    """Words apart by spaces count up from `start`. Those joined by `|` share a number."""
+    """Map the words in `names` to numbers that count up from `start`. Words joined by `|` share a number."""
     return {
         name: start + step * place for place, group in enumerate(names.split()) for name in group.split("|")
     }
@@ -75,7 +75,10 @@ _LONGEST = 24
 
 
 def read_digits(digits: str) -> Decimal:
-    """A match of `DIGITS`, in either notation. A lone mark before three digits separates thousands."""
+    """The value of a match of `DIGITS`, in either notation.
+
+    A lone mark before three digits separates thousands.
+    """
     digits = digits.replace(" ", "").replace("'", "")
     *groups, last = re.split("[.,]", digits)
     two_marks = "." in digits and "," in digits
@@ -85,7 +88,10 @@ def read_digits(digits: str) -> Decimal:
 
 
 def read_words(words: Sequence[str], language: Language, first: Decimal | None = None) -> tuple[Decimal, int]:
-    """The number that `words` begin with, and how many of them it takes. `first` came before, in digits."""
+    """The number that `words` begin with, and how many of them it takes.
+
+    `first` is a number in digits that came just before them, as 600 does in "600 mil".
+    """
     cardinals, scales = CARDINALS[language], SCALES[language]
     total, group, taken = Decimal(0), first or Decimal(0), 0
     room = 1000 if first is None else 0  # What may still be added: "veinte" leaves room for less than ten.

@@ -16,7 +16,7 @@ class Unit(NamedTuple):
     name: str
     """One of `MONEY`, `%`, or one of `TIME_WORDS`."""
     currency: str | None = None
-    """None for a bare `$`, which is the peso in the files that set it beside US$."""
+    """None for a bare `$`, which means pesos in files that also use US$."""
 
 
 class Quantity(NamedTuple):
@@ -24,7 +24,7 @@ class Quantity(NamedTuple):
     unit: Unit | None
     start: int
     end: int
-    """With its unit."""
+    """The span includes the unit."""
 
 
 MONEY = ("€", "$", "£")
@@ -57,12 +57,12 @@ CURRENCY_NAMES = {name: unit for unit, (_, names) in _CURRENCIES.items() for nam
 _PERCENT = dict.fromkeys(("%", "por ciento", "porciento", "per cent", "percent"), Unit("%"))
 _TIMES = {word: Unit(name) for name, words in TIME_WORDS.items() for word in words}
 UNITS = _SIGNS | CURRENCY_NAMES | _PERCENT | _TIMES
-"""By their flattened spellings."""
+"""Every unit, by its flattened spellings."""
 CURRENCY_CODES = frozenset(filter(str.isalpha, _SIGNS_AS_WRITTEN))
 
 
 def _any_of(spellings: Iterable[str], letter: str = "[a-z]") -> str:
-    """The longest first, and none that ends inside a word."""
+    """A pattern for any of the spellings, which tries the longest first and never ends inside a word."""
     longest_first = sorted(spellings, key=len, reverse=True)
     return f"(?:{'|'.join(map(re.escape, longest_first))})(?!(?<={letter}){letter})"
 
@@ -81,14 +81,14 @@ LENGTH = re.compile(
 """A length of time in either language, with all that a contract says of it: `diez (10) dias habiles`."""
 
 _BEFORE = re.compile(rf"(?!(?<=\w)[a-z])({CURRENCY_SIGN})\s?\(?$")
-# A sign that touches the next figure is that figure's.
+# A currency sign that touches the next figure belongs to that figure.
 _AFTER = re.compile(rf"[)*]{{0,2}}[\s-]?(?:de |of )?(?:{_KIND_OF_DAY} )?({_any_of(UNITS)})(?<![$£¤](?=\d))")
 _SCALES_AFTER = re.compile(rf"(?:\s{SCALE})*")
 _LONGEST_BEFORE = 6
 
 
 def find_quantities(text: str, language: Language) -> list[Quantity]:
-    """Every number, with or without a unit. The "ciento" of "5 por ciento" is none."""
+    """Every number, with its unit if it has one. The "ciento" of "5 por ciento" is not a number."""
     flat = flatten(text)
     found: list[Quantity] = []
     for number in find_numbers(flat, language):
@@ -112,7 +112,7 @@ def quantity_of(number: Number, flat: str) -> Quantity:
 
 
 def end_of_unit(text: str, end: int) -> int:
-    """Where a figure that stops at `end` really ends, with its "million euros"."""
+    """Where the scale and unit ("million euros") end, after a figure that stops at `end`."""
     flat = flatten(text)
     for pattern in (_SCALES_AFTER, _AFTER):
         end = found.end() if (found := pattern.match(flat, end)) else end
@@ -120,7 +120,7 @@ def end_of_unit(text: str, end: int) -> int:
 
 
 def currency_in(text: str) -> str | None:
-    """That of the first sign or code in a cell or a number's format: its code, or else the sign itself."""
+    """The first currency in a cell or a number format: its code if known, or else the sign itself."""
     found = CURRENCY_AS_WRITTEN.search(text)
     unit = _SIGNS.get(flatten(found[0])) if found else None
     return (unit and unit.currency) or (found[0] if found else None)

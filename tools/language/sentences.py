@@ -1,4 +1,4 @@
-"""Where sentences end, and who said each.
+"""Splitting text into sentences, each with its speaker.
 
 `split_sentences` is for a passage, whose sentences open with a capital. `stops` is for what people type.
 """
@@ -13,7 +13,7 @@ from tools.language.words import blanked
 from tools.text.asides import is_aside
 
 ORDINAL = r"(?:primer|segund|tercer|cuart|quint|sext|s[eé]ptim|octav|noven|(?:un|duo)?d[eé]cim|[uú]nic)[oa]"
-# A name follows each of these. The others, as in "Acme Inc.", may also be a sentence's last word.
+# A name always follows a title. Other abbreviations, as in "Acme Inc.", may also end a sentence.
 _TITLES = ("sr", "sra", "sres", "sras", "dña", "dna", "dr", "dra", "lic", "ing", "mr", "mrs", "ms")
 _SHORTENED = f"{' '.join(_TITLES)} nro num núm inc exp expte pag pág av avda st dto aprox vs tel telf tfno"
 _A_NUMBER = rf"\s*(?:[^\s\d]{{0,6}}\d|n[º°]|(?-i:[IVXL]{{2,}})\b|{ORDINAL}\b)"
@@ -38,10 +38,10 @@ _LABEL = re.compile(
     r"(?:\.|[.:)–-]+ ?(?:[^\W\d]+ ){0,2}[^\W\d]+\.)",
     re.IGNORECASE,
 )
-# What readers add to a message: who received or quoted it, and its files.
+# The notes that our file readers add to a message: who received or quoted it, and its attachments.
 _NOTE = re.compile(r"\[[↩→] [^\]]*\]|\[.*\.[^\W\d]\w{1,4}\]$")
 _SPEAKER = re.compile(r"[^:]{1,80}: ")
-# A box with all of its label, and with the question that it answers.
+# A checkbox with all of its label, and with the question that it answers.
 _BOXED = re.compile(r"(?:(?m:^)[☐☒]\n(?![☐☒])|(?:\?[ \t]+)?[☐☒])(?:[^☐☒\n]*[^☐☒\s])?(?:[ \t]+(?=[☐☒]))?")
 _UNTICKED = re.compile(r"☐[^☒]*|☒")
 _DATELINE = re.compile(
@@ -63,7 +63,7 @@ class Sentence(NamedTuple):
 
     @property
     def stated(self) -> str:
-        """What its source asserts in it, with the rest blanked so that places still hold."""
+        """The text with asides, notes and unticked boxes blanked, so that offsets still hold."""
         text = self.text
         # A box after its label, as in a table, has no words of its own to blank.
         is_unticked = text.endswith("☐") and "☒" not in text
@@ -73,7 +73,7 @@ class Sentence(NamedTuple):
 
     @property
     def is_stated(self) -> bool:
-        """It is no aside, no reader's note and no unticked box."""
+        """Whether the source asserts it: false for an aside, a file reader's note or an unticked box."""
         return any(map(str.isalnum, self.stated)) or self.stated == self.text
 
 
@@ -82,7 +82,7 @@ def is_clause_heading(sentence: str) -> bool:
 
 
 def is_dateline(sentence: str) -> bool:
-    """ "En Vitoria, a 2 de mayo de 2024." tells no more than its source's date does."""
+    """Whether the sentence only gives a place or a date, as "En Vitoria, a 2 de mayo de 2024." does."""
     opens = re.match(r"(?i)(?:[^,]+, (?:a )?|\w+:? )(?:\d|[a-z]+ (?:\d|de ))", sentence)
     return bool(opens and _DATELINE.fullmatch(sentence))
 
@@ -111,12 +111,12 @@ def opens_sentence(text: str, at: int, also_after: str = "") -> bool:
 
 
 def is_title(text: str, dot: int) -> bool:
-    """Whether that is the full stop of "Sr." or "Mrs."."""
+    """Whether the character at `dot` is the full stop of a title such as "Sr." or "Mrs."."""
     return text[dot] == "." and text[_word_before(text, dot) : dot].lower() in _TITLES
 
 
 def around(text: str, start: int, end: int, reach: int) -> tuple[str, str]:
-    """What comes before and after a stretch in its sentence, as far as a semicolon or `reach` characters."""
+    """The rest of the sentence before and after a span, as far as a semicolon or `reach` characters."""
     first, last = max(start - reach, 0), end + reach
     first = max([first, *stops(text, first, start), *_line_ends(text, first, start)])
     last = min([last, *stops(text, end, last), *_line_ends(text, end, last)])
@@ -124,7 +124,10 @@ def around(text: str, start: int, end: int, reach: int) -> tuple[str, str]:
 
 
 def split_sentences(text: str, speakers: Sequence[str] = ()) -> Iterator[Sentence]:
-    """Without the `Ana:` that opens a message. An aside, a note, or a box with its label is never cut."""
+    """A passage's sentences, without the `Ana:` that opens a message.
+
+    An aside, a note, or a checkbox with its label is never cut.
+    """
     start, speaker = 0, speakers[0] if len(speakers) == 1 else None
     for end in (*_breaks(text), len(text)):
         if text[end : end + 1] in (" ", "\t") and _LABEL.fullmatch(text, start, end):
@@ -143,12 +146,12 @@ def stated_sentences(text: str, speakers: Sequence[str] = ()) -> list[Sentence]:
 
 
 def without_answered(text: str) -> str:
-    """Of the same length. What a reply quotes was said by someone else, and on another day."""
+    """Blank what replies quote, keeping offsets. Someone else said that, and on another day."""
     return blanked(text, (span for span in _set_apart(text) if text[span[0]] == "↪"))
 
 
 def _set_apart(text: str) -> Iterator[tuple[int, int]]:
-    """The asides and notes, each of which opens its line or follows its speaker."""
+    """The spans of the asides and notes, each of which opens its line or follows its speaker."""
     start = 0
     for line in text.split("\n"):
         speaker = _SPEAKER.match(line)
@@ -161,7 +164,7 @@ def _set_apart(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _word_before(text: str, dot: int) -> int:
-    """Where it starts, looking no further back than an abbreviation is long."""
+    """Where the word before `dot` starts, looking no further back than the longest abbreviation."""
     start = dot
     while start and text[start - 1].isalnum() and dot - start <= _LONGEST_ABBREVIATION:
         start -= 1

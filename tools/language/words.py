@@ -21,7 +21,7 @@ Forms = tuple[str, ...]
 Phrase = tuple[Forms, ...]
 
 WORD = re.compile(r"[^\W_]+")
-# Decomposed, a footnote's mark would join the word or the figure before it. The one of m² should.
+# Footnote marks, which NFKD would join to the word or figure before them. The ² of m² is left to join.
 _RAISED = re.compile(r"(?<!(?<![^\W\d])m)(?<!(?<![^\W\d])[ckm]m)[⁰¹²³⁴-⁹]")
 
 # Closed grammatical classes only: articles, pronouns, prepositions, conjunctions and auxiliaries.
@@ -63,7 +63,7 @@ def fold(text: str) -> str:
 
 
 def flatten(text: str) -> str:
-    """Lower case without accents, at the same length. What Latin-1 lacks becomes `?`."""
+    """As `fold`, but keeping the length, so that offsets hold. What Latin-1 lacks becomes `?`."""
     if text.isascii():
         return text.lower()
     if _MARK.search(text):
@@ -74,7 +74,7 @@ def flatten(text: str) -> str:
 
 
 def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str = " ") -> str:
-    """With those stretches overwritten, and everything else in its place."""
+    """The text with those spans overwritten, and everything else in its place."""
     for start, end in spans:
         text = text[:start] + filler * len(text[start:end]) + text[end:]
     return text
@@ -85,7 +85,7 @@ def words(text: str) -> list[str]:
 
 
 def content_words(text: str, language: Language | None = None) -> list[str]:
-    """The words that carry meaning. "Son" does in English and not in Spanish, hence `language`."""
+    """The words that are not function words. `language` matters: "son" is a function word only in Spanish."""
     skipped = FUNCTION_WORDS[language] if language else _ALL_FUNCTION_WORDS
     return [word for word in words(text) if word not in skipped]
 
@@ -102,7 +102,7 @@ def stems(text: str, language: Language) -> list[str]:
 
 
 def forms_of(word: str) -> Forms:
-    """Which language the material is in is not known, so a word is looked up in both."""
+    """A word's Spanish and English stems, since the sources may be in either language."""
     return tuple(dict.fromkeys((stem(word, "es"), stem(word, "en"))))
 
 

@@ -24,13 +24,14 @@ _ASIDE = re.compile(rf"\[(?:{_OPENINGS})[,:] .*»\]$|(?<!\S)↪ .*", re.MULTILIN
 def aside_line(
     kind: Kind, text: str, language: Language, author: str, day: dt.date | None, about: str
 ) -> str:
+    """An aside as it is stored in a source's text: `[Struck out, author, day: «text»]`."""
     beside = about and f"{'junto a' if language == 'es' else 'beside'} «{about}»"
     label = ", ".join(map(str, filter(None, [_LABELS[kind][language], author, day, beside])))
     return f"[{label}: «{text}»]"
 
 
 def quotation_line(sentence: str, author: str | None = None, day: dt.date | None = None) -> str:
-    """Someone else's words in a message: what it answers, or what it forwards."""
+    """The stored line for someone else's words in a message, which it answers or forwards."""
     label = ", ".join(map(str, filter(None, [author, day])))
     # Without a stop, a reply in lower case would read as the rest of the sentence.
     return f"↪ {label and f'{label}: '}{sentence}{'.' * (sentence[-1:] not in '.!?:')}"
@@ -41,11 +42,11 @@ def is_aside(sentence: str) -> bool:
 
 
 def inner_text(line: str, kind: Kind) -> str:
-    """What a line of that kind holds. Any other line stays as it is."""
+    """The text inside an aside of that kind. Any other line is returned as it is."""
     is_one = line.startswith(tuple(f"[{label}: «" for label in _LABELS[kind].values()))
     return line.partition("«")[2].removesuffix("»]") if is_one else line
 
 
 def without_asides(text: str) -> str:
-    """Of the same length, so that places in it still hold."""
+    """The text with its asides blanked, so that offsets still hold."""
     return _ASIDE.sub(lambda found: " " * len(found[0]), text)

@@ -1,4 +1,4 @@
-"""Bytes to text."""
+"""Decoding a file's bytes as UTF-8, UTF-16 or Windows-1252."""
 
 from tools.errors import LegajoError
 

@@ -1,4 +1,4 @@
-"""A short name for some content, the same in every process and release."""
+"""A short hash of some content, the same in every process and release."""
 
 import hashlib
 

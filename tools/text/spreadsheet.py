@@ -10,13 +10,13 @@ from decimal import Decimal
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 EXCEL_DIGITS = 15
 _AMOUNT = re.compile(r"-[0-9]{14,}\.[0-9]+")
-"""One too long for a float, which a query gives as text."""
+"""A negative amount too long for a float, which a query gives as text. It is not a formula."""
 Rows = Iterable[Sequence[object]]
 
 
 def as_meant(cell: object) -> object:
-    """Without the residue of binary arithmetic: 1215.06 - 1200 is 15.06, not 15.059999999999945."""
-    # Nobody types so many digits, and a number that was typed is left as it is.
+    """The cell without floating-point residue: 1215.06 - 1200 is 15.06, not 15.059999999999945."""
+    # A number of up to 13 significant digits may have been typed, so it is left as it is.
     if not isinstance(cell, float) or cell.is_integer() or float(f"{cell:.13g}") == cell:
         return cell
     cell = float(f"{cell:.{EXCEL_DIGITS}g}")
@@ -27,7 +27,7 @@ def as_meant(cell: object) -> object:
 
 
 def to_csv(columns: Sequence[str], rows: Rows) -> str:
-    """With a byte order mark, without which Excel misreads accents."""
+    """CSV with a byte order mark, without which Excel misreads accents."""
 
     def written(cell: object) -> object:
         is_formula = isinstance(cell, str) and cell.startswith(FORMULA_STARTS) and not _AMOUNT.fullmatch(cell)

@@ -1,4 +1,4 @@
-"""Activity: past turns, submissions, reports and evaluations."""
+"""The Activity screen: past turns, submissions, reports and evaluations."""
 
 import statistics
 from collections.abc import Sequence
@@ -116,7 +116,7 @@ def _row(turn: PastTurn, names: dict[str, str], terms: Sequence[str]) -> list[h.
 
 
 def _excerpt(text: str, terms: Sequence[str]) -> str:
-    """From its start, or from just before the first word that was searched for."""
+    """The start of the text, or the part from just before the first word that was searched for."""
     folded = fold(text)
     first = min((at for term in terms if (at := folded.find(term)) >= 0), default=0)
     start = text.rfind(" ", 0, first - BEFORE_MATCH) + 1 if first > EXCERPT - BEFORE_MATCH else 0

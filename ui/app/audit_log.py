@@ -1,4 +1,4 @@
-"""For administrators: who did what to what."""
+"""The Audit log tab of the People screen: who changed what, and when."""
 
 import htpy as h
 

@@ -14,14 +14,15 @@ export default function ({ data, setTriggerValue }) {
   leaveToTheNextVisitor(data.visit, window.legajoClicks.signal);
 }
 
-// Only where the field stands alone: elsewhere Enter would save before the others are filled in.
+// Enter saves a form of one field. With more, it would save before the others are filled in.
 function saveOnEnter({ key, target }) {
   if (key !== "Enter" || !target.matches("[class*=st-key-edit-] input[type=text]")) return;
   const form = target.closest(":has([class*=st-key-save-] button)");
   if (form?.querySelectorAll("[class*=st-key-edit-]").length === 1) form.querySelector("[class*=st-key-save-] button").click();
 }
 
-// A tab that was asleep when its session ended connects again with the next person's cookie, and is not redrawn.
+// Reloads the tab when another session begins in this browser. A tab that was asleep when its session ended
+// would otherwise connect again with the next person's cookie, and not be redrawn.
 function leaveToTheNextVisitor(visit, signal) {
   localStorage.setItem("legajo-visit", visit);
   const check = () => localStorage.getItem("legajo-visit") === visit || location.reload();

@@ -20,6 +20,7 @@ def button(classes: str, *click: str | int, **attributes: str) -> h.Element:
 
 
 def listen() -> None:
+    """Add the script that reports clicks, and keep this run's click for `clicked`."""
     listener = st.components.v2.component("clicks", js=SCRIPT)
     data = {
         "language": language(),
@@ -30,6 +31,6 @@ def listen() -> None:
 
 
 def clicked(name: str) -> list[str] | None:
-    """The ids, if this run began with a click of that name."""
+    """The ids that the button carried, if this run began with a click of that name."""
     click = st.session_state.get("click")
     return [*map(str, click[1:])] if click and click[0] == name else None

@@ -19,7 +19,7 @@ function close() {
   if (!COVERS.matches || sidebar()?.dataset.collapsed !== "false") return;
   sidebar().querySelector('[data-testid="stSidebarCollapseButton"] button').click();
   closedForRoom = true;
-  // Or a wide window would then begin without it.
+  // Streamlit remembers that it was closed, and a wide window would then open without it.
   localStorage.removeItem("stSidebarCollapsed-");
 }
 

@@ -1,6 +1,6 @@
-"""Fields whose text outlasts a change of tab, screen or language, and a refusal.
+"""Editable fields that keep their text across a change of tab, screen or language, and a failed save.
 
-Streamlit's own forms send nothing until they are submitted, so they lose it with the tab.
+Streamlit's own forms send nothing until they are submitted, so they lose the text when the tab closes.
 """
 
 from collections.abc import Iterable, Mapping
@@ -28,7 +28,7 @@ class _Field:
 
 
 class Edits:
-    """A field that has not been touched follows what is stored. One that has keeps what was typed."""
+    """A named group of fields. An untouched field follows what is stored; an edited one keeps its text."""
 
     def __init__(self, name: str, stored: Mapping[str, Any]) -> None:
         self.name, self._stored = name, stored
@@ -45,15 +45,15 @@ class Edits:
         return self._fields[name].value
 
     def first(self, name: str) -> Any:
-        """As its widget began."""
+        """The value that the field's widget began with."""
         return self._fields[name].first
 
     def seen(self, name: str) -> Any:
-        """What the edits were made to."""
+        """The stored value that the user's edit was based on."""
         return self._fields[name].seen
 
     def field(self, name: str, redraws: bool = False) -> dict[str, Any]:
-        """The options for a widget that takes a `value`. It `redraws` if the screen depends on it."""
+        """The options for a widget that takes a `value`. Set `redraws` if the screen depends on it."""
         return {"value": self.first(name), **self._options(name, redraws)}
 
     def choice(self, name: str, among: Iterable[Any], redraws: bool = False) -> dict[str, Any]:
@@ -66,34 +66,34 @@ class Edits:
         return {"options": options, "default": self.first(name), **self._options(name, False)}
 
     def changes(self) -> dict[str, Any]:
-        """Only what was touched, so that saving undoes nothing that someone else has saved meanwhile."""
+        """The edited fields only, so that saving undoes nothing that someone else has saved meanwhile."""
         return {name: self[name] for name in self._stored if self[name] != self._fields[name].seen}
 
     def overtaken(self) -> list[str]:
-        """The changed fields that someone else has stored meanwhile. Each is reported once."""
+        """The edited fields that someone else has changed meanwhile. Each is reported once."""
         names = [name for name in self.changes() if self._fields[name].seen != self._stored[name]]
         for name in names:
             self._fields[name].seen = self._stored[name]
         return names
 
     def clear(self) -> None:
-        """Redraw after it."""
+        """Forget the edits. The caller must then redraw."""
         for field in self._fields.values():
             st.session_state.pop(field.key, None)
         self._fields.clear()
 
     def submitted(self, label: str = "") -> bool:
-        """Draws its button. Call it in a row, which `reminder` ends."""
+        """Draw the Save button, and return whether it was pressed. End its row with `reminder`."""
         return st.button(label or t("Guardar", "Save"), type="primary", key=f"save-{self.name}")
 
     def reminder(self) -> None:
-        """Text that was kept must not pass for text that was saved."""
+        """Draw Discard and "Not saved yet" if there are edits, so that kept text does not look saved."""
         if self.changes():
             st.button(t("Descartar", "Discard"), f"discard-{self.name}", on_click=self.clear, type="tertiary")
             safe.show(badge(t("Sin guardar", "Not saved yet"), "warn"))
 
     def saved(self, label: str = "") -> bool:
-        """The usual row: the button, and the reminder."""
+        """Draw the Save button and the reminder in a row, and return whether Save was pressed."""
         with st.container(horizontal=True, vertical_alignment="center"):
             pressed = self.submitted(label)
             self.reminder()

@@ -1,4 +1,4 @@
-"""What surrounds every screen: sign-in, the sidebar, and the panel that may be open."""
+"""The script that Streamlit runs at each redraw: the visitor, the screen, the sidebar and any open panel."""
 
 import logging
 from pathlib import Path
@@ -71,7 +71,7 @@ def draw(host: Host) -> None:
 
 
 def explain(error: Exception) -> bool:
-    """For whatever no screen caught. Streamlit logs it."""
+    """Show an error that no screen caught. Streamlit logs it."""
     complain(told(error.text if isinstance(error, LegajoError) else UNEXPECTED))
     return True
 

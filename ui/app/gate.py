@@ -1,4 +1,4 @@
-"""What every request passes before Streamlit sees it."""
+"""Middleware that refuses requests for other hosts or from other websites, and adds security headers."""
 
 from collections.abc import Collection
 
@@ -37,7 +37,7 @@ class Gate:
             await PlainTextResponse(refusal, 403)(scope, receive, send)
 
     def _admits(self, headers: Headers) -> bool:
-        """Another site may link here, as a sign-in provider does, and nothing more."""
+        """Whether the host and origin are ours. Other sites, such as a sign-in provider, may only link."""
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
         elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")

@@ -1,4 +1,4 @@
-"""The context graph: by source, by fragment, around one source, and in figures."""
+"""The Graph screen: the context graph by source, by fragment, around one source, and in figures."""
 
 import datetime as dt
 from collections.abc import Callable
@@ -76,7 +76,10 @@ def _one_source() -> None:
 
 
 def _show(view: str, find: Callable[[Path, int, int], Picture]) -> None:
-    """A click says where to go or what to hide, not what to change, so a double click does no more."""
+    """Apply any click, and draw the picture that `find` gives.
+
+    A click names the place to show or the kind to hide, and toggles nothing, so a double click does no harm.
+    """
     state, width = st.session_state, safe.drawing_width()
     match clicks.clicked("graph-part"):
         case [tab, turned_to, *steps] if tab == view and turned_to.isdecimal():

@@ -1,4 +1,4 @@
-"""Nothing passes between a browser and Streamlit without a session that is live at that moment.
+"""Middleware that lets nothing pass between a browser and Streamlit without a live session.
 
 Streamlit runs fragments, callbacks and downloads without running the app's script, and serves a file to
 whoever has its address. So the session is checked here, at every request and every message of a tab.
@@ -21,7 +21,7 @@ from ui.app.host import SESSION, Host
 from ui.app.streamlit_internals import ENDPOINTS, FILES, STATIC, STATUS_PATHS, file_addresses, reload_message
 
 SESSION_HEADER = "X-Legajo-Session"
-"""How the script learns a tab's session. Streamlit gives a tab's state back only to the same one."""
+"""The header that tells the script a tab's session. Streamlit restores a tab only for the same value."""
 OPEN = {*STATUS_PATHS, *signing_in.PATHS}
 WATCH_SECONDS = 1
 
@@ -54,7 +54,7 @@ class Guard:
             return await PlainTextResponse(refusal, 403)(scope, receive, send)
         added = Response()
         if is_page and visitor.user == LOCAL_USER:
-            # Worth nothing yet. It becomes the session of whoever adds the first user.
+            # The cookie grants nothing yet. It becomes the session of whoever adds the first user.
             self._host.cookies.set(added, SESSION, session or new_secret(), TOKEN_SECONDS)
 
         async def send_unkept(message: Message) -> None:
@@ -81,10 +81,12 @@ class Guard:
 
 
 class _Tab:
+    """One browser tab's websocket, which is closed as soon as its session ends."""
+
     def __init__(self, host: Host, session: str, receive: Receive, send: Send) -> None:
         self.session = session
         self.files: set[str] = set()
-        """The addresses of the pictures and downloads that it was given."""
+        """The addresses of the pictures and downloads that this tab was given."""
         self._host, self._receive, self._send = host, receive, send
         self._accepted, self._closed = asyncio.Event(), False
 
@@ -102,7 +104,7 @@ class _Tab:
         try:
             await self._check()
         except LegajoError:
-            # It cannot be told who this is. The tab keeps what was typed, and connects again.
+            # The session cannot be checked now. The tab keeps what was typed, and connects again.
             await self._close()
         return {"type": "websocket.disconnect", "code": 1000} if self._closed else message
 
@@ -114,7 +116,7 @@ class _Tab:
         self._accepted.set()
 
     async def _watch(self) -> None:
-        """A tab that nobody touches must not go on showing what it had."""
+        """Check the session at intervals, so that an idle tab does not go on showing its data."""
         await self._accepted.wait()
         while not self._closed:
             with suppress(LegajoError):
@@ -123,7 +125,7 @@ class _Tab:
 
     async def _check(self) -> None:
         if not await run_sync(self._host.visitor, self.session):
-            # The page that it then loads asks for a sign-in.
+            # The tab reloads, and the page that it then gets asks for a sign-in.
             await self._close({"type": "websocket.send", "bytes": reload_message()})
 
     async def _close(self, *last: Message) -> None:

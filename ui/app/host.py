@@ -1,4 +1,4 @@
-"""What this process serves, to everyone who visits it."""
+"""What all visitors share: the workspace that this process serves, its address, and its cookies."""
 
 import threading
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ class Cookies:
         return request.cookies.get(self._prefix + name, "")
 
     def set(self, response: Response, name: str, value: str, seconds: int) -> None:
-        """Lax, since a link in a mail and the provider's answer both come from other sites."""
+        """Set a cookie, SameSite=Lax since links in mail and the provider's answer come from elsewhere."""
         response.set_cookie(
             self._prefix + name, value, seconds, secure=self._secure, httponly=True, samesite="lax"
         )
@@ -38,11 +38,11 @@ class Cookies:
 class Host:
     legajo: Legajo
     own: Settings
-    """The user's own workspace, to which the demo leads."""
+    """The settings of the user's own workspace, which can be opened from the demo."""
     url: str
-    """Where people open it."""
+    """The address at which people open the app."""
     private: bool
-    """Only this machine can reach it."""
+    """Whether only this machine can reach the app."""
     _other: Legajo | None = field(default=None, init=False)
 
     @property
@@ -58,7 +58,7 @@ class Host:
         return Cookies(self.url)
 
     def visitor(self, session: str) -> Legajo | None:
-        """The facade as whoever the session signs in at this moment."""
+        """The `Legajo` facade acting as the session's user. None if the visitor must sign in."""
         legajo = self.legajo
         if self.private and not legajo.accounts.users_exist():
             return legajo
@@ -69,7 +69,7 @@ class Host:
         threading.Thread(target=_warm_up, args=[self.legajo], name="legajo-warm-up", daemon=True).start()
 
     def switch(self) -> None:
-        """From the demo to the user's own workspace, or back."""
+        """Switch from the demo to the user's own workspace, or back."""
         self.legajo, self._other = self._other or Legajo.open(self.own), self.legajo
         self.warm_up()
 

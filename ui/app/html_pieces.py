@@ -17,6 +17,7 @@ def badge(text: str, tone: str = "") -> h.Element:
 
 
 def quiet(*parts: h.Node) -> h.Element:
+    """A line of grey text, with its parts separated by dots. Empty parts are left out."""
     return h.div(".quiet")[[(" · " if at else "", part) for at, part in enumerate(filter(None, parts))]]
 
 
@@ -25,7 +26,7 @@ def notice(text: h.Node, tone: str = "warn") -> h.Element:
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[h.Node]]) -> h.Element:
-    """In a narrow window a wide row is stacked, and each cell then shows its column's name."""
+    """A table. In a narrow window a wide row is stacked, and each cell then shows its column's name."""
     body = [
         h.tr[[h.td(data_column=name)[cell] for name, cell in zip(columns, row, strict=True)]] for row in rows
     ]
@@ -41,4 +42,5 @@ def heading(title: str, purpose: str) -> None:
 
 
 def empty(symbol: str, title: str, next_step: str) -> None:
+    """Draw the placeholder for a list with nothing in it."""
     safe.show(h.div(".empty")[icon(symbol), h.h3[title], h.p[next_step]])

@@ -1,4 +1,4 @@
-"""Work that outlives a redraw. Streamlit abandons its script at every click, so nothing slow runs there."""
+"""Background jobs. Streamlit abandons its script at every click, so slow work runs in a thread instead."""
 
 import logging
 import threading
@@ -22,7 +22,7 @@ UNEXPECTED = Text(
 @dataclass(eq=False)
 class Job(Generic[T]):
     state: T
-    """What the work has got so far, which the screen draws."""
+    """The work's progress so far, which the screen draws."""
     error: Text | None = None
     finished: threading.Event = field(default_factory=threading.Event)
 
@@ -35,12 +35,12 @@ _jobs: dict[tuple[Path, str, str], list[Job[object]]] = {}
 
 
 def jobs(subject: str) -> list[Job]:  # type: ignore[type-arg]
-    """The visitor's, in whichever tab they were begun."""
+    """The visitor's jobs on that subject, in whichever tab they were begun. The list is live, not a copy."""
     return _jobs.setdefault((legajo().folder, legajo().user, subject), [])
 
 
 def start(subject: str, state: T, work: Callable[[], object]) -> Job[T]:
-    """It takes the place of the subject's finished jobs. `work` must not touch Streamlit."""
+    """Run `work` in a thread, replacing the subject's finished jobs. `work` must not touch Streamlit."""
     job = Job(state)
 
     def run() -> None:

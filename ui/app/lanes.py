@@ -1,4 +1,7 @@
-"""The graph in time. Every mark is a button that carries what it opens, so a click cannot open another."""
+"""The context graph drawn on a time axis, in HTML and SVG.
+
+Every mark is a button that carries the id of what it opens, so a click cannot open something else.
+"""
 
 import datetime as dt
 import math
@@ -17,7 +20,7 @@ from ui.app.visit import language, t
 from ui.app.wording import collection_name, count, day, name_of, number
 
 REPEATED = {"tabindex": "-1", "aria-hidden": "true"}
-"""For the second of two buttons that open the same thing: the keyboard need not stop twice."""
+"""Attributes for the second of two buttons that open the same thing, so that the keyboard skips it."""
 
 
 class Drawing:
@@ -156,7 +159,7 @@ class Drawing:
         return f"height: {self._layout.heights[at]:.2f}rem"
 
     def _activity(self) -> Iterator[h.Element]:
-        """For each lane or row, a line from its first day to its last, with a bead for each in between."""
+        """For each lane or row, a line from its first day to its last, with a bead for each active day."""
         levels: defaultdict[float, set[float]] = defaultdict(set)
         for node in self._picture.nodes:
             levels[self._layout.places[node.id][1]] |= {self._columns.x(place) for place in node.active}
@@ -243,6 +246,7 @@ class Drawing:
         return "\n".join([f"{kind_name(link.kind)} · {many}", *names])
 
     def _go(self, classes: str, path: Path, page: int = 0, /, **attributes: str) -> h.Element:
+        """A button that moves the view to `path`."""
         return clicks.button(classes, "graph-part", self._view, page, *path, **attributes)
 
     def _many(self, many: int) -> str:
@@ -254,7 +258,7 @@ class Drawing:
         return self._share(self._columns.x(place))
 
     def _share(self, rems: float) -> str:
-        """Of the width, which may have changed a little since it was measured."""
+        """A length as a percentage of the width, which may have changed a little since it was measured."""
         return f"{100 * rems / self._columns.width:.2f}%"
 
 

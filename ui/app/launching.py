@@ -1,4 +1,4 @@
-"""Starting the app. Its settings are given here, so that they hold wherever Legajo is installed."""
+"""Starting the app. Streamlit's options are passed here, so that they hold wherever Legajo is installed."""
 
 import tomllib
 import webbrowser
@@ -30,7 +30,7 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def check(legajo: Legajo, address: str, port: int) -> str:
-    """Everything that can be refused before listening. Returns where people open the app."""
+    """Refuse an unsafe or incomplete set-up before listening. Returns the address for people to open."""
     settings = legajo.settings
     oidc = (settings.oidc_issuer, settings.oidc_client_id, settings.oidc_client_secret)
     if any(oidc) and not all(oidc):
@@ -97,5 +97,5 @@ def run(legajo: Legajo, own: Settings, address: str, port: int, url: str, open_b
 
 
 def _is_private(settings: Settings, address: str) -> bool:
-    """A public address means a proxy, which carries loopback to everyone."""
+    """Whether only this machine can reach the app. A public URL means a proxy, which exposes loopback."""
     return is_loopback(address) and is_loopback(urlsplit(settings.public_url or "").hostname or address)

@@ -17,7 +17,10 @@ FEW_LINKS = 12
 
 
 class Columns:
-    """Names on the left, then time, then the undated. On a phone a lane's name is above it."""
+    """The horizontal layout: names, then the time axis, then undated nodes.
+
+    On a phone a lane's name goes above it.
+    """
 
     def __init__(self, width: float, lanes: bool = True, undated: bool = True) -> None:
         self.width, self.narrow = width, width < NARROW
@@ -32,6 +35,7 @@ class Columns:
 
     @property
     def across(self) -> int:
+        """How many marks fit side by side on the time axis."""
         return max(int((self.right - self.left) / MARK), 1)
 
     def x(self, place: float | None) -> float:
@@ -60,7 +64,7 @@ class Layout:
         }
 
     def curves(self, links: list[Link]) -> Iterator[str]:
-        """An SVG path for each. Those between the same two nodes bend apart."""
+        """An SVG path for each link. Links between the same two nodes bend apart."""
         drawn: defaultdict[frozenset[str], int] = defaultdict(int)
         for link in links:
             pair = frozenset((link.source, link.target))
@@ -74,17 +78,17 @@ class Layout:
             elif to_x - x > MARK and self._has_dot_under(x, y, to_y):
                 bends = (x + to_x) / 2 + apart, y, (x + to_x) / 2 + apart, to_y
             else:
-                # Rows descend in time, so the space under them is free. Two of one day need a bow.
+                # Rows descend in time, so the space under them is free. Two rows of one day need a curve.
                 bow = max(min(0.7 + (to_y - y) / 5, x - self.columns.names) - (to_x - x) / 2, 0) + apart
                 bends = x - bow, (y + 2 * to_y) / 3, x - bow + (to_x - x) / 4, to_y + apart / 2
             yield "M{:.2f} {:.2f}C{:.2f} {:.2f} {:.2f} {:.2f} {:.2f} {:.2f}".format(x, y, *bends, to_x, to_y)
 
     def _has_dot_under(self, x: float, top: float, bottom: float) -> bool:
-        """A line that fell through it would seem to be that dot's."""
+        """Whether a dot lies on that vertical. A line through it would seem to be that dot's link."""
         return any(abs(other - x) < 0.5 and top < y < bottom for other, y in self.places.values())
 
     def _label_room(self) -> Iterator[tuple[str, float]]:
-        """A title runs as far as the next mark, so none can meet another."""
+        """The width for each node's title, which runs only as far as the next mark, so none overlap."""
         columns, dated = self.columns, [node for node in self._picture.nodes if node.x is not None]
         for node, following in pairwise([*dated, None]):
             if node and node.count == 1:
@@ -98,7 +102,10 @@ class Layout:
 
 
 def spare_links(picture: Picture, links: list[Link]) -> set[int]:
-    """The places of those that wait to be pointed at: many across lanes, or the weaker of a dense kind."""
+    """The indexes of the links that show only on hover.
+
+    They are the links across lanes, if there are many, and the weaker links of a dense kind.
+    """
     lane = {node.id: node.lane for node in picture.nodes}
     crossing = {at for at, link in enumerate(links) if lane[link.source] != lane[link.target]}
     spare = crossing if len(crossing) > FEW_LINKS else set()
@@ -109,7 +116,7 @@ def spare_links(picture: Picture, links: list[Link]) -> set[int]:
             graph.add_edge(link.source, link.target, weight=link.count + link.weight, at=at)
     for graph in graphs.values():
         if graph.number_of_edges() > max(len(graph), FEW_LINKS):
-            # What they join stays joined by the strongest.
+            # The strongest spanning tree stays visible, so linked nodes still look linked.
             graph.remove_edges_from([*nx.maximum_spanning_edges(graph, data=False)])
             spare |= {edge["at"] for _, _, edge in graph.edges(data=True)}
     return spare

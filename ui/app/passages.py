@@ -35,18 +35,19 @@ def fragment(fragment_id: str) -> None:
 
 
 def whereabouts(piece: Evidence) -> str:
-    """Its date, collection and page."""
+    """A passage's date, collection and page."""
     return describe(piece.model_copy(update={"title": ""}), language()).removeprefix(" · ")
 
 
 def standing_badge(piece: Evidence) -> h.Node:
+    """A badge such as "In force" or "Earlier", if the passage has a standing."""
     return piece.standing and badge(
         name_of(piece.standing), "good" if piece.standing == "current" else "warn"
     )
 
 
 def _rows(piece: Evidence) -> None:
-    """As the model was given them."""
+    """Show a cited query's rows, as the model was given them."""
     heads, *rows = (line.split(" | ") for line in piece.text.split("\n"))
     table = h.table[
         h.thead[h.tr[[h.th[head] for head in heads]]],
@@ -76,7 +77,10 @@ def _show(piece: Evidence) -> None:
 
 
 def _in_context(piece: Evidence) -> Sequence[Evidence]:
-    """A source that has been read again is cut otherwise, so an older citation's place may be another's."""
+    """The passage with its neighbours, or alone if its fragment no longer holds the cited text.
+
+    A source that has been read again is split differently, so an old fragment id may now name other text.
+    """
     legajo().sources.get(piece.source)
     with suppress(NotFound):
         around = legajo().sources.around(piece.fragment)

@@ -1,4 +1,4 @@
-"""For administrators: users, their tokens, and who reads and edits each collection."""
+"""The People screen, for administrators: users, their tokens, and who reads and edits each collection."""
 
 from collections.abc import Callable
 from typing import Any
@@ -99,7 +99,7 @@ def _add(first: bool) -> None:
 
 
 def _add_first(name: str, full_name: str, email: str) -> None:
-    """They stay signed in, and get a token in case the provider does not know them by that email."""
+    """Add the first user, who stays signed in, with a token in case the provider does not know that email."""
     if _has_provider() and not email.strip():
         raise LegajoError(
             es="Escribe el correo con el que entra. Sin él, nadie podría iniciar sesión.",
@@ -114,7 +114,7 @@ def _add_first(name: str, full_name: str, email: str) -> None:
 
 
 def _save_button(place: str, save: Callable[[], None]) -> None:
-    """`save` runs before the redraw, so it knows the form as it was shown, whatever has changed since."""
+    """A form's Save button. `save` runs before the redraw, so it sees the form as it was shown."""
 
     def press() -> None:
         try:
@@ -212,7 +212,7 @@ def _grants(collection: Collection, names: list[str]) -> None:
     keys = {role: f"{role}-{collection.name}-{given}" for role, given in granted.items()}
 
     def save() -> None:
-        """Only the people whom this administrator moved: the rest may have been moved by another."""
+        """Save only the roles that this administrator changed: another may have changed the rest."""
         readers, editors = ({*st.session_state[key]} for key in keys.values())
         for name in sorted(readers ^ {*collection.readers} | editors ^ {*collection.editors}):
             accounts.grant(

@@ -1,4 +1,4 @@
-"""An answer's tree and a query's chart, and how a node is opened and a kind of link is drawn."""
+"""The answer tree and a query's chart, and the node buttons and link styles that the graph shares."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -17,12 +17,12 @@ from ui.app.wording import database_name, name_of, number
 
 MOST_POINTS = 2000
 STROKES = 9
-"""How many style.css has. The first two are the quietest, for the commonest kinds."""
+"""How many link styles style.css has. The first two are the quietest, for the commonest kinds."""
 KINDS = [*dict.fromkeys(["similarity", "sequence", *get_args(EdgeKind)])]
 
 
 def stroke(kind: str) -> str:
-    """A kind keeps its look from one picture to the next."""
+    """The CSS class for a kind of link, which is the same in every picture."""
     at = KINDS.index(kind) if kind in KINDS else 2 + crc32(kind.encode()) % (STROKES - 2)
     return f"stroke-{at % STROKES}"
 
@@ -36,12 +36,13 @@ def kind_name(kind: str) -> str:
 
 
 def node_button(classes: str, node: Node, /, **attributes: str) -> h.Element:
+    """A button that opens the node's fragment or source in a panel."""
     panel = "fragment" if node.fragment else "source"
     return clicks.button(classes, panel, node.fragment or node.source or "", **attributes)
 
 
 def tree(picture: Picture, title: Callable[[Node], h.Node]) -> h.Element:
-    """The question at the top, and under each passage those that it led to."""
+    """The answer tree: the question at the top, and under each passage the passages that it led to."""
     nodes = {node.id: node for node in picture.nodes}
     leaving = defaultdict(list)
     for link in sorted(picture.links, key=lambda link: -link.weight):
@@ -50,7 +51,7 @@ def tree(picture: Picture, title: Callable[[Node], h.Node]) -> h.Element:
 
     def branch(link: Link) -> h.Element:
         node = nodes[link.target]
-        # The edge that it came by may be gone since, with other parameters.
+        # "spread" names no kind: the edge that led here may be gone, if the graph's parameters changed.
         unnamed = {"match": name_of("seed"), "spread": name_of("evidence")}
         how = quiet(unnamed.get(link.kind) or kind_name(link.kind), node.kind == "step" and name_of("step"))
         bar = h.div(".bar", style=f"width: {100 * max(link.weight, 0) / heaviest:.0f}%")

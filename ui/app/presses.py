@@ -1,8 +1,8 @@
-"""A press is acted on before the next click is heard.
+"""Middleware that holds back a tab's next click until its last button press has been acted on.
 
 Streamlit abandons a redraw as soon as the browser asks for another, and forgets the button that began it.
-Save followed at once by a click on a tab would save nothing, and say nothing.
-A change of screen waits for an edit too, since it carries no values from the screen that it leaves.
+Save followed at once by a click on a tab would save nothing, and say nothing. A change of screen waits for an
+edit too, since it carries no values from the screen that it leaves.
 """
 
 import asyncio
@@ -13,9 +13,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ui.app.streamlit_internals import Redraw, redraw_request, redraw_stage
 
 SECONDS_TO_BEGIN = 3
-"""A press on something that has just left the screen begins no redraw."""
+"""How long to wait for a press's redraw to begin. A button that has just left the screen begins none."""
 SECONDS_TO_END = 20
-"""By then its work is under way, and Streamlit does not interrupt that."""
+"""How long to wait for it to end. By then its work is under way, and Streamlit does not interrupt that."""
 
 
 class PressesFirst:
@@ -59,4 +59,5 @@ class _Socket:
 
 
 def _leaves_values(last: Redraw, request: Redraw) -> bool:
+    """Whether the request changes screen, and so drops widget values that the last request carried."""
     return request.values < last.values and request.page != last.page

@@ -33,7 +33,10 @@ class SignInAttempt(BaseModel):
 
 
 class OidcProvider:
-    """One for each request, so that a provider that has gone down is noticed before anyone is sent there."""
+    """The OpenID Connect client.
+
+    One is made for each request, so that a provider that is down is noticed before anyone is sent there.
+    """
 
     def __init__(self, settings: Settings, callback: str) -> None:
         secret, self._callback = settings.oidc_client_secret, callback
@@ -50,7 +53,10 @@ class OidcProvider:
         )
 
     async def begin(self, asked: str, afresh: bool) -> tuple[str, SignInAttempt]:
-        """Where to send the browser. `afresh` asks for a password even of someone who is signed in there."""
+        """The address to send the browser to, and the attempt for it to keep.
+
+        `afresh` asks for a password even of someone who is signed in at the provider.
+        """
         with _explained():
             prompt = "login" if afresh else "select_account"
             begun = await self._client.create_authorization_url(self._callback, prompt=prompt)
@@ -82,7 +88,7 @@ class OidcProvider:
 
 
 def refusal(error: str | None, said: str = "") -> ProviderFailed:
-    """For one of OAuth's error codes."""
+    """The failure that one of OAuth's error codes stands for."""
     if error in ("server_error", "temporarily_unavailable"):
         return ProviderFailed("down", said)
     return ProviderFailed("denied" if error == "access_denied" else "misconfigured", said)

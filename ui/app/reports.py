@@ -1,4 +1,4 @@
-"""A web report, and what can be done with it."""
+"""The panel that shows a web report, and its buttons to download, save and delete it."""
 
 from functools import partial
 from typing import Literal

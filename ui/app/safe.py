@@ -28,12 +28,12 @@ _WORD_JOINER = "\u2060"
 
 
 def show(*nodes: h.Node) -> None:
-    """htpy escapes every string that it is given, in text and in attributes."""
+    """Draw HTML. It is safe because htpy escapes every string that it is given, in text and attributes."""
     st.html(str(h.div(".legajo")[nodes]))
 
 
 def drawing(node: h.Element, key: str, place: str) -> None:
-    """As `show`, which would drop SVG. A new `place` brings its top back into view."""
+    """Draw HTML that holds SVG, which `show` would drop. A new `place` scrolls its top back into view."""
 
     def measured() -> None:
         if isinstance(width := st.session_state[key].get("width"), int):
@@ -50,13 +50,14 @@ def drawing_width() -> int:
 
 
 def label(text: str) -> str:
-    """For a widget's label, its help or an alert, all of which Streamlit reads as Markdown."""
+    """Escape text for a widget's label, its help or an alert, all of which Streamlit reads as Markdown."""
     escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))
-    # Shortcodes, bare addresses and arrows are looked for after escapes are undone.
+    # Streamlit finds shortcodes, bare addresses and arrows after undoing escapes, so they are split too.
     return re.sub(r"(?<=[:@])(?=\S)|(?<=www)|(?<=[-<>~])(?=\\[->=])", _WORD_JOINER, escaped)
 
 
 def markdown(text: str, cite: Cite = lambda number: None) -> Markup:
+    """Markdown as HTML, with no images or raw HTML, and with citations drawn by `cite`."""
     return Markup(_PARSER.render(text, {"cite": cite}))
 
 
@@ -68,13 +69,13 @@ def link(url: str) -> h.Node:
 
 
 def chart(spec: dict[str, Any], **options: Any) -> None:
-    """Tooltips are painted on the canvas, where nothing is HTML."""
+    """Draw an ECharts chart. Its tooltips are painted on the canvas, so that no text is read as HTML."""
     tooltip = {**spec.get("tooltip", {}), "renderMode": "richText", "confine": True}
     st.echarts_chart({**spec, "tooltip": tooltip, "animation": False}, **options)
 
 
 def in_chart(text: str) -> str:
-    """Braces mark ECharts' templates and styles."""
+    """Text for a chart, without the braces that mark ECharts' templates and styles."""
     return text.replace("{", "(").replace("}", ")")
 
 

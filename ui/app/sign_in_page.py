@@ -1,4 +1,4 @@
-"""What is shown to someone who is not signed in."""
+"""The HTML of the sign-in and sign-out pages, and the notices that say why a sign-in failed."""
 
 from importlib.resources import files
 from urllib.parse import quote, urlencode

@@ -1,4 +1,4 @@
-"""The ways in and out. They are plain pages, so that Streamlit only ever meets people who are signed in."""
+"""The sign-in and sign-out routes. They are plain pages, so that Streamlit only meets signed-in people."""
 
 import logging
 from base64 import urlsafe_b64decode, urlsafe_b64encode
@@ -22,14 +22,14 @@ from ui.app.visit import LANGUAGES, session
 SIGN_IN, TO_PROVIDER, CALLBACK, SIGN_OUT = PATHS = ("/sign-in", "/provider", "/oauth2callback", "/sign-out")
 ATTEMPT_SECONDS = 1800
 LONGEST_LINK = 1000
-"""It waits in a cookie."""
+"""The address to return to is kept in a cookie during sign-in, so it must be short."""
 YEAR_SECONDS = 365 * 86_400
 
 log = logging.getLogger(__name__)
 
 
 def identify(host: Host) -> Legajo | None:
-    """The facade as the visitor. None if their session has just ended: the guard then takes the tab away."""
+    """The facade as the visitor. None if their session has just ended: the guard then reloads the tab."""
     return host.visitor(session())
 
 
@@ -39,7 +39,10 @@ def ask_to_sign_in(host: Host, request: HTTPConnection) -> Response:
 
 
 def unavailable(request: HTTPConnection, error: Exception) -> Response:
-    """The cause names the workspace's folder, and it is not known who is asking."""
+    """The page for a workspace that cannot be read.
+
+    The cause is only logged, since it names the workspace's folder and the visitor is not known.
+    """
     log.error("%s", error)
     return SignInPage(request.cookies.get(LANGUAGE_COOKIE)).unavailable()
 
@@ -100,7 +103,7 @@ class SignInRoutes:
     async def return_from_provider(self, request: Request) -> Response:
         answer = request.query_params
         if not (self._host.has_provider and ("code" in answer or "error" in answer)):
-            # It also sends here those whom it has signed out.
+            # The provider also sends people here after signing them out.
             return _go(self._host, SIGN_IN)
         page, name = await self._page(request), f"attempt-{answer.get('state')}"
         try:
@@ -116,7 +119,10 @@ class SignInRoutes:
         return response
 
     async def leave(self, request: Request) -> Response:
-        """The tab first leaves the app, or the guard would reload it on its way to the provider."""
+        """The page that posts the sign-out.
+
+        The tab must first leave the app, or the guard would reload it on its way to the provider.
+        """
         asked_here = request.headers.get("sec-fetch-site") == "same-origin"
         return (await self._page(request)).way_out(at_once=asked_here)
 
@@ -148,7 +154,7 @@ class SignInRoutes:
         return self._way_in(page, attempt.asked, why, other_account=True)
 
     async def _let_in(self, request: Request, secret: str, asked: str) -> Response:
-        """Whoever was signed in at this browser no longer is, in any of its tabs."""
+        """Set the new session's cookie, and end the session that this browser had, in all its tabs."""
         if earlier := self._cookies.get(request, SESSION):
             await run_sync(self._host.legajo.accounts.sign_out, earlier)
         response = _go(self._host, asked)
@@ -172,10 +178,11 @@ class SignInRoutes:
 
 
 def _asked(request: Request) -> str:
+    """The page to return to after signing in."""
     asked = request.query_params.get("next", "/")
     return asked if len(asked.encode()) <= LONGEST_LINK else "/"
 
 
 def _go(host: Host, page: str) -> Response:
-    """Only ever to a page of the app: with two slashes it would name another site."""
+    """Redirect to a page of the app, and never elsewhere: two leading slashes would name another site."""
     return RedirectResponse(urlsplit(host.url).path + "/" + page.lstrip("/"), 303)

@@ -19,7 +19,7 @@ Container: TypeAlias = DeltaGenerator
 """What `st.container` and `st.columns` return, which has no name in `streamlit.typing`."""
 
 FILES = "/media/"
-"""Pictures and downloads."""
+"""Where Streamlit serves pictures and downloads."""
 STATIC = "/static/"
 """Streamlit's own scripts and fonts."""
 ENDPOINTS = "/_stcore/"
@@ -38,7 +38,7 @@ class Redraw:
 
 
 def redraw_request(from_tab: bytes) -> Redraw | None:
-    """None for any other message, and for a fragment's timer, which no person set off."""
+    """The redraw that a tab asks for. None for other messages, and for a fragment's timer."""
     message = BackMsg.FromString(from_tab)
     if not message.HasField("rerun_script") or message.rerun_script.is_auto_rerun:
         return None
@@ -58,7 +58,7 @@ def redraw_stage(to_tab: bytes) -> Literal["begun", "ended"] | None:
 
 
 def file_addresses(to_tab: bytes) -> set[str]:
-    """Only where Streamlit itself puts one: a user can have any text drawn."""
+    """The files that a message gives to a tab. Only `url` fields count: a user can have any text drawn."""
     return set(_urls(ForwardMsg.FromString(to_tab))) if FILES.encode() in to_tab else set()
 
 

@@ -39,7 +39,7 @@ function watch(table) {
   }
 }
 
-// "Error" is the same word in both languages.
+// A sentence's pattern. It may follow "Error: ", which is kept, as it is the same in both languages.
 function compile([said, [es, en]]) {
   const pattern = said.split("{}").map((part) => part.replace(/[^\w ]/g, "\\$&")).join("(.*)");
   return { pattern: new RegExp(`^((?:Error)?: |)${pattern}$`, "s"), es, en };

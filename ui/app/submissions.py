@@ -1,4 +1,4 @@
-"""Forms that are being filled, and those that were confirmed."""
+"""The Submissions tab of Activity: forms that are being filled, and those that were confirmed."""
 
 from functools import partial
 
@@ -40,7 +40,7 @@ def draw() -> None:
 
 
 def unavailable_title(form: str) -> str:
-    """It was removed, or moved to where the visitor cannot read it."""
+    """The title for a form that was removed, or moved to where the visitor cannot read it."""
     return t(f"{form} (ya no disponible)", f"{form} (no longer available)")
 
 

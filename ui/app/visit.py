@@ -18,7 +18,7 @@ LANGUAGES = ("es", "en")
 
 
 def legajo() -> Legajo:
-    """The facade, as the person who signed in."""
+    """The `Legajo` facade, acting as the person who signed in."""
     return cast(Legajo, st.session_state.legajo)
 
 
@@ -36,18 +36,18 @@ def t(es: str, en: str) -> str:
 
 
 def told(text: Text) -> str:
-    """What comes from below the app, in the visitor's language and with a remedy that is open to them."""
+    """A `Text` in the visitor's language, with the remedy that suits an administrator or a member."""
     return text.shown(language(), st.session_state.get("admin", False))
 
 
 def complain(sentence: str) -> None:
-    """Not in Streamlit's alert: escaping for it adds invisible characters, which spoil what is copied."""
+    """Show an error. Not with `st.error`: escaping for it adds invisible characters, which spoil copying."""
     safe.show(h.div(role="alert")[notice(sentence, "bad")])
 
 
 @contextmanager
 def explained(labels: Mapping[str, str] = {}) -> Iterator[None]:
-    """A failure that the user can act on is shown in place, and the rest of the screen is still drawn.
+    """Show a `LegajoError` in place, so that the rest of the screen is still drawn.
 
     `labels` are what the screen calls the fields that are being saved.
     """
@@ -64,6 +64,6 @@ def explained(labels: Mapping[str, str] = {}) -> Iterator[None]:
 
 
 def done(sentence: str = "") -> NoReturn:
-    """After a change: draw everything again, and say that it was made."""
+    """After a change: redraw everything, and show `sentence`, or "Saved.", as a toast."""
     st.session_state.news = sentence or t("Guardado.", "Saved.")
     st.rerun()

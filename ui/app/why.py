@@ -1,4 +1,4 @@
-"""Why this answer: how its evidence was reached, when that was said, and each step taken."""
+"""The "Why this answer" panel: how the evidence was reached, its dates, and each step taken."""
 
 import datetime as dt
 

@@ -19,11 +19,11 @@ from ui.app.wording import collection_name, date_format, number
 T = TypeVar("T")
 PAGE = 25
 MOST_CHOICES = 500
-"""A list of sources to choose from holds the newest, and the rest are reached by their titles."""
+"""How many of the newest sources a list offers. The rest are reached by their titles."""
 
 
 def tabs(key: str, drawn_by: Mapping[str, Callable[[], None]]) -> None:
-    """Only the open tab is drawn."""
+    """Draw tabs by their labels, running only the open tab's function."""
     opened = st.tabs([*drawn_by], key=key, on_change="rerun")
     for tab, draw in zip(opened, drawn_by.values(), strict=True):
         if tab.open:
@@ -32,12 +32,12 @@ def tabs(key: str, drawn_by: Mapping[str, Callable[[], None]]) -> None:
 
 
 def grid(count: int, across: int, **options: Any) -> list[Container]:
-    """So many places, in rows."""
+    """`count` containers, in rows of `across`."""
     return [place for _ in range(0, count, across) for place in st.columns(across, **options)][:count]
 
 
 def page_start(key: str, total: int, size: int = PAGE) -> int:
-    """Draws the buttons that turn the pages, if there are several."""
+    """The index of the current page's first item. Draws the page buttons, if there are several pages."""
     if total <= size:
         return 0
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -54,18 +54,18 @@ def paged(key: str, items: Sequence[T], columns: Sequence[str], row: Callable[[T
 
 
 def confirmed(action: str, consequence: str, key: str) -> bool:
-    """A button for what cannot be undone, which takes a second press."""
+    """Draw a button for what cannot be undone. Returns whether a second press confirmed it."""
     with st.popover(action, icon=":material/delete:", key=f"ask-{key}", size="small"):
         st.text(consequence)
         return st.button(t("Sí, continuar", "Yes, go ahead"), type="primary", key=f"sure-{key}")
 
 
 def download(label: str, name: str, data: Callable[[], bytes | str], key: str) -> None:
-    """The file is made when it is asked for, in a thread that has no visit."""
+    """A download button. `data` runs on the click, in a thread that cannot call `legajo()` or `t`."""
     visitor, could_read = legajo(), legajo().scope.readable
 
     def make() -> bytes | str:
-        # `data` may hold what was read when the button was drawn.
+        # `data` may hold what was read when the button was drawn, so check that no access was lost since.
         if not visitor.scope.readable >= could_read:
             raise NotAllowed(
                 es="Tu acceso ha cambiado desde que se cargó esta página. Recárgala.",
@@ -79,7 +79,7 @@ def download(label: str, name: str, data: Callable[[], bytes | str], key: str) -
 
 
 def date_input(label: str, value: dt.date | None, **options: Any) -> dt.date | None:
-    """Streamlit's own stops ten years either side of today."""
+    """A date field for any year. Streamlit's own stops ten years either side of today."""
     limits = {"min_value": dt.date.min.replace(year=1000), "max_value": dt.date.max}
     chosen: dt.date | None = st.date_input(label, value, format=date_format(), **limits, **options)  # type: ignore[call-overload]
     return chosen
@@ -94,7 +94,7 @@ def editable_collections() -> list[str]:
 
 
 def choose_collection(key: str, choices: Sequence[str] | None = None, current: str | None = None) -> str:
-    """An administrator may type a new one."""
+    """Draw a choice of collection, and return it. An administrator may type a new one."""
     choices = choices or editable_collections()
     return (
         st.selectbox(
@@ -110,7 +110,7 @@ def choose_collection(key: str, choices: Sequence[str] | None = None, current: s
 
 
 def limit_to_collections(key: str) -> list[str]:
-    """What is chosen lasts while other screens are open."""
+    """Draw a filter by collections. The choice lasts while other screens are open."""
     return st.multiselect(
         t("Colecciones", "Collections"),
         sorted(legajo().scope.readable),

@@ -17,7 +17,7 @@ DRAFT_LINES = 12
 
 
 def print_answer(result: Result, as_json: bool) -> None:
-    """As a command's whole output. One that failed makes the command fail."""
+    """Print a result as a command's whole output. A failed result makes the command fail."""
     if as_json:
         print_json(result)
     if result.failed:
@@ -35,7 +35,7 @@ def continue_command(command: str, thread: str) -> str:
 
 
 def print_result(result: Result) -> None:
-    """Markdown: drawn on a terminal, and as it is in a pipe."""
+    """Print an answer's Markdown: rendered on a terminal, and as it is in a pipe."""
     text = printable(f"{with_citations(result)}\n\n{_commands(result)}".rstrip())
     if not sys.stdout.isatty():
         click.echo(text)
@@ -49,7 +49,10 @@ def print_result(result: Result) -> None:
 
 @contextmanager
 def progress(trace: bool) -> Iterator[Callable[[TraceEvent], None] | None]:
-    """On standard error: every step if `trace`, or on a terminal the latest step and the draft so far."""
+    """Yield an `on_event` that reports on standard error.
+
+    It prints every step if `trace`. Otherwise a terminal shows the latest step or the draft so far.
+    """
     if trace:
         yield _print_step
         return
@@ -76,7 +79,7 @@ def step_line(event: TraceEvent) -> str:
 
 
 def _commands(result: Result) -> str:
-    """The answer speaks of the app's screens."""
+    """A line with the commands that match the answer's advice, which speaks of the app's screens."""
     listed = ", ".join(f"`{command}`" for command in result.commands)
     return listed and say(
         result.language or "en",

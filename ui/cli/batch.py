@@ -27,7 +27,7 @@ class BatchLine(BaseModel):
 
 
 def run_batch(file: IO[bytes], answer: Callable[[BatchLine], Result]) -> None:
-    """A line that fails prints a result with an `error`, and makes the exit status 1 at the end."""
+    """Answer each line. One that fails prints a result with an `error`, and the exit status is then 1."""
     # Not splitlines(), which also breaks at separators that JSON allows inside a string.
     lines = [(number, line) for number, line in enumerate(decode(file.read()).split("\n"), 1) if line.strip()]
     failures = 0

@@ -71,6 +71,8 @@ COMMANDS: dict[str, list[click.Command]] = {
 
 
 class CommandsByTask(click.Group):
+    """Lists the commands in `--help` under the headings of `COMMANDS`."""
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for task, commands in COMMANDS.items():
             with formatter.section(task):
@@ -92,7 +94,7 @@ def legajo(workspace: Path | None) -> None:
 def main() -> None:
     # Importing makes many objects and little garbage. At its usual pace the collector slows every start.
     gc.set_threshold(50_000)
-    # Nor need it free each module on the way out, which takes a fifth of a short command.
+    # Freezing at exit spares the collector freeing each module, which takes a fifth of a short command.
     atexit.register(gc.freeze)
     os.environ.update(QUIET_LIBRARIES)
     # Numpy's products are small here. Its other threads would only spin, and take cores from the embedder.

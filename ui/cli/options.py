@@ -47,7 +47,7 @@ def port_option(default: int) -> Callable[[Callable[..., None]], Callable[..., N
 
 
 def listing_group(about: str) -> Callable[[Callable[..., None]], click.Group]:
-    """Makes a group of a function that lists things. It runs as `list`, and when no subcommand is named."""
+    """Make a command group of a listing function, which runs as `list` and when no subcommand is named."""
 
     def make(function: Callable[..., None]) -> click.Group:
         listing = click.command("list")(json_option(workspace_option(function)))
@@ -71,7 +71,7 @@ def listing_group(about: str) -> Callable[[Callable[..., None]], click.Group]:
 
 
 def pass_on(**options: Any) -> None:
-    """Options that are given before a subcommand count for it too."""
+    """Hand the options that were given before a subcommand on to it, as its defaults."""
     context = click.get_current_context()
     context.default_map = {
         str(context.invoked_subcommand): {name: value for name, value in options.items() if value}
@@ -95,6 +95,7 @@ def read_settings(workspace: Path | None) -> "Settings":
 
 
 def open_legajo(workspace: Path | None) -> "Legajo":
+    """Open the workspace for this command, as the user of LEGAJO_TOKEN if that is set."""
     from legajo import Legajo
 
     legajo = Legajo.open(settings := read_settings(workspace))

@@ -12,7 +12,7 @@ from tools.errors import EnglishError
 
 T = TypeVar("T")
 LONGEST_DRAWN_TABLE = 300
-"""Fitting a table to the terminal takes milliseconds a row."""
+"""Longer tables are printed plainly, as fitting one to the terminal takes milliseconds a row."""
 _CONTROLS = dict.fromkeys(code for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t")
 
 
@@ -26,7 +26,7 @@ def tell(text: str, **style: Any) -> None:
 
 
 def note(*lines: str, **style: Any) -> None:
-    """On standard error, which leaves standard output to the result."""
+    """Print on standard error, which leaves standard output to the result."""
     for line in lines:
         tell(line, err=True, **style)
 
@@ -45,7 +45,7 @@ def print_list(
     none: str,
     in_json: Callable[[T], object] = lambda one: one,
 ) -> None:
-    """`none` is said in place of an empty table."""
+    """Print a table, or JSON. `none` is the sentence that replaces an empty table."""
     if as_json:
         print_json([*map(in_json, found)])
     elif found:

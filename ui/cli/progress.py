@@ -1,4 +1,4 @@
-"""Progress on standard error: an import's bar, and a command's share of a move to another embedder."""
+"""Progress on standard error: the bar of an import, and the state of a move to another embedder."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 
 def advance_move(legajo: "Legajo") -> None:
-    """The answer stands, so neither a failure nor Ctrl-C changes the exit status."""
+    """After an answer, spend a few seconds on any move to another embedder.
+
+    The answer stands, so neither a failure nor Ctrl-C changes the exit status.
+    """
     try:
         with suppress(KeyboardInterrupt):
             if left := legajo.sources.advance_move():

@@ -26,16 +26,16 @@ CALENDAR_WORDS = frozenset(ANY_MONTH | WEEKDAYS | SHORT_WEEKDAYS)
 
 
 def full_year(number: int, said_on: dt.date | None = None) -> int:
-    """Two digits mean the latest such year that is at most twenty years ahead."""
+    """Expand a two-digit year to the latest match that is at most twenty years after `said_on`."""
     limit = (said_on.year if said_on else 2030) + 20
     return number if number >= 100 else limit - (limit - number) % 100
 
 
 @cache
 def public_holidays(place: str | None, time_zone: str, language: Language) -> Mapping[dt.date, str] | None:
-    """`place` is a country, or a country and its region, as in `ES-MD`. Without one, the time zone's.
+    """The names of a place's holidays by date, or None if they are not known.
 
-    None if its holidays are not known.
+    `place` is a country, or a country and its region, as in `ES-MD`. It defaults to the time zone's country.
     """
     import holidays
     from babel.core import get_global

@@ -38,7 +38,7 @@ _NOT_A_TIME = re.compile(r"[\w%/]|[.,:-]\d| ?[%¤$]| (?:de|of|por ciento|percent
 
 
 def find_times(text: str) -> list[FoundTime]:
-    """A bare number is no time: it needs "at", "a las", minutes after a colon or a part of the day."""
+    """The times of day in the text. A bare number needs "at", "a las", ":30" or a part of the day."""
     flat = flatten(text)
     found: list[FoundTime] = []
     position = 0
@@ -50,7 +50,7 @@ def find_times(text: str) -> list[FoundTime]:
 
 
 def _range_start(flat: str, end: FoundTime, position: int) -> list[FoundTime]:
-    """The bare hour that opens "from 2 to 4 pm": the last time that the clock showed it before the end."""
+    """The bare hour that opens "from 2 to 4 pm", read as the last such hour before the range's end."""
     opening = _OPENS_RANGE.search(flat, max(position, end.start - 24), end.start)
     if opening is None or not 1 <= (hour := int(opening["hour"])) <= 23:
         return []

@@ -1,4 +1,4 @@
-"""Rules that build one phrase out of others."""
+"""Date rules that combine phrases: "March of last year", "two weeks before 13 May", "from 4 to 22 June"."""
 
 import datetime as dt
 from dataclasses import replace
@@ -57,7 +57,7 @@ def day_of_month(utterance: Utterance, number: Token, word: Token | None = None)
 
 @composed("this? way:this|next|last|previous? name:WEEKDAY comma|dash? date:TERM|DAY")
 def weekday_and_date(utterance: Utterance, name: Token, date: Token, way: Token | None = None) -> Term | None:
-    """The date decides. A bare day is looked for on that weekday."""
+    """ "Monday 3 June": the date wins. In a question, "Friday the 13th" is a 13th that is a Friday."""
     meaning = date.meaning
     if meaning.grain != "day" or meaning.cycle == "week" or (date.text.isalpha() and not date.article):
         return None
@@ -240,7 +240,7 @@ def portion(
 def period_ended(
     utterance: Utterance, unit: Token, way: Token, base: Token, count: Token | None = None
 ) -> Term | None:
-    """ "The six months ended 30 June". A report that says so names that day, and a question wants it all."""
+    """ "The six months ended 30 June". A question means the whole period; a report names only that day."""
     closes = way.symbol == "ended" or way.text.startswith("ending") or (way.text == "to" and count)
     if not (utterance.asking and closes and (count or unit).article) or base.meaning.cycle == "week":
         return None
@@ -316,9 +316,8 @@ def offset(
 
     grain = "range" if lasting else ("before" if number < 0 else "after") if about else "day"
     start = base.meaning
-    if (
-        start.cycle == "week" and not lasting
-    ):  # A week from any Friday is a Friday, so which is settled first.
+    # A week from any Friday is also a Friday, so first settle which Friday is meant.
+    if start.cycle == "week" and not lasting:
         start = fixed(start.nearest(utterance.today, 0 if utterance.looks_back(base) else 7), "day")
     return part_of(start, grain, moved)
 
@@ -356,7 +355,7 @@ def span(
     if "DAY" in (first.symbol, last.symbol):
         if not one.grain == other.grain == "day" or min(one.doubt, other.doubt) == Doubt.LONGER_PHRASE:
             return None
-        # "El lunes a 3 clientes" goes nowhere.
+        # "El lunes a 3 clientes" is not a range.
         if last.symbol == "DAY" and other.doubt and not utterance.follows(last, NO_NOUN):
             return None
     elif min(one.doubt, other.doubt) == Doubt.LONGER_PHRASE and not lead:

@@ -1,7 +1,7 @@
 """Which Thursday or which 15 August a passage means, counted from the day on which it was written.
 
-Grammar says which way the date's clause leans, and nearness does the rest. Where they do not settle it, both
-days are given. A question has other habits, which `tense` reads.
+The verbs say whether the date's clause leans to the past or the future, and nearness does the rest. Where
+they do not settle it, both days are given. Questions follow other rules, which are in `tense`.
 """
 
 import datetime as dt
@@ -17,6 +17,8 @@ from tools.result import Language
 
 
 class Lean(IntEnum):
+    """How strongly the words around a date point to the past (negative) or the future (positive)."""
+
     PAST = -3
     LIKELY_PAST = -2
     MAYBE_PAST = -1
@@ -29,11 +31,11 @@ class Lean(IntEnum):
 class DateReading(NamedTuple):
     span: Span
     otherwise: Span | None = None
-    """What else it may well mean."""
+    """A second plausible reading, if the passage leaves it in doubt."""
 
 
-# By the share of the cycle that is left until the next occurrence: up to the first figure the next is meant,
-# and between the other two it is in doubt.
+# Thresholds on the share of the cycle (week, month or year) that is left until the date's next occurrence.
+# Up to the first, the next occurrence is meant. Between the other two, the choice is in doubt.
 _SHARES = {
     Lean.PAST: (0.0, 0.0, 0.08),
     Lean.LIKELY_PAST: (0.17, 0.1, 0.3),
@@ -51,7 +53,7 @@ _LEANS = {
     Form.FUTURE: Lean.FUTURE,
 }
 _NEAR = dt.timedelta(days=45)
-"""Further than this, nobody names a day without its month."""
+"""Nobody names a day without its month when it is further away than this."""
 _REACH = 200
 _WORD = re.compile(r"\0|\d+(?:[.,:]\d+)*|[^\W\d_]+(?:'[a-z]+)?|[,:()—–|]| - ")
 _CONJUNCTIONS = {
@@ -81,12 +83,12 @@ _DEADLINE = re.compile(rf"\b(?:antes del?|by|before|tardar|later than){_THE}")
 _LIMIT = re.compile(rf"\b(?:hasta|until|till|a partir del?|from|starting|effective){_THE}")
 # "Si en enero no han pagado" and "if they haven't paid" look ahead.
 _UNLESS_DONE = re.compile(r"(?:si|if|unless) .*\b(?:ha[ns]?|hemos|ha(?:s|ve)(?:n't)?)\b")
-# What follows these was done, while what follows "agreed" or "prometió" was still to do.
+# An infinitive after these verbs was carried out. After "agreed" or "prometió" it was still to be done.
 _CARRIED_OUT = re.compile(r"had|went|came|(?:tuv|pud|vin|fu)[eio]\w*")
 
 
 def choose(term: Term, today: dt.date, lean: Lean) -> DateReading:
-    """One of the occurrences of a `term` that comes round every week, month or year."""
+    """The occurrence that is meant, of a `term` that comes round every week, month or year."""
     spans = term.around(today)
     reach = _NEAR if term.cycle == "month" else DAY * 366
     fitting = [
@@ -98,7 +100,7 @@ def choose(term: Term, today: dt.date, lean: Lean) -> DateReading:
     last = max((span for span in spans if span.end <= today), default=None)
     coming = min((span for span in spans if span.start > today), default=None)
     if now := next((span for span in spans if span.start <= today < span.end), None):
-        # On a Thursday, people call that day "today".
+        # "Thursday", written on a Thursday, is probably another one: the writer would have said "today".
         other = last if lean == Lean.PAST else coming if lean >= Lean.AHEAD else None
         return (
             DateReading(other, now)
@@ -109,7 +111,7 @@ def choose(term: Term, today: dt.date, lean: Lean) -> DateReading:
         return DateReading(last or coming or spans[0])
     share = (coming.start - today) / (coming.start - last.end + DAY)
     is_ahead, in_doubt = _weigh(term.cycle, lean, share)
-    # A weekday that fits neither means that something was mistyped.
+    # If the stated weekday fits neither occurrence, something was mistyped.
     in_doubt = in_doubt or (term.weekday is not None and term.cycle == "month" and not fitting)
     meant, other = (coming, last) if is_ahead else (last, coming)
     return DateReading(meant, other if in_doubt else None)
@@ -120,7 +122,7 @@ def _weigh(cycle: str | None, lean: Lean, share: float) -> tuple[bool, bool]:
     turn, low, high = _SHARES[lean]
     if cycle == "year":
         return share <= turn, low < share <= high
-    # Within a week or a month both are near, so grammar counts for more.
+    # Within a week or a month both occurrences are near, so grammar counts for more.
     is_clear = lean == Lean.PAST or lean >= Lean.AHEAD
     if cycle == "week":
         return lean > Lean.NEITHER if lean else share <= turn, not is_clear
@@ -128,7 +130,7 @@ def _weigh(cycle: str | None, lean: Lean, share: float) -> tuple[bool, bool]:
 
 
 def read_lean(text: str, start: int, end: int) -> Lean:
-    """Of the date between `start` and `end`."""
+    """Whether the date between `start` and `end` is likely past or future, by its sentence's grammar."""
     before, after = around(text, start, end, _REACH)
     language = detect_language(f"{before}{text[start:end]}{after}")
     has_accents = bool(re.search("[áéíóú]", text[max(start - _REACH, 0) : end + _REACH]))
@@ -165,7 +167,7 @@ def _has_a_third_person(verbs: list[Verb], words: list[str]) -> bool:
 
 
 def _clauses(words: list[str], language: Language) -> list[list[str]]:
-    """Each opens with its conjunction, if it has one."""
+    """Split a sentence's words into clauses. A conjunction opens the clause that follows it."""
     clauses: list[list[str]] = [[]]
     for place, word in enumerate(words):
         lower, following = word.lower(), "".join(words[place + 1 : place + 2])
@@ -185,7 +187,7 @@ def _clauses(words: list[str], language: Language) -> list[list[str]]:
 
 
 def _governing(verbs: list[Verb], at: int) -> Verb:
-    """The nearest with a tense before the date, or else the first after it."""
+    """The verb that governs the date at `at`: the nearest tensed one before it, or else the first after."""
     ordered = [*(verb for verb in reversed(verbs) if verb.place < at), *(v for v in verbs if v.place >= at)]
     weak = (Form.UNMARKED, Form.INFINITIVE, Form.PARTICIPLE)
     # A participle is an adjective in "viene el jueves el técnico enviado", and a verb in "recibido el lunes".
@@ -195,7 +197,7 @@ def _governing(verbs: list[Verb], at: int) -> Verb:
 
 
 def _lean_of(verb: Verb, verbs: list[Verb], words: list[str], at: int, earlier: set[Form]) -> Lean:
-    """`earlier` has the forms of the clauses before this one."""
+    """The lean that the governing verb gives. `earlier` has the verb forms of the preceding clauses."""
     clause = " ".join(words).lower()
     if _UNLESS_DONE.match(clause):
         return Lean.AHEAD
@@ -215,19 +217,23 @@ def _lean_of(verb: Verb, verbs: list[Verb], words: list[str], at: int, earlier: 
 
 
 def _of_a_noun(lean: Lean) -> Lean:
-    """ "La factura del lunes" has its own day, whenever it is sent. People mostly refer back."""
+    """The lean of a date that describes a noun, as in "la factura del lunes".
+
+    The verb says little there, since the invoice has its day whenever it is sent. People mostly refer back.
+    """
     if lean == Lean.FUTURE:
         return Lean.MAYBE_AHEAD
     return Lean.LIKELY_PAST if lean < Lean.NEITHER else Lean.MAYBE_PAST
 
 
 def _after_preposition(lean: Lean, lead: str, has_own_verb: bool) -> Lean:
+    """Adjust the lean for the preposition that ends `lead`, such as "since", "by" or "para"."""
     if re.search(rf"\bsince{_THE}", lead):
         return Lean.PAST
     if re.search(rf"\bdesde{_THE}", lead):
         if lean != Lean.AHEAD:
             return lean
-        # A state has lasted until now, as in "no anda desde el lunes". A change is announced date first.
+        # A state has lasted until now, as in "no anda desde el lunes". A coming change puts its date first.
         if re.search(r"\b(?:no|sin|est(?:oy|á|án|amos))\b[^,]*$", lead):
             return Lean.LIKELY_PAST
         return Lean.NEITHER if re.search(rf"(?:^|[,:] |que )desde{_THE}", lead) else Lean.MAYBE_PAST

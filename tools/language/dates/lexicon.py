@@ -113,7 +113,7 @@ _PHRASES = {
         media manana, misma manana, santo domingo, el dia de manana, por ciento, per cent,
         fines de semana""",
 }
-# Phrases that are read as the plainer one that they stand for.
+# A plain phrase, and the shorthands that are read as it.
 _SHORTHAND = {
     "year to date": "ytd",
     "quarter to date": "qtd",
@@ -180,7 +180,7 @@ HOLIDAYS = list(_HOLIDAYS.values())
 
 @cache
 def lexicon() -> dict[str, tuple[str, int]]:
-    """Each folded phrase's symbol and value. Abbreviated names have symbols of their own."""
+    """Each folded phrase's symbol and value. Abbreviated months and weekdays have symbols of their own."""
     entries: dict[str, tuple[str, int]] = {}
     for symbol, numbers in (
         ("weekday_short", SHORT_WEEKDAYS),

@@ -1,4 +1,4 @@
-"""Rules for what the calendar names: years, months, days, weekdays, quarters, seasons and holidays."""
+"""Date rules for what the calendar names: years, months, days, weekdays, quarters, seasons and holidays."""
 
 import datetime as dt
 import re
@@ -47,7 +47,11 @@ def day_of(month: Term, day: int) -> Term:
 
 
 def read_numeric_dates(tokens: list[Token], utterance: Utterance) -> None:
-    """In the workspace's order, unless only the other suits the date or the far end of its range."""
+    """Turn tokens such as `3/4/2024` into terms, in place.
+
+    Day and month are in the workspace's order, unless only the other order suits the date, or the date at the
+    other end of its range.
+    """
     numeric = [(place, token) for place, token in enumerate(tokens) if token.symbol == "numeric"]
     orders = {place: _only_order(token.text) for place, token in numeric}
     for (left, _), (right, _) in pairwise(numeric):
@@ -143,7 +147,7 @@ def month(utterance: Utterance, name: Token, word: Token | None = None) -> Term:
 
 @named("(?<=first:MONTH and|or|slash) name:MONTH", makes="MONTH")
 def listed_month(utterance: Utterance, first: Token, name: Token) -> Term | None:
-    """April is no person in "in March and April"."""
+    """Believe a month that is listed after another: April is not a person in "in March and April"."""
     believed = not first.meaning.doubt or utterance.precedes(first, r"\b(?:in|en|during|durante) $")
     lower = utterance.text[name.start].islower() and name.text not in ("may", "march", "mar", "set")
     return replace(name.meaning, doubt=Doubt.NONE) if believed or lower else None

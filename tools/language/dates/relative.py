@@ -1,4 +1,4 @@
-"""Rules that count from the day on which something is said."""
+"""Date rules that count from the day on which something is said: "yesterday", "last week", "2 years ago"."""
 
 from functools import partial
 
@@ -120,7 +120,7 @@ def ago(
     about: Token | None = None,
     least: Token | None = None,
 ) -> Term | None:
-    """Nobody means one exact day by "two months ago", so it is that month."""
+    """ "Two months ago". Nobody means one exact day by that, so it is the whole of that month."""
     if (about and about.symbol == "in" and about.text != "over") or (least and least.value >= count.value):
         return None
     today, name = utterance.today, unit.symbol

@@ -32,7 +32,7 @@ class Utterance:
     day_first: bool
     southern: bool
     asking: bool
-    """It is a message to us, and not a passage, where "the day after" may follow any day."""
+    """True for a user's message. False for a source's passage, where "the day after" may follow any day."""
 
     @property
     def today(self) -> dt.date:
@@ -46,9 +46,11 @@ class Utterance:
         return read_lean(self.text, token.opening, token.end) <= Lean.LIKELY_PAST
 
     def follows(self, token: Token, pattern: str) -> bool:
+        """Whether the text right after the token matches `pattern`."""
         return bool(re.match(pattern, self.flat[token.end : token.end + 40]))
 
     def precedes(self, token: Token, pattern: str, reach: int = 40) -> bool:
+        """Whether `pattern` is found in the `reach` characters before the token and its article."""
         return bool(re.search(pattern, self.flat[max(token.opening - reach, 0) : token.opening]))
 
 
@@ -68,7 +70,7 @@ _CODES = count(0x100)
 
 
 def _letter(symbol: str) -> str:
-    """One character a symbol, so that a match's offsets count tokens."""
+    """The one character that stands for a symbol, so that a match's offsets count tokens."""
     return _LETTERS.get(symbol) or _LETTERS.setdefault(symbol, chr(next(_CODES)))
 
 
@@ -83,9 +85,10 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def rule(rules: list[Rule], *patterns: str, makes: str = "TERM") -> Callable[[A], A]:
-    """Add a rule. It returns the run's meaning, other tokens to put in its place, or None to leave it alone.
+    """A decorator that adds its function to `rules`, as the action for each of `patterns`.
 
-    It raises ValueError for an impossible date.
+    The action returns the meaning of the matched tokens, other tokens to put in their place, or None to leave
+    them alone. It raises ValueError for an impossible date.
     """
 
     def register(action: A) -> A:

@@ -1,4 +1,4 @@
-"""Rules that spell out what was said in short, so that the others meet only plain wordings."""
+"""Date rules that expand shorthand ("YTD", "April 5th and 6th"), so that later rules see plain wordings."""
 
 from dataclasses import replace
 from functools import partial

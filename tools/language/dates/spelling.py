@@ -20,7 +20,7 @@ def spell_day(day: dt.date, language: Language, precision: Precision = "day") ->
 
 
 def _precision_of(window: Window) -> Precision:
-    """Whether it is made of whole years, whole months or days."""
+    """Whether the window is made of whole years, whole months or days."""
     edges = [edge for edge in (window.start, window.end) if edge]
     if any(edge.day != 1 for edge in edges):
         return "day"
@@ -28,7 +28,7 @@ def _precision_of(window: Window) -> Precision:
 
 
 def spell_window(window: Window, language: Language) -> str:
-    """With no preposition unless it is open: `marzo de 2024`, `3 March 2024 – 7 March 2024`, `since 2020`."""
+    """A window in words: `marzo de 2024`, `3 March 2024 – 7 March 2024` or, if it is open, `since 2020`."""
     precision = _precision_of(window)
     first = window.start and spell_day(window.start, language, precision)
     last = window.end and spell_day(window.end - DAY, language, precision)
@@ -47,5 +47,5 @@ def spell_window(window: Window, language: Language) -> str:
 
 
 def spell_either(windows: Sequence[Window | None], language: Language) -> str:
-    """The readings of a date that is in doubt, or its only one."""
+    """The readings of a date in words, joined by "or" when there are several."""
     return say(language, es=" o ", en=" or ").join(spell_window(each, language) for each in windows if each)

@@ -31,7 +31,7 @@ _AHEAD = re.compile(
 
 
 def read_tense(text: str, position: int) -> Tense | None:
-    """From the nearest verb before `position` in its sentence, or else the first after it."""
+    """The tense of the nearest verb before `position` in its sentence, or else of the first after it."""
     before, after = map(str.lower, around(text, position, position, _REACH))
     if _AHEAD.search(before):
         return "present"

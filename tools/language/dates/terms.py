@@ -26,7 +26,7 @@ MONTHS_IN = {
 class Span(NamedTuple):
     start: dt.date
     end: dt.date
-    """The day after its last."""
+    """Exclusive: the day after the span's last day."""
 
 
 class Doubt(IntEnum):
@@ -41,16 +41,18 @@ class Doubt(IntEnum):
 
 @dataclass(frozen=True)
 class Term:
+    """The meaning of a date phrase. `grain` is its unit, and `cycle` how often it recurs, if it does."""
+
     place: Callable[[dt.date], Span]
-    """Where it falls in the cycle that holds the given day. ValueError if nowhere, as with 30 February."""
+    """Its span in the cycle that holds the given day. Raises ValueError if none, as with 30 February."""
     grain: str
     cycle: str | None = None
     doubt: Doubt = Doubt.NONE
     weekday: int | None = None
-    """The one that a passage says it starts on."""
+    """The weekday that the passage says it starts on, as in "Monday the 3rd"."""
 
     def around(self, day: dt.date) -> list[Span]:
-        """Its nearest occurrences on both sides of `day`, in order."""
+        """The term's nearest occurrences on both sides of `day`, in order."""
         if self.cycle is None:
             return [self.place(day)]
         found = []
@@ -79,6 +81,7 @@ class Term:
 
 
 def fixed(span: Span, grain: str, doubt: Doubt = Doubt.NONE) -> Term:
+    """A term that does not recur."""
     return Term(lambda _: span, grain, None, doubt)
 
 
@@ -146,11 +149,15 @@ def third(outer: Span, which: int) -> Span:
 
 
 def part_of(outer: Term, grain: str, part: Callable[[Span], Span]) -> Term:
+    """A term that recurs with `outer`, and whose span is `part` of the span of `outer`."""
     return Term(lambda day: part(outer.place(day)), grain, outer.cycle)
 
 
 def between(first: Term, last: Term) -> Term:
-    """From one to the other, both included. The end that says less takes the rest from the other."""
+    """The range from `first` to `last`, both included.
+
+    The less specific end takes what it lacks from the other, as 3 does in "3 to 7 March 2024".
+    """
     cycles = ["week", "month", "year", None]
 
     def from_first(day: dt.date) -> Span:

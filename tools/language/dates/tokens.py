@@ -1,4 +1,4 @@
-"""Text as a row of symbols. Articles fold into the word after them, and all else that is not time is `_`."""
+"""The date grammar's tokenizer. An article joins the word after it, and what is not about time is `_`."""
 
 import re
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class Token:
     value: int = 0
     article: str = ""
     opening: int = 0
-    """Where it starts with its article."""
+    """Where the token starts, counting its article."""
     term: Term | None = None
 
     @property
@@ -78,6 +78,7 @@ def _tables() -> tuple[frozenset[bytes], frozenset[str]]:
 
 
 def may_hold_dates(flat: str) -> bool:
+    """A quick test that spares most texts the full grammar."""
     words = flat.encode("latin-1").translate(_LETTERS).split()
     return not _tables()[0].isdisjoint(words) or bool(_DATED_DIGITS.search(flat))
 
@@ -113,6 +114,7 @@ def tokenize(text: str, flat: str) -> list[Token]:
 
 
 def _masked(text: str, flat: str) -> str:
+    """`flat` with its identifiers (laws, codes, amounts) blanked, so that none is read as a date."""
     kept, position = [], 0
     for identifier in find_identifiers(text):
         if identifier.end > position:
@@ -160,7 +162,10 @@ def _word(pieces: list[re.Match[str]], place: int) -> tuple[Token | None, int]:
 
 
 def _runs_on(phrase: str, flat: str, start: int, end: int) -> bool:
-    """Its words belong to their neighbours: "a month after next Friday", "dos días antes de ayer"."""
+    """Whether the phrase only seems one, as its words belong to their neighbours.
+
+    So "after next" in "a month after next Friday", and "antes de ayer" in "dos días antes de ayer".
+    """
     if phrase in ("after next", "before last"):
         return flat[end : end + 12].strip(" ").split(" ")[0].strip(".,?!") in lexicon()
     return phrase == "antes de ayer" and flat.endswith(("dia ", "dias "), 0, start)
@@ -178,7 +183,7 @@ def _number(pieces: list[re.Match[str]]) -> tuple[Token, int]:
 
 
 def _is_something_else(token: Token, before: Token | None, text: str, flat: str) -> bool:
-    """A page number, a quantity, a street, a person or a verb."""
+    """Whether the token is really a page number, a quantity, a street, a person or a verb."""
     if token.symbol in ("N", "YYYY", "numeric"):
         numbered = _NUMBERED.search(flat, max(token.start - 14, 0), token.start)
         return bool(numbered or _MEASURE.match(flat, token.end))

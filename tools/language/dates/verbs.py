@@ -17,9 +17,9 @@ from tools.result import Language
 class Form(Enum):
     PAST = auto()
     IMPERFECT = auto()
-    """It tells how things stood, and not that they happened: "vencía el lunes", "should have come".
+    """Says how things stood, and not that they happened: "vencía el lunes", "should have come".
 
-    A word that may be a past typed without its accent is trusted as little.
+    Also given to a word that may be a past tense typed without its accent, which is as weak a sign.
     """
     PARTICIPLE = auto()
     EITHER = auto()
@@ -100,7 +100,7 @@ _AWAITED = re.compile(r"due|expected|scheduled|planned|(?:previst|programad)[oa]
 
 
 def find_verbs(words: Sequence[str], language: Language, has_accents: bool) -> Iterator[Verb]:
-    """`words` are as written, with "" in the place of a date."""
+    """The verbs of a clause. `words` are as written, with "" in the place of the date."""
     earlier = ["", ""]
     for place, written in enumerate(words):
         word = written.lower()
@@ -149,7 +149,7 @@ def _spanish(word: str, earlier: list[str], following: str, has_accents: bool) -
     if form is Form.UNMARKED and word[-1] in "ei" and earlier[0] == "ya" and not has_accents:
         return Form.IMPERFECT  # "Ya lo mande" may lack its accent.
     if form is Form.UNMARKED and word.endswith("o") and not has_accents:
-        # Typed without its accent, "pagó" is "pago". After another subject it is not the speaker's.
+        # Typed without its accent, "pagó" is "pago". After another subject it cannot mean "I pay".
         if before in ("se", "nos"):
             return Form.PAST
         has_subject = before == "me" or _by_ending(before, "es") is Form.UNMARKED

@@ -1,4 +1,4 @@
-"""The days that a question or a passage speaks of, in Spanish or English."""
+"""The date grammar's entry points: the days that a question or a passage speaks of."""
 
 import datetime as dt
 import re
@@ -26,7 +26,7 @@ class Found(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """The days that a phrase names, and on which side of them it lies: "since March" names March."""
+    """A date phrase: the days that it names, and which side of them it means, as in "since March"."""
 
     span: Span
     side: Side | None
@@ -37,7 +37,7 @@ class Mention(NamedTuple):
 
     @property
     def readings(self) -> list["Mention"]:
-        """The likelier first."""
+        """One mention for each possible reading, the likelier first."""
         return [self._replace(span=span, otherwise=None) for span in (self.span, self.otherwise) if span]
 
     @property
@@ -52,9 +52,10 @@ _RULES = shorthand.RULES + named.RULES + relative.RULES + composed.RULES
 _SIDES: dict[str, Side] = {"since": "since", "after": "after", "until": "until", "before": "before"}
 _TRAILING_SIDES: dict[str, Side] = {"onwards": "since", "backwards": "until"}
 _LEADS = {*_SIDES, "in", "of", "for", "from", "to", "between"}
-# With no verb to go by, a question means the past, but for a date, a week or a weekend this many days away.
+# With no verb to go by, a question means the past, unless the day, week or weekend begins within so many
+# days. The keys are a term's cycle and grain.
 _SOON = {("year", "day"): 14, ("year", "week"): 42, ("week", "days"): 7}
-# How many tokens back a date with its year may stand, and how long a story told from it may run.
+# A date may take its year from a full date at most so many tokens before it, and so many days earlier.
 _TOLD_WITHIN, _STORY = 20, dt.timedelta(days=183)
 # "Before the end of March" leaves all of March in.
 _AN_END = re.compile(r"^(?:fin|final|finales|antes de que|eo[wmqy]|(?:year|quarter|month)?[ -]?end)\b")
@@ -66,7 +67,7 @@ _SOUTHERN_ZONES = re.compile(
 def find_windows(
     text: str, now: dt.datetime, day_first: bool, prefer: Preference | None = None
 ) -> list[Found]:
-    """Each phrase with its preposition, in order. `now` is in the user's time zone.
+    """A question's date phrases, each with its preposition, in order. `now` is in the user's time zone.
 
     `prefer` chooses between last Friday and the coming one. Left out, the sentence's tense does.
     """
@@ -77,7 +78,7 @@ def find_windows(
 def mentioned_windows(
     text: str, said_on: dt.date | None, day_first: bool, time_zone: str = ""
 ) -> list[Window]:
-    """The days that a passage may name, each once and never open. Undated, it names only absolute dates."""
+    """The closed windows that a passage may name, each once. Without `said_on`, only absolute dates."""
     mentions = find_mentions(text, said_on, day_first, None, time_zone)
     spans = (reading.span for mention in mentions for reading in mention.readings)
     return [Window(start=span.start, end=span.end) for span in dict.fromkeys(spans)]
@@ -105,6 +106,7 @@ def find_mentions(
     time_zone: str = "",
     asking: bool = False,
 ) -> list[Mention]:
+    """Every date phrase, in order. `asking` is for a user's message, as against a source's passage."""
     flat = flatten(text)
     if not may_hold_dates(flat):
         return []
@@ -132,6 +134,7 @@ def find_mentions(
 
 
 def _from_next_in_list(tokens: list[Token], place: int, found: dict[int, Mention]) -> DateReading | None:
+    """Complete a date from the next one in its list, as March is in "March and April 2023"."""
     token, link, following = tokens[place : place + 3]
     if place + 2 not in found or following.term is None or token.meaning.cycle in (None, "week"):
         return None
@@ -174,6 +177,7 @@ def _resolved(
 
 
 def _in_passage(token: Token, earlier: list[Token], utterance: Utterance) -> DateReading:
+    """Which occurrence of a recurring date a passage means, by the dates before it and by its verbs."""
     term, today = token.meaning, utterance.today
     given: list[Span] = []
     for each in earlier:
@@ -208,6 +212,7 @@ def _is_given(term: Term) -> bool:
 
 
 def _in_question(token: Token, before: Token, utterance: Utterance, prefer: Preference | None) -> Span:
+    """Which occurrence of a recurring date a question means, by its tense."""
     term = token.meaning
     tense = prefer or read_tense(utterance.text, token.start)
     if tense == "future" and (term.cycle, term.grain) == ("week", "range"):

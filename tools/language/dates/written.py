@@ -1,4 +1,4 @@
-"""Dates that are written out, and so need no "today" to count from: a document's, a cell's, an answer's.
+"""A quick reader of dates that are written out and need no "today": a document's, a cell's, an answer's.
 
 It is far quicker than the grammar in `windows`, and gives the same day for every spelling that both read.
 """
@@ -25,7 +25,7 @@ _OF_YEAR = r"(?: ?,)?(?: del?(?: ano)?| of)?[ /-]?(?P<year>(?:19|20|(?<=de )(?:1
 
 
 def _spellings(*spellings: str) -> list[re.Pattern[str]]:
-    """A line may wrap at any of their spaces."""
+    """Compile date patterns, allowing a line to wrap at any of their spaces."""
     return [re.compile(rf"(?<![a-z0-9/.]){each}(?![0-9]|[/.]\d)".replace(" ", r"\s")) for each in spellings]
 
 
@@ -58,7 +58,7 @@ class Written(NamedTuple):
 
 
 def written_dates(folded: str, day_first: bool) -> Iterator[Written]:
-    """The real days and months that have their year, in order, in text that has been through `fold`."""
+    """The valid dates that state their year, in order, in text that has been through `fold`."""
     done = 0
     for match in _in_order(_WITH_YEAR, folded):
         readings = _readings(match, day_first)
@@ -70,7 +70,7 @@ def written_dates(folded: str, day_first: bool) -> Iterator[Written]:
 
 
 def claimed_dates(folded: str, day_first: bool) -> Iterator[tuple[tuple[int, int], Day]]:
-    """Whatever prose gives as a date, with its place: one with no year too, and "30 February 2024"."""
+    """Each date in prose with its span, even one with no year or an impossible "30 February 2024"."""
     taken: set[int] = set()
     for match in (*_in_order(_WITH_YEAR, folded), *_in_order(_WITHOUT_YEAR, folded)):
         # "20240315" and "2024 03 15" are days in a file's name, but figures in prose.
@@ -82,7 +82,7 @@ def claimed_dates(folded: str, day_first: bool) -> Iterator[tuple[tuple[int, int
 
 
 def numeric_date(first: str, second: str, third: str, day_first: bool) -> dt.date | None:
-    """A year of four digits may come first."""
+    """The date that three numbers make, if it exists. A four-digit year may come first."""
     if len(first) == 4:
         year, month, day = first, second, third
     else:
@@ -91,6 +91,7 @@ def numeric_date(first: str, second: str, third: str, day_first: bool) -> dt.dat
 
 
 def order_notice(written: str, day: dt.date | None, day_first: bool) -> Text:
+    """Tells the user how a date such as 03/04/2024 was read."""
     if day_first:
         return Text(
             es=f"En {written} no se distingue el día del mes. Se leyó como {day}, con el día primero.",
@@ -107,7 +108,7 @@ def _in_order(spellings: Iterable[re.Pattern[str]], folded: str) -> list[re.Matc
 
 
 def _readings(match: re.Match[str], day_first: bool) -> list[Day]:
-    """The likelier first. Figures alone may have two."""
+    """The possible readings of a match, the likelier first. A date all in figures may have two."""
     parts = match.groupdict()
     year = full_year(int(parts["year"].replace(".", ""))) if "year" in parts else None
     readings: list[Day]

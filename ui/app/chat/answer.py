@@ -1,4 +1,4 @@
-"""One finished turn: the message, the answer, its sources, and what can be taken away."""
+"""One finished turn in the chat: the message, the answer, its sources, and its downloads."""
 
 from functools import partial
 
@@ -23,7 +23,7 @@ TURNS_WITH_CHARTS = 10
 
 
 def pressed(action: str) -> str:
-    """What stands for a button in the thread."""
+    """The label of a card's button, which is also how the thread shows a press on it."""
     return {
         "approve": t("Confirmar", "Confirm"),
         "edit": t("Guardar cambios", "Save changes"),
@@ -32,6 +32,7 @@ def pressed(action: str) -> str:
 
 
 def in_words(message: str) -> str:
+    """A stored message as it is shown: the label of its button, if it was a press."""
     return next((pressed(action) for action, sign in BUTTONS.items() if sign == message), message)
 
 
@@ -49,7 +50,7 @@ def bubble(message: str, files: list[str] | None = None) -> h.Node:
 
 
 def draw(turn: PastTurn, names: dict[str, str], files: list[str], age: int) -> None:
-    """`age` is how many turns came after it."""
+    """Draw a turn. `age` is how many turns came after it, and `names` are the agents' names."""
     result, latest = turn.result, age == 0
     text, footer = _text(turn, files, latest), _footer(turn, names, latest)
     rows = result.sql if result.sql and result.sql.rows else None
@@ -101,7 +102,10 @@ def _filters(turn: PastTurn) -> h.Node:
 
 
 def _stopped_report(turn: PastTurn) -> h.Node:
-    """A turn that was stopped, or failed, has no report in its result. Its steps say which it had begun."""
+    """A link to resume the report that a stopped or failed turn had begun.
+
+    Such a turn has no report in its result, so the report's id is read from its trace.
+    """
     begun = next((event.details.get("report") for event in turn.trace if event.step == "outline"), None)
     pending = turn.result.pending
     if not begun or (pending and pending.details.get("report") == begun):
@@ -120,7 +124,7 @@ def _workings(workings: list[Working]) -> h.Node:
 
 
 def _sources(turn: PastTurn, cite: safe.Cite) -> h.Node:
-    """Those that the answer does not describe itself."""
+    """The list of cited passages: web pages, and those whose titles the answer does not give."""
     answer = turn.result.answer
     listed = [
         h.li[
@@ -190,7 +194,7 @@ def _rows(part: SqlPart, key: str, recent: bool) -> None:
 
 
 def _downloads(turn: PastTurn, rows: SqlPart | None) -> None:
-    # A report that has since been deleted is left as the file that this turn made.
+    # If the report has since been deleted, the file that this turn made is offered instead.
     if report := turn.result.report and {one.id: one for one in legajo().reports.list()}.get(
         turn.result.report
     ):
@@ -209,7 +213,7 @@ def _query_actions(rows: SqlPart, key: str) -> None:
     download("Excel", f"{name}.xlsx", partial(databases.export, rows, "xlsx"), f"{key}-xlsx")
     download("CSV", f"{name}.csv", partial(databases.export, rows, "csv"), f"{key}-csv")
     label = t("Guardar esta consulta", "Save this query")
-    # A new key closes it.
+    # Each save changes the popover's key, which closes it.
     saved = st.session_state.setdefault("queries_saved", 0)
     save = st.popover(
         label, icon=":material/bookmark_add:", key=f"{key}-save-{saved}", on_change="rerun", size="small"

@@ -26,10 +26,12 @@ INDEXING_SECONDS = 5
 
 @dataclass
 class RunningTurn:
+    """What a turn's background job shares with the screen that draws it."""
+
     message: str
     files: list[str]
     typed: bool = False
-    """The message came from the box, and goes back there if it is refused."""
+    """The message came from the input box, and goes back there if the turn fails."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     began: float = field(default_factory=time.monotonic)
     events: list[TraceEvent] = field(default_factory=list)
@@ -48,7 +50,7 @@ def of_thread(thread: str | None) -> list[jobs.Job[RunningTurn]]:
 
 
 def send(message: str, files: Sequence[tuple[str, bytes]] = (), **options: Any) -> None:
-    """The thread's id goes in the address, where a refresh finds it."""
+    """Start a turn. The thread's id goes in the page's address, where a refresh finds it."""
     thread = st.query_params["thread"] = st.query_params.get("thread") or str(uuid.uuid4())
     asker, state = legajo(), RunningTurn(message, [name for name, _ in files], typed=True)
     ask = partial(asker.chat.ask, thread=thread, on_event=state.note, stop=state.stop)
@@ -64,6 +66,7 @@ def send(message: str, files: Sequence[tuple[str, bytes]] = (), **options: Any) 
 
 
 def press(label: str, decision: Decision) -> None:
+    """Start a turn for a press on a card's button."""
     thread, state = st.query_params["thread"], RunningTurn(label, [])
     ask = partial(legajo().chat.ask, "", thread=thread, on_event=state.note, stop=state.stop)
     _start(thread, state, partial(ask, decision=decision))
@@ -82,6 +85,7 @@ def _start(thread: str, state: RunningTurn, work: Callable[[], object]) -> None:
 
 
 def _attach(asker: Legajo, files: Sequence[tuple[str, bytes]], state: RunningTurn) -> list[str]:
+    """Add the files as private sources, wait briefly for their indexing, and return their ids."""
     reports = [asker.sources.upload(name, data, private=True, wait=False) for name, data in files]
     failures = [failure.reason for report in reports for failure in report.failed]
     if not (attached := [source for report in reports for source in report.sources]):

@@ -1,4 +1,4 @@
-// A press that takes the focus from a card's field must not outrun what was typed in it.
+// Delays or drops a click that takes the focus from a card's field, so that what was typed there is not lost.
 export default function () {
   const SENDERS = ".st-key-card .stButton button, [data-testid=stChatInputSubmitButton]";
   const FIELDS = ".st-key-card .stElementContainer";

@@ -50,7 +50,7 @@ def draw() -> None:
 
 
 def keep_unsent(refused: Mapping[str, str]) -> None:
-    """Each message in `refused`, by its id, goes back into the box once."""
+    """Keep unsent text across screens, and put each `refused` message (by its id) back in the box once."""
     data = {"owner": legajo().user, "refused": refused}
     st.components.v2.component("unsent", js=SCRIPT)(key="unsent", data=data)
 
@@ -60,7 +60,7 @@ def clear_filters() -> None:
 
 
 def start_afresh() -> None:
-    """The next new thread has no agent, outline or filters."""
+    """Forget the agent, outline and filters that were chosen for the next new thread."""
     st.session_state.get("choices_by_thread", {}).pop(None, None)
 
 
@@ -71,12 +71,12 @@ def _send(message: str, files: Sequence[tuple[str, bytes]] = ()) -> None:
     asking.send(message, files, agent=agent, outline=outline, filters=Filters(**_chosen_filters()))
     state.choices_by_thread[st.query_params["thread"]] = own
     if outline:
-        # It was for this report. What follows is about the report, and is no subject for another.
+        # Reset the agent and outline: the next message is about this report, and must not start another.
         own["agent"] = _new_key()
 
 
 def _dictate() -> None:
-    """What was heard goes into the box, not to the assistant: a misheard "yes" must approve nothing."""
+    """Transcribe the recording into the box. It is not sent: a misheard "yes" must approve nothing."""
     typed, recording = st.session_state.recording
     with explained(), st.spinner(t("Transcribiendo…", "Transcribing…")):
         st.session_state[BOX] = typed
@@ -128,7 +128,10 @@ def _key(name: str) -> str:
 
 
 def _own_keys() -> dict[str, str]:
-    """Each thread has its own choices. New keys empty the widgets, whatever the browser holds for the old."""
+    """The suffixes of this thread's widget keys, so that each thread has its own choices.
+
+    A new suffix empties the widgets, whatever the browser holds under the old keys.
+    """
     by_thread: dict[str | None, dict[str, str]] = st.session_state.setdefault("choices_by_thread", {})
     return by_thread.setdefault(st.query_params.get("thread"), {"agent": _new_key(), "filters": _new_key()})
 

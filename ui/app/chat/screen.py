@@ -74,7 +74,7 @@ def draw() -> None:
 
 
 def title_of(thread: Thread) -> str:
-    """Its first message may not be stored yet, or may have been erased with a source."""
+    """A thread's title, with a stand-in if its first message is not stored yet or is withheld."""
     if thread.withheld:
         withheld = t("Primer mensaje retirado", "First message withheld")
         return f"{withheld} · {moment(thread.updated)}"
@@ -108,7 +108,10 @@ def _heading(thread: Thread) -> None:
 
 
 def _unanswered(message: str) -> None:
-    """A button is pressed again on its card, which is still below."""
+    """Show a message that got no answer, with a link to send it again.
+
+    A button's press gets no link: its card is still below.
+    """
     stopped = t(
         "Legajo se detuvo antes de responder a este mensaje.",
         "Legajo was stopped before it answered this message.",
@@ -125,7 +128,7 @@ def _described(thread: str) -> Thread | None:
 
 
 def _hidden_turns(thread: Thread) -> int:
-    """It is settled when the thread is opened, so that a new answer moves nothing that is being read."""
+    """How many early turns to fold away. It is fixed on opening, so a new answer moves nothing."""
     opened, hidden = st.session_state.get("opened_thread", ("", 0))
     hidden = min(hidden if opened == thread.id else thread.turns, thread.turns - TURNS_AT_FIRST)
     if clicks.clicked("earlier-turns") is not None:
@@ -175,7 +178,7 @@ def _live(thread: str, expected: int) -> None:
 
 
 def _working(doing: str, stop: Callable[[], object], key: str) -> None:
-    """Above what grows, so that the button stays where it is."""
+    """The progress line and Stop button. They go above the growing steps, so that the button stays put."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         safe.show(h.div(".working")[doing])
         if st.button(t("Detener", "Stop"), icon=":material/stop_circle:", size="small", key=key):

@@ -1,4 +1,4 @@
-"""What the screen shows as waiting, so that a typed message answers that, with the edits made to it."""
+"""The state of the card on screen, so that a typed message answers that card, with the edits made to it."""
 
 import datetime as dt
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from tools.task import BUTTONS, Decision
 
 Action = Literal["approve", "edit", "reject", "save", "typed"]
 NOTHING = Decision(action="typed", id="")
+"""The decision that goes with a typed message which may approve nothing."""
 
 
 @dataclass
@@ -20,10 +21,10 @@ class Card:
     values: dict[str, Any] = field(default_factory=dict)
     """A form's values as they are stored, or a search's queries by their places."""
     widgets: dict[str, tuple[str, Any]] = field(default_factory=dict)
-    """For each value: its widget's key, and what that began with."""
+    """For each value: its widget's key, and the widget's initial value."""
 
     def edits(self) -> dict[str, Any]:
-        """As a decision's values. They can be read before the widgets are drawn."""
+        """The edited values, as a `Decision` takes them. They can be read before the widgets are drawn."""
         changed = {
             name: _as_json(now)
             for name, (key, first) in self.widgets.items()
@@ -37,7 +38,10 @@ class Card:
         return Decision(action=action, id=self.pending.id, version=self.pending.version, values=values)
 
     def reply_to(self, edits: dict[str, Any], ask: Callable[..., Result]) -> Decision:
-        """Saves the edits, and returns what a yes may then approve: nothing that the card did not show."""
+        """Save the edits, and return the decision to send with a typed message.
+
+        A typed yes can then approve only what the card showed.
+        """
         if not edits:
             return self.decision("typed", {})
         saved = ask(BUTTONS["edit"], decision=self.decision("save", edits))
@@ -56,7 +60,7 @@ def remember(card: Card | None) -> None:
 
 
 def recall() -> Card | None:
-    """As the last redraw left it."""
+    """The card that the last redraw showed, if any."""
     card: Card | None = st.session_state.get("shown_card")
     return card
 

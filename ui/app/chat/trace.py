@@ -55,7 +55,7 @@ def sections(events: Sequence[TraceEvent]) -> h.Node:
 
 
 def draft(events: Sequence[TraceEvent]) -> str:
-    """Each agent's latest draft. A step after some text means that it is being written again."""
+    """The answer streamed so far, by every agent. A new writing step discards that agent's earlier text."""
     drafts: dict[str, list[str]] = {}
     for event in events:
         if event.kind == "token":

@@ -1,4 +1,4 @@
-"""What an agent waits for: a form to fill and confirm, a search to approve, or a choice."""
+"""The card for what an agent waits for: a form to fill and confirm, a search to approve, or a choice."""
 
 import datetime as dt
 from contextlib import suppress
@@ -25,7 +25,7 @@ SCRIPT = files(__package__).joinpath("card.js").read_text()
 
 
 def draw(pending: Pending) -> None:
-    """A card is no `st.form`, which would hide its edits from a message that is typed under it."""
+    """Draw the card. It is not an `st.form`, which would hide its edits from a message typed under it."""
     if pending.agent == "form" and any(draft.id == pending.id for draft in legajo().forms.drafts()):
         _form(pending)
     elif "queries" in pending.details:
@@ -70,7 +70,7 @@ def _searches(pending: Pending) -> None:
 
 
 def _form(pending: Pending) -> None:
-    """An edit reaches the draft with the next button or message."""
+    """A form's card. An edit reaches the draft with the next button or message."""
     draft = legajo().forms.card(pending.id, language())
     key, ready = f"{draft.id}-{draft.version}", pending.confirm
     inputs = {field.name: (f"{key}-field-{field.name}", _first_value(field)) for field in draft.fields}
@@ -90,7 +90,7 @@ def _form(pending: Pending) -> None:
 
 
 def _first_value(field: CardField) -> Any:
-    """As its widget holds it. A value that is not of its field's kind is corrected as text."""
+    """A field's value as its widget holds it. One of the wrong type is given as text, to be corrected."""
     value = field.value
     if field.many:
         return value or []

@@ -13,7 +13,7 @@ from ui.app.visit import t
 
 
 def as_held(limits: Limits) -> dict[str, Any]:
-    """As their fields hold them."""
+    """The limits as their widgets hold them."""
     return limits.model_dump() | {
         "allowed": limits.allowed or [],
         "own_rows": _lines(limits.own_rows),
@@ -86,7 +86,7 @@ def send_rows(edits: Edits) -> None:
 
 
 def changes(edits: Edits, limits: Limits) -> dict[str, Any]:
-    """Only what was edited, so that nothing that someone else has set is undone."""
+    """The edited limits only, so that saving undoes nothing that someone else has set."""
     edited = edits.changes()
     if "allowed" in edited:
         edited["allowed"] = edited["allowed"] or None
@@ -100,7 +100,7 @@ def changes(edits: Edits, limits: Limits) -> dict[str, Any]:
         needed = Text(es="qué significa", en="what it means")
         edited["descriptions"] = _pairs(edited["descriptions"], limits.descriptions, needed)
     if "match_values" in edited:
-        # Left out, it would be turned off along with the values.
+        # If `send_rows` were left out, turning off `match_values` would turn it off too.
         edited["send_rows"] = edits["send_rows"]
     return edited
 
@@ -114,6 +114,7 @@ def _on_one_line(text: str) -> str:
 
 
 def _pairs(text: str, stored: dict[str, str], needed: Text) -> dict[str, str]:
+    """Parse lines of "name: value". `needed` tells the user what a missing value should be."""
     pairs: dict[str, str] = {}
     for line in filter(str.strip, text.splitlines()):
         name, _, value = map(str.strip, line.partition(":"))
@@ -129,6 +130,6 @@ def _pairs(text: str, stored: dict[str, str], needed: Text) -> dict[str, str]:
                 es=f"{name} está en dos líneas. Únelas en una.",
                 en=f"{name} is on two lines. Join them into one.",
             )
-        # On one line, a comment in a stored condition would swallow the rest of it.
+        # An unchanged condition keeps its line breaks: on one line, an SQL comment would swallow the rest.
         pairs[name] = stored[name] if _on_one_line(stored.get(name, "")) == value else value
     return pairs

@@ -1,4 +1,4 @@
-"""The forms that can be filled in the chat."""
+"""The Forms tab of Settings: adding, replacing and removing the forms that are filled in the chat."""
 
 import json
 
@@ -106,7 +106,7 @@ def _add() -> None:
 
 
 def _chosen_file(key: str) -> tuple[str, bytes] | None:
-    """Streamlit drops an upload when its tab closes, so the visit keeps it."""
+    """The uploaded file's name and bytes, kept in the session as Streamlit drops them when the tab closes."""
     state = st.session_state
 
     def keep() -> None:
@@ -123,7 +123,7 @@ def _chosen_file(key: str) -> tuple[str, bytes] | None:
 
 
 def _collection(key: str, earlier: FormSummary | None) -> str:
-    """The one that was chosen by hand, whatever has changed since. Otherwise a form stays where it is."""
+    """Draw the choice of collection. One chosen by hand stays; otherwise a replaced form keeps its own."""
     state, usual = st.session_state, editable_collections()
     current = state.get("form_collection") or (earlier.collection if earlier else usual[0])
     collection = choose_collection(key, [*dict.fromkeys([*usual, current])], current)

@@ -134,7 +134,7 @@ def _fill_in(provider: Provider, current: Choice | None) -> None:
     if ready:
         _test_and_use(choice)
     elif legajo().configuration.place_for_keys():
-        # Pressing it takes the focus from the box, which is what hands the key over.
+        # The button does nothing but take the focus from the key's box, which makes Streamlit send the key.
         st.button(t("Continuar", "Continue"), type="primary")
 
 
@@ -155,7 +155,7 @@ def _key(choice: Choice) -> str:
         hint = t(f"Consíguela en {provider.keys_at}", f"Get one at {provider.keys_at}")
     else:
         hint = t("Si hace falta", "If it needs one")
-    # The box is another for each address, so that a key typed for one is never sent to the next.
+    # Each address has its own box, so that a key typed for one is never sent to the next.
     box = f"model-key-{choice.url}-{st.session_state.get('models_saved', 0)}"
     key = st.text_input(t("Clave", "Key"), type="password", placeholder=hint, autocomplete="off", key=box)
     kept = {
@@ -202,7 +202,7 @@ def _name(choice: Choice, saved: str) -> str:
 
 
 def _listed(choice: Choice) -> tuple[list[str], ModelError | None]:
-    """Asked again only when the address or the key changes, or a download ends."""
+    """The provider's models, or the failure. Cached until the address or key changes, or a download ends."""
     asked = (choice.url, choice.key, [job for job in jobs.jobs(DOWNLOADS) if not job.running])
     if st.session_state.get("models_listed", (None,))[0] != asked:
         try:

@@ -20,7 +20,7 @@ ACROSS = 3
 
 
 def edit(kind: type[Section], save: str = "", keep: tuple[str, ...] = ()) -> None:
-    """Restoring the defaults leaves the fields in `keep` as they are."""
+    """Draw and save a section's form. Restoring the defaults leaves the fields in `keep` as they are."""
     configuration = legajo().configuration
     stored, overrides = configuration.get(kind), configuration.overrides()
     labels = {name: both[LANGUAGES.index(language())] for name, both in LABELS[kind.section].items()}
@@ -64,12 +64,12 @@ def edit(kind: type[Section], save: str = "", keep: tuple[str, ...] = ()) -> Non
 
 
 def _reset(stored: Section, initial: Section, labels: dict[str, str]) -> bool:
-    """It takes a second press, after naming what would be lost."""
+    """Draw "Restore the defaults", which names what would be lost. Returns whether it was confirmed."""
     lost = "; ".join(
         label for name, label in labels.items() if getattr(stored, name) != getattr(initial, name)
     )
     action = t("Volver a los valores iniciales", "Restore the defaults")
-    # A new key closes it once they are restored.
+    # The popover's key changes once the defaults are restored, which closes it.
     with st.popover(
         action, type="tertiary", disabled=not lost, key=f"ask-reset-{stored.section}-{bool(lost)}"
     ):
@@ -78,7 +78,7 @@ def _reset(stored: Section, initial: Section, labels: dict[str, str]) -> bool:
 
 
 def _as_held(annotation: Any, stored: Any) -> Any:
-    """As its widget holds it."""
+    """A setting's value as its widget holds it."""
     kinds = get_args(annotation) or (annotation,)
     if bool in kinds:
         return stored if annotation is bool else str(stored)

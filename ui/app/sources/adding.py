@@ -107,7 +107,7 @@ def progress() -> None:
 
 
 def collection_field(edits: Edits, choices: list[str], redraws: bool = False) -> str:
-    """An administrator may type another."""
+    """Draw the choice of collection, and return it. An administrator may type a new name."""
     scope = legajo().scope
     label = t("Colección", "Collection")
     options = edits.choice("collection", choices, redraws)
@@ -115,13 +115,14 @@ def collection_field(edits: Edits, choices: list[str], redraws: bool = False) ->
     # Nobody who types the name of their private collection means a shared one.
     if typed and typed not in scope.readable and typed.strip().lower() in PRIVATE:
         return private_collection(scope.user)
-    # A name in doubt is refused when it is used.
+    # A doubtful name is passed on as typed, and refused when it is used.
     with suppress(LegajoError):
         typed = collection_meant(typed or choices[0], scope.readable)
     return str(typed)
 
 
 def outcome(change: Change) -> str:
+    """A sentence that says what an upload did to a source that was already there."""
     title, file, where = change.title, change.file, collection_name(change.collection)
     if change.what == "renamed":
         return t(

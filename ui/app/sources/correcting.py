@@ -64,7 +64,7 @@ def draw(source: Source) -> None:
 
 
 def _parent(source: Source, home: str, edits: Edits) -> Source | None:
-    """One of the conversations of the collection that it will be in."""
+    """Draw the choice of conversation to attach the source to, among those of the collection `home`."""
     sources = legajo().sources
     first, chosen = edits.first("attached_to"), edits["attached_to"]
     offered = sources.latest(MOST_CHOICES, collections=[home]) if source.kind == "document" else []

@@ -1,4 +1,4 @@
-"""Sources: what the workspace holds, and searching it."""
+"""The Sources screen: listing and searching what the workspace holds."""
 
 import htpy as h
 import streamlit as st
@@ -31,7 +31,7 @@ def draw() -> None:
             t("Escribir una conversación", "Write a conversation"): adding.write,
         },
     )
-    # Last, as it waits for a workspace that is still loading.
+    # The progress is drawn last, as it waits for a workspace that is still loading.
     with above:
         adding.progress()
 

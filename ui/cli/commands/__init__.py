@@ -1,1 +1,1 @@
-"""A module for each subject. Each lists its commands in `COMMANDS`."""
+"""The commands, with a module for each subject. `COMMANDS` in `ui.cli.main` lists them."""

@@ -91,7 +91,7 @@ def ask(
                 on_event=on_event,
             )
         if result.form and result.form.status == "queued":
-            # This process will not stay to send it later.
+            # This process is about to end, so it sends the queued submission on its way out.
             click.get_current_context().call_on_close(legajo.forms.send_due)
         return result
 
@@ -132,7 +132,7 @@ def _open(workspace: Path | None, agent: str | None) -> "Legajo":
 
     legajo = open_legajo(workspace)
     if agent in (None, "rag"):
-        # They load while LangGraph is imported. If that fails, the first use fails again and says why.
+        # The search models load while LangGraph is imported. If that fails, their first use says why.
         ThreadPoolExecutor(1).submit(legajo.sources.prepare_search_models)
     if hint := legajo.configuration.hint():
         note(hint)

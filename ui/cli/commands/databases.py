@@ -168,7 +168,7 @@ def _limits(
     allow_all: bool = False,
     **others: object,
 ) -> dict[str, Any]:
-    """Options add to what is there, so that no limit is lost by leaving it out."""
+    """The limits after these options. Options add to `before`, so no limit is lost by leaving it out."""
     from tools.sql.catalog import Limits
 
     before, lifted = before or Limits(), {name.lower() for name in lift}

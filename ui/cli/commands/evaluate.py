@@ -91,7 +91,7 @@ def bench(name: str, size: int | None, systems: list[str], as_json: bool, worksp
 
 
 def _quiet_when_logged() -> None:
-    """LangSmith and the peers draw progress bars, which only clutter a log."""
+    """Off a terminal, turn off the progress bars of LangSmith and the peers, which clutter a log."""
     if not sys.stderr.isatty():
         os.environ.setdefault("TQDM_DISABLE", "1")
 

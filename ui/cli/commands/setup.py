@@ -28,6 +28,8 @@ VERDICTS = {"good": ("ok  ", "green"), "limited": ("note", "yellow"), "failed": 
 
 @dataclass
 class ModelOptions:
+    """The model that the user wants, as the options and the prompts fill it in."""
+
     provider: ProviderId
     name: str
     url: str
@@ -77,7 +79,7 @@ def setup(
         if asking and not (name and current):
             provider = _ask_provider(current)
         elif current and not (name or key_stdin or context_tokens or pull or listing or no_test):
-            # It may be the environment's, which is not to become a setting.
+            # Only the test's findings are saved: a model set by the environment must not become a setting.
             probe = _tested(configuration, current, as_json)
             configuration.set(probe.choice.tested)
             _report(configuration, probe.choice, probe.findings, as_json)
@@ -219,7 +221,7 @@ def _ask_endpoint(
 
 
 def _ask_model(configuration: "Configuration", wanted: ModelOptions) -> bool:
-    """Whether it is to be downloaded."""
+    """Ask for the model's name, and set it in `wanted`. Returns whether it is to be downloaded."""
     from tools.models.catalogue import OLLAMA_EXAMPLE, is_listed
     from tools.models.failures import ModelDown, ModelError
 

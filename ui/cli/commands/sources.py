@@ -82,7 +82,7 @@ def sources(collection: str | None, as_json: bool, workspace: Path | None) -> No
 
 
 def _date(source: "Source") -> str:
-    """No more of it than is known."""
+    """A source's date, cut to the year or the month if no more is known."""
     known = {"day": 10, "month": 7, "year": 4}[source.precision]
     return source.date.isoformat()[:known] if source.date else "undated"
 

@@ -47,7 +47,7 @@ def new(thread: str | None, collection: str | None, workspace: Path | None) -> N
 def show(thread: str, trace: bool, as_json: bool, workspace: Path | None) -> None:
     """A thread's questions and answers."""
     from tools.task import BUTTONS
-    from ui.cli.answers import print_result, step_line
+    from ui.cli.answers import continue_command, print_result, step_line
 
     legajo = open_legajo(workspace)
     described = legajo.threads.get(thread)

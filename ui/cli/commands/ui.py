@@ -31,7 +31,7 @@ def ui(port: int, host: str, no_browser: bool, workspace: Path | None) -> None:
 
 
 def open_app(legajo: "Legajo", own: "Settings", host: str, port: int, no_browser: bool) -> None:
-    """`own` is where the app leads from the demo."""
+    """Run the app until it is stopped. `own` is the user's workspace, which can be opened from the demo."""
     from ui.app import launching
 
     url = launching.check(legajo, host, port)
