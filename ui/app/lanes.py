@@ -1,4 +1,7 @@
-"""The graph in time. Every mark is a button that carries what it opens, so a click cannot open another."""
+"""The context graph drawn on a time axis, in HTML and SVG.
+
+Every mark is a button that carries the id of what it opens, so a click cannot open something else.
+"""
 
 import datetime as dt
 import math
@@ -12,12 +15,12 @@ from tools.context.pictures.shapes import Link, Node, Part, Path, Picture
 from ui.app import clicks
 from ui.app.html_pieces import icon
 from ui.app.layout import Layout, spare_links
-from ui.app.pictures import kind_name, opening, stroke, swatch
+from ui.app.pictures import kind_name, node_button, stroke, swatch
 from ui.app.visit import language, t
 from ui.app.wording import collection_name, count, day, name_of, number
 
 REPEATED = {"tabindex": "-1", "aria-hidden": "true"}
-"""For the second of two buttons that open the same thing: the keyboard need not stop twice."""
+"""Attributes for the second of two buttons that open the same thing, so that the keyboard skips it."""
 
 
 class Drawing:
@@ -26,7 +29,7 @@ class Drawing:
         self._picture, self._view, self._hidden = picture, view, hidden
         self._path = picture.trail[-1].path if picture.trail else ()
         self._layout = Layout(picture, width)
-        self._frame = self._layout.frame
+        self._columns = self._layout.columns
         self._nodes = {node.id: node for node in picture.nodes}
         # The rarest kinds are drawn last, on top.
         shown = (link for link in picture.links if link.kind not in hidden)
@@ -34,14 +37,15 @@ class Drawing:
         self._spare = spare_links(picture, self._links)
 
     def whole(self) -> h.Element:
-        picture, frame = self._picture, self._frame
+        picture, columns = self._picture, self._columns
         strips = self._lanes() if picture.lanes else self._rows()
-        plot = h.div(".plot", style=f"--above: {self._layout.above}rem; --names: {self._share(frame.names)}")[
-            self._lines(), strips
-        ]
+        plot = h.div(
+            ".plot", style=f"--above: {self._layout.above}rem; --names: {self._share(columns.names)}"
+        )[self._lines(), strips]
+        contents = self._many(picture.total)
         return h.figure(
-            class_=["graph", "by-lane" if picture.lanes else "by-row", {"narrow": frame.narrow}],
-            aria_label=t("Grafo de ", "Graph of ") + self._many(picture.total),
+            class_=["graph", "by-lane" if picture.lanes else "by-row", {"narrow": columns.narrow}],
+            aria_label=t(f"Grafo de {contents}", f"Graph of {contents}"),
         )[self._trail(), self._legend(), self._axis(), plot, self._pages(), self._caption()]
 
     def _trail(self) -> h.Element:
@@ -87,7 +91,7 @@ class Drawing:
         return h.div(".axis", aria_hidden="true")[ticks, undated]
 
     def _lines(self) -> h.Element:
-        picture, frame, height = self._picture, self._frame, self._layout.tops[-1]
+        picture, columns, height = self._picture, self._columns, self._layout.tops[-1]
 
         def upright(kind: str, x: float) -> h.Element:
             return h.path(class_=kind, d=f"M{x:.2f} 0V{height:.2f}")
@@ -108,11 +112,11 @@ class Drawing:
             )
         ]
         return h.svg(
-            viewBox=f"0 0 {frame.width} {height:.2f}", preserveAspectRatio="none", aria_hidden="true"
+            viewBox=f"0 0 {columns.width} {height:.2f}", preserveAspectRatio="none", aria_hidden="true"
         )[
-            [upright("tick", frame.x(tick.x)) for tick in picture.ticks],
-            [band(frame.x(start) + 0.2, frame.x(end) - 0.2) for start, end in picture.breaks],
-            self._layout.undated and upright("border", frame.edge),
+            [upright("tick", columns.x(tick.x)) for tick in picture.ticks],
+            [band(columns.x(start) + 0.2, columns.x(end) - 0.2) for start, end in picture.breaks],
+            self._layout.undated and upright("border", columns.edge),
             self._activity(),
             links,
         ]
@@ -139,7 +143,7 @@ class Drawing:
             named = [kind_name(kind) for kind in self._picture.kinds if kind in kinds[node.id]]
             about = [_days(node), collection_name(node.collection) if mixed else ""]
             about += [node.label if node.fragment and not node.central else "", *named]
-            name = opening("name", node, title=title)[
+            name = node_button("name", node, title=title)[
                 h.span[title], " ", h.small[" · ".join(filter(None, about))]
             ]
             around = bool(node.path) and self._view != "around"
@@ -155,10 +159,10 @@ class Drawing:
         return f"height: {self._layout.heights[at]:.2f}rem"
 
     def _activity(self) -> Iterator[h.Element]:
-        """For each lane or row, a line from its first day to its last, with a bead for each in between."""
+        """For each lane or row, a line from its first day to its last, with a bead for each active day."""
         levels: defaultdict[float, set[float]] = defaultdict(set)
         for node in self._picture.nodes:
-            levels[self._layout.places[node.id][1]] |= {self._frame.x(place) for place in node.active}
+            levels[self._layout.places[node.id][1]] |= {self._columns.x(place) for place in node.active}
         for y, places in levels.items():
             if len(places) > 1:
                 yield h.path(".span", d=f"M{min(places):.2f} {y:.2f}H{max(places):.2f}")
@@ -179,9 +183,9 @@ class Drawing:
             shared |= REPEATED
         room = self._layout.label_room.get(node.id)
         return (
-            opening("mark", node, style=left, **shared)[h.i(class_=["dot", node.kind])],
+            node_button("mark", node, style=left, **shared)[h.i(class_=["dot", node.kind])],
             room is not None
-            and opening(
+            and node_button(
                 "caption",
                 node,
                 style=f"{left}; max-width: {self._share(room)}",
@@ -191,7 +195,8 @@ class Drawing:
 
     def _pages(self) -> h.Node:
         page, pages = self._picture.page, self._picture.pages
-        where = t("Página {} de {}", "Page {} of {}").format(number(page + 1), number(pages))
+        current, total = number(page + 1), number(pages)
+        where = t(f"Página {current} de {total}", f"Page {current} of {total}")
         return (
             pages > 1
             and h.nav(".pages")[
@@ -237,23 +242,24 @@ class Drawing:
     def _about_link(self, link: Link) -> str:
         ends = (self._nodes[end] for end in (link.source, link.target))
         names = [f"{node.label or self._many(node.count)} · {_days(node)}" for node in ends]
-        many = count(link.count, "enlace|enlaces", "link|links")
+        many = count(link.count, t("enlace|enlaces", "link|links"))
         return "\n".join([f"{kind_name(link.kind)} · {many}", *names])
 
     def _go(self, classes: str, path: Path, page: int = 0, /, **attributes: str) -> h.Element:
+        """A button that moves the view to `path`."""
         return clicks.button(classes, "graph-part", self._view, page, *path, **attributes)
 
     def _many(self, many: int) -> str:
         if self._view == "sources":
-            return count(many, "fuente|fuentes", "source|sources")
-        return count(many, "fragmento|fragmentos", "fragment|fragments")
+            return count(many, t("fuente|fuentes", "source|sources"))
+        return count(many, t("fragmento|fragmentos", "fragment|fragments"))
 
     def _x(self, place: float | None) -> str:
-        return self._share(self._frame.x(place))
+        return self._share(self._columns.x(place))
 
     def _share(self, rems: float) -> str:
-        """Of the width, which may have changed a little since it was measured."""
-        return f"{100 * rems / self._frame.width:.2f}%"
+        """A length as a percentage of the width, which may have changed a little since it was measured."""
+        return f"{100 * rems / self._columns.width:.2f}%"
 
 
 def _name(part: Part) -> str:
@@ -264,7 +270,7 @@ def _name(part: Part) -> str:
     if part.kind == "list":
         return t("Lista", "List")
     if part.kind == "around":
-        return t("Enlaces de ", "Links of ") + part.label
+        return t(f"Enlaces de {part.label}", f"Links of {part.label}")
     if part.kind == "subject":
         return part.label[:1].upper() + part.label[1:] or t("Otras fuentes", "Other sources")
     return part.label

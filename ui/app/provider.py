@@ -22,7 +22,7 @@ class ProviderFailed(Exception):
         self.how, self.said = how, said
 
 
-class Attempt(BaseModel):
+class SignInAttempt(BaseModel):
     """What the browser keeps while it is at the provider."""
 
     state: str
@@ -32,8 +32,11 @@ class Attempt(BaseModel):
     """The page to come back to."""
 
 
-class Provider:
-    """One for each request, so that a provider that has gone down is noticed before anyone is sent there."""
+class OidcProvider:
+    """The OpenID Connect client.
+
+    One is made for each request, so that a provider that is down is noticed before anyone is sent there.
+    """
 
     def __init__(self, settings: Settings, callback: str) -> None:
         secret, self._callback = settings.oidc_client_secret, callback
@@ -49,14 +52,19 @@ class Provider:
             },
         )
 
-    async def begin(self, asked: str, afresh: bool) -> tuple[str, Attempt]:
-        """Where to send the browser. `afresh` asks for a password even of someone who is signed in there."""
+    async def begin(self, asked: str, afresh: bool) -> tuple[str, SignInAttempt]:
+        """The address to send the browser to, and the attempt for it to keep.
+
+        `afresh` asks for a password even of someone who is signed in at the provider.
+        """
         with _explained():
             prompt = "login" if afresh else "select_account"
             begun = await self._client.create_authorization_url(self._callback, prompt=prompt)
-        return begun["url"], Attempt(**begun, asked=asked)
+        return begun["url"], SignInAttempt(**begun, asked=asked)
 
-    async def finish(self, attempt: Attempt, answer: Mapping[str, str]) -> tuple[Mapping[str, Any], str]:
+    async def finish(
+        self, attempt: SignInAttempt, answer: Mapping[str, str]
+    ) -> tuple[Mapping[str, Any], str]:
         """The verified claims, and the ID token that carries them."""
         if error := answer.get("error"):
             raise refusal(error, answer.get("error_description") or error)
@@ -80,7 +88,7 @@ class Provider:
 
 
 def refusal(error: str | None, said: str = "") -> ProviderFailed:
-    """For one of OAuth's error codes."""
+    """The failure that one of OAuth's error codes stands for."""
     if error in ("server_error", "temporarily_unavailable"):
         return ProviderFailed("down", said)
     return ProviderFailed("denied" if error == "access_denied" else "misconfigured", said)

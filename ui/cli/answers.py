@@ -17,7 +17,7 @@ DRAFT_LINES = 12
 
 
 def print_answer(result: Result, as_json: bool) -> None:
-    """As a command's whole output. One that failed makes the command fail."""
+    """Print a result as a command's whole output. A failed result makes the command fail."""
     if as_json:
         print_json(result)
     if result.failed:
@@ -25,17 +25,17 @@ def print_answer(result: Result, as_json: bool) -> None:
     if not as_json:
         print_result(result)
         if result.pending and result.thread:
-            note(f'\n{going_on("ask", result.thread)} "..."', dim=True)
+            note(f'\n{continue_command("ask", result.thread)} "..."', dim=True)
 
 
-def going_on(command: str, thread: str) -> str:
+def continue_command(command: str, thread: str) -> str:
     """The command that continues a thread, in the workspace that this one was given."""
     workspace = click.get_current_context().params.get("workspace")
     return f"legajo {command} --thread {thread}" + (f' --workspace "{workspace}"' if workspace else "")
 
 
 def print_result(result: Result) -> None:
-    """Markdown: drawn on a terminal, and as it is in a pipe."""
+    """Print an answer's Markdown: rendered on a terminal, and as it is in a pipe."""
     text = printable(f"{with_citations(result)}\n\n{_commands(result)}".rstrip())
     if not sys.stdout.isatty():
         click.echo(text)
@@ -47,19 +47,12 @@ def print_result(result: Result) -> None:
     Console().print(Markdown(text, hyperlinks=False))
 
 
-def _commands(result: Result) -> str:
-    """The answer speaks of the app's screens."""
-    listed = ", ".join(f"`{command}`" for command in result.commands)
-    return listed and say(
-        result.language or "en",
-        es=f"La aplicación se abre con `legajo ui`. Desde la línea de órdenes: {listed}.",
-        en=f"`legajo ui` opens the app. From the command line: {listed}.",
-    )
-
-
 @contextmanager
 def progress(trace: bool) -> Iterator[Callable[[TraceEvent], None] | None]:
-    """On standard error: every step if `trace`, or on a terminal the latest step and the draft so far."""
+    """Yield an `on_event` that reports on standard error.
+
+    It prints every step if `trace`. Otherwise a terminal shows the latest step or the draft so far.
+    """
     if trace:
         yield _print_step
         return
@@ -81,10 +74,20 @@ def progress(trace: bool) -> Iterator[Callable[[TraceEvent], None] | None]:
         yield show
 
 
+def step_line(event: TraceEvent) -> str:
+    return f"{event.seconds:6.2f}s {event.agent:<10} {event.text}"
+
+
+def _commands(result: Result) -> str:
+    """A line with the commands that match the answer's advice, which speaks of the app's screens."""
+    listed = ", ".join(f"`{command}`" for command in result.commands)
+    return listed and say(
+        result.language or "en",
+        es=f"La aplicación se abre con `legajo ui`. Desde la línea de órdenes: {listed}.",
+        en=f"`legajo ui` opens the app. From the command line: {listed}.",
+    )
+
+
 def _print_step(event: TraceEvent) -> None:
     if event.kind == "step":
         note(step_line(event), dim=True)
-
-
-def step_line(event: TraceEvent) -> str:
-    return f"{event.seconds:6.2f}s {event.agent:<10} {event.text}"

@@ -23,7 +23,7 @@ class Undated(ValueError):
 
 
 @dataclass(frozen=True)
-class Scene:
+class Utterance:
     """The text, and when and where it was said."""
 
     text: str
@@ -32,7 +32,7 @@ class Scene:
     day_first: bool
     southern: bool
     asking: bool
-    """It is a message to us, and not a passage, where "the day after" may follow any day."""
+    """True for a user's message. False for a source's passage, where "the day after" may follow any day."""
 
     @property
     def today(self) -> dt.date:
@@ -46,9 +46,11 @@ class Scene:
         return read_lean(self.text, token.opening, token.end) <= Lean.LIKELY_PAST
 
     def follows(self, token: Token, pattern: str) -> bool:
+        """Whether the text right after the token matches `pattern`."""
         return bool(re.match(pattern, self.flat[token.end : token.end + 40]))
 
     def precedes(self, token: Token, pattern: str, reach: int = 40) -> bool:
+        """Whether `pattern` is found in the `reach` characters before the token and its article."""
         return bool(re.search(pattern, self.flat[max(token.opening - reach, 0) : token.opening]))
 
 
@@ -68,7 +70,7 @@ _CODES = count(0x100)
 
 
 def _letter(symbol: str) -> str:
-    """One character a symbol, so that a match's offsets count tokens."""
+    """The one character that stands for a symbol, so that a match's offsets count tokens."""
     return _LETTERS.get(symbol) or _LETTERS.setdefault(symbol, chr(next(_CODES)))
 
 
@@ -83,9 +85,10 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def rule(rules: list[Rule], *patterns: str, makes: str = "TERM") -> Callable[[A], A]:
-    """Add a rule. It returns the run's meaning, other tokens to put in its place, or None to leave it alone.
+    """A decorator that adds its function to `rules`, as the action for each of `patterns`.
 
-    It raises ValueError for an impossible date.
+    The action returns the meaning of the matched tokens, other tokens to put in their place, or None to leave
+    them alone. It raises ValueError for an impossible date.
     """
 
     def register(action: A) -> A:
@@ -95,7 +98,7 @@ def rule(rules: list[Rule], *patterns: str, makes: str = "TERM") -> Callable[[A]
     return register
 
 
-def rewrite(tokens: list[Token], rules: list[Rule], scene: Scene) -> list[Token]:
+def rewrite(tokens: list[Token], rules: list[Rule], utterance: Utterance) -> list[Token]:
     """Apply each rule in turn, from left to right."""
     row = "".join(_letter(token.symbol) for token in tokens)
     for pattern, makes, action in rules:
@@ -110,14 +113,14 @@ def rewrite(tokens: list[Token], rules: list[Rule], scene: Scene) -> list[Token]
             }
             first, last = tokens[match.start()], tokens[match.end() - 1]
             try:
-                symbol, made = makes, action(scene, **named)
+                symbol, made = makes, action(utterance, **named)
             except (ValueError, OverflowError):
                 symbol, made = "_", None
             if symbol != "_" and made is None:
                 position = match.start() + 1
                 continue
             if not isinstance(made, list):
-                text = scene.flat[first.start : last.end]
+                text = utterance.flat[first.start : last.end]
                 made = [replace(first, symbol=symbol, end=last.end, text=text, term=made)]
             rewritten += [*tokens[done : match.start()], *made]
             done = position = match.end()

@@ -19,8 +19,8 @@ def spell_day(day: dt.date, language: Language, precision: Precision = "day") ->
     return say(language, es=" de ", en=" ").join(parts[-_PARTS[precision] :])
 
 
-def precision_of(window: Window) -> Precision:
-    """Whether it is made of whole years, whole months or days."""
+def _precision_of(window: Window) -> Precision:
+    """Whether the window is made of whole years, whole months or days."""
     edges = [edge for edge in (window.start, window.end) if edge]
     if any(edge.day != 1 for edge in edges):
         return "day"
@@ -28,22 +28,24 @@ def precision_of(window: Window) -> Precision:
 
 
 def spell_window(window: Window, language: Language) -> str:
-    """With no preposition unless it is open: `marzo de 2024`, `3 March 2024 – 7 March 2024`, `since 2020`."""
-    precision = precision_of(window)
+    """A window in words: `marzo de 2024`, `3 March 2024 – 7 March 2024` or, if it is open, `since 2020`."""
+    precision = _precision_of(window)
     first = window.start and spell_day(window.start, language, precision)
     last = window.end and spell_day(window.end - DAY, language, precision)
-    article = "el " if precision == "day" else ""
     if first and last:
         return first if first == last else f"{first} – {last}"
+    if not (day := first or last):
+        return say(language, es="cualquier fecha", en="any date")
+    # In Spanish a day takes an article, and a month or a year does not.
+    if precision == "day":
+        if first:
+            return say(language, es=f"desde el {day}", en=f"since {day}")
+        return say(language, es=f"hasta el {day}", en=f"up to {day}")
     if first:
-        return say(language, es=f"desde {article}{first}", en=f"since {first}")
-    if last:
-        return say(language, es=f"hasta {article}{last}", en=f"up to {last}")
-    return say(language, es="cualquier fecha", en="any date")
+        return say(language, es=f"desde {first}", en=f"since {first}")
+    return say(language, es=f"hasta {last}", en=f"up to {last}")
 
 
 def spell_either(windows: Sequence[Window | None], language: Language) -> str:
-    """The readings of a date that is in doubt, or its only one."""
-    return (" o " if language == "es" else " or ").join(
-        spell_window(each, language) for each in windows if each
-    )
+    """The readings of a date in words, joined by "or" when there are several."""
+    return say(language, es=" o ", en=" or ").join(spell_window(each, language) for each in windows if each)

@@ -1,4 +1,4 @@
-"""One finished turn: the message, the answer, its sources, and what can be taken away."""
+"""One finished turn in the chat: the message, the answer, its sources, and its downloads."""
 
 from functools import partial
 
@@ -12,7 +12,7 @@ from tools.text.markdown import plain
 from ui.app import clicks, pictures, reports, safe
 from ui.app.chat import trace
 from ui.app.html_pieces import icon, notice
-from ui.app.passages import standing, whereabouts
+from ui.app.passages import standing_badge, whereabouts
 from ui.app.visit import done, explained, language, legajo, t
 from ui.app.widgets import download
 from ui.app.wording import count, database_name
@@ -23,7 +23,7 @@ TURNS_WITH_CHARTS = 10
 
 
 def pressed(action: str) -> str:
-    """What stands for a button in the thread."""
+    """The label of a card's button, which is also how the thread shows a press on it."""
     return {
         "approve": t("Confirmar", "Confirm"),
         "edit": t("Guardar cambios", "Save changes"),
@@ -32,6 +32,7 @@ def pressed(action: str) -> str:
 
 
 def in_words(message: str) -> str:
+    """A stored message as it is shown: the label of its button, if it was a press."""
     return next((pressed(action) for action, sign in BUTTONS.items() if sign == message), message)
 
 
@@ -49,7 +50,7 @@ def bubble(message: str, files: list[str] | None = None) -> h.Node:
 
 
 def draw(turn: PastTurn, names: dict[str, str], files: list[str], age: int) -> None:
-    """`age` is how many turns came after it."""
+    """Draw a turn. `age` is how many turns came after it, and `names` are the agents' names."""
     result, latest = turn.result, age == 0
     text, footer = _text(turn, files, latest), _footer(turn, names, latest)
     rows = result.sql if result.sql and result.sql.rows else None
@@ -60,7 +61,7 @@ def draw(turn: PastTurn, names: dict[str, str], files: list[str], age: int) -> N
     if rows:
         _rows(rows, turn.id, recent=age < TURNS_WITH_CHARTS)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        _takeaways(turn, rows)
+        _downloads(turn, rows)
     safe.show(footer)
 
 
@@ -70,7 +71,8 @@ def citations(turn: PastTurn) -> safe.Cite:
     def cite(number: int) -> h.Node:
         if not 0 < number <= len(evidence):
             return None
-        named = {"title": evidence[number - 1].title, "aria-label": f"{t('Cita', 'Citation')} {number}"}
+        label = t(f"Cita {number}", f"Citation {number}")
+        named = {"title": evidence[number - 1].title, "aria-label": label}
         return clicks.button("cite", "citation", turn.id, number, **named)[number]
 
     return cite
@@ -89,7 +91,7 @@ def _text(turn: PastTurn, files: list[str], latest: bool) -> h.Node:
         ],
         _workings(result.workings),
         _sources(turn, cite),
-        _nearby(result.outside),
+        _nearest_matches(result.outside),
     ]
     return bubble(turn.message, files), _filters(turn), text
 
@@ -100,7 +102,10 @@ def _filters(turn: PastTurn) -> h.Node:
 
 
 def _stopped_report(turn: PastTurn) -> h.Node:
-    """A turn that was stopped, or failed, has no report in its result. Its steps say which it had begun."""
+    """A link to resume the report that a stopped or failed turn had begun.
+
+    Such a turn has no report in its result, so the report's id is read from its trace.
+    """
     begun = next((event.details.get("report") for event in turn.trace if event.step == "outline"), None)
     pending = turn.result.pending
     if not begun or (pending and pending.details.get("report") == begun):
@@ -119,12 +124,12 @@ def _workings(workings: list[Working]) -> h.Node:
 
 
 def _sources(turn: PastTurn, cite: safe.Cite) -> h.Node:
-    """Those that the answer does not describe itself."""
+    """The list of cited passages: web pages, and those whose titles the answer does not give."""
     answer = turn.result.answer
     listed = [
         h.li[
             cite(number),
-            h.span[piece.title, " ", h.small[whereabouts(piece) or piece.url], " ", standing(piece)],
+            h.span[piece.title, " ", h.small[whereabouts(piece) or piece.url], " ", standing_badge(piece)],
         ]
         for number, piece in enumerate(turn.result.evidence, 1)
         if plain(piece.title) not in answer or piece.url
@@ -132,13 +137,13 @@ def _sources(turn: PastTurn, cite: safe.Cite) -> h.Node:
     return (
         bool(listed)
         and h.details(".sources", open=len(listed) <= SOURCES_UNFOLDED)[
-            h.summary[count(len(listed), "pasaje citado|pasajes citados", "cited passage|cited passages")],
+            h.summary[count(len(listed), t("pasaje citado|pasajes citados", "cited passage|cited passages"))],
             h.ul[listed],
         ]
     )
 
 
-def _nearby(pieces: list[Evidence]) -> h.Node:
+def _nearest_matches(pieces: list[Evidence]) -> h.Node:
     listed = [
         h.li[
             h.span[
@@ -180,15 +185,16 @@ def _rows(part: SqlPart, key: str, recent: bool) -> None:
     if part.chart and (recent or st.toggle(t("Ver el gráfico", "Show the chart"), key=f"unfold-{key}")):
         pictures.rows_chart(part, part.chart, f"chart-{key}")
     if len(part.rows) > ROWS_IN_ANSWER:
-        label = t("Ver ", "See ") + count(len(part.rows), "fila|filas", "row|rows")
+        rows = count(len(part.rows), t("fila|filas", "row|rows"))
+        label = t(f"Ver {rows}", f"See {rows}")
         if (every := st.expander(label, key=f"rows-{key}", on_change="rerun", type="compact")).open:
             # Numbered, since a query may give two columns one name.
             cells = {f"c{at}": [row[at] for row in part.rows] for at in range(len(part.columns))}
             every.dataframe(cells, column_config=dict(zip(cells, part.columns, strict=True)), hide_index=True)
 
 
-def _takeaways(turn: PastTurn, rows: SqlPart | None) -> None:
-    # A report that has since been deleted is left as the file that this turn made.
+def _downloads(turn: PastTurn, rows: SqlPart | None) -> None:
+    # If the report has since been deleted, the file that this turn made is offered instead.
     if report := turn.result.report and {one.id: one for one in legajo().reports.list()}.get(
         turn.result.report
     ):
@@ -207,7 +213,7 @@ def _query_actions(rows: SqlPart, key: str) -> None:
     download("Excel", f"{name}.xlsx", partial(databases.export, rows, "xlsx"), f"{key}-xlsx")
     download("CSV", f"{name}.csv", partial(databases.export, rows, "csv"), f"{key}-csv")
     label = t("Guardar esta consulta", "Save this query")
-    # A new key closes it.
+    # Each save changes the popover's key, which closes it.
     saved = st.session_state.setdefault("queries_saved", 0)
     save = st.popover(
         label, icon=":material/bookmark_add:", key=f"{key}-save-{saved}", on_change="rerun", size="small"

@@ -15,14 +15,6 @@ from ui.app.visit import explained, language, legajo, t
 from ui.app.widgets import MOST_CHOICES, limit_to_collections
 
 SCRIPT = files(__package__).joinpath("unsent.js").read_text()
-
-
-def keep(refused: Mapping[str, str]) -> None:
-    """Each message in `refused`, by its id, goes back into the box once."""
-    data = {"owner": legajo().user, "refused": refused}
-    st.components.v2.component("unsent", js=SCRIPT)(key="unsent", data=data)
-
-
 AUTOMATIC = ""
 BOX = "message"
 FILTERS = ("collections", "sources", "title", "year", "person")
@@ -57,6 +49,21 @@ def draw() -> None:
         _choices()
 
 
+def keep_unsent(refused: Mapping[str, str]) -> None:
+    """Keep unsent text across screens, and put each `refused` message (by its id) back in the box once."""
+    data = {"owner": legajo().user, "refused": refused}
+    st.components.v2.component("unsent", js=SCRIPT)(key="unsent", data=data)
+
+
+def clear_filters() -> None:
+    _own_keys()["filters"] = _new_key()
+
+
+def start_afresh() -> None:
+    """Forget the agent, outline and filters that were chosen for the next new thread."""
+    st.session_state.get("choices_by_thread", {}).pop(None, None)
+
+
 def _send(message: str, files: Sequence[tuple[str, bytes]] = ()) -> None:
     state, own = st.session_state, _own_keys()
     agent = state.get(_key("agent")) or None
@@ -64,12 +71,12 @@ def _send(message: str, files: Sequence[tuple[str, bytes]] = ()) -> None:
     asking.send(message, files, agent=agent, outline=outline, filters=Filters(**_chosen_filters()))
     state.choices_by_thread[st.query_params["thread"]] = own
     if outline:
-        # It was for this report. What follows is about the report, and is no subject for another.
+        # Reset the agent and outline: the next message is about this report, and must not start another.
         own["agent"] = _new_key()
 
 
 def _dictate() -> None:
-    """What was heard goes into the box, not to the assistant: a misheard "yes" must approve nothing."""
+    """Transcribe the recording into the box. It is not sent: a misheard "yes" must approve nothing."""
     typed, recording = st.session_state.recording
     with explained(), st.spinner(t("Transcribiendo…", "Transcribing…")):
         st.session_state[BOX] = typed
@@ -116,21 +123,15 @@ def _filters() -> None:
     st.button(t("Quitar los filtros", "Clear the filters"), on_click=clear_filters, type="tertiary")
 
 
-def clear_filters() -> None:
-    _own_keys()["filters"] = _new_key()
-
-
-def start_afresh() -> None:
-    """The next new thread has no agent, outline or filters."""
-    st.session_state.get("choices_by_thread", {}).pop(None, None)
-
-
 def _key(name: str) -> str:
     return f"{name}-{_own_keys()['filters' if name in FILTERS else 'agent']}"
 
 
 def _own_keys() -> dict[str, str]:
-    """Each thread has its own choices. New keys empty the widgets, whatever the browser holds for the old."""
+    """The suffixes of this thread's widget keys, so that each thread has its own choices.
+
+    A new suffix empties the widgets, whatever the browser holds under the old keys.
+    """
     by_thread: dict[str | None, dict[str, str]] = st.session_state.setdefault("choices_by_thread", {})
     return by_thread.setdefault(st.query_params.get("thread"), {"agent": _new_key(), "filters": _new_key()})
 

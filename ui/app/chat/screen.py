@@ -36,7 +36,7 @@ def draw() -> None:
     jobs = [(job, job.running) for job in asking.of_thread(thread)]
     refused = [job.state for job, running in jobs if not running and job.error and job.state.typed]
     with st.bottom:
-        composer.keep({one.id: one.message for one in refused})
+        composer.keep_unsent({one.id: one.message for one in refused})
     if not thread:
         return _welcome()
     described = _described(thread)
@@ -74,15 +74,44 @@ def draw() -> None:
 
 
 def title_of(thread: Thread) -> str:
-    """Its first message may not be stored yet, or may have been erased with a source."""
+    """A thread's title, with a stand-in if its first message is not stored yet or is withheld."""
     if thread.withheld:
-        return f"{t('Primer mensaje retirado', 'First message withheld')} · {moment(thread.updated)}"
+        withheld = t("Primer mensaje retirado", "First message withheld")
+        return f"{withheld} · {moment(thread.updated)}"
     begun = (job.state.message for job in asking.of_thread(thread.id))
     return thread.title if thread.title != "…" else next(begun, "") or t("Sin título", "Untitled")
 
 
+def _heading(thread: Thread) -> None:
+    threads = legajo().threads
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        safe.show(
+            h.div(".thread-title")[
+                quiet(title_of(thread), thread.collection and collection_name(thread.collection))
+            ]
+        )
+        with st.popover(t("Opciones", "Options"), type="tertiary", size="small"), explained():
+            with st.form(f"name-{thread.id}-{thread.title}", border=False):
+                name = st.text_input(t("Nombre", "Name"), "" if thread.withheld else thread.title)
+                if st.form_submit_button(t("Cambiar el nombre", "Rename")):
+                    threads.rename(thread.id, name)
+                    done()
+            download(
+                t("Descargar", "Download"), "legajo.md", partial(threads.export, thread.id), "transcript"
+            )
+            gone = t("La conversación se borra para siempre.", "The thread is deleted for good.")
+            if confirmed(t("Borrar", "Delete"), gone, thread.id):
+                threads.delete(thread.id)
+                asking.of_thread(thread.id).clear()
+                st.query_params.clear()
+                done(t("Conversación borrada.", "Thread deleted."))
+
+
 def _unanswered(message: str) -> None:
-    """A button is pressed again on its card, which is still below."""
+    """Show a message that got no answer, with a link to send it again.
+
+    A button's press gets no link: its card is still below.
+    """
     stopped = t(
         "Legajo se detuvo antes de responder a este mensaje.",
         "Legajo was stopped before it answered this message.",
@@ -99,7 +128,7 @@ def _described(thread: str) -> Thread | None:
 
 
 def _hidden_turns(thread: Thread) -> int:
-    """It is settled when the thread is opened, so that a new answer moves nothing that is being read."""
+    """How many early turns to fold away. It is fixed on opening, so a new answer moves nothing."""
     opened, hidden = st.session_state.get("opened_thread", ("", 0))
     hidden = min(hidden if opened == thread.id else thread.turns, thread.turns - TURNS_AT_FIRST)
     if clicks.clicked("earlier-turns") is not None:
@@ -149,36 +178,11 @@ def _live(thread: str, expected: int) -> None:
 
 
 def _working(doing: str, stop: Callable[[], object], key: str) -> None:
-    """Above what grows, so that the button stays where it is."""
+    """The progress line and Stop button. They go above the growing steps, so that the button stays put."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         safe.show(h.div(".working")[doing])
         if st.button(t("Detener", "Stop"), icon=":material/stop_circle:", size="small", key=key):
             stop()
-
-
-def _heading(thread: Thread) -> None:
-    threads = legajo().threads
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        safe.show(
-            h.div(".thread-title")[
-                quiet(title_of(thread), thread.collection and collection_name(thread.collection))
-            ]
-        )
-        with st.popover(t("Opciones", "Options"), type="tertiary", size="small"), explained():
-            with st.form(f"name-{thread.id}-{thread.title}", border=False):
-                name = st.text_input(t("Nombre", "Name"), "" if thread.withheld else thread.title)
-                if st.form_submit_button(t("Cambiar el nombre", "Rename")):
-                    threads.rename(thread.id, name)
-                    done()
-            download(
-                t("Descargar", "Download"), "legajo.md", partial(threads.export, thread.id), "transcript"
-            )
-            gone = t("La conversación se borra para siempre.", "The thread is deleted for good.")
-            if confirmed(t("Borrar", "Delete"), gone, thread.id):
-                threads.delete(thread.id)
-                asking.of_thread(thread.id).clear()
-                st.query_params.clear()
-                done(t("Conversación borrada.", "Thread deleted."))
 
 
 def _welcome() -> None:

@@ -1,4 +1,4 @@
-"""The forms that can be filled in the chat."""
+"""The Forms tab of Settings: adding, replacing and removing the forms that are filled in the chat."""
 
 import json
 
@@ -26,9 +26,9 @@ def draw() -> None:
     present = {form.name for form in forms}
     for name, sent in legajo().forms.submission_counts().items():
         if name not in present:
-            with st.expander(safe.label(submissions.no_longer(name)), icon=":material/archive:"):
+            with st.expander(safe.label(submissions.unavailable_title(name)), icon=":material/archive:"):
                 kept = t("Ya no se puede rellenar. Se conserva: ", "It can no longer be filled in. Kept: ")
-                safe.show(quiet(kept + count(sent, "envío|envíos", "submission|submissions")))
+                safe.show(quiet(kept + count(sent, t("envío|envíos", "submission|submissions"))))
                 with st.container(horizontal=True, gap="xsmall"):
                     submissions.downloads(name)
     if admin:
@@ -42,7 +42,11 @@ def draw() -> None:
 
 def _form(form: FormSummary, admin: bool) -> None:
     forms = legajo().forms
-    target = t("Se envía a ", "Sent to ") + form.target if form.target else t("Se guarda aquí", "Kept here")
+    target = (
+        t(f"Se envía a {form.target}", f"Sent to {form.target}")
+        if form.target
+        else t("Se guarda aquí", "Kept here")
+    )
     safe.show(
         form.description,
         quiet(form.name, collection_name(form.collection), target),
@@ -102,7 +106,7 @@ def _add() -> None:
 
 
 def _chosen_file(key: str) -> tuple[str, bytes] | None:
-    """Streamlit drops an upload when its tab closes, so the visit keeps it."""
+    """The uploaded file's name and bytes, kept in the session as Streamlit drops them when the tab closes."""
     state = st.session_state
 
     def keep() -> None:
@@ -119,7 +123,7 @@ def _chosen_file(key: str) -> tuple[str, bytes] | None:
 
 
 def _collection(key: str, earlier: FormSummary | None) -> str:
-    """The one that was chosen by hand, whatever has changed since. Otherwise a form stays where it is."""
+    """Draw the choice of collection. One chosen by hand stays; otherwise a replaced form keeps its own."""
     state, usual = st.session_state, editable_collections()
     current = state.get("form_collection") or (earlier.collection if earlier else usual[0])
     collection = choose_collection(key, [*dict.fromkeys([*usual, current])], current)

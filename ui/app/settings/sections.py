@@ -11,7 +11,7 @@ from tools.storage.preferences import Region, Section
 from ui.app import safe
 from ui.app.edits import Edits
 from ui.app.html_pieces import quiet
-from ui.app.visit import done, explained, legajo, t
+from ui.app.visit import LANGUAGES, done, explained, language, legajo, t
 from ui.app.widgets import grid
 from ui.app.wording import name_of
 
@@ -20,10 +20,10 @@ ACROSS = 3
 
 
 def edit(kind: type[Section], save: str = "", keep: tuple[str, ...] = ()) -> None:
-    """Restoring the defaults leaves the fields in `keep` as they are."""
+    """Draw and save a section's form. Restoring the defaults leaves the fields in `keep` as they are."""
     configuration = legajo().configuration
     stored, overrides = configuration.get(kind), configuration.overrides()
-    labels = {name: t(*both) for name, both in LABELS[kind.section].items()}
+    labels = {name: both[LANGUAGES.index(language())] for name, both in LABELS[kind.section].items()}
     tables = [name for name in labels if isinstance(getattr(stored, name), dict)]
     single = [name for name in labels if name not in tables]
     kinds = {name: kind.model_fields[name].annotation for name in single}
@@ -43,7 +43,8 @@ def edit(kind: type[Section], save: str = "", keep: tuple[str, ...] = ()) -> Non
             )
     for name in labels:
         if variable := overrides.get(f"{kind.section}.{name}"):
-            note = t(f"{variable} manda sobre «{labels[name]}».", f'{variable} overrides "{labels[name]}".')
+            label = labels[name]
+            note = t(f"{variable} manda sobre «{label}».", f'{variable} overrides "{label}".')
             safe.show(quiet(note))
     kept = stored.model_dump(include={*keep}, exclude_unset=True)
     initial = Region.of_this_machine() if kind is Region else kind(**kept)
@@ -63,12 +64,12 @@ def edit(kind: type[Section], save: str = "", keep: tuple[str, ...] = ()) -> Non
 
 
 def _reset(stored: Section, initial: Section, labels: dict[str, str]) -> bool:
-    """It takes a second press, after naming what would be lost."""
+    """Draw "Restore the defaults", which names what would be lost. Returns whether it was confirmed."""
     lost = "; ".join(
         label for name, label in labels.items() if getattr(stored, name) != getattr(initial, name)
     )
     action = t("Volver a los valores iniciales", "Restore the defaults")
-    # A new key closes it once they are restored.
+    # The popover's key changes once the defaults are restored, which closes it.
     with st.popover(
         action, type="tertiary", disabled=not lost, key=f"ask-reset-{stored.section}-{bool(lost)}"
     ):
@@ -77,7 +78,7 @@ def _reset(stored: Section, initial: Section, labels: dict[str, str]) -> bool:
 
 
 def _as_held(annotation: Any, stored: Any) -> Any:
-    """As its widget holds it."""
+    """A setting's value as its widget holds it."""
     kinds = get_args(annotation) or (annotation,)
     if bool in kinds:
         return stored if annotation is bool else str(stored)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from tools.errors import LegajoError
 from tools.library.report import Change, Failure, ImportReport
+from tools.messages import Text
 from tools.readers.reading import SUFFIXES
 from tools.scope import private_collection
 from tools.storage.access import collection_meant
@@ -19,12 +20,15 @@ from ui.app.widgets import date_input, editable_collections
 from ui.app.wording import collection_name, count, number
 
 UPLOADS = "uploads"
-SAID = "Lo que se dijo, una intervención por línea", "What was said, one speaker a line"
+TRANSCRIPT_LABEL = Text(
+    es="Lo que se dijo, una intervención por línea", en="What was said, one speaker a line"
+)
 PRIVATE = "privada", "private"
+"""What a user may type, in either language, to mean their private collection."""
 
 
 @dataclass
-class Uploading:
+class UploadProgress:
     total: int
     reports: list[ImportReport] = field(default_factory=list)
 
@@ -36,7 +40,9 @@ def upload() -> None:
     )
     key = f"upload-{st.session_state.setdefault('files_uploaded', 0)}"
     uploaded = st.file_uploader(label, accept_multiple_files=True, help=", ".join(sorted(SUFFIXES)), key=key)
-    collection = collection_field(Edits("upload", {"collection": _homes()[0]}), _homes())
+    collection = collection_field(
+        Edits("upload", {"collection": _writable_collections()[0]}), _writable_collections()
+    )
     never = t(
         "Lo que subas aquí no sustituye a ningún documento. Para eso, ábrelo y ve a Versiones.",
         "Nothing uploaded here replaces a document. To do that, open it and go to Versions.",
@@ -50,7 +56,7 @@ def upload() -> None:
         )
         return
     files = [(file.name, file.getvalue()) for file in uploaded]
-    sources, state = legajo().sources, Uploading(len(files))
+    sources, state = legajo().sources, UploadProgress(len(files))
 
     def work() -> None:
         for name, data in files:
@@ -66,22 +72,24 @@ def upload() -> None:
 
 def write() -> None:
     today = legajo().local_time().date()
-    edits = Edits("conversation", {"title": "", "date": today, "collection": _homes()[0], "text": ""})
+    edits = Edits(
+        "conversation", {"title": "", "date": today, "collection": _writable_collections()[0], "text": ""}
+    )
     left, middle, right = st.columns([2, 1, 1])
     title = left.text_input(t("Título", "Title"), **edits.field("title")) or ""
     with middle:
         day = date_input(t("Fecha", "Date"), **edits.field("date")) or today
     with right:
-        collection = collection_field(edits, _homes())
+        collection = collection_field(edits, _writable_collections())
     example = t(
         "Marta: ¿Renovamos el contrato?\nLuis: Sí, por dos años.\n\nO pega desde WhatsApp.",
         "Martha: Shall we renew the contract?\nLouis: Yes, for two years.\n\nOr paste from WhatsApp.",
     )
-    text = st.text_area(t(*SAID), placeholder=example, height=260, **edits.field("text")) or ""
+    text = st.text_area(told(TRANSCRIPT_LABEL), placeholder=example, height=260, **edits.field("text")) or ""
     if edits.saved(t("Añadir", "Add")):
         with explained():
             report = legajo().sources.write_conversation(title, day, text, collection)
-            jobs.start(UPLOADS, Uploading(1, [report]), lambda: None).finished.wait()
+            jobs.start(UPLOADS, UploadProgress(1, [report]), lambda: None).finished.wait()
             edits.clear()
             st.rerun()
 
@@ -99,7 +107,7 @@ def progress() -> None:
 
 
 def collection_field(edits: Edits, choices: list[str], redraws: bool = False) -> str:
-    """An administrator may type another."""
+    """Draw the choice of collection, and return it. An administrator may type a new name."""
     scope = legajo().scope
     label = t("Colección", "Collection")
     options = edits.choice("collection", choices, redraws)
@@ -107,19 +115,15 @@ def collection_field(edits: Edits, choices: list[str], redraws: bool = False) ->
     # Nobody who types the name of their private collection means a shared one.
     if typed and typed not in scope.readable and typed.strip().lower() in PRIVATE:
         return private_collection(scope.user)
-    # A name in doubt is refused when it is used.
+    # A doubtful name is passed on as typed, and refused when it is used.
     with suppress(LegajoError):
         typed = collection_meant(typed or choices[0], scope.readable)
     return str(typed)
 
 
 def outcome(change: Change) -> str:
-    title, file, where, now = (
-        change.title,
-        change.file,
-        collection_name(change.collection),
-        change.version or 0,
-    )
+    """A sentence that says what an upload did to a source that was already there."""
+    title, file, where = change.title, change.file, collection_name(change.collection)
     if change.what == "renamed":
         return t(
             f"Ya había un archivo con ese nombre en {where}. Sigue igual, y el nuevo es «{file}».",
@@ -130,13 +134,14 @@ def outcome(change: Change) -> str:
             f"Los mensajes nuevos se han añadido a «{title}», en {where}.",
             f'The new messages were added to "{title}", in {where}.',
         )
+    earlier = (change.version or 0) - 1
     return t(
-        f"Se ha sustituido «{title}», en {where}. Lo que había se conserva como versión {now - 1}.",
-        f'"{title}", in {where}, was replaced. What it held is kept as version {now - 1}.',
+        f"Se ha sustituido «{title}», en {where}. Lo que había se conserva como versión {earlier}.",
+        f'"{title}", in {where}, was replaced. What it held is kept as version {earlier}.',
     )
 
 
-def _homes() -> list[str]:
+def _writable_collections() -> list[str]:
     return [*editable_collections(), private_collection(legajo().user)]
 
 
@@ -157,15 +162,15 @@ def _live(expected: int) -> None:
         safe.show(h.div(".working")[indexing])
 
 
-def _report(job: jobs.Job[Uploading]) -> h.Element:
+def _report(job: jobs.Job[UploadProgress]) -> h.Element:
     reports = job.state.reports
     added, updated, same = (
         sum(getattr(one, name) for one in reports) for name in ("added", "updated", "unchanged")
     )
     counts = [
-        added and count(added, "fuente añadida|fuentes añadidas", "source added|sources added"),
-        updated and count(updated, "actualizada|actualizadas", "updated|updated"),
-        same and count(same, "ya estaba|ya estaban", "was already here|were already here"),
+        added and count(added, t("fuente añadida|fuentes añadidas", "source added|sources added")),
+        updated and count(updated, t("actualizada|actualizadas", "updated|updated")),
+        same and count(same, t("ya estaba|ya estaban", "was already here|were already here")),
     ]
     unread = t("No se ha leído", "Not read")
     return h.div(".upload-report")[

@@ -1,4 +1,4 @@
-"""Sources: what the workspace holds, and searching it."""
+"""The Sources screen: listing and searching what the workspace holds."""
 
 import htpy as h
 import streamlit as st
@@ -31,7 +31,7 @@ def draw() -> None:
             t("Escribir una conversación", "Write a conversation"): adding.write,
         },
     )
-    # Last, as it waits for a workspace that is still loading.
+    # The progress is drawn last, as it waits for a workspace that is still loading.
     with above:
         adding.progress()
 
@@ -87,10 +87,10 @@ def _library() -> None:
 
 def length(source: Source) -> str:
     if source.messages:
-        return count(source.messages, "mensaje|mensajes", "message|messages")
+        return count(source.messages, t("mensaje|mensajes", "message|messages"))
     if source.pages:
-        return count(source.pages, "página|páginas", "page|pages")
-    return count(source.fragments, "fragmento|fragmentos", "fragment|fragments")
+        return count(source.pages, t("página|páginas", "page|pages"))
+    return count(source.fragments, t("fragmento|fragmentos", "fragment|fragments"))
 
 
 def _row(source: Source) -> list[h.Node]:

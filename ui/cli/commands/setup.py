@@ -27,7 +27,9 @@ VERDICTS = {"good": ("ok  ", "green"), "limited": ("note", "yellow"), "failed": 
 
 
 @dataclass
-class Wanted:
+class ModelOptions:
+    """The model that the user wants, as the options and the prompts fill it in."""
+
     provider: ProviderId
     name: str
     url: str
@@ -77,7 +79,7 @@ def setup(
         if asking and not (name and current):
             provider = _ask_provider(current)
         elif current and not (name or key_stdin or context_tokens or pull or listing or no_test):
-            # It may be the environment's, which is not to become a setting.
+            # Only the test's findings are saved: a model set by the environment must not become a setting.
             probe = _tested(configuration, current, as_json)
             configuration.set(probe.choice.tested)
             _report(configuration, probe.choice, probe.findings, as_json)
@@ -93,7 +95,7 @@ def setup(
         _report(configuration, None, [], as_json)
         return
 
-    wanted = Wanted(cast(ProviderId, provider or "other"), name, url, "", context_tokens)
+    wanted = ModelOptions(cast(ProviderId, provider or "other"), name, url, "", context_tokens)
     if key_stdin:
         wanted.key = _read_key()
     if asking:
@@ -193,7 +195,7 @@ def _ask_provider(current: "Choice | None") -> str:
 
 
 def _ask_endpoint(
-    configuration: "Configuration", wanted: Wanted, current: "Choice | None", ask_all: bool
+    configuration: "Configuration", wanted: ModelOptions, current: "Choice | None", ask_all: bool
 ) -> None:
     from tools.models.setup import nowhere_to_keep
 
@@ -218,8 +220,8 @@ def _ask_endpoint(
         wanted.key = click.prompt(f"Key (Enter {otherwise})", "", hide_input=True, show_default=False)
 
 
-def _ask_model(configuration: "Configuration", wanted: Wanted) -> bool:
-    """Whether it is to be downloaded."""
+def _ask_model(configuration: "Configuration", wanted: ModelOptions) -> bool:
+    """Ask for the model's name, and set it in `wanted`. Returns whether it is to be downloaded."""
     from tools.models.catalogue import OLLAMA_EXAMPLE, is_listed
     from tools.models.failures import ModelDown, ModelError
 
