@@ -23,7 +23,7 @@ logging.getLogger("langsmith.evaluation._runner").setLevel(logging.CRITICAL)
 
 
 @dataclass
-class Outcome:
+class CaseOutcome:
     case: Case
     output: Output | None = None
     error: str | None = None
@@ -56,11 +56,11 @@ class Experiments:
 
     def run(
         self, system: str, target: Target, score: Callable[[Case, Output | None], Scores]
-    ) -> list[Outcome]:
-        outcomes = [Outcome(case) for case in self.cases]
+    ) -> list[CaseOutcome]:
+        outcomes = [CaseOutcome(case) for case in self.cases]
 
         def answer(inputs: dict[str, Any], metadata: dict[str, Any]) -> Output:
-            outcome: Outcome = outcomes[metadata["position"]]
+            outcome: CaseOutcome = outcomes[metadata["position"]]
             try:
                 # Building nested traces that nobody will read would cost more than most cases do.
                 with tracing_context(enabled=self.upload):

@@ -13,7 +13,7 @@ from urllib.parse import parse_qs, quote
 
 from tools.language.words import content_words
 from tools.services import Services
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 TAVILY_KEY = "tvly-loopback"
 
@@ -103,7 +103,7 @@ class LoopbackWeb:
 
     def allow(self, services: Services, **limits: Any) -> None:
         """Lets a workspace read these sites, as an administrator would for an intranet."""
-        services.workspace.preferences.set(Web(allowed_hosts=self.hosts, **limits))
+        services.workspace.preferences.set(WebSettings(allowed_hosts=self.hosts, **limits))
 
     def page(self, host: str, path: str) -> Response:
         page = self._pages.get(path, Response(status=404))

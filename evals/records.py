@@ -11,7 +11,7 @@ from tools.errors import EnglishError
 FOLDER = "evaluations"
 
 
-class Record(BaseModel):
+class RunRecord(BaseModel):
     """One run's figures, with no question, passage or answer, so a removed source leaves nothing here."""
 
     kind: Literal["eval", "bench"]
@@ -23,7 +23,7 @@ class Record(BaseModel):
     at: dt.datetime = Field(default_factory=lambda: dt.datetime.now(dt.UTC))
 
 
-def keep_record(record: Record, workspace: Path) -> Path:
+def keep_record(record: RunRecord, workspace: Path) -> Path:
     workspace = workspace.expanduser()
     path = workspace / FOLDER / f"{record.at:%Y%m%d-%H%M%S-%f}-{record.suite}.json"
     unfinished = path.with_suffix(".part")
@@ -39,14 +39,14 @@ def keep_record(record: Record, workspace: Path) -> Path:
     return path
 
 
-def list_records(workspace: Path) -> list[Record]:
+def list_records(workspace: Path) -> list[RunRecord]:
     """Newest first."""
     return [_read(path) for path in sorted((workspace.expanduser() / FOLDER).glob("*.json"), reverse=True)]
 
 
-def _read(path: Path) -> Record:
+def _read(path: Path) -> RunRecord:
     try:
-        return Record.model_validate_json(path.read_bytes())
+        return RunRecord.model_validate_json(path.read_bytes())
     except ValidationError as error:
         raise EnglishError(
             f"{path} is not the record of an evaluation. Move it out of that folder."

@@ -10,9 +10,9 @@ from typing import TypeVar
 from langsmith import tracing_context
 from langsmith.utils import LangSmithError
 
-from evals.experiments import Experiments, Outcome, explain
+from evals.experiments import CaseOutcome, Experiments, explain
 from evals.lab import Lab
-from evals.records import Record
+from evals.records import RunRecord
 from evals.suite import DEFAULT_DATA, Benchmark, Case, Share, Suite
 from tools.errors import EnglishError
 from tools.settings import Settings
@@ -22,7 +22,7 @@ Announce = Callable[[str], None]
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunOptions:
     data: Path | None = None
     systems: Sequence[str] = ()
     """The systems to run. By default, all of them."""
@@ -33,8 +33,8 @@ class Plan:
 
 @dataclass
 class Report:
-    record: Record
-    failed: dict[str, list[Outcome]] = field(default_factory=dict)
+    record: RunRecord
+    failed: dict[str, list[CaseOutcome]] = field(default_factory=dict)
     links: dict[str, str] = field(default_factory=dict)
     """Each system's experiment in LangSmith, after an upload."""
 
@@ -49,7 +49,7 @@ def load_benchmark(name: str) -> Benchmark:
     return benchmark
 
 
-def run_suite(name: str, suite: Suite, settings: Settings, plan: Plan, announce: Announce) -> Report:
+def run_suite(name: str, suite: Suite, settings: Settings, plan: RunOptions, announce: Announce) -> Report:
     data = plan.data or DEFAULT_DATA / name
     cases = _spread(suite.cases(data), plan.limit)
     if not cases:
@@ -62,7 +62,7 @@ def run_suite(name: str, suite: Suite, settings: Settings, plan: Plan, announce:
             raise EnglishError(f"The suite {name} has nothing to switch off. Leave --ablate out.")
         systems |= ablations
     given = str(plan.data.resolve()) if plan.data else None
-    report = Report(Record(kind="eval", suite=name, cases=len(cases), systems={}, data=given))
+    report = Report(RunRecord(kind="eval", suite=name, cases=len(cases), systems={}, data=given))
     try:
         with tracing_context(enabled=False), Lab(settings, data) as lab:
             experiments = Experiments(name, cases, plan.upload)
@@ -79,9 +79,9 @@ def run_suite(name: str, suite: Suite, settings: Settings, plan: Plan, announce:
 
 def run_benchmark(
     name: str, settings: Settings, size: int | None, systems: Sequence[str], announce: Announce
-) -> Record:
+) -> RunRecord:
     benchmark = load_benchmark(name)
-    record = Record(kind="bench", suite=name, cases=size or benchmark.size, systems={})
+    record = RunRecord(kind="bench", suite=name, cases=size or benchmark.size, systems={})
     with tracing_context(enabled=False), Lab(settings, size=record.cases) as lab:
         for label, measure in _chosen(benchmark.systems, systems).items():
             announce(f"Measuring {label} on {record.cases:,} {benchmark.unit}")
@@ -102,7 +102,7 @@ def _chosen(systems: Mapping[str, T], names: Sequence[str]) -> dict[str, T]:
     return {name: system for name, system in systems.items() if not names or name in names}
 
 
-def _averages(outcomes: Sequence[Outcome]) -> dict[str, float]:
+def _averages(outcomes: Sequence[CaseOutcome]) -> dict[str, float]:
     shares: dict[str, list[Share]] = defaultdict(list)
     for outcome in outcomes:
         for metric, score in (outcome.scores or {}).items():
@@ -114,7 +114,7 @@ def _averages(outcomes: Sequence[Outcome]) -> dict[str, float]:
     }
 
 
-def _failed(outcome: Outcome, suite: Suite) -> bool:
+def _failed(outcome: CaseOutcome, suite: Suite) -> bool:
     shares = {
         name: Share.of(score) for name, score in (outcome.scores or {}).items() if name not in suite.notes
     }

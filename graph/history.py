@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from graph.planner.text_requests import points_at_attachment, read_errand
+from graph.planner.text_requests import points_at_attachment, read_text_request
 from graph.state import TurnRequest
 from tools.language.detection import detect_language
 from tools.result import FormPart, Language, Pending
@@ -43,7 +43,7 @@ class History:
     def last_question(self) -> str | None:
         """The question that a follow-up refers to. Requests to shorten or translate are skipped."""
         for turn in self._answers():
-            if not ((errand := read_errand(turn.message)) and errand.on_previous):
+            if not ((errand := read_text_request(turn.message)) and errand.on_previous):
                 return turn.question
         return None
 

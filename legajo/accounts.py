@@ -16,7 +16,7 @@ from tools.scope import DEFAULT_COLLECTION, collection_title
 from tools.storage import accounts, audit, audit_log, browser_sessions
 from tools.storage.access import collection_meant, open_collection, resolve_scope
 from tools.storage.accounts import Token, User
-from tools.storage.audit_log import Act
+from tools.storage.audit_log import AuditEntry
 from tools.storage.database import upsert
 from tools.storage.tables.access import collections, grants, tokens, users
 
@@ -237,7 +237,7 @@ class Accounts(Operations):
             audit.record(db, self.user, f"grant {role}" if role else "revoke", f"{name} on {collection}")
         lost_access.after_a_change_of_user(self.services, name)
 
-    def audit(self, limit: int = 200) -> list[Act]:
+    def audit(self, limit: int = 200) -> list[AuditEntry]:
         """Who did what to what, latest first."""
         scope = self.scope
         scope.require_admin()

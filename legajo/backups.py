@@ -12,7 +12,7 @@ from legajo.operations import Operations
 from tools.backups.archive import StoredNote, pack, require_free, unpack
 from tools.backups.merge import Merge
 from tools.backups.passwords import leave_out_passwords, secrets_to_enter
-from tools.backups.removals import Wanted
+from tools.backups.removals import ToRecover
 from tools.backups.report import Contents, Restored, counted
 from tools.backups.restore import carry_forward
 from tools.errors import EnglishError, LegajoError
@@ -61,7 +61,7 @@ class Backups(Operations):
             saved_notes = unpack(path, folder)
             # The bare engine is used, so that a failure is reported as the workspace's and not the copy's.
             with open_copy(folder) as copy, copy.engine.connect() as saved:
-                wanted = Wanted.of(saved, scope, with_erased, recover)
+                wanted = ToRecover.of(saved, scope, with_erased, recover)
                 notes = NoteChanges.between(saved_notes, self._notes())
                 # Derived data is dropped first: after a crash, nothing would show that it was out of date.
                 with workspace.read() as db:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import update
 
-from graph.planner.memory import read_order
+from graph.planner.memory import read_memory_command
 from graph.planner.plan import Plan
 from graph.planner.router import Router
 from graph.specialists import SPECIALISTS, SUPERVISOR, Offers
@@ -82,7 +82,7 @@ class Chat(Operations):
             language=detect_language(message, self.services.region.language),
             previous=after and Result(route=after[1].split("+")),
         )
-        if read_order(message):
+        if read_memory_command(message):
             return Plan()
         offers = Offers(self.services, self.scope)
         return Router(self.services, self.scope, task, after[0] if after else None, offers).plan()

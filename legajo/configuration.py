@@ -17,12 +17,12 @@ from tools.context.settings import GraphSettings
 from tools.errors import BadField, EnglishError, NotFound, first_fault
 from tools.messages import EnglishText
 from tools.models import setup
-from tools.models.choice import Choice, ModelSettings, overriding_url
+from tools.models.choice import ModelChoice, ModelSettings, overriding_url
 from tools.models.providers import ProviderId
 from tools.storage import audit
 from tools.storage.preferences import Region, S, Section
 from tools.storage.secrets import Place
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 if TYPE_CHECKING:
     from tools.models.catalogue import Progress
@@ -38,9 +38,9 @@ class ServerLimits(Section):
 
 
 SECTIONS: dict[str, type[Section]] = {
-    kind.section: kind for kind in (Region, ModelSettings, GraphSettings, Glossary, Web, ServerLimits)
+    kind.section: kind for kind in (Region, ModelSettings, GraphSettings, Glossary, WebSettings, ServerLimits)
 }
-ADMINS_ONLY = (ModelSettings, Web)
+ADMINS_ONLY = (ModelSettings, WebSettings)
 """Only administrators read these sections, which hold the addresses of the firm's own servers."""
 
 
@@ -141,7 +141,7 @@ class Configuration(Operations):
         """Whether to ask this user for a model: nobody has yet chosen one, or chosen to go without."""
         return self.scope.admin and not self.model_name() and self.get(ModelSettings).provider != "none"
 
-    def model(self) -> Choice | None:
+    def model(self) -> ModelChoice | None:
         self.scope.require_admin()
         return self.services.models.chosen()
 
@@ -152,7 +152,7 @@ class Configuration(Operations):
         url: str = "",
         key: str = "",
         context_tokens: int | None = None,
-    ) -> Choice:
+    ) -> ModelChoice:
         """A choice to list, test and then use. Nothing is saved or sent."""
         self.scope.require_admin()
         return setup.propose(self.services.models, provider, name, url, key, context_tokens)
@@ -160,7 +160,7 @@ class Configuration(Operations):
     def place_for_keys(self) -> Place | None:
         return self.services.secrets.place()
 
-    def abilities(self, choice: Choice) -> dict[str, int | bool]:
+    def abilities(self, choice: ModelChoice) -> dict[str, int | bool]:
         """What the model is taken to be capable of. Nothing is sent."""
         from tools.models.chat import Model
 
@@ -171,26 +171,28 @@ class Configuration(Operations):
             "pictures": model.takes_pictures,
         }
 
-    def list_models(self, choice: Choice) -> list[str]:
+    def list_models(self, choice: ModelChoice) -> list[str]:
         from tools.models.catalogue import list_models
 
         self.scope.require_admin()
         return list_models(choice)
 
-    def pull_model(self, choice: Choice, progress: "Progress", stop: threading.Event | None = None) -> None:
+    def pull_model(
+        self, choice: ModelChoice, progress: "Progress", stop: threading.Event | None = None
+    ) -> None:
         from tools.models.catalogue import pull
 
         self.scope.require_admin()
         pull(choice, progress, stop)
 
-    def probe(self, choice: Choice) -> "Probe":
+    def probe(self, choice: ModelChoice) -> "Probe":
         """A test of the model. Run it, and then hand its `choice` to `use_model`."""
         from tools.models.probe import Probe
 
         self.scope.require_admin()
         return Probe(choice)
 
-    def use_model(self, choice: Choice) -> None:
+    def use_model(self, choice: ModelChoice) -> None:
         self.scope.require_admin()
         setup.keep(self.services.models, choice)
         self._audit(ModelSettings.section)
@@ -200,7 +202,7 @@ class Configuration(Operations):
         setup.keep_none(self.services.models)
         self._audit(ModelSettings.section)
 
-    def borrow_model(self, choice: Choice) -> None:
+    def borrow_model(self, choice: ModelChoice) -> None:
         """Uses another workspace's model, with its key and test, for as long as this process lasts."""
         self.scope.require_admin()
         self.services.models.borrowed = choice

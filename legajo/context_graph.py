@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from legajo.operations import Operations
 from tools.context.pictures.shapes import Path, Picture, Statistics
-from tools.context.pictures.views import Gallery
+from tools.context.pictures.views import GraphPictures
 from tools.result import Evidence, Window
 from tools.task import Filters
 
@@ -54,5 +54,5 @@ class ContextGraph(Operations):
         return self._gallery.answer_tree(question, evidence, self.scope)
 
     @property
-    def _gallery(self) -> Gallery:
+    def _gallery(self) -> GraphPictures:
         return self.services.gallery

@@ -15,13 +15,13 @@ from tools.result import SqlPart
 from tools.sql.addresses import editable_address, shown_address
 from tools.sql.catalog import Database, Limits, Table
 from tools.sql.names import database_title
-from tools.sql.registry import Registry
+from tools.sql.registry import DatabaseRegistry
 from tools.sql.saved.store import SavedQuery, discard, saved_for
 from tools.text.spreadsheet import to_csv, to_xlsx
 
 if TYPE_CHECKING:
-    from tools.sql.queries.running import Reader
-    from tools.sql.table_choice.tables import Pick
+    from tools.sql.queries.running import QueryRunner
+    from tools.sql.table_choice.tables import TableChoice
 
 
 _LIMITS_THAT_CHANGE_THE_INDEX = ("allowed", "hidden", "match_values")
@@ -120,7 +120,7 @@ class Databases(Operations):
             **vars(ran.found),
         )
 
-    def prepare(self, question: str) -> Sequence["Pick"]:
+    def prepare(self, question: str) -> Sequence["TableChoice"]:
         """The tables and values that a model would be shown, the likeliest database first."""
         from tools.sql.table_choice.tables import pick
 
@@ -162,16 +162,16 @@ class Databases(Operations):
         return [self._info(database) for database in self._registry.readable(self.scope)]
 
     @property
-    def _registry(self) -> Registry:
+    def _registry(self) -> DatabaseRegistry:
         registry = self.services.databases
         registry.move_passwords()
         return registry
 
     @property
-    def _reader(self) -> "Reader":
-        from tools.sql.queries.running import Reader
+    def _reader(self) -> "QueryRunner":
+        from tools.sql.queries.running import QueryRunner
 
-        return Reader(self.scope, self.services.local_time().date())
+        return QueryRunner(self.scope, self.services.local_time().date())
 
     def _connected(self, name: str) -> Database:
         """The named database, for an administrator to change. One made of spreadsheets is refused."""

@@ -18,7 +18,7 @@ from tools.turn import TraceEvent
 from tools.web.document import assemble, file_name, title_of
 from tools.web.outlines import Outline, Outlines, parse_outline
 from tools.web.reports import Report, ReportStore
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 if TYPE_CHECKING:
     from tools.library.report import ImportReport
@@ -70,7 +70,7 @@ class Reports(Operations):
     def read_page(self, url: str) -> Material:
         """A page or PDF as the web agent reads it."""
 
-        limits = self.services.workspace.preferences.get(Web)
+        limits = self.services.workspace.preferences.get(WebSettings)
         if not limits.enabled:
             raise NotAllowed(
                 es="La web está desactivada. Pide a un administrador que la active.",

@@ -17,7 +17,7 @@ from tools.language.words import content_words, forms_of
 from tools.library import catalogue, history, mail, mail_files, missing_files
 from tools.library.catalogue import Source
 from tools.library.corrections import Correction
-from tools.library.embedder_move import Standing
+from tools.library.embedder_move import MoveProgress
 from tools.library.history import Version
 from tools.library.origins import is_pasted
 from tools.library.report import Change, ImportReport, Progress, Removed
@@ -286,7 +286,7 @@ class Sources(Operations):
         self.services.workspace.flush_log()
         return report
 
-    def advance_move(self) -> Standing | None:
+    def advance_move(self) -> MoveProgress | None:
         """Spend a few seconds on a move of embedder, in a short-lived process. Returns what is left."""
         move = self.services.embedder_move
         return move.standing() if move.advance() else None
@@ -313,7 +313,7 @@ class Sources(Operations):
         self.services.retriever.warm_up()
         self.services.worker.wake()
 
-    def _prune(self, gone: Sequence[missing_files.Stored], report: ImportReport) -> None:
+    def _prune(self, gone: Sequence[missing_files.SourceFile], report: ImportReport) -> None:
         with self.services.workspace.read() as db:
             whole, mails = missing_files.whole_or_mails(db, gone)
         shortened = self.services.library.called(list(mails), self.scope)
@@ -341,7 +341,7 @@ class Sources(Operations):
 
     def _stored_under(
         self, places: Sequence[Path], collection: str | None
-    ) -> builtins.list[missing_files.Stored]:
+    ) -> builtins.list[missing_files.SourceFile]:
         with self.services.workspace.read() as db:
             return missing_files.stored_under(db, self.scope, places, collection)
 

@@ -11,16 +11,16 @@ from tools.storage.preferences import Region
 from tools.storage.workspace import Clock, Workspace, utc_now
 
 if TYPE_CHECKING:
-    from tools.context.pictures.views import Gallery
+    from tools.context.pictures.views import GraphPictures
     from tools.context.retriever import Retriever
-    from tools.library.embedder_move import Move
+    from tools.library.embedder_move import EmbedderMove
     from tools.library.indexing import Indexer
     from tools.library.library import Library
     from tools.library.search_models import Embedders, Rerankers
     from tools.models.chat import KnownLimits, Model
     from tools.models.choice import ModelChoices
     from tools.models.embedder import Embedder
-    from tools.sql.registry import Registry
+    from tools.sql.registry import DatabaseRegistry
     from tools.storage.secrets import Secrets
     from tools.web.pages import PageReader
     from tools.web.search import SearchEngine
@@ -58,9 +58,9 @@ class Services:
 
     @lazy
     def model_limits(self) -> "KnownLimits":
-        from tools.models.chat import Limits
+        from tools.models.chat import LearntLimits
 
-        return defaultdict(Limits)
+        return defaultdict(LearntLimits)
 
     def open_model(self, stop: threading.Event | None = None) -> "Model | None":
         """The language model for one turn, if one is named. Setting `stop` hangs up a call in flight."""
@@ -92,10 +92,10 @@ class Services:
         return Indexer(self.workspace, self.embedders)
 
     @lazy
-    def embedder_move(self) -> "Move":
-        from tools.library.embedder_move import Move
+    def embedder_move(self) -> "EmbedderMove":
+        from tools.library.embedder_move import EmbedderMove
 
-        return Move(self.workspace, self.embedders, self.rerankers, self.indexer)
+        return EmbedderMove(self.workspace, self.embedders, self.rerankers, self.indexer)
 
     @lazy
     def library(self) -> "Library":
@@ -110,16 +110,16 @@ class Services:
         return Retriever(self.workspace, self.embedders, self.rerankers, self.indexer)
 
     @lazy
-    def gallery(self) -> "Gallery":
-        from tools.context.pictures.views import Gallery
+    def gallery(self) -> "GraphPictures":
+        from tools.context.pictures.views import GraphPictures
 
-        return Gallery(self.workspace, self.retriever)
+        return GraphPictures(self.workspace, self.retriever)
 
     @lazy
-    def databases(self) -> "Registry":
-        from tools.sql.registry import Registry
+    def databases(self) -> "DatabaseRegistry":
+        from tools.sql.registry import DatabaseRegistry
 
-        return Registry(self.workspace, self.secrets)
+        return DatabaseRegistry(self.workspace, self.secrets)
 
     @lazy
     def web_search(self) -> "SearchEngine":

@@ -6,7 +6,7 @@ from typing import Any
 from tools.forms.drafts import Draft, Origin, save_draft
 from tools.forms.form import Bilingual, Form, Values
 from tools.forms.review import Review, Reviewer
-from tools.forms.understanding.message import Situation
+from tools.forms.understanding.message import FormContext
 from tools.language.detection import detect_language
 from tools.messages import Text, say
 from tools.services import Services
@@ -66,12 +66,12 @@ class Dialogue:
         return self.draft.values == self.stored.values
 
     @cached_property
-    def situation(self) -> Situation:
+    def situation(self) -> FormContext:
         """What the rules need in order to read the user's message as values for this form."""
         draft, region = self.draft, self.services.region
         fields = self.form.fields
         sound = self.reviewer.sound(draft.values)
-        return Situation(
+        return FormContext(
             self.form,
             {name: self.reviewer.choices(field, sound) for name, field in fields.items()},
             {name: value for name, value in sound.items() if draft.origins[name].kind != "default"},

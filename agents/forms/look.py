@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from agents.forms.draft_lookup import current_draft
 from tools.forms.drafts import OPEN
-from tools.forms.form import Choice, Field, Form
+from tools.forms.form import Field, FieldChoice, Form
 from tools.forms.registry import visible_forms
 from tools.language.words import stems
 from tools.models.chat import count_tokens
@@ -40,7 +40,9 @@ def look(services: Services, task: Task, turn: Turn) -> Glimpse:
     return Glimpse(text="\n".join(lines), shows={"forms": list(forms)})
 
 
-def describe(form: Form, language: Language, looked_up: Mapping[str, Sequence[Choice]] | None = None) -> str:
+def describe(
+    form: Form, language: Language, looked_up: Mapping[str, Sequence[FieldChoice]] | None = None
+) -> str:
     required = form.schema.get("required", [])
 
     def line(field: Field) -> str:

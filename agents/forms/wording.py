@@ -9,7 +9,7 @@ from babel.dates import format_date
 from babel.numbers import format_decimal
 
 from tools.forms.drafts import Origin
-from tools.forms.form import Choice, Field, Form, Values
+from tools.forms.form import Field, FieldChoice, Form, Values
 from tools.forms.validation import fault_in
 from tools.language.dates.spelling import spell_day
 from tools.messages import Text, say
@@ -40,7 +40,7 @@ def listed(items: Sequence[str], language: Language, either: bool = False) -> st
     return link.join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
-def shown(field: Field, value: Any, choices: Sequence[Choice], language: Language) -> str:
+def shown(field: Field, value: Any, choices: Sequence[FieldChoice], language: Language) -> str:
     """A valid value as Markdown, in full, with dates spelt out so that day and month cannot be confused."""
     if isinstance(value, list):
         return ", ".join(shown(field, item, choices, language) for item in value)
@@ -61,7 +61,7 @@ def shown(field: Field, value: Any, choices: Sequence[Choice], language: Languag
 
 
 def values_listed(
-    form: Form | None, values: Values, language: Language, looked_up: Mapping[str, Sequence[Choice]] = {}
+    form: Form | None, values: Values, language: Language, looked_up: Mapping[str, Sequence[FieldChoice]] = {}
 ) -> str:
     """Submitted values as a Markdown list. Their form may have changed since, or be gone."""
 

@@ -12,9 +12,9 @@ from agents.rag.filters import narrowed, sources_named
 from agents.rag.notes import as_notes, fits
 from tools.calls import Observation
 from tools.context.query import Findings, Gathered, Query
-from tools.context.reading_order import Focus
+from tools.context.reading_order import ThreadFocus
 from tools.language import clauses
-from tools.language.dates.windows import hull
+from tools.language.dates.windows import covering_window
 from tools.language.words import flatten
 from tools.library.pictures import pictures_of
 from tools.messages import say
@@ -148,8 +148,8 @@ class RagSteps:
         wordings = [text[:LONGEST_WORDING] for text in task.called(Search).queries[:MOST_WORDINGS]]
         queries = [replace(query, text=text) for text in wordings]
         tokens = int(SHARE_OF_A_LOOK * turn.model.look_tokens)
-        gathered = self.services.retriever.gather(queries, turn.scope, Focus(seen=task.seen), tokens)
-        window = hull(query.windows)
+        gathered = self.services.retriever.gather(queries, turn.scope, ThreadFocus(seen=task.seen), tokens)
+        window = covering_window(query.windows)
         details = {
             "strength": round(gathered.strength, 3),
             "window": window and window.model_dump(mode="json"),
@@ -218,7 +218,12 @@ def _with_standing(
     if len(evidence) < 2:
         return evidence
     return settle(
-        evidence, query.text, query.now.date(), hull(query.windows), services.region.day_first, one_matter
+        evidence,
+        query.text,
+        query.now.date(),
+        covering_window(query.windows),
+        services.region.day_first,
+        one_matter,
     )
 
 

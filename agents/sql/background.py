@@ -3,7 +3,7 @@
 import time
 
 from tools.services import Services
-from tools.sql.table_choice.meanings import Meanings
+from tools.sql.table_choice.meanings import TableMeanings
 
 SOONEST = 900
 """The fewest seconds between two readings of a database."""
@@ -22,5 +22,5 @@ def work(services: Services) -> bool:
 
             return refresh(services.databases, services.embedders, database)
         if database.tables:
-            database.kept(Meanings, services.embedder)
+            database.kept(TableMeanings, services.embedder)
     return False

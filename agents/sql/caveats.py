@@ -6,8 +6,8 @@ from tools.messages import say
 from tools.result import Language
 from tools.sql.inflation import Inflation
 from tools.sql.names import database_title
-from tools.sql.queries.running import Ran
-from tools.sql.values.literals import Doubt
+from tools.sql.queries.running import QueryResult
+from tools.sql.values.literals import ValueDoubt
 from tools.text.markdown import plain
 
 
@@ -32,7 +32,7 @@ def warnings(draft: QueryDraft, language: Language) -> list[str]:
 
 
 def about_values(draft: QueryDraft, language: Language) -> list[str]:
-    def parts(doubt: Doubt) -> tuple[str, str, str]:
+    def parts(doubt: ValueDoubt) -> tuple[str, str, str]:
         place = f"{doubt.compared.table}.{doubt.compared.column}"
         return plain(doubt.typed), plain(place), ", ".join(plain(repr(option)) for option in doubt.options)
 
@@ -50,7 +50,7 @@ def about_values(draft: QueryDraft, language: Language) -> list[str]:
     return remarks
 
 
-def about_tables(ran: Ran, language: Language) -> list[str]:
+def about_tables(ran: QueryResult, language: Language) -> list[str]:
     remarks = []
     for one in ran.tables:
         name = plain(one.file or one.name)
@@ -84,7 +84,7 @@ def about_tables(ran: Ran, language: Language) -> list[str]:
     return remarks
 
 
-def provenance(draft: QueryDraft, ran: Ran, language: Language) -> str:
+def provenance(draft: QueryDraft, ran: QueryResult, language: Language) -> str:
     """The line above the SQL: whether it was saved or translated, and what it ran on."""
     files = ", ".join(dict.fromkeys(one.file for one in ran.tables if one.file))
     name, backend = plain(files or database_title(ran.database.name).shown(language)), ran.database.backend

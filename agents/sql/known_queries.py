@@ -11,11 +11,11 @@ from tools.services import Services
 from tools.sql.catalog import Database
 from tools.sql.failures import NotARead, QueryError
 from tools.sql.queries.locating import has_tables, locate
-from tools.sql.queries.running import Reader
+from tools.sql.queries.running import QueryRunner
 from tools.sql.saved.learning import as_template, learn, recall
 from tools.sql.saved.store import saved_for
 from tools.sql.saved.templates import Calendar, Template
-from tools.sql.setup.upkeep import freshen
+from tools.sql.setup.upkeep import refresh_stale
 from tools.task import Task
 from tools.text.markdown import plain
 
@@ -27,7 +27,7 @@ def start_work(services: Services, task: Task, scope: Scope) -> SqlWork:
     registry, limit = services.databases, task.filters
     registry.move_passwords()
     databases = registry.readable(scope)
-    if freshen(
+    if refresh_stale(
         services.databases,
         services.embedders,
         [database for database in databases if database.survey.fingerprint],
@@ -37,7 +37,7 @@ def start_work(services: Services, task: Task, scope: Scope) -> SqlWork:
         one for one in databases if one.tables and one.collection in (limit.collections or scope.readable)
     ]
     return SqlWork(
-        task, Reader(scope, task.now.date()), databases, saved_for(services.workspace, scope, databases)
+        task, QueryRunner(scope, task.now.date()), databases, saved_for(services.workspace, scope, databases)
     )
 
 

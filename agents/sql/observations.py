@@ -18,8 +18,8 @@ from tools.sql.exposure import exposure
 from tools.sql.failures import QueryError
 from tools.sql.names import database_title
 from tools.sql.queries.parsing import parse
-from tools.sql.queries.running import Ran
-from tools.sql.table_choice.tables import Pick
+from tools.sql.queries.running import QueryResult
+from tools.sql.table_choice.tables import TableChoice
 from tools.sql.values.literals import MOST_OPTIONS
 from tools.text.digest import digest
 from tools.turn import Turn
@@ -71,7 +71,7 @@ def complaint_for_a_model(draft: QueryDraft) -> str:
     return re.sub(r"\".*\"|'.*'|\b\d[\d.]*", quoted, complaint)
 
 
-def revealed_by_picks(picks: Sequence[Pick]) -> dict[str, list[str]]:
+def revealed_by_picks(picks: Sequence[TableChoice]) -> dict[str, list[str]]:
     """The tables that these picks reveal, for the trace's record of what a turn rests on."""
     tables = {found.database: [*found.tables] for found in picks}
     for found in picks:
@@ -93,7 +93,7 @@ def revealed_by_query(draft: QueryDraft) -> dict[str, list[str]]:
     return exposure(tables, _columns(draft.ran[0]) if draft.ran else ())
 
 
-def _columns(ran: Ran) -> set[str]:
+def _columns(ran: QueryResult) -> set[str]:
     """The identifiers in the query. Empty if it may show any column, as `SELECT *` does."""
     with suppress(QueryError):
         tree = parse(ran.sql, ran.database.dialect)
@@ -103,7 +103,7 @@ def _columns(ran: Ran) -> set[str]:
     return set()
 
 
-def _lines(ran: Ran, tokens: int) -> list[str]:
+def _lines(ran: QueryResult, tokens: int) -> list[str]:
     """The header, and as many rows as fit in `tokens`."""
 
     def cell(value: object) -> str:
@@ -119,7 +119,7 @@ def _lines(ran: Ran, tokens: int) -> list[str]:
     return lines
 
 
-def _as_evidence(ran: Ran, lines: list[str], work: SqlWork, services: Services) -> Evidence:
+def _as_evidence(ran: QueryResult, lines: list[str], work: SqlWork, services: Services) -> Evidence:
     """The rows as a passage to cite. Rows from spreadsheets take the date of the oldest file."""
     sheets = services.retriever.described([one.source for one in ran.tables if one.source], work.reader.scope)
     oldest = min(sheets.values(), key=lambda one: one.date.toordinal() if one.date else 0, default=None)

@@ -6,10 +6,10 @@ from typing import Literal
 from tools.result import StoredValue
 from tools.sql.catalog import Database
 from tools.sql.inflation import Inflation
-from tools.sql.queries.running import Ran, Reader
+from tools.sql.queries.running import QueryResult, QueryRunner
 from tools.sql.saved.store import SavedQuery
-from tools.sql.table_choice.tables import Pick
-from tools.sql.values.literals import MOST_OPTIONS, Doubt
+from tools.sql.table_choice.tables import TableChoice
+from tools.sql.values.literals import MOST_OPTIONS, ValueDoubt
 from tools.task import Task
 
 AGENT = "sql"
@@ -24,13 +24,13 @@ class QueryDraft:
     sql: str
     databases: list[Database]
     """The databases that the query may be for. Only typed SQL is run on more than one."""
-    corrected: list[Doubt] = field(default_factory=list)
+    corrected: list[ValueDoubt] = field(default_factory=list)
     """Values in the query that were replaced with their stored spelling."""
-    unknown: list[Doubt] = field(default_factory=list)
+    unknown: list[ValueDoubt] = field(default_factory=list)
     """Values that are not stored."""
-    unclear: list[Doubt] = field(default_factory=list)
+    unclear: list[ValueDoubt] = field(default_factory=list)
     """Values that fit several stored ones, so that the user must choose."""
-    ran: list[Ran] = field(default_factory=list)
+    ran: list[QueryResult] = field(default_factory=list)
     inflated: Inflation | None = None
     refusal: str | None = None
     """Why the query gave no rows, worded for the user."""
@@ -53,9 +53,9 @@ class SqlWork:
     """
 
     def __init__(
-        self, task: Task, reader: Reader, databases: list[Database], saved: list[SavedQuery]
+        self, task: Task, reader: QueryRunner, databases: list[Database], saved: list[SavedQuery]
     ) -> None:
         self.task, self.reader, self.databases, self.saved = task, reader, databases, saved
-        self.picks: list[Pick] = []
+        self.picks: list[TableChoice] = []
         self.drafts: list[QueryDraft] = []
         self.notices: list[str] = []

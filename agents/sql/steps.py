@@ -13,12 +13,12 @@ from tools.messages import Text, say
 from tools.models.chat import ModelError, TooLong
 from tools.result import Result
 from tools.services import Services
-from tools.sql.failures import Arbitrary, Misspoken, QueryError, TooSlow, Unreachable
+from tools.sql.failures import ArbitraryValue, InvalidSql, QueryError, TooSlow, Unreachable
 from tools.sql.inflation import inflation
 from tools.sql.names import database_title
 from tools.sql.queries.locating import has_tables
 from tools.sql.saved.learning import examples
-from tools.sql.setup.upkeep import freshen
+from tools.sql.setup.upkeep import refresh_stale
 from tools.task import Assignment, Reply
 from tools.turn import Turn
 
@@ -80,7 +80,7 @@ class SqlSteps:
         about = task.call.about if isinstance(task.call, DescribeDatabase) else task.question
         named = task.call.database.lower() if isinstance(task.call, DescribeDatabase) else ""
         work.picks = choose_tables(about, work, turn, self.services, named)
-        if freshen(
+        if refresh_stale(
             self.services.databases, self.services.embedders, [found.database for found in work.picks]
         ):
             work.databases = (
@@ -156,7 +156,7 @@ class SqlSteps:
         if draft.ran[0].empty:
             told = say(language, es="Sin filas: compruebo los valores", en="No rows: rechecking the values")
             runtime.context.trace(AGENT, "recheck_values", told)
-            with suppress(TooSlow, Misspoken, Arbitrary):
+            with suppress(TooSlow, InvalidSql, ArbitraryValue):
                 stored_values.recheck_values(
                     work, draft, once=not any(old.ran and old.ran[0].empty for old in earlier)
                 )
@@ -197,7 +197,7 @@ class SqlSteps:
         draft = known_queries.draft_of_call(call, work)
         # The table may have been created since the server's schema was last read.
         is_known = any(has_tables(draft.sql, database) for database in draft.databases)
-        if not is_known and freshen(
+        if not is_known and refresh_stale(
             self.services.databases, self.services.embedders, work.databases, after=1
         ):
             fresh = known_queries.start_work(self.services, work.task, work.reader.scope)

@@ -10,9 +10,9 @@ from tools.language.words import content_words, words
 from tools.messages import say
 from tools.result import Language, Pending
 from tools.sql.catalog import Database
-from tools.sql.failures import Misspoken, TooSlow
+from tools.sql.failures import InvalidSql, TooSlow
 from tools.sql.values.fit import name_fit
-from tools.sql.values.linking import LIKELY, Match
+from tools.sql.values.linking import LIKELY, ValueMatch
 from tools.sql.values.literals import MOST_OPTIONS, choose, guesses, settle
 from tools.text.markdown import plain
 
@@ -25,7 +25,7 @@ def settle_values(work: SqlWork, draft: QueryDraft, database: Database) -> None:
     reader, previous = work.reader, work.task.previous
     draft.sql = reader.bind(database, draft.sql)
     # SQL that does not parse is left to be translated, or refused, when it is run.
-    with suppress(Misspoken, TooSlow):
+    with suppress(InvalidSql, TooSlow):
         settled = settle(draft.sql, database, reader)
         draft.sql, draft.corrected, draft.unclear = settled.sql, settled.corrected, settled.unclear
         asked_before = previous.sql.query or "" if previous and previous.sql else ""
@@ -113,5 +113,5 @@ def chosen(reply: str, pending: Pending) -> QueryDatabase | None:
     return QueryDatabase(sql=sql, database=waiting["database"], question=question, origin="chosen")
 
 
-def _values(work: SqlWork, database: Database) -> list[Match]:
+def _values(work: SqlWork, database: Database) -> list[ValueMatch]:
     return [match for found in work.picks if found.database is database for match in found.values]

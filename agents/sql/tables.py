@@ -11,14 +11,16 @@ from tools.sql.queries.parsing import bind, literal, parse
 from tools.sql.saved.learning import examples
 from tools.sql.saved.templates import Calendar, fill
 from tools.sql.table_choice.descriptions import describe_table
-from tools.sql.table_choice.tables import SCHEMA_TOKENS, Pick, pick
+from tools.sql.table_choice.tables import SCHEMA_TOKENS, TableChoice, pick
 from tools.sql.values.linking import LIKELY
 from tools.turn import Turn
 
 MOST_VALUES = 8
 
 
-def choose_tables(about: str, work: SqlWork, turn: Turn, services: Services, only: str = "") -> list[Pick]:
+def choose_tables(
+    about: str, work: SqlWork, turn: Turn, services: Services, only: str = ""
+) -> list[TableChoice]:
     """Pick the tables that fit `about`. `only` limits them to one database, named in lower case."""
     task, keep = work.task, None
     databases = [one for one in work.databases if one.name.lower() == only] or work.databases
@@ -47,7 +49,7 @@ def describe_picks(work: SqlWork, about: str, services: Services) -> str:
     )
 
 
-def _database(found: Pick, about: str) -> dict[str, object]:
+def _database(found: TableChoice, about: str) -> dict[str, object]:
     database, shown = found.database, {table.name for table in found.tables}
     likely = [match for match in found.values if match.score >= LIKELY and match.table in shown]
     return {

@@ -5,14 +5,14 @@ from tools.messages import Text, joined
 from tools.scope import Scope
 from tools.services import Services
 from tools.web.failures import WebFailure
-from tools.web.settings import Web, choose_provider
+from tools.web.settings import WebSettings, choose_provider
 
 NAME = Text(es="Búsqueda web", en="Web search")
 TRIAL = "wikipedia"
 
 
 def checks(services: Services, scope: Scope) -> list[Check]:
-    limits = services.workspace.preferences.get(Web)
+    limits = services.workspace.preferences.get(WebSettings)
     if not limits.enabled:
         return [
             Check(

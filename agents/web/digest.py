@@ -11,7 +11,7 @@ from tools.citations.passages import quote
 from tools.language.words import stems
 from tools.result import Evidence, Language
 from tools.services import Services
-from tools.web.reports import Commission
+from tools.web.reports import ReportRequest
 
 QUOTES = 3
 SHORTEST_WORDS = 6
@@ -41,7 +41,7 @@ def answer_digest(
 
 
 def section_digest(
-    passages: list[Evidence], commission: Commission, position: int, services: Services
+    passages: list[Evidence], commission: ReportRequest, position: int, services: Services
 ) -> Digest:
     """The quotations for one section. Each paragraph goes only to the section that it fits best."""
     language = commission.language

@@ -19,8 +19,8 @@ from tools.task import Decision, Filters, Task
 from tools.turn import Turn
 from tools.web.links import whole_address
 from tools.web.outlines import TOPIC, Outlines, parse_outline
-from tools.web.reports import Commission, ReportStore
-from tools.web.settings import NO_PROVIDER, Web, choose_provider
+from tools.web.reports import ReportRequest, ReportStore
+from tools.web.settings import NO_PROVIDER, WebSettings, choose_provider
 
 MOST_ADDRESSES = 10
 
@@ -31,7 +31,7 @@ class Intake:
 
     def understand(self, state: WebState, runtime: Runtime[Turn]) -> dict[str, Any]:
         task, turn = state["task"], runtime.context
-        if not self.services.workspace.preferences.get(Web).enabled:
+        if not self.services.workspace.preferences.get(WebSettings).enabled:
             off = Text(es="La web está desactivada.", en="The web is switched off.", remedy=TURN_WEB_ON)
             return {"part": task.reply(off, abstained=True)}
         if choose_provider(self.services.settings) is None:
@@ -82,7 +82,7 @@ class Intake:
         )
         return {"inquiry": inquiry, "verdict": {}}
 
-    def _commission(self, call: WriteReport, task: Task, turn: Turn) -> Commission:
+    def _commission(self, call: WriteReport, task: Task, turn: Turn) -> ReportRequest:
         language = task.language
         if task.outline and words(task.message) == content_words(task.message):
             # A bare name does not reveal the user's language, so detect it from their outline.
@@ -92,7 +92,7 @@ class Intake:
         outline = (
             parse_outline(call.sections) if call.sections else outlines.named(call.outline or TOPIC, language)
         )
-        return Commission(
+        return ReportRequest(
             subject=as_query(call.subject),
             outline=outline,
             language=language,

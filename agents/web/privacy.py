@@ -63,10 +63,10 @@ def _stored_names(query: str, task: Task, services: Services, scope: Scope) -> l
     databases = services.databases.readable(scope)
     if not databases:
         return []
-    from tools.sql.queries.running import Reader
+    from tools.sql.queries.running import QueryRunner
     from tools.sql.values.linking import stored_names
 
-    reader = Reader(scope, task.now.date())
+    reader = QueryRunner(scope, task.now.date())
     return [name for database in databases for name in stored_names(database, query, reader)]
 
 

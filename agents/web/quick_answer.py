@@ -17,14 +17,14 @@ from agents.web.state import Inquiry, WebState
 from agents.web.writer import LANGUAGE_NAMES, checked_answer, uncited_notice, with_passages
 from tools.calls import Observation
 from tools.messages import Text, say
-from tools.models.chat import Model, ModelError, Written
+from tools.models.chat import Model, ModelError, ModelReply
 from tools.models.prompts import render
 from tools.result import Evidence, Result
 from tools.services import Services
 from tools.task import Reply, Task
 from tools.text.markdown import plain
 from tools.turn import Turn
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 _SEARCH = re.compile(r"^[`*]*SEARCH:[`* ]*(.*?)[`* ]*$", re.MULTILINE)
 _NOTHING = re.compile(r"\W*NOTHING\b")
@@ -70,7 +70,7 @@ class QuickSteps:
             return {"part": _abstain(inquiry)}
         if turn.model is None:
             return {"part": self._digest(inquiry)}
-        hops = self.services.workspace.preferences.get(Web).hops
+        hops = self.services.workspace.preferences.get(WebSettings).hops
         may_search = len(inquiry.searched) < hops and not (inquiry.blocked or inquiry.declined)
         turn.trace("web", "answer", say(language, es="Redactando la respuesta.", en="Writing the answer."))
         try:
@@ -143,7 +143,7 @@ def _abstain(inquiry: Inquiry) -> Result:
 
 def _write(
     turn: Turn, model: Model, task: Task, inquiry: Inquiry, may_search: bool
-) -> tuple[Written, list[Evidence]]:
+) -> tuple[ModelReply, list[Evidence]]:
     system = render(
         __package__,
         "answer",

@@ -15,7 +15,7 @@ from tools.text.markdown import plain
 from tools.turn import Turn
 from tools.web.document import assemble, title_of
 from tools.web.reports import Report, ReportStore
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 CALLS_A_SECTION = 6
 """Model calls: three for a section, and one more for each in case its reply is malformed."""
@@ -41,7 +41,7 @@ class ReportSteps:
         shared = {"task": state["task"], "verdict": state["verdict"], "report": report}
         ended = self.section_flow.batch(
             [{**shared, "position": at, "section": report.sections[at]} for at in _unfinished(report)],
-            {"max_concurrency": self.services.workspace.preferences.get(Web).at_once},
+            {"max_concurrency": self.services.workspace.preferences.get(WebSettings).at_once},
             context=turn,
         )
         return {"halts": [section["halt"] for section in ended if "halt" in section]}

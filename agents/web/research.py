@@ -14,7 +14,7 @@ from tools.services import Services
 from tools.task import Task
 from tools.turn import Turn
 from tools.web.failures import WebFailure
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 WORDS = 1200
 """The budget of words in the passages for one answer or section."""
@@ -55,7 +55,7 @@ class Researcher:
     ) -> None:
         self._services, self._turn, self._task, self._language = services, turn, task, language
         self._label = label
-        self._limits = services.workspace.preferences.get(Web)
+        self._limits = services.workspace.preferences.get(WebSettings)
 
     def trace(self, step: str, message: Text, **details: object) -> None:
         text = message.shown(self._language)

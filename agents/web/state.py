@@ -9,7 +9,7 @@ from agents.web.approval import Verdict
 from tools.calls import Observation
 from tools.result import Evidence, Language, Result
 from tools.task import Task
-from tools.web.reports import Report, Section
+from tools.web.reports import Report, ReportSection
 
 
 class Inquiry(BaseModel):
@@ -54,5 +54,5 @@ class SectionState(TypedDict):
     verdict: Verdict
     report: Report
     position: int
-    section: Section
+    section: ReportSection
     halt: Halt

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from tools.citations.checking import check_answer
 from tools.citations.passages import for_prompt
-from tools.citations.verdicts import Material
+from tools.citations.verdicts import ShownToModel
 from tools.messages import say
 from tools.models.chat import TooLong
 from tools.result import Evidence, Language, Result
@@ -30,7 +30,7 @@ def with_passages(passages: list[Evidence], call: Callable[[str], T]) -> tuple[T
 def checked_answer(text: str, passages: list[Evidence], language: Language) -> Result:
     """Check a model's text against its passages, and remove links to pages that were not read."""
     text, removed = keep_fetched_links(text, [piece.url for piece in passages if piece.url])
-    checked = check_answer(text, Material(passages), language)
+    checked = check_answer(text, ShownToModel(passages), language)
     if removed:
         checked.notices.append(
             say(

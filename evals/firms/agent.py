@@ -16,7 +16,7 @@ from evals.lab import Lab
 from evals.retrieval.peers import warm_embeddings
 from evals.retrieval.plain_store import open_store
 from evals.suite import Output
-from tools.models.choice import Choice
+from tools.models.choice import ModelChoice
 from tools.models.endpoint import chat_model
 from tools.models.prompts import render
 
@@ -26,7 +26,7 @@ MOST_STEPS = 40
 
 
 class Agent:
-    def __init__(self, lab: Lab, office: Office, choice: Choice) -> None:
+    def __init__(self, lab: Lab, office: Office, choice: ModelChoice) -> None:
         self._office = office
         self._threads: defaultdict[str, list[BaseMessage]] = defaultdict(list)
         files = _texts(office)

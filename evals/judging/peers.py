@@ -9,21 +9,21 @@ from langchain_core.tools import tool
 
 from evals.judging.judge import Answer
 from evals.retrieval.peers import PlainPeer
-from tools.models.choice import Choice
+from tools.models.choice import ModelChoice
 from tools.models.endpoint import chat_model
 from tools.models.prompts import render
 
 MOST_STEPS = 25
 
 
-def chain(peer: PlainPeer, choice: Choice, question: str, now: dt.datetime) -> Answer:
+def chain(peer: PlainPeer, choice: ModelChoice, question: str, now: dt.datetime) -> Answer:
     passages = _retrieve(peer, question)
     system = render("evals.judging", "peer", today=now.date(), searching=False)
     user = "\n\n".join([*passages, f"Question: {question}"])
     return _answer([chat_model(choice, choice.name).invoke([("system", system), ("user", user)])], passages)
 
 
-def react(peer: PlainPeer, choice: Choice, question: str, now: dt.datetime) -> Answer:
+def react(peer: PlainPeer, choice: ModelChoice, question: str, now: dt.datetime) -> Answer:
     passages: list[str] = []
 
     @tool

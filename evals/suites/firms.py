@@ -12,7 +12,7 @@ from evals.scripted_model import MODEL_NAME, ScriptedModel
 from evals.suite import Case, Output, Scores, Suite, Target, plain, read_lines
 from legajo import Legajo
 from tools.context.settings import GraphSettings
-from tools.models.choice import Choice, ModelSettings
+from tools.models.choice import ModelChoice, ModelSettings
 
 OPENING_KINDS = ("fact", "changed", "total", "cross", "deadline")
 SHOWN_KINDS = ("fact", "changed", "follow_up")
@@ -177,7 +177,7 @@ def _watched(lab: Lab, office: Office) -> Legajo:
     return watched
 
 
-def _users_model(lab: Lab) -> Choice | None:
+def _users_model(lab: Lab) -> ModelChoice | None:
     own = Legajo.open(lab.settings)
     lab.callback(own.services.close)
     return own.services.models.chosen()

@@ -17,7 +17,7 @@ from legajo import Legajo
 from tools.citations.passages import describe
 from tools.errors import EnglishError
 from tools.models.chat import Model
-from tools.models.choice import Choice
+from tools.models.choice import ModelChoice
 from tools.remedies import CHOOSE_MODEL
 
 RUNS = 3
@@ -36,7 +36,7 @@ def read_cases(data: Path) -> list[Case]:
     ]
 
 
-def legajo(lab: Lab, choice: Choice) -> Answerer:
+def legajo(lab: Lab, choice: ModelChoice) -> Answerer:
     assistant = add_corpus(lab, _corpus(lab))
     assistant.configuration.borrow_model(choice)
 
@@ -48,14 +48,14 @@ def legajo(lab: Lab, choice: Choice) -> Answerer:
     return answer
 
 
-def peer(name: str, lab: Lab, choice: Choice) -> Answerer:
+def peer(name: str, lab: Lab, choice: ModelChoice) -> Answerer:
     from evals.judging import peers  # They import torch.
     from evals.retrieval.peers import PlainPeer
 
     return partial(getattr(peers, name), lab.shared(PlainPeer, _corpus(lab)), choice)
 
 
-def judged(set_up: Callable[[Lab, Choice], Answerer], lab: Lab) -> Target:
+def judged(set_up: Callable[[Lab, ModelChoice], Answerer], lab: Lab) -> Target:
     own, choice = lab.shared(_users_model)
     answerer = set_up(lab, choice)
 
@@ -91,7 +91,7 @@ def _corpus(lab: Lab) -> Corpus:
     return Corpus(files_of(lab.data, pattern, demo="*.*"))
 
 
-def _users_model(lab: Lab) -> tuple[Legajo, Choice]:
+def _users_model(lab: Lab) -> tuple[Legajo, ModelChoice]:
     own = Legajo.open(lab.settings)
     lab.callback(own.services.close)
     choice = own.services.models.chosen()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from agents.rag.calls import ListSources, Period, Read, Search
 from graph.planner.named_documents import choose_documents
 from graph.planner.questions import read_question
-from graph.planner.text_requests import TextRequest, about_talk, points_at_attachment, read_errand
+from graph.planner.text_requests import TextRequest, about_talk, points_at_attachment, read_text_request
 from tools.calls import Call
 from tools.citations.extracts import extract, without_headings
 from tools.citations.numbering import keep_cited
@@ -26,11 +26,11 @@ NEEDS_A_MODEL = Text(
 )
 
 
-def errand_of(task: Task) -> TextRequest | None:
+def text_request_of(task: Task) -> TextRequest | None:
     """The work on a text that the task asks for, if any, such as a summary or a translation."""
-    request = read_errand(task.message)
+    request = read_text_request(task.message)
     if not request or not (request.on_previous or request.on_attached):
-        request = read_errand(task.question)
+        request = read_text_request(task.question)
     if request and request.on_previous and request.subject and not task.previous:
         return replace(request, on_previous=False)
     return request
@@ -41,7 +41,7 @@ def document_call(task: Task, services: Services, scope: Scope, on_attachment: b
 
     `on_attachment` says that the message follows up a question about the attached files.
     """
-    request, on_attachment = errand_of(task), on_attachment or points_at_attachment(task.message)
+    request, on_attachment = text_request_of(task), on_attachment or points_at_attachment(task.message)
     if not request:
         return _search(task, services, scope, on_attachment, everything=False)
     documents = [] if request.on_previous else choose_documents(request, task, services, scope)
@@ -78,7 +78,7 @@ def _search(task: Task, services: Services, scope: Scope, on_attachment: bool, e
             periods=periods,
             sources=sources,
             chronology=query.shape == "chronology" and not everything,
-            summarise=bool(errand_of(task)),
+            summarise=bool(text_request_of(task)),
             type=query.type,
             earlier_versions=query.earlier_versions,
             hints=replace(hints, listing=None if everything else hints.listing),

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 
 from graph.planner.classifier import load_follow_up_classifier
-from graph.planner.text_requests import read_errand
-from tools.language.dates.windows import Found, find_windows
+from graph.planner.text_requests import read_text_request
+from tools.language.dates.windows import FoundWindow, find_windows
 from tools.language.identifiers import find_identifiers
 from tools.language.names import find_names
 from tools.language.words import WORD, blanked, content_words, words
@@ -168,7 +168,7 @@ class FollowUpReader:
         if earlier := _WITH_SUBJECT.fullmatch(undated):
             # The words that began the subject stay, however long the thread goes on.
             undated = " ".join([*earlier["subject"].split()[:_MOST_INHERITED], earlier["message"]])
-        request = read_errand(last)
+        request = read_text_request(last)
         kept = set(content_words(request.subject if request else undated)) - set(words(message))
         subject = [word for word in re.findall(r"\w[\w/-]*", undated) if kept.intersection(words(word))]
         if not (self._dates(message) or self._is_today(last)):
@@ -194,10 +194,10 @@ class FollowUpReader:
         days = [(found.window.start, found.window.end) for found in self._windows(text)]
         return days == [(today, today + dt.timedelta(1))]
 
-    def _whole_date(self, phrase: str) -> Found | None:
+    def _whole_date(self, phrase: str) -> FoundWindow | None:
         return next((one for one in self._windows(phrase) if (one.start, one.end) == (0, len(phrase))), None)
 
-    def _windows(self, text: str) -> list[Found]:
+    def _windows(self, text: str) -> list[FoundWindow]:
         return find_windows(text, self._now, self._services.region.day_first)
 
     def _dates(self, text: str) -> list[Span]:

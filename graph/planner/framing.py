@@ -23,7 +23,7 @@ from graph.planner.framing_features import (
 from graph.planner.framing_fitting import load_weights, unpacked
 from graph.planner.phrasings import ROLES
 from tools.context.question.terms import MOST_WORDS
-from tools.context.question.wording import Word, Wording, as_sentence
+from tools.context.question.wording import QueryWord, QueryWording, as_sentence
 from tools.language.words import FUNCTION_WORDS, blanked
 from tools.library.fragments.traits import FragmentType
 from tools.models.embedder import Embedder, unit
@@ -34,14 +34,14 @@ _RECORD = ROLES.index("record")
 
 
 class Frame(NamedTuple):
-    topical: dict[Word, float]
+    topical: dict[QueryWord, float]
     """For each word, the log odds that it is part of the topic, if a list is wanted."""
     listing: float
     """The log odds that a list is wanted."""
-    names: list[Word]
-    asking: list[Word]
+    names: list[QueryWord]
+    asking: list[QueryWord]
     """The words that the examples use for asking, and not as a topic."""
-    records: list[Word]
+    records: list[QueryWord]
     """The words of asking that name something a firm keeps and can list, such as meetings."""
     type: FragmentType | None
 
@@ -54,7 +54,7 @@ class Framing:
         self._known: dict[str, list[float]] = unpacked(fitted, "known")
         self._weights = {model: unpacked(fitted, model) for model in ("topical", "listing", "typed")}
 
-    def read(self, wording: Wording) -> Frame:
+    def read(self, wording: QueryWording) -> Frame:
         if len(wording.topic) > MOST_WORDS:
             return Frame(dict.fromkeys(wording.topic, 0.0), -np.inf, [], [], [], None)
         text = blanked(re.sub("[@#]", " ", wording.text), wording.hints.dates, "@")

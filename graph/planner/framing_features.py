@@ -8,7 +8,7 @@ import numpy as np
 
 from graph.planner.phrasings import ROLES
 from tools.context.arrays.vectors import Scores
-from tools.context.question.wording import Word
+from tools.context.question.wording import QueryWord
 from tools.language.words import fold
 from tools.library.fragments.traits import FragmentType
 
@@ -30,13 +30,13 @@ class Roles(NamedTuple):
 class Token(NamedTuple):
     symbol: str
     """A function word, a mark, or the role of any other word."""
-    word: Word | None = None
+    word: QueryWord | None = None
     roles: Sequence[float] = ()
     known: bool = False
     """The examples use this word for asking, so its role is not a guess."""
 
 
-def tokens_of(text: str, roles: dict[Word, Roles]) -> list[Token]:
+def tokens_of(text: str, roles: dict[QueryWord, Roles]) -> list[Token]:
     words = {word.start: word for word in roles}
     tokens = [Token("^")]
     for span in _TOKEN.finditer(text.rstrip(" ?.!")):

@@ -23,7 +23,7 @@ from graph.planner.framing_features import (
 )
 from graph.planner.phrasings import ROLES, Phrasing, Role, phrasings
 from tools.context.arrays.vectors import Scores
-from tools.context.question.wording import Word, as_sentence, meaningful
+from tools.context.question.wording import QueryWord, as_sentence, meaningful
 from tools.models.embedder import Embedder, load_embedder, unit
 from tools.models.prepared import Arrays, prepared
 from tools.settings import DEFAULT_EMBEDDER, Settings
@@ -46,7 +46,7 @@ SHARE_SWAPPED = 0.15
 
 class Example(NamedTuple):
     text: str
-    words: dict[Word, Role | None]
+    words: dict[QueryWord, Role | None]
     is_list: bool
     is_typed: bool
 

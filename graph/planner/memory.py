@@ -55,7 +55,7 @@ class MemoryCommand:
     """A question that follows the command in the same message."""
 
 
-def read_order(message: str) -> MemoryCommand | None:
+def read_memory_command(message: str) -> MemoryCommand | None:
     if _LIST.match(message):
         return MemoryCommand("list")
     if _CLEAR.match(message):

@@ -7,7 +7,7 @@ from agents.help.calls import Help
 from graph.history import History
 from graph.memory import Notes
 from graph.planner.documents import document_call
-from graph.planner.memory import memory_call, notes_to_forget, read_order
+from graph.planner.memory import memory_call, notes_to_forget, read_memory_command
 from graph.planner.plan import Plan, Step
 from graph.planner.router import Router
 from graph.planner.typed_sql import asks_to_save, typed_sql
@@ -37,7 +37,7 @@ class Planner:
 
     def plan(self, task: Task, awaited: Pending | None) -> Plan:
         """The plan for a message. `awaited` is what the user was last asked, if this may be the reply."""
-        command = None if self._forced else read_order(task.message)
+        command = None if self._forced else read_memory_command(task.message)
         # "Forget the request" is for the specialist that is waiting, unless it matches a memory note.
         if command and not (
             command.verb == "erase" and self._history.waiting and not notes_to_forget(command, self._notes)

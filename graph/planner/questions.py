@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo
 
 from graph.planner.framing import Frame, load_framing
 from tools.context.query import Hints, Query, Shape
-from tools.context.question.wording import Word, Wording, without_markup, wording_of
+from tools.context.question.wording import QueryWord, QueryWording, without_markup, wording_of
 from tools.context.settings import GraphSettings
 from tools.errors import LegajoError
-from tools.language.dates.windows import find_windows, hull
+from tools.language.dates.windows import covering_window, find_windows
 from tools.language.words import flatten, fold
 from tools.messages import figure
 from tools.services import Services
@@ -68,7 +68,7 @@ def read_question(question: str, now: dt.datetime, services: Services) -> Query:
     found = find_windows(plain, local, region.day_first) if settings.uses("window") else []
     dates, windows = tuple((one.start, one.end) for one in found), [one.window for one in found]
     wording = wording_of(Query(question, now, hints=Hints(dates)), settings)
-    said, flat, window = fold(wording.text), flatten(plain), hull(windows)
+    said, flat, window = fold(wording.text), flatten(plain), covering_window(windows)
     frame = load_framing(services.embedder, services.settings.cache).read(wording)
 
     today, deadlines = now.date(), asks_for_deadlines(question)
@@ -104,8 +104,8 @@ def asks_for_deadlines(question: str) -> bool:
 
 
 def _shape_and_topic(
-    wording: Wording, frame: Frame, deadlines: bool, ahead: bool
-) -> tuple[Shape, list[Word], float]:
+    wording: QueryWording, frame: Frame, deadlines: bool, ahead: bool
+) -> tuple[Shape, list[QueryWord], float]:
     """Fact or list, the topic's words, and how likely it is that they are only a new way of asking."""
     odds = {word: odds for word, odds in frame.topical.items() if not _ASKS_CHRONOLOGY.match(word.folded)}
     words, dated = list(odds), bool(wording.hints.dates)
@@ -138,12 +138,12 @@ def _how_surely(frame: Frame) -> float:
     return 1 / (1 + exp((EVEN_LISTING - odds) / 2))
 
 
-def _are_apart(topic: list[Word], record: Word, wording: Wording) -> bool:
+def _are_apart(topic: list[QueryWord], record: QueryWord, wording: QueryWording) -> bool:
     """Whether the topic is in another clause than the record, and may be a reason: "For the audit, list…"."""
     return all(_BREAK.search(wording.text, *sorted((word.start, record.start))) for word in topic)
 
 
-def _likeliest_run(words: list[Word], odds: list[float]) -> list[Word]:
+def _likeliest_run(words: list[QueryWord], odds: list[float]) -> list[QueryWord]:
     """The run of words with the highest total odds. A topic is one stretch, so words amid it belong to it."""
     sums = [0.0, *accumulate(odds)]
     runs = combinations_with_replacement(range(len(sums)), 2)

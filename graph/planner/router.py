@@ -8,7 +8,7 @@ from graph.planner.follow_ups import FollowUp, FollowUpReader
 from graph.planner.odds import BOTH, Odds, RouteWeigher
 from graph.planner.plan import Plan, Step
 from graph.planner.route_choice import CERTAIN, CLEAR, LIKELY, RouteChoice
-from graph.planner.text_requests import points_at_attachment, read_errand
+from graph.planner.text_requests import points_at_attachment, read_text_request
 from graph.specialists import DEFAULT, Offers
 from tools.language.consent import read_consent
 from tools.language.words import content_words, words
@@ -31,7 +31,7 @@ class Router:
     ) -> None:
         self._task, self._last = task, last_question
         self._message = cues.without_courtesy(task.message[:READ_CHARACTERS])
-        self._text_request = read_errand(self._message)
+        self._text_request = read_text_request(self._message)
         self._reader = FollowUpReader(services, scope, task.now)
         route = task.previous.route if task.previous else []
         # After a message with separate requests, `last_question` is the first, so take the first route.

@@ -5,7 +5,7 @@ from tools.language.words import WORD, content_words, fold, words
 from tools.scope import Scope
 from tools.services import Services
 from tools.sql.catalog import Database
-from tools.sql.table_choice.meanings import Meanings
+from tools.sql.table_choice.meanings import TableMeanings
 from tools.sql.values.linking import ASKING, LIKELY, link_values
 
 # The least cosine of a word to a table's or column's name. Unrelated Spanish words reach about a half.
@@ -38,5 +38,5 @@ def _holds(database: Database, message: str, common: list[str], services: Servic
     if any(match.score >= LIKELY for match in link_values(database, message, None)):
         return True
     vectors = services.embedder.embed_again(common, query=False)
-    named = database.kept(Meanings, services.embedder).by_word([fold(word) for word in common], vectors)
+    named = database.kept(TableMeanings, services.embedder).by_word([fold(word) for word in common], vectors)
     return bool(named.max() >= NAMED)

@@ -95,7 +95,7 @@ class TextRequest:
     """The request is about the last attachments or, if it only points and there are none, the last answer."""
 
 
-def read_errand(message: str) -> TextRequest | None:
+def read_text_request(message: str) -> TextRequest | None:
     text = " ".join(words(message[:500]))
     courtesy = _COURTESY.match(text)
     found = _REQUEST.match(text, courtesy.end() if courtesy else 0)

@@ -11,8 +11,8 @@ from graph.planner.questions import read_question
 from graph.specialists import DEFAULT, SPECIALISTS, SUPERVISOR, Offers
 from tools.calls import Picture
 from tools.context.query import Gathered, Query
-from tools.context.reading_order import Focus
-from tools.language.dates.windows import hull
+from tools.context.reading_order import ThreadFocus
+from tools.language.dates.windows import covering_window
 from tools.language.words import words
 from tools.library.pictures import pictures_of
 from tools.messages import say
@@ -72,10 +72,10 @@ def first_look(
     cited = (past.result.evidence for past in reversed(history.shown))
     last_cited = next((pieces for pieces in cited if pieces), [])
     thread = Query(" ".join([*before, message]), task.now, task.filters) if before else None
-    focus = Focus(thread, list(dict.fromkeys(piece.source for piece in last_cited)), task.attached)
+    focus = ThreadFocus(thread, list(dict.fromkeys(piece.source for piece in last_cited)), task.attached)
     look.gathered, look.window = (
         retriever.gather([query], turn.scope, focus, look.tokens),
-        hull(query.windows),
+        covering_window(query.windows),
     )
     if turn.model.takes_pictures:
         look.pictures = pictures_of(

@@ -20,7 +20,7 @@ from tools.calls import Observation, Schema
 from tools.citations.marks import untagged
 from tools.citations.numbering import cited, renumber
 from tools.messages import Text, say
-from tools.models.chat import ModelError, NoTools, TooLong, Written
+from tools.models.chat import ModelError, ModelReply, NoTools, TooLong
 from tools.result import Result
 from tools.services import Services
 from tools.task import Task
@@ -83,7 +83,7 @@ def _without_the_model(cause: Text, state: TurnState) -> Next:
     )
 
 
-def _converse(prompt: TurnPrompt, turn: Turn, tools: Sequence[Schema]) -> Written:
+def _converse(prompt: TurnPrompt, turn: Turn, tools: Sequence[Schema]) -> ModelReply:
     model, language = turn.model, prompt.task.language
     assert model
     must_answer = bool(tools) and model.calls_left <= RESERVED_CALLS
@@ -153,7 +153,7 @@ def _with_references(task: Task, prompt: TurnPrompt) -> Task:
 
 
 def _dispatches(
-    written: Written, state: TurnState, toolbox: Toolbox, planner: Planner, turn: Turn
+    written: ModelReply, state: TurnState, toolbox: Toolbox, planner: Planner, turn: Turn
 ) -> tuple[list[Dispatch], list[Outcome]]:
     """The calls to run, and the outcomes of those that are refused or must be offered first."""
     prompt: TurnPrompt = state["prompt"]

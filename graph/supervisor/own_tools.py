@@ -87,10 +87,10 @@ def run(task: Task, notes: Notes, services: Services) -> Reply:
 
 
 def _calculated(call: Calculate, task: Task, services: Services) -> str:
-    from tools.citations.verdicts import Examiner, Material, Unsupported
+    from tools.citations.verdicts import ClaimChecker, ShownToModel, Unsupported
 
     asked = "\n".join([*(f"{one.message}\n{one.answer}" for one in task.history), *task.memory, task.message])
-    examiner = Examiner(Material(task.passages, services.region, task.now.date(), asked), "en")
+    examiner = ClaimChecker(ShownToModel(task.passages, services.region, task.now.date(), asked), "en")
     lines = []
     for formula in (one.strip("{} ") for one in call.formulas):
         try:

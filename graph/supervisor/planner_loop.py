@@ -2,7 +2,7 @@
 
 from langgraph.types import Command
 
-from graph.planner.documents import NEEDS_A_MODEL, errand_of
+from graph.planner.documents import NEEDS_A_MODEL, text_request_of
 from graph.planner.plan import Plan, Step
 from graph.planner.planner import Planner
 from graph.specialists import DEFAULT, SPECIALISTS, SUPERVISOR
@@ -90,7 +90,7 @@ def _run_stage(steps: list[Step], state: TurnState, planner: Planner, turn: Turn
                     step.agent, for_agent(task, step.agent, call, state), this_round, None, with_model
                 ).send
             )
-        if step.agent == DEFAULT and not turn.model and errand_of(task):
+        if step.agent == DEFAULT and not turn.model and text_request_of(task):
             notices.append(NEEDS_A_MODEL)
     update: TurnState = {"stage": stage + 1, "round": this_round, "outcomes": outcomes, "notices": notices}
     return Command(goto=sends or "supervisor", update=update)

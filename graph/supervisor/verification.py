@@ -10,16 +10,16 @@ from graph.supervisor.own_tools import Calculate
 from graph.supervisor.prompt import Round, TurnPrompt
 from graph.supervisor.state import Outcome, TurnState
 from tools.calls import Observation
-from tools.citations.checking import Checked, check_answer
+from tools.citations.checking import CheckedAnswer, check_answer
 from tools.citations.numbering import cited, renumber
-from tools.citations.verdicts import Material
+from tools.citations.verdicts import ShownToModel
 from tools.context.query import Query
-from tools.context.reading_order import Focus
+from tools.context.reading_order import ThreadFocus
 from tools.language.detection import detect_language
 from tools.language.names import sure_name_words
 from tools.language.words import fold
 from tools.messages import say
-from tools.models.chat import Written
+from tools.models.chat import ModelReply
 from tools.models.prompts import render
 from tools.result import Evidence, Language, Result
 from tools.scope import DEFAULT_COLLECTION, Scope, private_collection
@@ -34,7 +34,7 @@ LONGEST_REMARK = 25
 def review(state: TurnState, turn: Turn, services: Services) -> Result | None:
     """The answer as it may be shown. None once the prompt is ready for the model to write again."""
     prompt: TurnPrompt = state["prompt"]
-    draft: Written = state["draft"]
+    draft: ModelReply = state["draft"]
     checked, language = _check(draft.text, prompt, state["outcomes"], services)
     _announce_check(checked, prompt.task.language, turn)
     if turn.model and turn.model.calls_left > 0 and draft.message and not (draft.calls or draft.cut_short):
@@ -55,7 +55,7 @@ def review(state: TurnState, turn: Turn, services: Services) -> Result | None:
     return _as_part(checked, language, draft.cut_short, prompt, turn.scope)
 
 
-def _announce_check(checked: Checked, language: Language, turn: Turn) -> None:
+def _announce_check(checked: CheckedAnswer, language: Language, turn: Turn) -> None:
     count, faults = len(cited(checked.answer)), len(checked.faults)
     if faults:
         summary = say(
@@ -72,7 +72,9 @@ def _announce_check(checked: Checked, language: Language, turn: Turn) -> None:
     turn.trace(SUPERVISOR, "check", summary, faults=faults)
 
 
-def _look_again(prompt: TurnPrompt, checked: Checked, turn: Turn, services: Services) -> Observation | None:
+def _look_again(
+    prompt: TurnPrompt, checked: CheckedAnswer, turn: Turn, services: Services
+) -> Observation | None:
     """Search again, with the question and the model's own words for what it lacks. None if nothing is new."""
     assert turn.model
     task, seen = prompt.task, {fragment for fragment, _ in prompt.printed}
@@ -83,7 +85,7 @@ def _look_again(prompt: TurnPrompt, checked: Checked, turn: Turn, services: Serv
         Query(text[:READ_CHARACTERS], task.now, task.filters, earlier_versions=True) for text in texts if text
     ]
     gathered = services.retriever.gather(
-        queries, turn.scope, Focus(seen=sorted(seen)), turn.model.look_tokens // 2
+        queries, turn.scope, ThreadFocus(seen=sorted(seen)), turn.model.look_tokens // 2
     )
     new = [piece for piece in gathered.passages if piece.fragment not in seen]
     es, en = (
@@ -96,10 +98,10 @@ def _look_again(prompt: TurnPrompt, checked: Checked, turn: Turn, services: Serv
 
 def _check(
     text: str, prompt: TurnPrompt, outcomes: Sequence[Outcome], services: Services
-) -> tuple[Checked, Language]:
+) -> tuple[CheckedAnswer, Language]:
     task = prompt.task
     worked_out = [f"{one.result} ; {one.steps}" for earlier in prompt.thread for one in earlier.workings]
-    material = Material(
+    material = ShownToModel(
         prompt.numbered.passages,
         services.region,
         task.now.date(),
@@ -121,7 +123,7 @@ def _check(
 
 
 def _as_part(
-    checked: Checked, language: Language, cut_short: bool, prompt: TurnPrompt, scope: Scope
+    checked: CheckedAnswer, language: Language, cut_short: bool, prompt: TurnPrompt, scope: Scope
 ) -> Result:
     """The checked answer as a result with its notices, or an abstention if nothing of it is left."""
     answer, evidence = checked.narrowed(prompt.numbered.passages)
@@ -187,7 +189,7 @@ def _specialist(piece: Evidence) -> str:
     return "sql" if piece.query else "web" if piece.source == piece.url else "rag"
 
 
-def _other_matters(checked: Checked, prompt: TurnPrompt, scope: Scope) -> list[str]:
+def _other_matters(checked: CheckedAnswer, prompt: TurnPrompt, scope: Scope) -> list[str]:
     """For a drafted text that mixes matters: its own matter, then the others that it draws on. Else empty."""
     draft = "\n".join(text for text, mark in checked.stretches if mark == "draft")
     matters = set(scope.readable) - {DEFAULT_COLLECTION, private_collection(scope.user)}

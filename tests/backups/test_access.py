@@ -10,7 +10,7 @@ from tests.support.workspaces import rows_in
 from tools.errors import LegajoError, NotAllowed
 from tools.library.corrections import Correction
 from tools.models.choice import ModelSettings
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 
 @pytest.fixture
@@ -256,11 +256,11 @@ def test_nothing_is_sent_again_to_an_address_that_was_given_up(legajo, back_up, 
         legajo.configuration.set(ModelSettings(name="any", base_url=url))
 
     point_at("old")
-    legajo.configuration.set(Web(allowed_hosts=["wiki.example", "hr.example"], hops=2))
+    legajo.configuration.set(WebSettings(allowed_hosts=["wiki.example", "hr.example"], hops=2))
     saved = back_up()
     legajo.databases.disconnect("quality")
     point_at("new")
-    legajo.configuration.set(Web(enabled=False, allowed_hosts=["wiki.example"], hops=5))
+    legajo.configuration.set(WebSettings(enabled=False, allowed_hosts=["wiki.example"], hops=5))
 
     restored = restore(saved)
 
@@ -269,4 +269,6 @@ def test_nothing_is_sent_again_to_an_address_that_was_given_up(legajo, back_up, 
     assert legajo.databases.get("quality").url.endswith("new/quality.sqlite")
     assert legajo.forms.definition("leave")["x-target"]["url"].endswith("new")
     assert legajo.configuration.get(ModelSettings).base_url.endswith("new")
-    assert legajo.configuration.get(Web) == Web(enabled=False, allowed_hosts=["wiki.example"], hops=2)
+    assert legajo.configuration.get(WebSettings) == WebSettings(
+        enabled=False, allowed_hosts=["wiki.example"], hops=2
+    )

@@ -9,7 +9,7 @@ from tests.support.office import LEASE, POLICY, RENT, add_database, add_forms
 from tests.support.workspaces import holders, refusal, run, variables_of
 from tools.errors import NotFound
 from tools.web.outlines import parse_outline
-from tools.web.reports import Commission, ReportStore
+from tools.web.reports import ReportRequest, ReportStore
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def test_what_users_deleted_of_their_own_stays_deleted_and_is_not_named(legajo, 
     for thread, text in (("gone", "Hello, quetzal"), ("kept", "Hello")):
         ana.chat.ask(text, thread=thread)
     note, _ = ana.memory.add("I am leaving for Pangolin."), ana.memory.add("I sit in Burgos.")
-    commission = Commission(
+    commission = ReportRequest(
         subject="Narwhal", outline=parse_outline(["History"], "Brief"), language="en", day=dt.date(2025, 3, 1)
     )
     report = ReportStore(ana.services.workspace, ana.scope).begin(commission)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tools.citations.checking import check_answer
 from tools.citations.marks import tagged, untagged
 from tools.citations.numbering import cited
-from tools.citations.verdicts import Material
+from tools.citations.verdicts import ShownToModel
 from tools.result import Evidence
 
 
@@ -33,7 +33,7 @@ EVIDENCE = [LEASE, AMENDMENT, CHAT, FEES, REPORT, STAFF]
 
 
 def check(answer, language, **options):
-    return check_answer(answer, Material(EVIDENCE, today=dt.date(2025, 3, 12), **options), language)
+    return check_answer(answer, ShownToModel(EVIDENCE, today=dt.date(2025, 3, 12), **options), language)
 
 
 @pytest.mark.parametrize(
@@ -222,7 +222,7 @@ def test_an_amount_said_in_slang_is_kept_marked_and_can_be_worked_with():
     said = passage("Chat", "Ramón: si llegan a 23 palos cierro", speakers=["Ramón"])
 
     checked = check_answer(
-        "Cierra con $ 23.000.000 [1]. La mitad es {{ 23000000 / 2 }}.", Material([said]), "es"
+        "Cierra con $ 23.000.000 [1]. La mitad es {{ 23000000 / 2 }}.", ShownToModel([said]), "es"
     )
 
     assert checked.answer == "Cierra con $ 23.000.000 (⚠ sin verificar) [1]. La mitad es 11.500.000."
@@ -232,7 +232,10 @@ def test_an_amount_said_in_slang_is_kept_marked_and_can_be_worked_with():
 def test_a_message_that_names_no_date_may_mean_the_day_before_or_after(day, holds):
     said = passage("Chat", "Dave: sheet went off yday", speakers=["Dave"], date=dt.date(2024, 10, 16))
 
-    assert bool(check_answer(f"The sheet went on {day} October [1].", Material([said]), "en").faults) != holds
+    assert (
+        bool(check_answer(f"The sheet went on {day} October [1].", ShownToModel([said]), "en").faults)
+        != holds
+    )
 
 
 def test_an_answer_may_say_which_year_the_month_asked_about_is_in():
@@ -263,7 +266,7 @@ def test_a_true_reading_of_a_report_is_no_fault(text, claim):
         passage("Report", said, page=page) for page, said in enumerate([text, "(Dollars in millions)"], 1)
     ]
 
-    checked = check_answer(f"{claim} [1].", Material(pages), "en")
+    checked = check_answer(f"{claim} [1].", ShownToModel(pages), "en")
 
     assert (checked.answer, checked.notices) == (f"{claim} [1].", [])
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tools.language.dates.lexicon import lexicon
 from tools.language.dates.spelling import spell_day, spell_window
-from tools.language.dates.windows import find_windows, hull, mentioned_windows
+from tools.language.dates.windows import covering_window, find_windows, mentioned_windows
 from tools.result import Window
 
 NOW = dt.datetime(2025, 3, 12, 10)
@@ -39,7 +39,7 @@ def test_a_phrase_gives_its_window_and_anything_else_gives_none(case):
 def test_listed_dates_come_back_apart_and_share_what_only_the_last_one_says():
     assert windows("2022 and 2023") == [days("2022-01-01", "2022-12-31"), days("2023-01-01", "2023-12-31")]
     assert windows("el 3, 4 y 9 de mayo de 2021") == [days(f"2021-05-0{day}") for day in (3, 4, 9)]
-    assert hull(windows("marzo y mayo de 2023")) == days("2023-03-01", "2023-05-31")
+    assert covering_window(windows("marzo y mayo de 2023")) == days("2023-03-01", "2023-05-31")
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_listed_dates_come_back_apart_and_share_what_only_the_last_one_says():
     ],
 )
 def test_what_a_list_says_once_holds_for_all_of_it(text, first, last):
-    assert hull(windows(text)) == days(first, last)
+    assert covering_window(windows(text)) == days(first, last)
 
 
 def test_figures_follow_the_workspace_unless_only_the_other_order_is_valid():

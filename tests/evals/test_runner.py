@@ -10,8 +10,8 @@ from langgraph.graph import START, StateGraph
 from langsmith.utils import get_env_var
 
 from evals.lab import Lab
-from evals.records import Record, keep_record, list_records
-from evals.runner import Plan, run_suite
+from evals.records import RunRecord, keep_record, list_records
+from evals.runner import RunOptions, run_suite
 from evals.suite import Case, Share, Suite, read_lines
 from tools.errors import LegajoError
 from tools.settings import Settings
@@ -35,7 +35,7 @@ def right(case, output):
 
 def run(settings, compared=None, score=right, faults=(), **plan):
     suite = Suite(lambda data: CASES, compared or {"legajo": doubling_graph}, score, faults=faults)
-    return run_suite("doubling", suite, settings, Plan(**plan), announce=lambda text: None)
+    return run_suite("doubling", suite, settings, RunOptions(**plan), announce=lambda text: None)
 
 
 class LangSmith(BaseHTTPRequestHandler):
@@ -161,7 +161,7 @@ def test_scratch_workspaces_never_touch_the_users_folder_or_servers(tmp_path):
 
 
 def test_past_runs_are_listed_newest_first(tmp_path):
-    records = [Record(kind="eval", suite=name, cases=1, systems={"legajo": {"f1": 0.5}}) for name in "ab"]
+    records = [RunRecord(kind="eval", suite=name, cases=1, systems={"legajo": {"f1": 0.5}}) for name in "ab"]
     for record in records:
         keep_record(record, tmp_path)
 

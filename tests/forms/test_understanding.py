@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tools.forms.definition import read_form
 from tools.forms.rules import workdays
-from tools.forms.understanding.message import Situation
+from tools.forms.understanding.message import FormContext
 from tools.forms.understanding.reading import understand
 from tools.forms.validation import fault_in
 
@@ -39,7 +39,7 @@ def read(text, asked=(), language="en", form=COURIER, **values):
     today = dt.date(2025, 3, 12)
     correcting = bool(values) and not asked
     return understand(
-        text, Situation(form, choices, values, [*asked], today, language, True, "Europe/Madrid", correcting)
+        text, FormContext(form, choices, values, [*asked], today, language, True, "Europe/Madrid", correcting)
     )
 
 

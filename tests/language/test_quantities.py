@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tools.citations.checking import check_answer
-from tools.citations.verdicts import Material
+from tools.citations.verdicts import ShownToModel
 from tools.language.identifiers import find_identifiers
 from tools.language.quantities import MONEY, UNITS, currency_in, find_quantities
 from tools.result import Evidence
@@ -59,6 +59,6 @@ def test_whatever_is_money_to_the_parser_is_an_amount_to_search(value, spelling,
 def test_the_citation_checker_compares_units(said, stands):
     piece = Evidence(fragment="a", source="a", collection="", title="", text="El recargo es del 5 %.")
     answer = f"El recargo es de {said} [1]."
-    checked = check_answer(answer, Material([piece], today=dt.date(2025, 3, 12)), "es")
+    checked = check_answer(answer, ShownToModel([piece], today=dt.date(2025, 3, 12)), "es")
 
     assert (checked.answer == answer) == stands

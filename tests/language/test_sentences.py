@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graph.planner.cues import clauses
-from graph.planner.memory import MemoryCommand, read_order
+from graph.planner.memory import MemoryCommand, read_memory_command
 from graph.supervisor.disagreements import disagreements
 from tools.citations.sentences import statements
 from tools.context.question.wording import meaningful
@@ -91,7 +91,9 @@ def test_nothing_that_reads_sentences_cuts_at_an_abbreviation(shortened):
 
     assert statements(f"{said} [1]. Nada más.") == [f"{said} [1].", "Nada más."]
     assert clauses(f"{said}. Dime cuánto es") == [f"{said}.", "Dime cuánto es"]
-    assert read_order(f"Recuerda que {said}. ¿Cuánto es?") == MemoryCommand("add", said, "¿Cuánto es?")
+    assert read_memory_command(f"Recuerda que {said}. ¿Cuánto es?") == MemoryCommand(
+        "add", said, "¿Cuánto es?"
+    )
     assert read_tense(said, said.index("lunes")) == "future"
     assert len({word.clause for word in Message(said).words}) == 1
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tools.citations.checking import check_answer
-from tools.citations.verdicts import Material
+from tools.citations.verdicts import ShownToModel
 from tools.language.dates.calendar import ANY_MONTH
 from tools.language.dates.windows import mentioned_windows
 from tools.language.dates.written import claimed_dates, written_dates
@@ -72,6 +72,6 @@ def test_a_document_needs_a_real_day_but_an_answer_may_claim_any(text, written, 
 def test_the_citation_checker_reads_a_date_however_it_is_spelt(passage, said, stands):
     piece = Evidence(fragment="a", source="a", collection="", title="", text=f"It was signed on {passage}.")
     answer = f"It was signed on {said} [1]."
-    checked = check_answer(answer, Material([piece], today=dt.date(2025, 3, 12)), "en")
+    checked = check_answer(answer, ShownToModel([piece], today=dt.date(2025, 3, 12)), "en")
 
     assert (checked.answer == answer) == stands

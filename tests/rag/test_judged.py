@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from evals.runner import Plan, load_suite, run_suite
+from evals.runner import RunOptions, load_suite, run_suite
 from tests.support.scripted_model import Reply
 from tools.errors import LegajoError
 
@@ -16,7 +16,9 @@ def run(tmp_path, settings):
     case = {"question": "What is the monthly rent?", "answer": "REFERENCE 950"}
     (tmp_path / "questions.jsonl").write_text(json.dumps(case))
     return lambda *systems: (
-        run_suite("judged", load_suite("judged"), settings, Plan(tmp_path, systems), print).record.systems
+        run_suite(
+            "judged", load_suite("judged"), settings, RunOptions(tmp_path, systems), print
+        ).record.systems
     )
 
 

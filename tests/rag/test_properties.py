@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.rag.chronology import chronology
-from graph.planner.text_requests import read_errand
+from graph.planner.text_requests import read_text_request
 from tests.support.evidence_pieces import piece
 from tools.citations.checking import check_answer
 from tools.citations.extracts import extract
 from tools.citations.numbering import cited
 from tools.citations.passages import as_markdown
-from tools.citations.verdicts import Material
+from tools.citations.verdicts import ShownToModel
 from tools.language.dates.clock import find_times
 from tools.language.numbers import find_numbers
 from tools.language.sentences import split_sentences
@@ -57,7 +57,7 @@ def test_an_extract_adds_no_word(text, question):
 
 @given(texts)
 def test_a_request_is_about_words_of_the_message(text):
-    request = read_errand(text)
+    request = read_text_request(text)
 
     assert request is None or set(request.subject.split()) <= set(words(text))
 
@@ -73,7 +73,7 @@ def test_settling_and_telling_namesakes_apart_neither_drop_nor_invent_evidence(e
 
 @given(passages, texts)
 def test_a_chronology_and_a_checked_answer_cite_only_what_there_is(evidence, answer):
-    shown, kept = check_answer(answer, Material(evidence), "es").narrowed(evidence)
+    shown, kept = check_answer(answer, ShownToModel(evidence), "es").narrowed(evidence)
 
     assert set(cited(chronology(evidence, "es", True).markdown)) <= set(range(1, len(evidence) + 1))
     assert set(cited(shown)) == set(range(1, len(kept) + 1))

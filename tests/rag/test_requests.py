@@ -1,6 +1,6 @@
 import pytest
 
-from graph.planner.text_requests import read_errand
+from graph.planner.text_requests import read_text_request
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from graph.planner.text_requests import read_errand
     ],
 )
 def test_work_on_the_last_answer_is_recognised(message, kind):
-    request = read_errand(message)
+    request = read_text_request(message)
 
     assert (request.kind, request.on_previous) == (kind, True)
 
@@ -41,7 +41,7 @@ def test_work_on_the_last_answer_is_recognised(message, kind):
     ],
 )
 def test_work_on_an_attachment_is_recognised(message, kind):
-    request = read_errand(message)
+    request = read_text_request(message)
 
     assert (request.kind, request.on_attached, request.on_previous) == (kind, True, False)
 
@@ -63,6 +63,6 @@ def test_work_on_an_attachment_is_recognised(message, kind):
     ],
 )
 def test_other_messages_are_left_to_be_routed_and_searched(message):
-    request = read_errand(message)
+    request = read_text_request(message)
 
     assert not request or not (request.on_previous or request.on_attached)

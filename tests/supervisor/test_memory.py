@@ -1,7 +1,7 @@
 import pytest
 
 from graph.memory import MOST_NOTES
-from graph.planner.memory import MemoryCommand, read_order
+from graph.planner.memory import MemoryCommand, read_memory_command
 from tests.support.office import RENT, TAKE_LEAVE, files_holding, reader_of
 from tests.support.scripted_model import citing
 from tools.errors import LegajoError
@@ -29,7 +29,7 @@ FISCAL = "my fiscal year ends in June"
     ],
 )
 def test_only_an_order_is_taken_for_one(message, order):
-    assert read_order(message) == order
+    assert read_memory_command(message) == order
 
 
 def test_a_note_reaches_the_agents_in_every_thread_of_that_user_alone(lease, legajo, writer):

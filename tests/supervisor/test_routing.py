@@ -12,7 +12,7 @@ from graph.planner.follow_ups import FollowUpReader
 from graph.supervisor import planner_loop
 from tests.support.office import RENT, reader_of
 from tools.language.words import words
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 ROUTES = {
     RENT: "rag",
@@ -149,7 +149,7 @@ def test_a_general_looking_question_stays_in_the_workspace(lease, legajo):
 
 
 def test_with_the_web_off_the_user_is_told_so(lease, say, services):
-    services.workspace.preferences.set(Web(enabled=False))
+    services.workspace.preferences.set(WebSettings(enabled=False))
 
     result = say("Search the web for diesel prices")
 

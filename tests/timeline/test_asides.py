@@ -10,7 +10,7 @@ from agents.rag.quotations import passages
 from tests.support.evidence_pieces import piece
 from tools.citations.checking import check_answer
 from tools.citations.extracts import extract
-from tools.citations.verdicts import Material
+from tools.citations.verdicts import ShownToModel
 from tools.context.query import Findings, Query
 from tools.language.sentences import split_sentences
 from tools.library.fragments.analysis import mentions
@@ -129,6 +129,6 @@ def test_a_citation_does_not_bear_out_the_wrong_year():
 
     def kept(year):
         claim = f"Hay que pagar antes del 15 de agosto de {year} [1]."
-        return check_answer(claim, Material([said], today=TODAY), "es").answer == claim
+        return check_answer(claim, ShownToModel([said], today=TODAY), "es").answer == claim
 
     assert (kept(2026), kept(2025)) == (True, False)

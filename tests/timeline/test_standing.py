@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.evidence_pieces import piece
-from tools.language.dates.windows import find_windows, hull
+from tools.language.dates.windows import covering_window, find_windows
 from tools.timeline.namesakes import namesakes
 from tools.timeline.standing import settle
 
@@ -14,7 +14,7 @@ TODAY = dt.date(2024, 9, 15)
 
 def settled_for(question, evidence):
     asked = find_windows(question, dt.datetime.combine(TODAY, dt.time(), dt.UTC), True)
-    return settle(evidence, question, TODAY, hull([one.window for one in asked]), True)
+    return settle(evidence, question, TODAY, covering_window([one.window for one in asked]), True)
 
 
 def standings(question, *pieces):

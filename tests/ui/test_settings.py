@@ -3,7 +3,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from evals.records import Record, keep_record
+from evals.records import RunRecord, keep_record
 from tools.context.question.glossary import Glossary
 
 
@@ -69,7 +69,7 @@ def test_what_is_saved_is_kept_however_soon_the_next_click_comes(visitor, firm):
 
 
 def test_an_evaluation_shows_in_activity(visitor, firm):
-    record = Record(kind="eval", suite="example", cases=3, systems={"legajo": {"recall": 0.75}})
+    record = RunRecord(kind="eval", suite="example", cases=3, systems={"legajo": {"recall": 0.75}})
     keep_record(record, firm.services.workspace.folder)
 
     expect(visitor.go("Activity", "Evaluations").main.get_by_role("row", name="recall")).to_contain_text(

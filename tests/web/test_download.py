@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from evals.loopback_web import LoopbackWeb, Response
 from tools.web.download import Downloader, checked_addresses, is_public
 from tools.web.failures import WebFailure
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def looked_up():
 @pytest.fixture
 def get(looked_up):
     downloader = Downloader(lambda host: looked_up.append(host) or ["127.0.0.1"])
-    return lambda url, **limits: downloader.get(url, Web(**{"allowed_hosts": ["news.test"]} | limits))
+    return lambda url, **limits: downloader.get(url, WebSettings(**{"allowed_hosts": ["news.test"]} | limits))
 
 
 def at(web, host, path):

@@ -17,7 +17,7 @@ from tools.sql.catalog import Limits
 from tools.storage.tables.databases import databases
 from tools.storage.tables.forms import drafts, forms
 from tools.storage.tables.workspace import preferences
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 
 def keep_databases(merge: Merge) -> None:
@@ -61,12 +61,16 @@ def keep_settings(merge: Merge) -> None:
         for section in (ModelSettings.section, Tested.section, secret_section(SECRET)):
             merge.keep_preference(section)
         merge.hold("setting", "model", "The choice of a language model stays as it is now.")
-    if merge.history.touched(Web.section):
-        _keep_web_closed(merge, saved.get(Web.section, {}), Web.model_validate(present.get(Web.section, {})))
+    if merge.history.touched(WebSettings.section):
+        _keep_web_closed(
+            merge,
+            saved.get(WebSettings.section, {}),
+            WebSettings.model_validate(present.get(WebSettings.section, {})),
+        )
 
 
-def _keep_web_closed(merge: Merge, stored: dict[str, Any], now: Web) -> None:
-    old, kept = Web.model_validate(stored), dict(stored)
+def _keep_web_closed(merge: Merge, stored: dict[str, Any], now: WebSettings) -> None:
+    old, kept = WebSettings.model_validate(stored), dict(stored)
     if old.enabled and not now.enabled:
         kept["enabled"] = False
         merge.hold("setting", "web.enabled", "The web stays switched off.")
@@ -75,7 +79,7 @@ def _keep_web_closed(merge: Merge, stored: dict[str, Any], now: Web) -> None:
         merge.hold(
             "setting", "web.allowed_hosts", f"Still not among the allowed hosts: {', '.join(dropped)}."
         )
-    merge.put(preferences, {"section": Web.section, "values": kept})
+    merge.put(preferences, {"section": WebSettings.section, "values": kept})
 
 
 def _loosens(old: Limits, now: Limits) -> bool:

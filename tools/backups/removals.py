@@ -24,14 +24,14 @@ from tools.storage.threads import redact_turns
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ToRecover:
     """The removed things that the user asks to recover, as subjects of the audit log."""
 
     every_source: bool
     subjects: frozenset[str]
 
     @classmethod
-    def of(cls, saved: Connection, scope: Scope, every_source: bool, names: Collection[str]) -> "Wanted":
+    def of(cls, saved: Connection, scope: Scope, every_source: bool, names: Collection[str]) -> "ToRecover":
         """Each name is a source's id, title or file name, or a database's or a form's name."""
         columns = sources.c.id, sources.c.title, sources.c.file, sources.c.collection
         known: list[tuple[str, ...]] = [
@@ -55,7 +55,7 @@ class Wanted:
         return cls(every_source, frozenset(subjects))
 
 
-def keep_sources_erased(merge: Merge, wanted: Wanted) -> None:
+def keep_sources_erased(merge: Merge, wanted: ToRecover) -> None:
     saved, present = merge.both(sources)
     removed, doomed, private = merge.history.removed("remove", "recover source"), [], 0
     for source, old in saved.items():
@@ -77,7 +77,7 @@ def keep_sources_erased(merge: Merge, wanted: Wanted) -> None:
         erase(merge.saved, merge.scope.user, doomed)
 
 
-def keep_mails_pruned(merge: Merge, wanted: Wanted) -> None:
+def keep_mails_pruned(merge: Merge, wanted: ToRecover) -> None:
     pruned = merge.history.removed("prune").keys() - wanted.subjects
     saved, present = merge.both(sources) if pruned and not wanted.every_source else ({}, {})
     doomed = {}
@@ -91,7 +91,7 @@ def keep_mails_pruned(merge: Merge, wanted: Wanted) -> None:
         erase_mails(merge.saved, merge.scope.user, doomed, chosen_in(merge.saved).get(Region))
 
 
-def keep_databases_disconnected(merge: Merge, wanted: Wanted) -> None:
+def keep_databases_disconnected(merge: Merge, wanted: ToRecover) -> None:
     saved, present = merge.both(databases)
     removed = merge.history.removed("disconnect database", "recover database")
     for name, old in saved.items():
@@ -107,7 +107,7 @@ def keep_databases_disconnected(merge: Merge, wanted: Wanted) -> None:
             merge.hold("database", name, f"{what} stays disconnected.", recoverable=True)
 
 
-def keep_forms_removed(merge: Merge, wanted: Wanted) -> None:
+def keep_forms_removed(merge: Merge, wanted: ToRecover) -> None:
     saved, present = merge.both(forms)
     removed = merge.history.removed("remove form", "recover form")
     for name, old in saved.items():

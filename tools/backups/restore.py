@@ -8,7 +8,7 @@ from tools.backups import accounts, connections, removals
 from tools.backups.merge import Merge, rows_of
 from tools.backups.moves import keep_moves
 from tools.backups.passwords import keep_secrets
-from tools.backups.removals import Wanted
+from tools.backups.removals import ToRecover
 from tools.backups.report import counted
 from tools.forms.drafts import forget_sources
 from tools.forms.outbox import UNSETTLED
@@ -16,7 +16,7 @@ from tools.storage.tables.forms import drafts, forms, submissions
 from tools.storage.tables.sources import sources
 
 
-def carry_forward(merge: Merge, wanted: Wanted) -> None:
+def carry_forward(merge: Merge, wanted: ToRecover) -> None:
     """Apply to the backup's copy the workspace's later revocations, removals and submissions."""
     accounts.keep_users(merge)
     accounts.keep_grants_revoked(merge)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tools.citations.marks import Stretch, labelled, says_it_is_missing, stretches
 from tools.citations.numbering import cited, keep_cited, standard_marks
 from tools.citations.sentences import BAR, BULLET, statements
-from tools.citations.verdicts import Examiner, Fault, Material
+from tools.citations.verdicts import ClaimChecker, Fault, ShownToModel
 from tools.language.detection import detect_language
 from tools.messages import say
 from tools.result import Evidence, Language, Working
@@ -19,7 +19,7 @@ _HTML = re.compile(r"(?<!\\)<(?=[a-zA-Z/!?])(?!https?://)")
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedAnswer:
     answer: str
     """The text without the claims that failed. Its `[n]` marks still number all the passages shown."""
     notices: list[str]
@@ -34,21 +34,23 @@ class Checked:
         return keep_cited(self.answer, passages)
 
 
-def check_answer(text: str, material: Material, language: Language) -> Checked:
+def check_answer(text: str, material: ShownToModel, language: Language) -> CheckedAnswer:
     texts = (material.asked, material.settled, *(piece.text for piece in material.passages))
     known = [url for one in texts for url in ADDRESS.findall(one)]
     text, links = keep_fetched_links(text, known + [piece.url for piece in material.passages if piece.url])
-    written, examiner = list(stretches(standard_marks(text))), Examiner(material, language)
+    written, examiner = list(stretches(standard_marks(text))), ClaimChecker(material, language)
     checked = _check(written, examiner, language)
     if examiner.faults:
         # A total often precedes its parts, so check again now that the parts' figures are known.
         examiner.begin_again()
         checked = _check(written, examiner, language)
     notices, missing = _notices(examiner, links, language), says_it_is_missing(text)
-    return Checked(labelled(checked, language), notices, examiner.faults, examiner.workings, checked, missing)
+    return CheckedAnswer(
+        labelled(checked, language), notices, examiner.faults, examiner.workings, checked, missing
+    )
 
 
-def _check(written: list[Stretch], examiner: Examiner, language: Language) -> list[Stretch]:
+def _check(written: list[Stretch], examiner: ClaimChecker, language: Language) -> list[Stretch]:
     checked = []
     for text, mark in written:
         # A letter may well be in another language than the request for it.
@@ -60,7 +62,7 @@ def _check(written: list[Stretch], examiner: Examiner, language: Language) -> li
     return checked
 
 
-def _check_block(block: str, anywhere: list[int], examiner: Examiner) -> str:
+def _check_block(block: str, anywhere: list[int], examiner: ClaimChecker) -> str:
     lines: list[str] = []
     heads: list[str] = []
     source = block.splitlines()
@@ -77,7 +79,7 @@ def _check_block(block: str, anywhere: list[int], examiner: Examiner) -> str:
     return ("  \n" if examiner.mark == "draft" and not heads else "\n").join(lines)
 
 
-def _check_prose(line: str, nearby: list[int], examiner: Examiner) -> str:
+def _check_prose(line: str, nearby: list[int], examiner: ClaimChecker) -> str:
     bullet = BULLET.findall(line)[0]
     text = line.removeprefix(bullet)
     sentences = [examiner.examine(sentence, nearby) for sentence in statements(text)]
@@ -85,7 +87,7 @@ def _check_prose(line: str, nearby: list[int], examiner: Examiner) -> str:
     return kept and bullet + kept
 
 
-def _check_row(line: str, heads: list[str], examiner: Examiner) -> str:
+def _check_row(line: str, heads: list[str], examiner: ClaimChecker) -> str:
     """Check a table's row cell by cell.
 
     A citation in the first or last cell covers the whole row. One in any other cell also covers the row's
@@ -109,7 +111,7 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in BAR.split(line.strip().removeprefix("|").removesuffix("|"))]
 
 
-def _notices(examiner: Examiner, links: int, language: Language) -> list[str]:
+def _notices(examiner: ClaimChecker, links: int, language: Language) -> list[str]:
     removed = ", ".join(dict.fromkeys(f"«{fault.said}»" for fault in examiner.faults))
     marked = ", ".join(dict.fromkeys(examiner.marked))
     pictured = ", ".join(dict.fromkeys(examiner.from_pictures))

@@ -39,7 +39,7 @@ Edit = tuple[int, int, str]
 
 
 @dataclass(frozen=True)
-class Material:
+class ShownToModel:
     """Everything that a model was shown, against which its answer is checked."""
 
     passages: Sequence[Evidence]
@@ -70,10 +70,10 @@ class Unsupported(Exception):
         self.said, self.cause = said.strip(_QUOTE_MARKS)[:80], cause
 
 
-class Examiner:
+class ClaimChecker:
     """Checks one answer's claims. It remembers those that held, as later sums build on earlier figures."""
 
-    def __init__(self, material: Material, language: Language) -> None:
+    def __init__(self, material: ShownToModel, language: Language) -> None:
         self.language, self._region, self._today = language, material.region, material.today
         self.mark: Mark | None = None
         """The tag around the text being examined, if any."""

@@ -19,8 +19,8 @@ from tools.context.pruning.topics import ScoringModels, is_titled
 from tools.context.query import Findings, Gathered, Query
 from tools.context.question.glossary import Glossary
 from tools.context.question.terms import understand
-from tools.context.question.wording import Wording, without_markup, wording_of
-from tools.context.reading_order import Focus, order_for_reading
+from tools.context.question.wording import QueryWording, without_markup, wording_of
+from tools.context.reading_order import ThreadFocus, order_for_reading
 from tools.context.scoring.matching import Match
 from tools.context.scoring.ranking import Ranking, rank
 from tools.context.scoring.signals import Signals
@@ -70,7 +70,7 @@ class Engine:
             findings.unnamed, findings.untimely = find_gaps(signals, choice.evidence)
         return findings
 
-    def gather(self, queries: Sequence[Query], scope: Scope, focus: Focus, characters: int) -> Gathered:
+    def gather(self, queries: Sequence[Query], scope: Scope, focus: ThreadFocus, characters: int) -> Gathered:
         """What a model should read for several wordings of one need, which share their filters."""
         corpus = self.corpus
         every = [self.signals(query, wording_of(query, self.settings), scope) for query in queries]
@@ -101,7 +101,7 @@ class Engine:
             as_evidence(corpus, picks), float(max(strengths)), order.matters, holdings(view), latest
         )
 
-    def signals(self, query: Query, wording: Wording, scope: Scope) -> Signals | None:
+    def signals(self, query: Query, wording: QueryWording, scope: Scope) -> Signals | None:
         if not len(self.corpus):
             return None
         view = View(self.corpus, scope, query.filters, _earlier_versions_from(wording, query.now.date()))
@@ -112,7 +112,7 @@ class Engine:
         return Signals(Match(question, view, self.embedder, self.settings), query)
 
     def _as_a_fact(
-        self, wording: Wording, signals: Signals, listed: Selection, scope: Scope
+        self, wording: QueryWording, signals: Signals, listed: Selection, scope: Scope
     ) -> tuple[Signals, Selection] | None:
         """Retry a list question as a fact: if no whole source is on its topic, one passage may be wanted."""
         question, listing = signals.question, signals.query.hints.listing
@@ -157,7 +157,7 @@ class Engine:
             return choose_facts(signals, self._reranker())
         return choose_list(signals, ScoringModels(self.embedder, self._reranker))
 
-    def _findings(self, wording: Wording, signals: Signals | None, choice: Selection) -> Findings:
+    def _findings(self, wording: QueryWording, signals: Signals | None, choice: Selection) -> Findings:
         wording = signals.question.wording if signals else wording
         findings = Findings(wording.intent, wording.shape, wording.window, strength=choice.strength)
         findings.searched = [wording.text[one.start : one.end] for one in wording.identifiers]
@@ -187,7 +187,7 @@ class Engine:
         return findings
 
 
-def _earlier_versions_from(wording: Wording, today: dt.date) -> int | None:
+def _earlier_versions_from(wording: QueryWording, today: dt.date) -> int | None:
     """The day from which superseded versions are searched too, for "as of" and "what changed" questions."""
     if wording.earlier_versions:
         return EVERY_VERSION

@@ -33,7 +33,7 @@ SPREAD = 2
 
 
 @dataclass(frozen=True)
-class Focus:
+class ThreadFocus:
     """What a thread has been about."""
 
     query: Query | None = None
@@ -56,7 +56,7 @@ class ReadingOrder:
 def order_for_reading(
     view: View,
     rankings: Sequence[tuple[Ranking, float]],
-    focus: Focus,
+    focus: ThreadFocus,
     lean: float,
     characters: int,
     dated: bool,

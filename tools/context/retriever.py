@@ -17,7 +17,7 @@ from tools.context.evidence import as_evidence, whole_fragment
 from tools.context.lookups import find_exactly, holdings, last_day_named, sources_called
 from tools.context.query import Findings, Gathered, Query
 from tools.context.question.glossary import Glossary
-from tools.context.reading_order import Focus
+from tools.context.reading_order import ThreadFocus
 from tools.context.settings import GraphSettings
 from tools.language.detection import detect_language
 from tools.library.catalogue import Source, no_passage, no_source
@@ -71,7 +71,7 @@ class Retriever:
         with self._engine() as engine:
             return _with_notices(engine.find(query, scope), engine.corpus, query, scope)
 
-    def gather(self, queries: Sequence[Query], scope: Scope, focus: Focus, tokens: int) -> Gathered:
+    def gather(self, queries: Sequence[Query], scope: Scope, focus: ThreadFocus, tokens: int) -> Gathered:
         """Passages for a model to read: somewhat more than `tokens`, for the caller to count and cut."""
         with self._engine() as engine:
             gathered = engine.gather(queries, scope, focus, tokens * CHARACTERS_A_TOKEN)

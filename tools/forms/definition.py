@@ -11,7 +11,7 @@ from pydantic import ConfigDict, ValidationError
 from pydantic import Field as Declared
 
 from tools.errors import LegajoError, first_fault
-from tools.forms.form import Bilingual, Choice, Field, Form, Kind, Query, Rule, Strict, Target
+from tools.forms.form import Bilingual, Field, FieldChoice, Form, Kind, Query, Rule, Strict, Target
 from tools.language.words import words
 from tools.messages import Text
 
@@ -220,7 +220,7 @@ def _field(name: str, schema: Schema, place: str, branch: Schema | None) -> Fiel
     )  # fmt: skip
 
 
-def _choices(schema: Schema, own: _FieldKeywords) -> Iterator[Choice]:
+def _choices(schema: Schema, own: _FieldKeywords) -> Iterator[FieldChoice]:
     titled = schema.get("oneOf") or schema.get("anyOf") or []
     options = [(value, None) for value in schema.get("enum", [])]
     options += [(o["const"], o.get("title")) for o in titled if isinstance(o, dict) and "const" in o]
@@ -229,10 +229,10 @@ def _choices(schema: Schema, own: _FieldKeywords) -> Iterator[Choice]:
             fallback = title or str(value).replace("_", " ")
             given = [wording.labels.get(str(value)) or fallback for wording in (own.es, own.en)]
             es, en = ([labels] if isinstance(labels, str) else labels for labels in given)
-            yield Choice(value, Bilingual(es=es[0], en=en[0]), (*es[1:], *en[1:]))
+            yield FieldChoice(value, Bilingual(es=es[0], en=en[0]), (*es[1:], *en[1:]))
 
 
-def _kind(name: str, schema: Schema, choices: tuple[Choice, ...], own: _FieldKeywords) -> Kind:
+def _kind(name: str, schema: Schema, choices: tuple[FieldChoice, ...], own: _FieldKeywords) -> Kind:
     # A numeric enum without labels is read as a number, which the schema then checks against its list.
     counted = all(choice.label.both == [str(choice.value)] for choice in choices)
     declared: Kind | None = schema.get("type")

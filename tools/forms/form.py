@@ -111,7 +111,7 @@ def _refuse_secrets(pairs: list[tuple[str, str]]) -> None:
 
 
 @dataclass(frozen=True)
-class Choice:
+class FieldChoice:
     value: Any
     label: Bilingual
     words: tuple[str, ...] = ()
@@ -129,7 +129,7 @@ class Field:
     words: tuple[str, ...]
     many: bool = False
     """Its value is a list."""
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[FieldChoice, ...] = ()
     choices_from: Query | None = None
     login: Literal["user", "full_name", "email"] | None = None
     when: str | None = None

@@ -18,7 +18,7 @@ from tools.forms.rules import PLACEHOLDER, evaluate, names_in, variables
 from tools.forms.validation import describe_fault, dialect
 from tools.messages import Text
 from tools.scope import Scope
-from tools.sql.registry import Registry
+from tools.sql.registry import DatabaseRegistry
 from tools.text.decoding import decode
 
 MOST_BYTES = 1_000_000
@@ -72,7 +72,7 @@ def load_form(file_name: str, data: bytes, name: str | None = None) -> tuple[For
     return form, definition
 
 
-def try_queries(databases: Registry, scope: Scope, form: Form, file_name: str) -> None:
+def try_queries(databases: DatabaseRegistry, scope: Scope, form: Form, file_name: str) -> None:
     """Run each of a form's queries once, so that the administrator finds a wrong one, and not staff."""
     queries = {f"properties.{name}.x-choices": field.choices_from for name, field in form.fields.items()}
     queries |= {f"x-lookups.{name}": query for name, query in form.lookups.items()}

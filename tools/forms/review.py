@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from tools.errors import LegajoError, NotAllowed, NotFound
 from tools.forms.drafts import Draft, Origin
-from tools.forms.form import Bilingual, Choice, Field, Form, Query, Rule, Values, nest
+from tools.forms.form import Bilingual, Field, FieldChoice, Form, Query, Rule, Values, nest
 from tools.forms.rules import PLACEHOLDER, evaluate, names_in, variables
 from tools.forms.validation import expected, fault_in, problems, review_schema
 from tools.messages import Text
@@ -17,10 +17,10 @@ from tools.scope import Scope
 from tools.sql.catalog import Database, Table
 from tools.sql.exposure import exposure
 from tools.sql.failures import QueryError, TooSlow, Unreachable
-from tools.sql.registry import Registry
+from tools.sql.registry import DatabaseRegistry
 
 if TYPE_CHECKING:
-    from tools.sql.queries.running import Ran
+    from tools.sql.queries.running import QueryResult
 
 _ALWAYS_BOUND = ("user", "email", "full_name")
 
@@ -42,7 +42,7 @@ class Reviewer:
 
     def __init__(
         self,
-        databases: Registry,
+        databases: DatabaseRegistry,
         scope: Scope,
         form: Form,
         today: dt.date,
@@ -57,7 +57,7 @@ class Reviewer:
         """For the trace: the tables that its choices and rules have read so far."""
         return exposure(self._read)
 
-    def choices(self, field: Field, values: Values) -> tuple[Choice, ...]:
+    def choices(self, field: Field, values: Values) -> tuple[FieldChoice, ...]:
         """A field's choices. From a query, the first column is the value and the last is its label."""
         if not field.choices_from:
             return field.choices
@@ -177,7 +177,7 @@ class Reviewer:
             self._rows[key] = found.rows
         return self._rows[key]
 
-    def _run(self, query: Query, parameters: dict[str, Any]) -> "Ran":
+    def _run(self, query: Query, parameters: dict[str, Any]) -> "QueryResult":
         """Run a query. A failure names databases, tables and columns, so only admins are told its cause."""
         from tools.sql.lookups import run_query, run_saved
 
@@ -226,8 +226,8 @@ def _broken(rule: Rule, names: dict[str, Any]) -> Bilingual | None:
 
 
 @lru_cache(maxsize=32)
-def _as_choices(rows: tuple[tuple[Any, Any], ...]) -> tuple[Choice, ...]:
-    return tuple(Choice(value, Bilingual(en=str(label))) for value, label in dict(rows).items())
+def _as_choices(rows: tuple[tuple[Any, Any], ...]) -> tuple[FieldChoice, ...]:
+    return tuple(FieldChoice(value, Bilingual(en=str(label))) for value, label in dict(rows).items())
 
 
 def _typed(cell: Any) -> Any:

@@ -27,7 +27,7 @@ def capitalised_words(text: str) -> list[Name]:
     return [Name(word[0], *word.span()) for word in _NOT_IN_LOWER_CASE.finditer(text) if word[1].isupper()]
 
 
-def joined(text: str, words: Iterable[Name]) -> list[Name]:
+def merge_adjacent(text: str, words: Iterable[Name]) -> list[Name]:
     """Merge the `words` that stand side by side in `text` into single names."""
     names: list[Name] = []
     for word in words:

@@ -27,13 +27,13 @@ SECONDS_A_STEP = 3.0
 
 
 @dataclass(frozen=True)
-class Standing:
+class MoveProgress:
     old: str
     new: str
     percent: int
 
 
-class Move:
+class EmbedderMove:
     def __init__(
         self, workspace: Workspace, embedders: Embedders, rerankers: Rerankers, indexer: Indexer
     ) -> None:
@@ -43,7 +43,7 @@ class Move:
         # The versions still to move. Pending ones, which are NULL here, are left to the indexer.
         self._left = versions.c.indexed_with != self._new
 
-    def standing(self) -> Standing | None:
+    def standing(self) -> MoveProgress | None:
         """How far the move has got, or None if the workspace is on this process's embedder."""
         with self._workspace.read() as db:
             if (old := self._embedders.stored(db)) == self._new:
@@ -52,7 +52,7 @@ class Move:
             made = dict(
                 db.execute(select(vectors.c.embedder, func.count()).group_by(vectors.c.embedder)).all()
             )
-        return Standing(old, self._new, min(100 * made.get(self._new, 0) // made.get(old, 1), 99))
+        return MoveProgress(old, self._new, min(100 * made.get(self._new, 0) // made.get(old, 1), 99))
 
     def is_due(self) -> bool:
         """Whether this process should move the workspace to its embedder.

@@ -12,7 +12,7 @@ from tools.language.words import words
 from tools.library.identity import CURRENT, SourceRow, concerns
 from tools.library.merging import Chat
 from tools.library.versions import as_message, date_by_first_message, rewrite_messages
-from tools.readers.mail.copies import is_typed_into, settle
+from tools.readers.mail.copies import drop_repeated_quotations, is_typed_into
 from tools.readers.material import MAIL, Material, Message
 from tools.scope import Scope
 from tools.storage.database import batches, insert_new
@@ -87,7 +87,7 @@ def without_copies(
         places += [_is_titled(thread), *map(messages.c.given_id.in_, batches(answered))]
     rows = _rows(db, [collection], places)
     holders = {as_message(row): row.source for row in rows if row.source != source or row.given_id not in but}
-    settled = settle(mails, holders)
+    settled = drop_repeated_quotations(mails, holders)
     return settled.messages, {holders[one] for one in settled.originals if one in holders}
 
 
@@ -110,7 +110,9 @@ def drop_copies(db: Connection, collection: str, source: str, thread: Material, 
         held = select(messages).where(messages.c.version == part).order_by(messages.c.position)
         before = [as_message(row) for row in db.execute(held)]
         own = {one.id for one in before}
-        if (after := settle(before, [one for one in mails if one.id not in own]).messages) != before:
+        if (
+            after := drop_repeated_quotations(before, [one for one in mails if one.id not in own]).messages
+        ) != before:
             rewrite_messages(db, part, Material("conversation", "", messages=after), region)
             date_by_first_message(db, owner)
             note_quotations(db, owner, [source])
@@ -132,7 +134,7 @@ def still_quoting(db: Connection, scope: Scope, doomed: Sequence[str]) -> dict[s
         # Another collection keeps its own copy of what it quotes.
         for source, mails in own.items():
             for row in _rows(db, scope.readable, _around(mails), _IS_QUOTED):
-                if not settle([as_message(row)], mails).messages:
+                if not drop_repeated_quotations([as_message(row)], mails).messages:
                     quoting[source].add(row.source)
     return {source: others - {*doomed} for source, others in quoting.items()}
 

@@ -17,7 +17,7 @@ from tools.scope import Scope
 from tools.storage.tables.sources import sources
 
 
-class Stored(NamedTuple):
+class SourceFile(NamedTuple):
     """A source, and a file that it came from."""
 
     id: str
@@ -35,12 +35,12 @@ class Stored(NamedTuple):
 
 def stored_under(
     db: Connection, scope: Scope, places: Sequence[Path], collection: str | None
-) -> list[Stored]:
+) -> list[SourceFile]:
     """The sources that came from these files and folders."""
     files = mail_files.files(db)
     columns = (sources.c[name] for name in ("id", "collection", "origin", "corrected", "unread"))
     found = (
-        Stored(row.id, row.collection, origin, row.corrected, row.unread, is_held)
+        SourceFile(row.id, row.collection, origin, row.corrected, row.unread, is_held)
         for row in db.execute(select(*columns).where(sources.c.collection.in_(scope.editable)))
         if collection is None or answers_to(row, collection)
         for origin, is_held in (files[row.id].items() if row.id in files else [(row.origin, None)])
@@ -48,14 +48,14 @@ def stored_under(
     return [one for one in found if any(_is_in(one, place) for place in places)]
 
 
-def vanished(stored: Sequence[Stored], added: ImportReport) -> list[Stored]:
+def vanished(stored: Sequence[SourceFile], added: ImportReport) -> list[SourceFile]:
     """The stored sources that were not found when their files were added again."""
     found, failed = set(added.sources), {failure.path for failure in added.failed}
     read = {(row.collection, row.origin) for row in stored if row.id in found}
     # A part that could not be read this time may well be there still.
     read -= {(row.collection, row.origin) for row in stored if row.id in found and row.unread}
 
-    def has_left(row: Stored) -> bool:
+    def has_left(row: SourceFile) -> bool:
         if row.is_held is not None:
             return not row.is_held or is_gone(row.origin)
         return row.id not in found and ((row.collection, row.origin) in read or is_gone(row.origin))
@@ -64,8 +64,8 @@ def vanished(stored: Sequence[Stored], added: ImportReport) -> list[Stored]:
 
 
 def emptied(
-    gone: Sequence[Stored], before: Collection[Stored], places: Sequence[Path]
-) -> dict[Path, list[Stored]]:
+    gone: Sequence[SourceFile], before: Collection[SourceFile], places: Sequence[Path]
+) -> dict[Path, list[SourceFile]]:
     """By folder, those of `gone` whose folder is empty or lost every file, as if its drive were unmounted."""
     lost = {row.file for row in gone if is_gone(row.origin)}
     is_empty = cache(lambda folder: folder.is_dir() and not any(files_under(folder, [])))
@@ -80,7 +80,7 @@ def emptied(
     return folders
 
 
-def whole_or_mails(db: Connection, gone: Sequence[Stored]) -> tuple[list[str], dict[str, set[str]]]:
+def whole_or_mails(db: Connection, gone: Sequence[SourceFile]) -> tuple[list[str], dict[str, set[str]]]:
     """What to erase: the sources with no file left, and for other threads the mails with no file left."""
     whole, partly = [], {}
     for source, origins in by_source(gone).items():
@@ -92,7 +92,7 @@ def whole_or_mails(db: Connection, gone: Sequence[Stored]) -> tuple[list[str], d
     return whole, partly
 
 
-def by_source(gone: Sequence[Stored]) -> dict[str, list[str]]:
+def by_source(gone: Sequence[SourceFile]) -> dict[str, list[str]]:
     origins = defaultdict(list)
     for row in gone:
         origins[row.id].append(row.origin)
@@ -110,5 +110,5 @@ def refusal(folder: Path, count: int) -> Failure:
     )
 
 
-def _is_in(source: Stored, place: Path) -> bool:
+def _is_in(source: SourceFile, place: Path) -> bool:
     return Path(source.origin).is_relative_to(printable(place))

@@ -19,11 +19,11 @@ from langchain_core.messages import AIMessage, AIMessageChunk
 from langchain_core.messages.ai import add_ai_message_chunks
 
 from tools.models import rejections
-from tools.models.choice import Choice
+from tools.models.choice import ModelChoice
 from tools.models.connection import ModelConnection
 from tools.models.failures import ModelBusy, ModelError, TooLong
 from tools.models.rejections import Rejection, RequestRejected
-from tools.models.replies import ToolCall, Written, without_reasoning
+from tools.models.replies import ModelReply, ToolCall, without_reasoning
 from tools.models.request import ModelRequest, PreparedRequest, prepare
 from tools.stopping import POLL_SECONDS, Stopped, unless_stopped
 
@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Call:
-    choice: Choice
+    choice: ModelChoice
     request: ModelRequest
     refused: set[str]
     """The parameters that this server is known to refuse. The call adds those that it finds refused."""
@@ -45,7 +45,7 @@ class Call:
     _text: str = field(default="", init=False)
     _rejection: Rejection | None = field(default=None, init=False)
 
-    def run(self) -> Written:
+    def run(self) -> ModelReply:
         # A refused JSON mode is remembered for each schema, as a server may enforce one and refuse another.
         about = f":{self.request.schema.get('title')}" if self.request.schema else ""
         without = frozenset(one.removesuffix(about) for one in list(self.refused))
@@ -91,7 +91,7 @@ class Call:
         if self.stop.wait(wait):
             raise Stopped
 
-    def _attempt(self, prepared: PreparedRequest) -> Written:
+    def _attempt(self, prepared: PreparedRequest) -> ModelReply:
         chunks, self._text, self._rejection = [], "", None
         with closing(ModelConnection()) as connection:
             for chunk in self._stream(prepared, connection):
@@ -157,7 +157,7 @@ class Call:
             return explained if isinstance(explained, TooLong) else TooLong()
         return rejections.explain(self._rejection, self.choice, self.request.name)
 
-    def _written(self, whole: AIMessageChunk) -> Written:
+    def _written(self, whole: AIMessageChunk) -> ModelReply:
         about = whole.response_metadata
         finish = about.get("normalized_finish_reason") or about.get("done_reason")
         if finish == "content_filter" or (about.get("prompt_feedback") or {}).get("block_reason"):
@@ -177,7 +177,7 @@ class Call:
             # Providers refuse a thread that holds broken arguments, or a result whose call is missing.
             tool_calls=[{"id": call.id, "name": call.name, "args": call.arguments or {}} for call in calls],
         )
-        return Written(
+        return ModelReply(
             without_reasoning(self._text), finish in ("length", "context_exceeded"), calls, message
         )
 

@@ -11,7 +11,7 @@ from typing import Any
 import httpx
 
 from tools.models import rejections
-from tools.models.choice import Choice, require_address_and_key
+from tools.models.choice import ModelChoice, require_address_and_key
 from tools.models.failures import ModelError
 from tools.models.rejections import Rejection
 from tools.stopping import Stopped
@@ -47,7 +47,7 @@ class DeclaredAbilities:
     reasons: bool = False
 
 
-def list_models(choice: Choice) -> list[str]:
+def list_models(choice: ModelChoice) -> list[str]:
     """The names of the models that can chat, the newest first where the server dates them."""
     provider = choice.provider.id
     if provider == "azure":
@@ -66,7 +66,7 @@ def is_listed(name: str, names: list[str]) -> bool:
     return name in names or f"{name}:latest" in names
 
 
-def declared(choice: Choice) -> DeclaredAbilities:
+def declared(choice: ModelChoice) -> DeclaredAbilities:
     with suppress(ModelError), _client(choice) as client:
         if choice.provider.id == "ollama":
             return _shown(_json(choice, client.post("api/show", json={"model": choice.name})))
@@ -81,7 +81,7 @@ def declared(choice: Choice) -> DeclaredAbilities:
     return DeclaredAbilities()
 
 
-def pull(choice: Choice, progress: Progress, stop: threading.Event | None = None) -> None:
+def pull(choice: ModelChoice, progress: Progress, stop: threading.Event | None = None) -> None:
     """Download a model to Ollama, which resumes a download that was cut short."""
     layers: dict[str, tuple[int, int]] = {}
     timeout = httpx.Timeout(PULL_SECONDS, connect=SECONDS)
@@ -106,7 +106,7 @@ def pull(choice: Choice, progress: Progress, stop: threading.Event | None = None
 
 
 @contextmanager
-def _client(choice: Choice) -> Iterator[httpx.Client]:
+def _client(choice: ModelChoice) -> Iterator[httpx.Client]:
     require_address_and_key(choice)
     key = choice.key.value or ""
     headers = {
@@ -123,7 +123,7 @@ def _client(choice: Choice) -> Iterator[httpx.Client]:
         raise rejections.broke_off(choice) from error
 
 
-def _json(choice: Choice, response: httpx.Response) -> Any:
+def _json(choice: ModelChoice, response: httpx.Response) -> Any:
     if response.status_code in (404, 405):
         raise ModelError(
             es=f"{choice.address} no lista sus modelos. Revisa la dirección, o escribe el nombre del modelo.",
@@ -134,7 +134,7 @@ def _json(choice: Choice, response: httpx.Response) -> Any:
     return response.json()
 
 
-def _listed(choice: Choice, client: httpx.Client) -> list[dict[str, Any]]:
+def _listed(choice: ModelChoice, client: httpx.Client) -> list[dict[str, Any]]:
     path, field = {
         "ollama": ("api/tags", "models"),
         "anthropic": ("v1/models?limit=1000", "data"),

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel
 
 from tools.messages import Text
-from tools.models.choice import Choice
+from tools.models.choice import ModelChoice
 from tools.models.failures import ModelDown, ModelError, NoTools, TooLong
-from tools.models.replies import ToolCall, Written, parse_reply, safe_to_show
+from tools.models.replies import ModelReply, ToolCall, parse_reply, safe_to_show
 from tools.models.request import ModelRequest, count_tokens, prompt_tokens
 from tools.remedies import for_admins, model_settings
 from tools.result import Usage
@@ -30,7 +30,7 @@ __all__ = [
     "NoTools",
     "TooLong",
     "ToolCall",
-    "Written",
+    "ModelReply",
     "count_tokens",
     "prompt_tokens",
 ]
@@ -46,7 +46,7 @@ _IN_JSON = "\n\nReply with one JSON object and nothing else. Its JSON Schema is:
 
 
 @dataclass
-class Limits:
+class LearntLimits:
     """What a server has shown this process that it will not take, so that no refusal is paid for twice."""
 
     parameters: set[str] = field(default_factory=set)
@@ -54,16 +54,16 @@ class Limits:
     no_tools: bool = False
 
 
-KnownLimits = defaultdict[tuple[Choice, str], Limits]
+KnownLimits = defaultdict[tuple[ModelChoice, str], LearntLimits]
 
 
 class Model:
     def __init__(
-        self, choice: Choice, limits: KnownLimits | None = None, stop: threading.Event | None = None
+        self, choice: ModelChoice, limits: KnownLimits | None = None, stop: threading.Event | None = None
     ) -> None:
         """With no `limits`, it starts with nothing learnt and shares nothing, as a test should."""
         self.choice = choice
-        self._limits = defaultdict(Limits) if limits is None else limits
+        self._limits = defaultdict(LearntLimits) if limits is None else limits
         self._stop = stop or threading.Event()
         self._profiles: dict[str, ModelProfile] = {}
         self._budget = choice.settings.calls
@@ -135,7 +135,7 @@ class Model:
         *,
         must_answer: bool = False,
         on_token: Callable[[str], None] | None = None,
-    ) -> Written:
+    ) -> ModelReply:
         """Make one call. `tools` are in OpenAI's format, and `must_answer` forbids calling them.
 
         A message with `additional_kwargs={"stable": True}` ends a prefix that is worth caching.
@@ -156,7 +156,7 @@ class Model:
             raise self._empty(written)
         return written
 
-    def write(self, system: str, user: str, *, on_token: Callable[[str], None] | None = None) -> Written:
+    def write(self, system: str, user: str, *, on_token: Callable[[str], None] | None = None) -> ModelReply:
         return self.converse(_messages(system, user), on_token=on_token)
 
     def decide(self, system: str, user: str, schema: type[T], *, planning: bool = False) -> T:
@@ -208,7 +208,7 @@ class Model:
             self.choice.settings.reply_tokens or min(context // 4, LARGEST_REPLY_ROOM), context // 2
         )
 
-    def _call(self, request: ModelRequest, on_text: Callable[[str], None] | None) -> Written:
+    def _call(self, request: ModelRequest, on_text: Callable[[str], None] | None) -> ModelReply:
         limits, context = self._limits[self.choice, request.name], self._context(request.name)
         size = prompt_tokens(request.messages, request.tools)
         if size > self._room(request.name):
@@ -259,7 +259,7 @@ class Model:
             self._spent.model_calls += 1
             return self._spent.calls_in_sequence + 1
 
-    def _empty(self, written: Written) -> ModelError:
+    def _empty(self, written: ModelReply) -> ModelError:
         if not written.cut_short:
             return ModelError(
                 es="El modelo respondió en blanco. Reinténtalo.", en="The model's reply was empty. Try again."

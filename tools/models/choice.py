@@ -82,7 +82,7 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Choice:
+class ModelChoice:
     provider: Provider
     name: str
     planning_name: str
@@ -115,10 +115,10 @@ class ModelChoices:
 
     def __init__(self, workspace: Workspace, secrets: Secrets) -> None:
         self.workspace, self.secrets = workspace, secrets
-        self.borrowed: Choice | None = None
+        self.borrowed: ModelChoice | None = None
         """Another workspace's model, for a scratch workspace that must not store the key."""
 
-    def chosen(self) -> Choice | None:
+    def chosen(self) -> ModelChoice | None:
         if self.borrowed:
             return self.borrowed
         preferences = self.workspace.preferences.all()
@@ -129,7 +129,7 @@ class ModelChoices:
 
     def of(
         self, stored: ModelSettings, tested: Tested | None = None, process: Settings | None = None
-    ) -> Choice:
+    ) -> ModelChoice:
         """The choice that `stored` makes with the environment's overrides. Its name may be empty."""
         process = process or self.workspace.settings
         named = process.model_provider or (None if stored.provider == "none" else stored.provider)
@@ -143,7 +143,7 @@ class ModelChoices:
         variables = provider.key_variables
         if from_environment or (not named and _takes_openai_key(provider, given or "")):
             variables += ("OPENAI_API_KEY",)
-        return Choice(
+        return ModelChoice(
             provider=provider,
             name=name,
             planning_name=process.planning_model or stored.planning_name or name,
@@ -184,7 +184,7 @@ def overriding_url(process: Settings, stored: ModelSettings) -> str | None:
     return None if provider in ("anthropic", "gemini", "ollama") else process.openai_base_url
 
 
-def require_address_and_key(choice: Choice) -> None:
+def require_address_and_key(choice: ModelChoice) -> None:
     title, where = choice.provider.title, choice.address
     if not is_web_address(choice.url):
         example = choice.provider.example or choice.provider.url

@@ -6,7 +6,7 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel, ModelProfile
 from pydantic import SecretStr
 
-from tools.models.choice import Choice, require_address_and_key
+from tools.models.choice import ModelChoice, require_address_and_key
 from tools.models.connection import client_options
 from tools.models.providers import ProviderId, provider_at
 
@@ -15,13 +15,13 @@ ANTHROPIC_REPLY_TOKENS = 32_000
 _NOWHERE = "http://localhost"
 
 
-def chat_model(choice: Choice, name: str) -> BaseChatModel:
+def chat_model(choice: ModelChoice, name: str) -> BaseChatModel:
     """A LangChain model that retries by itself, for callers that do not go through `Model`."""
     return configured(choice, name, frozenset(), choice.settings.retries)
 
 
 @lru_cache(maxsize=16)
-def configured(choice: Choice, name: str, without: frozenset[str], retries: int = 0) -> BaseChatModel:
+def configured(choice: ModelChoice, name: str, without: frozenset[str], retries: int = 0) -> BaseChatModel:
     """A LangChain model, `without` the optional parameters that this server refuses."""
     require_address_and_key(choice)
     build = {"anthropic": _anthropic, "gemini": _gemini, "ollama": _ollama}.get(choice.provider.id, _openai)
@@ -54,7 +54,7 @@ def profile(provider: ProviderId, name: str) -> ModelProfile:
     return ChatOpenAI(**given).profile or {}
 
 
-def uses_responses_api(choice: Choice, name: str) -> bool:
+def uses_responses_api(choice: ModelChoice, name: str) -> bool:
     """Whether to use the Responses API.
 
     OpenAI's newer models need it for tools; other servers may lack it.
@@ -63,16 +63,16 @@ def uses_responses_api(choice: Choice, name: str) -> bool:
     return host == "openai" or (host == "azure" and _reasons(choice, name))
 
 
-def _reply_limit(choice: Choice) -> int | None:
+def _reply_limit(choice: ModelChoice) -> int | None:
     limit, context = choice.settings.reply_tokens, choice.settings.context_tokens
     return min(limit, context // 2) if limit and context else limit
 
 
-def _ollama_context(choice: Choice) -> int:
+def _ollama_context(choice: ModelChoice) -> int:
     return choice.settings.context_tokens or choice.tested.context_tokens or choice.provider.context_tokens
 
 
-def _temperature(choice: Choice, name: str) -> float | None:
+def _temperature(choice: ModelChoice, name: str) -> float | None:
     if choice.settings.temperature is not None:
         return choice.settings.temperature
     # Reasoning models refuse a temperature of 0, or go round in circles with it.
@@ -81,17 +81,19 @@ def _temperature(choice: Choice, name: str) -> float | None:
     )
 
 
-def _reasons(choice: Choice, name: str) -> bool:
+def _reasons(choice: ModelChoice, name: str) -> bool:
     found = choice.tested.reasons and name == choice.name
     return found or bool(profile(choice.provider.id, name).get("reasoning_output"))
 
 
-def _key(choice: Choice) -> SecretStr:
+def _key(choice: ModelChoice) -> SecretStr:
     """The key or a placeholder: given an empty one, the SDK would look in the environment."""
     return SecretStr(choice.key.value or "none")
 
 
-def _openai(choice: Choice, shared: dict[str, Any], without: frozenset[str], retries: int) -> BaseChatModel:
+def _openai(
+    choice: ModelChoice, shared: dict[str, Any], without: frozenset[str], retries: int
+) -> BaseChatModel:
     import httpx2
     from langchain_openai import ChatOpenAI
 
@@ -116,7 +118,7 @@ def _openai(choice: Choice, shared: dict[str, Any], without: frozenset[str], ret
     )
 
 
-def _anthropic(choice: Choice, shared: dict[str, Any], _: frozenset[str], retries: int) -> BaseChatModel:
+def _anthropic(choice: ModelChoice, shared: dict[str, Any], _: frozenset[str], retries: int) -> BaseChatModel:
     import httpx2
     from langchain_anthropic import ChatAnthropic
 
@@ -132,7 +134,7 @@ def _anthropic(choice: Choice, shared: dict[str, Any], _: frozenset[str], retrie
     )
 
 
-def _gemini(choice: Choice, shared: dict[str, Any], _: frozenset[str], retries: int) -> BaseChatModel:
+def _gemini(choice: ModelChoice, shared: dict[str, Any], _: frozenset[str], retries: int) -> BaseChatModel:
     import httpx2
     from langchain_google_genai import ChatGoogleGenerativeAI
 
@@ -149,7 +151,7 @@ def _gemini(choice: Choice, shared: dict[str, Any], _: frozenset[str], retries: 
     )
 
 
-def _ollama(choice: Choice, shared: dict[str, Any], _: frozenset[str], retries: int) -> BaseChatModel:
+def _ollama(choice: ModelChoice, shared: dict[str, Any], _: frozenset[str], retries: int) -> BaseChatModel:
     import httpx
     from langchain_ollama import ChatOllama
 

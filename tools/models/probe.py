@@ -11,7 +11,7 @@ from typing import Any, Literal
 from tools.messages import Text, figure
 from tools.models import catalogue
 from tools.models.chat import LARGEST_ASSUMED_CONTEXT, SMALLEST_CONTEXT, Model
-from tools.models.choice import Choice, Tested
+from tools.models.choice import ModelChoice, Tested
 from tools.models.failures import ModelError, NoAnswer, NoTools, TooLong
 from tools.models.rejections import RequestRejected
 
@@ -51,7 +51,7 @@ class Finding:
 
 @dataclass
 class Probe:
-    choice: Choice
+    choice: ModelChoice
     """The model under test. Its `tested` field is filled in with each finding."""
     stop: threading.Event = field(default_factory=threading.Event)
     findings: list[Finding] = field(default_factory=list)

@@ -13,7 +13,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from tools.messages import Text
-from tools.models.choice import Choice
+from tools.models.choice import ModelChoice
 from tools.models.failures import Declined, ModelBusy, ModelDown, ModelError, NoAnswer, NoTools, TooLong
 from tools.remedies import for_admins, model_settings
 
@@ -95,7 +95,7 @@ class RequestRejected(ModelError):
     """The server found fault with the request, and perhaps only with an optional parameter."""
 
 
-def explain(rejection: Rejection, choice: Choice, name: str) -> ModelError:
+def explain(rejection: Rejection, choice: ModelChoice, name: str) -> ModelError:
     status, codes, words, where = rejection.status, rejection.codes, rejection.words, choice.address
     if codes & _FILTERED:
         return filtered(choice)
@@ -162,7 +162,7 @@ def explain(rejection: Rejection, choice: Choice, name: str) -> ModelError:
     )
 
 
-def filtered(choice: Choice) -> ModelError:
+def filtered(choice: ModelChoice) -> ModelError:
     return Declined(
         es=f"El filtro de contenido de {choice.address} bloqueó esto. Dilo de otro modo, o pide a quien"
         " administra esa cuenta que lo relaje.",
@@ -179,7 +179,7 @@ def refused(name: str) -> ModelError:
     )
 
 
-def too_slow(choice: Choice) -> ModelError:
+def too_slow(choice: ModelChoice) -> ModelError:
     return NoAnswer(
         es=f"El modelo no respondió en {choice.seconds:g} s. Reinténtalo.",
         en=f"The model did not answer within {choice.seconds:g} s. Try again.",
@@ -193,7 +193,7 @@ def too_slow(choice: Choice) -> ModelError:
     )
 
 
-def unreachable(choice: Choice) -> ModelError:
+def unreachable(choice: ModelChoice) -> ModelError:
     if choice.provider.id == "ollama":
         return NoAnswer(
             es=f"No se puede conectar con Ollama en {choice.address}.",
@@ -211,7 +211,7 @@ def unreachable(choice: Choice) -> ModelError:
     )
 
 
-def broke_off(choice: Choice) -> ModelError:
+def broke_off(choice: ModelChoice) -> ModelError:
     return ModelError(
         es=f"La respuesta de {choice.address} se cortó o era ilegible. Reinténtalo.",
         en=f"The reply from {choice.address} broke off or was unreadable. Try again.",
@@ -222,7 +222,7 @@ def broke_off(choice: Choice) -> ModelError:
     )
 
 
-def _not_found(status: int, choice: Choice, name: str) -> ModelError:
+def _not_found(status: int, choice: ModelChoice, name: str) -> ModelError:
     if status < 400:
         return ModelDown(
             es=f"{choice.address} redirige a otro sitio ({status}).",

@@ -29,7 +29,7 @@ class ToolCall:
 
 
 @dataclass(frozen=True)
-class Written:
+class ModelReply:
     """A model's reply."""
 
     text: str

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from tools.models.choice import Choice
+from tools.models.choice import ModelChoice
 
 if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage
@@ -48,7 +48,7 @@ def prompt_tokens(messages: Sequence["BaseMessage"], tools: Sequence[dict[str, A
     return sum(count_tokens(one.text) for one in messages) + count_tokens(data) + pictures * PICTURE_TOKENS
 
 
-def prepare(choice: Choice, request: ModelRequest, without: frozenset[str]) -> PreparedRequest:
+def prepare(choice: ModelChoice, request: ModelRequest, without: frozenset[str]) -> PreparedRequest:
     from tools.models import endpoint
 
     model, provider = endpoint.configured(choice, request.name, without), choice.provider.id
@@ -84,7 +84,7 @@ def prepare(choice: Choice, request: ModelRequest, without: frozenset[str]) -> P
     return PreparedRequest(model.bind_tools(tools, **options), messages, mode)
 
 
-def _json_mode(choice: Choice, request: ModelRequest, without: frozenset[str]) -> str | None:
+def _json_mode(choice: ModelChoice, request: ModelRequest, without: frozenset[str]) -> str | None:
     # Anthropic's enforced schemas cannot hold an open mapping, so there the prompt alone asks for JSON.
     if request.schema is None or choice.provider.id == "anthropic":
         return None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tools.messages import Text, say
-from tools.models.choice import SECRET, Choice, Key, ModelChoices, ModelSettings, Tested, overriding_url
+from tools.models.choice import SECRET, Key, ModelChoice, ModelChoices, ModelSettings, Tested, overriding_url
 from tools.models.failures import ModelError
 from tools.models.providers import PROVIDERS, Provider, ProviderId, api_root, is_web_address, provider_at
 from tools.result import Language
@@ -25,7 +25,7 @@ def propose(
     url: str = "",
     key: str = "",
     context_tokens: int | None = None,
-) -> Choice:
+) -> ModelChoice:
     """A choice to test, not yet saved.
 
     With no `key`, it has the environment's or this address's saved one.
@@ -69,7 +69,7 @@ def propose(
     return replace(choice, key=Key(key, typed=True)) if key else choice
 
 
-def keep(models: ModelChoices, choice: Choice) -> None:
+def keep(models: ModelChoices, choice: ModelChoice) -> None:
     secrets, preferences = models.secrets, models.workspace.preferences
     if not choice.name:
         raise ModelError(es="Falta el nombre del modelo. Elige uno.", en="No model is named. Choose one.")
@@ -115,7 +115,7 @@ def nowhere_to_keep(provider: Provider) -> ModelError:
     )
 
 
-def what_leaves(choice: Choice) -> Text | None:
+def what_leaves(choice: ModelChoice) -> Text | None:
     """A notice of what is sent to the model's provider, or None when the model runs on this machine."""
     if choice.is_local:
         return None

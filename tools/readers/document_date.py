@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tools.language.dates.calendar import WEEKDAYS
-from tools.language.dates.written import Written, written_dates
+from tools.language.dates.written import WrittenDate, written_dates
 from tools.language.numbers import find_numbers
 from tools.language.words import fold
 
@@ -86,7 +86,7 @@ _SIGNS_OFF = re.compile(
 _A_YEAR = re.compile(r"(?:1\.?9|2\.?0)\d\d|/\d\d")
 
 
-def stated_dates(lines: Iterable[str], cues: list[_Cue], day_first: bool) -> Iterator[Written]:
+def stated_dates(lines: Iterable[str], cues: list[_Cue], day_first: bool) -> Iterator[WrittenDate]:
     """The dates that match a cue, in the order of `cues`. The lines have been through `fold`."""
     found = [
         (line, written)
@@ -110,7 +110,7 @@ def sign_offs(line: str) -> list[str]:
     return [fold(found[0]) for found in _SIGNS_OFF.finditer(line) if not re.search(_DEADLINE, fold(found[0]))]
 
 
-def dates_in_name(folded: str, day_first: bool) -> Iterator[Written]:
+def dates_in_name(folded: str, day_first: bool) -> Iterator[WrittenDate]:
     """The dates in a file's name. A year alone is none: it is as often in a reference, as NC-2023-017."""
     stem = re.sub(r"\b(born|died|nacid[ao])\b.*", "", folded.replace("_", "-"))
     month = re.sub(r"(?:(?<![\w-])|(?<=[a-z]{5}-))((?:19|20)\d\d-[01]\d)(?![\d]|-\d)", r"\1-01", stem)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import PurePosixPath
 
-from tools.language.dates.written import Written, order_notice, written_dates
+from tools.language.dates.written import WrittenDate, order_notice, written_dates
 from tools.language.words import fold
 from tools.readers.document_date import (
     CLOSING,
@@ -70,7 +70,9 @@ def words_of_name(name: str) -> str:
     return " ".join(re.sub(r"_| \(\d+\)$", " ", stem).split()) or stem
 
 
-def _dates(title: str, stem: str, declared: str, blocks: list[Block], day_first: bool) -> Iterator[Written]:
+def _dates(
+    title: str, stem: str, declared: str, blocks: list[Block], day_first: bool
+) -> Iterator[WrittenDate]:
     """The candidates for the document's date, the surest first."""
     opening = list(islice(_lines(blocks[:_OPENING_LINES], _prose_and_particulars), _OPENING_LINES))
     yield from stated_dates(map(fold, [declared.partition("T")[0], title, *opening]), OPENING, day_first)

@@ -10,7 +10,7 @@ class QueryError(LegajoError):
     """A query failed. Another might work, so a model may be asked for one."""
 
 
-class Misspoken(QueryError):
+class InvalidSql(QueryError):
     """The SQL could not be parsed or run: perhaps it is in another dialect."""
 
 
@@ -18,7 +18,7 @@ class Ungrouped(QueryError):
     """MySQL has refused a column that is neither grouped nor aggregated."""
 
 
-class Arbitrary(QueryError):
+class ArbitraryValue(QueryError):
     def __init__(self, column: str) -> None:
         super().__init__(
             en=f"{column} has several values in a group, and the query takes any one of them."

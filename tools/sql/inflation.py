@@ -10,9 +10,9 @@ from sqlglot.optimizer.merge_subqueries import merge_subqueries
 from sqlglot.optimizer.qualify import qualify
 
 from tools.sql.catalog import Database, Table
-from tools.sql.failures import Misspoken
+from tools.sql.failures import InvalidSql
 from tools.sql.queries.parsing import literal, parse, splice
-from tools.sql.queries.running import Ran, Reader
+from tools.sql.queries.running import QueryResult, QueryRunner
 from tools.sql.values.literals import comparisons
 
 _ROW = "legajo_row"
@@ -37,7 +37,7 @@ class Inflation:
     """The figure over all rows with each counted once. `counted` is the figure as the query has it."""
 
 
-def inflation(ran: Ran, reader: Reader) -> Inflation | None:
+def inflation(ran: QueryResult, reader: QueryRunner) -> Inflation | None:
     """The first SUM, AVG or COUNT in which a join repeats rows, if there is one."""
     dialect = ran.database.dialect
     tree = parse(ran.sql, dialect)
@@ -50,7 +50,7 @@ def inflation(ran: Ran, reader: Reader) -> Inflation | None:
     with suppress(SqlglotError):
         merged = _merged(tree, ran)
         for total in _totals(merged):
-            with suppress(Misspoken):
+            with suppress(InvalidSql):
                 if found := _probe(total, ran.database, reader):
                     return found
     return None
@@ -64,7 +64,7 @@ def _totals(tree: exp.Expr) -> Iterator[exp.Func]:
             yield function
 
 
-def _merged(tree: exp.Query, ran: Ran) -> exp.Expr:
+def _merged(tree: exp.Query, ran: QueryResult) -> exp.Expr:
     """The query with each column qualified and subqueries merged, so that joins sit beside their sums."""
     dialect = ran.database.dialect
     for node in tree.find_all(exp.Table):
@@ -83,7 +83,7 @@ def _merged(tree: exp.Query, ran: Ran) -> exp.Expr:
     return merge_subqueries(qualified)
 
 
-def _probe(total: exp.Func, database: Database, reader: Reader) -> Inflation | None:
+def _probe(total: exp.Func, database: Database, reader: QueryRunner) -> Inflation | None:
     """Query the data for rows that this aggregate counts more than once."""
     spelt = isinstance(total, exp.Anonymous)  # SQLite's TOTAL.
     function, value = ("TOTAL", total.expressions[0]) if spelt else (total.key.upper(), total.this)

@@ -20,7 +20,7 @@ from tools.storage.workspace import Workspace
 FOLDER = "databases"
 
 
-class Registry:
+class DatabaseRegistry:
     def __init__(self, workspace: Workspace, secrets: Secrets) -> None:
         self.workspace, self.passwords = workspace, Passwords(workspace, secrets)
         self._sheets = SheetDatabases(workspace)

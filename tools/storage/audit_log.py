@@ -33,7 +33,7 @@ KINDS: dict[str, Kind] = {
 """The kind of thing that each action is done to. Any other action's subject is already a name."""
 
 
-class Target(BaseModel):
+class AuditTarget(BaseModel):
     """What an act was done to, as it is called today."""
 
     kind: Kind
@@ -46,25 +46,25 @@ class Target(BaseModel):
     """The user whose token it is."""
 
 
-class Act(BaseModel):
+class AuditEntry(BaseModel):
     at: dt.datetime
     user: str
     action: str
     subject: str
     """The subject as it was stored, usually an id."""
-    target: Target
+    target: AuditTarget
 
 
-def latest(db: Connection, reader: Scope, limit: int) -> list[Act]:
+def latest(db: Connection, reader: Scope, limit: int) -> list[AuditEntry]:
     rows = db.execute(select(audit).order_by(audit.c.id.desc()).limit(min(limit, 2**31))).all()
     names = _Names(db, reader, sorted({row.subject for row in rows}))
-    return [Act(**row._mapping, target=names.of(row.action, row.subject)) for row in rows]
+    return [AuditEntry(**row._mapping, target=names.of(row.action, row.subject)) for row in rows]
 
 
 class _Names:
     def __init__(self, db: Connection, reader: Scope, subjects: Sequence[str]) -> None:
         self._db, self._reader = db, reader
-        self._known: dict[tuple[Kind, str], Target] = {}
+        self._known: dict[tuple[Kind, str], AuditTarget] = {}
         for row in self._rows(subjects, sources.c.id, sources.c.title, sources.c.collection):
             self._note("source", row.id, row.title, row.collection in reader.readable, row.collection)
         for row in self._rows(subjects, databases.c.id, databases.c.name, databases.c.collection):
@@ -79,30 +79,30 @@ class _Names:
         made = db.scalars(select(audit.c.subject).where(audit.c.action == "create token"))
         self._holders = {token: user for token, _, user in (one.partition(" for ") for one in made)}
 
-    def of(self, action: str, subject: str) -> Target:
+    def of(self, action: str, subject: str) -> AuditTarget:
         kind = KINDS.get(action) or ("source" if ("source", subject) in self._known else "other")
         match kind:
             case "other" | "settings":
-                return Target(kind=kind, name=subject)
+                return AuditTarget(kind=kind, name=subject)
             case "grant":
                 user, _, collection = subject.partition(" on ")
-                return Target(kind=kind, name=user, collection=collection)
+                return AuditTarget(kind=kind, name=user, collection=collection)
             case "submission":
                 form, _, key = subject.rpartition("/")
-                return Target(kind=kind, name=form, id=key)
+                return AuditTarget(kind=kind, name=form, id=key)
             case "token":
                 token = subject.partition(" for ")[0]
                 return self._found(kind, token).model_copy(update={"holder": self._holders.get(token)})
         return self._found(kind, subject)
 
-    def _found(self, kind: Kind, key: str) -> Target:
-        return self._known.get((kind, key)) or Target(kind=kind, id=key, unnamed="removed")
+    def _found(self, kind: Kind, key: str) -> AuditTarget:
+        return self._known.get((kind, key)) or AuditTarget(kind=kind, id=key, unnamed="removed")
 
     def _note(self, kind: Kind, key: str, name: str, shown: bool, collection: str | None = None) -> None:
         self._known[kind, key] = (
-            Target(kind=kind, id=key, name=name, collection=collection)
+            AuditTarget(kind=kind, id=key, name=name, collection=collection)
             if shown
-            else Target(kind=kind, id=key, unnamed="private")
+            else AuditTarget(kind=kind, id=key, unnamed="private")
         )
 
     def _rows(self, ids: Sequence[str], key: Column[Any], *others: Column[Any]) -> Iterator[Row[Any]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tools.language.dates.lexicon import NAMESAKES, lexicon
-from tools.language.names import Name, capitalised_words, joined
+from tools.language.names import Name, capitalised_words, merge_adjacent
 from tools.language.numbers import CARDINALS
 from tools.language.sentences import is_dateline, stated_sentences
 from tools.language.words import content_words, flatten, fold, words
@@ -17,7 +17,9 @@ _NOT_AFTER_A_NAME = re.compile(r"[,:.!]| (?:el|la|los|las|una?|que|con|de|del|th
 
 def find_entities(sentence: str) -> list[Name]:
     """The names in a sentence. One may open it, so ordinary words are ruled out by lists and endings."""
-    return joined(sentence, (word for word in capitalised_words(sentence) if _is_a_name(word, sentence)))
+    return merge_adjacent(
+        sentence, (word for word in capitalised_words(sentence) if _is_a_name(word, sentence))
+    )
 
 
 def file_words(piece: Evidence) -> str:

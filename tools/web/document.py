@@ -9,12 +9,12 @@ from tools.messages import say
 from tools.result import Download, Evidence, Result
 from tools.text.markdown import plain
 from tools.web.links import source_line
-from tools.web.reports import Commission, Report
+from tools.web.reports import Report, ReportRequest
 
 _HEADING = re.compile(r"^#{1,2}(?= )", re.MULTILINE)
 
 
-def title_of(commission: Commission) -> str:
+def title_of(commission: ReportRequest) -> str:
     kind = commission.outline.name or say(commission.language, es="Informe", en="Report")
     return f"{kind}: {commission.subject}"
 
@@ -63,7 +63,7 @@ def assemble(report: Report) -> Result:
     return result
 
 
-def _with_sources(result: Result, commission: Commission) -> str:
+def _with_sources(result: Result, commission: ReportRequest) -> str:
     """The report as a file: it is read apart from the chat, so it lists its sources and caveats."""
     language = commission.language
     sources = [source_line(number, piece, language) for number, piece in enumerate(result.evidence, 1)]

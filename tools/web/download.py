@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 import httpx
 
 from tools.web.failures import WebFailure
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 Resolver = Callable[[str], list[str]]
 _NAT64 = ip_network("64:ff9b::/96")
@@ -79,7 +79,7 @@ class Downloader:
         self._hosts: WeakValueDictionary[bytes, threading.Semaphore] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def get(self, address: str, limits: Web) -> Downloaded:
+    def get(self, address: str, limits: WebSettings) -> Downloaded:
         left = limits.seconds
         try:
             url = httpx.URL(address)
@@ -101,7 +101,7 @@ class Downloader:
             raise WebFailure("unreachable") from error
         raise WebFailure("redirects")
 
-    def _slots(self, url: httpx.URL, limits: Web) -> threading.Semaphore:
+    def _slots(self, url: httpx.URL, limits: WebSettings) -> threading.Semaphore:
         with self._lock:
             return self._hosts.setdefault(url.netloc, threading.Semaphore(limits.requests_per_host))
 

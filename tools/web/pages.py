@@ -16,7 +16,7 @@ from tools.storage.workspace import Workspace
 from tools.web.download import Downloader
 from tools.web.extraction import Extractor
 from tools.web.failures import WebFailure
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 
 _MATERIAL = TypeAdapter(Material)
 
@@ -32,7 +32,7 @@ class PageReader:
     def close(self) -> None:
         self._extractor.close()
 
-    def read_all(self, urls: Sequence[str], limits: Web) -> dict[str, Material | WebFailure]:
+    def read_all(self, urls: Sequence[str], limits: WebSettings) -> dict[str, Material | WebFailure]:
         def outcome(url: str) -> Material | WebFailure:
             try:
                 return self.read(url, limits)
@@ -42,7 +42,7 @@ class PageReader:
         with ThreadPoolExecutor(limits.at_once) as pool:
             return dict(zip(urls, pool.map(outcome, urls), strict=True))
 
-    def read(self, url: str, limits: Web) -> Material:
+    def read(self, url: str, limits: WebSettings) -> Material:
         # With the allowed hosts in the key, a host that is no longer allowed is not served from the cache.
         key = hashlib.sha256(repr((url, limits.allowed_hosts)).encode()).hexdigest()
         now = self._workspace.clock().timestamp()

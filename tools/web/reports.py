@@ -26,7 +26,7 @@ _SOURCE_COLLECTIONS = select(sources.c.collection).join_from(
 """The collections that hold a report's sources now, as a source may have been moved since."""
 
 
-class Commission(BaseModel):
+class ReportRequest(BaseModel):
     """What was asked for. Asking for the same again resumes an unfinished report."""
 
     subject: str
@@ -39,7 +39,7 @@ class Commission(BaseModel):
     """Words of the subject that came from private material rather than from the user."""
 
 
-class Section(BaseModel):
+class ReportSection(BaseModel):
     stage: Stage = "write_queries"
     """The step that comes next."""
     queries: list[str] = []
@@ -62,8 +62,8 @@ class Section(BaseModel):
 
 class Report(BaseModel):
     id: str
-    commission: Commission
-    sections: list[Section]
+    commission: ReportRequest
+    sections: list[ReportSection]
 
     @property
     def finished(self) -> bool:
@@ -94,12 +94,12 @@ class ReportStore:
             remedy=LIST_REPORTS,
         )
 
-    def begin(self, commission: Commission) -> Report:
+    def begin(self, commission: ReportRequest) -> Report:
         """Start a report, or resume the unfinished one that asked for the same."""
         for report in self.unfinished():
             if report.commission == commission:
                 return report
-        sections = [Section() for _ in commission.outline.sections]
+        sections = [ReportSection() for _ in commission.outline.sections]
         report = Report(id=uuid.uuid4().hex[:10], commission=commission, sections=sections)
         row = {"id": report.id, "user": self._scope.user, "begun_at": self._workspace.clock().timestamp()}
         with self._workspace.write() as db:
@@ -113,7 +113,7 @@ class ReportStore:
             )
         return report
 
-    def save(self, report_id: str, position: int, section: Section) -> None:
+    def save(self, report_id: str, position: int, section: ReportSection) -> None:
         own = (report_sections.c.report == report_id) & (report_sections.c.position == position)
         with self._workspace.write() as db:
             if not db.execute(update(report_sections).where(own).values(_row(section))).rowcount:
@@ -152,9 +152,9 @@ class ReportStore:
         with self._workspace.read() as db:
             for row in db.execute(query):
                 report = found.setdefault(row.id, Report(id=row.id, commission=row.commission, sections=[]))
-                report.sections.append(Section.model_validate(row.progress))
+                report.sections.append(ReportSection.model_validate(row.progress))
         return list(found.values())
 
 
-def _row(section: Section) -> dict[str, object]:
+def _row(section: ReportSection) -> dict[str, object]:
     return {"stage": section.stage, "progress": section.model_dump(mode="json")}

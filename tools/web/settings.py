@@ -32,7 +32,7 @@ def choose_provider(settings: Settings) -> tuple[Provider, str] | None:
     return None
 
 
-class Web(Section):
+class WebSettings(Section):
     section = "web"
 
     enabled: bool = True

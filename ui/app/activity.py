@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import htpy as h
 import streamlit as st
 
-from evals.records import Record, list_records
+from evals.records import RunRecord, list_records
 from tools.language.words import fold
 from tools.remedies import EVALUATE
 from tools.storage.threads import PastTurn
@@ -164,7 +164,7 @@ def _evaluations() -> None:
     safe.show(map(_record, records[:30]))
 
 
-def _record(record: Record) -> h.Node:
+def _record(record: RunRecord) -> h.Node:
     metrics = dict.fromkeys(metric for values in record.systems.values() for metric in values)
     rows = [
         [

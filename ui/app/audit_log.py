@@ -3,7 +3,7 @@
 import htpy as h
 
 from tools.messages import Text
-from tools.storage.audit_log import Act, Target
+from tools.storage.audit_log import AuditEntry, AuditTarget
 from ui.app import clicks
 from ui.app.html_pieces import empty, quiet
 from ui.app.visit import legajo, t, told
@@ -79,7 +79,7 @@ def draw() -> None:
     paged("audit-page", acts, columns, _row)
 
 
-def _row(act: Act) -> list[h.Node]:
+def _row(act: AuditEntry) -> list[h.Node]:
     return [
         _target(act.target),
         told(ACTIONS[act.action]) if act.action in ACTIONS else act.action,
@@ -88,7 +88,7 @@ def _row(act: Act) -> list[h.Node]:
     ]
 
 
-def _target(target: Target) -> h.Node:
+def _target(target: AuditTarget) -> h.Node:
     name = target.name or ""
     if target.kind == "token":
         return [target.holder, quiet(name, target.id)]

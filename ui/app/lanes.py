@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 import htpy as h
 from babel.dates import format_date
 
-from tools.context.pictures.shapes import Link, Node, Part, Path, Picture
+from tools.context.pictures.shapes import GraphPart, Link, Node, Path, Picture
 from ui.app import clicks
 from ui.app.html_pieces import icon
 from ui.app.layout import Layout, spare_links
@@ -262,7 +262,7 @@ class Drawing:
         return f"{100 * rems / self._columns.width:.2f}%"
 
 
-def _name(part: Part) -> str:
+def _name(part: GraphPart) -> str:
     if part.kind == "collection":
         return collection_name(part.label)
     if part.kind == "days":

@@ -11,7 +11,7 @@ from graph.planner.forms import intent
 from tools.forms.drafts import Origin
 from tools.forms.form import Bilingual, Field, Values
 from tools.forms.understanding.labels import fields_named, labels_of
-from tools.forms.understanding.placing import Understood
+from tools.forms.understanding.placing import FoundValues
 from tools.forms.understanding.reading import understand
 from tools.forms.validation import expected
 from tools.language.consent import read_consent
@@ -80,7 +80,7 @@ def apply_message(dialogue: Dialogue, message: str) -> bool:
     return True
 
 
-def _keep(dialogue: Dialogue, found: Understood) -> None:
+def _keep(dialogue: Dialogue, found: FoundValues) -> None:
     fields, language = dialogue.form.fields, dialogue.language
     dialogue.put(found.values, USER)
     for name, readings in found.doubts.items():

@@ -13,7 +13,7 @@ import numpy as np
 from tools.context.arrays.terms import Rows
 from tools.context.arrays.view import NEVER
 from tools.context.pictures.network import Network, as_date
-from tools.context.pictures.shapes import Part, Path
+from tools.context.pictures.shapes import GraphPart, Path
 from tools.context.pictures.subjects import find_subjects
 from tools.library.catalogue import Source
 
@@ -26,7 +26,7 @@ LONGEST_PATH = 12
 
 
 class OpenedPart(NamedTuple):
-    part: Part
+    part: GraphPart
     items: Rows
     """By date, with the undated last."""
 
@@ -144,7 +144,7 @@ class Parts:
         ends = self.network.day if kind == "days" else self.last
         first, last = as_date(self.network.day[items[0]]), as_date(ends[items].max())
         part = {"kind": kind, "path": path, "label": label, "count": len(items), "first": first, "last": last}
-        return OpenedPart(Part.model_validate(part), items)
+        return OpenedPart(GraphPart.model_validate(part), items)
 
 
 def _grouped(items: Rows, keys: Rows) -> list[Rows]:
@@ -155,7 +155,7 @@ def _grouped(items: Rows, keys: Rows) -> list[Rows]:
 
 
 def _by_activity(lanes: list[OpenedPart]) -> list[OpenedPart]:
-    def order(part: Part) -> tuple[bool, int, str]:
+    def order(part: GraphPart) -> tuple[bool, int, str]:
         return not part.label, -part.last.toordinal() if part.last else 0, part.label
 
     return sorted(lanes, key=lambda lane: order(lane.part))

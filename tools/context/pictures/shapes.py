@@ -49,7 +49,7 @@ class Link(BaseModel):
     """How many edges between fragments it stands for."""
 
 
-class Part(BaseModel):
+class GraphPart(BaseModel):
     """Something that can be opened: a lane, or a step on the way to the picture."""
 
     kind: Literal["collection", "subject", "source", "days", "list", "around"]
@@ -71,9 +71,9 @@ class Picture(BaseModel):
     links: list[Link] = []
     kinds: dict[str, int] = {}
     """How many links there are of each kind, with those that lie inside a group."""
-    lanes: list[Part] = []
+    lanes: list[GraphPart] = []
     """If there are no lanes, each node has a row of its own."""
-    trail: list[Part] = []
+    trail: list[GraphPart] = []
     ticks: list[Tick] = []
     breaks: list[tuple[float, float]] = []
     """Where a long silence was shortened."""

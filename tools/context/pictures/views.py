@@ -31,7 +31,7 @@ class _CachedView:
         return self._network.statistics()
 
 
-class Gallery:
+class GraphPictures:
     def __init__(self, workspace: Workspace, retriever: Retriever) -> None:
         self._workspace, self._retriever = workspace, retriever
         self._revision = -1

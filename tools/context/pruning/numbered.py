@@ -7,7 +7,7 @@ import numpy as np
 
 from tools.context.arrays.view import View
 from tools.context.pruning.topics import LEAST_TOPIC, topic_scores
-from tools.context.question.wording import Word, Wording
+from tools.context.question.wording import QueryWord, QueryWording
 from tools.context.scoring.signals import Signals
 from tools.language import clauses
 from tools.language.words import blanked
@@ -16,7 +16,7 @@ from tools.language.words import blanked
 ONLY_NAMED = 0.6
 
 
-def serial_number(wording: Wording, view: View) -> Word | None:
+def serial_number(wording: QueryWording, view: View) -> QueryWord | None:
     """The question's number in a series of titles, if any: not a count, a clause's or a known identifier."""
     known = [one for one in wording.identifiers if one.kind == "amount" or len(view.identified(one.key))]
     of_clauses = clauses.referred_to(wording.text)
@@ -42,7 +42,7 @@ def serial_number(wording: Wording, view: View) -> Word | None:
     return None
 
 
-def without_number(wording: Wording, number: Word) -> Wording:
+def without_number(wording: QueryWording, number: QueryWord) -> QueryWording:
     """The question without its serial number, as a list question that finds which series is meant."""
     rest = [word for word in wording.words if word != number and not word.filler]
     text = blanked(wording.text, [(number.start, number.end)])

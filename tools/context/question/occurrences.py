@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA
 
 from tools.context.arrays.terms import Rows, sorted_union
 from tools.context.arrays.view import View
-from tools.context.question.wording import Word
+from tools.context.question.wording import QueryWord
 from tools.language.words import Forms, fold, forms_of
 
 SHORTEST_TYPO = 5
@@ -27,7 +27,7 @@ class Occurrences(NamedTuple):
         return bool(len(self.rows) or len(self.labelled) or len(self.titled))
 
 
-def occurrences(word: Word, view: View, may_be_mistyped: bool) -> Occurrences:
+def occurrences(word: QueryWord, view: View, may_be_mistyped: bool) -> Occurrences:
     found = _of(forms_of(word.folded), view)
     if not found and may_be_mistyped and word.folded.isalpha():
         return _of(_nearest_spelling(found.forms, word, view) or found.forms, view)
@@ -56,7 +56,7 @@ def _as_spelt(found: Occurrences, name: str, view: View) -> Occurrences:
     return Occurrences(found.forms, rows, labelled, titled)
 
 
-def _nearest_spelling(forms: Forms, word: Word, view: View) -> Forms:
+def _nearest_spelling(forms: Forms, word: QueryWord, view: View) -> Forms:
     """The commonest indexed term one typo away. A short name gets no such allowance: Mario is not María."""
     shortest = SHORTEST_TYPO + 2 * word.capitalised
     near = {

@@ -11,7 +11,7 @@ from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.question.glossary import Glossary, expansions
 from tools.context.question.occurrences import occurrences
-from tools.context.question.wording import Word, Wording, as_sentence
+from tools.context.question.wording import QueryWord, QueryWording, as_sentence
 from tools.context.settings import GraphSettings
 from tools.language.identifiers import Identifier
 from tools.language.quantities import CURRENCY_CODES
@@ -33,7 +33,7 @@ _LEFT_HANGING = re.compile(r" ['’]s\b|\b(?:a|del?|of)\s{3,}(?=[?.]|$)")
 
 @dataclass(frozen=True)
 class Term:
-    word: Word
+    word: QueryWord
     forms: Forms
     rows: Rows
     labelled: Rows
@@ -64,7 +64,7 @@ class QuestionName:
 
 @dataclass
 class Question:
-    wording: Wording
+    wording: QueryWording
     terms: list[Term] = field(default_factory=list)
     """The terms left once the speakers and the sources' names are taken out."""
     names: list[QuestionName] = field(default_factory=list)
@@ -119,7 +119,7 @@ class Question:
         return as_sentence(_LEFT_HANGING.sub(" ", blanked(self.wording.text, spans)))
 
 
-def understand(wording: Wording, view: View, glossary: Glossary, settings: GraphSettings) -> Question:
+def understand(wording: QueryWording, view: View, glossary: Glossary, settings: GraphSettings) -> Question:
     if wording.hints.topic and wording.shape != "fact":
         wording = replace(wording, topic=_as_titled(wording, view))
     question = Question(wording)
@@ -166,7 +166,7 @@ def understand(wording: Wording, view: View, glossary: Glossary, settings: Graph
     return question
 
 
-def _as_titled(wording: Wording, view: View) -> list[Word]:
+def _as_titled(wording: QueryWording, view: View) -> list[QueryWord]:
     """The topic with the adjoining words that continue it in some title, as "sin causa" does "despido"."""
     topic = set(wording.topic)
     for pair in pairwise(wording.words):

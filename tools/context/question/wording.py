@@ -10,7 +10,7 @@ import yaml
 
 from tools.context.query import Hints, Query, Shape
 from tools.context.settings import GraphSettings
-from tools.language.dates.windows import hull
+from tools.language.dates.windows import covering_window
 from tools.language.detection import detect_language
 from tools.language.identifiers import Identifier, find_identifiers
 from tools.language.sentences import opens_sentence
@@ -22,7 +22,7 @@ _VERB_ENDING = re.compile(r"(?<=...)(?:[ai]d[oa]s?|[ai]mos|aron|ieron|aba(?:n|mo
 _MARKUP = re.compile(r"[*`~\"“”«»]|(?<!\w)_+|_+(?!\w)")
 
 
-class Word(NamedTuple):
+class QueryWord(NamedTuple):
     text: str
     folded: str
     start: int
@@ -36,15 +36,15 @@ class Word(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wording:
+class QueryWording:
     text: str
     """The query with its dates and markup blanked, so that offsets stay the same."""
     language: Language
     windows: list[Window]
     identifiers: list[Identifier]
-    words: list[Word]
+    words: list[QueryWord]
     """The words that carry meaning."""
-    topic: list[Word]
+    topic: list[QueryWord]
     """The words that name the topic, rather than the way of asking."""
     shape: Shape
     earlier_versions: bool
@@ -53,7 +53,7 @@ class Wording:
 
     @property
     def window(self) -> Window | None:
-        return hull(self.windows)
+        return covering_window(self.windows)
 
     @property
     def intent(self) -> Intent:
@@ -66,7 +66,7 @@ class Wording:
         return " ".join(self.text[self.topic[0].start : self.topic[-1].end].split()) if self.topic else ""
 
 
-def wording_of(query: Query, settings: GraphSettings) -> Wording:
+def wording_of(query: Query, settings: GraphSettings) -> QueryWording:
     language, text, topic = (
         detect_language(query.text),
         blanked(without_markup(query.text), query.hints.dates),
@@ -75,7 +75,7 @@ def wording_of(query: Query, settings: GraphSettings) -> Wording:
     identifiers = find_identifiers(text) if settings.uses("identifiers") else []
     words = meaningful(text, language)
     outside = (word for word in words if not any(one.start <= word.start < one.end for one in identifiers))
-    return Wording(
+    return QueryWording(
         text=text,
         language=language,
         windows=list(query.windows),
@@ -98,7 +98,7 @@ def as_sentence(text: str) -> str:
     return " ".join(text.split()).replace(" ?", "?")
 
 
-def meaningful(text: str, language: Language) -> list[Word]:
+def meaningful(text: str, language: Language) -> list[QueryWord]:
     """The words of `text` other than function words, which stay only if they are written as names."""
     asked = text.rfind("?")
     shouted = text.isupper() or text.istitle()
@@ -109,7 +109,7 @@ def meaningful(text: str, language: Language) -> list[Word]:
         if fold(span[0]) not in FUNCTION_WORDS[language] or (capitalised and len(span[0]) > 2):
             filler = not capitalised and _is_filler(fold(span[0]))
             words.append(
-                Word(
+                QueryWord(
                     span[0],
                     fold(span[0]),
                     span.start(),

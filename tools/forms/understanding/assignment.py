@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tools.forms.understanding import vocabulary as known
 from tools.forms.understanding.labels import FieldLabel, labels_of, own_roots
-from tools.forms.understanding.message import Mention, Message, Situation
+from tools.forms.understanding.message import FormContext, Mention, Message
 from tools.forms.understanding.vocabulary import roots
 
 ENOUGH = 1.0
@@ -25,7 +25,7 @@ class FieldFit(NamedTuple):
     field: str
 
 
-def assign(message: Message, mentions: list[Mention], situation: Situation) -> Iterator[list[FieldFit]]:
+def assign(message: Message, mentions: list[Mention], situation: FormContext) -> Iterator[list[FieldFit]]:
     """For each mention that is taken, its field; or its several fields, when nothing decides between them."""
     fits = [fit for mention in mentions for fit in _fits(message, mention, mentions, situation)]
     fits = [fit for fit in fits if fit.score >= ENOUGH]
@@ -55,7 +55,7 @@ def assign(message: Message, mentions: list[Mention], situation: Situation) -> I
 
 
 def _fits(
-    message: Message, mention: Mention, mentions: list[Mention], situation: Situation
+    message: Message, mention: Mention, mentions: list[Mention], situation: FormContext
 ) -> Iterator[FieldFit]:
     labels = labels_of(situation.form)
     rivals = [labels[name] for name in mention.readings]
@@ -85,7 +85,7 @@ def _fits(
         yield FieldFit(score, labelled > 0.5, mention, name)
 
 
-def _cue(near: list[str], label: FieldLabel, rivals: list[FieldLabel], situation: Situation) -> float:
+def _cue(near: list[str], label: FieldLabel, rivals: list[FieldLabel], situation: FormContext) -> float:
     """How clearly the nearest words name this field and not its rivals, from 0 to 1."""
     subject = roots(" ".join(situation.form.title.both))
     for distance, word in enumerate(near):
@@ -101,7 +101,9 @@ def _cue(near: list[str], label: FieldLabel, rivals: list[FieldLabel], situation
     return 0
 
 
-def _role(mention: Mention, leading: list[str], mentions: list[Mention], situation: Situation) -> str | None:
+def _role(
+    mention: Mention, leading: list[str], mentions: list[Mention], situation: FormContext
+) -> str | None:
     """FROM or TO, if the words before a mention make it a start or origin, or an end or destination."""
     timed = mention.kind in ("date", "time")
     cues = known.ROLES_OF_TIMES if timed else known.ROLES_OF_THINGS

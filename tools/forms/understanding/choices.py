@@ -8,9 +8,9 @@ from typing import Any
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tools.forms.form import Choice, Field
+from tools.forms.form import Field, FieldChoice
 from tools.forms.understanding.labels import labels_of, own_roots
-from tools.forms.understanding.message import Mention, Message, MessageWord, Situation
+from tools.forms.understanding.message import FormContext, Mention, Message, MessageWord
 from tools.forms.understanding.vocabulary import COMMON, NEGATIONS, roots
 from tools.language.consent import read_consent
 from tools.language.words import stem, words
@@ -29,7 +29,7 @@ _SHARED_START = 5
 class _ChoiceIndex:
     """The words of a field's choices, each with the labels that hold it."""
 
-    def __init__(self, choices: tuple[Choice, ...]) -> None:
+    def __init__(self, choices: tuple[FieldChoice, ...]) -> None:
         self.labels = [
             (choice.value, said)
             for choice in choices
@@ -68,7 +68,7 @@ class _ChoiceIndex:
 _index = lru_cache(maxsize=128)(_ChoiceIndex)
 
 
-def find_choices(message: Message, situation: Situation) -> list[Mention]:
+def find_choices(message: Message, situation: FormContext) -> list[Mention]:
     found: dict[tuple[int, int], Mention] = {}
     for field in situation.fields("choice"):
         for start, end, values, leaning in _matches(message, field, situation):
@@ -81,7 +81,7 @@ def find_choices(message: Message, situation: Situation) -> list[Mention]:
     ]
 
 
-def find_yes_or_no(message: Message, situation: Situation) -> Iterator[Mention]:
+def find_yes_or_no(message: Message, situation: FormContext) -> Iterator[Mention]:
     """Yes-or-no values: "with parking", "no parking", or a plain yes to the question about it."""
     labels, form = labels_of(situation.form), situation.form
     for field in situation.fields("boolean", "choice"):
@@ -107,7 +107,7 @@ def find_yes_or_no(message: Message, situation: Situation) -> Iterator[Mention]:
 
 
 def _matches(
-    message: Message, field: Field, situation: Situation
+    message: Message, field: Field, situation: FormContext
 ) -> Iterator[tuple[int, int, list[Any], float]]:
     index, said = _index(situation.choices[field.name]), message.words
     own, asked = own_roots(situation.form), field.name in situation.asked

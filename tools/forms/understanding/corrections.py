@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from tools.forms.understanding.labels import fields_named, labels_of
-from tools.forms.understanding.message import Mention, Message, Situation
+from tools.forms.understanding.message import FormContext, Mention, Message
 from tools.forms.understanding.vocabulary import FROM, MONEY
 
 _NEGATION = (
@@ -37,7 +37,7 @@ _INTO = re.compile(r" (to|for|with|into|al?|por) ")
 _SINCE = re.compile(r"(?<!\d )\b(from|del?|desde)\b")
 
 
-def apply_corrections(message: Message, found: list[Mention], situation: Situation) -> list[Mention]:
+def apply_corrections(message: Message, found: list[Mention], situation: FormContext) -> list[Mention]:
     """The mentions that the user means, from `found`, which is in the message's order.
 
     A withdrawn value tells which field its replacement is for.
@@ -77,7 +77,7 @@ def _is_denied(message: Message, mention: Mention) -> bool:
     return mention.kind != "boolean" and bool(ruled_out)
 
 
-def _holder(mention: Mention, situation: Situation) -> str | None:
+def _holder(mention: Mention, situation: FormContext) -> str | None:
     """The one field that has this value now. People name a date that they can see by its day alone."""
 
     def said(value: object) -> str:
@@ -91,7 +91,7 @@ def _holder(mention: Mention, situation: Situation) -> str | None:
     return holders[0] if len(holders) == 1 else None
 
 
-def _changed(message: Message, old: Mention, new: Mention, situation: Situation) -> str | None:
+def _changed(message: Message, old: Mention, new: Mention, situation: FormContext) -> str | None:
     """The field that "change Leeds to York" is about."""
     verb, field = _CHANGING.search(message.flat, 0, old.start), _holder(old, situation)
     linked = _INTO.search(message.flat, old.end - 4, new.start + 3) and new.start - old.end < 20

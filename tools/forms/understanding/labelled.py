@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from tools.forms.definition import spaced
 from tools.forms.form import Field, Form
-from tools.forms.understanding.message import Message, Situation
-from tools.forms.understanding.placing import Understood, place, read_as
+from tools.forms.understanding.message import FormContext, Message
+from tools.forms.understanding.placing import FoundValues, place, read_as
 from tools.language.words import flatten
 
 _CLAUSE_START = re.compile(r"(^|[,;.\n] *|\b(but|and|no|pero|y) )$")
@@ -17,7 +17,7 @@ _PARAGRAPH_END = re.compile(r"\n\n|$")
 _TRAILING = re.compile(r"( (and|y))?[\s,;}]{0,9}$")
 
 
-def read_labelled(message: Message, situation: Situation, found: Understood) -> None:
+def read_labelled(message: Message, situation: FormContext, found: FoundValues) -> None:
     """Add to `found` the values that follow a field's label, and mark their text as taken."""
     pattern, named = _labels(situation.form)
     matches = [match for match in pattern.finditer(message.flat) if _is_a_label(match, named[match["label"]])]
@@ -43,7 +43,7 @@ def _is_a_label(match: re.Match[str], field: Field) -> bool:
     return bool(match["verb"]) if match["into"] else match["code"] is None or field.kind in ("text", "prose")
 
 
-def _value(text: str, field: Field, situation: Situation) -> str:
+def _value(text: str, field: Field, situation: FormContext) -> str:
     """The text up to the value's end: "Lisbon" in "Lisbon, for 3 nights", but all of "Mill Lane, Leeds"."""
     ends = _PARAGRAPH_END if field.kind == "prose" else _VALUE_END
     text = _TRAILING.sub("", text[: next(ends.finditer(text)).start()])

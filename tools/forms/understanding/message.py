@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from tools.forms.form import Choice, Field, Form, Values
+from tools.forms.form import Field, FieldChoice, Form, Values
 from tools.forms.understanding.vocabulary import COMMON
 from tools.language.sentences import stops
 from tools.language.words import WORD, flatten, fold
@@ -20,11 +20,11 @@ _CHECKING = re.compile(r"\b(check|pick|drop)(?:s|ed|ing)?[ -]?(in|out|up|off)\b"
 
 
 @dataclass(frozen=True)
-class Situation:
+class FormContext:
     """What is known when a message is read: the form, its values so far, and the fields just asked for."""
 
     form: Form
-    choices: dict[str, tuple[Choice, ...]]
+    choices: dict[str, tuple[FieldChoice, ...]]
     values: Values
     """What the user has given. Defaults are not among them."""
     asked: list[str]

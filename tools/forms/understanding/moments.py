@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from tools.forms.form import Field
 from tools.forms.understanding.labels import labels_of
-from tools.forms.understanding.message import Mention, Message, Situation
+from tools.forms.understanding.message import FormContext, Mention, Message
 from tools.forms.understanding.vocabulary import COMMON, FROM, TO
 from tools.language.dates import windows
 from tools.language.dates.calendar import WEEKDAYS
@@ -28,7 +28,7 @@ _SAME_DAY = re.compile(r"\b(same day|(just|only) (that|one) day|mismo dia|solo (
 _EITHER_HALF = (6, 7, 8)
 
 
-def find_dates_and_times(message: Message, situation: Situation) -> list[Mention]:
+def find_dates_and_times(message: Message, situation: FormContext) -> list[Mention]:
     times = list(_times(message, situation))
     for mention in times:
         message.take(mention.start, mention.end)
@@ -40,7 +40,7 @@ def find_dates_and_times(message: Message, situation: Situation) -> list[Mention
     return times + days
 
 
-def anchored_date(said: str, field: Field, values: dict[str, str], situation: Situation) -> str | None:
+def anchored_date(said: str, field: Field, values: dict[str, str], situation: FormContext) -> str | None:
     """The date of a bare "the 6th", "Tuesday" or "two days later", or None if the usual reading holds.
 
     An end date counts from the start date, and a correction from the date that it corrects.
@@ -68,7 +68,7 @@ def anchored_date(said: str, field: Field, values: dict[str, str], situation: Si
     return day.isoformat() if start or plausible else None
 
 
-def _clock_times(message: Message, situation: Situation) -> Iterator[FoundTime]:
+def _clock_times(message: Message, situation: FormContext) -> Iterator[FoundTime]:
     """The times in a message. Bare hours count in reply to a question for a time, or in "from 9 to 11"."""
     fields = situation.fields("time", "date-time")
     span = _HOURS.search(message.flat) if len(fields) > 1 else None
@@ -84,7 +84,7 @@ def _clock_times(message: Message, situation: Situation) -> Iterator[FoundTime]:
             )
 
 
-def _times(message: Message, situation: Situation) -> Iterator[Mention]:
+def _times(message: Message, situation: FormContext) -> Iterator[Mention]:
     fields = situation.fields("time", "date-time")
     for found in _clock_times(message, situation):
         start, end = found.start, found.end
@@ -109,11 +109,11 @@ def _names_a_place(message: Message, end: int) -> bool:
     return bool(re.match(r" (?!I\b)[A-ZÁÉÍÓÚ]", message.text[end : end + 3]))
 
 
-def _read(text: str, today: dt.date, situation: Situation, past: bool) -> list[windows.Mention]:
+def _read(text: str, today: dt.date, situation: FormContext, past: bool) -> list[windows.Mention]:
     return windows.find_mentions(text, today, situation.day_first, "past" if past else "future", asking=True)
 
 
-def _phrases(message: Message, situation: Situation, past: bool) -> list[windows.Mention]:
+def _phrases(message: Message, situation: FormContext, past: bool) -> list[windows.Mention]:
     """The date phrases. If the form has a date, "the 14th" is one anywhere, and so is "14" as a reply."""
     found = _read(message.text, situation.today, situation, past)
     fields = situation.fields("date", "date-time")
@@ -140,7 +140,7 @@ def _ends(message: Message, phrase: windows.Mention) -> dict[tuple[int, int, str
     return {(start, end, {"since": FROM, "until": TO}.get(side or "")): [first] * exact}
 
 
-def _days(message: Message, situation: Situation) -> Iterator[Mention]:
+def _days(message: Message, situation: FormContext) -> Iterator[Mention]:
     fields, labels = situation.fields("date", "date-time"), labels_of(situation.form)
     found: dict[tuple[int, int, str | None], dict[str, list[str]]] = {}
     for past in {labels[field.name].past for field in fields} or {False}:
@@ -161,7 +161,7 @@ def _days(message: Message, situation: Situation) -> Iterator[Mention]:
         yield Mention("date", *same.span(), dict.fromkeys(closing, opening[:1]), role=TO)
 
 
-def _combine(field: Field, days: list[Mention], times: list[Mention], situation: Situation) -> None:
+def _combine(field: Field, days: list[Mention], times: list[Mention], situation: FormContext) -> None:
     """Make date-time readings: each time takes the nearest day, or else the day that the form has."""
     held = [situation.values.get(other.name) for other in (field, *situation.fields("date-time"))]
     own, known = held[0], next(filter(None, held), None)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tools.forms.understanding.labels import labels_of, own_roots
-from tools.forms.understanding.message import Mention, Message, MessageWord, Situation
+from tools.forms.understanding.message import FormContext, Mention, Message, MessageWord
 from tools.forms.understanding.vocabulary import (
     ARTICLES,
     COURTESIES,
@@ -25,7 +25,7 @@ _FIGURE = re.compile(r"\d+(st|nd|rd|th)?")
 _GLUE = re.compile(r"[ '’&./#+-]{0,3}|: ")
 
 
-def find_names(message: Message, situation: Situation) -> Iterator[Mention]:
+def find_names(message: Message, situation: FormContext) -> Iterator[Mention]:
     said, own = message.words, own_roots(situation.form)
     runs: list[list[MessageWord]] = []
     for word, following in zip(said, [*said[1:], None], strict=True):
@@ -50,7 +50,7 @@ def find_names(message: Message, situation: Situation) -> Iterator[Mention]:
             yield mention
 
 
-def text_mention(message: Message, start: int, end: int, situation: Situation, bonus: float = 0) -> Mention:
+def text_mention(message: Message, start: int, end: int, situation: FormContext, bonus: float = 0) -> Mention:
     """A mention for the text fields. The preposition before it tells a place from a person or a thing."""
     fields, labels = situation.fields("text"), labels_of(situation.form)
     text, leading = message.text[start:end], message.before(start, 3)
@@ -88,13 +88,13 @@ def text_mention(message: Message, start: int, end: int, situation: Situation, b
     return Mention("text", start, end, readings, leaning, role)
 
 
-def _is_indefinite(message: Message, word: MessageWord, situation: Situation) -> bool:
+def _is_indefinite(message: Message, word: MessageWord, situation: FormContext) -> bool:
     articles = ("un", "una") if situation.language == "es" else ("a", "an")
     return "".join(message.before(word.start, 1)) in articles
 
 
 def _is_name(
-    message: Message, word: MessageWord, following: MessageWord | None, situation: Situation
+    message: Message, word: MessageWord, following: MessageWord | None, situation: FormContext
 ) -> bool:
     if word.text in COURTESIES:
         return False
@@ -113,7 +113,7 @@ def _is_name(
     return bool(situation.asked or situation.correcting) and alone and not word.is_common
 
 
-def _continues(message: Message, run: list[MessageWord], word: MessageWord, situation: Situation) -> bool:
+def _continues(message: Message, run: list[MessageWord], word: MessageWord, situation: FormContext) -> bool:
     """Whether a word belongs to the same name as the run before it."""
     last = run[-1]
     gap, between = message.text[last.end : word.start], message.within(last.end, word.start)

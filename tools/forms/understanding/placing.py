@@ -9,7 +9,7 @@ from tools.forms.form import Field, Values
 from tools.forms.understanding.assignment import FieldFit, assign
 from tools.forms.understanding.choices import find_choices, find_yes_or_no
 from tools.forms.understanding.corrections import apply_corrections
-from tools.forms.understanding.message import Mention, Message, Situation
+from tools.forms.understanding.message import FormContext, Mention, Message
 from tools.forms.understanding.moments import anchored_date, find_dates_and_times
 from tools.forms.understanding.names import find_names
 from tools.forms.understanding.quantities import find_quantities
@@ -21,7 +21,7 @@ LONGEST_SEARCHED = 2000
 
 
 @dataclasses.dataclass
-class Understood:
+class FoundValues:
     """What one message gave for a form."""
 
     values: Values = dataclasses.field(default_factory=dict)
@@ -35,7 +35,7 @@ class Understood:
     def __bool__(self) -> bool:
         return bool(self.values or self.doubts or self.unplaced)
 
-    def keep(self, tied: list[FieldFit], message: Message, situation: Situation) -> None:
+    def keep(self, tied: list[FieldFit], message: Message, situation: FormContext) -> None:
         """Record an assigned mention as a value, a doubt, or a value whose field is still unclear."""
         mention, field = tied[0].mention, situation.form.fields[tied[0].field]
         readings = list(dict.fromkeys(mention.readings[field.name]))
@@ -59,7 +59,7 @@ class Understood:
             self.values[field.name] = value_for(field.name)
 
 
-def place(message: Message, situation: Situation, only: str | None = None) -> list[list[FieldFit]]:
+def place(message: Message, situation: FormContext, only: str | None = None) -> list[list[FieldFit]]:
     """Find and assign the mentions, in the message's order. What is not understood stays free in it."""
     if not message.words or len(message.text) > LONGEST_SEARCHED:
         return []
@@ -77,7 +77,7 @@ def place(message: Message, situation: Situation, only: str | None = None) -> li
     return placed
 
 
-def read_as(field: Field, text: str, situation: Situation) -> list[Any]:
+def read_as(field: Field, text: str, situation: FormContext) -> list[Any]:
     """The readings of a text that is known to be for `field`."""
     text = text.strip()
     if field.kind in ("text", "prose"):
@@ -87,13 +87,13 @@ def read_as(field: Field, text: str, situation: Situation) -> list[Any]:
     if exact and not field.many:
         return exact
     alone = dataclasses.replace(situation, asked=[field.name])
-    message, found = Message(text), Understood()
+    message, found = Message(text), FoundValues()
     for tied in place(message, alone, only=field.name):
         found.keep(tied, message, alone)
     return [found.values[field.name]] if found.values else found.doubts.get(field.name, [])
 
 
-def _mentions(message: Message, situation: Situation) -> list[Mention]:
+def _mentions(message: Message, situation: FormContext) -> list[Mention]:
     mentions: list[Mention] = []
     has_text = bool(situation.fields("text"))
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from tools.forms.form import Field
 from tools.forms.understanding.labels import FieldLabel, labels_of
-from tools.forms.understanding.message import Mention, Message, Situation
+from tools.forms.understanding.message import FormContext, Mention, Message
 from tools.forms.understanding.vocabulary import COMMON, CURRENCIES, DAYS, HEADCOUNT, MONEY, UNITS, roots
 from tools.language.numbers import Number, find_numbers
 from tools.language.quantities import quantity_of
@@ -33,7 +33,7 @@ _CORRECTING = re.compile(
 _COUNTING = frozenset({"for", "of", "just", "are", "para", "somos", "seremos"})
 
 
-def find_quantities(message: Message, situation: Situation) -> Iterator[Mention]:
+def find_quantities(message: Message, situation: FormContext) -> Iterator[Mention]:
     fields, labels = situation.fields("integer", "number"), labels_of(situation.form)
     if _CORRECTING.search(message.flat):
         situation = dataclasses.replace(situation, correcting=True)
@@ -88,7 +88,7 @@ def _step(message: Message, number: Number) -> int:
 
 
 def _as_one(
-    said: str, nouns: list[str], leading: list[str], leaning: dict[str, float], situation: Situation
+    said: str, nouns: list[str], leading: list[str], leaning: dict[str, float], situation: FormContext
 ) -> dict[str, float]:
     """The leanings of an article read as 1, lowered so that any real number wins.
 
@@ -107,7 +107,7 @@ def _as_one(
     }
 
 
-def _numbers(message: Message, situation: Situation) -> list[Number]:
+def _numbers(message: Message, situation: FormContext) -> list[Number]:
     """The numbers in a message. A short reply does not show its language, so both are tried."""
     found = find_numbers(message.text, situation.language)
     if len(message.words) <= 3:
@@ -147,7 +147,7 @@ def _leaning(
     unit: str | None,
     nouns: list[str],
     leading: list[str],
-    situation: Situation,
+    situation: FormContext,
 ) -> float:
     """How strongly a number's unit and nouns point to this field."""
     if roots(" ".join(nouns)) & label.named or (unit and unit == label.about):

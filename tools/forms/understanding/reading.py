@@ -8,8 +8,8 @@ from typing import NamedTuple
 from tools.forms.understanding.assignment import FieldFit
 from tools.forms.understanding.labelled import read_labelled
 from tools.forms.understanding.labels import labels_of
-from tools.forms.understanding.message import Message, MessageWord, Situation
-from tools.forms.understanding.placing import Understood, place
+from tools.forms.understanding.message import FormContext, Message, MessageWord
+from tools.forms.understanding.placing import FoundValues, place
 from tools.forms.understanding.texts import leftovers
 from tools.forms.understanding.vagueness import is_vague
 from tools.language.words import words
@@ -35,12 +35,12 @@ class _FreeText(NamedTuple):
     end: int
 
 
-def understand(text: str, situation: Situation, cautious: bool = False) -> Understood:
+def understand(text: str, situation: FormContext, cautious: bool = False) -> FoundValues:
     """Read a message's values. With `cautious`, a value counts only beside its label.
 
     `cautious` is for text that was not written for the form.
     """
-    message, found = Message(text), Understood()
+    message, found = Message(text), FoundValues()
     read_labelled(message, situation, found)
     situation = dataclasses.replace(
         situation,
@@ -71,14 +71,16 @@ def understand(text: str, situation: Situation, cautious: bool = False) -> Under
     return found
 
 
-def _stands_out(tied: list[FieldFit], situation: Situation) -> bool:
+def _stands_out(tied: list[FieldFit], situation: FormContext) -> bool:
     """Whether a value counts even amid other matter: it is beside its label, or names a queried choice."""
     fit = tied[0]
     listed = situation.form.fields[fit.field].choices_from and fit.mention.leaning[fit.field] > 0
     return len(tied) == 1 and fit.field not in situation.values and bool(fit.labelled or listed)
 
 
-def _answer(message: Message, end: int, situation: Situation, fits: list[list[FieldFit]]) -> _FreeText | None:
+def _answer(
+    message: Message, end: int, situation: FormContext, fits: list[list[FieldFit]]
+) -> _FreeText | None:
     """The reply to a question for a description or a title, unless it only gives other values."""
     if len(situation.asked) != 1:
         return None
@@ -115,7 +117,7 @@ def _is_a_title(title: list[MessageWord], fits: list[list[FieldFit]], unexplaine
     return not spoken and not corrects and not title[-1].is_common
 
 
-def _explanation(message: Message, end: int, situation: Situation) -> _FreeText | None:
+def _explanation(message: Message, end: int, situation: FormContext) -> _FreeText | None:
     """A description that was not asked for yet: what follows a colon, a full stop or "because"."""
     empty = [field.name for field in situation.fields("prose") if field.name not in situation.values]
     required = [name for name in empty if name in situation.form.schema.get("required", [])]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tools.forms.understanding.labels import own_roots
-from tools.forms.understanding.message import Mention, Message, MessageWord, Situation
+from tools.forms.understanding.message import FormContext, Mention, Message, MessageWord
 from tools.forms.understanding.names import text_mention
 from tools.forms.understanding.vocabulary import COPULAS, LOCATIVES, NEGATIONS, roots
 from tools.language.words import words
@@ -31,7 +31,7 @@ _JOURNEY = re.compile(r"\b(from|desde|de) \w+( \w+)? (to|hasta|a) \w")
 _PARTING = frozenset(words("to from desde hasta would will should is"))
 
 
-def find_shaped(message: Message, situation: Situation) -> Iterator[Mention]:
+def find_shaped(message: Message, situation: FormContext) -> Iterator[Mention]:
     """Quotations, addresses, phone numbers, and codes that fit a field's `pattern`."""
     if fields := situation.fields("text") or situation.fields("prose"):
         for match in _QUOTED.finditer(message.text):
@@ -49,7 +49,7 @@ def find_shaped(message: Message, situation: Situation) -> Iterator[Mention]:
             yield Mention("shaped", *match.span(), fits)
 
 
-def find_named(message: Message, situation: Situation) -> Iterator[Mention]:
+def find_named(message: Message, situation: FormContext) -> Iterator[Mention]:
     """What follows "called" or "se llama", up to the next value or the end of the clause."""
     for cue in _NAMING.finditer(message.flat):
         stop = _AFTER_A_NAME.search(message.flat, cue.end())
@@ -68,14 +68,14 @@ def find_named(message: Message, situation: Situation) -> Iterator[Mention]:
             yield text_mention(message, run[0].start, run[-1].end, situation, bonus=1)
 
 
-def leftovers(message: Message, situation: Situation) -> list[MessageWord]:
+def leftovers(message: Message, situation: FormContext) -> list[MessageWord]:
     """The words that nothing has explained."""
     own = own_roots(situation.form)
     free = (word for word in message.words if message.is_free(word.start, word.end))
     return [word for word in free if not word.is_common and not roots(word.text) & own]
 
 
-def find_phrases(message: Message, situation: Situation) -> Iterator[Mention]:
+def find_phrases(message: Message, situation: FormContext) -> Iterator[Mention]:
     """Runs of leftover words, which become values only in reply to a question or after a cue."""
     unexplained, journey = leftovers(message, situation), _JOURNEY.search(message.flat)
     runs: list[list[MessageWord]] = []

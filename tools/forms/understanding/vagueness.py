@@ -3,7 +3,7 @@
 import re
 
 from tools.forms.understanding.labels import labels_of, own_roots
-from tools.forms.understanding.message import Message, Situation
+from tools.forms.understanding.message import FormContext, Message
 from tools.forms.understanding.vocabulary import LOCATIVES, PERSON, PLACE, roots
 
 _PUTTING_OFF = re.compile(
@@ -29,7 +29,7 @@ _DETERMINERS = {
 _SAME_OR_OTHER = ("same", "new", "other", "usual", "mismo", "misma", "nuevo", "nueva", "otro", "otra")
 
 
-def is_vague(message: Message, start: int, end: int, field: str, situation: Situation) -> bool:
+def is_vague(message: Message, start: int, end: int, field: str, situation: FormContext) -> bool:
     """Whether this stretch is no value for `field`, given the clause that it stands in."""
     about, clause = labels_of(situation.form)[field].about, message.clause_at(start)
     before = [word for word in clause if word.start < start]

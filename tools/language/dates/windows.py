@@ -19,7 +19,7 @@ Side = Literal["since", "after", "until", "before"]
 Preference = Literal["past", "future"]
 
 
-class Found(NamedTuple):
+class FoundWindow(NamedTuple):
     window: Window
     start: int
     end: int
@@ -66,13 +66,13 @@ _SOUTHERN_ZONES = re.compile(
 
 def find_windows(
     text: str, now: dt.datetime, day_first: bool, prefer: Preference | None = None
-) -> list[Found]:
+) -> list[FoundWindow]:
     """A question's date phrases, each with its preposition, in order. `now` is in the user's time zone.
 
     `prefer` chooses between last Friday and the coming one. Left out, the sentence's tense does.
     """
     mentions = find_mentions(text, now.date(), day_first, prefer, str(now.tzinfo), asking=True)
-    return [Found(mention.window, mention.start, mention.end) for mention in mentions]
+    return [FoundWindow(mention.window, mention.start, mention.end) for mention in mentions]
 
 
 def mentioned_windows(
@@ -84,7 +84,7 @@ def mentioned_windows(
     return [Window(start=span.start, end=span.end) for span in dict.fromkeys(spans)]
 
 
-def hull(windows: Sequence[Window]) -> Window | None:
+def covering_window(windows: Sequence[Window]) -> Window | None:
     """The one window that covers them all. "After March but before June" is what lies between."""
     starts = [window.start for window in windows if window.start]
     ends = [window.end for window in windows if window.end]

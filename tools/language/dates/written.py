@@ -48,7 +48,7 @@ class Dated:
     origin: Literal["content", "name", "metadata", "user"] = "content"
 
 
-class Written(NamedTuple):
+class WrittenDate(NamedTuple):
     date: Dated
     start: int
     end: int
@@ -57,7 +57,7 @@ class Written(NamedTuple):
     """Its day and month could be the other way round."""
 
 
-def written_dates(folded: str, day_first: bool) -> Iterator[Written]:
+def written_dates(folded: str, day_first: bool) -> Iterator[WrittenDate]:
     """The valid dates that state their year, in order, in text that has been through `fold`."""
     done = 0
     for match in _in_order(_WITH_YEAR, folded):
@@ -66,7 +66,7 @@ def written_dates(folded: str, day_first: bool) -> Iterator[Written]:
         if real and match.start() >= done:
             done = match.end()
             date = Dated(real[0], "month" if readings[0][2] is None else "day")
-            yield Written(date, match.start(), match.end(), match[0], real[0] != real[-1])
+            yield WrittenDate(date, match.start(), match.end(), match[0], real[0] != real[-1])
 
 
 def claimed_dates(folded: str, day_first: bool) -> Iterator[tuple[tuple[int, int], Day]]:

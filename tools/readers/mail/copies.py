@@ -68,7 +68,7 @@ class _MessageText:
         return self.holds(bare) or (is_sentence and partial_ratio(bare, self.whole) >= _ALIKE)
 
 
-def settle(messages: Sequence[Message], others: Iterable[Message] = ()) -> Deduplicated:
+def drop_repeated_quotations(messages: Sequence[Message], others: Iterable[Message] = ()) -> Deduplicated:
     """`messages`, less the quotations that repeat another of them or one of `others`."""
     quoters = {one.id: one for one in messages if not one.quoted_by}
     known = [_MessageText(one) for one in (*others, *quoters.values())]

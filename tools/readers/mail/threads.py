@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tools.messages import Text
 from tools.readers.enclosures import attach, read_enclosed
-from tools.readers.mail.copies import settle
+from tools.readers.mail.copies import drop_repeated_quotations
 from tools.readers.mail.letter import Letter, people
 from tools.readers.mail.quoting import receivers_note, split_body
 from tools.readers.material import MAIL, Material, Message
@@ -50,7 +50,7 @@ def split_stored(stored: Sequence[Message], but: Container[str | None], day_firs
         assert notes
         *quoted, own = split_body(replace(mail, text=mail.text[: notes.start()]), True, day_first, [])
         messages += [*quoted, replace(own, text=(own.text + notes[0]).strip())]
-    return settle(messages).messages
+    return drop_repeated_quotations(messages).messages
 
 
 def _thread(name: str, root: str, letters: list[Letter], options: ReadOptions) -> list[Material]:
@@ -74,7 +74,7 @@ def _thread(name: str, root: str, letters: list[Letter], options: ReadOptions) -
             enclosed = read_enclosed(f"{letter.id}/{position}/{file}", data, options, conversation.unread)
             attach(enclosed, conversation, time)
             materials += enclosed
-    conversation.messages = settle(messages).messages
+    conversation.messages = drop_repeated_quotations(messages).messages
     if any(message.quoted_by for message in conversation.messages):
         conversation.notices += dict.fromkeys(notices)
     return materials

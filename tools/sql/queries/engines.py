@@ -22,7 +22,7 @@ from tools.errors import LegajoError
 from tools.messages import Text
 from tools.sql.addresses import with_secrets, without_secrets
 from tools.sql.catalog import Database
-from tools.sql.failures import Misspoken, TooSlow, Ungrouped, Unreachable
+from tools.sql.failures import InvalidSql, TooSlow, Ungrouped, Unreachable
 from tools.sql.names import database_title
 from tools.sql.queries.sessions import MOST_CHARACTERS, allow_ungrouped, prepare_session
 
@@ -93,7 +93,7 @@ def stream(
         told = getattr(error, "orig", error)
         cause = _cause(told, db.engine.url)
         ungrouped = database.dialect == "mysql" and any(code in told.args for code in _MYSQL_UNGROUPED)
-        raise (Ungrouped if ungrouped else Misspoken)(
+        raise (Ungrouped if ungrouped else InvalidSql)(
             es="{name} no pudo ejecutar la consulta: {cause}.",
             en="{name} could not run the query: {cause}.",
             name=database_title(database.name),

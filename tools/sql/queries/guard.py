@@ -11,7 +11,7 @@ from importlib.resources import files
 from sqlglot import exp
 
 from tools.sql.catalog import Database, Table
-from tools.sql.failures import Misspoken, NotARead, QueryError
+from tools.sql.failures import InvalidSql, NotARead, QueryError
 from tools.sql.names import database_title
 from tools.sql.queries.parsing import bind, parse, quoted
 
@@ -106,7 +106,7 @@ def _check(node: exp.Expr, database: Database) -> None:
         raise NotARead
     if isinstance(node, exp.Func) and not only_computes(node):
         name = node.name if isinstance(node, exp.Anonymous) else node.sql_name()
-        raise Misspoken(
+        raise InvalidSql(
             en=f"Refused: the function {name} is not among those that may be used.",
             es=f"Rechazada: la función {name} no está entre las que se pueden usar.",
         )
@@ -115,7 +115,7 @@ def _check(node: exp.Expr, database: Database) -> None:
         and isinstance(node, exp.Or)
         and (node.left.is_string or node.right.is_string)
     ):
-        raise Misspoken(
+        raise InvalidSql(
             en="In MySQL, || means OR. Join text with CONCAT.",
             es="En MySQL, || significa OR. Une el texto con CONCAT.",
         )

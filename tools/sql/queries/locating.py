@@ -7,7 +7,7 @@ from contextlib import suppress
 from sqlglot import exp
 
 from tools.sql.catalog import Database
-from tools.sql.failures import Misspoken, QueryError
+from tools.sql.failures import InvalidSql, QueryError
 from tools.sql.names import database_title
 from tools.sql.queries.guard import real_tables
 from tools.sql.queries.parsing import parse
@@ -44,7 +44,7 @@ def has_tables(sql: str, database: Database) -> bool:
 
 def _tree(sql: str, dialect: str) -> exp.Query | None:
     for spoken in (dialect, "mysql", "tsql"):
-        with suppress(Misspoken):
+        with suppress(InvalidSql):
             return parse(sql, spoken)
     return None
 

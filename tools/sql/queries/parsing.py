@@ -12,7 +12,7 @@ from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.tokenizer_core import Token, TokenType
 
-from tools.sql.failures import Misspoken, NotARead, QueryError
+from tools.sql.failures import InvalidSql, NotARead, QueryError
 
 FENCED = re.compile(r"```(?:\w*[ \t]*\n|sql\b)?(.*?)(?:```|\Z)", re.DOTALL | re.IGNORECASE)
 _COMMENTS = r"(?:\s|--[^\n]*\n|/\*(?:(?!\*/).)*\*/)*+"
@@ -110,9 +110,9 @@ def parse(sql: str, dialect: str) -> exp.Query:
     return statements[0]
 
 
-def _unreadable(near: str) -> Misspoken:
+def _unreadable(near: str) -> InvalidSql:
     near = " ".join(near.split())
-    return Misspoken(
+    return InvalidSql(
         en=f"The SQL has a syntax error near “{near}”.",
         es=f"El SQL tiene un error de sintaxis cerca de «{near}».",
     )

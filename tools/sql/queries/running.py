@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from tools.scope import Scope
 from tools.sql.catalog import Database, Table
-from tools.sql.failures import Arbitrary, Misspoken, Ungrouped
+from tools.sql.failures import ArbitraryValue, InvalidSql, Ungrouped
 from tools.sql.queries.engines import Rows, fetch
 from tools.sql.queries.grouping import probes
 from tools.sql.queries.guard import admit, real_tables, resolve
@@ -22,7 +22,7 @@ MOST_VALUES_READ = 20_000
 
 
 @dataclass(frozen=True)
-class Ran:
+class QueryResult:
     """A query that was run, with its rows and the tables that it read."""
 
     database: Database
@@ -31,7 +31,7 @@ class Ran:
     found: Rows
     tables: list[Table]
     translated: bool = False
-    arbitrary: Arbitrary | None = None
+    arbitrary: ArbitraryValue | None = None
     """Set when SQLite took any one row's value for an ungrouped column.
 
     Its manual allows such a query, so it is run, and the answer opens with a warning.
@@ -45,7 +45,7 @@ class Ran:
 
 
 @dataclass(frozen=True)
-class Reader:
+class QueryRunner:
     """Runs queries as one user on one day, under that user's limits."""
 
     scope: Scope
@@ -79,18 +79,18 @@ class Reader:
         rows = self.fetch(database, query.sql(database.dialect), MOST_VALUES_READ).rows
         return [value for (value,) in rows if isinstance(value, str)]
 
-    def run(self, database: Database, sql: str, parameters: Mapping[str, object] = {}) -> Ran:
+    def run(self, database: Database, sql: str, parameters: Mapping[str, object] = {}) -> QueryResult:
         """Run a query, and if it fails as written, try it as a translation from other dialects."""
         sql = self.bind(database, sql, parameters).strip()
         try:
             return self._run(database, sql, translated=False)
-        except Misspoken:
+        except InvalidSql:
             for translated in translations(sql, database.dialect):
-                with suppress(Misspoken):
+                with suppress(InvalidSql):
                     return self._run(database, translated, translated=True)
             raise
 
-    def _run(self, database: Database, sql: str, translated: bool) -> Ran:
+    def _run(self, database: Database, sql: str, translated: bool) -> QueryResult:
         admitted, tree = admit(sql, database, self.parameters), parse(sql, database.dialect)
         arbitrary = None
         try:
@@ -103,14 +103,14 @@ class Reader:
         else:
             try:
                 self._check_groups(database, tree)
-            except Arbitrary as fault:
+            except ArbitraryValue as fault:
                 if database.dialect != "sqlite":
                     raise
                 arbitrary = fault
         tables = [resolve(node, database) for node in real_tables(tree)]
         check_currencies(tree, tables, lambda probe: bool(self.fetch(database, probe).rows))
         once = list({table.name: table for table in tables}.values())
-        return Ran(database, sql, found, once, translated, arbitrary)
+        return QueryResult(database, sql, found, once, translated, arbitrary)
 
     def _check_groups(self, database: Database, tree: exp.Query) -> bool:
         """Raise if an ungrouped column has several values in a group.
@@ -121,7 +121,7 @@ class Reader:
         for column, probe in probes(tree, database) if database.dialect in ("sqlite", "mysql") else ():
             try:
                 if self.fetch(database, probe).rows:
-                    raise Arbitrary(column)
-            except Misspoken:
+                    raise ArbitraryValue(column)
+            except InvalidSql:
                 checked = False
         return checked

@@ -10,7 +10,7 @@ from tools.language.numbers import find_numbers
 from tools.language.words import words
 from tools.sql.catalog import Database, name_words
 from tools.sql.queries.parsing import bind, parse, splice
-from tools.sql.queries.running import Reader
+from tools.sql.queries.running import QueryRunner
 from tools.sql.saved.templates import Blank, Calendar, Template, period_parameters
 from tools.sql.values.fit import best_fit, read_words
 from tools.sql.values.literals import comparisons, matching_values
@@ -24,7 +24,9 @@ _ASKER = ("user", "email", "full_name")
 Place = tuple[int, int]
 
 
-def generalise(question: str, sql: str, database: Database, reader: Reader, calendar: Calendar) -> Template:
+def generalise(
+    question: str, sql: str, database: Database, reader: QueryRunner, calendar: Calendar
+) -> Template:
     """Make a template, with a blank for each period, value or number in both the question and the SQL."""
     known = replace(reader, today=calendar.now.date()).parameters
     periods = calendar.periods(question)

@@ -13,8 +13,8 @@ from tools.result import SqlPart
 from tools.scope import Scope
 from tools.sql.catalog import Database
 from tools.sql.failures import QueryError
-from tools.sql.queries.running import Reader
-from tools.sql.registry import Registry
+from tools.sql.queries.running import QueryRunner
+from tools.sql.registry import DatabaseRegistry
 from tools.sql.saved.store import SavedQuery, save_query
 from tools.sql.saved.templates import Calendar, Template, fillings
 from tools.sql.table_choice.meanings import text_vector
@@ -34,7 +34,7 @@ class RecalledQuery:
 
 
 def learn(
-    registry: Registry, scope: Scope, name: str, question: str, sql: str, now: dt.datetime
+    registry: DatabaseRegistry, scope: Scope, name: str, question: str, sql: str, now: dt.datetime
 ) -> SavedQuery:
     """Run a query and, if it works, save it. An editor's is shared, unless it is personal."""
     from tools.sql.saved.generalising import generalise, is_personal
@@ -45,7 +45,7 @@ def learn(
             en=f"A saved query needs its question, in at most {LONGEST_QUESTION} characters.",
         )
     database = registry.named(name, scope)
-    reader = Reader(scope, now.date())
+    reader = QueryRunner(scope, now.date())
     ran = reader.run(database, sql)
     sql = ran.sql if ran.translated else sql.strip()
     template = generalise(question.strip(), sql, database, reader, Calendar(now, registry.workspace.region))
@@ -59,14 +59,16 @@ def learn(
 
 
 def recall(
-    question: str, templates: Sequence[tuple[Template, Database]], reader: Reader, calendar: Calendar
+    question: str, templates: Sequence[tuple[Template, Database]], reader: QueryRunner, calendar: Calendar
 ) -> RecalledQuery | None:
     """The query from the first template that the question fits, with its blanks filled."""
     fitting = (_filled(template, question, database, reader, calendar) for template, database in templates)
     return next(chain.from_iterable(fitting), None)
 
 
-def as_template(last: SqlPart, database: Database, reader: Reader, calendar: Calendar) -> Template | None:
+def as_template(
+    last: SqlPart, database: Database, reader: QueryRunner, calendar: Calendar
+) -> Template | None:
     """The last query with blanks for its values, so that one can be changed with no model."""
     from tools.sql.saved.generalising import generalise
 
@@ -90,7 +92,7 @@ def examples(embedder: Embedder, question: str, saved: Sequence[SavedQuery]) -> 
 
 
 def _filled(
-    template: Template, question: str, database: Database, reader: Reader, calendar: Calendar
+    template: Template, question: str, database: Database, reader: QueryRunner, calendar: Calendar
 ) -> Iterator[RecalledQuery]:
     """Each filling whose values are stored in their columns.
 

@@ -15,7 +15,7 @@ from tools.result import Language, Window
 from tools.storage.preferences import Region
 
 if TYPE_CHECKING:
-    from tools.language.dates.windows import Found
+    from tools.language.dates.windows import FoundWindow
 
 
 LONGEST_BLANK = 8
@@ -36,7 +36,7 @@ class Calendar:
     now: dt.datetime
     region: Region
 
-    def periods(self, question: str) -> list["Found"]:
+    def periods(self, question: str) -> list["FoundWindow"]:
         from tools.language.dates.windows import find_windows
 
         # The time zone tells the hemisphere, and so when "last summer" was.

@@ -11,10 +11,10 @@ from tools.sql.failures import QueryError
 from tools.sql.queries.engines import fetch
 from tools.sql.queries.guard import own_rows
 from tools.sql.queries.parsing import parse, quoted
-from tools.sql.queries.running import Reader
+from tools.sql.queries.running import QueryRunner
 
 
-def limited(database: Database, limits: Limits, reader: Reader) -> Database:
+def limited(database: Database, limits: Limits, reader: QueryRunner) -> Database:
     """The database under new limits, once their names are checked and their conditions tried."""
     tables = {table.name.lower(): table for table in database.survey.tables}
     columns = [f"{name}.{column.name.lower()}" for name, table in tables.items() for column in table.columns]

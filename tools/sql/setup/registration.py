@@ -23,14 +23,14 @@ from tools.sql.failures import NameInUse, PasswordLocked, Unreachable
 from tools.sql.names import SHEETS_SUFFIX
 from tools.sql.passwords import PasswordNotKept, in_clear
 from tools.sql.queries.engines import CONNECT_SECONDS, READ_ONLY_DIALECTS, connect
-from tools.sql.registry import Registry
+from tools.sql.registry import DatabaseRegistry
 from tools.sql.setup.upkeep import surveyed
 from tools.storage.access import collection_meant, require_place
 from tools.storage.transactions import DATABASE_FILE
 
 
 def register(
-    registry: Registry,
+    registry: DatabaseRegistry,
     scope: Scope,
     name: str,
     url: str,
@@ -72,7 +72,7 @@ def register(
     return database
 
 
-def _credentials(registry: Registry, typed: str, known: Database | None) -> tuple[str, Credentials]:
+def _credentials(registry: DatabaseRegistry, typed: str, known: Database | None) -> tuple[str, Credentials]:
     """The URL to store, and its secrets. Secrets saved for this very address need not be typed again."""
     address, secrets = split_secrets(typed)
     if secrets and not registry.passwords.can_be_kept():

@@ -19,10 +19,10 @@ from tools.sql.catalog import Database, Survey
 from tools.sql.failures import Unreachable
 from tools.sql.queries.engines import as_unreachable, connect
 from tools.sql.queries.sessions import FIXED_OFFSET
-from tools.sql.registry import Registry
+from tools.sql.registry import DatabaseRegistry
 from tools.sql.setup.catalogues import sample_undeclared_text
 from tools.sql.setup.reflection import reflect
-from tools.sql.table_choice.meanings import Meanings
+from tools.sql.table_choice.meanings import TableMeanings
 from tools.sql.values.index import SCAN_SECONDS, build_index, index_folder
 from tools.storage import audit
 from tools.storage.access import open_collection
@@ -54,7 +54,7 @@ def surveyed(database: Database) -> Database:
 
 
 def store(
-    registry: Registry,
+    registry: DatabaseRegistry,
     embedders: Embedders,
     database: Database,
     scope: Scope | None,
@@ -70,7 +70,7 @@ def store(
             database.survey.seconds += time.time() - began
         was, database = database.revision, replace(database, revision=uuid.uuid4().hex)
         if database.tables:
-            database.kept(Meanings, embedders.current())
+            database.kept(TableMeanings, embedders.current())
         stored = _save(registry, database, was, scope, readdressed)
     finally:
         # Only a stored database may leave its values on the disk.
@@ -82,7 +82,7 @@ def store(
     return database
 
 
-def disconnect(registry: Registry, scope: Scope, database: Database) -> None:
+def disconnect(registry: DatabaseRegistry, scope: Scope, database: Database) -> None:
     with registry.passwords.writing(database.name, database.url, {}) as db:
         db.execute(delete(saved_queries).filter_by(database=database.name))
         db.execute(delete(databases).filter_by(name=database.name))
@@ -91,15 +91,18 @@ def disconnect(registry: Registry, scope: Scope, database: Database) -> None:
         shutil.rmtree(database.folder, ignore_errors=True)
 
 
-def freshen(
-    registry: Registry, embedders: Embedders, candidates: Sequence[Database], after: float = SERVER_SECONDS
+def refresh_stale(
+    registry: DatabaseRegistry,
+    embedders: Embedders,
+    candidates: Sequence[Database],
+    after: float = SERVER_SECONDS,
 ) -> bool:
     """Refresh the databases that are stale and quick to survey. True if any was refreshed."""
     due = [db for db in candidates if db.survey.seconds < QUICK_SECONDS and db.is_stale(after)]
     return any([refresh(registry, embedders, database) for database in due])  # noqa: C419 (all of them, not the first)
 
 
-def refresh(registry: Registry, embedders: Embedders, database: Database) -> bool:
+def refresh(registry: DatabaseRegistry, embedders: Embedders, database: Database) -> bool:
     # A database that is down keeps its last survey; whoever queries it is told why it fails.
     database.tried = time.time()
     with suppress(Unreachable):
@@ -123,7 +126,9 @@ def _survey(database: Database, encoding: str | None) -> Survey:
     return survey
 
 
-def _save(registry: Registry, database: Database, was: str, scope: Scope | None, readdressed: bool) -> bool:
+def _save(
+    registry: DatabaseRegistry, database: Database, was: str, scope: Scope | None, readdressed: bool
+) -> bool:
     row = {
         "name": database.name,
         "id": (database.folder or Path()).name,

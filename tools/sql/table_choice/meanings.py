@@ -26,7 +26,7 @@ IN_NAME, IN_COLUMN, IN_FOREIGN_KEY = 1.0, 0.7, 0.45
 UNRELATED, SAME = 0.45, 0.9
 
 
-class Meanings:
+class TableMeanings:
     def __init__(self, database: Database, embedder: "Embedder") -> None:
         self.tables = list(database.tables.values())
         weighted = [_terms(table, database) for table in self.tables]

@@ -10,11 +10,11 @@ import numpy as np
 
 from tools.models.chat import count_tokens
 from tools.sql.catalog import Database, Table
-from tools.sql.queries.running import Reader
+from tools.sql.queries.running import QueryRunner
 from tools.sql.table_choice.descriptions import describe_table
-from tools.sql.table_choice.meanings import Meanings, Scores, text_vector
+from tools.sql.table_choice.meanings import Scores, TableMeanings, text_vector
 from tools.sql.values.fit import QuestionWord, read_words
-from tools.sql.values.linking import ASKING, LIKELY, Match, link_values
+from tools.sql.values.linking import ASKING, LIKELY, ValueMatch, link_values
 
 if TYPE_CHECKING:
     from tools.models.embedder import Embedder
@@ -32,11 +32,11 @@ LONGEST_PATH = 4
 
 
 @dataclass
-class Pick:
+class TableChoice:
     """A database that may answer the question, with its matched values and chosen tables."""
 
     database: Database
-    values: list[Match]
+    values: list[ValueMatch]
     score: float = 0.0
     touched: list[Table] = field(default_factory=list)
     """The tables that the question itself points to."""
@@ -47,11 +47,11 @@ class Pick:
 def pick(
     question: str,
     databases: Sequence[Database],
-    reader: Reader,
+    reader: QueryRunner,
     embedder: "Embedder",
     room: int = SCHEMA_TOKENS,
     keep: tuple[str, Collection[str]] | None = None,
-) -> list[Pick]:
+) -> list[TableChoice]:
     """The databases and tables to show, likeliest first, in about `room` tokens.
 
     `keep` is the database and the tables of the query that is being followed up.
@@ -62,8 +62,8 @@ def pick(
     # Words are embedded with their accents: to the embedder, "año" is not "ano".
     vectors = np.array([text_vector(embedder, question[word.start : word.end].lower()) for word in said])
     sense = embedder.embed([re.sub(r"\s+", " ", question)[:1000]], query=True)[0]
-    picks = [Pick(database, link_values(database, question, reader)) for database in databases]
-    meanings = [database.kept(Meanings, embedder) for database in databases]
+    picks = [TableChoice(database, link_values(database, question, reader)) for database in databases]
+    meanings = [database.kept(TableMeanings, embedder) for database in databases]
     grids = [_grid(*pair, said, places, vectors) for pair in zip(picks, meanings, strict=True)]
     senses = [meaning.by_sense(sense) for meaning in meanings]
 
@@ -91,7 +91,7 @@ def pick(
 
 
 def _grid(
-    found: Pick, meanings: Meanings, said: list[QuestionWord], places: list[int], vectors: Scores
+    found: TableChoice, meanings: TableMeanings, said: list[QuestionWord], places: list[int], vectors: Scores
 ) -> Scores:
     """Scores as [words, tables]: a word counts for a table that it names, or that holds it as a value."""
     if not said:
@@ -111,7 +111,12 @@ def _rarity(grid: Scores) -> Scores:
 
 
 def _rank(
-    found: Pick, tables: list[Table], grid: Scores, weights: Scores, sense: Scores, kept: Collection[str]
+    found: TableChoice,
+    tables: list[Table],
+    grid: Scores,
+    weights: Scores,
+    sense: Scores,
+    kept: Collection[str],
 ) -> tuple[list[Table], list[Table]]:
     """The tables that are needed, with those that join them; then the others, likeliest first."""
     weights = weights * _rarity(grid)
@@ -161,14 +166,16 @@ def _path(start: str, chosen: list[str], near: defaultdict[str, list[str]]) -> l
     return [start]
 
 
-def _fill(picks: list[Pick], wanted: list[tuple[list[Table], list[Table]]], room: int, question: str) -> None:
+def _fill(
+    picks: list[TableChoice], wanted: list[tuple[list[Table], list[Table]]], room: int, question: str
+) -> None:
     """Add tables to the picks until the `room` of tokens is used.
 
     The best database's needed tables may take twice the room. Each rival adds a little room of its own.
     """
     room += (len(picks) - 1) * room // 5
 
-    def add(found: Pick, tables: list[Table], spare: int = 0) -> None:
+    def add(found: TableChoice, tables: list[Table], spare: int = 0) -> None:
         nonlocal room
         for table in tables:
             size = count_tokens(describe_table(table, found.database, question))

@@ -14,7 +14,7 @@ from tantivy import Occur, Query
 
 from tools.language.words import words
 from tools.sql.catalog import Column, Database, Table
-from tools.sql.failures import Misspoken, TooSlow
+from tools.sql.failures import InvalidSql, TooSlow
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -189,7 +189,7 @@ def _distinct(db: "Connection", database: Database, table: Table, column: Column
                 if isinstance(value, str) and value not in seen:
                     seen.add(value)
                     yield value
-    except (Misspoken, TooSlow):
+    except (InvalidSql, TooSlow):
         # One column that the account may not read does not keep the rest from being used.
         database.survey.partly_indexed.append(f"{table.name}.{column.name}")
         db.rollback()

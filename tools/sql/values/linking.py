@@ -10,7 +10,7 @@ from tools.sql.values.fit import EXACT, LONGEST_PHRASE, QuestionWord, ValueFit, 
 from tools.sql.values.index import StoredValue, ValueIndex
 
 if TYPE_CHECKING:
-    from tools.sql.queries.running import Reader
+    from tools.sql.queries.running import QueryRunner
 
 LIKELY = 0.45
 """From this score, a match is worth showing to the user or the model."""
@@ -41,7 +41,7 @@ _NAMING = frozenset(
 
 
 @dataclass(frozen=True)
-class Match:
+class ValueMatch:
     table: str
     column: str
     value: str
@@ -50,7 +50,7 @@ class Match:
     score: float
 
 
-def link_values(database: Database, question: str, reader: "Reader | None") -> list[Match]:
+def link_values(database: Database, question: str, reader: "QueryRunner | None") -> list[ValueMatch]:
     """The stored values that the question names, best first.
 
     Without a reader, tables that are limited to each user's own rows are left out.
@@ -65,11 +65,11 @@ def link_values(database: Database, question: str, reader: "Reader | None") -> l
             # "The city of Aberdeen" is likelier in `city` than in `airport_name`.
             score *= 1.05 if _stems(column) & {stem(word.text, "en") for word in said} else 1
             typed = question[run[0].start : run[-1].end]
-            matches.append(Match(table, column, value, typed, fit, score))
+            matches.append(ValueMatch(table, column, value, typed, fit, score))
     return _ranked(_in_own_rows(database, [match for match in matches if match.score >= FAINTEST], reader))
 
 
-def stored_names(database: Database, text: str, reader: "Reader") -> list[str]:
+def stored_names(database: Database, text: str, reader: "QueryRunner") -> list[str]:
     """The words of `text` that name someone or something stored, and not a category such as "High"."""
     return [
         match.typed
@@ -99,7 +99,7 @@ def candidate_values(
     ]
 
 
-def _is_a_name(match: Match) -> bool:
+def _is_a_name(match: ValueMatch) -> bool:
     typed, stored = content_words(match.typed), [w for w in read_words(match.value) if not w.grammatical]
     meant = [word for word in stored if any(likeness(said, word.text) for said in typed)]
     if not meant or any(match.value[word.start].islower() for word in meant):
@@ -132,7 +132,9 @@ def _salience(said: list[QuestionWord], fit: ValueFit, schema: set[str]) -> floa
     return 0.8 if fit.quality == EXACT else 0.7
 
 
-def _in_own_rows(database: Database, matches: list[Match], reader: "Reader | None") -> list[Match]:
+def _in_own_rows(
+    database: Database, matches: list[ValueMatch], reader: "QueryRunner | None"
+) -> list[ValueMatch]:
     """The matches, less those from rows that this user may not see."""
     limited: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for match in matches:
@@ -144,9 +146,9 @@ def _in_own_rows(database: Database, matches: list[Match], reader: "Reader | Non
     return [match for match in matches if match.value in own.get((match.table, match.column), [match.value])]
 
 
-def _ranked(matches: list[Match]) -> list[Match]:
+def _ranked(matches: list[ValueMatch]) -> list[ValueMatch]:
     """The best matches in order. A match is demoted when a better one covers the same words."""
-    ranked: list[Match] = []
+    ranked: list[ValueMatch] = []
     rivals: Counter[tuple[int, int]] = Counter()
     for match in sorted(matches, key=lambda match: (-match.score, len(match.value), match.value)):
         span = match.fit.first, match.fit.last

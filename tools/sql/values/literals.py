@@ -10,10 +10,10 @@ from tools.language.words import fold
 from tools.sql.catalog import Database, Table
 from tools.sql.queries.guard import real_tables
 from tools.sql.queries.parsing import literal, parse, splice
-from tools.sql.queries.running import Reader
+from tools.sql.queries.running import QueryRunner
 from tools.sql.values.fit import EXACT, name_fit, read_words
 from tools.sql.values.index import NAME
-from tools.sql.values.linking import Match, candidate_values
+from tools.sql.values.linking import ValueMatch, candidate_values
 
 MOST_OPTIONS = 8
 MOST_CHECKED = 12
@@ -31,7 +31,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class ValueDoubt:
     """A value that is not stored as it was written, or that could mean several."""
 
     compared: Comparison
@@ -45,9 +45,9 @@ class CheckedSql:
     """The SQL with its values corrected, and the values that fit one, none or several stored ones."""
 
     sql: str
-    corrected: list[Doubt] = field(default_factory=list)
-    unknown: list[Doubt] = field(default_factory=list)
-    unclear: list[Doubt] = field(default_factory=list)
+    corrected: list[ValueDoubt] = field(default_factory=list)
+    unknown: list[ValueDoubt] = field(default_factory=list)
+    unclear: list[ValueDoubt] = field(default_factory=list)
 
 
 def comparisons(sql: str, database: Database) -> list[Comparison]:
@@ -73,7 +73,7 @@ def comparisons(sql: str, database: Database) -> list[Comparison]:
 def settle(
     sql: str,
     database: Database,
-    reader: Reader,
+    reader: QueryRunner,
     trust_index: bool = True,
     only: Collection[str] | None = None,
 ) -> CheckedSql:
@@ -87,7 +87,7 @@ def settle(
         ):
             continue
         options = matching_values(compared, database, reader, trust_index)
-        doubt = Doubt(compared, compared.text, options[: MOST_OPTIONS + 1])
+        doubt = ValueDoubt(compared, compared.text, options[: MOST_OPTIONS + 1])
         if len(options) != 1:
             (settled.unclear if options else settled.unknown).append(doubt)
         elif options != [compared.text]:
@@ -99,7 +99,9 @@ def settle(
     return settled
 
 
-def matching_values(compared: Comparison, database: Database, reader: Reader, trust_index: bool) -> list[str]:
+def matching_values(
+    compared: Comparison, database: Database, reader: QueryRunner, trust_index: bool
+) -> list[str]:
     """The stored values that the compared text may mean: just the text itself when it is stored.
 
     The index may be out of date, so only the database can say that a value is missing.
@@ -124,7 +126,7 @@ def matching_values(compared: Comparison, database: Database, reader: Reader, tr
     return sorted(value for value, fit in quality.items() if fit and fit >= floor)
 
 
-def guesses(sql: str, database: Database, values: Sequence[Match]) -> list[Doubt]:
+def guesses(sql: str, database: Database, values: Sequence[ValueMatch]) -> list[ValueDoubt]:
     """The values where the question fits several stored names, and the query chose one or lumped them."""
     doubts, compared = [], comparisons(sql, database)
     shown = {name.lower() for name in parse(sql, database.dialect).named_selects}
@@ -143,7 +145,7 @@ def guesses(sql: str, database: Database, values: Sequence[Match]) -> list[Doubt
         # A pattern that fits very many is a search, not a name.
         lumped = typed.istitle() and len(rivals) <= MOST_OPTIONS and not shown & {"*", one.column.lower()}
         if len(rivals) > 1 and (lumped if one.pattern else sum(c.text in rivals for c in compared) == 1):
-            doubts.append(Doubt(one, typed, rivals))
+            doubts.append(ValueDoubt(one, typed, rivals))
     return doubts
 
 

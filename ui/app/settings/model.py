@@ -8,7 +8,7 @@ import htpy as h
 import streamlit as st
 
 from tools.models.catalogue import OLLAMA_EXAMPLE, is_listed
-from tools.models.choice import Choice, ModelSettings, Tested
+from tools.models.choice import ModelChoice, ModelSettings, Tested
 from tools.models.failures import ModelError
 from tools.models.probe import SUBJECTS, Probe
 from tools.models.providers import PROVIDERS, Provider
@@ -75,7 +75,7 @@ def tab() -> None:
             sections.edit(ModelSettings, keep=("provider", "name", "base_url"))
 
 
-def _choose(current: Choice | None) -> None:
+def _choose(current: ModelChoice | None) -> None:
     titles = {provider.id: provider.title for provider in PROVIDERS.values()} | {
         "other": t("Otro servicio", "Another endpoint"),
         "none": t("Ninguno", "None"),
@@ -106,7 +106,7 @@ def _choose(current: Choice | None) -> None:
             _fill_in(provider, current if current and current.provider == provider else None)
 
 
-def _fill_in(provider: Provider, current: Choice | None) -> None:
+def _fill_in(provider: Provider, current: ModelChoice | None) -> None:
     propose = legajo().configuration.propose_model
     url = current.url if current else provider.url or ""
     if provider.id in ("azure", "ollama", "other") or url != provider.url:
@@ -138,7 +138,7 @@ def _fill_in(provider: Provider, current: Choice | None) -> None:
         st.button(t("Continuar", "Continue"), type="primary")
 
 
-def _key(choice: Choice) -> str:
+def _key(choice: ModelChoice) -> str:
     provider, place = choice.provider, legajo().configuration.place_for_keys()
     if variable := choice.key.variable:
         safe.show(quiet(t(f"La clave se toma de {variable}.", f"The key comes from {variable}.")))
@@ -172,7 +172,7 @@ def _key(choice: Choice) -> str:
     return key
 
 
-def _name(choice: Choice, saved: str) -> str:
+def _name(choice: ModelChoice, saved: str) -> str:
     names, failure = _listed(choice)
     label = t("Implementación", "Deployment") if choice.provider.id == "azure" else t("Modelo", "Model")
     downloads = [job.state for job in jobs.jobs(DOWNLOADS)]
@@ -201,7 +201,7 @@ def _name(choice: Choice, saved: str) -> str:
     return name or ""
 
 
-def _listed(choice: Choice) -> tuple[list[str], ModelError | None]:
+def _listed(choice: ModelChoice) -> tuple[list[str], ModelError | None]:
     """The provider's models, or the failure. Cached until the address or key changes, or a download ends."""
     asked = (choice.url, choice.key, [job for job in jobs.jobs(DOWNLOADS) if not job.running])
     if st.session_state.get("models_listed", (None,))[0] != asked:
@@ -218,7 +218,7 @@ def _forget_listed() -> None:
     st.session_state.pop("models_listed", None)
 
 
-def _offer_download(choice: Choice, has_models: bool) -> None:
+def _offer_download(choice: ModelChoice, has_models: bool) -> None:
     job = next(iter(jobs.jobs(DOWNLOADS)), None)
     if job and job.running:
         _downloading(job)
@@ -241,7 +241,7 @@ def _offer_download(choice: Choice, has_models: bool) -> None:
         st.rerun()
 
 
-def _download(choice: Choice) -> None:
+def _download(choice: ModelChoice) -> None:
     configuration, download = legajo().configuration, ModelDownload(choice.name)
 
     def progress(done: int, total: int) -> None:
@@ -265,7 +265,7 @@ def _downloading(job: jobs.Job[ModelDownload]) -> None:
     st.button(t("Cancelar", "Cancel"), on_click=job.state.stop.set, size="small", key="cancel-download")
 
 
-def _test_and_use(choice: Choice) -> None:
+def _test_and_use(choice: ModelChoice) -> None:
     configuration, probes = legajo().configuration, jobs.jobs(PROBES)
     # Findings count only for the very address, key and model that were tested.
     job = next(
@@ -306,7 +306,7 @@ def _test_and_use(choice: Choice) -> None:
         st.rerun()
 
 
-def _same(one: Choice, other: Choice) -> bool:
+def _same(one: ModelChoice, other: ModelChoice) -> bool:
     return replace(one, tested=Tested()) == replace(other, tested=Tested())
 
 

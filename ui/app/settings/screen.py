@@ -5,7 +5,7 @@ import streamlit as st
 
 from legajo.configuration import ServerLimits
 from tools.storage.preferences import Region
-from tools.web.settings import Web
+from tools.web.settings import WebSettings
 from ui.app import safe
 from ui.app.html_pieces import badge, heading, quiet, table
 from ui.app.settings import databases, forms, glossary, model, personal, sections
@@ -43,7 +43,7 @@ def _web() -> None:
         "A search that holds names from your sources waits for your approval before it leaves.",
     )
     safe.show(quiet(how))
-    sections.edit(Web)
+    sections.edit(WebSettings)
 
 
 def _workspace() -> None:

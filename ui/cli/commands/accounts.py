@@ -9,7 +9,7 @@ from ui.cli.options import json_option, listing_group, open_legajo, workspace_op
 from ui.cli.printing import note, print_list, print_outcome, tell
 
 if TYPE_CHECKING:
-    from tools.storage.audit_log import Target
+    from tools.storage.audit_log import AuditTarget
 
 full_name_option = click.option("--full-name", metavar="TEXT", help="How forms and screens name them.")
 email_option = click.option("--email", metavar="ADDRESS", help="The address with which they first sign in.")
@@ -208,7 +208,7 @@ def audit(last: int, as_json: bool, workspace: Path | None) -> None:
     )
 
 
-def _described(target: "Target") -> str:
+def _described(target: "AuditTarget") -> str:
     if target.kind == "token":
         return f"token {target.id} of {target.holder}" + (f" ({target.name})" if target.name else "")
     if target.kind == "submission":

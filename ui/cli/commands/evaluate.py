@@ -14,8 +14,8 @@ from ui.cli.options import json_option, read_settings, workspace_option
 from ui.cli.printing import note, print_json, print_table, tell
 
 if TYPE_CHECKING:
-    from evals.experiments import Outcome
-    from evals.records import Record
+    from evals.experiments import CaseOutcome
+    from evals.records import RunRecord
 
 systems_option = click.option(
     "--systems",
@@ -48,10 +48,10 @@ def evaluate(suite: str, shown: int, as_json: bool, workspace: Path | None, **pl
     require_extra()
     _quiet_when_logged()
     from evals.records import keep_record
-    from evals.runner import Plan, load_suite, run_suite
+    from evals.runner import RunOptions, load_suite, run_suite
 
     settings = read_settings(workspace)
-    report = run_suite(suite, load_suite(suite), settings, Plan(**plan), note)
+    report = run_suite(suite, load_suite(suite), settings, RunOptions(**plan), note)
     _print_figures(report.record, as_json)
     system, failed = next(iter(report.failed.items()))
     if failed:
@@ -96,7 +96,7 @@ def _quiet_when_logged() -> None:
         os.environ.setdefault("TQDM_DISABLE", "1")
 
 
-def _print_figures(record: "Record", as_json: bool) -> None:
+def _print_figures(record: "RunRecord", as_json: bool) -> None:
     if as_json:
         print_json(record.model_dump(include={"suite", "cases", "systems"}))
         return
@@ -115,7 +115,7 @@ def _figure(value: float | None) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.4f}" if 0 < value < 0.01 else f"{value:.3f}"
 
 
-def _describe(outcome: "Outcome") -> str:
+def _describe(outcome: "CaseOutcome") -> str:
     case = outcome.case
     parts = {"given": case.inputs, "expected": case.expected, "got": outcome.error or outcome.output}
     lines = (

@@ -14,7 +14,7 @@ from ui.cli.printing import note, print_json, printable, tell
 
 if TYPE_CHECKING:
     from legajo.configuration import Configuration
-    from tools.models.choice import Choice
+    from tools.models.choice import ModelChoice
     from tools.models.probe import Finding, Probe
 
 MENU = {provider.id: provider.title for provider in PROVIDERS.values()} | {
@@ -36,7 +36,7 @@ class ModelOptions:
     key: str
     context_tokens: int | None
 
-    def choice(self, configuration: "Configuration") -> "Choice":
+    def choice(self, configuration: "Configuration") -> "ModelChoice":
         return configuration.propose_model(self.provider, self.name, self.url, self.key, self.context_tokens)
 
 
@@ -118,7 +118,7 @@ def setup(
     _report(configuration, probe.choice, probe.findings, as_json)
 
 
-def _tested(configuration: "Configuration", choice: "Choice", as_json: bool) -> "Probe":
+def _tested(configuration: "Configuration", choice: "ModelChoice", as_json: bool) -> "Probe":
     probe = configuration.probe(choice)
     note(f"\nTesting {choice.name} at {choice.address}, with nothing of yours.")
     probe.run(lambda finding: None if as_json else _print_finding(finding))
@@ -130,7 +130,7 @@ def _tested(configuration: "Configuration", choice: "Choice", as_json: bool) -> 
 
 
 def _report(
-    configuration: "Configuration", choice: "Choice | None", findings: "list[Finding]", as_json: bool
+    configuration: "Configuration", choice: "ModelChoice | None", findings: "list[Finding]", as_json: bool
 ) -> None:
     from tools.models.setup import what_a_model_adds
 
@@ -148,7 +148,7 @@ def _report(
         note(f"{used.key.variable} is set, and overrides the saved key.")
 
 
-def _outcome(choice: "Choice | None", findings: "list[Finding]", saved: bool) -> dict[str, object]:
+def _outcome(choice: "ModelChoice | None", findings: "list[Finding]", saved: bool) -> dict[str, object]:
     from tools.models.setup import what_leaves
 
     return {
@@ -162,7 +162,7 @@ def _outcome(choice: "Choice | None", findings: "list[Finding]", saved: bool) ->
     }
 
 
-def _sent(choice: "Choice") -> str:
+def _sent(choice: "ModelChoice") -> str:
     from tools.models.setup import STAYS_HERE, what_leaves
 
     leaving = what_leaves(choice)
@@ -185,7 +185,7 @@ def _read_key() -> str:
     return str(key)
 
 
-def _ask_provider(current: "Choice | None") -> str:
+def _ask_provider(current: "ModelChoice | None") -> str:
     tell(f"{current.name} at {current.address} answers now." if current else "No model is chosen.")
     tell("Who should serve the language model?\n")
     for number, title in enumerate(MENU.values(), 1):
@@ -195,7 +195,7 @@ def _ask_provider(current: "Choice | None") -> str:
 
 
 def _ask_endpoint(
-    configuration: "Configuration", wanted: ModelOptions, current: "Choice | None", ask_all: bool
+    configuration: "Configuration", wanted: ModelOptions, current: "ModelChoice | None", ask_all: bool
 ) -> None:
     from tools.models.setup import nowhere_to_keep
 
@@ -248,7 +248,7 @@ def _ask_model(configuration: "Configuration", wanted: ModelOptions) -> bool:
     )
 
 
-def _pull(configuration: "Configuration", choice: "Choice") -> None:
+def _pull(configuration: "Configuration", choice: "ModelChoice") -> None:
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
