@@ -130,7 +130,7 @@ class Databases(Operations):
 
     def save(self, name: str, question: str, sql: str, now: dt.datetime | None = None) -> SavedQuery:
         """Save a query: for all the database's readers if an editor saves it, else for this user alone."""
-        from tools.sql.saved.learning import learn
+        from tools.sql.saved.reuse import learn
 
         return learn(self.services.databases, self.scope, name, question, sql, self.services.local_time(now))
 

@@ -187,7 +187,7 @@ class Sources(Operations):
 
     def page_image(self, evidence: Evidence) -> bytes:
         """A PNG of the cited page of a PDF, with the passage marked."""
-        from tools.readers.pdf.rendering import render_page
+        from tools.readers.pdf.page_image import render_page
 
         name, data = self.original(evidence.source, evidence.fragment)
         if evidence.page is None or not name.lower().endswith(".pdf"):

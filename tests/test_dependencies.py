@@ -59,7 +59,8 @@ def test_only_the_evaluations_import_their_extra():
 
 def test_the_app_and_the_commands_load_without_the_evals_extra():
     """They import parts of evals/, which must not bring the extra in."""
-    code = f"{WITHOUT_EVALS}; import ui.app.launching, ui.app.activity, ui.cli.main, ui.cli.commands.evaluate"
+    modules = "ui.app.launch, ui.app.activity.screen, ui.cli.main, ui.cli.commands.evaluate"
+    code = f"{WITHOUT_EVALS}; import {modules}"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
     assert done.returncode == 0, done.stderr
 

@@ -12,8 +12,8 @@ import yaml
 from pydantic import BaseModel
 
 from tools.language.words import content_words
+from tools.models.array_cache import prepared
 from tools.models.embedder import Embedder, Vectors
-from tools.models.prepared import prepared
 
 HERE = Path(__file__).parent
 # A wheel carries a copy of the manual. A checkout has the original.

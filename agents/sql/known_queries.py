@@ -12,7 +12,7 @@ from tools.sql.catalog import Database
 from tools.sql.failures import NotARead, QueryError
 from tools.sql.queries.locating import has_tables, locate
 from tools.sql.queries.running import QueryRunner
-from tools.sql.saved.learning import as_template, learn, recall
+from tools.sql.saved.reuse import as_template, learn, recall
 from tools.sql.saved.store import saved_for
 from tools.sql.saved.templates import Calendar, Template
 from tools.sql.setup.upkeep import refresh_stale

@@ -17,7 +17,7 @@ from tools.sql.failures import ArbitraryValue, InvalidSql, QueryError, TooSlow, 
 from tools.sql.inflation import inflation
 from tools.sql.names import database_title
 from tools.sql.queries.locating import has_tables
-from tools.sql.saved.learning import examples
+from tools.sql.saved.reuse import examples
 from tools.sql.setup.upkeep import refresh_stale
 from tools.task import Assignment, Reply
 from tools.turn import Turn

@@ -8,7 +8,7 @@ from tools.services import Services
 from tools.sql.failures import QueryError
 from tools.sql.queries.guard import real_tables
 from tools.sql.queries.parsing import bind, literal, parse
-from tools.sql.saved.learning import examples
+from tools.sql.saved.reuse import examples
 from tools.sql.saved.templates import Calendar, fill
 from tools.sql.table_choice.descriptions import describe_table
 from tools.sql.table_choice.tables import SCHEMA_TOKENS, TableChoice, pick

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from graph.planner.features import TRAITS, WordingFeatures
+from tools.models.array_cache import Arrays, prepared
 from tools.models.embedder import Embedder
-from tools.models.prepared import Arrays, prepared
 
 Examples = dict[str, list[str]]
 

@@ -24,8 +24,8 @@ from graph.planner.framing_features import (
 from graph.planner.phrasings import ROLES, Phrasing, Role, phrasings
 from tools.context.arrays.vectors import Scores
 from tools.context.question.wording import QueryWord, as_sentence, meaningful
+from tools.models.array_cache import Arrays, prepared
 from tools.models.embedder import Embedder, load_embedder, unit
-from tools.models.prepared import Arrays, prepared
 from tools.settings import DEFAULT_EMBEDDER, Settings
 from tools.text.digest import digest
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.context.links.edge import effective_weight, squash, structural_weight, temporal_relevance
+from tools.context.links.weights import effective_weight, squash, structural_weight, temporal_relevance
 from tools.context.settings import GraphSettings
 
 

@@ -15,7 +15,7 @@ from legajo.process import Process
 from tests.support.workspaces import dying_after, holders, rows_in, run, variables_of
 from tools.errors import LegajoError
 from tools.library import embedder_move, embedding
-from tools.models.exported import exported_folder
+from tools.models.onnx_model import exported_folder
 from tools.settings import Settings
 from tools.storage.tables.sources import vectors, versions, word_vectors
 from tools.storage.tables.workspace import preferences

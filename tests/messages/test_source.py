@@ -29,7 +29,7 @@ ENGLISH_ONLY = (
     "tools/readers/llamaparse.py",
     "tools/storage/database.py",
     "tools/storage/scratch.py",
-    "ui/app/launching.py",
+    "ui/app/launch.py",
     "legajo/configuration.py:change",
     "legajo/configuration.py:_unknown",
     "legajo/forms.py:read_definition",

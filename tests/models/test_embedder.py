@@ -4,7 +4,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tools.models.embedder import load_embedder
-from tools.models.exported import exported_folder
+from tools.models.onnx_model import exported_folder
 from tools.models.tokens import SHORT_CHARACTERS, Tokens
 from tools.settings import Settings
 

@@ -4,7 +4,7 @@ import pytest
 
 from legajo import Legajo
 from tools.errors import LegajoError
-from tools.models.chat import ModelError, open_model
+from tools.models.chat import ModelError
 from tools.models.choice import ModelSettings, chosen_model
 from tools.scope import LOCAL_USER
 from tools.storage.secrets import Locked, NowhereToKeep, Secrets
@@ -141,7 +141,7 @@ def test_a_locked_keyring_fails_the_call_with_its_remedy_and_gives_way_to_encryp
     memory_keyring.locked = True
 
     with pytest.raises(ModelError, match="Unlock the keyring"):
-        open_model(process()).write("a", "b")
+        process().open_model().write("a", "b")
     assert Secrets(process(secret_key=PHRASE)).set("mail", "imap://a", "hunter2") == "workspace"
 
 
@@ -150,5 +150,5 @@ def test_a_scratch_workspace_borrows_a_model_without_storing_it(legajo, process,
 
     Legajo(scratch, LOCAL_USER).configuration.borrow_model(choice)
 
-    assert open_model(scratch).choice.key.value == "sk-typed"
+    assert scratch.open_model().choice.key.value == "sk-typed"
     assert (chosen_model(process()), memory_keyring.passwords) == (None, {})

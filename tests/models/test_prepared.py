@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tools.models.prepared import prepared
+from tools.models.array_cache import prepared
 
 
 @pytest.mark.parametrize("kept", [0, 40, -10])

@@ -12,7 +12,6 @@ from click.testing import CliRunner
 from tests.support.providers import Anthropic, Gemini, Ollama, Responses, capable
 from tests.support.scripted_model import Reply, ScriptedModel
 from tools.errors import LegajoError
-from tools.models.chat import open_model
 from ui.cli.main import legajo as command
 
 PHRASE = {"LEGAJO_SECRET_KEY": "a long random phrase"}
@@ -44,7 +43,7 @@ def test_a_script_sets_a_model_up_with_its_key(setup, process, kind, name, conte
         provider = ["--provider", getattr(kind, "provider", "other"), "--base-url", server.url]
         run = setup(*provider, "--model", name, "--key-stdin", "--json", typed="sk-typed\n", **PHRASE)
         listed = setup(*provider, "--list", "--json", **PHRASE)
-        model = open_model(process(secret_key=PHRASE["LEGAJO_SECRET_KEY"]))
+        model = process(secret_key=PHRASE["LEGAJO_SECRET_KEY"]).open_model()
         model.write("a", "b")
 
     assert {verdict for verdict, _ in findings(run).values()} == {"good"}
@@ -149,7 +148,7 @@ def test_the_environments_model_is_tested_without_becoming_a_setting(setup, lega
     with ScriptedModel(otherwise="Ready.") as server:
         assert setup(**server.environment).exit_code == 0
 
-    assert not open_model(process(model="scripted", openai_base_url=server.url)).calls_tools
+    assert not process(model="scripted", openai_base_url=server.url).open_model().calls_tools
     assert legajo.configuration.model() is None
 
 

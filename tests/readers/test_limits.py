@@ -5,7 +5,8 @@ import pytest
 
 from tests.support.files import pdf, text_of, zipped
 from tools.errors import LegajoError
-from tools.readers import isolation, packages, reading
+from tools.readers import isolation, reading
+from tools.readers.containers import zip_limits
 from tools.readers.isolation import ReaderProcess
 from tools.readers.reading import ReadOptions, read
 
@@ -75,7 +76,7 @@ def test_namesakes_in_an_archive_stay_apart():
 
 
 def test_archives_inside_an_archive_share_its_limit(monkeypatch):
-    monkeypatch.setattr(packages, "MAX_EXPANDED_BYTES", 15_000)
+    monkeypatch.setattr(zip_limits, "MAX_EXPANDED_BYTES", 15_000)
     inner = zipped({"a.txt": "word " * 2000})
     (found,) = read("a.zip", zipped({"1.zip": inner, "2.zip": inner}), OPTIONS)
 

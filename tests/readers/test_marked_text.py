@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.support.files import read_one, scan, text_of, zipped
 from tests.support.office_xml import lines, paragraph, run, word
-from tools.readers.html import html_blocks
+from tools.readers.markup.html import html_blocks
 from tools.text.asides import is_aside
 
 NOTICE = ["The notice is 45 days.", "[Struck out, beside «The notice is 45 days»: «15»]"]

@@ -7,7 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 from tests.support.files import pdf, read_one, scan, text_of
 from tools.errors import LegajoError, NotFound
 from tools.readers.pdf import document, engine
-from tools.readers.pdf.rendering import render_page
+from tools.readers.pdf.page_image import render_page
 
 PROSE = [
     "The tenant shall keep the premises in good repair and shall return them at the end of the",

@@ -8,7 +8,7 @@ from reportlab.lib.utils import ImageReader
 
 from tests.support.drawing import Sheet
 from tests.support.files import pdf, scan, text_of
-from tools.readers import ocr
+from tools.readers.images import ocr
 from tools.readers.pdf.document import OCR_NOTICE
 
 ORDER = ["The board fines the keeper 2,150 crowns.", "He may appeal within a month.", "The lamp was dark."]

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from reportlab.platypus import SimpleDocTemplate, Table
 
 from tests.support.files import docx, pdf, read_one, xlsx
-from tools.readers.marks import Aside
+from tools.readers.blocks.marks import Aside
+from tools.readers.documents.metadata import describe
 from tools.readers.material import Block
-from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions
 
 

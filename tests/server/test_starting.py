@@ -16,7 +16,7 @@ from legajo import Legajo
 from tests.support.office import files_holding
 from tools.errors import LegajoError, NotAllowed
 from tools.settings import Settings
-from ui.server import launching
+from ui.server import launch
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -26,32 +26,32 @@ def test_with_no_users_it_refuses_to_listen_beyond_loopback(legajo, host, monkey
     monkeypatch.setattr(socket, "create_server", lambda *_, **__: pytest.fail("It was about to listen."))
 
     with pytest.raises(NotAllowed, match="legajo users add"):
-        launching.check(legajo, host, 2024)
+        launch.check(legajo, host, 2024)
 
 
 def test_a_port_in_use_is_named_not_swapped_for_another(legajo):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(LegajoError, match="already in use"):
-        launching.check(legajo, "127.0.0.1", taken.getsockname()[1])
+        launch.check(legajo, "127.0.0.1", taken.getsockname()[1])
 
 
 def test_without_the_extra_it_says_how_to_install_it(legajo, monkeypatch):
     monkeypatch.setitem(sys.modules, "langgraph_api", None)
 
     with pytest.raises(LegajoError, match=r"pip install '\.\[server\]'"):
-        launching.check(legajo, "127.0.0.1", 2024)
+        launch.check(legajo, "127.0.0.1", 2024)
 
 
 def test_workers_must_share_their_data(tmp_path):
     alone = Legajo.open(Settings(workspace=tmp_path, redis_url="redis://127.0.0.1"))
 
     with pytest.raises(LegajoError, match="LEGAJO_DATABASE_URL"):
-        launching.check(alone, "127.0.0.1", 2024)
+        launch.check(alone, "127.0.0.1", 2024)
 
 
 def test_langgraph_json_says_what_legajo_serve_runs():
     written = json.loads((CHECKOUT / "langgraph.json").read_text())
 
-    assert written == launching.configuration(PurePath("ui/server/entry.py"))
+    assert written == launch.configuration(PurePath("ui/server/entry.py"))
 
 
 @pytest.mark.parametrize(
@@ -62,14 +62,14 @@ def test_langgraph_json_says_what_legajo_serve_runs():
     ],
 )
 def test_a_windows_path_is_given_to_the_server_with_forward_slashes(path, named):
-    assert launching.configuration(PureWindowsPath(path))["graphs"]["legajo"]["path"] == f"{named}:graph"
+    assert launch.configuration(PureWindowsPath(path))["graphs"]["legajo"]["path"] == f"{named}:graph"
 
 
 def test_a_langsmith_key_alone_turns_nothing_on():
     read = "from langgraph_api import config; assert not config.TRACING"
     given = {"LANGSMITH_API_KEY": "made-up", "DATABASE_URI": ":memory:", "REDIS_URI": "fake"}
 
-    assert subprocess.run([sys.executable, "-c", read], env=given | launching.QUIET).returncode == 0
+    assert subprocess.run([sys.executable, "-c", read], env=given | launch.QUIET).returncode == 0
     assert (
         b"AssertionError"
         in subprocess.run([sys.executable, "-c", read], env=given, capture_output=True).stderr
@@ -90,7 +90,7 @@ def test_langgraph_dev_serves_this_machine_alone_until_there_are_users(legajo, s
     (tmp_path / "graph").symlink_to(CHECKOUT / "graph")
     (tmp_path / "langgraph.json").symlink_to(CHECKOUT / "langgraph.json")
     command = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload"]
-    quiet = {"LEGAJO_WORKSPACE": str(settings.workspace), **launching.QUIET}
+    quiet = {"LEGAJO_WORKSPACE": str(settings.workspace), **launch.QUIET}
 
     with Server(command, tmp_path, quiet) as server:
         client = get_sync_client(url=server.ready().url, api_key=None, timeout=240)

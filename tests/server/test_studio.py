@@ -18,7 +18,7 @@ from tests.support.scripted_model import ScriptedModel, name_model
 from tools.errors import LegajoError
 from tools.models.choice import ModelSettings
 from tools.settings import Settings
-from ui.server import launching, studio
+from ui.server import launch, studio
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -114,7 +114,7 @@ def langgraph_dev(folder, environment):
     for name in ("ui", "langgraph.json"):
         (folder / name).symlink_to(CHECKOUT / name)
     command = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload"]
-    return Server(command, folder, launching.QUIET | environment)
+    return Server(command, folder, launch.QUIET | environment)
 
 
 def legajo_serve(folder, environment, *options):
@@ -350,4 +350,4 @@ def test_a_worker_refuses_to_start_for_studio(tmp_path):
     worker = Legajo.open(Settings(workspace=tmp_path, redis_url="redis://127.0.0.1"))
 
     with pytest.raises(LegajoError, match="Workers do not serve Studio"):
-        launching.check(worker, "127.0.0.1", 2024, for_studio=True)
+        launch.check(worker, "127.0.0.1", 2024, for_studio=True)

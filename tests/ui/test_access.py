@@ -10,7 +10,7 @@ from tests.support.oidc import QUIET, oidc_provider, person, variables_for
 from tests.support.servers import free_port
 from tools.errors import LegajoError, NotAllowed
 from tools.settings import Settings
-from ui.app.launching import check
+from ui.app.launch import check
 
 OIDC = {"oidc_issuer": "http://127.0.0.1:1", "oidc_client_id": "legajo", "oidc_client_secret": "secret"}
 PUBLIC = {"public_url": "https://legajo.firm.example"}

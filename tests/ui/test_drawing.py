@@ -10,9 +10,9 @@ from legajo.configuration import SECTIONS
 from tools.context.pictures.shapes import Link, Node, Picture
 from tools.text.markdown import plain
 from ui.app import safe
-from ui.app.lanes import Drawing
-from ui.app.layout import spare_links
-from ui.app.pictures import stroke
+from ui.app.graph.drawing import Drawing
+from ui.app.graph.layout import spare_links
+from ui.app.graph.pictures import stroke
 from ui.app.settings.sections import LABELS
 
 URL = "https://elsewhere.example/x?secret=1"

@@ -7,7 +7,7 @@ from legajo import Legajo
 from tests.support.browser import Visitor, running_app
 from tools.settings import Settings
 from tools.storage.audit_log import KINDS
-from ui.app.audit_log import ACTIONS
+from ui.app.people.audit_log import ACTIONS
 
 
 @pytest.fixture(scope="module")

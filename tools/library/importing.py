@@ -16,7 +16,7 @@ from tools.library.mail_files import holds, rename
 from tools.library.origins import is_gone, printable
 from tools.library.report import Failure, ImportReport, Progress, copy_notice
 from tools.library.rereading import FileToImport, Rereader
-from tools.library.storing import BatchWriter, IncomingFile
+from tools.library.writer import BatchWriter, IncomingFile
 from tools.messages import EnglishText, Text
 from tools.readers.isolation import ReaderProcess
 from tools.readers.material import Material

@@ -80,7 +80,7 @@ class Embedders:
         import numpy as np
 
         from tools.models.embedder import spread_out
-        from tools.models.exported import exported_card
+        from tools.models.onnx_model import exported_card
 
         # Only the card is read, as loading the model would delay building the search arrays.
         card = exported_card("embedder", name, self._cache)
@@ -103,7 +103,7 @@ class Rerankers:
 
     def ready(self) -> "Reranker | None":
         """The reranker, if it loads. During a move to another embedder, preparing it is left to the move."""
-        from tools.models.exported import exported_folder
+        from tools.models.onnx_model import exported_folder
 
         is_prepared = exported_folder("reranker", self._name, self._cache).exists()
         if not is_prepared and self._embedders.stored() != self._embedders.chosen:

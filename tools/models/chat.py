@@ -27,10 +27,10 @@ if TYPE_CHECKING:
 __all__ = [
     "Model",
     "ModelError",
+    "ModelReply",
     "NoTools",
     "TooLong",
     "ToolCall",
-    "ModelReply",
     "count_tokens",
     "prompt_tokens",
 ]

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.models.exported import CORES, Batch, OnnxModel, load_exported
+from tools.models.onnx_model import CORES, Batch, OnnxModel, load_exported
 
 Vectors = NDArray[np.float32]
 

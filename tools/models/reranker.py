@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tools.models.exported import OnnxModel, Outputs, load_exported
+from tools.models.onnx_model import OnnxModel, Outputs, load_exported
 
 PAIRS_REMEMBERED = 5000
 QUESTION_CHARACTERS = 400

@@ -4,7 +4,7 @@ import shutil
 
 from tools.checks import Check
 from tools.messages import Text, joined
-from tools.readers.ocr import LANGUAGES, installed_languages
+from tools.readers.images.ocr import LANGUAGES, installed_languages
 from tools.readers.reading import has_llamaparse
 from tools.settings import Settings
 

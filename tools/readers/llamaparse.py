@@ -9,10 +9,10 @@ from llama_cloud import APIConnectionError, APIStatusError, LlamaCloud, PollingE
 
 from tools.messages import EnglishText, Text
 from tools.readers import progress
-from tools.readers.html import html_blocks
-from tools.readers.markdown import markdown_blocks
+from tools.readers.documents.metadata import describe
+from tools.readers.markup.html import html_blocks
+from tools.readers.markup.markdown import markdown_blocks
 from tools.readers.material import Block, Material
-from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions, Unreadable
 
 JOB_SECONDS = 900

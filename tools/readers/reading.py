@@ -8,9 +8,9 @@ from pkgutil import resolve_name
 
 from tools.errors import LegajoError
 from tools.messages import EnglishText, Text, joined
+from tools.readers.containers.zip_limits import nesting_level
 from tools.readers.material import Material
 from tools.readers.options import MAX_FILE_BYTES, MB, ReadOptions, Unreadable
-from tools.readers.packages import nesting_level
 
 _ReadFunction = Callable[[str, bytes, ReadOptions], list[Material]]
 
@@ -29,15 +29,15 @@ _READERS = {
         ".pptx": "office.slides:read_pptx",
         ".odt": "office.opendocument:read_odt",
         ".rtf": "office.rtf:read_rtf",
-        ".html .htm .xhtml": "web_page:read_html",
-        ".png .jpg .jpeg .tif .tiff .bmp .webp": "pictures:read_image",
+        ".html .htm .xhtml": "markup.web_page:read_html",
+        ".png .jpg .jpeg .tif .tiff .bmp .webp": "images.pictures:read_image",
         ".eml": "mail.mime:read_eml",
         ".mbox": "mail.mime:read_mbox",
         ".msg": "mail.outlook:read_msg",
-        ".p7m": "signed:read_signed",
+        ".p7m": "containers.signed:read_signed",
         ".vtt .srt": "chats.captions:read_captions",
         ".wav .mp3 .m4a .ogg .oga .opus .flac .aac .amr .wma": "chats.audio:read_audio",
-        ".zip": "archive:read_zip",
+        ".zip": "containers.archive:read_zip",
         ".csv .tsv .xlsx .xlsm .xls": "spreadsheets.text:read_spreadsheet",
     }.items()
     for suffix in suffixes.split()

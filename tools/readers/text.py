@@ -8,8 +8,8 @@ from tools.readers.chats.dialogue import is_dialogue, read_dialogue
 from tools.readers.chats.teams import meeting_transcript
 from tools.readers.chats.whatsapp import read_whatsapp
 from tools.readers.chats.zoom import read_zoom
+from tools.readers.documents.metadata import describe
 from tools.readers.material import Block, Material
-from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions
 from tools.text.decoding import decode
 
@@ -34,7 +34,7 @@ def read_text(name: str, data: bytes, options: ReadOptions) -> list[Material]:
 
 
 def read_markdown(name: str, data: bytes, options: ReadOptions) -> list[Material]:
-    from tools.readers.markdown import markdown_blocks
+    from tools.readers.markup.markdown import markdown_blocks
 
     text = text_of(data)
     front = _FRONT_MATTER.match(text)

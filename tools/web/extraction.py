@@ -12,11 +12,11 @@ from urllib.parse import unquote, urlsplit
 from tools.errors import LegajoError
 from tools.language.dates.written import Dated
 from tools.readers.characters import one_line
-from tools.readers.html import html_blocks
 from tools.readers.isolation import ReaderProcess
+from tools.readers.markup.html import html_blocks
+from tools.readers.markup.tree import Element
 from tools.readers.material import Block, Material
 from tools.readers.options import ReadOptions
-from tools.readers.tree import Element
 from tools.storage.workspace import Workspace
 from tools.text.decoding import decode
 from tools.web.download import Downloaded

@@ -8,14 +8,19 @@ import yaml
 
 from legajo.demo.firm import is_demo
 from tools.errors import LegajoError
-from ui.app import activity, clicks, graph_views, panels, people, safe, sidebar
-from ui.app.chat import asking, composer
+from ui.app import safe, sidebar
+from ui.app.activity import screen as activity
+from ui.app.chat import composer, turn_jobs
 from ui.app.chat import screen as chat
+from ui.app.components import clicks
+from ui.app.graph import screen as graph
 from ui.app.host import Host
 from ui.app.jobs import UNEXPECTED
+from ui.app.panels import dialog
+from ui.app.people import screen as people
 from ui.app.settings import model
 from ui.app.settings import screen as settings
-from ui.app.signing_in import identify
+from ui.app.sign_in.routes import identify
 from ui.app.sources import screen as sources
 from ui.app.visit import LANGUAGES, complain, explained, language, legajo, t, told
 
@@ -47,7 +52,7 @@ def draw(host: Host) -> None:
         state.screen, state.panel = screen.url_path, None
     thread = clicks.clicked("thread")
     if report := clicks.clicked("resume"):
-        thread = [asking.resume(report[0], st.query_params.get("thread"))]
+        thread = [turn_jobs.resume(report[0], st.query_params.get("thread"))]
     if thread is not None:
         state.click = state.panel = None
         composer.start_afresh()
@@ -67,7 +72,7 @@ def draw(host: Host) -> None:
             explain(error)
     with st.sidebar:
         sidebar.draw(host, screens if state.admin else screens[:-1])
-    panels.draw()
+    dialog.draw()
 
 
 def explain(error: Exception) -> bool:
@@ -93,7 +98,7 @@ def _screens() -> list[st.Page]:
     listed = [
         (_home, "chat", "Chat", "forum"),
         (sources.draw, "sources", t("Fuentes", "Sources"), "folder_open"),
-        (graph_views.draw, "graph", t("Grafo", "Graph"), "hub"),
+        (graph.draw, "graph", t("Grafo", "Graph"), "hub"),
         (activity.draw, "activity", t("Actividad", "Activity"), "history"),
         (settings.draw, "settings", t("Ajustes", "Settings"), "tune"),
         (people.draw, "people", t("Personas", "People"), "group"),

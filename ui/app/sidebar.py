@@ -5,13 +5,14 @@ import streamlit as st
 
 from legajo.demo.firm import is_demo
 from tools.scope import LOCAL_USER
-from ui.app import clicks, safe
+from ui.app import safe
 from ui.app.chat import composer
 from ui.app.chat import screen as chat
+from ui.app.components import clicks
+from ui.app.components.html_pieces import badge, quiet
+from ui.app.components.widgets import language_switch
 from ui.app.host import Host
-from ui.app.html_pieces import badge, quiet
 from ui.app.visit import explained, legajo, t
-from ui.app.widgets import language_switch
 
 THREADS_SHOWN = 30
 

@@ -12,7 +12,7 @@ from tools.errors import BadField, LegajoError
 from tools.messages import Text
 from tools.result import Language
 from ui.app import safe
-from ui.app.html_pieces import notice
+from ui.app.components.html_pieces import notice
 
 LANGUAGES = ("es", "en")
 

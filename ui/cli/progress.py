@@ -4,15 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.progress import Progress as Bar
-
 from tools.errors import LegajoError
-from tools.library.report import Progress
 from ui.cli.printing import note
 
 if TYPE_CHECKING:
     from legajo import Legajo
+    from tools.library.report import Progress
 
 
 def advance_move(legajo: "Legajo") -> None:
@@ -29,7 +26,10 @@ def advance_move(legajo: "Legajo") -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar() -> Iterator["Progress"]:
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
     console = Console(stderr=True)
     with Bar(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bar:
         task = bar.add_task("Starting", total=None)

@@ -16,7 +16,7 @@ from tools.settings import Settings
 from ui.server import studio
 from ui.server.gate import Gate, refusal
 from ui.server.host import acting_as, opened, thread_updater
-from ui.server.launching import RUNS_AT_ONCE
+from ui.server.launch import RUNS_AT_ONCE
 from ui.server.routes import router
 
 

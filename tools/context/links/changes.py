@@ -8,7 +8,7 @@ import numpy as np
 from tools.context.arrays.corpus import Fragment
 from tools.context.arrays.terms import Rows, sorted_union
 from tools.context.arrays.view import View
-from tools.context.links.edge import Edge
+from tools.context.links.weights import Edge
 from tools.language import clauses
 from tools.language.words import WORD, fold, forms_of
 from tools.timeline.parties import find_entities

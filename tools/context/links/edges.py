@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from tools.context.arrays.corpus import Fragment
 from tools.context.arrays.view import View
 from tools.context.links.changes import ChangeEdges
-from tools.context.links.edge import Edge, structural_weight
+from tools.context.links.weights import Edge, structural_weight
 from tools.context.settings import EdgeKind, GraphSettings
 from tools.language.identifiers import find_identifiers
 from tools.language.words import phrase_of

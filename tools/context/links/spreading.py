@@ -10,8 +10,8 @@ import numpy as np
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.links.changes import ChangeEdges
-from tools.context.links.edge import Edge, effective_weight, squash, temporal_relevance
 from tools.context.links.edges import edges_from
+from tools.context.links.weights import Edge, effective_weight, squash, temporal_relevance
 from tools.context.settings import EdgeKind, GraphSettings
 from tools.result import Intent
 

@@ -9,8 +9,8 @@ from tools.forms.form import Field, Values
 from tools.forms.understanding.assignment import FieldFit, assign
 from tools.forms.understanding.choices import find_choices, find_yes_or_no
 from tools.forms.understanding.corrections import apply_corrections
+from tools.forms.understanding.dates import anchored_date, find_dates_and_times
 from tools.forms.understanding.message import FormContext, Mention, Message
-from tools.forms.understanding.moments import anchored_date, find_dates_and_times
 from tools.forms.understanding.names import find_names
 from tools.forms.understanding.quantities import find_quantities
 from tools.forms.understanding.texts import find_named, find_phrases, find_shaped

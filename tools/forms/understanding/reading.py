@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from tools.forms.understanding.assignment import FieldFit
-from tools.forms.understanding.labelled import read_labelled
+from tools.forms.understanding.labelled_values import read_labelled
 from tools.forms.understanding.labels import labels_of
 from tools.forms.understanding.message import FormContext, Message, MessageWord
 from tools.forms.understanding.placing import FoundValues, place

@@ -10,8 +10,8 @@ import webvtt
 
 from tools.readers.characters import one_line, text_of
 from tools.readers.chats.dialogue import LONGEST_NAME, could_be_shown_name, is_field, is_proper_name
+from tools.readers.documents.metadata import describe, title_from_name
 from tools.readers.material import Block, Material, Message
-from tools.readers.metadata import describe, title_from_name
 from tools.readers.options import ReadOptions
 
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)? +([^<>]+)>")

@@ -15,8 +15,8 @@ from tools.readers.characters import one_line, text_of, tidy
 from tools.readers.chats.dialogue import read_dialogue
 from tools.readers.chats.slack import is_slack_day, is_slack_directory, slack_messages
 from tools.readers.chats.telegram import read_telegram, telegram_chats
+from tools.readers.documents.metadata import title_from_name, words_of_name
 from tools.readers.material import Material, Message
-from tools.readers.metadata import title_from_name, words_of_name
 from tools.readers.options import ReadOptions, Unreadable
 
 _KEYS = {

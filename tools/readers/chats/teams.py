@@ -20,8 +20,8 @@ from tools.readers.chats.captions import (
     with_speakers,
 )
 from tools.readers.chats.dialogue import LONGEST_NAME, could_be_shown_name, is_proper_name
+from tools.readers.documents.metadata import describe
 from tools.readers.material import Block, Material, Message
-from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions
 
 _CUE_TIME = r"\d\d?:\d\d?:\d\d?(?:[.,]\d{1,3})?"

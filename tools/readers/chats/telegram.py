@@ -10,10 +10,10 @@ from dateutil import parser
 
 from tools.readers.characters import one_line, tidy
 from tools.readers.chats.forwards import forwarded
-from tools.readers.html import element_blocks
+from tools.readers.markup.html import element_blocks
+from tools.readers.markup.tree import Element
 from tools.readers.material import Material, Message
 from tools.readers.options import ReadOptions
-from tools.readers.tree import Element
 
 _CHAT_TYPE = re.compile(r"\w+_(chat|group|supergroup|channel)|saved_messages")
 _OWN_FIELDS = {

@@ -11,8 +11,8 @@ from tools.language.dates.written import numeric_date, order_notice, written_dat
 from tools.language.words import fold
 from tools.messages import Text
 from tools.readers.characters import tidy
+from tools.readers.documents.metadata import words_of_name
 from tools.readers.material import Material, Message
-from tools.readers.metadata import words_of_name
 from tools.readers.options import ReadOptions
 
 _DATE = r"(?P<a>\d{1,4})[/.-] ?(?P<b>\d\d?)[/.-] ?(?P<c>\d{4}|\d\d?)(?:\.| ?[гр]\.)?"

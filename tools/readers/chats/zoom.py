@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from tools.language.dates.written import Dated, numeric_date
 from tools.readers.chats.captions import as_meeting, as_messages, cue_start
+from tools.readers.documents.metadata import describe
 from tools.readers.material import Material, Message
-from tools.readers.metadata import describe
 from tools.readers.options import ReadOptions
 
 _CLOCK = r"(?P<clock>(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d)"

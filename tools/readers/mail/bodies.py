@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from tools.readers.characters import tidy
-from tools.readers.html import element_blocks, parse_html
+from tools.readers.markup.html import element_blocks, parse_html
 from tools.readers.material import Block
 
 _MARKS = re.compile(r"<(?:s|strike|del|sup|input)[\s>]|line-through|vertical-align: ?super", re.IGNORECASE)

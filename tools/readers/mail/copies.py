@@ -11,7 +11,7 @@ from rapidfuzz.fuzz import partial_ratio
 from tools.language.detection import detect_language
 from tools.language.sentences import split_sentences
 from tools.language.words import words
-from tools.readers.marks import Aside, answered_lines
+from tools.readers.blocks.marks import Aside, answered_lines
 from tools.readers.material import Message
 from tools.text.asides import inner_text, is_aside
 

@@ -9,6 +9,7 @@ from mimetypes import guess_extension
 from tools.errors import LegajoError
 from tools.readers import progress
 from tools.readers.characters import one_line, text_of
+from tools.readers.containers.signed import signed_content
 from tools.readers.mail.bodies import has_marks, html_text, unflowed
 from tools.readers.mail.letter import Letter, decoded_header, header_time
 from tools.readers.mail.outlook import TNEF_SIGNATURE, unpack_winmail
@@ -16,7 +17,6 @@ from tools.readers.mail.threads import read_threads
 from tools.readers.material import Material
 from tools.readers.options import MAX_DEPTH, ReadOptions
 from tools.readers.reading import errors_named_after
-from tools.readers.signed import signed_content
 
 _ENVELOPE = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n|^From - ?.*\n", re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)

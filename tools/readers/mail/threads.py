@@ -5,12 +5,12 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from tools.messages import Text
-from tools.readers.enclosures import attach, read_enclosed
+from tools.readers.containers.attachments import attach, read_enclosed
+from tools.readers.documents.metadata import title_from_name
 from tools.readers.mail.copies import drop_repeated_quotations
 from tools.readers.mail.letter import Letter, people
-from tools.readers.mail.quoting import receivers_note, split_body
+from tools.readers.mail.quotations import receivers_note, split_body
 from tools.readers.material import MAIL, Material, Message
-from tools.readers.metadata import title_from_name
 from tools.readers.options import ReadOptions, Unreadable
 
 _NOTES = re.compile(r"(?:\n\[[^\n]*\])*\Z")

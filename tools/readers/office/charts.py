@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from tools.readers.blocks.tables import add_table
 from tools.readers.characters import one_line
+from tools.readers.markup.tree import Element
 from tools.readers.material import Block
-from tools.readers.tables import add_table
-from tools.readers.tree import Element
 
 # The parts of a number format that are no codes: literal text, colours and conditions.
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^][]*\]')

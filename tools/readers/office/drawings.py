@@ -4,13 +4,13 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tools.readers.embedded import EmbeddedObjects
+from tools.readers.blocks.merged_cells import CellSpan, whole_number
+from tools.readers.blocks.paragraphs import HIDDEN, STRUCK, Item, Look, live_text
+from tools.readers.images.embedded import EmbeddedObjects
+from tools.readers.markup.tree import Element, Markup, Role, roles, tag_of
 from tools.readers.material import Block
-from tools.readers.merged_cells import CellSpan, whole_number
 from tools.readers.office.charts import chart_blocks
 from tools.readers.office.parts import Part, R, skipping_damage
-from tools.readers.runs import HIDDEN, STRUCK, Item, Look, live_text
-from tools.readers.tree import Element, Markup, Role, roles, tag_of
 
 DRAWINGS = "blip imagedata chart relIds oleObj OLEObject objectEmbed control contentPart videoFile audioFile"
 

@@ -3,16 +3,25 @@
 import datetime as dt
 from zipfile import ZipFile
 
-from tools.readers.embedded import EmbeddedObjects
-from tools.readers.marked_document import marked_document
-from tools.readers.marks import Aside, tick
+from tools.readers.blocks.marks import Aside, tick
+from tools.readers.blocks.merged_cells import CellSpan, whole_number
+from tools.readers.blocks.paragraphs import (
+    HIDDEN,
+    STRUCK,
+    Item,
+    Look,
+    Paragraph,
+    blocks_of,
+    day_of,
+    live_text,
+)
+from tools.readers.blocks.tick_boxes import BLANK
+from tools.readers.containers.zip_limits import open_package, parse_xml
+from tools.readers.documents.marked_document import marked_document
+from tools.readers.images.embedded import EmbeddedObjects
+from tools.readers.markup.tree import Element, Markup, Role, roles, tag_of
 from tools.readers.material import Material
-from tools.readers.merged_cells import CellSpan, whole_number
 from tools.readers.options import ReadOptions, Unreadable
-from tools.readers.packages import open_package, parse_xml
-from tools.readers.runs import HIDDEN, STRUCK, Item, Look, Paragraph, blocks_of, day_of, live_text
-from tools.readers.tick_boxes import BLANK
-from tools.readers.tree import Element, Markup, Role, roles, tag_of
 
 _DEEPEST_STYLE = 10
 

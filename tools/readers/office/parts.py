@@ -9,9 +9,9 @@ from functools import cached_property
 from urllib.parse import unquote
 from zipfile import BadZipFile, ZipFile
 
-from tools.readers.embedded import EmbeddedObjects
-from tools.readers.packages import open_package, parse_xml
-from tools.readers.tree import Element
+from tools.readers.containers.zip_limits import open_package, parse_xml
+from tools.readers.images.embedded import EmbeddedObjects
+from tools.readers.markup.tree import Element
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"

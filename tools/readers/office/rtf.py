@@ -9,16 +9,16 @@ from dataclasses import dataclass, field, replace
 
 from striprtf.striprtf import charset_map, destinations, specialchars
 
+from tools.readers.blocks.marks import Aside, tick
+from tools.readers.blocks.paragraphs import HIDDEN, STRUCK, Item, Look, blocks_of, live_text, set_aside
+from tools.readers.blocks.tick_boxes import BLANK, UNKNOWN
 from tools.readers.characters import text_of
-from tools.readers.embedded import EmbeddedObjects
-from tools.readers.marked_document import marked_document
-from tools.readers.marks import Aside, tick
+from tools.readers.documents.marked_document import marked_document
+from tools.readers.images.embedded import EmbeddedObjects
 from tools.readers.material import Material
-from tools.readers.office.numbering import spell_number
 from tools.readers.office.rtf_story import Story
+from tools.readers.office.word_numbering import spell_number
 from tools.readers.options import ReadOptions
-from tools.readers.runs import HIDDEN, STRUCK, Item, Look, blocks_of, live_text, set_aside
-from tools.readers.tick_boxes import BLANK, UNKNOWN
 
 _TOKEN = re.compile(
     r"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|(?P<bytes>(?:\\'[0-9a-fA-F]{2})++)"

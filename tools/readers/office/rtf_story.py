@@ -1,8 +1,8 @@
 """Paragraphs and tables from RTF, which has no tree: each is known by the control word that ends it."""
 
+from tools.readers.blocks.merged_cells import CellSpan, TableCell, add_merged_table
+from tools.readers.blocks.paragraphs import Item, Paragraph
 from tools.readers.material import Block
-from tools.readers.merged_cells import CellSpan, TableCell, add_merged_table
-from tools.readers.runs import Item, Paragraph
 from tools.readers.text import text_blocks
 
 

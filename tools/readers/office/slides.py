@@ -4,15 +4,24 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from tools.readers.embedded import EmbeddedObjects
-from tools.readers.marked_document import marked_document
-from tools.readers.marks import Aside
+from tools.readers.blocks.marks import Aside
+from tools.readers.blocks.paragraphs import (
+    HIDDEN,
+    PLAIN,
+    Item,
+    Look,
+    blocks_of,
+    day_of,
+    language_of,
+    live_text,
+)
+from tools.readers.documents.marked_document import marked_document
+from tools.readers.images.embedded import EmbeddedObjects
+from tools.readers.markup.tree import Element, Role
 from tools.readers.material import Material
 from tools.readers.office.drawings import DrawingText, is_true
 from tools.readers.office.parts import Part, R, skipping_damage
 from tools.readers.options import ReadOptions
-from tools.readers.runs import HIDDEN, PLAIN, Item, Look, blocks_of, day_of, language_of, live_text
-from tools.readers.tree import Element, Role
 
 _Place = tuple[int, int]
 """A shape's distance from the top of the slide, and from its left."""

@@ -6,23 +6,23 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from tools.readers.blocks.marks import Aside
+from tools.readers.blocks.merged_cells import CellSpan, whole_number
+from tools.readers.blocks.paragraphs import Item, Look, Paragraph, blocks_of, day_of, live_text
+from tools.readers.blocks.tick_boxes import UNKNOWN
 from tools.readers.chats.teams import meeting_transcript
-from tools.readers.embedded import EmbeddedObjects
-from tools.readers.enclosures import read_enclosed
-from tools.readers.html import html_blocks
-from tools.readers.marked_document import marked_document
-from tools.readers.marks import Aside
+from tools.readers.containers.attachments import read_enclosed
+from tools.readers.documents.marked_document import marked_document
+from tools.readers.images.embedded import EmbeddedObjects
+from tools.readers.markup.html import html_blocks
+from tools.readers.markup.tree import Element, Role, roles, tag_of
 from tools.readers.material import Block, Material
-from tools.readers.merged_cells import CellSpan, whole_number
 from tools.readers.office.drawings import DRAWINGS, OfficeMarkup, is_true
-from tools.readers.office.numbering import Numbering, spell_number
 from tools.readers.office.parts import Part, R, W, skipping_damage
 from tools.readers.office.word_forms import prompts_in, spell_out_fields
+from tools.readers.office.word_numbering import Numbering, spell_number
 from tools.readers.office.word_styles import Styles, value_of
 from tools.readers.options import ReadOptions
-from tools.readers.runs import Item, Look, Paragraph, blocks_of, day_of, live_text
-from tools.readers.tick_boxes import UNKNOWN
-from tools.readers.tree import Element, Role, roles, tag_of
 from tools.text.asides import Kind
 
 _CHANGES: dict[str, Kind] = {"ins": "inserted", "del": "deleted"}

@@ -2,13 +2,13 @@
 
 from itertools import islice
 
-from tools.readers.marks import tick
-from tools.readers.merged_cells import whole_number
+from tools.readers.blocks.marks import tick
+from tools.readers.blocks.merged_cells import whole_number
+from tools.readers.blocks.tick_boxes import BLANK
+from tools.readers.markup.tree import Element
 from tools.readers.office.drawings import is_true
 from tools.readers.office.parts import W
 from tools.readers.office.word_styles import is_on, value_of
-from tools.readers.tick_boxes import BLANK
-from tools.readers.tree import Element
 
 _W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 

@@ -2,9 +2,9 @@
 
 import re
 
+from tools.readers.blocks.paragraphs import HIDDEN, STRUCK, Look
+from tools.readers.markup.tree import Element
 from tools.readers.office.parts import W
-from tools.readers.runs import HIDDEN, STRUCK, Look
-from tools.readers.tree import Element
 
 _Settings = dict[str, str]
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from tools.readers.blocks.marks import Aside, tick
 from tools.readers.characters import one_line
-from tools.readers.marks import Aside, tick
 from tools.readers.pdf.geometry import Box, Frame
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
@@ -115,7 +115,7 @@ def _contents(annotation: _Handle) -> str:
     plain, rich = _entry(annotation, "Contents"), _entry(annotation, "RC")
     if plain or not rich:
         return plain
-    from tools.readers.html import html_blocks  # Slow to import, and seldom needed.
+    from tools.readers.markup.html import html_blocks  # Slow to import, and seldom needed.
 
     return " ".join(block.text for block in html_blocks(rich))
 

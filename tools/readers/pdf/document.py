@@ -6,9 +6,9 @@ from itertools import groupby, islice
 from tools.language.detection import detect_language
 from tools.messages import Text, joined
 from tools.readers import progress
+from tools.readers.documents.metadata import describe
+from tools.readers.images.ocr import Scanner, installed_languages, why_unread
 from tools.readers.material import Material
-from tools.readers.metadata import describe
-from tools.readers.ocr import Scanner, installed_languages, why_unread
 from tools.readers.options import ReadOptions, Unreadable
 from tools.readers.pdf.annotations import Remark
 from tools.readers.pdf.engine import opened

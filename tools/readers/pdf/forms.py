@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise, product
 
-from tools.readers.marks import tick
+from tools.readers.blocks.marks import tick
 from tools.readers.pdf.annotations import Field
 from tools.readers.pdf.geometry import Box
 from tools.readers.pdf.pieces import TICKS, Piece

@@ -7,9 +7,9 @@ from itertools import accumulate, chain, groupby, pairwise
 from typing import NamedTuple
 
 from tools.readers.material import Block
-from tools.readers.pdf.grid import table_texts
 from tools.readers.pdf.lines import Line, unwrapped
-from tools.readers.pdf.rows import find_tables, is_title_with_unit
+from tools.readers.pdf.table_columns import table_texts
+from tools.readers.pdf.tables import find_tables, is_title_with_unit
 
 _HEADING_CHARS = 130
 _CAPTION_CHARS = 300

@@ -7,8 +7,8 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from tools.readers.blocks.marks import raised
 from tools.readers.characters import one_line
-from tools.readers.marks import raised
 from tools.readers.pdf.pieces import TICKS, Piece
 
 _BROKEN_WORD = re.compile(r"[a-záéíóúñ]- [a-záéíóúñ]")

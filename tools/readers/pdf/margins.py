@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tools.readers.pdf.lines import Line
-from tools.readers.pdf.rows import has_amounts
+from tools.readers.pdf.tables import has_amounts
 
 _PAGE_WORD = r"\b(?:p[aá]g(?:e|ina)?\.?|p\.|folio|hoja) ?"
 _NUMBER = r"(?P<label>(?:[A-Z]-)?(?P<n>\d{1,4}))"

@@ -6,14 +6,14 @@ from itertools import groupby
 
 import pypdfium2 as pdfium
 
+from tools.readers.blocks.marks import Aside
 from tools.readers.characters import one_line
-from tools.readers.marks import Aside
 from tools.readers.pdf.annotations import Annotations, Remark, annotations_of, flatten_stamps
-from tools.readers.pdf.columns import in_reading_order
 from tools.readers.pdf.forms import drawn_ticks, field_pieces, with_ticks_first
 from tools.readers.pdf.geometry import Box
 from tools.readers.pdf.lines import Line, cells_of, in_rows
 from tools.readers.pdf.pieces import Characters, Piece
+from tools.readers.pdf.reading_order import in_reading_order
 from tools.readers.pdf.remarks import comments_on, struck_text
 from tools.readers.pdf.scans import Scans, is_unmapped
 from tools.readers.pdf.shapes import Shapes, shapes_of

@@ -13,7 +13,7 @@ from operator import attrgetter
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from tools.readers.marks import tick
+from tools.readers.blocks.marks import tick
 from tools.readers.pdf import engine
 from tools.readers.pdf.geometry import Box, Frame
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from tools.readers.marks import Aside
+from tools.readers.blocks.marks import Aside
 from tools.readers.material import Block
 from tools.readers.pdf.annotations import Remark
 from tools.readers.pdf.geometry import Box

@@ -10,7 +10,7 @@ import pypdfium2.raw as raw
 from PIL import Image, ImageChops, ImageDraw
 
 from tools.language.words import words
-from tools.readers.ocr import LONGEST_SIDE, Scanner
+from tools.readers.images.ocr import LONGEST_SIDE, Scanner
 from tools.readers.pdf.geometry import Box, Frame
 from tools.readers.pdf.lines import Line
 from tools.readers.pdf.pieces import Characters, Piece

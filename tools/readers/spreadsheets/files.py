@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tools.readers.characters import text_of
-from tools.readers.metadata import words_of_name
-from tools.readers.packages import OLE_SIGNATURE
+from tools.readers.containers.zip_limits import OLE_SIGNATURE
+from tools.readers.documents.metadata import words_of_name
 from tools.readers.reading import suffix_of
 from tools.readers.spreadsheets.grids import Book
 

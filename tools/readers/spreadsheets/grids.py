@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tools.messages import figure
 from tools.readers import progress
-from tools.readers.marks import Aside, raised
+from tools.readers.blocks.marks import Aside, raised
 from tools.readers.options import MAX_CELLS, Unreadable
 from tools.readers.spreadsheets.formats import Formatted, written
 

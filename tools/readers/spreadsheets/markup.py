@@ -7,13 +7,13 @@ from itertools import count, islice
 
 from openpyxl.utils import get_column_letter
 
-from tools.readers.html import parse_html
-from tools.readers.marks import Aside
-from tools.readers.packages import parse_xml
+from tools.readers.blocks.marks import Aside
+from tools.readers.containers.zip_limits import parse_xml
+from tools.readers.markup.html import parse_html
+from tools.readers.markup.tree import Element, tag_of
 from tools.readers.spreadsheets.formats import EPOCH, Formatted, formatted
 from tools.readers.spreadsheets.formulas import summed_from
 from tools.readers.spreadsheets.grids import Book, Font, Grid, Place, Runs, check_size, put
-from tools.readers.tree import Element, tag_of
 
 _WIDEST = 1000
 _INVISIBLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)

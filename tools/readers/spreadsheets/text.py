@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tools.messages import Text, say
+from tools.readers.blocks.marks import Aside
+from tools.readers.blocks.tables import row_text
 from tools.readers.characters import tidy
-from tools.readers.marks import Aside
+from tools.readers.documents.metadata import describe, title_from_name
 from tools.readers.material import Block, Material
-from tools.readers.metadata import describe, title_from_name
 from tools.readers.options import ReadOptions
 from tools.readers.spreadsheets.cells import is_word
 from tools.readers.spreadsheets.files import read_book
@@ -17,7 +18,6 @@ from tools.readers.spreadsheets.formats import written
 from tools.readers.spreadsheets.grids import Book, Grid
 from tools.readers.spreadsheets.heads import Row
 from tools.readers.spreadsheets.tables import Table, language_of_book, tables_of
-from tools.readers.tables import row_text
 from tools.result import Language
 
 _LABEL_COLUMNS = 10
@@ -31,7 +31,7 @@ def read_spreadsheet(name: str, data: bytes, options: ReadOptions) -> list[Mater
     material.blocks = []
     pictures = None
     if book.pictures or any(isinstance(one, bytes) for grid, _ in sheets for one in grid.drawings):
-        from tools.readers.pictures import PastedPictures  # Slow to import, and seldom needed.
+        from tools.readers.images.pictures import PastedPictures  # Slow to import, and seldom needed.
 
         pictures = PastedPictures()
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import xlrd
 
-from tools.readers.marks import Aside
+from tools.readers.blocks.marks import Aside
 from tools.readers.spreadsheets.formats import EPOCH, EPOCH_1904, Formatted, formatted
 from tools.readers.spreadsheets.grids import Book, Font, Grid, Runs
 

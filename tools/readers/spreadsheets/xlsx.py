@@ -15,13 +15,13 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import from_ISO8601, to_excel
 from openpyxl.utils.escape import unescape
 
+from tools.readers.blocks.marks import Aside, raised
 from tools.readers.characters import tidy
-from tools.readers.marks import Aside, raised
-from tools.readers.packages import open_package, parse_xml
+from tools.readers.containers.zip_limits import open_package, parse_xml
+from tools.readers.markup.tree import Element, tag_of
 from tools.readers.spreadsheets.formats import EPOCH, EPOCH_1904, Formatted, formatted
 from tools.readers.spreadsheets.formulas import summed_from
 from tools.readers.spreadsheets.grids import Book, Font, Grid, Place, Runs, places, put
-from tools.readers.tree import Element, tag_of
 
 _YES = ("1", "true")
 _LAST_COLUMN = 16384

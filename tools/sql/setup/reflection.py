@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError, NoSuchTableError, SAWarning, Unreflectabl
 
 from tools.language.words import stem
 from tools.sql.catalog import Column, Database, Link, Survey, Table, name_words
-from tools.sql.setup.catalogues import (
+from tools.sql.setup.system_tables import (
     complete_postgres,
     duckdb_tables,
     follow_views,

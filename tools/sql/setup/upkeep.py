@@ -20,8 +20,8 @@ from tools.sql.failures import Unreachable
 from tools.sql.queries.engines import as_unreachable, connect
 from tools.sql.queries.sessions import FIXED_OFFSET
 from tools.sql.registry import DatabaseRegistry
-from tools.sql.setup.catalogues import sample_undeclared_text
 from tools.sql.setup.reflection import reflect
+from tools.sql.setup.system_tables import sample_undeclared_text
 from tools.sql.table_choice.meanings import TableMeanings
 from tools.sql.values.index import SCAN_SECONDS, build_index, index_folder
 from tools.storage import audit

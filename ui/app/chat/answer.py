@@ -9,12 +9,15 @@ from tools.result import Evidence, SqlPart, Working
 from tools.storage.threads import PastTurn
 from tools.task import BUTTONS
 from tools.text.markdown import plain
-from ui.app import clicks, pictures, reports, safe
+from ui.app import safe
 from ui.app.chat import trace
-from ui.app.html_pieces import icon, notice
-from ui.app.passages import standing_badge, whereabouts
+from ui.app.components import clicks
+from ui.app.components.html_pieces import icon, notice
+from ui.app.components.widgets import download
+from ui.app.graph import pictures
+from ui.app.panels import reports
+from ui.app.panels.passages import standing_badge, whereabouts
 from ui.app.visit import done, explained, language, legajo, t
-from ui.app.widgets import download
 from ui.app.wording import count, database_name
 
 ROWS_IN_ANSWER = 25

@@ -9,10 +9,10 @@ import streamlit as st
 
 from tools.readers.reading import SUFFIXES
 from tools.task import Filters
-from ui.app import clicks
-from ui.app.chat import asking
+from ui.app.chat import turn_jobs
+from ui.app.components import clicks
+from ui.app.components.widgets import MOST_CHOICES, limit_to_collections
 from ui.app.visit import explained, language, legajo, t
-from ui.app.widgets import MOST_CHOICES, limit_to_collections
 
 SCRIPT = files(__package__).joinpath("unsent.js").read_text()
 AUTOMATIC = ""
@@ -68,7 +68,7 @@ def _send(message: str, files: Sequence[tuple[str, bytes]] = ()) -> None:
     state, own = st.session_state, _own_keys()
     agent = state.get(_key("agent")) or None
     outline = state.get(_key("outline")) if agent == "web" else None
-    asking.send(message, files, agent=agent, outline=outline, filters=Filters(**_chosen_filters()))
+    turn_jobs.send(message, files, agent=agent, outline=outline, filters=Filters(**_chosen_filters()))
     state.choices_by_thread[st.query_params["thread"]] = own
     if outline:
         # Reset the agent and outline: the next message is about this report, and must not start another.

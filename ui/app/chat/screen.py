@@ -14,11 +14,12 @@ from tools.models.setup import what_a_model_adds
 from tools.scope import private_collection
 from tools.storage.threads import PastTurn
 from tools.task import BUTTONS
-from ui.app import clicks, safe
-from ui.app.chat import answer, asking, composer, shown, trace, waiting
-from ui.app.html_pieces import notice, quiet
+from ui.app import safe
+from ui.app.chat import answer, card_state, cards, composer, trace, turn_jobs
+from ui.app.components import clicks
+from ui.app.components.html_pieces import notice, quiet
+from ui.app.components.widgets import MOST_CHOICES, confirmed, download
 from ui.app.visit import done, explained, language, legajo, t, told
-from ui.app.widgets import MOST_CHOICES, confirmed, download
 from ui.app.wording import agent_names, collection_name, moment, number
 
 TURNS_AT_FIRST = 20
@@ -33,7 +34,7 @@ def draw() -> None:
     composer.draw()
     thread = st.query_params.get("thread")
     # Read once, before the turns: a job that ends in between is then drawn live once more, and not missed.
-    jobs = [(job, job.running) for job in asking.of_thread(thread)]
+    jobs = [(job, job.running) for job in turn_jobs.of_thread(thread)]
     refused = [job.state for job, running in jobs if not running and job.error and job.state.typed]
     with st.bottom:
         composer.keep_unsent({one.id: one.message for one in refused})
@@ -62,14 +63,14 @@ def draw() -> None:
     if unanswered:
         _unanswered(unanswered)
     if running:
-        shown.remember(None)
+        card_state.remember(None)
         with st.container(key="live"):
             _live(thread, sum(running for _, running in jobs))
     elif turns and turns[-1].result.pending:
         with explained():
-            waiting.draw(turns[-1].result.pending)
+            cards.draw(turns[-1].result.pending)
     else:
-        shown.remember(None)
+        card_state.remember(None)
     return None
 
 
@@ -78,7 +79,7 @@ def title_of(thread: Thread) -> str:
     if thread.withheld:
         withheld = t("Primer mensaje retirado", "First message withheld")
         return f"{withheld} · {moment(thread.updated)}"
-    begun = (job.state.message for job in asking.of_thread(thread.id))
+    begun = (job.state.message for job in turn_jobs.of_thread(thread.id))
     return thread.title if thread.title != "…" else next(begun, "") or t("Sin título", "Untitled")
 
 
@@ -102,7 +103,7 @@ def _heading(thread: Thread) -> None:
             gone = t("La conversación se borra para siempre.", "The thread is deleted for good.")
             if confirmed(t("Borrar", "Delete"), gone, thread.id):
                 threads.delete(thread.id)
-                asking.of_thread(thread.id).clear()
+                turn_jobs.of_thread(thread.id).clear()
                 st.query_params.clear()
                 done(t("Conversación borrada.", "Thread deleted."))
 
@@ -150,7 +151,7 @@ def _history(turns: Sequence[PastTurn]) -> None:
 
 @st.fragment(run_every=REDRAW_SECONDS)
 def _live(thread: str, expected: int) -> None:
-    running = [job.state for job in asking.of_thread(thread) if job.running]
+    running = [job.state for job in turn_jobs.of_thread(thread) if job.running]
     described = None if running else _described(thread)
     if len(running) != expected or not (running or (described and described.running)):
         st.rerun()
@@ -187,7 +188,7 @@ def _working(doing: str, stop: Callable[[], object], key: str) -> None:
 
 def _welcome() -> None:
     st.session_state.pop("opened_thread", None)
-    shown.remember(None)
+    card_state.remember(None)
     sources = legajo().sources.latest(2)
     purpose = t(
         "Respondo con citas de tus documentos y conversaciones, consulto tus bases de datos, investigo en la"

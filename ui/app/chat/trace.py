@@ -7,7 +7,7 @@ import htpy as h
 from tools.language.dates.spelling import spell_window
 from tools.result import Result, Window
 from tools.turn import TraceEvent
-from ui.app.html_pieces import badge
+from ui.app.components.html_pieces import badge
 from ui.app.visit import language, t
 from ui.app.wording import count, number
 

@@ -8,7 +8,7 @@ from legajo.databases import DatabaseInfo
 from tools.errors import LegajoError
 from tools.messages import Text
 from tools.sql.catalog import Limits
-from ui.app.edits import Edits
+from ui.app.components.edits import Edits
 from ui.app.visit import t
 
 

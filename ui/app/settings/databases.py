@@ -11,12 +11,13 @@ from legajo.databases import DatabaseInfo
 from tools.errors import LegajoError
 from tools.scope import DEFAULT_COLLECTION
 from tools.sql.catalog import Limits
-from ui.app import clicks, safe
-from ui.app.edits import Edits
-from ui.app.html_pieces import badge, empty, notice, quiet
+from ui.app import safe
+from ui.app.components import clicks
+from ui.app.components.edits import Edits
+from ui.app.components.html_pieces import badge, empty, notice, quiet
+from ui.app.components.widgets import confirmed, editable_collections, paged, tabs
 from ui.app.settings import database_limits
 from ui.app.visit import done, explained, legajo, t, told
-from ui.app.widgets import confirmed, editable_collections, paged, tabs
 from ui.app.wording import collection_name, count, database_name
 
 PREVIEW = "database_preview"

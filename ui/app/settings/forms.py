@@ -5,10 +5,11 @@ import json
 import streamlit as st
 
 from legajo.forms import FormSummary
-from ui.app import safe, submissions
-from ui.app.html_pieces import empty, notice, quiet
+from ui.app import safe
+from ui.app.activity import submissions
+from ui.app.components.html_pieces import empty, notice, quiet
+from ui.app.components.widgets import choose_collection, confirmed, download, editable_collections
 from ui.app.visit import complain, done, explained, language, legajo, t
-from ui.app.widgets import choose_collection, confirmed, download, editable_collections
 from ui.app.wording import collection_name, count
 
 

@@ -5,8 +5,8 @@ import streamlit as st
 
 from tools.context.question.glossary import OWN, Glossary, packs
 from ui.app import safe
-from ui.app.edits import Edits
-from ui.app.html_pieces import quiet
+from ui.app.components.edits import Edits
+from ui.app.components.html_pieces import quiet
 from ui.app.visit import done, legajo, t
 from ui.app.wording import name_of, number
 

@@ -15,7 +15,7 @@ from tools.models.providers import PROVIDERS, Provider
 from tools.models.setup import STAYS_HERE, nowhere_to_keep, what_a_model_adds, what_leaves
 from tools.stopping import Stopped
 from ui.app import jobs, safe
-from ui.app.html_pieces import badge, heading, notice, quiet, table
+from ui.app.components.html_pieces import badge, heading, notice, quiet, table
 from ui.app.settings import sections
 from ui.app.visit import done, explained, language, legajo, t, told
 from ui.app.wording import number

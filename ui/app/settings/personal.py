@@ -5,10 +5,10 @@ import streamlit as st
 
 from tools.web.outlines import Outline
 from ui.app import safe
-from ui.app.edits import Edits
-from ui.app.html_pieces import empty, notice, quiet
+from ui.app.components.edits import Edits
+from ui.app.components.html_pieces import empty, notice, quiet
+from ui.app.components.widgets import confirmed
 from ui.app.visit import done, explained, language, legajo, t
-from ui.app.widgets import confirmed
 from ui.app.wording import moment
 
 

@@ -7,10 +7,10 @@ from legajo.configuration import ServerLimits
 from tools.storage.preferences import Region
 from tools.web.settings import WebSettings
 from ui.app import safe
-from ui.app.html_pieces import badge, heading, quiet, table
+from ui.app.components.html_pieces import badge, heading, quiet, table
+from ui.app.components.widgets import tabs
 from ui.app.settings import databases, forms, glossary, model, personal, sections
 from ui.app.visit import legajo, t, told
-from ui.app.widgets import tabs
 
 
 def draw() -> None:

@@ -9,10 +9,10 @@ import yaml
 
 from tools.storage.preferences import Region, Section
 from ui.app import safe
-from ui.app.edits import Edits
-from ui.app.html_pieces import quiet
+from ui.app.components.edits import Edits
+from ui.app.components.html_pieces import quiet
+from ui.app.components.widgets import grid
 from ui.app.visit import LANGUAGES, done, explained, language, legajo, t
-from ui.app.widgets import grid
 from ui.app.wording import name_of
 
 LABELS = yaml.safe_load(files(__package__).joinpath("labels.yaml").read_text(encoding="utf-8"))

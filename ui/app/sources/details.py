@@ -5,13 +5,14 @@ from functools import partial
 import htpy as h
 import streamlit as st
 
-from ui.app import clicks, safe
-from ui.app.html_pieces import notice, quiet
-from ui.app.passages import paged_reading
-from ui.app.sources import correcting, versions
+from ui.app import safe
+from ui.app.components import clicks
+from ui.app.components.html_pieces import notice, quiet
+from ui.app.components.widgets import confirmed, tabs
+from ui.app.panels.passages import paged_reading
+from ui.app.sources import corrections, versions
 from ui.app.sources.screen import length
 from ui.app.visit import done, legajo, t, told
-from ui.app.widgets import confirmed, tabs
 from ui.app.wording import collection_name, day, name_of
 
 
@@ -52,6 +53,6 @@ def draw(source_id: str) -> None:
         t("Texto", "Text"): lambda: paged_reading(f"part-{source.id}", sources.read(source.id)),
         t("Editar", "Edit"): written and partial(versions.edit, source, written),
         t("Versiones", "Versions"): partial(versions.draw, source, history, editable),
-        t("Corregir", "Correct"): editable and partial(correcting.draw, source),
+        t("Corregir", "Correct"): editable and partial(corrections.draw, source),
     }
     tabs(f"details-{source.id}", {label: view for label, view in views.items() if view})

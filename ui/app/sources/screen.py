@@ -5,12 +5,13 @@ import streamlit as st
 
 from tools.library.catalogue import Source
 from tools.task import Filters
-from ui.app import clicks, safe
-from ui.app.html_pieces import badge, empty, heading, icon, notice, quiet, table
-from ui.app.passages import whereabouts
-from ui.app.sources import adding
+from ui.app import safe
+from ui.app.components import clicks
+from ui.app.components.html_pieces import badge, empty, heading, icon, notice, quiet, table
+from ui.app.components.widgets import PAGE, page_start, tabs
+from ui.app.panels.passages import whereabouts
+from ui.app.sources import uploads
 from ui.app.visit import legajo, t
-from ui.app.widgets import PAGE, page_start, tabs
 from ui.app.wording import collection_name, count, day
 
 PASSAGES_SHOWN = 8
@@ -27,13 +28,13 @@ def draw() -> None:
         "sources-tab",
         {
             t("Biblioteca", "Library"): _library,
-            t("Subir archivos", "Upload files"): adding.upload,
-            t("Escribir una conversación", "Write a conversation"): adding.write,
+            t("Subir archivos", "Upload files"): uploads.upload,
+            t("Escribir una conversación", "Write a conversation"): uploads.write,
         },
     )
     # The progress is drawn last, as it waits for a workspace that is still loading.
     with above:
-        adding.progress()
+        uploads.progress()
 
 
 def _library() -> None:

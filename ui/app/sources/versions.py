@@ -7,13 +7,14 @@ import streamlit as st
 
 from tools.library.catalogue import Source
 from tools.library.history import Version
-from ui.app import clicks, safe
-from ui.app.edits import Edits
-from ui.app.html_pieces import badge, quiet, table
-from ui.app.passages import paged_reading
-from ui.app.sources.adding import TRANSCRIPT_LABEL, outcome
+from ui.app import safe
+from ui.app.components import clicks
+from ui.app.components.edits import Edits
+from ui.app.components.html_pieces import badge, quiet, table
+from ui.app.components.widgets import download, page_start
+from ui.app.panels.passages import paged_reading
+from ui.app.sources.uploads import TRANSCRIPT_LABEL, outcome
 from ui.app.visit import complain, done, explained, legajo, t, told
-from ui.app.widgets import download, page_start
 from ui.app.wording import count, moment
 
 VERSIONS_SHOWN = 8

@@ -21,11 +21,11 @@ from ui.cli.printing import note
 def serve(port: int, host: str, for_studio: bool, verbose: bool, workspace: Path | None) -> None:
     """Run the LangGraph server API. With LEGAJO_REDIS_URL, run one of several workers."""
     from legajo import Legajo
-    from ui.server import launching, studio
+    from ui.server import launch, studio
 
     legajo = Legajo.open(read_settings(workspace))
     for_studio = for_studio or studio.is_on(legajo.settings)
-    address = launching.check(legajo, host, port, for_studio)
+    address = launch.check(legajo, host, port, for_studio)
     who = "It needs a token." if legajo.accounts.users_exist() else "With no users, it needs no token."
     note(f"Starting the graph `legajo` at {address}. {who} Ctrl+C stops it.")
     if for_studio:
@@ -35,7 +35,7 @@ def serve(port: int, host: str, for_studio: bool, verbose: bool, workspace: Path
             note("In Studio's connection settings, add the header `Authorization` with `Bearer TOKEN`.")
     for chatty in ("langgraph_api", "langgraph_runtime_inmem"):
         logging.getLogger(chatty).setLevel("INFO" if verbose else "ERROR")
-    environment, run = launching.plan(legajo, host, port)
+    environment, run = launch.plan(legajo, host, port)
     legajo.close()
     os.environ.update(environment, LOG_LEVEL="INFO" if verbose else "WARNING")
     run()

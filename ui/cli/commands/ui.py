@@ -32,8 +32,8 @@ def ui(port: int, host: str, no_browser: bool, workspace: Path | None) -> None:
 
 def open_app(legajo: "Legajo", own: "Settings", host: str, port: int, no_browser: bool) -> None:
     """Run the app until it is stopped. `own` is the user's workspace, which can be opened from the demo."""
-    from ui.app import launching
+    from ui.app import launch
 
-    url = launching.check(legajo, host, port)
+    url = launch.check(legajo, host, port)
     note(f"Legajo is at {url}. Ctrl+C stops it.")
-    launching.run(legajo, own, host, port, url, open_browser=not no_browser)
+    launch.run(legajo, own, host, port, url, open_browser=not no_browser)

@@ -1,0 +1,1 @@
+"""Building blocks of text for any format: paragraphs, tables, asides and tick boxes."""

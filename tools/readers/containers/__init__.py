@@ -1,0 +1,1 @@
+"""Files inside files: zip archives, attachments and signed wrappers."""

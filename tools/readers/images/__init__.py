@@ -1,0 +1,1 @@
+"""OCR, image files, and the pictures and objects embedded in documents."""

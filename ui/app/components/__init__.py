@@ -1,0 +1,1 @@
+"""The widgets and pieces of HTML that the screens share."""

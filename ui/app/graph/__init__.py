@@ -1,0 +1,1 @@
+"""The graph screen, and the pictures that answers share with it."""

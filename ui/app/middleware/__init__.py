@@ -1,0 +1,1 @@
+"""What every request and socket message passes before Streamlit."""

@@ -1,0 +1,1 @@
+"""The panels that slide over a screen."""

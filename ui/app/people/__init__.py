@@ -1,0 +1,1 @@
+"""The people screen, for administrators."""

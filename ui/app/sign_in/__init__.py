@@ -1,0 +1,1 @@
+"""Signing in and out, on plain pages outside Streamlit."""
