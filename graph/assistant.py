@@ -105,8 +105,7 @@ def read_request(state: State) -> TurnRequest:
         options |= {"id": str(uuid.uuid4()), "message": BUTTONS.get(str(decision.get("action")), "?")}
     else:
         raise LegajoError(
-            es="El mensaje está vacío. Escribe una pregunta.",
-            en="The message is empty. Write a question.",
+            "The message is empty. Write a question.",
             cli="The input has no new message. End `messages` with one from the user.",
         )
     try:
@@ -114,8 +113,7 @@ def read_request(state: State) -> TurnRequest:
     except ValidationError as error:
         place, cause = first_fault(error)
         raise LegajoError(
-            es="No se puede enviar este mensaje: {cause}.",
-            en="This message cannot be sent: {cause}.",
+            "This message cannot be sent: {cause}.",
             cli="The {place} cannot be used: {cause}.",
             place=".".join(place),
             cause=cause,

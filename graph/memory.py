@@ -49,9 +49,8 @@ class Notes:
         text = " ".join(text.split())
         if not 0 < len(text) <= LONGEST_NOTE:
             raise LegajoError(
-                es=f"Una nota tiene de 1 a {LONGEST_NOTE} caracteres. Si el texto es más largo, añádelo como"
-                " fuente.",
-                en=f"A note has 1 to {LONGEST_NOTE} characters. Add a longer text as a source.",
+                "A note has 1 to {longest_note} characters. Add a longer text as a source.",
+                longest_note=LONGEST_NOTE,
             )
         notes = self.all()
         for note in notes:
@@ -59,8 +58,7 @@ class Notes:
                 return note
         if len(notes) >= MOST_NOTES:
             raise LegajoError(
-                es=f"Tu memoria está llena, con {MOST_NOTES} notas. Olvida alguna antes.",
-                en=f"Your memory is full, at {MOST_NOTES} notes. Erase one first.",
+                "Your memory is full, at {most_notes} notes. Erase one first.", most_notes=MOST_NOTES
             )
         note = Note(id=uuid.uuid4().hex[:8], text=text, at=dt.datetime.now(dt.UTC))
         self._store.put(self._namespace, note.id, note.model_dump(mode="json", exclude={"id"}))

@@ -84,8 +84,7 @@ class Specialist:
             return error.text
         log.error("%s failed", self.package, exc_info=error)
         return Text(
-            es="«{specialist}» falló por un error de Legajo ({fault}). El registro tiene los detalles.",
-            en="“{specialist}” failed through a fault in Legajo ({fault}). The log has the details.",
+            "“{specialist}” failed through a fault in Legajo ({fault}). The log has the details.",
             specialist=self.title,
             fault=type(error).__name__,
         )

@@ -66,9 +66,7 @@ class TurnRequest(BaseModel):
     def _has_a_size(cls, message: str) -> str:
         if len(message) > LONGEST_MESSAGE:
             raise Invalid(
-                es="tiene {size} caracteres, y el límite es de {most}. Añade el texto como archivo, y"
-                " pregunta por él",
-                en="it has {size} characters, and the limit is {most}. Add the text as a file, and ask about"
+                "it has {size} characters, and the limit is {most}. Add the text as a file, and ask about"
                 " that",
                 size=figure(len(message)),
                 most=figure(LONGEST_MESSAGE),
@@ -76,7 +74,7 @@ class TurnRequest(BaseModel):
         # PostgreSQL stores neither NUL nor half of a surrogate pair.
         message = message.replace("\0", "").encode(errors="replace").decode().strip()
         if not message:
-            raise Invalid(es="está vacío. Escribe una pregunta", en="it is empty. Write a question")
+            raise Invalid("it is empty. Write a question")
         return message
 
     @field_validator("agent")

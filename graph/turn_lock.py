@@ -50,16 +50,11 @@ class TurnLock:
                     return row
             if time.monotonic() > give_up:
                 raise Busy(
-                    es="Esta conversación aún está respondiendo a otro mensaje. Envía el tuyo cuando"
-                    " termine.",
-                    en="This thread is still answering another message. Send yours again after it.",
+                    "This thread is still answering another message. Send yours again after it.",
                     cli=f"Thread {thread} is still answering another message. Send yours again after it.",
                 )
             if self._stop.wait(POLL_SECONDS):
-                raise Busy(
-                    es="El mensaje se detuvo mientras esperaba al anterior.",
-                    en="The message was stopped while it waited for the one before it.",
-                )
+                raise Busy("The message was stopped while it waited for the one before it.")
 
     def _renew_and_watch(self) -> None:
         while not self.released.wait(POLL_SECONDS):

@@ -89,8 +89,7 @@ def _pinned(scope: Scope, collection: str | None) -> Scope:
         return scope
     if collection not in scope.readable:
         raise NotAllowed(
-            es="Esta conversación se limita a {name}, que ya no puedes leer. Empieza otra.",
-            en="This thread is pinned to {name}, which you cannot read. Start another.",
+            "This thread is pinned to {name}, which you cannot read. Start another.",
             name=collection_title(collection),
         )
     kept = {collection, private_collection(scope.user)}
@@ -143,6 +142,6 @@ def _stopped(state: TurnState) -> dict[str, Any]:
     """The result of a stopped turn. Whatever was pending stays pending, and is shown again."""
     waiting, language = state["history"].waiting, state["task"].language
     pending = waiting[-1] if waiting else None
-    stopped = say(language, es="Respuesta detenida.", en="Stopped before the answer was finished.")
+    stopped = say(language, "Stopped before the answer was finished.")
     answer = f"{stopped}\n\n{pending.prompt}" if pending else stopped
     return {"result": Result(answer=answer, pending=pending), "waiting": waiting}

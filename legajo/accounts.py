@@ -96,10 +96,7 @@ class Accounts(Operations):
         self.scope.require_admin()
         with self.services.workspace.write() as db:
             if accounts.any_users(db):
-                raise Busy(
-                    es="Otra persona acaba de añadir el primer usuario. Pídele acceso.",
-                    en="Someone else has just added the first user. Ask them for access.",
-                )
+                raise Busy("Someone else has just added the first user. Ask them for access.")
             user = self._add(db, User(name=name, full_name=full_name, email=email, admin=True))
             token, secret = self._issue(db, user.name, "app", None)
             browser_sessions.begin_with_token(db, session, token)
@@ -117,15 +114,12 @@ class Accounts(Operations):
             changed = {field: value for field, value in user if value != getattr(before, field)}
             if seen and any(getattr(seen, field) != getattr(before, field) for field in changed):
                 raise Busy(
-                    es=f"Otra persona ha cambiado a {user.name} mientras tanto. Revísalo y repite tu cambio.",
-                    en=f"Someone else changed {user.name} meanwhile. Look again, and repeat your change.",
+                    "Someone else changed {name} meanwhile. Look again, and repeat your change.",
+                    name=user.name,
                 )
             other_sign_in = before.identity and "identity" in changed
             if user.name == self.user and (user.disabled or not user.admin or other_sign_in):
-                raise LegajoError(
-                    es="Con eso te quedarías fuera. Pide a otro administrador que lo haga.",
-                    en="That would lock you out. Ask another administrator to do it.",
-                )
+                raise LegajoError("That would lock you out. Ask another administrator to do it.")
             if changed:
                 db.execute(update(users).where(users.c.name == user.name), changed)
             for field, value in changed.items():
@@ -149,26 +143,18 @@ class Accounts(Operations):
         self.scope.require_admin()
         if days is not None and not 0 < days <= LONGEST_LIFE_DAYS:
             raise LegajoError(
-                es="Un token dura más de 0 días y como máximo {most}.",
-                en="A token lasts more than 0 days and at most {most}.",
-                most=figure(LONGEST_LIFE_DAYS),
+                "A token lasts more than 0 days and at most {most}.", most=figure(LONGEST_LIFE_DAYS)
             )
         with self.services.workspace.write() as db:
             holder = accounts.find_user(db, user)
             if holder.disabled:
-                raise LegajoError(
-                    es=f"El usuario {holder.name} está desactivado. Actívalo antes.",
-                    en=f"{holder.name} is disabled. Enable them first.",
-                )
+                raise LegajoError("{name} is disabled. Enable them first.", name=holder.name)
             return self._issue(db, holder.name, label, days)
 
     def revoke_token(self, token_id: str) -> None:
         if token_id not in {token.id for token in self.tokens()}:
             raise NotFound(
-                es="Ese token ya no existe.",
-                en="That token no longer exists.",
-                cli="There is no token with that id.",
-                remedy=LIST_TOKENS,
+                "That token no longer exists.", cli="There is no token with that id.", remedy=LIST_TOKENS
             )
         with self.services.workspace.write() as db:
             db.execute(delete(tokens).where(tokens.c.id == token_id))
@@ -194,10 +180,7 @@ class Accounts(Operations):
         scope.require_admin()
         name = collection_meant(name, scope.readable)
         if name.startswith("~"):
-            raise LegajoError(
-                es="Los nombres que empiezan por ~ se reservan para los archivos privados. Elige otro.",
-                en="Names that begin with ~ are kept for private files. Choose another.",
-            )
+            raise LegajoError("Names that begin with ~ are kept for private files. Choose another.")
         with self.services.workspace.write() as db:
             open_collection(db, scope, name)
             audit.record(db, self.user, "add collection", name)
@@ -213,8 +196,7 @@ class Accounts(Operations):
                 audit.record(db, self.user, "remove collection", name)
         except IntegrityError as error:
             raise LegajoError(
-                es="{name} aún tiene fuentes, bases de datos o formularios. Quítalos antes.",
-                en="{name} still has sources, databases or forms. Remove them first.",
+                "{name} still has sources, databases or forms. Remove them first.",
                 name=collection_title(name),
             ) from error
 
@@ -247,10 +229,7 @@ class Accounts(Operations):
     def _add(self, db: Connection, user: User) -> User:
         user = accounts.checked(db, user)
         if db.scalar(select(users.c.name).where(users.c.name == user.name)):
-            raise LegajoError(
-                es=f"Ya hay un usuario llamado {user.name}. Elige otro nombre.",
-                en=f"There is already a user called {user.name}. Choose another name.",
-            )
+            raise LegajoError("There is already a user called {name}. Choose another name.", name=user.name)
         db.execute(insert(users), user.model_dump())
         audit.record(db, self.user, "add administrator" if user.admin else "add user", user.name)
         return user
@@ -264,8 +243,5 @@ class Accounts(Operations):
 def _require_shared(db: Connection, name: str) -> None:
     if name.startswith("~") or not db.scalar(select(collections.c.name).where(collections.c.name == name)):
         raise NotFound(
-            es="No hay ninguna colección llamada {name}.",
-            en="There is no collection called {name}.",
-            remedy=ADD_COLLECTION,
-            name=collection_title(name),
+            "There is no collection called {name}.", remedy=ADD_COLLECTION, name=collection_title(name)
         )

@@ -137,10 +137,7 @@ class Databases(Operations):
     def approve(self, part: SqlPart, question: str | None = None) -> SavedQuery:
         """Save the query of an answer. Typed SQL has no question of its own, so it needs one."""
         if not part.query:
-            raise LegajoError(
-                es="Esa respuesta no hizo ninguna consulta, así que no hay nada que guardar.",
-                en="That answer ran no query, so there is nothing to save.",
-            )
+            raise LegajoError("That answer ran no query, so there is nothing to save.")
         return self.save(part.database, question or part.question or "", part.query, part.asked)
 
     def queries(self, name: str | None = None) -> Sequence[SavedQuery]:
@@ -180,10 +177,7 @@ class Databases(Operations):
         database = self._registry.named(name, scope)
         if database.load:
             raise LegajoError(
-                es="{name} se compone de las hojas de cálculo añadidas.",
-                en="{name} is made of added spreadsheets.",
-                remedy=CHANGE_SPREADSHEETS,
-                name=database_title(name),
+                "{name} is made of added spreadsheets.", remedy=CHANGE_SPREADSHEETS, name=database_title(name)
             )
         return database
 

@@ -16,9 +16,9 @@ from tools.remedies import REINDEX
 from tools.scope import Scope
 from tools.services import Services
 
-WORKSPACE = Text(es="Espacio de trabajo", en="Workspace")
-EMBEDDER = Text(es="Modelo de búsqueda", en="Embedder")
-MOVE = Text(es="Cambio de modelo de búsqueda", en="Embedder move")
+WORKSPACE = Text("Workspace")
+EMBEDDER = Text("Embedder")
+MOVE = Text("Embedder move")
 
 
 def examine(services: Services, scope: Scope) -> Iterator[Check]:
@@ -26,7 +26,7 @@ def examine(services: Services, scope: Scope) -> Iterator[Check]:
         WORKSPACE: lambda: [_check_storage(services)],
         model_checks.NAME: lambda: [model_checks.check_model(services.models, services.model_limits)],
         EMBEDDER: lambda: [_check_search_models(services), *_check_move(services)],
-        Text(es="Lectura", en="Reading"): lambda: reading.checks(services.settings),
+        Text("Reading"): lambda: reading.checks(services.settings),
     }
     for agent in sorted(SPECIALISTS.values(), key=lambda agent: agent.package):
         if importlib.util.find_spec(module := f"{agent.package}.checks"):
@@ -44,8 +44,10 @@ def _check_search_models(services: Services) -> Check:
     services.rerankers.load().scores("Ready?", ["Ready."])
     reranker = services.settings.reranker
     detail = Text(
-        es=f"{name}, con {dimensions} dimensiones, y {reranker} funcionan en esta máquina.",
-        en=f"{name}, with {dimensions} dimensions, and {reranker} run on this machine.",
+        "{name}, with {dimensions} dimensions, and {reranker} run on this machine.",
+        name=name,
+        dimensions=dimensions,
+        reranker=reranker,
     )
     return Check(EMBEDDER, True, detail)
 
@@ -56,22 +58,25 @@ def _check_move(services: Services) -> Iterator[Check]:
         return
     old, new, percent = standing.old, standing.new, standing.percent
     if fault := embedders.attempts.fault(new):
-        kept = Text(es=f"El espacio de trabajo sigue con {old}.", en=f"The workspace stays on {old}.")
+        kept = Text("The workspace stays on {old}.", old=old)
         yield Check(MOVE, False, joined(" ", [kept, fault.text]))
     elif embedders.attempts.fault(old):
         by_words = Text(
-            es=f"De {old} a {new}: {percent} %. El primero no se puede cargar, así que lo que falta se busca"
-            " solo por sus palabras.",
-            en=f"From {old} to {new}: {percent}%. The first cannot be loaded, so the rest is searched by"
-            " words alone.",
+            "From {old} to {new}: {percent}%. The first cannot be loaded, so the rest is searched by words"
+            " alone.",
             remedy=REINDEX,
+            old=old,
+            new=new,
+            percent=percent,
         )
         yield Check(MOVE, False, by_words)
     else:
         going = Text(
-            es=f"De {old} a {new}: {percent} %. Hasta que termine se busca con el primero.",
-            en=f"From {old} to {new}: {percent}%. Searches use the first until it is complete.",
+            "From {old} to {new}: {percent}%. Searches use the first until it is complete.",
             remedy=REINDEX,
+            old=old,
+            new=new,
+            percent=percent,
         )
         yield Check(MOVE, True, going)
 
@@ -79,14 +84,9 @@ def _check_move(services: Services) -> Iterator[Check]:
 def _check_storage(services: Services) -> Check:
     workspace, region = services.workspace, services.region
     url = workspace.engine.url
-    date_order = (
-        Text(es="el día antes que el mes", en="day before month")
-        if region.day_first
-        else Text(es="el mes antes que el día", en="month before day")
-    )
+    date_order = Text("day before month") if region.day_first else Text("month before day")
     detail = Text(
-        es="{folder}, en {backend}; {time_zone}, {date_order}.",
-        en="{folder}, on {backend}; {time_zone}, {date_order}.",
+        "{folder}, on {backend}; {time_zone}, {date_order}.",
         folder=workspace.folder,
         backend=url.get_backend_name(),
         time_zone=region.time_zone,
@@ -94,16 +94,9 @@ def _check_storage(services: Services) -> Check:
     )
     with workspace.read() as db:
         if stale := stale_sources(db):
-            older = Text(
-                es=f"Fuentes que esta versión leería mejor: {stale}.",
-                en=f"Sources that this release would read better: {stale}.",
-                remedy=REINDEX,
-            )
+            older = Text("Sources that this release would read better: {stale}.", remedy=REINDEX, stale=stale)
             detail = joined(" ", [detail, older])
-    material = Text(
-        es=f"Todo el material, a la base de datos de {url.host}.",
-        en=f"All material, to the database at {url.host}.",
-    )
-    vectors = Text(es="Los vectores, al servidor de Chroma.", en="Vectors, to the Chroma server.")
+    material = Text("All material, to the database at {host}.", host=url.host)
+    vectors = Text("Vectors, to the Chroma server.")
     sends = [material] * bool(url.host) + [vectors] * bool(services.settings.chroma_url)
     return Check(WORKSPACE, True, detail, joined(" ", sends) or None)

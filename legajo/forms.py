@@ -167,10 +167,7 @@ class Forms(Operations):
         with self.services.workspace.read() as db:
             found = own_drafts(db, scope, id=draft_id)
         if not found:
-            raise NotFound(
-                es="Ese formulario ya no se está rellenando. Pídelo de nuevo.",
-                en="That form is no longer being filled. Ask for it again.",
-            )
+            raise NotFound("That form is no longer being filled. Ask for it again.")
         return found[0]
 
     def card(self, draft_id: str, language: Language, now: dt.datetime | None = None) -> Card:

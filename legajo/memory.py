@@ -18,12 +18,7 @@ class Memory(Operations):
     def erase(self, note: str) -> None:
         found = [kept for kept in self.list() if kept.id == note]
         if not found:
-            raise NotFound(
-                es="Esa nota ya no existe.",
-                en="That note no longer exists.",
-                cli=f"You have no note {note}.",
-                remedy=LIST_NOTES,
-            )
+            raise NotFound("That note no longer exists.", remedy=LIST_NOTES, cli=f"You have no note {note}.")
         self._notes.erase(found)
 
     def clear(self) -> None:

@@ -62,7 +62,7 @@ class Reports(Operations):
         from legajo.chat import Chat
 
         language = self._store.get(report_id).commission.language
-        message = say(language, es=f"Reanuda el informe {report_id}", en=f"Resume the report {report_id}")
+        message = say(language, "Resume the report {report_id}", report_id=report_id)
         return Chat(self.services, self.user).ask(
             message, thread=thread, agent="web", on_event=on_event, stop=stop
         )
@@ -72,10 +72,7 @@ class Reports(Operations):
 
         limits = self.services.workspace.preferences.get(WebSettings)
         if not limits.enabled:
-            raise NotAllowed(
-                es="La web está desactivada. Pide a un administrador que la active.",
-                en="The web is switched off. Ask an administrator to turn it on.",
-            )
+            raise NotAllowed("The web is switched off. Ask an administrator to turn it on.")
         return self.services.web_pages.read(url, limits)
 
     def get(self, report_id: str) -> Result:
@@ -101,10 +98,9 @@ class Reports(Operations):
 
         if not self.get(report_id).evidence:
             raise LegajoError(
-                es="Ese informe aún no tiene texto.",
-                en="That report has no text yet.",
-                cli=f"Report {report_id} has no text yet.",
+                "That report has no text yet.",
                 remedy=resume_report(report_id),
+                cli=f"Report {report_id} has no text yet.",
             )
         drawn = self._store.collections(report_id)
         if collection is None and len(drawn) == 1 and drawn <= self.scope.editable:

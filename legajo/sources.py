@@ -191,7 +191,7 @@ class Sources(Operations):
 
         name, data = self.original(evidence.source, evidence.fragment)
         if evidence.page is None or not name.lower().endswith(".pdf"):
-            raise LegajoError(es=f"{name} no tiene páginas que mostrar.", en=f"{name} has no pages to show.")
+            raise LegajoError("{name} has no pages to show.", name=name)
         return render_page(data, evidence.page, evidence.text)
 
     def correct(self, source_id: str, correction: Correction) -> Source:
@@ -224,15 +224,9 @@ class Sources(Operations):
         found = find_windows(text, self.services.local_time(), self.services.region.day_first, "past")
         window = found[0].window if len(found) == 1 else Window()
         if not window.start or not window.end or (one_day and (window.end - window.start).days > 1):
-            day = Text(es="Escribe un día, como 2024-03-10.", en="Write a day, such as 2024-03-10.")
-            period = Text(
-                es="Escribe un periodo, como 2023 o T2 2024.", en="Write a period, such as 2023 or Q2 2024."
-            )
-            raise LegajoError(
-                es=f"No se entiende «{text}».",
-                en=f'"{text}" could not be read.',
-                remedy=day if one_day else period,
-            )
+            day = Text("Write a day, such as 2024-03-10.")
+            period = Text("Write a period, such as 2023 or Q2 2024.")
+            raise LegajoError('"{text}" could not be read.', remedy=day if one_day else period, text=text)
         return window
 
     def to_remove(self, ids_or_titles: Sequence[str]) -> builtins.list[Removed]:

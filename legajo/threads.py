@@ -38,7 +38,7 @@ from tools.task import Filters
 
 TITLE_CHARACTERS = 80
 LONGEST_CORRECTION = 5000
-WITHHELD_TITLE = Text(es="(primer mensaje retirado)", en="(first message withheld)")
+WITHHELD_TITLE = Text("(first message withheld)")
 TURNS_AT_ONCE = 500
 _NEWEST_FIRST = (turns.c.at.desc(), turns.c.id)
 
@@ -166,9 +166,7 @@ class Threads(Operations):
             raise EnglishError(f"There is no agent called {agent}. Choose one of {', '.join(SPECIALISTS)}.")
         if correction and len(correction) > LONGEST_CORRECTION:
             raise LegajoError(
-                es="Una corrección tiene como máximo {most} caracteres. Acórtala.",
-                en="A correction has at most {most} characters. Shorten it.",
-                most=figure(LONGEST_CORRECTION),
+                "A correction has at most {most} characters. Shorten it.", most=figure(LONGEST_CORRECTION)
             )
         rated = self.turn(turn)
         if rated.withheld:
@@ -215,10 +213,9 @@ def _holds(texts: Sequence[str | None], terms: Sequence[str]) -> bool:
 
 def _no_turn(turn: str) -> NotFound:
     return NotFound(
-        es="Esa respuesta ya no existe, o no puedes leerla.",
-        en="That answer no longer exists, or is not yours to read.",
-        cli=f"You have no turn {turn}.",
+        "That answer no longer exists, or is not yours to read.",
         remedy=LIST_TURNS,
+        cli=f"You have no turn {turn}.",
     )
 
 

@@ -35,21 +35,21 @@ def filters_in_words(filters: Filters, titles: Mapping[str, str], language: Lang
         return collection_title(name).shown(language)
 
     def quoted(text: str | None) -> str | None:
-        return text and say(language, es=f"«{text}»", en=f"“{text}”")
+        return text and say(language, "“{text}”", text=text)
 
-    gone = say(language, es="una que ya no está disponible", en="one that is no longer available")
+    gone = say(language, "one that is no longer available")
     collections = ", ".join(map(collection, filters.collections))
     sources = ", ".join(quoted(titles.get(source)) or gone for source in filters.sources)
     title, person, year = quoted(filters.title), filters.person, filters.year
     phrases = [
-        (collections, say(language, es=f"colección {collections}", en=f"collection {collections}")),
-        (sources, say(language, es=f"fuente {sources}", en=f"source {sources}")),
-        (title, say(language, es=f"el título contiene {title}", en=f"title contains {title}")),
-        (person, say(language, es=f"persona {person}", en=f"person {person}")),
-        (year, say(language, es=f"año {year}", en=f"year {year}")),
+        (collections, say(language, "collection {collections}", collections=collections)),
+        (sources, say(language, "source {sources}", sources=sources)),
+        (title, say(language, "title contains {title}", title=title)),
+        (person, say(language, "person {person}", person=person)),
+        (year, say(language, "year {year}", year=year)),
     ]
     listed = "; ".join(phrase for value, phrase in phrases if value)
-    return say(language, es=f"Filtros: {listed}", en=f"Filters: {listed}") if listed else ""
+    return say(language, "Filters: {listed}", listed=listed) if listed else ""
 
 
 def with_citations(result: Result) -> str:
@@ -65,14 +65,14 @@ def with_citations(result: Result) -> str:
     blocks = ["\n".join(lines)]
     if result.workings:
         steps = (f"- {plain(working.result)} = {plain(working.steps)}" for working in result.workings)
-        blocks += [say(language, es="Cálculo:", en="Working:"), "\n".join(steps)]
+        blocks += [say(language, "Working:"), "\n".join(steps)]
     if untold:
         sources = (
             source_line(number, pieces[number], language) + _query(pieces[number], result)
             for number in sorted(untold)
         )
-        blocks += [say(language, es="Fuentes:", en="Sources:"), "\n".join(sources)]
-    note = say(language, es="Aviso", en="Note")
+        blocks += [say(language, "Sources:"), "\n".join(sources)]
+    note = say(language, "Note", context="warning")
     blocks += [f"{note}: {plain(notice)}" for notice in result.notices if notice not in result.answer]
     return "\n\n".join(blocks)
 

@@ -84,3 +84,8 @@ def test_only_one_module_imports_chromas_private_parts():
         module for _, module in imports() if re.match(r"chromadb\.(?!config|errors)\w+\.\w+\.", module)
     }
     assert importers(*private) == {"tools/storage/chroma_internals.py"}
+
+
+def test_only_one_module_imports_each_servers_private_parts():
+    assert importers("langgraph_runtime_inmem") == {"ui/server/memory_runtime.py"}
+    assert importers("aegra_api") == {"ui/server/aegra_runtime.py"}

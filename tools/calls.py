@@ -20,7 +20,7 @@ class Call(BaseModel):
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
     tool: ClassVar[str]
-    title: ClassVar[Text] = Text(es="Consulto", en="Asking")
+    title: ClassVar[Text] = Text("Asking")
     """What the trace says while it runs."""
     alone: ClassVar[bool] = False
     """It changes what its specialist holds, so two such calls cannot run side by side."""

@@ -1,6 +1,9 @@
-"""Failures that a user can act on. Each message is one line: the thing, the cause and the remedy."""
+"""Failures that a user can act on, and why a typed value does not fit its pydantic model.
 
-from typing import TYPE_CHECKING, Any, overload
+Each message is one line: the thing, the cause and the remedy.
+"""
+
+from typing import TYPE_CHECKING, Any
 
 from tools.messages import EnglishText, Text
 
@@ -9,18 +12,10 @@ if TYPE_CHECKING:
 
 
 class LegajoError(Exception):
-    """It takes a `Text`, or what one is made of. `str(error)` is for the command line and the API."""
+    """It takes a `Text`, or the arguments of one. `str(error)` is for the command line and the API."""
 
-    @overload
-    def __init__(self, text: Text, /) -> None: ...
-
-    @overload
-    def __init__(
-        self, *, es: str, en: str, cli: str | None = None, remedy: Text | None = None, **parts: object
-    ) -> None: ...
-
-    def __init__(self, *given: Text, **wording: Any) -> None:
-        self.text = given[0] if given else Text(**wording)
+    def __init__(self, en: str, **wording: Any) -> None:
+        self.text = en if isinstance(en, Text) else Text(en, **wording)
         super().__init__(str(self.text))
 
 
@@ -45,31 +40,29 @@ class EnglishError(LegajoError):
 
 # By the type of pydantic's error. Their parts come from its context.
 _CAUSES = {
-    "missing": Text(es="falta", en="it is missing"),
-    "extra_forbidden": Text(es="no se admite ahí", en="it is not allowed there"),
-    "greater_than": Text(es="debe ser mayor que {gt:.10g}", en="it must be more than {gt:.10g}"),
-    "greater_than_equal": Text(es="debe ser como mínimo {ge:.10g}", en="it must be at least {ge:.10g}"),
-    "less_than": Text(es="debe ser menor que {lt:.10g}", en="it must be less than {lt:.10g}"),
-    "less_than_equal": Text(es="debe ser como máximo {le:.10g}", en="it must be at most {le:.10g}"),
-    "too_short": Text(es="necesita al menos {min_length}", en="it needs at least {min_length}"),
-    "too_long": Text(es="admite como máximo {max_length}", en="it takes at most {max_length}"),
-    "literal_error": Text(es="no es una de las opciones", en="it must be {expected}"),
-    "string_type": Text(es="debe ser un texto", en="it must be text"),
+    "missing": Text("it is missing"),
+    "extra_forbidden": Text("it is not allowed there"),
+    "greater_than": Text("it must be more than {gt:.10g}"),
+    "greater_than_equal": Text("it must be at least {ge:.10g}"),
+    "less_than": Text("it must be less than {lt:.10g}"),
+    "less_than_equal": Text("it must be at most {le:.10g}"),
+    "too_short": Text("it needs at least {min_length}"),
+    "too_long": Text("it takes at most {max_length}"),
+    "literal_error": Text("it must be {expected}"),
+    "string_type": Text("it must be text"),
     **dict.fromkeys(
         ("int_type", "int_parsing", "int_from_float"),
-        Text(es="debe ser un número entero", en="it must be a whole number"),
+        Text("it must be a whole number"),
     ),
     **dict.fromkeys(
         ("float_type", "float_parsing", "finite_number"),
-        Text(es="debe ser un número", en="it must be a number"),
+        Text("it must be a number"),
     ),
-    **dict.fromkeys(
-        ("bool_type", "bool_parsing"), Text(es="debe ser true o false", en="it must be true or false")
-    ),
-    **dict.fromkeys(("list_type", "tuple_type"), Text(es="debe ser una lista", en="it must be a list")),
-    **dict.fromkeys(("dict_type", "model_type"), Text(es="debe ser un objeto", en="it must be an object")),
+    **dict.fromkeys(("bool_type", "bool_parsing"), Text("it must be true or false")),
+    **dict.fromkeys(("list_type", "tuple_type"), Text("it must be a list")),
+    **dict.fromkeys(("dict_type", "model_type"), Text("it must be an object")),
 }
-_OTHER = Text(es="no tiene la forma esperada", en="it is not in the form expected")
+_OTHER = Text("it is not in the form expected")
 
 
 class Invalid(LegajoError, ValueError):
@@ -80,9 +73,7 @@ class BadField(LegajoError):
     """The app knows the field's label, and puts it before `cause`."""
 
     def __init__(self, field: str, cause: Text, cli: str) -> None:
-        super().__init__(
-            es="No se ha guardado: {cause}.", en="Not saved: {cause}.", cli="{whole}", cause=cause, whole=cli
-        )
+        super().__init__("Not saved: {cause}.", cli="{whole}", cause=cause, whole=cli)
         self.field, self.cause = field, cause
 
 

@@ -1,14 +1,34 @@
-"""What Legajo tells a user, worded for whoever reads it."""
+"""What Legajo tells a user, worded for whoever reads it.
+
+A message is written in English where it is used. Its Spanish is in `tools/language/spanish.json`, the one
+catalogue, under that English.
+"""
 
 import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 if TYPE_CHECKING:
     from pydantic_core import CoreSchema
 
     from tools.result import Language
+
+
+CATALOGUE = Path(__file__).parent / "language" / "spanish.json"
+_SPANISH: dict[str, str] = json.loads(CATALOGUE.read_bytes())
+
+
+def in_spanish(english: str, context: str = "") -> str:
+    """`context` tells apart two messages that are the same in English alone. One not listed stays English."""
+    return _SPANISH.get(f"{english}|{context}" if context else english, english)
+
+
+def say(language: "Language", english: str, /, context: str = "", **parts: object) -> str:
+    """A message in one language. With `parts`, it is a template as for `str.format`."""
+    template = in_spanish(english, context) if language == "es" else english
+    return template.format_map(parts) if parts else template
 
 
 class Wordings(NamedTuple):
@@ -21,10 +41,11 @@ class Wordings(NamedTuple):
 
 
 class Text(str):
-    """As a string it is the English of the command line and the API. `shown` gives the app's words.
+    """A message for any reader. As a string it is the English of the command line and the API.
 
-    `cli` replaces `en` there, where the app's words would not do. With `parts`, the sentences are templates
-    as for `str.format`, and a part that is itself a `Text` follows the reader too.
+    `shown` gives the app's words, and `cli` replaces the English where it would not do on the command line.
+    With `parts`, the sentences are templates, and a part that is itself a `Text` follows the reader too.
+    Words that are not in the catalogue, such as those of a user's own agent, are given as `en` and `es`.
     """
 
     wordings: Wordings
@@ -32,8 +53,16 @@ class Text(str):
     """Those that do what its remedies say."""
 
     def __new__(
-        cls, *, es: str, en: str, cli: str | None = None, remedy: "Text | None" = None, **parts: object
+        cls,
+        en: str,
+        *,
+        es: str | None = None,
+        context: str = "",
+        cli: str | None = None,
+        remedy: "Text | None" = None,
+        **parts: object,
     ) -> Self:
+        es = in_spanish(en, context) if es is None else es
         wordings = [cli or en, es, en, es, en]
         if parts:
             wordings = [
@@ -100,7 +129,7 @@ def joined(separator: str, parts: Iterable[str]) -> Text:
 
 def figure(number: int) -> Text:
     grouped = f"{number:,}"
-    return Text(es=grouped.replace(",", "."), en=grouped)
+    return Text(grouped, es=grouped.replace(",", "."))
 
 
 def restored(stored: str) -> Text:
@@ -121,7 +150,3 @@ def _commands(parts: Iterable[object]) -> Iterable[str]:
 
 def _unpickled(wordings: Iterable[str], commands: Iterable[str]) -> Text:
     return Text.of(wordings, commands)
-
-
-def say(language: "Language", *, es: str, en: str) -> str:
-    return es if language == "es" else en

@@ -1,170 +1,147 @@
 """Where things are done. A remedy reads as a command on the command line, and as a place in the app."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from tools.messages import Text
+from tools.messages import Text, Wordings
 
 
 class Place(NamedTuple):
+    name: Text
     """As the app's screens and tabs are called."""
-
-    es: str
-    en: str
     admins_only: bool = False
 
 
-SOURCES = Place("Fuentes", "Sources")
-UPLOADS = Place("Fuentes > Subir archivos", "Sources > Upload files")
-REPORTS = Place("Actividad > Informes", "Activity > Reports")
-ANSWERS = Place("Actividad > Respuestas", "Activity > Answers")
-DATABASES = Place("Ajustes > Bases de datos", "Settings > Databases")
-FORMS = Place("Ajustes > Formularios", "Settings > Forms")
-OUTLINES = Place("Ajustes > Esquemas", "Settings > Outlines")
-MEMORY = Place("Ajustes > Memoria", "Settings > Memory")
-MODEL = Place("Ajustes > Modelo", "Settings > Model", admins_only=True)
-WEB = Place("Ajustes > Web", "Settings > Web", admins_only=True)
-WORKSPACE = Place("Ajustes > Espacio de trabajo", "Settings > Workspace", admins_only=True)
-USERS = Place("Personas > Usuarios", "People > Users", admins_only=True)
-COLLECTIONS = Place("Personas > Colecciones", "People > Collections", admins_only=True)
-TOKENS = Place("Personas > Tokens", "People > Tokens", admins_only=True)
+SOURCES = Place(Text("Sources"))
+UPLOADS = Place(Text("Sources > Upload files"))
+REPORTS = Place(Text("Activity > Reports"))
+ANSWERS = Place(Text("Activity > Answers"))
+DATABASES = Place(Text("Settings > Databases"))
+FORMS = Place(Text("Settings > Forms"))
+OUTLINES = Place(Text("Settings > Outlines"))
+MEMORY = Place(Text("Settings > Memory"))
+MODEL = Place(Text("Settings > Model"), admins_only=True)
+WEB = Place(Text("Settings > Web"), admins_only=True)
+WORKSPACE = Place(Text("Settings > Workspace"), admins_only=True)
+USERS = Place(Text("People > Users"), admins_only=True)
+COLLECTIONS = Place(Text("People > Collections"), admins_only=True)
+TOKENS = Place(Text("People > Tokens"), admins_only=True)
 
 
 class Remedy(Text):
-    """`es` and `en` say what to do, as infinitives. With no `place`, only the command line can do it.
+    """`action` says what to do, as an infinitive. With no `place`, only the command line can do it.
 
     `cli` is the command line's sentence, with `{}` for the command.
     """
 
     def __new__(
-        cls, *, es: str, en: str, place: Place | None, command: str, cli: str = "Run {}.", admin: bool = False
+        cls, action: Text, *, place: Place | None, command: str, cli: str = "Run {}.", admin: bool = False
     ) -> Self:
         if place:
-            own = f"Para {es}, ve a {place.es}.", f"To {en}, go to {place.en}."
+            own = Text("To {action}, go to {place}.", action=action, place=place.name)
         else:
-            own = f"Para {es} hace falta la línea de órdenes.", f"To {en}, you need the command line."
-        asked = f"Para {es}, habla con un administrador.", f"To {en}, ask an administrator."
-        others = asked if admin or not place or place.admins_only else own
-        return cls.of([cli.format(f"`{command}`"), *own, *others], [command])
+            own = Text("To {action}, you need the command line.", action=action)
+        asked = Text("To {action}, ask an administrator.", action=action)
+        members = asked if admin or not place or place.admins_only else own
+        return cls.of(_for_members(own, members)._replace(cli=cli.format(f"`{command}`")), [command])
 
 
-def for_admins(*, es: str, en: str, cli: str | None = None, **parts: object) -> Text:
-    """A remedy that names no command, and that only an administrator can apply."""
-    text = Text(es=es, en=en, cli=cli, remedy=None, **parts)
-    asked = Text(es="Pide a un administrador que lo revise.", en="Ask an administrator to look into it.")
-    return Text.of(
-        text.wordings._replace(es_member=asked.wordings.es, en_member=asked.wordings.en), text.commands
-    )
+def for_admins(en: str, **wording: Any) -> Text:
+    """A remedy that names no command, and that only an administrator can apply. It takes what `Text` does."""
+    text = Text(en, **wording)
+    asked = Text("Ask an administrator to look into it.")
+    return Text.of(_for_members(text, asked), text.commands)
 
 
 def model_settings(setting: str = "") -> Text:
-    """The place, as part of a sentence. A `setting` is among the advanced ones."""
+    """Where the model is set up, as part of a sentence. A `setting` is among the advanced ones."""
     if not setting:
-        text = Text(es=MODEL.es, en=MODEL.en, cli="the model's settings")
-        return Text.of(text.wordings, ["legajo setup"])
-    text = Text(
-        es=f"{MODEL.es} > Ajustes avanzados",
-        en=f"{MODEL.en} > Advanced settings",
-        cli=f"the model's settings (model.{setting})",
-    )
-    return Text.of(text.wordings, [f"legajo config model.{setting} VALUE"])
+        return Text.of(MODEL.name.wordings._replace(cli="the model's settings"), ["legajo setup"])
+    advanced = Text("{place} > Advanced settings", place=MODEL.name)
+    wordings = advanced.wordings._replace(cli=f"the model's settings (model.{setting})")
+    return Text.of(wordings, [f"legajo config model.{setting} VALUE"])
 
 
-def _listing(es: str, en: str, place: Place, command: str, cli: str = "{} lists them.") -> Remedy:
-    return Remedy(es=f"ver {es}", en=f"see {en}", place=place, command=command, cli=cli)
+def _for_members(text: Text, members: Text) -> Wordings:
+    """`text`, with other words for whoever is no administrator."""
+    return text.wordings._replace(es_member=members.wordings.es, en_member=members.wordings.en)
 
 
-LIST_SOURCES = _listing("tus fuentes", "your sources", SOURCES, "legajo sources")
-LIST_COLLECTIONS = _listing(
-    "tus colecciones", "your collections", SOURCES, "legajo sources", "{} shows yours."
-)
-LIST_THREADS = _listing("tus conversaciones", "your threads", ANSWERS, "legajo threads", "{} lists yours.")
-LIST_TURNS = _listing(
-    "tus respuestas", "your answers", ANSWERS, "legajo threads show", "{} gives each turn's id."
-)
-LIST_NOTES = _listing("tus notas", "your notes", MEMORY, "legajo memory", "{} lists yours.")
-LIST_REPORTS = _listing("tus informes", "your reports", REPORTS, "legajo reports", "See {}.")
-LIST_OUTLINES = _listing("tus esquemas", "your outlines", OUTLINES, "legajo outlines", "See {}.")
-LIST_DATABASES = _listing("las que hay", "those that there are", DATABASES, "legajo databases")
-LIST_QUERIES = _listing("las que hay", "those that there are", DATABASES, "legajo queries")
+def _listing(action: Text, place: Place, command: str, cli: str = "{} lists them.") -> Remedy:
+    return Remedy(action, place=place, command=command, cli=cli)
+
+
+LIST_SOURCES = _listing(Text("see your sources"), SOURCES, "legajo sources")
+LIST_COLLECTIONS = _listing(Text("see your collections"), SOURCES, "legajo sources", "{} shows yours.")
+LIST_THREADS = _listing(Text("see your threads"), ANSWERS, "legajo threads", "{} lists yours.")
+LIST_TURNS = _listing(Text("see your answers"), ANSWERS, "legajo threads show", "{} gives each turn's id.")
+LIST_NOTES = _listing(Text("see your notes"), MEMORY, "legajo memory", "{} lists yours.")
+LIST_REPORTS = _listing(Text("see your reports"), REPORTS, "legajo reports", "See {}.")
+LIST_OUTLINES = _listing(Text("see your outlines"), OUTLINES, "legajo outlines", "See {}.")
+LIST_DATABASES = _listing(Text("see those that there are", context="feminine"), DATABASES, "legajo databases")
+LIST_QUERIES = _listing(Text("see those that there are", context="feminine"), DATABASES, "legajo queries")
 LIST_FORMS = _listing(
-    "los que hay", "those that there are", FORMS, "legajo forms list", "{} shows those that there are."
+    Text("see those that there are"), FORMS, "legajo forms list", "{} shows those that there are."
 )
-LIST_USERS = _listing("los que hay", "those that there are", USERS, "legajo users")
-LIST_TOKENS = _listing("los que hay", "those that there are", TOKENS, "legajo tokens")
+LIST_USERS = _listing(Text("see those that there are"), USERS, "legajo users")
+LIST_TOKENS = _listing(Text("see those that there are"), TOKENS, "legajo tokens")
 
-ADD_SOURCES = Remedy(
-    es="añadir archivos", en="add files", place=UPLOADS, command="legajo add PATH", cli="Add some with {}."
-)
+ADD_SOURCES = Remedy(Text("add files"), place=UPLOADS, command="legajo add PATH", cli="Add some with {}.")
 CHANGE_SPREADSHEETS = Remedy(
-    es="añadir o quitar alguna",
-    en="add or remove one",
+    Text("add or remove one"),
     place=SOURCES,
     command="legajo add",
     cli="Change it with {} and `remove`.",
 )
 CONNECT_DATABASE = Remedy(
-    es="conectar una base de datos",
-    en="connect a database",
+    Text("connect a database"),
     place=DATABASES,
     command="legajo connect NAME URL",
     admin=True,
 )
-ADD_FORM = Remedy(
-    es="añadir un formulario", en="add a form", place=FORMS, command="legajo forms add FILE", admin=True
-)
+ADD_FORM = Remedy(Text("add a form"), place=FORMS, command="legajo forms add FILE", admin=True)
 CHOOSE_MODEL = Remedy(
-    es="elegir un modelo",
-    en="choose a model",
+    Text("choose a model"),
     place=MODEL,
     command="legajo setup",
     cli="Choose one with {}, or set LEGAJO_MODEL.",
 )
-TURN_WEB_ON = Remedy(es="activarla", en="turn it on", place=WEB, command="legajo config web.enabled true")
-TURN_WEB_OFF = Remedy(
-    es="desactivar la web", en="turn the web off", place=WEB, command="legajo config web.enabled false"
-)
+TURN_WEB_ON = Remedy(Text("turn it on"), place=WEB, command="legajo config web.enabled true")
+TURN_WEB_OFF = Remedy(Text("turn the web off"), place=WEB, command="legajo config web.enabled false")
 SET_REGION = Remedy(
-    es="cambiar el idioma por defecto o la zona horaria",
-    en="change the default language or the time zone",
+    Text("change the default language or the time zone"),
     place=WORKSPACE,
     command="legajo config region",
 )
 CHECK_HEALTH = Remedy(
-    es="saber qué sale de la máquina y adónde",
-    en="learn what leaves the machine and where it goes",
+    Text("learn what leaves the machine and where it goes"),
     place=WORKSPACE,
     command="legajo doctor",
 )
 ADD_USER = Remedy(
-    es="añadir o desactivar un usuario",
-    en="add or disable a user",
+    Text("add or disable a user"),
     place=USERS,
     command="legajo users add NAME --email ADDRESS",
 )
 ADD_COLLECTION = Remedy(
-    es="crearla", en="create it", place=COLLECTIONS, command="legajo collections add", cli="{} makes one."
+    Text("create it"), place=COLLECTIONS, command="legajo collections add", cli="{} makes one."
 )
 GRANT_COLLECTION = Remedy(
-    es="dar acceso a una colección",
-    en="give access to a collection",
+    Text("give access to a collection"),
     place=COLLECTIONS,
     command="legajo collections grant COLLECTION NAME",
 )
-REINDEX = Remedy(es="reconstruir el índice", en="rebuild the index", place=None, command="legajo reindex")
-BACK_UP = Remedy(
-    es="hacer o restaurar una copia", en="make or restore a backup", place=None, command="legajo backup FILE"
-)
-EVALUATE = Remedy(es="hacer una evaluación", en="run an evaluation", place=None, command="legajo eval")
+REINDEX = Remedy(Text("rebuild the index"), place=None, command="legajo reindex")
+BACK_UP = Remedy(Text("make or restore a backup"), place=None, command="legajo backup FILE")
+EVALUATE = Remedy(Text("run an evaluation"), place=None, command="legajo eval")
 
 
 def list_tables(database: str) -> Remedy:
-    return _listing("las que tiene", "those that it has", DATABASES, f"legajo databases show {database}")
+    return _listing(Text("see those that it has"), DATABASES, f"legajo databases show {database}")
 
 
 def resume_report(report: str) -> Remedy:
     return Remedy(
-        es="buscar solo lo que le falta",
-        en="search only for what it lacks",
+        Text("search only for what it lacks"),
         place=REPORTS,
         command=f"legajo reports resume {report}",
     )

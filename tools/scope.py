@@ -22,16 +22,12 @@ class Scope:
 
     def require_admin(self) -> None:
         if not self.admin:
-            raise NotAllowed(
-                es="Eso solo puede hacerlo un administrador. Pídeselo a uno.",
-                en="Only an administrator can do that. Ask one to do it for you.",
-            )
+            raise NotAllowed("Only an administrator can do that. Ask one to do it for you.")
 
     def require_editor(self, collection: str) -> None:
         if collection not in self.editable:
             raise NotAllowed(
-                es="No puedes cambiar la colección {name}. Pide a un administrador que te haga su editor.",
-                en="You cannot change the collection {name}. Ask to be made its editor.",
+                "You cannot change the collection {name}. Ask to be made its editor.",
                 name=collection_title(collection),
             )
 
@@ -43,9 +39,9 @@ def private_collection(user: str) -> str:
 
 def collection_title(name: str) -> Text:
     if name.startswith("~"):
-        return Text(es="Privada", en="Private", cli=name)
+        return Text("Private", cli=name)
     if name in (DEFAULT_SHOWN_AS, "Privada", "Private"):
         # A shared collection that is really called so must not pass for the other.
-        return Text(es=f"«{name}»", en=f"“{name}”", cli=name)
+        return Text("“{name}”", cli="{name}", name=name)
     title = DEFAULT_SHOWN_AS if name == DEFAULT_COLLECTION else name
-    return Text(es=title, en=title, cli=name)
+    return Text("{title}", cli="{name}", title=title, name=name)

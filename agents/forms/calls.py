@@ -40,7 +40,7 @@ class FillForm(Call):
     up what you need first."""
 
     tool = "fill_form"
-    title = Text(es="Relleno el formulario", en="Filling in the form")
+    title = Text("Filling in the form")
     alone = True
 
     form: str = Field(description="Its name.")
@@ -53,7 +53,7 @@ class DescribeForm(Call):
     """Show a form's fields and choices."""
 
     tool = "describe_form"
-    title = Text(es="Miro el formulario", en="Looking at the form")
+    title = Text("Looking at the form")
 
     form: str
 
@@ -62,7 +62,7 @@ class FormStatus(Call):
     """Show the user their latest submissions, with status and receipts."""
 
     tool = "form_status"
-    title = Text(es="Miro los envíos", en="Checking the submissions")
+    title = Text("Checking the submissions")
     alone = True
 
     form: str = ""
@@ -73,7 +73,7 @@ class ResumeForm(Call):
     """Take up the user's unfinished or failed form, from any thread."""
 
     tool = "resume_form"
-    title = Text(es="Retomo el formulario", en="Going back to the form")
+    title = Text("Going back to the form")
     alone = True
 
     form: str = ""
@@ -83,11 +83,11 @@ class CancelForm(Call):
     """Discard the open form, when the user asks for that."""
 
     tool = "cancel_form"
-    title = Text(es="Cancelo el formulario", en="Cancelling the form")
+    title = Text("Cancelling the form")
     alone = True
 
     def offer(self, language: Language) -> str:
-        return say(language, es="¿Descarto el formulario abierto?", en="Shall I discard the open form?")
+        return say(language, "Shall I discard the open form?")
 
 
 TOOLS = (FillForm, DescribeForm, FormStatus, ResumeForm, CancelForm)

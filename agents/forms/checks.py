@@ -13,12 +13,9 @@ from tools.storage.tables.forms import submissions
 def checks(services: Services, scope: Scope) -> list[Check]:
     found = []
     for name, form in visible_forms(services.workspace, scope).items():
-        title = Text(es=f"Formulario {name}", en=f"Form {name}")
+        title = Text("Form {name}", name=name)
         if form.target is None:
-            kept = Text(
-                es="Sus envíos se guardan en el espacio de trabajo.",
-                en="Kept as the workspace's own records.",
-            )
+            kept = Text("Kept as the workspace's own records.")
             found.append(Check(title, True, kept))
             continue
         with services.workspace.read() as db:
@@ -30,17 +27,11 @@ def checks(services: Services, scope: Scope) -> list[Check]:
             ]
         missing = missing_credentials(form.target, services.settings.environment)
         queued, unknown = statuses.count("queued"), statuses.count("unknown")
-        detail = Text(
-            es=f"{queued} en cola, {unknown} sin confirmar.",
-            en=f"{queued} queued, {unknown} with an unknown outcome.",
-        )
+        detail = Text("{queued} queued, {unknown} with an unknown outcome.", queued=queued, unknown=unknown)
         if missing:
             variable = missing[0]
-            detail = Text(
-                es=f"Define la variable de entorno {variable}.",
-                en=f"Set the environment variable {variable}.",
-            )
+            detail = Text("Set the environment variable {variable}.", variable=variable)
         url = form.target.url
-        sends = Text(es=f"Los valores confirmados, a {url}.", en=f"Confirmed values go to {url}.")
+        sends = Text("Confirmed values go to {url}.", url=url)
         found.append(Check(title, not missing, detail, sends))
     return found

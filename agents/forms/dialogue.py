@@ -93,11 +93,7 @@ class Dialogue:
 
     def refuse_change(self, label: str) -> None:
         self.approved = False
-        self.remarks.append(
-            plain(
-                say(self.language, es=f"No se puede cambiar «{label}».", en=f"“{label}” cannot be changed.")
-            )
-        )
+        self.remarks.append(plain(say(self.language, "“{label}” cannot be changed.", label=label)))
 
     def save(self) -> None:
         """Store the draft if it changed. A needless new version would outdate a card on another screen."""
@@ -110,5 +106,5 @@ class Dialogue:
 
     def _note_what_was_read(self) -> None:
         """Trace the tables read at every query, since any later step may show their rows."""
-        looking = Text(es="Consulto la base de datos.", en="Looking in the database.")
+        looking = Text("Looking in the database.")
         self.trace("look_up", looking, **self.reviewer.exposure())

@@ -37,11 +37,7 @@ def open_dialogue(services: Services, task: Task, turn: Turn) -> Dialogue | Resu
             return dialogue(current)
         if current:
             return outcomes.outcome(dialogue(current).reviewer, current, task, turn)
-        es, en = (
-            "Ese formulario ya no está disponible. No he enviado nada.",
-            "That form is no longer available. I have sent nothing.",
-        )
-        return Result(answer=say(task.language, es=es, en=en))
+        return Result(answer=say(task.language, "That form is no longer available. I have sent nothing."))
     if isinstance(call, FormStatus):
         latest = next(iter(_drafts_of(services, turn.scope, named)), None)
         if latest and latest.status in OPEN and latest.objections:
@@ -66,10 +62,7 @@ def form_named(name: str, forms: dict[str, Form]) -> Form | None:
             return form
     if name:
         names = ", ".join(forms)
-        raise NotFound(
-            es=f"No hay ningún formulario llamado {name}. Los que hay son: {names}.",
-            en=f"There is no form called {name}. The forms are: {names}.",
-        )
+        raise NotFound("There is no form called {name}. The forms are: {names}.", name=name, names=names)
     return None
 
 
@@ -92,13 +85,13 @@ def unfinished_draft(services: Services, scope: Scope, form: Form | None) -> Dra
 
 def menu(forms: list[Form], task: Task) -> Result:
     if not forms:
-        return task.reply(Text(es="No tienes ningún formulario.", en="You have no forms.", remedy=ADD_FORM))
+        return task.reply(Text("You have no forms.", remedy=ADD_FORM))
     titles = [form.title(task.language) for form in forms]
     lines = [
         f"- {plain(title)}" + (f" ({plain(form.name)})" if titles.count(title) > 1 else "")
         for form, title in zip(forms, titles, strict=True)
     ]
-    question = say(task.language, es="¿Qué formulario quieres?", en="Which form would you like?")
+    question = say(task.language, "Which form would you like?")
     return Result(answer="\n".join([question, "", *lines]))
 
 

@@ -13,7 +13,7 @@ from tools.forms.validation import expected, fault_in
 from tools.language.words import words
 from tools.messages import Text
 
-_UNCLEAR = Text(es="Puede ser más de una cosa.", en="That could be more than one thing.")
+_UNCLEAR = Text("That could be more than one thing.")
 
 
 def apply_edits(dialogue: Dialogue, edits: Values) -> None:
@@ -47,12 +47,7 @@ def apply_call(dialogue: Dialogue, call: FillForm) -> None:
 
 def doubt_about(field: Field, readings: list[Any]) -> Bilingual:
     """What to tell the user of a value that has several readings, or none."""
-    return as_doubt(_UNCLEAR) if readings else expected(field)
-
-
-def as_doubt(text: Text) -> Bilingual:
-    """A message in both languages, as doubts are kept, since they are shown beside a form's own errors."""
-    return Bilingual(es=text.shown("es"), en=text.shown("en"))
+    return Bilingual.of(_UNCLEAR) if readings else expected(field)
 
 
 def _take_from_the_model(dialogue: Dialogue, field: Field, given: Value) -> None:

@@ -29,7 +29,7 @@ def outcome(reviewer: Reviewer, draft: Draft, task: Task, turn: Turn) -> Result:
         None if draft.status == "cancelled" else outbox.latest_for(reviewer.databases.workspace, draft)
     )
     if submission is None:
-        answer = say(language, es="Cancelado. No he enviado nada.", en="Cancelled. I have sent nothing.")
+        answer = say(language, "Cancelled. I have sent nothing.")
         return Result(answer=f"{title}: {answer}", form=FormPart(name=form.name, status="cancelled"))
     evidence = {o.evidence.fragment: o.evidence for o in draft.origins.values() if o.evidence}
     marks = "".join(f" [{n}]" for n in range(1, len(evidence) + 1))
@@ -45,7 +45,7 @@ def status(services: Services, forms: list[Form], task: Task, turn: Turn) -> Res
         own = (submissions.c.user == scope.user) & submissions.c.collection.in_(scope.readable)
         found = outbox.submissions_where(db, own, submissions.c.form.in_(reviewers), limit=MOST_SHOWN)
     if not found:
-        return Result(answer=say(language, es="No tienes ningún envío.", en="You have no submissions."))
+        return Result(answer=say(language, "You have no submissions."))
     receipts = []
     for submission in found:
         reviewer, moment = reviewers[submission.form], services.local_time(submission.confirmed)
@@ -64,7 +64,7 @@ def _receipt(heading: str, submission: Submission, reviewer: Reviewer, task: Tas
         with suppress(LegajoError):
             looked_up[name] = reviewer.choices(form.fields[name], values)
     reference = submission.reference
-    told = say(task.language, es=f"Envío {reference}", en=f"Submission {reference}")
+    told = say(task.language, "Submission {reference}", reference=reference)
     turn.trace(
         AGENT, "receipt", told, forms=[form.name], collections=[submission.collection], **reviewer.exposure()
     )
@@ -78,36 +78,32 @@ def _sentence(submission: Submission, language: Language) -> str:
         case "queued" | "sending":
             return say(
                 language,
-                es=f"Confirmado y en cola, con la referencia {reference}{problem}. Lo enviaré en cuanto"
-                " pueda; pregúntame por el estado de tu solicitud.",
-                en=f"Confirmed and queued, with reference {reference}{problem}. I will send it as soon as I"
-                " can; ask me for the status of your request.",
+                "Confirmed and queued, with reference {reference}{problem}. I will send it as soon as I can;"
+                " ask me for the status of your request.",
+                reference=reference,
+                problem=problem,
             )
         case "submitted":
-            return say(
-                language,
-                es=f"Enviado. Tu justificante es **{receipt}**.",
-                en=f"Submitted. Your receipt is **{receipt}**.",
-            )
+            return say(language, "Submitted. Your receipt is **{receipt}**.", receipt=receipt)
         case "rejected":
             return say(
                 language,
-                es=f"El destino pidió correcciones{problem}. Di «continuar el formulario» para hacerlas.",
-                en=f"The target asked for corrections{problem}. Say “continue the form” to make them.",
+                "The target asked for corrections{problem}. Say “continue the form” to make them.",
+                problem=problem,
             )
         case "failed":
             return say(
                 language,
-                es=f"No se ha enviado{problem}. Cuando esté resuelto, di «reintentar el formulario».",
-                en=f"It was not submitted{problem}. Once that is put right, say “retry the form”.",
+                "It was not submitted{problem}. Once that is put right, say “retry the form”.",
+                problem=problem,
             )
         case "unknown":
             return say(
                 language,
-                es=f"No sé si ha llegado{problem}, y no lo enviaré otra vez para no duplicarlo."
-                f" Compruébalo en el destino antes de repetirlo. Referencia: {reference}.",
-                en=f"I do not know whether it arrived{problem}, and I will not send it again, in case that"
-                f" doubles it. Check with the target before repeating it. Reference: {reference}.",
+                "I do not know whether it arrived{problem}, and I will not send it again, in case that"
+                " doubles it. Check with the target before repeating it. Reference: {reference}.",
+                problem=problem,
+                reference=reference,
             )
 
 

@@ -28,9 +28,7 @@ def ask(dialogue: Dialogue, review: Review) -> Result:
     else:
         titles = listed([f"**{plain(fields[name].title(language))}**" for name in stuck], language)
         prompt = say(
-            language,
-            es=f"Solo un administrador puede corregir {titles}. Pídeselo, o di «cancelar».",
-            en=f"Only an administrator can put {titles} right. Ask one, or say “cancel”.",
+            language, "Only an administrator can put {titles} right. Ask one, or say “cancel”.", titles=titles
         )
     errors = {
         name: text for name, error in (review.errors | dialogue.doubts).items() if (text := error(language))
@@ -41,9 +39,7 @@ def ask(dialogue: Dialogue, review: Review) -> Result:
     later = [plain(fields[name].title(language)) for name in wanted[1:] if name in review.missing]
     if later and not dialogue.stored.version:
         fields_left = listed(later, language)
-        problems.append(
-            say(language, es=f"También necesitaré: {fields_left}.", en=f"I will also need: {fields_left}.")
-        )
+        problems.append(say(language, "I will also need: {fields_left}.", fields_left=fields_left))
     summary, evidence = _summary(dialogue, review, cite=True)
     heading = f"**{plain(dialogue.form.title(language))}**"
     paragraphs = [heading, summary, *dialogue.remarks, *problems, prompt]
@@ -57,13 +53,9 @@ def show_for_confirmation(dialogue: Dialogue, review: Review) -> Result:
     spare = [
         plain(f.title(language)) for f in review.fields if f.name not in draft.values and not f.read_only
     ]
-    question = say(
-        language,
-        es="¿Lo envío? Di «sí», dime qué cambiar, o di «cancelar».",
-        en="Shall I submit it? Say “yes”, tell me what to change, or say “cancel”.",
-    )
+    question = say(language, "Shall I submit it? Say “yes”, tell me what to change, or say “cancel”.")
     titles = listed(spare, language)
-    optional = say(language, es=f"Puedes añadir: {titles}.", en=f"You can also add: {titles}.")
+    optional = say(language, "You can also add: {titles}.", titles=titles)
     summary, evidence = _summary(dialogue, review, cite=True)
     paragraphs = [*dialogue.remarks, heading, summary, optional if spare else "", question]
     # After a digression the values are shown again, since a yes must follow what it approves.

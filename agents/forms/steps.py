@@ -36,7 +36,7 @@ class FormSteps:
         assert form
         reviewer = Reviewer(self.services.databases, scope, form, task.now.date())
         choices = {name: reviewer.choices(field, {}) for name, field in form.fields.items()}
-        told = say(task.language, es="Consulto los campos del formulario", en="Reading the form's fields")
+        told = say(task.language, "Reading the form's fields")
         runtime.context.trace(AGENT, "describe", told, forms=[form.name], **reviewer.exposure())
         refused = "Nothing was filled. Use only these fields.\n" * isinstance(task.call, FillForm)
         return {"observation": Observation(refused + describe(form, task.language, choices))}
@@ -48,7 +48,7 @@ class FormSteps:
             return {"part": opened}
         opened.draft.thread = turn.thread
         title = opened.form.title(task.language)
-        opened.trace("open", Text(es=f"Formulario: {title}.", en=f"Form: {title}."), forms=[opened.form.name])
+        opened.trace("open", Text("Form: {title}.", title=title), forms=[opened.form.name])
         return {"task": task, "dialogue": opened}
 
     def fill(self, state: FormState) -> Reply:
@@ -60,15 +60,18 @@ class FormSteps:
             if task.decision.version == draft.version:
                 apply_edits(dialogue, task.decision.values)
             elif task.decision.values:
-                es = "El formulario cambió en otro sitio, así que no he aplicado tus cambios."
-                en = "The form was changed elsewhere, so I have not applied your changes."
-                dialogue.remarks.append(say(dialogue.language, es=es, en=en))
+                dialogue.remarks.append(
+                    say(
+                        dialogue.language,
+                        "The form was changed elsewhere, so I have not applied your changes.",
+                    )
+                )
         elif isinstance(task.call, FillForm):
             apply_call(dialogue, task.call)
         changed = [name for name in form.fields if draft.values.get(name) != dialogue.stored.values.get(name)]
         titles = ", ".join(form.fields[name].title(task.language) for name in changed)
         if changed:
-            dialogue.trace("fill", Text(es=f"Anotado: {titles}.", en=f"Noted: {titles}."), fields=changed)
+            dialogue.trace("fill", Text("Noted: {titles}.", titles=titles), fields=changed)
         return {}
 
     def validate(self, state: FormState) -> Reply:
@@ -79,10 +82,7 @@ class FormSteps:
         missing, wrong = len(review.missing), len(review.errors | dialogue.doubts)
         dialogue.trace(
             "validate",
-            Text(
-                es=f"Sin rellenar: {missing}. Por corregir: {wrong}.",
-                en=f"Missing: {missing}. Wrong: {wrong}.",
-            ),
+            Text("Missing: {missing}. Wrong: {wrong}.", missing=missing, wrong=wrong),
         )
         return {}
 
@@ -92,16 +92,14 @@ class FormSteps:
     def confirm(self, state: FormState) -> Reply:
         dialogue = state["dialogue"]
         if dialogue.stored.status == "confirming" and not dialogue.resumed:
-            dialogue.remarks.append(
-                say(dialogue.language, es="Aún no he enviado nada.", en="I have sent nothing yet.")
-            )
-        dialogue.trace("confirm", Text(es="Espero tu confirmación.", en="Waiting for your confirmation."))
+            dialogue.remarks.append(say(dialogue.language, "I have sent nothing yet."))
+        dialogue.trace("confirm", Text("Waiting for your confirmation."))
         return {"part": replies.show_for_confirmation(dialogue, state["dialogue"].review)}
 
     def submit(self, state: FormState) -> Reply:
         dialogue = state["dialogue"]
         form, services = dialogue.form, self.services
-        dialogue.trace("submit", Text(es="Confirmado: lo envío.", en="Confirmed: submitting it."))
+        dialogue.trace("submit", Text("Confirmed: submitting it."))
         key = outbox.confirm(services.workspace, form, dialogue.draft)
         if key and form.target and form.target.mode == "sync":
             outbox.send(services.workspace, key)
@@ -111,7 +109,7 @@ class FormSteps:
             return {"part": outcomes.outcome(dialogue.reviewer, draft, dialogue.task, dialogue.turn)}
         # The target objected to a field, or the draft was changed elsewhere at the last moment.
         again = Dialogue(services, dialogue.task, dialogue.turn, form, draft)
-        again.remarks.append(say(again.language, es="No se ha enviado.", en="It has not been submitted."))
+        again.remarks.append(say(again.language, "It has not been submitted."))
         review = again.reviewer.review(draft)
         return {"part": (replies.show_for_confirmation if review.complete else replies.ask)(again, review)}
 

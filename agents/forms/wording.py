@@ -18,25 +18,25 @@ from tools.text.markdown import plain
 
 MOST_LISTED = 15
 _ORIGINS = {
-    "user": Text(es="lo has dicho tú", en="you said so"),
-    "model": Text(es="según el modelo", en="as the model worked it out"),
-    "login": Text(es="de tu sesión", en="from your login"),
-    "default": Text(es="por defecto", en="by default"),
-    "memory": Text(es="de tu memoria", en="from your memory"),
-    "conversation": Text(es="de esta conversación", en="from this conversation"),
-    "erased": Text(es="de una fuente eliminada", en="from a removed source"),
+    "user": Text("you said so"),
+    "model": Text("as the model worked it out"),
+    "login": Text("from your login"),
+    "default": Text("by default"),
+    "memory": Text("from your memory"),
+    "conversation": Text("from this conversation"),
+    "erased": Text("from a removed source"),
 }
 
 
 def origin_in_words(origin: Origin, language: Language) -> str:
     if origin.kind == "evidence":
         title = origin.evidence and origin.evidence.title
-        return say(language, es=f"de «{title}»", en=f"from “{title}”")
+        return say(language, "from “{title}”", title=title)
     return _ORIGINS[origin.kind].shown(language)
 
 
 def listed(items: Sequence[str], language: Language, either: bool = False) -> str:
-    link = say(language, es=" o ", en=" or ") if either else say(language, es=" y ", en=" and ")
+    link = say(language, " or ") if either else say(language, " and ")
     return link.join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
@@ -49,7 +49,7 @@ def shown(field: Field, value: Any, choices: Sequence[FieldChoice], language: La
         twins = sum(choice.label(language) == label for choice in choices) > 1
         return plain(f"{label} ({value})" if twins else label)
     if isinstance(value, bool):
-        return say(language, es="sí", en="yes") if value else "no"
+        return say(language, "yes") if value else "no"
     if field.kind in ("integer", "number"):
         pattern = "0" if field.kind == "integer" else "#,##0" if value == int(value) else "#,##0.00"
         return format_decimal(Decimal(str(value)), pattern, language, decimal_quantization=False)
@@ -83,17 +83,13 @@ def question_for(field: Field, options: Sequence[str], choices: int, language: L
     if field.question(language):
         question = plain(field.question(language))
     elif field.kind == "boolean":
-        question = say(language, es=f"**{title}**: ¿sí o no?", en=f"**{title}**: yes or no?")
+        question = say(language, "**{title}**: yes or no?", title=title)
     else:
-        question = say(language, es=f"¿Qué pongo en **{title}**?", en=f"What should I put for **{title}**?")
+        question = say(language, "What should I put for **{title}**?", title=title)
     if description and not field.question(language):
         question += f" ({description.rstrip('.')})"
     if options:
         return question + "\n\n" + "\n".join(f"{n}. {option}" for n, option in enumerate(options, 1))
     if choices > MOST_LISTED:
-        question += say(
-            language,
-            es=f" Hay {choices} opciones: escribe parte del nombre.",
-            en=f" There are {choices} choices: type part of the name.",
-        )
+        question += say(language, " There are {choices} choices: type part of the name.", choices=choices)
     return question

@@ -8,7 +8,7 @@ class Help(Call):
     """Look up Legajo's own manual, and what is set up for this user. It is not for the firm's procedures."""
 
     tool = "help"
-    title = Text(es="Busco ayuda", en="Looking for help")
+    title = Text("Looking for help")
 
     question: str
 

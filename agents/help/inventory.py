@@ -35,11 +35,7 @@ class Inventory:
 
     def not_in_the_manual(self) -> Result:
         agents = self.agents()
-        text = Text(
-            es="El manual no habla de eso.\n\n{agents}",
-            en="The manual does not cover that.\n\n{agents}",
-            agents=agents,
-        )
+        text = Text("The manual does not cover that.\n\n{agents}", agents=agents)
         return self._task.reply(text, abstained=True)
 
     def agents(self) -> Text:
@@ -60,65 +56,46 @@ class Inventory:
         with self._services.workspace.read() as db:
             counts = dict(db.execute(counted.order_by(sources.c.collection)).all())
         if not counts:
-            return Text(
-                es="**Documentos y conversaciones**: todavía no hay.",
-                en="**Documents and conversations**: none yet.",
-                remedy=remedies.ADD_SOURCES,
-            )
+            return Text("**Documents and conversations**: none yet.", remedy=remedies.ADD_SOURCES)
         named = [
             f"{plain(self._task.told(collection_title(name)))} ({count})" for name, count in counts.items()
         ]
         listed, total = ", ".join(_first_few(named)), sum(counts.values())
         return Text(
-            es=f"**Documentos y conversaciones**: {total}, en {listed}. Respondo con citas, entiendo fechas"
-            " («¿qué tratamos en marzo?»), y resumo o comparo documentos.",
-            en=f"**Documents and conversations**: {total}, in {listed}. I answer with citations, understand"
+            "**Documents and conversations**: {total}, in {listed}. I answer with citations, understand"
             ' dates ("what did we discuss in March?"), and summarise or compare documents.',
+            total=total,
+            listed=listed,
         )
 
     def databases(self) -> Text:
         if not (offers := self._offers.get("sql")):
-            return Text(
-                es="**Bases de datos**: ninguna.",
-                en="**Databases**: none.",
-                remedy=remedies.CONNECT_DATABASE,
-            )
-        opening = Text(es="**Bases de datos**, que solo leo:", en="**Databases**, which I only read:")
+            return Text("**Databases**: none.", remedy=remedies.CONNECT_DATABASE)
+        opening = Text("**Databases**, which I only read:")
         return joined("", [opening, self._listed(offers)])
 
     def forms(self) -> Text:
         if not (offers := self._offers.get("form")):
-            return Text(
-                es="**Formularios**: ninguno.",
-                en="**Forms**: none.",
-                remedy=remedies.ADD_FORM,
-            )
-        opening = Text(
-            es="**Formularios**, que solo envío cuando confirmas:",
-            en="**Forms**, which I send only when you confirm:",
-        )
+            return Text("**Forms**: none.", remedy=remedies.ADD_FORM)
+        opening = Text("**Forms**, which I send only when you confirm:")
         return joined("", [opening, self._listed(offers)])
 
     def web(self) -> Text:
         if not (offers := self._offers.get("web")):
-            return Text(es="**Web**: desactivada o sin configurar.", en="**Web**: off, or not set up.")
+            return Text("**Web**: off, or not set up.")
         provider = offers[0].name
         return Text(
-            es=f"**Web**: busco con {provider} cuando lo pides, y redacto informes con fuentes.",
-            en=f"**Web**: I search with {provider} when you ask me to, and write reports with sources.",
+            "**Web**: I search with {provider} when you ask me to, and write reports with sources.",
+            provider=provider,
         )
 
     def model(self) -> Text:
         if choice := self._services.models.chosen():
             name = plain(choice.name)
             return Text(
-                es=f"El modelo de lenguaje es {name}: recibe tus preguntas y los pasajes encontrados.",
-                en=f"The language model is {name}: it is sent your questions and the passages found.",
+                "The language model is {name}: it is sent your questions and the passages found.", name=name
             )
-        return Text(
-            es="Sin modelo de lenguaje, respondo con pasajes, listas y consultas guardadas.",
-            en="No language model is named, so I answer with passages, lists and saved queries.",
-        )
+        return Text("No language model is named, so I answer with passages, lists and saved queries.")
 
     def _listed(self, offers: list[Offer]) -> str:
         return "\n" + "".join(f"\n- {line}" for line in _first_few([self._line(offer) for offer in offers]))
@@ -132,7 +109,7 @@ class Inventory:
         )
         spoken = (one for one in offer.examples if detect_language(one, self._language) == self._language)
         if example := next(spoken, None):
-            line += say(self._language, es=f". Prueba «{example}»", en=f". Try “{example}”")
+            line += say(self._language, ". Try “{example}”", example=example)
         return plain(" ".join(line.split()))
 
 

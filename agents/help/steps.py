@@ -29,7 +29,7 @@ class HelpSteps:
         runtime.context.trace(
             "help",
             "look_up",
-            say(task.language, es="Consulto el manual", en="Reading the manual"),
+            say(task.language, "Reading the manual"),
             topic=found.topic and found.topic.name,
             sections=[section.place for section in found.sections],
             **revealed_by_offers(task),
@@ -54,8 +54,8 @@ class HelpSteps:
 
 def _quoted(found: ManualMatch, language: Language) -> str:
     best, *others = found.sections
-    opening = say(language, es="Del manual, que está en inglés", en="From the manual")
-    also = say(language, es="Véase también", en="See also")
+    opening = say(language, "From the manual")
+    also = say(language, "See also")
     blocks = [f"{opening} ({best.place}):", best.text]
     if others:
         blocks.append(f"{also}: {'; '.join(section.place for section in others)}.")

@@ -64,13 +64,10 @@ def whole_documents(
 
 def _dated_list(found: Findings, question: str, language: Language) -> str:
     evidence, window, count = found.evidence, found.window, len(found.evidence)
-    if count == 1:
-        heading = say(language, es="1 resultado", en="1 match")
-    else:
-        heading = say(language, es=f"{count} resultados", en=f"{count} matches")
+    heading = say(language, "1 match") if count == 1 else say(language, "{count} matches", count=count)
     heading += f" ({spell_window(window, language)})" if window else ""
     if words := ", ".join(map(plain, found.ignored)):
-        heading += say(language, es=f", sin filtrar por «{words}»", en=f", not narrowed by “{words}”")
+        heading += say(language, ", not narrowed by “{words}”", words=words)
     lines = []
     for number, piece in enumerate(evidence, 1):
         title, _, details = describe(piece, language).partition(" · ")

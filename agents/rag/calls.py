@@ -36,7 +36,7 @@ class Search(Call):
     not seen, with their surroundings."""
 
     tool = "search"
-    title = Text(es="Busco", en="Searching")
+    title = Text("Searching")
 
     queries: list[str] = Field(
         min_length=1,
@@ -56,7 +56,7 @@ class Find(Call):
     """Find every passage that holds exact words, a code or an amount."""
 
     tool = "find"
-    title = Text(es="Busco el texto exacto", en="Finding the exact text")
+    title = Text("Finding the exact text")
 
     text: str
     sources: list[str] = Field([], description="Only within these, such as S3.")
@@ -66,7 +66,7 @@ class Read(Call):
     """Read sources whole, or some of their pages, clauses or days. A picture is shown to you if it can be."""
 
     tool = "read"
-    title = Text(es="Leo", en="Reading")
+    title = Text("Reading", context="progress")
 
     sources: list[str] = Field(min_length=1, description="Such as S3, or a title or file name.")
     pages: list[int] = []
@@ -81,7 +81,7 @@ class ListSources(Call):
     under your answer."""
 
     tool = "list_sources"
-    title = Text(es="Reúno las fuentes", en="Listing the sources")
+    title = Text("Listing the sources")
 
     topic: str = Field("", description="A few words. Leave it out to list them all.")
     periods: list[Period] = []

@@ -7,34 +7,25 @@ from tools.remedies import ADD_SOURCES, REINDEX
 from tools.scope import Scope
 from tools.services import Services
 
-NAME = Text(es="Búsqueda en las fuentes", en="Workspace search")
+NAME = Text("Workspace search")
 
 
 def checks(services: Services, scope: Scope) -> list[Check]:
     sources = [source for source in services.library.sources(scope) if source.fragments]
     if not sources:
-        return [
-            Check(
-                NAME, True, Text(es="Aún no hay fuentes.", en="There are no sources yet.", remedy=ADD_SOURCES)
-            )
-        ]
+        return [Check(NAME, True, Text("There are no sources yet.", remedy=ADD_SOURCES))]
     opening = " ".join(services.retriever.read(sources[-1].id, scope)[0].text.split()[:30])
     if not services.retriever.search(Query(opening, services.local_time()), scope).evidence:
         return [
             Check(
                 NAME,
                 False,
-                Text(
-                    es="Se buscó un pasaje guardado, y no apareció.",
-                    en="A search for a stored passage found nothing.",
-                    remedy=REINDEX,
-                ),
+                Text("A search for a stored passage found nothing.", remedy=REINDEX),
             )
         ]
     unread = sum(bool(source.unread) for source in sources)
     detail = Text(
-        es="Una búsqueda de prueba funcionó. Fuentes: {count}; leídas solo en parte: {unread}.",
-        en="A trial search worked. Sources: {count}, of which {unread} have unread parts.",
+        "A trial search worked. Sources: {count}, of which {unread} have unread parts.",
         count=figure(len(sources)),
         unread=figure(unread),
     )

@@ -57,10 +57,10 @@ def chronology(evidence: list[Evidence], language: Language, day_first: bool) ->
         return Chronology([], "", [])
 
     markdown = _table(events, evidence, language)
-    title = say(language, es="Cronología", en="Chronology")
+    title = say(language, "Chronology")
     sources = (f"- [{number}] {plain(describe(piece, language))}" for number, piece in enumerate(evidence, 1))
     document = "\n".join([f"# {title}", "", markdown, "", *sources, ""])
-    name = say(language, es="cronologia", en="chronology")
+    name = say(language, "chronology")
     downloads = [
         Download(name=f"{name}.md", media_type="text/markdown", text=document),
         Download(name=f"{name}.csv", media_type="text/csv", text=_csv(events, evidence, language)),
@@ -105,10 +105,10 @@ def _short(text: str) -> str:
 def _table(events: list[Event], evidence: list[Evidence], language: Language) -> str:
     def row(event: Event) -> list[str]:
         when = spell_either([event.when, event.otherwise], language)
-        when = when or say(language, es="sin fecha", en="undated")
+        when = when or say(language, "undated")
         return [when, event.text, describe(evidence[event.cites[0] - 1], language)]
 
-    columns = say(language, es="Fecha Hecho Fuente", en="Date Event Source").split()
+    columns = say(language, "Date Event Source").split()
     header, rule, *rows = table(columns, map(row, events)).split("\n")
     # The citations are added afterwards, as `table` escapes brackets.
     cited = (
@@ -121,11 +121,11 @@ def _table(events: list[Event], evidence: list[Evidence], language: Language) ->
 def _csv(events: list[Event], evidence: list[Evidence], language: Language) -> str:
     def row(event: Event) -> list[object]:
         when = event.when
-        origin = say(language, es="el texto", en="the text")
-        origin = origin if event.stated else say(language, es="la fuente", en="the source")
+        origin = say(language, "the text")
+        origin = origin if event.stated else say(language, "the source")
         if event.otherwise:
             either = spell_either([when, event.otherwise], language)
-            origin += say(language, es=f", en duda: {either}", en=f", in doubt: {either}")
+            origin += say(language, ", in doubt: {either}", either=either)
         sources = "; ".join(describe(evidence[number - 1], language) for number in event.cites)
         return [
             when and when.start,
@@ -135,5 +135,5 @@ def _csv(events: list[Event], evidence: list[Evidence], language: Language) -> s
             when and origin,
         ]
 
-    columns = say(language, es="Desde,Hasta,Hecho,Fuentes,Fecha según", en="From,To,Event,Sources,Dated by")
+    columns = say(language, "From,To,Event,Sources,Dated by")
     return to_csv(columns.split(","), map(row, events))

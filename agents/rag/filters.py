@@ -26,8 +26,8 @@ def narrowed(
         allowed = sorted(chosen.collections or scope.readable)
         if not (named := [name for name in allowed if words(name) == words(collection)]):
             raise NotFound(
-                es=f"No hay ninguna colección llamada {collection}. Omítela, o elige una de la lista.",
-                en=f"There is no collection called {collection}. Leave it out, or take one of the list.",
+                "There is no collection called {collection}. Leave it out, or take one of the list.",
+                collection=collection,
             )
         changes["collections"] = named
     if sources:
@@ -41,6 +41,6 @@ def sources_named(names: Sequence[str], task: Task, services: Services, scope: S
     found = services.retriever.matching(wanted, scope, task.filters)
     if missing := [name for name, matches in zip(names, found, strict=True) if not matches]:
         name = missing[0]
-        raise NotFound(es=f"No hay ninguna fuente llamada {name}.", en=f"There is no source called {name}.")
+        raise NotFound("There is no source called {name}.", name=name)
     sources = list({source.id: source for matches in found for source in matches}.values())
     return sources if task.planned else sources[:MOST_SOURCES]

@@ -54,23 +54,19 @@ def _read(pieces: Sequence[Evidence], purpose: str, task: Task, turn: Turn, mode
     parts = _parts(pieces, model.context_tokens - count_tokens(instructions(1) + request))
     if len(parts) > MOST_PARTS:
         raise ModelError(
-            es=f"Leerlo todo costaría {len(parts)} llamadas al modelo, y el límite es {MOST_PARTS}. Acota la"
-            " petición.",
-            en=f"Reading all this would take {len(parts)} model calls, and the limit is {MOST_PARTS}. Narrow"
-            " the request.",
+            "Reading all this would take {count} model calls, and the limit is {most_parts}. Narrow the"
+            " request.",
             remedy=for_admins(
-                es="O aumenta el contexto en {place}, si el modelo lo admite.",
-                en="Or raise the context in {place} if the model allows.",
-                place=model_settings("context_tokens"),
+                "Or raise the context in {place} if the model allows.", place=model_settings("context_tokens")
             ),
+            count=len(parts),
+            most_parts=MOST_PARTS,
         )
     model.allow(len(parts))
 
     def noted(place: int) -> str:
         number, total = place + 1, len(parts)
-        told = say(
-            task.language, es=f"Leo la parte {number} de {total}.", en=f"Reading part {number} of {total}."
-        )
+        told = say(task.language, "Reading part {number} of {total}.", number=number, total=total)
         turn.trace("rag", "take_notes", told)
         return standard_marks(model.write(instructions(len(parts)), parts[place] + request).text)
 

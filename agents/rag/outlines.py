@@ -47,11 +47,7 @@ def outline(documents: list[list[Evidence]], language: Language) -> str:
         if len(shown) < len(sections):
             count, total = len(shown), len(sections)
             blocks.append(
-                say(
-                    language,
-                    es=f"Son los {count} apartados más largos, de {total}.",
-                    en=f"These are the {count} longest sections, of {total}.",
-                )
+                say(language, "These are the {count} longest sections, of {total}.", count=count, total=total)
             )
     return "\n\n".join(blocks)
 
@@ -70,10 +66,10 @@ def side_by_side(documents: list[list[Evidence]], language: Language) -> str:
     if len(rows) > MOST_SECTIONS or all(len(row) < 2 for row in list(rows.values())[1:]):
         return outline(documents, language)
     heads = [
-        say(language, es="Apartado", en="Section"),
+        say(language, "Section"),
         *(_document_name(each[0], language) for each in documents),
     ]
-    missing = say(language, es="— (sin este apartado)", en="— (no such section)")
+    missing = say(language, "— (no such section)")
     lines = [table(heads, [])]
     for row in rows.values():
         cells = [
@@ -127,7 +123,7 @@ def _label(piece: Evidence, language: Language, is_first: bool) -> str:
     if heading := last_heading(piece):
         return heading
     if is_first:
-        return say(language, es="Inicio", en="Opening")
+        return say(language, "Opening")
     if piece.page:
-        return say(language, es=f"Pág. {piece.page}", en=f"Page {piece.page}")
+        return say(language, "Page {page}", context="short", page=piece.page)
     return spell_day(piece.date, language) if piece.speakers and piece.date else ""

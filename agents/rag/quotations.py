@@ -28,11 +28,11 @@ CHANGES = {"reply", "amendment", "same_people"}
 
 _YEAR = re.compile(r"\d{4}|\d[/.-]\d")
 _STANDING = {
-    "current": Text(es="Vigente", en="In force"),
-    "earlier": Text(es="Antes", en="Earlier"),
-    "later": Text(es="Después", en="Later"),
-    "proposed": Text(es="Solo propuesto", en="Only proposed"),
-    "disputed": Text(es="Sin acuerdo entre las fuentes", en="The sources differ"),
+    "current": Text("In force"),
+    "earlier": Text("Earlier", context="heading"),
+    "later": Text("Later", context="heading"),
+    "proposed": Text("Only proposed"),
+    "disputed": Text("The sources differ"),
 }
 
 
@@ -43,9 +43,7 @@ def passages(found: Findings, query: Query, language: Language, excerpts: Excerp
         found, query, language, excerpts, day_first, MOST_WORDS - len(" ".join(blocks).split())
     )
     if groups := namesakes(evidence, query.text):
-        blocks.append(
-            say(language, es="El nombre corresponde a más de uno:", en="The name fits more than one:")
-        )
+        blocks.append(say(language, "The name fits more than one:"))
     shown: set[str] = set()
     for name, pieces in [(one.name.shown(language), one.evidence) for one in groups] or [("", evidence)]:
         quoted = [piece for piece in pieces if piece.fragment in quotations]
@@ -53,7 +51,7 @@ def passages(found: Findings, query: Query, language: Language, excerpts: Excerp
         labelled = [piece for piece in quoted if piece.standing]
         for first, *later in _with_sequels(quoted):
             blocks.append(quotations[first.fragment])
-            label = say(language, es="**Lo que vino después**", en="**What came later**")
+            label = say(language, "**What came later**")
             blocks += [label, *(quotations[piece.fragment] for piece in later)] if later else []
             # A rule ends the group, so that its label does not seem to cover the passages below.
             blocks += [RULE] if later or first in labelled[-1:] else []
@@ -85,7 +83,7 @@ def story(evidence: Sequence[Evidence], language: Language) -> str:
         numbers, way = lines.get(line) or ("", _reached_by(piece, evidence, language))
         lines[line] = f"{numbers}[{number}]", way
     told_in_order = "\n".join(f"{line} {numbers}{way}" for line, (numbers, way) in lines.items())
-    return say(language, es="Por orden de fecha:", en="In date order:") + "\n\n" + told_in_order
+    return say(language, "In date order:") + "\n\n" + told_in_order
 
 
 def _quotations(
@@ -142,13 +140,11 @@ def _lacking(found: Findings, language: Language) -> list[str]:
     """A warning that the passages may not answer, as when they are about another person or year."""
     periods = (spell_window(window, language) for window in found.untimely)
     if asked := ", ".join(map(plain, [*found.unnamed, *periods])):
-        es = f"**Ninguno de estos pasajes menciona: {asked}.** Son los más cercanos."
-        en = f"**None of these passages mentions: {asked}.** They are the nearest."
-        return [say(language, es=es, en=en)]
+        return [
+            say(language, "**None of these passages mentions: {asked}.** They are the nearest.", asked=asked)
+        ]
     if found.doubtful:
-        es = "**Ningún pasaje responde con claridad.** Estos son los más cercanos."
-        en = "**No passage answers clearly.** These are the nearest."
-        return [say(language, es=es, en=en)]
+        return [say(language, "**No passage answers clearly.** These are the nearest.")]
     return []
 
 
@@ -175,7 +171,7 @@ def _days_meant(text: str, piece: Evidence, language: Language, day_first: bool)
         for each in mentions
     }
     told = "; ".join(f"“{plain(said)}”: {when}" for said, when in meant.items() if not _YEAR.search(said))
-    counted = say(language, es="Contado desde esa fecha", en="Counted from that date")
+    counted = say(language, "Counted from that date")
     return f"\n\n*{counted}, {told}.*" if told else ""
 
 
@@ -186,7 +182,7 @@ def _also(evidence: Sequence[Evidence], shown: set[str], language: Language) -> 
     for number, piece in enumerate(evidence, 1):
         if (where := describe(piece, language)) not in quoted:
             rest.setdefault(where, f"- {plain(where)} [{number}]{_reached_by(piece, evidence, language)}")
-    return [say(language, es="También:", en="Also:"), "\n".join(rest.values())] if rest else []
+    return [say(language, "Also:"), "\n".join(rest.values())] if rest else []
 
 
 def _reached_by(piece: Evidence, evidence: Sequence[Evidence], language: Language) -> str:
@@ -198,7 +194,7 @@ def _reached_by(piece: Evidence, evidence: Sequence[Evidence], language: Languag
     own = _references(piece)
     others = (last, *(each for each in evidence if each.source != piece.source))
     link = plain(next((own[key] for each in others for key in _references(each) if key in own), last.title))
-    return say(language, es=f" *(a través de {link})*", en=f" *(by way of {link})*")
+    return say(language, " *(by way of {link})*", link=link)
 
 
 def _references(piece: Evidence) -> dict[str, str]:

@@ -254,13 +254,12 @@ def _trace_found(task: Task, turn: Turn, step: str, found: list[Evidence], **det
     passage_count, source_count = len(found), len(sources)
     told = say(
         task.language,
-        es=f"Pasajes encontrados: {passage_count}. Fuentes: {source_count}.",
-        en=f"Passages found: {passage_count}. Sources: {source_count}.",
+        "Passages found: {passage_count}. Sources: {source_count}.",
+        passage_count=passage_count,
+        source_count=source_count,
     )
     if step == "widen":
-        widening = say(
-            task.language, es="Poca evidencia: amplío la búsqueda.", en="Weak evidence: widening the search."
-        )
+        widening = say(task.language, "Weak evidence: widening the search.")
         told = f"{widening} {told}"
     titles = list(dict.fromkeys(textwrap.shorten(piece.title, 60, placeholder="…") for piece in found))
     named = "; ".join([*titles[:TITLES_TOLD], *["…"] * (len(titles) > TITLES_TOLD)])

@@ -22,12 +22,15 @@ MOST_VALUES = 20
 
 def nothing_connected(task: Task) -> Result:
     if task.filters.collections:
-        es = "Tus filtros dejan fuera todas las bases de datos. Quítalos, o elige también su colección."
-        en = "Your filters leave out every database. Clear them, or choose its collection too."
-        return Result(answer=say(task.language, es=es, en=en), abstained=True)
+        return Result(
+            answer=say(
+                task.language,
+                "Your filters leave out every database. Clear them, or choose its collection too.",
+            ),
+            abstained=True,
+        )
     nothing = Text(
-        es="No hay bases de datos que consultar. Sirve un CSV o un Excel que añadas.",
-        en="There is no database to ask. A CSV or Excel file that you add will serve as one.",
+        "There is no database to ask. A CSV or Excel file that you add will serve as one.",
         remedy=CONNECT_DATABASE,
     )
     return task.reply(nothing, abstained=True)
@@ -37,25 +40,21 @@ def without_query(work: SqlWork, similar: Sequence[SavedQuery]) -> Result:
     """The answer when no query could be written: why, the tables touched, and similar saved questions."""
     language, best = work.task.language, work.picks[0]
     needs_model = Text(
-        es="Escribir SQL para una pregunta nueva necesita un modelo de lenguaje. Sin él ejecuto las consultas"
-        " guardadas y el SQL que escribas.",
-        en="Writing SQL for a new question needs a language model. Without one I run saved queries, and SQL"
+        "Writing SQL for a new question needs a language model. Without one I run saved queries, and SQL"
         " that you type.",
         remedy=CHOOSE_MODEL,
     )
     blocks, name = [*work.notices] or [work.task.told(needs_model)], _name(best.database, language)
     if best.touched:
-        es, en = f"La pregunta toca estas tablas de {name}:", f"The question touches these tables of {name}:"
-        blocks.append(say(language, es=es, en=en))
+        blocks.append(say(language, "The question touches these tables of {name}:", name=name))
         blocks.append("\n".join(f"- **{plain(one.name)}**: {_columns(one)}" for one in best.touched))
     if likely := [match for match in best.values if match.score >= LIKELY][:5]:
-        blocks.append(say(language, es="Y estos valores guardados:", en="And these stored values:"))
+        blocks.append(say(language, "And these stored values:"))
         blocks.append(
             "\n".join(f"- {plain(m.value.strip())} ({plain(f'{m.table}.{m.column}')})" for m in likely)
         )
     if similar:
-        es, en = "Preguntas parecidas que sí puedo responder:", "Similar questions that I can answer:"
-        blocks.append(say(language, es=es, en=en))
+        blocks.append(say(language, "Similar questions that I can answer:"))
         blocks.append("\n".join(f"- {plain(saved.template.question)}" for saved in similar))
     result = _result(work, best.database, blocks, [])
     result.abstained, result.commands = True, [] if work.notices else [*needs_model.commands]
@@ -76,11 +75,7 @@ def outcome(work: SqlWork) -> Result:
         blocks = [plain(draft.refusal or "")]
         if len(drafts) > 1:
             tries = len(drafts)
-            failed = say(
-                task.language,
-                es=f"No logré una consulta válida en {tries} intentos.",
-                en=f"I could not get a working query in {tries} tries.",
-            )
+            failed = say(task.language, "I could not get a working query in {tries} tries.", tries=tries)
             blocks[0] = f"{failed} {blocks[0]}"
         tried = [*draft.databases, *(found.database for found in work.picks)]
         result = _result(work, tried[0], blocks, []) if tried else Result(answer=blocks[0])
@@ -98,9 +93,15 @@ def outcome(work: SqlWork) -> Result:
     blocks += [" ".join(remarks), _fenced(first.sql)]
     for other in others:
         name, chosen = (_name(ran.database, task.language) for ran in (other, first))
-        es = f"También vale para {name}. Para elegir una, empieza con la línea «-- base de datos: {chosen}»."
-        en = f"It fits {name} too. To choose one, start with the line “-- database: {chosen}”."
-        blocks += [say(task.language, es=es, en=en), *show_rows(other.found, task.language)]
+        blocks += [
+            say(
+                task.language,
+                "It fits {name} too. To choose one, start with the line “-- database: {chosen}”.",
+                name=name,
+                chosen=chosen,
+            ),
+            *show_rows(other.found, task.language),
+        ]
     result = _result(work, first.database, blocks, first.tables, draft)
     assert result.sql
     chart = (

@@ -17,7 +17,7 @@ class QueryDatabase(Call):
     stand for the asker."""
 
     tool = "query_database"
-    title = Text(es="Consulto la base de datos", en="Querying the database")
+    title = Text("Querying the database")
 
     sql: str
     """The offline planner leaves this empty, to have a query written from `question`."""
@@ -30,7 +30,7 @@ class DescribeDatabase(Call):
     """Show more tables, with their columns and the stored values that match."""
 
     tool = "describe_database"
-    title = Text(es="Miro las tablas", en="Looking at the tables")
+    title = Text("Looking at the tables")
 
     about: str = Field(description="Tables' names, or what you are looking for.")
     database: str = ""
@@ -41,7 +41,7 @@ class RunSavedQuery(Call):
     numbers or dates if need be."""
 
     tool = "run_saved_query"
-    title = Text(es="Busco una consulta guardada", en="Looking for a saved query")
+    title = Text("Looking for a saved query")
 
     question: str
 
@@ -50,18 +50,14 @@ class SaveQuery(Call):
     """Save the last answer's query, when the user asks for that."""
 
     tool = "save_query"
-    title = Text(es="Guardo la consulta", en="Saving the query")
+    title = Text("Saving the query")
 
     question: str = Field("", description="The question to save it under, if the user gives one.")
 
     def offer(self, language: Language) -> str:
         if title := plain(self.question):
-            return say(
-                language,
-                es=f"¿Guardo la última consulta como «{title}»?",
-                en=f"Shall I save the last query as “{title}”?",
-            )
-        return say(language, es="¿Guardo la última consulta?", en="Shall I save the last query?")
+            return say(language, "Shall I save the last query as “{title}”?", title=title)
+        return say(language, "Shall I save the last query?")
 
 
 TOOLS = (QueryDatabase, DescribeDatabase, RunSavedQuery, SaveQuery)

@@ -19,7 +19,7 @@ def checks(services: Services, scope: Scope) -> list[Check]:
     return [
         *(_check(database, scope) for database in connected),
         *(
-            Check(Text(es=f"Contraseña de {one.name}", en=f"Password of {one.name}"), False, IN_CLEAR)
+            Check(Text("Password of {name}", name=one.name), False, IN_CLEAR)
             for one in connected
             if scope.admin and in_clear(one)
         ),
@@ -27,22 +27,14 @@ def checks(services: Services, scope: Scope) -> list[Check]:
 
 
 def _check(database: Database, scope: Scope) -> Check:
-    name = Text(es=f"Base de datos {database.name}", en=f"Database {database.name}")
+    name = Text("Database {name}", name=database.name)
     server = shown_address(database.url) if scope.admin else database.backend
-    sends = (
-        None if database.survey.fingerprint else Text(es=f"consultas, a {server}", en=f"queries, to {server}")
-    )
+    sends = None if database.survey.fingerprint else Text("queries, to {server}", server=server)
     backend, count = database.backend, len(database.tables)
     if database.sends_rows:
-        detail = Text(
-            es=f"{backend}; tablas: {count}; sus filas se envían al modelo",
-            en=f"{backend}, {count} tables, rows sent to the model",
-        )
+        detail = Text("{backend}, {count} tables, rows sent to the model", backend=backend, count=count)
     else:
-        detail = Text(
-            es=f"{backend}; tablas: {count}; sus filas no se envían al modelo",
-            en=f"{backend}, {count} tables, rows not sent to the model",
-        )
+        detail = Text("{backend}, {count} tables, rows not sent to the model", backend=backend, count=count)
     try:
         with connect(database, CONNECT_SECONDS):
             return Check(name, True, detail, sends)

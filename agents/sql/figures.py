@@ -22,15 +22,9 @@ _MOMENT = re.compile(r"(19|20)\d\d(-Q?\d\d?(-\d\d.*)?)?")
 def show_rows(found: Rows, language: Language) -> list[str]:
     columns, rows = found.columns[:SHOWN_COLUMNS], found.rows
     if not rows:
-        return [say(language, es="Ninguna fila cumple la consulta.", en="No rows match.")]
+        return [say(language, "No rows match.")]
     if rows == [[None] * len(found.columns)]:
-        return [
-            say(
-                language,
-                es="No hay ningún dato: el resultado es NULL.",
-                en="There is no data: the result is NULL.",
-            )
-        ]
+        return [say(language, "There is no data: the result is NULL.")]
     cells = [
         [spell(cell, language, name) for name, cell in zip(columns, row, strict=False)]
         for row in rows[:SHOWN_ROWS]
@@ -40,23 +34,32 @@ def show_rows(found: Rows, language: Language) -> list[str]:
         blocks = [f"{plain(columns[0])}: **{plain(' '.join(cells[0][0].split()))}**"]
     shown = len(cells)
     if found.truncated:
-        es = f"Hay más filas: el resultado se cortó en el límite de {count}, y aquí se ven {shown}."
-        en = f"There are more rows: the result was cut at the limit of {count}, and {shown} are shown."
-        blocks.append(say(language, es=es, en=en))
+        blocks.append(
+            say(
+                language,
+                "There are more rows: the result was cut at the limit of {count}, and {shown} are shown.",
+                count=count,
+                shown=shown,
+            )
+        )
     elif len(rows) > SHOWN_ROWS:
-        es = f"Se ven {shown} de {count} filas; la descarga las tiene todas."
-        en = f"Showing {shown} of {count} rows; the download has them all."
-        blocks.append(say(language, es=es, en=en))
+        blocks.append(
+            say(
+                language,
+                "Showing {shown} of {count} rows; the download has them all.",
+                shown=shown,
+                count=count,
+            )
+        )
     if (total := len(found.columns)) > SHOWN_COLUMNS:
-        es, en = f"Se ven {len(columns)} de {total} columnas.", f"Showing {len(columns)} of {total} columns."
-        blocks.append(say(language, es=es, en=en))
+        blocks.append(say(language, "Showing {count} of {total} columns.", count=len(columns), total=total))
     return blocks
 
 
 def spell(cell: object, language: Language, column: str = "") -> str:
     """A cell as text, with numbers in the reader's notation."""
     if cell is None or isinstance(cell, bool):
-        return {None: "", True: say(language, es="sí", en="yes"), False: "no"}[cell]
+        return {None: "", True: say(language, "yes"), False: "no"}[cell]
     if not isinstance(cell, int | float) or (isinstance(cell, int) and _is_label(column)):
         return str(cell) if len(str(cell)) <= LONGEST_CELL else f"{str(cell)[:LONGEST_CELL]}…"
     # No thousands separator in a whole number of four digits, which may be a year.

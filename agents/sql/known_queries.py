@@ -101,20 +101,21 @@ def save(services: Services, work: SqlWork, title: str) -> Result:
     task, language = work.task, work.task.language
     last = task.previous.sql if task.previous else None
     if last is None or not last.query:
-        es = "La última respuesta no tiene ninguna consulta que guardar."
-        en = "The last answer has no query to save."
-        return Result(answer=say(language, es=es, en=en))
+        return Result(answer=say(language, "The last answer has no query to save."))
     if not (question := title or last.question):
-        es = "Dime a qué pregunta responde: «guarda esta consulta como ¿Cuántos clientes tenemos?»."
-        en = "Tell me which question it answers: “save this query as How many customers do we have?”"
-        return Result(answer=say(language, es=es, en=en), sql=last)
+        return Result(
+            answer=say(
+                language,
+                "Tell me which question it answers: “save this query as How many customers do we have?”",
+            ),
+            sql=last,
+        )
     saved = learn(
         services.databases, work.reader.scope, last.database, question, last.query, last.asked or task.now
     )
     question = plain(question)
     if saved.shared:
-        es, en = f"Guardada: «{question}» ya no necesita modelo.", f"Saved: “{question}” now needs no model."
-        return Result(answer=say(language, es=es, en=en))
-    es = f"Guardada, solo para ti: «{question}» ya no necesita modelo."
-    en = f"Saved, for you alone: “{question}” now needs no model."
-    return Result(answer=say(language, es=es, en=en))
+        return Result(answer=say(language, "Saved: “{question}” now needs no model.", question=question))
+    return Result(
+        answer=say(language, "Saved, for you alone: “{question}” now needs no model.", question=question)
+    )

@@ -132,7 +132,7 @@ def _as_evidence(ran: QueryResult, lines: list[str], work: SqlWork, services: Se
         or work.task.told(database_title(ran.database.name)),
         file=oldest and oldest.file,
         date=oldest.date if oldest else work.reader.today,
-        heading=say(work.task.language, es=f"Filas: {count}", en=f"Rows: {count}"),
+        heading=say(work.task.language, "Rows: {count}", count=count),
         query=ran.sql,
         text="\n".join(lines),
         score=1.0,

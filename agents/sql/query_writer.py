@@ -28,11 +28,7 @@ def write(services: Services, work: SqlWork, model: Model) -> QueryDraft | None:
     draft = QueryDraft("written", None, sql or reply.text, [])
     if sql is None or reply.cut_short:
         draft.complaint = "That is not one whole SQL query."
-        draft.refusal = say(
-            task.language,
-            es="El modelo no escribió una consulta entera.",
-            en="The model wrote no whole query.",
-        )
+        draft.refusal = say(task.language, "The model wrote no whole query.")
         return draft
     shown = [found.database for found in work.picks]
     try:

@@ -23,14 +23,10 @@ from tools.task import Assignment, Reply
 from tools.turn import Turn
 
 _ORIGINS = {
-    "typed": Text(es="Es SQL escrito a mano", en="This is typed SQL"),
-    "saved": Text(
-        es="Hay una consulta guardada para esta pregunta", en="A saved query answers this question"
-    ),
-    "follow-up": Text(
-        es="Es la última consulta, con otro valor", en="This is the last query, with another value"
-    ),
-    "chosen": Text(es="Sigo con el valor elegido", en="Going on with the value chosen"),
+    "typed": Text("This is typed SQL"),
+    "saved": Text("A saved query answers this question"),
+    "follow-up": Text("This is the last query, with another value"),
+    "chosen": Text("Going on with the value chosen"),
 }
 
 
@@ -51,13 +47,9 @@ class SqlSteps:
         if task.decision and task.pending:
             call = stored_values.chosen(str(task.decision.values.get("value", "")), task.pending)
             if call is None:
-                return {
-                    "part": Result(
-                        answer=say(task.language, es="De acuerdo, lo dejo.", en="All right, I'll leave it.")
-                    )
-                }
+                return {"part": Result(answer=say(task.language, "All right, I'll leave it."))}
         if isinstance(call, SaveQuery):
-            told = say(task.language, es="Guardo la última consulta", en="Saving the last query")
+            told = say(task.language, "Saving the last query")
             turn.trace(AGENT, "save", told, sources=[])
             return {"part": known_queries.save(self.services, work, call.question)}
         if isinstance(call, RunSavedQuery):
@@ -91,7 +83,7 @@ class SqlSteps:
             f"{task.told(database_title(p.database.name))}: {', '.join(table.name for table in p.tables)}"
             for p in work.picks
         )
-        told = say(task.language, es=f"Tablas de {listed}", en=f"Tables of {listed}")
+        told = say(task.language, "Tables of {listed}", listed=listed)
         turn.trace(AGENT, "find_tables", told, **observations.revealed_by_picks(work.picks))
         return (
             {} if task.planned else {"observation": Observation(describe_picks(work, about, self.services))}
@@ -102,9 +94,9 @@ class SqlSteps:
         language = work.task.language
         assert turn.model
         if work.drafts:
-            turn.trace(AGENT, "repair", say(language, es="Corrijo la consulta", en="Repairing the query"))
+            turn.trace(AGENT, "repair", say(language, "Repairing the query"))
         else:
-            turn.trace(AGENT, "write_query", say(language, es="Escribo la consulta", en="Writing the query"))
+            turn.trace(AGENT, "write_query", say(language, "Writing the query"))
         try:
             try:
                 draft = query_writer.write(self.services, work, turn.model)
@@ -118,8 +110,7 @@ class SqlSteps:
         if draft:
             work.drafts.append(draft)
         else:
-            es, en = "Estas tablas no responden a la pregunta.", "These tables do not answer the question."
-            work.notices.append(say(language, es=es, en=en))
+            work.notices.append(say(language, "These tables do not answer the question."))
         return {}
 
     def run_query(self, state: SqlState, runtime: Runtime[Turn]) -> Reply:
@@ -139,8 +130,8 @@ class SqlSteps:
                 draft.complaint = None if isinstance(error, TooSlow) else str(error)
         draft.ran.sort(key=lambda ran: ran.empty)
         rows = len(draft.ran[0].found.rows) if draft.ran else None
-        done = say(language, es=f"Filas obtenidas: {rows}", en=f"Rows found: {rows}")
-        unclear = say(language, es="Un nombre corresponde a varios", en="A name fits several")
+        done = say(language, "Rows found: {rows}", rows=rows)
+        unclear = say(language, "A name fits several")
         told = done if draft.ran else draft.refusal or unclear
         runtime.context.trace(
             AGENT, "run_query", told, query=draft.sql, **observations.revealed_by_query(draft)
@@ -154,7 +145,7 @@ class SqlSteps:
         if not draft.ran:
             return {}
         if draft.ran[0].empty:
-            told = say(language, es="Sin filas: compruebo los valores", en="No rows: rechecking the values")
+            told = say(language, "No rows: rechecking the values")
             runtime.context.trace(AGENT, "recheck_values", told)
             with suppress(TooSlow, InvalidSql, ArbitraryValue):
                 stored_values.recheck_values(
@@ -163,9 +154,9 @@ class SqlSteps:
         try:
             draft.inflated = inflation(draft.ran[0], reader) if draft.ran else None
         except TooSlow:
-            es = "No dio tiempo a comprobar si el JOIN cuenta alguna fila más de una vez."
-            en = "There was no time to check whether the join counts any row more than once."
-            work.notices.append(say(language, es=es, en=en))
+            work.notices.append(
+                say(language, "There was no time to check whether the join counts any row more than once.")
+            )
         if draft.ran and draft.ran[0].arbitrary:
             draft.complaint = str(draft.ran[0].arbitrary)
         if found := draft.inflated:

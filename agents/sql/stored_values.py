@@ -67,14 +67,14 @@ def ask_which(draft: QueryDraft, language: Language) -> Pending:
     if more := options != doubt.options:
         question = say(
             language,
-            es=f"«{typed}» puede ser muchos; estos son algunos. ¿Cuál? Dime su número o su nombre completo.",
-            en=f"“{typed}” fits many; these are some. Which? Give its number or its full name.",
+            "“{typed}” fits many; these are some. Which? Give its number or its full name.",
+            typed=typed,
         )
     else:
         question = say(
             language,
-            es=f"«{typed}» puede ser más de uno. ¿Cuál? Dime su nombre o su número, o «todos».",
-            en=f"“{typed}” fits more than one. Which? Give its name or number, or say “all”.",
+            "“{typed}” fits more than one. Which? Give its name or number, or say “all”.",
+            typed=typed,
         )
     listed = "\n".join(f"{number}. {plain(option)}" for number, option in enumerate(options, 1))
     details = {

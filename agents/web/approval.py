@@ -20,8 +20,9 @@ def ask_approval(
     named = plain(", ".join(dict.fromkeys(private)))
     lead = say(
         language,
-        es=f"Esta búsqueda contiene datos que pueden ser privados ({named}). Se enviaría a {provider}:",
-        en=f"This search holds words that may be private ({named}). It would go to {provider}:",
+        "This search holds words that may be private ({named}). It would go to {provider}:",
+        named=named,
+        provider=provider,
     )
     prompt = _prompt(lead, queries, language)
     details = {"queries": queries, "private": private, **resume}
@@ -33,11 +34,7 @@ def keep_edits(decision: Decision, pending: Pending, language: Language) -> Resu
     """Show the edited queries for approval. They replace the earlier ones, which no later yes can send."""
     verdict = read_verdict(decision, pending)
     queries = list(verdict.values())
-    lead = say(
-        language,
-        es="Aún no he enviado nada. La búsqueda queda así:",
-        en="I have sent nothing yet. The search is now:",
-    )
+    lead = say(language, "I have sent nothing yet. The search is now:")
     prompt = _prompt(lead, queries, language)
     details = pending.details | {"queries": queries, "first_shown": list(verdict)}
     edited = pending.model_copy(update={"version": pending.version + 1, "prompt": prompt, "details": details})
@@ -57,6 +54,6 @@ def read_verdict(decision: Decision, pending: Pending) -> Verdict:
 
 def _prompt(lead: str, queries: list[str], language: Language) -> str:
     listed = "\n".join(f"- {plain(query)}" for query in queries if query)
-    nothing = say(language, es="(vacía)", en="(empty)")
-    question = say(language, es="¿La envío? Responde sí o no.", en="Shall I send it? Answer yes or no.")
+    nothing = say(language, "(empty)")
+    question = say(language, "Shall I send it? Answer yes or no.")
     return f"{lead}\n\n{listed or nothing}\n\n{question}"

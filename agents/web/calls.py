@@ -16,28 +16,28 @@ class SearchWeb(Call):
     """Answer from the public web. Use the user's own words: any other waits for their approval."""
 
     tool = "search_web"
-    title = Text(es="Busco en la web", en="Searching the web")
+    title = Text("Searching the web")
 
     query: str
     with_files: bool = _WITH_FILES
 
     def offer(self, language: Language) -> str:
         query = plain(self.query)
-        return say(language, es=f"¿Busco «{query}» en la web?", en=f"Shall I search the web for “{query}”?")
+        return say(language, "Shall I search the web for “{query}”?", query=query)
 
 
 class ReadPage(Call):
     """Answer from web pages whose addresses the user typed or a search returned."""
 
     tool = "read_page"
-    title = Text(es="Leo en la web", en="Reading on the web")
+    title = Text("Reading on the web")
 
     urls: list[str] = Field(min_length=1)
     with_files: bool = _WITH_FILES
 
     def offer(self, language: Language) -> str:
         urls = plain(", ".join(self.urls))
-        return say(language, es=f"¿Leo {urls}?", en=f"Shall I read {urls}?")
+        return say(language, "Shall I read {urls}?", urls=urls)
 
     def objection(self, task: Task) -> str | None:
         """Refuse an address that the model made up, since a URL can carry private data out."""
@@ -56,7 +56,7 @@ class WriteReport(Call):
     """Research the web and write a long report in sections, on a company, a person or a topic."""
 
     tool = "write_report"
-    title = Text(es="Preparo un informe", en="Preparing a report")
+    title = Text("Preparing a report")
     alone = True
 
     subject: str = Field(description="In the user's own words.")
@@ -66,26 +66,20 @@ class WriteReport(Call):
 
     def offer(self, language: Language) -> str:
         subject = plain("; ".join([self.subject, *self.sections]))
-        es, en = (
-            f"¿Investigo «{subject}» en la web para un informe?",
-            f"Shall I research “{subject}” on the web, for a report?",
-        )
-        return say(language, es=es, en=en)
+        return say(language, "Shall I research “{subject}” on the web, for a report?", subject=subject)
 
 
 class ResumeReport(Call):
     """Finish the user's latest interrupted report."""
 
     tool = "resume_report"
-    title = Text(es="Reanudo el informe", en="Resuming the report")
+    title = Text("Resuming the report")
     alone = True
 
     id: str = Field("", description="Only if the user gives one.")
 
     def offer(self, language: Language) -> str:
-        return say(
-            language, es="¿Reanudo el informe que quedó a medias?", en="Shall I resume the unfinished report?"
-        )
+        return say(language, "Shall I resume the unfinished report?")
 
 
 TOOLS = (SearchWeb, ReadPage, WriteReport, ResumeReport)

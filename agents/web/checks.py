@@ -7,38 +7,24 @@ from tools.services import Services
 from tools.web.failures import WebFailure
 from tools.web.settings import WebSettings, choose_provider
 
-NAME = Text(es="Búsqueda web", en="Web search")
+NAME = Text("Web search")
 TRIAL = "wikipedia"
 
 
 def checks(services: Services, scope: Scope) -> list[Check]:
     limits = services.workspace.preferences.get(WebSettings)
     if not limits.enabled:
-        return [
-            Check(
-                NAME, True, Text(es="La desactivó un administrador.", en="Switched off by an administrator.")
-            )
-        ]
+        return [Check(NAME, True, Text("Switched off by an administrator."))]
     if choose_provider(services.settings) is None:
-        return [
-            Check(
-                NAME, True, Text(es="No hay ningún buscador configurado.", en="No search service is set up.")
-            )
-        ]
+        return [Check(NAME, True, Text("No search service is set up."))]
     engine = services.web_search
-    sends = Text(
-        es=f"Las búsquedas, a {engine.name}, y las peticiones, a los sitios que devuelva.",
-        en=f"Queries go to {engine.name}, and requests to the sites that it lists.",
-    )
+    sends = Text("Queries go to {name}, and requests to the sites that it lists.", name=engine.name)
     if engine.name == "DuckDuckGo":  # Nobody chose it, so a check-up sends it nothing.
         return [
             Check(
                 NAME,
                 True,
-                Text(
-                    es="DuckDuckGo, sin probar. Tavily y SearXNG se bloquean menos.",
-                    en="DuckDuckGo, untested. Tavily or SearXNG is blocked less often.",
-                ),
+                Text("DuckDuckGo, untested. Tavily or SearXNG is blocked less often."),
                 sends,
             )
         ]
@@ -51,8 +37,7 @@ def checks(services: Services, scope: Scope) -> list[Check]:
             NAME,
             True,
             Text(
-                es=f"{engine.name} dio {len(found)} resultados para «{TRIAL}».",
-                en=f'{engine.name} gave {len(found)} results for "{TRIAL}".',
+                '{name} gave {count} results for "{trial}".', name=engine.name, count=len(found), trial=TRIAL
             ),
             sends,
         )

@@ -32,7 +32,7 @@ class Intake:
     def understand(self, state: WebState, runtime: Runtime[Turn]) -> dict[str, Any]:
         task, turn = state["task"], runtime.context
         if not self.services.workspace.preferences.get(WebSettings).enabled:
-            off = Text(es="La web está desactivada.", en="The web is switched off.", remedy=TURN_WEB_ON)
+            off = Text("The web is switched off.", remedy=TURN_WEB_ON)
             return {"part": task.reply(off, abstained=True)}
         if choose_provider(self.services.settings) is None:
             return {"part": task.reply(NO_PROVIDER, abstained=True)}
@@ -44,14 +44,12 @@ class Intake:
         if isinstance(call, ResumeReport):
             waiting = [store.get(call.id)] if call.id else store.unfinished()
             if not waiting:
-                return _cannot(
-                    task, Text(es="No tienes informes a medias.", en="You have no unfinished report.")
-                )
+                return _cannot(task, Text("You have no unfinished report."))
             return {"report": waiting[0], "verdict": {}}
         if isinstance(call, ReadPage):
             return self._read(call, task)
         if not words(call.subject if isinstance(call, WriteReport) else task.called(SearchWeb).query):
-            return _cannot(task, Text(es="¿Qué quieres que busque?", en="What should I look for?"))
+            return _cannot(task, Text("What should I look for?"))
         if isinstance(call, WriteReport):
             return {"report": store.begin(self._commission(call, task, turn)), "verdict": {}}
         search = task.called(SearchWeb)
@@ -72,8 +70,8 @@ class Intake:
             return _cannot(
                 task,
                 Text(
-                    es=f"Leo hasta {MOST_ADDRESSES} direcciones a la vez. Envía menos.",
-                    en=f"I read up to {MOST_ADDRESSES} addresses at a time. Send fewer.",
+                    "I read up to {most_addresses} addresses at a time. Send fewer.",
+                    most_addresses=MOST_ADDRESSES,
                 ),
             )
         urls = [whole_address(url) for url in call.urls]
@@ -110,7 +108,7 @@ class Intake:
             }
         inquiry = Inquiry.model_validate(pending.details["inquiry"])
         if not any(verdict.values()) and not inquiry.passages:
-            answer = say(inquiry.language, es="De acuerdo, no envié nada.", en="All right, nothing was sent.")
+            answer = say(inquiry.language, "All right, nothing was sent.")
             return {"part": Result(answer=answer, language=inquiry.language)}
         return {"inquiry": inquiry, "verdict": verdict}
 

@@ -47,7 +47,7 @@ class QuickSteps:
         elif private := private_words(query, inquiry.borrowed, task, self.services, turn.scope):
             researcher.trace(
                 "approval",
-                Text(es="La búsqueda espera tu aprobación.", en="The search awaits your approval."),
+                Text("The search awaits your approval."),
             )
             provider = self.services.web_search.name
             resume = inquiry.model_dump(mode="json")
@@ -72,7 +72,7 @@ class QuickSteps:
             return {"part": self._digest(inquiry)}
         hops = self.services.workspace.preferences.get(WebSettings).hops
         may_search = len(inquiry.searched) < hops and not (inquiry.blocked or inquiry.declined)
-        turn.trace("web", "answer", say(language, es="Redactando la respuesta.", en="Writing the answer."))
+        turn.trace("web", "answer", say(language, "Writing the answer."))
         try:
             written, shown = _write(turn, turn.model, state["task"], inquiry, may_search)
         except ModelError as error:
@@ -82,11 +82,7 @@ class QuickSteps:
             if may_search and query and query not in inquiry.searched:
                 turn.model.allow(1)
                 return {"inquiry": inquiry.model_copy(update={"query": query})}
-            stopped = say(
-                language,
-                es="La búsqueda terminó sin una respuesta completa; estos son los mejores pasajes.",
-                en="The search ended without a whole answer; these are the best passages.",
-            )
+            stopped = say(language, "The search ended without a whole answer; these are the best passages.")
             return {"part": self._digest(inquiry, stopped)}
         if _NOTHING.match(written.text):
             return {"part": _abstain(inquiry)}
@@ -95,9 +91,7 @@ class QuickSteps:
             return {"part": self._digest(inquiry, uncited_notice(language))}
         notices = [*inquiry.notices, *checked.notices]
         if written.cut_short:
-            notices.append(
-                say(language, es="La respuesta se cortó por larga.", en="The answer was cut for length.")
-            )
+            notices.append(say(language, "The answer was cut for length."))
         return {"part": checked.model_copy(update={"notices": notices, "language": language})}
 
     def hand_over(self, state: WebState, runtime: Runtime[Turn]) -> Reply:
@@ -119,18 +113,14 @@ class QuickSteps:
         )
         if not evidence:
             return _abstain(inquiry)
-        lead = say(
-            inquiry.language,
-            es="Los pasajes que mejor encajan, de las páginas leídas:",
-            en="The passages that fit best, from the pages read:",
-        )
+        lead = say(inquiry.language, "The passages that fit best, from the pages read:")
         return Result(
             answer=f"{lead}\n\n{text}", evidence=evidence, notices=inquiry.notices, language=inquiry.language
         )
 
 
 def _abstain(inquiry: Inquiry) -> Result:
-    lead = say(inquiry.language, es="No tengo una respuesta de la web.", en="I have no answer from the web.")
+    lead = say(inquiry.language, "I have no answer from the web.")
     answer = f"{lead} {plain(inquiry.why_empty)}"
     return Result(
         answer=answer,

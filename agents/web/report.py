@@ -33,8 +33,10 @@ class ReportSteps:
         total = len(report.sections)
         text = say(
             report.commission.language,
-            es=f"{title}. Secciones por investigar: {left} de {total}.",
-            en=f"{title}. Sections to research: {left} of {total}.",
+            "{title}. Sections to research: {left} of {total}.",
+            title=title,
+            left=left,
+            total=total,
         )
         headings = [topic.heading for topic in report.commission.outline.sections]
         turn.trace("web", "outline", text, report=report.id, sections=headings)
@@ -73,7 +75,7 @@ def _unfinished(report: Report) -> list[int]:
 
 def _no_report(report: Report) -> Result:
     subject, language = report.commission.subject, report.commission.language
-    lead = say(language, es=f"No hay informe sobre {subject}.", en=f"There is no report on {subject}.")
+    lead = say(language, "There is no report on {subject}.", subject=subject)
     reasons = dict.fromkeys(section.missing for section in report.sections)
     notices = dict.fromkeys(notice for section in report.sections for notice in section.notices)
     return Result(

@@ -39,14 +39,10 @@ class PagesRead:
         if self.blocked:
             return " ".join(self.blocked)
         if self.unread and not self.pages:
-            return say(language, es="No se pudo leer ninguna página.", en="None of the pages could be read.")
+            return say(language, "None of the pages could be read.")
         if self.pages:
-            return say(
-                language,
-                es="No lo encontré en las páginas leídas.",
-                en="I did not find it in the pages read.",
-            )
-        return say(language, es="La búsqueda no encontró nada.", en="The search found nothing.")
+            return say(language, "I did not find it in the pages read.")
+        return say(language, "The search found nothing.")
 
 
 class Researcher:
@@ -69,7 +65,7 @@ class Researcher:
         for query in queries:
             self.trace(
                 "search",
-                Text(es=f"Buscando en {engine.name}: {query}", en=f"Searching {engine.name}: {query}"),
+                Text("Searching {name}: {query}", name=engine.name, query=query),
                 query=query,
                 provider=engine.name,
             )
@@ -80,8 +76,7 @@ class Researcher:
                     results.append(search.result())
                 except WebFailure as failure:
                     blocked = Text(
-                        es="No se pudo buscar en {provider}: {reason}.",
-                        en="{provider} could not be searched: {reason}.",
+                        "{provider} could not be searched: {reason}.",
                         provider=engine.name,
                         reason=failure.text,
                     )
@@ -96,12 +91,7 @@ class Researcher:
     def read(self, urls: Sequence[str], reading: PagesRead) -> PagesRead:
         for url, page in self._services.web_pages.read_all(urls, self._limits).items():
             if isinstance(page, WebFailure):
-                unread = Text(
-                    es="No se leyó {url}: {reason}.",
-                    en="{url} was not read: {reason}.",
-                    url=url,
-                    reason=page.text,
-                )
+                unread = Text("{url} was not read: {reason}.", url=url, reason=page.text)
                 reading.unread.append(unread.shown(self._language))
                 self.trace("unread", unread, url=url)
             elif all(page.url != other.url for other in reading.pages):
@@ -110,7 +100,7 @@ class Researcher:
                     f"{page.url}: {part.shown(self._language, self._turn.scope.admin)}"
                     for part in page.unread
                 ]
-                self.trace("read", Text(es=f"Leída: {page.title}", en=f"Read: {page.title}"), url=page.url)
+                self.trace("read", Text("Read: {title}", title=page.title), url=page.url)
         return reading
 
     def rank(self, reading: PagesRead, about: str, words: int = WORDS) -> list[Evidence]:

@@ -73,7 +73,7 @@ class SectionSteps:
             )
         ]
         if private:
-            work.researcher.trace("approval", Text(es="Espera tu aprobación.", en="It awaits your approval."))
+            work.researcher.trace("approval", Text("It awaits your approval."))
             return {"halt": Halt(section.queries, private)}
         queries = list(filter(None, (verdict.get(query, query) for query in section.queries)))
         reading = work.researcher.search(queries)
@@ -90,7 +90,7 @@ class SectionSteps:
         section.notices += reading.notices
         section.queries, section.sent, section.rounds = [], [*section.sent, *queries], section.rounds + 1
         if not section.text:
-            declined = say(work.language, es="No autorizaste la búsqueda.", en="You declined the search.")
+            declined = say(work.language, "You declined the search.")
             section.missing = reading.why_empty(work.language) if queries else declined
         return work.saved("compile" if section.rounds == 1 and queries else "revise")
 
@@ -106,7 +106,7 @@ class SectionSteps:
             )
         if section.queries:
             lacking = section.missing if reflection else work.topic.line
-            work.researcher.trace("reflect", Text(es=f"Aún falta: {lacking}", en=f"Still lacking: {lacking}"))
+            work.researcher.trace("reflect", Text("Still lacking: {lacking}", lacking=lacking))
         return work.saved("search" if section.queries else "revise")
 
     def revise(self, state: SectionState, runtime: Runtime[Turn]) -> dict[str, Any]:
@@ -117,11 +117,9 @@ class SectionSteps:
             work.write(Draft, interleave(own, section.passages), most=0)
         section.passages = []
         if section.text:
-            work.researcher.trace("section", Text(es="Sección lista.", en="Section written."), filled=True)
+            work.researcher.trace("section", Text("Section written."), filled=True)
         else:
-            work.researcher.trace(
-                "section", Text(es="Sección sin completar.", en="Section not filled."), filled=False
-            )
+            work.researcher.trace("section", Text("Section not filled."), filled=False)
         return work.saved("done")
 
 
@@ -171,11 +169,7 @@ class SectionWork:
             on_subject = retriever.find(Query(subject, now, filters), scope).evidence
             if not on_subject:
                 self.section.notices.append(
-                    say(
-                        self.language,
-                        es=f"Tus documentos no hablan de {subject}.",
-                        en=f"Your documents say nothing of {subject}.",
-                    )
+                    say(self.language, "Your documents say nothing of {subject}.", subject=subject)
                 )
                 return []
             filters = filters.within(sorted({piece.source for piece in on_subject}))
@@ -185,10 +179,7 @@ class SectionWork:
         self.store.draws_on(self.report.id, found)
         self.researcher.trace(
             "documents",
-            Text(
-                es=f"Pasajes de tus documentos: {len(found)}.",
-                en=f"Passages from your documents: {len(found)}.",
-            ),
+            Text("Passages from your documents: {count}.", count=len(found)),
             sources=sorted({piece.source for piece in found}),
         )
         return found
@@ -200,7 +191,7 @@ class SectionWork:
         if not passages:
             return None
         if model:
-            self.researcher.trace("compile", Text(es="Redactando.", en="Writing."))
+            self.researcher.trace("compile", Text("Writing."))
             system = self.prompt("section", most=most, searched=section.sent)
             try:
                 draft, shown = with_passages(

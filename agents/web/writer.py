@@ -33,19 +33,11 @@ def checked_answer(text: str, passages: list[Evidence], language: Language) -> R
     checked = check_answer(text, ShownToModel(passages), language)
     if removed:
         checked.notices.append(
-            say(
-                language,
-                es="Se quitaron enlaces que el modelo añadió a páginas no leídas.",
-                en="Links that the model added to pages which were not read were removed.",
-            )
+            say(language, "Links that the model added to pages which were not read were removed.")
         )
     answer, evidence = checked.narrowed(passages)
     return Result(answer=answer, evidence=evidence, notices=checked.notices, workings=checked.workings)
 
 
 def uncited_notice(language: Language) -> str:
-    return say(
-        language,
-        es="El texto del modelo no citaba ninguna página; en su lugar van los mejores pasajes.",
-        en="The model's text cited no page, so the best passages are given instead.",
-    )
+    return say(language, "The model's text cited no page, so the best passages are given instead.")

@@ -19,11 +19,7 @@ from tools.task import Task
 
 KEY_EXTRACTS = 3
 
-NEEDS_A_MODEL = Text(
-    es="Redactar, resumir y traducir necesitan un modelo de lenguaje.",
-    en="Drafting, summarising and translating need a language model.",
-    remedy=CHOOSE_MODEL,
-)
+NEEDS_A_MODEL = Text("Drafting, summarising and translating need a language model.", remedy=CHOOSE_MODEL)
 
 
 def text_request_of(task: Task) -> TextRequest | None:
@@ -59,9 +55,14 @@ def document_call(task: Task, services: Services, scope: Scope, on_attachment: b
     if request.on_previous and task.previous and task.previous.answer:
         return _key_extracts(task.previous, task)
     if request.on_previous or request.on_attached:
-        es = "No sé a qué texto te refieres. Adjunta el documento, dime su título o haz antes una pregunta."
-        en = "I don't know which text you mean. Attach the document, give its title, or ask a question first."
-        return Result(answer=say(task.language, es=es, en=en), abstained=True)
+        return Result(
+            answer=say(
+                task.language,
+                "I don't know which text you mean. Attach the document, give its title, or ask a question"
+                " first.",
+            ),
+            abstained=True,
+        )
     # A summary of what was said needs every conversation, not the best few passages.
     everything = request.kind == "summarise" and about_talk(task.question)
     return _search(task, services, scope, on_attachment, everything)
@@ -102,7 +103,5 @@ def _key_extracts(previous: Result, task: Task) -> Result:
     ]
     if not quotes:
         return task.reply(NEEDS_A_MODEL, abstained=True)
-    lead = say(
-        language, es="Los primeros extractos de la última respuesta:", en="The last answer's first extracts:"
-    )
+    lead = say(language, "The last answer's first extracts:")
     return Result(answer="\n\n".join([lead, *quotes]), evidence=evidence[:KEY_EXTRACTS])

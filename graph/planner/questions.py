@@ -58,9 +58,7 @@ _BREAK = re.compile(r"[,.;:?!]")
 def read_question(question: str, now: dt.datetime, services: Services) -> Query:
     if len(question) > MOST_CHARACTERS:
         raise LegajoError(
-            es="La pregunta pasa de {most} caracteres. Añade los textos largos como archivos.",
-            en="The question is over {most} characters. Add long texts as files.",
-            most=figure(MOST_CHARACTERS),
+            "The question is over {most} characters. Add long texts as files.", most=figure(MOST_CHARACTERS)
         )
     chosen = services.workspace.preferences.all()
     region, settings = chosen.get(Region), chosen.get(GraphSettings)

@@ -97,7 +97,5 @@ class RouteChoice:
 
     def _web_is_off(self) -> str:
         return say(
-            self.task.language,
-            es="La búsqueda web está desactivada o sin configurar, así que solo he mirado en tus fuentes.",
-            en="Web search is switched off or not set up, so I looked only in your sources.",
+            self.task.language, "Web search is switched off or not set up, so I looked only in your sources."
         )

@@ -157,6 +157,5 @@ class Router:
     def _what_about(self) -> str:
         return say(
             self._task.language,
-            es="¿Qué quieres saber de ese periodo? En este hilo no hay una pregunta anterior que continuar.",
-            en="What would you like to know about that period? This thread has no earlier question.",
+            "What would you like to know about that period? This thread has no earlier question.",
         )

@@ -69,7 +69,7 @@ def disagreements(
         zip(subjects, embedder.embed([re.sub(r"\d[\d.,]*", "", s) for s in subjects]), strict=True)
     )
     likeness = {pair: float(vectors[pair[0].subject] @ vectors[pair[1].subject]) for pair in pairs}
-    against = say(language, es="frente a", en="against")
+    against = say(language, "against")
     lines = (
         f"- {plain(one.said)} {one.origin} {against} {plain(other.said)} {other.origin}"
         for one, other in sorted(pairs, key=lambda pair: -likeness[pair])

@@ -92,9 +92,7 @@ def _merge_parts(parts: list[Result], services: Services, language: Language, he
         for part, answer in zip(parts, answers, strict=True)
     ]
     if headed and (differing := disagreements(theirs, evidence, services.embedder, language)):
-        heading = say(
-            language, es="Las fuentes dan cifras distintas", en="The sources give different figures"
-        )
+        heading = say(language, "The sources give different figures")
         sections.append("\n".join([f"### {heading}\n", *differing]))
     return Result(
         answer="\n\n".join(filter(None, sections)),
@@ -195,14 +193,13 @@ def _stale_spreadsheet_notices(result: Result, task: Task, services: Services, s
 
 def _stale_notice(file: str, day: str, is_its_own: bool, language: Language) -> str:
     if is_its_own:
-        return say(
-            language,
-            es=f"{file} es del {day}, y puede estar desactualizado.",
-            en=f"{file} dates from {day}, and may be out of date.",
-        )
-    es = f"{file} no lleva fecha y puede estar desactualizado: la última fecha pasada que cita es el {day}."
-    en = f"{file} is undated, and may be out of date: the latest past date in it is {day}."
-    return say(language, es=es, en=en)
+        return say(language, "{file} dates from {day}, and may be out of date.", file=file, day=day)
+    return say(
+        language,
+        "{file} is undated, and may be out of date: the latest past date in it is {day}.",
+        file=file,
+        day=day,
+    )
 
 
 def _offer_another_specialist(plan: Plan, result: Result, task: Task) -> list[Pending]:

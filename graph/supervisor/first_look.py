@@ -89,14 +89,10 @@ def announce_look(look: FirstLook, count: int, whole: bool, task: Task, turn: Tu
     matter = next(iter(look.gathered.matters), None)
     if whole and matter not in (DEFAULT_COLLECTION, private_collection(turn.scope.user)):
         summary = say(
-            task.language,
-            es=f"Primer vistazo. Fuentes: {count}. Todo {matter}.",
-            en=f"First look. Sources: {count}. The whole of {matter}.",
+            task.language, "First look. Sources: {count}. The whole of {matter}.", count=count, matter=matter
         )
     else:
-        summary = say(
-            task.language, es=f"Primer vistazo. Fuentes: {count}.", en=f"First look. Sources: {count}."
-        )
+        summary = say(task.language, "First look. Sources: {count}.", count=count)
     window = look.window and look.window.model_dump(mode="json")
     turn.trace(SUPERVISOR, "look", summary, matter=matter, window=window)
 

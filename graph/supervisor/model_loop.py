@@ -73,9 +73,7 @@ def _without_the_model(cause: Text, state: TurnState) -> Next:
     if draft and not draft.calls:
         prompt.rewritten = prompt.looked_again = True
         return Command(goto="verify", update={"notices": [cause]})
-    notice = Text(
-        es="Respondí sin el modelo. {cause}", en="I answered without the model. {cause}", cause=cause
-    )
+    notice = Text("I answered without the model. {cause}", cause=cause)
     has_acted = any(one.is_final and one.dispatch.id for one in state["outcomes"])
     return Command(
         goto="verify" if has_acted else "supervisor",
@@ -104,7 +102,7 @@ def _converse(prompt: TurnPrompt, turn: Turn, tools: Sequence[Schema]) -> ModelR
         turn.trace(
             SUPERVISOR,
             "write",
-            say(language, es="Consulto al modelo", en="Asking the model"),
+            say(language, "Asking the model"),
             **_provenance_details(prompt),
         )
         try:
@@ -117,8 +115,7 @@ def _converse(prompt: TurnPrompt, turn: Turn, tools: Sequence[Schema]) -> ModelR
         else:
             if written.calls and (must_answer or not tools):
                 raise ModelError(
-                    es="El modelo siguió llamando a herramientas, y no respondió. Pide menos cosas a la vez.",
-                    en="The model went on calling tools, and gave no answer. Ask for less at a time.",
+                    "The model went on calling tools, and gave no answer. Ask for less at a time."
                 )
             return written
 
@@ -164,8 +161,12 @@ def _dispatches(
     for request in toolbox.read(written.calls, task):
         unrun = Dispatch(request.agent, task, this_round, request.id)
         if request.call is None:
-            es, en = "El modelo pidió algo que no se puede hacer", "The model asked for what cannot be done"
-            turn.trace(SUPERVISOR, "refused", say(task.language, es=es, en=en), refusal=request.refusal)
+            turn.trace(
+                SUPERVISOR,
+                "refused",
+                say(task.language, "The model asked for what cannot be done"),
+                refusal=request.refusal,
+            )
             held.append(Outcome(unrun, observation=Observation(request.refusal)))
             continue
         announce(request.agent, request.call, task, turn)

@@ -17,7 +17,7 @@ class Calculate(Call):
     depends on the result."""
 
     tool = "calculate"
-    title = Text(es="Calculo", en="Calculating")
+    title = Text("Calculating")
 
     formulas: list[str] = Field(min_length=1, max_length=20)
 
@@ -26,7 +26,7 @@ class Remember(Call):
     """Keep a note for all the user's threads, when they ask for that."""
 
     tool = "remember"
-    title = Text(es="Guardo una nota", en="Keeping a note")
+    title = Text("Keeping a note")
 
     text: str = Field(description="Copied exactly from their latest message.")
 
@@ -42,22 +42,22 @@ class Forget(Call):
     """Erase one of the user's notes, or all of them, when they ask for that."""
 
     tool = "forget"
-    title = Text(es="Olvido una nota", en="Forgetting a note")
+    title = Text("Forgetting a note")
 
     note: str = Field("", description="As it is listed.")
     everything: bool = False
 
     def offer(self, language: Language) -> str:
         if self.everything:
-            return say(language, es="¿Olvido todas tus notas?", en="Shall I forget all your notes?")
-        return say(language, es=f"¿Olvido «{plain(self.note)}»?", en=f"Shall I forget “{plain(self.note)}”?")
+            return say(language, "Shall I forget all your notes?")
+        return say(language, "Shall I forget “{note}”?", note=plain(self.note))
 
 
 class ListNotes(Call):
     """A model has no need of it: the notes are in its prompt."""
 
     tool = "list_notes"
-    title = Text(es="Repaso tus notas", en="Listing your notes")
+    title = Text("Listing your notes")
 
 
 TOOLS = (Calculate, Remember, Forget)
@@ -69,11 +69,7 @@ def run(task: Task, notes: Notes, services: Services) -> Reply:
         return {"observation": Observation(_calculated(call, task, services))}
     if isinstance(call, Remember):
         kept = plain(notes.add(call.text).text)
-        es, en = (
-            f"Lo recordaré en todas tus conversaciones: {kept}",
-            f"I will remember, in all your threads: {kept}",
-        )
-        answer = say(language, es=es, en=en)
+        answer = say(language, "I will remember, in all your threads: {kept}", kept=kept)
     elif isinstance(call, Forget):
         answer = _forget(call, notes, language)
     else:
@@ -104,19 +100,18 @@ def _calculated(call: Calculate, task: Task, services: Services) -> str:
 def _forget(call: Forget, notes: Notes, language: Language) -> str:
     chosen = [note for note in notes.all() if call.everything or note.says(call.note)]
     if not (chosen or call.everything):
-        unsure = say(language, es="No sé qué nota olvidar.", en="I cannot tell which note to forget.")
+        unsure = say(language, "I cannot tell which note to forget.")
         return f"{unsure} {_listed(notes.all(), language)}"
     notes.erase(chosen)
     # The answer does not quote the note, or the stored turn would keep its text.
-    return say(language, es="Olvidado.", en="Forgotten.")
+    return say(language, "Forgotten.")
 
 
 def _listed(notes: list[Note], language: Language) -> str:
     if not notes:
         return say(
             language,
-            es="No recuerdo nada sobre ti. Di, por ejemplo, «recuerda que mi ejercicio cierra en junio».",
-            en='I remember nothing about you. Say, for example, "remember that my fiscal year ends in June".',
+            'I remember nothing about you. Say, for example, "remember that my fiscal year ends in June".',
         )
     lines = "\n".join(f"- {plain(note.text)}" for note in notes)
-    return say(language, es=f"Recuerdo esto:\n\n{lines}", en=f"This is what I remember:\n\n{lines}")
+    return say(language, "This is what I remember:\n\n{lines}", lines=lines)

@@ -46,9 +46,13 @@ def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
     if (named := decision and (on_screen or decision)) and not (
         last and (last.id, last.version) == (named.id, named.version)
     ):
-        es = "Eso ya no está pendiente, o ha cambiado desde que lo viste. No he hecho nada."
-        en = "That is no longer pending, or has changed since you saw it. I have done nothing."
-        return begun | _chat_reply(say(task.language, es=es, en=en), task)
+        return begun | _chat_reply(
+            say(
+                task.language,
+                "That is no longer pending, or has changed since you saw it. I have done nothing.",
+            ),
+            task,
+        )
     if awaited and awaited.agent == SUPERVISOR and decision:
         accepted = decision.action == "approve"
         return begun | (
@@ -63,13 +67,13 @@ def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
     ):
         return begun | {"awaited": awaited, "settled": False}
     title = SPECIALISTS[awaited.agent].title.shown(task.language)
-    waits = say(task.language, es=f"{title} espera una respuesta", en=f"{title} is waiting for a reply")
+    waits = say(task.language, "{title} is waiting for a reply", title=title)
     turn.trace(SUPERVISOR, "pending", waits, route=[awaited.agent])
     begun["queued"] = Dispatch(
         awaited.agent, task.model_copy(update={"pending": awaited, "decision": decision})
     )
     if rest and forced:
-        begun["notices"] = [Text(es="Ahora repíteme tu pregunta.", en="Now ask your question again.")]
+        begun["notices"] = [Text("Now ask your question again.")]
     elif rest:
         begun |= {"task": task.model_copy(update={"message": rest, "question": rest}), "settled": False}
     return begun
@@ -93,7 +97,7 @@ def offer_of_a_call(agent: str, call: Call, task: Task) -> Pending | None:
 
 def offer_of_a_specialist(agent: str, question: str, task: Task) -> Pending:
     title = SPECIALISTS[agent].title.shown(task.language)
-    asked = say(task.language, es=f"¿Lo intento con «{title}»?", en=f"Shall I try “{title}”?")
+    asked = say(task.language, "Shall I try “{title}”?", title=title)
     return _offer(asked, {"agent": agent, "message": task.message, "question": question}, task.language)
 
 
@@ -142,7 +146,7 @@ def _typed_decision(
 
 
 def _offer(question: str, details: dict[str, Any], language: Language) -> Pending:
-    how_to_accept = say(language, es="Responde «sí».", en='Answer "yes".')
+    how_to_accept = say(language, 'Answer "yes".')
     prompt = f"{question} {how_to_accept}"
     return Pending(agent=SUPERVISOR, id=uuid.uuid4().hex, prompt=prompt, details=details)
 

@@ -16,10 +16,8 @@ from tools.task import Task
 from tools.turn import Turn
 
 MAY_BE_IN_A_DATABASE = Text(
-    es="Esto sale de tus documentos. Tus bases de datos pueden saber más, pero escribir SQL para una pregunta"
-    " nueva necesita un modelo de lenguaje.",
-    en="This is from your documents. Your databases may know more, but writing SQL for a new question needs"
-    " a language model.",
+    "This is from your documents. Your databases may know more, but writing SQL for a new question needs a"
+    " language model.",
     remedy=CHOOSE_MODEL,
 )
 
@@ -77,8 +75,7 @@ def _run_stage(steps: list[Step], state: TurnState, planner: Planner, turn: Turn
             call = task.reply(SPECIALISTS[step.agent].explain(error), failed=True)
         if isinstance(call, Result):
             if step.agent == DEFAULT and not call.failed:
-                es, en = "Parto de la última respuesta.", "Working from the last answer."
-                turn.trace(DEFAULT, "rework", say(task.language, es=es, en=en))
+                turn.trace(DEFAULT, "rework", say(task.language, "Working from the last answer."))
             # A model that writes can do what code cannot: rework the last answer, or the message's own text.
             observation = Observation() if with_model and step.agent == DEFAULT and not call.failed else None
             part = call.model_copy(update={"route": [step.agent]})
@@ -103,14 +100,14 @@ def _announce_route(plan: Plan, task: Task, turn: Turn) -> None:
         for stage in stages
         if stage
     )
-    chosen = " → ".join(titles) or say(task.language, es="respondo yo", en="I answer myself")
+    chosen = " → ".join(titles) or say(task.language, "I answer myself")
     questions = [step.question for stage in plan.stages for step in stage]
     if reworded := [question for question in dict.fromkeys(questions) if question != task.message]:
         chosen += f" ({'; '.join(reworded)})"
     turn.trace(
         SUPERVISOR,
         "route",
-        say(task.language, es=f"Ruta: {chosen}", en=f"Route: {chosen}"),
+        say(task.language, "Route: {chosen}", chosen=chosen),
         route=[agent for stage in stages for agent in stage] or ["chat"],
         questions=questions,
         odds={name: round(odds, 3) for name, odds in plan.odds.items()},

@@ -97,10 +97,10 @@ def utilities(services: Services) -> Callable[..., TurnState]:
         part, observation = reply.get("part"), reply.get("observation")
         if isinstance(task.call, own_tools.Calculate) and observation:
             formulas = "; ".join(task.call.formulas)
-            summary = say(task.language, es=f"Cálculo: {formulas}", en=f"Working: {formulas}")
+            summary = say(task.language, "Working: {formulas}", formulas=formulas)
             turn.trace(SUPERVISOR, "calculate", summary)
         else:
-            turn.trace(SUPERVISOR, "memory", say(task.language, es="Memoria", en="Memory"))
+            turn.trace(SUPERVISOR, "memory", say(task.language, "Memory"))
         return {
             "outcomes": [Outcome(dispatch, part and part.model_copy(update={"route": ["chat"]}), observation)]
         }

@@ -60,15 +60,12 @@ def _announce_check(checked: CheckedAnswer, language: Language, turn: Turn) -> N
     if faults:
         summary = say(
             language,
-            es=f"Comprobé el texto. Pasajes citados: {count}. Fallos: {faults}.",
-            en=f"Checked the text. Passages cited: {count}. Faults: {faults}.",
+            "Checked the text. Passages cited: {count}. Faults: {faults}.",
+            count=count,
+            faults=faults,
         )
     else:
-        summary = say(
-            language,
-            es=f"Comprobé el texto. Pasajes citados: {count}.",
-            en=f"Checked the text. Passages cited: {count}.",
-        )
+        summary = say(language, "Checked the text. Passages cited: {count}.", count=count)
     turn.trace(SUPERVISOR, "check", summary, faults=faults)
 
 
@@ -88,11 +85,11 @@ def _look_again(
         queries, turn.scope, ThreadFocus(seen=sorted(seen)), turn.model.look_tokens // 2
     )
     new = [piece for piece in gathered.passages if piece.fragment not in seen]
-    es, en = (
-        f"Falta algo: vuelvo a mirar. Pasajes nuevos: {len(new)}.",
-        f"Something is missing: looking again. New passages: {len(new)}.",
+    turn.trace(
+        SUPERVISOR,
+        "look_again",
+        say(task.language, "Something is missing: looking again. New passages: {count}.", count=len(new)),
     )
-    turn.trace(SUPERVISOR, "look_again", say(task.language, es=es, en=en))
     return Observation(passages=new) if new else None
 
 
@@ -134,28 +131,26 @@ def _as_part(
         notices.append(prompt.task.told(EMPTY_WORKSPACE))
         commands += EMPTY_WORKSPACE.commands
     if cut_short:
-        es = "El texto del modelo se cortó por su longitud y está incompleto. Pide menos a la vez."
-        en = "The model's text was cut for length and is incomplete. Ask for less at a time."
-        notices.append(say(language, es=es, en=en))
+        notices.append(
+            say(language, "The model's text was cut for length and is incomplete. Ask for less at a time.")
+        )
     unmarked = " ".join(text for text, mark in checked.stretches if not mark)
     from_a_tool = any(one.reliable or one.exhibit for one in prompt.observations if one.text)
     if not (evidence or checked.missing or from_a_tool) and len(unmarked.split()) > LONGEST_REMARK:
-        es, en = (
-            "Esto es del modelo: no cita ninguno de tus archivos.",
-            "This is the model's own: it cites none of your files.",
-        )
-        notices.append(say(language, es=es, en=en))
+        notices.append(say(language, "This is the model's own: it cites none of your files."))
     if strays := _other_matters(checked, prompt, scope):
         own, others = strays[0], ", ".join(strays[1:])
-        es = f"El borrador es sobre {own}, pero cita o nombra algo de {others}. Revísalo antes de enviarlo."
-        en = f"The draft is about {own}, but cites or names something of {others}. Check it before sending."
-        notices.append(say(language, es=es, en=en))
-    if not answer:
-        refusal = say(
-            language,
-            es="No logré una respuesta que las fuentes respalden.",
-            en="I could not reach an answer that the sources bear out.",
+        notices.append(
+            say(
+                language,
+                "The draft is about {own}, but cites or names something of {others}. Check it before"
+                " sending.",
+                own=own,
+                others=others,
+            )
         )
+    if not answer:
+        refusal = say(language, "I could not reach an answer that the sources bear out.")
         numbers = (number for fault in checked.faults for number in cited(fault.sentence))
         near = [
             prompt.numbered.passages[n - 1]

@@ -263,7 +263,7 @@ def test_vectors_that_were_stored_crowded_are_spread_out_when_loaded(started, le
 
 
 def test_a_command_answers_first_and_then_moves_a_little(started, legajo, command):
-    hurried = "from tools.library import moving; moving.SECONDS_A_STEP = 0"
+    hurried = "from tools.library import embedder_move; embedder_move.SECONDS_A_STEP = 0"
 
     done = command("search", "--json", "despidieron al trabajador", before=hurried)
 

@@ -5,7 +5,7 @@ import pytest
 from legajo import Legajo
 from tools.errors import LegajoError
 from tools.models.chat import ModelError
-from tools.models.choice import ModelSettings, chosen_model
+from tools.models.choice import ModelSettings
 from tools.scope import LOCAL_USER
 from tools.storage.secrets import Locked, NowhereToKeep, Secrets
 
@@ -71,9 +71,9 @@ def test_a_saved_key_follows_neither_the_settings_nor_the_environment_elsewhere(
     configuration, elsewhere = legajo.configuration, "http://127.0.0.1:10/v1"
     configuration.use_model(configuration.propose_model("other", "any", OWN, "sk-saved"))
 
-    assert chosen_model(process()).key.value == "sk-saved"
-    assert chosen_model(process(openai_base_url=OWN, openai_api_key="o")).key.value == "o"
-    assert chosen_model(process(openai_base_url=elsewhere)).key.value is None
+    assert process().models.chosen().key.value == "sk-saved"
+    assert process(openai_base_url=OWN, openai_api_key="o").models.chosen().key.value == "o"
+    assert process(openai_base_url=elsewhere).models.chosen().key.value is None
     assert configuration.propose_model("other", "any", elsewhere).key.value is None
     assert (
         "sk-saved" not in f"{configuration.values()} {configuration.model()} {stored_bytes(legajo.services)}"
@@ -151,4 +151,4 @@ def test_a_scratch_workspace_borrows_a_model_without_storing_it(legajo, process,
     Legajo(scratch, LOCAL_USER).configuration.borrow_model(choice)
 
     assert scratch.open_model().choice.key.value == "sk-typed"
-    assert (chosen_model(process()), memory_keyring.passwords) == (None, {})
+    assert (process().models.chosen(), memory_keyring.passwords) == (None, {})

@@ -8,10 +8,11 @@ import agents.forms.flow  # noqa: F401 (loaded once, before forking)
 import legajo.chat  # noqa: F401
 from graph import turn_lock
 from legajo import Legajo
-from legajo.process import Process, utc_now
+from legajo.process import Process
 from tools.forms import delivery, outbox
 from tools.settings import Settings
 from tools.storage import audit, threads
+from tools.storage.workspace import utc_now
 
 # The function around which the process dies, whether it has run by then, and on which call.
 STEPS = {

@@ -95,7 +95,7 @@ def _check_row(line: str, heads: list[str], examiner: ClaimChecker) -> str:
     """
     label, *cells = _cells(line)
     cells += [""] * (len(heads) - 1 - len(cells))
-    empty = say(examiner.language, es="— (no consta)", en="— (not found)")
+    empty = say(examiner.language, "— (not found)")
 
     def checked(head: str, cell: str) -> str:
         if _EMPTY_CELL.fullmatch(cell) and cited(line):
@@ -119,26 +119,16 @@ def _notices(examiner: ClaimChecker, links: int, language: Language) -> list[str
         removed
         and say(
             language,
-            es=f"Quité del texto del modelo lo que las fuentes citadas no respaldan: {removed}.",
-            en=f"I removed from the model's text what the sources cited do not bear out: {removed}.",
+            "I removed from the model's text what the sources cited do not bear out: {removed}.",
+            removed=removed,
         ),
-        marked
-        and say(
-            language,
-            es=f"No pude verificar en las fuentes citadas: {marked}.",
-            en=f"I could not verify in the sources cited: {marked}.",
-        ),
+        marked and say(language, "I could not verify in the sources cited: {marked}.", marked=marked),
         pictured
         and say(
             language,
-            es=f"El modelo leyó esto en una imagen, y no pude comprobarlo: {pictured}.",
-            en=f"The model read this in a picture, and I could not check it: {pictured}.",
+            "The model read this in a picture, and I could not check it: {pictured}.",
+            pictured=pictured,
         ),
-        links
-        and say(
-            language,
-            es="Quité enlaces o imágenes que el modelo añadió.",
-            en="I removed links or images that the model added.",
-        ),
+        links and say(language, "I removed links or images that the model added."),
     ]
     return [notice for notice in notices if isinstance(notice, str) and notice]

@@ -37,11 +37,11 @@ FORMULA = re.compile(
     rf"|(?<![\w.,/-])(?P<written>{_TERM}(?: [-+−–*×x/÷] {_TERM}){{1,30}}) ?[=≈] ?(?P<sign>[$€£]?)-?{DIGITS}"
 )
 UNITS = {
-    "days": Text(es="días corridos", en="calendar days"),
-    "workdays": Text(es="días hábiles", en="working days"),
-    "weeks": Text(es="semanas", en="weeks"),
-    "months": Text(es="meses", en="months"),
-    "years": Text(es="años", en="years"),
+    "days": Text("calendar days"),
+    "workdays": Text("working days"),
+    "weeks": Text("weeks"),
+    "months": Text("months"),
+    "years": Text("years"),
 }
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "round": lambda value, places=0: value.quantize(Decimal(10) ** -int(places), ROUND_HALF_UP),
@@ -145,16 +145,12 @@ class Formula:
             spell_day(day, language) + (f" ({name})" if name else "")
             for day, name in sorted(self._days_off.items())
         ]
-        skipped = ", ".join([say(language, es="fines de semana", en="weekends"), *days])
+        skipped = ", ".join([say(language, "weekends"), *days])
         if self._holidays() is None:
-            caveat = say(language, es="No se conocen los festivos", en="Public holidays are not known")
+            caveat = say(language, "Public holidays are not known")
         else:
-            caveat = say(
-                language,
-                es="No se aplican festivos locales ni reglas de un tribunal",
-                en="No local holiday or court rule is applied",
-            )
-        skipping = say(language, es=f"sin contar {skipped}", en=f"skipping {skipped}")
+            caveat = say(language, "No local holiday or court rule is applied")
+        skipping = say(language, "skipping {skipped}", skipped=skipped)
         return f", {skipping}. {caveat}"
 
 

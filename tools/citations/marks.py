@@ -14,8 +14,8 @@ _MISSING = re.compile(r"</?missing>", re.IGNORECASE)
 _OPENS_AS_MISSING = re.compile(r"[\s*_]*<missing>", re.IGNORECASE)
 _ANY_TAG = re.compile(r"</?(?:draft|general|missing)>|</?[a-z]{0,7}$", re.IGNORECASE)
 _LABELS: dict[Mark, Text] = {
-    "draft": Text(es="*Borrador, redactado por el modelo:*", en="*Draft, in the model's words:*"),
-    "general": Text(es="*Del modelo, no de tus archivos:*", en="*From the model, not from your files:*"),
+    "draft": Text("*Draft, in the model's words:*"),
+    "general": Text("*From the model, not from your files:*"),
 }
 END = "* * *"
 

@@ -33,22 +33,22 @@ def describe(piece: Evidence, language: Language) -> str:
         parts.append(spell_day(piece.date, language, piece.precision))
     elif piece.period:
         period = spell_window(piece.period, language)
-        parts.append(say(language, es=f"periodo: {period}", en=f"period: {period}"))
+        parts.append(say(language, "period: {period}", period=period))
     elif not piece.url:
-        parts.append(say(language, es="sin fecha", en="undated"))
+        parts.append(say(language, "undated"))
     if piece.collection != DEFAULT_COLLECTION and not piece.url:
         parts.append(collection_title(piece.collection).shown(language))
     if piece.query and piece.heading:
         parts.append(piece.heading)
     if piece.page:
-        page = say(language, es=f"pág. {piece.page}", en=f"p. {piece.page}")
+        page = say(language, "p. {page}", page=piece.page)
         if piece.page_label and piece.page_label != str(piece.page):
-            page += say(language, es=f" (impresa: {piece.page_label})", en=f" (printed {piece.page_label})")
+            page += say(language, " (printed {page_label})", page_label=piece.page_label)
         parts.append(page)
     if DRAFT.search(file_words(piece)) and not DRAFT.search(flatten(piece.title.replace("_", " "))):
-        parts.append(say(language, es="borrador", en="draft"))
+        parts.append(say(language, "draft"))
     if piece.superseded:
-        parts.append(say(language, es="versión anterior", en="earlier version"))
+        parts.append(say(language, "earlier version"))
     return " · ".join(parts)
 
 

@@ -29,9 +29,9 @@ SAME_SUBJECT = 0.6
 """The share of a claim's words that a passage must hold to be cited in place of the model's choice."""
 
 _SCALE_NOTES = {
-    10**3: Text(es="en miles", en="in thousands"),
-    10**6: Text(es="en millones", en="in millions"),
-    10**9: Text(es="en miles de millones", en="in billions"),
+    10**3: Text("in thousands"),
+    10**6: Text("in millions"),
+    10**9: Text("in billions"),
 }
 _QUOTE_MARKS = '"“”«»> .'
 
@@ -153,7 +153,7 @@ class ClaimChecker:
 
     @property
     def _unverified(self) -> str:
-        return say(self.language, es="(⚠ sin verificar)", en="(⚠ unverified)")
+        return say(self.language, "(⚠ unverified)")
 
     def _cited(self, text: str, claim: Claim, sources: list[int], invented: bool) -> str:
         added = self._better_sources(claim, sources, invented)

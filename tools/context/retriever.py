@@ -205,7 +205,7 @@ def _notices(corpus: Corpus, query: Query, scope: Scope) -> list[str]:
         return []
     notice = say(
         detect_language(query.text),
-        es=f"{waiting} pasajes siguen indexándose, y se buscaron solo por sus palabras.",
-        en=f"{waiting} passages are still being indexed, and were searched by words alone.",
+        "{waiting} passages are still being indexed, and were searched by words alone.",
+        waiting=waiting,
     )
     return [notice]

@@ -38,8 +38,8 @@ _AFTER_THE_NOUN = frozenset(words("de del of for number address electrónico con
 
 class BadDefinition(LegajoError):
     def __init__(self, place: str, cause: Text) -> None:
-        where = place if isinstance(place, Text) else place.strip(".") or Text(es="su raíz", en="its top")
-        super().__init__(es="en {where}: {cause}", en="at {where}: {cause}", where=where, cause=cause)
+        where = place if isinstance(place, Text) else place.strip(".") or Text("its top")
+        super().__init__("at {where}: {cause}", where=where, cause=cause)
 
 
 class _Wording(Strict):
@@ -89,10 +89,7 @@ def read_form(name: str, definition: str) -> Form:
     if not 0 < len(fields) <= MOST_FIELDS:
         raise BadDefinition(
             "properties",
-            Text(
-                es=f"un formulario necesita de 1 a {MOST_FIELDS} campos",
-                en=f"a form needs from 1 to {MOST_FIELDS} fields",
-            ),
+            Text("a form needs from 1 to {most_fields} fields", most_fields=MOST_FIELDS),
         )
     name = own.name or name
     title, description = _titles(name, schema, own)
@@ -110,9 +107,7 @@ def spaced(name: str) -> str:
 def _inline(node: Any, root: Schema, place: str, budget: Iterator[int], within: tuple[str, ...]) -> Any:
     """The schema with its references written out. Nothing is ever fetched."""
     if next(budget, None) is None:
-        raise BadDefinition(
-            place, Text(es="la definición es demasiado grande", en="the definition is too large")
-        )
+        raise BadDefinition(place, Text("the definition is too large"))
     if isinstance(node, list):
         return [_inline(item, root, f"{place}.{n}", budget, within) for n, item in enumerate(node)]
     if not isinstance(node, dict):
@@ -126,10 +121,7 @@ def _inline(node: Any, root: Schema, place: str, budget: Iterator[int], within: 
     if not isinstance(found, dict):
         raise BadDefinition(
             f"{place}.$ref",
-            Text(
-                es=f"{reference} debe ser otra parte de este mismo archivo",
-                en=f"{reference} must be another part of this same file",
-            ),
+            Text("{reference} must be another part of this same file", reference=reference),
         )
     rest = {key: item for key, item in node.items() if key != "$ref"}
     return _inline(found | rest, root, place, budget, (*within, reference))
@@ -141,7 +133,7 @@ def _keywords(kind: type[K], schema: Schema, place: str) -> K:
     except ValidationError as error:
         where, cause = first_fault(error)
         if error.errors()[0]["type"] == "extra_forbidden":
-            cause = Text(es="no es una palabra clave de los formularios", en="it is not a keyword of forms")
+            cause = Text("it is not a keyword of forms")
         raise BadDefinition(".".join([place, *where]), cause) from error
 
 
@@ -159,10 +151,7 @@ def _fields(schema: Schema, prefix: str, place: str, branch: Schema | None = Non
         if "." in key or not key:
             raise BadDefinition(
                 where,
-                Text(
-                    es="un campo necesita un nombre, sin puntos",
-                    en="a field needs a name, without full stops",
-                ),
+                Text("a field needs a name, without full stops"),
             )
         part = _without_null(declared) if isinstance(declared, dict) else {}
         if "properties" in part:
@@ -196,10 +185,7 @@ def _field(name: str, schema: Schema, place: str, branch: Schema | None) -> Fiel
     if item.get("type") in ("object", "array", "null") or "properties" in item:
         raise BadDefinition(
             place,
-            Text(
-                es="un campo contiene un texto, un número, sí o no, o una lista de ellos",
-                en="a field holds text, a number, yes or no, or a list of those",
-            ),
+            Text("a field holds text, a number, yes or no, or a list of those"),
         )
     title, description = _titles(name, schema, own)
     choices = tuple(_choices(item, own))
@@ -208,10 +194,7 @@ def _field(name: str, schema: Schema, place: str, branch: Schema | None) -> Fiel
         value = min(unknown)
         raise BadDefinition(
             place,
-            Text(
-                es=f"{value} tiene etiqueta, pero no es una de sus opciones",
-                en=f"{value} has a label but is not one of its choices",
-            ),
+            Text("{value} has a label but is not one of its choices", value=value),
         )
     return Field(
         name, _kind(name, item, choices, own), schema, title, description,

@@ -40,10 +40,7 @@ def deliver(target: Target, key: str, payload: dict[str, Any], environment: Mapp
         variable = missing[0]
         return Outcome(
             "refused",
-            Text(
-                es=f"no está definida la variable de entorno {variable}",
-                en=f"the environment variable {variable} is not set",
-            ),
+            Text("the environment variable {variable} is not set", variable=variable),
         )
 
     def filled(text: str) -> str:
@@ -65,15 +62,12 @@ def deliver(target: Target, key: str, payload: dict[str, Any], environment: Mapp
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, UnicodeEncodeError):
         return Outcome(
             "refused",
-            Text(
-                es="la dirección o las cabeceras del destino no son válidas",
-                en="the target's address or headers are not valid",
-            ),
+            Text("the target's address or headers are not valid"),
         )
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
-        return Outcome("later", Text(es="sin conexión", en="no connection"))
+        return Outcome("later", Text("no connection"))
     except httpx.HTTPError:
-        return Outcome("unknown", Text(es="sin respuesta", en="no reply"))
+        return Outcome("unknown", Text("no reply"))
     for name in CREDENTIAL.findall(target.model_dump_json()):
         text = text.replace(filled(f"${{{name}}}"), "***")
     return _read_reply(target, response, text)

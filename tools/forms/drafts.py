@@ -86,10 +86,7 @@ def save_draft(db: Connection, draft: Draft) -> None:
     if not draft.version:
         db.execute(insert(drafts), row)
     elif not db.execute(update(drafts).where(unchanged), row).rowcount:
-        raise Busy(
-            es="Este formulario acaba de cambiar en otro sitio. Repite lo que has dicho.",
-            en="This form has just been changed somewhere else. Say that again.",
-        )
+        raise Busy("This form has just been changed somewhere else. Say that again.")
     draft.version += 1
 
 

@@ -57,9 +57,7 @@ class Query(Strict):
     @model_validator(mode="after")
     def _is_one_or_the_other(self) -> Self:
         if bool(self.saved) == bool(self.sql) or bool(self.sql) != bool(self.database):
-            raise Invalid(
-                es="indica saved, o bien database y sql", en="give either saved, or database and sql"
-            )
+            raise Invalid("give either saved, or database and sql")
         return self
 
 
@@ -86,10 +84,7 @@ class Target(Strict):
     @classmethod
     def _is_http(cls, url: str) -> str:
         if not re.fullmatch(r"(https?://[^\s/?#]+|\$\{\w+\})\S*", url):
-            raise Invalid(
-                es="debe ser una dirección que empiece por http:// o https://",
-                en="it must be an address that begins with http:// or https://",
-            )
+            raise Invalid("it must be an address that begins with http:// or https://")
         written = re.findall(r"[?&]([^=&]+)=([^&]*)", url)
         _refuse_secrets([*written, *(("password", part) for part in re.findall(r"//([^/]*)@", url))])
         return url
@@ -105,8 +100,7 @@ def _refuse_secrets(pairs: list[tuple[str, str]]) -> None:
     for name, value in pairs:
         if _SECRET_NAME.search(name) and not CREDENTIAL.search(value):
             raise Invalid(
-                es=f"{name} es una credencial: guárdala en una variable de entorno y escribe ${{NOMBRE}}",
-                en=f"{name} is a credential: keep it in an environment variable and write ${{NAME}}",
+                "{name} is a credential: keep it in an environment variable and write ${{NAME}}", name=name
             )
 
 

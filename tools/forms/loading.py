@@ -59,15 +59,13 @@ def load_form(file_name: str, data: bytes, name: str | None = None) -> tuple[For
         _check_rules(form)
     except BadDefinition as error:
         raise LegajoError(
-            es="{file} no es un formulario válido, {fault}. Corrígelo y añádelo de nuevo.",
-            en="{file} is not a valid form, {fault}. Correct it and add it again.",
+            "{file} is not a valid form, {fault}. Correct it and add it again.",
             file=file_name,
             fault=error.text,
         ) from error
     except RecursionError as error:
         raise LegajoError(
-            es=f"{file_name} tiene demasiados niveles para ser un formulario. Simplifícalo.",
-            en=f"{file_name} is nested too deeply to be a form. Flatten it.",
+            "{file_name} is nested too deeply to be a form. Flatten it.", file_name=file_name
         ) from error
     return form, definition
 
@@ -83,8 +81,7 @@ def try_queries(databases: DatabaseRegistry, scope: Scope, form: Form, file_name
                 reviewer.rows(query, _samples(form))
         except LegajoError as error:
             raise LegajoError(
-                es="{file} no es un formulario válido, en {place}: {cause}",
-                en="{file} is not a valid form, at {place}: {cause}",
+                "{file} is not a valid form, at {place}: {cause}",
                 file=file_name,
                 place=place,
                 cause=error.text,
@@ -93,32 +90,27 @@ def try_queries(databases: DatabaseRegistry, scope: Scope, form: Form, file_name
 
 def _parse(file_name: str, data: bytes) -> dict[str, Any]:
     if len(data) > MOST_BYTES:
-        raise BadDefinition("", Text(es="ocupa más de 1 MB", en="it is larger than 1 MB"))
+        raise BadDefinition("", Text("it is larger than 1 MB"))
     try:
         text = decode(data).lstrip("\ufeff")
         is_json = file_name.lower().endswith(".json")
         schema = json.loads(text) if is_json else yaml.load(text, _JsonLikeYaml)
     except json.JSONDecodeError as error:
         line, column = error.lineno, error.colno
-        place = Text(es=f"la línea {line}, columna {column}", en=f"line {line}, column {column}")
+        place = Text("line {line}, column {column}", line=line, column=column)
         # Here and below, the English is the library's own message, which has no translation.
-        cause = Text(es="no es un JSON bien escrito", en="{json_error}", json_error=error.msg)
+        cause = Text("{json_error}", json_error=error.msg)
         raise BadDefinition(place, cause) from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        cause = Text(es="no es un YAML bien escrito", en="{yaml_error}", yaml_error=error.problem)
-        raise BadDefinition(Text(es=f"la línea {line}", en=f"line {line}"), cause) from error
+        cause = Text("{yaml_error}", yaml_error=error.problem)
+        raise BadDefinition(Text("line {line}", line=line), cause) from error
     except (yaml.YAMLError, LegajoError) as error:
-        raise BadDefinition(
-            "", Text(es="no es texto en JSON ni en YAML", en="it is not JSON or YAML text")
-        ) from error
+        raise BadDefinition("", Text("it is not JSON or YAML text")) from error
     if not isinstance(schema, dict) or schema.get("type", "object") != "object":
         raise BadDefinition(
             "",
-            Text(
-                es="debe ser el JSON Schema de un objeto, con properties",
-                en="it must be a JSON Schema for an object, with properties",
-            ),
+            Text("it must be a JSON Schema for an object, with properties"),
         )
     plain: dict[str, Any] = _as_json(schema, iter(range(MOST_PARTS)))
     return plain
@@ -127,9 +119,7 @@ def _parse(file_name: str, data: bytes) -> dict[str, Any]:
 def _as_json(node: Any, budget: Iterator[int]) -> Any:
     """The node as plain JSON. Parts are counted, since a few YAML aliases can stand for millions."""
     if next(budget, None) is None:
-        raise BadDefinition(
-            "", Text(es="la definición es demasiado grande", en="the definition is too large")
-        )
+        raise BadDefinition("", Text("the definition is too large"))
     if isinstance(node, dict):
         return {str(key): _as_json(item, budget) for key, item in node.items()}
     if isinstance(node, list):
@@ -142,12 +132,7 @@ def _check_schema(schema: dict[str, Any]) -> None:
         dialect(schema if isinstance(schema.get("$schema"), str) else {}).check_schema(schema)
     except SchemaError as error:
         value = json.dumps(error.instance, ensure_ascii=False)[:200]
-        cause = Text(
-            es="JSON Schema no admite ahí el valor {value}",
-            en="{schema_error}",
-            value=value,
-            schema_error=error.message[:200],
-        )
+        cause = Text("{schema_error}", value=value, schema_error=error.message[:200])
         raise BadDefinition(".".join(map(str, error.absolute_path)), cause) from error
 
 
@@ -172,16 +157,11 @@ def _check_fields(form: Form) -> None:
     if not re.fullmatch(r"\w[\w .()-]{0,99}", form.name):
         raise BadDefinition(
             "x-name",
-            Text(
-                es="un nombre tiene hasta 100 letras, cifras, espacios, puntos y guiones",
-                en="a name has up to 100 letters, digits, spaces, dots and dashes",
-            ),
+            Text("a name has up to 100 letters, digits, spaces, dots and dashes"),
         )
     for name, place in _required(form.schema, "", ""):
         if not any(f"{field}.".startswith(f"{name}.") for field in form.fields):
-            raise BadDefinition(
-                place, Text(es=f"{name} no es uno de los campos", en=f"{name} is not one of the fields")
-            )
+            raise BadDefinition(place, Text("{name} is not one of the fields", name=name))
     for field in form.fields.values():
         place, default = f"properties.{field.name}", field.schema.get("default")
         relative = field.kind == "date" and default == "today"
@@ -189,16 +169,13 @@ def _check_fields(form: Form) -> None:
             raise BadDefinition(
                 f"{place}.default",
                 Text(
-                    es="{default} no vale para el campo. {fault}",
-                    en="{default} does not fit the field. {fault}",
+                    "{default} does not fit the field. {fault}",
                     default=default,
                     fault=fault.changed(lambda sentence: sentence.removesuffix(".")),
                 ),
             )
         if field.schema.get("enum") == []:
-            raise BadDefinition(
-                f"{place}.enum", Text(es="necesita al menos una opción", en="it needs at least one choice")
-            )
+            raise BadDefinition(f"{place}.enum", Text("it needs at least one choice"))
 
 
 def _samples(form: Form) -> Values:
@@ -221,7 +198,7 @@ def _check_rules(form: Form) -> None:
     if clash := known & form.lookups.keys():
         raise BadDefinition(
             f"x-lookups.{min(clash)}",
-            Text(es="ya hay un campo con ese nombre", en="a field already has that name"),
+            Text("a field already has that name"),
         )
     expressions = {
         f"properties.{name}.x-when": field.when for name, field in form.fields.items() if field.when
@@ -233,7 +210,7 @@ def _check_rules(form: Form) -> None:
         if rule.field not in form.fields:
             raise BadDefinition(
                 f"x-rules.{number}.field",
-                Text(es=f"{rule.field} no es uno de los campos", en=f"{rule.field} is not one of the fields"),
+                Text("{field} is not one of the fields", field=rule.field),
             )
         for shown in PLACEHOLDER.findall(" ".join(rule.message.both)):
             _try_expression(shown, f"x-rules.{number}.message", names_in(rule.check), tried)
@@ -244,20 +221,12 @@ def _try_expression(expression: str, place: str, known: Set[str], samples: dict[
         needed = names_in(expression)
         if unknown := needed - known:
             name, usable = min(unknown), ", ".join(sorted(known))
-            raise Invalid(
-                es=f"{name} no está entre los nombres que puede usar: {usable}",
-                en=f"{name} is not among the names it can use: {usable}",
-            )
+            raise Invalid("{name} is not among the names it can use: {usable}", name=name, usable=usable)
         if needed <= samples.keys():
             evaluate(expression, samples)
     except Invalid as error:
         raise BadDefinition(place, error.text) from error
     except LegajoError as error:
         if not isinstance(error.__cause__, ArithmeticError):
-            cause = Text(
-                es="«{expression}» no se puede calcular con los tipos de esos campos",
-                en="{type_error}",
-                expression=expression,
-                type_error=error.__cause__,
-            )
+            cause = Text("{type_error}", expression=expression, type_error=error.__cause__)
             raise BadDefinition(place, cause) from error

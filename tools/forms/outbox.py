@@ -112,9 +112,7 @@ def send(workspace: Workspace, key: str) -> bool:
         return False
     submission, target = claimed
     if submission.may_have_arrived and not target.idempotent:
-        outcome = Outcome(
-            "unknown", Text(es="se interrumpió durante el envío", en="interrupted while sending")
-        )
+        outcome = Outcome("unknown", Text("interrupted while sending"))
     else:
         outcome = deliver(target, key, submission.payload, workspace.settings.environment)
     _settle(workspace, submission, target, outcome)

@@ -26,11 +26,7 @@ def find_form(workspace: Workspace, scope: Scope, name: str) -> tuple[Form, str]
     with workspace.read() as db:
         row = db.execute(query).first()
     if row is None:
-        raise NotFound(
-            es=f"No hay ningún formulario llamado {name}.",
-            en=f"There is no form called {name}.",
-            remedy=LIST_FORMS,
-        )
+        raise NotFound("There is no form called {name}.", remedy=LIST_FORMS, name=name)
     return read_form(row.name, row.definition), row.collection
 
 
@@ -47,8 +43,7 @@ def save_form(workspace: Workspace, scope: Scope, name: str, definition: str, co
         ).first()
         if earlier and earlier.collection not in scope.readable:
             raise LegajoError(
-                es=f"Otra persona tiene un formulario privado llamado {name}. Ponle otro nombre al tuyo.",
-                en=f"Someone else has a private form called {name}. Give yours another name.",
+                "Someone else has a private form called {name}. Give yours another name.", name=name
             )
         collection = collection or (earlier.collection if earlier else DEFAULT_COLLECTION)
         access.open_collection(db, scope, collection)

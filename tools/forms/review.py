@@ -169,10 +169,10 @@ class Reviewer:
             self._on_read()
             if found.truncated:
                 raise LegajoError(
-                    es=f"Una consulta del formulario {self.form.name} da más de {len(found.rows)} filas. Pide"
-                    " a un administrador que la acote.",
-                    en=f"A query of the form {self.form.name} gives more than {len(found.rows)} rows."
-                    " Ask an administrator to narrow it.",
+                    "A query of the form {name} gives more than {count} rows. Ask an administrator to narrow"
+                    " it.",
+                    name=self.form.name,
+                    count=len(found.rows),
                 )
             self._rows[key] = found.rows
         return self._rows[key]
@@ -190,15 +190,12 @@ class Reviewer:
                 raise
             if isinstance(error, TooSlow | Unreachable):
                 raise LegajoError(
-                    es=f"El formulario {self.form.name} necesita una base de datos que no responde. Inténtalo"
-                    " más tarde.",
-                    en=f"The form {self.form.name} needs a database that is not answering. Try again later.",
+                    "The form {name} needs a database that is not answering. Try again later.",
+                    name=self.form.name,
                 ) from None
             raise NotAllowed(
-                es=f"El formulario {self.form.name} necesita datos que no puedes leer. Habla con un"
-                " administrador.",
-                en=f"The form {self.form.name} needs data that you cannot read. Ask an administrator about"
-                " it.",
+                "The form {name} needs data that you cannot read. Ask an administrator about it.",
+                name=self.form.name,
             ) from None
 
 
@@ -216,12 +213,7 @@ def _broken(rule: Rule, names: dict[str, Any]) -> Bilingual | None:
         if not (unfound := [name for name, value in names.items() if value is None]):
             raise
         lookup = unfound[0]
-        return Bilingual.of(
-            Text(
-                es=f"No puedo comprobarlo: la base de datos no tiene tu {lookup}.",
-                en=f"I cannot check it: the database has no {lookup} for you.",
-            )
-        )
+        return Bilingual.of(Text("I cannot check it: the database has no {lookup} for you.", lookup=lookup))
     return Bilingual(es=PLACEHOLDER.sub(shown, rule.message.es), en=PLACEHOLDER.sub(shown, rule.message.en))
 
 

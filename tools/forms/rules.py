@@ -49,16 +49,12 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 def names_in(expression: str) -> frozenset[str]:
     """The fields and lookups that an expression uses. Raises `Invalid` if it is not a plain one."""
     if len(expression) > LONGEST:
-        raise Invalid(
-            es=f"una expresión tiene como máximo {LONGEST} caracteres",
-            en=f"an expression has at most {LONGEST} characters",
-        )
+        raise Invalid("an expression has at most {longest} characters", longest=LONGEST)
     try:
         nodes = list(ast.walk(ast.parse(expression.strip(), mode="eval")))
     except (SyntaxError, ValueError) as error:
         raise Invalid(
-            es="«{expression}» no es una expresión bien escrita",
-            en="{fault} in “{expression}”",
+            "{fault} in “{expression}”",
             cli="{fault} in `{expression}`",
             expression=expression,
             fault=error.args[0],
@@ -66,16 +62,16 @@ def names_in(expression: str) -> frozenset[str]:
     functions = ", ".join(FUNCTIONS)
     if not all(isinstance(node, _SYNTAX) for node in nodes):
         raise Invalid(
-            es=f"«{expression}» solo puede comparar, calcular y usar {functions}",
-            en=f"“{expression}” may only compare, calculate, and call {functions}",
-            cli=f"`{expression}` may only compare, calculate, and call {functions}",
+            "“{expression}” may only compare, calculate, and call {functions}",
+            cli="`{expression}` may only compare, calculate, and call {functions}",
+            expression=expression,
+            functions=functions,
         )
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
     for function in map(ast.unparse, called):
         if function not in FUNCTIONS:
             raise Invalid(
-                es=f"{function} no es una de las funciones {functions}",
-                en=f"{function} is not one of the functions {functions}",
+                "{function} is not one of the functions {functions}", function=function, functions=functions
             )
     used = {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
     return frozenset(used - _CONSTANTS.keys())
@@ -99,8 +95,7 @@ def evaluate(expression: str, names: Mapping[str, Any]) -> Any:
         )
     except (InvalidExpression, TypeError, ValueError, ArithmeticError, AttributeError) as error:
         raise LegajoError(
-            es="Falló la regla «{expression}» del formulario. Pide a un administrador que la corrija.",
-            en="The form's rule “{expression}” failed: {error}. Ask an administrator to correct it.",
+            "The form's rule “{expression}” failed: {error}. Ask an administrator to correct it.",
             cli="The form's rule `{expression}` failed: {error}. Ask an administrator to correct it.",
             expression=expression,
             error=error,

@@ -26,30 +26,30 @@ _SHAPES = {
     "time": r"([01]\d|2[0-3]):[0-5]\d(:[0-5]\d)?(Z|[+-][01]\d:[0-5]\d)?",
 }
 _PROBLEMS = {
-    "minimum": Text(es="Debe ser como mínimo {}.", en="It must be at least {}."),
-    "maximum": Text(es="Debe ser como máximo {}.", en="It must be at most {}."),
-    "exclusiveMinimum": Text(es="Debe ser mayor que {}.", en="It must be more than {}."),
-    "exclusiveMaximum": Text(es="Debe ser menor que {}.", en="It must be less than {}."),
-    "multipleOf": Text(es="Debe ser múltiplo de {}.", en="It must be a multiple of {}."),
-    "minLength": Text(es="Necesita al menos {} caracteres.", en="It needs at least {} characters."),
-    "maxLength": Text(es="Admite como máximo {} caracteres.", en="It takes at most {} characters."),
-    "minItems": Text(es="Elige al menos {}.", en="Choose at least {}."),
-    "maxItems": Text(es="Elige como máximo {}.", en="Choose at most {}."),
-    "pattern": Text(es="No tiene la forma {}.", en="It does not have the form {}."),
-    "enum": Text(es="Debe ser uno de estos: {}.", en="It must be one of these: {}."),
-    "const": Text(es="Debe ser {}.", en="It must be {}."),
+    "minimum": Text("It must be at least {}."),
+    "maximum": Text("It must be at most {}."),
+    "exclusiveMinimum": Text("It must be more than {}."),
+    "exclusiveMaximum": Text("It must be less than {}."),
+    "multipleOf": Text("It must be a multiple of {}."),
+    "minLength": Text("It needs at least {} characters."),
+    "maxLength": Text("It takes at most {} characters."),
+    "minItems": Text("Choose at least {}."),
+    "maxItems": Text("Choose at most {}."),
+    "pattern": Text("It does not have the form {}."),
+    "enum": Text("It must be one of these: {}."),
+    "const": Text("It must be {}."),
 }
 _EXPECTED = {
-    "integer": Text(es="un número entero", en="a whole number"),
-    "number": Text(es="un número", en="a number"),
-    "boolean": Text(es="sí o no", en="yes or no"),
-    "date": Text(es="un día concreto, como el 3 de marzo", en="one day, such as 3 March"),
-    "time": Text(es="una hora, como las 16:30", en="a time, such as 16:30"),
-    "date-time": Text(es="un día y una hora", en="a day and a time"),
-    "email": Text(es="un correo como ana@ejemplo.com", en="an email address such as ana@example.com"),
-    "uri": Text(es="una dirección como https://ejemplo.com", en="an address such as https://example.com"),
-    "phone": Text(es="un número de teléfono", en="a phone number"),
-    "choice": Text(es="una de las opciones", en="one of the choices"),
+    "integer": Text("a whole number"),
+    "number": Text("a number"),
+    "boolean": Text("yes or no"),
+    "date": Text("one day, such as 3 March"),
+    "time": Text("a time, such as 16:30"),
+    "date-time": Text("a day and a time"),
+    "email": Text("an email address such as ana@example.com"),
+    "uri": Text("an address such as https://example.com"),
+    "phone": Text("a phone number"),
+    "choice": Text("one of the choices"),
 }
 
 
@@ -107,15 +107,13 @@ def review_schema(form: Form, values: Values) -> tuple[list[str], dict[str, Bili
         else:
             editable = [name for name, field in form.fields.items() if not field.read_only]
             blamed = next((name for name in reversed(editable) if name in values), next(iter(form.fields)))
-            faults[blamed] = Bilingual.of(
-                Text(es="No encaja con los demás datos.", en="It does not fit the other values.")
-            )
+            faults[blamed] = Bilingual.of(Text("It does not fit the other values."))
     return [name for name in form.fields if name in missing], faults
 
 
 def _expected(field: Field) -> Text:
-    kind = _EXPECTED.get(field.kind) or Text(es="un valor válido", en="a valid value")
-    return Text(es="Necesito {kind}.", en="I need {kind}.", kind=kind)
+    kind = _EXPECTED.get(field.kind) or Text("a valid value")
+    return Text("I need {kind}.", kind=kind)
 
 
 def _multiple_of(_: Validator, step: float, value: Any, __: Any) -> Iterator[ValidationError]:
@@ -174,6 +172,6 @@ def _explain(field: Field, error: ValidationError) -> Text:
 
 def _worded(keyword: str, limit: Any) -> Text:
     if keyword == "const" and limit is True:
-        return Text(es="Debe ser sí.", en="It must be yes.")
+        return Text("It must be yes.")
     shown = ", ".join(map(str, limit)) if isinstance(limit, list) else str(limit)
     return _PROBLEMS[keyword].changed(lambda sentence: sentence.format(shown))

@@ -130,18 +130,14 @@ def one(db: Connection, scope: Scope, source: str) -> Source:
 
 def no_source(source: str) -> NotFound:
     return NotFound(
-        es="Esa fuente ya no existe, o no puedes leerla.",
-        en="That source no longer exists, or is not yours to read.",
-        cli=f"There is no source {source}.",
+        "That source no longer exists, or is not yours to read.",
         remedy=LIST_SOURCES,
+        cli=f"There is no source {source}.",
     )
 
 
 def no_passage() -> NotFound:
-    return NotFound(
-        es="Ese pasaje ya no está en el espacio de trabajo, o no puedes leerlo.",
-        en="That passage is no longer in the workspace, or is not yours to read.",
-    )
+    return NotFound("That passage is no longer in the workspace, or is not yours to read.")
 
 
 def called(db: Connection, scope: Scope, names: Sequence[str]) -> list[Source]:
@@ -152,17 +148,15 @@ def called(db: Connection, scope: Scope, names: Sequence[str]) -> list[Source]:
     for name in names:
         matches = [by_id[name]] if name in by_id else by_name.get(fold(name))
         if not matches:
-            raise NotFound(
-                es=f"No hay ninguna fuente llamada {name}.",
-                en=f"There is no source called {name}.",
-                remedy=LIST_SOURCES,
-            )
+            raise NotFound("There is no source called {name}.", remedy=LIST_SOURCES, name=name)
         if len(matches) > 1:
             ids = ", ".join(source.id for source in matches[:10])
             raise LegajoError(
-                es=f"Hay {len(matches)} fuentes llamadas {name}. Elige una en Fuentes.",
-                en=f"{len(matches)} sources are called {name}. Choose one in Sources.",
-                cli=f"{len(matches)} sources are called {name}. Give their ids instead: {ids}.",
+                "{count} sources are called {name}. Choose one in Sources.",
+                cli="{count} sources are called {name}. Give their ids instead: {ids}.",
+                count=len(matches),
+                name=name,
+                ids=ids,
             )
         found[matches[0].id] = matches[0]
     return list(found.values())

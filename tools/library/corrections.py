@@ -93,7 +93,7 @@ def _columns(
     changes: dict[str, Any] = {}
     if "title" in given:
         if not (title := one_line(correction.title or "")):
-            raise LegajoError(es="El título no puede quedar vacío.", en="A title cannot be empty.")
+            raise LegajoError("A title cannot be empty.")
         changes |= {"title": title, "title_digest": digest(title)}
     if "date" in given:
         changes |= {"day": correction.date, "precision": "day", "date_origin": "user"}
@@ -106,15 +106,10 @@ def _columns(
             parent = catalogue.one(db, scope, correction.attached_to)
             is_another = parent.id != source.attached_to
             if is_another and (source.kind, parent.kind) != ("document", "conversation"):
-                raise LegajoError(
-                    es="Solo se puede adjuntar un documento, y solo a una conversación.",
-                    en="Only a document can be attached, and only to a conversation.",
-                )
+                raise LegajoError("Only a document can be attached, and only to a conversation.")
             if parent.collection != home:
                 raise LegajoError(
-                    es="No se ha cambiado nada: {title} no está en {home}, y un adjunto va con su"
-                    " conversación. Mueve la conversación, o deja el documento sin adjuntar.",
-                    en="Nothing was changed: {title} is not in {home}, and an attachment stays with its"
+                    "Nothing was changed: {title} is not in {home}, and an attachment stays with its"
                     " conversation. Move the conversation, or leave the document unattached.",
                     title=parent.title,
                     home=collection_title(home),
@@ -134,10 +129,11 @@ def _moved_days(db: Connection, source: Source, start: dt.date | None, today: dt
     if start and span and start > min(days) and span > today - start:
         day_count = span.days + 1
         raise LegajoError(
-            es=f"Los mensajes de {source.title} abarcan {day_count} días, y a partir del {start} algunos"
-            " quedarían en el futuro. Indica el día del primero.",
-            en=f"The messages of {source.title} span {day_count} days, and from {start} some would be in"
-            " the future. Give the day of the first one.",
+            "The messages of {title} span {day_count} days, and from {start} some would be in the future."
+            " Give the day of the first one.",
+            title=source.title,
+            day_count=day_count,
+            start=start,
         )
     return starting_on(start, days)
 
@@ -181,8 +177,7 @@ def _place_in(db: Connection, source: Row[Any], collection: str) -> dict[str, st
         return {}
     if not is_upload(source) or (source.file_digest and source.file_digest == other.file_digest):
         raise LegajoError(
-            es="{file} ya está en {collection}. Elimina uno de los dos.",
-            en="{file} is already in {collection}. Remove one of the two instead.",
+            "{file} is already in {collection}. Remove one of the two instead.",
             file=source.file,
             collection=collection_title(collection),
         )

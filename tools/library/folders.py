@@ -37,15 +37,13 @@ def contents(path: Path) -> tuple[str, bytes]:
     """A file's name, which tells its format, and its bytes. A Slack export's folder is zipped again."""
     files = _slack_export(path) if path.is_dir() else [path]
     if not all(map(Path.is_file, files)):
-        raise LegajoError(
-            es=f"{path} no existe, o no es un archivo. Revisa la ruta.",
-            en=f"{path} does not exist, or is not a file. Check the path.",
-        )
+        raise LegajoError("{path} does not exist, or is not a file. Check the path.", path=path)
     if sum(file.stat().st_size for file in files) > MAX_FILE_BYTES:
         megabytes = MAX_FILE_BYTES // MB
         raise LegajoError(
-            es=f"{path.name} ocupa más de {megabytes} MB. Divídelo y añade las partes.",
-            en=f"{path.name} is larger than {megabytes} MB. Split it and add the parts.",
+            "{name} is larger than {megabytes} MB. Split it and add the parts.",
+            name=path.name,
+            megabytes=megabytes,
         )
     if not path.is_dir():
         return path.name, path.read_bytes()

@@ -103,8 +103,10 @@ def state(db: Connection, scope: Scope, source_id: str, number: int | None = Non
     if number is not None and not 1 <= number <= len(every):
         title, latest = every[0].source.title, len(every)
         raise NotFound(
-            es=f"{title} no tiene versión {number}. La última es la {latest}.",
-            en=f"{title} has no version {number}. Its latest is {latest}.",
+            "{title} has no version {number}. Its latest is {latest}.",
+            title=title,
+            number=number,
+            latest=latest,
         )
     return every[-1 if number is None else number - 1]
 
@@ -196,8 +198,9 @@ def restore(
     scope.require_editor(stored.collection)
     if wanted.is_current:
         raise LegajoError(
-            es=f"La versión {number} de {wanted.source.title} es la actual. Elige otra.",
-            en=f"Version {number} of {wanted.source.title} is the current one. Choose another.",
+            "Version {number} of {title} is the current one. Choose another.",
+            number=number,
+            title=wanted.source.title,
         )
     columns = (described_as(last.described) if last.described else read_again) | {"file": wanted.file}
     if "day" not in columns:

@@ -68,15 +68,14 @@ class Linker:
         except INDEX_FAULTS as error:
             cause = " ".join(str(error).split())[:200].rstrip(".?")
             raise LegajoError(
-                es=f"Falló el índice de vectores: {cause}. No se ha perdido ninguna fuente.",
-                en=f"The vector index failed: {cause}. No source is lost.",
-                cli=f"The vector index failed: {cause}. No source is lost;",
+                "The vector index failed: {cause}. No source is lost.",
+                cli="The vector index failed: {cause}. No source is lost;",
                 remedy=for_admins(
-                    es="Revisa el espacio libre del disco, o LEGAJO_CHROMA_URL si está definida.",
-                    en="Check the disk's free space, or LEGAJO_CHROMA_URL if it is set.",
+                    "Check the disk's free space, or LEGAJO_CHROMA_URL if it is set.",
                     cli="check the disk's free space, or LEGAJO_CHROMA_URL if it is set, and run the command"
                     " again.",
                 ),
+                cause=cause,
             ) from error
 
     def _neighbours(self, embedder: str, collection: str, version_ids: Sequence[int]) -> list[Row]:

@@ -41,17 +41,15 @@ class Removed(Source):
     def still_quoted(self) -> Text | None:
         named = ", ".join(f"{one.title} ({one.file})" for one in self.quoted_in)
         told = Text(
-            es=f"«{self.title}» sigue citado en {named}. Para borrar su texto del todo, elimina también eso.",
-            en=f"“{self.title}” is still quoted in {named}. To erase its text wholly, remove that too.",
+            "“{title}” is still quoted in {named}. To erase its text wholly, remove that too.",
+            title=self.title,
+            named=named,
         )
         return told if named else None
 
 
 def copy_notice(name: str, original: str) -> Text:
-    return Text(
-        es=f"{name} es una copia de {original}, y no se ha añadido otra vez.",
-        en=f"{name} is a copy of {original}, and was not added again.",
-    )
+    return Text("{name} is a copy of {original}, and was not added again.", name=name, original=original)
 
 
 @dataclass

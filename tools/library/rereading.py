@@ -322,16 +322,8 @@ def _described(source: SourceRow, material: Material, parts: int) -> dict[str, A
 
 
 def _kept_notice(name: str, cause: Text) -> Text:
-    return Text(
-        es="{name} se queda como estaba, porque ahora se lee menos de él. {cause}",
-        en="{name} stays as it was, since less of it can be read now. {cause}",
-        name=name,
-        cause=cause,
-    )
+    return Text("{name} stays as it was, since less of it can be read now. {cause}", name=name, cause=cause)
 
 
 def _unread_attachments_notice(name: str) -> Text:
-    return Text(
-        es=f"{name} trae adjuntos que no se leyeron. Añade de nuevo el archivo del que viene.",
-        en=f"{name} has attachments that were not read. Add the file that it came from again.",
-    )
+    return Text("{name} has attachments that were not read. Add the file that it came from again.", name=name)

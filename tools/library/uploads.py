@@ -23,8 +23,8 @@ from tools.storage.tables.sources import sources
 from tools.storage.workspace import Workspace
 
 _KINDS = {
-    "conversation": Text(es="una conversación", en="a conversation"),
-    "document": Text(es="un documento", en="a document"),
+    "conversation": Text("a conversation"),
+    "document": Text("a document"),
 }
 
 
@@ -65,15 +65,13 @@ class Upload:
         main = [material for material in materials if material.attached_to is None]
         if len(main) > 1:
             raise LegajoError(
-                es=f"{name} contiene {len(main)} fuentes, así que no es una versión de una sola. Súbelo como"
-                " cualquier otro archivo.",
-                en=f"{name} holds {len(main)} sources, so it is no version of one. Upload it as any other"
-                " file.",
+                "{name} holds {count} sources, so it is no version of one. Upload it as any other file.",
+                name=name,
+                count=len(main),
             )
         if main[0].kind != known.kind:
             raise LegajoError(
-                es="{name} es {new}, y {title} es {old}. Súbelo como una fuente aparte.",
-                en="{name} is {new}, and {title} is {old}. Upload it as a source of its own.",
+                "{name} is {new}, and {title} is {old}. Upload it as a source of its own.",
                 name=name,
                 new=_KINDS[main[0].kind],
                 title=known.title,
@@ -92,8 +90,7 @@ class Upload:
         known = self._editable(source_id)
         if not origins.is_pasted(known):
             raise LegajoError(
-                es=f"{known.title} viene de un archivo. Sube una versión nueva de ese archivo.",
-                en=f"{known.title} came from a file. Upload a new version of that instead.",
+                "{title} came from a file. Upload a new version of that instead.", title=known.title
             )
         # Earlier releases stored pasted text as JSON.
         origin = upload_origin(PurePath(known.origin).with_suffix(".txt").name)
@@ -108,10 +105,7 @@ class Upload:
         text = with_years(text, day or today, today, self._options.day_first)
         material = read_pasted(one_line(title), day, text, self._options)
         if not (material.title and material.messages):
-            raise LegajoError(
-                es="Una conversación necesita un título y algo de texto. Rellena los dos.",
-                en="A conversation needs a title and some text. Fill in both.",
-            )
+            raise LegajoError("A conversation needs a title and some text. Fill in both.")
         return self._run.analysed(collection, origin, text.encode(errors="ignore"), [material])
 
     def _editable(self, source_id: str) -> Row[Any]:
@@ -133,22 +127,15 @@ def _ambiguous_name(name: str, earlier: list[tuple[str, str]]) -> Failure:
     listed = joined(
         ", ",
         (
-            Text(
-                es="{file} en {home}",
-                en="{file} in {home}",
-                file=PurePath(origin).name,
-                home=collection_title(home),
-            )
+            Text("{file} in {home}", file=PurePath(origin).name, home=collection_title(home))
             for home, origin in earlier[:10]
         ),
     )
     return Failure(
         name,
         Text(
-            es="{name} no ha sustituido a nada, porque hay {count} archivos subidos con ese nombre: {listed}."
-            " Súbelo como versión nueva de la fuente que quieres.",
-            en="{name} replaced nothing, as {count} uploads had that name: {listed}. Upload it as a new"
-            " version of the source that you mean.",
+            "{name} replaced nothing, as {count} uploads had that name: {listed}. Upload it as a new version"
+            " of the source that you mean.",
             name=name,
             count=len(earlier),
             listed=listed,

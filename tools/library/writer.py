@@ -241,17 +241,16 @@ class _FileWriter:
         chosen = sources.c.id == incoming.version_of, sources.c.collection == incoming.collection
         if not (known := db.execute(select(sources).where(*chosen)).first()):
             raise LegajoError(
-                es=f"{incoming.name} no se ha añadido: su fuente acaba de moverse o eliminarse.",
-                en=f"{incoming.name} was not added: its source has just been moved or removed.",
+                "{name} was not added: its source has just been moved or removed.", name=incoming.name
             )
         is_timed = bool(merging.times(material.messages))
         merges = is_timed and not incoming.is_edit
         if merges and merging.another_chat(identity.stored_messages(db, known.id), material.messages):
             raise LegajoError(
-                es=f"{incoming.name} es una conversación distinta de {known.title}, con otras personas y sin"
-                " ningún mensaje en común. Súbela como una fuente aparte.",
-                en=f"{incoming.name} is another conversation than {known.title}, with other people and no"
-                " message in common. Upload it as a source of its own.",
+                "{name} is another conversation than {title}, with other people and no message in common."
+                " Upload it as a source of its own.",
+                name=incoming.name,
+                title=known.title,
             )
         columns = self._columns(material)
         del columns["key"], columns["attached_to"]

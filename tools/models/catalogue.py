@@ -126,8 +126,8 @@ def _client(choice: ModelChoice) -> Iterator[httpx.Client]:
 def _json(choice: ModelChoice, response: httpx.Response) -> Any:
     if response.status_code in (404, 405):
         raise ModelError(
-            es=f"{choice.address} no lista sus modelos. Revisa la dirección, o escribe el nombre del modelo.",
-            en=f"{choice.address} gives no list of models. Check the address, or type the model's name.",
+            "{address} gives no list of models. Check the address, or type the model's name.",
+            address=choice.address,
         )
     if not response.is_success:
         raise rejections.explain(Rejection.of(response), choice, choice.name)
@@ -163,15 +163,12 @@ def _not_pulled(name: str, cause: str) -> ModelError:
     # Ollama gives no codes.
     if re.search(r"does not exist|not found|invalid model name", cause):
         return ModelError(
-            es=f"La biblioteca de Ollama no tiene el modelo {name}. Copia su nombre de ollama.com/library.",
-            en=f"Ollama's library has no model {name}. Copy its name from ollama.com/library.",
+            "Ollama's library has no model {name}. Copy its name from ollama.com/library.", name=name
         )
     if "no space left" in cause:
         return ModelError(
-            es=f"No hay sitio para {name} en el disco de Ollama. Libera espacio, o elige un modelo menor.",
-            en=f"There is no room on Ollama's disk for {name}. Free some, or choose a smaller model.",
+            "There is no room on Ollama's disk for {name}. Free some, or choose a smaller model.", name=name
         )
     return ModelError(
-        es=f"Ollama no pudo descargar {name}. Comprueba que está actualizado y tiene acceso a internet.",
-        en=f"Ollama could not download {name}. Check that it is up to date and reaches the internet.",
+        "Ollama could not download {name}. Check that it is up to date and reaches the internet.", name=name
     )

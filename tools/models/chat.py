@@ -177,8 +177,7 @@ class Model:
             except ValueError as error:
                 complaint = f"\n\nYour last reply could not be used ({error}). Reply with the JSON alone."
         raise ModelError(
-            es="El modelo no respondió en el formato pedido, dos veces. Reinténtalo.",
-            en="The model twice failed to reply in the form asked for. Try again.",
+            "The model twice failed to reply in the form asked for. Try again.",
             cli="The model twice failed to reply in the form asked for. Try again, or name a stronger model.",
         )
 
@@ -252,32 +251,23 @@ class Model:
                 raise self._down
             if self.calls_left <= 0:
                 raise ModelError(
-                    es=f"Esta respuesta agotó sus {self._budget} llamadas al modelo. Pide menos cosas a la"
-                    " vez.",
-                    en=f"This answer used up its {self._budget} model calls. Ask for less at a time.",
+                    "This answer used up its {budget} model calls. Ask for less at a time.",
+                    budget=self._budget,
                 )
             self._spent.model_calls += 1
             return self._spent.calls_in_sequence + 1
 
     def _empty(self, written: ModelReply) -> ModelError:
         if not written.cut_short:
-            return ModelError(
-                es="El modelo respondió en blanco. Reinténtalo.", en="The model's reply was empty. Try again."
-            )
+            return ModelError("The model's reply was empty. Try again.")
         limit, setting = (
-            (Text(es="la respuesta más larga", en="the longest reply"), "reply_tokens")
+            (Text("the longest reply"), "reply_tokens")
             if self.choice.settings.reply_tokens
-            else (Text(es="el contexto", en="the context"), "context_tokens")
+            else (Text("the context"), "context_tokens")
         )
         return ModelError(
-            es="El modelo se quedó sin espacio al razonar.",
-            en="The model ran out of room while it reasoned.",
-            remedy=for_admins(
-                es="Aumenta {limit} en {place}.",
-                en="Raise {limit} in {place}.",
-                limit=limit,
-                place=model_settings(setting),
-            ),
+            "The model ran out of room while it reasoned.",
+            remedy=for_admins("Raise {limit} in {place}.", limit=limit, place=model_settings(setting)),
         )
 
 

@@ -50,10 +50,7 @@ class ModelSettings(Section):
     @classmethod
     def _is_an_address(cls, url: str | None) -> str | None:
         if url and not is_web_address(url):
-            raise Invalid(
-                es=f"{url} no es una dirección como http://localhost:11434/v1",
-                en=f"{url} is not an address such as http://localhost:11434/v1",
-            )
+            raise Invalid("{url} is not an address such as http://localhost:11434/v1", url=url)
         return url
 
 
@@ -161,10 +158,9 @@ class ModelChoices:
         variables = (variable for provider in PROVIDERS.values() for variable in provider.key_variables)
         if variable := next(filter(self.workspace.settings.model_key, variables), None):
             return Text(
-                es=f"{variable} está definida, pero no se ha elegido ningún modelo, así que no se envía"
-                " nada.",
-                en=f"{variable} is set but no model is named, so nothing is sent.",
+                "{variable} is set but no model is named, so nothing is sent.",
                 remedy=CHOOSE_MODEL,
+                variable=variable,
             )
         return None
 
@@ -189,39 +185,33 @@ def require_address_and_key(choice: ModelChoice) -> None:
     if not is_web_address(choice.url):
         example = choice.provider.example or choice.provider.url
         raise ModelDown(
-            es="El modelo no tiene una dirección válida.",
-            en="The model has no valid address.",
-            remedy=for_admins(es=f"Usa una como {example}.", en=f"Give one such as {example}."),
+            "The model has no valid address.",
+            remedy=for_admins("Give one such as {example}.", example=example),
         )
     if choice.key.locked:
         raise ModelDown(
-            es=f"No se puede leer la clave guardada para {where}.",
-            en=f"The saved key for {where} cannot be read.",
+            "The saved key for {where} cannot be read.",
             remedy=for_admins(
-                es="Abre el llavero o define la LEGAJO_SECRET_KEY con que se guardó, o escríbela de nuevo en"
-                " {place}.",
-                en="Unlock the keyring or set the LEGAJO_SECRET_KEY that it was saved under, or enter the key"
+                "Unlock the keyring or set the LEGAJO_SECRET_KEY that it was saved under, or enter the key"
                 " again in {place}.",
                 place=model_settings(),
             ),
+            where=where,
         )
     if not choice.key.value and provider_at(choice.url).keys_at:
         variable = provider_at(choice.url).key_variables[0]
         raise ModelDown(
-            es=f"{title} necesita una clave.",
-            en=f"{title} needs a key, and has none.",
+            "{title} needs a key, and has none.",
             remedy=for_admins(
-                es="Escríbela en {place}, o define {variable}.",
-                en="Enter it in {place}, or set {variable}.",
-                place=model_settings(),
-                variable=variable,
+                "Enter it in {place}, or set {variable}.", place=model_settings(), variable=variable
             ),
+            title=title,
         )
     if choice.key.value and not (choice.key.value.isascii() and choice.key.value.isprintable()):
         raise ModelDown(
-            es=f"La clave de {where} tiene caracteres que no son de una clave.",
-            en=f"The key for {where} has characters that no key has.",
-            remedy=for_admins(es="Cópiala de nuevo.", en="Copy it again."),
+            "The key for {where} has characters that no key has.",
+            remedy=for_admins("Copy it again."),
+            where=where,
         )
 
 

@@ -29,11 +29,9 @@ class NoTools(ModelError):
 
     def __init__(self, name: str) -> None:
         super().__init__(
-            es=f"El modelo {name} no puede usar herramientas en este servidor.",
-            en=f"The model {name} cannot call tools on this server.",
-            remedy=for_admins(
-                es="Elige uno que pueda, y responderá mejor.", en="Choose one that can for better answers."
-            ),
+            "The model {name} cannot call tools on this server.",
+            remedy=for_admins("Choose one that can for better answers."),
+            name=name,
         )
 
 
@@ -42,12 +40,10 @@ class TooLong(ModelError):
 
     def __init__(self, context_tokens: int | None = None) -> None:
         super().__init__(
-            es="La petición no cabe en el contexto del modelo. Pide menos.",
-            en="The request does not fit the model's context. Ask for less.",
+            "The request does not fit the model's context. Ask for less.",
             cli="The request does not fit the model's context. Ask for less,",
             remedy=for_admins(
-                es="O revisa el tamaño del contexto en {place}.",
-                en="Or check the context's size in {place}.",
+                "Or check the context's size in {place}.",
                 cli="or check the context's size in {place}.",
                 place=model_settings("context_tokens"),
             ),

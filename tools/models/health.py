@@ -10,8 +10,8 @@ from tools.models.probe import to_one_decimal
 from tools.models.setup import what_leaves
 from tools.remedies import CHOOSE_MODEL
 
-NAME = Text(es="Modelo de lenguaje", en="Language model")
-TRACING = Text(es="LangSmith", en="LangSmith")
+NAME = Text("Language model")
+TRACING = Text("LangSmith")
 
 
 class Ready(BaseModel):
@@ -21,11 +21,7 @@ class Ready(BaseModel):
 def check_model(models: ModelChoices, limits: KnownLimits) -> Check:
     """Make one small call for text and one for JSON, with nothing from the workspace in them."""
     if (choice := models.chosen()) is None:
-        unnamed = Text(
-            es="No hay ninguno, así que las respuestas citan pasajes.",
-            en="None is named, so answers are cited passages.",
-            remedy=CHOOSE_MODEL,
-        )
+        unnamed = Text("None is named, so answers are cited passages.", remedy=CHOOSE_MODEL)
         return Check(NAME, True, models.unused_key_hint() or unnamed)
     model = Model(choice, limits)
     try:
@@ -33,12 +29,10 @@ def check_model(models: ModelChoices, limits: KnownLimits) -> Check:
         model.decide("You are being tested.", "Are you ready?", Ready, planning=True)
     except ModelError as error:
         return Check(NAME, False, error.text, what_leaves(choice))
-    judge = Text(es=f"({choice.planning_name} juzga)", en=f"({choice.planning_name} judges)")
-    on, off = Text(es="sí", en="on"), Text(es="no", en="off")
+    judge = Text("({planning_name} judges)", planning_name=choice.planning_name)
+    on, off = Text("on"), Text("off")
     detail = Text(
-        es="{name}, en {address}, escribió y dio JSON en {seconds} s. Se le supone un contexto de {tokens}"
-        " tokens. Herramientas: {tools}. Imágenes: {pictures}.",
-        en="{name} at {address} wrote and gave JSON in {seconds} s. Its context is taken as {tokens} tokens,"
+        "{name} at {address} wrote and gave JSON in {seconds} s. Its context is taken as {tokens} tokens,"
         " with tools {tools} and pictures {pictures}.",
         name=joined(" ", [choice.name, judge]) if choice.planning_name != choice.name else choice.name,
         address=choice.address,
@@ -54,12 +48,7 @@ def check_tracing() -> Check:
     from langsmith.utils import tracing_is_enabled
 
     if tracing_is_enabled():
-        sends = Text(
-            es="Cada turno, con sus pasajes, a LangSmith.", en="Every turn, with its passages, to LangSmith."
-        )
-        return Check(TRACING, True, Text(es="Las trazas están activadas.", en="Tracing is on."), sends)
-    off = Text(
-        es="Las trazas están desactivadas. Las activa LANGSMITH_TRACING=true.",
-        en="Tracing is off. LANGSMITH_TRACING=true turns it on.",
-    )
+        sends = Text("Every turn, with its passages, to LangSmith.")
+        return Check(TRACING, True, Text("Tracing is on."), sends)
+    off = Text("Tracing is off. LANGSMITH_TRACING=true turns it on.")
     return Check(TRACING, True, off)

@@ -114,12 +114,10 @@ def load_exported(role: Role, name: str, cache_folder: Path) -> OnnxModel:
     except Exception as error:  # ONNX Runtime's and the tokenizer's errors have no nearer base class.
         cause = " ".join(str(error).split())[:200]
         raise LegajoError(
-            es=f"No se pudo cargar el modelo de búsqueda {name} ({cause}).",
-            en=f"The search model {name} could not be loaded ({cause}).",
-            remedy=for_admins(
-                es=f"Borra {folder}, y se preparará de nuevo.",
-                en=f"Delete {folder}, and it is prepared again.",
-            ),
+            "The search model {name} could not be loaded ({cause}).",
+            remedy=for_admins("Delete {folder}, and it is prepared again.", folder=folder),
+            name=name,
+            cause=cause,
         ) from error
 
 
@@ -138,13 +136,13 @@ def _export(role: Role, name: str, folder: Path) -> None:
             cause = (done.stderr.strip().splitlines() or ["the export was stopped"])[-1][:200]
             variable = f"LEGAJO_{role.upper()}"
             raise LegajoError(
-                es=f"No se pudo preparar el modelo de búsqueda {name} ({cause}).",
-                en=f"The search model {name} could not be prepared ({cause}).",
+                "The search model {name} could not be prepared ({cause}).",
                 remedy=for_admins(
-                    es=f"El primer arranque necesita huggingface.co: conéctate, o pon en {variable} una"
-                    " carpeta que tenga el modelo.",
-                    en=f"The first start needs huggingface.co: connect, or set {variable} to a folder"
-                    " that holds the model.",
+                    "The first start needs huggingface.co: connect, or set {variable} to a folder that holds"
+                    " the model.",
+                    variable=variable,
                 ),
+                name=name,
+                cause=cause,
             )
         unfinished.rename(folder)

@@ -34,10 +34,7 @@ TOOL = {
         },
     },
 }
-_WITHOUT_TOOLS = Text(
-    es="Legajo elegirá qué consultar, y el modelo redactará la respuesta.",
-    en="Legajo will choose what to look up, and the model will write the answer.",
-)
+_WITHOUT_TOOLS = Text("Legajo will choose what to look up, and the model will write the answer.")
 _LIKE_A_CALL = re.compile(r'find_hearing|tool_call|"arguments"')
 
 
@@ -77,9 +74,7 @@ class Probe:
 
         choice, declared = self.choice, self._declared
         if not choice.name:
-            return Finding(
-                "connection", "failed", Text(es="Falta el nombre del modelo.", en="No model is named.")
-            )
+            return Finding("connection", "failed", Text("No model is named."))
         self._learn(context_tokens=declared.context_tokens, reasons=declared.reasons)
         if choice.provider.id == "ollama":
             wanted = declared.preset_context_tokens or OLLAMA_CONTEXT
@@ -102,8 +97,7 @@ class Probe:
             "connection",
             "good",
             Text(
-                es="{name} respondió en {seconds} s.",
-                en="{name} replied in {seconds} s.",
+                "{name} replied in {seconds} s.",
                 name=choice.name,
                 seconds=to_one_decimal(model.usage.seconds),
             ),
@@ -126,8 +120,7 @@ class Probe:
                 "context",
                 "limited",
                 Text(
-                    es="Los ajustes dicen {size} tokens, pero solo admite {most}. Redúcelo.",
-                    en="The settings say {size} tokens, but it takes only {most}. Lower that.",
+                    "The settings say {size} tokens, but it takes only {most}. Lower that.",
                     size=size,
                     most=figure(most),
                 ),
@@ -137,9 +130,7 @@ class Probe:
                 "context",
                 "limited",
                 Text(
-                    es="No se pudo saber. Se suponen {size} tokens; si conoces el tamaño, ponlo en los"
-                    " ajustes.",
-                    en="Unknown, so {size} tokens are assumed. If you know the size, put it in the settings.",
+                    "Unknown, so {size} tokens are assumed. If you know the size, put it in the settings.",
                     size=size,
                 ),
             )
@@ -147,24 +138,15 @@ class Probe:
             return Finding(
                 "context",
                 "limited",
-                Text(
-                    es="{size} tokens: verá pasajes, y no asuntos enteros.",
-                    en="{size} tokens: it will see passages, and not whole matters.",
-                    size=size,
-                ),
+                Text("{size} tokens: it will see passages, and not whole matters.", size=size),
             )
         if most and used < min(most, LARGEST_ASSUMED_CONTEXT):
             return Finding(
                 "context",
                 "good",
-                Text(
-                    es="{size} tokens, de {most} posibles.",
-                    en="{size} tokens, of a possible {most}.",
-                    size=size,
-                    most=figure(most),
-                ),
+                Text("{size} tokens, of a possible {most}.", size=size, most=figure(most)),
             )
-        return Finding("context", "good", Text(es="{size} tokens.", en="{size} tokens.", size=size))
+        return Finding("context", "good", Text("{size} tokens.", size=size))
 
     def _measured_context(self) -> int | None:
         """Measure the context with a full prompt: a smaller server refuses it, or reports reading a part."""
@@ -194,33 +176,21 @@ class Probe:
             return Finding(
                 "tools",
                 "limited",
-                Text(
-                    es="Las usa, pero los ajustes lo impiden.",
-                    en="It calls them, but the settings forbid it.",
-                ),
+                Text("It calls them, but the settings forbid it."),
             )
         if prose is None:
             return Finding(
                 "tools",
                 "good",
-                Text(
-                    es="Las usa: podrá buscar, leer y consultar por su cuenta.",
-                    en="It calls them, so it can search, read and query by itself.",
-                ),
+                Text("It calls them, so it can search, read and query by itself."),
             )
         if _LIKE_A_CALL.search(prose):
             return Finding(
                 "tools",
                 "limited",
-                Text(
-                    es="Escribe texto que parece una llamada, pero no la hace.",
-                    en="It writes text that looks like a call, but makes none.",
-                    remedy=_WITHOUT_TOOLS,
-                ),
+                Text("It writes text that looks like a call, but makes none.", remedy=_WITHOUT_TOOLS),
             )
-        return Finding(
-            "tools", "limited", Text(es="No las usa.", en="It does not call them.", remedy=_WITHOUT_TOOLS)
-        )
+        return Finding("tools", "limited", Text("It does not call them.", remedy=_WITHOUT_TOOLS))
 
     def _prose_instead_of_a_call(self) -> str | None:
         """What the model wrote instead of calling a tool, or None if it made a call and took its result.
@@ -264,14 +234,11 @@ class Probe:
                 seen = False
         self._learn(pictures=seen)
         if self._model().takes_pictures:
-            return Finding("pictures", "good", Text(es="Las ve.", en="It sees them."))
+            return Finding("pictures", "good", Text("It sees them."))
         return Finding(
             "pictures",
             "limited",
-            Text(
-                es="No se le enviarán: recibirá solo el texto que se lea en ellas.",
-                en="It will not be sent them, only the text that is read from them.",
-            ),
+            Text("It will not be sent them, only the text that is read from them."),
         )
 
     def _model(self, **changes: Any) -> Model:
@@ -286,13 +253,13 @@ class Probe:
         return Finding(
             subject,
             "limited",
-            Text(es="No se pudo probar. {cause}", en="It could not be tested. {cause}", cause=error.text),
+            Text("It could not be tested. {cause}", cause=error.text),
         )
 
 
 def to_one_decimal(number: float) -> Text:
     whole, tenths = f"{number:.1f}".split(".")
-    return Text(es=f"{whole},{tenths}", en=f"{whole}.{tenths}")
+    return Text("{whole}.{tenths}", whole=whole, tenths=tenths)
 
 
 def _picture() -> str:

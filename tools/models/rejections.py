@@ -102,32 +102,28 @@ def explain(rejection: Rejection, choice: ModelChoice, name: str) -> ModelError:
     daily = any("PerDay" in str(quota) for quota in rejection.field("quotaId"))
     if status == 402 or codes & _NO_CREDIT or daily or _NO_CREDIT_WORDS.search(words):
         return ModelDown(
-            es=f"La cuenta de {where} agotó su saldo o su cuota.",
-            en=f"The account at {where} has used up its credit or quota.",
-            remedy=for_admins(
-                es="Añade saldo o sube allí su límite.", en="Add credit or raise its limit there."
-            ),
+            "The account at {where} has used up its credit or quota.",
+            remedy=for_admins("Add credit or raise its limit there."),
+            where=where,
         )
     if status == 401 or "API_KEY_INVALID" in codes:
-        saved = Text(es="la clave en {place}", en="the key in {place}", place=model_settings())
+        saved = Text("the key in {place}", place=model_settings())
         return ModelDown(
-            es=f"{where} rechazó la clave ({status}).",
-            en=f"{where} refused the key ({status}).",
-            remedy=for_admins(es="Revisa {key}.", en="Check {key}.", key=choice.key.variable or saved),
+            "{where} refused the key ({status}).",
+            remedy=for_admins("Check {key}.", key=choice.key.variable or saved),
+            where=where,
+            status=status,
         )
     if status == 403 or "FAILED_PRECONDITION" in codes:
         return ModelDown(
-            es=f"{where} denegó el acceso ({status}).",
-            en=f"{where} denied access ({status}).",
-            remedy=for_admins(
-                es="Comprueba que la clave puede usar este modelo, desde esta red y este país.",
-                en="Check that the key may use this model, from this network and country.",
-            ),
+            "{where} denied access ({status}).",
+            remedy=for_admins("Check that the key may use this model, from this network and country."),
+            where=where,
+            status=status,
         )
     if status == 429:
         return ModelBusy(
-            es=f"El modelo en {where} superó su límite de uso (429). Reinténtalo en un minuto.",
-            en=f"The model at {where} is over its rate limit (429). Try again in a minute.",
+            "The model at {where} is over its rate limit (429). Try again in a minute.", where=where
         )
     if status == 413 or codes & _OVERFLOW or _OVERFLOW_WORDS.search(words):
         stated = [*rejection.field("n_ctx"), *_STATED_CONTEXT.findall(words)]
@@ -136,113 +132,102 @@ def explain(rejection: Rejection, choice: ModelChoice, name: str) -> ModelError:
         return NoTools(name)
     if _NO_MEMORY_WORDS.search(words):
         return ModelDown(
-            es=f"{where} no tiene memoria suficiente para {name}.",
-            en=f"{where} has too little memory for {name}.",
-            remedy=for_admins(
-                es="Elige un modelo o un contexto menor.", en="Choose a smaller model or context."
-            ),
+            "{where} has too little memory for {name}.",
+            remedy=for_admins("Choose a smaller model or context."),
+            where=where,
+            name=name,
         )
     if status in (404, 405) or 300 <= status < 400 or codes & {"model_not_found", "DeploymentNotFound"}:
         return _not_found(status, choice, name)
     if status in (408, 409) or (status >= 500 and status != 501) or codes & _TRANSIENT:
         return ModelBusy(
-            es=f"El modelo en {where} está saturado o falla (estado {status}). Reinténtalo más tarde.",
-            en=f"The model at {where} is overloaded or failing (status {status}). Try again later.",
+            "The model at {where} is overloaded or failing (status {status}). Try again later.",
+            where=where,
+            status=status,
         )
     if status == 200:
         return broke_off(choice)
     return RequestRejected(
-        es=f"El modelo en {where} rechazó la petición con el estado {status}.",
-        en=f"The model at {where} rejected the request with status {status}.",
-        remedy=for_admins(
-            es="Pruébalo en {place}, o mira el registro de su servidor.",
-            en="Test it in {place}, or look at the server's log.",
-            place=model_settings(),
-        ),
+        "The model at {where} rejected the request with status {status}.",
+        remedy=for_admins("Test it in {place}, or look at the server's log.", place=model_settings()),
+        where=where,
+        status=status,
     )
 
 
 def filtered(choice: ModelChoice) -> ModelError:
     return Declined(
-        es=f"El filtro de contenido de {choice.address} bloqueó esto. Dilo de otro modo, o pide a quien"
-        " administra esa cuenta que lo relaje.",
-        en=f"The content filter at {choice.address} blocked this. Reword it, or ask whoever runs that account"
-        " to relax the filter.",
+        "The content filter at {address} blocked this. Reword it, or ask whoever runs that account to relax"
+        " the filter.",
+        address=choice.address,
     )
 
 
 def refused(name: str) -> ModelError:
     return Declined(
-        es=f"El modelo {name} se negó a responder a esto. Dilo de otro modo.",
-        en=f"The model {name} declined to answer this. Reword it.",
-        cli=f"The model {name} declined to answer this. Reword it, or choose another model.",
+        "The model {name} declined to answer this. Reword it.",
+        cli="The model {name} declined to answer this. Reword it, or choose another model.",
+        name=name,
     )
 
 
 def too_slow(choice: ModelChoice) -> ModelError:
     return NoAnswer(
-        es=f"El modelo no respondió en {choice.seconds:g} s. Reinténtalo.",
-        en=f"The model did not answer within {choice.seconds:g} s. Try again.",
-        cli=f"The model did not answer within {choice.seconds:g} s. Try again,",
+        "The model did not answer within {seconds:g} s. Try again.",
+        cli="The model did not answer within {seconds:g} s. Try again,",
         remedy=for_admins(
-            es="O aumenta la espera en {place}.",
-            en="Or raise the time limit in {place}.",
+            "Or raise the time limit in {place}.",
             cli="or raise the time limit in {place}.",
             place=model_settings("seconds"),
         ),
+        seconds=choice.seconds,
     )
 
 
 def unreachable(choice: ModelChoice) -> ModelError:
     if choice.provider.id == "ollama":
         return NoAnswer(
-            es=f"No se puede conectar con Ollama en {choice.address}.",
-            en=f"Ollama at {choice.address} cannot be reached.",
-            remedy=for_admins(
-                es="Inícialo, o instálalo desde ollama.com.", en="Start it, or install it from ollama.com."
-            ),
+            "Ollama at {address} cannot be reached.",
+            remedy=for_admins("Start it, or install it from ollama.com."),
+            address=choice.address,
         )
     return NoAnswer(
-        es=f"No se puede conectar con el modelo en {choice.address}.",
-        en=f"The model at {choice.address} cannot be reached.",
-        remedy=for_admins(
-            es="Revisa su dirección y que esté en marcha.", en="Check its address, and that it is running."
-        ),
+        "The model at {address} cannot be reached.",
+        remedy=for_admins("Check its address, and that it is running."),
+        address=choice.address,
     )
 
 
 def broke_off(choice: ModelChoice) -> ModelError:
     return ModelError(
-        es=f"La respuesta de {choice.address} se cortó o era ilegible. Reinténtalo.",
-        en=f"The reply from {choice.address} broke off or was unreadable. Try again.",
-        cli=f"The reply from {choice.address} broke off or was unreadable. Try again,",
-        remedy=for_admins(
-            es="O revisa la dirección.", en="Or check the address.", cli="or check the address."
-        ),
+        "The reply from {address} broke off or was unreadable. Try again.",
+        cli="The reply from {address} broke off or was unreadable. Try again,",
+        remedy=for_admins("Or check the address.", cli="or check the address."),
+        address=choice.address,
     )
 
 
 def _not_found(status: int, choice: ModelChoice, name: str) -> ModelError:
     if status < 400:
         return ModelDown(
-            es=f"{choice.address} redirige a otro sitio ({status}).",
-            en=f"{choice.address} redirects elsewhere ({status}).",
-            remedy=for_admins(es="Usa la dirección final del modelo.", en="Give the model's final address."),
+            "{address} redirects elsewhere ({status}).",
+            remedy=for_admins("Give the model's final address."),
+            address=choice.address,
+            status=status,
         )
     place = model_settings()
     remedies = {
-        "azure": for_admins(es="Usa el nombre de la implementación.", en="Use the name of the deployment."),
-        "ollama": for_admins(es="Descárgalo en {place}.", en="Download it in {place}.", place=place),
-        "other": for_admins(
-            es="Revisa el nombre y que la dirección acabe en /v1.",
-            en="Check the name, and for /v1 in the address.",
-        ),
+        "azure": for_admins("Use the name of the deployment."),
+        "ollama": for_admins("Download it in {place}.", place=place),
+        "other": for_admins("Check the name, and for /v1 in the address."),
     }
-    another = for_admins(es="Elige otro en {place}.", en="Choose another in {place}.", place=place)
+    another = for_admins("Choose another in {place}.", place=place)
     return ModelDown(
-        es=f"{choice.address} no tiene el modelo {name} ({status}).",
-        en=f"{choice.address} has no model {name} ({status}).",
+        "{address} has no model {name} ({status}).",
         remedy=remedies.get(choice.provider.id, another),
+        address=choice.address,
+        name=name,
+        status=status,
     )
 
 

@@ -9,11 +9,9 @@ from tools.models.providers import PROVIDERS, Provider, ProviderId, api_root, is
 from tools.result import Language
 from tools.storage.secrets import SHORTEST_SECRET_KEY, NowhereToKeep
 
-_STAYS_HERE = Text(
-    es="Todo va a un servidor de este mismo equipo. No sale de aquí, salvo que ese servidor lo reenvíe.",
-    en="Everything goes to a server on this machine. It stays here, unless that server passes it on.",
+STAYS_HERE = Text(
+    "Everything goes to a server on this machine. It stays here, unless that server passes it on."
 )
-STAYS_HERE = {"es": _STAYS_HERE.shown("es"), "en": _STAYS_HERE.shown("en")}
 _OF_ONE_MODEL = {"tools", "pictures", "context_tokens", "reply_tokens", "temperature"}
 _OF_ONE_ENDPOINT = {"provider", "name", "planning_name", "base_url"}
 
@@ -36,12 +34,8 @@ def propose(
     if not is_web_address(url := url or provider.url or ""):
         example = provider.example or provider.url
         if not url:
-            raise ModelError(
-                es=f"Eso no es una dirección como {example}.", en=f"That is not an address such as {example}."
-            )
-        raise ModelError(
-            es=f"{url} no es una dirección como {example}.", en=f"{url} is not an address such as {example}."
-        )
+            raise ModelError("That is not an address such as {example}.", example=example)
+        raise ModelError("{url} is not an address such as {example}.", url=url, example=example)
     url = api_root(provider, url)
     process = models.workspace.settings.model_copy(
         update=dict.fromkeys(("model", "planning_model", "model_provider"))
@@ -59,10 +53,9 @@ def propose(
     choice = models.of(settings, models.workspace.preferences.get(Tested), process)
     if overriding_url(process, settings) and choice.url != url:
         raise ModelError(
-            es=f"OPENAI_BASE_URL está definida, y lo enviaría todo a {choice.address}. Quítala, o elige otro"
-            " servicio con esa dirección.",
-            en=f"OPENAI_BASE_URL is set, and would send everything to {choice.address} instead. Unset it, or"
-            " choose another endpoint with that address.",
+            "OPENAI_BASE_URL is set, and would send everything to {address} instead. Unset it, or choose"
+            " another endpoint with that address.",
+            address=choice.address,
         )
     if key and not models.secrets.place():
         raise nowhere_to_keep(provider)
@@ -72,7 +65,7 @@ def propose(
 def keep(models: ModelChoices, choice: ModelChoice) -> None:
     secrets, preferences = models.secrets, models.workspace.preferences
     if not choice.name:
-        raise ModelError(es="Falta el nombre del modelo. Elige uno.", en="No model is named. Choose one.")
+        raise ModelError("No model is named. Choose one.")
     if choice.key.typed and choice.key.value:
         try:
             secrets.set(SECRET, choice.url, choice.key.value)
@@ -106,12 +99,11 @@ def unset_by(stored: ModelSettings, changes: dict[str, object]) -> dict[str, Non
 def nowhere_to_keep(provider: Provider) -> ModelError:
     variable = provider.key_variables[0] if provider.key_variables else "OPENAI_API_KEY (+ OPENAI_BASE_URL)"
     return ModelError(
-        es="No se puede guardar una clave: este equipo no tiene un llavero abierto. Inicia Legajo con la"
-        f" clave en {variable}. O pon en LEGAJO_SECRET_KEY una frase al azar de {SHORTEST_SECRET_KEY}"
-        " caracteres o más, y las claves se guardarán cifradas.",
-        en="A key cannot be saved, as this machine has no unlocked keyring. Start Legajo with the key in"
-        f" {variable}. Or set LEGAJO_SECRET_KEY to a random phrase of {SHORTEST_SECRET_KEY} characters or"
+        "A key cannot be saved, as this machine has no unlocked keyring. Start Legajo with the key in"
+        " {variable}. Or set LEGAJO_SECRET_KEY to a random phrase of {shortest_secret_key} characters or"
         " more, and keys are saved encrypted.",
+        variable=variable,
+        shortest_secret_key=SHORTEST_SECRET_KEY,
     )
 
 
@@ -121,20 +113,16 @@ def what_leaves(choice: ModelChoice) -> Text | None:
         return None
     where = "ollama.com" if choice.runs_in_ollamas_cloud else choice.address
     return Text(
-        es=f"Al preguntar, esto sale de tu equipo hacia {where}: los archivos de asuntos enteros, la"
-        " conversación, las notas recordadas, las imágenes y las filas de las bases de datos, salvo de las"
-        " que se conecten sin enviar filas.",
-        en=f"When you ask, these leave your machine for {where}: the files of whole matters, the thread,"
+        "When you ask, these leave your machine for {where}: the files of whole matters, the thread,"
         " remembered notes, pictures, and database rows, unless the database is connected with its rows"
         " withheld.",
+        where=where,
     )
 
 
 def what_a_model_adds(language: Language = "en") -> str:
     return say(
         language,
-        es="Sin modelo de lenguaje, las respuestas citan pasajes. Con uno, Legajo lee asuntos enteros,"
-        " responde con sus palabras, redacta cartas, cuenta plazos y escribe consultas a las bases de datos.",
-        en="With no language model, answers quote passages. With one, Legajo reads whole matters, answers in"
+        "With no language model, answers quote passages. With one, Legajo reads whole matters, answers in"
         " its own words, drafts letters, counts deadlines and writes database queries.",
     )

@@ -41,10 +41,8 @@ class ReaderProcess:
             except (EOFError, OSError, pickle.UnpicklingError) as error:
                 self._stop()
                 raise LegajoError(
-                    es=f"{name} bloqueó o hizo fallar su lectura, y puede estar dañado. Guárdalo de nuevo y"
-                    " añade esa copia.",
-                    en=f"{name} crashed or stalled its reader, and may be damaged. Save it again and add"
-                    " that.",
+                    "{name} crashed or stalled its reader, and may be damaged. Save it again and add that.",
+                    name=name,
                 ) from error
             except BaseException:
                 # After Ctrl-C the reply is still on its way, and the next file would receive it.

@@ -51,9 +51,7 @@ def read_with_llamaparse(name: str, data: bytes, options: ReadOptions) -> list[M
     material = describe(name, blocks, options)
     material.pages = max(pages)
     material.unread = [
-        Text(
-            es=f"LlamaParse no pudo leer la página {number}.", en=f"LlamaParse could not read page {number}."
-        )
+        Text("LlamaParse could not read page {number}.", number=number)
         for number, text in pages.items()
         if text is None
     ]

@@ -65,13 +65,11 @@ def unknown_formats(names: list[str]) -> Text:
     listed = ", ".join(names[:_NAMED_AT_ONCE])
     if more > 0:
         return Text(
-            es=f"Sin leer, porque Legajo no conoce su formato: {listed} y {more} más.",
-            en=f"Not read, as Legajo does not know their format: {listed} and {more} more.",
+            "Not read, as Legajo does not know their format: {listed} and {more} more.",
+            listed=listed,
+            more=more,
         )
-    return Text(
-        es=f"Sin leer, porque Legajo no conoce su formato: {listed}.",
-        en=f"Not read, as Legajo does not know their format: {listed}.",
-    )
+    return Text("Not read, as Legajo does not know their format: {listed}.", listed=listed)
 
 
 def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
@@ -79,18 +77,14 @@ def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     with errors_named_after(name), nesting_level():
         suffix = suffix_of(name)
         if suffix not in _READERS:
-            raise Unreadable(
-                es="no tiene un formato que Legajo lea. Guárdalo como PDF, DOCX, XLSX o texto.",
-                en="is not in a format that Legajo reads. Save it as PDF, DOCX, XLSX or text.",
-            )
+            raise Unreadable("is not in a format that Legajo reads. Save it as PDF, DOCX, XLSX or text.")
         if len(data) > MAX_FILE_BYTES:
             megabytes = MAX_FILE_BYTES // MB
             raise Unreadable(
-                es=f"ocupa más de {megabytes} MB. Divídelo y añade las partes.",
-                en=f"is larger than {megabytes} MB. Split it and add the parts.",
+                "is larger than {megabytes} MB. Split it and add the parts.", megabytes=megabytes
             )
         if not data:
-            raise Unreadable(es="está vacío.", en="is empty.")
+            raise Unreadable("is empty.")
         if options.parser not in (None, "local", "llamaparse"):
             raise Unreadable(
                 EnglishText(
@@ -111,7 +105,7 @@ def read(name: str, data: bytes, options: ReadOptions) -> list[Material]:
         found = reader(name, data, options)
         materials = [each for each in found if each.messages or each.blocks]
         if not materials:
-            blank = Text(es="no contiene texto.", en="has no text in it.")
+            blank = Text("has no text in it.")
             raise Unreadable(joined(" ", [blank, *(why for each in found for why in each.unread)]))
         return materials
 
@@ -129,8 +123,7 @@ def errors_named_after(name: str) -> Iterator[None]:
         # Each format's library has its own ways of failing on a damaged file.
         cause = " ".join(str(error).split())[:120] or type(error).__name__
         raise LegajoError(
-            es="{name} está dañado, o no es lo que dice su nombre. Guárdalo de nuevo y añade esa copia.",
-            en="{name} is damaged, or is not what its name says. Save it again and add that.",
+            "{name} is damaged, or is not what its name says. Save it again and add that.",
             cli="{name} is damaged, or is not what its name says ({cause}). Save it again and add that.",
             name=name,
             cause=cause,

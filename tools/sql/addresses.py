@@ -41,26 +41,21 @@ def read_address(typed: str, password: str | None = None) -> str:
     # The URL is never echoed: when it cannot be read, there is no telling which part is the password.
     if url is None or (url.password and "@" in f"{url.host}{url.database}{url.query}"):
         raise LegajoError(
-            es="Esa no es la dirección de una base de datos, como postgresql://usuario@servidor/nombre o"
-            " sqlite:///archivo.db. La contraseña va en su propia casilla.",
-            en="That is not a database's address, such as postgresql://user@host/name or sqlite:///file.db."
-            " The password goes in its own box.",
-            cli="That is not a database URL such as postgresql://user:password@host/name or sqlite:///file.db."
-            " In a password, write @ as %40, or use --ask-password.",
+            "That is not a database's address, such as postgresql://user@host/name or sqlite:///file.db. The"
+            " password goes in its own box.",
+            cli="That is not a database URL such as postgresql://user:password@host/name or"
+            " sqlite:///file.db. In a password, write @ as %40, or use --ask-password.",
         )
     if url.get_backend_name() in FILE_BACKENDS:
         path = Path((url.database or "").removeprefix("file:")).expanduser().resolve()
         if not path.is_file():
             raise LegajoError(
-                es=f"No hay ningún archivo de base de datos en {path}. Una ruta absoluta lleva cuatro"
-                " barras.",
-                en=f"There is no database file at {path}. An absolute path takes four slashes.",
+                "There is no database file at {path}. An absolute path takes four slashes.", path=path
             )
         url, password = URL.create(url.get_backend_name(), database=str(path)), None
     if password and url.username is None:
         raise LegajoError(
-            es="Una contraseña necesita su usuario. Escribe la dirección como postgresql://usuario@servidor/nombre.",
-            en="A password needs its user. Write the address as postgresql://user@host/name.",
+            "A password needs its user. Write the address as postgresql://user@host/name.",
             cli="A password needs its user. Write the URL as postgresql://user@host/name.",
         )
     url = url.set(

@@ -35,8 +35,4 @@ def run_saved(
             values = fill(template, template.question, calendar) or {}
             values |= parameters
             return run_query(registry, scope, saved.database, saved.template.sql, values)
-    raise NotFound(
-        es=f"No hay ninguna consulta guardada como «{name}».",
-        en=f"There is no saved query {name}.",
-        remedy=LIST_QUERIES,
-    )
+    raise NotFound("There is no saved query {name}.", remedy=LIST_QUERIES, name=name)

@@ -10,8 +10,7 @@ def database_title(name: str) -> Text:
     if not name.endswith(SHEETS_SUFFIX):
         return joined("", [name])
     return Text(
-        es="{collection} (hojas de cálculo)",
-        en="{collection} (spreadsheets)",
+        "{collection} (spreadsheets)",
         cli="{name}",
         collection=collection_title(name.removesuffix(SHEETS_SUFFIX)),
         name=name,

@@ -18,15 +18,13 @@ from tools.storage.workspace import Workspace
 class PasswordNotKept(LegajoError):
     def __init__(self) -> None:
         super().__init__(
-            es="No se puede guardar la contraseña: este equipo no tiene un llavero abierto. Inicia Legajo"
-            f" con una frase al azar de {SHORTEST_SECRET_KEY} caracteres o más en LEGAJO_SECRET_KEY, y se"
-            " guardará cifrada.",
-            en="The password cannot be saved, as this machine has no unlocked keyring. Start Legajo with a"
-            f" random phrase of {SHORTEST_SECRET_KEY} characters or more in LEGAJO_SECRET_KEY, and it is"
+            "The password cannot be saved, as this machine has no unlocked keyring. Start Legajo with a"
+            " random phrase of {shortest_secret_key} characters or more in LEGAJO_SECRET_KEY, and it is"
             " saved encrypted.",
-            cli="The password cannot be saved, as this machine has no unlocked keyring. Set LEGAJO_SECRET_KEY"
-            f" to a random phrase of {SHORTEST_SECRET_KEY} characters or more wherever Legajo runs. Or write"
-            " ${NAME} as the password, and set that variable.",
+            cli="The password cannot be saved, as this machine has no unlocked keyring. Set"
+            " LEGAJO_SECRET_KEY to a random phrase of {shortest_secret_key} characters or more wherever"
+            " Legajo runs. Or write ${{NAME}} as the password, and set that variable.",
+            shortest_secret_key=SHORTEST_SECRET_KEY,
         )
 
 
@@ -87,10 +85,7 @@ class Passwords:
         change = update(databases).filter_by(name=database.name, url=database.url).values(url=address)
         with self.writing(database.name, address, secrets) as db:
             if not db.execute(change).rowcount:
-                raise Busy(
-                    es=f"Otra persona ha cambiado {database.name} mientras tanto.",
-                    en=f"{database.name} was changed by someone else meanwhile.",
-                )
+                raise Busy("{name} was changed by someone else meanwhile.", name=database.name)
 
 
 def _secret(name: str) -> str:

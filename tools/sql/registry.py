@@ -34,10 +34,7 @@ class DatabaseRegistry:
             if database.name.lower() == name.lower():
                 return database
         raise NotFound(
-            es="No hay ninguna base de datos llamada {name}.",
-            en="There is no database called {name}.",
-            remedy=LIST_DATABASES,
-            name=database_title(name),
+            "There is no database called {name}.", remedy=LIST_DATABASES, name=database_title(name)
         )
 
     def connected(self) -> list[Database]:

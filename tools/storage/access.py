@@ -33,10 +33,7 @@ def resolve_scope(db: Connection, user: str) -> Scope:
     own = {private_collection(user)}
     account = db.execute(_ACCOUNT, {"user": user}).first()
     if user != LOCAL_USER and (account is None or account.disabled):
-        raise NotAllowed(
-            es=f"{user} no tiene acceso a este espacio de trabajo. Pídeselo a un administrador.",
-            en=f"{user} has no access to this workspace. Ask an administrator for it.",
-        )
+        raise NotAllowed("{user} has no access to this workspace. Ask an administrator for it.", user=user)
     admin = account is None or account.admin
     if admin:
         shared = {name for name in db.scalars(_COLLECTIONS) if not name.startswith("~")}
@@ -66,12 +63,11 @@ def collection_meant(typed: str, known: Collection[str]) -> str:
     alike = namesakes(typed, known)
     if len(alike) > 1:
         # Earlier releases let such names stand apart, and each may have its own readers.
-        quoted = (Text(es="«{name}»", en='"{name}"', name=collection_title(name)) for name in alike)
+        quoted = (Text('"{name}"', name=collection_title(name)) for name in alike)
         raise LegajoError(
-            es="La colección «{typed}» puede ser {listed}. Escribe exactamente la que quieres.",
-            en='The collection "{typed}" could be {listed}. Write the one you mean exactly.',
+            'The collection "{typed}" could be {listed}. Write the one you mean exactly.',
             typed=typed,
-            listed=joined(Text(es=" o ", en=" or "), quoted),
+            listed=joined(Text(" or "), quoted),
         )
     if alike:
         return alike[0]
@@ -80,10 +76,7 @@ def collection_meant(typed: str, known: Collection[str]) -> str:
 
 def no_collection(name: str) -> NotFound:
     return NotFound(
-        es="No tienes ninguna colección llamada {name}.",
-        en="You have no collection called {name}.",
-        remedy=LIST_COLLECTIONS,
-        name=collection_title(name),
+        "You have no collection called {name}.", remedy=LIST_COLLECTIONS, name=collection_title(name)
     )
 
 
@@ -95,12 +88,11 @@ def namesakes(name: str, known: Iterable[str]) -> list[str]:
 def require_place(scope: Scope, name: str) -> None:
     """Check that the user may put things in a collection. An administrator makes one by naming it."""
     if not name.strip():
-        raise LegajoError(es="Una colección necesita un nombre.", en="A collection needs a name.")
+        raise LegajoError("A collection needs a name.")
     if not name.isprintable() or len(name) > LONGEST_NAME:
         raise LegajoError(
-            es=f"El nombre de una colección tiene como máximo {LONGEST_NAME} caracteres imprimibles. Elige"
-            " otro.",
-            en=f"A collection's name is up to {LONGEST_NAME} printable characters. Choose another.",
+            "A collection's name is up to {longest_name} printable characters. Choose another.",
+            longest_name=LONGEST_NAME,
         )
     if not scope.admin or name.startswith("~"):
         scope.require_editor(name)
@@ -115,9 +107,7 @@ def open_collection(db: Connection, scope: Scope, name: str) -> None:
     )
     if meant != name:
         raise LegajoError(
-            es="Ya hay una colección llamada «{name}». Usa ese nombre.",
-            en='There is already a collection called "{name}". Use that name.',
-            name=collection_title(meant),
+            'There is already a collection called "{name}". Use that name.', name=collection_title(meant)
         )
     db.execute(upsert(db, collections).values(name=name).on_conflict_do_nothing())
 

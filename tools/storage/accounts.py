@@ -45,8 +45,7 @@ class UnknownSignIn(NotAllowed):
 
     def __init__(self, identity: str, email: str | None, verified: bool) -> None:
         super().__init__(
-            es=f"Ningún usuario tiene tu acceso. Pide a un administrador que lo añada: {identity}",
-            en=f"No user here has your sign-in. Ask an administrator to add it: {identity}",
+            "No user here has your sign-in. Ask an administrator to add it: {identity}", identity=identity
         )
         self.identity, self.email, self.verified = identity, email, verified
 
@@ -59,11 +58,7 @@ def any_users(db: Connection) -> bool:
 def find_user(db: Connection, name: str) -> User:
     row = db.execute(select(users).where(users.c.name == name.strip().lower())).first()
     if row is None:
-        raise NotFound(
-            es=f"No hay ningún usuario llamado {name}.",
-            en=f"There is no user called {name}.",
-            remedy=LIST_USERS,
-        )
+        raise NotFound("There is no user called {name}.", remedy=LIST_USERS, name=name)
     return User.model_validate(row._mapping)
 
 
@@ -72,27 +67,23 @@ def checked(db: Connection, user: User) -> User:
     name, email = user.name.strip().lower(), _as_seen(user.email).lower() or None
     if name == LOCAL_USER:
         raise LegajoError(
-            es=f"El nombre «{name}» está reservado. Elige otro.",
-            en=f'The name "{name}" is reserved. Choose another.',
-            cli=f"{name} is the name of whoever runs the commands. Choose another.",
+            'The name "{name}" is reserved. Choose another.',
+            cli="{name} is the name of whoever runs the commands. Choose another.",
+            name=name,
         )
     if not NAME.fullmatch(name):
         raise LegajoError(
-            es=f"«{user.name}» no vale como usuario. Usa hasta 100 letras sin tilde, cifras o los signos . _"
-            " @ + -.",
-            en=f'"{user.name}" cannot be a login. Use up to 100 of a-z, 0-9 and . _ @ + -.',
+            '"{name}" cannot be a login. Use up to 100 of a-z, 0-9 and . _ @ + -.', name=user.name
         )
     if email and not EMAIL.fullmatch(email):
         raise LegajoError(
-            es=f"«{user.email}» no es una dirección de correo. Escríbela como nombre@firma.example.",
-            en=f'"{user.email}" is not an email address. Write it as name@firm.example.',
+            '"{email}" is not an email address. Write it as name@firm.example.', email=user.email
         )
     identity = _as_seen(user.identity) or None
     for column, value in ((users.c.email, email), (users.c.identity, identity)):
         if value and (other := db.scalar(select(users.c.name).where(column == value, users.c.name != name))):
             raise LegajoError(
-                es=f"{value} ya pertenece a {other}. Quítaselo antes.",
-                en=f"{value} already belongs to {other}. Take it from them first.",
+                "{value} already belongs to {other}. Take it from them first.", value=value, other=other
             )
     tidied = {"name": name, "email": email, "identity": identity, "full_name": user.full_name or None}
     return user.model_copy(update=tidied)
@@ -112,10 +103,7 @@ def live_token(db: Connection, secret: str) -> Token:
     held = select(tokens).join(users).where(tokens.c.digest == digest(secret))
     if row := db.execute(held.where(live, ~users.c.disabled)).first():
         return Token.model_validate(row._mapping)
-    raise NotAllowed(
-        es="Este token no existe, caducó o se revocó, o su usuario está desactivado. Pide otro.",
-        en="This token is unknown, expired or revoked, or its user is disabled. Ask for a new one.",
-    )
+    raise NotAllowed("This token is unknown, expired or revoked, or its user is disabled. Ask for a new one.")
 
 
 def signed_in(db: Connection, claims: Mapping[str, Any]) -> str:
@@ -125,10 +113,7 @@ def signed_in(db: Connection, claims: Mapping[str, Any]) -> str:
     addresses are reassigned, and some providers let people type their own.
     """
     if not (claims.get("iss") and claims.get("sub")):
-        raise NotAllowed(
-            es="El inicio de sesión no dice quién eres. Cierra la sesión y vuelve a entrar.",
-            en="The sign-in does not say who you are. Sign out, and sign in again.",
-        )
+        raise NotAllowed("The sign-in does not say who you are. Sign out, and sign in again.")
     identity = f"{claims['iss']}#{claims['sub']}"
     email, verified = str(claims.get("email") or "").lower() or None, _vouches_for_email(claims)
     if email and verified and not _known_as(db, identity):

@@ -41,10 +41,11 @@ def bring_up_to_date(workspace: Transactions) -> None:
 def require_known(found: str, place: Path) -> None:
     if found > FORMAT:
         raise LegajoError(
-            es=f"{place} es de un Legajo más reciente (formato {found}; este lee el {FORMAT}). Actualiza"
-            " Legajo para abrirlo.",
-            en=f"{place} was made by a newer Legajo (format {found}; this one reads {FORMAT})."
-            " Upgrade Legajo to open it.",
+            "{place} was made by a newer Legajo (format {found}; this one reads {format}). Upgrade Legajo to"
+            " open it.",
+            place=place,
+            found=found,
+            format=FORMAT,
         )
 
 

@@ -42,19 +42,13 @@ class Region(Section):
         try:
             return ZoneInfo(name).key
         except (KeyError, OSError, ValueError) as error:
-            raise Invalid(
-                es=f"{name} no es una zona horaria como Europe/Madrid",
-                en=f"{name} is not a time zone such as Europe/Madrid",
-            ) from error
+            raise Invalid("{name} is not a time zone such as Europe/Madrid", name=name) from error
 
     @field_validator("holidays")
     @classmethod
     def _is_a_code(cls, code: str | None) -> str | None:
         if code is not None and not re.fullmatch(r"none|[A-Za-z]{2}(-\w{1,3})?", code):
-            raise Invalid(
-                es=f"{code} no es el código de un país o una región, como AR o ES-MD",
-                en=f"{code} is not the code of a country or region, such as AR or ES-MD",
-            )
+            raise Invalid("{code} is not the code of a country or region, such as AR or ES-MD", code=code)
         return code
 
     @classmethod

@@ -36,13 +36,11 @@ Place = Literal["keyring", "workspace"]
 class NowhereToKeep(LegajoError):
     def __init__(self) -> None:
         super().__init__(
-            es="No se ha guardado: este equipo no tiene un llavero abierto.",
-            en="The secret was not saved: this machine has no unlocked keyring.",
+            "The secret was not saved: this machine has no unlocked keyring.",
             remedy=for_admins(
-                es=f"Pon en LEGAJO_SECRET_KEY una frase al azar de {SHORTEST_SECRET_KEY} caracteres o más"
-                " donde se ejecute Legajo, y vuelve a intentarlo.",
-                en=f"Set LEGAJO_SECRET_KEY to a random phrase of {SHORTEST_SECRET_KEY} characters or more"
+                "Set LEGAJO_SECRET_KEY to a random phrase of {shortest_secret_key} characters or more"
                 " wherever Legajo runs, and try again.",
+                shortest_secret_key=SHORTEST_SECRET_KEY,
             ),
         )
 
@@ -50,13 +48,11 @@ class NowhereToKeep(LegajoError):
 class Locked(LegajoError):
     def __init__(self, name: str) -> None:
         super().__init__(
-            es=f"No se puede leer la clave guardada para {name}.",
-            en=f"The saved secret for {name} cannot be read.",
+            "The saved secret for {name} cannot be read.",
             remedy=for_admins(
-                es="Abre el llavero o define la LEGAJO_SECRET_KEY con que se guardó, o escríbela de nuevo.",
-                en="Unlock the keyring or set the LEGAJO_SECRET_KEY that it was saved under, or enter it"
-                " again.",
+                "Unlock the keyring or set the LEGAJO_SECRET_KEY that it was saved under, or enter it again."
             ),
+            name=name,
         )
 
 

@@ -66,8 +66,7 @@ def open_thread(db: Connection, scope: Scope, thread: str) -> Row[Any]:
 def find_thread(db: Connection, scope: Scope, thread: str) -> Row[Any] | None:
     if not thread.strip() or len(thread) > LONGEST_ID or not thread.isprintable():
         raise LegajoError(
-            es="La dirección de esta conversación no es válida. Empieza una nueva.",
-            en="This thread's address is not valid. Start a new one.",
+            "This thread's address is not valid. Start a new one.",
             cli=f"A thread's id is 1 to {LONGEST_ID} printable characters. Choose another.",
         )
     row = db.execute(_THREAD, {"thread": thread}).first()
@@ -153,10 +152,9 @@ def redact_turns(db: Connection, kind: Kind, names: Sequence[str]) -> list[str]:
 
 def _no_such(thread: str) -> NotFound:
     return NotFound(
-        es="Esa conversación ya no existe, o no es tuya.",
-        en="That thread no longer exists, or is not yours.",
-        cli=f"You have no thread {thread}.",
+        "That thread no longer exists, or is not yours.",
         remedy=LIST_THREADS,
+        cli=f"You have no thread {thread}.",
     )
 
 
@@ -172,9 +170,7 @@ def _as_shown(row: Row[Any], scope: Scope, losses: Sequence[Row[Any]]) -> PastTu
         return PastTurn.model_validate(values | {"feedback": values if row.judge else None})
     language: Language = row.result.get("language") or "en"
     reason = say(
-        language,
-        es="Este turno no se muestra: usó una fuente que se ha eliminado o que ya no puedes leer.",
-        en="This turn is not shown: it used a source that was removed or that you can no longer read.",
+        language, "This turn is not shown: it used a source that was removed or that you can no longer read."
     )
     return PastTurn(
         **{name: values[name] for name in ("id", "thread", "position", "message_id", "at")},
@@ -188,8 +184,7 @@ def _as_shown(row: Row[Any], scope: Scope, losses: Sequence[Row[Any]]) -> PastTu
 def _only_what_is_cited(row: Row[Any]) -> dict[str, Any]:
     reason = say(
         row.result.get("language") or "en",
-        es="Solo queda lo que lleva cita: el modelo vio algo que se eliminó o que ya no puedes leer.",
-        en="Only what is cited is left: the model saw something that was removed or is now closed to you.",
+        "Only what is cited is left: the model saw something that was removed or is now closed to you.",
     )
     kept = ("route", "evidence", "workings", "filters", "sql", "language", "thread", "turn", "usage")
     result = {name: row.result[name] for name in kept if name in row.result}

@@ -82,22 +82,20 @@ class Transactions:
         if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             file = self.folder / DATABASE_FILE
             return Text(
-                es=f"{file} está dañado ({cause}).",
-                en=f"{file} is damaged ({cause}).",
+                "{file} is damaged ({cause}).",
                 remedy=for_admins(
-                    es="Restaura una copia de seguridad desde la línea de órdenes, o aparta su carpeta y"
-                    " añade los archivos de nuevo.",
-                    en="Restore the workspace from a backup, or move its folder aside and add the files"
-                    " again.",
+                    "Restore the workspace from a backup, or move its folder aside and add the files again."
                 ),
+                file=file,
+                cause=cause,
             )
         return Text(
-            es=f"Falló la base de datos de {self.folder}: {cause}. Lo ya guardado sigue igual.",
-            en=f"The database of {self.folder} failed: {cause}. What was already saved is unchanged.",
-            cli=f"The database of {self.folder} failed: {cause}. What was already saved is unchanged;",
+            "The database of {folder} failed: {cause}. What was already saved is unchanged.",
+            cli="The database of {folder} failed: {cause}. What was already saved is unchanged;",
             remedy=for_admins(
-                es="Revisa el espacio libre del disco y la base de datos, y vuelve a intentarlo.",
-                en="Check the disk's free space and the database, then try again.",
+                "Check the disk's free space and the database, then try again.",
                 cli="check the disk's free space and the database, then try again.",
             ),
+            folder=self.folder,
+            cause=cause,
         )

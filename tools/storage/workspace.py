@@ -28,8 +28,7 @@ class Workspace(Transactions):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise LegajoError(
-                es="No se puede abrir {folder} como espacio de trabajo. Revisa esa carpeta y sus permisos.",
-                en="{folder} cannot be a workspace: {cause}. Check that folder and its permissions.",
+                "{folder} cannot be a workspace: {cause}. Check that folder and its permissions.",
                 cli="{folder} cannot be a workspace: {cause}. Choose another with --workspace.",
                 folder=folder,
                 cause=error.strerror,

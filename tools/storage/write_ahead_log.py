@@ -31,13 +31,12 @@ def empty_log(database: Path) -> None:
             waited = time.monotonic() - began
             if waited > WAIT_SECONDS:
                 raise Busy(
-                    es=f"Lo borrado sigue en los archivos de {database.name}, porque una copia de seguridad u"
-                    " otro programa los está leyendo. Legajo lo quitará en cuanto termine.",
-                    en=f"What was erased is still in the files of {database.name}, because a backup or"
-                    " another program is reading them. Legajo will clear it as soon as that ends.",
-                    cli=f"What was erased is still in the files of {database.name}, because a backup or"
-                    " another program is reading them. Let that end: Legajo then clears it, at once if it is"
+                    "What was erased is still in the files of {name}, because a backup or another program is"
+                    " reading them. Legajo will clear it as soon as that ends.",
+                    cli="What was erased is still in the files of {name}, because a backup or another"
+                    " program is reading them. Let that end: Legajo then clears it, at once if it is"
                     " running and otherwise with the next command.",
+                    name=database.name,
                 )
             if waited > QUIET_SECONDS and not told:
                 log.warning("Waiting for a backup or another program to finish reading %s.", database.name)

@@ -13,8 +13,5 @@ def decode(data: bytes) -> str:
     # Text that is valid UTF-8 is never anything else, however odd its letters look to the library.
     match = min(matches, key=lambda one: "utf_8" not in one.could_be_from_charset, default=None)
     if match is None:
-        raise LegajoError(
-            es="No es texto en UTF-8, UTF-16 ni Windows-1252. Guárdalo como UTF-8 y vuelve a intentarlo.",
-            en="It is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 and try again.",
-        )
+        raise LegajoError("It is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 and try again.")
     return str(match)

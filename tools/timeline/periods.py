@@ -68,8 +68,7 @@ def list_periods(evidence: list[Evidence], language: Language) -> str:
     ]
     heading = say(
         language,
-        es="Plazos que se cuentan desde un hecho (sin calcular: comprueba su inicio y qué días cuentan):",
-        en="Periods counted from an event (not calculated: check when they start and which days count):",
+        "Periods counted from an event (not calculated: check when they start and which days count):",
     )
     return "\n".join([heading, "", *lines]) if lines else ""
 

@@ -15,7 +15,7 @@ _HEADING = re.compile(r"^#{1,2}(?= )", re.MULTILINE)
 
 
 def title_of(commission: ReportRequest) -> str:
-    kind = commission.outline.name or say(commission.language, es="Informe", en="Report")
+    kind = commission.outline.name or say(commission.language, "Report")
     return f"{kind}: {commission.subject}"
 
 
@@ -27,7 +27,7 @@ def file_name(report: Report, suffix: str) -> str:
 def assemble(report: Report) -> Result:
     commission, language = report.commission, report.commission.language
     day = spell_day(commission.day, language)
-    parts = [f"# {plain(title_of(commission))}", say(language, es=f"Fecha: {day}", en=f"Date: {day}")]
+    parts = [f"# {plain(title_of(commission))}", say(language, "Date: {day}", day=day)]
     evidence: dict[tuple[str, str], Evidence] = {}
     unfilled = []
     for topic, section in zip(commission.outline.sections, report.sections, strict=True):
@@ -38,13 +38,13 @@ def assemble(report: Report) -> Result:
             numbers[number] = list(evidence).index((piece.source, piece.text)) + 1
         if not section.text:
             unfilled.append(topic.heading)
-            why = section.missing or say(language, es="Aún no se investigó.", en="It is not researched yet.")
-            label = say(language, es="Sin completar.", en="Not filled.")
+            why = section.missing or say(language, "It is not researched yet.")
+            label = say(language, "Not filled.")
             parts.append(f"*{label} {plain(why)}*")
             continue
         parts.append(_HEADING.sub("###", renumber(section.text, numbers)))
         if section.missing:
-            label = say(language, es="No se encontró:", en="Not found:")
+            label = say(language, "Not found:")
             parts.append(f"*{label} {plain(section.missing)}*")
     notices = list(
         dict.fromkeys(
@@ -52,7 +52,7 @@ def assemble(report: Report) -> Result:
         )
     )
     if unfilled:
-        label = say(language, es="Secciones sin completar", en="Sections not filled")
+        label = say(language, "Sections not filled")
         notices.insert(0, f"{label}: {', '.join(unfilled)}.")
     result = Result(
         answer="\n\n".join(parts), evidence=list(evidence.values()), notices=notices, language=language
@@ -69,8 +69,8 @@ def _with_sources(result: Result, commission: ReportRequest) -> str:
     sources = [source_line(number, piece, language) for number, piece in enumerate(result.evidence, 1)]
     parts = [result.answer]
     if sources:
-        parts += [say(language, es="## Fuentes", en="## Sources"), "\n".join(sources)]
+        parts += [say(language, "## Sources"), "\n".join(sources)]
     if result.notices:
-        parts.append(say(language, es="## Advertencias", en="## Caveats"))
+        parts.append(say(language, "## Caveats"))
         parts.append("\n".join(f"- {plain(notice)}" for notice in result.notices))
     return "\n\n".join(parts) + "\n"

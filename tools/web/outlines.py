@@ -66,13 +66,14 @@ def parse_outline(lines: Iterable[str], name: str = "") -> Outline:
             sections.append(OutlineSection(heading=heading.strip(), brief=brief.strip()))
     if not 1 <= len(sections) <= MOST_SECTIONS:
         raise LegajoError(
-            es=f"El esquema tiene {len(sections)} secciones. Escribe de 1 a {MOST_SECTIONS}, una por línea.",
-            en=f"The outline has {len(sections)} sections. Give 1 to {MOST_SECTIONS}, one a line.",
+            "The outline has {count} sections. Give 1 to {most_sections}, one a line.",
+            count=len(sections),
+            most_sections=MOST_SECTIONS,
         )
     if any(len(section.line) > LONGEST_SECTION for section in sections):
         raise LegajoError(
-            es=f"Una sección del esquema pasa de {LONGEST_SECTION} caracteres. Acórtala.",
-            en=f"A section of the outline is over {LONGEST_SECTION} characters. Shorten it.",
+            "A section of the outline is over {longest_section} characters. Shorten it.",
+            longest_section=LONGEST_SECTION,
         )
     return Outline(name=name, sections=sections)
 
@@ -119,14 +120,11 @@ class Outlines:
         if outline := self.find(name, language):
             return outline
         known = ", ".join(outline.name for outline in self.all(language))
-        raise NotFound(
-            es=f"No hay ningún esquema llamado {name}. Elige uno de estos: {known}.",
-            en=f"There is no outline called {name}. Choose one of: {known}.",
-        )
+        raise NotFound("There is no outline called {name}. Choose one of: {known}.", name=name, known=known)
 
     def save(self, outline: Outline) -> None:
         if not words(outline.name):
-            raise LegajoError(es="Un esquema necesita un nombre.", en="An outline needs a name.")
+            raise LegajoError("An outline needs a name.")
         row = {"user": self._user, "key": " ".join(words(outline.name)), "outline": outline.model_dump()}
         with self._workspace.write() as db:
             insert = upsert(db, outlines).values(row)
@@ -136,8 +134,4 @@ class Outlines:
         own = delete(outlines).where(outlines.c.user == self._user, outlines.c.key == " ".join(words(name)))
         with self._workspace.write() as db:
             if not db.execute(own).rowcount:
-                raise NotFound(
-                    es=f"No tienes ningún esquema guardado con el nombre {name}.",
-                    en=f"You have no saved outline called {name}.",
-                    remedy=LIST_OUTLINES,
-                )
+                raise NotFound("You have no saved outline called {name}.", remedy=LIST_OUTLINES, name=name)

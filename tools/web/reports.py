@@ -88,10 +88,9 @@ class ReportStore:
         for report in self._load(reports.c.id == report_id):
             return report
         raise NotFound(
-            es="Ese informe ya no existe, o no es tuyo.",
-            en="That report no longer exists, or is not yours.",
-            cli=f"You have no report {report_id}.",
+            "That report no longer exists, or is not yours.",
             remedy=LIST_REPORTS,
+            cli=f"You have no report {report_id}.",
         )
 
     def begin(self, commission: ReportRequest) -> Report:
@@ -118,8 +117,7 @@ class ReportStore:
         with self._workspace.write() as db:
             if not db.execute(update(report_sections).where(own).values(_row(section))).rowcount:
                 raise NotFound(
-                    es="El informe se borró mientras se escribía. Pídelo de nuevo.",
-                    en="The report was deleted while it was written. Ask for it again.",
+                    "The report was deleted while it was written. Ask for it again.",
                     cli=f"The report {report_id} was deleted while it was written. Ask for it again.",
                 )
 

@@ -13,11 +13,7 @@ Provider = Literal["Tavily", "SearXNG", "DuckDuckGo"]
 NO_ENGINE = "none"
 
 NO_PROVIDER = Text(
-    es="No hay ningún buscador configurado.",
-    en="No search service is set up.",
-    remedy=for_admins(
-        es="Define TAVILY_API_KEY o LEGAJO_SEARXNG_URL.", en="Set TAVILY_API_KEY or LEGAJO_SEARXNG_URL."
-    ),
+    "No search service is set up.", remedy=for_admins("Set TAVILY_API_KEY or LEGAJO_SEARXNG_URL.")
 )
 
 

@@ -97,11 +97,11 @@ def _home() -> None:
 def _screens() -> list[st.Page]:
     listed = [
         (_home, "chat", "Chat", "forum"),
-        (sources.draw, "sources", t("Fuentes", "Sources"), "folder_open"),
-        (graph.draw, "graph", t("Grafo", "Graph"), "hub"),
-        (activity.draw, "activity", t("Actividad", "Activity"), "history"),
-        (settings.draw, "settings", t("Ajustes", "Settings"), "tune"),
-        (people.draw, "people", t("Personas", "People"), "group"),
+        (sources.draw, "sources", t("Sources"), "folder_open"),
+        (graph.draw, "graph", t("Graph"), "hub"),
+        (activity.draw, "activity", t("Activity"), "history"),
+        (settings.draw, "settings", t("Settings"), "tune"),
+        (people.draw, "people", t("People"), "group"),
     ]
     return [
         st.Page(screen, title=title, icon=f":material/{icon}:", url_path=path, default=path == "chat")

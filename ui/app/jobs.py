@@ -13,10 +13,7 @@ from ui.app.visit import legajo
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
-UNEXPECTED = Text(
-    es="Algo ha fallado. Inténtalo de nuevo; si se repite, el registro del servidor dice por qué.",
-    en="Something failed unexpectedly. Try again; if it happens again, the server's log says why.",
-)
+UNEXPECTED = Text("Something failed unexpectedly. Try again; if it happens again, the server's log says why.")
 
 
 @dataclass(eq=False)

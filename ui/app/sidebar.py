@@ -28,7 +28,7 @@ def draw(host: Host, screens: list[st.Page]) -> None:
         _demo(host)
     else:
         me = legajo().accounts.me()
-        leave = h.button(".link")[t("Cerrar sesión", "Sign out")]
+        leave = h.button(".link")[t("Sign out")]
         safe.show(h.form(".signed-in", action="sign-out")[quiet(me.full_name or me.name), leave])
     _threads()
 
@@ -36,11 +36,11 @@ def draw(host: Host, screens: list[st.Page]) -> None:
 def _demo(host: Host) -> None:
     if is_demo(legajo()):
         with st.container(border=True, gap="xsmall"):
-            about = t("Albarracín & Reed es una firma inventada.", "Albarracín & Reed is an invented firm.")
+            about = t("Albarracín & Reed is an invented firm.")
             safe.show(h.div(".quiet")[badge("Demo", "warn"), " ", about])
-            switch = st.button(t("Abrir mi propio espacio", "Open my own workspace"), size="small")
+            switch = st.button(t("Open my own workspace"), size="small")
     else:
-        switch = host.came_from_demo and st.button(t("Volver a la demo", "Back to the demo"), size="small")
+        switch = host.came_from_demo and st.button(t("Back to the demo"), size="small")
     if switch:
         with explained():
             host.switch()
@@ -61,8 +61,8 @@ def _threads() -> None:
     ]
     safe.show(
         h.nav(".threads")[
-            h.div[h.span[t("Conversaciones", "Threads")], clicks.button("link", "thread")[t("Nueva", "New")]],
-            listed or quiet(t("Las que empieces aparecerán aquí.", "Those you begin will be listed here.")),
-            len(threads) > most and clicks.button("link", "more-threads")[t("Ver más", "Show more")],
+            h.div[h.span[t("Threads")], clicks.button("link", "thread")[t("New")]],
+            listed or quiet(t("Those you begin will be listed here.")),
+            len(threads) > most and clicks.button("link", "more-threads")[t("Show more")],
         ]
     )

@@ -9,7 +9,7 @@ import streamlit as st
 
 from legajo import Legajo
 from tools.errors import BadField, LegajoError
-from tools.messages import Text
+from tools.messages import Text, say
 from tools.result import Language
 from ui.app import safe
 from ui.app.components.html_pieces import notice
@@ -31,8 +31,9 @@ def language() -> Language:
     return cast(Language, st.session_state.get("language", "en"))
 
 
-def t(es: str, en: str) -> str:
-    return es if language() == "es" else en
+def t(english: str, /, context: str = "", **parts: object) -> str:
+    """A message in the visitor's language."""
+    return say(language(), english, context, **parts)
 
 
 def told(text: Text) -> str:
@@ -56,14 +57,12 @@ def explained(labels: Mapping[str, str] = {}) -> Iterator[None]:
     except LegajoError as error:
         if isinstance(error, BadField) and (label := labels.get(error.field)):
             cause = told(error.cause)
-            complain(
-                t(f"No se ha guardado. Revisa «{label}»: {cause}.", f"Not saved. Check “{label}”: {cause}.")
-            )
+            complain(t("Not saved. Check “{label}”: {cause}.", label=label, cause=cause))
         else:
             complain(told(error.text))
 
 
 def done(sentence: str = "") -> NoReturn:
     """After a change: redraw everything, and show `sentence`, or "Saved.", as a toast."""
-    st.session_state.news = sentence or t("Guardado.", "Saved.")
+    st.session_state.news = sentence or t("Saved.")
     st.rerun()

@@ -82,9 +82,7 @@ def _commands(result: Result) -> str:
     """A line with the commands that match the answer's advice, which speaks of the app's screens."""
     listed = ", ".join(f"`{command}`" for command in result.commands)
     return listed and say(
-        result.language or "en",
-        es=f"La aplicación se abre con `legajo ui`. Desde la línea de órdenes: {listed}.",
-        en=f"`legajo ui` opens the app. From the command line: {listed}.",
+        result.language or "en", "`legajo ui` opens the app. From the command line: {listed}.", listed=listed
     )
 
 

@@ -19,12 +19,9 @@ if TYPE_CHECKING:
     from legajo import Legajo
 
 GUIDE = Text(
-    es="""Escribe una pregunta, o «ayuda». Ctrl-C detiene una respuesta.
-  /rag /sql /web /form /help TEXTO  elige quién responde    /attach ARCHIVO  adjunta un archivo privado
-  /good /bad [CORRECCIÓN]           valora la respuesta     /new  otro hilo    /quit  salir""",
-    en="""Type a question, or "help". Ctrl-C stops an answer.
-  /rag /sql /web /form /help TEXT  choose who answers    /attach FILE  attach a private file
-  /good /bad [CORRECTION]          rate the answer       /new  another thread    /quit  leave""",
+    'Type a question, or "help". Ctrl-C stops an answer.\n  /rag /sql /web /form /help TEXT  choose who'
+    " answers    /attach FILE  attach a private file\n  /good /bad [CORRECTION]          rate the answer"
+    "       /new  another thread    /quit  leave"
 )
 
 
@@ -86,7 +83,7 @@ class _TerminalChat:
                 note(str(error))
         if self.last_turn:
             command = continue_command("chat", self.thread)
-            self.remark(Text(es=f"Para continuar: {command}", en=f"To continue: {command}"))
+            self.remark(Text("To continue: {command}", command=command))
 
     def read(self) -> str:
         try:
@@ -106,12 +103,12 @@ class _TerminalChat:
             self.ask(rest, agent=command[1:])
         elif command == "/new":
             self.thread, self.attached, self.last_turn = str(uuid.uuid4()), [], None
-            self.remark(Text(es="Hilo nuevo.", en="New thread."))
+            self.remark(Text("New thread."))
         elif command == "/attach" and rest:
             self.attach(Path(rest.strip("'\" ")).expanduser())
         elif command in ("/good", "/bad") and self.last_turn:
             self.legajo.threads.rate(self.last_turn, helpful=command == "/good", correction=rest or None)
-            self.remark(Text(es="Anotado.", en="Noted."))
+            self.remark(Text("Noted."))
         else:
             self.remark(GUIDE)
 
@@ -129,7 +126,7 @@ class _TerminalChat:
 
     def attach(self, path: Path) -> None:
         self.attached += attach(self.legajo, path)
-        self.remark(Text(es=f"Adjuntado: {path.name}", en=f"Attached: {path.name}"))
+        self.remark(Text("Attached: {name}", name=path.name))
 
     def remark(self, text: Text) -> None:
         note(text.shown(self.language), dim=True)

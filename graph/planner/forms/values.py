@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from agents.forms.dialogue import Dialogue
-from agents.forms.edits import as_doubt, doubt_about
+from agents.forms.edits import doubt_about
 from agents.forms.wording import listed, shown
 from graph.planner.forms import intent
 from tools.forms.drafts import Origin
@@ -22,10 +22,7 @@ from tools.text.markdown import plain
 
 USER = Origin(kind="user")
 SHORT_REPLY = 4
-_NAME_IT = Text(
-    es="Necesito algo concreto. Lo que escribas entre comillas lo pongo tal cual.",
-    en="I need something definite. Whatever you write in quotes, I put as it is.",
-)
+_NAME_IT = Text("I need something definite. Whatever you write in quotes, I put as it is.")
 _EMPTYING = re.compile(r"\b(remove|clear|delete|drop|without|quita|quitar|borra|borrar|elimina|sin)\b")
 _SKIPPING = re.compile(r"(skip( it)?|leave it (blank|empty|out)|omit(ir|elo)|(dejalo )?(en blanco|vacio))\W*")
 _CHANGING = re.compile(r"\b(change|edit|fix|correct|wrong|cambi\w+|corrig\w+|corregir|mal|incorrect[oa]?)\b")
@@ -39,9 +36,7 @@ def apply_reply(dialogue: Dialogue) -> bool:
     idle = dialogue.unchanged and not (dialogue.doubts or dialogue.question or dialogue.remarks)
     if refuses and idle and dialogue.is_under_review:
         dialogue.question = say(
-            dialogue.language,
-            es="No he enviado nada. ¿Qué cambio? También puedes decir «cancelar».",
-            en="I have sent nothing. What should I change? You can also say “cancel”.",
+            dialogue.language, "I have sent nothing. What should I change? You can also say “cancel”."
         )
     return understood or bool(dialogue.question)
 
@@ -76,7 +71,7 @@ def apply_message(dialogue: Dialogue, message: str) -> bool:
     if not stated or asks_more or len(content_words(stated)) > SHORT_REPLY:
         return False
     if asked and asked.kind != "prose" and not read_consent(stated):
-        dialogue.doubts[asked.name] = as_doubt(_NAME_IT) if asked.kind == "text" else expected(asked)
+        dialogue.doubts[asked.name] = Bilingual.of(_NAME_IT) if asked.kind == "text" else expected(asked)
     return True
 
 
@@ -92,15 +87,13 @@ def _keep(dialogue: Dialogue, found: FoundValues) -> None:
         titles = listed(
             [f"**{plain(fields[name].title(language))}**" for name in found.unplaced], language, either=True
         )
-        dialogue.question = say(
-            dialogue.language, es=f"¿Dónde pongo {said}: en {titles}?", en=f"Is {said} for {titles}?"
-        )
+        dialogue.question = say(dialogue.language, "Is {said} for {titles}?", said=said, titles=titles)
         dialogue.unplaced = found.unplaced
 
 
 def _doubt(field: Field, readings: list[Any], currency: str | None) -> Bilingual:
     if currency and not readings:
-        return as_doubt(Text(es=f"Lo necesito en {currency}.", en=f"I need it in {currency}."))
+        return Bilingual.of(Text("I need it in {currency}.", currency=currency))
     return doubt_about(field, readings)
 
 

@@ -15,6 +15,7 @@ from tools.models.embedder import Embedder
 from tools.models.reranker import Reranker
 
 LEAST_TOPIC, SURE_TOPIC = 0.22, 0.38
+LEAST_IF_UNRIVALLED = 0.19
 # Shares of the best score. A source that holds every word of the topic can be further behind.
 NEAR_THE_BEST, WITH_EVERY_WORD, WORTH_READING = 0.85, 0.6, 0.6
 EVERY_WORD = 0.85
@@ -80,8 +81,8 @@ def on_topic(scores: Scores, signals: Signals) -> tuple[Mask, dict[int, Arrival]
     chosen |= (signals.match.likeness.in_titles()[corpus.wholes.of[items.starts]] >= EVERY_WORD) & (
         scores > 0
     )
-    if best >= LEAST_TOPIC:
-        searched = scores[signals.view.rows[items.starts]]
+    searched = scores[signals.view.rows[items.starts]]
+    if best >= LEAST_TOPIC or _stands_out(best, searched):
         chosen |= scores >= min(NEAR_THE_BEST * best, _lowest_leading_score(searched))
     chosen |= _in_the_other_language(chosen, scores > 0, signals)
     senders: dict[int, Arrival] = {}
@@ -147,6 +148,12 @@ def _excerpt(item: int, signals: Signals) -> str:
     text = "".join(one.text for one in corpus.read([fragment]).values())
     start = min(corpus.column["start"][row], max(len(text) - CHARACTERS_READ, 0))
     return f"{corpus.version_of(row).source.title}. {text[start : start + CHARACTERS_READ]}"
+
+
+def _stands_out(best: float, scores: Scores) -> bool:
+    """A topic asked in the other language scores low everywhere, but far higher in its own sources."""
+    others = scores[scores < NEAR_THE_BEST * best]
+    return best >= LEAST_IF_UNRIVALLED and len(others) > 0 and bool(others.max() < best / 2)
 
 
 def _in_the_other_language(chosen: Mask, eligible: Mask, signals: Signals) -> Mask:

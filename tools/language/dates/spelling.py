@@ -16,7 +16,7 @@ _PARTS = {"day": 3, "month": 2, "year": 1}
 
 def spell_day(day: dt.date, language: Language, precision: Precision = "day") -> str:
     parts = [str(day.day), MONTH_NAMES[language][day.month - 1], str(day.year)]
-    return say(language, es=" de ", en=" ").join(parts[-_PARTS[precision] :])
+    return say(language, " ").join(parts[-_PARTS[precision] :])
 
 
 def _precision_of(window: Window) -> Precision:
@@ -35,17 +35,17 @@ def spell_window(window: Window, language: Language) -> str:
     if first and last:
         return first if first == last else f"{first} – {last}"
     if not (day := first or last):
-        return say(language, es="cualquier fecha", en="any date")
+        return say(language, "any date")
     # In Spanish a day takes an article, and a month or a year does not.
     if precision == "day":
         if first:
-            return say(language, es=f"desde el {day}", en=f"since {day}")
-        return say(language, es=f"hasta el {day}", en=f"up to {day}")
+            return say(language, "since {day}", day=day)
+        return say(language, "up to {day}", day=day)
     if first:
-        return say(language, es=f"desde {first}", en=f"since {first}")
-    return say(language, es=f"hasta {last}", en=f"up to {last}")
+        return say(language, "since {first}", first=first)
+    return say(language, "up to {last}", last=last)
 
 
 def spell_either(windows: Sequence[Window | None], language: Language) -> str:
     """The readings of a date in words, joined by "or" when there are several."""
-    return say(language, es=" o ", en=" or ").join(spell_window(each, language) for each in windows if each)
+    return say(language, " or ").join(spell_window(each, language) for each in windows if each)

@@ -94,12 +94,14 @@ def order_notice(written: str, day: dt.date | None, day_first: bool) -> Text:
     """Tells the user how a date such as 03/04/2024 was read."""
     if day_first:
         return Text(
-            es=f"En {written} no se distingue el día del mes. Se leyó como {day}, con el día primero.",
-            en=f"Day and month cannot be told apart in {written}. It was read as {day}, with the day first.",
+            "Day and month cannot be told apart in {written}. It was read as {day}, with the day first.",
+            written=written,
+            day=day,
         )
     return Text(
-        es=f"En {written} no se distingue el día del mes. Se leyó como {day}, con el mes primero.",
-        en=f"Day and month cannot be told apart in {written}. It was read as {day}, with the month first.",
+        "Day and month cannot be told apart in {written}. It was read as {day}, with the month first.",
+        written=written,
+        day=day,
     )
 
 

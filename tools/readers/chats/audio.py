@@ -32,17 +32,14 @@ _MODEL = threading.Lock()
 def read_audio(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     material = transcript(name, _cues(data, options.whisper_model), options)
     material.notices.append(
-        Text(
-            es="Se transcribió automáticamente: comprueba los nombres y las cifras con la grabación.",
-            en="It was transcribed automatically, so check names and figures against the recording.",
-        )
+        Text("It was transcribed automatically, so check names and figures against the recording.")
     )
     return [material]
 
 
 def transcribe(data: bytes, model: str = DEFAULT_WHISPER) -> str:
     """What a recording says. Empty if it is silent."""
-    with errors_named_after(Text(es="El audio grabado", en="The recording")):
+    with errors_named_after(Text("The recording")):
         return " ".join(text for _, _, text in _cues(data, model))
 
 
@@ -63,9 +60,7 @@ def _cues(data: bytes, model: str) -> Iterator[tuple[str, None, str]]:
 def _samples(data: bytes) -> NDArray[np.int16]:
     if shutil.which("ffmpeg") is None:
         raise Unreadable(
-            es="es audio, y para leerlo hace falta ffmpeg.",
-            en="is audio, and reading that needs ffmpeg.",
-            remedy=for_admins(es="Instálalo y vuelve a intentarlo.", en="Install it and try again."),
+            "is audio, and reading that needs ffmpeg.", remedy=for_admins("Install it and try again.")
         )
     longest = MAX_AUDIO_HOURS * 3600
     with tempfile.TemporaryDirectory() as folder:
@@ -75,15 +70,12 @@ def _samples(data: bytes) -> NDArray[np.int16]:
         target = ["-t", str(longest + 1), "-vn", "-ac", "1", "-ar", str(_RATE), "-f", "s16le", "-"]
         decoded = subprocess.run(["ffmpeg", "-nostdin", *source, *target], capture_output=True, check=False)
     if decoded.returncode:
-        raise Unreadable(
-            es="está dañado, o no es audio. Guárdalo como MP3 o WAV y vuelve a intentarlo.",
-            en="is damaged, or is not audio. Save it as MP3 or WAV and try again.",
-        )
+        raise Unreadable("is damaged, or is not audio. Save it as MP3 or WAV and try again.")
     samples = np.frombuffer(decoded.stdout, np.int16)
     if len(samples) > longest * _RATE:
         raise Unreadable(
-            es=f"dura más de {MAX_AUDIO_HOURS} horas. Divídelo y añade las partes.",
-            en=f"is longer than {MAX_AUDIO_HOURS} hours. Split it and add the parts.",
+            "is longer than {max_audio_hours} hours. Split it and add the parts.",
+            max_audio_hours=MAX_AUDIO_HOURS,
         )
     return samples
 
@@ -111,13 +103,11 @@ def _whisper(model: str) -> Any:
         whisper = pipeline("automatic-speech-recognition", model=model)
     except OSError as error:
         raise Unreadable(
-            es=f"necesita el modelo de voz {model}, que no se pudo cargar.",
-            en=f"needs the speech model {model}, which could not be loaded.",
+            "needs the speech model {model}, which could not be loaded.",
             remedy=for_admins(
-                es="Conéctate una vez para descargarlo, o pon en LEGAJO_WHISPER_MODEL una carpeta que lo"
-                " tenga.",
-                en="Connect once to download it, or set LEGAJO_WHISPER_MODEL to a folder that holds one.",
+                "Connect once to download it, or set LEGAJO_WHISPER_MODEL to a folder that holds one."
             ),
+            model=model,
         ) from error
     # Among a hundred languages, Whisper takes a short question in Spanish for one of the others.
     config = whisper.model.generation_config

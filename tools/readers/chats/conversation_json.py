@@ -35,8 +35,8 @@ _KEYS = {
     for alias in (key, *aliases.split())
 }
 _EXAMPLE = '{"conversations": [{"title": …, "date": …, "messages": [{"speaker": …, "text": …}]}]}'
-_SHAPE = Text(es=f"Usa {_EXAMPLE}.", en=f"Use {_EXAMPLE}.")
-_NO_CONVERSATIONS = Text(es="no contiene conversaciones.", en="holds no conversations.", remedy=_SHAPE)
+_SHAPE = Text("Use {example}.", example=_EXAMPLE)
+_NO_CONVERSATIONS = Text("holds no conversations.", remedy=_SHAPE)
 _CLOCK = re.compile(r"(?i)\d{1,2}:\d\d(:\d\d)?( ?[ap]m)?")
 
 
@@ -45,8 +45,7 @@ def read_json(name: str, data: bytes, options: ReadOptions) -> list[Material]:
         content = json.loads(text_of(data), strict=False)
     except json.JSONDecodeError as error:
         raise Unreadable(
-            es="no es un JSON válido (línea {line}, columna {column}). Corrígelo y añádelo de nuevo.",
-            en="is not valid JSON ({cause}, line {line}). Correct it and add it again.",
+            "is not valid JSON ({cause}, line {line}). Correct it and add it again.",
             line=error.lineno,
             column=error.colno,
             cause=error.msg,
@@ -60,8 +59,7 @@ def read_json(name: str, data: bytes, options: ReadOptions) -> list[Material]:
         ]
     if is_slack_directory(name, content):
         raise Unreadable(
-            es="es parte de una exportación de Slack. Añade la exportación entera, en un ZIP.",
-            en="is part of a Slack export. Add the whole export, as a zip.",
+            "is part of a Slack export. Add the whole export, as a zip.",
             cli="is part of a Slack export. Add the whole export, as a folder or a zip.",
         )
     entries = _fields(content).get("conversations", [content]) if isinstance(content, dict) else content
@@ -111,9 +109,7 @@ def _messages(entry: Any, start: dt.datetime | None, into: Material, options: Re
     text = fields.get("text", "")
     if isinstance(text, list | dict) or not isinstance(entry, dict):
         raise Unreadable(
-            es=f"tiene en «{into.title}» un mensaje cuyo texto no es una cadena.",
-            en=f'has a message in "{into.title}" whose text is not a string.',
-            remedy=_SHAPE,
+            'has a message in "{title}" whose text is not a string.', remedy=_SHAPE, title=into.title
         )
     said = tidy(str(text)).strip()
     speaker = one_line(str(fields.get("speaker", ""))) or None
@@ -144,8 +140,9 @@ def _time(value: Any, start: dt.datetime | None, into: Material, options: ReadOp
             day = dt.datetime.combine(found.date.day, dt.time())
             return _time(clock[0], day, into, options) if clock else day
         notice = Text(
-            es=f"No se entendió la fecha «{written[:40]}» de «{into.title}». Escríbela como 2024-03-31.",
-            en=f'The date "{written[:40]}" in "{into.title}" was not understood. Write it as 2024-03-31.',
+            'The date "{written}" in "{title}" was not understood. Write it as 2024-03-31.',
+            written=written[:40],
+            title=into.title,
         )
         into.notices.append(notice)
         return None
@@ -160,9 +157,7 @@ def _with_unique_keys(materials: list[Material]) -> list[Material]:
     if not kept:
         raise Unreadable(_NO_CONVERSATIONS)
     kept[0].unread += [
-        Text(es=f"«{found.title}» no tiene mensajes.", en=f'"{found.title}" has no messages.')
-        for found in materials
-        if not found.messages
+        Text('"{title}" has no messages.', title=found.title) for found in materials if not found.messages
     ]
     shared = Counter(material.key for material in kept)
     seen: Counter[str] = Counter()

@@ -125,18 +125,15 @@ def read_whatsapp(name: str, text: str, options: ReadOptions) -> Material | None
         return None
     if omitted := len(written) - len(material.messages):
         material.notices.append(
-            Text(
-                es=f"La exportación omite {omitted} de las imágenes o archivos del chat.",
-                en=f"The export leaves out {omitted} of the chat's pictures or files.",
-            )
+            Text("The export leaves out {omitted} of the chat's pictures or files.", omitted=omitted)
         )
     if signed := sum(
         entry.is_notice for entry in entries[1:] if entry.is_marked and entry.speaker in writers
     ):
         material.notices.append(
             Text(
-                es=f"Avisos de WhatsApp, como llamadas o mensajes eliminados, que no se guardan: {signed}.",
-                en=f"WhatsApp's own notices, such as calls or deleted messages, that are not kept: {signed}.",
+                "WhatsApp's own notices, such as calls or deleted messages, that are not kept: {signed}.",
+                signed=signed,
             )
         )
     people = ", ".join(str(who) for who, _ in Counter(m.speaker for m in material.messages).most_common(3))

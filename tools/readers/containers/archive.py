@@ -36,23 +36,16 @@ def read_zip(name: str, data: bytes, options: ReadOptions) -> list[Material]:
             continue
         if member.file_size > MAX_FILE_BYTES:
             megabytes = MAX_FILE_BYTES // MB
-            unread.append(
-                Text(
-                    es=f"{path} ocupa más de {megabytes} MB.",
-                    en=f"{path} is larger than {megabytes} MB.",
-                )
-            )
+            unread.append(Text("{path} is larger than {megabytes} MB.", path=path, megabytes=megabytes))
             continue
         try:
             found[path] = read_enclosed(path, package.read(member), options, unread)
         except (BadZipFile, zlib.error, NotImplementedError):
-            unread.append(Text(es=f"{path} no se pudo descomprimir.", en=f"{path} could not be unpacked."))
+            unread.append(Text("{path} could not be unpacked.", path=path))
     materials = [chat for chat in channels if chat.messages]
     materials += [material for inside in found.values() for material in inside]
     if not materials:
-        nothing = Text(
-            es="no contiene ningún archivo que se pueda leer.", en="holds no file that can be read."
-        )
+        nothing = Text("holds no file that can be read.")
         raise Unreadable(joined(" ", [nothing, *unread[:3]]))
     for path, inside in found.items():
         for chat in inside:

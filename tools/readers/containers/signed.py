@@ -21,8 +21,5 @@ def signed_content(data: bytes) -> bytes:
 
     wrapper = ContentInfo.load(data)
     if wrapper["content_type"].native != "signed_data":
-        raise Unreadable(
-            es="está cifrado. Guarda una copia sin cifrar y añade esa.",
-            en="is encrypted. Save a decrypted copy and add that.",
-        )
+        raise Unreadable("is encrypted. Save a decrypted copy and add that.")
     return bytes(wrapper["content"]["encap_content_info"]["content"].native or b"")

@@ -44,10 +44,8 @@ class EmbeddedObjects:
             names = [name + f" ×{times}" * (times > 1) for name, times in self._skipped.items()]
             material.unread.append(
                 Text(
-                    es="Objetos o partes que no se leyeron: {names}. Si importan, guarda el documento como"
-                    " PDF, o cada objeto como un archivo, y añádelo.",
-                    en="Objects or parts that were not read: {names}. If they matter, save the document as"
-                    " PDF, or each object as a file, and add that.",
+                    "Objects or parts that were not read: {names}. If they matter, save the document as PDF,"
+                    " or each object as a file, and add that.",
                     names=", ".join(names[:_NAMED_AT_ONCE]) + "…" * (len(names) > _NAMED_AT_ONCE),
                 )
             )

@@ -71,11 +71,8 @@ def scan_pages(images: Iterable[Image.Image]) -> list[list[Line] | None]:
 
 def why_unread() -> Text:
     if installed_languages():
-        return Text(es="El OCR no encontró texto legible.", en="OCR found no legible text there.")
-    return for_admins(
-        es="Instala Tesseract, con español e inglés, y añade el archivo de nuevo.",
-        en="Install Tesseract, with Spanish and English, and add the file again.",
-    )
+        return Text("OCR found no legible text there.")
+    return for_admins("Install Tesseract, with Spanish and English, and add the file again.")
 
 
 @cache

@@ -25,9 +25,7 @@ def read_image(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     if not any(scans):
         # A photograph is kept for a model that takes pictures, and found by its name.
         unread = Text(
-            es="Es una imagen en la que no se pudo leer ningún texto.",
-            en="It is a picture in which no text could be read.",
-            remedy=why_unread() if None in scans else None,
+            "It is a picture in which no text could be read.", remedy=why_unread() if None in scans else None
         )
         title = title_from_name(name)
         return [Material("document", title, blocks=[Block("paragraph", f"[{title}]")], unread=[unread])]
@@ -66,18 +64,17 @@ class PastedPictures:
         if self._illegible:
             material.unread.append(
                 Text(
-                    es=f"No se pudo leer el texto de {self._illegible} de sus imágenes.",
-                    en=f"{self._illegible} of its pictures could not be read.",
+                    "{illegible} of its pictures could not be read.",
                     remedy=why_unread(),
+                    illegible=self._illegible,
                 )
             )
         if self._unopened:
             material.unread.append(
                 Text(
-                    es=f"Imágenes o dibujos que no se pudieron abrir: {self._unopened}. Si contienen texto,"
-                    " guarda el documento como PDF y añade ese.",
-                    en=f"{self._unopened} of its pictures or drawings could not be opened."
-                    " If they hold text, save the document as PDF and add that.",
+                    "{unopened} of its pictures or drawings could not be opened. If they hold text, save the"
+                    " document as PDF and add that.",
+                    unopened=self._unopened,
                 )
             )
         return material
@@ -88,8 +85,7 @@ def _opened(data: bytes) -> Image.Image:
     if image.width * image.height > MAX_PIXELS:
         megapixels = MAX_PIXELS // 10**6
         raise Unreadable(
-            es=f"tiene más de {megapixels} megapíxeles. Guarda una copia más pequeña y añádela.",
-            en=f"has more than {megapixels} megapixels. Save a smaller copy and add that.",
+            "has more than {megapixels} megapixels. Save a smaller copy and add that.", megapixels=megapixels
         )
     return image
 

@@ -59,7 +59,7 @@ def split_body(mail: Message, is_reply: bool, day_first: bool, notices: list[Tex
         if text:
             # An undated quotation is an aside, or it would seem to date from the mail that quotes it.
             lines = [text] if heading.time else Aside("quoted", text).lines(language)
-            by = quoter.heading.author and say(language, es="citado por", en="quoted by")
+            by = quoter.heading.author and say(language, "quoted by")
             notes = [
                 *receivers_note(heading.receivers),
                 *([f"[↩ {by} {quoter.heading.author}]"] if by else []),

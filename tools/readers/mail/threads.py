@@ -19,9 +19,7 @@ _NOTES = re.compile(r"(?:\n\[[^\n]*\])*\Z")
 def read_threads(name: str, letters: list[Letter], options: ReadOptions) -> list[Material]:
     if not any({"from", "to", "subject", "date"} & letter.headers.keys() for letter in letters):
         raise Unreadable(
-            es="no es un correo: no tiene remitente, asunto ni fecha. Guárdalo de nuevo desde tu programa de"
-            " correo.",
-            en="is not an email: it has no sender, subject or date. Save it again from your mail program.",
+            "is not an email: it has no sender, subject or date. Save it again from your mail program."
         )
     roots: dict[str, str] = {}
     by_root: dict[str, dict[str, Letter]] = {}

@@ -29,10 +29,7 @@ _DEEPEST_STYLE = 10
 def read_odt(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     package = open_package(data)
     if b"encryption-data" in package.read("META-INF/manifest.xml"):
-        raise Unreadable(
-            es="está protegido con contraseña. Guarda una copia sin ella y añádela.",
-            en="is protected by a password. Save an unlocked copy and add that.",
-        )
+        raise Unreadable("is protected by a password. Save an unlocked copy and add that.")
     content = parse_xml(package.read("content.xml"))
     styles = parse_xml(package.read("styles.xml") if "styles.xml" in package.namelist() else b"<none/>")
     markup = _OpenDocument(package, content, styles)

@@ -19,10 +19,7 @@ from tools.readers.pdf.page import read_page
 from tools.readers.pdf.remarks import with_asides
 from tools.readers.pdf.scans import Scans
 
-OCR_NOTICE = Text(
-    es="Se leyó con ayuda de OCR: comprueba sus cifras con el original.",
-    en="It was read with the help of OCR, so check its figures against the original.",
-)
+OCR_NOTICE = Text("It was read with the help of OCR, so check its figures against the original.")
 
 # A long document is reopened after this many pages: PDFium keeps all it has parsed until it is closed.
 _PAGES_AN_OPENING = 250
@@ -53,8 +50,7 @@ def read_pdf(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     if scans.failed_pictures:
         material.unread.append(
             Text(
-                es="No se pudo leer ningún texto de una imagen grande, en la página {pages}.",
-                en="No text could be read in a large picture, on page {pages}.",
+                "No text could be read in a large picture, on page {pages}.",
                 pages=_ranges(sorted(scans.failed_pictures)),
                 remedy=None if installed_languages() else why_unread(),
             )
@@ -84,21 +80,10 @@ def from_pages(
     material.pages = len(pages)
     if failed:
         if not blocks:
-            raise Unreadable(
-                es="es un escaneo o una imagen, y no se pudo leer.",
-                en="is a scan or a picture, and could not be read.",
-                remedy=why_unread(),
-            )
+            raise Unreadable("is a scan or a picture, and could not be read.", remedy=why_unread())
         page = failed[0]
-        one = Text(
-            es=f"La página {page} es una imagen que no se pudo leer.",
-            en=f"Page {page} is an image that could not be read.",
-        )
-        several = Text(
-            es="Las páginas {pages} son imágenes que no se pudieron leer.",
-            en="Pages {pages} are images that could not be read.",
-            pages=_ranges(failed),
-        )
+        one = Text("Page {page} is an image that could not be read.", page=page)
+        several = Text("Pages {pages} are images that could not be read.", pages=_ranges(failed))
         material.unread.append(joined(" ", [one if len(failed) == 1 else several, why_unread()]))
     return material
 
@@ -117,4 +102,4 @@ def _ranges(numbers: list[int]) -> Text:
 
 
 def _range(first: int, last: int) -> str:
-    return str(first) if first == last else Text(es=f"{first} a {last}", en=f"{first} to {last}")
+    return str(first) if first == last else Text("{first} to {last}", first=first, last=last)

@@ -41,20 +41,12 @@ def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
             document = pdfium.PdfDocument(data)
         except pdfium.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                raise Unreadable(
-                    es="está protegido con contraseña. Guarda una copia sin ella y añádela.",
-                    en="is protected by a password. Save an unlocked copy and add that.",
-                ) from error
-            raise Unreadable(
-                es="está dañado, o no es un PDF. Descárgalo o expórtalo de nuevo.",
-                en="is damaged, or is not a PDF. Download or export it again.",
-            ) from error
+                raise Unreadable("is protected by a password. Save an unlocked copy and add that.") from error
+            raise Unreadable("is damaged, or is not a PDF. Download or export it again.") from error
         with closing(document):
             if len(document) > MAX_PAGES:
                 raise Unreadable(
-                    es="tiene más de {most} páginas. Divídelo y añade las partes.",
-                    en="has more than {most} pages. Split it and add the parts.",
-                    most=figure(MAX_PAGES),
+                    "has more than {most} pages. Split it and add the parts.", most=figure(MAX_PAGES)
                 )
             document.init_forms()
             yield document

@@ -24,7 +24,7 @@ def render_page(data: bytes, page: int, marked_text: str = "") -> bytes:
         if 1 <= page <= len(document):
             with closing(document[page - 1]) as found:
                 return _render(found, marked_text)
-    raise NotFound(es=f"El documento no tiene página {page}.", en=f"The document has no page {page}.")
+    raise NotFound("The document has no page {page}.", page=page)
 
 
 def _render(page: pdfium.PdfPage, marked_text: str) -> bytes:

@@ -95,9 +95,7 @@ class Book:
 def check_size(cells: int) -> None:
     if cells > MAX_CELLS:
         raise Unreadable(
-            es="tiene más de {most} celdas. Cárgalo en una base de datos y conéctala.",
-            en="has more than {most} cells. Load it into a database and connect that.",
-            most=figure(MAX_CELLS),
+            "has more than {most} cells. Load it into a database and connect that.", most=figure(MAX_CELLS)
         )
 
 

@@ -102,9 +102,7 @@ def read_sheets(name: str, data: bytes, day_first: bool = True) -> list[Sheet]:
                 sheet.has_struck_cells = struck
                 sheets.append(sheet)
         if not sheets:
-            raise Unreadable(
-                es="no tiene ninguna celda con contenido.", en="has no cells with anything in them."
-            )
+            raise Unreadable("has no cells with anything in them.")
     return sheets
 
 

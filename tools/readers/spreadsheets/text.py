@@ -47,7 +47,7 @@ def read_spreadsheet(name: str, data: bytes, options: ReadOptions) -> list[Mater
         material.blocks += [Block("heading", grid.name), *blocks] if blocks else []
         material.notices += (_serials(head, *read) for one in tables for head, read in one.serials.items())
     if loose := list(drawn(book.pictures)):
-        material.blocks += [Block("heading", say(language, es="Imágenes", en="Pictures")), *loose]
+        material.blocks += [Block("heading", say(language, "Pictures")), *loose]
     material.unread += _unread(book)
     return [pictures.report(material) if pictures else material]
 
@@ -105,37 +105,29 @@ def _beside(table: Table, number: int, column: int | None, language: Language) -
 
 def _serials(head: str, serial: str, day: str) -> Text:
     return Text(
-        es=f"La columna {head} tiene las fechas como números de Excel: {serial} se leyó como {day}.",
-        en=f"The column {head} holds its dates as Excel's numbers: {serial} was read as {day}.",
+        "The column {head} holds its dates as Excel's numbers: {serial} was read as {day}.",
+        head=head,
+        serial=serial,
+        day=day,
     )
 
 
 def _unread(book: Book) -> Iterator[Text]:
     shown = [grid for grid in book.grids if not grid.hidden]
-    unhide = Text(
-        es="Para leerlas, muéstralas y añádelo de nuevo.", en="To read them, unhide them and add it again."
-    )
+    unhide = Text("To read them, unhide them and add it again.")
     if names := ", ".join(grid.name for grid in book.grids if grid.hidden and (grid.rows or grid.drawings)):
-        yield Text(
-            es=f"Hojas ocultas, sin leer: {names}.", en=f"Hidden sheets, not read: {names}.", remedy=unhide
-        )
+        yield Text("Hidden sheets, not read: {names}.", remedy=unhide, names=names)
     if names := ", ".join(grid.name for grid in shown if _hides_cells(grid)):
-        yield Text(
-            es=f"No se citan las filas o columnas ocultas de {names}.",
-            en=f"The hidden rows or columns of {names} are not quoted.",
-            remedy=unhide,
-        )
+        yield Text("The hidden rows or columns of {names} are not quoted.", remedy=unhide, names=names)
     if count := sum(grid.uncalculated for grid in shown):
         yield Text(
-            es=f"Fórmulas guardadas sin su valor: {count}. Ábrelo en Excel, guárdalo y añádelo de nuevo.",
-            en=f"Formulas saved with no value: {count}. Open it in Excel, save it and add it again.",
+            "Formulas saved with no value: {count}. Open it in Excel, save it and add it again.", count=count
         )
     if book.unopened:
         yield Text(
-            es=f"Dibujos o archivos incrustados, sin leer: {book.unopened}. Si contienen texto, guárdalos"
-            " como PDF y añádelos.",
-            en=f"Drawings or embedded files, not read: {book.unopened}. If they hold text, save them as PDF"
-            " and add those.",
+            "Drawings or embedded files, not read: {unopened}. If they hold text, save them as PDF and add"
+            " those.",
+            unopened=book.unopened,
         )
 
 

@@ -93,11 +93,12 @@ def stream(
         told = getattr(error, "orig", error)
         cause = _cause(told, db.engine.url)
         ungrouped = database.dialect == "mysql" and any(code in told.args for code in _MYSQL_UNGROUPED)
-        raise (Ungrouped if ungrouped else InvalidSql)(
-            es="{name} no pudo ejecutar la consulta: {cause}.",
-            en="{name} could not run the query: {cause}.",
-            name=database_title(database.name),
-            cause=cause,
+        raise (
+            Ungrouped
+            if ungrouped
+            else InvalidSql(
+                "{name} could not run the query: {cause}.", name=database_title(database.name), cause=cause
+            )
         ) from None
     finally:
         timer.cancel()
@@ -125,10 +126,7 @@ def as_unreachable(database: Database, url: URL) -> Iterator[None]:
     except (NoSuchModuleError, ImportError):
         raise Unreachable(
             database.name,
-            Text(
-                es=f"no está instalado el controlador de SQLAlchemy para {url.drivername}",
-                en=f"the SQLAlchemy driver for {url.drivername} is not installed",
-            ),
+            Text("the SQLAlchemy driver for {drivername} is not installed", drivername=url.drivername),
         ) from None
     except LegajoError:
         raise
@@ -149,10 +147,7 @@ def _engine(database: Database) -> Engine:
         variable = error.args[0]
         raise Unreachable(
             database.name,
-            Text(
-                es=f"no está definida la variable de entorno {variable}",
-                en=f"the environment variable {variable} is not set",
-            ),
+            Text("the environment variable {variable} is not set", variable=variable),
         ) from None
     options: dict[str, Any] = {}
     if database.load:
@@ -188,7 +183,7 @@ def _cause(error: BaseException | None, url: URL) -> Text:
     # The rest of the message quotes the guard's rewritten query, or suggests names that may be hidden.
     first = re.split(r"\n|,? (?:Candidate|Did you mean)", text.strip())[0]
     said = first[:300].rstrip(".!")
-    return Text(es=f"«{said}»", en=f"{said}")
+    return Text("{said}", said=said)
 
 
 def _plain(cell: Any) -> Any:

@@ -66,8 +66,7 @@ def resolve(node: exp.Table, database: Database) -> Table:
     if table is None:
         name = ".".join(part.name for part in node.parts)
         raise QueryError(
-            es="{database} no tiene ninguna tabla {name} que se pueda leer.",
-            en="{database} has no table {name} that may be read.",
+            "{database} has no table {name} that may be read.",
             database=database_title(database.name),
             name=name,
         )
@@ -106,31 +105,22 @@ def _check(node: exp.Expr, database: Database) -> None:
         raise NotARead
     if isinstance(node, exp.Func) and not only_computes(node):
         name = node.name if isinstance(node, exp.Anonymous) else node.sql_name()
-        raise InvalidSql(
-            en=f"Refused: the function {name} is not among those that may be used.",
-            es=f"Rechazada: la función {name} no está entre las que se pueden usar.",
-        )
+        raise InvalidSql("Refused: the function {name} is not among those that may be used.", name=name)
     if (
         database.dialect == "mysql"
         and isinstance(node, exp.Or)
         and (node.left.is_string or node.right.is_string)
     ):
-        raise InvalidSql(
-            en="In MySQL, || means OR. Join text with CONCAT.",
-            es="En MySQL, || significa OR. Une el texto con CONCAT.",
-        )
+        raise InvalidSql("In MySQL, || means OR. Join text with CONCAT.")
     if isinstance(node, exp.Placeholder):
         parameter = node.sql()
         raise QueryError(
-            en=f"The query has a parameter with no value, {parameter}. Write the value in its place.",
-            es=f"La consulta tiene un parámetro sin valor, {parameter}. Escribe el valor en su lugar.",
+            "The query has a parameter with no value, {parameter}. Write the value in its place.",
+            parameter=parameter,
         )
     if isinstance(node, _ABOUT_THE_SERVER) or _in_disguise(node, database.dialect):
         text = node.sql(database.dialect)[:60]
-        raise QueryError(
-            en=f"Refused: {text} may reach beyond the tables.",
-            es=f"Rechazada: {text} podría ir más allá de las tablas.",
-        )
+        raise QueryError("Refused: {text} may reach beyond the tables.", text=text)
 
 
 def _in_disguise(node: exp.Expr, dialect: str) -> bool:
@@ -172,8 +162,9 @@ def _check_columns(tree: exp.Query, database: Database, tables: list[Table]) -> 
     for column in tree.find_all(exp.Column) if hidden else ():
         if column.name.lower() in hidden - aliases and not any(t.column(column.name) for t in tables):
             raise QueryError(
-                en=f"{database.name} has no column {column.name} that may be read.",
-                es=f"{database.name} no tiene ninguna columna {column.name} que se pueda leer.",
+                "{name} has no column {column_name} that may be read.",
+                name=database.name,
+                column_name=column.name,
             )
 
 
@@ -192,8 +183,7 @@ def _check_aliases(tree: exp.Query, database: Database, tables: list[Table]) -> 
     for name in tree.find_all(exp.Identifier) if datasets else ():
         if name.name.lower() in datasets and not isinstance(name.parent, exp.Table | exp.Column):
             raise QueryError(
-                en=f"Refused: {name.name} is the name of a dataset. Choose another alias.",
-                es=f"Rechazada: {name.name} es el nombre de un conjunto de datos. Elige otro alias.",
+                "Refused: {name} is the name of a dataset. Choose another alias.", name=name.name
             )
 
 
@@ -204,10 +194,10 @@ def _check_figures(tree: exp.Query, tables: list[Table]) -> None:
         ranked = isinstance(node.parent, exp.Ordered) and tree.find(exp.Limit)
         if (column := mixed.get(node.name.lower())) and (ranked or isinstance(node.parent, _AS_A_NUMBER)):
             raise QueryError(
-                en=f"The column {column.name} holds “{column.stray}” among its numbers, so it cannot be added"
-                " up or compared. Correct the file, or leave such cells out with TRY_CAST.",
-                es=f"La columna {column.name} tiene «{column.stray}» entre sus números, así que no se puede"
-                " sumar ni comparar. Corrige el archivo, o deja fuera esas celdas con TRY_CAST.",
+                "The column {name} holds “{stray}” among its numbers, so it cannot be added up or compared."
+                " Correct the file, or leave such cells out with TRY_CAST.",
+                name=column.name,
+                stray=column.stray,
             )
 
 

@@ -29,10 +29,7 @@ def locate(sql: str, databases: Sequence[Database]) -> list[Database]:
     if best[0] == 0 and len(databases) > 1 and (tree := next(filter(None, trees.values()), None)):
         names = ", ".join(dict.fromkeys(node.name for node in real_tables(tree)))
         if names and not tree.find(exp.DML):
-            raise QueryError(
-                en=f"No database has a table {names} that may be read.",
-                es=f"Ninguna base de datos tiene una tabla {names} que se pueda leer.",
-            )
+            raise QueryError("No database has a table {names} that may be read.", names=names)
     found = [database for database, fit in zip(databases, fits, strict=True) if fit == best]
     return found if best[0] == 1 and any(tree and real_tables(tree) for tree in trees.values()) else found[:1]
 

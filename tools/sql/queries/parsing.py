@@ -68,8 +68,8 @@ def quoted(name: str, dialect: str) -> str:
 def tokens(sql: str, dialect: str) -> list[Token]:
     if len(sql) > MOST_CHARACTERS:
         raise QueryError(
-            en=f"The query is longer than {MOST_CHARACTERS} characters. Shorten it.",
-            es=f"La consulta tiene más de {MOST_CHARACTERS} caracteres. Acórtala.",
+            "The query is longer than {most_characters} characters. Shorten it.",
+            most_characters=MOST_CHARACTERS,
         )
     try:
         return sqlglot.tokenize(sql, dialect)
@@ -112,7 +112,4 @@ def parse(sql: str, dialect: str) -> exp.Query:
 
 def _unreadable(near: str) -> InvalidSql:
     near = " ".join(near.split())
-    return InvalidSql(
-        en=f"The SQL has a syntax error near “{near}”.",
-        es=f"El SQL tiene un error de sintaxis cerca de «{near}».",
-    )
+    return InvalidSql("The SQL has a syntax error near “{near}”.", near=near)

@@ -41,8 +41,8 @@ def learn(
 
     if not any(map(str.isalpha, question)) or len(question) > LONGEST_QUESTION:
         raise LegajoError(
-            es=f"Una consulta guardada necesita su pregunta, de {LONGEST_QUESTION} caracteres como máximo.",
-            en=f"A saved query needs its question, in at most {LONGEST_QUESTION} characters.",
+            "A saved query needs its question, in at most {longest_question} characters.",
+            longest_question=LONGEST_QUESTION,
         )
     database = registry.named(name, scope)
     reader = QueryRunner(scope, now.date())

@@ -77,10 +77,9 @@ def discard(workspace: Workspace, scope: Scope, databases: Sequence[Database], q
     saved = next((saved for saved in saved_for(workspace, scope, databases) if saved.id == query_id), None)
     if saved is None:
         raise NotFound(
-            es="Esa consulta guardada ya no existe.",
-            en="That saved query no longer exists.",
-            cli=f"There is no saved query {query_id}.",
+            "That saved query no longer exists.",
             remedy=LIST_QUERIES,
+            cli=f"There is no saved query {query_id}.",
         )
     if saved.shared:
         scope.require_editor(next(db.collection for db in databases if db.name == saved.database))

@@ -28,35 +28,30 @@ def limited(database: Database, limits: Limits, reader: QueryRunner) -> Database
         for name in names:
             if name.lower() not in known and name not in settled:
                 near = next(iter(get_close_matches(name.lower(), known, n=1)), None)
-                remedy = (
-                    Text(es=f"¿Querías decir {near}?", en=f"Did you mean {near}?")
-                    if near
-                    else list_tables(database.name)
-                )
+                remedy = Text("Did you mean {near}?", near=near) if near else list_tables(database.name)
                 raise LegajoError(
-                    es=f"{database.name} no tiene ninguna tabla ni columna {name}.",
-                    en=f"{database.name} has no table or column {name}.",
+                    "{database} has no table or column {name}.",
                     remedy=remedy,
+                    database=database.name,
+                    name=name,
                 )
 
     conditions, changed = dict(limits.own_rows), limits.own_rows != old.own_rows
     for name, condition in limits.own_rows.items():
         if changed and sum(other.lower() == name.lower() for other in conditions) > 1:
             raise LegajoError(
-                es=f"{name} tiene dos condiciones para las filas de cada usuario. Únelas en una, con AND u"
-                " OR.",
-                en=f"{name} has two conditions for each user's own rows. Join them into one, with AND or OR.",
-                cli=f"{name} has two own-rows conditions. Join them into one, with AND or OR.",
+                "{name} has two conditions for each user's own rows. Join them into one, with AND or OR.",
+                cli="{name} has two own-rows conditions. Join them into one, with AND or OR.",
+                name=name,
             )
         table = tables.get(name.lower())
         if old.own_rows.get(name) == condition and not (table and table.readable and condition.strip()):
             continue
         if not condition.strip():
             raise LegajoError(
-                es=f"El límite de {name} a las filas de cada usuario no tiene condición. Indica la columna"
-                " que guarda el usuario, o una condición SQL con :user.",
-                en=f"The own-rows rule for {name} has no condition. Give the column that holds each user's"
+                "The own-rows rule for {name} has no condition. Give the column that holds each user's"
                 " login, or an SQL condition with :user.",
+                name=name,
             )
         if table is None:
             continue
@@ -69,9 +64,6 @@ def limited(database: Database, limits: Limits, reader: QueryRunner) -> Database
             fetch(alone, query, 1, ungrouped=True)
         except QueryError as error:
             raise LegajoError(
-                es="La condición de {name} no funciona. {cause}",
-                en="The condition for {name} does not work. {cause}",
-                name=name,
-                cause=error.text,
+                "The condition for {name} does not work. {cause}", name=name, cause=error.text
             ) from None
     return replace(database, limits=limits.model_copy(update={"own_rows": conditions}))

@@ -42,22 +42,15 @@ def register(
     scope.require_admin()
     if not re.fullmatch(r"\w[\w-]{0,62}", name) or name.lower().endswith(SHEETS_SUFFIX):
         raise LegajoError(
-            es=f"El nombre de una base de datos solo lleva letras, cifras, - y _, y no termina"
-            f" en {SHEETS_SUFFIX}.",
-            en=f"A database's name has only letters, digits, - and _, and does not end in {SHEETS_SUFFIX}.",
+            "A database's name has only letters, digits, - and _, and does not end in {sheets_suffix}.",
+            sheets_suffix=SHEETS_SUFFIX,
         )
     typed = read_address(url, password)
     if Path(make_url(typed).database or "") == registry.workspace.folder / DATABASE_FILE:
-        raise LegajoError(
-            es="Esa es la base de datos del propio espacio de trabajo, que guarda lo privado de todos.",
-            en="That is the workspace's own database, which holds everyone's private material.",
-        )
+        raise LegajoError("That is the workspace's own database, which holds everyone's private material.")
     known = next((one for one in registry.connected() if one.name.lower() == name.lower()), None)
     if known and known.collection not in scope.readable:
-        raise LegajoError(
-            es=f"El nombre {name} ya está en uso. Elige otro.",
-            en=f"The name {name} is in use. Choose another.",
-        )
+        raise LegajoError("The name {name} is in use. Choose another.", name=name)
     address, secrets = _credentials(registry, typed, known)
     database = known or registry.new(name, DEFAULT_COLLECTION, address, uuid.uuid4().hex)
     database = replace(database, url=address, saved_secrets=lambda: secrets)

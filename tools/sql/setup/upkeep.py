@@ -151,8 +151,5 @@ def _save(
         db.execute(change.values(row) if was else upsert(db, databases).values(row).on_conflict_do_nothing())
         stored = db.scalar(select(databases.c.revision).filter_by(name=database.name)) == database.revision
         if scope and not stored:
-            raise Busy(
-                es=f"Otra persona ha cambiado {database.name} mientras tanto. Vuelve a intentarlo.",
-                en=f"{database.name} was changed by someone else meanwhile. Try again.",
-            )
+            raise Busy("{name} was changed by someone else meanwhile. Try again.", name=database.name)
     return bool(stored)

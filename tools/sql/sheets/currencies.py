@@ -23,10 +23,10 @@ def check_currencies(tree: exp.Query, tables: list[Table], gives_rows: Callable[
         for total in tree.find_all(exp.Sum, exp.Avg):
             if _reads(total, names) and _mixes(tree, total, currency, gives_rows):
                 raise QueryError(
-                    en=f"The column {column.name} holds amounts in several currencies, which cannot be added"
-                    f' up as one. Group by "{currency}", or keep to one of them.',
-                    es=f"La columna {column.name} tiene importes en varias monedas, que no se pueden sumar"
-                    f' entre sí. Agrupa por "{currency}", o limítate a una.',
+                    "The column {name} holds amounts in several currencies, which cannot be added up as one."
+                    ' Group by "{currency}", or keep to one of them.',
+                    name=column.name,
+                    currency=currency,
                 )
 
 

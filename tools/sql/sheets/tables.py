@@ -72,43 +72,43 @@ def _remarks(name: str, sheet: Sheet, others: list[str]) -> Iterator[Text]:
     if others:
         title, listed = f" ({sheet.title.splitlines()[-1][:80]})" if sheet.title else "", ", ".join(others)
         yield Text(
-            es=f"{name}{title} no incluye las otras tablas de su hoja: {listed}.",
-            en=f"{name}{title} does not include the other tables on its sheet: {listed}.",
+            "{name}{title} does not include the other tables on its sheet: {listed}.",
+            name=name,
+            title=title,
+            listed=listed,
         )
     if sheet.captions:
         yield Text(
-            es=f"{name} reúne varias tablas de su hoja, que distingue la columna {sheet.captions}.",
-            en=f"{name} joins several tables of its sheet, which the column {sheet.captions} tells apart.",
+            "{name} joins several tables of its sheet, which the column {captions} tells apart.",
+            name=name,
+            captions=sheet.captions,
         )
     if rows := ", ".join(map(str, sheet.odd_totals[:_NAMED])):
         yield Text(
-            es=f"En {name} tomé por totales filas cuyas cifras no son la suma de las demás (fila {rows}).",
-            en=f"In {name}, rows were taken as totals whose figures are not the sum of the others"
-            f" (row {rows}).",
+            "In {name}, rows were taken as totals whose figures are not the sum of the others (row {rows}).",
+            name=name,
+            rows=rows,
         )
     if sheet.hidden_rows:
-        yield Text(
-            es=f"No cuento las filas ocultas de {name}.", en=f"The hidden rows of {name} are left out."
-        )
+        yield Text("The hidden rows of {name} are left out.", name=name)
     if sheet.has_blank_labels:
         column = sheet.columns[0]
         yield Text(
-            es=f"Las filas de {name} con {column} en blanco no se atribuyen al valor de encima.",
-            en=f"The rows of {name} whose {column} is blank are not put under the value above them.",
+            "The rows of {name} whose {column} is blank are not put under the value above them.",
+            name=name,
+            column=column,
         )
     if mixed := ", ".join(sheet.currency_columns):
-        yield Text(
-            es=f"En {name} hay varias monedas en {mixed}.", en=f"{name} has several currencies in {mixed}."
-        )
+        yield Text("{name} has several currencies in {mixed}.", name=name, mixed=mixed)
     if sheet.has_struck_cells:
-        yield Text(es=f"No cuento lo tachado en {name}.", en=f"What is struck out in {name} is left out.")
+        yield Text("What is struck out in {name} is left out.", name=name)
     if sheet.has_uncalculated:
         yield Text(
-            es=f"La hoja de {name} tiene fórmulas guardadas sin su valor, que cuentan como celdas vacías.",
-            en=f"The sheet of {name} has formulas that were saved with no value, which count as empty cells.",
+            "The sheet of {name} has formulas that were saved with no value, which count as empty cells.",
+            name=name,
         )
     if heads := ", ".join(sheet.durations):
-        yield Text(es=f"{heads} va en horas: 1,5 es 1:30.", en=f"{heads} is in hours: 1.5 is 1:30.")
+        yield Text("{heads} is in hours: 1.5 is 1:30.", heads=heads)
 
 
 def _table(sheet: Sheet, table: Table) -> tuple[Table, bytes]:

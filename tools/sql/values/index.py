@@ -169,7 +169,7 @@ def _distinct(db: "Connection", database: Database, table: Table, column: Column
 
     from tools.sql.queries.engines import stream
     from tools.sql.queries.guard import full_name
-    from tools.sql.queries.sessions import allow_ungrouped, take_precautions
+    from tools.sql.queries.sessions import allow_ungrouped, prepare_session
 
     name = exp.column(column.name, quoted=True)
     query = exp.select(name).from_(exp.Table(this=exp.Var(this=full_name(table, database.dialect))))
@@ -193,4 +193,4 @@ def _distinct(db: "Connection", database: Database, table: Table, column: Column
         # One column that the account may not read does not keep the rest from being used.
         database.survey.partly_indexed.append(f"{table.name}.{column.name}")
         db.rollback()
-        take_precautions(db, database, SCAN_SECONDS)
+        prepare_session(db, database, SCAN_SECONDS)

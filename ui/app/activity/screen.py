@@ -25,54 +25,48 @@ EXCERPT, BEFORE_MATCH = 180, 40
 
 def draw() -> None:
     heading(
-        t("Actividad", "Activity"),
-        t(
-            "Lo que has preguntado y enviado, y cómo fue.",
-            "What you have asked and submitted, and how it went.",
-        ),
+        t("Activity"),
+        t("What you have asked and submitted, and how it went."),
     )
     views = {
-        t("Respuestas", "Answers"): _turns,
-        t("Envíos", "Submissions"): submissions.draw,
-        t("Informes", "Reports"): _reports,
+        t("Answers"): _turns,
+        t("Submissions"): submissions.draw,
+        t("Reports"): _reports,
     }
     if legajo().scope.admin:
-        views[t("Evaluaciones", "Evaluations")] = _evaluations
+        views[t("Evaluations")] = _evaluations
     tabs("activity-tab", views)
 
 
 def _turns() -> None:
     threads = legajo().threads
     if not (total := threads.count_turns()):
-        next_step = t(
-            "Pregunta algo en el chat, y verás aquí sus pasos y su coste.",
-            "Ask something in the chat, and its steps and cost will be here.",
-        )
-        empty("history", t("Aún no hay respuestas", "No answers yet"), next_step)
+        next_step = t("Ask something in the chat, and its steps and cost will be here.")
+        empty("history", t("No answers yet"), next_step)
         return
     _figures(total)
     sought = st.text_input(
-        t("Buscar", "Search"),
+        t("Search"),
         key="turns-search",
         type="search",
-        placeholder=t("Palabras de un mensaje o de su respuesta", "Words of a message or of its answer"),
+        placeholder=t("Words of a message or of its answer"),
         label_visibility="collapsed",
         persist_state="session",
     ).strip()
     found = threads.search(sought) if sought else None
     if found == []:
-        next_step = t("Prueba con menos palabras, o con otras.", "Try fewer words, or other ones.")
-        empty("search_off", t("Ninguna respuesta coincide", "No answer matches"), next_step)
+        next_step = t("Try fewer words, or other ones.")
+        empty("search_off", t("No answer matches"), next_step)
         return
     listing, start = st.container(), page_start(f"turns-page {sought}", len(found) if found else total)
     turns = threads.among(found[start : start + PAGE]) if found else threads.activity(PAGE, start)
     columns = [
-        t("Mensaje y respuesta", "Message and answer"),
-        t("Cuándo", "When"),
-        t("Ruta", "Route"),
-        t("Tiempo", "Time"),
+        t("Message and answer"),
+        t("When"),
+        t("Route"),
+        t("Time"),
         "Tokens",
-        t("Valoración", "Feedback"),
+        t("Feedback"),
     ]
     names = agent_names()
     with listing:
@@ -84,24 +78,24 @@ def _figures(total: int) -> None:
     rated = [turn.feedback.helpful for turn in turns if turn.feedback and turn.feedback.helpful is not None]
     seconds = [turn.result.usage.seconds for turn in turns]
     totals = {
-        t("Respuestas", "Answers"): number(total),
-        t("Tiempo mediano", "Median time"): f"{number(statistics.median(seconds), 2)} s" if seconds else "–",
+        t("Answers"): number(total),
+        t("Median time"): f"{number(statistics.median(seconds), 2)} s" if seconds else "–",
         "Tokens": number(sum(turn.result.usage.tokens for turn in turns)),
-        t("Valoradas como útiles", "Rated helpful"): f"{sum(rated)} / {len(rated)}" if rated else "–",
+        t("Rated helpful"): f"{sum(rated)} / {len(rated)}" if rated else "–",
     }
     latest = t(
-        f"El tiempo, los tokens y las valoraciones son de las últimas {TURNS_IN_FIGURES}.",
-        f"Time, tokens and ratings are those of the latest {TURNS_IN_FIGURES}.",
+        "Time, tokens and ratings are those of the latest {turns_in_figures}.",
+        turns_in_figures=TURNS_IN_FIGURES,
     )
     safe.show(figures(totals), total > TURNS_IN_FIGURES and quiet(latest))
 
 
 def _row(turn: PastTurn, names: dict[str, str], terms: Sequence[str]) -> list[h.Node]:
     result = turn.result
-    thread = clicks.button("link", "thread", turn.thread)[t("Abrir la conversación", "Open the thread")]
+    thread = clicks.button("link", "thread", turn.thread)[t("Open the thread")]
     if turn.withheld:
         reason = quiet(answer.why_withheld(), thread)
-        return [reason, moment(turn.at), None, None, None, badge(t("Retirada", "Withheld"))]
+        return [reason, moment(turn.at), None, None, None, badge(t("Withheld"))]
     whole = h.details(".past")[
         h.summary[_excerpt(safe.markdown(result.answer).striptags(), terms)],
         h.div(".answer")[safe.markdown(result.answer, answer.citations(turn))],
@@ -128,41 +122,38 @@ def _excerpt(text: str, terms: Sequence[str]) -> str:
 def _outcome(turn: PastTurn) -> h.Node:
     given = turn.feedback
     return [
-        given and given.helpful is True and badge(t("Útil", "Helpful"), "good"),
-        given and given.helpful is False and badge(t("No útil", "Not helpful"), "bad"),
-        given and (given.correction or given.agent) and badge(t("Corregida", "Corrected"), "warn"),
-        turn.result.abstained and badge(t("Sin respuesta", "Not found")),
-        turn.result.failed and badge(t("Falló", "Failed"), "bad"),
+        given and given.helpful is True and badge(t("Helpful"), "good"),
+        given and given.helpful is False and badge(t("Not helpful", context="short"), "bad"),
+        given and (given.correction or given.agent) and badge(t("Corrected"), "warn"),
+        turn.result.abstained and badge(t("Not found")),
+        turn.result.failed and badge(t("Failed"), "bad"),
     ]
 
 
 def _reports() -> None:
     if not (reports := legajo().reports.list()):
-        next_step = t(
-            "Pide uno en el chat: «Escribe un informe sobre…».",
-            'Ask for one in the chat: "Write a report on…".',
-        )
-        empty("article", t("Aún no hay informes", "No reports yet"), next_step)
+        next_step = t('Ask for one in the chat: "Write a report on…".')
+        empty("article", t("No reports yet"), next_step)
         return
     paged(
         "reports-page",
         reports,
-        [t("Informe", "Report"), t("Fecha", "Date"), t("Secciones", "Sections"), t("Estado", "Status")],
+        [t("Report"), t("Date"), t("Sections"), t("Status")],
         lambda report: [
             clicks.button("link", "report", report.id)[report.title],
             day(report.date),
             f"{report.filled} / {report.sections}",
-            badge(t("Terminado", "Finished"), "good")
+            badge(t("Finished"), "good")
             if report.finished
-            else clicks.button("link", "resume", report.id)[t("Reanudar", "Resume")],
+            else clicks.button("link", "resume", report.id)[t("Resume")],
         ],
     )
 
 
 def _evaluations() -> None:
     if not (records := list_records(legajo().folder)):
-        next_step = t("Sus cifras aparecerán aquí. ", "Their figures will be here. ") + told(EVALUATE)
-        empty("fact_check", t("Aún no hay evaluaciones", "No evaluations yet"), next_step)
+        next_step = t("Their figures will be here. ") + told(EVALUATE)
+        empty("fact_check", t("No evaluations yet"), next_step)
     safe.show(map(_record, records[:30]))
 
 
@@ -175,9 +166,9 @@ def _record(record: RunRecord) -> h.Node:
         ]
         for metric in metrics
     ]
-    kind = t("Rendimiento", "Benchmark") if record.kind == "bench" else t("Evaluación", "Evaluation")
+    kind = t("Benchmark") if record.kind == "bench" else t("Evaluation")
     return [
         h.h4[f"{kind}: {record.suite}"],
-        quiet(moment(record.at), count(record.cases, t("caso|casos", "case|cases"))),
-        table([t("Medida", "Measure"), *record.systems], rows),
+        quiet(moment(record.at), count(record.cases, t("case|cases"))),
+        table([t("Measure"), *record.systems], rows),
     ]

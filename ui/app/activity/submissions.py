@@ -22,11 +22,8 @@ def draw() -> None:
     titles = {name: unavailable_title(name) for name in counts}
     titles |= {form.name: form.title for form in forms.list(language())}
     if not (counts or drafts):
-        next_step = t(
-            "Pide un formulario en el chat. Nada se envía sin tu confirmación.",
-            "Ask for a form in the chat. Nothing is sent until you confirm it.",
-        )
-        empty("outbox", t("Aún no hay envíos", "No submissions yet"), next_step)
+        next_step = t("Ask for a form in the chat. Nothing is sent until you confirm it.")
+        empty("outbox", t("No submissions yet"), next_step)
     if drafts:
         rows = [
             [
@@ -35,19 +32,19 @@ def draw() -> None:
             ]
             for one in drafts
         ]
-        safe.show(table([t("Sin terminar", "Unfinished"), t("Estado", "Status")], rows))
+        safe.show(table([t("Unfinished"), t("Status")], rows))
     if counts:
         _confirmed(counts, titles)
 
 
 def unavailable_title(form: str) -> str:
     """The title for a form that was removed, or moved to where the visitor cannot read it."""
-    return t(f"{form} (ya no disponible)", f"{form} (no longer available)")
+    return t("{form} (no longer available)", form=form)
 
 
 def downloads(form: str) -> None:
     export = partial(legajo().forms.export, form)
-    label = t("Envíos en Excel", "Submissions in Excel")
+    label = t("Submissions in Excel")
     download(label, f"{form}.xlsx", partial(export, "xlsx"), f"{form}-xlsx")
     download("CSV", f"{form}.csv", partial(export, "csv"), f"{form}-csv")
 
@@ -55,11 +52,11 @@ def downloads(form: str) -> None:
 def _confirmed(counts: dict[str, int], titles: dict[str, str]) -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         form = st.selectbox(
-            t("Formulario", "Form"),
+            t("Form"),
             counts,
             0 if len(counts) == 1 else None,
             format_func=titles.__getitem__,
-            placeholder=t("Elige un formulario para descargarlo", "Choose a form to download it"),
+            placeholder=t("Choose a form to download it"),
             label_visibility="collapsed",
             width=340,
         )
@@ -68,12 +65,12 @@ def _confirmed(counts: dict[str, int], titles: dict[str, str]) -> None:
     total = counts[form] if form else sum(counts.values())
     listing, start = st.container(), page_start(f"submissions-page {form}", total)
     columns = [
-        t("Formulario", "Form"),
-        t("Confirmado", "Confirmed"),
-        t("Por", "By"),
-        t("Estado", "Status"),
-        t("Intentos", "Attempts"),
-        t("Recibo", "Receipt"),
+        t("Form"),
+        t("Confirmed"),
+        t("By"),
+        t("Status"),
+        t("Attempts"),
+        t("Receipt"),
     ]
     page = legajo().forms.submissions(form, PAGE, start)
     with listing:

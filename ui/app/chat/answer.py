@@ -28,9 +28,9 @@ TURNS_WITH_CHARTS = 10
 def pressed(action: str) -> str:
     """The label of a card's button, which is also how the thread shows a press on it."""
     return {
-        "approve": t("Confirmar", "Confirm"),
-        "edit": t("Guardar cambios", "Save changes"),
-        "reject": t("Cancelar", "Cancel"),
+        "approve": t("Confirm"),
+        "edit": t("Save changes"),
+        "reject": t("Cancel"),
     }[action]
 
 
@@ -40,10 +40,7 @@ def in_words(message: str) -> str:
 
 
 def why_withheld() -> str:
-    return t(
-        "Este turno no se muestra: usó algo que se ha eliminado o que ya no puedes leer.",
-        "This turn is not shown: it used something that was removed or that you can no longer read.",
-    )
+    return t("This turn is not shown: it used something that was removed or that you can no longer read.")
 
 
 def bubble(message: str, files: list[str] | None = None) -> h.Node:
@@ -74,7 +71,7 @@ def citations(turn: PastTurn) -> safe.Cite:
     def cite(number: int) -> h.Node:
         if not 0 < number <= len(evidence):
             return None
-        label = t(f"Cita {number}", f"Citation {number}")
+        label = t("Citation {number}", number=number)
         named = {"title": evidence[number - 1].title, "aria-label": label}
         return clicks.button("cite", "citation", turn.id, number, **named)[number]
 
@@ -116,13 +113,13 @@ def _stopped_report(turn: PastTurn) -> h.Node:
     report = next((one for one in legajo().reports.list() if one.id == begun), None)
     if report is None or report.finished:
         return None
-    unfinished = t(f"«{report.title}» está a medias. ", f"“{report.title}” is unfinished. ")
-    return notice([unfinished, clicks.button("link", "resume", report.id)[t("Reanudar", "Resume")]], "plain")
+    unfinished = t("“{title}” is unfinished. ", title=report.title)
+    return notice([unfinished, clicks.button("link", "resume", report.id)[t("Resume")]], "plain")
 
 
 def _workings(workings: list[Working]) -> h.Node:
     listed = [h.li[h.span[h.b[working.result], " = ", working.steps]] for working in workings]
-    title = t("Cómo se calculó", "How it was worked out")
+    title = t("How it was worked out")
     return bool(listed) and h.details(".sources")[h.summary[title], h.ul[listed]]
 
 
@@ -140,7 +137,7 @@ def _sources(turn: PastTurn, cite: safe.Cite) -> h.Node:
     return (
         bool(listed)
         and h.details(".sources", open=len(listed) <= SOURCES_UNFOLDED)[
-            h.summary[count(len(listed), t("pasaje citado|pasajes citados", "cited passage|cited passages"))],
+            h.summary[count(len(listed), t("cited passage|cited passages"))],
             h.ul[listed],
         ]
     )
@@ -158,7 +155,7 @@ def _nearest_matches(pieces: list[Evidence]) -> h.Node:
         for piece in pieces
         if not piece.url
     ]
-    title = t("Abrir lo más cercano, que no es evidencia", "Open the nearest matches, which are not evidence")
+    title = t("Open the nearest matches, which are not evidence")
     return bool(listed) and h.details(".sources")[h.summary[title], h.ul[listed]]
 
 
@@ -175,9 +172,9 @@ def _footer(turn: PastTurn, names: dict[str, str], latest: bool) -> h.Node:
             title=label,
             **{"aria-label": label, "aria-pressed": str(helpful is up).lower()},
         )[icon("thumb_up" if up else "thumb_down")]
-        for up, label in ((True, t("Útil", "Helpful")), (False, t("No es útil", "Not helpful")))
+        for up, label in ((True, t("Helpful")), (False, t("Not helpful")))
     ]
-    why = clicks.button("link", "why", turn.id)[t("Por qué esta respuesta", "Why this answer")]
+    why = clicks.button("link", "why", turn.id)[t("Why this answer")]
     steps = h.details(open=latest and not turn.result.pending)[
         h.summary[trace.summary(turn.result, names)], trace.steps(turn.trace, names)
     ]
@@ -185,11 +182,11 @@ def _footer(turn: PastTurn, names: dict[str, str], latest: bool) -> h.Node:
 
 
 def _rows(part: SqlPart, key: str, recent: bool) -> None:
-    if part.chart and (recent or st.toggle(t("Ver el gráfico", "Show the chart"), key=f"unfold-{key}")):
+    if part.chart and (recent or st.toggle(t("Show the chart"), key=f"unfold-{key}")):
         pictures.rows_chart(part, part.chart, f"chart-{key}")
     if len(part.rows) > ROWS_IN_ANSWER:
-        rows = count(len(part.rows), t("fila|filas", "row|rows"))
-        label = t(f"Ver {rows}", f"See {rows}")
+        rows = count(len(part.rows), t("row|rows"))
+        label = t("See {rows}", rows=rows)
         if (every := st.expander(label, key=f"rows-{key}", on_change="rerun", type="compact")).open:
             # Numbered, since a query may give two columns one name.
             cells = {f"c{at}": [row[at] for row in part.rows] for at in range(len(part.columns))}
@@ -203,7 +200,7 @@ def _downloads(turn: PastTurn, rows: SqlPart | None) -> None:
     ):
         reports.actions(report.id, turn.id)
         if not report.finished:
-            safe.show(clicks.button("link", "resume", report.id)[t("Reanudar", "Resume")])
+            safe.show(clicks.button("link", "resume", report.id)[t("Resume")])
     else:
         for at, file in enumerate(turn.result.downloads):
             download(safe.label(file.name), file.name, partial(str, file.text), f"{turn.id}-{at}")
@@ -215,7 +212,7 @@ def _query_actions(rows: SqlPart, key: str) -> None:
     databases, name = legajo().databases, database_name(rows.database)
     download("Excel", f"{name}.xlsx", partial(databases.export, rows, "xlsx"), f"{key}-xlsx")
     download("CSV", f"{name}.csv", partial(databases.export, rows, "csv"), f"{key}-csv")
-    label = t("Guardar esta consulta", "Save this query")
+    label = t("Save this query")
     # Each save changes the popover's key, which closes it.
     saved = st.session_state.setdefault("queries_saved", 0)
     save = st.popover(
@@ -223,11 +220,9 @@ def _query_actions(rows: SqlPart, key: str) -> None:
     )
     if save.open:
         with save, st.form(f"{key}-query", border=False):
-            question = st.text_input(
-                t("La pregunta que responde", "The question it answers"), rows.question or ""
-            )
-            if st.form_submit_button(t("Guardar", "Save"), type="primary"):
+            question = st.text_input(t("The question it answers"), rows.question or "")
+            if st.form_submit_button(t("Save"), type="primary"):
                 with explained():
                     databases.approve(rows, question)
                     st.session_state.queries_saved += 1
-                    done(t("Consulta guardada.", "Query saved."))
+                    done(t("Query saved."))

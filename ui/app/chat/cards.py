@@ -54,7 +54,7 @@ def _button(card: Card, action: Action, label: str, key: str, **look: Any) -> No
 
 def _offer(card: Card) -> None:
     with st.container(horizontal=True):
-        _button(card, "approve", t("Sí", "Yes"), card.pending.id, type="primary", size="small")
+        _button(card, "approve", t("Yes"), card.pending.id, type="primary", size="small")
         _button(card, "reject", "No", card.pending.id, size="small")
 
 
@@ -64,10 +64,12 @@ def _searches(pending: Pending) -> None:
     card = Card(pending, queries, {at: (f"{key}-query-{at}", query) for at, query in queries.items()})
     with _box(card):
         for at, (own_key, query) in card.widgets.items():
-            st.text_input(t(f"Búsqueda {at}", f"Search {at}"), query, key=own_key, persist_state="session")
+            st.text_input(
+                t("Search {at}", context="noun", at=at), query, key=own_key, persist_state="session"
+            )
         with st.container(horizontal=True):
-            _button(card, "approve", t("Enviar la búsqueda", "Send the search"), key, type="primary")
-            _button(card, "reject", t("No enviar", "Do not send"), key)
+            _button(card, "approve", t("Send the search"), key, type="primary")
+            _button(card, "reject", t("Do not send"), key)
 
 
 def _form(pending: Pending) -> None:
@@ -114,11 +116,11 @@ def _input(field: CardField, key: str, value: Any) -> None:
     }
     choices = {choice.value: choice.label for choice in field.choices}
     if field.kind == "boolean":
-        choices = {True: t("Sí", "Yes"), False: "No"}
+        choices = {True: t("Yes"), False: "No"}
     if choices or field.many:
         held = value if field.many else [] if value is None else [value]
         choices |= {one: str(one) for one in held if one not in choices}
-        common |= {"placeholder": t("Elige", "Choose"), "format_func": lambda one: choices.get(one, str(one))}
+        common |= {"placeholder": t("Choose"), "format_func": lambda one: choices.get(one, str(one))}
         if field.many:
             st.multiselect(label, choices, held, accept_new_options=not field.choices, **common)
         else:

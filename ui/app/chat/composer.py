@@ -30,7 +30,7 @@ def draw() -> None:
             _dictate()
         choices = st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="choices")
         typed = st.chat_input(
-            t("Pregunta, pide un informe o rellena un formulario", "Ask, request a report or fill in a form"),
+            t("Ask, request a report or fill in a form"),
             key=BOX,
             accept_file="multiple",
             file_type=sorted(SUFFIXES),
@@ -43,7 +43,7 @@ def draw() -> None:
         if typed.audio:
             state.files, state.recording = files, (typed.text, typed.audio.getvalue())
             st.rerun()
-        if message := typed.text.strip() or (files and t("Resume este documento", "Summarise this document")):
+        if message := typed.text.strip() or (files and t("Summarise this document")):
             _send(str(message), files)
     with choices:
         _choices()
@@ -78,22 +78,22 @@ def _send(message: str, files: Sequence[tuple[str, bytes]] = ()) -> None:
 def _dictate() -> None:
     """Transcribe the recording into the box. It is not sent: a misheard "yes" must approve nothing."""
     typed, recording = st.session_state.recording
-    with explained(), st.spinner(t("Transcribiendo…", "Transcribing…")):
+    with explained(), st.spinner(t("Transcribing…")):
         st.session_state[BOX] = typed
         st.session_state[BOX] = f"{typed} {legajo().sources.transcribe(recording)}".strip()
     del st.session_state.recording
 
 
 def _choices() -> None:
-    agents = {AUTOMATIC: t("Agente automático", "Automatic agent")} | legajo().chat.agents(language())
+    agents = {AUTOMATIC: t("Automatic agent")} | legajo().chat.agents(language())
     quiet: dict[str, Any] = {"label_visibility": "collapsed", "width": 190, "filter_mode": None, **KEPT}
     name = agents.__getitem__
-    if st.selectbox(t("Agente", "Agent"), agents, format_func=name, key=_key("agent"), **quiet) == "web":
+    if st.selectbox(t("Agent"), agents, format_func=name, key=_key("agent"), **quiet) == "web":
         outlines = [outline.name for outline in legajo().reports.outlines(language())]
-        brief = t("Sin esquema", "No outline")
-        st.selectbox(t("Esquema", "Outline"), outlines, None, placeholder=brief, key=_key("outline"), **quiet)
+        brief = t("No outline")
+        st.selectbox(t("Outline"), outlines, None, placeholder=brief, key=_key("outline"), **quiet)
     chosen = _chosen_filters()
-    label = t("Filtros", "Filters") + (f" ({len(chosen)})" if chosen else "")
+    label = t("Filters") + (f" ({len(chosen)})" if chosen else "")
     kind: Any = "primary" if chosen else "secondary"
     popover = st.popover(label, icon=":material/filter_list:", key="filters", type=kind, on_change="rerun")
     # Its size is fixed, or it would open downwards while it is still empty.
@@ -110,17 +110,17 @@ def _filters() -> None:
     titles = {source.id: source.title for source in legajo().sources.latest(MOST_CHOICES)}
     limit_to_collections(_key("collections"))
     st.multiselect(
-        t("Fuentes", "Sources"),
+        t("Sources"),
         titles,
         format_func=titles.__getitem__,
-        placeholder=t("Todas", "All"),
+        placeholder=t("All"),
         key=_key("sources"),
         **KEPT,
     )
-    st.text_input(t("El título contiene", "Title contains"), key=_key("title"), **KEPT)
-    st.text_input(t("Persona", "Person"), key=_key("person"), **KEPT)
-    st.number_input(t("Año", "Year"), 1000, 9998, None, key=_key("year"), **KEPT)
-    st.button(t("Quitar los filtros", "Clear the filters"), on_click=clear_filters, type="tertiary")
+    st.text_input(t("Title contains"), key=_key("title"), **KEPT)
+    st.text_input(t("Person"), key=_key("person"), **KEPT)
+    st.number_input(t("Year"), 1000, 9998, None, key=_key("year"), **KEPT)
+    st.button(t("Clear the filters"), on_click=clear_filters, type="tertiary")
 
 
 def _key(name: str) -> str:

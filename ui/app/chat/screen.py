@@ -50,7 +50,7 @@ def draw() -> None:
     if described and (turns or unanswered):
         _heading(described)
     if hidden:
-        earlier = t("Ver mensajes anteriores", "Show earlier messages")
+        earlier = t("Show earlier messages")
         safe.show(clicks.button("link", "earlier-turns")[f"{earlier} ({number(hidden)})"])
     _history(turns)
     for job in (job for job, running in jobs if not running):
@@ -77,10 +77,10 @@ def draw() -> None:
 def title_of(thread: Thread) -> str:
     """A thread's title, with a stand-in if its first message is not stored yet or is withheld."""
     if thread.withheld:
-        withheld = t("Primer mensaje retirado", "First message withheld")
+        withheld = t("First message withheld")
         return f"{withheld} · {moment(thread.updated)}"
     begun = (job.state.message for job in turn_jobs.of_thread(thread.id))
-    return thread.title if thread.title != "…" else next(begun, "") or t("Sin título", "Untitled")
+    return thread.title if thread.title != "…" else next(begun, "") or t("Untitled")
 
 
 def _heading(thread: Thread) -> None:
@@ -91,21 +91,19 @@ def _heading(thread: Thread) -> None:
                 quiet(title_of(thread), thread.collection and collection_name(thread.collection))
             ]
         )
-        with st.popover(t("Opciones", "Options"), type="tertiary", size="small"), explained():
+        with st.popover(t("Options"), type="tertiary", size="small"), explained():
             with st.form(f"name-{thread.id}-{thread.title}", border=False):
-                name = st.text_input(t("Nombre", "Name"), "" if thread.withheld else thread.title)
-                if st.form_submit_button(t("Cambiar el nombre", "Rename")):
+                name = st.text_input(t("Name"), "" if thread.withheld else thread.title)
+                if st.form_submit_button(t("Rename")):
                     threads.rename(thread.id, name)
                     done()
-            download(
-                t("Descargar", "Download"), "legajo.md", partial(threads.export, thread.id), "transcript"
-            )
-            gone = t("La conversación se borra para siempre.", "The thread is deleted for good.")
-            if confirmed(t("Borrar", "Delete"), gone, thread.id):
+            download(t("Download"), "legajo.md", partial(threads.export, thread.id), "transcript")
+            gone = t("The thread is deleted for good.")
+            if confirmed(t("Delete"), gone, thread.id):
                 threads.delete(thread.id)
                 turn_jobs.of_thread(thread.id).clear()
                 st.query_params.clear()
-                done(t("Conversación borrada.", "Thread deleted."))
+                done(t("Thread deleted."))
 
 
 def _unanswered(message: str) -> None:
@@ -113,11 +111,8 @@ def _unanswered(message: str) -> None:
 
     A button's press gets no link: its card is still below.
     """
-    stopped = t(
-        "Legajo se detuvo antes de responder a este mensaje.",
-        "Legajo was stopped before it answered this message.",
-    )
-    again = clicks.button("link", "say", message)[t("Enviarlo de nuevo", "Send it again")]
+    stopped = t("Legajo was stopped before it answered this message.")
+    again = clicks.button("link", "say", message)[t("Send it again")]
     safe.show(answer.bubble(message), notice([stopped, " ", message not in BUTTONS.values() and again]))
 
 
@@ -157,20 +152,18 @@ def _live(thread: str, expected: int) -> None:
         st.rerun()
     if described:
         safe.show(answer.bubble(described.unanswered or ""))
-        elsewhere = t("Se está respondiendo en otro canal", "Being answered in another channel")
+        elsewhere = t("Being answered in another channel")
         _working(elsewhere, partial(legajo().chat.stop, thread), "stop")
     for state in running:
         events = [*state.events]
         reading = state.files and not events
-        doing = t("Leyendo los archivos", "Reading the files") if reading else t("Trabajando", "Working")
+        doing = t("Reading the files") if reading else t("Working")
         safe.show(answer.bubble(state.message, state.files))
         _working(
             f"{doing} · {number(time.monotonic() - state.began, 1)} s", state.stop.set, f"stop-{state.began}"
         )
         draft = trace.draft(events)
-        unchecked = t(
-            "Borrador: sus citas aún no se han comprobado.", "A draft: its citations are not checked yet."
-        )
+        unchecked = t("A draft: its citations are not checked yet.")
         safe.show(
             trace.sections(events),
             trace.steps([event for event in events if event.kind == "step"][-LIVE_STEPS:], agent_names()),
@@ -182,7 +175,7 @@ def _working(doing: str, stop: Callable[[], object], key: str) -> None:
     """The progress line and Stop button. They go above the growing steps, so that the button stays put."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         safe.show(h.div(".working")[doing])
-        if st.button(t("Detener", "Stop"), icon=":material/stop_circle:", size="small", key=key):
+        if st.button(t("Stop"), icon=":material/stop_circle:", size="small", key=key):
             stop()
 
 
@@ -191,24 +184,19 @@ def _welcome() -> None:
     card_state.remember(None)
     sources = legajo().sources.latest(2)
     purpose = t(
-        "Respondo con citas de tus documentos y conversaciones, consulto tus bases de datos, investigo en la"
-        " web y relleno formularios. Si no lo sé, lo digo.",
         "I answer from your documents and conversations, with citations. I query your databases, research"
-        " the web and fill in forms. When I don't know, I say so.",
+        " the web and fill in forms. When I don't know, I say so."
     )
-    begin = t(
-        "Aún no hay nada que consultar. Añade archivos en Fuentes, o adjunta uno a tu mensaje.",
-        "There is nothing to ask about yet. Add files in Sources, or attach one to your message.",
-    )
+    begin = t("There is nothing to ask about yet. Add files in Sources, or attach one to your message.")
     way_there = (
-        clicks.button("link", "setup")[t("Elegir un modelo", "Choose a model")]
+        clicks.button("link", "setup")[t("Choose a model")]
         if legajo().scope.admin
-        else t("Un administrador puede elegirlo.", "An administrator can choose one.")
+        else t("An administrator can choose one.")
     )
     examples = _examples([source.title for source in sources])
     safe.show(
         h.div(".welcome")[
-            h.header[h.h1[t("¿Qué necesitas saber?", "What do you need to know?")], h.p[purpose]],
+            h.header[h.h1[t("What do you need to know?")], h.p[purpose]],
             not sources and notice(begin, "plain"),
             h.div(".examples")[[clicks.button("", "say", example)[example] for example in examples]],
             not legajo().configuration.model_name()
@@ -219,11 +207,11 @@ def _welcome() -> None:
 
 def _examples(titles: list[str]) -> list[str]:
     if is_demo(legajo()):
-        by_severity = t("¿Cuántos hallazgos hay por gravedad?", "How many findings are there by severity?")
-        return [*EXAMPLES[language()], by_severity, t("Quiero pedir vacaciones", "I'd like to request leave")]
+        by_severity = t("How many findings are there by severity?")
+        return [*EXAMPLES[language()], by_severity, t("I'd like to request leave")]
     return [
-        *(t(f"Resume «{title}»", f'Summarise "{title}"') for title in titles),
+        *(t('Summarise "{title}"', title=title) for title in titles),
         *(query.template.question for query in legajo().databases.queries()[:2]),
-        t("¿Qué puedes hacer?", "What can you do?"),
-        t("¿Qué tipos de archivo puedo añadir?", "Which kinds of file can I add?"),
+        t("What can you do?"),
+        t("Which kinds of file can I add?"),
     ]

@@ -35,8 +35,8 @@ def summary(result: Result, names: dict[str, str]) -> str:
         " + ".join(names.get(agent, agent) for agent in result.route),
         result.window and spell_window(result.window, language()),
         f"{number(usage.seconds, 2)} s",
-        usage.model_calls and count(usage.model_calls, t("llamada|llamadas", "model call|model calls")),
-        usage.tokens and count(usage.tokens, t("token|tokens", "token|tokens")),
+        usage.model_calls and count(usage.model_calls, t("model call|model calls")),
+        usage.tokens and count(usage.tokens, t("token|tokens")),
     ]
     return " · ".join(str(part) for part in parts if part)
 

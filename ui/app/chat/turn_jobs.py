@@ -74,7 +74,7 @@ def press(label: str, decision: Decision) -> None:
 
 def resume(report_id: str, thread: str | None) -> str:
     """Takes up an unfinished report, by default in a new thread. Returns the thread."""
-    thread, state = thread or str(uuid.uuid4()), RunningTurn(t("Reanuda el informe", "Resume the report"), [])
+    thread, state = thread or str(uuid.uuid4()), RunningTurn(t("Resume the report"), [])
     _start(thread, state, partial(legajo().reports.resume, report_id, thread, state.note, state.stop))
     return thread
 

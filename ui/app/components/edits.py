@@ -84,13 +84,13 @@ class Edits:
 
     def submitted(self, label: str = "") -> bool:
         """Draw the Save button, and return whether it was pressed. End its row with `reminder`."""
-        return st.button(label or t("Guardar", "Save"), type="primary", key=f"save-{self.name}")
+        return st.button(label or t("Save"), type="primary", key=f"save-{self.name}")
 
     def reminder(self) -> None:
         """Draw Discard and "Not saved yet" if there are edits, so that kept text does not look saved."""
         if self.changes():
-            st.button(t("Descartar", "Discard"), f"discard-{self.name}", on_click=self.clear, type="tertiary")
-            safe.show(badge(t("Sin guardar", "Not saved yet"), "warn"))
+            st.button(t("Discard"), f"discard-{self.name}", on_click=self.clear, type="tertiary")
+            safe.show(badge(t("Not saved yet"), "warn"))
 
     def saved(self, label: str = "") -> bool:
         """Draw the Save button and the reminder in a row, and return whether Save was pressed."""

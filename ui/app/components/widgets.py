@@ -43,7 +43,7 @@ def page_start(key: str, total: int, size: int = PAGE) -> int:
     with st.container(horizontal=True, vertical_alignment="center"):
         start = (st.pagination(math.ceil(total / size), key=key, width=340) - 1) * size
         span = f"{number(start + 1)}–{number(min(start + size, total))}"
-        safe.show(quiet(t(f"{span} de {number(total)}", f"{span} of {number(total)}")))
+        safe.show(quiet(t("{span} of {total}", span=span, total=number(total))))
     return start
 
 
@@ -57,7 +57,7 @@ def confirmed(action: str, consequence: str, key: str) -> bool:
     """Draw a button for what cannot be undone. Returns whether a second press confirmed it."""
     with st.popover(action, icon=":material/delete:", key=f"ask-{key}", size="small"):
         st.text(consequence)
-        return st.button(t("Sí, continuar", "Yes, go ahead"), type="primary", key=f"sure-{key}")
+        return st.button(t("Yes, go ahead"), type="primary", key=f"sure-{key}")
 
 
 def download(label: str, name: str, data: Callable[[], bytes | str], key: str) -> None:
@@ -67,10 +67,7 @@ def download(label: str, name: str, data: Callable[[], bytes | str], key: str) -
     def make() -> bytes | str:
         # `data` may hold what was read when the button was drawn, so check that no access was lost since.
         if not visitor.scope.readable >= could_read:
-            raise NotAllowed(
-                es="Tu acceso ha cambiado desde que se cargó esta página. Recárgala.",
-                en="Your access has changed since this page was drawn. Load it again.",
-            )
+            raise NotAllowed("Your access has changed since this page was drawn. Load it again.")
         return data()
 
     st.download_button(
@@ -98,7 +95,7 @@ def choose_collection(key: str, choices: Sequence[str] | None = None, current: s
     choices = choices or editable_collections()
     return (
         st.selectbox(
-            t("Colección", "Collection"),
+            t("Collection"),
             choices,
             choices.index(current) if current in choices else 0,
             format_func=collection_name,
@@ -112,10 +109,10 @@ def choose_collection(key: str, choices: Sequence[str] | None = None, current: s
 def limit_to_collections(key: str) -> list[str]:
     """Draw a filter by collections. The choice lasts while other screens are open."""
     return st.multiselect(
-        t("Colecciones", "Collections"),
+        t("Collections"),
         sorted(legajo().scope.readable),
         format_func=collection_name,
-        placeholder=t("Todas", "All"),
+        placeholder=t("All"),
         key=key,
         persist_state="session",
     )
@@ -126,7 +123,7 @@ def language_switch() -> None:
         st.session_state.language = st.session_state.language_chosen = st.session_state["language-switch"]
 
     st.segmented_control(
-        t("Idioma", "Language"),
+        t("Language"),
         LANGUAGES,
         default=language(),
         required=True,

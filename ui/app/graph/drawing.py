@@ -45,19 +45,18 @@ class Drawing:
         contents = self._many(picture.total)
         return h.figure(
             class_=["graph", "by-lane" if picture.lanes else "by-row", {"narrow": columns.narrow}],
-            aria_label=t(f"Grafo de {contents}", f"Graph of {contents}"),
+            aria_label=t("Graph of {contents}", contents=contents),
         )[self._trail(), self._legend(), self._axis(), plot, self._pages(), self._caption()]
 
     def _trail(self) -> h.Element:
         steps: list[tuple[Path, str]] = [(part.path, _name(part)) for part in self._picture.trail]
-        *outer, (_, here) = steps if self._view == "around" else [((), t("Todo", "Everything")), *steps]
+        *outer, (_, here) = steps if self._view == "around" else [((), t("Everything")), *steps]
         centred = any(node.central for node in self._picture.nodes)
         return h.nav(".trail")[
             [(self._go("link", path)[name], icon("chevron_right")) for path, name in outer],
             h.strong[here],
             not centred and h.span(".quiet")[self._many(self._picture.total)],
-            bool(self._picture.lanes)
-            and self._go("link listed", (*self._path, "list:"))[t("Ver en lista", "See as a list")],
+            bool(self._picture.lanes) and self._go("link listed", (*self._path, "list:"))[t("See as a list")],
         ]
 
     def _legend(self) -> h.Element:
@@ -137,7 +136,7 @@ class Drawing:
             for end in (link.source, link.target):
                 kinds[end].add(link.kind)
         mixed = len({node.collection for node in self._picture.nodes}) > 1
-        follow = t("Ver con qué enlaza", "See what it is linked with")
+        follow = t("See what it is linked with")
         for at, node in enumerate(self._picture.nodes):
             title = " ".join(node.text.split()) or node.label
             named = [kind_name(kind) for kind in self._picture.kinds if kind in kinds[node.id]]
@@ -196,13 +195,13 @@ class Drawing:
     def _pages(self) -> h.Node:
         page, pages = self._picture.page, self._picture.pages
         current, total = number(page + 1), number(pages)
-        where = t(f"Página {current} de {total}", f"Page {current} of {total}")
+        where = t("Page {current} of {total}", current=current, total=total)
         return (
             pages > 1
             and h.nav(".pages")[
-                page > 0 and self._go("link", self._path, page - 1)[t("Anterior", "Previous")],
+                page > 0 and self._go("link", self._path, page - 1)[t("Previous")],
                 h.span(".quiet")[where],
-                page + 1 < pages and self._go("link", self._path, page + 1)[t("Siguiente", "Next")],
+                page + 1 < pages and self._go("link", self._path, page + 1)[t("Next")],
             ]
         )
 
@@ -210,39 +209,23 @@ class Drawing:
         picture = self._picture
         sentences = [
             picture.lanes
-            and t(
-                "Pulsa un nombre o un círculo con número para ver qué contiene, y un punto para leerlo.",
-                "Press a name or a numbered circle to see what it holds, and a dot to read it.",
-            ),
+            and t("Press a name or a numbered circle to see what it holds, and a dot to read it."),
             any(lane.kind == "subject" for lane in picture.lanes)
-            and t(
-                "Cada fila reúne fuentes que comparten palabras poco comunes.",
-                "Each row gathers sources that share uncommon words.",
-            ),
+            and t("Each row gathers sources that share uncommon words."),
             any(link.count > 1 for link in self._links)
-            and t(
-                "Cuanto más gruesa una línea, más enlaces entre sus fragmentos.",
-                "The thicker a line, the more links between their fragments.",
-            ),
+            and t("The thicker a line, the more links between their fragments."),
             self._spare
-            and t(
-                "Donde hay muchos solo se dibujan algunos: señala un punto para ver todos los suyos.",
-                "Where there are many, only some are drawn: point at a dot to see all of its own.",
-            ),
-            picture.breaks
-            and t("Una franja sombreada acorta un periodo vacío.", "A shaded band shortens an empty period."),
+            and t("Where there are many, only some are drawn: point at a dot to see all of its own."),
+            picture.breaks and t("A shaded band shortens an empty period."),
             not picture.all_links
-            and t(
-                "Hay demasiado para seguir todos los enlaces: abre una parte, o acota las fechas.",
-                "There is too much to follow every link: open a part, or narrow the dates.",
-            ),
+            and t("There is too much to follow every link: open a part, or narrow the dates."),
         ]
         return h.figcaption(".quiet")[" ".join(one for one in sentences if isinstance(one, str))]
 
     def _about_link(self, link: Link) -> str:
         ends = (self._nodes[end] for end in (link.source, link.target))
         names = [f"{node.label or self._many(node.count)} · {_days(node)}" for node in ends]
-        many = count(link.count, t("enlace|enlaces", "link|links"))
+        many = count(link.count, t("link|links"))
         return "\n".join([f"{kind_name(link.kind)} · {many}", *names])
 
     def _go(self, classes: str, path: Path, page: int = 0, /, **attributes: str) -> h.Element:
@@ -251,8 +234,8 @@ class Drawing:
 
     def _many(self, many: int) -> str:
         if self._view == "sources":
-            return count(many, t("fuente|fuentes", "source|sources"))
-        return count(many, t("fragmento|fragmentos", "fragment|fragments"))
+            return count(many, t("source|sources"))
+        return count(many, t("fragment|fragments"))
 
     def _x(self, place: float | None) -> str:
         return self._share(self._columns.x(place))
@@ -268,11 +251,11 @@ def _name(part: GraphPart) -> str:
     if part.kind == "days":
         return _period(part.first, part.last)
     if part.kind == "list":
-        return t("Lista", "List")
+        return t("List")
     if part.kind == "around":
-        return t(f"Enlaces de {part.label}", f"Links of {part.label}")
+        return t("Links of {label}", label=part.label)
     if part.kind == "subject":
-        return part.label[:1].upper() + part.label[1:] or t("Otras fuentes", "Other sources")
+        return part.label[:1].upper() + part.label[1:] or t("Other sources")
     return part.label
 
 

@@ -80,7 +80,7 @@ def rows_chart(part: SqlPart, chart: Chart, key: str) -> None:
     labels = [safe.in_chart("—" if value is None else str(value)) for value in column(chart.x)]
     save = {
         "saveAsImage": {
-            "title": t("Descargar el gráfico", "Download the chart"),
+            "title": t("Download the chart"),
             "name": database_name(part.database),
         }
     }

@@ -24,26 +24,23 @@ from ui.app.wording import day, name_of, number
 
 
 def draw() -> None:
-    purpose = t(
-        "Cuándo hubo actividad en cada asunto, y qué enlaza con qué.",
-        "When each matter was active, and what links to what.",
-    )
-    heading(t("Grafo", "Graph"), purpose)
+    purpose = t("When each matter was active, and what links to what.")
+    heading(t("Graph"), purpose)
     views = {
-        t("Por fuente", "By source"): _by_source,
-        t("Todos los fragmentos", "All fragments"): _fragments,
-        t("Una fuente", "One source"): _one_source,
-        t("Estadísticas", "Statistics"): _statistics,
+        t("By source"): _by_source,
+        t("All fragments"): _fragments,
+        t("One source"): _one_source,
+        t("Statistics"): _statistics,
     }
     if legajo().scope.admin:
-        views[t("Parámetros", "Parameters")] = _parameters
+        views[t("Parameters")] = _parameters
     tabs("graph-tab", views)
 
 
 def _limits() -> tuple[Window | None, Filters]:
     with st.container(horizontal=True, key="graph-limits"):
-        first = date_input(t("Desde", "From"), None, key="graph-from", persist_state="session")
-        last = date_input(t("Hasta", "To"), None, key="graph-to", persist_state="session")
+        first = date_input(t("From"), None, key="graph-from", persist_state="session")
+        last = date_input(t("To"), None, key="graph-to", persist_state="session")
         collections = limit_to_collections("graph-collections")
     end = last + dt.timedelta(1) if last and last < dt.date.max else None
     return Window(start=first, end=end) if first or end else None, Filters(collections=collections)
@@ -60,15 +57,13 @@ def _fragments() -> None:
 def _one_source() -> None:
     window, filters = _limits()
     left, right = st.columns([1, 3])
-    title = left.text_input(t("El título contiene", "Title contains"))
+    title = left.text_input(t("Title contains"))
     titles = {
         source.id: f"{source.title} · {day(source.date, source.precision)}"
         for source in legajo().sources.latest(MOST_CHOICES, title.strip(), filters.collections)
     }
-    nothing = t("Ninguna coincide", "None matches")
-    chosen = right.selectbox(
-        t("Fuente", "Source"), titles, format_func=titles.__getitem__, placeholder=nothing
-    )
+    nothing = t("None matches")
+    chosen = right.selectbox(t("Source"), titles, format_func=titles.__getitem__, placeholder=nothing)
 
     def around(path: Path, page: int, across: int) -> Picture:
         page = page if path == (f"around:{chosen}",) else 0
@@ -102,11 +97,8 @@ def _show(view: str, find: Callable[[Path, int, int], Picture]) -> None:
 
 
 def _nothing() -> None:
-    next_step = t(
-        "Añade fuentes, o amplía las fechas y las colecciones.",
-        "Add sources, or widen the dates and the collections.",
-    )
-    empty("hub", t("No hay nada que dibujar", "Nothing to draw"), next_step)
+    next_step = t("Add sources, or widen the dates and the collections.")
+    empty("hub", t("Nothing to draw"), next_step)
 
 
 def _statistics() -> None:
@@ -116,15 +108,15 @@ def _statistics() -> None:
         return
     measured = number(found.measured)
     sample = found.measured < found.nodes and t(
-        f"Los enlaces y lo que sigue se miden en los {measured} fragmentos más recientes.",
-        f"Links, and all that follows, are measured on the {measured} most recent fragments.",
+        "Links, and all that follows, are measured on the {measured} most recent fragments.",
+        measured=measured,
     )
     totals = {
-        t("Fuentes", "Sources"): number(found.sources),
-        t("Fragmentos", "Fragments"): number(found.nodes),
-        t("Enlaces", "Links"): number(found.edges),
-        t("Densidad", "Density"): number(found.density, 4),
-        t("Componentes", "Components"): number(found.components),
+        t("Sources"): number(found.sources),
+        t("Fragments"): number(found.nodes),
+        t("Links"): number(found.edges),
+        t("Density"): number(found.density, 4),
+        t("Components"): number(found.components),
     }
     safe.show(figures(totals), quiet(sample))
     left, right = st.columns([1, 2], gap="large")
@@ -137,13 +129,13 @@ def _statistics() -> None:
     ]
     with left:
         kinds = {pictures.kind_name(kind): many for kind, many in found.kinds.items()}
-        safe.show(_bars(t("Tipo de enlace", "Kind of link"), kinds))
+        safe.show(_bars(t("Kind of link"), kinds))
         types = {name_of(kind): many for kind, many in found.types.items()}
-        safe.show(_bars(t("Tipo de fragmento", "Type of fragment"), types))
+        safe.show(_bars(t("Type of fragment"), types))
     with right:
         safe.show(
             table(
-                [t("Los fragmentos más centrales", "The most central fragments"), t("Peso", "Weight")],
+                [t("The most central fragments"), t("Weight")],
                 central,
             )
         )
@@ -160,13 +152,13 @@ def _bars(title: str, counts: dict[str, int]) -> h.Node:
 def _parameters() -> None:
     # The form comes first, as counting the links of a large workspace takes a while.
     above = st.container()
-    sections.edit(GraphSettings, t("Guardar y enlazar de nuevo", "Save and relink"))
+    sections.edit(GraphSettings, t("Save and relink"))
     found = legajo().context_graph.statistics(None, Filters())
     now = t(
-        f"Con estos valores hay {number(found.edges)} enlaces entre {number(found.measured)} fragmentos."
-        " Al guardar se enlazan de nuevo al momento, sin volver a indexar.",
-        f"With these values there are {number(found.edges)} links among {number(found.measured)} fragments."
-        " Saving relinks them at once, and indexes nothing again.",
+        "With these values there are {edges} links among {measured} fragments. Saving relinks them at once,"
+        " and indexes nothing again.",
+        edges=number(found.edges),
+        measured=number(found.measured),
     )
     with above:
         safe.show(quiet(now))

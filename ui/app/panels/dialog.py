@@ -11,12 +11,12 @@ from ui.app.sources import details, versions
 from ui.app.visit import explained, told
 
 PANELS: dict[str, tuple[Text, Callable[..., None]]] = {
-    "citation": (Text(es="Pasaje citado", en="Cited passage"), passages.citation),
-    "fragment": (Text(es="Fragmento", en="Fragment"), passages.fragment),
-    "source": (Text(es="Fuente", en="Source"), details.draw),
-    "version": (Text(es="Versión", en="Version"), versions.draw_version),
-    "why": (Text(es="Por qué esta respuesta", en="Why this answer"), why.draw),
-    "report": (Text(es="Informe", en="Report"), reports.draw),
+    "citation": (Text("Cited passage"), passages.citation),
+    "fragment": (Text("Fragment"), passages.fragment),
+    "source": (Text("Source"), details.draw),
+    "version": (Text("Version"), versions.draw_version),
+    "why": (Text("Why this answer"), why.draw),
+    "report": (Text("Report"), reports.draw),
 }
 
 

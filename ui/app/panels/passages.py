@@ -25,9 +25,7 @@ SHARE_STILL_THERE = 0.7
 def citation(turn: str, number: str) -> None:
     evidence = legajo().threads.turn(turn).result.evidence[int(number) - 1 :]
     if not evidence:
-        raise NotFound(
-            es="Su fuente se ha eliminado. Pregunta de nuevo.", en="Its source is gone. Ask again."
-        )
+        raise NotFound("Its source is gone. Ask again.")
     (_rows if evidence[0].query else _show)(evidence[0])
 
 
@@ -61,10 +59,8 @@ def _rows(piece: Evidence) -> None:
 
 def _show(piece: Evidence) -> None:
     stored = piece.collection in legajo().scope.readable and not (piece.url and piece.collection == WEB)
-    whole = stored and clicks.button("link", "source", piece.source)[t("Ver la fuente", "See the source")]
-    older = t(
-        "Procede de una versión anterior de esta fuente.", "It is from an earlier version of this source."
-    )
+    whole = stored and clicks.button("link", "source", piece.source)[t("See the source")]
+    older = t("It is from an earlier version of this source.")
     safe.show(
         h.h3[piece.title, " ", standing_badge(piece)],
         quiet(whereabouts(piece), piece.url and safe.link(piece.url), whole),
@@ -73,7 +69,7 @@ def _show(piece: Evidence) -> None:
     )
     if stored and piece.page and (piece.file or "").lower().endswith(".pdf"):
         with explained(), st.container(key="pdf-page"):
-            page = t(f"Página {piece.page}", f"Page {piece.page}")
+            page = t("Page {page}", page=piece.page)
             st.image(legajo().sources.page_image(piece), page, width="stretch", alt=page)
 
 

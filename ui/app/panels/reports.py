@@ -19,11 +19,11 @@ def draw(report_id: str) -> None:
     result = legajo().reports.get(report_id)
     with st.container(horizontal=True, vertical_alignment="center"):
         actions(report_id, "panel")
-        gone = t("El informe se borra para siempre.", "The report is deleted for good.")
-        if confirmed(t("Borrar", "Delete"), gone, report_id):
+        gone = t("The report is deleted for good.")
+        if confirmed(t("Delete"), gone, report_id):
             legajo().reports.delete(report_id)
             st.session_state.panel = None
-            done(t("Informe borrado.", "Report deleted."))
+            done(t("Report deleted."))
     safe.show(
         [notice(text) for text in result.notices], h.div(".report")[safe.markdown(result.downloads[0].text)]
     )
@@ -35,12 +35,12 @@ def actions(report_id: str, key: str) -> None:
     def export(kind: Literal["md", "docx"]) -> bytes:
         return reports.export(report_id, kind)[1]
 
-    stem = t(f"informe-{report_id}", f"report-{report_id}")
+    stem = t("report-{report_id}", report_id=report_id)
     for kind, label in FORMATS.items():
         download(label, f"{stem}.{kind}", partial(export, kind), f"{key}-{kind}")
-    keep = t("Guardar como fuente", "Save as a source")
+    keep = t("Save as a source")
     if st.button(keep, key=f"{key}-keep", icon=":material/bookmark_add:", size="small"):
         with explained():
             if failed := reports.save(report_id).failed:
                 raise LegajoError(failed[0].reason)
-            done(t("Ya está entre tus fuentes.", "It is among your sources."))
+            done(t("It is among your sources."))

@@ -21,11 +21,11 @@ from ui.app.wording import agent_names, count, day, moment, number
 def draw(turn_id: str) -> None:
     turn = legajo().threads.turn(turn_id)
     result, usage = turn.result, turn.result.usage
-    opened = clicks.button("link", "thread", turn.thread)[t("Abrir la conversación", "Open the thread")]
+    opened = clicks.button("link", "thread", turn.thread)[t("Open the thread")]
     window = result.window and spell_window(result.window, language())
     spent = {
-        t("Segundos", "Seconds"): number(usage.seconds, 2),
-        t("Llamadas al modelo", "Model calls"): number(usage.model_calls),
+        t("Seconds"): number(usage.seconds, 2),
+        t("Model calls"): number(usage.model_calls),
         "Tokens": number(usage.tokens),
     }
     safe.show(h.h3[turn.question], quiet(moment(turn.at), window, opened), figures(spent))
@@ -39,15 +39,13 @@ def draw(turn_id: str) -> None:
 
     if picture.links:
         how = t(
-            "De la pregunta a los pasajes que coinciden con ella, y a los que se llega desde ellos."
-            " Cada número es el peso de un pasaje.",
-            "From the question to the passages that match it, and on to those that they lead to."
-            " Each number is a passage's weight.",
+            "From the question to the passages that match it, and on to those that they lead to. Each number"
+            " is a passage's weight."
         )
-        safe.show(h.h4[t("Árbol de la respuesta", "Answer tree")], quiet(how), pictures.tree(picture, title))
+        safe.show(h.h4[t("Answer tree")], quiet(how), pictures.tree(picture, title))
     if result.evidence:
-        safe.show(h.h4[t("La evidencia en el tiempo", "The evidence in time")], _timeline(turn))
-    safe.show(h.h4[t("Pasos", "Steps")], trace.steps(turn.trace, agent_names()))
+        safe.show(h.h4[t("The evidence in time")], _timeline(turn))
+    safe.show(h.h4[t("Steps")], trace.steps(turn.trace, agent_names()))
     if not turn.withheld:
         _correction(turn)
 
@@ -64,9 +62,7 @@ def _timeline(turn: PastTurn) -> h.Element:
                     standing_badge(piece),
                     quiet(
                         _weight(piece.score),
-                        count(piece.hops, t("salto|saltos", "hop|hops"))
-                        if piece.hops
-                        else t("directo", "direct"),
+                        count(piece.hops, t("hop|hops")) if piece.hops else t("direct"),
                     ),
                 ],
             ]
@@ -77,24 +73,24 @@ def _timeline(turn: PastTurn) -> h.Element:
 
 def _weight(score: float) -> str:
     weight = number(score, 2)
-    return t(f"peso {weight}", f"weight {weight}")
+    return t("weight {weight}", weight=weight)
 
 
 def _correction(turn: PastTurn) -> None:
     given, names, agents = turn.feedback or Feedback(), agent_names(), [*legajo().chat.agents(language())]
     with (
-        st.expander(t("Corregir esta respuesta", "Correct this answer")),
+        st.expander(t("Correct this answer")),
         st.form("correction", border=False),
     ):
         agent = st.selectbox(
-            t("Quién debió responder", "Who should have answered"),
+            t("Who should have answered"),
             agents,
             agents.index(given.agent) if given.agent else None,
             format_func=names.__getitem__,
-            placeholder=t("Quien respondió", "The one that did"),
+            placeholder=t("The one that did"),
         )
-        correction = st.text_area(t("La respuesta correcta", "The right answer"), given.correction or "")
-        if st.form_submit_button(t("Guardar", "Save")):
+        correction = st.text_area(t("The right answer"), given.correction or "")
+        if st.form_submit_button(t("Save")):
             with explained():
                 legajo().threads.rate(turn.id, agent=agent, correction=correction or None)
                 done()

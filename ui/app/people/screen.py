@@ -23,55 +23,48 @@ TOKEN_DAYS = 90
 def draw() -> None:
     legajo().scope.require_admin()
     heading(
-        t("Personas", "People"),
-        t("Quién entra, y qué puede leer y cambiar.", "Who gets in, and what they may read and change."),
+        t("People"),
+        t("Who gets in, and what they may read and change."),
     )
     with st.container():
         if secret := st.session_state.get("secret"):
-            once = t(
-                "Copia este token ahora: no se puede volver a mostrar.",
-                "Copy this token now: it cannot be shown again.",
-            )
+            once = t("Copy this token now: it cannot be shown again.")
             safe.show(notice(once), h.pre(".secret")[secret])
-            st.button(
-                t("Ya lo he copiado", "I have copied it"), on_click=st.session_state.pop, args=["secret"]
-            )
+            st.button(t("I have copied it"), on_click=st.session_state.pop, args=["secret"])
     views = {
-        t("Usuarios", "Users"): _users,
-        t("Colecciones", "Collections"): _collections,
+        t("Users"): _users,
+        t("Collections"): _collections,
         "Tokens": _tokens,
-        t("Registro", "Audit log"): audit_log.draw,
+        t("Audit log"): audit_log.draw,
     }
     tabs("people-tab", views)
 
 
 def _users() -> None:
     if users := legajo().accounts.users():
-        columns = [t("Usuario", "Login"), t("Nombre", "Name"), t("Correo", "Email"), t("Acceso", "Access")]
+        columns = [t("Login"), t("Name"), t("Email"), t("Access")]
         paged(
             "users-page", users, columns, lambda user: [user.name, user.full_name, user.email, _access(user)]
         )
-        with st.expander(t("Cambiar un usuario", "Change a user")):
+        with st.expander(t("Change a user")):
             named = {user.name: user for user in users}
-            _change(named[st.selectbox(t("Usuario que cambia", "User to change"), named, key="changed-user")])
+            _change(named[st.selectbox(t("User to change"), named, key="changed-user")])
     else:
         alone = t(
-            "Sin usuarios, quien use esta máquina lo ve todo. Al crear el primero, que será administrador,"
-            " todos tendrán que iniciar sesión, y tus conversaciones quedarán solo en la línea de órdenes.",
             "With no users, whoever uses this machine sees everything. Once you add the first, an"
-            " administrator, everyone must sign in, and your present threads stay with the command line.",
+            " administrator, everyone must sign in, and your present threads stay with the command line."
         )
-        empty("group", t("Solo estás tú", "It is only you"), alone)
-    with st.expander(t("Añadir un usuario", "Add a user"), expanded=not users):
+        empty("group", t("It is only you"), alone)
+    with st.expander(t("Add a user"), expanded=not users):
         _add(first=not users)
 
 
 def _access(user: User) -> h.Node:
     if user.disabled:
-        return badge(t("Desactivado", "Disabled"), "bad")
-    role = badge(t("Administrador", "Administrator"), "good") if user.admin else badge(t("Miembro", "Member"))
+        return badge(t("Disabled"), "bad")
+    role = badge(t("Administrator"), "good") if user.admin else badge(t("Member"))
     if _has_provider() and not (user.email or user.identity):
-        return [role, " ", badge(t("Necesita un correo para entrar", "Needs an email to sign in"), "warn")]
+        return [role, " ", badge(t("Needs an email to sign in"), "warn")]
     return role
 
 
@@ -83,33 +76,27 @@ def _add(first: bool) -> None:
     added = st.session_state.get("users_added", 0)
     with st.form(f"new-user-{added}", border=False):
         left, middle, right = st.columns(3)
-        name = left.text_input(t("Usuario", "Login"), key=f"login-{added}")
-        full_name = middle.text_input(t("Nombre completo", "Full name"), key=f"full-name-{added}")
-        email = right.text_input(
-            t("Correo con el que entra", "Email they sign in with"), key=f"email-{added}"
-        )
-        admin = st.checkbox(t("Administrador", "Administrator"), first, disabled=first)
-        if st.form_submit_button(t("Añadir", "Add"), type="primary"):
+        name = left.text_input(t("Login"), key=f"login-{added}")
+        full_name = middle.text_input(t("Full name"), key=f"full-name-{added}")
+        email = right.text_input(t("Email they sign in with"), key=f"email-{added}")
+        admin = st.checkbox(t("Administrator"), first, disabled=first)
+        if st.form_submit_button(t("Add"), type="primary"):
             with explained():
                 if first:
                     _add_first(name, full_name, email)
                 else:
                     legajo().accounts.add_user(name, full_name=full_name, email=email, admin=admin)
                 st.session_state.users_added = added + 1
-                done(t("Usuario añadido.", "User added."))
+                done(t("User added."))
 
 
 def _add_first(name: str, full_name: str, email: str) -> None:
     """Add the first user, who stays signed in, with a token in case the provider does not know that email."""
     if _has_provider() and not email.strip():
-        raise LegajoError(
-            es="Escribe el correo con el que entra. Sin él, nadie podría iniciar sesión.",
-            en="Give the email that they sign in with. Without it, nobody could sign in.",
-        )
+        raise LegajoError("Give the email that they sign in with. Without it, nobody could sign in.")
     if not session():
         raise LegajoError(
-            es="Este navegador no guarda cookies, y te quedarías fuera. Permítelas y recarga.",
-            en="This browser keeps no cookies, so you would be locked out. Allow them, and reload.",
+            "This browser keeps no cookies, so you would be locked out. Allow them, and reload."
         )
     st.session_state.secret = legajo().accounts.add_first_user(session(), name, full_name, email)
 
@@ -120,11 +107,11 @@ def _save_button(place: str, save: Callable[[], None]) -> None:
     def press() -> None:
         try:
             save()
-            st.session_state.news = t("Guardado.", "Saved.")
+            st.session_state.news = t("Saved.")
         except LegajoError as error:
             st.session_state[f"refused-{place}"] = told(error.text)
 
-    st.form_submit_button(t("Guardar", "Save"), type="primary", on_click=press)
+    st.form_submit_button(t("Save"), type="primary", on_click=press)
     if refusal := st.session_state.pop(f"refused-{place}", None):
         complain(refusal)
 
@@ -142,28 +129,26 @@ def _change(user: User) -> None:
             legajo().accounts.update_user(user.name, seen=user, **edits)
         except Busy as error:
             yours = ", ".join(new for new in edits.values() if new and isinstance(new, str))
-            typed_too = Text(es=f"Escribiste: {yours}", en=f"You typed: {yours}")
+            typed_too = Text("You typed: {yours}", yours=yours)
             raise Busy(
-                es="No se ha guardado: otro administrador ha cambiado el mismo dato, y ahora ves el suyo."
-                " Revísalo y guarda otra vez.",
-                en="Nothing was saved: another administrator changed the same detail, and theirs is now"
-                " shown. Check it, and save again.",
+                "Nothing was saved: another administrator changed the same detail, and theirs is now shown."
+                " Check it, and save again.",
                 remedy=typed_too if yours else None,
             ) from error
 
     with st.form(f"user-{user.name}", border=False):
         left, middle, right = st.columns(3)
-        left.text_input(t("Su nombre", "Their name"), user.full_name or "", key=keys["full_name"])
-        middle.text_input(t("Su correo", "Their email"), user.email or "", key=keys["email"])
+        left.text_input(t("Their name"), user.full_name or "", key=keys["full_name"])
+        middle.text_input(t("Their email"), user.email or "", key=keys["email"])
         right.text_input(
-            t("Su identidad en el proveedor", "Their identity at the provider"),
+            t("Their identity at the provider"),
             user.identity or "",
             key=keys["identity"],
-            placeholder=t("La pone su primer inicio de sesión", "Set by their first sign-in"),
+            placeholder=t("Set by their first sign-in"),
         )
-        st.checkbox(t("Es administrador", "Is an administrator"), user.admin, key=keys["admin"])
+        st.checkbox(t("Is an administrator"), user.admin, key=keys["admin"])
         st.checkbox(
-            t("Desactivado: pierde el acceso al momento", "Disabled: their access ends at once"),
+            t("Disabled: their access ends at once"),
             user.disabled,
             key=keys["disabled"],
         )
@@ -173,22 +158,18 @@ def _change(user: User) -> None:
 def _collections() -> None:
     accounts = legajo().accounts
     collections, names = accounts.collections(), [user.name for user in accounts.users()]
-    about = t(
-        "Cada fuente, base de datos y formulario está en una colección."
-        " Los lectores consultan; los editores también cambian.",
-        "Every source, database and form is in one collection. Readers ask; editors change things too.",
-    )
+    about = t("Every source, database and form is in one collection. Readers ask; editors change things too.")
     safe.show(quiet(about))
     paged(
         "collections-page",
         collections,
-        [t("Colección", "Collection"), t("Lectores", "Readers"), t("Editores", "Editors")],
+        [t("Collection"), t("Readers"), t("Editors")],
         lambda one: [collection_name(one.name), quiet(", ".join(one.readers)), quiet(", ".join(one.editors))],
     )
-    with st.expander(t("Cambiar una colección", "Change a collection")), explained():
+    with st.expander(t("Change a collection")), explained():
         named = {one.name: one for one in collections}
         chosen = st.selectbox(
-            t("Colección que cambia", "Collection to change"),
+            t("Collection to change"),
             named,
             format_func=collection_name,
             key="changed-collection",
@@ -199,8 +180,8 @@ def _collections() -> None:
         st.form(f"new-collection-{made}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        name = st.text_input(t("Nueva colección", "New collection"), width=320)
-        if st.form_submit_button(t("Crear", "Create")):
+        name = st.text_input(t("New collection"), width=320)
+        if st.form_submit_button(t("Create")):
             with explained():
                 accounts.add_collection(name)
                 st.session_state.collections_made = made + 1
@@ -208,7 +189,7 @@ def _collections() -> None:
 
 
 def _grants(collection: Collection, names: list[str]) -> None:
-    accounts, nobody = legajo().accounts, t("Nadie", "Nobody")
+    accounts, nobody = legajo().accounts, t("Nobody")
     granted = {"reader": collection.readers, "editor": collection.editors}
     keys = {role: f"{role}-{collection.name}-{given}" for role, given in granted.items()}
 
@@ -221,44 +202,39 @@ def _grants(collection: Collection, names: list[str]) -> None:
             )
 
     with st.form(f"grants-{collection.name}", border=False):
-        labels = t("Lectores", "Readers"), t("Editores", "Editors")
+        labels = t("Readers"), t("Editors")
         for place, label, role in zip(st.columns(2), labels, granted, strict=True):
             place.multiselect(label, names, granted[role], placeholder=nobody, key=keys[role])
         _save_button("grants", save)
-    only_empty = t("Solo se borra si está vacía.", "It is deleted only if it is empty.")
-    if confirmed(t("Borrar", "Delete"), only_empty, f"collection-{collection.name}"):
+    only_empty = t("It is deleted only if it is empty.")
+    if confirmed(t("Delete"), only_empty, f"collection-{collection.name}"):
         accounts.remove_collection(collection.name)
-        done(t("Colección borrada.", "Collection deleted."))
+        done(t("Collection deleted."))
 
 
 def _tokens() -> None:
     accounts = legajo().accounts
     if not (holders := [user.name for user in sorted(accounts.users(), key=lambda user: user.disabled)]):
-        next_step = t(
-            "Un token deja a un programa actuar como un usuario. Añade antes un usuario.",
-            "A token lets a program act as a user. Add a user first.",
-        )
-        empty("key", t("Aún no hay tokens", "No tokens yet"), next_step)
+        next_step = t("A token lets a program act as a user. Add a user first.")
+        empty("key", t("No tokens yet"), next_step)
         return
     for token in accounts.tokens():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False), explained():
             until = (
-                t(f"caduca el {moment(token.expires)}", f"expires {moment(token.expires)}")
-                if token.expires
-                else t("no caduca", "never expires")
+                t("expires {expires}", expires=moment(token.expires)) if token.expires else t("never expires")
             )
             safe.show(h.b[token.user], " ", token.label, quiet(token.id, moment(token.created), until))
-            stops = t("Lo que use este token deja de funcionar.", "Whatever uses this token stops working.")
-            if confirmed(t("Revocar", "Revoke"), stops, token.id):
+            stops = t("Whatever uses this token stops working.")
+            if confirmed(t("Revoke"), stops, token.id):
                 accounts.revoke_token(token.id)
-                done(t("Token revocado.", "Token revoked."))
+                done(t("Token revoked."))
     with st.form("new-token"):
         left, middle, right = st.columns(3)
         # Disabled users stay listed: a choice that leaves the list would become its first name.
-        holder = left.selectbox(t("Para", "For"), holders, key="token-holder")
-        label = middle.text_input(t("Para qué es", "What it is for"))
-        days = right.number_input(t("Días que dura", "Days that it lasts"), 1, None, TOKEN_DAYS)
-        if st.form_submit_button(t("Crear un token", "Create a token"), type="primary"):
+        holder = left.selectbox(t("For"), holders, key="token-holder")
+        label = middle.text_input(t("What it is for"))
+        days = right.number_input(t("Days that it lasts"), 1, None, TOKEN_DAYS)
+        if st.form_submit_button(t("Create a token"), type="primary"):
             with explained():
                 st.session_state.secret = accounts.create_token(holder, label, days)[1]
                 st.rerun()

@@ -24,19 +24,15 @@ def as_held(limits: Limits) -> dict[str, Any]:
 
 def labels() -> dict[str, str]:
     return {
-        "description": t("Qué contiene", "What it holds"),
-        "allowed": t("Tablas que se pueden leer", "Tables that may be read"),
-        "hidden": t("Tablas y columnas ocultas", "Hidden tables and columns"),
-        "own_rows": t("Filas de cada usuario", "Each user's own rows"),
-        "descriptions": t("Descripciones", "Descriptions"),
-        "seconds": t("Segundos por consulta", "Seconds a query"),
-        "rows": t("Filas por consulta", "Rows a query"),
-        "match_values": t(
-            "Indexar sus valores, para reconocer nombres", "Index its values, to recognise names"
-        ),
-        "send_rows": t(
-            "Enviar al modelo las filas de cada consulta", "Send the model the rows of each query"
-        ),
+        "description": t("What it holds"),
+        "allowed": t("Tables that may be read"),
+        "hidden": t("Hidden tables and columns"),
+        "own_rows": t("Each user's own rows"),
+        "descriptions": t("Descriptions"),
+        "seconds": t("Seconds a query"),
+        "rows": t("Rows a query"),
+        "match_values": t("Index its values, to recognise names"),
+        "send_rows": t("Send the model the rows of each query"),
     }
 
 
@@ -47,28 +43,26 @@ def fields(edits: Edits, database: DatabaseInfo) -> None:
     left, right = st.columns(2)
     left.multiselect(
         label["allowed"],
-        placeholder=t("Todas", "All"),
+        placeholder=t("All"),
         **edits.choices("allowed", tables),
     )
     right.multiselect(
         label["hidden"],
-        placeholder=t("Ninguna", "None"),
+        placeholder=t("None", context="feminine"),
         **edits.choices("hidden", [*tables, *columns]),
     )
     st.text_area(
         label["own_rows"],
-        placeholder=t("tabla: columna con el usuario", "table: column that holds the login"),
+        placeholder=t("table: column that holds the login"),
         help=t(
-            "Una tabla por línea. Tras los dos puntos, la columna que guarda el usuario de cada persona,"
-            " o una condición SQL con \\:user, \\:email o \\:full_name.",
-            "One table a line. After the colon, the column that holds each person's login,"
-            " or an SQL condition with \\:user, \\:email or \\:full_name.",
+            "One table a line. After the colon, the column that holds each person's login, or an SQL"
+            " condition with \\:user, \\:email or \\:full_name."
         ),
         **edits.field("own_rows"),
     )
     st.text_area(
         label["descriptions"],
-        placeholder=t("tabla.columna: qué significa", "table.column: what it means"),
+        placeholder=t("table.column: what it means"),
         **edits.field("descriptions"),
     )
     left, right = st.columns(2)
@@ -78,10 +72,7 @@ def fields(edits: Edits, database: DatabaseInfo) -> None:
 
 
 def send_rows(edits: Edits) -> None:
-    without = t(
-        "Sin ellas, el modelo solo conoce las columnas y cuántas filas hay, y no puede comentarlas.",
-        "Without them, the model knows only the columns and the count, and cannot discuss the rows.",
-    )
+    without = t("Without them, the model knows only the columns and the count, and cannot discuss the rows.")
     st.checkbox(labels()["send_rows"], help=without, **edits.field("send_rows"))
 
 
@@ -91,13 +82,10 @@ def changes(edits: Edits, limits: Limits) -> dict[str, Any]:
     if "allowed" in edited:
         edited["allowed"] = edited["allowed"] or None
     if "own_rows" in edited:
-        needed = Text(
-            es="la columna que guarda el usuario, o una condición",
-            en="the column that holds the login, or a condition",
-        )
+        needed = Text("the column that holds the login, or a condition")
         edited["own_rows"] = _pairs(edited["own_rows"], limits.own_rows, needed)
     if "descriptions" in edited:
-        needed = Text(es="qué significa", en="what it means")
+        needed = Text("what it means")
         edited["descriptions"] = _pairs(edited["descriptions"], limits.descriptions, needed)
     if "match_values" in edited:
         # If `send_rows` were left out, turning off `match_values` would turn it off too.
@@ -120,16 +108,12 @@ def _pairs(text: str, stored: dict[str, str], needed: Text) -> dict[str, str]:
         name, _, value = map(str.strip, line.partition(":"))
         if not (name and value):
             raise LegajoError(
-                es="La línea «{line}» está incompleta. Escribe el nombre, dos puntos y {needed}.",
-                en="The line “{line}” is incomplete. Write the name, a colon, and {needed}.",
+                "The line “{line}” is incomplete. Write the name, a colon, and {needed}.",
                 line=line.strip(),
                 needed=needed,
             )
         if name.lower() in map(str.lower, pairs):
-            raise LegajoError(
-                es=f"{name} está en dos líneas. Únelas en una.",
-                en=f"{name} is on two lines. Join them into one.",
-            )
+            raise LegajoError("{name} is on two lines. Join them into one.", name=name)
         # An unchanged condition keeps its line breaks: on one line, an SQL comment would swallow the rest.
         pairs[name] = stored[name] if _on_one_line(stored.get(name, "")) == value else value
     return pairs

@@ -30,11 +30,9 @@ def draw() -> None:
             databases.remove_query(removed[0])
     if not (connected := databases.list()):
         next_step = t(
-            "Un administrador las conecta, solo para lectura."
-            " Las hojas de cálculo de Fuentes también se consultan.",
-            "An administrator connects them, for reading only. Spreadsheets in Sources can be queried too.",
+            "An administrator connects them, for reading only. Spreadsheets in Sources can be queried too."
         )
-        empty("database", t("Aún no hay bases de datos", "No databases yet"), next_step)
+        empty("database", t("No databases yet"), next_step)
     for database in connected:
         with (
             st.expander(
@@ -46,22 +44,22 @@ def draw() -> None:
     if legajo().scope.admin:
         blank = {"name": "", "address": "", "password": "", "description": ""}
         edits = Edits("new-database", blank | {"collection": DEFAULT_COLLECTION})
-        title = t("Conectar una base de datos", "Connect a database")
+        title = t("Connect a database")
         with st.expander(title, not connected or bool(edits.changes()), icon=":material/add:"):
             _connect(edits, connected)
 
 
 def _database(database: DatabaseInfo) -> None:
-    tables = count(len(database.tables), t("tabla|tablas", "table|tables"))
+    tables = count(len(database.tables), t("table|tables"))
     about = quiet(database.engine, tables, collection_name(database.collection), database.url)
     safe.show(database.description, about, [notice(told(one)) for one in database.notices])
     views = {
-        t("Tablas", "Tables"): partial(_tables, database),
-        t("Consultas guardadas", "Saved queries"): partial(_queries, database),
+        t("Tables"): partial(_tables, database),
+        t("Saved queries"): partial(_queries, database),
     }
     if database.limits:
-        views[t("Límites", "Limits")] = partial(_limits, database, database.limits)
-        views[t("Conexión", "Connection")] = partial(_connection, database)
+        views[t("Limits")] = partial(_limits, database, database.limits)
+        views[t("Connection")] = partial(_connection, database)
     tabs(f"database-{database.name}", views)
 
 
@@ -69,7 +67,7 @@ def _tables(database: DatabaseInfo) -> None:
     paged(
         f"tables-{database.name}",
         database.tables,
-        [t("Tabla y columnas", "Table and columns")],
+        [t("Table and columns")],
         lambda table: [
             (
                 h.b[table.name],
@@ -87,31 +85,24 @@ def _queries(database: DatabaseInfo) -> None:
         paged(
             f"queries-{database.name}",
             queries,
-            [t("Pregunta", "Question"), t("Para", "For")],
+            [t("Question"), t("For")],
             lambda query: [
                 h.details[
                     h.summary[query.template.question],
                     h.pre[query.template.sql],
-                    clicks.button("link", "remove-query", query.id)[
-                        t("Quitar esta consulta", "Remove this query")
-                    ],
+                    clicks.button("link", "remove-query", query.id)[t("Remove this query")],
                 ],
-                badge(t("Todos", "Everyone") if query.shared else t("Solo tú", "Only you")),
+                badge(t("Everyone") if query.shared else t("Only you")),
             ],
         )
     edits = Edits(f"query-{database.name}", {"question": "", "sql": ""})
-    st.text_input(
-        t("Una pregunta que se repite", "A question that keeps coming up"), **edits.field("question")
-    )
-    st.text_area(t("El SQL que la responde", "The SQL that answers it"), **edits.field("sql"))
-    if edits.saved(t("Guardar la consulta", "Save the query")):
+    st.text_input(t("A question that keeps coming up"), **edits.field("question"))
+    st.text_area(t("The SQL that answers it"), **edits.field("sql"))
+    if edits.saved(t("Save the query")):
         with explained():
             saved = databases.save(database.name, edits["question"], edits["sql"])
             edits.clear()
-            replaced = t(
-                "Guardada, en lugar de la que respondía a esa pregunta.",
-                "Saved, in place of the query that answered that question.",
-            )
+            replaced = t("Saved, in place of the query that answered that question.")
             done(replaced if saved.id in [query.id for query in queries] else "")
 
 
@@ -134,15 +125,15 @@ def _connection(database: DatabaseInfo) -> None:
     databases, name = legajo().databases, database.name
     stored = {"address": database.address, "password": "", "collection": database.collection}
     edits = Edits(f"connection-{name}", stored)
-    st.text_input(t("Dirección", "Address"), **edits.field("address"))
+    st.text_input(t("Address"), **edits.field("address"))
     left, right = st.columns(2)
     with left:
-        _password(edits, t("La misma, si no cambia la dirección", "As before, unless the address changes"))
+        _password(edits, t("As before, unless the address changes"))
     with right:
         _collection(edits)
     if edits.saved():
         with _connecting():
-            label = {"address": t("Dirección", "Address"), "collection": t("Colección", "Collection")}
+            label = {"address": t("Address"), "collection": t("Collection")}
             _refuse_if_overtaken([label[field] for field in edits.overtaken()])
             databases.connect(
                 name, edits["address"], edits["collection"], None, edits["password"], replace=True
@@ -150,31 +141,28 @@ def _connection(database: DatabaseInfo) -> None:
             edits.clear()
             done()
     with st.container(horizontal=True, gap="xsmall"):
-        if st.button(
-            t("Leer sus tablas de nuevo", "Read its tables again"), key=f"refresh-{name}", size="small"
-        ):
+        if st.button(t("Read its tables again"), key=f"refresh-{name}", size="small"):
             databases.refresh(name)
-            done(t("Sus tablas se han leído de nuevo.", "Its tables were read again."))
+            done(t("Its tables were read again."))
         untouched = t(
-            "Se olvida, con su contraseña, límites y consultas guardadas. La base de datos no se toca.",
-            "It is forgotten, with its password, limits and saved queries. The database is not touched.",
+            "It is forgotten, with its password, limits and saved queries. The database is not touched."
         )
-        if confirmed(t("Desconectar", "Disconnect"), untouched, f"database-{name}"):
+        if confirmed(t("Disconnect"), untouched, f"database-{name}"):
             databases.disconnect(name)
             edits.clear()
-            done(t("Desconectada.", "Disconnected."))
+            done(t("Disconnected."))
 
 
 def _connect(edits: Edits, connected: Sequence[DatabaseInfo]) -> None:
     left, right = st.columns([1, 2])
-    name = left.text_input(t("Nombre", "Name"), **edits.field("name", redraws=True)).strip()
+    name = left.text_input(t("Name"), **edits.field("name", redraws=True)).strip()
     example = "postgresql://reader@db.firm.example/quality"
-    right.text_input(t("Dirección", "Address"), placeholder=example, **edits.field("address"))
+    right.text_input(t("Address"), placeholder=example, **edits.field("address"))
     known = next((one for one in connected if one.name.lower() == name.lower() and one.limits), None)
     left, middle, right = st.columns(3)
     with left:
         _password(edits)
-    middle.text_input(t("Descripción", "Description"), **edits.field("description"))
+    middle.text_input(t("Description"), **edits.field("description"))
     preview: DatabaseInfo | None = st.session_state.get(PREVIEW)
     start = (preview and preview.limits) or Limits(send_rows=True)
     limits = Edits("new-limits", database_limits.as_held(start))
@@ -182,8 +170,9 @@ def _connect(edits: Edits, connected: Sequence[DatabaseInfo]) -> None:
         if known:
             place = collection_name(known.collection)
             kept = t(
-                f"{known.name} ya está conectada. Seguirá en {place}, con sus límites.",
-                f"{known.name} is already connected. It stays in {place}, with its limits.",
+                "{name} is already connected. It stays in {place}, with its limits.",
+                name=known.name,
+                place=place,
             )
             safe.show(notice(kept))
         else:
@@ -193,8 +182,8 @@ def _connect(edits: Edits, connected: Sequence[DatabaseInfo]) -> None:
                 database_limits.fields(limits, preview)
             database_limits.send_rows(limits)
     with st.container(horizontal=True, gap="xsmall"):
-        connect = edits.submitted(t("Conectar", "Connect"))
-        first = t("Poner límites antes", "Set limits first")
+        connect = edits.submitted(t("Connect"))
+        first = t("Set limits first")
         read = not known and st.button(first, key="limit-first")
     if not (connect or read):
         return
@@ -211,11 +200,11 @@ def _connect(edits: Edits, connected: Sequence[DatabaseInfo]) -> None:
         limits.clear()
         st.session_state.pop(PREVIEW, None)
         place = collection_name(found.collection)
-        done(t(f"Conectada, en {place}.", f"Connected, in {place}."))
+        done(t("Connected, in {place}.", place=place))
 
 
 def _password(edits: Edits, placeholder: str | None = None) -> None:
-    label = t("Contraseña", "Password")
+    label = t("Password")
     st.text_input(
         label, type="password", autocomplete="off", placeholder=placeholder, **edits.field("password")
     )
@@ -223,7 +212,7 @@ def _password(edits: Edits, placeholder: str | None = None) -> None:
 
 def _collection(edits: Edits) -> None:
     st.selectbox(
-        t("Colección", "Collection"),
+        t("Collection"),
         format_func=collection_name,
         accept_new_options=True,
         **edits.choice("collection", dict.fromkeys([*editable_collections(), edits.first("collection")])),
@@ -233,12 +222,12 @@ def _collection(edits: Edits) -> None:
 def _refuse_if_overtaken(labels: list[str]) -> None:
     if changed := ", ".join(labels):
         raise LegajoError(
-            es=f"Sin guardar: otra persona acaba de cambiar «{changed}». Guarda de nuevo para sustituirlo.",
-            en=f"Not saved: someone else has just changed “{changed}”. Save again to replace that.",
+            "Not saved: someone else has just changed “{changed}”. Save again to replace that.",
+            changed=changed,
         )
 
 
 @contextmanager
 def _connecting() -> Iterator[None]:
-    with explained(database_limits.labels()), st.spinner(t("Conectando…", "Connecting…")):
+    with explained(database_limits.labels()), st.spinner(t("Connecting…")):
         yield

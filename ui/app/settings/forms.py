@@ -16,11 +16,8 @@ from ui.app.wording import collection_name, count
 def draw() -> None:
     forms, admin = legajo().forms.list(language()), legajo().scope.admin
     if not forms:
-        next_step = t(
-            "Un administrador los añade como JSON Schema. Después se rellenan conversando.",
-            "An administrator adds them as JSON Schema. They are then filled in by conversation.",
-        )
-        empty("assignment", t("Aún no hay formularios", "No forms yet"), next_step)
+        next_step = t("An administrator adds them as JSON Schema. They are then filled in by conversation.")
+        empty("assignment", t("No forms yet"), next_step)
     for form in forms:
         with st.expander(safe.label(form.title)), explained():
             _form(form, admin)
@@ -28,13 +25,13 @@ def draw() -> None:
     for name, sent in legajo().forms.submission_counts().items():
         if name not in present:
             with st.expander(safe.label(submissions.unavailable_title(name)), icon=":material/archive:"):
-                kept = t("Ya no se puede rellenar. Se conserva: ", "It can no longer be filled in. Kept: ")
-                safe.show(quiet(kept + count(sent, t("envío|envíos", "submission|submissions"))))
+                kept = t("It can no longer be filled in. Kept: ")
+                safe.show(quiet(kept + count(sent, t("submission|submissions"))))
                 with st.container(horizontal=True, gap="xsmall"):
                     submissions.downloads(name)
     if admin:
         title, unfolded = (
-            t("Añadir un formulario", "Add a form"),
+            t("Add a form"),
             not forms or "form_file" in st.session_state,
         )
         with st.expander(title, unfolded, icon=":material/add:", key="new-form"), explained():
@@ -43,11 +40,7 @@ def draw() -> None:
 
 def _form(form: FormSummary, admin: bool) -> None:
     forms = legajo().forms
-    target = (
-        t(f"Se envía a {form.target}", f"Sent to {form.target}")
-        if form.target
-        else t("Se guarda aquí", "Kept here")
-    )
+    target = t("Sent to {target}", target=form.target) if form.target else t("Kept here")
     safe.show(
         form.description,
         quiet(form.name, collection_name(form.collection), target),
@@ -58,18 +51,15 @@ def _form(form: FormSummary, admin: bool) -> None:
         if not admin:
             return
         download(
-            t("Definición", "Definition"),
+            t("Definition"),
             f"{form.name}.json",
             lambda: json.dumps(forms.definition(form.name), indent=2, ensure_ascii=False),
             f"{form.name}-json",
         )
-        kept = t(
-            "Nadie podrá rellenarlo. Lo ya enviado se conserva.",
-            "Nobody can then fill it in. What was submitted is kept.",
-        )
-        if confirmed(t("Eliminar", "Remove"), kept, f"form-{form.name}"):
+        kept = t("Nobody can then fill it in. What was submitted is kept.")
+        if confirmed(t("Remove"), kept, f"form-{form.name}"):
             forms.remove(form.name)
-            done(t("Formulario eliminado.", "Form removed."))
+            done(t("Form removed."))
 
 
 def _add() -> None:
@@ -77,8 +67,8 @@ def _add() -> None:
     key = f"new-form-{state.get('forms_added', 0)}"
     file = _chosen_file(f"{key}-file")
     name = st.text_input(
-        t("Nombre", "Name"),
-        placeholder=t("El que indique el archivo", "As the file gives it"),
+        t("Name"),
+        placeholder=t("As the file gives it"),
         key=f"{key}-name",
         persist_state="session",
     ).strip()
@@ -88,22 +78,16 @@ def _add() -> None:
     collection = _collection(f"{key}-collection", earlier)
     if earlier:
         safe.show(notice(_consequence(earlier, collection)))
-    if not st.button(
-        t("Sustituirlo", "Replace it") if earlier else t("Añadir", "Add"), key=key, type="primary"
-    ):
+    if not st.button(t("Replace it") if earlier else t("Add"), key=key, type="primary"):
         return
     if file is None:
-        complain(t("No has elegido ningún archivo. Elige uno.", "No file is chosen. Choose one."))
+        complain(t("No file is chosen. Choose one."))
         return
     added = forms.upload(*file, collection, name)
     state.forms_added = state.get("forms_added", 0) + 1
     for kept in ("form_file", "form_collection"):
         state.pop(kept, None)
-    done(
-        t("Formulario sustituido.", "Form replaced.")
-        if added.replaced
-        else t("Formulario añadido.", "Form added.")
-    )
+    done(t("Form replaced.") if added.replaced else t("Form added."))
 
 
 def _chosen_file(key: str) -> tuple[str, bytes] | None:
@@ -115,11 +99,11 @@ def _chosen_file(key: str) -> tuple[str, bytes] | None:
         if state[key]:
             state.form_file = state[key].name, state[key].getvalue()
 
-    label = t("Su JSON Schema, en JSON o YAML", "Its JSON Schema, as JSON or YAML")
+    label = t("Its JSON Schema, as JSON or YAML")
     uploaded = st.file_uploader(label, ["json", "yaml", "yml"], key=key, on_change=keep)
     file: tuple[str, bytes] | None = state.get("form_file")
     if file and not uploaded:
-        safe.show(quiet(t("Archivo elegido: ", "Chosen file: ") + file[0]))
+        safe.show(quiet(t("Chosen file: ") + file[0]))
     return file
 
 
@@ -136,18 +120,12 @@ def _collection(key: str, earlier: FormSummary | None) -> str:
 def _consequence(earlier: FormSummary, collection: str) -> str:
     was, now = collection_name(earlier.collection), collection_name(collection)
     taken = t(
-        f"Ya hay un formulario llamado {earlier.name}: «{earlier.title}». Este lo sustituirá",
-        f"There is already a form called {earlier.name}: “{earlier.title}”. This one will replace it",
+        "There is already a form called {name}: “{title}”. This one will replace it",
+        name=earlier.name,
+        title=earlier.title,
     )
     if collection == earlier.collection:
-        place = t(f", y seguirá en {was}.", f", and stay in {was}.")
+        place = t(", and stay in {was}.", was=was)
     else:
-        place = t(
-            f", y pasará de {was} a {now}, cuyos lectores podrán rellenarlo.",
-            f", and move from {was} to {now}, whose readers can then fill it in.",
-        )
-    return (
-        taken
-        + place
-        + t(" Para conservar los dos, escribe otro nombre.", " To keep both, type another name.")
-    )
+        place = t(", and move from {was} to {now}, whose readers can then fill it in.", was=was, now=now)
+    return taken + place + t(" To keep both, type another name.")

@@ -21,9 +21,7 @@ def draw() -> None:
         _packs(edits, stored)
     with st.container(horizontal=True, vertical_alignment="center"):
         saved = edits.submitted()
-        restored = st.button(
-            t("Recuperar las entradas iniciales", "Restore the standard entries"), type="tertiary"
-        )
+        restored = st.button(t("Restore the standard entries"), type="tertiary")
         edits.reminder()
     if saved or restored:
         changes = edits.changes()
@@ -41,34 +39,28 @@ def draw() -> None:
 
 def _own(edits: Edits) -> None:
     how = t(
-        "Une las palabras con que se pregunta y las que usan los documentos."
-        " Una entrada por línea: «término, sinónimo = término relacionado».",
-        "It joins the words that people ask with to those that documents use."
-        ' One entry a line: "term, synonym = related term".',
+        'It joins the words that people ask with to those that documents use. One entry a line: "term,'
+        ' synonym = related term".'
     )
     safe.show(quiet(how))
-    st.text_area(t("Entradas propias", "Your own entries"), height=180, **edits.field(f"{OWN}.text"))
+    st.text_area(t("Your own entries"), height=180, **edits.field(f"{OWN}.text"))
 
 
 def _packs(edits: Edits, stored: Glossary) -> None:
-    safe.show(h.h4[t("Paquetes de términos", "Packs of terms")])
+    safe.show(h.h4[t("Packs of terms")])
     how = t(
-        "Desactiva los que no uses. Una entrada que cambies o añadas en un paquete pasa a las propias.",
-        "Switch off those that you do not use. An entry that you change or add in a pack becomes your own.",
+        "Switch off those that you do not use. An entry that you change or add in a pack becomes your own."
     )
     safe.show(quiet(how))
     for name, whole in packs().items():
         switch, entries = st.columns([1, 4])
         switch.checkbox(name_of(name), **edits.field(name))
         kept, total = number(len(stored.part(name))), number(len(whole))
-        with entries.expander(t(f"{kept} de {total} entradas", f"{kept} of {total} entries")):
-            label = t(f"Entradas: {name_of(name)}", f"Entries: {name_of(name)}")
+        with entries.expander(t("{kept} of {total} entries", kept=kept, total=total)):
+            label = t("Entries: {name}", name=name_of(name))
             st.text_area(label, height=260, label_visibility="collapsed", **edits.field(f"{name}.text"))
 
 
 def _restore() -> str:
     own = number(len(legajo().configuration.restore_glossary().own))
-    return t(
-        f"Las entradas iniciales están de nuevo. Entradas propias conservadas: {own}.",
-        f"The standard entries are back. Entries of your own that were kept: {own}.",
-    )
+    return t("The standard entries are back. Entries of your own that were kept: {own}.", own=own)

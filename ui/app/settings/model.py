@@ -33,11 +33,8 @@ class ModelDownload:
 
 def first_screen() -> None:
     heading(
-        t("Elige un modelo de lenguaje", "Choose a language model"),
-        t(
-            "Es quien lee tus archivos y redacta las respuestas. Puedes cambiarlo cuando quieras en Ajustes.",
-            "It reads your files and writes the answers. You can change it at any time in Settings.",
-        ),
+        t("Choose a language model"),
+        t("It reads your files and writes the answers. You can change it at any time in Settings."),
     )
     _choose(None)
 
@@ -45,43 +42,32 @@ def first_screen() -> None:
 def tab() -> None:
     configuration = legajo().configuration
     if current := configuration.model():
-        now = t(
-            f"En uso: {current.name}, en {current.address}.",
-            f"In use: {current.name}, at {current.address}.",
-        )
+        now = t("In use: {name}, at {address}.", name=current.name, address=current.address)
         safe.show(notice(now, "plain"))
     else:
         safe.show(
             notice(
-                t(
-                    "No hay modelo, y no se envía nada a ninguno.",
-                    "No model is set, and nothing is sent to one.",
-                ),
+                t("No model is set, and nothing is sent to one."),
                 "plain",
             )
         )
     if variables := ", ".join(configuration.overrides().values()):
         safe.show(
-            notice(
-                t(
-                    f"El entorno manda sobre lo que elijas aquí: {variables}.",
-                    f"The environment overrides what you choose here: {variables}.",
-                )
-            )
+            notice(t("The environment overrides what you choose here: {variables}.", variables=variables))
         )
     _choose(current)
     if current:
-        with st.expander(t("Ajustes avanzados", "Advanced settings")):
+        with st.expander(t("Advanced settings")):
             sections.edit(ModelSettings, keep=("provider", "name", "base_url"))
 
 
 def _choose(current: ModelChoice | None) -> None:
     titles = {provider.id: provider.title for provider in PROVIDERS.values()} | {
-        "other": t("Otro servicio", "Another endpoint"),
-        "none": t("Ninguno", "None"),
+        "other": t("Another endpoint"),
+        "none": t("None"),
     }
     chosen = st.pills(
-        t("Proveedor", "Provider"),
+        t("Provider"),
         [*titles],
         default=current and current.provider.id,
         format_func=titles.__getitem__,
@@ -89,15 +75,13 @@ def _choose(current: ModelChoice | None) -> None:
     )
     if chosen is None:
         where = t(
-            "Un modelo en la nube suele responder mejor, y recibe tus archivos."
-            " Con Ollama se quedan en tu equipo.",
-            "A hosted model usually answers best, and is sent your files."
-            " With Ollama they stay on your machine.",
+            "A hosted model usually answers best, and is sent your files. With Ollama they stay on your"
+            " machine."
         )
         safe.show(quiet(what_a_model_adds(language())), quiet(where))
     elif chosen == "none":
         safe.show(notice(what_a_model_adds(language()), "plain"))
-        if st.button(t("Seguir sin modelo", "Go on without a model"), type="primary"):
+        if st.button(t("Go on without a model"), type="primary"):
             legajo().configuration.use_no_model()
             done()
     else:
@@ -110,16 +94,12 @@ def _fill_in(provider: Provider, current: ModelChoice | None) -> None:
     propose = legajo().configuration.propose_model
     url = current.url if current else provider.url or ""
     if provider.id in ("azure", "ollama", "other") or url != provider.url:
-        label, key = t("Dirección", "Address"), f"model-address-{provider.id}-{url}"
+        label, key = t("Address"), f"model-address-{provider.id}-{url}"
         url = st.text_input(label, url, placeholder=provider.example, key=key)
     if not url.strip():
         if provider.id == "other":
             kinds = "vLLM, llama.cpp, LM Studio, OpenRouter…"
-            safe.show(
-                quiet(
-                    t(f"Cualquiera compatible con OpenAI: {kinds}", f"Any that is OpenAI-compatible: {kinds}")
-                )
-            )
+            safe.show(quiet(t("Any that is OpenAI-compatible: {kinds}", kinds=kinds)))
         return
     disclosure = st.container()
     choice = propose(provider.id, url=url)
@@ -130,18 +110,18 @@ def _fill_in(provider: Provider, current: ModelChoice | None) -> None:
         choice = propose(provider.id, name, url, key)
     with disclosure:
         leaving = what_leaves(choice)
-        safe.show(notice(told(leaving)) if leaving else notice(STAYS_HERE[language()], "plain"))
+        safe.show(notice(told(leaving)) if leaving else notice(told(STAYS_HERE), "plain"))
     if ready:
         _test_and_use(choice)
     elif legajo().configuration.place_for_keys():
         # The button does nothing but take the focus from the key's box, which makes Streamlit send the key.
-        st.button(t("Continuar", "Continue"), type="primary")
+        st.button(t("Continue"), type="primary")
 
 
 def _key(choice: ModelChoice) -> str:
     provider, place = choice.provider, legajo().configuration.place_for_keys()
     if variable := choice.key.variable:
-        safe.show(quiet(t(f"La clave se toma de {variable}.", f"The key comes from {variable}.")))
+        safe.show(quiet(t("The key comes from {variable}.", variable=variable)))
         return ""
     if provider.id == "ollama" and choice.is_local:
         return ""
@@ -150,23 +130,17 @@ def _key(choice: ModelChoice) -> str:
         safe.show(notice(why, "bad") if provider.keys_at else quiet(why))
         return ""
     if choice.key.value:
-        hint = t("Ya hay una guardada", "One is saved")
+        hint = t("One is saved")
     elif provider.keys_at:
-        hint = t(f"Consíguela en {provider.keys_at}", f"Get one at {provider.keys_at}")
+        hint = t("Get one at {keys_at}", keys_at=provider.keys_at)
     else:
-        hint = t("Si hace falta", "If it needs one")
+        hint = t("If it needs one")
     # Each address has its own box, so that a key typed for one is never sent to the next.
     box = f"model-key-{choice.url}-{st.session_state.get('models_saved', 0)}"
-    key = st.text_input(t("Clave", "Key"), type="password", placeholder=hint, autocomplete="off", key=box)
+    key = st.text_input(t("Key"), type="password", placeholder=hint, autocomplete="off", key=box)
     kept = {
-        "keyring": t(
-            "Se guarda en el llavero del sistema, y solo se envía a esta dirección.",
-            "It is kept in the system's keyring, and sent only to this address.",
-        ),
-        "workspace": t(
-            "Se guarda cifrada, y solo se envía a esta dirección.",
-            "It is kept encrypted, and sent only to this address.",
-        ),
+        "keyring": t("It is kept in the system's keyring, and sent only to this address."),
+        "workspace": t("It is kept encrypted, and sent only to this address."),
     }
     safe.show(quiet(kept[place]))
     return key
@@ -174,7 +148,7 @@ def _key(choice: ModelChoice) -> str:
 
 def _name(choice: ModelChoice, saved: str) -> str:
     names, failure = _listed(choice)
-    label = t("Implementación", "Deployment") if choice.provider.id == "azure" else t("Modelo", "Model")
+    label = t("Deployment") if choice.provider.id == "azure" else t("Model")
     downloads = [job.state for job in jobs.jobs(DOWNLOADS)]
     wanted = next((one.name for one in downloads if is_listed(one.name, names)), saved)
     key = f"model-name-{choice.url}-{wanted}"
@@ -186,7 +160,7 @@ def _name(choice: ModelChoice, saved: str) -> str:
             options,
             0 if wanted or len(options) == 1 else None,
             accept_new_options=True,
-            placeholder=t("Elige uno, o escribe su nombre", "Choose one, or type its name"),
+            placeholder=t("Choose one, or type its name"),
             key=f"{key}-listed",
         )
     elif choice.provider.id == "ollama" and not failure:
@@ -195,7 +169,7 @@ def _name(choice: ModelChoice, saved: str) -> str:
         name = st.text_input(label, wanted, key=key)
     if failure:
         safe.show(notice(told(failure.text), "bad"))
-        st.button(t("Volver a mirar", "Look again"), on_click=_forget_listed, size="small")
+        st.button(t("Look again"), on_click=_forget_listed, size="small")
     elif choice.provider.id == "ollama":
         _offer_download(choice, bool(names))
     return name or ""
@@ -206,7 +180,7 @@ def _listed(choice: ModelChoice) -> tuple[list[str], ModelError | None]:
     asked = (choice.url, choice.key, [job for job in jobs.jobs(DOWNLOADS) if not job.running])
     if st.session_state.get("models_listed", (None,))[0] != asked:
         try:
-            with st.spinner(t("Buscando sus modelos…", "Looking for its models…")):
+            with st.spinner(t("Looking for its models…")):
                 st.session_state.models_listed = asked, (legajo().configuration.list_models(choice), None)
         except ModelError as error:
             st.session_state.models_listed = asked, ([], error)
@@ -223,18 +197,14 @@ def _offer_download(choice: ModelChoice, has_models: bool) -> None:
     if job and job.running:
         _downloading(job)
         return
-    title = (
-        t("Descargar otro modelo", "Download another model")
-        if has_models
-        else t("Descargar un modelo", "Download a model")
-    )
+    title = t("Download another model") if has_models else t("Download a model")
     failure = told(job.error) if job and job.error else None
     with st.expander(title, expanded=not has_models or bool(failure)):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            label = t("Nombre en la biblioteca de Ollama", "Name in Ollama's library")
+            label = t("Name in Ollama's library")
             name = st.text_input(label, OLLAMA_EXAMPLE, key="model-download").strip()
-            pressed = st.button(t("Descargar", "Download"), icon=":material/download:", disabled=not name)
-        size = t("Un modelo ocupa varios GB.", "A model takes several GB.")
+            pressed = st.button(t("Download"), icon=":material/download:", disabled=not name)
+        size = t("A model takes several GB.")
         safe.show(quiet(size, safe.link("https://ollama.com/library")), failure and notice(failure, "bad"))
     if pressed:
         _download(replace(choice, name=name))
@@ -260,9 +230,9 @@ def _downloading(job: jobs.Job[ModelDownload]) -> None:
         st.rerun()
     name, total = job.state.name, job.state.total
     so_far, whole = number(job.state.done / 1e9, 1), number(total / 1e9, 1)
-    doing = t(f"Descargando {name}: {so_far} de {whole} GB", f"Downloading {name}: {so_far} of {whole} GB")
+    doing = t("Downloading {name}: {so_far} of {whole} GB", name=name, so_far=so_far, whole=whole)
     st.progress(min(job.state.done / total, 1.0) if total else 0.0, safe.label(doing))
-    st.button(t("Cancelar", "Cancel"), on_click=job.state.stop.set, size="small", key="cancel-download")
+    st.button(t("Cancel"), on_click=job.state.stop.set, size="small", key="cancel-download")
 
 
 def _test_and_use(choice: ModelChoice) -> None:
@@ -276,15 +246,15 @@ def _test_and_use(choice: ModelChoice) -> None:
         return
     passed = bool(job and job.state.passed)
     with st.container(horizontal=True, vertical_alignment="center"):
-        use = passed and st.button(t("Usar este modelo", "Use this model"), type="primary")
+        use = passed and st.button(t("Use this model"), type="primary")
         test = st.button(
-            t("Probar la conexión", "Test the connection"),
+            t("Test the connection"),
             type="secondary" if passed else "primary",
             key="test-model",
             disabled=choice.provider.id == "ollama" and not choice.name,
         )
         if not job:
-            safe.show(quiet(t("La prueba no envía nada tuyo.", "The test sends nothing of yours.")))
+            safe.show(quiet(t("The test sends nothing of yours.")))
     if job:
         safe.show(_findings(job.state), job.error and notice(told(job.error), "bad"))
     if use and job:
@@ -292,7 +262,7 @@ def _test_and_use(choice: ModelChoice) -> None:
         probes.clear()
         jobs.jobs(DOWNLOADS)[:] = [one for one in jobs.jobs(DOWNLOADS) if one.running]
         st.session_state.models_saved = st.session_state.get("models_saved", 0) + 1
-        done(t(f"Ahora responde {choice.name}.", f"{choice.name} now answers."))
+        done(t("{name} now answers.", name=choice.name))
     if test:
         for other in probes:
             other.state.stop.set()
@@ -317,28 +287,28 @@ def _testing(job: jobs.Job[Probe]) -> None:
     waiting = _subject(SUBJECTS[min(len(job.state.findings), len(SUBJECTS) - 1)]).lower()
     safe.show(
         bool(job.state.findings) and _findings(job.state),
-        h.div(".working")[t(f"Probando: {waiting}…", f"Testing: {waiting}…")],
+        h.div(".working")[t("Testing: {waiting}…", waiting=waiting)],
     )
-    st.button(t("Cancelar", "Cancel"), on_click=job.state.stop.set, size="small", key="cancel-test")
+    st.button(t("Cancel"), on_click=job.state.stop.set, size="small", key="cancel-test")
 
 
 def _findings(probe: Probe) -> h.Element:
     verdicts = {
-        "good": badge(t("Bien", "Fine"), "good"),
-        "limited": badge(t("Limitado", "Limited"), "warn"),
-        "failed": badge(t("Falla", "Failed"), "bad"),
+        "good": badge(t("Fine"), "good"),
+        "limited": badge(t("Limited"), "warn"),
+        "failed": badge(t("Failed", context="test"), "bad"),
     }
     rows: list[list[h.Node]] = [
         [(h.b[_subject(finding.subject)], quiet(told(finding.detail))), verdicts[finding.verdict]]
         for finding in probe.findings
     ]
-    return table([t("Prueba", "Test"), t("Resultado", "Result")], rows)
+    return table([t("Test"), t("Result")], rows)
 
 
 def _subject(subject: str) -> str:
     return {
-        "connection": t("Conexión", "Connection"),
-        "context": t("Contexto", "Context"),
-        "tools": t("Herramientas", "Tools"),
-        "pictures": t("Imágenes", "Pictures"),
+        "connection": t("Connection"),
+        "context": t("Context"),
+        "tools": t("Tools"),
+        "pictures": t("Pictures"),
     }[subject]

@@ -14,22 +14,19 @@ from ui.app.wording import moment
 
 def outlines() -> None:
     reports = legajo().reports
-    how = t(
-        "Un informe web sigue un esquema. Escribe una sección por línea: «Título: qué debe cubrir».",
-        'A web report follows an outline. Write one section a line: "Heading: what it should cover".',
-    )
+    how = t('A web report follows an outline. Write one section a line: "Heading: what it should cover".')
     safe.show(quiet(how))
     for outline in reports.outlines(language()):
         edits = _edits_to(outline)
         with st.expander(safe.label(outline.name), bool(edits.changes()), key=f"outline {outline.name}"):
             _outline(outline, edits)
-            gone = t("El esquema se borra para siempre.", "The outline is deleted for good.")
-            if not outline.bundled and confirmed(t("Borrar", "Delete"), gone, f"outline-{outline.name}"):
+            gone = t("The outline is deleted for good.")
+            if not outline.bundled and confirmed(t("Delete"), gone, f"outline-{outline.name}"):
                 reports.delete_outline(outline.name)
                 edits.clear()
-                done(t("Esquema borrado.", "Outline deleted."))
+                done(t("Outline deleted."))
     edits = _edits_to(blank := Outline(name="", sections=[]))
-    title = t("Nuevo esquema", "New outline")
+    title = t("New outline")
     with st.expander(title, bool(edits.changes()), icon=":material/add:", key="new-outline"):
         _outline(blank, edits)
 
@@ -41,17 +38,16 @@ def _edits_to(outline: Outline) -> Edits:
 def _outline(stored: Outline, edits: Edits) -> None:
     """Saving under another outline's name takes a second press, with that outline in view."""
     reports = legajo().reports
-    name = st.text_input(t("Nombre", "Name"), **edits.field("name"))
-    lines = st.text_area(t("Secciones", "Sections"), height=200, **edits.field("lines"))
+    name = st.text_input(t("Name"), **edits.field("name"))
+    lines = st.text_area(t("Sections"), height=200, **edits.field("lines"))
     save, other = edits.saved(), reports.outline_called(name, language())
     if other and other.name != stored.name:
         taken = t(
-            f"Ya hay un esquema llamado «{other.name}». Ponle otro nombre al tuyo, o sustituye este:",
-            f"There is already an outline called “{other.name}”. Rename yours, or replace this one:",
+            "There is already an outline called “{name}”. Rename yours, or replace this one:", name=other.name
         )
         safe.show(notice(taken), h.pre[other.text])
         # Its key names the outline, so a press counts only for the one that was shown.
-        save = st.button(t("Sustituirlo", "Replace it"), key=f"replace {other.name} with {edits.name}")
+        save = st.button(t("Replace it"), key=f"replace {other.name} with {edits.name}")
     if save:
         with explained():
             reports.save_outline(name, lines)
@@ -62,25 +58,20 @@ def _outline(stored: Outline, edits: Edits) -> None:
 def memory() -> None:
     notes = legajo().memory
     if not (kept := notes.list()):
-        next_step = t(
-            "Di «recuerda que…» en el chat, o escríbelo aquí. Solo lo ves tú.",
-            'Say "remember that…" in the chat, or write it here. Only you see it.',
-        )
-        empty("bookmark", t("Aún no recuerdo nada de ti", "Nothing is remembered about you"), next_step)
+        next_step = t('Say "remember that…" in the chat, or write it here. Only you see it.')
+        empty("bookmark", t("Nothing is remembered about you"), next_step)
     for note in kept:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             safe.show(h.div[note.text], quiet(moment(note.at)))
-            if st.button(t("Olvidar", "Forget"), key=f"forget-{note.id}", size="small"):
+            if st.button(t("Forget"), key=f"forget-{note.id}", size="small"):
                 notes.erase(note.id)
-                done(t("Olvidado.", "Forgotten."))
+                done(t("Forgotten."))
     edits, example = (
         Edits("note", {"text": ""}),
-        t("Prefiero las respuestas breves", "I prefer short answers"),
+        t("I prefer short answers"),
     )
-    text = st.text_input(
-        t("Algo que recordar", "Something to remember"), placeholder=example, **edits.field("text")
-    )
-    if edits.saved(t("Recordar", "Remember")):
+    text = st.text_input(t("Something to remember"), placeholder=example, **edits.field("text"))
+    if edits.saved(t("Remember")):
         with explained():
             notes.add(text)
             edits.clear()

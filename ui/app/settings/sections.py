@@ -44,7 +44,7 @@ def edit(kind: type[Section], save: str = "", keep: tuple[str, ...] = ()) -> Non
     for name in labels:
         if variable := overrides.get(f"{kind.section}.{name}"):
             label = labels[name]
-            note = t(f"{variable} manda sobre «{label}».", f'{variable} overrides "{label}".')
+            note = t('{variable} overrides "{label}".', variable=variable, label=label)
             safe.show(quiet(note))
     kept = stored.model_dump(include={*keep}, exclude_unset=True)
     initial = Region.of_this_machine() if kind is Region else kind(**kept)
@@ -68,13 +68,13 @@ def _reset(stored: Section, initial: Section, labels: dict[str, str]) -> bool:
     lost = "; ".join(
         label for name, label in labels.items() if getattr(stored, name) != getattr(initial, name)
     )
-    action = t("Volver a los valores iniciales", "Restore the defaults")
+    action = t("Restore the defaults")
     # The popover's key changes once the defaults are restored, which closes it.
     with st.popover(
         action, type="tertiary", disabled=not lost, key=f"ask-reset-{stored.section}-{bool(lost)}"
     ):
-        st.text(t(f"Se perderá lo elegido en: {lost}.", f"This loses what was chosen for: {lost}."))
-        return st.button(t("Sí, continuar", "Yes, go ahead"), f"reset-{stored.section}", type="primary")
+        st.text(t("This loses what was chosen for: {lost}.", lost=lost))
+        return st.button(t("Yes, go ahead"), f"reset-{stored.section}", type="primary")
 
 
 def _as_held(annotation: Any, stored: Any) -> Any:
@@ -88,11 +88,11 @@ def _as_held(annotation: Any, stored: Any) -> Any:
 
 
 def _input(label: str, annotation: Any, name: str, edits: Edits) -> Any:
-    kinds, automatic = get_args(annotation) or (annotation,), t("Automático", "Automatic")
+    kinds, automatic = get_args(annotation) or (annotation,), t("Automatic")
     if annotation is bool:
         return st.checkbox(label, **edits.field(name))
     if bool in kinds:
-        answers = {"None": automatic, "True": t("Sí", "Yes"), "False": "No"}
+        answers = {"None": automatic, "True": t("Yes"), "False": "No"}
         chosen = st.selectbox(label, format_func=answers.__getitem__, **edits.choice(name, answers))
         return None if chosen == "None" else chosen == "True"
     if get_origin(annotation) is Literal:
@@ -103,7 +103,7 @@ def _input(label: str, annotation: Any, name: str, edits: Edits) -> Any:
             label,
             format_func=name_of,
             accept_new_options=not known,
-            placeholder=t("Ninguno", "None"),
+            placeholder=t("None"),
             **edits.choices(name, known),
         )
     if int in kinds:

@@ -28,18 +28,15 @@ def draw(source: Source) -> None:
         "attached_to": source.attached_to or "",
     }
     edits = Edits(f"correct-{source.id}", stored)
-    st.text_input(t("Título", "Title"), **edits.field("title"))
-    date_input(t("Fecha", "Date"), **edits.field("date"))
+    st.text_input(t("Title"), **edits.field("title"))
+    date_input(t("Date"), **edits.field("date"))
     # A transcript's times are only how far into the recording they are.
     if len({time[:10] for time in (source.first, source.last) if time and "T" in time}) > 1:
-        moved = t(
-            "Es el día del primer mensaje. Si la cambias, los demás se mueven otros tantos días.",
-            "It is the day of the first message. If you change it, the others move by as many days.",
-        )
+        moved = t("It is the day of the first message. If you change it, the others move by as many days.")
         safe.show(quiet(moved))
     st.text_input(
-        t("Periodo que cubre", "Period that it covers"),
-        placeholder=t("2024, T2 2025", "2024, Q2 2025"),
+        t("Period that it covers"),
+        placeholder=t("2024, Q2 2025"),
         **edits.field("period"),
     )
     homes = dict.fromkeys([edits.first("collection"), source.collection, *editable_collections()])
@@ -50,10 +47,10 @@ def draw(source: Source) -> None:
         where = collection_name(home)
         complain(
             t(
-                f"No se ha guardado nada: «{parent.title}» no está en {where}, y un adjunto va con su"
-                " conversación. Elige otra o ninguna, o mueve la conversación.",
-                f'Nothing was saved: "{parent.title}" is not in {where}, and an attachment stays with its'
+                'Nothing was saved: "{title}" is not in {where}, and an attachment stays with its'
                 " conversation. Choose another or none, or move the conversation.",
+                title=parent.title,
+                where=where,
             )
         )
     elif saved:
@@ -72,13 +69,13 @@ def _parent(source: Source, home: str, edits: Edits) -> Source | None:
     for held in {first, chosen} - {"", *parents}:
         with suppress(NotFound):
             parents[held] = sources.get(held)
-    names = {"": t("Ninguna", "None")} | {
+    names = {"": t("None", context="feminine")} | {
         one.id: f"{one.title} · {day(one.date)}" for one in parents.values()
     }
     # Streamlit tells options apart by their labels.
     alike = Counter(names.values())
     names = {key: f"{name} · {key}" if alike[name] > 1 else name for key, name in names.items()}
-    label = t("Adjunto a la conversación", "Attached to the conversation")
+    label = t("Attached to the conversation")
     return parents.get(
         st.selectbox(label, format_func=names.__getitem__, **edits.choice("attached_to", names))
     )

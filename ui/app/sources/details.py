@@ -29,30 +29,24 @@ def draw(source_id: str) -> None:
             length(source),
             source.file,
         ),
-        parent
-        and quiet(
-            (t("Adjunto a ", "Attached to "), clicks.button("link", "source", parent.id)[parent.title])
-        ),
+        parent and quiet((t("Attached to "), clicks.button("link", "source", parent.id)[parent.title])),
         [notice(told(part)) for part in source.unread],
     )
     editable, history = source.collection in legajo().scope.editable, sources.versions(source.id)
     with st.container(horizontal=True, gap="xsmall"):
         versions.offer_download(source, history[-1])
-        gone = t(
-            "Se borra con todas sus versiones de los índices, y de las respuestas que la citaron.",
-            "It is erased with all its versions from every index, and from the answers that cited it.",
-        )
+        gone = t("It is erased with all its versions from every index, and from the answers that cited it.")
         if editable and (quoted := sources.to_remove([source.id])[0].still_quoted):
             gone += f" {told(quoted)}"
-        if editable and confirmed(t("Eliminar", "Remove"), gone, source.id):
+        if editable and confirmed(t("Remove"), gone, source.id):
             sources.remove([source.id])
             st.session_state.panel = None
-            done(t("Fuente eliminada.", "Source removed."))
+            done(t("Source removed."))
     written = sources.written_text(source.id) if editable else None
     views = {
-        t("Texto", "Text"): lambda: paged_reading(f"part-{source.id}", sources.read(source.id)),
-        t("Editar", "Edit"): written and partial(versions.edit, source, written),
-        t("Versiones", "Versions"): partial(versions.draw, source, history, editable),
-        t("Corregir", "Correct"): editable and partial(corrections.draw, source),
+        t("Text"): lambda: paged_reading(f"part-{source.id}", sources.read(source.id)),
+        t("Edit"): written and partial(versions.edit, source, written),
+        t("Versions"): partial(versions.draw, source, history, editable),
+        t("Correct"): editable and partial(corrections.draw, source),
     }
     tabs(f"details-{source.id}", {label: view for label, view in views.items() if view})

@@ -18,18 +18,15 @@ PASSAGES_SHOWN = 8
 
 
 def draw() -> None:
-    purpose = t(
-        "Los documentos y conversaciones en que se basan las respuestas.",
-        "The documents and conversations that answers rest on.",
-    )
-    heading(t("Fuentes", "Sources"), purpose)
+    purpose = t("The documents and conversations that answers rest on.")
+    heading(t("Sources"), purpose)
     above = st.container()
     tabs(
         "sources-tab",
         {
-            t("Biblioteca", "Library"): _library,
-            t("Subir archivos", "Upload files"): uploads.upload,
-            t("Escribir una conversación", "Write a conversation"): uploads.write,
+            t("Library"): _library,
+            t("Upload files"): uploads.upload,
+            t("Write a conversation"): uploads.write,
         },
     )
     # The progress is drawn last, as it waits for a workspace that is still loading.
@@ -40,16 +37,13 @@ def draw() -> None:
 def _library() -> None:
     sources = legajo().sources
     if not sources.latest(1):
-        begin = t(
-            "Sube contratos, actas, correos o chats, o pega una conversación, en las pestañas de arriba.",
-            "Upload contracts, minutes, emails or chats, or paste a conversation, in the tabs above.",
-        )
-        empty("folder_open", t("Aún no hay fuentes", "No sources yet"), begin)
+        begin = t("Upload contracts, minutes, emails or chats, or paste a conversation, in the tabs above.")
+        empty("folder_open", t("No sources yet"), begin)
         return
     left, right = st.columns([3, 1])
-    hint = t("Busca en títulos y en el texto, y pulsa Intro", "Search titles and text, and press Enter")
+    hint = t("Search titles and text, and press Enter")
     query = left.text_input(
-        t("Buscar", "Search"),
+        t("Search"),
         placeholder=hint,
         icon=":material/search:",
         label_visibility="collapsed",
@@ -57,11 +51,11 @@ def _library() -> None:
         persist_state="page",
     ).strip()
     collection = right.selectbox(
-        t("Colección", "Collection"),
+        t("Collection"),
         sorted(legajo().scope.readable),
         None,
         format_func=collection_name,
-        placeholder=t("Todas las colecciones", "All collections"),
+        placeholder=t("All collections"),
         label_visibility="collapsed",
         key="sources-collection",
         persist_state="page",
@@ -73,32 +67,32 @@ def _library() -> None:
         shown, _ = sources.page(start, PAGE, query, among)
     if shown:
         columns = [
-            t("Título", "Title"),
-            t("Fecha", "Date"),
-            t("Colección", "Collection"),
-            t("Extensión", "Length"),
+            t("Title"),
+            t("Date"),
+            t("Collection"),
+            t("Length"),
         ]
         with listing:
             safe.show(table(columns, map(_row, shown)))
     if query:
         _passages(query, among, bool(total))
     elif not total:
-        safe.show(quiet(t("Esta colección aún no tiene fuentes.", "This collection has no sources yet.")))
+        safe.show(quiet(t("This collection has no sources yet.")))
 
 
 def length(source: Source) -> str:
     if source.messages:
-        return count(source.messages, t("mensaje|mensajes", "message|messages"))
+        return count(source.messages, t("message|messages"))
     if source.pages:
-        return count(source.pages, t("página|páginas", "page|pages"))
-    return count(source.fragments, t("fragmento|fragmentos", "fragment|fragments"))
+        return count(source.pages, t("page|pages"))
+    return count(source.fragments, t("fragment|fragments"))
 
 
 def _row(source: Source) -> list[h.Node]:
     symbol = (
         "forum" if source.kind == "conversation" else "attach_file" if source.attached_to else "description"
     )
-    unread = bool(source.unread) and badge(t("Leída en parte", "Partly read"), "warn")
+    unread = bool(source.unread) and badge(t("Partly read"), "warn")
     title = h.span(".titled")[
         icon(symbol), h.span[clicks.button("link", "source", source.id)[source.title], " ", unread]
     ]
@@ -116,17 +110,10 @@ def _passages(query: str, collections: list[str], has_titles: bool) -> None:
         for piece in found.evidence[:PASSAGES_SHOWN]
     ]
     safe.show(
-        bool(passages) and h.h4[t("Pasajes que coinciden", "Matching passages")],
+        bool(passages) and h.h4[t("Matching passages")],
         map(notice, found.notices),
         passages,
     )
     if not (passages or has_titles):
-        advice = (
-            t(
-                "Prueba con otras palabras, o en todas las colecciones.",
-                "Try other words, or all collections.",
-            )
-            if collections
-            else t("Prueba con otras palabras.", "Try other words.")
-        )
-        empty("search_off", t("Nada coincide con tu búsqueda", "Nothing matches your search"), advice)
+        advice = t("Try other words, or all collections.") if collections else t("Try other words.")
+        empty("search_off", t("Nothing matches your search"), advice)

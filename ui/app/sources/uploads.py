@@ -21,9 +21,7 @@ from ui.app.visit import complain, explained, legajo, t, told
 from ui.app.wording import collection_name, count, number
 
 UPLOADS = "uploads"
-TRANSCRIPT_LABEL = Text(
-    es="Lo que se dijo, una intervención por línea", en="What was said, one speaker a line"
-)
+TRANSCRIPT_LABEL = Text("What was said, one speaker a line")
 PRIVATE = "privada", "private"
 """What a user may type, in either language, to mean their private collection."""
 
@@ -35,26 +33,18 @@ class UploadProgress:
 
 
 def upload() -> None:
-    label = t(
-        "PDF, Word, Excel, presentaciones, correos, chats exportados, imágenes, audio o archivos ZIP",
-        "PDF, Word, Excel, slides, emails, exported chats, images, audio or ZIP archives",
-    )
+    label = t("PDF, Word, Excel, slides, emails, exported chats, images, audio or ZIP archives")
     key = f"upload-{st.session_state.setdefault('files_uploaded', 0)}"
     uploaded = st.file_uploader(label, accept_multiple_files=True, help=", ".join(sorted(SUFFIXES)), key=key)
     collection = collection_field(
         Edits("upload", {"collection": _writable_collections()[0]}), _writable_collections()
     )
-    never = t(
-        "Lo que subas aquí no sustituye a ningún documento. Para eso, ábrelo y ve a Versiones.",
-        "Nothing uploaded here replaces a document. To do that, open it and go to Versions.",
-    )
+    never = t("Nothing uploaded here replaces a document. To do that, open it and go to Versions.")
     safe.show(quiet(never))
-    if not st.button(t("Añadir", "Add"), "upload-files", type="primary"):
+    if not st.button(t("Add"), "upload-files", type="primary"):
         return
     if not uploaded:
-        complain(
-            t("No has elegido ningún archivo. Elige al menos uno.", "No file is chosen. Choose at least one.")
-        )
+        complain(t("No file is chosen. Choose at least one."))
         return
     files = [(file.name, file.getvalue()) for file in uploaded]
     sources, state = legajo().sources, UploadProgress(len(files))
@@ -77,17 +67,14 @@ def write() -> None:
         "conversation", {"title": "", "date": today, "collection": _writable_collections()[0], "text": ""}
     )
     left, middle, right = st.columns([2, 1, 1])
-    title = left.text_input(t("Título", "Title"), **edits.field("title")) or ""
+    title = left.text_input(t("Title"), **edits.field("title")) or ""
     with middle:
-        day = date_input(t("Fecha", "Date"), **edits.field("date")) or today
+        day = date_input(t("Date"), **edits.field("date")) or today
     with right:
         collection = collection_field(edits, _writable_collections())
-    example = t(
-        "Marta: ¿Renovamos el contrato?\nLuis: Sí, por dos años.\n\nO pega desde WhatsApp.",
-        "Martha: Shall we renew the contract?\nLouis: Yes, for two years.\n\nOr paste from WhatsApp.",
-    )
+    example = t("Martha: Shall we renew the contract?\nLouis: Yes, for two years.\n\nOr paste from WhatsApp.")
     text = st.text_area(told(TRANSCRIPT_LABEL), placeholder=example, height=260, **edits.field("text")) or ""
-    if edits.saved(t("Añadir", "Add")):
+    if edits.saved(t("Add")):
         with explained():
             report = legajo().sources.write_conversation(title, day, text, collection)
             jobs.start(UPLOADS, UploadProgress(1, [report]), lambda: None).finished.wait()
@@ -110,7 +97,7 @@ def progress() -> None:
 def collection_field(edits: Edits, choices: list[str], redraws: bool = False) -> str:
     """Draw the choice of collection, and return it. An administrator may type a new name."""
     scope = legajo().scope
-    label = t("Colección", "Collection")
+    label = t("Collection")
     options = edits.choice("collection", choices, redraws)
     typed = st.selectbox(label, format_func=collection_name, accept_new_options=scope.admin, **options)
     # Nobody who types the name of their private collection means a shared one.
@@ -127,18 +114,18 @@ def outcome(change: Change) -> str:
     title, file, where = change.title, change.file, collection_name(change.collection)
     if change.what == "renamed":
         return t(
-            f"Ya había un archivo con ese nombre en {where}. Sigue igual, y el nuevo es «{file}».",
-            f'{where} already had a file of that name. It is unchanged, and the new one is "{file}".',
+            '{where} already had a file of that name. It is unchanged, and the new one is "{file}".',
+            where=where,
+            file=file,
         )
     if change.what == "continued":
-        return t(
-            f"Los mensajes nuevos se han añadido a «{title}», en {where}.",
-            f'The new messages were added to "{title}", in {where}.',
-        )
+        return t('The new messages were added to "{title}", in {where}.', title=title, where=where)
     earlier = (change.version or 0) - 1
     return t(
-        f"Se ha sustituido «{title}», en {where}. Lo que había se conserva como versión {earlier}.",
-        f'"{title}", in {where}, was replaced. What it held is kept as version {earlier}.',
+        '"{title}", in {where}, was replaced. What it held is kept as version {earlier}.',
+        title=title,
+        where=where,
+        earlier=earlier,
     )
 
 
@@ -153,12 +140,11 @@ def _live(expected: int) -> None:
         st.rerun()
     for state in reading:
         at = min(len(state.reports) + 1, state.total)
-        doing = t(f"Leyendo el archivo {at} de {state.total}", f"Reading file {at} of {state.total}")
+        doing = t("Reading file {at} of {total}", at=at, total=state.total)
         st.progress(len(state.reports) / state.total, doing)
     if left:
         indexing = t(
-            f"Indexando. Pasajes que por ahora solo se encuentran por sus palabras: {number(left)}",
-            f"Indexing. Passages that can so far be found only by their words: {number(left)}",
+            "Indexing. Passages that can so far be found only by their words: {left}", left=number(left)
         )
         safe.show(h.div(".working")[indexing])
 
@@ -169,18 +155,18 @@ def _report(job: jobs.Job[UploadProgress]) -> h.Element:
         sum(getattr(one, name) for one in reports) for name in ("added", "updated", "unchanged")
     )
     counts = [
-        added and count(added, t("fuente añadida|fuentes añadidas", "source added|sources added")),
-        updated and count(updated, t("actualizada|actualizadas", "updated|updated")),
-        same and count(same, t("ya estaba|ya estaban", "was already here|were already here")),
+        added and count(added, t("source added|sources added")),
+        updated and count(updated, t("updated|updated")),
+        same and count(same, t("was already here|were already here")),
     ]
-    unread = t("No se ha leído", "Not read")
+    unread = t("Not read")
     return h.div(".upload-report")[
         any(counts) and notice(", ".join(part for part in counts if part) + ".", "good"),
         [notice(f"{unread}: {_named(failure)}", "bad") for report in reports for failure in report.failed],
         [notice(outcome(change), "plain") for report in reports for change in report.changes],
         [notice(told(line)) for report in reports for line in report.notices],
         job.error and notice(told(job.error), "bad"),
-        clicks.button("link", "dismiss-uploads")[t("Cerrar el aviso", "Dismiss")],
+        clicks.button("link", "dismiss-uploads")[t("Dismiss")],
     ]
 
 

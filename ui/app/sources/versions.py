@@ -23,7 +23,7 @@ VERSIONS_SHOWN = 8
 def draw(source: Source, versions: list[Version], editable: bool) -> None:
     newest, listing = versions[::-1], st.container()
     start = page_start(f"versions-{source.id}", len(newest), VERSIONS_SHOWN)
-    columns = [t("Versión", "Version"), t("Añadida", "Added"), t("Contenido", "Content")]
+    columns = [t("Version"), t("Added"), t("Content")]
     with listing:
         safe.show(table(columns, map(partial(_row, source), newest[start : start + VERSIONS_SHOWN])))
     if editable:
@@ -36,10 +36,8 @@ def draw_version(source_id: str, number: str) -> None:
     source = sources.get(source_id)
     fragments = sources.read_version(source.id, int(number))
     version = sources.versions(source.id)[int(number) - 1]
-    back = clicks.button("link", "source", source.id)[t("Volver a la fuente", "Back to the source")]
-    standing = (
-        badge(t("Actual", "Current"), "good") if version.current else badge(t("Anterior", "Earlier"), "warn")
-    )
+    back = clicks.button("link", "source", source.id)[t("Back to the source")]
+    standing = badge(t("Current"), "good") if version.current else badge(t("Earlier"), "warn")
     safe.show(
         h.h3[source.title, " ", standing],
         quiet(_name(version), moment(version.added), version.original and version.file, back),
@@ -47,26 +45,23 @@ def draw_version(source_id: str, number: str) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         offer_download(source, version)
         may_restore = not version.current and source.collection in legajo().scope.editable
-        label = t("Restaurar esta versión", "Restore this version")
+        label = t("Restore this version")
         restore = may_restore and st.button(label, icon=":material/history:", size="small")
     if restore:
         replaced = sources.restore_version(source.id, version.number).number - 1
         st.session_state.panel = ["source", source.id]
         done(
             t(
-                f"Restaurada la versión {version.number}. La que había queda como versión {replaced}.",
-                f"Version {version.number} is restored. The one it replaced is kept as version {replaced}.",
+                "Version {number} is restored. The one it replaced is kept as version {replaced}.",
+                number=version.number,
+                replaced=replaced,
             )
         )
     paged_reading(f"part-{source.id}-{number}", fragments)
 
 
 def offer_download(source: Source, version: Version) -> None:
-    label = (
-        t("Descargar el original", "Download the original")
-        if version.original
-        else t("Descargar el texto", "Download the text")
-    )
+    label = t("Download the original") if version.original else t("Download the text")
     sources = legajo().sources
     download(label, version.file, lambda: sources.original(source.id, version=version.number)[1], "original")
 
@@ -84,40 +79,35 @@ def edit(source: Source, text: str) -> None:
 def _upload(source: Source) -> None:
     uploads = st.session_state.setdefault("versions_uploaded", 0)
     safe.show(
-        h.h4[t("Subir una versión nueva", "Upload a new version")],
-        quiet(
-            t(
-                "Las respuestas pasan a usarla. Las anteriores se conservan, y se pueden restaurar.",
-                "Answers will use it. Earlier versions are kept, and can be restored.",
-            )
-        ),
+        h.h4[t("Upload a new version")],
+        quiet(t("Answers will use it. Earlier versions are kept, and can be restored.")),
     )
     key = f"version-{source.id}-{uploads}"
-    file = st.file_uploader(t("Archivo", "File"), key=key, label_visibility="collapsed")
-    if not st.button(t("Subir esta versión", "Upload this version"), type="primary"):
+    file = st.file_uploader(t("File"), key=key, label_visibility="collapsed")
+    if not st.button(t("Upload this version"), type="primary"):
         return
     if not file:
-        complain(t("No has elegido ningún archivo. Elige uno.", "No file is chosen. Choose one."))
+        complain(t("No file is chosen. Choose one."))
         return
-    with explained(), st.spinner(t("Leyendo…", "Reading…")):
+    with explained(), st.spinner(t("Reading…")):
         report = legajo().sources.upload_version(source.id, file.name, file.getvalue(), wait=False)
         st.session_state.versions_uploaded += 1
         done(" ".join(map(outcome, report.changes)) or _same())
 
 
 def _same() -> str:
-    return t("No trae nada nuevo, así que nada ha cambiado.", "It has nothing new, so nothing was changed.")
+    return t("It has nothing new, so nothing was changed.")
 
 
 def _name(version: Version) -> str:
-    return t(f"Versión {version.number}", f"Version {version.number}")
+    return t("Version {number}", number=version.number)
 
 
 def _row(source: Source, version: Version) -> list[h.Node]:
     link = clicks.button("link", "version", source.id, version.number)[_name(version)]
-    size = version.messages and count(version.messages, t("mensaje|mensajes", "message|messages"))
+    size = version.messages and count(version.messages, t("message|messages"))
     return [
-        (link, " ", version.current and badge(t("Actual", "Current"), "good")),
+        (link, " ", version.current and badge(t("Current"), "good")),
         moment(version.added),
         quiet(size or version.file),
     ]

@@ -166,7 +166,7 @@ def _sent(choice: "ModelChoice") -> str:
     from tools.models.setup import STAYS_HERE, what_leaves
 
     leaving = what_leaves(choice)
-    return f"{leaving.removesuffix('.')} (--no-rows)." if leaving else STAYS_HERE["en"]
+    return f"{leaving.removesuffix('.')} (--no-rows)." if leaving else STAYS_HERE
 
 
 def _print_finding(finding: "Finding") -> None:
