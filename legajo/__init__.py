@@ -12,6 +12,7 @@ from tools.storage.preferences import Region
 
 if TYPE_CHECKING:
     from legajo.accounts import Accounts
+    from legajo.agenda import Agendas
     from legajo.backups import Backups
     from legajo.chat import Chat
     from legajo.configuration import Configuration
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from legajo.databases import Databases
     from legajo.forms import Forms
     from legajo.hosting import Hosting
+    from legajo.matters import Matters
     from legajo.memory import Memory
     from legajo.reports import Reports
     from legajo.sources import Sources
@@ -131,3 +133,15 @@ class Legajo(Operations):
         from legajo.hosting import Hosting
 
         return Hosting(self.services, self.user)
+
+    @property
+    def matters(self) -> "Matters":
+        from legajo.matters import Matters
+
+        return Matters(self.services, self.user)
+
+    @property
+    def agenda(self) -> "Agendas":
+        from legajo.agenda import Agendas
+
+        return Agendas(self.services, self.user)

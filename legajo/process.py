@@ -1,5 +1,6 @@
 """`Process`: the services that one process shares among all its users."""
 
+import threading
 from typing import TYPE_CHECKING, Any
 
 from tools.lazy import lazy
@@ -34,7 +35,8 @@ class Process(Services):
         """The background worker, which starts on first access."""
         from legajo.worker import Worker, chores
 
-        return Worker(chores(self, self.checkpoints))
+        stopping = threading.Event()
+        return Worker(chores(self, self.checkpoints, stopping), stopping)
 
     def close(self) -> None:
         # The worker stops first, or it would rebuild the parts that are being closed.

@@ -1,8 +1,9 @@
-"""The background worker: indexing, sending submissions, reading databases again, and tidying."""
+"""The background worker: indexing, sending submissions, reading databases again, briefs, and tidying."""
 
 import logging
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from agents.sql import background
 from graph.checkpoints import Checkpoints
@@ -10,6 +11,7 @@ from graph.memory_backups import notes_are_due, settle_notes
 from tools.errors import LegajoError
 from tools.forms.outbox import send_due
 from tools.services import Services
+from tools.stopping import Stopped
 
 IDLE_SECONDS = 2.0
 RETRY_SECONDS = 15.0
@@ -19,12 +21,19 @@ Chore = Callable[[], bool]
 log = logging.getLogger(__name__)
 
 
-def chores(services: Services, checkpoints: Checkpoints) -> list[Chore]:
+def chores(services: Services, checkpoints: Checkpoints, stopping: threading.Event) -> list[Chore]:
     workspace = services.workspace
 
     def index() -> bool:
         """Index first: a move to another embedder waits for the fragments that have no vector at all."""
         return services.indexer.work() or services.embedder_move.advance()
+
+    def update_a_matter() -> bool:
+        if not ((collection := services.briefs.due()) and (model := services.open_model(stopping))):
+            return False
+        with suppress(Stopped):
+            services.briefs.update(collection, model, stopping, while_switched_on=True)
+        return True
 
     def tidy() -> bool:
         """Clear what a killed backup or restore left, and what an erasure could not wait for."""
@@ -33,12 +42,18 @@ def chores(services: Services, checkpoints: Checkpoints) -> list[Chore]:
         workspace.tidy()
         return False
 
-    return [index, lambda: bool(send_due(workspace)), lambda: background.work(services), tidy]
+    return [
+        index,
+        lambda: bool(send_due(workspace)),
+        lambda: background.work(services),
+        update_a_matter,
+        tidy,
+    ]
 
 
 class Worker:
-    def __init__(self, chores: Sequence[Chore]) -> None:
-        self._stopping = threading.Event()
+    def __init__(self, chores: Sequence[Chore], stopping: threading.Event) -> None:
+        self._stopping = stopping
         self._wakers = [threading.Event() for _ in chores]
         # A thread each, so that a submission never waits behind a long import.
         self._threads = [

@@ -11,6 +11,8 @@ class Place(NamedTuple):
     admins_only: bool = False
 
 
+AGENDA = Place(Text("Agenda"))
+MATTERS = Place(Text("Matters"))
 SOURCES = Place(Text("Sources"))
 UPLOADS = Place(Text("Sources > Upload files"))
 REPORTS = Place(Text("Activity > Reports"))
@@ -74,6 +76,7 @@ LIST_SOURCES = _listing(Text("see your sources"), SOURCES, "legajo sources")
 LIST_COLLECTIONS = _listing(Text("see your collections"), SOURCES, "legajo sources", "{} shows yours.")
 LIST_THREADS = _listing(Text("see your threads"), ANSWERS, "legajo threads", "{} lists yours.")
 LIST_TURNS = _listing(Text("see your answers"), ANSWERS, "legajo threads show", "{} gives each turn's id.")
+LIST_AGENDA = _listing(Text("see your agenda"), AGENDA, "legajo agenda --all")
 LIST_NOTES = _listing(Text("see your notes"), MEMORY, "legajo memory", "{} lists yours.")
 LIST_REPORTS = _listing(Text("see your reports"), REPORTS, "legajo reports", "See {}.")
 LIST_OUTLINES = _listing(Text("see your outlines"), OUTLINES, "legajo outlines", "See {}.")

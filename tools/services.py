@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from tools.library.indexing import Indexer
     from tools.library.library import Library
     from tools.library.search_models import Embedders, Rerankers
+    from tools.matters.agenda import Agenda
+    from tools.matters.upkeep import Briefs
     from tools.models.chat import KnownLimits, Model
     from tools.models.choice import ModelChoices
     from tools.models.embedder import Embedder
@@ -114,6 +116,18 @@ class Services:
         from tools.context.pictures.views import GraphPictures
 
         return GraphPictures(self.workspace, self.retriever)
+
+    @lazy
+    def briefs(self) -> "Briefs":
+        from tools.matters.upkeep import Briefs
+
+        return Briefs(self.workspace, self.retriever)
+
+    @lazy
+    def agenda(self) -> "Agenda":
+        from tools.matters.agenda import Agenda
+
+        return Agenda(self.workspace, self.retriever)
 
     @lazy
     def databases(self) -> "DatabaseRegistry":

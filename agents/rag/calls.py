@@ -96,4 +96,25 @@ class ListSources(Call):
     hints: SkipJsonSchema[Hints] = Hints()
 
 
-TOOLS = (Search, Find, Read, ListSources)
+class ListAgenda(Call):
+    """List who owes what by when, across matters, with what people have confirmed, edited or added. Use it
+    for what is due, overdue or coming up. Code prints the list under your answer."""
+
+    tool = "list_agenda"
+    title = Text("Reading the agenda")
+
+    period: Period | SkipJsonSchema[None] = Field(None, description="When they are due.")
+    collection: str = ""
+
+
+class ReadBrief(Call):
+    """Show the user a matter's stored brief, if it has one: who is who, where it stands, the money, what
+    is open and the terms in force."""
+
+    tool = "read_brief"
+    title = Text("Reading the brief")
+
+    collection: str
+
+
+TOOLS = (Search, Find, Read, ListSources, ListAgenda, ReadBrief)

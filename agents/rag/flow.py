@@ -5,6 +5,8 @@ from typing import Literal
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from agents.rag.calls import TOOLS
+from agents.rag.matter_steps import MatterSteps
 from agents.rag.steps import RagState, RagSteps
 from tools.services import Services
 from tools.task import Assignment, Reply
@@ -12,11 +14,13 @@ from tools.turn import Turn
 
 
 def build(services: Services) -> CompiledStateGraph[RagState, Turn, Assignment, Reply]:
-    steps = RagSteps(services)
+    steps, matters = RagSteps(services), MatterSteps(services)
     flow = StateGraph(RagState, context_schema=Turn, input_schema=Assignment, output_schema=Reply)
     for step in (steps.search, steps.widen, steps.find, steps.read, steps.list_sources, steps.take_notes):
         flow.add_node(step)
-    flow.add_conditional_edges(START, tool_called, ["search", "find", "read", "list_sources"])
+    flow.add_node(matters.list_agenda)
+    flow.add_node(matters.read_brief)
+    flow.add_conditional_edges(START, tool_called, [call.tool for call in TOOLS])
     flow.add_conditional_edges("search", widen_if_weak)
     flow.add_conditional_edges("read", notes_if_long)
     flow.add_conditional_edges("list_sources", notes_if_long)

@@ -2,20 +2,23 @@
 
 from dataclasses import replace
 
-from agents.rag.calls import ListSources, Period, Read, Search
+from agents.rag.calls import ListAgenda, ListSources, Period, Read, ReadBrief, Search
+from agents.rag.matter_steps import pending_items
 from graph.planner.named_documents import choose_documents
-from graph.planner.questions import read_question
+from graph.planner.questions import asks_for_the_agenda, read_question
 from graph.planner.text_requests import TextRequest, about_talk, points_at_attachment, read_text_request
 from tools.calls import Call
 from tools.citations.extracts import extract, without_headings
 from tools.citations.numbering import keep_cited
 from tools.citations.passages import quote
+from tools.language.dates.windows import covering_window
+from tools.language.words import content_words
 from tools.messages import Text, say
 from tools.remedies import CHOOSE_MODEL
-from tools.result import Result
+from tools.result import Result, Window
 from tools.scope import Scope
 from tools.services import Services
-from tools.task import Task
+from tools.task import Filters, Task
 
 KEY_EXTRACTS = 3
 
@@ -40,6 +43,10 @@ def document_call(task: Task, services: Services, scope: Scope, on_attachment: b
     request, on_attachment = text_request_of(task), on_attachment or points_at_attachment(task.message)
     if not request:
         return _search(task, services, scope, on_attachment, everything=False)
+    if request.kind == "summarise" and (
+        matter := _matter_with_a_brief(request.subject, task, services, scope)
+    ):
+        return ReadBrief(collection=matter)
     documents = [] if request.on_previous else choose_documents(request, task, services, scope)
     # With nothing attached, "summarise this contract" can only mean what was just said.
     if request.on_attached and not documents and request.kind != "compare":
@@ -68,8 +75,21 @@ def document_call(task: Task, services: Services, scope: Scope, on_attachment: b
     return _search(task, services, scope, on_attachment, everything)
 
 
+def _matter_with_a_brief(subject: str, task: Task, services: Services, scope: Scope) -> str | None:
+    """The collection whose name is the whole subject, if it has a brief and no filter is set."""
+    named = set(content_words(subject))
+    for collection in sorted(scope.readable) if named and task.filters == Filters() else ():
+        if named == set(content_words(collection)) and services.briefs.get(collection, scope).lines:
+            return collection
+    return None
+
+
 def _search(task: Task, services: Services, scope: Scope, on_attachment: bool, everything: bool) -> Call:
     query = read_question(task.question, task.now, services)
+    if not (everything or on_attachment) and asks_for_the_agenda(query):
+        window = covering_window(query.windows) or Window()
+        if pending_items(services, task, scope, window):
+            return ListAgenda(period=Period.of(window))
     periods, hints = [Period.of(window) for window in query.windows], query.hints
     # What was attached may have been removed since.
     sources = list(services.retriever.described(task.attached, scope)) if on_attachment else []

@@ -12,6 +12,7 @@ from tools.context.question.wording import QueryWord, QueryWording, without_mark
 from tools.context.settings import GraphSettings
 from tools.errors import LegajoError
 from tools.language.dates.windows import covering_window, find_windows
+from tools.language.identifiers import find_identifiers
 from tools.language.words import flatten, fold
 from tools.messages import figure
 from tools.services import Services
@@ -94,6 +95,17 @@ def read_question(question: str, now: dt.datetime, services: Services) -> Query:
         type=frame.type,
         hints=hints,
     )
+
+
+def asks_for_the_agenda(query: Query) -> bool:
+    """Whether it asks what is due, or what is on in days to come, and about nothing in particular."""
+    flat, window = flatten(without_markup(query.text)), covering_window(query.windows)
+    if window and window.end and window.end <= query.now.date():
+        return False
+    cues = [found.span() for found in _ASKS_FOR_DEADLINES.finditer(flat)]
+    topic = [at for at in query.hints.topic or () if not any(start <= at < end for start, end in cues)]
+    is_ahead = query.shape == "list" and window is not None and query.hints.counts_mentions
+    return not (topic or query.type or find_identifiers(query.text)) and (query.hints.deadlines or is_ahead)
 
 
 def asks_for_deadlines(question: str) -> bool:

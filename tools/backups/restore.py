@@ -13,6 +13,7 @@ from tools.backups.report import counted
 from tools.forms.drafts import forget_sources
 from tools.forms.outbox import UNSETTLED
 from tools.storage.tables.forms import drafts, forms, submissions
+from tools.storage.tables.matters import matters
 from tools.storage.tables.sources import sources
 
 
@@ -37,7 +38,20 @@ def carry_forward(merge: Merge, wanted: ToRecover) -> None:
     keep_secrets(merge)
 
     _keep_submissions(merge)
+    _keep_matters_switched_off(merge)
     merge.history.write(merge.saved)
+
+
+def _keep_matters_switched_off(merge: Merge) -> None:
+    """A restore must not start sending a matter to a model again, nor take in an update that is under way."""
+    saved, present = merge.both(matters)
+    for name, old in saved.items():
+        now = present.get(name, old)
+        is_off = old["keep_current"] and not now["keep_current"]
+        changes = {"resets": max(old["resets"], now["resets"]) + 1, "leased_until": 0}
+        merge.put(matters, old | changes | ({"keep_current": False} if is_off else {}))
+        if is_off:
+            merge.hold("matter", name, f"The brief of {name} is still not kept current.")
 
 
 def _keep_submissions(merge: Merge) -> None:

@@ -56,6 +56,11 @@ def renumber(answer: str, numbers: Mapping[int, int]) -> str:
     return _CODE_OR_CITATION.sub(replaced, answer)
 
 
+def uncited(answer: str) -> str:
+    """The text without its citations, or the spaces before them."""
+    return re.sub(rf" ?(?:{CITATION.pattern})+", "", answer)
+
+
 def keep_cited(answer: str, evidence: Sequence[Evidence]) -> tuple[str, list[Evidence]]:
     """Only the evidence that is cited, numbered from 1 in order of appearance."""
     used = [number for number in cited(answer) if 1 <= number <= len(evidence)]

@@ -22,7 +22,7 @@ _FIGURES = re.compile(rf"(?:(?:^| ){_FIGURE}){{2,12}}$")
 _DATE = r"(?:[A-Z][a-z]{2,8} \d\d?, )?(?:19|20)\d\d"
 _DATES = re.compile(rf"(?:(?:^| ){_DATE}){{2,12}}$")
 _SUBHEAD = re.compile(r"\D{2,60}[^\d.]")
-_OWN_TAG = re.compile(r"<(?=\s*/?\s*passage)", re.IGNORECASE)
+_OWN_TAG = re.compile(r"<(?=\s*/?\s*(?:passage|facts|brief))", re.IGNORECASE)
 _LOOKS_CITED = re.compile(r"\[(\d+)\]")
 
 
@@ -55,6 +55,11 @@ def describe(piece: Evidence, language: Language) -> str:
 def for_prompt(evidence: Sequence[Evidence], first: int = 1) -> str:
     """Each passage inside a tag that its own text cannot close."""
     return "\n".join(_tagged(piece, number) for number, piece in enumerate(evidence, first))
+
+
+def inert(text: str) -> str:
+    """Text that can neither close the tag around it nor pass for a passage's number."""
+    return _LOOKS_CITED.sub(r"(\1)", _OWN_TAG.sub("‹", text))
 
 
 def quote(
@@ -132,8 +137,7 @@ def _cells(line: str) -> list[str]:
 def _tagged(piece: Evidence, number: int) -> str:
     about = [describe(piece, "en"), piece.heading, piece.url, piece.standing and f"status: {piece.standing}"]
     body = f"Source: {' · '.join(filter(None, about))}\n{piece.text}"
-    inert = _LOOKS_CITED.sub(r"(\1)", _OWN_TAG.sub("‹", body))
-    return f"<passage [{number}]>\n{inert}\n</passage>"
+    return f"<passage [{number}]>\n{inert(body)}\n</passage>"
 
 
 def _named_once(piece: Evidence) -> str:

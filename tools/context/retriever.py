@@ -124,6 +124,17 @@ class Retriever:
                 one: corpus.versions[corpus.place[one]].last for one in version_ids if one in corpus.place
             }
 
+    def fragments(self, fragment_ids: Sequence[str], scope: Scope) -> dict[str, Evidence]:
+        """By id, those of these fragments that still exist and that the user may read."""
+        with self.corpus() as corpus:
+            places = (corpus.fragment_at(one) for one in fragment_ids) if len(corpus) else ()
+            found = (
+                as_evidence(corpus, picks)
+                if (picks := [whole_fragment(corpus, at) for at in places if at is not None])
+                else []
+            )
+        return {piece.fragment: piece for piece in found if piece.collection in scope.readable}
+
     def around(self, fragment_id: str, scope: Scope) -> list[Evidence]:
         with self.corpus() as corpus:
             at = corpus.fragment_at(fragment_id)

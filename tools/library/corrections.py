@@ -16,6 +16,7 @@ from tools.library.fragments.analysis import mentions
 from tools.library.origins import free_origin, is_own_upload, is_upload, moved_from
 from tools.library.vectors import drop_unused_vectors
 from tools.library.vocabulary import drop_unused_words
+from tools.matters.forgetting import forget_extracts, move_sources
 from tools.readers.characters import one_line
 from tools.result import Window
 from tools.scope import Scope, collection_title
@@ -58,6 +59,8 @@ def correct(
         retire_titles(db, [stored])
     if changes.keys() & {"day", "attached_to"}:
         resolve_mentions_again(db, source.id, region)
+    if changes.get("day", stored.day) != stored.day:
+        forget_extracts(db, family(db, source.id))
     audit.record(db, scope.user, "correct", source.id)
     (corrected,) = catalogue.described(db, sources.c.id == source.id)
     return corrected
@@ -160,7 +163,8 @@ def _resolve_mentions(db: Connection, source: Source, region: Region) -> None:
 def _move(db: Connection, scope: Scope, source: Source, collection: str) -> None:
     """Move a source and its attachments to `collection`, and drop their edges, which never cross one."""
     open_collection(db, scope, collection)
-    members = sources.c.id.in_(family(db, source.id))
+    move_sources(db, moved := family(db, source.id), collection)
+    members = sources.c.id.in_(moved)
     for member in db.execute(select(sources).where(members)).all():
         marks = sorted({*member.corrected, "attached_to", moved_from(source.collection)})
         changes = {"corrected": marks, "collection": collection} | _place_in(db, member, collection)

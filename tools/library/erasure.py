@@ -15,6 +15,7 @@ from tools.library.merging import times
 from tools.library.vectors import drop_unused_vectors, fragment_id
 from tools.library.versions import as_message, date_by_first_message, rewrite_messages
 from tools.library.vocabulary import drop_unused_words
+from tools.matters.forgetting import forget_sources as forget_matter_work
 from tools.readers.mail.copies import is_typed_into
 from tools.readers.material import Material, Message
 from tools.storage import audit
@@ -123,6 +124,7 @@ def _clearing(
     """
     texts = db.execute(select(passages.c.digest, passages.c.terms).join(versions).where(doomed)).all()
     files = list(db.scalars(select(versions.c.original).where(doomed).distinct()))
+    forget_matter_work(db, source_ids)
     gone: list[Row[Any]] = []
     yield gone
     left.threads.update(redact_turns(db, "source", source_ids))

@@ -12,6 +12,7 @@ from tools.language.dates.written import Dated
 from tools.library.fragments.analysis import Analysis, analyse
 from tools.library.merging import fingerprint
 from tools.library.vectors import drop_unused_vectors
+from tools.matters.forgetting import forget_extracts
 from tools.readers.material import Material, Message
 from tools.storage.database import insert_new
 from tools.storage.preferences import Region
@@ -99,6 +100,7 @@ def rewrite(
     before = db.execute(
         select(passages.c.digest, passages.c.terms).where(passages.c.version == version)
     ).all()
+    forget_extracts(db, db.scalars(select(versions.c.source).where(versions.c.id == version)).all())
     for column in (messages.c.version, fragments.c.version, passages.c.version, *_LINKED):
         db.execute(delete(column.table).where(column == version))
     columns = _summary(material, analysis) | {"indexed_with": None, "rewritten_at": time.time()}
