@@ -11,7 +11,7 @@ from tools.models.prompts import render
 from tools.services import Services
 from tools.sql.failures import QueryError
 from tools.sql.queries.locating import locate
-from tools.sql.queries.parsing import written_sql
+from tools.sql.queries.recognition import written_sql
 from tools.sql.saved.reuse import LONGEST_QUESTION
 from tools.sql.saved.templates import FOLLOWS_UP, Calendar
 from tools.sql.values.fit import best_fit, read_words

@@ -2,7 +2,7 @@
 
 import re
 
-from tools.sql.queries.parsing import FENCED, OPENS_OTHER, OPENS_READ
+from tools.sql.queries.recognition import FENCED, OPENS_OTHER, OPENS_READ
 
 _SAVE = re.compile(
     r"(?:\w+[,.!] ){0,2}(?:please )?(?:save|approve|keep|guardar?|aprueba|apruebo)"

@@ -72,7 +72,9 @@ def test_own_questions_go_to_the_users_workspace_leave_no_thread_and_list_what_f
     assert legajo.threads.list() == []
 
 
-@pytest.mark.parametrize("name", ["ingest", "first-answer", "search", "scale"])
+@pytest.mark.parametrize(
+    "name", ["ingest", "first-answer", "search", pytest.param("scale", marks=pytest.mark.full)]
+)
 def test_a_benchmark_runs_at_a_small_size(command, name):
     printed = json.loads(command("bench", name, "--size=4", "--systems=legajo", "--json"))
 

@@ -7,7 +7,7 @@ from tools.errors import LegajoError
 from tools.models.chat import ModelError
 from tools.models.choice import ModelSettings
 from tools.scope import LOCAL_USER
-from tools.storage.secrets import Locked, NowhereToKeep, Secrets
+from tools.storage.secrets import Locked, NowhereToKeep
 
 PHRASE = "a long random phrase"
 AZURE = "https://firm.openai.azure.com/openai/v1"
@@ -115,19 +115,19 @@ def test_a_choice_that_the_environment_would_divert_is_refused(process, memory_k
 def test_with_no_keyring_a_secret_is_encrypted(process):
     services = process(secret_key=PHRASE)
 
-    assert Secrets(services).set("mail", "imap://a", "hunter2-ñ") == "workspace"
+    assert services.secrets.set("mail", "imap://a", "hunter2-ñ") == "workspace"
 
     assert b"hunter2" not in stored_bytes(services)
-    assert Secrets(process(secret_key=PHRASE)).get("mail", "imap://a") == "hunter2-ñ"
-    assert Secrets(services).get("mail", "imap://b") is None
+    assert process(secret_key=PHRASE).secrets.get("mail", "imap://a") == "hunter2-ñ"
+    assert services.secrets.get("mail", "imap://b") is None
     for other in (process(), process(secret_key="another long phrase")):
         with pytest.raises(Locked, match="LEGAJO_SECRET_KEY"):
-            Secrets(other).get("mail", "imap://a")
+            other.secrets.get("mail", "imap://a")
 
 
 @pytest.mark.parametrize("phrase", [None, "short"])
 def test_with_nowhere_safe_a_secret_is_refused(process, phrase):
-    secrets = Secrets(process(secret_key=phrase))
+    secrets = process(secret_key=phrase).secrets
 
     with pytest.raises(NowhereToKeep, match="LEGAJO_SECRET_KEY"):
         secrets.set("mail", "imap://a", "hunter2")
@@ -142,7 +142,7 @@ def test_a_locked_keyring_fails_the_call_with_its_remedy_and_gives_way_to_encryp
 
     with pytest.raises(ModelError, match="Unlock the keyring"):
         process().open_model().write("a", "b")
-    assert Secrets(process(secret_key=PHRASE)).set("mail", "imap://a", "hunter2") == "workspace"
+    assert process(secret_key=PHRASE).secrets.set("mail", "imap://a", "hunter2") == "workspace"
 
 
 def test_a_scratch_workspace_borrows_a_model_without_storing_it(legajo, process, memory_keyring):

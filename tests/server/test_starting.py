@@ -87,7 +87,7 @@ def test_compose_publishes_only_on_loopback_and_names_real_settings():
 
 
 def test_langgraph_dev_serves_this_machine_alone_until_there_are_users(legajo, settings, tmp_path):
-    (tmp_path / "graph").symlink_to(CHECKOUT / "graph")
+    (tmp_path / "ui").symlink_to(CHECKOUT / "ui")
     (tmp_path / "langgraph.json").symlink_to(CHECKOUT / "langgraph.json")
     command = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload"]
     quiet = {"LEGAJO_WORKSPACE": str(settings.workspace), **launch.QUIET}

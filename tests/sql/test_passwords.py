@@ -199,7 +199,8 @@ def test_a_process_that_still_holds_it_does_not_write_it_back(legajo, restart, u
 
     restart().databases.list()
 
-    assert upkeep.refresh(keyless.services, held) and holders(legajo, PASSWORD) == set()
+    assert upkeep.refresh(keyless.services.databases, keyless.services.embedders, held)
+    assert holders(legajo, PASSWORD) == set()
 
 
 def test_in_a_shared_workspace_it_does_not_move_to_one_machines_keyring(restart, url, memory_keyring):  # noqa: F811

@@ -10,7 +10,8 @@ from sqlglot import exp
 from agents.sql.figures import spell, suitable_chart
 from graph.planner.typed_sql import typed_sql
 from tools.sql.failures import QueryError
-from tools.sql.queries.parsing import bind, parse, written_sql
+from tools.sql.queries.parsing import bind, parse
+from tools.sql.queries.recognition import written_sql
 from tools.sql.values.fit import EXACT, name_fit
 
 AWKWARD = st.text(st.sampled_from("ab'\"\\;-/*%:$ \nñ"), max_size=12)
