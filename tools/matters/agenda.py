@@ -173,12 +173,10 @@ def _with_edits(items: list[Item], edits: Sequence[Row[Any]]) -> list[Item]:
         by_fragment = {at for one in edit.fragments for at in places[edit.collection, (one, edit.seen_due)]}
         # Two commitments for one day in one passage cannot be told apart, and neither may take the edit.
         unedited = [at for at in by_fragment if len(by_fragment) == 1 and not items[at].edited_by]
-        at = next(iter(places[edit.collection, edit.id] or unedited), None)
-        edited = _edited(edit, None if at is None else items[at])
-        if at is None:
-            items.append(edited)
+        if found := places[edit.collection, edit.id] or unedited:
+            items[found[0]] = _edited(edit, items[found[0]])
         else:
-            items[at] = edited
+            items.append(_edited(edit, None))
     return items
 
 

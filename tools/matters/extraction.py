@@ -47,7 +47,7 @@ def extract(
     own: Sequence[Evidence], earlier: Sequence[Evidence], model: Model, region: Region, language: Language
 ) -> list[Fact]:
     """`own` are a version's fragments, and `earlier` those of the same conversation before it."""
-    room, found, before = room_for_passages(model), [], list(earlier)
+    room, found, before = room_for_passages(model), list[Fact](), list(earlier)
     for part in _parts(own, room):
         # A document's opening names its parties. A conversation's latest messages are what a reply answers.
         near = before[::-1] if part[0].speakers else before[:2]

@@ -209,7 +209,8 @@ class _Revision:
             if not earlier or not later or earlier is later:
                 continue
             if link.kind in ("moves", "repeats") and not (earlier.due and later.due):
-                yield from [(earlier, later, "replaces")] if link.kind == "moves" else ()
+                if link.kind == "moves":
+                    yield earlier, later, "replaces"
             elif link.kind == "replaces" and earlier.due and later.due:
                 yield earlier, later, "moves"
             else:

@@ -104,8 +104,9 @@ class Briefs:
         )
         behind = select(sources.c.collection).select_from(_WITH_EXTRACTS)
         behind = behind.where(sources.c.collection.in_(wanted), _BEHIND).group_by(sources.c.collection)
+        quiet = behind.having(func.max(versions.c.added_at) < now - QUIET_SECONDS)
         with self._workspace.read() as db:
-            return db.scalar(behind.having(func.max(versions.c.added_at) < now - QUIET_SECONDS).limit(1))
+            return next(iter(db.scalars(quiet.limit(1))), None)
 
     def update(
         self,
