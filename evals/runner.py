@@ -50,7 +50,7 @@ def load_benchmark(name: str) -> Benchmark:
 
 
 def run_suite(name: str, suite: Suite, settings: Settings, plan: RunOptions, announce: Announce) -> Report:
-    data = plan.data or DEFAULT_DATA / name
+    data = plan.data or DEFAULT_DATA / (suite.default_data or name)
     cases = _spread(suite.cases(data), plan.limit)
     if not cases:
         raise EnglishError(f"{data} holds no cases for {name}. See the manual's page on evaluations.")

@@ -65,6 +65,8 @@ class Suite:
     """Turns the averages into the metrics reported, where one is derived from others."""
     ablations: Callable[[], Mapping[str, System]] = dict
     """Legajo with one thing switched off at a time, for `--ablate`."""
+    default_data: str | None = None
+    """Another suite, whose default data this one shares."""
 
 
 @dataclass(frozen=True)

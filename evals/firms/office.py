@@ -11,6 +11,7 @@ from evals.lab import Lab
 from legajo import Legajo
 from legajo.demo.firm import MATERIAL
 from tools.errors import LegajoError
+from tools.models.choice import ModelChoice
 from tools.storage.preferences import Region
 
 ARCHIVE = "archivo"
@@ -21,6 +22,8 @@ class Office:
     legajo: Legajo
     now: dt.datetime
     database: Path | None
+    matters: tuple[str, ...]
+    """The names of the folders of its material."""
 
 
 def open_office(lab: Lab, folder: Path, flat: bool) -> Office:
@@ -44,4 +47,16 @@ def open_office(lab: Lab, folder: Path, flat: bool) -> Office:
         legajo.databases.connect("firm", f"sqlite:///{database}")
     for form in sorted(folder.glob("forms/*")):
         legajo.forms.add(form)
-    return Office(legajo, dt.datetime.fromisoformat(about["now"]), database)
+    matters = tuple(sorted(path.name for path in material.iterdir() if path.is_dir()))
+    return Office(legajo, dt.datetime.fromisoformat(about["now"]), database, matters)
+
+
+def office_of(lab: Lab, firm: str, flat: bool = False, shared: bool = True) -> Office:
+    folder = (lab.data / firm if (lab.data / firm).is_dir() else lab.data).resolve()
+    return lab.shared(open_office, folder, flat) if shared else open_office(lab, folder, flat)
+
+
+def users_model(lab: Lab) -> ModelChoice | None:
+    own = Legajo.open(lab.settings)
+    lab.callback(own.services.close)
+    return own.services.models.chosen()

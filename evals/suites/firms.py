@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from evals.firms.office import Office, open_office
+from evals.firms.agenda import agenda_cases, listed, refresh_matters, score_agenda
+from evals.firms.office import Office, office_of, users_model
 from evals.lab import Lab
 from evals.scripted_model import MODEL_NAME, ScriptedModel
 from evals.suite import Case, Output, Scores, Suite, Target, plain, read_lines
 from legajo import Legajo
 from tools.context.settings import GraphSettings
-from tools.models.choice import ModelChoice, ModelSettings
+from tools.models.choice import ModelSettings
 
 OPENING_KINDS = ("fact", "changed", "total", "cross", "deadline")
 SHOWN_KINDS = ("fact", "changed", "follow_up")
@@ -52,7 +53,7 @@ def read_cases(data: Path) -> list[Case]:
 
 
 def legajo(flat: bool, lab: Lab, tuning: GraphSettings | None = None) -> Target:
-    choice = lab.shared(_users_model)
+    choice = lab.shared(users_model)
 
     def ask_in(office: Office) -> Ask:
         if choice:
@@ -73,7 +74,9 @@ def legajo(flat: bool, lab: Lab, tuning: GraphSettings | None = None) -> Target:
     in_threads = _in_threads(lab, flat, ask_in)
 
     def answer(inputs: dict[str, Any]) -> Output:
-        office = _office(lab, inputs, flat)
+        if "agenda" in inputs:
+            return {} if flat or tuning else _agenda(lab, inputs["firm"])
+        office = office_of(lab, inputs["firm"], flat)
         office.legajo.configuration.set(tuning or GraphSettings())
         found = _retrieved(lab, office, inputs) if inputs["quotes"] else {}
         return in_threads(inputs) | found
@@ -83,7 +86,7 @@ def legajo(flat: bool, lab: Lab, tuning: GraphSettings | None = None) -> Target:
 
 def agent(flat: bool, lab: Lab) -> Target:
     """The peer agent. It needs a model, and without one it is not scored."""
-    if not (choice := lab.shared(_users_model)):
+    if not (choice := lab.shared(users_model)):
         return lambda inputs: {}
     from evals.firms.agent import Agent  # It imports torch.
 
@@ -92,6 +95,8 @@ def agent(flat: bool, lab: Lab) -> Target:
 
 def score(case: Case, output: Output | None) -> Scores:
     expected = case.expected
+    if "agenda" in case.inputs:
+        return {} if output == {} else {"agenda_found": score_agenda(case, output)["agenda_found"]}
     if output is None:
         return {"right": 0} if expected["must"] else {"abstention": 0}
     scores = {
@@ -120,9 +125,14 @@ def _is_right(answer: str, must: list[list[str]]) -> bool:
     return all(any(plain(spelling) in plain(answer) for spelling in spellings) for spellings in must)
 
 
-def _office(lab: Lab, inputs: dict[str, Any], flat: bool) -> Office:
-    folder = lab.data / inputs["firm"]
-    return lab.shared(open_office, (folder if folder.is_dir() else lab.data).resolve(), flat)
+def _agenda(lab: Lab, firm: str) -> Output:
+    """A model reads the matters in a workspace apart, so that no answer depends on the order of the cases."""
+    choice = lab.shared(users_model)
+    office = office_of(lab, firm, shared=not choice)
+    if not choice:
+        return listed(office)
+    office.legajo.configuration.borrow_model(choice)
+    return refresh_matters(office) | listed(office)
 
 
 def _in_threads(lab: Lab, flat: bool, ask_in: Callable[[Office], Ask]) -> Target:
@@ -130,9 +140,11 @@ def _in_threads(lab: Lab, flat: bool, ask_in: Callable[[Office], Ask]) -> Target
     threads: dict[tuple[str, str], tuple[str, int]] = {}
 
     def answer(inputs: dict[str, Any]) -> Output:
+        if "agenda" in inputs:
+            return {}
         firm = inputs["firm"]
         if firm not in askers:
-            askers[firm] = ask_in(_office(lab, inputs, flat))
+            askers[firm] = ask_in(office_of(lab, inputs["firm"], flat))
         thread, asked = threads.get((firm, inputs["thread"]), (str(uuid.uuid4()), 0))
         threads[firm, inputs["thread"]] = thread, len(inputs["before"]) + 1
         for question in inputs["before"][asked:]:
@@ -177,14 +189,8 @@ def _watched(lab: Lab, office: Office) -> Legajo:
     return watched
 
 
-def _users_model(lab: Lab) -> ModelChoice | None:
-    own = Legajo.open(lab.settings)
-    lab.callback(own.services.close)
-    return own.services.models.chosen()
-
-
 SUITE = Suite(
-    read_cases,
+    lambda data: [*read_cases(data), *agenda_cases(data)],
     {"legajo": partial(legajo, False), "flat": partial(legajo, True)}
     | {"agent": partial(agent, False), "agent_flat": partial(agent, True)},
     score,

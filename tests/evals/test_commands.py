@@ -110,6 +110,7 @@ def test_the_firms_suite_scores_the_first_look_with_no_model(command):
 
     assert scores["first_look"] >= 0.7
     assert "right" not in scores
+    assert "agenda_found" in scores
 
 
 def test_the_firms_suite_scores_answers_and_their_cost_with_a_model(command, scripted):
