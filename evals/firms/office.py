@@ -2,15 +2,18 @@
 
 import datetime as dt
 import json
+import math
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 from evals.lab import Lab
 from legajo import Legajo
 from legajo.demo.firm import MATERIAL
 from tools.errors import LegajoError
+from tools.library import importing
 from tools.models.choice import ModelChoice
 from tools.storage.preferences import Region
 
@@ -35,7 +38,10 @@ def open_office(lab: Lab, folder: Path, flat: bool) -> Office:
     legajo = lab.workspace()
     legajo.configuration.set(Region(time_zone=about["timezone"], day_first=about["day_first"]))
     material = folder / "material" if (folder / "material").is_dir() else MATERIAL
-    failed = legajo.sources.add([material], per_folder=not flat).failed
+    # An import commits by the clock, and sorts the mail of each commit. With only one, every run stores the
+    # sources in the same order, and so writes the same prompts.
+    with patch.object(importing, "COMMIT_SECONDS", math.inf):
+        failed = legajo.sources.add([material], per_folder=not flat).failed
     if material != MATERIAL and (archive := folder.parents[1] / "legal" / "conversations.json").exists():
         failed += legajo.sources.add([archive], None if flat else ARCHIVE).failed
     if failed:
