@@ -24,7 +24,7 @@ MOST_WORDS = 400
 """The budget for quotations with their citations. Further passages are only named."""
 SHORTEST_QUOTATION = 25
 RULE = "---"
-CHANGES = {"reply", "amendment", "same_people"}
+CHANGES = {"reply", "amendment", "same_people", "update"}
 
 _YEAR = re.compile(r"\d{4}|\d[/.-]\d")
 _STANDING = {

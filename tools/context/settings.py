@@ -10,14 +10,21 @@ from tools.storage.preferences import Section
 Signal = Literal[
     "dense", "lexical", "near_words", "pairs", "headings", "window", "identifiers", "speakers", "named",
     "glossary", "typos", "sequence", "same_source", "attachment", "shared_identifier", "reference",
-    "similarity", "reply", "amendment", "same_people", "rerank",
+    "similarity", "reply", "amendment", "same_people", "update", "rerank",
 ]  # fmt: skip
 EdgeKind = Literal[
-    "attachment", "shared_identifier", "reference", "similarity", "reply", "amendment", "same_people"
+    "attachment",
+    "shared_identifier",
+    "reference",
+    "similarity",
+    "reply",
+    "amendment",
+    "same_people",
+    "update",
 ]
 CONDUCTANCE: dict[EdgeKind, float] = {
     "reference": 1.0, "attachment": 0.5, "shared_identifier": 0.9, "similarity": 0.2, "reply": 0.7,
-    "amendment": 0.7, "same_people": 0.5,
+    "amendment": 0.7, "same_people": 0.5, "update": 0.9,
 }  # fmt: skip
 REINFORCEMENT = 1.5
 SIGNALS: tuple[Signal, ...] = get_args(Signal)

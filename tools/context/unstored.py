@@ -27,6 +27,9 @@ class _Texts(dict[Key, Fragment]):
     def neighbours(self, keys: Sequence[Key]) -> dict[tuple[Key, Key], tuple[float, float]]:
         return {}
 
+    def updates(self, keys: Sequence[Key]) -> list[tuple[Key, Key]]:
+        return []
+
 
 def rank_materials(
     materials: Sequence[Material], query: Query, retriever: Retriever, region: Region, words: int

@@ -32,6 +32,7 @@ NAMES = {
     "reply": Text("Reply"),
     "amendment": Text("Amendment to the clause"),
     "same_people": Text("The same people"),
+    "update": Text("Later change"),
     "rerank": Text("Rereading the best"),
     "sequence": Text("Sequence"),
     "meeting": Text("Meeting"),

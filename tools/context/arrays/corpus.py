@@ -76,13 +76,16 @@ class Neighbour(NamedTuple):
 
 
 class FragmentStore(Protocol):
-    """Where a corpus reads its fragments' text and their similarity edges from."""
+    """Where a corpus reads its fragments' text and their stored edges from."""
 
     def fragments(self, keys: Sequence[Key]) -> Mapping[Key, Fragment]:
         """The fragments with these keys. One that has just been erased is left out."""
 
     def neighbours(self, keys: Sequence[Key]) -> Mapping[tuple[Key, Key], tuple[float, float]]:
         """Each pair's cosine and overlap, with the fragment that was asked for first."""
+
+    def updates(self, keys: Sequence[Key]) -> Sequence[tuple[Key, Key]]:
+        """Each of these fragments with each later one that, as a model read it, changes or ends its facts."""
 
 
 class Corpus:
@@ -268,6 +271,14 @@ class Corpus:
             Neighbour(places[one], at, *measures)
             for (one, other), measures in self.store.neighbours(list(places)).items()
             if (at := self._at(other)) is not None
+        ]
+
+    def updates(self, fragments: Sequence[int]) -> list[tuple[int, int]]:
+        places = {self._key(fragment): int(fragment) for fragment in fragments}
+        return [
+            (places[earlier], at)
+            for earlier, later in self.store.updates(list(places))
+            if (at := self._at(later)) is not None
         ]
 
     def _key(self, fragment: int) -> Key:

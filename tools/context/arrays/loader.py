@@ -5,6 +5,7 @@ import gc
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,11 @@ _NEIGHBOURS = " UNION ALL ".join(
     f"SELECT {', '.join(one + other)}, cosine, overlap " + _WANTED.format("neighbours", *one)
     for one, other in (_ENDS, _ENDS[::-1])
 )
+_UPDATES = (
+    "SELECT DISTINCT earlier_version, earlier_fragment, later_version, later_fragment "
+    + _WANTED.format("fact_links", "earlier_version", "earlier_fragment")
+    + " WHERE kind IN ('moves', 'closes', 'cancels', 'replaces')"
+)
 
 
 class Loader:
@@ -56,7 +62,7 @@ class Loader:
         if corpus is None:
             with _collector_paused():
                 corpus = self._saved.read() or Corpus()
-            corpus.store = _StoredFragments(self._workspace)
+        corpus.store = _StoredFragments(self._workspace)
         with self._workspace.snapshot() as db:
             revision, rewritten_at = current_revision(db)
             follows = rewritten_at <= corpus.revision <= revision and (not is_first or _is_of(db, corpus))
@@ -169,6 +175,8 @@ class Loader:
 
 
 class _StoredFragments:
+    """Made anew each time that the corpus is taken, since links arrive without a new revision."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
@@ -177,6 +185,14 @@ class _StoredFragments:
 
     def neighbours(self, keys: Sequence[Key]) -> dict[tuple[Key, Key], tuple[float, float]]:
         return {(row[:2], row[2:4]): row[4:] for row in self._rows(_NEIGHBOURS, keys)}
+
+    def updates(self, keys: Sequence[Key]) -> list[tuple[Key, Key]]:
+        return sorted((row[:2], row[2:]) for row in self._rows(_UPDATES, keys)) if self._has_links else []
+
+    @cached_property
+    def _has_links(self) -> bool:
+        with self._workspace.read() as db:
+            return db.exec_driver_sql("SELECT 1 FROM fact_links LIMIT 1").first() is not None
 
     def _rows(self, query: str, keys: Sequence[Key]) -> list[Any]:
         rows: list[Any] = []

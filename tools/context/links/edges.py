@@ -1,5 +1,6 @@
 """The edges that leave a passage. All stay within its collection and the user's view."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from tools.context.arrays.corpus import Fragment
@@ -29,6 +30,8 @@ def edges_from(
     corpus = view.corpus
     fragments = corpus.fragments.of[list(passages)].tolist()
     found = list(similarity_edges(fragments, view, settings)) if "similarity" in kinds else []
+    if "update" in kinds:
+        found += _updates(fragments, view)
     for fragment, (row, content) in zip(fragments, passages.items(), strict=True):
         if "reference" in kinds:
             found += _references(fragment, content.text, view)
@@ -47,7 +50,7 @@ def edges_from(
     def allowed(edge: Edge) -> bool:
         near = corpus.wholes.of.item(corpus.fragments.starts.item(edge.fragment))
         far = corpus.wholes.of.item(edge.rows.item(0))
-        apart = near != far or edge.kind in ("similarity", "reply", "same_people")
+        apart = near != far or edge.kind in ("similarity", "reply", "same_people", "update")
         return bool(apart and view.rows[edge.rows[0]] and corpus.collection[near] == corpus.collection[far])
 
     return [edge for edge in found if allowed(edge)]
@@ -58,6 +61,20 @@ def similarity_edges(fragments: Sequence[int], view: View, settings: GraphSettin
         weight = structural_weight(overlap, cosine, settings.alpha)
         if weight >= settings.threshold:
             yield Edge(fragment, view.corpus.fragments.rows(other), "similarity", weight)
+
+
+def _updates(fragments: Sequence[int], view: View) -> Iterator[Edge]:
+    """Edges to what moved, closed, cancelled or replaced a fragment's facts. None leads back in time."""
+    corpus = view.corpus
+    day, starts = corpus.day, corpus.fragments.starts
+    pairs = [
+        (earlier, later)
+        for earlier, later in corpus.updates(fragments)
+        if earlier != later and not 0 < day[starts[later]] < day[starts[earlier]]
+    ]
+    ends = Counter(earlier for earlier, _ in pairs)
+    for earlier, later in pairs:
+        yield Edge(earlier, corpus.fragments.rows(later), "update", share=ends[earlier] ** -0.5, later=True)
 
 
 def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:

@@ -19,7 +19,7 @@ WIDEST_STEP = 24
 EXCHANGES_FOLLOWED = 30
 MOST_ENDS = 4
 # Edges that do not weaken with time: a late amendment changes a clause as surely as an early one.
-AGELESS: tuple[EdgeKind, ...] = ("reply", "amendment")
+AGELESS: tuple[EdgeKind, ...] = ("reply", "amendment", "update")
 # Edges with many ends, of which few are on the same point. The best matching ends share the activation.
 SHARED: tuple[EdgeKind, ...] = ("reply", "same_people")
 # Edges that carry less when they lead back in time and the question is about the present.
@@ -100,7 +100,7 @@ class Spreader:
                 }
                 continue
             row = int(edge.rows[np.argmax(self.match[edge.rows])])
-            level = corpus.fragments if edge.kind == "similarity" else corpus.wholes
+            level = corpus.fragments if edge.kind in ("similarity", "update") else corpus.wholes
             if level.of[row] not in level.of[list(sender.path)]:
                 yield row, edge.kind, self._carried(edge, sender.path[-1], row, decay)
         for kind, ends in sharing.items():

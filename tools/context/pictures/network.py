@@ -25,7 +25,7 @@ Edges = dict[tuple[int, int, str], float]
 
 
 class Network:
-    """The graph of one view. It is valid for one revision of the corpus."""
+    """The graph of one view. It is valid for one revision of the corpus and of the links between facts."""
 
     def __init__(self, view: View, settings: GraphSettings) -> None:
         self.corpus = corpus = view.corpus

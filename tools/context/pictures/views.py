@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 
+from sqlalchemy import func, select
+
 from tools.context.arrays.view import EVERY_VERSION, View
 from tools.context.pictures.lanes import lay_out
 from tools.context.pictures.network import Network
@@ -13,10 +15,17 @@ from tools.context.retriever import Retriever
 from tools.context.settings import GraphSettings
 from tools.result import Evidence, Window
 from tools.scope import Scope
+from tools.storage.tables.matters import fact_links, matters
 from tools.storage.workspace import Workspace
 from tools.task import Filters
 
 MOST_KEPT = 6
+
+# Links between facts are stored with their matter's brief, and the revision does not count them.
+_LINKS_WRITTEN = select(
+    select(func.count()).select_from(fact_links).scalar_subquery(),
+    select(func.max(matters.c.written_at)).scalar_subquery(),
+)
 
 
 class _CachedView:
@@ -34,7 +43,7 @@ class _CachedView:
 class GraphPictures:
     def __init__(self, workspace: Workspace, retriever: Retriever) -> None:
         self._workspace, self._retriever = workspace, retriever
-        self._revision = -1
+        self._state: tuple[object, ...] = ()
         self._kept: dict[str, _CachedView] = {}
 
     def picture(
@@ -72,8 +81,10 @@ class GraphPictures:
         """The cached view for these arguments, or None if the workspace is empty."""
         settings = self._workspace.preferences.get(GraphSettings)
         with self._retriever.corpus() as corpus:
-            if corpus.revision != self._revision:
-                self._revision, self._kept = corpus.revision, {}
+            with self._workspace.read() as db:
+                state = (corpus.revision, *db.execute(_LINKS_WRITTEN).one())
+            if state != self._state:
+                self._state, self._kept = state, {}
             key = repr((sorted(scope.readable), settings, window, filters or Filters()))
             if len(corpus) and key not in self._kept:
                 view = View(corpus, scope, filters or Filters())

@@ -17,7 +17,7 @@ from tools.library.fragments.analysis import COUNTED_PERIOD
 from tools.models.reranker import Reranker
 
 # Edges whose ends are surely related. The ends of others may share no more than a person or a file.
-TIGHT = {"amendment", "attachment"}
+TIGHT = {"amendment", "attachment", "update"}
 # The least sum of a reached passage's cosines with the question and with the seed that it was reached from.
 LEAST_LIKENESS = 0.48
 # A short reply repeats nothing of the subject: "ok, let's make it the 21st".
@@ -96,7 +96,7 @@ def _picks(signals: Signals, ranking: Ranking, rows: list[int]) -> list[Pick]:
         # A reply or amendment to a better passage is shown as such, however well it matches by itself.
         if (
             (way := ranking.reached.get(row))
-            and way.kind in ("reply", "amendment")
+            and way.kind in ("reply", "amendment", "update")
             and way.path[-2] in rows[:place]
         ):
             arrival = way
@@ -109,11 +109,13 @@ def _picks(signals: Signals, ranking: Ranking, rows: list[int]) -> list[Pick]:
 
 
 def _amendments(ranking: Ranking, rows: list[int]) -> list[int]:
-    """The passages that cite the clauses in `rows` by number, without which a clause is never shown."""
+    """The passages that cite the clauses in `rows` by number, or update them. Those are never shown alone."""
     return [
         row
         for row in ranking.rows.tolist()
-        if (way := ranking.reached.get(row)) and way.via == ("amendment",) and way.path[0] in rows
+        if (way := ranking.reached.get(row))
+        and (way.via == ("amendment",) or {*way.via} == {"update"})
+        and way.path[0] in rows
     ][:MOST_AMENDMENTS]
 
 

@@ -106,7 +106,7 @@ def _is_borne_out(matches: Scores, signals: Signals) -> bool:
 
 
 def _linked_to(signals: Signals, among: Mask) -> dict[int, Arrival]:
-    """The rest of the same story: the rows that references, file numbers, attachments or amendments reach."""
+    """The rest of the same story: the rows that references, file numbers, attachments or changes reach."""
     seeds = dict.fromkeys(
         signals.corpus.fragments.starts[among[signals.corpus.fragments.starts]].tolist(), 1.0
     )
