@@ -25,6 +25,10 @@ FEWEST_COPIED_WORDS = 7
 Place = tuple[str, dt.date]
 """A source's id, and a day that it mentions."""
 
+MOST_REMEMBERED = 50_000
+_located: dict[str, list[tuple[dt.date, int]]] = {}
+"""Each passage's days with their offsets, which are slow to find. Its key is a digest, so no text is kept."""
+
 
 class MentionedDate(NamedTuple):
     id: str
@@ -77,14 +81,13 @@ def _unread_passages(db: Connection, collections: Collection[str], today: dt.dat
     span = elements(passages.c.mentions).table_valued(column("value", JSON)).c.value
     first, after = span[0].as_integer(), span[1].as_integer()
     holder = (fragments.c.version == passages.c.version) & (fragments.c.position == passages.c.fragment)
+    text = func.substr(fragments.c.text, passages.c.start + 1, passages.c.end - passages.c.start)
     query = (
         select(
             *passages.c["version", "fragment", "speaker", "day", "is_table", "mentions"],
             *versions.c["source", "added_at"],
             *sources.c["collection", "moved_days"],
-            func.substr(fragments.c.text, passages.c.start + 1, passages.c.end - passages.c.start).label(
-                "text"
-            ),
+            text.label("text"),
         )
         .select_from(sources.join(versions).join(passages).join(fragments, holder))
         .where(
@@ -113,16 +116,20 @@ def _days_in(row: Row[Any], said_on: dt.date | None, today: dt.date) -> Iterator
     text = row.text.removeprefix(f"{row.speaker}: ") if row.speaker else row.text
     lines = (Sentence(line[0], *line.span(), None) for line in re.finditer(".+", text))
     sentences = list(lines if row.is_table else split_sentences(text))
-    for mention in _as_stored(text, said_on, row.mentions):
-        sentence = next((one for one in sentences if one.start <= mention.start < one.end), None)
-        if (day := mention.span.start) < today or sentence is None:
+    if (located := _located.get(key := digest(f"{said_on} {row.mentions} {text}"))) is None:
+        if len(_located) >= MOST_REMEMBERED:
+            _located.clear()
+        located = _located[key] = _locate(text, said_on, row.mentions)
+    for day, offset in located:
+        sentence = next((one for one in sentences if one.start <= offset < one.end), None)
+        if day < today or sentence is None:
             continue
-        stated, at = sentence.stated, mention.start - sentence.start
+        stated, at = sentence.stated, offset - sentence.start
         if stated[at : at + 1].strip() and not (day == said_on and is_dateline(stated)):
             yield day, stated, _clipped(stated, at)
 
 
-def _as_stored(text: str, said_on: dt.date | None, stored: list[list[int]]) -> list[Mention]:
+def _locate(text: str, said_on: dt.date | None, stored: list[list[int]]) -> list[tuple[dt.date, int]]:
     """Where the stored days are in the text. The region of the time read them day first, or month first."""
     days = [dt.date.fromordinal(first) for first, after in stored if after - first == 1]
     found: list[Mention] = []
@@ -131,7 +138,7 @@ def _as_stored(text: str, said_on: dt.date | None, stored: list[list[int]]) -> l
         read = (one.span.start for mention in found for one in mention.readings if _is_a_day(one))
         if list(dict.fromkeys(read)) == days:
             break
-    return [mention for mention in found if _is_a_day(mention) and mention.span.start in days]
+    return [(one.span.start, one.start) for one in found if _is_a_day(one) and one.span.start in days]
 
 
 def _is_a_day(mention: Mention) -> bool:
