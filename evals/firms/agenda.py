@@ -64,7 +64,8 @@ def score_agenda(case: Case, output: Output | None) -> Scores:
     real, closed = Counter(case.expected["open"]), Counter(case.expected["closed"])
     if output is None:
         return {"agenda_found": Share(0, real.total()), "closed_shown_open": Share(*[closed.total()] * 2)}
-    pending, beyond = Counter(output["open"] + output["unconfirmed"]), Counter(output["open"]) - real
+    shown_open: Counter[str] = Counter(output["open"])
+    pending, beyond = shown_open + Counter(output["unconfirmed"]), shown_open - real
     return {
         "agenda_found": Share((real & pending).total(), real.total()),
         "closed_shown_open": Share((closed & beyond).total(), closed.total()),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import JSON, Connection, Row, column, exists, func, select
+from sqlalchemy import JSON, Connection, Row, Select, column, exists, func, select
 
 from tools.language.dates.windows import Mention, find_mentions
 from tools.language.sentences import Sentence, is_dateline, split_sentences, without_answered
@@ -82,7 +82,7 @@ def _unread_passages(db: Connection, collections: Collection[str], today: dt.dat
     first, after = span[0].as_integer(), span[1].as_integer()
     holder = (fragments.c.version == passages.c.version) & (fragments.c.position == passages.c.fragment)
     text = func.substr(fragments.c.text, passages.c.start + 1, passages.c.end - passages.c.start)
-    query = (
+    query: Select[Any] = (
         select(
             *passages.c["version", "fragment", "speaker", "day", "is_table", "mentions"],
             *versions.c["source", "added_at"],
