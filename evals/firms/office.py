@@ -2,15 +2,19 @@
 
 import datetime as dt
 import json
+import math
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 from evals.lab import Lab
 from legajo import Legajo
 from legajo.demo.firm import MATERIAL
 from tools.errors import LegajoError
+from tools.library import importing
+from tools.models.choice import ModelChoice
 from tools.storage.preferences import Region
 
 ARCHIVE = "archivo"
@@ -21,6 +25,8 @@ class Office:
     legajo: Legajo
     now: dt.datetime
     database: Path | None
+    matters: tuple[str, ...]
+    """The names of the folders of its material."""
 
 
 def open_office(lab: Lab, folder: Path, flat: bool) -> Office:
@@ -32,7 +38,10 @@ def open_office(lab: Lab, folder: Path, flat: bool) -> Office:
     legajo = lab.workspace()
     legajo.configuration.set(Region(time_zone=about["timezone"], day_first=about["day_first"]))
     material = folder / "material" if (folder / "material").is_dir() else MATERIAL
-    failed = legajo.sources.add([material], per_folder=not flat).failed
+    # An import commits by the clock, and sorts the mail of each commit. With only one, every run stores the
+    # sources in the same order, and so writes the same prompts.
+    with patch.object(importing, "COMMIT_SECONDS", math.inf):
+        failed = legajo.sources.add([material], per_folder=not flat).failed
     if material != MATERIAL and (archive := folder.parents[1] / "legal" / "conversations.json").exists():
         failed += legajo.sources.add([archive], None if flat else ARCHIVE).failed
     if failed:
@@ -44,4 +53,16 @@ def open_office(lab: Lab, folder: Path, flat: bool) -> Office:
         legajo.databases.connect("firm", f"sqlite:///{database}")
     for form in sorted(folder.glob("forms/*")):
         legajo.forms.add(form)
-    return Office(legajo, dt.datetime.fromisoformat(about["now"]), database)
+    matters = tuple(sorted(path.name for path in material.iterdir() if path.is_dir()))
+    return Office(legajo, dt.datetime.fromisoformat(about["now"]), database, matters)
+
+
+def office_of(lab: Lab, firm: str, flat: bool = False, shared: bool = True) -> Office:
+    folder = (lab.data / firm if (lab.data / firm).is_dir() else lab.data).resolve()
+    return lab.shared(open_office, folder, flat) if shared else open_office(lab, folder, flat)
+
+
+def users_model(lab: Lab) -> ModelChoice | None:
+    own = Legajo.open(lab.settings)
+    lab.callback(own.services.close)
+    return own.services.models.chosen()
