@@ -81,7 +81,7 @@ class Agenda:
             )
             for one in mentions
         )
-        return sorted(_with_edits(items, edits), key=lambda item: (item.due, item.time or "~", item.id))
+        return sorted(_with_edits(items, edits), key=lambda item: (item.due, item.time or "~", item.what))
 
     def with_evidence(self, items: Sequence[Item], scope: Scope) -> list[Item]:
         wanted = list(dict.fromkeys(one for item in items for one in item.fragments))

@@ -39,13 +39,15 @@ class Fact(BaseModel):
     source: str = ""
     title: str = ""
     collection: str = ""
+    began: str | None = None
+    """When the first message of its version was sent, in ISO 8601."""
     superseded: bool = False
     """Its source has since had a new version."""
 
     @property
-    def order(self) -> tuple[dt.date, int, int]:
+    def order(self) -> tuple[dt.date, str, int, int]:
         """Sorts facts as they were said."""
-        return self.said or dt.date.min, self.version, self.position
+        return self.said or dt.date.min, self.began or "", self.version, self.position
 
 
 class Link(NamedTuple):
@@ -56,7 +58,12 @@ class Link(NamedTuple):
 
 def facts_where(db: Connection, *conditions: ColumnElement[bool]) -> list[Fact]:
     """In the order in which they were said. The conditions may name `facts`, `versions` and `sources`."""
-    about = sources.c.id.label("source"), sources.c.title, sources.c.collection
+    about = (
+        sources.c.id.label("source"),
+        sources.c.title,
+        sources.c.collection,
+        versions.c.first.label("began"),
+    )
     chosen = select(facts, *about, versions.c.superseded_at.is_not(None).label("superseded"))
     rows = db.execute(chosen.select_from(facts.join(versions).join(sources)).where(*conditions)).mappings()
     return sorted((Fact.model_validate(dict(row)) for row in rows), key=lambda fact: fact.order)
