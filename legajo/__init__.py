@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from legajo.hosting import Hosting
     from legajo.matters import Matters
     from legajo.memory import Memory
+    from legajo.overview import Overview
     from legajo.reports import Reports
     from legajo.sources import Sources
     from legajo.threads import Threads
@@ -133,6 +134,12 @@ class Legajo(Operations):
         from legajo.hosting import Hosting
 
         return Hosting(self.services, self.user)
+
+    @property
+    def overview(self) -> "Overview":
+        from legajo.overview import Overview
+
+        return Overview(self.services, self.user)
 
     @property
     def matters(self) -> "Matters":

@@ -10,12 +10,16 @@ from legajo.demo.firm import is_demo
 from tools.errors import LegajoError
 from ui.app import safe, sidebar
 from ui.app.activity import screen as activity
+from ui.app.agenda import items as agenda_items
+from ui.app.agenda import screen as agenda
 from ui.app.chat import composer, turn_jobs
 from ui.app.chat import screen as chat
 from ui.app.components import clicks
 from ui.app.graph import screen as graph
 from ui.app.host import Host
 from ui.app.jobs import UNEXPECTED
+from ui.app.matters import links
+from ui.app.matters import screen as matters
 from ui.app.panels import dialog
 from ui.app.people import screen as people
 from ui.app.settings import model
@@ -36,6 +40,7 @@ def draw(host: Host) -> None:
     st.set_page_config("Legajo", str(HERE / "mark.svg"), layout="wide", initial_sidebar_state="auto")
     st.html(HERE / "style.css")
     st.html(HERE / "graph.css")
+    st.html(HERE / "matters.css")
     state = st.session_state
     if "language" not in state:
         kept = st.context.cookies.get("legajo-language")
@@ -60,6 +65,8 @@ def draw(host: Host) -> None:
     if clicks.clicked("setup") is not None:
         state.click = None
         st.switch_page(next(page for page in screens if page.url_path == "settings"))
+    links.follow(screens, screen)
+    agenda_items.act()
     if news := state.pop("news", None):
         st.toast(safe.label(news), icon=":material/check:")
     with st.container(key="screen" if screen.url_path else "chat"):
@@ -97,6 +104,8 @@ def _home() -> None:
 def _screens() -> list[st.Page]:
     listed = [
         (_home, "chat", "Chat", "forum"),
+        (matters.draw, "matters", t("Matters"), "work"),
+        (agenda.draw, "agenda", t("Agenda"), "event"),
         (sources.draw, "sources", t("Sources"), "folder_open"),
         (graph.draw, "graph", t("Graph"), "hub"),
         (activity.draw, "activity", t("Activity"), "history"),

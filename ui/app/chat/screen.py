@@ -15,6 +15,7 @@ from tools.scope import private_collection
 from tools.storage.threads import PastTurn
 from tools.task import BUTTONS
 from ui.app import safe
+from ui.app.agenda import today
 from ui.app.chat import answer, card_state, cards, composer, trace, turn_jobs
 from ui.app.components import clicks
 from ui.app.components.html_pieces import notice, quiet
@@ -197,6 +198,7 @@ def _welcome() -> None:
     safe.show(
         h.div(".welcome")[
             h.header[h.h1[t("What do you need to know?")], h.p[purpose]],
+            today.summary(),
             not sources and notice(begin, "plain"),
             h.div(".examples")[[clicks.button("", "say", example)[example] for example in examples]],
             not legajo().configuration.model_name()

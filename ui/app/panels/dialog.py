@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from tools.messages import Text
+from ui.app.agenda import editor
 from ui.app.components import clicks
 from ui.app.panels import passages, reports, why
 from ui.app.sources import details, versions
@@ -12,6 +13,9 @@ from ui.app.visit import explained, told
 
 PANELS: dict[str, tuple[Text, Callable[..., None]]] = {
     "citation": (Text("Cited passage"), passages.citation),
+    "cited": (Text("Cited passage"), passages.fragment),
+    "item": (Text("Item of the agenda"), editor.edit),
+    "new-item": (Text("Add an item"), editor.add),
     "fragment": (Text("Fragment"), passages.fragment),
     "source": (Text("Source"), details.draw),
     "version": (Text("Version"), versions.draw_version),

@@ -1,0 +1,1 @@
+"""The Matters screen: the list, and each matter's page."""
