@@ -35,6 +35,12 @@ class Overview(Operations):
     def with_evidence(self, items: Sequence[Item]) -> list[Item]:
         return self.services.agenda.with_evidence(items, self.scope)
 
+    def new_among(self, items: Sequence[Item], since: dt.datetime | None = None) -> list[Item]:
+        """Those listed or changed after `since` or, without it, since the user last opened their matter."""
+        visits = Matters(self.services, self.user).visits
+        looked = {item.collection: since for item in items} if since else visits()
+        return overview.new_among(items, self.user, looked)
+
     def new_sources(self, collection: str, since: dt.datetime, limit: int) -> tuple[list[Source], int]:
         collection = self._named(collection)
         with self.services.workspace.snapshot() as db:

@@ -111,7 +111,7 @@ def summaries(db: Connection, user: str, readable: Collection[str], items: Itera
         for name, written_at in db.execute(listed.where(collections.c.name.in_(readable)))
         if name in totals or pending[name] or not (name == DEFAULT_COLLECTION or name.startswith("~"))
     ]
-    return sorted(found, key=lambda matter: (not matter.has_news, matter.collection.casefold()))
+    return sorted(found, key=lambda matter: (_rank(matter), matter.collection.casefold()))
 
 
 def today_of(listed: Sequence[Matter], today: dt.date) -> Today:
@@ -122,6 +122,13 @@ def today_of(listed: Sequence[Matter], today: dt.date) -> Today:
         new=_by_date(item for matter in listed for item in matter.new_items if item.due > today),
         matters=[matter for matter in listed if matter.has_news],
     )
+
+
+def new_among(items: Iterable[Item], user: str, looked: Mapping[str, dt.datetime]) -> list[Item]:
+    """The pending items that are news to `user`, who last looked at each matter when `looked` says."""
+    recently, seen = time.time() - UNOPENED_SECONDS, {name: at.timestamp() for name, at in looked.items()}
+    pending = (item for item in items if item.status in PENDING)
+    return [item for item in pending if _is_new(item, user, seen.get(item.collection, recently))]
 
 
 def by_period(items: Iterable[Item], today: dt.date) -> Mapping[Period, list[Item]]:
@@ -196,6 +203,10 @@ def _activity(db: Connection, source: Source) -> Activity:
     latest = messages.c.time.desc().nulls_last(), messages.c.version.desc(), messages.c.position.desc()
     speaker, text = db.execute(said.order_by(*latest).limit(1)).first() or (None, "")
     return Activity(source, _day(source.last) or source.date, speaker, text)
+
+
+def _rank(matter: Matter) -> int:
+    return (0 if matter.was_opened else 1) if matter.has_news else 2
 
 
 def _is_new(item: Item, user: str, since: float) -> bool:

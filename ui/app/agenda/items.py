@@ -55,15 +55,17 @@ def act() -> None:
         st.session_state.news = told(outcome)
 
 
-def row(item: Item, editable: bool, names_matter: bool = True, opens_editor: bool = True) -> h.Element:
+def row(
+    item: Item, editable: bool, *, is_new: bool = False, names_matter: bool = True, opens_editor: bool = True
+) -> h.Element:
     cites = [citation(at, piece.fragment, piece.title) for at, piece in enumerate(item.evidence, 1)]
-    edited = item.edited_by and t("Checked by {name}", name=user_name(item.edited_by))
+    badges = status_badge(item), is_new and (" ", badge(t("New", context="item"), "good"))
     is_late = item.status in PENDING and item.due < legajo().local_time().date()
-    return h.li(class_=["item", item.status])[
+    return h.li(class_=["due-item", item.status])[
         h.time(class_={"wrong": is_late})[_day(item), " ", h.span[item.time]],
         h.div[
             h.div(".what")[h.span[item.what], " ", cites],
-            quiet(status_badge(item), item.who, names_matter and to_matter(item.collection), edited),
+            quiet(badges, item.who, names_matter and to_matter(item.collection), _editor(item)),
             workings([item.working] if item.working else []),
             item.proposal and _proposal(item, item.proposal, editable),
             editable and _actions(item, opens_editor),
@@ -83,6 +85,12 @@ def status_badge(item: Item) -> h.Element:
 def _day(state: State) -> str:
     this_year = state.due.year == legajo().local_time().year
     return format_date(state.due, "EEE d MMM" if this_year else "d MMM y", locale=language())
+
+
+def _editor(item: Item) -> str | None:
+    if item.edited_by == legajo().user:
+        return t("Checked by you")
+    return item.edited_by and t("Checked by {name}", name=user_name(item.edited_by))
 
 
 def _proposal(item: Item, proposal: State, editable: bool) -> h.Element:

@@ -1,5 +1,7 @@
 """The Agenda screen: who owes what by when, across matters. A matter's page shows its own part."""
 
+import datetime as dt
+
 import htpy as h
 import streamlit as st
 
@@ -39,13 +41,13 @@ def draw() -> None:
             width=220,
         )
         everything = _controls(collection)
-    _periods(collection, everything, names_matter=True)
+    _periods(collection, everything, None, names_matter=True)
 
 
-def of_matter(collection: str) -> None:
+def of_matter(collection: str, looked: dt.datetime | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         everything = _controls(collection)
-    _periods(collection, everything, names_matter=False)
+    _periods(collection, everything, looked, names_matter=False)
 
 
 def _controls(collection: str | None) -> bool:
@@ -58,26 +60,32 @@ def _controls(collection: str | None) -> bool:
     return st.toggle(t("Show done, moved and cancelled"), key="agenda-everything", persist_state="page")
 
 
-def _periods(collection: str | None, everything: bool, names_matter: bool) -> None:
+def _periods(
+    collection: str | None, everything: bool, looked: dt.datetime | None, names_matter: bool
+) -> None:
     periods = legajo().overview.agenda(collection, everything)
     if not periods:
         whence = t("Deadlines and commitments appear here as they are found in the sources.")
         empty("event_available", t("Nothing is due"), whence)
     for period, listed in periods.items():
         with st.container(gap="xsmall", key=f"period-{period}"):
-            _period(period, listed, f"{collection}-{everything}", names_matter)
+            _period(period, listed, f"{collection}-{everything}", looked, names_matter)
     if any(item.status == "unconfirmed" for listed in periods.values() for item in listed):
         safe.show(quiet(t("An unconfirmed item is a date that nobody has checked. Open its citation first.")))
 
 
-def _period(period: Period, listed: list[Item], key: str, names_matter: bool) -> None:
+def _period(
+    period: Period, listed: list[Item], key: str, looked: dt.datetime | None, names_matter: bool
+) -> None:
+    overview, editable = legajo().overview, legajo().scope.editable
     listing, start = st.container(), page_start(f"agenda-{period}-{key}", len(listed), ITEMS_A_PAGE)
-    shown, editable = (
-        legajo().overview.with_evidence(listed[start : start + ITEMS_A_PAGE]),
-        legajo().scope.editable,
-    )
+    shown = overview.with_evidence(listed[start : start + ITEMS_A_PAGE])
+    new = overview.new_among(shown, looked)
+    rows = [
+        items.row(item, item.collection in editable, is_new=item in new, names_matter=names_matter)
+        for item in shown
+    ]
     with listing:
         safe.show(
-            h.h3(".period")[told(PERIODS[period]), " ", h.small[number(len(listed))]],
-            h.ul(".agenda")[[items.row(item, item.collection in editable, names_matter) for item in shown]],
+            h.h3(".period")[told(PERIODS[period]), " ", h.small[number(len(listed))]], h.ul(".agenda")[rows]
         )

@@ -28,10 +28,12 @@ def follow(screens: Sequence[st.Page], current: st.Page) -> None:
     state, pages = st.session_state, {page.url_path: page for page in screens}
     if current.url_path != "matters" or not st.query_params.get("matter"):
         state.pop(OPENED, None)
-    for click, path in (("matter", "matters"), ("agenda", "agenda")):
-        if (named := clicks.clicked(click)) is not None:
-            state.click = state.panel = None
-            st.switch_page(pages[path], query_params={"matter": named[0]} if named else {})
+    if (named := clicks.clicked("matter")) is not None:
+        state.click = state.panel = None
+        st.switch_page(pages["matters"], query_params={"matter": named[0]} if named else {})
+    if clicks.clicked("agenda") is not None:
+        state.click = None
+        st.switch_page(pages["agenda"])
     if taken := state.get("question_to_take"):
         thread, question = taken
         if current.url_path or st.query_params.get("thread") != thread:

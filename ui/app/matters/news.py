@@ -7,13 +7,14 @@ import htpy as h
 from tools.matters.brief import Brief, BriefLine
 from tools.matters.overview import Matter
 from ui.app import safe
+from ui.app.agenda.items import when
 from ui.app.components import clicks
 from ui.app.components.html_pieces import quiet
 from ui.app.matters.citations import citing
 from ui.app.visit import legajo, t
 from ui.app.wording import count, day, moment, number
 
-SOURCES_SHOWN, LINES_SHOWN = 5, 6
+SOURCES_SHOWN, LINES_SHOWN, ITEMS_SHOWN = 5, 4, 3
 
 
 def in_brief(matter: Matter) -> list[str]:
@@ -29,9 +30,12 @@ def in_brief(matter: Matter) -> list[str]:
 
 
 def since(brief: Brief, looked: dt.datetime) -> h.Node:
-    sources, total = legajo().overview.new_sources(brief.collection, looked, SOURCES_SHOWN)
+    overview = legajo().overview
+    sources, total = overview.new_sources(brief.collection, looked, SOURCES_SHOWN)
     lines = [line for line in brief.lines if line.written_at > looked.timestamp()]
-    if not (sources or lines):
+    pending = [item for listed in overview.agenda(brief.collection).values() for item in listed]
+    items = overview.new_among(pending, looked)
+    if not (sources or lines or items):
         return None
     # Repeating a brief that is all new would only push it down the page.
     is_whole = len(lines) == len(brief.lines) and not any(line.was for line in lines)
@@ -43,14 +47,26 @@ def since(brief: Brief, looked: dt.datetime) -> h.Node:
         ]
         for source in sources
     ]
-    more = total > len(sources) and h.li[quiet(t("and {count} more", count=number(total - len(sources))))]
+    due = [
+        h.li[
+            clicks.button("link clipped", "item", item.id)[item.what],
+            quiet(when(item), item.proposal and t("Change proposed")),
+        ]
+        for item in items[:ITEMS_SHOWN]
+    ]
     return h.section(".news")[
         h.h3[t("New since you last looked")],
         quiet(moment(looked)),
-        bool(sources) and (h.h4[count(total, t("new source|new sources"))], h.ul[arrived, more]),
+        bool(sources) and (h.h4[count(total, t("new source|new sources"))], _capped(arrived, total)),
         bool(lines)
         and (h.h4[t("In the brief")], quiet(t("All of it is new.")) if is_whole else _lines(brief, lines)),
+        bool(items) and (h.h4[t("On the agenda")], _capped(due, len(items))),
     ]
+
+
+def _capped(rows: list[h.Element], total: int) -> h.Element:
+    more = total > len(rows) and h.li[quiet(t("and {count} more", count=number(total - len(rows))))]
+    return h.ul[rows, more]
 
 
 def _lines(brief: Brief, lines: list[BriefLine]) -> h.Node:

@@ -1,6 +1,7 @@
 """One matter's page. Everything on it is stored, so opening it calls no model."""
 
 import datetime as dt
+from collections.abc import Callable
 from functools import partial
 
 import htpy as h
@@ -26,9 +27,9 @@ def draw(typed: str) -> None:
     left, right = st.container(key="matter").columns([11, 9], gap="large")
     with left, explained():
         _brief(updates.draw(collection), looked)
-    views = {
+    views: dict[str, Callable[[str], None]] = {
         t("Timeline"): record.timeline,
-        t("Agenda"): agenda.of_matter,
+        t("Agenda"): partial(agenda.of_matter, looked=looked),
         t("Sources"): record.sources,
         t("Chat"): pinned_chat.draw,
     }
