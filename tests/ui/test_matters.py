@@ -68,7 +68,8 @@ def test_a_matter_is_briefed_followed_and_asked_about(visitor, firm, model, matt
     model.otherwise = "NOTHING"
     visitor.tab("Chat")
     visitor.fill("Ask about this matter", "What is the rent?")
-    visitor.answer_to(lambda: visitor.press("Ask"))
+    visitor.press("Ask")
+    expect(main.get_by_text("Why this answer")).to_be_visible()
     thread = firm.threads.list(1)[0]
     assert (thread.title, thread.collection, thread.turns) == ("What is the rent?", matter, 1)
 
