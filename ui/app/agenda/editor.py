@@ -34,11 +34,11 @@ def add(collection: str = "") -> None:
     choices = list(dict.fromkeys(filter(None, [collection, *editable_collections()])))
     blank = {"what": "", "who": "", "due": None, "time": ""}
     edits = Edits(f"new-item-{collection}", blank | {"collection": collection or None})
+    options = edits.choice("collection", choices)
+    if not collection:
+        options["index"] = None
     chosen = st.selectbox(
-        t("Matter"),
-        format_func=collection_name,
-        placeholder=t("Choose a matter"),
-        **edits.choice("collection", choices) | ({} if collection else {"index": None}),
+        t("Matter"), format_func=collection_name, placeholder=t("Choose a matter"), **options
     )
     _fields(edits)
     if edits.saved(t("Add")):

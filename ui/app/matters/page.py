@@ -47,7 +47,7 @@ def _last_looked(collection: str) -> dt.datetime | None:
 
 
 def _brief(brief: Brief, looked: dt.datetime | None) -> None:
-    safe.show(looked and news.since(brief, looked), brief_view.written(brief))
+    safe.show(news.since(brief, looked) if looked else None, brief_view.written(brief))
     if not brief.lines:
         record.activity(brief.collection)
         record.people(brief.collection)

@@ -63,7 +63,7 @@ def _standing(brief: Brief, running: bool) -> h.Element:
     elif brief.written and brief.unread:
         state = badge(t("Behind by {sources}", sources=count(brief.unread, t("source|sources"))), "warn")
     else:
-        state = brief.written and not brief.failure and badge(t("Up to date"), "good")
+        state = bool(brief.written) and not brief.failure and badge(t("Up to date"), "good")
     dated = t("Brief of {moment}", moment=moment(brief.written)) if brief.written else t("No brief yet")
     return h.div(".badges")[h.b[dated], state]
 
@@ -73,7 +73,7 @@ def _outcome(brief: Brief, job: jobs.Job[Update] | None) -> h.Node:
     if brief.is_updating:
         return None
     if failure := brief.failure or (job and brief.unread and job.error):
-        kept = brief.written and t("This is the last good brief.")
+        kept = bool(brief.written) and t("This is the last good brief.")
         return notice([t("The last update failed."), " ", told(failure), " ", kept], "bad")
     if job and job.state.stop.is_set() and brief.unread:
         return quiet(t("Stopped. What was read is kept, and is not sent again."))
