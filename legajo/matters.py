@@ -61,10 +61,15 @@ class Matters(Operations):
         choice, cost = self.services.models.chosen(), self.cost(collection)
         if choice is None:
             return Text("No language model is named, so nothing is sent.", remedy=CHOOSE_MODEL)
-        return Text(
-            "Each source of this matter is sent whole, once, to {model}, and so are the facts read from it."
-            " Unread sources: {sources}. That is about {calls} calls and {tokens} tokens of their text.",
+        sent = Text(
+            "Each source of this matter is sent whole, once, to {model}, and so are the facts read from it.",
             model=choice.name,
+        )
+        if not cost.sources:
+            return sent
+        return Text(
+            "{sent} Unread sources: {sources}. That is about {calls} calls and {tokens} tokens of their text.",
+            sent=sent,
             sources=figure(cost.sources),
             calls=figure(cost.calls),
             tokens=figure(cost.tokens),

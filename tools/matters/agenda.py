@@ -51,6 +51,11 @@ class Item(State):
     aliases: set[tuple[str, dt.date] | str] = Field(set(), exclude=True)
     """How an edit recognises it: by a fact's id, or by a fragment and the day given there."""
 
+    @property
+    def order(self) -> tuple[dt.date, str, str]:
+        """Sorts items by day and hour, with those that have no hour last."""
+        return self.due, self.time or "~", self.what
+
 
 class Agenda:
     def __init__(self, workspace: Workspace, retriever: Retriever) -> None:
@@ -81,7 +86,7 @@ class Agenda:
             )
             for one in mentions
         )
-        return sorted(_with_edits(items, edits), key=lambda item: (item.due, item.time or "~", item.what))
+        return sorted(_with_edits(items, edits), key=lambda item: item.order)
 
     def with_evidence(self, items: Sequence[Item], scope: Scope) -> list[Item]:
         wanted = list(dict.fromkeys(one for item in items for one in item.fragments))

@@ -214,7 +214,7 @@ def _is_new(item: Item, user: str, since: float) -> bool:
 
 
 def _by_date(items: Iterable[Item]) -> list[Item]:
-    return sorted(items, key=lambda item: (item.due, item.time or "~", item.id))
+    return sorted(items, key=lambda item: item.order)
 
 
 def _day(moment: str | None) -> dt.date | None:

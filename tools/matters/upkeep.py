@@ -27,7 +27,7 @@ from tools.storage.access import no_collection
 from tools.storage.database import batches, insert_new
 from tools.storage.lease import Lease
 from tools.storage.revision import hold_revision
-from tools.storage.tables.matters import extracts, fact_links, matters
+from tools.storage.tables.matters import extracts, fact_links, facts, matters
 from tools.storage.tables.sources import fragments, passages, sources, versions
 from tools.storage.workspace import Workspace
 
@@ -67,7 +67,9 @@ class Briefs:
             row = db.execute(select(matters).filter_by(collection=collection)).first()
             behind = select(func.count(sources.c.id.distinct())).select_from(_WITH_EXTRACTS)
             unread = db.scalar(behind.where(sources.c.collection == collection, _BEHIND)) or 0
-            known = facts_where(db, sources.c.collection == collection) if row and row.brief else []
+            lines = _lines(row) if row else []
+            cited = facts.c.id.in_({one for line in lines for one in line.facts})
+            known = facts_where(db, sources.c.collection == collection, cited)
         brief = Brief(collection=collection, language=self._workspace.region.language, unread=unread)
         if row:
             brief.keep_current, brief.is_updating = row.keep_current, row.leased_until > time.time()
@@ -75,7 +77,7 @@ class Briefs:
         if row and row.written_at:
             brief.language, brief.written = row.language, dt.datetime.fromtimestamp(row.written_at, dt.UTC)
             brief.lines, brief.evidence = with_evidence(
-                _lines(row),
+                lines,
                 {fact.id: fact for fact in known},
                 lambda ids: self._retriever.fragments(ids, scope),
             )
