@@ -68,7 +68,7 @@ class Matters(Operations):
         if not cost.sources:
             return sent
         return Text(
-            "{sent} Unread sources: {sources}. That is about {calls} calls and {tokens} tokens of their text.",
+            "{sent} Unread sources: {sources}. That is about {calls} calls and {tokens} tokens of text.",
             sent=sent,
             sources=figure(cost.sources),
             calls=figure(cost.calls),
