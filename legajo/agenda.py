@@ -12,9 +12,11 @@ from sqlalchemy import func, select
 from legajo.matters import Matters
 from legajo.operations import Operations
 from tools.errors import LegajoError, NotFound
+from tools.language.dates.windows import Preference
+from tools.matters import periods
 from tools.matters.agenda import PENDING, Item
 from tools.remedies import LIST_AGENDA
-from tools.result import Window
+from tools.result import Window, Working
 from tools.storage import audit
 from tools.storage.access import open_collection
 from tools.storage.database import upsert
@@ -33,6 +35,10 @@ class ItemEdit(BaseModel):
     due: dt.date | None = None
     time: str | None = Field(None, pattern=r"^(([01]\d|2[0-3]):[0-5]\d)?$")
     status: Literal["open", "done", "cancelled"] | None = None
+
+
+class _CountedEdit(ItemEdit):
+    working: Working
 
 
 class Agendas(Operations):
@@ -86,6 +92,41 @@ class Agendas(Operations):
             raise LegajoError("Nothing is proposed for that item.")
         status = "open" if proposal.status in PENDING else proposal.status
         return self.edit(item_id, ItemEdit.model_validate(proposal.model_dump() | {"status": status}), now)
+
+    def decline_proposal(self, item_id: str, now: dt.datetime | None = None) -> Item:
+        if not self.get(item_id, now).proposal:
+            raise LegajoError("Nothing is proposed for that item.")
+        return self.edit(item_id, ItemEdit(), now)
+
+    def day(self, typed: str, now: dt.datetime | None = None, prefer: Preference = "future") -> dt.date:
+        """Read a day as a person writes it. A due date looks ahead, so "Friday" is the coming one."""
+        return periods.read_day(typed, self.services.local_time(now), self.services.region, prefer)
+
+    def add_counted(self, collection: str, given: ItemEdit, period: periods.Period) -> Item:
+        """Add an item that is due when `period` ends, with its working."""
+        due, working = periods.count(period, self.services.region)
+        return self.add(collection, _CountedEdit(**given.model_dump() | {"due": due}, working=working))
+
+    def edit_counted(
+        self, item_id: str, given: ItemEdit, period: periods.Period, now: dt.datetime | None = None
+    ) -> Item:
+        """As `edit`, with the day on which `period` ends, and its working."""
+        due, working = periods.count(period, self.services.region)
+        item = self.get(item_id, now)
+        if item.status == "moved":
+            raise LegajoError("That is a day from which the item was moved. Change the item itself.")
+        changes = {"status": "open"} if item.status == "unconfirmed" else {}
+        counted = {"due": due, "working": working}
+        return self._save(item.model_copy(update=changes | given.model_dump(exclude_none=True) | counted))
+
+    def calendar(self, collection: str | None = None, now: dt.datetime | None = None) -> bytes:
+        """An iCalendar file with an event for each item, done and cancelled ones too."""
+        from tools.matters.calendar import as_calendar
+
+        among = [Matters(self.services, self.user).named(collection)] if collection else self.scope.readable
+        items, region = self.list(collection, everything=True, now=now), self.services.region
+        with self.services.workspace.write() as db:
+            return as_calendar(db, items, among, region)
 
     def _items(self, collection: str | None, now: dt.datetime | None) -> builtins.list[Item]:
         among = [Matters(self.services, self.user).named(collection)] if collection else self.scope.readable

@@ -9,6 +9,7 @@ from graph.specialists import SPECIALISTS
 from tools.checks import Check
 from tools.errors import LegajoError
 from tools.library.rereading import stale_sources
+from tools.matters import health as matter_checks
 from tools.messages import Text, joined
 from tools.models import health as model_checks
 from tools.readers import checks as reading
@@ -25,6 +26,9 @@ def examine(services: Services, scope: Scope) -> Iterator[Check]:
     examinations: dict[Text, Callable[[], list[Check]]] = {
         WORKSPACE: lambda: [_check_storage(services)],
         model_checks.NAME: lambda: [model_checks.check_model(services.models, services.model_limits)],
+        matter_checks.NAME: lambda: [
+            *matter_checks.check_matters(services.workspace, services.models.chosen())
+        ],
         EMBEDDER: lambda: [_check_search_models(services), *_check_move(services)],
         Text("Reading"): lambda: reading.checks(services.settings),
     }

@@ -3,12 +3,15 @@
 import datetime as dt
 import threading
 import time
+from typing import Literal
 
 from sqlalchemy import select
 
+from legajo.brief_page import BriefPage, as_page
 from legajo.operations import Operations
 from tools.errors import LegajoError
 from tools.matters.brief import Brief
+from tools.matters.stand_in import StandIn
 from tools.matters.upkeep import Cost, Progress
 from tools.messages import Text, figure
 from tools.remedies import CHOOSE_MODEL
@@ -31,6 +34,26 @@ class Matters(Operations):
     def brief(self, collection: str) -> Brief:
         """As it is stored. No model is called."""
         return self.services.briefs.get(self.named(collection), self.scope)
+
+    def page(self, collection: str) -> BriefPage:
+        """The brief with its text and its date, or what stands in for it. No model is called."""
+        brief, services = self.brief(collection), self.services
+        if brief.lines:
+            return as_page(brief, brief.as_result(), services.local_time)
+        with services.workspace.snapshot() as db:
+            stand_in = StandIn(db, brief.collection, brief.language)
+        text = stand_in.as_result(lambda ids: services.retriever.fragments(ids, self.scope))
+        return as_page(brief, text, services.local_time)
+
+    def export(self, collection: str, kind: Literal["md", "docx"] = "md") -> tuple[str, bytes]:
+        """A file's name and bytes."""
+        page = self.page(collection)
+        name = f"{page.collection}.{kind}"
+        if kind == "md":
+            return name, page.as_markdown().encode()
+        from tools.web.word import to_docx
+
+        return name, to_docx(page.as_markdown(), page.title)
 
     def refresh(
         self, collection: str, progress: Progress | None = None, stop: threading.Event | None = None

@@ -85,6 +85,36 @@
 
     Say "search the web for…" or "write a report on…". A query that holds something from your sources is shown
     to you before it leaves. {TURN_WEB_OFF}
+- name: briefs
+  asked: ["What is a brief in Legajo?", "How do I get a matter's brief?", "How do I keep a brief current?",
+    "How do I export a brief to Word?", "What does the keep current switch send?", "¿Qué es el resumen de un asunto?",
+    "¿Cómo actualizo el resumen de un asunto?", "¿Cómo exporto el resumen a Word?"]
+  es: |
+    Cada colección es un asunto, y su página está en Asuntos. Su resumen dice, con citas, cómo está, qué queda
+    pendiente, el dinero, las condiciones vigentes y quién es quién. Lo redacta un modelo de lenguaje cuando lo
+    actualizas, o con cada fuente nueva si lo mantienes al día: para ello se le envía entera cada fuente, una vez.
+    Sin modelo verás la cronología, las personas y la última actividad.
+  en: |
+    Each collection is a matter, with its page in Matters. Its cited brief says where it stands, what is open, the
+    money, the terms in force and who is who. A language model writes it when you update it, or after each new source
+    if you keep it current: each source is sent to it whole, once. With no model you get the timeline, the people
+    and the latest activity.
+  commands: [legajo brief COLLECTION --refresh, legajo brief COLLECTION --keep-current]
+- name: agenda
+  asked: ["How does the agenda work?", "How do I add an item to the agenda?", "How do I export the agenda to my calendar?",
+    "How do I confirm or dismiss an agenda item?", "¿Cómo funciona la agenda?", "¿Cómo añado algo a la agenda?",
+    "¿Cómo exporto la agenda a mi calendario?"]
+  es: |
+    La Agenda dice quién debe qué y para cuándo, en todos tus asuntos. Un aplazamiento mueve un compromiso y una
+    entrega lo cierra; si ya lo confirmaste, solo te lo propongo. Allí puedes confirmar, editar, añadir, descartar y
+    descargar un calendario. Cuento los plazos en días naturales o hábiles, sin las reglas propias de ningún tribunal.
+    Sin modelo de lenguaje muestro, sin confirmar, las fechas futuras que mencionan las fuentes.
+  en: |
+    The Agenda says who owes what by when, across your matters. A postponement moves an item and a delivery closes
+    it; if you had confirmed it, I only propose that. There you can confirm, edit, add and dismiss items, and download
+    a calendar. I count periods in calendar or working days, without any court's own rules. With no language model I
+    list the future dates that sources mention, as unconfirmed.
+  commands: [legajo agenda, legajo agenda --ics FILE]
 - name: model
   asked: ["Which language model are you using?", "How do I set up a model?", "Do I need an API key?",
     "Can I use Ollama or OpenAI?", "¿Qué modelo usas?", "¿Cómo configuro un modelo de lenguaje?"]

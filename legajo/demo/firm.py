@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 from legajo import Legajo
+from legajo.demo.current_work import add_current_work
 from tools.errors import EnglishError
 from tools.result import Language
 from tools.settings import Settings
@@ -64,6 +65,7 @@ def open_demo(settings: Settings, in_place: bool = False) -> Legajo:
         ) from error
     legajo = Legajo.open(settings.model_copy(update={"workspace": folder, **NO_SERVERS}))
     fill_demo(legajo)
+    add_current_work(legajo)
     return legajo
 
 

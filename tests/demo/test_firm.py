@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from legajo import Legajo
+from legajo.demo.current_work import FIRST_DAY
 from legajo.demo.firm import EXAMPLES, is_demo, open_demo
 from tools.errors import LegajoError
 from tools.settings import Settings
@@ -31,13 +32,24 @@ def test_the_demo_stays_out_of_the_users_workspace_and_servers(own, firm):
     assert (is_demo(firm), is_demo(own)) == (True, False)
     assert [source.title for source in own.sources.list()] == ["mine.txt"]
     assert firm.services.workspace.engine.name == "sqlite"
-    assert len(firm.sources.list()) == 41
+    assert len(firm.sources.list()) == 55
 
 
-def test_opening_it_again_adds_nothing(own, firm):
-    before = firm.sources.list()
+def test_opening_it_again_on_a_later_day_adds_nothing(own, firm, monkeypatch):
+    before, later = firm.sources.list(), firm.local_time() + dt.timedelta(9)
+    monkeypatch.setattr(Legajo, "local_time", lambda _: later)
 
     assert open_demo(own.services.settings).sources.list() == before
+
+
+def test_the_matters_in_hand_are_dated_by_the_day_that_it_was_first_opened(firm):
+    today = dt.date.fromisoformat((firm.folder / FIRST_DAY).read_text().strip())
+
+    def ages(collection):
+        return sorted((today - source.date).days for source in firm.sources.list(collection))
+
+    assert ages("kestrel") == [1, 2, 4, 6, 10, 12, 16, 70, 120]
+    assert ages("miralbueno") == [30, 80, 90, 100, 110]
 
 
 def test_it_never_takes_over_a_folder_that_holds_other_files(tmp_path):

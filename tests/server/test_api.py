@@ -433,3 +433,41 @@ def test_backup_and_restore_work_under_a_running_server(office, ana, tmp_path):
     assert ana.resume(thread, True)["form"]["status"] == "submitted"
     assert ana.upload("new.md", "# New\n\nThe tram leaves at noon.", collection="olmedo").json()["added"] == 1
     assert "900" in ana.say(ana.thread(), RENT)["result"]["answer"]
+
+
+def test_a_matters_agenda_and_brief_are_served_to_its_readers_and_changed_by_its_editors(office):
+    editor, reader, other = office.hire(quintana="editor"), office.hire(quintana="reader"), office.hire()
+    editor.upload("note.md", "# Quintana\n\nSigned on 3 March 2025 by Nadia Roca.", collection="quintana")
+    period = {"start": "2025-03-10", "count": 15, "unit": "days"}
+    new = {"collection": "quintana", "what": "Appeal", "period": period}
+
+    item = editor.http.post("/agenda", json=new).json()
+    path = f"/agenda/{item['id']}"
+
+    assert (item["due"], "15 calendar days" in item["working"]["steps"]) == ("2025-03-25", True)
+    assert item["id"] in [one["id"] for one in reader.http.get("/agenda").json()]
+    assert f"UID:{item['id']}@legajo" in reader.http.get("/agenda.ics").text
+    assert [one.http.get(path).status_code for one in (reader, other)] == [200, 404]
+    closing = [one.http.patch(path, json={"status": "done"}) for one in (other, reader, editor)]
+    assert [reply.status_code for reply in closing] == [404, 403, 200]
+    assert [one["status"] for one in reader.http.get("/agenda?all=true&collection=quintana").json()] == [
+        "done"
+    ]
+    for refused in (
+        editor.http.post("/agenda", json=new | {"due": "2025-04-01"}),
+        editor.http.patch(path, json={"time": "noon"}),
+        editor.http.post(f"{path}/accept"),
+        editor.http.post(f"{path}/decline"),
+        editor.http.post("/matters/quintana/refresh"),
+    ):
+        assert refused.status_code == 422
+    switched = [
+        one.http.post("/matters/quintana/keep-current", json={"on": True}) for one in (reader, editor)
+    ]
+    assert [reply.status_code for reply in switched] == [403, 200]
+    assert reader.http.get("/matters/quintana/brief").json()["keep_current"]
+    assert reader.http.get("/matters/quintana/cost").json()["sources"] == 1
+    assert reader.http.get("/matters/quintana/brief/file?kind=md").text.startswith("# Brief: quintana")
+    for route in ("brief", "brief/file", "cost"):
+        assert other.http.get(f"/matters/quintana/{route}").status_code == 404
+    editor.http.post("/matters/quintana/keep-current", json={"on": False})

@@ -14,8 +14,10 @@ import click
 from tools.errors import LegajoError
 from ui.cli.commands import (
     accounts,
+    agenda,
     ask,
     backup,
+    brief,
     config,
     databases,
     demo,
@@ -40,6 +42,7 @@ QUIET_LIBRARIES = {"ANONYMIZED_TELEMETRY": "False", "HF_HUB_DISABLE_TELEMETRY": 
 COMMANDS: dict[str, list[click.Command]] = {
     "Start": [demo.demo, setup.setup, ui.ui, doctor.doctor],
     "Ask": [ask.ask, ask.chat, sources.search, threads.threads, threads.feedback, memory.memory],
+    "Work on a matter": [brief.brief, agenda.agenda],
     "Documents and conversations": [
         sources.add,
         sources.sources,
