@@ -1,6 +1,7 @@
 """Matters: each collection's brief, the switch that keeps it current, and when a user last looked."""
 
 import datetime as dt
+import re
 import threading
 import time
 from typing import Literal
@@ -48,7 +49,8 @@ class Matters(Operations):
     def export(self, collection: str, kind: Literal["md", "docx"] = "md") -> tuple[str, bytes]:
         """A file's name and bytes."""
         page = self.page(collection)
-        name = f"{page.collection}.{kind}"
+        name = re.sub(r"[^\w-]+", "-", page.collection).strip("-") or "brief"
+        name += f".{kind}"
         if kind == "md":
             return name, page.as_markdown().encode()
         from tools.web.word import to_docx

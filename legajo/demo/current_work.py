@@ -32,7 +32,11 @@ def written_on(today: dt.date) -> Iterator[tuple[str, str, str]]:
     def on(days: int) -> dt.date:
         return today + dt.timedelta(days)
 
+    def weekday(days: int) -> dt.date:
+        return next(on(later) for later in range(days, days + 3) if on(later).weekday() < 5)
+
     spellings = {
+        "weekday": lambda days: spell_day(weekday(days), "en"),
         "day": lambda days: spell_day(on(days), "en"),
         "dia": lambda days: spell_day(on(days), "es"),
         "iso": on,

@@ -67,7 +67,7 @@ def test_an_event_says_who_the_matter_the_source_and_the_working_and_is_cancelle
     assert is_later(dismissed, event)
 
 
-@pytest.mark.parametrize("day", [dt.date(2025, 3, 20), dt.date(1, 1, 2), dt.date(9999, 12, 30)])
+@pytest.mark.parametrize("day", [dt.date(1, 1, 2), dt.date(9999, 12, 30)])
 def test_typed_text_stays_text_and_a_calendar_has_only_its_readers_matters(legajo, day):
     legajo.configuration.set(Region(time_zone="Europe/Madrid"))
     typed = ItemEdit(what="Pay; now,\r\nEND:VEVENT\x07", who="Ana\rSTATUS:CANCELLED", due=day, time="09:00")

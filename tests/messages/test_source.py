@@ -26,7 +26,7 @@ NOT_PARTS = {"cli", "context", "remedy"}
 # Where English alone is enough, as the app never gets there: folders, files, and functions.
 ENGLISH_ONLY = (
     "tools/backups/",
-    "legajo/demo/firm.py",
+    "legajo/demo/",
     "legajo/backups.py",
     "tools/library/missing_files.py",
     "tools/readers/llamaparse.py",

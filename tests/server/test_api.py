@@ -471,3 +471,6 @@ def test_a_matters_agenda_and_brief_are_served_to_its_readers_and_changed_by_its
     for route in ("brief", "brief/file", "cost"):
         assert other.http.get(f"/matters/quintana/{route}").status_code == 404
     editor.http.post("/matters/quintana/keep-current", json={"on": False})
+    clerk = office.hire(**{"412/2025": "editor"})
+    saved = clerk.http.get("/matters/412%2F2025/brief/file")
+    assert saved.headers["content-disposition"].endswith("412-2025.docx")

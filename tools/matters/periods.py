@@ -10,7 +10,7 @@ from tools.citations.formulas import LONGEST_COUNT, Formula
 from tools.errors import LegajoError
 from tools.language.dates.tokens import tokenize
 from tools.language.dates.windows import Preference, find_windows
-from tools.language.words import fold
+from tools.language.words import flatten
 from tools.messages import Text, figure, say
 from tools.result import Language, Window, Working
 from tools.storage.preferences import Region
@@ -29,7 +29,7 @@ class Period(BaseModel):
 
 def read_day(typed: str, now: dt.datetime, region: Region, prefer: Preference) -> dt.date:
     # The reader of dates skips weekends alone, and shows no working.
-    if any(token.symbol == "workday" for token in tokenize(typed, fold(typed))):
+    if any(token.symbol == "workday" for token in tokenize(typed, flatten(typed))):
         raise LegajoError(
             "Give working days as a period from a day, so that holidays are skipped.",
             cli="Count working days with --period N workdays --from DAY, so that holidays are skipped.",

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from sqlalchemy import Connection, select
 
 from tools.language.dates.spelling import spell_day
+from tools.language.sentences import split_sentences
 from tools.library import catalogue
 from tools.library.vectors import fragment_id
 from tools.matters import overview
@@ -57,7 +58,7 @@ class StandIn:
         activity = [
             dated(one.day, one.source.title, one.source.precision)
             + (f". {_one_line(one.speaker)}" if one.speaker else "")
-            + (f": {_one_line(one.text)}{'…' * (len(one.text) == overview.EXCERPT)}" if one.text else "")
+            + (f": {words}" if (words := _own_words(one.text)) else "")
             + mark((self._endings if one.text else self._openings).get(one.source.id))
             for one in self._activity
         ]
@@ -80,6 +81,13 @@ class StandIn:
             notices=[left_out] * bool(self._earlier),
             language=language,
         )
+
+
+def _own_words(excerpt: str) -> str:
+    """Without its signature or a reader's notes, and without a last sentence that was cut short."""
+    sentences, is_cut = list(split_sentences(excerpt)), len(excerpt) == overview.EXCERPT
+    whole = sentences[:-1] if is_cut and len(sentences) > 1 else sentences
+    return _one_line(" ".join(one.text for one in whole if one.is_stated) + " …" * is_cut)
 
 
 def _one_line(text: str) -> str:

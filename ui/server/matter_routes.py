@@ -1,4 +1,4 @@
-"""The routes of briefs and the agenda."""
+"""The routes of briefs and the agenda. A matter's name may hold a slash, as a case number does."""
 
 import datetime as dt
 from typing import Annotated, Any, Literal
@@ -36,28 +36,28 @@ class NewItem(ItemChange):
     collection: str
 
 
-@router.get("/matters/{collection}/brief")
+@router.get("/matters/{collection:path}/brief")
 def brief(legajo: Caller, collection: str) -> BriefPage:
     return legajo.matters.page(collection)
 
 
-@router.get("/matters/{collection}/brief/file")
+@router.get("/matters/{collection:path}/brief/file")
 def brief_file(legajo: Caller, collection: str, kind: Literal["md", "docx"] = "docx") -> Response:
     return _download(*legajo.matters.export(collection, kind), "application/octet-stream")
 
 
-@router.get("/matters/{collection}/cost")
+@router.get("/matters/{collection:path}/cost")
 def cost(legajo: Caller, collection: str) -> dict[str, Any]:
     return legajo.matters.cost(collection)._asdict() | {"sends": str(legajo.matters.what_is_sent(collection))}
 
 
-@router.post("/matters/{collection}/refresh")
+@router.post("/matters/{collection:path}/refresh")
 def refresh(legajo: Caller, collection: str) -> BriefPage:
     legajo.matters.refresh(collection)
     return legajo.matters.page(collection)
 
 
-@router.post("/matters/{collection}/keep-current")
+@router.post("/matters/{collection:path}/keep-current")
 def keep_current(legajo: Caller, collection: str, switch: Switch) -> dict[str, Any]:
     legajo.matters.keep_current(collection, switch.on)
     sends = str(legajo.matters.what_is_sent(collection)) if switch.on else None

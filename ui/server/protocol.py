@@ -17,7 +17,7 @@ SERVED = re.compile(
     GET\ /(info|me|submissions|openapi\.json)
     | (GET|DELETE)\ /sources(/[^/]+(/original)?)? | POST\ /(sources/search|feedback)
     | GET\ /sources/[^/]+/versions(/[^/]+)? | POST\ /sources/[^/]+/versions/[^/]+/restore
-    | GET\ /matters/[^/]+/(brief(/file)?|cost) | POST\ /matters/[^/]+/(refresh|keep-current)
+    | GET\ /matters/.+/(brief(/file)?|cost) | POST\ /matters/.+/(refresh|keep-current)
     | GET\ /agenda(\.ics)? | (GET|PATCH)\ /agenda/[^/]+ | POST\ /agenda(/[^/]+/(accept|decline))?
     | POST\ /assistants/(search|count) | GET\ /assistants/[^/]+(/graph|/schemas|/subgraphs)?
     | POST\ /threads(/search|/count)?
