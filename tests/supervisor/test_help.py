@@ -55,7 +55,7 @@ def test_every_command_that_help_names_exists():
 
     for line in named:
         command, said = program, line.split()
-        while isinstance(command, click.Group) and said:
+        while isinstance(command, click.Group) and said and not said[0].startswith("-"):
             command = command.commands[said.pop(0)]
         assert {word for word in said if word.startswith("--")} <= {o for p in command.params for o in p.opts}
     assert len(named) > 10

@@ -41,7 +41,9 @@ class StandIn:
         passages = read(list({*self._openings.values(), *self._endings.values()})) if self._openings else {}
 
         def mark(fragment: str | None) -> str:
-            return f" [{numbers.setdefault(fragment, len(numbers) + 1)}]" if fragment in passages else ""
+            if fragment is None or fragment not in passages:
+                return ""
+            return f" [{numbers.setdefault(fragment, len(numbers) + 1)}]"
 
         def dated(day: dt.date | None, title: str, precision: catalogue.Precision = "day") -> str:
             when = spell_day(day, language, precision) if day else say(language, "undated")
