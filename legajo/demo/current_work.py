@@ -12,6 +12,7 @@ from pathlib import Path
 from jinja2 import Template
 
 from legajo import Legajo
+from legajo.agenda import ItemEdit
 from tools.errors import EnglishError
 from tools.language.dates.spelling import spell_day
 
@@ -21,9 +22,14 @@ FIRST_DAY = "DEMO_DAY"
 
 
 def add_current_work(legajo: Legajo) -> None:
-    for collection, name, text in written_on(_first_day(legajo)):
+    today = _first_day(legajo)
+    for collection, name, text in written_on(today):
         if failed := legajo.sources.upload(name, text.encode(), collection).failed:
             raise EnglishError(f"The demo's own files could not be read: {failed[0].reason}")
+    # With no model the agenda has only coming days, so the one that is overdue is a person's own.
+    if not any(item.edited_by for item in legajo.agenda.list("kestrel", everything=True)):
+        late = ItemEdit(what="Send Kestrel the fee estimate", who="Thomas Reed", due=today - dt.timedelta(2))
+        legajo.agenda.add("kestrel", late)
 
 
 def written_on(today: dt.date) -> Iterator[tuple[str, str, str]]:

@@ -50,6 +50,7 @@ def test_the_matters_in_hand_are_dated_by_the_day_that_it_was_first_opened(firm)
 
     assert ages("kestrel") == [1, 2, 4, 6, 10, 12, 16, 70, 120]
     assert ages("miralbueno") == [30, 80, 90, 100, 110]
+    assert [(today - item.due).days for item in firm.agenda.list() if item.edited_by] == [2]
 
 
 def test_it_never_takes_over_a_folder_that_holds_other_files(tmp_path):
