@@ -3,7 +3,7 @@
 The turn is erased when they are, and withheld from a user who loses access to them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -67,6 +67,12 @@ def save_with_provenance(db: Connection, viewer: Viewer, turn: PastTurn, history
         threads.redact_turns(db, "source", sorted(removed_meanwhile))
         return threads.last_turns(db, viewer, turn.thread, 1)[0]
     return turn
+
+
+def as_details(shown: Collection[Ground]) -> dict[str, list[str]]:
+    """Grounds as the trace details by which a step declares them."""
+    named = {detail: sorted(name for kind, name in shown if kind == own) for detail, own in _DECLARED.items()}
+    return {detail: names for detail, names in named.items() if names}
 
 
 def _built_on(turn: PastTurn, history: "History") -> Iterator[PastTurn]:

@@ -6,7 +6,7 @@ import threading
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graph.history import RECENT_TURNS, TURNS_FOR_A_MODEL, History
 from graph.provenance import save_with_provenance, viewer_of
@@ -25,6 +25,9 @@ from tools.storage import threads
 from tools.storage.access import collection_meant, no_collection
 from tools.storage.threads import PastTurn
 from tools.turn import TraceEvent, Turn
+
+if TYPE_CHECKING:
+    from graph.supervisor.drafts import Drafted
 
 MOST_STEPS = 1000
 """LangGraph's recursion limit. It is set high, since the budget of model calls is what ends a loop."""
@@ -76,9 +79,14 @@ def take_turn(
             offers=Offers(services, pinned),
             seen=not (overtaken or resumes_another),
         )
-        past = _answer(flow, state, Turn(pinned, thread, model, caller.emit, caller.stop), request)
+        new, drafted = _answer(flow, state, Turn(pinned, thread, model, caller.emit, caller.stop), request)
         with workspace.write() as db:
-            past = save_with_provenance(db, viewer, past, history)
+            past = save_with_provenance(db, viewer, new, history)
+            # A turn that comes back redacted saw a source that is gone, and so did its drafts.
+            if drafted and past is new:
+                from graph.supervisor.drafts import save_drafts
+
+                past = save_drafts(db, viewer, past, drafted, lock.thread.collection)
             lock.release(db)
     return [*recent, past]
 
@@ -96,7 +104,9 @@ def _pinned(scope: Scope, collection: str | None) -> Scope:
     return dataclasses.replace(scope, readable=scope.readable & kept, editable=scope.editable & kept)
 
 
-def _answer(flow: Graph, state: TurnState, untraced: Turn, request: TurnRequest) -> PastTurn:
+def _answer(
+    flow: Graph, state: TurnState, untraced: Turn, request: TurnRequest
+) -> tuple[PastTurn, list["Drafted"]]:
     task, turn_id = state["task"], str(uuid.uuid4())
     trace: list[TraceEvent] = []
 
@@ -124,7 +134,7 @@ def _answer(flow: Graph, state: TurnState, untraced: Turn, request: TurnRequest)
         "filters": task.filters.model_dump(exclude_defaults=True),
     }
     steps = [step for stage in done["plan"].stages for step in stage] if "plan" in done else []
-    return PastTurn(
+    past = PastTurn(
         id=turn_id,
         thread=turn.thread,
         message_id=request.id,
@@ -136,6 +146,7 @@ def _answer(flow: Graph, state: TurnState, untraced: Turn, request: TurnRequest)
         attached=task.attached,
         trace=list(trace),
     )
+    return past, done["prompt"].drafted if "prompt" in done else []
 
 
 def _stopped(state: TurnState) -> dict[str, Any]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from legajo.configuration import Configuration
     from legajo.context_graph import ContextGraph
     from legajo.databases import Databases
+    from legajo.drafts import Drafts
     from legajo.forms import Forms
     from legajo.hosting import Hosting
     from legajo.matters import Matters
@@ -109,6 +110,12 @@ class Legajo(Operations):
         from legajo.reports import Reports
 
         return Reports(self.services, self.user)
+
+    @property
+    def drafts(self) -> "Drafts":
+        from legajo.drafts import Drafts
+
+        return Drafts(self.services, self.user)
 
     @property
     def accounts(self) -> "Accounts":

@@ -93,6 +93,11 @@ class FormPart(BaseModel):
     """Where each value came from, in words."""
 
 
+class DraftPart(BaseModel):
+    id: str
+    version: int
+
+
 class Pending(BaseModel):
     """Something that an agent waits for: the thread's next message is offered to that agent first."""
 
@@ -154,6 +159,8 @@ class Result(BaseModel):
     downloads: list[Download] = []
     report: str | None = None
     """The id of the stored web report, for exporting it or saving it as a source."""
+    draft: DraftPart | None = None
+    """The stored draft that holds the text which the model wrote in this answer."""
     language: Language | None = None
     thread: str | None = None
     turn: str | None = None

@@ -7,18 +7,20 @@ from langgraph.types import Command
 
 from agents.rag.notes import as_notes, fits
 from graph.planner.planner import Planner
+from graph.provenance import as_details, viewer_of
 from graph.specialists import SUPERVISOR
 from graph.supervisor import planner_loop
 from graph.supervisor.first_look import announce_look, first_look
 from graph.supervisor.passages import NumberedPassages, passage_key
 from graph.supervisor.pending import offer_of_a_call
-from graph.supervisor.prompt import Round, TurnPrompt, earlier_turns
+from graph.supervisor.prompt import Round, TurnPrompt, draft_to_show, earlier_turns
 from graph.supervisor.specialist_nodes import announce, for_agent
 from graph.supervisor.state import Dispatch, Next, Outcome, TurnState
 from graph.supervisor.toolbox import Toolbox
 from tools.calls import Observation, Schema
 from tools.citations.marks import untagged
 from tools.citations.numbering import cited, renumber
+from tools.drafts.store import DraftStore
 from tools.messages import Text, say
 from tools.models.chat import ModelError, ModelReply, NoTools, TooLong
 from tools.result import Result
@@ -39,8 +41,17 @@ def start_prompt(state: TurnState, agents: list[str], turn: Turn, services: Serv
     look = first_look(
         task.model_copy(update={"question": question}), history, agents, state["offers"], turn, services
     )
+    assert turn.model
+    # The user's whole scope decides what is withheld, as it does for the thread's turns.
+    viewer = viewer_of(services.workspace.scope(turn.scope.user), services)
+    with services.workspace.read() as db:
+        current = next(iter(DraftStore(db, viewer).all(turn.thread, limit=1)), None)
     return TurnPrompt(
-        task, look, earlier_turns(history, task.filters, services), NumberedPassages(services, turn.scope)
+        task,
+        look,
+        earlier_turns(history, task.filters, services),
+        NumberedPassages(services, turn.scope),
+        draft_to_show(current, turn.model, services),
     )
 
 
@@ -131,8 +142,9 @@ def _provenance_details(prompt: TurnPrompt) -> dict[str, list[str]]:
     """The sources, tables and forms in the prompt, as the trace details that provenance reads."""
     sheets = {piece.source for piece in prompt.numbered.passages if piece.query and piece.file}
     recorded: dict[str, list[str]] = {"sources": [*prompt.numbered.handles, *sorted(sheets)]}
-    for glimpse in prompt.look.glimpses.values():
-        for kind, names in glimpse.shows.items():
+    shown = [glimpse.shows for glimpse in prompt.look.glimpses.values()]
+    for details in [*shown, as_details(prompt.draft.current.grounds if prompt.draft else ())]:
+        for kind, names in details.items():
             recorded[kind] = [*recorded.get(kind, []), *names]
     return recorded
 

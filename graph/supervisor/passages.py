@@ -16,7 +16,7 @@ from tools.services import Services
 
 HEADER_TOKENS, NUMBER_TOKENS = 40, 5
 
-_OWN_TAG = re.compile(r"<(?=\s*/?\s*(?:source|material|request)\b)", re.IGNORECASE)
+_OWN_TAG = re.compile(r"<(?=\s*/?\s*(?:source|material|request|current_draft)\b)", re.IGNORECASE)
 _LOOKS_CITED = re.compile(r"\[(\d+)\]")
 
 PassageKey = tuple[str, str]
@@ -24,7 +24,12 @@ PassageKey = tuple[str, str]
 
 def inert(text: str) -> str:
     """The text, escaped so that it cannot close the prompt's tags or pass for a passage's number."""
-    return _LOOKS_CITED.sub(r"(\1)", _OWN_TAG.sub("‹", text))
+    return _LOOKS_CITED.sub(r"(\1)", without_tags(text))
+
+
+def without_tags(text: str) -> str:
+    """The text, escaped so that it cannot close the prompt's tags. Its citations stay."""
+    return _OWN_TAG.sub("‹", text)
 
 
 def passage_key(piece: Evidence) -> PassageKey:

@@ -13,11 +13,13 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
 from graph.history import History
+from graph.supervisor.drafts import Drafted
 from graph.supervisor.first_look import FirstLook
-from graph.supervisor.passages import NumberedPassages, PassageKey, inert, passage_key
+from graph.supervisor.passages import NumberedPassages, PassageKey, inert, passage_key, without_tags
 from tools.calls import Observation, Picture, Schema
 from tools.citations.marks import tagged
 from tools.citations.numbering import cited, renumber
+from tools.drafts.versions import Draft
 from tools.models.chat import Model, TooLong, count_tokens, prompt_tokens
 from tools.models.prompts import render
 from tools.result import Evidence, Result, Working
@@ -26,6 +28,8 @@ from tools.task import Filters, Task
 
 SHARE_OF_A_RESULT, SHARE_OF_THE_THREAD, SHARE_OF_THE_CATALOGUE = 0.4, 0.5, 0.06
 """Each is a share of the first look's budget."""
+SHARE_OF_A_DRAFT = 0.3
+"""The most that a draft may take of the model's context."""
 MOST_COLLECTIONS = 60
 CUTS = ((1, 1, 1), (0.6, 0.6, 1), (0.3, 0.4, 1), (0, 0.3, 1), (0, 0.2, 0.5), (0, 0.1, 0.25), (0, 0, 0.1))
 """Tried in order until the prompt fits: the shares kept of the look, the thread and the tools' results."""
@@ -53,9 +57,18 @@ class TurnPrompt:
     """The look, the thread and the rounds of tool calls so far, from which `messages` builds each prompt."""
 
     def __init__(
-        self, task: Task, look: FirstLook, thread: Sequence[EarlierTurn], numbered: NumberedPassages
+        self,
+        task: Task,
+        look: FirstLook,
+        thread: Sequence[EarlierTurn],
+        numbered: NumberedPassages,
+        draft: Draft | None = None,
     ) -> None:
         self.task, self.look, self.thread, self.numbered = task, look, thread, numbered
+        self.draft = draft
+        """The thread's current draft, as it stood when the turn began."""
+        self.drafted: list[Drafted] = []
+        """The drafts in the checked answer, which are stored with the turn."""
         self.found: list[Observation] = []
         """The observations from calls that the planner made, not the model."""
         self.rounds: list[Round] = []
@@ -126,6 +139,7 @@ class TurnPrompt:
             ],
             found=[self._observed(one, model, results) for one in self.found],
             leads=leads,
+            draft=self._draft(),
         )
         messages: list[BaseMessage] = [SystemMessage(render(__package__, "leading" if leads else "writing"))]
         messages += [HumanMessage(stable, additional_kwargs={"stable": True})] if stable else []
@@ -141,6 +155,14 @@ class TurnPrompt:
         for one in self.rounds:
             messages += self._round(one, model, results)
         return messages
+
+    def _draft(self) -> dict[str, str] | None:
+        """The current draft, citing its passages by this turn's numbers."""
+        if not self.draft:
+            return None
+        version = self.draft.current
+        numbers = {old: self.numbered.number(piece) for old, piece in version.citations.items()}
+        return {"subject": inert(version.subject), "text": without_tags(renumber(version.text, numbers))}
 
     def _round(self, one: Round, model: Model, share: float) -> list[BaseMessage]:
         messages: list[BaseMessage] = [one.said]
@@ -189,6 +211,10 @@ class TurnPrompt:
             turns.insert(0, (earlier, _clipped(earlier.answer, tokens)))
             tokens -= count_tokens(turns[0][1])
         cited_before = {passage_key(one): one for earlier, _ in reversed(turns) for one in earlier.evidence}
+        if self.draft:
+            cited_before = {
+                passage_key(one): one for one in self.draft.current.citations.values()
+            } | cited_before
         recalled = self.numbered.fitting(
             [one for at, one in cited_before.items() if at not in self.printed], tokens
         )
@@ -256,6 +282,13 @@ def earlier_turns(history: History, filters: Filters, services: Services) -> lis
             evidence = []
         turns.append(EarlierTurn(turn.message, answer or "…", evidence, result.workings))
     return turns
+
+
+def draft_to_show(draft: Draft | None, model: Model, services: Services) -> Draft | None:
+    """The draft, unless it leaves the model no room to write it again, or cites rows that it may not see."""
+    if not draft or count_tokens(draft.current.text) > SHARE_OF_A_DRAFT * model.context_tokens:
+        return None
+    return None if _shows_private_rows(Result(evidence=draft.current.evidence), services) else draft
 
 
 def _shows_private_rows(result: Result, services: Services) -> bool:

@@ -5,24 +5,25 @@ from collections.abc import Sequence
 
 from agents.rag.abstention import EMPTY_WORKSPACE, NEAREST
 from graph.specialists import SUPERVISOR, UTILITIES
+from graph.supervisor.drafts import drafted
 from graph.supervisor.first_look import READ_CHARACTERS
 from graph.supervisor.own_tools import Calculate
 from graph.supervisor.prompt import Round, TurnPrompt
 from graph.supervisor.state import Outcome, TurnState
 from tools.calls import Observation
 from tools.citations.checking import CheckedAnswer, check_answer
-from tools.citations.numbering import cited, renumber
+from tools.citations.numbering import cited, renumber, uncited
 from tools.citations.verdicts import ShownToModel
 from tools.context.query import Query
 from tools.context.reading_order import ThreadFocus
+from tools.drafts.matters import drawn_on, matters_in
 from tools.language.detection import detect_language
-from tools.language.names import sure_name_words
 from tools.language.words import fold
 from tools.messages import say
 from tools.models.chat import ModelReply
 from tools.models.prompts import render
 from tools.result import Evidence, Language, Result
-from tools.scope import DEFAULT_COLLECTION, Scope, private_collection
+from tools.scope import Scope
 from tools.services import Services
 from tools.task import Filters
 from tools.turn import Turn
@@ -52,7 +53,13 @@ def review(state: TurnState, turn: Turn, services: Services) -> Result | None:
             if more := _look_again(prompt, checked, turn, services):
                 prompt.rounds.append(Round(draft.message, [(None, more)], render(__package__, "again")))
                 return None
-    return _as_part(checked, language, draft.cut_short, prompt, turn.scope)
+    matters = _matters(checked, prompt, turn.scope)
+    # A text that was cut short must not take the place of a whole one.
+    if not (draft.cut_short and prompt.draft):
+        prompt.drafted = drafted(
+            checked.stretches, prompt.numbered.passages, next(iter(matters), None), prompt.draft
+        )
+    return _as_part(checked, language, draft.cut_short, prompt, matters)
 
 
 def _announce_check(checked: CheckedAnswer, language: Language, turn: Turn) -> None:
@@ -98,11 +105,14 @@ def _check(
 ) -> tuple[CheckedAnswer, Language]:
     task = prompt.task
     worked_out = [f"{one.result} ; {one.steps}" for earlier in prompt.thread for one in earlier.workings]
+    typed = (
+        [uncited(one) for version in prompt.draft.versions for one in version.typed] if prompt.draft else []
+    )
     material = ShownToModel(
         prompt.numbered.passages,
         services.region,
         task.now.date(),
-        asked="\n".join([*(earlier.message for earlier in prompt.thread), task.message]),
+        asked="\n".join([*(earlier.message for earlier in prompt.thread), *typed, task.message]),
         settled="\n".join(
             [*task.memory, *worked_out, *(one.text for one in prompt.observations if one.reliable)]
         ),
@@ -114,13 +124,13 @@ def _check(
         ],
         pictured={picture.source for picture in prompt.pictures},
     )
-    own_words = re.sub(r"(?s)<draft>.*?(?:</draft>|\Z)|\{\{.*?\}\}", "", text)
+    own_words = re.sub(r"(?s)<draft\b.*?(?:</draft>|\Z)|\{\{.*?\}\}", "", text)
     language = detect_language(own_words, task.language) if len(own_words.split()) > 3 else task.language
     return check_answer(text, material, language), language
 
 
 def _as_part(
-    checked: CheckedAnswer, language: Language, cut_short: bool, prompt: TurnPrompt, scope: Scope
+    checked: CheckedAnswer, language: Language, cut_short: bool, prompt: TurnPrompt, matters: list[str]
 ) -> Result:
     """The checked answer as a result with its notices, or an abstention if nothing of it is left."""
     answer, evidence = checked.narrowed(prompt.numbered.passages)
@@ -134,12 +144,12 @@ def _as_part(
         notices.append(
             say(language, "The model's text was cut for length and is incomplete. Ask for less at a time.")
         )
-    unmarked = " ".join(text for text, mark in checked.stretches if not mark)
+    unmarked = " ".join(one.text for one in checked.stretches if not one.mark)
     from_a_tool = any(one.reliable or one.exhibit for one in prompt.observations if one.text)
     if not (evidence or checked.missing or from_a_tool) and len(unmarked.split()) > LONGEST_REMARK:
         notices.append(say(language, "This is the model's own: it cites none of your files."))
-    if strays := _other_matters(checked, prompt, scope):
-        own, others = strays[0], ", ".join(strays[1:])
+    if len(matters) > 1:
+        own, others = matters[0], ", ".join(matters[1:])
         notices.append(
             say(
                 language,
@@ -184,23 +194,24 @@ def _specialist(piece: Evidence) -> str:
     return "sql" if piece.query else "web" if piece.source == piece.url else "rag"
 
 
-def _other_matters(checked: CheckedAnswer, prompt: TurnPrompt, scope: Scope) -> list[str]:
-    """For a drafted text that mixes matters: its own matter, then the others that it draws on. Else empty."""
-    draft = "\n".join(text for text, mark in checked.stretches if mark == "draft")
-    matters = set(scope.readable) - {DEFAULT_COLLECTION, private_collection(scope.user)}
-    passages = prompt.numbered.passages
-    if not draft or len(matters) < 2:
+def _matters(checked: CheckedAnswer, prompt: TurnPrompt, scope: Scope) -> list[str]:
+    """For a drafted text: its own matter, then the others that it draws on."""
+    draft = "\n".join(one.text for one in checked.stretches if one.mark == "draft")
+    if not draft:
         return []
-    drawn_on = [passages[number - 1].collection for number in cited(draft)]
-    drawn_on += [name for name in sorted(matters) if re.search(rf"(?<=\w |, ){re.escape(name)}\b", draft)]
+    matters, passages = matters_in(scope), prompt.numbered.passages
     texts = [(piece.collection, fold(piece.text)) for piece in passages if not piece.query]
-    for name in sure_name_words(draft, shortest=4):
-        holders = {collection for collection, text in texts if fold(name) in text}
-        drawn_on += holders if len(holders) == 1 else []
-    drawn_on = [name for name in drawn_on if name in matters]
+    uses = drawn_on(
+        draft,
+        [passages[number - 1] for number in cited(draft) if 0 < number <= len(passages)],
+        matters,
+        lambda name: {collection for collection, text in texts if fold(name) in text},
+    )
+    used = [use.matter for use in uses]
     likeliest = next((name for name in prompt.look.gathered.matters if name in matters), None)
     # The look may have missed the matter, which the user then named.
-    named = [name for name in drawn_on if fold(name) in fold(prompt.task.message)]
-    own = likeliest if likeliest in drawn_on or not named else named[0]
-    involved = list(dict.fromkeys(filter(None, [own, *drawn_on])))
-    return involved if len(involved) > 1 else []
+    named = [name for name in used if fold(name) in fold(prompt.task.message)]
+    own = likeliest if likeliest in used or not named else named[0]
+    if prompt.draft and not any("new" in one.attributes for one in checked.stretches):
+        own = prompt.draft.collection or own
+    return list(dict.fromkeys(filter(None, [own, *used])))

@@ -18,6 +18,7 @@ from tools.storage.preferences import Region, chosen_in
 from tools.storage.tables.databases import databases, saved_queries
 from tools.storage.tables.forms import forms
 from tools.storage.tables.sources import mail_files, sources
+from tools.storage.tables.text_drafts import text_drafts
 from tools.storage.tables.threads import threads
 from tools.storage.tables.web import reports
 from tools.storage.threads import redact_turns
@@ -146,6 +147,14 @@ def keep_reports_deleted(merge: Merge) -> None:
     }
     _delete_own(merge, "report", reports, owners)
     redact_turns(merge.saved, "report", sorted(owners))
+
+
+def keep_drafts_deleted(merge: Merge) -> None:
+    removed = merge.history.removed("delete draft")
+    owners = {
+        draft: old["owner"] for draft, old in rows_of(merge.saved, text_drafts).items() if draft in removed
+    }
+    _delete_own(merge, "draft", text_drafts, owners)
 
 
 def _delete_own(merge: Merge, kind: Kind, table: Table, owners: dict[str, str]) -> None:

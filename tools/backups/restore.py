@@ -30,6 +30,7 @@ def carry_forward(merge: Merge, wanted: ToRecover) -> None:
     removals.keep_queries_removed(merge)
     removals.keep_threads_deleted(merge)
     removals.keep_reports_deleted(merge)
+    removals.keep_drafts_deleted(merge)
 
     keep_moves(merge)
     connections.keep_databases(merge)

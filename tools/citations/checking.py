@@ -52,13 +52,13 @@ def check_answer(text: str, material: ShownToModel, language: Language) -> Check
 
 def _check(written: list[Stretch], examiner: ClaimChecker, language: Language) -> list[Stretch]:
     checked = []
-    for text, mark in written:
+    for text, mark, attributes in written:
         # A letter may well be in another language than the request for it.
         examiner.mark, examiner.language = mark, detect_language(text, language) if mark else language
         blocks = re.split(r"\n\s*\n", _HTML.sub(r"\\<", text))
         kept = (_check_block(block, cited(text), examiner) for block in blocks)
         if text := "\n\n".join(dict.fromkeys(block for block in kept if block.strip())):
-            checked.append(Stretch(text, mark))
+            checked.append(Stretch(text, mark, attributes))
     return checked
 
 

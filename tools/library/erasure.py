@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, update
 
+from tools.drafts.rows import forget_sources as forget_text_drafts
 from tools.forms.drafts import forget_sources as forget_drafts
 from tools.library.identity import CURRENT
 from tools.library.mail import sent
@@ -130,6 +131,7 @@ def _clearing(
     left.threads.update(redact_turns(db, "source", source_ids))
     _forget_queries(db, source_ids)
     forget_drafts(db, set(source_ids))
+    forget_text_drafts(db, source_ids)
     drop_unused_vectors(db, sorted({*(row.digest for row in texts), *(row.title_digest for row in gone)}))
     drop_unused_words(db, [row.terms for row in texts], [row.title for row in gone])
     unused = ~exists().where(versions.c.original == originals.c.digest)

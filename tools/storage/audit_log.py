@@ -15,7 +15,17 @@ from tools.storage.tables.sources import sources
 from tools.storage.tables.workspace import audit
 
 Kind = Literal[
-    "source", "database", "query", "token", "grant", "submission", "thread", "report", "settings", "other"
+    "source",
+    "database",
+    "query",
+    "token",
+    "grant",
+    "submission",
+    "thread",
+    "report",
+    "draft",
+    "settings",
+    "other",
 ]
 KINDS: dict[str, Kind] = {
     **dict.fromkeys(("add", "correct", "restore version", "prune", "remove", "recover source"), "source"),
@@ -28,6 +38,7 @@ KINDS: dict[str, Kind] = {
     ),
     "delete thread": "thread",
     "delete report": "report",
+    "delete draft": "draft",
     **dict.fromkeys(("configure", "backup", "restore"), "settings"),
 }
 """The kind of thing that each action is done to. Any other action's subject is already a name."""

@@ -24,6 +24,11 @@ def print_answer(result: Result, as_json: bool) -> None:
         raise EnglishError(f"{result.answer} {_commands(result)}".strip())
     if not as_json:
         print_result(result)
+        if result.draft:
+            note(
+                f"\nThe draft and its warnings: legajo drafts show {result.draft.id}",
+                dim=True,
+            )
         if result.pending and result.thread:
             note(f'\n{continue_command("ask", result.thread)} "..."', dim=True)
 

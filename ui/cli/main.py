@@ -20,6 +20,7 @@ from ui.cli.commands import (
     databases,
     demo,
     doctor,
+    drafts,
     evaluate,
     forms,
     memory,
@@ -39,7 +40,15 @@ QUIET_LIBRARIES = {"ANONYMIZED_TELEMETRY": "False", "HF_HUB_DISABLE_TELEMETRY": 
 
 COMMANDS: dict[str, list[click.Command]] = {
     "Start": [demo.demo, setup.setup, ui.ui, doctor.doctor],
-    "Ask": [ask.ask, ask.chat, sources.search, threads.threads, threads.feedback, memory.memory],
+    "Ask": [
+        ask.ask,
+        ask.chat,
+        sources.search,
+        drafts.drafts,
+        threads.threads,
+        threads.feedback,
+        memory.memory,
+    ],
     "Documents and conversations": [
         sources.add,
         sources.sources,

@@ -30,7 +30,7 @@ from ui.server.host import acting_as
 
 MEGABYTE = 1024 * 1024
 STATUS = {NotAllowed: 403, NotFound: 404, Busy: 409}
-UPLOADS = re.compile(r"POST /sources(/\w+/versions)?")
+UPLOADS = re.compile(r"POST (/sources(/\w+/versions)?|/drafts/template)")
 COSTLY = re.compile(r"POST (/sources(/[^/]+/versions.*)?|.*/runs(/wait|/stream)?)")
 
 

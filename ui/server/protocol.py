@@ -17,6 +17,7 @@ SERVED = re.compile(
     GET\ /(info|me|submissions|openapi\.json)
     | (GET|DELETE)\ /sources(/[^/]+(/original)?)? | POST\ /(sources/search|feedback)
     | GET\ /sources/[^/]+/versions(/[^/]+)? | POST\ /sources/[^/]+/versions/[^/]+/restore
+    | (GET|POST|PATCH|DELETE)\ /drafts(/[^/]+(/export|/mails|/versions(/[^/]+/restore)?)?)?
     | POST\ /assistants/(search|count) | GET\ /assistants/[^/]+(/graph|/schemas|/subgraphs)?
     | POST\ /threads(/search|/count)?
     | (GET|PATCH|DELETE)\ /threads/[^/]+

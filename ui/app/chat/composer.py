@@ -9,7 +9,7 @@ import streamlit as st
 
 from tools.readers.reading import SUFFIXES
 from tools.task import Filters
-from ui.app.chat import turn_jobs
+from ui.app.chat import draft_menu, turn_jobs
 from ui.app.components import clicks
 from ui.app.components.widgets import MOST_CHOICES, limit_to_collections
 from ui.app.visit import explained, language, legajo, t
@@ -47,6 +47,7 @@ def draw() -> None:
             _send(str(message), files)
     with choices:
         _choices()
+        draft_menu.draw()
 
 
 def keep_unsent(refused: Mapping[str, str]) -> None:

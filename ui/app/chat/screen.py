@@ -15,7 +15,7 @@ from tools.scope import private_collection
 from tools.storage.threads import PastTurn
 from tools.task import BUTTONS
 from ui.app import safe
-from ui.app.chat import answer, card_state, cards, composer, trace, turn_jobs
+from ui.app.chat import answer, card_state, cards, composer, editor, trace, turn_jobs
 from ui.app.components import clicks
 from ui.app.components.html_pieces import notice, quiet
 from ui.app.components.widgets import MOST_CHOICES, confirmed, download
@@ -31,6 +31,7 @@ REDRAW_SECONDS = 0.2
 def draw() -> None:
     if rating := clicks.clicked("rate"):
         legajo().threads.rate(rating[0], helpful=rating[1] == "1")
+    editor.save_typed_text()
     composer.draw()
     thread = st.query_params.get("thread")
     # Read once, before the turns: a job that ends in between is then drawn live once more, and not missed.
@@ -38,6 +39,7 @@ def draw() -> None:
     refused = [job.state for job, running in jobs if not running and job.error and job.state.typed]
     with st.bottom:
         composer.keep_unsent({one.id: one.message for one in refused})
+    has_a_draft = editor.draw(thread)
     if not thread:
         return _welcome()
     described = _described(thread)
@@ -45,13 +47,15 @@ def draw() -> None:
     hidden = _hidden_turns(described) if described else 0
     turns = legajo().threads.turns(thread, described.turns - hidden if described and hidden else None)
     unanswered = described.unanswered if described and not running else None
-    if not (turns or jobs or running or unanswered):
+    if not (turns or jobs or running or unanswered or has_a_draft):
         return _welcome()
     if described and (turns or unanswered):
         _heading(described)
     if hidden:
         earlier = t("Show earlier messages")
         safe.show(clicks.button("link", "earlier-turns")[f"{earlier} ({number(hidden)})"])
+    if not (turns or jobs or running or unanswered):
+        safe.show(quiet(t("Write in the draft. With a model, you can also ask here for changes to it.")))
     _history(turns)
     for job in (job for job, running in jobs if not running):
         if job.error:

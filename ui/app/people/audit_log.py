@@ -33,6 +33,7 @@ ACTIONS = {
     "form unknown": Text("Their submission went unconfirmed"),
     "delete thread": Text("Deleted a thread"),
     "delete report": Text("Deleted a report"),
+    "delete draft": Text("Deleted a draft"),
     "add user": Text("Added a user"),
     "add administrator": Text("Added an administrator"),
     "first sign-in": Text("Signed in for the first time"),
@@ -61,6 +62,7 @@ SETTINGS = {
     "glossary": Text("Glossary"),
     "graph": Text("The graph's parameters"),
     "server": Text("The server's limits"),
+    "template": Text("Word template"),
     "workspace": Text("Workspace"),
 }
 
