@@ -140,7 +140,7 @@ class Drafts(Operations):
             original = db.scalar(select(originals.c.data).filter_by(digest=mail.original)) if mail else None
         message = to_eml(version.text, version.subject, found.recipient, mail, original)
         if "To" in message:
-            notice = Text("It is addressed to {to}. Nothing was sent.", to=str(message["To"]))
+            notice = Text("The mail is addressed to {to}. Nothing was sent.", to=str(message["To"]))
         else:
             notice = Text("No address is known for it. Type one in your mail program.")
         return ExportedDraft(f"{name}.eml", message.as_bytes(), found.warnings, [notice])

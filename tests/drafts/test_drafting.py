@@ -5,6 +5,7 @@ import pytest
 from graph.turns import Caller
 from tests.support.drafts import LETTER
 from tests.support.scripted_model import citing
+from tests.support.workspaces import conversation, conversations
 from tools.citations.marks import untagged
 from tools.errors import LegajoError, NotFound
 
@@ -87,6 +88,16 @@ def test_the_clients_lowest_figure_is_flagged_unless_the_draft_is_for_the_client
         " (Marta Gil, Eva Reed)."
     ]
     assert "41" not in "".join(warnings(legajo.drafts.change(draft.id, recipient="Marta Gil")))
+
+
+def test_a_figure_said_in_words_in_a_meeting_is_flagged_until_a_document_states_it(legajo):
+    meeting = conversation("Reunión", "2025-03-03", "Marta Gil: No bajamos de cuarenta mil euros.")
+    legajo.sources.upload("reunion.json", conversations(meeting), "olmedo")
+    draft = legajo.drafts.new("Le pedimos 40.000 € por todo.", collection="olmedo")
+    assert "40.000 €" in warnings(draft)[0]
+
+    legajo.sources.upload("demanda.md", b"# Demanda\n\nSe reclaman 40.000 euros.", "olmedo")
+    assert warnings(legajo.drafts.get(draft.id)) == []
 
 
 def test_citing_the_clients_mail_does_not_make_the_client_the_recipient(legajo, sources, scripted):

@@ -57,7 +57,8 @@ def _check(written: list[Stretch], examiner: ClaimChecker, language: Language) -
         examiner.mark, examiner.language = mark, detect_language(text, language) if mark else language
         blocks = re.split(r"\n\s*\n", _HTML.sub(r"\\<", text))
         kept = (_check_block(block, cited(text), examiner) for block in blocks)
-        if text := "\n\n".join(dict.fromkeys(block for block in kept if block.strip())):
+        # A letter may repeat a block on purpose, such as a line for each signature.
+        if text := "\n\n".join(filter(str.strip, kept if mark == "draft" else dict.fromkeys(kept))):
             checked.append(Stretch(text, mark, attributes))
     return checked
 

@@ -22,7 +22,7 @@ class _Change(NamedTuple):
 
 
 def merge(base: str, winner: str, other: str) -> Merged:
-    merged = _merge(*(f"{text}\n" for text in (base, winner, other)), by_line=True)
+    merged = _merge(f"{base}\n", f"{winner}\n", f"{other}\n", by_line=True)
     return Merged(merged.text.removesuffix("\n"), merged.clashed)
 
 

@@ -23,7 +23,6 @@ def read_versions(db: Connection, draft: str) -> list[DraftVersion]:
 
 
 def write_version(db: Connection, draft: str, version: DraftVersion) -> None:
-    assert version.at
     place = {"draft": draft, "number": version.number}
     unlisted = {"at": version.at.timestamp(), "typed": version.typed}
     db.execute(insert(versions), version.model_dump(mode="json") | place | unlisted)

@@ -70,7 +70,7 @@ class DraftStore:
     def restore(self, draft_id: str, number: int) -> Draft:
         draft = self.get(draft_id, lock=True)
         if (old := version_of(draft, number)) is not draft.current:
-            again = {"author": "user", "typed": [], "merges": [], "overruled": None}
+            again: dict[str, Any] = {"author": "user", "typed": [], "merges": [], "overruled": None}
             self._append(draft.id, old.model_copy(update=again))
         return self.get(draft.id)
 
@@ -126,7 +126,7 @@ class DraftStore:
 
     def _homes(self, grounds: Collection[Ground]) -> dict[Ground, str]:
         """The collections that hold these sources and forms now."""
-        homes = {}
+        homes: dict[Ground, str] = {}
         for kind, key in (("source", sources.c.id), ("form", forms.c.name)):
             named = {ground.name: ground for ground in grounds if ground.kind == kind}
             for some in batches(sorted(named)):

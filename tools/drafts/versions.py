@@ -20,7 +20,7 @@ LONGEST_TITLE = 70
 class DraftVersion(BaseModel):
     number: int = 0
     author: Author
-    at: dt.datetime | None = None
+    at: dt.datetime = Field(default_factory=lambda: dt.datetime.now(dt.UTC))
     subject: str = ""
     text: str
     """Markdown in which every line break counts. `[n]` cites `evidence[n - 1]`."""

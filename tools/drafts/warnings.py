@@ -1,5 +1,6 @@
 """What to check before a draft is sent: anything from another matter, or from an internal conversation."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
@@ -14,7 +15,7 @@ from tools.drafts.matters import drawn_on, matters_in
 from tools.drafts.versions import Draft
 from tools.language.detection import detect_language
 from tools.language.numbers import Number, find_numbers
-from tools.language.quantities import MONEY, Quantity, find_quantities
+from tools.language.quantities import CURRENCY_NAME, MONEY, SCALE, Quantity, find_quantities
 from tools.language.words import flatten
 from tools.messages import Text
 from tools.result import Language
@@ -25,6 +26,8 @@ SMALLEST_BARE_AMOUNT = 2200
 """A smaller number with no currency is more likely a year, a clause or a count."""
 MOST_NAMED = 5
 
+_NOT_A_DIGIT = re.compile(r"\D")
+_IN_WORDS = re.compile(rf"[a-z] (?:{SCALE}|{CURRENCY_NAME}|por ?ciento|per ?cent)")
 _FRAGMENTS = fragments.join(versions).join(sources)
 
 
@@ -103,7 +106,7 @@ def internal(
     text = uncited(f"{version.subject}\n{version.text}")
     language = detect_language(text, "en")
     amounts = {one.number.value: one for one in find_quantities(text, language) if _is_an_amount(one)}
-    stated = [(one, _values(one.text, language)) for one in said] if amounts else []
+    stated = [(one, _values(one.text, language)) for one in said if _may_state(one.text, amounts)]
     suspect = {
         value: origins
         for value, amount in amounts.items()
@@ -144,6 +147,15 @@ def _readings(number: Number) -> set[Decimal]:
     return {number.value, number.other or number.value}
 
 
+def _may_state(text: str, amounts: Collection[Decimal]) -> bool:
+    """A quick test that spares reading most texts' numbers: it has an amount's digits, or one in words."""
+    digits = _NOT_A_DIGIT.sub("", text)
+    significant = (_NOT_A_DIGIT.sub("", f"{amount:f}").strip("0") for amount in amounts)
+    return bool(amounts) and (
+        any(one in digits for one in significant) or bool(_IN_WORDS.search(flatten(text)))
+    )
+
+
 def _values(text: str, usual: Language) -> set[Decimal]:
     numbers = find_numbers(flatten(text), detect_language(text, usual))
     return {value for number in numbers for value in _readings(number)}
@@ -160,6 +172,8 @@ def _in_documents(
         .where(within_reach(draft, scope), sources.c.kind == "document")
     )
     for text in db.scalars(texts).all() if wanted else ():
+        if not _may_state(text, wanted):
+            continue
         quantities = filter(_is_an_amount, find_quantities(text, detect_language(text, language)))
         found.update(value for one in quantities for value in _readings(one.number) if value in wanted)
         if len(found) == len(wanted):

@@ -49,7 +49,7 @@ def to_docx(text: str, subject: str, template: bytes | None) -> bytes:
         before = place._element.getprevious()
         # A cell must end in a paragraph, and a paragraph may hold its section's headers and footers.
         if before is None or before.tag != qn("w:p") or place._element.xpath("w:pPr/w:sectPr"):
-            place.clear()
+            place.text = ""
         else:
             place._element.getparent().remove(place._element)
     file = io.BytesIO()
@@ -77,7 +77,7 @@ def _paragraph(document: WordFile, block: Block, like: Paragraph | None) -> Para
 
 
 def _table(document: WordFile, block: Block) -> Table:
-    table = document.add_table(
+    table: Table = document.add_table(
         0, len(block.rows[0]), "Table Grid" if "Table Grid" in document.styles else None
     )
     for row in block.rows:

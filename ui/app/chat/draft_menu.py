@@ -31,12 +31,18 @@ def _drafts() -> None:
         drafts.new(thread=thread)
         _open(thread)
     for draft in drafts.list(limit=MOST_LISTED):
-        if st.button(safe.label(draft.title or t("Untitled")), type="tertiary", key=f"open-draft-{draft.id}"):
+        if st.button(
+            safe.label(draft.title or t("Untitled")),
+            type="tertiary",
+            size="small",
+            icon=":material/description:",
+            key=f"open-draft-{draft.id}",
+        ):
             _open(drafts.resume(draft.id))
         safe.show(
             quiet(
                 draft.collection and collection_name(draft.collection),
-                draft.current.at and moment(draft.current.at),
+                moment(draft.current.at),
             )
         )
 

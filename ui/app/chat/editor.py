@@ -50,11 +50,10 @@ def draw(thread: str | None) -> bool:
         with st.container(key="draft", gap="xsmall"):
             st.html(STYLE)
             _heading(draft)
+            _actions(draft)
             _text_box(draft)
-            with explained():
-                _remarks(draft)
-                _actions(draft)
-                _citations(draft.current)
+            _remarks(draft)
+            _citations(draft.current)
     return draft is not None
 
 
@@ -90,11 +89,9 @@ def _text_box(draft: CheckedDraft) -> None:
 
 
 def _remarks(draft: CheckedDraft) -> None:
-    # The container is always there, so that the buttons under it keep their place in the page's tree.
-    with st.container():
-        if (refused := st.session_state.get("draft_refused")) and refused[0] == draft.id:
-            complain(told(refused[1]))
-        safe.show([notice(told(one), "plain") for one in draft.notices], _warnings(draft))
+    if (refused := st.session_state.get("draft_refused")) and refused[0] == draft.id:
+        complain(told(refused[1]))
+    safe.show([notice(told(one), "plain") for one in draft.notices], _warnings(draft))
 
 
 def _warnings(draft: CheckedDraft) -> h.Node:
@@ -156,10 +153,10 @@ def _export(draft: CheckedDraft) -> None:
         return drafts.export(draft.id, kind).data
 
     mail = drafts.export(draft.id, "eml")
-    safe.show(_warnings(draft))
-    download("Word", str(Path(mail.name).with_suffix(".docx")), partial(made, "docx"), "draft-docx")
-    download(t("Unsent mail (.eml)"), mail.name, partial(made, "eml"), "draft-eml")
-    safe.show([quiet(told(one)) for one in mail.notices])
+    with st.container(horizontal=True, gap="xsmall"):
+        download("Word", str(Path(mail.name).with_suffix(".docx")), partial(made, "docx"), "draft-docx")
+        download(t("Unsent mail (.eml)"), mail.name, partial(made, "eml"), "draft-eml")
+    safe.show([quiet(told(one)) for one in mail.notices], _warnings(draft))
 
 
 def _details(draft: CheckedDraft) -> None:
@@ -195,4 +192,4 @@ def _versions(draft: CheckedDraft) -> None:
         if confirmed(t("Delete"), t("The draft and all its versions are deleted for good."), draft.id):
             legajo().drafts.delete(draft.id)
             done(t("Draft deleted."))
-    safe.show(quiet(chosen.at and moment(chosen.at), chosen.subject), h.div(".draft-version")[chosen.text])
+    safe.show(quiet(moment(chosen.at), chosen.subject), h.div(".draft-version")[chosen.text])
