@@ -78,10 +78,10 @@ def _paragraph(document: WordFile, block: Block, like: Paragraph | None) -> Para
 
 def _table(document: WordFile, block: Block) -> Table:
     table: Table = document.add_table(
-        0, len(block.rows[0]), "Table Grid" if "Table Grid" in document.styles else None
+        len(block.rows), len(block.rows[0]), "Table Grid" if "Table Grid" in document.styles else None
     )
-    for row in block.rows:
-        for cell, runs in zip(table.add_row().cells, row, strict=True):
+    for cells, row in zip(table.rows, block.rows, strict=True):
+        for cell, runs in zip(cells.cells, row, strict=True):
             _write(cell.paragraphs[0], runs, None)
     return table
 
