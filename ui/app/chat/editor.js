@@ -81,5 +81,16 @@ function showState(editor) {
 
 function watchForLeaving(editors) {
   window.addEventListener("beforeunload", (event) => [...editors.values()].some(isEdited) && event.preventDefault());
+  // A change of screen carries no values, so it waits for the save that the same click began.
+  const isSaving = () => [...editors.values()].some((editor) => editor.sent && editor.root.isConnected);
+  const hold = async (event) => {
+    const link = event.isTrusted && event.target.closest("[data-testid=stPageLink-NavLink]");
+    if (!link || !isSaving()) return;
+    event.stopPropagation();
+    event.preventDefault();
+    for (let tries = 0; tries < 60 && isSaving(); tries++) await new Promise((go) => setTimeout(go, 50));
+    link.click();
+  };
+  window.addEventListener("click", hold, { capture: true });
   return editors;
 }
