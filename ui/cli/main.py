@@ -22,6 +22,7 @@ from ui.cli.commands import (
     databases,
     demo,
     doctor,
+    drafts,
     evaluate,
     forms,
     memory,
@@ -42,7 +43,7 @@ QUIET_LIBRARIES = {"ANONYMIZED_TELEMETRY": "False", "HF_HUB_DISABLE_TELEMETRY": 
 COMMANDS: dict[str, list[click.Command]] = {
     "Start": [demo.demo, setup.setup, ui.ui, doctor.doctor],
     "Ask": [ask.ask, ask.chat, sources.search, threads.threads, threads.feedback, memory.memory],
-    "Work on a matter": [brief.brief, agenda.agenda],
+    "Work on a matter": [brief.brief, agenda.agenda, drafts.drafts],
     "Documents and conversations": [
         sources.add,
         sources.sources,

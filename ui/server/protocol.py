@@ -19,6 +19,7 @@ SERVED = re.compile(
     | GET\ /sources/[^/]+/versions(/[^/]+)? | POST\ /sources/[^/]+/versions/[^/]+/restore
     | GET\ /matters/.+/(brief(/file)?|cost) | POST\ /matters/.+/(refresh|keep-current)
     | GET\ /agenda(\.ics)? | (GET|PATCH)\ /agenda/[^/]+ | POST\ /agenda(/[^/]+/(accept|decline))?
+    | (GET|POST|PATCH|DELETE)\ /drafts(/[^/]+(/export|/mails|/versions(/[^/]+/restore)?)?)?
     | POST\ /assistants/(search|count) | GET\ /assistants/[^/]+(/graph|/schemas|/subgraphs)?
     | POST\ /threads(/search|/count)?
     | (GET|PATCH|DELETE)\ /threads/[^/]+

@@ -37,6 +37,7 @@ ACTIONS = {
     "edit agenda": Text("Changed the agenda"),
     "delete thread": Text("Deleted a thread"),
     "delete report": Text("Deleted a report"),
+    "delete draft": Text("Deleted a draft"),
     "add user": Text("Added a user"),
     "add administrator": Text("Added an administrator"),
     "first sign-in": Text("Signed in for the first time"),
@@ -65,6 +66,7 @@ SETTINGS = {
     "glossary": Text("Glossary"),
     "graph": Text("The graph's parameters"),
     "server": Text("The server's limits"),
+    "template": Text("Word template"),
     "workspace": Text("Workspace"),
 }
 
