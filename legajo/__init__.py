@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from legajo.matters import Matters
     from legajo.memory import Memory
     from legajo.reports import Reports
+    from legajo.reviews import Reviews
     from legajo.sources import Sources
     from legajo.threads import Threads
 
@@ -109,6 +110,12 @@ class Legajo(Operations):
         from legajo.reports import Reports
 
         return Reports(self.services, self.user)
+
+    @property
+    def reviews(self) -> "Reviews":
+        from legajo.reviews import Reviews
+
+        return Reviews(self.services, self.user)
 
     @property
     def accounts(self) -> "Accounts":

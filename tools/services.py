@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tools.models.chat import KnownLimits, Model
     from tools.models.choice import ModelChoices
     from tools.models.embedder import Embedder
+    from tools.reviews.reviews import ReviewTables
     from tools.sql.registry import DatabaseRegistry
     from tools.storage.secrets import Secrets
     from tools.web.pages import PageReader
@@ -128,6 +129,12 @@ class Services:
         from tools.matters.agenda import Agenda
 
         return Agenda(self.workspace, self.retriever)
+
+    @lazy
+    def review_tables(self) -> "ReviewTables":
+        from tools.reviews.reviews import ReviewTables
+
+        return ReviewTables(self.workspace, self.retriever)
 
     @lazy
     def databases(self) -> "DatabaseRegistry":

@@ -117,4 +117,20 @@ class ReadBrief(Call):
     collection: str
 
 
-TOOLS = (Search, Find, Read, ListSources, ListAgenda, ReadBrief)
+class ReviewDocuments(Call):
+    """Make a review table: a row for each document, a column for each question, and a cited cell for each,
+    with amendments counted. Use it to ask the same things of many documents. Code shows the cost and the
+    table."""
+
+    tool = "review_documents"
+    title = Text("Making a review table")
+    alone = True
+
+    columns: list[str] = Field(min_length=1, description="Short questions, in the user's language.")
+    collection: str = Field("", description="All its documents.")
+    sources: list[str] = Field([], description="Or only these, such as S3.")
+    table: SkipJsonSchema[str] = ""
+    agreed_calls: SkipJsonSchema[int] = 0
+
+
+TOOLS = (Search, Find, Read, ListSources, ListAgenda, ReadBrief, ReviewDocuments)

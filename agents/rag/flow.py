@@ -7,6 +7,7 @@ from langgraph.graph.state import CompiledStateGraph
 
 from agents.rag.calls import TOOLS
 from agents.rag.matter_steps import MatterSteps
+from agents.rag.review_steps import ReviewSteps
 from agents.rag.steps import RagState, RagSteps
 from tools.services import Services
 from tools.task import Assignment, Reply
@@ -20,6 +21,7 @@ def build(services: Services) -> CompiledStateGraph[RagState, Turn, Assignment, 
         flow.add_node(step)
     flow.add_node(matters.list_agenda)
     flow.add_node(matters.read_brief)
+    flow.add_node(ReviewSteps(services).review_documents)
     flow.add_conditional_edges(START, tool_called, [call.tool for call in TOOLS])
     flow.add_conditional_edges("search", widen_if_weak)
     flow.add_conditional_edges("read", notes_if_long)

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Table, delete, select, update
 from tools.backups.merge import Merge, is_private_to_another
 from tools.backups.report import Kind, counted
 from tools.matters.forgetting import move_sources
+from tools.reviews.forgetting import drop_rows
 from tools.storage.database import batches, insert_new
 from tools.storage.tables.access import collections, grants
 from tools.storage.tables.databases import databases
@@ -97,6 +98,7 @@ def _warn(merge: Merge, id: str, what: str, collection: str) -> None:
 def _move(db: Connection, old: dict[str, Any], now: dict[str, Any]) -> None:
     place = {"collection": now["collection"]}
     move_sources(db, [old["id"]], now["collection"])
+    drop_rows(db, [old["id"]])
     # The same file may have been there at the time of the backup. Both are kept.
     namesake = update(sources).filter_by(**place, origin=old["origin"], key=old["key"])
     db.execute(namesake.values(key=sources.c.key + "#" + sources.c.id, file_digest=None))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, Table, delete, select
+from sqlalchemy import Connection, Table, delete, select, update
 
 from tools.backups.merge import Merge, is_private_to_another, rows_of
 from tools.backups.passwords import database_secret, secret_section
@@ -17,6 +17,7 @@ from tools.storage.database import batches
 from tools.storage.preferences import Region, chosen_in
 from tools.storage.tables.databases import databases, saved_queries
 from tools.storage.tables.forms import forms
+from tools.storage.tables.reviews import reviews
 from tools.storage.tables.sources import mail_files, sources
 from tools.storage.tables.threads import threads
 from tools.storage.tables.web import reports
@@ -126,6 +127,16 @@ def keep_queries_removed(merge: Merge) -> None:
     for query in sorted((saved.keys() - present.keys()) & merge.history.removed("remove query").keys()):
         merge.saved.execute(delete(saved_queries).filter_by(id=query))
         merge.hold("query", query, f"The saved query {query} of {saved[query]['database']} stays removed.")
+
+
+def keep_reviews_deleted(merge: Merge) -> None:
+    removed = merge.history.removed("delete review")
+    owners = {
+        review: old["user"] for review, old in rows_of(merge.saved, reviews).items() if review in removed
+    }
+    _delete_own(merge, "review", reviews, owners)
+    # A filling that was under way, then or now, must store nothing in the restored table.
+    merge.saved.execute(update(reviews), {"holder": None, "leased_until": 0})
 
 
 def keep_threads_deleted(merge: Merge) -> None:

@@ -10,7 +10,7 @@ from tools.storage.tables import whole_schema
 Kind = Literal[
     "user", "grant", "token", "source", "database", "form", "query", "thread", "report", "note", "setting",
     "matter",
-    "submission", "secret",
+    "submission", "secret", "review",
 ]  # fmt: skip
 
 

@@ -28,6 +28,7 @@ def carry_forward(merge: Merge, wanted: ToRecover) -> None:
     removals.keep_databases_disconnected(merge, wanted)
     removals.keep_forms_removed(merge, wanted)
     removals.keep_queries_removed(merge)
+    removals.keep_reviews_deleted(merge)
     removals.keep_threads_deleted(merge)
     removals.keep_reports_deleted(merge)
 

@@ -19,6 +19,7 @@ from tools.library.vocabulary import drop_unused_words
 from tools.matters.forgetting import forget_extracts, move_sources
 from tools.readers.characters import one_line
 from tools.result import Window
+from tools.reviews.forgetting import drop_rows
 from tools.scope import Scope, collection_title
 from tools.storage import audit
 from tools.storage.access import collection_meant, open_collection
@@ -164,6 +165,7 @@ def _move(db: Connection, scope: Scope, source: Source, collection: str) -> None
     """Move a source and its attachments to `collection`, and drop their edges, which never cross one."""
     open_collection(db, scope, collection)
     move_sources(db, moved := family(db, source.id), collection)
+    drop_rows(db, moved)
     members = sources.c.id.in_(moved)
     for member in db.execute(select(sources).where(members)).all():
         marks = sorted({*member.corrected, "attached_to", moved_from(source.collection)})

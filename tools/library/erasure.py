@@ -18,6 +18,7 @@ from tools.library.vocabulary import drop_unused_words
 from tools.matters.forgetting import forget_sources as forget_matter_work
 from tools.readers.mail.copies import is_typed_into
 from tools.readers.material import Material, Message
+from tools.reviews.forgetting import empty_cells
 from tools.storage import audit
 from tools.storage.database import batches
 from tools.storage.preferences import Region
@@ -125,6 +126,7 @@ def _clearing(
     texts = db.execute(select(passages.c.digest, passages.c.terms).join(versions).where(doomed)).all()
     files = list(db.scalars(select(versions.c.original).where(doomed).distinct()))
     forget_matter_work(db, source_ids)
+    empty_cells(db, source_ids)
     gone: list[Row[Any]] = []
     yield gone
     left.threads.update(redact_turns(db, "source", source_ids))

@@ -14,6 +14,7 @@ from tools.library.merging import fingerprint
 from tools.library.vectors import drop_unused_vectors
 from tools.matters.forgetting import forget_extracts
 from tools.readers.material import Material, Message
+from tools.reviews.forgetting import empty_cells
 from tools.storage.database import insert_new
 from tools.storage.preferences import Region
 from tools.storage.tables.sources import (
@@ -100,7 +101,9 @@ def rewrite(
     before = db.execute(
         select(passages.c.digest, passages.c.terms).where(passages.c.version == version)
     ).all()
-    forget_extracts(db, db.scalars(select(versions.c.source).where(versions.c.id == version)).all())
+    rewritten = db.scalars(select(versions.c.source).where(versions.c.id == version)).all()
+    forget_extracts(db, rewritten)
+    empty_cells(db, rewritten)
     for column in (messages.c.version, fragments.c.version, passages.c.version, *_LINKED):
         db.execute(delete(column.table).where(column == version))
     columns = _summary(material, analysis) | {"indexed_with": None, "rewritten_at": time.time()}

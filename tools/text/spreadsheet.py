@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import Any, NamedTuple
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 EXCEL_DIGITS = 15
@@ -38,26 +39,53 @@ def to_csv(columns: Sequence[str], rows: Rows) -> str:
     return "\ufeff" + file.getvalue()
 
 
+class Sheet(NamedTuple):
+    columns: Sequence[str]
+    rows: Rows
+    title: str | None = None
+    widths: Sequence[int] = ()
+    """In characters. With them, text wraps, and the heads and the first column stay in view."""
+
+
 def to_xlsx(columns: Sequence[str], rows: Rows) -> bytes:
+    return to_workbook([Sheet(columns, rows)])
+
+
+def to_workbook(sheets: Sequence[Sheet]) -> bytes:
     from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = Workbook(write_only=True)
-    sheet = book.create_sheet()
+    for sheet in sheets:
+        _write(sheet, book.create_sheet(sheet.title))
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
 
-    def stored(value: object) -> object:
+
+def _write(sheet: Sheet, page: Any) -> None:
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    for at, width in enumerate(sheet.widths, 1):
+        page.column_dimensions[get_column_letter(at)].width = width
+        page.freeze_panes = "B2"
+    wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(bold=True)
+
+    def stored(value: object, is_head: bool) -> object:
         zoned = getattr(value, "tzinfo", None) is not None
         # Excel would turn the last digits of an account number into zeros.
         too_long = isinstance(value, int) and abs(value) >= 10**EXCEL_DIGITS
         if not (zoned or too_long) and isinstance(value, int | float | Decimal | dt.date | None):
             return as_meant(value)
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", str(value)))
+        cell = WriteOnlyCell(page, ILLEGAL_CHARACTERS_RE.sub("", str(value)))
         cell.data_type = "s"
+        if sheet.widths:
+            cell.alignment = wrapped
+            if is_head:
+                cell.font = bold
         return cell
 
-    for row in (columns, *rows):
-        sheet.append([stored(value) for value in row])
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
+    for at, row in enumerate((sheet.columns, *sheet.rows)):
+        page.append([stored(value, not at) for value in row])

@@ -18,6 +18,7 @@ from ui.app.host import Host
 from ui.app.jobs import UNEXPECTED
 from ui.app.panels import dialog
 from ui.app.people import screen as people
+from ui.app.reviews import screen as reviews
 from ui.app.settings import model
 from ui.app.settings import screen as settings
 from ui.app.sign_in.routes import identify
@@ -98,6 +99,7 @@ def _screens() -> list[st.Page]:
     listed = [
         (_home, "chat", "Chat", "forum"),
         (sources.draw, "sources", t("Sources"), "folder_open"),
+        (reviews.draw, "reviews", t("Reviews"), "table_view"),
         (graph.draw, "graph", t("Graph"), "hub"),
         (activity.draw, "activity", t("Activity"), "history"),
         (settings.draw, "settings", t("Settings"), "tune"),

@@ -25,6 +25,7 @@ from ui.cli.commands import (
     memory,
     queries,
     reports,
+    review,
     serve,
     setup,
     sources,
@@ -47,6 +48,7 @@ COMMANDS: dict[str, list[click.Command]] = {
         sources.versions,
         sources.remove,
         sources.reindex,
+        review.review,
     ],
     "Databases, forms and the web": [
         databases.connect,

@@ -13,7 +13,7 @@ from starlette.middleware.cors import CORSMiddleware
 
 from tools.errors import EnglishError, LegajoError
 from tools.settings import Settings
-from ui.server import studio
+from ui.server import review_routes, studio
 from ui.server.gate import Gate, refusal
 from ui.server.host import acting_as, opened, thread_updater
 from ui.server.launch import RUNS_AT_ONCE
@@ -36,6 +36,7 @@ def _warm_up() -> None:
 
 
 app = FastAPI(title="Legajo", lifespan=lifespan, routes=router.routes, docs_url=None, redoc_url=None)
+app.router.routes.extend(review_routes.router.routes)
 if studio.is_on(Settings()):
     app.add_middleware(Gate, studio_origins=studio.ORIGINS)
     # CORS wraps the gate, since a preflight carries no token and Studio must be able to read a refusal.

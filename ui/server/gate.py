@@ -31,7 +31,7 @@ from ui.server.host import acting_as
 MEGABYTE = 1024 * 1024
 STATUS = {NotAllowed: 403, NotFound: 404, Busy: 409}
 UPLOADS = re.compile(r"POST /sources(/\w+/versions)?")
-COSTLY = re.compile(r"POST (/sources(/[^/]+/versions.*)?|.*/runs(/wait|/stream)?)")
+COSTLY = re.compile(r"POST (/sources(/[^/]+/versions.*)?|/reviews/\w+/fill|.*/runs(/wait|/stream)?)")
 
 
 def refusal(error: LegajoError | HTTPException) -> JSONResponse:

@@ -17,6 +17,8 @@ SERVED = re.compile(
     GET\ /(info|me|submissions|openapi\.json)
     | (GET|DELETE)\ /sources(/[^/]+(/original)?)? | POST\ /(sources/search|feedback)
     | GET\ /sources/[^/]+/versions(/[^/]+)? | POST\ /sources/[^/]+/versions/[^/]+/restore
+    | (GET|POST)\ /reviews | (GET|PATCH|DELETE)\ /reviews/\w+
+    | GET\ /reviews/\w+/(cost|export) | POST\ /reviews/\w+/(fill|stop)
     | POST\ /assistants/(search|count) | GET\ /assistants/[^/]+(/graph|/schemas|/subgraphs)?
     | POST\ /threads(/search|/count)?
     | (GET|PATCH|DELETE)\ /threads/[^/]+

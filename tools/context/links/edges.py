@@ -15,7 +15,7 @@ MOST_SHARING = 12
 # The share for a one-word title, since a text that holds the word often does not mean the source.
 ONE_WORD_TITLE = 0.4
 
-_LAWS_AND_STANDARDS = ("ley:", "art:", "decreto:", "reglamento:", "directiva:", "iso:", "niif:")
+LAWS_AND_STANDARDS = ("ley:", "art:", "decreto:", "reglamento:", "directiva:", "iso:", "niif:")
 
 
 def edges_from(
@@ -83,7 +83,7 @@ def _shared_identifiers(fragment: int, text: str, view: View) -> Iterator[Edge]:
     corpus = view.corpus
     text += "\n" + corpus.version_of(corpus.fragments.starts[fragment]).source.title
     for key in dict.fromkeys(found.key for found in find_identifiers(text) if found.kind != "amount"):
-        if not key.startswith(_LAWS_AND_STANDARDS):
+        if not key.startswith(LAWS_AND_STANDARDS):
             rows = view.identified(key)
             holders = corpus.wholes.holding(rows)[0].tolist()
             for at in holders if 1 < len(holders) <= MOST_SHARING else ():

@@ -31,6 +31,7 @@ ACTIONS = {
     "form rejected": Text("Their submission was rejected"),
     "form failed": Text("Their submission failed"),
     "form unknown": Text("Their submission went unconfirmed"),
+    "delete review": Text("Deleted a review table"),
     "delete thread": Text("Deleted a thread"),
     "delete report": Text("Deleted a report"),
     "add user": Text("Added a user"),
