@@ -27,6 +27,6 @@ def test_the_same_command_resumes_after_a_crash(legajo, settings, leases, model)
 
     done = run(settings.workspace, *COMMAND)
 
-    assert 0 < begun.filled and model.calls == 4 - begun.filled // 2
+    assert begun.filled > 0 and model.calls == 4 - begun.filled // 2
     assert "The rent is 902 euros" in done.stdout
     assert [(one.id, one.filled) for one in legajo.reviews.list()] == [(begun.id, 8)]

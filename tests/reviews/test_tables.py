@@ -14,6 +14,8 @@ from tests.support.matters import mail
 from tests.support.scripted_model import Reply, calling, name_model
 from tests.support.workspaces import holders, rows_in
 from tools.errors import LegajoError, NotFound
+from tools.library.vectors import fragment_key
+from tools.matters.facts import Fact, save_facts, save_links
 from tools.models.choice import ModelSettings
 
 DEMO = Path(__file__).parents[2] / "legajo/demo/material/valdeluz"
@@ -65,7 +67,7 @@ def test_a_mail_changes_only_the_lease_that_it_names_and_an_addendum_needs_no_cl
 
     table = filled(legajo, "Rent")
 
-    assert ["777" in row_of(table, one).cells[0].answer for one in leases[:3]] == [False, False, True]
+    assert ["Rent" in row_of(table, one).read_with for one in leases[:3]] == [False, False, True]
     assert row_of(table, lease_pdf).read_with == ["Adenda al contrato de arrendamiento ARR-2024-007"]
 
 
@@ -204,7 +206,7 @@ def test_a_restore_brings_back_neither_a_deleted_table_nor_a_moved_amendment(leg
     legajo.reviews.delete(deleted)
     legajo.sources.correct_as_typed(leases[3], collection="elsewhere")
 
-    legajo.backups.restore(tmp_path / "backup.zip")
+    legajo.backups.restore(tmp_path / "backup.zip", replace=True)
 
     assert [(one.id, one.documents, one.filled) for one in legajo.reviews.list()] == [(kept, 3, 2)]
 
@@ -238,3 +240,31 @@ def test_the_chat_asks_before_many_calls_and_its_answer_is_erased_with_a_source(
     assert result.answer.count("90 days") == 2 and model.calls == 12
     legajo.sources.remove([leases[3]])
     assert holders(legajo, "90 days") == set()
+
+
+@on_sqlite
+def test_what_the_matters_brief_found_to_replace_a_term_is_read_with_its_document(
+    legajo, services, add, model
+):
+    source = add("lease.md", lease(0))
+    legajo.sources.upload("rent.eml", mail("New rent", "03 Mar", "From now on we pay 777 a month."), "leases")
+    assert filled(legajo, "Rent").rows[0].read_with == []
+    earlier, later = (
+        Fact(
+            id=one.id,
+            version=fragment_key(first)[0],
+            position=0,
+            stored_at=0,
+            kind="term",
+            text="",
+            said=None,
+            fragments=[first],
+        )
+        for one in sorted(legajo.sources.list(), key=lambda one: one.id != source)
+        for first in [legajo.sources.read(one.id)[0].fragment]
+    )
+    with services.workspace.write() as db:
+        save_facts(db, [earlier, later])
+        save_links(db, [(earlier, later, "replaces")])
+
+    assert filled(legajo, "Rent").rows[0].read_with == ["New rent"] and "777" in model.prompts[-1]

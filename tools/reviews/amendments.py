@@ -114,9 +114,9 @@ class Amendments:
             return is_tied or 2 * len(shared) > len(full)
         if self._share_a_form(other, version):
             return False
-        if not (
-            2 * len(shared) > len(full) or any(mark.is_number for mark in shared) or (is_tied and shared)
-        ):
+        # A number may be written differently in each, so the document's own are looked for too.
+        shared += [mark for mark in self._marks(version) if mark.is_number and other in mark.holders]
+        if not (2 * len(shared) > len(full) or any(mark.is_number or is_tied for mark in shared)):
             return False
         earlier = (one for one in self._documents if self._day[one] <= self._day[other])
         return not any(
@@ -134,7 +134,7 @@ class Amendments:
         own = named(version)
         rivals = (one for one in self._documents if one not in family and self._differ(one, version))
         return not any(
-            named(rival) >= own if self._share_a_form(rival, version) else named(rival) > own + 1
+            named(rival) >= own if self._share_a_form(rival, version) else named(rival) > 2 * own
             for rival in rivals
         )
 

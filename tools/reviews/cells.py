@@ -17,7 +17,10 @@ from tools.reviews.table import LABELS, Cell, Status
 from tools.storage.preferences import Region
 from tools.text.markdown import plain
 
-INSTRUCTION_TOKENS = 600
+INSTRUCTION_TOKENS = 800
+"""With the schema, a title, and the remark that follows a reply in the wrong form."""
+CLOSE_MATCH = 0.7
+"""A share of the best match's score."""
 LONGEST_QUOTATION, MOST_QUOTED = 400, 2
 
 
@@ -152,7 +155,10 @@ class RowReader:
             return self._absent(question)
         # The best match may be the clause as it first stood, so the latest change that matches comes too.
         order = list(dict.fromkeys(piece.source for piece in self.pieces))
-        latest = max(found, key=lambda piece: order.index(piece.source))
+        close = (
+            one for one in found if one.via == ["amendment"] or (not one.via and one.score >= CLOSE_MATCH)
+        )
+        latest = max([found[0], *close], key=lambda piece: order.index(piece.source))
         return self._quoted(question, "passage", [found[0]] if latest is found[0] else [latest, found[0]])
 
     def _absent(self, question: str) -> Cell:
@@ -166,7 +172,9 @@ class RowReader:
 
 
 def quotation(piece: Evidence) -> str:
-    return textwrap.shorten(piece.text, LONGEST_QUOTATION, placeholder="…")
+    heading = (piece.heading or "").split(" · ")[-1]
+    text = piece.text.replace(f"{heading}\n", f"{heading} · ", 1) if heading else piece.text
+    return textwrap.shorten(text, LONGEST_QUOTATION, placeholder="…")
 
 
 def _cited(answer: Answer, shown: Sequence[Evidence]) -> list[Evidence]:

@@ -150,7 +150,8 @@ class _Filling:
 
         def search(question: str) -> list[Evidence]:
             found = self.retriever.find(Query(question, now, Filters(sources=reading.seen)), scope)
-            return [piece for piece in found.evidence if piece.fragment in wanted]
+            own = [piece for piece in found.evidence if piece.fragment in wanted]
+            return own[:1] if found.doubtful else own
 
         def before_a_call() -> None:
             if reading.collection not in self.workspace.scope(self.user).readable:

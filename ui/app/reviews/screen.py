@@ -58,7 +58,9 @@ def _new(documents: list[Source]) -> None:
     with st.form("new-review", border=False):
         chosen = _choose_documents(own, t("All its documents"), f"review-documents-{collection}")
         example = t("Notice period") + "\n" + t("Is there a change of control clause?")
-        questions = st.text_area(t("Questions, one a line"), placeholder=example, key="review-questions")
+        questions = st.text_area(
+            t("Questions, one a line"), placeholder=example, height=180, key="review-questions"
+        )
         if st.form_submit_button(t("Create the table"), type="primary"):
             with explained():
                 st.query_params["table"] = legajo().reviews.create(questions.splitlines(), collection, chosen)
@@ -89,7 +91,6 @@ def _table(table: Review) -> None:
     with explained():
         _offer_to_fill(table)
     table = own.get(table.id)  # Working out the cost adds the collection's new documents.
-    _rows(table)
     with st.container(horizontal=True):
         download("Excel", f"review-{table.id}.xlsx", lambda: own.export(table.id)[1], "review-excel")
         with st.popover(
@@ -100,6 +101,7 @@ def _table(table: Review) -> None:
             own.delete(table.id)
             st.query_params.clear()
             done(t("Deleted."))
+    _rows(table)
 
 
 def _offer_to_fill(table: Review) -> None:
