@@ -64,7 +64,7 @@ def reader(request: Request, delay: float = 0.0) -> Reply:
     cells = []
     for column, word in re.findall(r"^(\d+)\. .*?(\w+)\W*$", asked, re.MULTILINE):
         holding = [one for one in passages if re.search(rf"\b{word}\b", one[1], re.IGNORECASE)]
-        cell = {"column": int(column), "stated": bool(holding)}
+        cell: dict[str, object] = {"column": int(column), "stated": bool(holding)}
         for number, text in holding[-1:]:
             cell |= {"answer": re.split(r"\n|(?<=\.) ", text)[-1], "passages": [int(number)]}
         cells.append(cell)

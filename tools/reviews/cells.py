@@ -1,12 +1,12 @@
 """One row's cells: a model's answers held to the passages that they cite or, with no model, passages."""
 
 import datetime as dt
-import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
+from tools.citations.extracts import extract, run_together, without_headings
 from tools.citations.numbering import cited, keep_cited, standard_marks
 from tools.citations.passages import for_prompt, inert
 from tools.matters.checking import Checker
@@ -21,7 +21,7 @@ INSTRUCTION_TOKENS = 800
 """With the schema, a title, and the remark that follows a reply in the wrong form."""
 CLOSE_MATCH = 0.7
 """A share of the best match's score."""
-LONGEST_QUOTATION, MOST_QUOTED = 400, 2
+MOST_QUOTED = 2
 
 
 class Answer(BaseModel):
@@ -166,15 +166,14 @@ class RowReader:
 
     def _quoted(self, question: str, status: Status, pieces: Sequence[Evidence]) -> Cell:
         evidence = list(pieces[:MOST_QUOTED])
-        quoted = " ".join(f"“{plain(quotation(one))}” [{at}]" for at, one in enumerate(evidence, 1))
+        quoted = " ".join(f"“{plain(quotation(one, question))}” [{at}]" for at, one in enumerate(evidence, 1))
         answer = ": ".join(filter(None, [LABELS[status].shown(self.language), quoted]))
         return Cell(column=question, status=status, answer=answer, evidence=evidence)
 
 
-def quotation(piece: Evidence) -> str:
-    heading = (piece.heading or "").split(" · ")[-1]
-    text = piece.text.replace(f"{heading}\n", f"{heading} · ", 1) if heading else piece.text
-    return textwrap.shorten(text, LONGEST_QUOTATION, placeholder="…")
+def quotation(piece: Evidence, question: str) -> str:
+    """The sentences of a passage that bear most on the question."""
+    return run_together(extract(without_headings(piece), question, heading=piece.heading or ""))
 
 
 def _cited(answer: Answer, shown: Sequence[Evidence]) -> list[Evidence]:

@@ -24,7 +24,7 @@ def grid(columns: Sequence[str], rows: Sequence[Row]) -> h.Element:
 def _document(row: Row) -> h.Element:
     return h.th(scope="row")[
         clicks.button("link", "source", row.source)[row.title],
-        row.date and quiet(day(row.date)),
+        quiet(day(row.date)) if row.date else None,
         bool(row.read_with) and h.div(".quiet.clipped")[t("Read with"), ": ", "; ".join(row.read_with)],
     ]
 
@@ -47,5 +47,8 @@ def _cell(cell: Cell) -> h.Node:
     return [
         outdated,
         badge(told(LABELS[cell.status]), "warn" if cell.status == "unverified" else ""),
-        [h.p(".quoted")[cite(at), " ", quotation(piece)] for at, piece in enumerate(cell.evidence, 1)],
+        [
+            h.p(".quoted")[cite(at), " ", quotation(piece, cell.column)]
+            for at, piece in enumerate(cell.evidence, 1)
+        ],
     ]

@@ -1,5 +1,6 @@
 """Review tables: the user's list, a new table, and one table with its cost, progress and export."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import htpy as h
@@ -137,8 +138,13 @@ def _live(review: str) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         read = t("Documents read: {done} of {total}", done=number(so_far), total=number(total))
         st.progress(so_far / max(total, 1), read)
-        st.button(t("Stop"), icon=":material/stop:", on_click=legajo().reviews.stop, args=[review])
+        st.button(t("Stop"), icon=":material/stop:", on_click=_stop, args=[review])
     _rows(table)
+
+
+def _stop(review: str) -> None:
+    with suppress(NotFound):
+        legajo().reviews.stop(review)
 
 
 def _rows(table: Review) -> None:
