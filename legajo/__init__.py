@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from legajo.memory import Memory
     from legajo.overview import Overview
     from legajo.reports import Reports
+    from legajo.reviews import Reviews
     from legajo.sources import Sources
     from legajo.threads import Threads
 
@@ -117,6 +118,12 @@ class Legajo(Operations):
         from legajo.drafts import Drafts
 
         return Drafts(self.services, self.user)
+
+    @property
+    def reviews(self) -> "Reviews":
+        from legajo.reviews import Reviews
+
+        return Reviews(self.services, self.user)
 
     @property
     def accounts(self) -> "Accounts":

@@ -22,6 +22,7 @@ from ui.app.matters import links
 from ui.app.matters import screen as matters
 from ui.app.panels import dialog
 from ui.app.people import screen as people
+from ui.app.reviews import screen as reviews
 from ui.app.settings import model
 from ui.app.settings import screen as settings
 from ui.app.sign_in.routes import identify
@@ -107,6 +108,7 @@ def _screens() -> list[st.Page]:
         (matters.draw, "matters", t("Matters"), "work"),
         (agenda.draw, "agenda", t("Agenda"), "event"),
         (sources.draw, "sources", t("Sources"), "folder_open"),
+        (reviews.draw, "reviews", t("Reviews"), "table_view"),
         (graph.draw, "graph", t("Graph"), "hub"),
         (activity.draw, "activity", t("Activity"), "history"),
         (settings.draw, "settings", t("Settings"), "tune"),

@@ -28,6 +28,7 @@ from ui.cli.commands import (
     memory,
     queries,
     reports,
+    review,
     serve,
     setup,
     sources,
@@ -51,6 +52,7 @@ COMMANDS: dict[str, list[click.Command]] = {
         sources.versions,
         sources.remove,
         sources.reindex,
+        review.review,
     ],
     "Databases, forms and the web": [
         databases.connect,

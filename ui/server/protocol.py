@@ -20,6 +20,8 @@ SERVED = re.compile(
     | GET\ /matters/.+/(brief(/file)?|cost) | POST\ /matters/.+/(refresh|keep-current)
     | GET\ /agenda(\.ics)? | (GET|PATCH)\ /agenda/[^/]+ | POST\ /agenda(/[^/]+/(accept|decline))?
     | (GET|POST|PATCH|DELETE)\ /drafts(/[^/]+(/export|/mails|/versions(/[^/]+/restore)?)?)?
+    | (GET|POST)\ /reviews | (GET|PATCH|DELETE)\ /reviews/\w+
+    | GET\ /reviews/\w+/(cost|export) | POST\ /reviews/\w+/(fill|stop)
     | POST\ /assistants/(search|count) | GET\ /assistants/[^/]+(/graph|/schemas|/subgraphs)?
     | POST\ /threads(/search|/count)?
     | (GET|PATCH|DELETE)\ /threads/[^/]+

@@ -35,6 +35,7 @@ ACTIONS = {
     "keep current": Text("Had a matter kept current"),
     "stop keeping current": Text("Stopped keeping a matter current"),
     "edit agenda": Text("Changed the agenda"),
+    "delete review": Text("Deleted a review table"),
     "delete thread": Text("Deleted a thread"),
     "delete report": Text("Deleted a report"),
     "delete draft": Text("Deleted a draft"),
