@@ -4,7 +4,7 @@ import builtins
 import datetime as dt
 import time
 import uuid
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import func, select
@@ -16,7 +16,7 @@ from tools.language.dates.windows import Preference
 from tools.matters import periods
 from tools.matters.agenda import PENDING, Item
 from tools.remedies import LIST_AGENDA
-from tools.result import Window, Working
+from tools.result import Window
 from tools.storage import audit
 from tools.storage.access import open_collection
 from tools.storage.database import upsert
@@ -35,10 +35,6 @@ class ItemEdit(BaseModel):
     due: dt.date | None = None
     time: str | None = Field(None, pattern=r"^(([01]\d|2[0-3]):[0-5]\d)?$")
     status: Literal["open", "done", "cancelled"] | None = None
-
-
-class _CountedEdit(ItemEdit):
-    working: Working
 
 
 class Agendas(Operations):
@@ -67,25 +63,32 @@ class Agendas(Operations):
             remedy=LIST_AGENDA,
         )
 
-    def add(self, collection: str, given: ItemEdit) -> Item:
-        if not (given.what and given.due):
+    def add(self, collection: str, given: ItemEdit, period: periods.Period | None = None) -> Item:
+        """With `period`, the item is due when that ends, and has its working."""
+        if not (given.what and (given.due or period)):
             raise LegajoError("An item needs what is due, and its day.")
         item = Item(
-            **{"status": "open"} | given.model_dump(exclude_none=True),
+            **{"status": "open"} | self._fields(given, period),
             id=uuid.uuid4().hex[:12],
             collection=Matters(self.services, self.user).named(collection),
             changed=dt.datetime.now(dt.UTC),
         )
         return self._save(item)
 
-    def edit(self, item_id: str, given: ItemEdit, now: dt.datetime | None = None) -> Item:
+    def edit(
+        self,
+        item_id: str,
+        given: ItemEdit,
+        now: dt.datetime | None = None,
+        period: periods.Period | None = None,
+    ) -> Item:
         """With nothing given, it confirms the item as it stands, and declines any proposal."""
         item = self.get(item_id, now)
         if item.status == "moved":
             raise LegajoError("That is a day from which the item was moved. Change the item itself.")
         changes = {"status": "open"} if item.status == "unconfirmed" else {}
-        counted = {"working": None} if given.due not in (None, item.due) else {}
-        return self._save(item.model_copy(update=changes | given.model_dump(exclude_none=True) | counted))
+        retyped = {"working": None} if given.due not in (None, item.due) else {}
+        return self._save(item.model_copy(update=changes | retyped | self._fields(given, period)))
 
     def accept_proposal(self, item_id: str, now: dt.datetime | None = None) -> Item:
         if not (proposal := self.get(item_id, now).proposal):
@@ -102,23 +105,6 @@ class Agendas(Operations):
         """Read a day as a person writes it. A due date looks ahead, so "Friday" is the coming one."""
         return periods.read_day(typed, self.services.local_time(now), self.services.region, prefer)
 
-    def add_counted(self, collection: str, given: ItemEdit, period: periods.Period) -> Item:
-        """Add an item that is due when `period` ends, with its working."""
-        due, working = periods.count(period, self.services.region)
-        return self.add(collection, _CountedEdit(**given.model_dump() | {"due": due}, working=working))
-
-    def edit_counted(
-        self, item_id: str, given: ItemEdit, period: periods.Period, now: dt.datetime | None = None
-    ) -> Item:
-        """As `edit`, with the day on which `period` ends, and its working."""
-        due, working = periods.count(period, self.services.region)
-        item = self.get(item_id, now)
-        if item.status == "moved":
-            raise LegajoError("That is a day from which the item was moved. Change the item itself.")
-        changes = {"status": "open"} if item.status == "unconfirmed" else {}
-        counted = {"due": due, "working": working}
-        return self._save(item.model_copy(update=changes | given.model_dump(exclude_none=True) | counted))
-
     def calendar(self, collection: str | None = None, now: dt.datetime | None = None) -> bytes:
         """An iCalendar file with an event for each item, done and cancelled ones too."""
         from tools.matters.calendar import as_calendar
@@ -127,6 +113,12 @@ class Agendas(Operations):
         items, region = self.list(collection, everything=True, now=now), self.services.region
         with self.services.workspace.write() as db:
             return as_calendar(db, items, among, region)
+
+    def _fields(self, given: ItemEdit, period: periods.Period | None) -> dict[str, Any]:
+        fields = given.model_dump(exclude_none=True)
+        if period:
+            fields["due"], fields["working"] = periods.count(period, self.services.region)
+        return fields
 
     def _items(self, collection: str | None, now: dt.datetime | None) -> builtins.list[Item]:
         among = [Matters(self.services, self.user).named(collection)] if collection else self.scope.readable

@@ -12,7 +12,7 @@ from legajo.brief_page import BriefPage, as_page
 from legajo.operations import Operations
 from tools.errors import LegajoError
 from tools.matters.brief import Brief
-from tools.matters.stand_in import StandIn
+from tools.matters.record import Record
 from tools.matters.upkeep import Cost, Progress
 from tools.messages import Text, figure
 from tools.remedies import CHOOSE_MODEL
@@ -42,8 +42,8 @@ class Matters(Operations):
         if brief.lines:
             return as_page(brief, brief.as_result(), services.local_time)
         with services.workspace.snapshot() as db:
-            stand_in = StandIn(db, brief.collection, brief.language)
-        text = stand_in.as_result(lambda ids: services.retriever.fragments(ids, self.scope))
+            record = Record(db, brief.collection, brief.language)
+        text = record.as_result(lambda ids: services.retriever.fragments(ids, self.scope))
         return as_page(brief, text, services.local_time)
 
     def export(self, collection: str, kind: Literal["md", "docx"] = "md") -> tuple[str, bytes]:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from tools.language.sentences import split_sentences
 from tools.library import catalogue
 from tools.library.catalogue import Source
 from tools.library.corrected_dates import moved_time
@@ -202,7 +203,14 @@ def _activity(db: Connection, source: Source) -> Activity:
     said = said.select_from(messages.join(versions)).where(versions.c.source == source.id, _CURRENT)
     latest = messages.c.time.desc().nulls_last(), messages.c.version.desc(), messages.c.position.desc()
     speaker, text = db.execute(said.order_by(*latest).limit(1)).first() or (None, "")
-    return Activity(source, _day(source.last) or source.date, speaker, text)
+    return Activity(source, _day(source.last) or source.date, speaker, _own_words(text))
+
+
+def _own_words(excerpt: str) -> str:
+    """Without its signature or a reader's notes, and without a last sentence that was cut short."""
+    sentences, is_cut = list(split_sentences(excerpt)), len(excerpt) == EXCERPT
+    whole = sentences[:-1] if is_cut and len(sentences) > 1 else sentences
+    return " ".join(one.text for one in whole if one.is_stated) + " …" * is_cut
 
 
 def _rank(matter: Matter) -> int:

@@ -81,9 +81,7 @@ def calendar(legajo: Caller, collection: str | None = None, now: dt.datetime | N
 
 @router.post("/agenda")
 def add_item(legajo: Caller, new: NewItem) -> Item:
-    if new.period:
-        return legajo.agenda.add_counted(new.collection, new.as_edit(), new.period)
-    return legajo.agenda.add(new.collection, new.as_edit())
+    return legajo.agenda.add(new.collection, new.as_edit(), new.period)
 
 
 @router.get("/agenda/{item}")
@@ -93,9 +91,7 @@ def get_item(legajo: Caller, item: str, now: dt.datetime | None = None) -> Item:
 
 @router.patch("/agenda/{item}")
 def edit_item(legajo: Caller, item: str, change: ItemChange, now: dt.datetime | None = None) -> Item:
-    if change.period:
-        return legajo.agenda.edit_counted(item, change.as_edit(), change.period, now)
-    return legajo.agenda.edit(item, change.as_edit(), now)
+    return legajo.agenda.edit(item, change.as_edit(), now, change.period)
 
 
 @router.post("/agenda/{item}/accept")

@@ -116,9 +116,7 @@ def add(
         raise click.UsageError("Give its day with --due, or count it with --period.")
     legajo = open_legajo(workspace)
     given, period = _read(legajo, now, **typed)
-    items = legajo.agenda
-    added = items.add_counted(collection, given, period) if period else items.add(collection, given)
-    _print_item(legajo, added, now, as_json)
+    _print_item(legajo, legajo.agenda.add(collection, given, period), now, as_json)
 
 
 @agenda.command()
@@ -131,9 +129,7 @@ def edit(item: str, now: dt.datetime | None, as_json: bool, workspace: Path | No
         raise click.UsageError("Say what changes, with --what, --who, --due, --time or --period.")
     legajo = open_legajo(workspace)
     given, period = _read(legajo, now, **typed)
-    items = legajo.agenda
-    edited = items.edit_counted(item, given, period, now) if period else items.edit(item, given, now)
-    _print_item(legajo, edited, now, as_json)
+    _print_item(legajo, legajo.agenda.edit(item, given, now, period), now, as_json)
 
 
 @agenda.command()

@@ -9,6 +9,12 @@ down_revision = "0002"
 
 def upgrade() -> None:
     op.create_table(
+        "word_template",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_word_template"),
+    )
+    op.create_table(
         "agenda_edits",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("collection", sa.String(), nullable=False),
@@ -35,6 +41,17 @@ def upgrade() -> None:
         batch_op.create_index("ix_agenda_edits_collection", ["collection"])
 
     op.create_table(
+        "calendar_events",
+        sa.Column("collection", sa.String(), nullable=False),
+        sa.Column("item", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("changed_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection"], ["collections.name"], name="fk_calendar_events_collection", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("collection", "item", name="pk_calendar_events"),
+    )
+    op.create_table(
         "matter_visits",
         sa.Column("user", sa.String(), nullable=False),
         sa.Column("collection", sa.String(), nullable=False),
@@ -60,6 +77,73 @@ def upgrade() -> None:
             ["collection"], ["collections.name"], name="fk_matters_collection", ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("collection", name="pk_matters"),
+    )
+    op.create_table(
+        "reviews",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("user", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("collection", sa.String(), nullable=True),
+        sa.Column("questions", sa.JSON(), nullable=False),
+        sa.Column("language", sa.String(), nullable=False),
+        sa.Column("created", sa.Float(), nullable=False),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("holder", sa.String(), nullable=True),
+        sa.Column("leased_until", sa.Float(), nullable=False),
+        sa.Column("stopping", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection"], ["collections.name"], name="fk_reviews_collection", ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_reviews"),
+        sa.UniqueConstraint("user", "key", name="uq_reviews_user_key"),
+    )
+    op.create_table(
+        "text_drafts",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("owner", sa.String(), nullable=False),
+        sa.Column("collection", sa.String(), nullable=True),
+        sa.Column("thread", sa.String(), nullable=True),
+        sa.Column("recipient", sa.Text(), nullable=True),
+        sa.Column("reply_to", sa.String(), nullable=True),
+        sa.Column("length", sa.Integer(), nullable=False),
+        sa.Column("updated", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["thread"], ["threads.id"], name="fk_text_drafts_thread", ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_text_drafts"),
+    )
+    with op.batch_alter_table("text_drafts", schema=None) as batch_op:
+        batch_op.create_index("ix_text_drafts_owner", ["owner"])
+        batch_op.create_index("ix_text_drafts_thread", ["thread"])
+
+    op.create_table(
+        "review_rows",
+        sa.Column("review", sa.String(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["review"], ["reviews.id"], name="fk_review_rows_review", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["source"], ["sources.id"], name="fk_review_rows_source", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("review", "source", name="pk_review_rows"),
+    )
+    with op.batch_alter_table("review_rows", schema=None) as batch_op:
+        batch_op.create_index("ix_review_rows_source", ["source"])
+
+    op.create_table(
+        "text_draft_versions",
+        sa.Column("draft", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("at", sa.Float(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("evidence", sa.JSON(), nullable=False),
+        sa.Column("typed", sa.JSON(), nullable=False),
+        sa.Column("merges", sa.JSON(), nullable=False),
+        sa.Column("overruled", sa.Integer(), nullable=True),
+        sa.Column("reduced", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["draft"], ["text_drafts.id"], name="fk_text_draft_versions_draft", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("draft", "number", name="pk_text_draft_versions"),
     )
     op.create_table(
         "extracts",
@@ -90,6 +174,43 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("facts", schema=None) as batch_op:
         batch_op.create_index("ix_facts_version", ["version"])
+
+    op.create_table(
+        "review_cells",
+        sa.Column("review", sa.String(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("basis", sa.String(), nullable=False),
+        sa.Column("seen", sa.JSON(), nullable=False),
+        sa.Column("cell", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["review", "source"],
+            ["review_rows.review", "review_rows.source"],
+            name="fk_review_cells_review",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("review", "source", "question", name="pk_review_cells"),
+    )
+    with op.batch_alter_table("review_cells", schema=None) as batch_op:
+        batch_op.create_index("ix_review_cells_source", ["source"])
+
+    op.create_table(
+        "text_draft_grounds",
+        sa.Column("draft", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("cited", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["draft", "number"],
+            ["text_draft_versions.draft", "text_draft_versions.number"],
+            name="fk_text_draft_grounds_draft",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("draft", "number", "kind", "name", name="pk_text_draft_grounds"),
+    )
+    with op.batch_alter_table("text_draft_grounds", schema=None) as batch_op:
+        batch_op.create_index("ix_text_draft_grounds_kind_name", ["kind", "name"])
 
     op.create_table(
         "fact_links",

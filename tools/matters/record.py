@@ -1,4 +1,4 @@
-"""What stands in for a brief that no model has written: the timeline, the people and the latest activity."""
+"""A matter's record, shown until a model writes its brief: the timeline, the people and the latest activity."""
 
 import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from sqlalchemy import Connection, select
 
 from tools.language.dates.spelling import spell_day
-from tools.language.sentences import split_sentences
 from tools.library import catalogue
 from tools.library.vectors import fragment_id
 from tools.matters import overview
@@ -18,7 +17,7 @@ from tools.text.markdown import plain
 MOST_SOURCES, MOST_PEOPLE, MOST_ACTIVITY = 40, 20, 5
 
 
-class StandIn:
+class Record:
     """It is read from the database first, and cited afterwards, since reading passages needs a connection."""
 
     def __init__(self, db: Connection, collection: str, language: Language) -> None:
@@ -60,8 +59,10 @@ class StandIn:
         activity = [
             dated(one.day, one.source.title, one.source.precision)
             + (f". {_one_line(one.speaker)}" if one.speaker else "")
-            + (f": {words}" if (words := _own_words(one.text)) else "")
-            + mark((self._endings if one.text else self._openings).get(one.source.id))
+            + (f": {_one_line(one.text)}" if one.text else "")
+            + mark(
+                (self._endings if one.source.kind == "conversation" else self._openings).get(one.source.id)
+            )
             for one in self._activity
         ]
         sections = {
@@ -83,13 +84,6 @@ class StandIn:
             notices=[left_out] * bool(self._earlier),
             language=language,
         )
-
-
-def _own_words(excerpt: str) -> str:
-    """Without its signature or a reader's notes, and without a last sentence that was cut short."""
-    sentences, is_cut = list(split_sentences(excerpt)), len(excerpt) == overview.EXCERPT
-    whole = sentences[:-1] if is_cut and len(sentences) > 1 else sentences
-    return _one_line(" ".join(one.text for one in whole if one.is_stated) + " …" * is_cut)
 
 
 def _one_line(text: str) -> str:
