@@ -11,6 +11,7 @@ from sqlalchemy import Engine, event, inspect
 
 from legajo import Legajo
 from tests.fixtures.new_format import FIXTURES
+from tests.support.matters import MATTER
 from tests.support.workspaces import dying_after, run, variables_of
 from tools.errors import LegajoError
 from tools.settings import Settings
@@ -73,7 +74,7 @@ def test_the_workspace_of_each_format_opens_whole(tmp_path, number):
     legajo = Legajo.open(Settings(workspace=tmp_path))
 
     with closing(legajo.services):
-        lease, chat, _ = legajo.sources.list()
+        lease, chat, _ = (one for one in legajo.sources.list() if one.collection != MATTER)
         assert (lease.title, chat.messages) == ("Alquiler de la nave", 4)
         assert b"45" in legajo.sources.original(lease.id)[1]
         assert "45 días" in legajo.sources.read(lease.id)[0].text
@@ -85,3 +86,14 @@ def test_the_workspace_of_each_format_opens_whole(tmp_path, number):
         assert len(legajo.databases.queries()) == 1
         assert legajo.chat.ask("What do the costs add up to?", agent="sql").sql.rows == [[30]]
         assert legajo.sources.upload("new.md", b"Se firma el lunes.").added == 1
+        if number >= 3:
+            assert "The judge is Quillfeather" in legajo.matters.page(MATTER).answer
+            assert [(str(item.due), item.status) for item in legajo.agenda.list(MATTER, everything=True)] == [
+                ("2025-03-12", "open"),
+                ("2025-03-14", "open"),
+                ("2025-03-20", "moved"),
+                ("2025-04-02", "done"),
+            ]
+            (draft,), (table,) = legajo.drafts.list(), legajo.reviews.list()
+            assert [version.text for version in draft.versions] == ["Dear Nadia", "Dear Ms Roca"]
+            assert "900" in legajo.reviews.get(table.id).rows[0].cells[0].answer

@@ -315,7 +315,8 @@ def test_only_the_tools_that_this_user_and_agent_can_use_are_offered(lease, say,
 
     assert {"search", "search_web", "remember", "help"} <= set(scripted.requests[0].tools)
     assert not {"query_database", "fill_form"} & set(scripted.requests[0].tools)
-    assert scripted.requests[1].tools == ["search", "find", "read", "list_sources", "calculate"]
+    documents = {"search", "find", "read", "list_sources", "list_agenda", "read_brief", "review_documents"}
+    assert set(scripted.requests[1].tools) == {*documents, "calculate"}
 
 
 @pytest.mark.parametrize(

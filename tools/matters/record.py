@@ -1,4 +1,4 @@
-"""A matter's record, shown until a model writes its brief: the timeline, the people and the latest activity."""
+"""A matter's timeline, people and latest activity, which are shown until a model writes its brief."""
 
 import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
