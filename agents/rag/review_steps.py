@@ -85,7 +85,10 @@ def _shown(table: Review, language: Language) -> Result:
         [say(language, "Document"), *map(plain, table.columns)],
         ["---"] * (len(table.columns) + 1),
         *(
-            [plain(row.title), *(_in_a_cell("" if cell.outdated else cell.answer) for cell in row.cells)]
+            [
+                plain(table.name_of(row)),
+                *(_in_a_cell("" if cell.outdated else cell.answer) for cell in row.cells),
+            ]
             for row in rows
         ),
     ]

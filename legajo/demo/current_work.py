@@ -19,6 +19,13 @@ from tools.language.dates.spelling import spell_day
 TEMPLATES = Path(__file__).parent / "templates"
 FIRST_DAY = "DEMO_DAY"
 """The file that keeps the day, so that opening the demo again writes the same files."""
+REVIEW_COLUMNS = ["Precio mensual", "Plazo de preaviso", "¿Qué pasa si cambia el control del hotel?"]
+REPLY = """Dear Mr Pryce,
+
+Kestrel declines Corvane's offer of £40,000. It would not settle for less than £62,000.
+
+Thomas Reed"""
+"""It gives away the client's lowest figure, to show the warning."""
 
 
 def add_current_work(legajo: Legajo) -> None:
@@ -30,6 +37,9 @@ def add_current_work(legajo: Legajo) -> None:
     if not any(item.edited_by for item in legajo.agenda.list("kestrel", everything=True)):
         late = ItemEdit(what="Send Kestrel the fee estimate", who="Thomas Reed", due=today - dt.timedelta(2))
         legajo.agenda.add("kestrel", late)
+        legajo.reviews.create(REVIEW_COLUMNS, "miralbueno")
+        reply = legajo.drafts.new(REPLY, subject="Corvane's offer to Kestrel", collection="kestrel")
+        legajo.drafts.change(reply.id, recipient="Owen Pryce")
 
 
 def written_on(today: dt.date) -> Iterator[tuple[str, str, str]]:

@@ -218,6 +218,14 @@ def test_a_figure_from_the_question_may_be_repeated_beside_what_it_gives():
     assert (checked.answer, checked.notices) == ("Ten days after signing was 25 January 2024 [1].", [])
 
 
+def test_a_formula_on_a_passages_figures_ties_a_sentence_to_it():
+    shown = ShownToModel([passage("Mail", "He owes us 5,400 euros, and he has sent 2,350 of them.")])
+    balance = "The outstanding balance, excluding interest and costs, stands at {{ %s }} [1]."
+
+    assert "3,050 [1]" in check_answer(balance % "5400 - 2350", shown, "en").answer
+    assert check_answer(balance % "1 + 1", shown, "en").faults
+
+
 def test_an_amount_said_in_slang_is_kept_marked_and_can_be_worked_with():
     said = passage("Chat", "Ramón: si llegan a 23 palos cierro", speakers=["Ramón"])
 

@@ -53,6 +53,13 @@ def test_the_matters_in_hand_are_dated_by_the_day_that_it_was_first_opened(firm)
     assert [(today - item.due).days for item in firm.agenda.list() if item.edited_by] == [2]
 
 
+def test_it_has_a_draft_that_warns_of_an_internal_figure_and_a_table_to_fill(firm):
+    (draft,), (table,) = firm.drafts.list(), firm.reviews.list()
+
+    assert ["£62,000" in warning.text for warning in firm.drafts.get(draft.id).warnings] == [True]
+    assert firm.reviews.cost(table.id).cells == 15
+
+
 def test_it_never_takes_over_a_folder_that_holds_other_files(tmp_path):
     (tmp_path / "workspace-demo").mkdir()
     (tmp_path / "workspace-demo/notes.txt").write_text("mine")

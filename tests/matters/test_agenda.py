@@ -3,7 +3,7 @@ import datetime as dt
 import pytest
 
 from legajo.agenda import ItemEdit
-from tests.support.matters import MATTER, add, due
+from tests.support.matters import MATTER, add, due, mail
 from tests.support.office import reader_of
 from tools.errors import NotAllowed, NotFound
 from tools.models.choice import ModelSettings
@@ -58,6 +58,17 @@ def test_a_day_that_no_passage_gives_is_unconfirmed(legajo, model):
     legajo.matters.refresh(MATTER)
 
     assert listed(legajo) == [("Send the survey", "2025-05-19", "unconfirmed")]
+
+
+def test_a_hearing_put_off_to_no_known_day_does_not_stay_open(legajo, arrive, model):
+    arrive("hearing.eml")
+    legajo.sources.upload("off.eml", mail("Off", "05 Mar", "The hearing is adjourned sine die."), MATTER)
+    adjourned = {"kind": "event", "text": "The hearing is adjourned sine die.", "passages": [1]}
+    model.say({"facts": [adjourned]}, {"links": [{"earlier": 1, "later": 3, "kind": "moves"}]})
+
+    legajo.matters.refresh(MATTER)
+
+    assert ("Attend the hearing", "2025-03-20", "cancelled") in listed(legajo, everything=True)
 
 
 def test_an_extraction_only_proposes_to_move_what_a_person_confirmed(legajo, arrive):

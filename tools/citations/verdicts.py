@@ -168,7 +168,8 @@ class ClaimChecker:
         edits += [
             edit for fact in claim.facts for edit in self._repairs(fact, supports[fact], claim, sources)
         ]
-        edits += self._check_names(claim, sources) if cited(text) and not self.mark else []
+        if cited(text) and not self.mark:
+            edits += self._check_names(claim, sources, has_formula=bool(FORMULA.search(text)))
         text = renumber(_edited(text, edits), {number: number for number in sources})
         return cite(text, [number for number in sources if number not in cited(text)])
 
@@ -384,7 +385,7 @@ class ClaimChecker:
         found = dict.fromkeys([*asked, *sure_name_words(claim.without_facts, SHORTEST_NAME)])
         return [name for name in found if fold(name) not in CALENDAR_WORDS]
 
-    def _check_names(self, claim: Claim, sources: list[int]) -> Iterator[Edit]:
+    def _check_names(self, claim: Claim, sources: list[int], has_formula: bool) -> Iterator[Edit]:
         """Mark names that no passage mentions, and reject a claim that shares no word with those cited."""
         passages = [self._passages[number] for number in sources]
         # Only names survive translation, and capitals do not tell which words those are.
@@ -392,7 +393,12 @@ class ClaimChecker:
         if any(passage.piece.source in self._pictured for passage in passages):
             return
         unrelated = not any(claim.keywords & passage.keywords for passage in (*passages, self._settled))
-        if unrelated and not (translated or claim.heads or claim.facts) and len(claim.keywords) > 4:
+        worked_from = has_formula and any(one.holds(value) for one in passages for value in self._operands)
+        if (
+            unrelated
+            and not (translated or claim.heads or claim.facts or worked_from)
+            and len(claim.keywords) > 4
+        ):
             raise Unsupported(CITATION.sub("", claim.text), "shares no word with the passages cited")
         known = (*passages, self._settled, *self._passages.values())
         for name in self._names(claim):

@@ -83,7 +83,7 @@ class BriefState(NamedTuple):
 
 
 def summaries(db: Connection, user: str, readable: Collection[str], items: Iterable[Item]) -> list[Matter]:
-    """Those with news first, and then by name. The default and the private collection count once in use."""
+    """Those with news first, then those with something due. The default and private ones count once used."""
     recently, own = time.time() - UNOPENED_SECONDS, sources.c.collection.in_(readable)
     visited = (matter_visits.c.collection == sources.c.collection) & (matter_visits.c.user == user)
     counted = select(sources.c.collection, func.count(sources.c.id.distinct())).group_by(sources.c.collection)
@@ -112,7 +112,7 @@ def summaries(db: Connection, user: str, readable: Collection[str], items: Itera
         for name, written_at in db.execute(listed.where(collections.c.name.in_(readable)))
         if name in totals or pending[name] or not (name == DEFAULT_COLLECTION or name.startswith("~"))
     ]
-    return sorted(found, key=lambda matter: (_rank(matter), matter.collection.casefold()))
+    return sorted(found, key=lambda matter: (_rank(matter), not matter.pending, matter.collection.casefold()))
 
 
 def today_of(listed: Sequence[Matter], today: dt.date) -> Today:

@@ -210,7 +210,8 @@ class _Revision:
                 continue
             if link.kind in ("moves", "repeats") and not (earlier.due and later.due):
                 if link.kind == "moves":
-                    yield earlier, later, "replaces"
+                    # Postponed to no known day: the old day must not stay open.
+                    yield earlier, later, "cancels" if earlier.due else "replaces"
             elif link.kind == "replaces" and earlier.due and later.due:
                 yield earlier, later, "moves"
             else:

@@ -21,7 +21,7 @@ def to_excel(table: Review) -> bytes:
     cells = Sheet(
         [document, *table.columns, say(language, "Read with")],
         [
-            [row.title, *(as_text(cell, table) for cell in row.cells), "; ".join(row.read_with)]
+            [table.name_of(row), *(as_text(cell, table) for cell in row.cells), "; ".join(row.read_with)]
             for row in table.rows
         ],
         say(language, "Review table"),
@@ -31,8 +31,8 @@ def to_excel(table: Review) -> bytes:
     citations = Sheet(
         [*heads, say(language, "Page"), say(language, "Quotation")],
         [
-            [row.title, cell.column, number, piece.title, piece.date, piece.page, piece.text]
-            for row in table.rows
+            [name, cell.column, number, piece.title, piece.date, piece.page, piece.text]
+            for row, name in zip(table.rows, map(table.name_of, table.rows), strict=True)
             for cell in row.cells
             for number, piece in enumerate(cell.evidence, 1)
         ],

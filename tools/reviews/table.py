@@ -66,6 +66,11 @@ class Review(ReviewSummary):
     usage: Usage = Usage()
     """Of the filling that returned it."""
 
+    def name_of(self, row: Row) -> str:
+        """Its title, with its date if another row has the same title, as contracts on one form do."""
+        is_shared = any(other.title == row.title and other.source != row.source for other in self.rows)
+        return f"{row.title} ({row.date})" if is_shared and row.date else row.title
+
     @property
     def sources(self) -> list[str]:
         """All that it may give away: its documents, and whatever was read with them."""

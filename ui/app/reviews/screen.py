@@ -46,7 +46,10 @@ def _documents() -> list[Source]:
 
 
 def _choose_documents(documents: list[Source], placeholder: str, key: str) -> list[str]:
-    titles = {source.id: source.title for source in documents[-MOST_CHOICES:]}
+    titles = {
+        source.id: f"{source.title} · {day(source.date, source.precision)}"
+        for source in documents[-MOST_CHOICES:]
+    }
     return st.multiselect(
         t("Documents"), [*titles], format_func=titles.__getitem__, placeholder=placeholder, key=key
     )

@@ -200,7 +200,8 @@ def _show(table: "Review", output: Path | None, as_json: bool) -> None:
     else:
         rows, evidence = numbered_together(table.rows)
         print_table(
-            ["", *table.columns], ([row.title, *(as_text(one, table) for one in row.cells)] for row in rows)
+            ["", *table.columns],
+            ([table.name_of(row), *(as_text(one, table) for one in row.cells)] for row in rows),
         )
         for number, piece in enumerate(evidence, 1):
             heading = (piece.heading or "").split(" · ")[-1]
