@@ -115,6 +115,30 @@
     a calendar. I count periods in calendar or working days, without any court's own rules. With no language model I
     list the future dates that sources mention, as unconfirmed.
   commands: [legajo agenda, legajo agenda --ics FILE]
+- name: drafts
+  asked: ["How do drafts work?", "How do I export a draft to Word?", "Where are my drafts?",
+    "¿Cómo funcionan los borradores?", "¿Cómo exporto un borrador a Word?", "¿Dónde están mis borradores?"]
+  es: |
+    Pide una carta, un correo o una nota en el chat, o empieza una en Borradores. Se abre junto al chat, con sus
+    versiones, y puedes editarla a mano o pedir cambios. Te aviso si usa algo de otro asunto o de una conversación
+    interna. Se exporta, sin citas, a Word o como respuesta sin enviar. Nunca envío nada.
+  en: |
+    Ask for a letter, mail or memo in the chat, or start one in Drafts. It opens beside the chat, with its versions,
+    and you can edit it by hand or ask for changes. I warn you if it uses something from another matter or from an
+    internal conversation. It exports, without citations, to Word or as an unsent reply. I never send anything.
+  commands: [legajo drafts, legajo drafts export ID letter.docx]
+- name: reviews
+  asked: ["How do review tables work?", "How do I ask the same questions of many documents?",
+    "¿Cómo hago una tabla de revisión?", "¿Cómo exporto una tabla de revisión a Excel?"]
+  es: |
+    En Revisiones, elige documentos y escribe preguntas como columnas. Cada celda lleva su cita, o dice que no consta,
+    y cuenta las modificaciones. Verás el coste antes de rellenarla, y se exporta a Excel. Sin modelo de lenguaje, cada
+    celda muestra el mejor pasaje.
+  en: |
+    In Reviews, choose documents and write questions as columns. Each cell is cited, or says "not stated", and
+    amendments count. You see the cost before it is filled, and it exports to Excel. With no language model, each cell
+    holds the best passage.
+  commands: [legajo review --column QUESTION --collection NAME]
 - name: model
   asked: ["Which language model are you using?", "How do I set up a model?", "Do I need an API key?",
     "Can I use Ollama or OpenAI?", "¿Qué modelo usas?", "¿Cómo configuro un modelo de lenguaje?"]

@@ -43,9 +43,8 @@ def document_call(task: Task, services: Services, scope: Scope, on_attachment: b
     request, on_attachment = text_request_of(task), on_attachment or points_at_attachment(task.message)
     if not request:
         return _search(task, services, scope, on_attachment, everything=False)
-    if request.kind == "summarise" and (
-        matter := _matter_with_a_brief(request.subject, task, services, scope)
-    ):
+    matter = _matter_named(request.subject, task, scope) if request.kind == "summarise" else None
+    if matter and services.briefs.get(matter, scope).lines:
         return ReadBrief(collection=matter)
     documents = [] if request.on_previous else choose_documents(request, task, services, scope)
     # With nothing attached, "summarise this contract" can only mean what was just said.
@@ -70,18 +69,18 @@ def document_call(task: Task, services: Services, scope: Scope, on_attachment: b
             ),
             abstained=True,
         )
+    if matter:
+        return ListSources(collection=matter, summarise=True)
     # A summary of what was said needs every conversation, not the best few passages.
     everything = request.kind == "summarise" and about_talk(task.question)
     return _search(task, services, scope, on_attachment, everything)
 
 
-def _matter_with_a_brief(subject: str, task: Task, services: Services, scope: Scope) -> str | None:
-    """The collection whose name is the whole subject, if it has a brief and no filter is set."""
+def _matter_named(subject: str, task: Task, scope: Scope) -> str | None:
+    """The collection whose name is the whole subject, unless a filter is set."""
     named = set(content_words(subject))
-    for collection in sorted(scope.readable) if named and task.filters == Filters() else ():
-        if named == set(content_words(collection)) and services.briefs.get(collection, scope).lines:
-            return collection
-    return None
+    readable = sorted(scope.readable) if named and task.filters == Filters() else ()
+    return next((collection for collection in readable if named == set(content_words(collection))), None)
 
 
 def _search(task: Task, services: Services, scope: Scope, on_attachment: bool, everything: bool) -> Call:

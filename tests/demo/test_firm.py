@@ -60,6 +60,18 @@ def test_it_has_a_draft_that_warns_of_an_internal_figure_and_a_table_to_fill(fir
     assert firm.reviews.cost(table.id).cells == 15
 
 
+def test_an_amendment_is_read_only_with_its_own_suppliers_contract(firm):
+    table = firm.reviews.fill(firm.reviews.create(["Plazo de preaviso"], "miralbueno"))
+
+    assert [row.title for row in table.rows if row.read_with] == ["Contrato de lavandería"]
+    assert "30 días" in next(row for row in table.rows if "jardinería" in row.title).cells[0].answer
+    firm.reviews.delete(table.id)
+
+
+def test_a_matter_with_no_brief_is_summarised_from_its_own_sources(firm):
+    assert {piece.collection for piece in firm.chat.ask("Summarise kestrel").evidence} == {"kestrel"}
+
+
 def test_it_never_takes_over_a_folder_that_holds_other_files(tmp_path):
     (tmp_path / "workspace-demo").mkdir()
     (tmp_path / "workspace-demo/notes.txt").write_text("mine")

@@ -119,8 +119,11 @@ class Amendments:
         if not (2 * len(shared) > len(full) or any(mark.is_number or is_tied for mark in shared)):
             return False
         earlier = (one for one in self._documents if self._day[one] <= self._day[other])
+        # One-word names break a tie, as between the contracts of one client with several suppliers.
+        own = len(shared), sum(not mark.holders.isdisjoint(family) for mark in marks)
         return not any(
-            sum(rival in mark.holders for mark in full) > len(shared) and self._differ(rival, version)
+            tuple(sum(rival in mark.holders for mark in some) for some in (full, marks)) > own
+            and self._differ(rival, version)
             for rival in earlier
             if rival != other and rival not in family
         )

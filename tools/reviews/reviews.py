@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, func, select
 
+from tools.citations.extracts import keywords
 from tools.citations.passages import for_prompt
 from tools.context.query import Query
 from tools.context.retriever import Retriever
@@ -150,7 +151,9 @@ class _Filling:
 
         def search(question: str) -> list[Evidence]:
             found = self.retriever.find(Query(question, now, Filters(sources=reading.seen)), scope)
-            own = [piece for piece in found.evidence if piece.fragment in wanted]
+            # Search's verdict alone must not say "not stated" of a passage that has the question's words.
+            near = [piece for piece in found.outside if keywords(piece.text) & keywords(question)]
+            own = [piece for piece in found.evidence or near[:1] if piece.fragment in wanted]
             return own[:1] if found.doubtful else own
 
         def before_a_call() -> None:
