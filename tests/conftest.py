@@ -53,3 +53,19 @@ def events():
 def turn(services, events):
     """The context for running one specialist alone, with no language model."""
     return Turn(services.workspace.scope(LOCAL_USER), "thread", None, events.append)
+
+
+# Their PostgreSQL variants would take CI past its time limit. Erasure, access, formats and SQL keep theirs.
+SLOW_ON_POSTGRESQL = {
+    "library": {"mail", "versions", "files", "rereading", "moving", "chats", "pasted"},
+    "backups": {"access", "secrets", "copying", "crashes"},
+    "matters": {"agenda"},
+}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        slow = SLOW_ON_POSTGRESQL.get(item.path.parent.name, ())
+        if item.path.stem.removeprefix("test_") in slow and "postgresql" in item.name.partition("[")[2]:
+            item.add_marker(pytest.mark.full)

@@ -32,6 +32,7 @@ def write_lines(file, *rows):
     ("suite", "metric"),
     [("legal", "f1"), ("locomo", "recall_500"), ("multihop", "complete_all"), ("filings", "hit_5")],
 )
+@pytest.mark.full
 def test_a_suite_runs_with_no_data_and_keeps_only_its_figures(command, settings, suite, metric):
     printed = json.loads(command("eval", suite, "--systems=legajo,unpruned", "--json"))
 
@@ -107,6 +108,7 @@ def test_every_feature_is_timed_through_the_commands_and_the_server(command):
     assert 0 < min(times.values()) < times["seconds"] == max(times.values())
 
 
+@pytest.mark.full
 def test_the_firms_suite_scores_the_first_look_with_no_model(command):
     scores = json.loads(command("eval", "firms", "--systems=legajo", "--json"))["systems"]["legajo"]
 
@@ -115,6 +117,7 @@ def test_the_firms_suite_scores_the_first_look_with_no_model(command):
     assert "agenda_found" in scores
 
 
+@pytest.mark.full
 def test_the_firms_suite_scores_answers_and_their_cost_with_a_model(command, scripted):
     scripted.otherwise = "<missing>Nothing tells.</missing>"
 

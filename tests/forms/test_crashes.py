@@ -46,6 +46,7 @@ def test_every_confirmation_makes_one_record_whenever_its_process_dies(legajo, l
     )
 
 
+@pytest.mark.full
 def test_a_crash_never_doubles_a_record_at_a_target_that_ignores_keys(legajo, add_leave, target):
     add_leave()
     target.honours_keys = False

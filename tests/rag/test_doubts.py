@@ -65,6 +65,7 @@ def test_it_answers_and_abstains_with_reranking_off(ask, legajo, lighthouse):
     assert ask("Who won the chess tournament?").abstained
 
 
+@pytest.mark.full
 def test_a_reranker_that_cannot_be_loaded_stops_no_answer(tmp_path):
     (tmp_path / "empty").mkdir()
     legajo = Legajo.open(Settings(workspace=tmp_path / "workspace", reranker=str(tmp_path / "empty")))

@@ -89,6 +89,7 @@ def test_people_sign_in_and_see_only_what_an_administrator_gives_them(browser, a
     assert "Dock lease" not in ben.page.content()
 
 
+@pytest.mark.full
 def test_whoever_adds_the_first_user_stays_in_and_others_need_a_token(browser, tmp_path):
     with running_app(tmp_path / "workspace", LC_ALL="C") as url:
         first, other = Visitor(browser, url).open("people"), Visitor(browser, url).open()

@@ -2,6 +2,7 @@
 
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from legajo import Legajo
@@ -115,6 +116,7 @@ def test_a_stopped_report_is_resumed_from_under_it_and_its_outline_is_used_once(
     firm.reports.delete_outline("Roots")
 
 
+@pytest.mark.full
 def test_a_question_outlives_a_restart_and_is_sent_again(browser, tmp_path):
     legajo = Legajo.open(Settings(workspace=tmp_path / "workspace"))
     legajo.configuration.change("region.language", "en")

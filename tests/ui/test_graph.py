@@ -47,6 +47,7 @@ def open_lane(visitor, name):
     return drawn(visitor, name)
 
 
+@pytest.mark.full
 def test_a_dot_opens_its_own_source_every_time_whatever_is_hidden(arrive):
     visitor = arrive("graph")
     for kind in ("Shared identifier", "Reference"):

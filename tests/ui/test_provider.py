@@ -142,10 +142,12 @@ def test_it_can_be_opened_as_localhost(browser, app, provider):
     signed_in_as(sign_in(visitor, "ada")).to_have_text("ada")
 
 
+@pytest.mark.full
 def test_entra_lets_in_at_once_someone_whose_address_it_vouches_for(browser, app, provider):
     signed_in_as(sign_in(Visitor(browser, app).open(), "eva")).to_have_text("eva")
 
 
+@pytest.mark.full
 def test_the_identity_in_a_refusal_works_when_pasted(browser, app, provider):
     gil = sign_in(Visitor(browser, app).open(), "gil")
     expect(gil.way_in.get_by_role("alert")).to_contain_text("xms_edov")
@@ -163,6 +165,7 @@ def test_the_identity_in_a_refusal_works_when_pasted(browser, app, provider):
     signed_in_as(sign_in(gil, "gil")).to_have_text("gil")
 
 
+@pytest.mark.full
 def test_the_first_user_is_never_locked_out(browser, provider, tmp_path):
     with running_app(tmp_path / "workspace", LC_ALL="C", **variables_for(provider)) as url:
         first = Visitor(browser, url).open("people")

@@ -7,7 +7,9 @@ from evals.benchmarks.review import reader
 
 def test_a_table_shows_its_cost_is_filled_and_opens_its_citations(visitor, model, firm):
     model.otherwise = reader
-    visitor.go("Reviews").choose("Collection", "valdeluz")
+    before = firm.reviews.list()
+    visitor.go("Reviews").unfold("New table")
+    visitor.choose("Collection", "valdeluz")
     visitor.settled().fill("Questions, one a line", "<b>La</b> renta\nParking")
     visitor.press("Create the table")
     expect(visitor.main).to_contain_text("Expected calls: 2")
@@ -24,4 +26,4 @@ def test_a_table_shows_its_cost_is_filled_and_opens_its_citations(visitor, model
     visitor.press("Delete")
     visitor.press("Yes, go ahead")
     expect(visitor.main).to_contain_text("New table")
-    assert firm.reviews.list() == []
+    assert firm.reviews.list() == before

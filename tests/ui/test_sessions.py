@@ -89,6 +89,7 @@ def test_a_token_is_asked_for_once_and_leads_to_the_link_that_was_opened(tab, be
     assert ben.secret not in cookies_of(tab)
 
 
+@pytest.mark.full
 def test_a_session_outlasts_a_restart(browser, office, ben):
     folder, port = office.services.workspace.folder, free_port()
     with running_app(folder, port=port) as url:
