@@ -47,8 +47,11 @@ def window(browser, app):
 @pytest.fixture
 def visitor(window, app):
     """On an empty chat. Whatever the journey, nothing is asked of any other address."""
-    if window.panel.count():
+    if window.panel.get_by_role("button", name="Close").count():
         window.close_panel()
+    elif window.panel.count():
+        # A menu left open by a failed attempt has no button, and would fail every test after it.
+        window.open()
     window.press("New")
     window.page.get_by_text("What do you need to know?").wait_for()
     yield window.settled()
