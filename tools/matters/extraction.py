@@ -15,6 +15,7 @@ from tools.models.prompts import render
 from tools.result import Evidence, Language
 from tools.storage.preferences import Region
 from tools.text.digest import digest
+from tools.text.packing import packed
 
 TOKENS_A_CALL = 6000
 """More would fit, but a model reports less of a longer text."""
@@ -65,17 +66,7 @@ def extract(
 
 
 def _parts(pieces: Sequence[Evidence], room: int) -> Iterator[list[Evidence]]:
-    part: list[Evidence] = []
-    used = 0
-    for piece in pieces:
-        size = count_tokens(for_prompt([piece]))
-        if part and used + size > room:
-            yield part
-            part, used = [], 0
-        part.append(piece)
-        used += size
-    if part:
-        yield part
+    return packed(pieces, room, lambda piece: count_tokens(for_prompt([piece])))
 
 
 def _checked(

@@ -16,6 +16,7 @@ from tools.result import Evidence, Language
 from tools.reviews.table import LABELS, Cell, Status
 from tools.storage.preferences import Region
 from tools.text.markdown import plain
+from tools.text.packing import packed
 
 INSTRUCTION_TOKENS = 800
 """With the schema, a title, and the remark that follows a reply in the wrong form."""
@@ -45,15 +46,7 @@ def overhead(questions: Sequence[str]) -> int:
 
 
 def in_parts(pieces: Sequence[Evidence], room: int) -> list[list[Evidence]]:
-    parts, used = [list[Evidence]()], 0
-    for piece in pieces:
-        size = count_tokens(for_prompt([piece], len(pieces))) + 1
-        if parts[-1] and used + size > room:
-            parts.append([])
-            used = 0
-        parts[-1].append(piece)
-        used += size
-    return parts
+    return [*packed(pieces, room, lambda piece: count_tokens(for_prompt([piece], len(pieces))) + 1)] or [[]]
 
 
 @dataclass(frozen=True)
