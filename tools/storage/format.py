@@ -14,7 +14,7 @@ from tools.storage.preferences import Region
 from tools.storage.tables.workspace import preferences
 from tools.storage.transactions import Transactions
 
-FORMAT = "0003"
+FORMAT = "0004"
 """The number of the latest migration."""
 MIGRATIONS = Path(__file__).with_name("migrations")
 # Not Alembic's usual name: a server that shares the database keeps its own version there.

@@ -1,0 +1,1 @@
+"""Telegram, Slack and email as ways to ask: an adapter for each, and what they share."""

@@ -1,0 +1,1 @@
+"""Folders and mailboxes that a workspace keeps in step with."""
