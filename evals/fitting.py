@@ -22,7 +22,7 @@ from evals.suites import filings, firms, locomo, multihop
 from graph.planner.questions import read_question
 from legajo import Legajo
 from tools.context.arrays.corpus import Corpus
-from tools.context.arrays.terms import Mask, Rows
+from tools.context.arrays.growing import Mask, Rows
 from tools.context.evidence import Pick, as_evidence
 from tools.context.question.wording import wording_of
 from tools.context.scoring.ranking import matter_votes, own_scores

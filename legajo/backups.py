@@ -67,7 +67,7 @@ class Backups(Operations):
                 with workspace.read() as db:
                     known = list(db.scalars(select(threads.c.id)))
                 self._drop_derived(known)
-                with self.services.retriever.erasing(), exclusively(workspace) as present:
+                with exclusively(workspace) as present:
                     merge = Merge(saved, present, scope)
                     carry_forward(merge, wanted)
                     known = replace_rows(saved, present)

@@ -29,7 +29,7 @@ from tools.scope import DEFAULT_COLLECTION, private_collection
 from tools.storage.access import collection_meant, require_place
 from tools.task import Filters
 
-# An import of more fragments than this loads and saves the search arrays, ready for the first question.
+# An import of more fragments than this saves the search arrays, ready for the first question.
 LARGE_IMPORT = 1500
 
 
@@ -65,7 +65,7 @@ class Sources(Operations):
             self._prune([row for row in gone if row.file not in kept], report)
         self.services.indexer.finish(progress)
         if report.fragments > LARGE_IMPORT:
-            self.services.retriever.load()
+            self.services.retriever.save_segments()
         report.seconds = round(time.perf_counter() - began, 3)
         return report
 
@@ -199,11 +199,10 @@ class Sources(Operations):
         from legajo import lost_access
 
         library = self.services.library
-        with self.services.retriever.erasing():
-            source = library.correct(source_id, correction, self.scope)
-            family = library.family(source.id)
-            lost_access.after_a_change_of(self.services, "source", family)
-            self.services.indexer.finish(source_ids=family)
+        source = library.correct(source_id, correction, self.scope)
+        family = library.family(source.id)
+        lost_access.after_a_change_of(self.services, "source", family)
+        self.services.indexer.finish(source_ids=family)
         return source
 
     def correct_as_typed(self, source: str, **typed: str) -> Source:
@@ -272,11 +271,11 @@ class Sources(Operations):
     def reindex(self, progress: Progress | None = None) -> ImportReport:
         """Rebuild the index, after rereading what older readers made and ending any move of embedder."""
         self.scope.require_admin()
-        with self.services.retriever.erasing():
-            report = self.services.library.reread(self.scope, progress)
-            self.services.embedder_move.finish(progress)
-            self.services.indexer.start_over()
-            self.services.indexer.finish(progress)
+        report = self.services.library.reread(self.scope, progress)
+        self.services.embedder_move.finish(progress)
+        self.services.indexer.start_over()
+        self.services.indexer.finish(progress)
+        self.services.retriever.save_segments()
         self.services.workspace.flush_log()
         return report
 
@@ -324,8 +323,7 @@ class Sources(Operations):
 
     def _erase(self, doomed: Sequence[Source], mails: Mapping[str, Collection[str]] | None = None) -> None:
         if doomed:
-            with self.services.retriever.erasing():
-                self.services.library.remove(doomed, self.scope, self.services.checkpoints.forget, mails)
+            self.services.library.remove(doomed, self.scope, self.services.checkpoints.forget, mails)
 
     def _target_collection(self, typed: str | None) -> str:
         scope = self.scope

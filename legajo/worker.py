@@ -15,6 +15,7 @@ from tools.stopping import Stopped
 
 IDLE_SECONDS = 2.0
 RETRY_SECONDS = 15.0
+SAVE_SECONDS = 60.0
 Chore = Callable[[], bool]
 """Does a little work, and says whether there may be more."""
 
@@ -35,6 +36,11 @@ def chores(services: Services, checkpoints: Checkpoints, stopping: threading.Eve
             services.briefs.update(collection, model, stopping, while_switched_on=True)
         return True
 
+    def save_segments() -> bool:
+        if not stopping.wait(SAVE_SECONDS):
+            services.retriever.save_segments(stopping)
+        return False
+
     def tidy() -> bool:
         """Clear what a killed backup or restore left, and what an erasure could not wait for."""
         if notes_are_due(workspace):
@@ -47,6 +53,7 @@ def chores(services: Services, checkpoints: Checkpoints, stopping: threading.Eve
         lambda: bool(send_due(workspace)),
         lambda: background.work(services),
         update_a_matter,
+        save_segments,
         tidy,
     ]
 

@@ -1,19 +1,19 @@
 """A process's arrays follow the database, and a large workspace's are saved for the next process."""
 
-import os
-import pickle
 import random
-import shutil
 from contextlib import closing
 
 import pytest
-import xxhash
+from sqlalchemy import delete, select
 
 from evals.workload.writer import NOW, Writer
 from legajo import Legajo
 from tests.support.workspaces import conversation, conversations, dying_after, holders, run, write
-from tools.context.arrays import loader, saved
-from tools.context.arrays.corpus import Corpus
+from tools.context.arrays import loader, reading, saved
+from tools.errors import LegajoError
+from tools.library import neighbours
+from tools.storage.tables import sources as tables
+from tools.storage.tables.segments import segments
 
 SECRET = "# Informe del ornitorrinco\n\nLa indemnización de Zubizarreta por el xilófono es de 73419 euros."
 QUESTIONS = ["¿Cuál es la indemnización de Zubizarreta?", *(one.text for one in Writer(seed=5).questions(6))]
@@ -21,7 +21,8 @@ QUESTIONS = ["¿Cuál es la indemnización de Zubizarreta?", *(one.text for one 
 
 @pytest.fixture(autouse=True)
 def every_workspace_is_large(monkeypatch):
-    monkeypatch.setattr(loader, "WORTH_SAVING", 1)
+    monkeypatch.setattr(saved, "WORTH_SAVING", 1)
+    monkeypatch.setattr(reading, "SEGMENT_PASSAGES", 20)
 
 
 @pytest.fixture
@@ -29,7 +30,11 @@ def arrays(legajo, tmp_path):
     legajo.sources.add([Writer().conversations(8, tmp_path / "talks.json")])
     legajo.sources.upload("secret.md", SECRET.encode())
     legajo.sources.search("renta")
-    return legajo.services.workspace.folder / "search.arrays"
+
+
+def saved_ranges(legajo):
+    with legajo.services.workspace.read() as db:
+        return db.execute(select(segments.c.first, segments.c.last).order_by(segments.c.first)).all()
 
 
 def found(legajo):
@@ -49,15 +54,16 @@ def found_by_a_new_process(settings):
 
 
 def test_a_new_process_finds_the_same_without_reading_the_passages(legajo, settings, arrays, monkeypatch):
-    monkeypatch.delattr(Corpus, "extend")
+    monkeypatch.delattr(loader, "read_segment")
 
     assert found_by_a_new_process(settings) == found(legajo)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_arrays_that_followed_every_change_equal_those_loaded_afresh(
-    legajo, settings, arrays, tmp_path, seed
+    legajo, settings, arrays, tmp_path, seed, monkeypatch
 ):
+    monkeypatch.setattr(loader, "MOST_DEAD_SHARE", 1)
     chance, writer, sources = random.Random(seed), Writer(seed=seed + 10), legajo.sources
     changes = [
         lambda one: sources.remove([one]),
@@ -70,9 +76,12 @@ def test_arrays_that_followed_every_change_equal_those_loaded_afresh(
     for change in chance.sample(changes * 2, 12):
         change(chance.choice(sources.list()).id)
         sources.search("renta")
+        if chance.random() < 0.3:
+            legajo.services.retriever.save_segments()
 
     followed, restored = found(legajo), found_by_a_new_process(settings)
-    arrays.unlink()
+    with legajo.services.workspace.write() as db:
+        db.execute(delete(segments))
     afresh = found_by_a_new_process(settings)
     assert followed == pytest.approx(afresh, abs=0.002)
     assert restored == pytest.approx(afresh, abs=0.002)
@@ -83,11 +92,11 @@ def test_an_erased_source_leaves_the_saved_arrays(legajo, arrays, tmp_path):
     legajo.sources.upload("talk.json", conversations(talk))
     legajo.sources.reindex()
     words = ("zubizarret", "ornitorrinc", "xilofon", "okapi", "quetzalin", "pangolin")
-    assert all(arrays.name in holders(legajo, word) for word in words)
+    assert all("segments" in holders(legajo, word) for word in words)
 
     legajo.sources.remove(["secret.md", "Okapi"])
 
-    assert arrays.exists()
+    assert saved_ranges(legajo)
     assert [word for word in words if holders(legajo, word)] == []
 
 
@@ -98,54 +107,67 @@ def test_a_removal_that_is_killed_leaves_nothing_in_them(legajo, settings, array
     assert holders(legajo, "zubizarret") == set()
 
 
-def test_a_process_that_has_not_seen_an_erasure_does_not_save_what_it_holds(legajo, settings, arrays):
-    with legajo.services.retriever.corpus() as outdated:
-        assert run(settings.workspace, "remove", "secret.md").returncode == 0
-        saved.SavedArrays(legajo.services.workspace, settings.embedder).write(outdated)
+def test_a_segment_that_was_read_before_an_erasure_is_not_saved_after_it(legajo, arrays, monkeypatch):
+    def read_and_erase(*arguments):
+        segment = reading.read_segment(*arguments)
+        monkeypatch.setattr(legajo.services.workspace, "flush_log", lambda: None)
+        legajo.sources.remove(["late.md"])
+        return segment
 
-    assert holders(legajo, "zubizarret") == set()
+    legajo.sources.upload("late.md", b"# Nota\n\nEl pangolino de Quetzalina.")
+    monkeypatch.setattr(loader, "read_segment", read_and_erase)
+    legajo.services.retriever.save_segments()
 
-
-@pytest.mark.parametrize(
-    "damage", [lambda _: b"", lambda data: data[:-500], lambda data: data[:-9000] + b"?" + data[-8999:]]
-)
-def test_a_damaged_file_is_made_again(legajo, settings, arrays, damage):
-    arrays.write_bytes(damaged := damage(arrays.read_bytes()))
-
-    assert found_by_a_new_process(settings) == found(legajo)
-    assert arrays.read_bytes() != damaged
+    assert "segments" not in holders(legajo, "pangolin")
 
 
-def test_a_question_is_answered_though_the_disk_has_no_room_for_the_file(legajo, arrays, tmp_path):
-    arrays.unlink()
-    arrays.symlink_to("/dev/full")
-    legajo.sources.add([Writer(seed=3).conversations(2, tmp_path / "more.json")])
+def test_a_corrected_title_leaves_them(legajo, arrays):
+    legajo.sources.upload("talk.json", conversations(conversation("Okapi", "2025-01-06", "Ana: Hola.")))
+    legajo.services.retriever.save_segments()
+    assert "segments" in holders(legajo, "okapi")
+
+    legajo.sources.correct_as_typed("Okapi", title="Saludo")
+
+    assert "segments" not in holders(legajo, "okapi")
+
+
+def test_a_saved_source_is_shown_by_its_folder_only_while_it_has_a_namesake(legajo, settings, tmp_path):
+    def shown():
+        with closing(Legajo.open(settings)) as new:
+            files = [{piece.file for piece in one.sources.search("renta").evidence} for one in (legajo, new)]
+        assert files[0] == files[1]
+        return files[0]
+
+    for folder, expected in (("a", {"nota.md"}), ("b", {"a/nota.md", "b/nota.md"})):
+        (tmp_path / folder).mkdir()
+        legajo.sources.add([write(tmp_path / folder / "nota.md", f"# Piso {folder}\n\nLa renta sube.")])
+        assert shown() == expected
+    legajo.sources.remove(["b/nota.md"])
+    assert shown() == {"nota.md"}
+
+
+def test_a_question_is_answered_though_the_disk_has_no_room_for_them(legajo, monkeypatch):
+    def fail(*_):
+        raise LegajoError("The disk is full.")
+
+    monkeypatch.setattr(saved, "save", fail)
+    legajo.sources.upload("secret.md", SECRET.encode())
 
     assert "73419" in legajo.sources.search(QUESTIONS[0]).evidence[0].text
-    assert not arrays.exists()
 
 
-def test_the_file_of_another_workspace_is_not_believed(legajo, settings, arrays, tmp_path):
-    elsewhere = settings.model_copy(update={"workspace": tmp_path / "other"})
-    other = Legajo.open(elsewhere)
-    with closing(other.services):
-        for number in range(4):
-            other.sources.upload(f"{number}.md", f"# Alquiler {number}\n\nLa renta es de 700 euros.".encode())
-        expected = found(other)
-    shutil.copy(arrays, elsewhere.workspace)
+def test_neighbours_are_found_and_erased_across_the_shards_of_the_index(legajo, monkeypatch):
+    monkeypatch.setattr(neighbours, "VERSIONS_A_SHARD", 1)
+    monkeypatch.setattr(neighbours, "_SHARD", tables.versions.c.id)
+    for name in "abc":
+        legajo.sources.upload(f"{name}.md", f"{SECRET} Copia {name}.".encode())
 
-    assert found_by_a_new_process(elsewhere) == expected
+    def linked():
+        with legajo.services.workspace.read() as db:
+            return set(db.execute(select(*tables.neighbours.c["version", "other_version"])))
 
-
-def test_the_file_cannot_run_code(legajo, settings, arrays, tmp_path):
-    class Planted:
-        def __reduce__(self):
-            return os.mkdir, (str(tmp_path / "planted"),)
-
-    data = pickle.dumps(Planted())
-    arrays.write_bytes(
-        xxhash.xxh3_64(f"{settings.embedder}{saved._installed_code()}".encode() + data).digest() + data
-    )
-
-    assert found_by_a_new_process(settings) == found(legajo)
-    assert not (tmp_path / "planted").exists()
+    assert linked() == {(2, 1), (3, 1), (3, 2)}
+    legajo.sources.remove(["b.md"])
+    name = neighbours._chroma_name(legajo.services.embedder.name, "default")
+    with legajo.services.indexer.linker._index.collection(name, 2) as shard:
+        assert not len(shard)

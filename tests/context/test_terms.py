@@ -1,9 +1,7 @@
-from itertools import product
-
-import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tools.context.arrays.growing import Strings
 from tools.context.arrays.terms import TermIndex
 
 rows = st.lists(st.sampled_from("abcd"), max_size=6)
@@ -13,24 +11,22 @@ rows = st.lists(st.sampled_from("abcd"), max_size=6)
 def test_the_index_finds_what_reading_every_row_would_however_it_grew(batches):
     index = TermIndex()
     for batch in batches:
-        index.extend([" ".join(row) for row in batch])
+        index.extend(TermIndex.block([" ".join(row) for row in batch]))
     every = ["".join(row) for batch in batches for row in batch]
 
     assert index.rows(("a", "b")).tolist() == [
         at for at, row in enumerate(every) for term in row if term in "ab"
     ]
     assert set(index.phrase([("a",), ("c",)])) == {at for at, row in enumerate(every) if "ac" in row}
+    assert index.starting_with("a") == {"a"} & {*"".join(every)}
 
 
-@given(st.lists(st.tuples(rows, st.booleans()), min_size=1, max_size=20), rows)
-def test_keeping_some_rows_gives_the_index_of_those_alone(marked, added):
-    index, alone = TermIndex(), TermIndex()
-    index.extend([" ".join(row) for row, _ in marked])
-    index.keep(np.array([kept for _, kept in marked]))
-    alone.extend([" ".join(row) for row, kept in marked if kept])
-    for one in (index, alone):
-        one.extend([" ".join(added)])
+@given(st.lists(st.lists(st.text("añ\n.", max_size=4), max_size=3), max_size=4), st.text("añ.", max_size=2))
+def test_packed_texts_read_and_match_as_a_list_of_them_would(batches, part):
+    strings = Strings()
+    for batch in batches:
+        strings.extend(Strings.packed(batch))
+    every = [text for batch in batches for text in batch]
 
-    for first, second in product("abcd", repeat=2):
-        assert index.rows((first,), (second,)).tolist() == alone.rows((first,), (second,)).tolist()
-        assert index.starting_with(first) == alone.starting_with(first)
+    assert [strings[at] for at in range(len(strings))] == every
+    assert strings.holding(part).tolist() == [part in text for text in every]

@@ -39,7 +39,7 @@ DAMAGE = {
 def test_a_damaged_index_is_rebuilt_unasked(settings, workspace, invoices, damage):
     with closing(Process(settings)) as services:
         Legajo(services, "local").sources.add([invoices])
-    damage(workspace / "chroma")
+    damage(workspace / "chroma/0")
 
     with closing(Process(settings)) as services:
         legajo = Legajo(services, "local")
@@ -56,7 +56,7 @@ def test_a_sound_index_is_not_rebuilt(settings, workspace, invoices):
             sources = Legajo(services, "local").sources
             sources.add([file])
             sources.remove(sources.upload("9.md", LATE.encode()).sources)
-        indexes |= {path for path in (workspace / "chroma").iterdir() if path.is_dir()}
+        indexes |= {path for path in (workspace / "chroma/0").iterdir() if path.is_dir()}
 
     assert len(indexes) == 1
 
@@ -132,6 +132,6 @@ def test_no_stray_memory_is_written_into_a_new_index(workspace, invoices):
     # With this, glibc fills what it allocates with 0xAA, which stands for text that was there before.
     assert run(workspace, "add", invoices, MALLOC_PERTURB_="85").returncode == 0
 
-    files = list((workspace / "chroma").glob("*/*"))
+    files = list((workspace / "chroma/0").glob("*/*"))
     assert files
     assert [file.name for file in files if b"\xaa" * 16 in file.read_bytes()] == []

@@ -23,7 +23,7 @@ for step, count in enumerate([1, 1, 3, 150, 1200]):
     with index.collection("one") as collection:
         collection.put([f"{step}-{at}" for at in range(count)], random.random((count, 32), np.float32))
     index.close()
-    for file in pathlib.Path(sys.argv[1]).glob("chroma/*/*"):
+    for file in pathlib.Path(sys.argv[1]).glob("chroma/*/*/*"):
         assert b"\\xaa" * 16 not in file.read_bytes(), f"{file.name} holds stray memory after step {step}"
 """
 

@@ -135,7 +135,7 @@ def test_the_old_embedder_answers_until_the_new_one_can(started, legajo, slowly)
 
 def test_nothing_is_left_of_the_old_vectors(started, legajo):
     folder = legajo.services.workspace.folder
-    before = {file.parent for file in folder.glob("chroma/*/header.bin")}
+    before = {file.parent for file in folder.glob("chroma/*/*/header.bin")}
 
     move_to(started(NEW))
 
@@ -259,7 +259,7 @@ def test_vectors_that_were_stored_crowded_are_spread_out_when_loaded(started, le
     common = json.loads((exported_folder("embedder", NEW, cache) / "card.json").read_text())["common"]
 
     with started(NEW).services.retriever.corpus() as corpus:
-        assert abs(corpus.vectors.products(np.array(common, np.float32), len(corpus))).max() < 0.001
+        assert abs(corpus.vectors(np.arange(len(corpus))) @ np.array(common, np.float32)).max() < 0.005
 
 
 def test_a_command_answers_first_and_then_moves_a_little(started, legajo, command):

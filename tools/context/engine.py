@@ -135,7 +135,7 @@ class Engine:
         if not (series := series_asked_for(rest) if rest else []):
             return None
         corpus = self.corpus
-        sources = [corpus.versions[at].source.id for at in series if number.folded in corpus.titles.of[at]]
+        sources = [corpus.versions[at].source.id for at in series if number.folded in corpus.titles.of(at)]
         if not sources:
             openings = corpus.fragments.of[corpus.wholes.starts[series[:MOST_OUTSIDE]]].tolist()
             others = [whole_fragment(corpus, at) for at in openings]
@@ -171,7 +171,8 @@ class Engine:
         named = signals.named_sources()[:MOST_NAMED]
         findings.named = list(dict.fromkeys(corpus.versions[at].source.id for at in named))
         if not findings.evidence:
-            searched = (corpus.versions[at].source for at in corpus.partly_read if signals.view.versions[at])
+            partly_read = corpus.versions.column["partly_read"] & signals.view.versions
+            searched = (corpus.versions[at].source for at in partly_read.nonzero()[0])
             unread = ((one.file, part) for one in searched for part in one.unread)
             findings.unread = [joined(": ", both) for both in islice(unread, MOST_UNREAD)]
         if wording.shape != "fact":

@@ -56,13 +56,13 @@ def as_evidence(corpus: Corpus, picks: Sequence[Pick]) -> list[Evidence]:
                 title=source.title,
                 file=source.file,
                 date=dt.date.fromordinal(day) if day else None,
-                precision="day" if column["day"].item(first) else source.precision,
+                precision="day" if column["has_own_day"][first] else source.precision,
                 period=source.period,
                 page=column["page"].item(first) or None,
                 page_label=fragment.page_label,
                 heading=fragment.heading,
                 url=source.url,
-                messages=[message for message in corpus.message_ids[first : last + 1] if message],
+                messages=[message for row in range(first, last + 1) if (message := corpus.message_ids[row])],
                 speakers=[
                     name
                     for code in dict.fromkeys(column["speaker"][first : last + 1].tolist())

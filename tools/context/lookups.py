@@ -43,13 +43,8 @@ def holdings(view: View) -> dict[str, int]:
     """How many sources each collection has in view."""
     corpus = view.corpus
     # A chat has a version for each of its exports.
-    later = [
-        at
-        for versions in corpus.of_source.values()
-        if len(versions) > 1
-        for at in _all_but_one(versions, view)
-    ]
-    counted = np.delete(corpus.collection, later)[np.delete(view.versions, later)]
+    held = np.flatnonzero(view.versions)
+    counted = corpus.collection[held[np.unique(corpus.versions.column["source"][held], return_index=True)[1]]]
     counts = np.bincount(counted, minlength=len(corpus.collections))
     return {name: int(counts[code]) for name, code in sorted(corpus.collections.items()) if counts[code]}
 
@@ -57,7 +52,7 @@ def holdings(view: View) -> dict[str, int]:
 def latest_sources(view: View, collection: str) -> list[Source]:
     corpus = view.corpus
     own = np.flatnonzero(view.versions & (corpus.collection == corpus.collections[collection]))
-    newest = own[np.argsort(-corpus.wholes.best(corpus.day)[own], kind="stable")][:MOST_LISTED]
+    newest = own[np.argsort(-corpus.last_day[own], kind="stable")][:MOST_LISTED]
     return list({corpus.versions[at].source.id: corpus.versions[at].source for at in newest}.values())
 
 
@@ -65,9 +60,9 @@ def sources_called(view: View, name: str) -> list[Source]:
     """The sources in view that have `name` as their id, title or file name."""
     corpus, wanted = view.corpus, fold(name.strip())
     in_view = corpus.wholes.best(view.rows)
-    versions = corpus.of_source.get(name) or [
+    versions = corpus.versions.of_source(name) or [
         at
-        for at in np.flatnonzero(in_view).tolist()
+        for at in np.flatnonzero(in_view & corpus.titles.holding(wanted)).tolist()
         if wanted in (fold(corpus.versions[at].source.title), fold(corpus.versions[at].source.file))
     ]
     return list(
@@ -121,17 +116,10 @@ def _spellings(text: str) -> set[str]:
     return {f" {one}{'' if one[-1].isalpha() else ' '}" for one in spelt if one}
 
 
-def _all_but_one(versions: list[int], view: View) -> list[int]:
-    return [at for at in versions if view.versions[at]][1:]
-
-
 def _is_a_name(word: str, view: View) -> bool:
     corpus, forms = view.corpus, forms_of(word)
-    visible = {
-        version.source.collection
-        for version, seen in zip(corpus.versions, view.versions, strict=True)
-        if seen
-    }
+    seen = np.bincount(corpus.collection[view.versions], minlength=len(corpus.collections))
+    visible = {name for name, code in corpus.collections.items() if seen[code]}
     if any(word in content_words(name) for name in visible - {"default"}):
         return True
     fragments = corpus.fragments.holding(view.find(forms))[0]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tools.context.arrays.corpus import Corpus
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.growing import Rows
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.links.related_sources import same_subject
@@ -116,7 +116,7 @@ def _fused(corpus: Corpus, placed: Sequence[tuple[Rows, float]]) -> Scores:
 
 
 def _versions(view: View, sources: Sequence[str]) -> Rows:
-    found = np.array([at for source in sources for at in view.corpus.of_source.get(source, ())], np.intp)
+    found = np.array([at for source in sources for at in view.corpus.versions.of_source(source)], np.intp)
     return found[view.versions[found]]
 
 

@@ -52,17 +52,6 @@ class Retriever:
         with self._lock:
             yield self._current()
 
-    @contextmanager
-    def erasing(self) -> Iterator[None]:
-        """Wraps whatever erases stored text, so that none stays in the saved arrays, even after a crash."""
-        with self._lock:
-            was_saved = self._loader.withdraw()
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._loader.renew(was_saved)
-
     def search(self, query: Query, scope: Scope, words: int = 1500) -> Findings:
         with self._engine() as engine:
             return _with_notices(engine.search(query, scope, words), engine.corpus, query, scope)
@@ -89,8 +78,8 @@ class Retriever:
     def described(self, source_ids: Iterable[str], scope: Scope) -> dict[str, Source]:
         """The sources with these ids that are in the workspace and that the user may read."""
         with self.corpus() as corpus:
-            held = corpus.of_source if len(corpus) else {}
-            found = (corpus.versions[held[one][-1]].source for one in source_ids if one in held)
+            held = (corpus.versions.of_source(one) for one in source_ids)
+            found = (corpus.versions[versions[-1]].source for versions in held if versions)
             return {source.id: source for source in found if source.collection in scope.readable}
 
     def matching(self, names: Sequence[str], scope: Scope, filters: Filters) -> list[list[Source]]:
@@ -120,9 +109,8 @@ class Retriever:
     def last_times(self, version_ids: Iterable[int]) -> dict[int, str]:
         """When each version's last message was sent, which orders the files of a thread."""
         with self.corpus() as corpus:
-            return {
-                one: corpus.versions[corpus.place[one]].last for one in version_ids if one in corpus.place
-            }
+            places = corpus.versions.place
+            return {one: corpus.versions[places[one]].last for one in version_ids if one in places}
 
     def fragments(self, fragment_ids: Sequence[str], scope: Scope) -> dict[str, Evidence]:
         """By id, those of these fragments that still exist and that the user may read."""
@@ -142,7 +130,7 @@ class Retriever:
             if at is None or version is None or version.source.collection not in scope.readable:
                 raise no_passage()
             near = range(max(at - 1, 0), min(at + 2, len(corpus.fragments)))
-            own = [one for one in near if corpus.version_of(corpus.fragments.starts[one]) is version]
+            own = [one for one in near if corpus.version_of(corpus.fragments.starts[one]).id == version.id]
             return as_evidence(corpus, [whole_fragment(corpus, fragment) for fragment in own])
 
     def coverage(self, text: str, scope: Scope) -> float:
@@ -161,9 +149,11 @@ class Retriever:
         with self.corpus() as corpus:
             return _unindexed(corpus, scope)
 
-    def load(self) -> None:
-        with self._lock:
-            self._current()
+    def save_segments(self, stop: threading.Event | None = None) -> None:
+        """Save the search arrays for the next process to start from. No question waits for it."""
+        for _ in Loader(self._workspace, self._embedders).save_segments():
+            if stop and stop.is_set():
+                return
 
     def warm_up(self) -> None:
         with self._engine() as engine:
@@ -186,7 +176,7 @@ class Retriever:
     @contextmanager
     def _engine(self) -> Iterator[Engine]:
         with self.corpus() as corpus:
-            if len(corpus) and not corpus.embedded.all() and self._indexer.catch_up():
+            if len(corpus) and not corpus.is_indexed and self._indexer.catch_up():
                 corpus = self._current()
             yield self.engine_over(corpus, self._embedders.load(self._loader.embedder))
 
@@ -201,7 +191,7 @@ class Retriever:
 
 
 def _unindexed(corpus: Corpus, scope: Scope) -> int:
-    if corpus.embedded.all():
+    if corpus.is_indexed:
         return 0
     return int((View(corpus, scope, Filters()).rows & ~corpus.embedded[corpus.wholes.of]).sum())
 

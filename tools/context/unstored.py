@@ -1,11 +1,16 @@
 """Ranking material that is not stored, such as web pages, with the workspace's own engine."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from tools.context.arrays.corpus import Corpus, Fragment, Key, Version
+from tools.context.arrays.corpus import Corpus
+from tools.context.arrays.segment import segment_of, with_vectors
+from tools.context.arrays.store import Fragment, Key
+from tools.context.arrays.vectors import Scores
+from tools.context.arrays.versions import Version
 from tools.context.query import Query
 from tools.context.retriever import Retriever
 from tools.library.catalogue import Source
@@ -21,6 +26,9 @@ WORDS_SHORTLISTED = 3
 
 
 class _Texts(dict[Key, Fragment]):
+    def vectors(self, keys: Sequence[Key]) -> dict[Key, Scores]:
+        return {}
+
     def fragments(self, keys: Sequence[Key]) -> dict[Key, Fragment]:
         return {key: self[key] for key in keys}
 
@@ -35,35 +43,34 @@ def rank_materials(
     materials: Sequence[Material], query: Query, retriever: Retriever, region: Region, words: int
 ) -> list[Evidence]:
     """The best passages, up to `words`. Each piece's `source` is its material's URL, or else its key."""
-    corpus = Corpus()
-    corpus.store = texts = _Texts()
-    embeddable: list[str] = []
+    store, versions, embeddable = _Texts(), [], []
+    columns = defaultdict(list)
     for number, material in enumerate(materials):
         analysis = analyse(material, region)
-        if not analysis.passages:
-            continue
+        versions += [_version(number, material)] * bool(analysis.passages)
         for row in analysis.fragments:
-            texts[number, row["position"]] = Fragment(*(row[name] for name in Fragment._fields))
+            store[number, row["position"]] = Fragment(*(row[name] for name in Fragment._fields))
         for row in analysis.passages:
             text = analysis.fragments[row["fragment"]]["text"][row["start"] : row["end"]]
             embeddable.append(embedded_text(text, row["is_table"]))
-        columns = {name: [row[name] for row in analysis.passages] for name in analysis.passages[0]}
-        corpus.extend([_version(number, material)], columns | {"version": [number] * len(analysis.passages)})
-    if not len(corpus):
+            for name, value in (row | {"version": number}).items():
+                columns[name].append(value)
+    if not versions:
         return []
-    corpus.arrange()
+    corpus, segment = Corpus(store), segment_of(versions, columns, store)
+    corpus.extend(segment)
     engine = replace(retriever.engine_over(corpus), reranker=lambda: None)
     scope = Scope(WEB, frozenset([WEB]), frozenset())
     shortlist = engine.search(query, scope, WORDS_SHORTLISTED * words).evidence
     fragments = [corpus.fragment_at(piece.fragment) or 0 for piece in shortlist]
     rows = np.flatnonzero(np.isin(corpus.fragments.of, fragments))
-    found = engine.embedder.embed(
-        [embeddable[row] for row in rows] + [one.source.title for one in corpus.versions]
-    )
+    found = engine.embedder.embed([embeddable[row] for row in rows] + [one.source.title for one in versions])
     vectors = np.zeros((len(corpus), found.shape[1]), np.float32)
     vectors[rows] = found[: len(rows)]
-    corpus.set_vectors(list(range(len(corpus.versions))), vectors, found[len(rows) :])
-    return engine.search(query, scope, words).evidence
+    embedded = Corpus(store)
+    embedded.extend(with_vectors(segment, vectors, found[len(rows) :]))
+    embedded.embedded[:] = True
+    return replace(engine, corpus=embedded).search(query, scope, words).evidence
 
 
 def _version(number: int, material: Material) -> Version:
@@ -84,4 +91,4 @@ def _version(number: int, material: Material) -> Version:
         precision=date.precision if date else "day",
         period=material.period,
     )
-    return Version(number, source, date.day.toordinal() if date else 0)
+    return Version(id=number, source=source, day=date.day.toordinal() if date else 0)

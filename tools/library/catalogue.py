@@ -20,9 +20,6 @@ from tools.scope import Scope
 from tools.storage.database import batches
 from tools.storage.tables.sources import sources, versions
 
-FILES_ASKED_BY_NAME = 500
-"""For more sources than this, namesakes are sought among all of a collection's file names."""
-
 SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 
 Precision = Literal["day", "month", "year"]
@@ -185,10 +182,9 @@ def _by_name(db: Connection, scope: Scope, names: Sequence[str]) -> dict[str, li
 def _namesakes(db: Connection, rows: Sequence[_ListedRow]) -> set[tuple[str, str]]:
     """File names that stand for more than one file of a collection."""
     files = select(sources.c.collection, sources.c.file, sources.c.origin).distinct()
-    query = files.where(sources.c.collection.in_({row.collection for row in rows}))
-    if len(rows) <= FILES_ASKED_BY_NAME:
-        query = query.where(sources.c.file.in_({row.file for row in rows}))
-    counts = Counter((row.collection, row.file) for row in db.execute(query))
+    names = batches(list({row.file for row in rows}))
+    found = (row for some in names for row in db.execute(files.where(sources.c.file.in_(some))))
+    counts = Counter((row.collection, row.file) for row in found)
     return {name for name, count in counts.items() if count > 1}
 
 

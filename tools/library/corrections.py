@@ -12,8 +12,10 @@ from tools.errors import LegajoError
 from tools.library import catalogue
 from tools.library.catalogue import Source
 from tools.library.corrected_dates import MovedDays, moved_day, starting_on
+from tools.library.dependants import mark_changed, mark_dependants
 from tools.library.fragments.analysis import mentions
 from tools.library.origins import free_origin, is_own_upload, is_upload, moved_from
+from tools.library.saved_segments import forget_segments
 from tools.library.vectors import drop_unused_vectors
 from tools.library.vocabulary import drop_unused_words
 from tools.matters.forgetting import forget_extracts, move_sources
@@ -52,7 +54,8 @@ def correct(
     if correction.collection is not None:
         home = collection_meant(correction.collection, scope.readable)
     changes = _columns(db, scope, source, correction, home, today)
-    marked = {"corrected": sorted({*stored.corrected, *changes}), "revision": revision}
+    marked = {"corrected": sorted({*stored.corrected, *changes})}
+    mark_changed(db, family(db, source.id), revision)
     db.execute(update(sources).where(sources.c.id == source.id), changes | marked)
     if home != source.collection:
         _move(db, scope, source, home)
@@ -62,6 +65,7 @@ def correct(
         resolve_mentions_again(db, source.id, region)
     if changes.get("day", stored.day) != stored.day:
         forget_extracts(db, family(db, source.id))
+    mark_dependants(db, revision)
     audit.record(db, scope.user, "correct", source.id)
     (corrected,) = catalogue.described(db, sources.c.id == source.id)
     return corrected
@@ -77,6 +81,7 @@ def family(db: Connection, source_id: str) -> list[str]:
 def retire_titles(db: Connection, retitled: Sequence[Row[Any]]) -> None:
     """Drop the vectors of old titles and queue the new ones. `retitled` has the rows before the change."""
     if retitled:
+        forget_segments(db, [row.id for row in retitled])
         drop_unused_vectors(db, [row.title_digest for row in retitled])
         drop_unused_words(db, [], [row.title for row in retitled])
         own = update(versions).where(versions.c.source == bindparam("retitled")).values(indexed_with=None)
@@ -86,6 +91,7 @@ def retire_titles(db: Connection, retitled: Sequence[Row[Any]]) -> None:
 def resolve_mentions_again(db: Connection, source_id: str, region: Region) -> None:
     """Work out again which days a source and its attachments mention: a new date moves their "yesterday"."""
     for member in catalogue.described(db, (sources.c.id == source_id) | (sources.c.attached_to == source_id)):
+        forget_segments(db, [member.id])
         _resolve_mentions(db, member, region)
 
 

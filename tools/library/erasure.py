@@ -10,9 +10,11 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, u
 
 from tools.drafts.rows import forget_sources as forget_text_drafts
 from tools.forms.drafts import forget_sources as forget_drafts
+from tools.library.dependants import mark_changed
 from tools.library.identity import CURRENT
 from tools.library.mail import sent
 from tools.library.merging import times
+from tools.library.saved_segments import forget_segments
 from tools.library.vectors import drop_unused_vectors, fragment_id
 from tools.library.versions import as_message, date_by_first_message, rewrite_messages
 from tools.library.vocabulary import drop_unused_words
@@ -47,7 +49,7 @@ def leftovers(db: Connection, source_ids: Sequence[str]) -> Leftovers:
 
 
 def erase(db: Connection, user: str, source_ids: Sequence[str]) -> Leftovers:
-    next_revision(db, rewriting=True)
+    mark_changed(db, source_ids, next_revision(db, rewriting=True))
     left = leftovers(db, source_ids)
     for ids in batches(source_ids):
         holders = set(db.scalars(select(mail_files.c.digest).where(mail_files.c.source.in_(ids))))
@@ -69,7 +71,7 @@ def erase_mails(
 
     `doomed` has mail ids by source.
     """
-    revision = next_revision(db, rewriting=True)
+    mark_changed(db, doomed, next_revision(db, rewriting=True))
     left = leftovers(db, list(doomed))
     for source, ids in doomed.items():
         own = versions.c.source == source
@@ -88,7 +90,7 @@ def erase_mails(
             )
         db.execute(delete(mail_files).where(mail_files.c.source == source, mail_files.c.mail.in_(ids)))
         first = select(versions.c.file).where(own, CURRENT).order_by(versions.c.first).limit(1)
-        changes = {"revision": revision, "file": db.scalar(first), "file_digest": None}
+        changes = {"file": db.scalar(first), "file_digest": None}
         db.execute(update(sources).where(sources.c.id == source), changes)
         date_by_first_message(db, source)
         db.execute(update(versions).where(own), {"indexed_with": None})
@@ -126,6 +128,7 @@ def _clearing(
     """
     texts = db.execute(select(passages.c.digest, passages.c.terms).join(versions).where(doomed)).all()
     files = list(db.scalars(select(versions.c.original).where(doomed).distinct()))
+    forget_segments(db, source_ids)
     forget_matter_work(db, source_ids)
     empty_cells(db, source_ids)
     gone: list[Row[Any]] = []

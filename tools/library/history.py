@@ -16,6 +16,7 @@ from tools.library import catalogue
 from tools.library.catalogue import Source, no_passage
 from tools.library.corrected_dates import moved_day, moved_time
 from tools.library.corrections import resolve_mentions_again, retire_titles
+from tools.library.dependants import mark_dependants
 from tools.library.origins import is_own_upload, overriding
 from tools.library.vectors import fragment_id
 from tools.library.versions import described_as, supersede
@@ -218,6 +219,7 @@ def restore(
         retire_titles(db, [stored])
     if {"day", "attached_to"} & {*stored.corrected}:
         resolve_mentions_again(db, stored.id, region)
+    mark_dependants(db, revision)
     audit.record(db, scope.user, "restore version", stored.id)
 
 

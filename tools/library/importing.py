@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import Row, bindparam, select, update
 
 from tools.errors import EnglishError, LegajoError
+from tools.library.dependants import mark_changed, mark_dependants
 from tools.library.folders import contents, files_under, is_readable_format
 from tools.library.fragments.analysis import analyse
 from tools.library.identity import concerns, from_file
@@ -244,12 +245,14 @@ class Import:
             self.report.notices.append(copy_notice(new.name, old.name))
             return
         with self._workspace.write() as db:
-            moved = {"origin": origin, "revision": next_revision(db)}
+            revision, ids = next_revision(db), {row.id for row in stored}
+            mark_changed(db, ids, revision)
             homes = sources.c.collection.in_({row.collection for row in stored})
             these = update(sources).where(homes, sources.c.origin == stored[0].origin)
             db.execute(these.where(sources.c.file == old.name), {"file": new.name})
-            db.execute(these, moved)
-            rename(db, {row.id for row in stored}, stored[0].origin, origin)
+            db.execute(these, {"origin": origin, "revision": revision})
+            rename(db, ids, stored[0].origin, origin)
+            mark_dependants(db, revision)
 
     def _fail(self, path: Path, reason: Text) -> None:
         self.report.failed.append(Failure(printable(path), reason.changed(printable)))

@@ -20,6 +20,7 @@ from tools.library.vectors import versions_in
 from tools.storage.database import MOST_PARAMETERS, batches, insert_new
 from tools.storage.lease import Lease
 from tools.storage.revision import next_revision
+from tools.storage.tables.segments import segments
 from tools.storage.tables.sources import neighbours, sources, vectors, versions, word_vectors
 from tools.storage.workspace import Workspace
 
@@ -127,7 +128,7 @@ class Indexer:
         """Make this process's embedder the one that all search with, and delete the vectors of any other."""
         next_revision(db, rewriting=True)
         record(db, self._embedders.chosen)
-        for table in (vectors, word_vectors):
+        for table in (vectors, word_vectors, segments):
             db.execute(delete(table).where(table.c.embedder != self._embedders.chosen))
 
     @contextmanager

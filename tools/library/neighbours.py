@@ -1,13 +1,17 @@
 """Finding each new fragment's nearest neighbours in its collection."""
 
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import compress
 from typing import TypeVar
 
 import httpx
+import numpy as np
 from chromadb.errors import ChromaError
-from sqlalchemy import Connection, func, select, tuple_
+from sqlalchemy import Connection, Integer, case, func, literal_column, select, tuple_
 
 from tools.errors import LegajoError
 from tools.library.fragments.analysis import Row
@@ -20,9 +24,14 @@ from tools.storage.workspace import Workspace
 from tools.text.digest import digest
 
 NEIGHBOURS = 8
+VERSIONS_A_SHARD = 5000
+# Neighbours are sought among about this many of a collection's latest fragments, which bounds the memory.
+MOST_COMPARED = 50_000
 INDEX_FAULTS = (ChromaError, ValueError, RuntimeError, httpx.HTTPError, httpx.InvalidURL, sqlite3.Error)
 
 T = TypeVar("T")
+
+_SHARD = versions.c.id // literal_column(str(VERSIONS_A_SHARD), Integer)
 
 
 class Linker:
@@ -35,7 +44,8 @@ class Linker:
         return self._or_afresh(lambda: self._neighbours(embedder, collection, version_ids))
 
     def forget(self, fragment_ids: Sequence[str]) -> None:
-        self._or_afresh(lambda: self._index.erase(fragment_ids))
+        for shard, ids in _by_shard(fragment_ids, lambda one: fragment_key(one)[0]).items():
+            self._or_afresh(partial(self._index.erase, ids, shard))
 
     def forget_gone(self, collection: str, version_ids: Sequence[int], rows: Sequence[Row]) -> None:
         """Take out of the index the versions that were erased or moved after `neighbours` put them in."""
@@ -79,17 +89,22 @@ class Linker:
             ) from error
 
     def _neighbours(self, embedder: str, collection: str, version_ids: Sequence[int]) -> list[Row]:
-        with (
-            self._index.collection(_chroma_name(embedder, collection)) as chroma,
-            self._workspace.read() as db,
-        ):
-            self._catch_up(db, chroma, embedder, collection)
+        name, new = _chroma_name(embedder, collection), _by_shard(version_ids, int)
+        with self._workspace.read() as db:
             ids, vectors = fragment_vectors(db, version_ids, embedder)
-            chroma.put(ids, vectors)
+            shards = np.array([fragment_key(one)[0] // VERSIONS_A_SHARD for one in ids])
+            nearest: list[list[tuple[str, float]]] = [[] for _ in ids]
+            for shard, size in _shards(db, embedder, collection, new).items():
+                with self._index.collection(name, shard) as chroma:
+                    if len(chroma) != size:
+                        self._catch_up(db, chroma, embedder, collection, shard)
+                    chroma.put(list(compress(ids, shards == shard)), vectors[shards == shard])
+                    for held, more in zip(nearest, chroma.nearest(vectors, NEIGHBOURS + 1), strict=True):
+                        held += more
             pairs = [
                 (fragment_key(fragment), fragment_key(other), cosine)
-                for fragment, nearest in zip(ids, chroma.nearest(vectors, NEIGHBOURS + 1), strict=True)
-                for other, cosine in nearest
+                for fragment, found in zip(ids, nearest, strict=True)
+                for other, cosine in sorted(found, key=lambda one: -one[1])[: NEIGHBOURS + 1]
                 if other != fragment
             ]
             keywords = _keywords(db, sorted({key for pair in pairs for key in pair[:2]}))
@@ -106,22 +121,40 @@ class Linker:
             if one in keywords and other in keywords
         ]
 
-    def _catch_up(self, db: Connection, chroma: VectorCollection, embedder: str, collection: str) -> None:
-        """Bring the index in line with the database, as after a crash or the loss of its folder."""
+    def _catch_up(
+        self, db: Connection, chroma: VectorCollection, embedder: str, collection: str, shard: int
+    ) -> None:
+        """Bring a shard in line with the database, as after a crash or the loss of its folder."""
         every = (
             select(versions.c.id, versions.c.fragments)
             .join(sources)
-            .where(sources.c.collection == collection)
+            .where(sources.c.collection == collection, shard == _SHARD)
         )
         indexed = every.where(versions.c.indexed_with == embedder)
-        if len(chroma) == (db.scalar(select(func.sum(indexed.subquery().c.fragments))) or 0):
-            return
         held, sizes = chroma.ids(), {row.id: row.fragments for row in db.execute(every)}
         wanted = {fragment_id(version, at) for version, count in db.execute(indexed) for at in range(count)}
         keys = ((fragment, *fragment_key(fragment)) for fragment in held)
         chroma.erase([fragment for fragment, version, at in keys if at >= sizes.get(version, 0)])
         for batch in batches(sorted({fragment_key(fragment)[0] for fragment in wanted - held}), 200):
             chroma.put(*fragment_vectors(db, batch, embedder))
+
+
+def _by_shard(things: Iterable[T], version_of: Callable[[T], int]) -> dict[int, list[T]]:
+    shards = defaultdict(list)
+    for thing in things:
+        shards[version_of(thing) // VERSIONS_A_SHARD].append(thing)
+    return shards
+
+
+def _shards(db: Connection, embedder: str, collection: str, own: Collection[int]) -> dict[int, int]:
+    """The `own` shards and the collection's latest, each with how many of its fragments it should hold."""
+    indexed = func.sum(case((versions.c.indexed_with == embedder, versions.c.fragments), else_=0))
+    sizes = select(_SHARD, indexed).join_from(versions, sources).where(sources.c.collection == collection)
+    chosen = dict.fromkeys(own, 0)
+    for shard, size in sorted(db.execute(sizes.group_by(_SHARD)).all(), reverse=True):
+        if shard in own or (size and sum(chosen.values()) < MOST_COMPARED):
+            chosen[shard] = size
+    return chosen
 
 
 def _chroma_name(embedder: str, collection: str) -> str:

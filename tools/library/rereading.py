@@ -18,6 +18,7 @@ from tools.language.dates.written import Dated
 from tools.library import mail, origins
 from tools.library.catalogue import SPREADSHEETS
 from tools.library.corrections import resolve_mentions_again, retire_titles
+from tools.library.dependants import mark_dependants
 from tools.library.folders import contents
 from tools.library.fragments.analysis import analyse
 from tools.library.identity import CURRENT, SourceRow, stored_key
@@ -178,6 +179,7 @@ class Rereader:
             if "title" in columns:
                 retire_titles(db, [source])
             resolve_mentions_again(db, source.id, self._region)
+            mark_dependants(db, revision)
             if columns or _texts(db, parts) != before:
                 self.changed.add(source.id)
 

@@ -19,8 +19,10 @@ def unpacked(blobs: Sequence[bytes]) -> NDArray[np.float32]:
 
 
 def versions_in(db: Connection, collection: str, ids: Iterable[int]) -> set[int]:
-    held = select(versions.c.id).join(sources).where(sources.c.collection == collection)
-    return {one for some in batches(sorted(ids)) for one in db.scalars(held.where(versions.c.id.in_(some)))}
+    # The collection is compared here: given it, SQLite would go through all its sources for every id.
+    homes = select(versions.c.id, sources.c.collection).join(sources)
+    found = (row for some in batches(sorted(ids)) for row in db.execute(homes.where(versions.c.id.in_(some))))
+    return {version for version, home in found if home == collection}
 
 
 def fragment_id(version: int, position: int) -> str:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Row, delete, func, insert, select, update
 from tools.language.dates.written import Dated
 from tools.library.fragments.analysis import Analysis, analyse
 from tools.library.merging import fingerprint
+from tools.library.saved_segments import forget_segments
 from tools.library.vectors import drop_unused_vectors
 from tools.matters.forgetting import forget_extracts
 from tools.readers.material import Material, Message
@@ -102,6 +103,7 @@ def rewrite(
         select(passages.c.digest, passages.c.terms).where(passages.c.version == version)
     ).all()
     rewritten = db.scalars(select(versions.c.source).where(versions.c.id == version)).all()
+    forget_segments(db, rewritten)
     forget_extracts(db, rewritten)
     empty_cells(db, rewritten)
     for column in (messages.c.version, fragments.c.version, passages.c.version, *_LINKED):

@@ -1,14 +1,17 @@
 """A vector for each common word of the sources, so that a question's word can find its nearest."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sqlalchemy import Connection, delete, select
 
 from tools.language.words import WORD, content_words, fold, forms_of
+from tools.library.saved_segments import uncovered
 from tools.storage.database import batches
-from tools.storage.tables.sources import passages, sources, word_vectors
+from tools.storage.tables.segments import segments
+from tools.storage.tables.sources import passages, sources, versions, word_vectors
 
 SHORTEST, LONGEST = 3, 24
+VERSIONS_AT_ONCE = 500
 
 
 def spellings(texts: Iterable[str], terms: set[str]) -> dict[str, str]:
@@ -47,11 +50,22 @@ def drop_unused_words(db: Connection, terms: Sequence[str], titles: Sequence[str
         for some in batches(list(doomed))
         for term in db.scalars(held.where(word_vectors.c.term.in_(some)))
     }
-    with db.scalars(select(passages.c.terms).execution_options(yield_per=2000)) as found:
-        for rows in found.partitions():
-            doomed.difference_update(" ".join(rows).split())
-            if not doomed:
-                return
-    doomed -= title_terms(db.scalars(select(sources.c.title).distinct()))
+    for used in _terms_in_use(db) if doomed else ():
+        doomed.difference_update(used)
+        if not doomed:
+            return
     for batch in batches(sorted(doomed)):
         db.execute(delete(word_vectors).where(word_vectors.c.term.in_(batch)))
+
+
+def _terms_in_use(db: Connection) -> Iterator[Iterable[str]]:
+    """Lots of terms: each saved segment's, and then those of the versions that are in none."""
+    ranges = db.execute(select(segments.c.first, segments.c.last).order_by(segments.c.first)).all()
+    for first, _ in ranges:
+        yield (db.scalar(select(segments.c.words).where(segments.c.first == first)) or "").split()
+    for gap in uncovered(ranges):
+        for ids in batches(db.scalars(select(versions.c.id).where(gap)).all(), VERSIONS_AT_ONCE):
+            yield " ".join(db.scalars(select(passages.c.terms).where(passages.c.version.in_(ids)))).split()
+            yield title_terms(
+                db.scalars(select(sources.c.title).join(versions).where(versions.c.id.in_(ids)))
+            )

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, func, insert, select, update
 from tools.errors import LegajoError
 from tools.library import identity, mail, mail_files, merging, origins
 from tools.library.corrections import DATE_COLUMNS, resolve_mentions_again, retire_titles
+from tools.library.dependants import mark_dependants
 from tools.library.fragments.analysis import Analysis, analyse
 from tools.library.identity import SourceRow, UnclaimedSources, stored_key
 from tools.library.origins import free_origin, is_gone
@@ -82,6 +83,7 @@ class BatchWriter:
         for incoming in sorted(batch, key=lambda one: _sent(one.materials[0])):
             _FileWriter(self, incoming).store()
         retire_titles(self.db, self.retitled)
+        mark_dependants(self.db, self.revision)
         audit.record(self.db, self.scope.user, "add", *(source for source, _ in self.written))
         return [version for _, version in self.written]
 

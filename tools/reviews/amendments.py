@@ -59,7 +59,7 @@ class Amendments:
         `replacing` are the fragments that a model, reading the matter, found to replace something in it.
         """
         corpus = self._corpus
-        current = [at for at in corpus.of_source.get(source, ()) if self._view.versions[at]]
+        current = [at for at in corpus.versions.of_source(source) if self._view.versions[at]]
         own = [fragment for at in current for fragment in self._whole(at)]
         if not own or corpus.is_message[corpus.fragments.starts[own[0]]]:
             return [*map(corpus.fragment_id, own)], []

@@ -14,12 +14,13 @@ from tools.storage.scratch import unwritable
 from tools.storage.server_copies import forget_served
 from tools.storage.tables import whole_schema
 from tools.storage.tables.access import sessions
-from tools.storage.tables.sources import originals, revision
+from tools.storage.tables.segments import segments
+from tools.storage.tables.sources import originals, revision, sources
 from tools.storage.tables.threads import forgotten_threads, threads
 from tools.storage.transactions import DATABASE_FILE
 from tools.storage.workspace import Workspace
 
-SKIPPED: tuple[Table, ...] = (forgotten_threads, sessions)
+SKIPPED: tuple[Table, ...] = (forgotten_threads, segments, sessions)
 """The tables whose rows a backup leaves out, and that a restore empties."""
 ROWS_A_BATCH = 2000
 
@@ -67,7 +68,7 @@ def replace_rows(saved: Connection, present: Connection) -> list[str]:
     # The revision goes past both databases', so that running processes load everything again.
     next_revision(present)
     present.execute(update(revision), {"number": reached})
-    next_revision(present, rewriting=True)
+    present.execute(update(sources), {"revision": next_revision(present, rewriting=True)})
     present.execute(update(threads), {"holder": None, "held_until": 0})
     if known:
         forget_served(present, sorted(known))

@@ -1,5 +1,6 @@
 """Creating a workspace's tables, and migrating those of an earlier release."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -31,6 +32,10 @@ def bring_up_to_date(workspace: Transactions) -> None:
         found = db.scalar(_VERSION) if inspect(db).has_table(VERSION_TABLE) else None
         if found:
             require_known(found, workspace.folder)
+        if found and found < "0004":
+            # These derived files were laid out in a way that no erasure now reaches.
+            (workspace.folder / "search.arrays").unlink(missing_ok=True)
+            shutil.rmtree(workspace.folder / "chroma", ignore_errors=True)
         if found != FORMAT:
             migrate(db)
         if not found:

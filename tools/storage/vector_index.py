@@ -3,7 +3,7 @@
 import secrets
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -79,37 +79,41 @@ class VectorCollection:
 
 
 class VectorIndex:
-    """Two processes on one Chroma folder lose vectors, so they take turns and reopen it after each other."""
+    """The index in shards, each a Chroma folder, since Chroma writes and compacts a folder as a whole.
+
+    Two processes on one folder lose vectors, so they take turns and reopen it after each other. On a Chroma
+    server, a shard is the last part of a collection's name.
+    """
 
     def __init__(self, workspace_folder: Path, url: str | None) -> None:
         self._folder = workspace_folder / "chroma"
         self._lock = FileLock(workspace_folder / "chroma.lock")
         self._url = url
         self._client: Any = None
-        self._left_as = b""
+        self._shards: dict[int, _Shard] = {}
 
     @contextmanager
-    def collection(self, name: str) -> Iterator[VectorCollection]:
-        with self._opened() as client:
-            yield VectorCollection(client, PREFIX + name)
+    def collection(self, name: str, shard: int) -> Iterator[VectorCollection]:
+        with self._opened(shard) as client:
+            yield VectorCollection(client, f"{PREFIX}{name}-{shard}")
 
-    def erase(self, ids: Sequence[str]) -> None:
+    def erase(self, ids: Sequence[str], shard: int) -> None:
         """Erase from every collection: a source may have been in another, or under another embedder."""
-        with self._opened() as client:
-            erased = sum(VectorCollection(client, name).erase(ids) for name in _collection_names(client))
-            if erased and not self._url:
-                self.close()
-                chroma_internals.vacuum(self._folder)
+        with self._opened(shard) as client:
+            names = (name for name in _collection_names(client) if _shard_in(name) in (shard, None))
+            if sum(VectorCollection(client, name).erase(ids) for name in names) and not self._url:
+                self._shards[shard].vacuum()
 
     def keep_only(self, names: Sequence[str]) -> None:
-        with self._opened() as client:
-            for name in {*_collection_names(client)} - {PREFIX + name for name in names}:
-                client.delete_collection(name)
-            if self._url:
-                return
-            self.close()
-            chroma_internals.vacuum(self._folder)
-            chroma_internals.remove_deleted_indexes(self._folder)
+        kept = {PREFIX + name for name in names}
+        for shard in [0] if self._url else [int(folder.name) for folder in self._folder.glob("[0-9]*")]:
+            with self._opened(shard) as client:
+                for name in _collection_names(client):
+                    if name.rpartition("-")[0] not in kept:
+                        client.delete_collection(name)
+                if not self._url:
+                    self._shards[shard].vacuum()
+                    chroma_internals.remove_deleted_indexes(self._shards[shard].folder)
 
     def clear(self) -> None:
         with self._lock:
@@ -120,38 +124,19 @@ class VectorIndex:
             shutil.rmtree(self._folder, ignore_errors=True)
 
     def close(self) -> None:
-        if self._client is not None:
-            with self._lock:
-                self._client.close()
-                self._client = None
+        with self._lock if self._client or self._shards else nullcontext():
+            for opened in filter(None, (self._client, *self._shards.values())):
+                opened.close()
+            self._client, self._shards = None, {}
 
     @contextmanager
-    def _opened(self) -> Iterator[ClientAPI]:
+    def _opened(self, shard: int) -> Iterator[ClientAPI]:
         with self._lock:
             if self._url:
                 yield self._connect(self._url)
                 return
-            stamp = self._folder / "last-writer"
-            writer, _, checksum = (stamp.read_bytes() if stamp.exists() else b"").partition(b" ")
-            if checksum != chroma_internals.checksum(self._folder):
-                # A process died with the index open, or its files were damaged. Chroma may crash on either.
-                self.clear()
-            elif writer != self._left_as:
-                self.close()
-            self._folder.mkdir(exist_ok=True)
-            stamp.unlink(missing_ok=True)
-            try:
-                self._client = self._client or chromadb.PersistentClient(self._folder, _quiet())
-            except ChromaError:
-                chroma_internals.forget_clients()
-                raise
-            saved = chroma_internals.saved_indexes(self._folder)
-            try:
-                yield self._client
-            finally:
-                chroma_internals.zero_unused_capacity(self._folder, skip=saved)
-                self._left_as = secrets.token_hex().encode()
-                stamp.write_bytes(b"%s %s" % (self._left_as, chroma_internals.checksum(self._folder)))
+            with self._shards.setdefault(shard, _Shard(self._folder / str(shard))).opened() as client:
+                yield client
 
     def _connect(self, address: str) -> Any:
         url = httpx.URL(address)
@@ -159,6 +144,47 @@ class VectorIndex:
         port = url.port or (443 if secure else 80)
         self._client = self._client or chromadb.HttpClient(url.host, port, secure, settings=_quiet())
         return self._client
+
+
+class _Shard:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._client: Any = None
+        self._left_as = b""
+
+    @contextmanager
+    def opened(self) -> Iterator[ClientAPI]:
+        stamp = self.folder / "last-writer"
+        writer, _, checksum = (stamp.read_bytes() if stamp.exists() else b"").partition(b" ")
+        if checksum != chroma_internals.checksum(self.folder):
+            # A process died with the index open, or its files were damaged. Chroma may crash on either.
+            self.close()
+            shutil.rmtree(self.folder, ignore_errors=True)
+        elif writer != self._left_as:
+            self.close()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        stamp.unlink(missing_ok=True)
+        try:
+            self._client = self._client or chromadb.PersistentClient(self.folder, _quiet())
+        except ChromaError:
+            chroma_internals.forget_clients()
+            raise
+        saved = chroma_internals.saved_indexes(self.folder)
+        try:
+            yield self._client
+        finally:
+            chroma_internals.zero_unused_capacity(self.folder, skip=saved)
+            self._left_as = secrets.token_hex().encode()
+            stamp.write_bytes(b"%s %s" % (self._left_as, chroma_internals.checksum(self.folder)))
+
+    def vacuum(self) -> None:
+        self.close()
+        chroma_internals.vacuum(self.folder)
+
+    def close(self) -> None:
+        if self._client is not None:
+            self._client.close()
+            self._client = None
 
 
 @cache
@@ -174,3 +200,9 @@ def _quiet() -> Settings:
 
 def _collection_names(client: ClientAPI) -> list[str]:
     return [one.name for one in client.list_collections() if one.name.startswith(PREFIX)]
+
+
+def _shard_in(name: str) -> int | None:
+    """None for a server's collection from before there were shards, which an erasure must still reach."""
+    shard = name.removeprefix(PREFIX).partition("-")[2]
+    return int(shard) if shard else None

@@ -1,71 +1,29 @@
 """Every passage of a workspace as arrays, on which questions are scored exactly. It holds no text."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import compress
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tools.context.arrays.growing import Arrays, Growing, Mask, Numbers, Rows, Strings, within
 from tools.context.arrays.levels import Level
+from tools.context.arrays.segment import MESSAGE_VECTORS, Segment
 from tools.context.arrays.speakers import Exchanges, Speakers
-from tools.context.arrays.terms import Mask, Numbers, Rows, TermIndex, renumbering
+from tools.context.arrays.store import Fragment, FragmentStore, Key
+from tools.context.arrays.terms import TermIndex
 from tools.context.arrays.titles import Titles
 from tools.context.arrays.vectors import Lexicon, Scores, Vectors
-from tools.language.detection import detect_language
-from tools.library.catalogue import Source
-from tools.library.corrected_dates import MovedDays, moved_day
-from tools.library.fragments.analysis import IDENTIFIER
-from tools.library.vectors import fragment_id, fragment_key, pooled
-from tools.result import Language, Window
+from tools.context.arrays.versions import Version, Versions
+from tools.library.vectors import fragment_id, fragment_key
 
-Key = tuple[int, int]
-"""A fragment in the database: its version's id, and its position there."""
-
-FRAGMENTS_A_PAGE = 4
-SAMPLE_CHARACTERS = 250
 REPORT_WORDS = 8000
-_COLUMNS = (
-    "version", "fragment", "start", "end", "is_table", "words", "speaker", "day", "page", "has_figure",
-    "has_amount",
-)  # fmt: skip
-_DIGIT = re.compile(r"\d")
-_DAYS_COVERED = {"day": 1, "month": 31, "year": 365}
-
-
-@dataclass
-class Version:
-    """One stored version of a source."""
-
-    id: int
-    source: Source
-    day: int
-    """As an ordinal, like every day here; 0 is undated."""
-    superseded_on: int = 0
-    added_at: float = 0.0
-    moved_days: MovedDays | None = None
-    rewritten_at: float | None = None
-    last: str = ""
-    """The local time of its last message. The files of a thread are added in any order."""
-    language: Language = "en"
-    embedded: bool = False
-
-    @property
-    def loads_as(self) -> tuple[object, ...]:
-        """What its loaded terms, vectors, days and periods depend on. If this changes, it is reloaded."""
-        source = self.source
-        dated = source.date, source.precision, source.period, self.moved_days
-        return self.added_at, self.rewritten_at, source.title, source.file, *dated
-
-
-class Fragment(NamedTuple):
-    text: str
-    heading: str | None
-    page_label: str | None
-    decay: str
-    type: str
+# Past the first figure, messages' vectors are read as questions need them. At the second, all are let go.
+VECTORS_LOADED, VECTORS_KEPT = 300_000, 500_000
+_COLUMNS = {
+    **dict.fromkeys(("fragment", "start", "end", "speaker", "page"), np.int32),
+    **dict.fromkeys(("is_table", "has_figure", "has_amount", "has_own_day"), np.bool_),
+}
 
 
 class Neighbour(NamedTuple):
@@ -75,174 +33,106 @@ class Neighbour(NamedTuple):
     overlap: float
 
 
-class FragmentStore(Protocol):
-    """Where a corpus reads its fragments' text and their stored edges from."""
-
-    def fragments(self, keys: Sequence[Key]) -> Mapping[Key, Fragment]:
-        """The fragments with these keys. One that has just been erased is left out."""
-
-    def neighbours(self, keys: Sequence[Key]) -> Mapping[tuple[Key, Key], tuple[float, float]]:
-        """Each pair's cosine and overlap, with the fragment that was asked for first."""
-
-    def updates(self, keys: Sequence[Key]) -> Sequence[tuple[Key, Key]]:
-        """Each of these fragments with each later one that, as a model read it, changes or ends its facts."""
-
-
 class Corpus:
-    """A row is a passage. Each `Level` groups consecutive rows: `wholes` groups them by version."""
+    """A row is a passage. Each `Level` groups consecutive rows: `wholes` groups them by version.
 
-    store: FragmentStore
+    Rows are only ever added. Those of a version that is no longer living stay, out of every `View`.
+    """
 
-    def __init__(self) -> None:
+    def __init__(self, store: FragmentStore) -> None:
+        self.store = store
         self.revision = -1
         """The database's revision when the corpus was last loaded."""
-        self.versions: list[Version] = []
-        self.place: dict[int, int] = {}
-        """From a version's id to its index in `versions`."""
-        self.body, self.labels, self.titles = TermIndex(), TermIndex(), Titles()
-        self.lexicon = Lexicon()
-        self.speakers = Speakers()
-        self.message_ids: list[str | None] = []
-        self.mentions: Rows = np.zeros((0, 3), np.intp)
-        """Row, first day and the day after the last, for each period that a text names."""
-        self.column: dict[str, Numbers] = {name: np.zeros(0, np.int32) for name in _COLUMNS}
-        self.vectors, self.fragment_vectors, self.title_vectors = Vectors(), Vectors(), Vectors()
-        self.section_lengths: Scores = np.zeros(0, np.float32)
-        """The norm of each section's summed fragment vectors, which turns summed products into a cosine."""
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "store"}
+        self.versions, self.titles, self.speakers = Versions(), Titles(), Speakers()
+        self.body, self.labels, self.lexicon = TermIndex(), TermIndex(), Lexicon()
+        self.message_ids, self.exchanges = Strings(), Exchanges()
+        self.passages, self.fragments, self.wholes = Level(), Level(), Level()
+        self.sections = Level()
+        """A page, or one day of a conversation."""
+        self.items = Level()
+        """What a list is made of: a document, or one day of a conversation."""
+        self.fragment_vectors, self.title_vectors = Vectors(), Vectors()
+        self._message_vectors = Vectors()
+        self._grown: dict[str, Growing] = {}
 
     def __len__(self) -> int:
-        return len(self.message_ids)
+        return len(self.passages)
 
-    def extend(self, versions: Sequence[Version], columns: Mapping[str, Sequence[Any]]) -> None:
-        """Add versions, with their `passages` table's `columns` in the same order. Call `arrange` next."""
-        self._tell_languages(versions, dict(zip(columns["version"], columns["fragment"], strict=True)))
-        for version in versions:
-            self.place[version.id] = len(self.versions)
-            self.versions.append(version)
-        self.titles.extend([version.source for version in versions])
-        self.body.extend(columns["terms"])
-        self.labels.extend(columns["label_terms"])
-        named = [
-            (row, *span) for row, spans in enumerate(columns["mentions"], len(self)) for span in spans or ()
-        ]
-        self.mentions = np.concatenate([self.mentions, np.array(named, np.intp).reshape(-1, 3)])
-        self.message_ids += columns["message"]
-        days = columns["day"]
-        if moved := {version.id: version.moved_days for version in versions if version.moved_days}:
-            days = [moved_day(day, moved.get(of)) for day, of in zip(days, columns["version"], strict=True)]
-        numbers = dict(columns) | {
-            "version": [self.place[version] for version in columns["version"]],
-            "speaker": [self.speakers.code(speaker) for speaker in columns["speaker"]],
-            "day": [day.toordinal() if day else 0 for day in days],
-            "page": [page or 0 for page in columns["page"]],
-            "has_figure": [bool(_DIGIT.search(terms)) for terms in columns["terms"]],
-            "has_amount": [f"{IDENTIFIER}amount:" in terms for terms in columns["terms"]],
-        }
-        for name in _COLUMNS:
-            self.column[name] = np.concatenate([self.column[name], np.array(numbers[name], np.int32)])
+    def extend(self, segment: Segment) -> None:
+        first, column, versions = len(self), within("column", segment), within("versions", segment)
+        for name, level in (("fragment_vectors", self.fragments), ("title_vectors", self.wholes)):
+            if block := within(name, segment):
+                getattr(self, name).extend(block, len(level))
+        for name, begins in within("begins", segment).items():
+            getattr(self, name).extend(begins, column["words"])
+        for name in ("versions", "titles", "body", "labels"):
+            getattr(self, name).extend(within(name, segment))
+        self.message_ids.extend(segment["messages"])
 
-    def _tell_languages(self, versions: Sequence[Version], last_fragments: Mapping[int, int]) -> None:
-        """Detect each version's language from a few of its fragments, away from its cover."""
-        sampled = {
-            version: [(version, at) for at in range(last // 4, last + 1, max(last // 4, 4))]
-            for version, last in last_fragments.items()
-        }
-        read = self.store.fragments([key for keys in sampled.values() for key in keys])
-        for version in versions:
-            texts = (read[key].text[:SAMPLE_CHARACTERS] for key in sampled[version.id] if key in read)
-            version.language = detect_language(" ".join([*texts, version.source.title]))
-
-    def keep(self, kept: Mask) -> None:
-        """Keep only these versions, with nothing left of the others. Call `arrange` next."""
-        rows = kept[self.wholes.of]
-        self.versions = list(compress(self.versions, kept.tolist()))
-        self.place = {version.id: at for at, version in enumerate(self.versions)}
-        self.message_ids = list(compress(self.message_ids, rows.tolist()))
-        for of_rows in (self.body, self.labels, self.vectors):
-            of_rows.keep(rows)
-        for of_versions in (self.titles, self.title_vectors):
-            of_versions.keep(kept)
-        self.fragment_vectors.keep(rows[self.fragments.starts])
-        self.section_lengths = self.section_lengths[rows[self.sections.starts]]
-        self.mentions = self.mentions[rows[self.mentions[:, 0]]]
-        self.mentions[:, 0] = renumbering(rows)[self.mentions[:, 0]]
-        self.column = {name: values[rows] for name, values in self.column.items()}
-        self.column["version"] = renumbering(kept)[self.column["version"]]
-        names, self.speakers = self.speakers.names, Speakers()
-        speaking, places = np.unique(self.column["speaker"], return_inverse=True)
-        self.column["speaker"] = np.array([self.speakers.code(names[at]) for at in speaking], np.int32)[
-            places
-        ]
-
-    def arrange(self) -> None:
-        """Work out the groupings and days again, after versions were added or changed."""
-        column, words = self.column, self.column["words"]
-
-        def changes(name: str) -> Mask:
-            return np.asarray(np.diff(column[name], prepend=-1) != 0)
-
-        sources = [version.source for version in self.versions]
-        of = column["version"]
-        self.is_message: Mask = np.array([source.kind == "conversation" for source in sources], bool)[of]
-        new_version, new_day = changes("version"), changes("day")
-        unpaged = ~self.is_message & (column["page"] == 0)
-        new_page = changes("page") | (unpaged & (column["fragment"] % FRAGMENTS_A_PAGE == 0))
-        self.passages = Level(np.ones(len(self), bool), words)
-        self.fragments = Level(new_version | changes("fragment"), words)
-        self.sections = Level(new_version | new_day | new_page, words)
-        """A page, or one day of a conversation."""
-        self.items = Level(new_version | new_day, words)
-        """What a list is made of: a document, or one day of a conversation."""
-        self.wholes = Level(new_version, words)
-        self.in_report: Mask = ~self.is_message & (self.wholes.words >= REPORT_WORDS)[of]
+        codes = [self.speakers.code(name or None) for name in Strings.unpacked(segment["speakers"])]
+        column |= {"speaker": np.array(codes)[column["speaker"]], "has_own_day": column["day"] > 0}
+        self.column = {name: self._grow(name, column[name], dtype) for name, dtype in _COLUMNS.items()}
+        of, has_own_day = column["version"], column["has_own_day"]
+        is_message = versions["is_conversation"][of]
+        is_long = self.wholes.words[self.wholes.of[first:]] >= REPORT_WORDS
+        self.is_message: Mask = self._grow("is_message", is_message, bool)
+        self.in_report: Mask = self._grow("in_report", ~is_message & is_long, bool)
         """The passages of long documents."""
-        self.section_lengths = np.pad(
-            self.section_lengths, (0, len(self.sections) - len(self.section_lengths))
-        )
+        day = np.where(has_own_day, column["day"], versions["day"][of])
+        self.day: Numbers = self._grow("day", day, np.int32)
+        covered = np.where(has_own_day, 1, versions["days_covered"][of])
+        self.day_after: Numbers = self._grow("day_after", day + covered, np.int32)
+        latest = np.maximum.reduceat(day, np.flatnonzero(segment["begins.wholes"]))
+        self.last_day: Numbers = self._grow("last_day", latest, np.int32)
+        """Of each version."""
+        self.mentions: Rows = self._grow("mentions", segment["mentions"] + [first, 0, 0], np.intp)
+        """Row, first day and the day after the last, for each period that a text names."""
+        lengths = segment.get("section_lengths", np.zeros(segment["begins.sections"].sum()))
+        self.section_lengths: Scores = self._grow("section_lengths", lengths, np.float32)
+        """The norm of each section's summed fragment vectors, which turns summed products into a cosine."""
+        self._vector_places: Rows = self._grow("vector_places", np.full(len(of), -1), np.intp)
+        if self.has_room_for_vectors and (block := within(MESSAGE_VECTORS, segment)):
+            self._keep_vectors(block["rows"] + np.intp(first), block)
+        self.exchanges.extend(column["speaker"], day, self.items.of[first:])
 
-        dated = np.array([version.day for version in self.versions], np.int32)[of]
-        covered = np.array([_DAYS_COVERED[source.precision] for source in sources], np.int32)[of]
-        self.day = np.where(column["day"] > 0, column["day"], dated)
-        self.day_after = self.day + np.where(column["day"] > 0, 1, covered)
-        self.superseded_on = np.array([version.superseded_on for version in self.versions], np.int32)
-        self.in_spanish: Mask = np.array([version.language == "es" for version in self.versions], bool)
-        self.embedded: Mask = np.array([version.embedded for version in self.versions], bool)
-        names = dict.fromkeys(source.collection for source in sources)
-        self.collections = {name: code for code, name in enumerate(names)}
-        self.collection = np.array([self.collections[source.collection] for source in sources], np.int32)
-        self.exchanges = Exchanges(self.collection[of], column["speaker"], self.day, self.items.of)
-        self.periods = np.array([_ordinals(source.period) for source in sources], np.int32).reshape(-1, 2)
-        self.labelled_periods = self.periods.copy()
-        for at, window in self.titles.labelled_periods.items():
-            self.labelled_periods[at] = _ordinals(window)
-        self.partly_read = [at for at, source in enumerate(sources) if source.unread]
-        self.attached: defaultdict[str, list[int]] = defaultdict(list)
-        """From a source's id to the versions of its attachments, or of what it is attached to."""
-        self.of_source: defaultdict[str, list[int]] = defaultdict(list)
-        for at, source in enumerate(sources):
-            self.of_source[source.id].append(at)
-        for at, source in enumerate(sources):
-            if source.attached_to and source.attached_to in self.of_source:
-                self.attached[source.attached_to].append(at)
-                self.attached[source.id] += self.of_source[source.attached_to]
+    @property
+    def collections(self) -> dict[str, int]:
+        return self.versions.collections
 
-    def set_vectors(self, ats: Sequence[int], of_passages: Scores, of_titles: Scores) -> None:
-        """Store the passage and title vectors of the versions at the indexes `ats`, given in that order."""
-        rows = np.concatenate([self.wholes.rows(at) for at in ats])
-        starts = np.flatnonzero(np.diff(self.fragments.of[rows], prepend=-1))
-        of_fragments, sections = pooled(of_passages, starts), self.sections.of[rows[starts]]
-        section_starts = np.flatnonzero(np.diff(sections, prepend=-1))
-        lengths = np.linalg.norm(np.add.reduceat(of_fragments, section_starts), axis=1)
-        self.vectors.put(rows, of_passages)
-        self.title_vectors.put(np.array(ats), of_titles)
-        self.fragment_vectors.put(self.fragments.of[rows[starts]], of_fragments)
-        self.section_lengths[sections[section_starts]] = lengths
-        self.embedded[ats] = True
-        for at in ats:
-            self.versions[at].embedded = True
+    @property
+    def collection(self) -> Numbers:
+        """The code of each version's collection."""
+        return self.versions.column["collection"]
+
+    @property
+    def embedded(self) -> Mask:
+        return self.versions.column["embedded"]
+
+    @property
+    def is_indexed(self) -> bool:
+        """Whether every version has its vectors."""
+        return bool((self.embedded | ~self.versions.column["living"]).all())
+
+    @property
+    def has_room_for_vectors(self) -> bool:
+        return len(self._message_vectors) < VECTORS_LOADED
+
+    def vectors(self, rows: Rows) -> Scores:
+        """The vectors of passages that are embedded. A message among others has its own in the database."""
+        fragments = self.fragments.of[rows]
+        found = self.fragment_vectors.of(fragments)
+        shared = np.flatnonzero(self.fragments.ends[fragments] - self.fragments.starts[fragments] > 1)
+        if len(self._message_vectors) > VECTORS_KEPT:
+            self._message_vectors, self._vector_places[:] = Vectors(), -1
+        self._read_vectors(rows[shared])
+        places = self._vector_places[rows[shared]]
+        if (places >= 0).any():
+            found[shared[places >= 0]] = self._message_vectors.of(places[places >= 0])
+        return found
+
+    def cosine(self, one: int, other: int) -> float:
+        rows = np.array([one, other])
+        return float(np.dot(*self.vectors(rows))) if self.embedded[self.wholes.of[rows]].all() else 0.0
 
     def version_of(self, row: int) -> Version:
         return self.versions[self.wholes.of.item(row)]
@@ -283,19 +173,27 @@ class Corpus:
 
     def _key(self, fragment: int) -> Key:
         row = self.fragments.starts.item(fragment)
-        return self.version_of(row).id, self.column["fragment"].item(row)
+        return self.versions.column["id"].item(self.wholes.of.item(row)), self.column["fragment"].item(row)
 
     def _at(self, key: Key) -> int | None:
         version, position = key
-        if (at := self.place.get(version)) is None:
+        if (at := self.versions.place.get(version)) is None:
             return None
         index = int(self.fragments.of[self.wholes.starts[at]]) + position
         return index if position >= 0 and index <= self.fragments.of[self.wholes.ends[at] - 1] else None
 
+    def _grow(self, name: str, values: NDArray[Any], dtype: Any) -> NDArray[Any]:
+        return self._grown.setdefault(name, Growing(dtype)).extend(values)
 
-def _ordinals(period: Window | None) -> tuple[int, int]:
-    return (
-        (period.start.toordinal(), period.end.toordinal())
-        if period and period.start and period.end
-        else (0, 0)
-    )
+    def _read_vectors(self, rows: Rows) -> None:
+        rows = np.sort(rows[self._vector_places[rows] < 0])
+        versions = self.wholes.of[rows]
+        ids, positions = self.versions.column["id"][versions], rows - self.wholes.starts[versions]
+        wanted = dict(zip(zip(ids.tolist(), positions.tolist(), strict=True), rows.tolist(), strict=True))
+        if read := self.store.vectors(list(wanted)) if wanted else {}:
+            found = np.array([wanted[key] for key in read])
+            self._keep_vectors(found, Vectors.block(np.array(list(read.values()))))
+
+    def _keep_vectors(self, rows: Rows, block: Arrays) -> None:
+        self._vector_places[rows] = np.arange(len(rows)) + len(self._message_vectors)
+        self._message_vectors.extend(block)

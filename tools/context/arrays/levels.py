@@ -5,18 +5,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.context.arrays.terms import Mask, Rows
+from tools.context.arrays.growing import Growing, Mask, Rows
 from tools.context.arrays.vectors import Scores
 
 
 class Level:
     """A grouping of consecutive passages."""
 
-    def __init__(self, begins: Mask, words: NDArray[Any]) -> None:
-        self.of: Rows = np.cumsum(begins) - 1
-        self.starts: Rows = np.flatnonzero(begins)
-        self.ends: Rows = np.append(self.starts[1:], len(begins))
-        self.words: Scores = np.add.reduceat(words, self.starts).astype(np.float32)
+    def __init__(self) -> None:
+        self._of, self._edges, self._words = Growing(np.intp), Growing(np.intp), Growing(np.float32)
+        self.of: Rows = self._of.array
+        self.starts: Rows = self._edges.array
+        self.ends: Rows = self._edges.array
+        self.words: Scores = self._words.array
+
+    def extend(self, begins: Mask, words: NDArray[Any]) -> None:
+        """Add rows. `begins` marks those that begin a group, as the first must."""
+        starts = np.flatnonzero(begins)
+        edges = self._edges.extend(np.append(starts, len(begins)) + len(self.of), len(self))
+        self.of = self._of.extend(np.cumsum(begins) + (len(self) - 1))
+        self.starts, self.ends = edges[:-1], edges[1:]
+        self.words = self._words.extend(np.add.reduceat(words, starts, dtype=np.int64))
 
     def __len__(self) -> int:
         return len(self.starts)

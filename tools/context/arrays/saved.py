@@ -1,109 +1,83 @@
-"""A large workspace's arrays in a file, which a new process reads in place of every row of the database."""
+"""Segments saved in the database, which a new process reads in place of every row that they were made of."""
 
-import pickle
-from contextlib import suppress
-from functools import cache
-from importlib.resources import files
-from pathlib import Path
-from typing import Any, BinaryIO
+from collections import defaultdict
+from typing import NamedTuple
 
-import xxhash
-from filelock import FileLock
+import safetensors.numpy
+from sqlalchemy import Connection, delete, exists, insert, select
 
-from tools.context.arrays.corpus import Corpus
-from tools.storage.revision import current_revision
-from tools.storage.workspace import Workspace
+from tools.context.arrays.growing import Strings, named, within
+from tools.context.arrays.reading import in_lots
+from tools.context.arrays.segment import MESSAGE_VECTORS, Segment
+from tools.context.arrays.versions import Version
+from tools.library.saved_segments import uncovered
+from tools.library.vocabulary import title_terms
+from tools.storage.revision import hold_revision
+from tools.storage.tables.segments import segments
+from tools.storage.tables.sources import sources, versions
 
-CHECKSUM_BYTES = 8
-BYTES_AT_ONCE = 2**18
-# A workspace may come from someone else, so its pickle may name only these types and `_OWN_CLASSES`.
-_PLAIN_DATA = {
-    ("builtins", "list"),
-    ("builtins", "set"),
-    ("collections", "defaultdict"),
-    ("datetime", "date"),
-    ("numpy", "dtype"),
-    ("numpy", "ndarray"),
-    ("numpy._core.multiarray", "_reconstruct"),
-    ("numpy._core.multiarray", "scalar"),
-    ("numpy._core.numeric", "_frombuffer"),
-    ("tools.library.catalogue", "Source"),
-    ("tools.messages", "_unpickled"),
-    ("tools.result", "Window"),
-}
-_OWN_CLASSES = {
-    "corpus": ("Corpus", "Version"),
-    "levels": ("Level",),
-    "speakers": ("Exchanges", "Speakers"),
-    "terms": ("Segment", "TermIndex"),
-    "titles": ("Titles",),
-    "vectors": ("Lexicon", "Vectors"),
-}
-_ALLOWED = _PLAIN_DATA | {(f"{__package__}.{file}", one) for file, own in _OWN_CLASSES.items() for one in own}
+LAYOUT = 1
+"""Raise it when a segment's arrays, or how they are worked out, change. Older segments are made again."""
+# Fewer passages than this load from their rows in a fraction of a second.
+WORTH_SAVING = 5000
+# A process describes again each version that changed after its segment was saved.
+MOST_CHANGED = 100
+
+_SIZES = select(*versions.c["id", "passages", "indexed_with"]).where(versions.c.passages > 0)
 
 
-class _DataOnly(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        if (module, name) not in _ALLOWED:
-            raise pickle.UnpicklingError(f"{module}.{name} is not data")
-        return super().find_class(module, name)
+class Range(NamedTuple):
+    """Versions by their first and last ids."""
+
+    first: int
+    last: int
+    is_saved: bool = False
+    is_worth_saving: bool = False
 
 
-class SavedArrays:
-    """A cache: a file that is damaged, or was written by other code or for another embedder, is ignored."""
-
-    def __init__(self, workspace: Workspace, embedder: str) -> None:
-        self._workspace, self._embedder = workspace, embedder
-        self._file = workspace.folder / "search.arrays"
-        self._lock = FileLock(workspace.folder / "search.lock")
-
-    def exists(self) -> bool:
-        return self._file.exists()
-
-    def read(self) -> Corpus | None:
-        if not self.exists():
-            return None
-        with self._lock, suppress(OSError, pickle.UnpicklingError), self._file.open("rb") as file:
-            if file.read(CHECKSUM_BYTES) == self._checksum(file):
-                file.seek(CHECKSUM_BYTES)
-                corpus: Corpus = _DataOnly(file).load()
-                return corpus
-        return None
-
-    def write(self, corpus: Corpus) -> None:
-        """Save with SQLite only: with a server, an erasure on one machine could not reach others' files."""
-        if self._workspace.engine.dialect.name != "sqlite":
-            return
-        with self._lock:
-            with self._workspace.read() as db:
-                # Something in the corpus may have been erased since it was loaded.
-                if current_revision(db)[1] > corpus.revision:
-                    return
-            try:
-                with self._file.open("w+b") as file:
-                    file.seek(CHECKSUM_BYTES)
-                    pickle.dump(corpus, file, protocol=5)
-                    checksum = self._checksum(file)
-                    file.seek(0)
-                    file.write(checksum)
-            except OSError:
-                # A full disk only costs the next process its quick start, so the question goes on.
-                self.discard()
-
-    def discard(self) -> None:
-        with self._lock:
-            self._file.unlink(missing_ok=True)
-
-    def _checksum(self, file: BinaryIO) -> bytes:
-        file.seek(CHECKSUM_BYTES)
-        checksum = xxhash.xxh3_64(f"{self._embedder}{_installed_code()}".encode())
-        while block := file.read(BYTES_AT_ONCE):
-            checksum.update(block)
-        return checksum.digest()
+class Survey(NamedTuple):
+    ranges: list[Range]
+    """In order. Between them they have every version."""
+    changed: set[str]
+    """The sources that have changed since a segment of theirs was saved."""
 
 
-@cache
-def _installed_code() -> list[tuple[int, int]]:
-    """A fingerprint of the code: the size and modification time of each module under `tools`."""
-    modules = (module.stat() for module in sorted(Path(str(files("tools"))).rglob("*.py")))
-    return [(module.st_size, module.st_mtime_ns) for module in modules]
+def survey(db: Connection, embedder: str) -> Survey:
+    ours = (segments.c.embedder == embedder) & (segments.c.layout == LAYOUT)
+    changed = defaultdict(list)
+    inside = versions.c.id.between(segments.c.first, segments.c.last)
+    since = select(segments.c.first, sources.c.id).select_from(segments.join(versions, inside).join(sources))
+    for first, source in db.execute(since.where(ours, sources.c.revision > segments.c.revision)):
+        changed[first].append(source)
+    held = db.execute(select(segments.c.first, segments.c.last).where(ours).order_by(segments.c.first))
+    saved = [(first, last) for first, last in held if len(changed[first]) <= MOST_CHANGED]
+    ranges = [Range(first, last, is_saved=True) for first, last in saved]
+    for gap in uncovered(saved):
+        found = db.execute(_SIZES.where(gap).order_by(versions.c.id))
+        for lot, size in in_lots((row, row.passages) for row in found):
+            # Small gaps between saved segments would add up.
+            is_large = size >= WORTH_SAVING or (bool(saved) and lot[-1].id < saved[-1][0])
+            is_indexed = all(row.indexed_with for row in lot)
+            ranges.append(Range(lot[0].id, lot[-1].id, is_worth_saving=is_large and is_indexed))
+    return Survey(sorted(ranges), {source for first, _ in saved for source in changed[first]})
+
+
+def read(db: Connection, saved: Range, with_message_vectors: bool) -> Segment:
+    parts = [segments.c.data, *[segments.c.message_vectors] * with_message_vectors]
+    found = db.execute(select(*parts).where(segments.c.first == saved.first)).one()
+    return {name: array for data in found for name, array in safetensors.numpy.load(data).items()}
+
+
+def save(db: Connection, segment: Segment, lot: list[Version], embedder: str, revision: int) -> None:
+    """Save a segment that was read at `revision`, unless what it holds may have been erased since."""
+    first, last = lot[0].id, lot[-1].id
+    later = exists().where(versions.c.id.between(first, last), versions.c.source == sources.c.id)
+    if hold_revision(db)[1] > revision or db.scalar(select(later.where(sources.c.revision > revision))):
+        return
+    words = {*Strings.unpacked(segment["body.words"]), *title_terms({one.source.title for one in lot})}
+    db.execute(delete(segments).where(segments.c.first <= last, segments.c.last >= first))
+    row = {"first": first, "last": last, "embedder": embedder, "layout": LAYOUT, "revision": revision}
+    apart = named(MESSAGE_VECTORS, within(MESSAGE_VECTORS, segment))
+    row["data"] = safetensors.numpy.save({name: one for name, one in segment.items() if name not in apart})
+    row["message_vectors"] = safetensors.numpy.save(apart)
+    db.execute(insert(segments), row | {"words": " ".join(words)})

@@ -4,30 +4,26 @@ from collections import defaultdict
 
 import numpy as np
 
-from tools.context.arrays.terms import Numbers, Rows
+from tools.context.arrays.growing import Growing, Numbers, Rows
+from tools.context.arrays.terms import sorted_union
 from tools.language.words import words
-
-_DAY_BITS, _SPEAKER_BITS = 22, 22
 
 
 class Exchanges:
-    """An index from a collection, a speaker and a day to the items (conversation days) they spoke in."""
+    """Each speaker with each item, a day of a conversation, that they spoke in."""
 
-    def __init__(self, collection: Numbers, speaker: Numbers, day: Numbers, item: Rows) -> None:
-        """Each argument has a value for every passage."""
-        spoken = np.flatnonzero((speaker > 0) & (day > 0))
-        person = collection[spoken].astype(np.int64) << _SPEAKER_BITS | speaker[spoken]
-        keys, items = person << _DAY_BITS | day[spoken], item[spoken]
-        order = keys.argsort(kind="stable")
-        keys, items = keys[order], items[order]
-        is_new = (np.diff(keys, prepend=-1) != 0) | (np.diff(items, prepend=-1) != 0)
-        self._keys, self._items = keys[is_new], items[is_new]
+    def __init__(self) -> None:
+        self._speakers, self._items = Growing(np.int32), Growing(np.intp)
 
-    def around(self, collection: int, speaker: int, day: int, reach: int) -> Rows:
-        """That person's items in the collection: `reach` before the day, and `reach` more from it on."""
-        first = (collection << _SPEAKER_BITS | speaker) << _DAY_BITS
-        start, at, end = self._keys.searchsorted([first, first | day, first + (1 << _DAY_BITS)])
-        return np.asarray(self._items[max(start, at - reach) : min(end, at + reach + 1)])
+    def extend(self, speaker: Numbers, day: Numbers, item: Rows) -> None:
+        """Each argument has a value for every new passage."""
+        spoken = (speaker > 0) & (day > 0)
+        pairs = sorted_union(item[spoken].astype(np.int64) << 32 | speaker[spoken])
+        self._speakers.extend(pairs & (2**32 - 1))
+        self._items.extend(pairs >> 32)
+
+    def of(self, speaker: int) -> Rows:
+        return np.asarray(self._items.array[self._speakers.array == speaker])
 
 
 class Speakers:

@@ -1,115 +1,141 @@
 """The lexical index in memory: for each term, the rows that hold it and the term that comes next."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain, count, islice, pairwise
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
+from tools.context.arrays.growing import Arrays, Growing, Rows, Strings, narrowed
 from tools.language.words import Forms, Phrase
 
-Rows = NDArray[np.intp]
-Mask = NDArray[np.bool_]
-Numbers = NDArray[np.int32]
+# A term is known by its hash, so a process has no vocabulary to build. Among ten million terms, one lookup
+# in thirty million meets another term's rows.
+HASH_BITS = 48
+SMALL_BLOCK = 100_000
+TERMS_REMEMBERED = 2000
 
-ROWS_AT_ONCE = 50_000
 
-
-class Segment(NamedTuple):
-    """Term occurrences in a batch of rows, sorted by term and then row. A term's begin at `starts[term]`."""
-
-    starts: Rows
-    rows: Numbers
-    following: Numbers
-
-    @classmethod
-    def of(cls, terms: Numbers, rows: Numbers, following: Numbers) -> "Segment":
-        order = terms.argsort(kind="stable")
-        return cls(np.append(0, np.bincount(terms).cumsum()), rows[order], following[order])
-
-    def occurrences(self) -> tuple[Numbers, Numbers, Numbers]:
-        terms = np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
-        return terms, self.rows, self.following
+def hashed(term: str) -> int:
+    return xxh3_64_intdigest(term.encode(errors="replace")) >> (64 - HASH_BITS)
 
 
 class TermIndex:
-    """An inverted index. A `View` counts its statistics over the rows in scope, so none can leak."""
+    """An inverted index, in blocks of rows. A `View` counts statistics over its own rows, so none can leak.
+
+    A key is a block's number and then a term's hash. Keys are thus in order however many blocks are added,
+    and one search finds a term in all of them.
+    """
 
     def __init__(self) -> None:
-        self._vocabulary: dict[str, int] = {}
-        self._segments: list[Segment] = []
+        self._keys, self._starts = Growing(np.uint64), Growing(np.intp)
+        self._rows, self._following = Growing(np.int32), Growing(np.uint32)
+        self._starts.extend(np.zeros(1, np.intp))
+        self._blocks: list[int] = []
+        """Where each block's keys begin."""
+        self._numbers: NDArray[np.uint64] = np.zeros(0, np.uint64)
         self._size = 0
-        self._by_letter: defaultdict[str, list[str]] = defaultdict(list)
-        self._sorted_by_letter = 0
+        self._spans = lru_cache(TERMS_REMEMBERED)(self._find_spans)
+        self._unsorted: list[NDArray[np.uint8]] = []
+        self._by_letter: defaultdict[str, set[str]] = defaultdict(set)
 
-    def extend(self, texts: Sequence[str]) -> None:
-        """Each text is a row's terms, separated by spaces."""
-        vocabulary, segments = self._vocabulary, self._segments
-        for at in range(0, len(texts), ROWS_AT_ONCE):
-            split = [text.split() for text in texts[at : at + ROWS_AT_ONCE]]
-            said = list(chain.from_iterable(split))
-            vocabulary.update(zip(sorted(set(said).difference(vocabulary)), count(len(vocabulary))))
-            terms = np.fromiter(map(vocabulary.__getitem__, said), np.int32, len(said))
-            rows = np.repeat(np.arange(len(split), dtype=np.int32), [len(row) for row in split]) + self._size
-            following = np.full_like(terms, -1)
-            following[:-1] = np.where(rows[1:] == rows[:-1], terms[1:], -1)
-            segments.append(Segment.of(terms, rows, following))
-            self._size += len(split)
-            # Keep each segment over twice the size of the next: there are few, and adding copies little.
-            while len(segments) > 1 and len(segments[-2].rows) <= 2 * len(segments[-1].rows):
-                segments[-2:] = [Segment.of(*_joined(segments[-2:]))]
+    @staticmethod
+    def block(texts: Sequence[str]) -> dict[str, NDArray[Any]]:
+        """What `extend` takes. Each text is a row's terms, separated by spaces."""
+        split = [text.split() for text in texts]
+        said = list(chain.from_iterable(split))
+        hashes = {term: hashed(term) for term in set(said)}
+        keys = np.fromiter(map(hashes.__getitem__, said), np.uint64, len(said))
+        rows = np.repeat(np.arange(len(split)), [len(row) for row in split])
+        following = np.zeros(len(said), np.uint32)
+        following[:-1] = np.where(rows[1:] == rows[:-1], keys[1:], 0).astype(np.uint32)
+        spelt = Strings.packed(filter(str.isalpha, hashes))
+        return _by_key(keys, narrowed(rows), following) | {"size": np.array([len(texts)]), "words": spelt}
 
-    def keep(self, kept: Mask) -> None:
-        """Keep only these rows, numbered anew, and only the terms that they hold."""
-        used = np.zeros(len(self._vocabulary), bool)
-        for terms, rows, _ in map(Segment.occurrences, self._segments):
-            used[terms[kept[rows]]] = True
-        # The last place is for -1, which follows a row's last term.
-        term_now, row_now = np.append(renumbering(used), np.int32(-1)), renumbering(kept)
-        for at, segment in enumerate(self._segments):
-            terms, rows, following = (column[kept[segment.rows]] for column in segment.occurrences())
-            self._segments[at] = Segment.of(term_now[terms], row_now[rows], term_now[following])
-        left = (term for term, is_used in zip(self._vocabulary, used.tolist(), strict=True) if is_used)
-        self._vocabulary = dict(zip(left, count()))
-        self._size = int(kept.sum())
-        self._by_letter, self._sorted_by_letter = defaultdict(list), 0
+    def extend(self, block: Arrays) -> None:
+        self._put(len(self._blocks), block, block["rows"] + np.int32(self._size))
+        self._size += int(block["size"][0])
+        self._spans.cache_clear()
+        self._unsorted.append(block["words"])
+        # A small block is kept over twice the size of the next, so that a day's changes leave few.
+        while len(self._blocks) > 1:
+            starts = self._starts.array
+            before, last = np.diff(starts[[*self._blocks[-2:], -1]])
+            if before > min(2 * last, SMALL_BLOCK):
+                break
+            first = self._blocks[-2]
+            keys = np.repeat(self._keys.array[first:] % np.uint64(2**HASH_BITS), np.diff(starts[first:]))
+            joined = _by_key(keys, self._rows.array[starts[first] :], self._following.array[starts[first] :])
+            self._put(len(self._blocks) - 2, joined, joined["rows"])
+        self._numbers = np.arange(len(self._blocks), dtype=np.uint64) << np.uint64(HASH_BITS)
 
-    def rows(self, forms: Forms, then: Forms | None = None) -> Rows:
-        """The sorted rows that hold a term, once per occurrence; with `then`, only where that follows."""
-        terms, wanted = self._ids(forms), self._ids(then or ())
+    def rows(self, forms: Forms, then: Forms | None = None, near: Rows | None = None) -> Rows:
+        """The sorted rows that hold a term, once per occurrence; with `then`, only where that follows.
+
+        With `near`, blocks that have none of those rows may be left out.
+        """
         found = []
-        for term in terms if wanted or then is None else ():
-            for starts, rows, following in self._segments:
-                if term + 1 < len(starts):
-                    own = slice(starts[term], starts[term + 1])
-                    found += [rows[own][following[own] == other] for other in wanted] or [rows[own]]
+        for starts, ends in map(self._spans, set(forms)):
+            if near is not None:
+                first, last = self._rows.array[starts], self._rows.array[ends - 1]
+                has_some = near.searchsorted(first) < near.searchsorted(last, "right")
+                starts, ends = starts[has_some], ends[has_some]
+            if not (spans := list(map(slice, starts.tolist(), ends.tolist()))):
+                continue
+            rows = np.concatenate([self._rows.array[span] for span in spans])
+            if then is None:
+                found.append(rows)
+            else:
+                following = np.concatenate([self._following.array[span] for span in spans])
+                found += [rows[following == hashed(other) % 2**32] for other in set(then)]
         every = np.concatenate(found, dtype=np.intp) if found else np.zeros(0, np.intp)
-        if len(terms) > 1 or len(wanted) > 1:
-            every.sort(kind="stable")
-        return every
+        return np.sort(every, kind="stable") if len(found) > 1 else every
 
     def phrase(self, phrase: Phrase) -> Rows:
-        """Rows that hold each of the phrase's pairs of terms."""
-        if len(phrase) < 2:
-            return self.rows(phrase[0] if phrase else ())
-        rows = self.rows(phrase[0], phrase[1])
-        for one, other in pairwise(phrase[1:]):
+        """Rows that hold each of the phrase's pairs of terms, once for each time that they hold the first."""
+        if len(phrase) < 3:
+            return self.rows(*phrase) if phrase else np.zeros(0, np.intp)
+        first, *others = pairwise(phrase)
+        rows = None
+        for pair in (*sorted(others, key=lambda pair: self._count(pair[0])), first):
+            found = self.rows(*pair, near=rows)
+            rows = (
+                found if rows is None else found[rows.searchsorted(found) < rows.searchsorted(found, "right")]
+            )
             if not len(rows):
                 break
-            others = self.rows(one, other)
-            rows = rows[others.searchsorted(rows) < others.searchsorted(rows, "right")]
-        return rows
+        return np.asarray(rows)
 
-    def starting_with(self, letter: str) -> list[str]:
-        for term in islice(self._vocabulary, self._sorted_by_letter, None):
-            self._by_letter[term[0]].append(term)
-        self._sorted_by_letter = len(self._vocabulary)
+    def starting_with(self, letter: str) -> set[str]:
+        """The terms that are words, and begin with the letter."""
+        for word in set(chain.from_iterable(map(Strings.unpacked, self._unsorted))):
+            self._by_letter[word[0]].add(word)
+        self._unsorted = []
         return self._by_letter[letter]
 
-    def _ids(self, forms: Iterable[str]) -> list[int]:
-        return [self._vocabulary[form] for form in set(forms) if form in self._vocabulary]
+    def _count(self, forms: Forms) -> int:
+        return sum(int((ends - starts).sum()) for starts, ends in map(self._spans, forms))
+
+    def _find_spans(self, term: str) -> tuple[Rows, Rows]:
+        """Where a term's occurrences start and end, in each block that has any."""
+        keys, wanted = self._keys.array, self._numbers + np.uint64(hashed(term))
+        places = keys.searchsorted(wanted)
+        places = places[keys.take(places, mode="clip") == wanted] if len(keys) else places[:0]
+        return self._starts.array[places], self._starts.array[places + 1]
+
+    def _put(self, number: int, block: Arrays, rows: NDArray[Any]) -> None:
+        """Make this the last block, in place of any from `number` on."""
+        first = self._blocks[number] if number < len(self._blocks) else len(self._keys)
+        start = self._starts.array.item(first)
+        self._blocks[number:] = [first]
+        self._keys.extend(block["keys"] + np.uint64(number << HASH_BITS), first)
+        self._starts.extend(block["counts"].cumsum(dtype=np.intp) + start, first + 1)
+        self._rows.extend(rows, start)
+        self._following.extend(block["following"], start)
 
 
 def sorted_union(*lists: Rows) -> Rows:
@@ -118,10 +144,7 @@ def sorted_union(*lists: Rows) -> Rows:
     return np.concatenate([rows[:1], rows[1:][rows[1:] != rows[:-1]]])
 
 
-def renumbering(kept: Mask) -> Numbers:
-    """Each place's number once those that are not kept are taken out."""
-    return np.asarray(kept.cumsum(dtype=np.int32) - 1)
-
-
-def _joined(segments: Sequence[Segment]) -> list[Numbers]:
-    return [np.concatenate(part) for part in zip(*(one.occurrences() for one in segments), strict=True)]
+def _by_key(keys: NDArray[np.uint64], rows: NDArray[Any], following: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    order = keys.argsort(kind="stable")
+    distinct, counts = np.unique(keys[order], return_counts=True)
+    return {"keys": distinct, "counts": narrowed(counts), "rows": rows[order], "following": following[order]}

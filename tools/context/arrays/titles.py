@@ -1,13 +1,14 @@
 """The index of sources' titles: whole titles spelt out in a text, and the words of titles and file names."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import compress
 from pathlib import PurePath
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from tools.context.arrays.terms import Mask, TermIndex, renumbering
+from numpy.typing import NDArray
+
+from tools.context.arrays.growing import Arrays, Mask, Rows, Strings, named, narrowed, within
+from tools.context.arrays.terms import TermIndex
 from tools.language.dates.windows import mentioned_windows
 from tools.language.detection import detect_language
 from tools.language.identifiers import find_identifiers
@@ -15,9 +16,8 @@ from tools.language.words import WORD, content_words, fold, stems, words
 from tools.library.catalogue import Source
 from tools.result import Window
 
-K = TypeVar("K")
-
 LONGEST_TITLE = 16
+_WHOLE, _IDENTIFIER, _INITIAL = "=", "#", "^"
 _QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
 _DIGITS_THEN_LETTERS = re.compile(r"(?<=\d{4})(?=[A-Za-z])|(?<=[A-Za-z]{3})(?=\d)|(?<=[a-z])(?=[A-Z])")
 
@@ -30,34 +30,53 @@ class TitleMention(NamedTuple):
 
 
 class Titles:
+    """A row for each version. One that is no longer held is left for a `View` to leave out."""
+
     def __init__(self) -> None:
         self.terms = TermIndex()
-        """A row for each version."""
-        self.of: list[tuple[str, ...]] = []
-        self.identifiers: defaultdict[str, list[int]] = defaultdict(list)
-        self._versions: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
-        self.labelled_periods: dict[int, Window] = {}
-        self._documents: defaultdict[str, list[int]] = defaultdict(list)
+        self._keys = TermIndex()
+        """Whole titles, identifiers and documents' initials, each under its own mark."""
+        self._short, self._folded = Strings(), Strings()
+        self._whole: set[str] = set()
         self._longest: dict[str, int] = {}
 
-    def extend(self, sources: Sequence[Source]) -> None:
-        self.terms.extend([self._add(source) for source in sources])
+    @staticmethod
+    def block(sources: Sequence[Source]) -> dict[str, NDArray[Any]]:
+        shorts = [_short(source) for source in sources]
+        wholes = [_spellings(source, short) for source, short in zip(sources, shorts, strict=True)]
+        every = sorted(set().union(*wholes), key=len)
+        longest = {title[0]: len(title) for title in every}
+        return {
+            **named("terms", TermIndex.block([_terms(source) for source in sources])),
+            **named("keys", TermIndex.block(list(map(_keys, sources, shorts, wholes)))),
+            "short": Strings.packed(map(" ".join, shorts)),
+            "folded": Strings.packed(fold(f"{source.title}\n{source.file}") for source in sources),
+            "whole": Strings.packed(map(_whole_key, every)),
+            "first_words": Strings.packed(longest),
+            "longest": narrowed(list(longest.values())),
+        }
 
-    def keep(self, kept: Mask) -> None:
-        stays, now = kept.tolist(), renumbering(kept).tolist()
+    def extend(self, block: Arrays) -> None:
+        self.terms.extend(within("terms", block))
+        self._keys.extend(within("keys", block))
+        self._short.extend(block["short"])
+        self._folded.extend(block["folded"])
+        self._whole.update(Strings.unpacked(block["whole"]))
+        for word, size in zip(Strings.unpacked(block["first_words"]), block["longest"].tolist(), strict=True):
+            self._longest[word] = max(self._longest.get(word, 0), size)
 
-        def left(versions: defaultdict[K, list[int]]) -> defaultdict[K, list[int]]:
-            found = ((key, [now[at] for at in ats if stays[at]]) for key, ats in versions.items())
-            return defaultdict(list, {key: ats for key, ats in found if ats})
+    def of(self, version: int) -> tuple[str, ...]:
+        """A title's words, less a qualifier in brackets at its end."""
+        return tuple(self._short[version].split())
 
-        self.terms.keep(kept)
-        self.of = list(compress(self.of, stays))
-        self.identifiers, self._versions = left(self.identifiers), left(self._versions)
-        self._documents = left(self._documents)
-        self.labelled_periods = {now[at]: one for at, one in self.labelled_periods.items() if stays[at]}
-        self._longest = {title[0]: len(title) for title in sorted(self._versions, key=len)}
+    def holding(self, text: str) -> Mask:
+        """The versions whose title or file name holds a text, whatever its case and accents."""
+        return self._folded.holding(fold(text))
 
-    def named_in(self, text: str) -> Iterator[TitleMention]:
+    def identified(self, key: str) -> Rows:
+        return self._keys.rows((_IDENTIFIER + key.replace(" ", "_"),))
+
+    def named_in(self, text: str, among: Mask) -> Iterator[TitleMention]:
         """The longest titles that a text spells out. A short one counts only if it is written as a name."""
         spans = list(WORD.finditer(text))
         folded = words(text)
@@ -65,41 +84,62 @@ class Titles:
             folded = [fold(span[0]) for span in spans]
         free = 0
         for at in (at for at, word in enumerate(folded) if word in self._longest):
-            sizes = range(min(self._longest[folded[at]], len(spans) - at), 0, -1)
-            size = next((size for size in sizes if tuple(folded[at : at + size]) in self._versions), 0)
-            if at >= free and (size > 2 or not all(span[0].islower() for span in spans[at : at + size])):
-                free, title = at + size, tuple(folded[at : at + size])
-                yield TitleMention(title, self._versions[title], spans[at].start(), spans[free - 1].end())
+            for size in range(min(self._longest[folded[at]], len(spans) - at), 0, -1) if at >= free else ():
+                title = tuple(folded[at : at + size])
+                if _whole_key(title) not in self._whole:
+                    continue
+                versions = self._keys.rows((_whole_key(title),))
+                if len(versions := versions[among[versions]]):
+                    if size > 2 or not all(span[0].islower() for span in spans[at : at + size]):
+                        free = at + size
+                        yield TitleMention(title, versions.tolist(), spans[at].start(), spans[free - 1].end())
+                    break
 
     def abbreviated(self, letters: str) -> list[int]:
         """The documents whose title opens with words that `letters` is short for, as AMEX or JnJ is."""
-        return [at for at in self._documents[letters[0]] if _is_short_for(letters, self.of[at][:4])]
+        likely = self._keys.rows((_INITIAL + letters[0],)).tolist()
+        return [at for at in likely if _is_short_for(letters, self.of(at)[:4])]
 
-    def _add(self, source: Source) -> str:
-        """Index a source's title, and return its row of terms."""
-        at = len(self.of)
-        suffix = PurePath(source.file).suffix
-        whole = source.title.removesuffix(suffix)
-        short = tuple(words(_QUALIFIER.sub("", whole)))
-        self.of.append(short)
-        for title in {short, tuple(words(whole)), tuple(words(source.title))}:
-            if len(title) <= LONGEST_TITLE and content_words(" ".join(title)):
-                self._versions[title].append(at)
-                self._longest[title[0]] = max(self._longest.get(title[0], 0), len(title))
-        for found in find_identifiers(source.title):
-            for key in (found.key, *found.also):
-                self.identifiers[key].append(at)
-        name = whole
-        if source.kind == "document":
-            file = source.file.removesuffix(suffix)
-            file = _DIGITS_THEN_LETTERS.sub(" ", file).replace("_", " ")
-            name += " " + file
-            self._documents[short[0][0] if short else ""].append(at)
-            if source.period:
-                # A fiscal year goes by its label, whichever days it covers.
-                labels = mentioned_windows(file, None, True) or mentioned_windows(source.title, None, True)
-                self.labelled_periods.update((at, window) for window in labels[:1])
-        return " ".join(dict.fromkeys(stems(name, detect_language(source.title))))
+
+def labelled_period(source: Source) -> Window | None:
+    """A document's period as its name gives it: a fiscal year goes by its label, whichever days it covers."""
+    if source.kind != "document" or not source.period:
+        return source.period
+    labels = mentioned_windows(_file_words(source), None, True) or mentioned_windows(source.title, None, True)
+    return labels[0] if labels else source.period
+
+
+def _without_suffix(source: Source) -> str:
+    return source.title.removesuffix(PurePath(source.file).suffix)
+
+
+def _file_words(source: Source) -> str:
+    file = source.file.removesuffix(PurePath(source.file).suffix)
+    return _DIGITS_THEN_LETTERS.sub(" ", file).replace("_", " ")
+
+
+def _short(source: Source) -> tuple[str, ...]:
+    return tuple(words(_QUALIFIER.sub("", _without_suffix(source))))
+
+
+def _spellings(source: Source, short: tuple[str, ...]) -> set[tuple[str, ...]]:
+    every = {short, tuple(words(_without_suffix(source))), tuple(words(source.title))}
+    return {title for title in every if len(title) <= LONGEST_TITLE and content_words(" ".join(title))}
+
+
+def _whole_key(title: tuple[str, ...]) -> str:
+    return _WHOLE + "_".join(title)
+
+
+def _keys(source: Source, short: tuple[str, ...], wholes: set[tuple[str, ...]]) -> str:
+    identifiers = {key for one in find_identifiers(source.title) for key in (one.key, *one.also)}
+    keys = [*map(_whole_key, wholes), *(_IDENTIFIER + key.replace(" ", "_") for key in identifiers)]
+    return " ".join([*keys, _INITIAL + short[0][0]] if source.kind == "document" and short else keys)
+
+
+def _terms(source: Source) -> str:
+    name = f"{_without_suffix(source)} {_file_words(source) if source.kind == 'document' else ''}"
+    return " ".join(dict.fromkeys(stems(name, detect_language(source.title))))
 
 
 def _is_short_for(letters: str, title: Sequence[str], used: int = 0) -> bool:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tools.context.arrays.corpus import Corpus
+from tools.context.arrays.growing import Mask, Rows
 from tools.context.arrays.levels import Level
-from tools.context.arrays.terms import Mask, Rows, TermIndex, sorted_union
+from tools.context.arrays.terms import TermIndex, sorted_union
 from tools.context.arrays.vectors import Scores
-from tools.language.words import Forms, Phrase, fold, phrase_of
+from tools.language.words import Forms, Phrase, phrase_of
 from tools.library.fragments.analysis import IDENTIFIER
 from tools.result import Window
 from tools.scope import Scope
@@ -44,16 +45,13 @@ class View:
     ) -> None:
         """Versions that were superseded on the day `earlier_from` or later are in view too."""
         self.corpus = corpus
-        current = (corpus.superseded_on == 0) | (corpus.superseded_on >= (earlier_from or NEVER))
-        readable = self._in(scope.readable) & current
+        ended, living = corpus.versions.column["superseded_on"], corpus.versions.column["living"]
+        readable = self._in(scope.readable) & living & ((ended == 0) | (ended >= (earlier_from or NEVER)))
         self.versions: Mask = readable & self._in(filters.collections or scope.readable)
         if filters.sources:
-            self.versions &= self._of(filters.sources)
+            self.versions &= corpus.versions.of_sources(filters.sources)
         if filters.title:
-            wanted = fold(filters.title)
-            self.versions &= [
-                wanted in fold(f"{one.source.title}\n{one.source.file}") for one in corpus.versions
-            ]
+            self.versions &= corpus.titles.holding(filters.title)
         if filters.person:
             self.versions &= self._naming(phrase_of(filters.person))
         self.rows: Mask = self.versions[corpus.wholes.of]
@@ -61,7 +59,7 @@ class View:
             year = Window(start=dt.date(filters.year, 1, 1), end=dt.date(filters.year + 1, 1, 1))
             self.rows &= self.dated_in(year) | self.reports_on(year)[corpus.wholes.of]
         if filters.attached:
-            spared = readable & self._of(filters.attached)
+            spared = readable & corpus.versions.of_sources(filters.attached)
             self.versions |= spared
             self.rows |= spared[corpus.wholes.of]
         self._sizes: dict[Level, tuple[int, float]] = {}
@@ -70,9 +68,6 @@ class View:
         codes = [code for name, code in self.corpus.collections.items() if name in collections]
         return np.isin(self.corpus.collection, codes)
 
-    def _of(self, sources: list[str]) -> Mask:
-        return self._marked(at for one in sources for at in self.corpus.of_source.get(one, ()))
-
     @cached_property
     def size(self) -> int:
         return int(np.count_nonzero(self.rows))
@@ -80,7 +75,7 @@ class View:
     @cached_property
     def freshness(self) -> Scores:
         """A weight for each version that falls with age, as sources idle for years are seldom wanted."""
-        last = self.corpus.wholes.best(self.corpus.day)
+        last = self.corpus.last_day
         # Age counts from the 98th percentile, since the very latest date may have been misread.
         age = np.where(last > 0, np.percentile(last[self.versions], 98) - last, 0)
         return np.asarray(np.exp(1 - age.clip(FRESH_DAYS) / FRESH_DAYS).clip(LEAST_FRESH), np.float32)
@@ -99,7 +94,8 @@ class View:
 
     def identified(self, key: str) -> Rows:
         """The passages that hold an identifier, and the first of each source that has it in its title."""
-        titled = [at for at in self.corpus.titles.identifiers.get(key, ()) if self.versions[at]]
+        titled = self.corpus.titles.identified(key)
+        titled = titled[self.versions[titled]]
         return sorted_union(self.find((IDENTIFIER + key,)), self.corpus.wholes.starts[titled])
 
     def dated_in(self, window: Window) -> Mask:
@@ -120,7 +116,7 @@ class View:
     def reports_on(self, window: Window) -> Mask:
         """The versions whose reporting period overlaps a window."""
         start, end = bounds(window)
-        first, after = self.corpus.labelled_periods.T
+        first, after = self.corpus.versions.column["labelled_period"].T
         return np.asarray((first < end) & (after > start))
 
     def count(self, level: Level) -> int:
@@ -145,12 +141,9 @@ class View:
             self._sizes[level] = len(words), max(float(words.mean()), 1.0) if len(words) else 1.0
         return self._sizes[level]
 
-    def _marked(self, versions: Iterable[int]) -> Mask:
-        marks = np.zeros(len(self.corpus.versions), bool)
-        marks[list(versions)] = True
-        return marks
-
     def _naming(self, name: Phrase) -> Mask:
         corpus = self.corpus
         rows = np.concatenate([corpus.body.phrase(name), corpus.labels.phrase(name)])
-        return self._marked([*corpus.wholes.of[rows], *corpus.titles.terms.phrase(name)])
+        marks = np.zeros(len(corpus.versions), bool)
+        marks[corpus.wholes.of[rows]] = marks[corpus.titles.terms.phrase(name)] = True
+        return marks

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
-from tools.context.arrays.corpus import Fragment
-from tools.context.arrays.terms import Rows, sorted_union
+from tools.context.arrays.growing import Rows
+from tools.context.arrays.store import Fragment
+from tools.context.arrays.terms import sorted_union
 from tools.context.arrays.view import View
 from tools.context.links.weights import Edge
 from tools.language import clauses
@@ -26,6 +28,7 @@ class ChangeEdges:
     def __init__(self, view: View, reach: int) -> None:
         self._view, self._corpus, self._reach = view, view.corpus, reach
         self._citing = cache(self._read_citing)
+        self._exchanges = cache(self._find_exchanges)
         self._opening = cache(self._read_opening)
         self._parties = cache(self._read_parties)
 
@@ -34,7 +37,7 @@ class ChangeEdges:
         corpus = self._corpus
         if not corpus.is_message[row]:
             return
-        versions = corpus.of_source[corpus.version_of(row).source.id]
+        versions = corpus.versions.of_source(corpus.version_of(row).source.id)
         near = np.arange(max(row - MOST_REPLIES, 0), min(row + MOST_REPLIES + 1, len(corpus)))
         in_time = sorted(versions, key=lambda at: corpus.versions[at].last)
         own = corpus.wholes.of.item(row)
@@ -54,7 +57,9 @@ class ChangeEdges:
         if not day:
             return
         if corpus.is_message[row]:
-            spoken = (corpus.wholes.rows(at) for at in corpus.of_source[corpus.version_of(row).source.id])
+            spoken = (
+                corpus.wholes.rows(at) for at in corpus.versions.of_source(corpus.version_of(row).source.id)
+            )
             rows = np.concatenate([[row], corpus.items.rows(item), *(some[:MOST_PEOPLE] for some in spoken)])
             people = corpus.column["speaker"][rows].tolist()
         else:
@@ -63,8 +68,8 @@ class ChangeEdges:
             people = [person for some in named for person in some]
             yield from self._later_documents(row)
         collection = corpus.collection.item(corpus.wholes.of[row])
-        around = (corpus.exchanges.around(collection, one, day, self._reach) for one in dict.fromkeys(people))
-        found = [items for items in around if len(items)][:MOST_PEOPLE]
+        around = (self._around(collection, one, day) for one in dict.fromkeys(people))
+        found = list(islice(filter(len, around), MOST_PEOPLE))
         for other in sorted_union(*found).tolist() if found else ():
             if other != item:
                 yield Edge(corpus.fragments.of.item(row), corpus.items.rows(other), "same_people")
@@ -87,6 +92,21 @@ class ChangeEdges:
                     row, first
                 ):
                     yield Edge(fragment, corpus.fragments.rows(at), "amendment", later=False)
+
+    def _around(self, collection: int, speaker: int, day: int) -> Rows:
+        """A person's items in the collection: `reach` before the day, and `reach` more from it on."""
+        items, days = self._exchanges(collection, speaker)
+        at = int(days.searchsorted(day))
+        return items[max(0, at - self._reach) : at + self._reach + 1]
+
+    def _find_exchanges(self, collection: int, speaker: int) -> tuple[Rows, Rows]:
+        """The items in view that a person spoke in, and their days, in order of time."""
+        corpus = self._corpus
+        items = corpus.exchanges.of(speaker)
+        versions = corpus.wholes.of[corpus.items.starts[items]]
+        items = items[self._view.versions[versions] & (corpus.collection[versions] == collection)]
+        items = items[corpus.day[corpus.items.starts[items]].argsort(kind="stable")]
+        return items, corpus.day[corpus.items.starts[items]]
 
     def _later_documents(self, row: int) -> Iterator[Edge]:
         """Edges to later documents between the same parties, such as an addendum that names no clause."""

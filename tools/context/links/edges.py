@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
-from tools.context.arrays.corpus import Fragment
+from tools.context.arrays.store import Fragment
 from tools.context.arrays.view import View
 from tools.context.links.changes import ChangeEdges
 from tools.context.links.weights import Edge, structural_weight
@@ -38,7 +39,7 @@ def edges_from(
         if "shared_identifier" in kinds:
             found += _shared_identifiers(fragment, content.text, view)
         if "attachment" in kinds:
-            attached = corpus.attached.get(corpus.version_of(row).source.id, ())
+            attached = corpus.versions.attached(corpus.wholes.of.item(row))
             found += [Edge(fragment, corpus.wholes.rows(at), "attachment") for at in attached]
         if "reply" in kinds:
             found += changes.replies(row)
@@ -80,9 +81,9 @@ def _updates(fragments: Sequence[int], view: View) -> Iterator[Edge]:
 def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
     """Edges to the sources whose titles the text spells out, and to passages that name its own source."""
     corpus = view.corpus
-    own = corpus.titles.of[corpus.wholes.of[corpus.fragments.starts[fragment]]]
-    for title, versions in {one.title: one.versions for one in corpus.titles.named_in(text)}.items():
-        versions = [at for at in versions if view.versions[at]]
+    own = corpus.titles.of(corpus.wholes.of.item(corpus.fragments.starts[fragment]))
+    spelt = {one.title: one.versions for one in corpus.titles.named_in(text, view.versions)}
+    for title, versions in spelt.items():
         if title != own and len(versions) <= MOST_SHARING:
             holders = corpus.wholes.holding(view.find_phrase(phrase_of(" ".join(title))))[0]
             naming = max(len(holders) - len(versions), 1)
@@ -90,7 +91,8 @@ def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
             yield from (Edge(fragment, corpus.wholes.rows(at), "reference", share=share) for at in versions)
     if len(phrase := phrase_of(" ".join(own))) > 1:
         rows = view.find_phrase(phrase)
-        others = [at for at in corpus.wholes.holding(rows)[0].tolist() if corpus.titles.of[at] != own]
+        differing = (at for at in corpus.wholes.holding(rows)[0].tolist() if corpus.titles.of(at) != own)
+        others = list(islice(differing, MOST_SHARING + 1))
         for at in others if len(others) <= MOST_SHARING else ():
             yield Edge(fragment, rows[corpus.wholes.of[rows] == at], "reference", share=0.7 / len(others))
 

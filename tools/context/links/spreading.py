@@ -89,26 +89,32 @@ class Spreader:
     def _ends(self, edges: list[Edge], sender: Arrival, decay: str) -> Iterator[tuple[int, EdgeKind, float]]:
         """Each row that these edges lead to, and the part of the sender's activation that it gets."""
         corpus = self.view.corpus
-        sharing: dict[EdgeKind, dict[int, float]] = defaultdict(dict)
+        sharing: dict[EdgeKind, list[Edge]] = defaultdict(list)
         for edge in edges:
             if edge.kind in SHARED:
-                rows = edge.rows[np.argsort(-self.match[edge.rows])[:MOST_ENDS]].tolist()
-                sharing[edge.kind] |= {
-                    row: self._carried(edge, sender.path[-1], row, decay)
-                    for row in rows
-                    if row not in sender.path and self.view.rows[row]
-                }
+                sharing[edge.kind].append(edge)
                 continue
             row = int(edge.rows[np.argmax(self.match[edge.rows])])
             level = corpus.fragments if edge.kind in ("similarity", "update") else corpus.wholes
             if level.of[row] not in level.of[list(sender.path)]:
                 yield row, edge.kind, self._carried(edge, sender.path[-1], row, decay)
-        for kind, ends in sharing.items():
-            if ends:
-                rows, carried = list(ends), np.array(list(ends.values()))
-                odds = np.exp(self.match[rows] - self.match[rows].max()) * carried
-                parts = carried * odds / max(odds.sum(), 1e-12)
-                yield from ((rows[at], kind, float(parts[at])) for at in np.argsort(-parts)[:MOST_ENDS])
+        for kind, shared in sharing.items():
+            yield from ((row, kind, part) for row, part in self._shared_out(shared, sender, decay))
+
+    def _shared_out(self, edges: list[Edge], sender: Arrival, decay: str) -> Iterator[tuple[int, float]]:
+        """The rows that match best, of each edge's best, with their parts of the sender's activation."""
+        rows = np.concatenate([edge.rows for edge in edges])
+        of = np.repeat(np.arange(len(edges)), [len(edge.rows) for edge in edges])
+        rows = rows[np.lexsort((-self.match[rows], of))]
+        is_open = self.view.rows[rows] & (rows[:, None] != sender.path).all(axis=1)
+        kept = is_open & (np.arange(len(of)) - of.searchsorted(of) < MOST_ENDS)
+        if not len(rows := rows[kept]):
+            return
+        carried = np.array([self._carried(one, sender.path[-1], one.rows.item(0), decay) for one in edges])
+        carried = carried[of[kept]]
+        odds = np.exp(self.match[rows] - self.match[rows].max()) * carried
+        parts = carried * odds / max(odds.sum(), 1e-12)
+        yield from ((rows.item(at), parts.item(at)) for at in np.argsort(-parts)[:MOST_ENDS])
 
     def _carried(self, edge: Edge, start: int, end: int, decay: str) -> float:
         settings = self.settings

@@ -3,9 +3,11 @@
 import math
 from typing import NamedTuple
 
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.growing import Rows
 from tools.context.settings import EdgeKind, GraphSettings
 from tools.result import Intent
+
+_USUAL_TAU = GraphSettings.model_fields["tau"].default
 
 
 class Edge(NamedTuple):
@@ -33,8 +35,7 @@ def temporal_relevance(gap_days: float | None, decay_class: str, settings: Graph
     if settings.curve == "two-speed":
         fast, slow = (math.exp(-gap_days / tau) for tau in (settings.fast_tau, settings.slow_tau))
         return settings.fast_share * fast + (1 - settings.fast_share) * slow
-    taus = GraphSettings.model_fields["tau"].default | settings.tau
-    return math.exp(-gap_days / max(taus[decay_class], 1e-9))
+    return math.exp(-gap_days / max(settings.tau.get(decay_class, _USUAL_TAU[decay_class]), 1e-9))
 
 
 def effective_weight(structural: float, relevance: float, reinforcement: float, intent: Intent) -> float:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.growing import Rows
 from tools.context.pictures.shapes import Tick
 
 Unit = Literal["day", "month", "year"]

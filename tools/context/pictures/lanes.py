@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.growing import Rows
 from tools.context.pictures.axis import Axis
 from tools.context.pictures.network import Edges, as_date
 from tools.context.pictures.parts import MOST_ROWS, OpenedPart, Parts

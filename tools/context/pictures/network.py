@@ -8,7 +8,7 @@ from itertools import pairwise
 import networkx as nx
 import numpy as np
 
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.growing import Rows
 from tools.context.arrays.view import View
 from tools.context.links.changes import ChangeEdges
 from tools.context.links.edges import edges_from
@@ -33,10 +33,12 @@ class Network:
         starts = corpus.fragments.starts
         self._visible = view.rows[starts]
         self.fragments: Rows = np.flatnonzero(self._visible)
-        self.day: Rows = corpus.day[starts]
+        self.day = corpus.day[starts]
         self.version: Rows = corpus.wholes.of[starts]
-        firsts = [corpus.of_source[version.source.id][0] for version in corpus.versions]
-        self.source: Rows = np.array(firsts)[self.version]
+        _, firsts, places = np.unique(
+            corpus.versions.column["source"], return_index=True, return_inverse=True
+        )
+        self.source: Rows = firsts[places][self.version]
         """A number for each fragment's source, which may be stored as several versions."""
         self._changes = ChangeEdges(view, reach=1)
         self._leaving: dict[int, Edges] = {}

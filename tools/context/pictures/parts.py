@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.growing import Rows
 from tools.context.arrays.view import NEVER
 from tools.context.pictures.network import Network, as_date
 from tools.context.pictures.shapes import GraphPart, Path
@@ -136,7 +136,7 @@ class Parts:
         ]
 
     def _of_source(self, items: Rows, source_id: str) -> Rows:
-        versions = self.network.corpus.of_source.get(source_id, [])
+        versions = self.network.corpus.versions.of_source(source_id)
         return items[np.isin(self.network.version[items], versions)]
 
     def _opened(self, path: Path, label: str, items: Rows) -> OpenedPart:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.growing import Rows
 from tools.language.words import WORD, content_words, fold
 
 # Groups whose words are further apart than this, as a cosine distance, are never joined.

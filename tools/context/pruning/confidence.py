@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.growing import Rows
 from tools.context.arrays.vectors import Scores
 from tools.context.pruning.gaps import unknown_names
 from tools.context.scoring.ranking import Ranking, own_scores
@@ -99,7 +99,7 @@ def _by_the_reranker(signals: Signals, ranking: Ranking, closely: Reranker | Non
     best, *others = sorted(ranking.verdicts.values(), reverse=True)
     rest = WEIGHT_OF_LEAD * min(best - max(others, default=best), LONGEST_LEAD)
     rest += WEIGHT_OF_WORDS * (_held(signals, ranking.rows[:BEST]) - 0.5)
-    if signals.match.vector is not None and corpus.embedded.all():
+    if signals.match.vector is not None and corpus.is_indexed:
         rest += WEIGHT_OF_DISTANCE * min(signals.match.cosines[ranking.rows[:BEST]].max() - UNRELATED, 0)
     if closely and best + rest < SURE:
         best = (best + best_sentence(signals.question, int(ranking.rows[0]), corpus, closely)) / 2

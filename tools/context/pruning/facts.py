@@ -4,7 +4,7 @@ from itertools import islice
 
 import numpy as np
 
-from tools.context.arrays.terms import Mask, Rows
+from tools.context.arrays.growing import Mask, Rows
 from tools.context.evidence import Pick
 from tools.context.pruning.confidence import confidence
 from tools.context.pruning.selection import Selection, holding_name
@@ -74,7 +74,7 @@ def _is_on_the_point(
     # A passage that only resembles the answer, and lacks the name, says the same of somebody else.
     if "similarity" in way.via and not named[row]:
         return False
-    to_its_start = corpus.vectors.cosine(way.path[0], row)
+    to_its_start = corpus.cosine(way.path[0], row)
     is_alike = signals.match.cosines[row] + to_its_start >= LEAST_LIKENESS
     is_short_reply = way.via == ("reply",) and corpus.passages.words[row] <= SHORT
     is_alike |= is_short_reply and to_its_start >= LEAST_IF_SHORT

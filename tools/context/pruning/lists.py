@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tools.context.arrays.terms import Mask, Rows, sorted_union
+from tools.context.arrays.growing import Mask, Rows
+from tools.context.arrays.terms import sorted_union
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import bounds
 from tools.context.evidence import Pick, whole_fragment

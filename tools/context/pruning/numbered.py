@@ -22,7 +22,7 @@ def serial_number(wording: QueryWording, view: View) -> QueryWord | None:
     of_clauses = clauses.referred_to(wording.text)
 
     def titles_with(word: str) -> list[tuple[str, ...]]:
-        return [view.corpus.titles.of[version] for version in view.titled((word,))]
+        return [view.corpus.titles.of(version) for version in view.titled((word,))]
 
     for at, (label, word) in enumerate(pairwise(wording.words), 1):
         number = word.folded
@@ -57,9 +57,10 @@ def series_asked_for(signals: Signals) -> list[int]:
     best, titles = int(corpus.wholes.of[corpus.items.starts[scores.argmax()]]), corpus.titles.of
     if likeness.in_titles()[best] <= ONLY_NAMED * likeness.held(corpus.wholes)[best]:
         return []
-    name = _series(titles[best])
-    series = [at for at in np.flatnonzero(signals.view.versions).tolist() if _series(titles[at]) == name]
-    return series if len({titles[at] for at in series}) > 1 else []
+    name = _series(titles(best))
+    likely = signals.view.versions & corpus.titles.holding(max(name, key=len, default=""))
+    series = [at for at in np.flatnonzero(likely).tolist() if _series(titles(at)) == name]
+    return series if len(set(map(titles, series))) > 1 else []
 
 
 def _series(title: tuple[str, ...]) -> list[str]:

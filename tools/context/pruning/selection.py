@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from tools.context.arrays.growing import Mask
 from tools.context.arrays.levels import Level
-from tools.context.arrays.terms import Mask
 from tools.context.arrays.view import View
 from tools.context.evidence import Pick
 from tools.context.question.terms import QuestionName

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.context.arrays.terms import Mask, Rows
+from tools.context.arrays.growing import Mask, Rows
 from tools.context.arrays.vectors import Scores
 from tools.context.links.edges import similarity_edges
 from tools.context.links.spreading import Arrival

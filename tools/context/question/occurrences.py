@@ -5,7 +5,8 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tools.context.arrays.terms import Rows, sorted_union
+from tools.context.arrays.growing import Rows
+from tools.context.arrays.terms import sorted_union
 from tools.context.arrays.view import View
 from tools.context.question.wording import QueryWord
 from tools.language.words import Forms, fold, forms_of

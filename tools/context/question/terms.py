@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from tools.context.arrays.terms import Rows, sorted_union
+from tools.context.arrays.growing import Rows
+from tools.context.arrays.terms import sorted_union
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.question.glossary import Glossary, expansions
@@ -152,11 +153,8 @@ def understand(wording: QueryWording, view: View, glossary: Glossary, settings: 
             unique.setdefault(term.forms, replace(term, in_full_name=term.word in full))
     question.terms = list(unique.values())
     if settings.uses("named"):
-        spelt = (
-            [at for at in one.versions if view.versions[at]]
-            for one in view.corpus.titles.named_in(wording.text)
-        )
-        question.spelt_titles = [versions for versions in spelt if versions]
+        spelt = view.corpus.titles.named_in(wording.text, view.versions)
+        question.spelt_titles = [one.versions for one in spelt]
     question.identifiers = [(one, _identified(one, view)) for one in wording.identifiers]
     starts = view.corpus.wholes.starts
     openings = starts[~view.corpus.is_message[starts]]

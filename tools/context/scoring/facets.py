@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tools.context.arrays.terms import Mask, Rows
+from tools.context.arrays.growing import Mask, Rows
 from tools.context.arrays.vectors import Scores
 from tools.context.scoring.signals import Signals
 from tools.language import clauses

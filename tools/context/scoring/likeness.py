@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tools.context.arrays.growing import Rows
 from tools.context.arrays.levels import Level
-from tools.context.arrays.terms import Rows
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.question.terms import Question, Term

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from tools.context.arrays.growing import Mask, Rows
 from tools.context.arrays.levels import Level
-from tools.context.arrays.terms import Mask, Rows
 from tools.context.arrays.vectors import Scores, Vectors
 from tools.context.arrays.view import Hits, View
 from tools.context.question.terms import Question
@@ -161,7 +161,7 @@ class Match:
     @cached_property
     def foreign(self) -> Mask:
         """The passages of sources in the other language, which cannot share the question's words."""
-        other = self.corpus.in_spanish != (self.question.wording.language == "es")
+        other = self.corpus.versions.column["in_spanish"] != (self.question.wording.language == "es")
         return np.asarray(other[self.corpus.wholes.of])
 
     @cached_property
@@ -180,7 +180,7 @@ class Match:
 
     def exact_cosines(self, rows: Rows) -> Scores:
         assert self.vector is not None
-        return self.corpus.vectors.products_of(rows, self.vector)
+        return np.asarray(self.corpus.vectors(rows) @ self.vector)
 
     @cached_property
     def _embedded(self) -> Rows:

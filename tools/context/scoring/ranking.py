@@ -8,7 +8,8 @@ from importlib.resources import files
 
 import numpy as np
 
-from tools.context.arrays.terms import Mask, Rows, sorted_union
+from tools.context.arrays.growing import Mask, Rows
+from tools.context.arrays.terms import sorted_union
 from tools.context.arrays.vectors import Scores
 from tools.context.links.spreading import Arrival, Spreader
 from tools.context.scoring.facets import AHEAD, balance_facets, clauses_asked_for

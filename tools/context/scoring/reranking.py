@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tools.context.arrays.corpus import Corpus
-from tools.context.arrays.terms import Rows
+from tools.context.arrays.growing import Rows
 from tools.context.arrays.vectors import Scores
 from tools.context.question.terms import Question
 from tools.language.sentences import split_sentences

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tools.context.arrays.terms import Mask, Rows, sorted_union
+from tools.context.arrays.growing import Mask, Rows
+from tools.context.arrays.terms import sorted_union
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import Hits, bounds
 from tools.context.query import Query
@@ -209,9 +210,9 @@ class Signals:
     def _period(self) -> Scores:
         """How well each version's period fits. Its end counts most, as a report covers earlier ones too."""
         corpus, wording = self.corpus, self.question.wording
-        fit = np.zeros(len(corpus.versions), np.float32)
+        fit, periods = np.zeros(len(corpus.versions), np.float32), corpus.versions.column
         spans = sorted(map(bounds, wording.windows), key=lambda span: span[1])
-        for first, after in (corpus.periods.T, corpus.labelled_periods.T):
+        for first, after in (periods["period"].T, periods["labelled_period"].T):
             for start, end in spans:
                 asked, covered = min(end - start, 366), (after - first).clip(1)
                 ends_with_it = (
@@ -223,7 +224,7 @@ class Signals:
                 fit = np.maximum(fit, likeness, dtype=np.float32)
         if not spans:
             # With no time given, the latest report is likelier to be meant than an old one.
-            after = corpus.periods[:, 1]
+            after = periods["period"][:, 1]
             latest = after[self.view.versions & (self.named >= self.named.max())].max(initial=0)
             return np.where(after > 0, 0.5 * np.exp(-(latest - after).clip(0) / 1000), 0.5).astype(np.float32)
         return fit

@@ -55,6 +55,7 @@ sources = Table(
     Column("pages", Integer, nullable=False),
     Column("revision", Integer, nullable=False, index=True),
     UniqueConstraint("collection", "origin", "key"),
+    Index(None, "file", "collection", "origin"),
 )
 
 originals = Table(

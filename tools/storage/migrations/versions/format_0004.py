@@ -28,3 +28,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_connectors"),
         sa.UniqueConstraint("owner", "name", name="uq_connectors_owner_name"),
     )
+    op.create_table(
+        "segments",
+        sa.Column("first", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("last", sa.Integer(), nullable=False),
+        sa.Column("embedder", sa.String(), nullable=False),
+        sa.Column("layout", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.Column("message_vectors", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("first", name="pk_segments"),
+    )
+    with op.batch_alter_table("sources", schema=None) as batch_op:
+        batch_op.create_index("ix_sources_file_collection_origin", ["file", "collection", "origin"])
