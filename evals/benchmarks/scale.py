@@ -2,80 +2,76 @@
 
 import math
 import statistics
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
 
 import psutil
 
 from evals.benchmarks.start import cold_question
 from evals.lab import Lab
-from evals.retrieval.corpus import add_files
 from evals.suite import Benchmark
-from evals.workload.timing import time_searches, timed, warm_legajo
-from evals.workload.writer import NOW, Writer
+from evals.workload.archive import grow
+from evals.workload.timing import time_searches, timed
+from evals.workload.writer import NOW, Question, Writer
 from legajo import Legajo
 from tools.context.settings import GraphSettings
+from tools.settings import Settings
 
-FRAGMENTS_A_CONVERSATION = 3.4
-CONVERSATIONS_A_FILE = 1000
-OTHER_LINKS = GraphSettings(alpha=0.4, threshold=0.45)
+CHANGES, ANSWERS = 5, 20
 
 
 def legajo(lab: Lab) -> dict[str, float]:
-    assistant, writer = warm_legajo(lab), Writer()
-    sources = assistant.sources
-
-    def add(count: int) -> float:
-        file = writer.conversations(count, lab.folder() / "conversations.json")
-        return timed(partial(add_files, assistant, (file,)))
-
+    assistant, writer = lab.workspace(model=None), Writer()
     figures: dict[str, float] = {}
-    with _watching_memory() as peak_megabytes:
-        for size in [*(10**power for power in range(3, math.ceil(math.log10(lab.size)))), lab.size]:
-            while (missing := size - sum(source.fragments for source in sources.list())) > 0:
-                add(min(CONVERSATIONS_A_FILE, math.ceil(missing / FRAGMENTS_A_CONVERSATION)))
-            measured = {
-                "search_seconds": time_searches(lambda one: sources.search(one.text, now=NOW))["seconds"],
-                "add_one_seconds": statistics.median(add(1) for _ in range(3)),
-                "search_after_add_seconds": timed(partial(_search, assistant)),
-                "relink_seconds": timed(partial(_relink, assistant, OTHER_LINKS)),
-                "remove_one_seconds": timed(partial(sources.remove, [sources.list()[-1].id])),
-                "search_after_remove_seconds": timed(partial(_relink, assistant, GraphSettings())),
-                "reindex_seconds": timed(sources.reindex),
-                "start_seconds": cold_question(lab, assistant)["seconds"],
-                "peak_memory_mb": peak_megabytes(),
-            }
-            figures["seconds"] = measured["search_seconds"]
-            figures |= {f"{name}_{size}": value for name, value in measured.items()}
+    for size in [*(10**power for power in range(3, math.ceil(math.log10(lab.size)))), lab.size]:
+        grow(assistant, writer, size, lab.folder())
+        found = measured(lab, assistant)
+        figures |= {"seconds": found["search_seconds"]} | {f"{name}_{size}": found[name] for name in found}
     return figures
 
 
-def _search(assistant: Legajo) -> None:
-    assistant.sources.search("Which cases of late delivery did we discuss?", now=NOW)
+def measured(lab: Lab, assistant: Legajo) -> dict[str, float]:
+    assistant.services.retriever.save_segments()
+    first = cold_question(lab, assistant)["seconds"]
+    # In a new process, whose memory owes nothing to building the workspace.
+    with ProcessPoolExecutor(1, get_context("spawn")) as apart:
+        return apart.submit(_at_work, assistant.settings, lab.folder()).result() | {"start_seconds": first}
 
 
-def _relink(assistant: Legajo, tuning: GraphSettings) -> None:
-    assistant.services.workspace.preferences.set(tuning)
-    _search(assistant)
+def _at_work(settings: Settings, folder: Path) -> dict[str, float]:
+    with closing(Legajo.open(settings)) as assistant:
+        sources, writer = assistant.sources, Writer(seed=assistant.sources.page(0, 0)[1])
+
+        def search(question: Question) -> None:
+            sources.search(question.text, now=NOW)
+
+        asked = [
+            partial(assistant.chat.ask, one.text, agent="rag", now=NOW) for one in writer.questions(ANSWERS)
+        ]
+        figures = {"answer_seconds": statistics.median(map(timed, asked))}
+        assistant.configuration.set(GraphSettings(without=["rerank"]))
+        figures |= {"search_seconds": time_searches(search)["seconds"], "memory_mb": _megabytes()}
+        changes = []
+        for number, question in enumerate(writer.questions(CHANGES)):
+            added = timed(partial(sources.add, [writer.conversations(1, folder / f"{number}.json")]))
+            changes.append(
+                {"add_seconds": added, "search_after_add_seconds": timed(partial(search, question))}
+            )
+        figures["memory_after_adding_mb"] = _megabytes()
+        # Sources from anywhere in the archive, each found by a search as a user would find it.
+        for change, question in zip(changes, writer.questions(CHANGES), strict=True):
+            doomed = sources.search(question.text, now=NOW).evidence[0].source
+            change["remove_seconds"] = timed(partial(sources.remove, [doomed]))
+            change["search_after_remove_seconds"] = timed(partial(search, question))
+        assistant.configuration.set(GraphSettings())
+    return figures | {name: statistics.median(change[name] for change in changes) for name in changes[0]}
 
 
-@contextmanager
-def _watching_memory() -> Iterator[Callable[[], float]]:
-    """Yields a function that gives the most that this process has held so far."""
-    process, done, peak = psutil.Process(), threading.Event(), 0
-
-    def watch() -> None:
-        nonlocal peak
-        while not done.wait(0.05):
-            peak = max(peak, process.memory_info().rss)
-
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield lambda: peak / 1e6
-    finally:
-        done.set()
+def _megabytes() -> float:
+    return float(psutil.Process().memory_info().rss / 1e6)
 
 
 BENCHMARK = Benchmark(10_000, "fragments", {"legajo": legajo})
