@@ -13,6 +13,7 @@ from tools.storage.preferences import Region
 if TYPE_CHECKING:
     from legajo.accounts import Accounts
     from legajo.agenda import Agendas
+    from legajo.assistants import Assistants
     from legajo.backups import Backups
     from legajo.chat import Chat
     from legajo.configuration import Configuration
@@ -70,6 +71,12 @@ class Legajo(Operations):
         from legajo.chat import Chat
 
         return Chat(self.services, self.user)
+
+    @property
+    def assistants(self) -> "Assistants":
+        from legajo.assistants import Assistants
+
+        return Assistants(self.services, self.user)
 
     @property
     def threads(self) -> "Threads":

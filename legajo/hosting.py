@@ -21,7 +21,7 @@ from graph import assistant
 from graph.assistant import read_request
 from graph.history import RECENT_TURNS
 from graph.provenance import viewer_of
-from graph.state import LONGEST_MESSAGE
+from graph.state import LONGEST_MESSAGE, TurnRequest
 from graph.turn_lock import hold
 from graph.turns import Caller
 from legajo.configuration import ServerLimits
@@ -32,7 +32,7 @@ from tools.storage.database import upsert
 from tools.storage.tables.threads import forgotten_threads, thread_metadata, threads, turns
 from tools.storage.threads import find_thread, last_turns, open_thread
 
-__all__ = ["LONGEST_MESSAGE", "Caller", "Hosting", "ThreadRecord", "read_request"]
+__all__ = ["LONGEST_MESSAGE", "Caller", "Hosting", "ThreadRecord", "TurnRequest", "read_request"]
 
 
 @dataclass

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from langgraph.graph.state import CompiledStateGraph
 
     from graph.checkpoints import Checkpoints
+    from graph.outside_tools import OutsideTools
     from legajo.worker import Worker
 
 
@@ -29,6 +30,12 @@ class Process(Services):
 
         flow = assistant.build(self, lambda runtime: runtime.context)
         return flow.compile(self.checkpoints.saver, store=self.checkpoints.store, name="legajo")
+
+    @lazy
+    def outside_tools(self) -> "OutsideTools":
+        from graph.outside_tools import OutsideTools
+
+        return OutsideTools(self)
 
     @lazy
     def worker(self) -> "Worker":

@@ -69,6 +69,8 @@ class Observation:
     exhibit: bool = False
     """The specialist's own part is shown under the model's answer, as a long list is."""
     pictures: list[Picture] = field(default_factory=list)
+    failed: bool = False
+    """The call could not be carried out, and `text` says why."""
 
 
 @cache

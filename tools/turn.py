@@ -13,6 +13,8 @@ from tools.scope import Scope
 if TYPE_CHECKING:
     from tools.models.chat import Model
 
+OUTSIDE_LOOK_TOKENS = 12_000
+
 
 class TraceEvent(BaseModel):
     kind: Literal["step", "token"] = "step"
@@ -38,6 +40,11 @@ class Turn:
     @property
     def seconds(self) -> float:
         return round(time.perf_counter() - self.began, 4)
+
+    @property
+    def look_tokens(self) -> int:
+        """How much material the maker of a call reads at once: the model, or else an outside agent."""
+        return self.model.look_tokens if self.model else OUTSIDE_LOOK_TOKENS
 
     def trace(self, agent: str, step: str, text: str, **details: Any) -> None:
         self.emit(TraceEvent(agent=agent, step=step, text=text, details=details, seconds=self.seconds))

@@ -44,7 +44,7 @@ class MatterSteps:
             return {"part": part}
         if not items:
             return {"observation": Observation("The agenda has nothing for that. The sources may.")}
-        told = f"Code prints this under your answer, so do not repeat it:\n{part.answer}"
+        told = "Code prints this under your answer, so do not repeat it:\n" * bool(turn.model) + part.answer
         return {"part": part, "observation": Observation(told, part.evidence, reliable=True, exhibit=True)}
 
     def read_brief(self, state: Assignment, runtime: Runtime[Turn]) -> Reply:

@@ -97,13 +97,12 @@ class RagSteps:
         reply: RagState = {"task": task}
         if task.planned:
             reply["part"] = answers.whole_documents(documents, call.layout, unread, task.language)
-        if turn.model:
-            pictures = (
-                pictures_of(sources, self.services.library, turn.scope) if turn.model.takes_pictures else []
-            )
+        if turn.model or not task.planned:
+            takes_pictures = turn.model and turn.model.takes_pictures
+            pictures = pictures_of(sources, self.services.library, turn.scope) if takes_pictures else []
             text = " ".join(unread) if pieces else "It has no such pages, clause or days."
             reply["observation"] = Observation("" if pictures else text, pieces, "all", pictures=pictures)
-            reply["too_long"] = not fits(pieces, turn.model)
+            reply["too_long"] = turn.model is not None and not fits(pieces, turn.model)
         return reply
 
     def list_sources(self, state: Assignment, runtime: Runtime[Turn]) -> RagState:
@@ -144,10 +143,9 @@ class RagSteps:
             return {"part": part.model_copy(update={"notices": notices}), "observation": None}
 
     def _gather(self, query: Query, task: Task, turn: Turn, step: str) -> Gathered:
-        assert turn.model
         wordings = [text[:LONGEST_WORDING] for text in task.called(Search).queries[:MOST_WORDINGS]]
         queries = [replace(query, text=text) for text in wordings]
-        tokens = int(SHARE_OF_A_LOOK * turn.model.look_tokens)
+        tokens = int(SHARE_OF_A_LOOK * turn.look_tokens)
         gathered = self.services.retriever.gather(queries, turn.scope, ThreadFocus(seen=task.seen), tokens)
         window = covering_window(query.windows)
         details = {
@@ -173,7 +171,7 @@ class RagSteps:
             "task": task,
             "part": answers.present(found, query, task, self.services, turn.scope),
         }
-        if turn.model and not (task.planned and found.shape == "chronology"):
+        if not task.planned or (turn.model and found.shape != "chronology"):
             is_list = found.shape != "fact" and bool(found.evidence)
             text = f"Sources that match: {len({piece.source for piece in found.evidence})}." * (
                 found.shape != "fact"

@@ -31,14 +31,15 @@ SHARE_OF_A_LOOK = 0.3
 
 def observe(work: SqlWork, part: Result, turn: Turn, services: Services) -> Observation:
     """What the model sees of the query. The caveats go into `part.notices`, so that the user sees them."""
-    assert turn.model
     draft = next((draft for draft in reversed(work.drafts) if draft.ran), work.drafts[-1])
     if draft.unclear:
         doubt = draft.unclear[0]
         options = ", ".join(map(repr, doubt.options[:MOST_OPTIONS]))
-        return Observation(f"It was not run. {doubt.typed!r} fits several stored values: {options}.")
+        return Observation(
+            f"It was not run. {doubt.typed!r} fits several stored values: {options}.", failed=True
+        )
     if not draft.ran:
-        return Observation(f"It was not run. {complaint_for_a_model(draft)}")
+        return Observation(f"It was not run. {complaint_for_a_model(draft)}", failed=True)
     ran, language = draft.ran[0], work.task.language
     warnings = caveats.warnings(draft, language)
     said = (*warnings, *caveats.about_values(draft, language), *caveats.about_tables(ran, language))
@@ -46,13 +47,15 @@ def observe(work: SqlWork, part: Result, turn: Turn, services: Services) -> Obse
     count = f"Rows: {len(ran.found.rows)}{', cut at the limit' * ran.found.truncated}."
     problem = complaint_for_a_model(draft) if draft.complaint else ""
     if not ran.database.sends_rows:
-        kept = "You may not see this database's rows. Code shows them under your answer: introduce them."
+        kept = "You may not see this database's rows."
+        kept += " Code shows them under your answer: introduce them." * bool(turn.model)
         return Observation(
             f"Columns: {', '.join(ran.found.columns)}. {count} {kept} {problem}".strip(), exhibit=True
         )
-    lines = _lines(ran, int(SHARE_OF_A_LOOK * turn.model.look_tokens))
+    lines = _lines(ran, int(SHARE_OF_A_LOOK * turn.look_tokens))
     is_cut = len(lines) <= len(ran.found.rows)
-    cut = f"You see the first {len(lines) - 1}. Code shows the table under your answer." * is_cut
+    rest = "Code shows the table under your answer." if turn.model else "Aggregate, or use OFFSET for more."
+    cut = f"You see the first {len(lines) - 1}. {rest}" * is_cut
     told = [count, cut, problem, *caveats.about_values(draft, "en"), *caveats.about_tables(ran, "en")]
     rows = _as_evidence(ran, lines, work, services)
     return Observation(" ".join(filter(None, told)), [rows], exhibit=is_cut or work.task.planned)

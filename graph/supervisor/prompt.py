@@ -274,7 +274,7 @@ def earlier_turns(history: History, filters: Filters, services: Services) -> lis
         answer, evidence = tagged(result.answer), result.evidence
         if result.sql and result.sql.query and result.sql.query not in answer:
             answer += f"\n\n(The query was: {result.sql.query})"
-        if _shows_private_rows(result, services):
+        if shows_private_rows(result, services):
             query = result.sql.query if result.sql else None
             answer, evidence = f"(The user was shown rows that you may not see. The query was: {query})", []
         elif filters != Filters():
@@ -288,10 +288,10 @@ def draft_to_show(draft: Draft | None, model: Model, services: Services) -> Draf
     """The draft, unless it leaves the model no room to write it again, or cites rows that it may not see."""
     if not draft or count_tokens(draft.current.text) > SHARE_OF_A_DRAFT * model.context_tokens:
         return None
-    return None if _shows_private_rows(Result(evidence=draft.current.evidence), services) else draft
+    return None if shows_private_rows(Result(evidence=draft.current.evidence), services) else draft
 
 
-def _shows_private_rows(result: Result, services: Services) -> bool:
+def shows_private_rows(result: Result, services: Services) -> bool:
     if not (result.sql or any(piece.query for piece in result.evidence)):
         return False
 

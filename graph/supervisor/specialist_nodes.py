@@ -122,6 +122,6 @@ def _failed(dispatch: Dispatch, cause: Text) -> Reply:
         if dispatch.task.planned
         else {
             "part": part,
-            "observation": Observation(f"It failed. {cause.shown('en', dispatch.task.admin)}"),
+            "observation": Observation(f"It failed. {cause.shown('en', dispatch.task.admin)}", failed=True),
         }
     )

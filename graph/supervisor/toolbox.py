@@ -23,6 +23,13 @@ class CheckedCall(NamedTuple):
     refusal: str = ""
 
 
+def wrong_arguments(error: ValidationError) -> str:
+    # An optional field also fails as None, which says nothing about what is wrong with it.
+    errors = [one for one in error.errors() if one["type"] != "none_required"]
+    faults = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in errors[:5])
+    return f"Its arguments are wrong. {'; '.join(faults)}."
+
+
 class Toolbox:
     """The tools that this user can use. They are the same from turn to turn, so that providers cache them."""
 
@@ -46,8 +53,7 @@ class Toolbox:
             try:
                 call = None if made.arguments is None else tool.from_model(made.arguments)
             except ValidationError as error:
-                faults = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()[:5])
-                yield CheckedCall(made.id, agent, None, f"Its arguments are wrong. {'; '.join(faults)}.")
+                yield CheckedCall(made.id, agent, None, wrong_arguments(error))
                 continue
             if call is None:
                 refusal: str | None = "Its arguments are not a JSON object."

@@ -1,22 +1,24 @@
 """What a program can count on, through `langgraph-sdk`, HTTP and MCP. One server serves the whole file."""
 
-import asyncio
 import json
+import re
+import sqlite3
 import subprocess
 import sys
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from email import message_from_bytes, policy
 from pathlib import Path
 
 import httpx
 import pytest
-from mcp import ClientSession
-from mcp.client.streamable_http import streamable_http_client
 from sqlalchemy import inspect, update
 
+from legajo.agenda import ItemEdit
 from legajo.configuration import ServerLimits
+from tests.support.mcp_client import assistant_of
 from tests.support.office import RENT, TAKE_LEAVE, files_holding
 from tests.support.scripted_model import Reply, ScriptedModel, name_model
 from tools.models.choice import ModelSettings
@@ -216,25 +218,100 @@ def test_feedback_is_taken_on_ones_own_answers(ana, ben):
     assert ana.direct.threads.turns(result["thread"])[0].feedback.correction == "It is 950 now."
 
 
-def test_a_real_mcp_client_is_answered_as_its_tokens_user(office, ana, ben):
-    if len(office.servers) > 1:
-        pytest.skip("Aegra has no MCP endpoint")
+def test_a_real_mcp_client_is_answered_as_its_tokens_user(ana, ben):
+    with assistant_of(ana) as hers, assistant_of(ben) as his:
+        result = json.loads(hers.call("legajo", **asking(RENT)))["result"]
 
-    async def call(person, arguments):
-        async with (
-            httpx.AsyncClient(headers=person.http.headers, timeout=240) as http,
-            streamable_http_client(f"{person.url}/mcp", http_client=http) as (read, write, _),
-            ClientSession(read, write) as session,
-        ):
-            await session.initialize()
-            [tool] = (await session.list_tools()).tools
-            return await session.call_tool(tool.name, arguments)
+        assert "900 euros" in result["answer"]
+        assert len(ana.http.get(f"/threads/{result['thread']}/turns").json()) == 1
+        assert "900 euros" not in his.call("legajo", messages=RENT)
+        assert "it is empty" in hers.refusal("legajo", **asking(" "))
 
-    assert "900 euros" in asyncio.run(call(ana, asking(RENT))).content[0].text
-    assert "900 euros" not in asyncio.run(call(ben, asking(RENT))).content[0].text
-    refused = asyncio.run(call(ana, asking(" ")))
-    assert refused.isError
-    assert "it is empty" in refused.content[0].text
+
+def test_an_outside_agent_chains_the_read_only_tools_with_no_model_and_no_thread(ana, model):
+    ana.direct.agenda.add("olmedo", ItemEdit(what="Renew the lease", due="2099-03-01"))
+
+    with assistant_of(ana) as agent:
+        read_only = [tool.name for tool in agent.tools() if tool.annotations.readOnlyHint]
+        found = agent.call("search", queries=[RENT], collection="olmedo")
+        [lease] = re.findall(r"<source (\w+): [^>]*lease.md", found)
+
+        assert read_only == ["search", "find", "read", "list", "query", "agenda"]
+        assert "zanzibar" in agent.call("read", sources=[lease])
+        assert f"\n{lease}: " in agent.call("list")
+        assert f"<source {lease}: " in agent.call("find", text="zanzibar")
+        assert "Renew the lease" in agent.call("agenda", period={"first": "2099-01-01"})
+        assert "findings(id" in agent.call("query")
+        assert "billing | 2" in agent.call("query", sql="SELECT process, count(*) FROM findings GROUP BY 1")
+    assert model.requests == []
+    assert ana.sdk.threads.search() == []
+
+
+def test_an_outside_agent_reads_a_long_source_in_parts(office):
+    eva = office.hire(long="editor")
+    clauses = [f"Clause {number} says: {'1, ' * 400}and no more." for number in range(20)]
+    eva.upload("long.txt", "\n\n".join(clauses), collection="long", wait=False)
+
+    with assistant_of(eva) as agent:
+        first, second = (agent.call("read", sources=["long.txt"], part=part) for part in (1, 2))
+
+        assert first.endswith("part 1 of 2. For the next, repeat the call with `part` set to 2.")
+        assert re.findall(r"Clause (\d+) says", first + second) == [*map(str, range(20))]
+        assert "The last is 2" in agent.refusal("read", sources=["long.txt"], part=3)
+
+
+def test_an_outside_agent_loses_a_collection_with_its_user(office, ana):
+    ana.direct.agenda.add("olmedo", ItemEdit(what="Change the gate code", due="2099-04-01"))
+    [lease] = [source.id for source in ana.direct.sources.list() if source.file == "lease.md"]
+
+    with assistant_of(ana) as agent:
+        assert "zanzibar" in agent.call("read", sources=[lease])
+        office.admin.accounts.grant("olmedo", ana.name, None)
+
+        seen = [agent.call("search", queries=[RENT]), agent.call("find", text="zanzibar")]
+        seen += [agent.call("list"), agent.call("agenda")]
+        assert not re.search(f"(?i)olmedo|zanzibar|gate code|{lease}", str(seen))
+        assert "no source called" in agent.refusal("read", sources=[lease])
+        for tool in ("list", "agenda"):
+            assert "no collection" in agent.refusal(tool, collection="olmedo")
+
+
+def test_an_outside_agent_gets_no_rows_that_are_kept_from_models(office, ben, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "pay.sqlite")) as db:
+        db.executescript("CREATE TABLE salaries (amount INT); INSERT INTO salaries VALUES (613), (200);")
+    eva, total = office.hire(payroll="reader"), "SELECT sum(amount) AS total FROM salaries"
+    office.admin.databases.connect("pay", f"sqlite:///{tmp_path}/pay.sqlite", "payroll", send_rows=False)
+
+    with assistant_of(eva) as hers, assistant_of(ben) as his:
+        told = hers.call("query", sql=total)
+        result = json.loads(hers.call("legajo", messages=total))["result"]
+
+        assert told == "Columns: total. Rows: 1. You may not see this database's rows."
+        assert (result["sql"], result["evidence"], "813" in result["answer"]) == (None, [], False)
+        assert eva.direct.threads.turns(result["thread"])[0].result.sql.rows == [[813]]
+        assert "salaries" not in his.call("query", about="salaries", database="pay")
+        assert "It was not run" in his.refusal("query", sql=total, database="pay")
+        office.admin.databases.limit("pay", send_rows=True)
+        assert "813" in hers.call("query", sql=total)
+    office.admin.databases.disconnect("pay")
+
+
+def test_an_outside_agent_is_told_what_is_wrong_and_when_to_slow_down(office, ana, ben):
+    with assistant_of(ana) as agent:
+        assert "no tool called erase" in agent.refusal("erase")
+        assert "sources: Field required" in agent.refusal("read")
+        assert "takes no `colection`" in agent.refusal("list", colection="olmedo")
+        assert "should be a valid date" in agent.refusal("agenda", period={"first": "soon"})
+        assert "limit of 20,000" in agent.refusal("find", text="x" * 20_001)
+        assert "only reads" in agent.refusal("query", sql="DELETE FROM findings")
+    office.admin.configuration.set(ServerLimits(messages_a_minute=1))
+    try:
+        with assistant_of(ben) as agent:
+            agent.call("agenda")
+            assert "limit of 1 a minute" in agent.refusal("agenda")
+    finally:
+        office.admin.configuration.set(ServerLimits())
+    assert httpx.post(f"{ana.url}/mcp", json={}).status_code == 401
 
 
 def test_the_mail_example_fills_a_form_over_two_mails(ana):

@@ -12,7 +12,7 @@ from ui.app import safe, sidebar
 from ui.app.activity import screen as activity
 from ui.app.agenda import items as agenda_items
 from ui.app.agenda import screen as agenda
-from ui.app.chat import composer, turn_jobs
+from ui.app.chat import composer, speech, turn_jobs
 from ui.app.chat import screen as chat
 from ui.app.components import clicks
 from ui.app.graph import screen as graph
@@ -49,6 +49,7 @@ def draw(host: Host) -> None:
     screens = _screens()
     screen = st.navigation(screens, position="hidden")
     clicks.listen()
+    speech.listen()
     _translate_streamlit()
     st.components.v2.component("drawer", js=DRAWER_SCRIPT)(key="drawer")
     if (visitor := identify(host)) is None:

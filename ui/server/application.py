@@ -13,7 +13,7 @@ from starlette.middleware.cors import CORSMiddleware
 
 from tools.errors import EnglishError, LegajoError
 from tools.settings import Settings
-from ui.server import draft_routes, matter_routes, review_routes, studio
+from ui.server import draft_routes, matter_routes, mcp_routes, review_routes, studio
 from ui.server.gate import Gate, refusal
 from ui.server.host import acting_as, opened, thread_updater
 from ui.server.launch import RUNS_AT_ONCE
@@ -36,7 +36,7 @@ def _warm_up() -> None:
 
 
 routers = router, matter_routes.router, draft_routes.router, review_routes.router
-routes = [route for one in routers for route in one.routes]
+routes = [route for one in routers for route in one.routes] + mcp_routes.routes
 app = FastAPI(title="Legajo", lifespan=lifespan, routes=routes, docs_url=None, redoc_url=None)
 if studio.is_on(Settings()):
     app.add_middleware(Gate, studio_origins=studio.ORIGINS)

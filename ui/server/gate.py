@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -57,11 +58,7 @@ class Gate:
         try:
             body = await self._admit(Request(scope, receive))
         except (LegajoError, HTTPException) as error:
-            reply = refusal(error)
-            if _for_mcp(scope) and scope["path"].endswith("/runs/wait"):
-                # Sent as a failed run, the only kind of failure that the MCP endpoint passes to its client.
-                reply = JSONResponse({"__error__": {"error": getattr(error, "detail", str(error))}})
-            return await reply(scope, receive, send)
+            return await refusal(error)(scope, receive, send)
         except ClientDisconnect:
             return None
         unread = [{"type": "http.request", "body": body}]
@@ -102,14 +99,15 @@ class Gate:
         except NotAllowed as error:
             self._count("strangers", request.client.host if request.client else "", limits.messages_a_minute)
             raise HTTPException(401, str(error), {"WWW-Authenticate": "Bearer"}) from error
-        if user == LOCAL_USER and not _for_mcp(request.scope) and not _from_this_machine(request):
+        if user == LOCAL_USER and not _from_this_machine(request):
             raise NotAllowed(
                 EnglishText("With no users, Legajo answers only its own machine. See `legajo users add`.")
             )
-        if not _for_mcp(request.scope):
-            self._count("requests", user, limits.requests_a_minute)
+        self._count("requests", user, limits.requests_a_minute)
+        # MCP has one path for all its requests, so its endpoint counts the costly ones itself.
+        request.state.count_message = partial(self._count, "messages", user, limits.messages_a_minute)
         if COSTLY.fullmatch(call):
-            self._count("messages", user, limits.messages_a_minute)
+            request.state.count_message()
         return user, limits
 
     def _count(self, kind: str, who: str, most: int) -> None:
@@ -141,11 +139,6 @@ def _while_allowed(send: Send, request: Request) -> Send:
         await send(message)
 
     return checked
-
-
-def _for_mcp(scope: Scope) -> bool:
-    """Whether this is the MCP endpoint calling back in process. No outside request can have this root."""
-    return scope.get("root_path") == "/noauth"
 
 
 def _refuse_other_websites(request: Request) -> None:

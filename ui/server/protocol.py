@@ -7,7 +7,7 @@ from typing import Any
 from langgraph.graph import add_messages
 
 from legajo import Legajo
-from legajo.hosting import read_request
+from legajo.hosting import TurnRequest, read_request
 from tools.errors import EnglishError
 from ui.server.host import thread_updater
 
@@ -79,11 +79,15 @@ def _check_run(body: dict[str, Any]) -> None:
         return
     if not isinstance(given, dict):
         raise EnglishError('The input is not a JSON object. Send {"messages": [...]}.')
+    request = read_input(given)
+    # With an id of its own, a message that is run again after a worker dies is answered once.
+    given["messages"] = [{"role": "user", "content": request.message, "id": request.id}]
+
+
+def read_input(given: dict[str, Any]) -> TurnRequest:
     try:
         messages: Any = add_messages([], given.get("messages") or [])
     except (ValueError, TypeError, KeyError, NotImplementedError) as error:
         raise EnglishError('`messages` cannot be read. Send [{"role": "user", "content": "..."}].') from error
     state: Any = given | {"messages": messages}
-    request = read_request(state)
-    # With an id of its own, a message that is run again after a worker dies is answered once.
-    given["messages"] = [{"role": "user", "content": request.message, "id": request.id}]
+    return read_request(state)

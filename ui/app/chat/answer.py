@@ -10,7 +10,7 @@ from tools.storage.threads import PastTurn
 from tools.task import BUTTONS
 from tools.text.markdown import plain
 from ui.app import safe
-from ui.app.chat import trace
+from ui.app.chat import speech, trace
 from ui.app.components import clicks
 from ui.app.components.html_pieces import icon, notice
 from ui.app.components.widgets import download
@@ -82,7 +82,8 @@ def _text(turn: PastTurn, files: list[str], latest: bool) -> h.Node:
     result, cite, pending = turn.result, citations(turn), turn.result.pending
     # The card below shows the same values, ready to edit.
     carded = latest and pending is not None and pending.confirm and result.route == [pending.agent]
-    text = h.div(class_=["answer", {"failed": result.failed, "withheld": turn.withheld, "carded": carded}])[
+    classes = {"failed": result.failed, "withheld": turn.withheld, "carded": carded}
+    text = h.div(class_=["answer", classes], data_turn=turn.id)[
         h.p[why_withheld()] if turn.withheld else safe.markdown(result.answer, cite),
         [
             notice(line)
@@ -178,7 +179,7 @@ def _footer(turn: PastTurn, names: dict[str, str], latest: bool) -> h.Node:
     steps = h.details(open=latest and not turn.result.pending)[
         h.summary[trace.summary(turn.result, names)], trace.steps(turn.trace, names)
     ]
-    return h.footer[steps, h.div[why, thumbs]]
+    return h.footer[steps, h.div[why, speech.button(turn), thumbs]]
 
 
 def _rows(part: SqlPart, key: str, recent: bool) -> None:
