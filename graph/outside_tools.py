@@ -12,6 +12,7 @@ from langgraph.runtime import Runtime
 from pydantic import BaseModel, Field, ValidationError
 
 from agents.rag.calls import Find, ListAgenda, ListSources, Read, Search
+from agents.rag.filters import MOST_SOURCES
 from agents.sql.calls import DescribeDatabase, QueryDatabase
 from graph.specialists import Offers
 from graph.state import LONGEST_MESSAGE
@@ -83,7 +84,7 @@ TOOLS = {
     ),
     "find": OutsideTool("rag", (Find,), Find.declaration()["function"]["description"]),
     "read": OutsideTool(
-        "rag", (Read,), "Read up to 12 sources whole, or some of their pages, clauses or days."
+        "rag", (Read,), f"Read up to {MOST_SOURCES} sources whole, or some of their pages, clauses or days."
     ),
     "list": OutsideTool(
         "rag",
@@ -125,6 +126,11 @@ class OutsideTools:
             call, part = tool.call(arguments), _Paging(part=arguments.get("part") or 1).part
         except ValidationError as error:
             return ToolReply(wrong_arguments(error), failed=True)
+        # The specialist would keep the first few in silence. One file's name can stand for many sources.
+        names = getattr(call, "sources", [])
+        named = self._services.retriever.matching(names, scope, Filters()) if names else []
+        if (count := len({source.id for matches in named for source in matches})) > MOST_SOURCES:
+            return ToolReply(f"That names {count} sources, and the limit is {MOST_SOURCES}.", failed=True)
         now = self._services.local_time()
         task = Task(message="", question="", now=now, language="en", call=call, planned=False)
         turn = Turn(scope, thread="", model=None, emit=lambda event: None)

@@ -95,7 +95,9 @@ def _server(legajo: Legajo, count_message: Callable[[], None]) -> Server:
             # The SDK would send the exception's own words, which may quote what is stored.
             log.exception("The MCP tool %r failed.", name)
             reply = ToolReply("It failed through a fault in Legajo. The log has the details.", failed=True)
-        return CallToolResult(content=[TextContent(type="text", text=reply.text)], isError=reply.failed)
+        # An error may quote an argument, and half of a surrogate pair cannot be sent.
+        text = reply.text.encode(errors="replace").decode()
+        return CallToolResult(content=[TextContent(type="text", text=text)], isError=reply.failed)
 
     server.list_tools()(list_tools)  # type: ignore[no-untyped-call]
     # The calls check their own arguments, and forgive what models often write, such as null for "none".
