@@ -40,6 +40,7 @@ class Caller:
     user: str
     emit: Callable[[TraceEvent], None] = lambda event: None
     stop: threading.Event = dataclasses.field(default_factory=threading.Event)
+    proven: bool = True
 
 
 def take_turn(
@@ -79,7 +80,8 @@ def take_turn(
             offers=Offers(services, pinned),
             seen=not (overtaken or resumes_another),
         )
-        new, drafted = _answer(flow, state, Turn(pinned, thread, model, caller.emit, caller.stop), request)
+        turn = Turn(pinned, thread, model, caller.emit, caller.stop, caller.proven)
+        new, drafted = _answer(flow, state, turn, request)
         with workspace.write() as db:
             past = save_with_provenance(db, viewer, new, history)
             # A turn that comes back redacted saw a source that is gone, and so did its drafts.

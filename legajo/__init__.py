@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from legajo.accounts import Accounts
     from legajo.agenda import Agendas
     from legajo.backups import Backups
+    from legajo.channels import Channels
     from legajo.chat import Chat
     from legajo.configuration import Configuration
     from legajo.context_graph import ContextGraph
@@ -70,6 +71,12 @@ class Legajo(Operations):
         from legajo.chat import Chat
 
         return Chat(self.services, self.user)
+
+    @property
+    def channels(self) -> "Channels":
+        from legajo.channels import Channels
+
+        return Channels(self.services, self.user)
 
     @property
     def threads(self) -> "Threads":

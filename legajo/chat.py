@@ -39,8 +39,14 @@ class Chat(Operations):
         decision: Decision | None = None,
         on_event: Callable[[TraceEvent], None] | None = None,
         stop: threading.Event | None = None,
+        message_id: str | None = None,
+        proven: bool = True,
     ) -> Result:
-        """One turn, in `thread` or a new one. A `decision` needs no message. `stop` ends this very turn."""
+        """One turn, in `thread` or a new one. A `decision` needs no message. `stop` ends this very turn.
+
+        A message whose `message_id` the thread has answered gets that answer again. One that is not `proven`
+        to be the user's changes nothing.
+        """
         if thread is None:
             thread = str(uuid.uuid4())
         else:
@@ -50,7 +56,7 @@ class Chat(Operations):
             # The turn rebuilds its checkpoint from the stored turns, so a thread never has more than one.
             self.services.checkpoints.saver.delete_thread(thread)
         request = {
-            "messages": [{"role": "user", "content": tidy(message)}],
+            "messages": [{"role": "user", "content": tidy(message), "id": message_id}],
             "agent": agent,
             "now": now and now.isoformat(),
             "filters": filters and filters.model_dump(),
@@ -63,7 +69,7 @@ class Chat(Operations):
         for mode, chunk in self.services.graph.stream(
             request,
             {"configurable": {"thread_id": thread}},
-            context=Caller(self.user, stop=stop or threading.Event()),
+            context=Caller(self.user, stop=stop or threading.Event(), proven=proven),
             stream_mode=["updates", "custom"] if on_event else ["updates"],
             durability="exit",
         ):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from graph.specialists import SPECIALISTS
+from tools.channels import health as channel_checks
 from tools.checks import Check
 from tools.errors import LegajoError
 from tools.library.rereading import stale_sources
@@ -35,6 +36,10 @@ def examine(services: Services, scope: Scope) -> Iterator[Check]:
     for agent in sorted(SPECIALISTS.values(), key=lambda agent: agent.package):
         if importlib.util.find_spec(module := f"{agent.package}.checks"):
             examinations[agent.title] = partial(importlib.import_module(module).checks, services, scope)
+    if scope.admin:
+        examinations[channel_checks.NAME] = partial(
+            channel_checks.check_channels, services.workspace, services.secrets
+        )
     examinations[model_checks.TRACING] = lambda: [model_checks.check_tracing()]
     for name, examination in examinations.items():
         try:

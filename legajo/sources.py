@@ -2,6 +2,7 @@
 
 import builtins
 import datetime as dt
+import threading
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext
@@ -22,7 +23,7 @@ from tools.library.history import Version
 from tools.library.origins import is_pasted
 from tools.library.report import Change, ImportReport, Progress, Removed
 from tools.library.vectors import fragment_key
-from tools.messages import Text
+from tools.messages import Text, joined
 from tools.readers.characters import text_of, tidy
 from tools.result import Evidence, Result, Usage, Window
 from tools.scope import DEFAULT_COLLECTION, private_collection
@@ -31,6 +32,7 @@ from tools.task import Filters
 
 # An import of more fragments than this loads and saves the search arrays, ready for the first question.
 LARGE_IMPORT = 1500
+INDEXING_SECONDS = 5
 
 
 class Sources(Operations):
@@ -87,6 +89,22 @@ class Sources(Operations):
         collection = self._target_collection(private_collection(self.user) if private else collection)
         report = self.services.library.upload(name, data, self.scope, collection, replace)
         return self._indexed(report, began, wait, progress)
+
+    def attach(
+        self, files: Sequence[tuple[str, bytes]], stop: threading.Event
+    ) -> tuple[builtins.list[str], builtins.list[Text]]:
+        """Add a message's files as private sources, and wait briefly for their indexing.
+
+        Returns their ids, and what could not be read. It fails if nothing could.
+        """
+        reports = [self.upload(name, data, private=True, wait=False) for name, data in files]
+        failures = [failure.reason for report in reports for failure in report.failed]
+        if not (attached := [source for report in reports for source in report.sources]):
+            raise LegajoError(joined(" ", failures))
+        give_up = time.monotonic() + INDEXING_SECONDS
+        while self.pending() and time.monotonic() < give_up and not stop.wait(0.1):
+            pass
+        return attached, [*failures, *(notice for report in reports for notice in report.notices)]
 
     def upload_version(self, source_id: str, name: str, data: bytes, wait: bool = True) -> ImportReport:
         """Add a version, under any file name. The source keeps its id, collection and corrections."""

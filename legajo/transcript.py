@@ -52,7 +52,7 @@ def filters_in_words(filters: Filters, titles: Mapping[str, str], language: Lang
     return say(language, "Filters: {listed}", listed=listed) if listed else ""
 
 
-def with_citations(result: Result) -> str:
+def with_citations(result: Result, with_speakers: bool = False) -> str:
     """The answer, its sources and its notices. Sources that a code-written answer names are not repeated."""
     language, pieces = result.language or "en", dict(enumerate(result.evidence, 1))
     lines, untold = result.answer.split("\n"), pieces.keys() & set(cited(result.answer))
@@ -68,13 +68,19 @@ def with_citations(result: Result) -> str:
         blocks += [say(language, "Working:"), "\n".join(steps)]
     if untold:
         sources = (
-            source_line(number, pieces[number], language) + _query(pieces[number], result)
+            source_line(number, pieces[number], language)
+            + _speakers(pieces[number]) * with_speakers
+            + _query(pieces[number], result)
             for number in sorted(untold)
         )
         blocks += [say(language, "Sources:"), "\n".join(sources)]
     note = say(language, "Note", context="warning")
     blocks += [f"{note}: {plain(notice)}" for notice in result.notices if notice not in result.answer]
     return "\n\n".join(blocks)
+
+
+def _speakers(piece: Evidence) -> str:
+    return f" · {plain(', '.join(piece.speakers))}" if piece.speakers else ""
 
 
 def _query(piece: Evidence, result: Result) -> str:

@@ -21,6 +21,7 @@ DATABASES = Place(Text("Settings > Databases"))
 FORMS = Place(Text("Settings > Forms"))
 OUTLINES = Place(Text("Settings > Outlines"))
 MEMORY = Place(Text("Settings > Memory"))
+CHANNELS = Place(Text("Settings > Channels"))
 MODEL = Place(Text("Settings > Model"), admins_only=True)
 WEB = Place(Text("Settings > Web"), admins_only=True)
 WORKSPACE = Place(Text("Settings > Workspace"), admins_only=True)
@@ -108,6 +109,8 @@ CHOOSE_MODEL = Remedy(
     command="legajo setup",
     cli="Choose one with {}, or set LEGAJO_MODEL.",
 )
+ADD_CHANNEL = Remedy(Text("set it up"), place=CHANNELS, command="legajo channels add", admin=True)
+LINK_ACCOUNT = Remedy(Text("get a code"), place=CHANNELS, command="legajo channels link")
 TURN_WEB_ON = Remedy(Text("turn it on"), place=WEB, command="legajo config web.enabled true")
 TURN_WEB_OFF = Remedy(Text("turn the web off"), place=WEB, command="legajo config web.enabled false")
 SET_REGION = Remedy(

@@ -33,6 +33,8 @@ class Turn:
     """Counts this turn's calls and holds it to its budget. None when no language model is named."""
     emit: Callable[[TraceEvent], None]
     stop: threading.Event = field(default_factory=threading.Event)
+    proven: bool = True
+    """Whether the message is known to be the user's. See `graph/supervisor/unproven.py`."""
     began: float = field(default_factory=time.perf_counter)
 
     @property

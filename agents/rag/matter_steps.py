@@ -32,7 +32,7 @@ class MatterSteps:
         window = call.period.window if call.period else Window()
         due = pending_items(self.services, task, turn.scope, window, call.collection)
         items = self.services.agenda.with_evidence(due[:MOST_LISTED], turn.scope)
-        part = _listed(items, len(due), window, task.now.date(), task.language)
+        part = agenda_answer(items, len(due), window, task.now.date(), task.language)
         turn.trace(
             "rag",
             "list_agenda",
@@ -106,7 +106,9 @@ def _collections(task: Task, scope: Scope, named: str) -> list[str]:
     return [named] if named else sorted(allowed)
 
 
-def _listed(items: Sequence[Item], total: int, window: Window, today: dt.date, language: Language) -> Result:
+def agenda_answer(
+    items: Sequence[Item], total: int, window: Window, today: dt.date, language: Language
+) -> Result:
     evidence: list[Evidence] = list(
         {piece.fragment: piece for item in items for piece in item.evidence}.values()
     )

@@ -79,12 +79,12 @@ def settle(state: TurnState, turn: Turn, services: Services) -> TurnState:
     return begun
 
 
-def offer_of_a_call(agent: str, call: Call, task: Task) -> Pending | None:
+def offer_of_a_call(agent: str, call: Call, task: Task, otherwise: str = "") -> Pending | None:
     """An offer to make a call that the user did not plainly ask for. It lapses with the next message.
 
-    None for a call that needs no consent.
+    None for a call that needs no consent, unless `otherwise` gives the question to ask about it.
     """
-    if not (question := call.offer(task.language)):
+    if not (question := call.offer(task.language) or otherwise):
         return None
     details = {
         "agent": agent,

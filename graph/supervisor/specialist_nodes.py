@@ -68,6 +68,8 @@ def specialist(name: str, services: Services, whole: bool) -> Callable[..., Turn
     built = build() if whole else None
 
     def consult(dispatch: Dispatch, runtime: Runtime[Turn]) -> TurnState:
+        if held := _held_back(dispatch, runtime.context):
+            return held
         task = dispatch.task
         turn = runtime.context if dispatch.with_model else replace(runtime.context, model=None)
 
@@ -90,6 +92,8 @@ def specialist(name: str, services: Services, whole: bool) -> Callable[..., Turn
 def utilities(services: Services) -> Callable[..., TurnState]:
     def run(dispatch: Dispatch, runtime: Runtime[Turn]) -> TurnState:
         task, turn = dispatch.task, runtime.context
+        if held := _held_back(dispatch, turn):
+            return held
         try:
             reply = own_tools.run(task, Notes(runtime.store, turn.scope.user), services)
         except LegajoError as error:
@@ -106,6 +110,14 @@ def utilities(services: Services) -> Callable[..., TurnState]:
         }
 
     return run
+
+
+def _held_back(dispatch: Dispatch, turn: Turn) -> TurnState | None:
+    if turn.proven:
+        return None
+    from graph.supervisor.unproven import held_back
+
+    return held_back(dispatch)
 
 
 def _spelt(value: Any) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import delete, select
 
-from tools.backups import accounts, connections, removals
+from tools.backups import accounts, channels, connections, removals
 from tools.backups.merge import Merge, rows_of
 from tools.backups.moves import keep_moves
 from tools.backups.passwords import keep_secrets
@@ -38,6 +38,7 @@ def carry_forward(merge: Merge, wanted: ToRecover) -> None:
     connections.keep_form_targets(merge)
     connections.keep_settings(merge)
     keep_secrets(merge)
+    channels.keep_channels(merge)
 
     _keep_submissions(merge)
     _keep_matters_switched_off(merge)

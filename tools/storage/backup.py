@@ -14,12 +14,13 @@ from tools.storage.scratch import unwritable
 from tools.storage.server_copies import forget_served
 from tools.storage.tables import whole_schema
 from tools.storage.tables.access import sessions
+from tools.storage.tables.channels import channel_codes, channel_files, channel_inbox
 from tools.storage.tables.sources import originals, revision
 from tools.storage.tables.threads import forgotten_threads, threads
 from tools.storage.transactions import DATABASE_FILE
 from tools.storage.workspace import Workspace
 
-SKIPPED: tuple[Table, ...] = (forgotten_threads, sessions)
+SKIPPED: tuple[Table, ...] = (forgotten_threads, sessions, channel_files, channel_inbox, channel_codes)
 """The tables whose rows a backup leaves out, and that a restore empties."""
 ROWS_A_BATCH = 2000
 

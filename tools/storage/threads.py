@@ -107,8 +107,14 @@ def last_turns(
     return read_turns(db, viewer, chosen.order_by(turns.c.position.desc()).limit(count))[::-1]
 
 
+def answer_to(db: Connection, thread: str, message_id: str) -> str | None:
+    """The id of the turn that answered this message, if one has."""
+    turn: str | None = db.scalar(_ANSWER_TO, {"thread": thread, "message_id": message_id})
+    return turn
+
+
 def answers_to(db: Connection, viewer: Viewer, thread: str, message_id: str) -> list[PastTurn]:
-    turn = db.scalar(_ANSWER_TO, {"thread": thread, "message_id": message_id})
+    turn = answer_to(db, thread, message_id)
     return read_turns(db, viewer, select_turns().where(turns.c.id == turn)) if turn else []
 
 

@@ -18,6 +18,7 @@ from ui.cli.commands import (
     ask,
     backup,
     brief,
+    channels,
     config,
     databases,
     demo,
@@ -43,7 +44,15 @@ QUIET_LIBRARIES = {"ANONYMIZED_TELEMETRY": "False", "HF_HUB_DISABLE_TELEMETRY": 
 
 COMMANDS: dict[str, list[click.Command]] = {
     "Start": [demo.demo, setup.setup, ui.ui, doctor.doctor],
-    "Ask": [ask.ask, ask.chat, sources.search, threads.threads, threads.feedback, memory.memory],
+    "Ask": [
+        ask.ask,
+        ask.chat,
+        sources.search,
+        threads.threads,
+        threads.feedback,
+        memory.memory,
+        channels.channels,
+    ],
     "Work on a matter": [brief.brief, agenda.agenda, drafts.drafts],
     "Documents and conversations": [
         sources.add,

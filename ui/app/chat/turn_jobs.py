@@ -10,9 +10,7 @@ from typing import Any
 
 import streamlit as st
 
-from legajo import Legajo
-from tools.errors import LegajoError
-from tools.messages import Text, joined
+from tools.messages import Text
 from tools.task import Decision
 from tools.turn import TraceEvent
 from ui.app import jobs
@@ -21,7 +19,6 @@ from ui.app.visit import legajo, t
 
 FIRST_STEP_SECONDS = 0.2
 """The screen waits this long for a turn's first step, which then shows without a second redraw."""
-INDEXING_SECONDS = 5
 
 
 @dataclass
@@ -58,7 +55,7 @@ def send(message: str, files: Sequence[tuple[str, bytes]] = (), **options: Any) 
     edits = card.edits() if card else {}
 
     def work() -> None:
-        attached = _attach(asker, files, state) if files else []
+        attached, state.unread = asker.sources.attach(files, state.stop) if files else ([], [])
         decision = card.reply_to(edits, ask) if card else card_state.NOTHING
         ask(message, attached=attached, decision=decision, **options)
 
@@ -82,16 +79,3 @@ def resume(report_id: str, thread: str | None) -> str:
 def _start(thread: str, state: RunningTurn, work: Callable[[], object]) -> None:
     jobs.start(f"thread {thread}", state, work)
     state.under_way.wait(FIRST_STEP_SECONDS)
-
-
-def _attach(asker: Legajo, files: Sequence[tuple[str, bytes]], state: RunningTurn) -> list[str]:
-    """Add the files as private sources, wait briefly for their indexing, and return their ids."""
-    reports = [asker.sources.upload(name, data, private=True, wait=False) for name, data in files]
-    failures = [failure.reason for report in reports for failure in report.failed]
-    if not (attached := [source for report in reports for source in report.sources]):
-        raise LegajoError(joined(" ", failures))
-    state.unread = [*failures, *(notice for report in reports for notice in report.notices)]
-    give_up = time.monotonic() + INDEXING_SECONDS
-    while asker.sources.pending() and time.monotonic() < give_up and not state.stop.wait(0.1):
-        pass
-    return attached
