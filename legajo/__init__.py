@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from legajo.backups import Backups
     from legajo.chat import Chat
     from legajo.configuration import Configuration
+    from legajo.connectors import Connectors
     from legajo.context_graph import ContextGraph
     from legajo.databases import Databases
     from legajo.drafts import Drafts
@@ -88,6 +89,12 @@ class Legajo(Operations):
         from legajo.sources import Sources
 
         return Sources(self.services, self.user)
+
+    @property
+    def connectors(self) -> "Connectors":
+        from legajo.connectors import Connectors
+
+        return Connectors(self.services, self.user)
 
     @property
     def context_graph(self) -> "ContextGraph":

@@ -33,10 +33,11 @@ class Process(Services):
     @lazy
     def worker(self) -> "Worker":
         """The background worker, which starts on first access."""
+        from legajo.connectors import runner
         from legajo.worker import Worker, chores
 
         stopping = threading.Event()
-        return Worker(chores(self, self.checkpoints, stopping), stopping)
+        return Worker(chores(self, self.checkpoints, runner(self), stopping), stopping)
 
     def close(self) -> None:
         # The worker stops first, or it would rebuild the parts that are being closed.

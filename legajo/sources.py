@@ -241,6 +241,11 @@ class Sources(Operations):
         self._erase(doomed := self.to_remove(ids_or_titles))
         return doomed
 
+    def erase(self, whole: Sequence[str], mails: Mapping[str, Collection[str]]) -> builtins.list[Removed]:
+        """Erase some mails of threads, given by their source's id, and then `remove` whole sources."""
+        self._erase(self.services.library.called(list(mails), self.scope), mails)
+        return self.remove(whole)
+
     def search(
         self, question: str, now: dt.datetime | None = None, words: int = 1500, filters: Filters | None = None
     ) -> Result:
@@ -311,8 +316,7 @@ class Sources(Operations):
         with self.services.workspace.read() as db:
             whole, mails = missing_files.whole_or_mails(db, gone)
         shortened = self.services.library.called(list(mails), self.scope)
-        self._erase(shortened, mails)
-        removed = self.remove(whole)
+        removed = self.erase(whole, mails)
         with self.services.workspace.write() as db:
             mail_files.forget(db, missing_files.by_source(gone))
         report.removed = len(removed)

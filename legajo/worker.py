@@ -1,4 +1,4 @@
-"""The background worker: indexing, sending submissions, reading databases again, briefs, and tidying."""
+"""The background worker: indexing, connectors, submissions, reading databases again, briefs, and tidying."""
 
 import logging
 import threading
@@ -8,6 +8,7 @@ from contextlib import suppress
 from agents.sql import background
 from graph.checkpoints import Checkpoints
 from graph.memory_backups import notes_are_due, settle_notes
+from tools.connectors.runner import Runner
 from tools.errors import LegajoError
 from tools.forms.outbox import send_due
 from tools.services import Services
@@ -15,13 +16,17 @@ from tools.stopping import Stopped
 
 IDLE_SECONDS = 2.0
 RETRY_SECONDS = 15.0
+CONNECTORS_AT_ONCE = 3
+"""So that a server that hangs, or a long scan, holds no other connector up."""
 Chore = Callable[[], bool]
 """Does a little work, and says whether there may be more."""
 
 log = logging.getLogger(__name__)
 
 
-def chores(services: Services, checkpoints: Checkpoints, stopping: threading.Event) -> list[Chore]:
+def chores(
+    services: Services, checkpoints: Checkpoints, connectors: Runner, stopping: threading.Event
+) -> list[Chore]:
     workspace = services.workspace
 
     def index() -> bool:
@@ -44,6 +49,7 @@ def chores(services: Services, checkpoints: Checkpoints, stopping: threading.Eve
 
     return [
         index,
+        *[lambda: connectors.work(stopping)] * CONNECTORS_AT_ONCE,
         lambda: bool(send_due(workspace)),
         lambda: background.work(services),
         update_a_matter,

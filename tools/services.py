@@ -11,6 +11,8 @@ from tools.storage.preferences import Region
 from tools.storage.workspace import Clock, Workspace, utc_now
 
 if TYPE_CHECKING:
+    from tools.connectors.connector import Kind, Kinds
+    from tools.connectors.registry import ConnectorRegistry
     from tools.context.pictures.views import GraphPictures
     from tools.context.retriever import Retriever
     from tools.library.embedder_move import EmbedderMove
@@ -135,6 +137,25 @@ class Services:
         from tools.reviews.reviews import ReviewTables
 
         return ReviewTables(self.workspace, self.retriever)
+
+    @lazy
+    def connectors(self) -> "ConnectorRegistry":
+        from tools.connectors.registry import ConnectorRegistry
+
+        return ConnectorRegistry(self.workspace, self.secrets, self.connector_kinds)
+
+    @property
+    def connector_kinds(self) -> "Kinds":
+        """Each kind of connector is named here, and built when a connector of that kind is first met."""
+        return {
+            "folder": lambda: self.folder_connectors,
+        }
+
+    @lazy
+    def folder_connectors(self) -> "Kind":
+        from tools.connectors.folder import Folders
+
+        return Folders(self.workspace, lambda: self.library)
 
     @lazy
     def databases(self) -> "DatabaseRegistry":

@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 from sqlalchemy import Connection
 
 from tools.library.report import Failure, Progress
+from tools.messages import Text
 from tools.scope import Scope
 
 KindName = Literal["folder", "imap"]
@@ -21,6 +22,7 @@ class Connector:
     kind: KindName
     place: str
     options: Mapping[str, Any]
+    """Each run first checks that the owner may still put things in the `collection` here, if there is one."""
     prune: bool = False
 
 
@@ -34,6 +36,10 @@ class Outcome:
     erased: int = 0
     waiting: int = 0
     """Seen, and left for the next run."""
+    failed: list[Failure] = field(default_factory=list)
+    """The items that this run could not read."""
+    failure: Text | None = None
+    """Why a part of the place could not be synced, though the rest was."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class Run:
     scope: Scope
     """Its owner's, as of now."""
     stop: threading.Event
-    """Set when the process ends, or the connector is removed or taken by another."""
+    """Set when the process ends, or the connector is paused, changed, removed or taken by another."""
     erase: Callable[[list[str], Mapping[str, set[str]]], None]
     """Erases whole sources by id, and mails by their source's id, with all that drew on them."""
     seconds: float | None = None
@@ -68,3 +74,12 @@ class Kind(Protocol):
 
     def collections(self, db: Connection, connector: Connector) -> set[str]:
         """Where it puts things, and so whose answers rely on it."""
+
+
+Kinds = Mapping[str, Callable[[], Kind]]
+"""By name. `Services.connector_kinds` lists them."""
+
+
+def secret_name(connector: str) -> str:
+    """The name in `Secrets` of the secret of the connector with this id. Its endpoint is the `place`."""
+    return f"connector {connector}"

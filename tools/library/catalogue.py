@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from tools.errors import LegajoError, NotFound
 from tools.language.words import fold
@@ -18,6 +18,7 @@ from tools.remedies import LIST_SOURCES
 from tools.result import Window
 from tools.scope import Scope
 from tools.storage.database import batches
+from tools.storage.tables.connectors import missing_sources
 from tools.storage.tables.sources import sources, versions
 
 FILES_ASKED_BY_NAME = 500
@@ -46,6 +47,8 @@ class Source(BaseModel):
     period: Window | None = None
     attached_to: str | None = None
     unread: list[Text] = []
+    missing: bool = False
+    """Whether a connector no longer finds its file or mail."""
 
 
 class _ListedRow(NamedTuple):
@@ -73,6 +76,7 @@ class _ListedRow(NamedTuple):
     last: str | None
     messages: int
     fragments: int
+    missing: bool
 
 
 def described(db: Connection, *conditions: ColumnElement[bool]) -> list[Source]:
@@ -87,6 +91,7 @@ def described(db: Connection, *conditions: ColumnElement[bool]) -> list[Source]:
             func.max(versions.c.last).label("last"),
             func.sum(versions.c.messages).label("messages"),
             func.sum(versions.c.fragments).label("fragments"),
+            exists().where(missing_sources.c.source == sources.c.id).label("missing"),
         )
         .select_from(sources.join(versions).outerjoin(parent, parent.c.id == sources.c.attached_to))
         .where(versions.c.superseded_at.is_(None), *conditions)
@@ -228,4 +233,5 @@ def _source(row: _ListedRow, has_namesake: bool) -> Source:
         period=Window(start=row.period_start, end=row.period_end) if row.period_start else None,
         attached_to=row.attached_to,
         unread=[restored(part) for part in row.unread],
+        missing=row.missing,
     )

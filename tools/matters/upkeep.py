@@ -25,13 +25,14 @@ from tools.scope import Scope
 from tools.stopping import Stopped
 from tools.storage.access import no_collection
 from tools.storage.database import batches, insert_new
+from tools.storage.holding import Hold
 from tools.storage.lease import Lease
 from tools.storage.revision import hold_revision
 from tools.storage.tables.matters import extracts, fact_links, facts, matters
 from tools.storage.tables.sources import fragments, passages, sources, versions
 from tools.storage.workspace import Workspace
 
-LEASE, LEASE_SECONDS = Lease(matters.c.leased_until), 20.0
+LEASE = Lease(matters.c.leased_until)
 AT_ONCE = 4
 QUIET_SECONDS = 3.0
 """The worker waits this long after a source is added, so that an import is worked in as one change."""
@@ -119,7 +120,11 @@ class Briefs:
         while_switched_on: bool = False,
     ) -> None:
         """Each step is stored as it ends, so a failure keeps the last good brief, and repeats no call."""
-        with self._holding(collection, stop):
+        with self._workspace.write() as db:
+            insert_new(db, matters, [{"collection": collection}])
+        hold = Hold(self._workspace, matters, matters.c.collection == collection)
+        hold.wait_for(stop, lambda: no_collection(collection))
+        with hold.kept():
             try:
                 while True:
                     try:
@@ -133,31 +138,6 @@ class Briefs:
                 self._note(collection, error)
                 raise
             self._note(collection, None)
-
-    @contextmanager
-    def _holding(self, collection: str, stop: threading.Event) -> Iterator[None]:
-        own, released = matters.c.collection == collection, threading.Event()
-        while True:
-            with self._workspace.write() as db:
-                insert_new(db, matters, [{"collection": collection}])
-                if LEASE.take(db, LEASE_SECONDS, own, LEASE.is_free()):
-                    break
-            if stop.wait(0.5):
-                raise Stopped
-
-        def renew() -> None:
-            while not released.wait(LEASE_SECONDS / 4):
-                with self._workspace.write() as db:
-                    LEASE.take(db, LEASE_SECONDS, own)
-
-        (renewing := threading.Thread(target=renew, name="lease", daemon=True)).start()
-        try:
-            yield
-        finally:
-            released.set()
-            renewing.join()
-            with self._workspace.write() as db:
-                LEASE.release(db, own)
 
     def _note(self, collection: str, error: LegajoError | None) -> None:
         """Calls cost money, so each failure in a row makes the worker wait longer."""

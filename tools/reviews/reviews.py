@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,18 +13,19 @@ from tools.citations.extracts import keywords
 from tools.citations.passages import for_prompt
 from tools.context.query import Query
 from tools.context.retriever import Retriever
+from tools.errors import LegajoError
 from tools.library.vectors import fragment_key
 from tools.models.chat import Model, ModelError, TooLong, count_tokens
 from tools.result import Evidence, Language
 from tools.reviews.cells import RowReader, overhead
-from tools.reviews.holding import holding
 from tools.reviews.readings import Reading, Readings
 from tools.reviews.side_by_side import side_by_side
-from tools.reviews.store import ReviewStore
+from tools.reviews.store import ReviewStore, no_review
 from tools.reviews.table import Cell, Cost, Review
 from tools.scope import Scope
 from tools.stopping import Stopped
 from tools.storage.database import insert_new
+from tools.storage.holding import Hold
 from tools.storage.revision import hold_revision
 from tools.storage.tables.reviews import review_cells, review_rows, reviews
 from tools.storage.tables.sources import sources, versions
@@ -90,7 +91,7 @@ class ReviewTables:
     ) -> None:
         """Fill the cells that are due. A model's failure is not raised, but noted on the table."""
         self.store(scope).summary(review)
-        with suppress(ModelError), holding(self._workspace, review, stop) as held:
+        with suppress(ModelError), _holding(self._workspace, review, stop) as held:
             began = time.time()
             table, due = self._due(review, scope, model)
             filling = _Filling(
@@ -203,3 +204,19 @@ class _Filling:
 
 def _pieces(reading: Reading, retriever: Retriever, scope: Scope) -> list[Evidence]:
     return list(retriever.fragments([*reading.own, *reading.changes], scope).values())
+
+
+@contextmanager
+def _holding(workspace: Workspace, review: str, stop: threading.Event) -> Iterator[ColumnElement[bool]]:
+    """Waits for its turn, so that no cell is paid for twice, and yields the condition that it is still held.
+
+    It sets `stop` if the table is deleted or lost, or someone asks to stop. A failure is noted on the table.
+    """
+    hold = Hold(workspace, reviews, reviews.c.id == review)
+    hold.wait_for(stop, no_review, stopping=False, failure=None)
+    with hold.kept(stop, ~reviews.c.stopping):
+        try:
+            yield hold.held
+        except LegajoError as error:
+            hold.noted["failure"] = error.text.stored()
+            raise

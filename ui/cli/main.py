@@ -19,6 +19,7 @@ from ui.cli.commands import (
     backup,
     brief,
     config,
+    connectors,
     databases,
     demo,
     doctor,
@@ -52,6 +53,8 @@ COMMANDS: dict[str, list[click.Command]] = {
         sources.versions,
         sources.remove,
         sources.reindex,
+        connectors.connectors,
+        connectors.sync,
         review.review,
     ],
     "Databases, forms and the web": [

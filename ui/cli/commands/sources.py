@@ -68,7 +68,7 @@ def sources(collection: str | None, as_json: bool, workspace: Path | None) -> No
         as_json,
         {
             "id": lambda one: one.id,
-            "title": lambda one: one.title,
+            "title": lambda one: one.title + " (missing)" * one.missing,
             "collection": lambda one: one.collection,
             "date": _date,
             "messages": lambda one: one.messages or None,
