@@ -20,6 +20,7 @@ from ui.cli.commands import (
     brief,
     channels,
     config,
+    connectors,
     databases,
     demo,
     doctor,
@@ -61,6 +62,8 @@ COMMANDS: dict[str, list[click.Command]] = {
         sources.versions,
         sources.remove,
         sources.reindex,
+        connectors.connectors,
+        connectors.sync,
         review.review,
     ],
     "Databases, forms and the web": [
