@@ -33,6 +33,7 @@ class Incoming:
     pressed: str | None = None
     """The value of the button that was pressed."""
     language: Language | None = None
+    proof: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Outgoing:
     topic: str = ""
     buttons: Sequence[Button] = ()
     files: Sequence[tuple[str, bytes]] = ()
+    proof: str = ""
 
 
 class Adapter(Protocol):
