@@ -1,0 +1,1 @@
+"""Mailboxes over IMAP: connecting to one, and keeping in step with it."""
