@@ -109,7 +109,8 @@ class _Answer:
         elif not self.entry.proven:
             self._note(
                 Text(
-                    "I have done nothing, since anyone can forge a first mail. Reply to this one with the same command."
+                    "I have done nothing, since anyone can forge a first mail."
+                    " Reply to this one with the same command."
                 )
             )
         elif command.name == "new":

@@ -93,11 +93,11 @@ class Reception:
             message.notes = [
                 say(
                     language,
-                    "That is too many messages, and I am skipping them. Wait a while, and send them again.",
+                    "That is too many messages, and I am skipping them. Send them again later.",
                 )
             ]
         elif has_code:
-            # Otherwise someone's code, sent unawares, would put this person's questions in that user's threads.
+            # Another's code, sent unawares, would put this person's questions in that user's threads.
             message.notes = [
                 say(language, "This account is already linked, as {user}.", user=plain(link.user))
             ]
@@ -118,7 +118,8 @@ def _fetch(files: Sequence[File], proven: bool) -> tuple[list[StoredFile], list[
     if files and not proven:
         return [], [
             Text(
-                "I have not opened the attachments, since anyone can forge a first mail. Reply to this one, and attach them again."
+                "I have not opened the attachments, since anyone can forge a first mail."
+                " Reply to this one, and attach them again."
             )
         ]
     held, failures, most = [], [], MOST_MEGABYTES * MB

@@ -7,13 +7,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import select, update
-from tools.storage.holding import Hold
 
 from tools.channels import inbox
 from tools.channels.adapter import Adapter
 from tools.channels.setup import TITLES, Kind, stored_setup
 from tools.errors import LegajoError
 from tools.messages import Text
+from tools.storage.holding import Hold
 from tools.storage.tables.channels import channel_links as links
 from tools.storage.tables.channels import channels
 from tools.storage.workspace import Workspace
@@ -74,8 +74,9 @@ def _serve(services: "Process", kind: Kind, adapter: Adapter, stop: threading.Ev
                 work(*arguments)
             except Exception as error:  # noqa: BLE001
                 failures.append(error)
-            ended.add(threading.current_thread())
-            woken.set()
+            finally:
+                ended.add(threading.current_thread())
+                woken.set()
 
         (thread := threading.Thread(target=run, name=f"legajo-{kind}", daemon=True)).start()
         return thread

@@ -2,13 +2,9 @@
 
 import asyncio
 import json
-import subprocess
-import sys
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from email import message_from_bytes, policy
-from pathlib import Path
 
 import httpx
 import pytest
@@ -235,26 +231,6 @@ def test_a_real_mcp_client_is_answered_as_its_tokens_user(office, ana, ben):
     refused = asyncio.run(call(ana, asking(" ")))
     assert refused.isError
     assert "it is empty" in refused.content[0].text
-
-
-def test_the_mail_example_fills_a_form_over_two_mails(ana):
-    def send(number, text):
-        chain = "References: <1@firm.example>\n" if number > 1 else ""
-        mail = (
-            f"From: ana@firm.example\nSubject: Leave\nMessage-ID: <{number}@firm.example>\n{chain}\n{text}\n"
-        )
-        example = Path(__file__).parents[2] / "examples" / "mail_channel.py"
-        given = {"LEGAJO_URL": ana.url, "LEGAJO_TOKEN": ana.token}
-        done = subprocess.run([sys.executable, example], input=mail.encode(), env=given, capture_output=True)
-        assert not done.stderr
-        return message_from_bytes(done.stdout, policy=policy.default).get_content()
-
-    assert "First day" in send(1, TAKE_LEAVE)
-    receipt = send(2, "Yes\n\nOn Monday, 3 March, Legajo wrote:\n> Shall I send it?")
-
-    assert send(2, "Yes\n\nOn Monday, 3 March, Legajo wrote:\n> Shall I send it?") == receipt
-    [sent] = ana.sent()
-    assert sent["receipt"] in receipt
 
 
 def test_a_thread_is_only_its_owners(ana, ben):

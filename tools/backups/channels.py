@@ -11,7 +11,7 @@ from tools.storage.tables.channels import channels
 
 
 def keep_channels(merge: Merge) -> None:
-    """The workspace's own channels and links stay as they are. The backup adds only those it never removed."""
+    """The workspace's channels and links stay. The backup adds only those that were never removed."""
     saved_links, present_links = merge.both(links)
     for key, old in saved_links.items():
         channel, user = old["channel"], old["user"]

@@ -14,7 +14,7 @@ Kind = Literal["telegram", "slack", "email"]
 TITLES: dict[Kind, Text] = {
     "telegram": Text("Telegram"),
     "slack": Text("Slack"),
-    "email": Text("Email", context="channel"),
+    "email": Text("Email"),
 }
 
 

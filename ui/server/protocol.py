@@ -22,6 +22,7 @@ SERVED = re.compile(
     | (GET|POST|PATCH|DELETE)\ /drafts(/[^/]+(/export|/mails|/versions(/[^/]+/restore)?)?)?
     | (GET|POST)\ /reviews | (GET|PATCH|DELETE)\ /reviews/\w+
     | GET\ /reviews/\w+/(cost|export) | POST\ /reviews/\w+/(fill|stop)
+    | (GET|POST)\ /channels | DELETE\ /channels/\w+ | (POST|PATCH|DELETE)\ /channels/\w+/link
     | POST\ /assistants/(search|count) | GET\ /assistants/[^/]+(/graph|/schemas|/subgraphs)?
     | POST\ /threads(/search|/count)?
     | (GET|PATCH|DELETE)\ /threads/[^/]+

@@ -22,11 +22,7 @@ def draw() -> None:
     admin, listed = legajo().scope.admin, legajo().channels.list()
     if listed:
         safe.show(
-            quiet(
-                t(
-                    "Ask from where you already work. You see the same as here, and the threads appear here too."
-                )
-            )
+            quiet(t("Ask from where you already work, with the same sources, memory and threads as here."))
         )
     else:
         next_step = t("Set one up below.") if admin else t("An administrator can set one up.")

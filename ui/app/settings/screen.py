@@ -9,7 +9,7 @@ from tools.web.settings import WebSettings
 from ui.app import safe
 from ui.app.components.html_pieces import badge, heading, quiet, table
 from ui.app.components.widgets import tabs
-from ui.app.settings import databases, forms, glossary, model, personal, sections
+from ui.app.settings import channels, databases, forms, glossary, model, personal, sections
 from ui.app.visit import legajo, t, told
 
 
@@ -28,6 +28,7 @@ def draw() -> None:
         t("Outlines"): personal.outlines,
         t("Glossary"): admin and glossary.draw,
         t("Memory"): personal.memory,
+        t("Channels"): channels.draw,
         "Web": admin and _web,
         t("Workspace"): admin and _workspace,
     }
