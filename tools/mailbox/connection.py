@@ -48,7 +48,7 @@ def connect(address: Address, login: Login, *, public_only: bool = False) -> Ite
             )
         client = _Client(address, found)
     except ssl.SSLError as error:
-        raise _no_tls(host, error) from None
+        raise no_tls(host, error) from None
     except (OSError, imaplib.IMAP4.error):
         raise Unreachable(
             "The mail server {host} does not answer on port {port}. Check the address and the network.",
@@ -77,7 +77,7 @@ def _encrypt(client: IMAPClient, address: Address) -> None:
     try:
         client.starttls(ssl.create_default_context())
     except ssl.SSLError as error:
-        raise _no_tls(address.host, error) from None
+        raise no_tls(address.host, error) from None
 
 
 def _log_in(client: IMAPClient, address: Address, login: Login) -> None:
@@ -102,7 +102,7 @@ def _log_in(client: IMAPClient, address: Address, login: Login) -> None:
         ) from None
 
 
-def _no_tls(host: str, error: ssl.SSLError) -> LegajoError:
+def no_tls(host: str, error: ssl.SSLError) -> LegajoError:
     if isinstance(error, ssl.SSLCertVerificationError):
         return LegajoError(
             "The certificate of {host} is not trusted, so nothing was sent to it. Check the server's name,"

@@ -25,13 +25,13 @@ _LOGO_BYTES = 30_000
 
 
 def read_eml(name: str, data: bytes, options: ReadOptions) -> list[Material]:
-    return read_threads(name, [_letter(data, options)], options)
+    return read_threads(name, [read_letter(data, options)], options)
 
 
 def read_mbox(name: str, data: bytes, options: ReadOptions) -> list[Material]:
     # The standard library's mailbox reads only from a path, and splits at any line that starts with "From ".
     parts = (_ESCAPED_FROM.sub(rb"\1", part) for part in _ENVELOPE.split(_as_mime(data)) if part.strip())
-    return read_threads(name, [_letter(part, options) for part in parts], options)
+    return read_threads(name, [read_letter(part, options) for part in parts], options)
 
 
 def _as_mime(data: bytes) -> bytes:
@@ -41,7 +41,7 @@ def _as_mime(data: bytes) -> bytes:
     return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 
-def _letter(data: bytes, options: ReadOptions) -> Letter:
+def read_letter(data: bytes, options: ReadOptions) -> Letter:
     progress.advance()
     mime = message_from_bytes(_as_mime(data).lstrip(), policy=policy.default)
     headers = {key.lower(): decoded_header(value) for key, value in mime.raw_items()}

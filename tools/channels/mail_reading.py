@@ -1,0 +1,129 @@
+"""Who wrote a mail to Legajo, and what is newly written in it."""
+
+import re
+from contextlib import suppress
+from email import message_from_bytes, policy
+from email.errors import InvalidHeaderDefect
+from email.message import EmailMessage
+from functools import partial
+from mimetypes import guess_type
+from typing import Literal
+
+from tools.channels.adapter import File, Incoming
+from tools.channels.mail_writing import ADDRESS, MESSAGE_ID, proof_in, topic_of
+from tools.language.words import fold, words
+from tools.readers.characters import tidy
+from tools.readers.mail.letter import Letter, people
+from tools.readers.mail.mime import read_letter
+from tools.readers.mail.quotations import split_body
+from tools.readers.markup.html import parse_html
+from tools.readers.material import Message
+from tools.readers.options import ReadOptions
+from tools.text.asides import without_asides
+from tools.text.digest import digest
+
+_AUTOMATIC_HEADERS = {"list-id", "list-post", "list-unsubscribe", "x-autoreply", "x-autorespond"}
+_FORWARD = re.compile(r"(\[\w+\] *)?(fwd?|rv|wg|tr|enc) ?:", re.IGNORECASE)
+_DELIMITER = re.compile(r"^-- \r?$", re.MULTILINE)
+# Whole lines that programs and habit put above a signature. Any other line may be a correction, and stays.
+_CLOSING = re.compile(
+    r"((best|kind|warm) )?regards|best( wishes)?|(yours )?sincerely|cheers|(many )?thanks|thank you"
+    r"|(un )?(cordial )?saludos?( cordiales)?|atentamente|un abrazo|(muchas )?gracias( y un saludo)?"
+    r"|(sent from|enviado desde) (my |mi )?(iphone|ipad|android|galaxy|outlook (for|para) \w+)"
+    r"|(get|obtener) outlook (for|para) \w+( <\S+>)?"
+)
+_LOGOS = (
+    "//img[ancestor::a or ancestor::table or ancestor::*[contains(concat(@id, @class), 'ignature')]]/@src"
+)
+_START = "…"
+
+
+def read_incoming(data: bytes, own_address: str) -> tuple[Incoming, str] | None:
+    """The mail as a message, with its Message-ID. None unless one person wrote it."""
+    mime = message_from_bytes(data, policy=policy.default)
+    sender = _sender(mime)
+    if not sender or sender == own_address:
+        return None
+    letter = read_letter(data, ReadOptions())
+    if _is_automatic(letter, sender):
+        return None
+    headers, logos = letter.headers, _logos(mime)
+    proof = proof_in(headers.get("in-reply-to", ""), own_address)
+    text, has_quotations = _newly_written(letter, sender)
+    files = [(name, content) for name, content in letter.files if content not in logos]
+    if has_quotations and not files and _FORWARD.match(headers.get("subject", "")):
+        files = [("forwarded.eml", data)]
+    incoming = Incoming(
+        id=digest(ascii((sender, letter.id, "message-id" in headers or letter.subject))),
+        account=sender,
+        conversation=sender,
+        is_direct=True,
+        # The subject of a reply to Legajo is old, and must not pass for an answer.
+        text=text or ("" if proof else letter.subject),
+        topic=topic_of(next(filter(MESSAGE_ID.fullmatch, [*letter.earlier, letter.id]), ""), letter.subject),
+        files=tuple(File(name, _kind(name), len(one), partial(bytes, one)) for name, one in files),
+        proof=proof,
+    )
+    return incoming, letter.id
+
+
+def _sender(mime: EmailMessage) -> str | None:
+    """Parsed before it is decoded, as a display name may spell out someone else's address."""
+    with suppress(ValueError):
+        [header] = mime.get_all("From", [])
+        [address] = header.addresses
+        is_malformed = any(isinstance(defect, InvalidHeaderDefect) for defect in header.defects)
+        if not is_malformed and ADDRESS.fullmatch(address.addr_spec):
+            return str(address.addr_spec).lower()
+    return None
+
+
+def _is_automatic(letter: Letter, sender: str) -> bool:
+    headers = {name: value.lower() for name, value in letter.headers.items()}
+    return bool(
+        headers.get("auto-submitted", "no") != "no"
+        or headers.keys() & _AUTOMATIC_HEADERS
+        or headers.get("precedence") in ("bulk", "list", "junk", "auto_reply")
+        or headers.get("return-path") == "<>"
+        or headers.get("content-type", "").startswith("multipart/report")
+        or sender.startswith(("mailer-daemon@", "postmaster@"))
+    )
+
+
+def _newly_written(letter: Letter, sender: str) -> tuple[str, bool]:
+    """The sender's own words, and whether the mail also quotes another."""
+    name = next(iter(people(letter.headers["from"])), sender)
+    # The readers take no first line for a signature, but a mail that asks in its subject has nothing else.
+    start = "" if letter.earlier else f"{_START}\n\n"
+    # Tidying would take the space that tells the standard delimiter from a dash between two points.
+    body = _DELIMITER.sub("--\nSignature", letter.body)
+    *quoted, own = split_body(Message(name, start + body, letter.id, letter.time), letter.is_reply, True, [])
+    lines = [line.rstrip() for line in tidy(without_asides(own.text)).split("\n")]
+    names = set(words(f"{name} {sender.partition('@')[0]}".replace(".", " ")))
+    while len(lines) > 1 and _is_sign_off(lines[-1], "\n".join(lines[:-1]).strip(), names):
+        lines.pop()
+    return "\n".join(lines).removeprefix(_START if start else "").strip(), bool(quoted)
+
+
+def _is_sign_off(line: str, above: str, names: set[str]) -> bool:
+    """Whether a last line is blank, a closing formula or the sender's bare name."""
+    if not line or not above or above.endswith(":"):
+        return not line
+    is_name = bool(words(line)) and set(words(line)) <= names
+    return is_name or line == "--" or bool(_CLOSING.fullmatch(fold(line).strip(" ,.!")))
+
+
+def _logos(mime: EmailMessage) -> list[object]:
+    """The pictures that a signature lays out. The readers leave out only the small ones."""
+    body = mime.get_body(("html",))
+    markup = body and body.get_payload(decode=True)
+    if not isinstance(markup, bytes) or b"cid:" not in markup:
+        return []
+    shown = {
+        f"<{source.removeprefix('cid:')}>" for source in parse_html(markup.decode("latin-1")).xpath(_LOGOS)
+    }
+    return [part.get_payload(decode=True) for part in mime.walk() if part.get("Content-ID") in shown]
+
+
+def _kind(name: str) -> Literal["photo", "document"]:
+    return "photo" if (guess_type(name)[0] or "").startswith("image/") else "document"
