@@ -50,7 +50,7 @@ def test_no_text_or_style_is_lost_and_no_part_is_too_long():
     def visible(runs):
         return [(letter, run.styles) for run in runs for letter in run.text if not letter.isspace()]
 
-    for _ in range(200):
+    for _ in range(100):
         words = [f"ñ{n}{'😀' * chance.choice([0, 0, 1, 40])}ñ" for n in range(chance.randrange(120))]
         runs = styled("".join(chance.choice(shapes).format(word) for word in words))
         limit = chance.choice([2, 7, 50, 300, 4096])

@@ -149,6 +149,8 @@ def test_another_machine_gets_mail_only_over_trusted_tls(post, dovecot, monkeypa
         "<blockquote class=gmail_quote>Send it?</blockquote>",
         "<p>Yes</p><p>Saludos,</p><table><tr><td><b>Ana Ruiz</b><br>Socia<br>600 000 000</td></tr></table>",
         "<p>Yes</p><table><tr><td><img src=x></td><td>Ana Ruiz<br>Socia<tr><td></td><td>Madrid</table>",
+        "<p>Yes<p>&nbsp;<p>Kind regards<table><tr><td><p>Ana Ruiz<p>Partner<td><a href=x>firm.example</a>"
+        f"</table><hr><div>{OUTLOOK.replace('<', '&lt;')}</div><p>Send it?".replace("\n", "<br>"),
     ],
 )
 def test_yes_above_a_signature_or_a_quotation_is_just_yes(body):

@@ -124,9 +124,9 @@ def _block(node: SyntaxTreeNode) -> Iterator[Line]:
         case "hr":
             yield [Run("———")]
         case _:
-            for is_break, line in groupby(_inline(node), lambda run: run.text == "\n"):
+            for is_break, runs in groupby(_inline(node), lambda run: run.text == "\n"):
                 if not is_break:
-                    yield list(line)
+                    yield list(runs)
 
 
 def _table(node: SyntaxTreeNode) -> Iterator[Line]:

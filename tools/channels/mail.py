@@ -33,7 +33,7 @@ _REMEMBERED_THREADS = 1000
 
 
 class MailAdapter:
-    """`smtp_url` is `smtps://user@host[:port]`, or `smtp://…` for STARTTLS. The user defaults to `address`."""
+    """`smtp_url` is `smtps://user@host[:port]`, or `smtp://…` for STARTTLS. The user may be left out."""
 
     def __init__(self, address: str, imap_url: str, smtp_url: str, password: str) -> None:
         self._address, self._password = _checked(address.strip().lower()), password

@@ -9,12 +9,15 @@ from functools import partial
 from mimetypes import guess_type
 from typing import Literal
 
+from lxml.html import tostring
+
 from tools.channels.adapter import File, Incoming
 from tools.channels.mail_writing import ADDRESS, MESSAGE_ID, proof_in, topic_of
 from tools.language.words import fold, words
 from tools.readers.characters import tidy
+from tools.readers.mail.bodies import html_text
 from tools.readers.mail.letter import Letter, people
-from tools.readers.mail.mime import read_letter
+from tools.readers.mail.mime import part_text, read_letter
 from tools.readers.mail.quotations import split_body
 from tools.readers.markup.html import parse_html
 from tools.readers.material import Message
@@ -35,6 +38,10 @@ _CLOSING = re.compile(
 _LOGOS = (
     "//img[ancestor::a or ancestor::table or ancestor::*[contains(concat(@id, @class), 'ignature')]]/@src"
 )
+_LAYOUT = (
+    "//table[not(.//th) and (.//img or .//table or .//br or .//a or .//td[count(p | div) > 1])]"
+    "/descendant-or-self::*[self::table or self::tbody or self::tr or self::td]"
+)
 _START = "…"
 
 
@@ -47,10 +54,10 @@ def read_incoming(data: bytes, own_address: str) -> tuple[Incoming, str] | None:
     letter = read_letter(data, ReadOptions())
     if _is_automatic(letter, sender):
         return None
-    headers, logos = letter.headers, _logos(mime)
+    _undo_layout(letter, mime)
+    headers, files = letter.headers, letter.files
     proof = proof_in(headers.get("in-reply-to", ""), own_address)
     text, has_quotations = _newly_written(letter, sender)
-    files = [(name, content) for name, content in letter.files if content not in logos]
     if has_quotations and not files and _FORWARD.match(headers.get("subject", "")):
         files = [("forwarded.eml", data)]
     incoming = Incoming(
@@ -95,7 +102,7 @@ def _newly_written(letter: Letter, sender: str) -> tuple[str, bool]:
     name = next(iter(people(letter.headers["from"])), sender)
     # The readers take no first line for a signature, but a mail that asks in its subject has nothing else.
     start = "" if letter.earlier else f"{_START}\n\n"
-    # Tidying would take the space that tells the standard delimiter from a dash between two points.
+    # The readers end a mail at dashes only above a card's line, but the standard delimiter always ends it.
     body = _DELIMITER.sub("--\nSignature", letter.body)
     *quoted, own = split_body(Message(name, start + body, letter.id, letter.time), letter.is_reply, True, [])
     lines = [line.rstrip() for line in tidy(without_asides(own.text)).split("\n")]
@@ -113,16 +120,18 @@ def _is_sign_off(line: str, above: str, names: set[str]) -> bool:
     return is_name or line == "--" or bool(_CLOSING.fullmatch(fold(line).strip(" ,.!")))
 
 
-def _logos(mime: EmailMessage) -> list[object]:
-    """The pictures that a signature lays out. The readers leave out only the small ones."""
-    body = mime.get_body(("html",))
-    markup = body and body.get_payload(decode=True)
-    if not isinstance(markup, bytes) or b"cid:" not in markup:
-        return []
-    shown = {
-        f"<{source.removeprefix('cid:')}>" for source in parse_html(markup.decode("latin-1")).xpath(_LOGOS)
-    }
-    return [part.get_payload(decode=True) for part in mime.walk() if part.get("Content-ID") in shown]
+def _undo_layout(letter: Letter, mime: EmailMessage) -> None:
+    """Signatures are laid out in tables, which the readers take for data, and with logos of any size."""
+    if not isinstance(body := mime.get_body(("html",)), EmailMessage):
+        return
+    root = parse_html(part_text(body))
+    shown = {f"<{source.removeprefix('cid:')}>" for source in root.xpath(_LOGOS)}
+    logos = [part.get_payload(decode=True) for part in mime.walk() if part.get("Content-ID") in shown]
+    letter.files = [(name, content) for name, content in letter.files if content not in logos]
+    if (cells := root.xpath(_LAYOUT)) and not mime.get_body(("plain",)):
+        for cell in cells:
+            cell.tag = "div"
+        letter.body = html_text(tostring(root, encoding="unicode"))
 
 
 def _kind(name: str) -> Literal["photo", "document"]:

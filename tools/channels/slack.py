@@ -36,6 +36,7 @@ _BAD_TOKEN = {
     "account_inactive",
     "token_revoked",
     "token_expired",
+    "team_disabled",
     "not_allowed_token_type",
 }
 _PASSING = {"ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"}
@@ -103,6 +104,8 @@ class SlackAdapter:
                     continue
                 if envelope.get("reason") == "link_disabled":
                     raise Refused("Socket Mode is off for this Slack app. Turn it on in the app's settings.")
+                if envelope.get("reason") == "too_many_websockets":
+                    raise Unavailable(_NAME)
                 if envelope["type"] == "disconnect":  # Slack renews each connection every few hours.
                     return
                 payload = envelope.get("payload", {})

@@ -119,7 +119,7 @@ class TelegramAdapter:
 
     def _incoming(self, update: Json) -> Incoming | None:
         press = update.get("callback_query", {})
-        message = (press or update).get("message")
+        message = (press or update).get("message", {})
         sender = message and (press or message).get("from")
         if not sender or sender.get("is_bot"):
             return None

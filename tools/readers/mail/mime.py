@@ -82,10 +82,10 @@ def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
             leaf for leaf in parts if leaf.get_content_maintype() == "text" and not leaf.get_filename()
         ]
         plain, html = (
-            [leaf for leaf in versions if leaf.get_content_subtype() == kind and _text(leaf).strip()]
+            [leaf for leaf in versions if leaf.get_content_subtype() == kind and part_text(leaf).strip()]
             for kind in ("plain", "html")
         )
-        chosen = html if any(has_marks(_text(leaf)) for leaf in html) else plain or html
+        chosen = html if any(has_marks(part_text(leaf)) for leaf in html) else plain or html
         parts = chosen + [leaf for leaf in parts if leaf not in versions]
     yield from parts
 
@@ -98,7 +98,7 @@ def _bytes(part: EmailMessage) -> bytes:
     return payload if isinstance(payload, bytes) else b""
 
 
-def _text(part: EmailMessage) -> str:
+def part_text(part: EmailMessage) -> str:
     data, charset = _bytes(part), part.get_content_charset("ascii")
     try:
         # Programs that say Latin-1 mean Windows-1252, which has the euro sign.
@@ -109,9 +109,9 @@ def _text(part: EmailMessage) -> str:
 
 def _body(part: EmailMessage) -> str:
     if part.get_content_subtype() == "html":
-        return html_text(_text(part))
+        return html_text(part_text(part))
     flowed, delsp = (str(part.get_param(name, "")).lower() for name in ("format", "delsp"))
-    return unflowed(_text(part), delsp == "yes") if flowed == "flowed" else _text(part)
+    return unflowed(part_text(part), delsp == "yes") if flowed == "flowed" else part_text(part)
 
 
 def _file(part: EmailMessage) -> tuple[str, bytes] | None:
