@@ -3,13 +3,16 @@
 import builtins
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from legajo.operations import Operations
 from legajo.process import Process
-from tools.connectors.registry import ConnectorState, is_paused
+from tools.connectors.registry import ConnectorState, is_paused, whose_mailbox
 from tools.connectors.runner import Runner, Synced
 from tools.library.report import Progress
-from tools.messages import Text
+from tools.scope import DEFAULT_COLLECTION
+from tools.storage.access import collection_meant
 
 MANY_ITEMS = 500
 """A sync that brings in more loads and saves the search arrays, ready for the first question."""
@@ -23,6 +26,26 @@ class Connectors(Operations):
 
     def get(self, name: str) -> ConnectorState:
         return self.services.connectors.state(self.scope, name)
+
+    def add_folder(
+        self,
+        path: Path | str,
+        collection: str | None = None,
+        per_folder: bool = False,
+        prune: bool = False,
+        name: str | None = None,
+    ) -> ConnectorState:
+        """A folder on this machine, which only an administrator may name. Nothing is read yet."""
+        from tools.connectors.folders.place import checked_folder
+
+        scope, registry = self.scope, self.services.connectors
+        scope.require_admin()
+        folder = checked_folder(self.services.workspace, path)
+        collection = collection_meant(collection, scope.readable) if collection else DEFAULT_COLLECTION
+        options = {"collection": collection, "per_folder": per_folder}
+        usual = folder.name or str(folder)
+        added = registry.add(scope, "folder", str(folder), options, name=name, usual_name=usual, prune=prune)
+        return self.get(added.id)
 
     def change(self, name: str, paused: bool | None = None, prune: bool | None = None) -> ConnectorState:
         connector = self.services.connectors.named(self.scope, name).id
@@ -54,8 +77,7 @@ class Connectors(Operations):
         for connector in chosen or [one for one in active if scope.admin or one.id in seen]:
             synced = runner(self.services).to_the_end(connector, progress)
             if connector.id not in seen:
-                whose = Text("A mailbox of {owner}", owner=connector.owner)
-                hidden = Text("It failed, and its owner can see why.")
+                whose, hidden = whose_mailbox(connector.owner)
                 synced = replace(synced, name=whose, failure=synced.failure and hidden, failed=[])
             done.append(synced)
         self.services.indexer.finish(progress)
@@ -64,10 +86,17 @@ class Connectors(Operations):
         return done
 
 
-def runner(services: Process) -> Runner:
-    def erase(user: str, whole: list[str], mails: Mapping[str, set[str]]) -> None:
+class _Editor(Operations):
+    def erase(self, whole: list[str], mails: Mapping[str, set[str]]) -> None:
         from legajo.sources import Sources
 
-        Sources(services, user).erase(whole, mails)
+        Sources(self.services, self.user).erase(whole, mails)
 
-    return Runner(services.workspace, services.connector_kinds, erase)
+    def move(self, source: str, collection: str) -> None:
+        from legajo.sources import Sources
+
+        Sources(self.services, self.user).correct_as_typed(source, collection=collection)
+
+
+def runner(services: Process) -> Runner:
+    return Runner(services.workspace, services.connector_kinds, partial(_Editor, services))

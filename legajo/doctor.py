@@ -7,6 +7,7 @@ from functools import partial
 
 from graph.specialists import SPECIALISTS
 from tools.checks import Check
+from tools.connectors import health as connector_checks
 from tools.errors import LegajoError
 from tools.library.rereading import stale_sources
 from tools.matters import health as matter_checks
@@ -29,6 +30,7 @@ def examine(services: Services, scope: Scope) -> Iterator[Check]:
         matter_checks.NAME: lambda: [
             *matter_checks.check_matters(services.workspace, services.models.chosen())
         ],
+        connector_checks.NAME: lambda: [*connector_checks.check_connectors(services.workspace, scope)],
         EMBEDDER: lambda: [_check_search_models(services), *_check_move(services)],
         Text("Reading"): lambda: reading.checks(services.settings),
     }

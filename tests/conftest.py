@@ -60,6 +60,7 @@ SLOW_ON_POSTGRESQL = {
     "library": {"mail", "versions", "files", "rereading", "moving", "chats", "pasted"},
     "backups": {"access", "secrets", "copying", "crashes"},
     "matters": {"agenda"},
+    "connectors": {"folders", "running"},
 }
 
 

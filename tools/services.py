@@ -153,7 +153,7 @@ class Services:
 
     @lazy
     def folder_connectors(self) -> "Kind":
-        from tools.connectors.folder import Folders
+        from tools.connectors.folders.kind import Folders
 
         return Folders(self.workspace, lambda: self.library)
 

@@ -11,9 +11,10 @@ from graph.supervisor.disagreements import disagreements
 from graph.supervisor.pending import offer_of_a_specialist
 from graph.supervisor.state import Outcome, TurnState
 from tools.citations.numbering import renumber
+from tools.connectors.staleness import behind
 from tools.language.dates.spelling import spell_day
 from tools.library.catalogue import SPREADSHEETS
-from tools.messages import say
+from tools.messages import Text, say
 from tools.result import Evidence, Language, Pending, Result
 from tools.scope import Scope
 from tools.services import Services
@@ -42,7 +43,11 @@ def final_result(state: TurnState, written: Result | None, services: Services, s
         _add_queries_and_notices(result, outcomes)
         result.abstained = written.abstained and (bool(written.evidence) or not result.evidence)
     ages = _stale_spreadsheet_notices(result, task, services, scope) if written or result.sql else ()
-    remarks = [*state["notices"], *state["offers"].failures]
+    remarks = [
+        *state["notices"],
+        *state["offers"].failures,
+        *_connectors_behind(result, state, services, scope),
+    ]
     result.notices = list(dict.fromkeys([*plan.notices, *result.notices, *ages, *map(task.told, remarks)]))
     result.commands = list(
         dict.fromkeys([*result.commands, *(one for text in remarks for one in text.commands)])
@@ -177,6 +182,21 @@ def _add_queries_and_notices(result: Result, outcomes: Sequence[Outcome]) -> Non
             result.commands += part.commands
     consulted = [DEFAULT] if result.abstained else ["chat"]
     result.route = [name for name in result.route if name != "chat"] or consulted
+
+
+def _connectors_behind(result: Result, state: TurnState, services: Services, scope: Scope) -> Iterable[Text]:
+    """An answer relies on the collections that it cites or, if it abstains, on all that it searched."""
+    filters = state["task"].filters
+    relied_on = {piece.collection for piece in result.evidence}
+    searched = DEFAULT in result.route or any(one.agent == DEFAULT for one in state["outcomes"])
+    if searched and (result.abstained or not relied_on):
+        relied_on = set(filters.collections or scope.readable)
+        if filters.sources:
+            relied_on &= {
+                one.collection for one in services.retriever.described(filters.sources, scope).values()
+            }
+    relied_on &= scope.readable
+    return behind(services.workspace, services.connector_kinds, scope, relied_on) if relied_on else ()
 
 
 def _stale_spreadsheet_notices(result: Result, task: Task, services: Services, scope: Scope) -> Iterator[str]:

@@ -43,8 +43,6 @@ ENGLISH_ONLY = (
     "graph/memory.py:__init__",
     "graph/state.py:_exists",
     "tools/errors.py:__init__",
-    "tools/library/importing.py:_collection_of",
-    "tools/library/importing.py:_unopened",
     "tools/messages.py:restored",
     "tools/readers/reading.py:read",
     "tools/sql/setup/upkeep.py:_survey",

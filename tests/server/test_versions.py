@@ -1,4 +1,6 @@
-"""A source's versions through the API."""
+"""A source's versions, and connected folders, through the API."""
+
+import time
 
 SUPPLY = "# Supply\n\nThe price is 5 euros a tonne."
 
@@ -40,3 +42,21 @@ def test_only_editors_change_versions_and_only_readers_see_them(office, ben):
         assert {ben.http.get(one).status_code for one in (path, f"{path}/1")} == {read}
         assert ben.http.post(path, files={"file": ("new.md", SUPPLY)}).status_code == changed
         assert ben.http.post(f"{path}/1/restore").status_code == changed
+
+
+def test_only_an_administrator_connects_a_folder_and_the_server_reads_it(office, ana, ben, tmp_path):
+    (tmp_path / "supply.md").write_text(SUPPLY.replace("Supply", "Gravel"))
+    office.admin.accounts.update_user(ben.name, admin=True)
+    asked = {"path": str(tmp_path), "name": "drive", "collection": "gravel"}
+    assert ana.http.post("/connectors/folder", json=asked).status_code == 403
+    assert ben.http.post("/connectors/folder", json=asked).json()["state"] == "new"
+    assert ben.http.post("/connectors/drive/sync").status_code == 202
+
+    give_up = time.monotonic() + 120
+    while not ben.http.get("/connectors/drive").json()["last_run"] and time.monotonic() < give_up:
+        time.sleep(0.2)
+
+    assert [one.title for one in office.admin.sources.list("gravel")] == ["Gravel"]
+    assert (ana.http.get("/connectors").json(), ana.http.delete("/connectors/drive").status_code) == ([], 404)
+    assert ben.http.patch("/connectors/drive", json={"paused": True}).json()["state"] == "paused"
+    assert (ben.http.delete("/connectors/drive").status_code, ben.http.get("/connectors").json()) == (204, [])

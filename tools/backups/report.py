@@ -9,7 +9,7 @@ from tools.storage.tables import whole_schema
 
 Kind = Literal[
     "user", "grant", "token", "source", "database", "form", "query", "thread", "report", "note", "setting",
-    "matter", "submission", "secret", "draft", "review",
+    "matter", "submission", "secret", "draft", "review", "connector",
 ]  # fmt: skip
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import delete, select
 
 from tools.backups import accounts, connections, removals
+from tools.backups.connectors import keep_connectors
 from tools.backups.merge import Merge, rows_of
 from tools.backups.moves import keep_moves
 from tools.backups.passwords import keep_secrets
@@ -38,6 +39,7 @@ def carry_forward(merge: Merge, wanted: ToRecover) -> None:
     connections.keep_form_targets(merge)
     connections.keep_settings(merge)
     keep_secrets(merge)
+    keep_connectors(merge)
 
     _keep_submissions(merge)
     _keep_matters_switched_off(merge)

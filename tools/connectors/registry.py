@@ -16,6 +16,7 @@ from tools.messages import Text, restored
 from tools.remedies import LIST_CONNECTORS
 from tools.scope import Scope
 from tools.storage import audit
+from tools.storage.access import open_collection
 from tools.storage.secrets import Secrets
 from tools.storage.tables.access import users
 from tools.storage.tables.connectors import connectors
@@ -84,6 +85,9 @@ class ConnectorRegistry:
             if sum(row.owner == scope.user for row in others) >= MOST_EACH:
                 raise LegajoError("A user can have {most} connectors. Remove one first.", most=MOST_EACH)
             name = _free_name(name, usual_name, {row.name.casefold() for row in others})
+            if collection := options.get("collection"):
+                # It is made now, so that it can be granted before anything is read.
+                open_collection(db, scope, collection)
             connector = Connector(new, scope.user, name, kind, place, dict(options), prune)
             db.execute(insert(connectors), vars(connector))
             audit.record(db, scope.user, "add connector", new)
@@ -122,7 +126,7 @@ class ConnectorRegistry:
                 audit.record(db, scope.user, "pause connector" if paused else "resume connector", row.id)
             if prune is not None:
                 changes["prune"] = prune
-                audit.record(db, scope.user, "prune connector" if prune else "stop pruning", row.id)
+                audit.record(db, scope.user, "start pruning" if prune else "stop pruning", row.id)
             if paused is False and row.kind == "folder" and row.owner != scope.user:
                 own = db.scalars(select(connectors.c.name).filter_by(owner=scope.user))
                 changes |= {
@@ -186,6 +190,11 @@ def as_connector(row: Row[Any]) -> Connector:
 
 def no_connector(name: str) -> NotFound:
     return NotFound("You have no connector called {name}.", remedy=LIST_CONNECTORS, name=name)
+
+
+def whose_mailbox(owner: str) -> tuple[Text, Text]:
+    """What an administrator is told in place of the name of another user's mailbox, and of its failure."""
+    return Text("A mailbox of {owner}", owner=owner), Text("It failed, and its owner can see why.")
 
 
 def is_paused(name: str) -> LegajoError:

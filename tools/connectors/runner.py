@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import Protocol
 
 from sqlalchemy import select
 
@@ -23,12 +24,17 @@ from tools.storage.workspace import Workspace
 
 EVERY_SECONDS = 10.0
 SLICE_SECONDS = 5.0
-LONGEST_WAIT = 600.0
-
-Eraser = Callable[[str, list[str], Mapping[str, set[str]]], None]
-"""`Run.erase`, done as the user who is named first."""
+LONGEST_WAIT = 300.0
 
 log = logging.getLogger(__name__)
+
+
+class Editor(Protocol):
+    """The changes that reach beyond the library, to threads and checkpoints, as one user makes them."""
+
+    def erase(self, whole: list[str], mails: Mapping[str, set[str]]) -> None: ...
+
+    def move(self, source: str, collection: str) -> None: ...
 
 
 @dataclass
@@ -38,8 +44,8 @@ class Synced(Outcome):
 
 
 class Runner:
-    def __init__(self, workspace: Workspace, kinds: Kinds, erase: Eraser) -> None:
-        self._workspace, self._kinds, self._erase = workspace, kinds, erase
+    def __init__(self, workspace: Workspace, kinds: Kinds, editor: Callable[[str], Editor]) -> None:
+        self._workspace, self._kinds, self._editor = workspace, kinds, editor
 
     def work(self, stop: threading.Event) -> bool:
         """For the worker: give a slice of time to the connector that is longest due. False if none is."""
@@ -71,14 +77,16 @@ class Runner:
         if row is None:
             return Synced(failure=_interrupted())
         connector, ended = as_connector(row), threading.Event()
-        synced = Synced(id=row.id, name=row.name)
+        synced, failures = Synced(id=row.id, name=row.name), row.failures + 1
         with hold.kept(ended, ~connectors.c.paused & (connectors.c.prune == row.prune), stop):
             try:
                 scope = self._workspace.scope(connector.owner)
                 if collection := connector.options.get("collection"):
                     require_place(scope, collection)
-                run = Run(connector, scope, ended, partial(self._erase, connector.owner), seconds, progress)
+                editor = self._editor(connector.owner)
+                run = Run(connector, scope, ended, editor.erase, seconds, progress, move=editor.move)
                 vars(synced).update(vars(self._kinds[connector.kind]().sync(run)))
+                failures = 0
             except Stopped:
                 ended.set()
             except LegajoError as error:
@@ -90,7 +98,7 @@ class Runner:
             if ended.is_set() or not self._is_held(hold):
                 synced.failure = _interrupted()
             else:
-                hold.noted = _notes(synced, row.failures)
+                hold.noted = _notes(synced, failures)
         return synced
 
     def _is_held(self, hold: Hold) -> bool:
@@ -103,14 +111,16 @@ def _interrupted() -> Text:
 
 
 def _notes(synced: Synced, failures: int) -> dict[str, object]:
-    """The columns that say how a run went. Each failure in a row makes the worker wait longer."""
+    """The columns that say how a run went. Each of the `failures` in a row makes the worker wait longer.
+
+    A run that synced all but a part of its place is not among them, or that part would hold the rest up.
+    """
     now = time.time()
-    if synced.failure:
-        wait = min(EVERY_SECONDS * 2 ** min(failures + 1, 10), LONGEST_WAIT)
-        noted = {"failure": synced.failure.stored(), "failures": failures + 1}
-        return noted | {"tried_at": now, "due_at": now + wait}
-    noted = {"failure": None, "failures": 0, "tried_at": now, "waiting": synced.waiting}
+    noted = {"failure": synced.failure and synced.failure.stored(), "failures": failures, "tried_at": now}
+    if failures:
+        return noted | {"due_at": now + min(EVERY_SECONDS * 2 ** min(failures, 10), LONGEST_WAIT)}
+    noted["waiting"] = synced.waiting
     if synced.waiting:
         # It goes to the back of the queue, and rests a little if it got nowhere.
         return noted | {"due_at": now + (0 if synced.added or synced.updated else 1)}
-    return noted | {"due_at": now + EVERY_SECONDS, "current_at": now}
+    return noted | {"due_at": now + EVERY_SECONDS} | ({} if synced.failure else {"current_at": now})

@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, select, update
 
-from tools.errors import EnglishError, LegajoError
-from tools.library.folders import contents, files_under, is_readable_format
+from tools.errors import LegajoError
+from tools.library.folders import contents, files_under, is_readable_format, subfolder_of, unopened
 from tools.library.fragments.analysis import analyse
 from tools.library.identity import concerns, from_file
 from tools.library.mail_files import holds, rename
@@ -17,7 +17,7 @@ from tools.library.origins import is_gone, printable
 from tools.library.report import Failure, ImportReport, Progress, copy_notice
 from tools.library.rereading import FileToImport, Rereader
 from tools.library.writer import BatchWriter, IncomingFile
-from tools.messages import EnglishText, Text
+from tools.messages import Text
 from tools.readers.isolation import ReaderProcess
 from tools.readers.material import Material
 from tools.readers.options import ReadOptions
@@ -36,7 +36,7 @@ COMMIT_BYTES = 64 * 1024 * 1024
 # The edition of what a paid parser has read: so high that no local reading replaces it unasked.
 PARSED_ELSEWHERE = 1_000_000
 
-_COLUMNS = [sources.c[name] for name in ("id", "collection", "corrected", "unread")]
+_COLUMNS = [sources.c[name] for name in ("id", "key", "collection", "corrected", "unread")]
 _FROM_FILE = select(*_COLUMNS, sources.c.origin).where(sources.c.file_digest == bindparam("digest"))
 _WITH_ITS_MAIL = (
     select(*_COLUMNS, mail_files.c.origin)
@@ -59,6 +59,8 @@ class Import:
         self.on_commit: Callable[[Sequence[int]], None] = lambda _: None
         """Called with the ids of the new versions."""
         self.report = ImportReport()
+        self.given: dict[str, dict[str, str]] = {}
+        """By origin, and then by key, the ids of the sources of each file that is now stored."""
         self._counted: set[str] = set()
         self._rereader = Rereader(workspace, reader, options, self.report)
 
@@ -73,13 +75,12 @@ class Import:
                 name, data = contents(path)
                 incoming = self.read(found[path], printable(path), data, printable(name))
             except OSError as error:
-                self._fail(path, _unopened(path.name, error))
+                self._fail(path, unopened(path.name, error))
             except LegajoError as error:
                 self._fail(path, error.text)
             else:
                 self.take(incoming)
-            is_due = self._waiting_bytes > COMMIT_BYTES or time.monotonic() > self._committed + COMMIT_SECONDS
-            if is_due or done == len(known):
+            if self.is_due or done == len(known):
                 self.commit()
             if progress:
                 progress("reading", done, len(found))
@@ -105,6 +106,11 @@ class Import:
             self._waiting[incoming.collection, digest(incoming.data)] = incoming
             self._waiting_bytes += len(incoming.data)
 
+    @property
+    def is_due(self) -> bool:
+        """Whether it is time for a commit."""
+        return self._waiting_bytes > COMMIT_BYTES or time.monotonic() > self._committed + COMMIT_SECONDS
+
     def commit(self) -> None:
         if batch := list(self._waiting.values()):
             with self._workspace.write() as db:
@@ -113,6 +119,7 @@ class Import:
                     open_collection(db, self._scope, collection)
                 written = writer.files(batch)
             self._waiting, self._waiting_bytes, self._committed = {}, 0, time.monotonic()
+            self.given |= {incoming.origin: incoming.sources for incoming in batch}
             if written:
                 self.on_commit(written)
 
@@ -169,37 +176,41 @@ class Import:
         skipped = []
         inside: dict[str | None, list[Path]] = defaultdict(list)
         for file in files_under(path, unlisted):
-            folders = (file if file.is_dir() else file.parent).relative_to(path).parts
             if is_readable_format(file):
-                inside[printable(folders[0]) if per_folder and folders else None].append(file)
+                inside[subfolder_of(file, path) if per_folder else None].append(file)
             else:
                 skipped.append(printable(file.name))
         names = [name for name in inside if name]
         for name, files in inside.items():
             try:
-                home = self._collection_of(name, names) if name else collection
+                home = self.collection_of(name, names) if name else collection
             except LegajoError as refusal:
                 self._fail(path / str(name), refusal.text)
             else:
                 yield from ((file, home) for file in files)
         for error in unlisted:
-            self._fail(Path(error.filename), _unopened(error.filename, error))
+            self._fail(Path(error.filename), unopened(error.filename, error))
         if skipped:
             self.report.notices.append(unknown_formats(skipped))
 
-    def _collection_of(self, folder: str, siblings: Sequence[str]) -> str:
+    def collection_of(self, folder: str, siblings: Sequence[str]) -> str:
+        """The collection that a subfolder goes into."""
         if folder in self._collections:
             return folder
         # Peña and Pena may be two clients, and then the readers of one must not be given the other.
         others = [name for name in namesakes(folder, siblings) if name != folder]
         if others and namesakes(folder, self._collections):
-            raise EnglishError(
-                f"The folder {folder} was not added: it would share a collection with {others[0]}."
-                " Rename it, or put their files together."
+            raise LegajoError(
+                "The folder {folder} was not added: it would share a collection with {other}."
+                " Rename it, or put their files together.",
+                folder=folder,
+                other=others[0],
             )
         self._collections.add(name := collection_meant(folder, self._collections))
         if name != folder:
-            self.report.notices.append(EnglishText(f"The folder {folder} goes into the collection {name}."))
+            self.report.notices.append(
+                Text("The folder {folder} goes into the collection {name}.", folder=folder, name=name)
+            )
         return name
 
     def _known(self, found: dict[Path, str]) -> set[Path]:
@@ -235,6 +246,7 @@ class Import:
             {row.id for row in own} & {row.id for row in whole} - self._rereader.changed
         )
         self.report.sources += [row.id for row in own]
+        self.given[origin] = {row.key: row.id for row in own}
         return True
 
     def _copied_or_moved(self, stored: Sequence[Row[*tuple[Any, ...]]], origin: str) -> None:
@@ -253,7 +265,3 @@ class Import:
 
     def _fail(self, path: Path, reason: Text) -> None:
         self.report.failed.append(Failure(printable(path), reason.changed(printable)))
-
-
-def _unopened(name: str, error: OSError) -> Text:
-    return EnglishText(f"{name} could not be opened: {error.strerror}.")

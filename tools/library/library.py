@@ -1,7 +1,7 @@
 """`Library`: adding, listing, correcting and removing sources. Word search finds what it stores at once."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -38,10 +38,16 @@ class Library:
         parser: str | None = None,
         progress: Progress | None = None,
     ) -> ImportReport:
-        run = Import(self._workspace, scope, self._reader, self.read_options(parser))
-        with self.indexer.ahead() as run.on_commit:
+        with self.importing(scope, parser) as run:
             run.paths(paths, collection, per_folder, progress)
             return run.finish()
+
+    @contextmanager
+    def importing(self, scope: Scope, parser: str | None = None, embeds: bool = True) -> Iterator[Import]:
+        """An import that, with `embeds`, has what it commits embedded while the next files are read."""
+        run = Import(self._workspace, scope, self._reader, self.read_options(parser))
+        with self.indexer.ahead() if embeds else nullcontext(run.on_commit) as run.on_commit:
+            yield run
 
     def reread(self, scope: Scope, progress: Progress | None) -> ImportReport:
         run = Import(self._workspace, scope, self._reader, self.read_options())

@@ -64,11 +64,17 @@ def vanished(stored: Sequence[SourceFile], added: ImportReport) -> list[SourceFi
 
 
 def emptied(
-    gone: Sequence[SourceFile], before: Collection[SourceFile], places: Sequence[Path]
+    gone: Sequence[SourceFile],
+    before: Collection[SourceFile],
+    places: Sequence[Path],
+    or_missing: bool = False,
 ) -> dict[Path, list[SourceFile]]:
-    """By folder, those of `gone` whose folder is empty or lost every file, as if its drive were unmounted."""
+    """By folder, those of `gone` whose folder is empty or lost every file, as if its drive were unmounted.
+
+    With `or_missing`, so too those whose folder is no longer there.
+    """
     lost = {row.file for row in gone if is_gone(row.origin)}
-    is_empty = cache(lambda folder: folder.is_dir() and not any(files_under(folder, [])))
+    is_empty = cache(lambda folder: (or_missing or folder.is_dir()) and not any(files_under(folder, [])))
     folders = defaultdict(list)
     for place in places:
         has_lost_all = all(row.file in lost for row in before if _is_in(row, place))

@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, Literal
 
@@ -57,6 +57,8 @@ class IncomingFile:
     is_edit: bool = False
     """Whether it is the whole text of `version_of`, so that a message which it lacks was taken out."""
     edition: int = EDITION
+    sources: dict[str, str] = field(default_factory=dict)
+    """Once it is stored: its sources' ids, by key."""
 
     @property
     def name(self) -> str:
@@ -118,6 +120,7 @@ class _FileWriter:
         ):
             self._stored[material.key] = self._mail(material) if material.thread else self._source(material)
             self._claimed.add(self._stored[material.key][0])
+            self._incoming.sources[stored_key(material)] = self._stored[material.key][0]
             notes |= dict.fromkeys((*material.unread, *material.notices))
         self._report.notices += [joined(": ", [self._incoming.name, note]) for note in notes]
         self._report.sources += [source for source, _ in self._stored.values()]

@@ -10,6 +10,7 @@ from sqlalchemy import Column, Connection, Row, select
 from tools.scope import Scope
 from tools.storage.database import batches
 from tools.storage.tables.access import tokens
+from tools.storage.tables.connectors import connectors
 from tools.storage.tables.databases import databases, saved_queries
 from tools.storage.tables.sources import sources
 from tools.storage.tables.workspace import audit
@@ -24,6 +25,7 @@ Kind = Literal[
     "thread",
     "report",
     "draft",
+    "connector",
     "settings",
     "other",
 ]
@@ -36,6 +38,10 @@ KINDS: dict[str, Kind] = {
     **dict.fromkeys(
         ("confirm form", "form submitted", "form rejected", "form failed", "form unknown"), "submission"
     ),
+    **dict.fromkeys(
+        ("add connector", "pause connector", "resume connector", "remove connector"), "connector"
+    ),
+    **dict.fromkeys(("start pruning", "stop pruning"), "connector"),
     "delete thread": "thread",
     "delete report": "report",
     "delete draft": "draft",
@@ -84,6 +90,10 @@ class _Names:
             read = self._rows(row.sources, sources.c.id, sources.c.collection)
             shared = row.shared and all(source.collection in reader.readable for source in read)
             self._note("query", row.id, row.template["question"], shared or row.author == reader.user)
+        for row in self._rows(
+            subjects, connectors.c.id, connectors.c.name, connectors.c.kind, connectors.c.owner
+        ):
+            self._note("connector", row.id, row.name, row.kind == "folder" or row.owner == reader.user)
         for token, label in db.execute(select(tokens.c.id, tokens.c.label)):
             self._note("token", token, label, True)
         # A revoked token's row is deleted, but the log says whom it was made for.

@@ -15,6 +15,7 @@ from ui.app.agenda import screen as agenda
 from ui.app.chat import composer, turn_jobs
 from ui.app.chat import screen as chat
 from ui.app.components import clicks
+from ui.app.connectors import screen as connectors
 from ui.app.graph import screen as graph
 from ui.app.host import Host
 from ui.app.jobs import UNEXPECTED
@@ -108,6 +109,7 @@ def _screens() -> list[st.Page]:
         (matters.draw, "matters", t("Matters"), "work"),
         (agenda.draw, "agenda", t("Agenda"), "event"),
         (sources.draw, "sources", t("Sources"), "folder_open"),
+        (connectors.draw, "connectors", t("Connectors"), "sync"),
         (reviews.draw, "reviews", t("Reviews"), "table_view"),
         (graph.draw, "graph", t("Graph"), "hub"),
         (activity.draw, "activity", t("Activity"), "history"),

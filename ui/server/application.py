@@ -13,7 +13,7 @@ from starlette.middleware.cors import CORSMiddleware
 
 from tools.errors import EnglishError, LegajoError
 from tools.settings import Settings
-from ui.server import draft_routes, matter_routes, review_routes, studio
+from ui.server import connector_routes, draft_routes, matter_routes, review_routes, studio
 from ui.server.gate import Gate, refusal
 from ui.server.host import acting_as, opened, thread_updater
 from ui.server.launch import RUNS_AT_ONCE
@@ -35,7 +35,7 @@ def _warm_up() -> None:
     acting_as().chat.warm_up()
 
 
-routers = router, matter_routes.router, draft_routes.router, review_routes.router
+routers = router, matter_routes.router, draft_routes.router, review_routes.router, connector_routes.router
 routes = [route for one in routers for route in one.routes]
 app = FastAPI(title="Legajo", lifespan=lifespan, routes=routes, docs_url=None, redoc_url=None)
 if studio.is_on(Settings()):

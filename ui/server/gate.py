@@ -32,7 +32,8 @@ MEGABYTE = 1024 * 1024
 STATUS = {NotAllowed: 403, NotFound: 404, Busy: 409}
 UPLOADS = re.compile(r"POST (/sources(/\w+/versions)?|/drafts/template)")
 COSTLY = re.compile(
-    r"POST (/sources(/[^/]+/versions.*)?|/matters/.+/refresh|/reviews/\w+/fill|.*/runs(/wait|/stream)?)"
+    r"POST (/sources(/[^/]+/versions.*)?|/matters/.+/refresh|/reviews/\w+/fill|.*/runs(/wait|/stream)?"
+    r"|/connectors/.+)"
 )
 
 

@@ -22,6 +22,7 @@ SERVED = re.compile(
     | (GET|POST|PATCH|DELETE)\ /drafts(/[^/]+(/export|/mails|/versions(/[^/]+/restore)?)?)?
     | (GET|POST)\ /reviews | (GET|PATCH|DELETE)\ /reviews/\w+
     | GET\ /reviews/\w+/(cost|export) | POST\ /reviews/\w+/(fill|stop)
+    | GET\ /connectors | (GET|POST|PATCH|DELETE)\ /connectors/[^/]+ | POST\ /connectors/[^/]+/sync
     | POST\ /assistants/(search|count) | GET\ /assistants/[^/]+(/graph|/schemas|/subgraphs)?
     | POST\ /threads(/search|/count)?
     | (GET|PATCH|DELETE)\ /threads/[^/]+

@@ -30,6 +30,7 @@ def draw(source_id: str) -> None:
             source.file,
         ),
         parent and quiet((t("Attached to "), clicks.button("link", "source", parent.id)[parent.title])),
+        source.missing and notice(t("Its file or mail is no longer where its connector found it.")),
         [notice(told(part)) for part in source.unread],
     )
     editable, history = source.collection in legajo().scope.editable, sources.versions(source.id)

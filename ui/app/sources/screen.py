@@ -93,8 +93,9 @@ def _row(source: Source) -> list[h.Node]:
         "forum" if source.kind == "conversation" else "attach_file" if source.attached_to else "description"
     )
     unread = bool(source.unread) and badge(t("Partly read"), "warn")
+    missing = source.missing and [" ", badge(t("Missing"), "warn")]
     title = h.span(".titled")[
-        icon(symbol), h.span[clicks.button("link", "source", source.id)[source.title], " ", unread]
+        icon(symbol), h.span[clicks.button("link", "source", source.id)[source.title], " ", unread, missing]
     ]
     return [title, day(source.date, source.precision), collection_name(source.collection), length(source)]
 

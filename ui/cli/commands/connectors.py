@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -73,6 +73,16 @@ def _note_unreadable(connector: "ConnectorState") -> None:
 def add(as_json: bool, workspace: Path | None) -> None:
     """Add a folder or a mailbox."""
     pass_on(as_json=as_json, workspace=workspace)
+
+
+@add.command()
+@click.argument("path", type=click.Path(path_type=Path, readable=False))
+@click.option("--collection", metavar="NAME", help="Where its files go: a client, a matter or a department.")
+@click.option("--per-folder", is_flag=True, help="Make a collection of each folder inside it.")
+@adding_options
+def folder(path: Path, as_json: bool, workspace: Path | None, **options: Any) -> None:
+    """Keep in step with a folder on this machine, such as one of OneDrive, Dropbox or Google Drive."""
+    print_added(open_legajo(workspace).connectors.add_folder(path, **options), as_json)
 
 
 @connectors.command()

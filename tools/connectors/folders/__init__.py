@@ -1,0 +1,1 @@
+"""Keeping in step with a folder. Start at `kind.py`."""
