@@ -7,13 +7,17 @@ import subprocess
 import sys
 
 import pytest
+from pydantic import SecretStr
 
 from legajo.agenda import ItemEdit
 from legajo.channels import reception
 from legajo.channels.replies import tables_as_lists
 from legajo.sources import Sources
+from tests.library.conftest import postgres  # noqa: F401
+from tests.library.conftest import settings as settings_on_each_engine  # noqa: F401
 from tests.support.channels import RENT, TAKE_LEAVE, add_leave, hire, running
 from tests.support.form_target import FormTarget
+from tests.support.scripted_model import citing, scripted  # noqa: F401
 from tests.support.slack import SlackServer
 from tests.support.telegram import TelegramServer
 from tests.support.workspaces import (
@@ -25,12 +29,12 @@ from tests.support.workspaces import (
     holders,
     rows_in,
     start,
+    variables_of,
 )
 from tools.channels import inbox
 from tools.channels.health import check_channels
 from tools.channels.setup import SlackSetup, TelegramSetup
 from tools.errors import LegajoError, NotAllowed
-from tools.settings import Settings
 from tools.storage import holding
 
 ANA, BEN, STRANGER = 7, 8, 9
@@ -38,8 +42,8 @@ SECRET_KEY = "a phrase for the tests alone"
 
 
 @pytest.fixture
-def settings(tmp_path):
-    return Settings(workspace=tmp_path / "workspace", secret_key=SECRET_KEY)
+def settings(settings_on_each_engine):  # noqa: F811
+    return settings_on_each_engine.model_copy(update={"secret_key": SecretStr(SECRET_KEY)})
 
 
 @pytest.fixture
@@ -160,6 +164,22 @@ def test_a_reply_that_failed_is_sent_later_without_what_was_erased_meanwhile(leg
     assert (ana.threads.count_turns(), holders(legajo, "4,321")) == (1, set())
 
 
+@pytest.mark.full
+def test_a_slow_answer_holds_up_nobody_else_and_its_draft_comes_as_a_file(legajo, telegram, scripted):  # noqa: F811
+    def slowly(request):
+        telegram.say(BEN, "/help")
+        telegram.wait_for_reply(BEN)
+        return citing('<draft subject="Rent">The rent is 4,321 euros [4,321].</draft>')(request)
+
+    ana, ben = hire(legajo)
+    scripted.say(slowly)
+    with running(legajo):
+        link(telegram, ANA, ana)
+        link(telegram, BEN, ben)
+        assert "[1] Olmedo lease" in ask(telegram, ANA, "Draft a mail about the Olmedo rent").text
+        assert telegram.wait_for_reply(ANA).files["rent.docx"].startswith(b"PK")
+
+
 def test_too_many_messages_are_refused_once(legajo, telegram, monkeypatch):
     monkeypatch.setattr(reception, "MESSAGES", type(reception.MESSAGES)(2))
     with running(legajo):
@@ -265,14 +285,13 @@ def test_the_commands_set_a_channel_up_and_a_kill_loses_no_message(legajo, step)
         return json.loads(done.stdout)
 
     ana, _ = hire(legajo)
-    variables = os.environ | {"LEGAJO_WORKSPACE": str(legajo.folder), "LEGAJO_SECRET_KEY": SECRET_KEY}
+    variables = os.environ | variables_of(legajo.settings)
+    variables |= {"LEGAJO_WORKSPACE": str(legajo.folder), "LEGAJO_SECRET_KEY": SECRET_KEY}
     with TelegramServer() as telegram:
         added = command("add", "telegram", "--api-url", telegram.url, given=telegram.token)
         assert added["name"] == "@legajo_bot"
         telegram.say(ANA, command("link", "telegram", "--user", "ana")["code"])
-        killed = start(
-            legajo.folder, "channels", "run", before=dying_after(step), LEGAJO_SECRET_KEY=SECRET_KEY
-        )
+        killed = start(legajo.folder, "channels", "run", before=dying_after(step), **variables)
         try:
             telegram.wait_for_reply(ANA)
             telegram.say(ANA, RENT)

@@ -4,7 +4,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -63,15 +63,22 @@ class Hold:
         released = threading.Event()
         state = select(self.table.c.leased_until, true() if wanted is None else wanted).where(self.held)
 
+        def renew() -> None:
+            with self.workspace.read() as db:
+                until, is_wanted = db.execute(state).first() or (None, False)
+            if lost and not is_wanted:
+                lost.set()
+            if until is not None and until - time.time() < LEASE_SECONDS * 0.75:
+                with self.workspace.write() as db:
+                    self._lease.take(db, LEASE_SECONDS, self.held)
+
         def watch() -> None:
             while not released.wait(POLL_SECONDS):
-                with self.workspace.read() as db:
-                    until, is_wanted = db.execute(state).first() or (None, False)
-                if lost and (not is_wanted or (stop and stop.is_set())):
+                if lost and stop and stop.is_set():
                     lost.set()
-                if until is not None and until - time.time() < LEASE_SECONDS * 0.75:
-                    with self.workspace.write() as db:
-                        self._lease.take(db, LEASE_SECONDS, self.held)
+                # A channel is held for weeks, so the watch must outlast a restart of the database.
+                with suppress(LegajoError):
+                    renew()
 
         (watching := threading.Thread(target=watch, name="lease", daemon=True)).start()
         try:
