@@ -88,7 +88,7 @@ class Reception:
             over = inbox.count_recent(db, link.id, proven, limit.get_expiry()) - limit.amount
         if over > 0:
             return
-        message, held = Message("send", topic=incoming.topic), []
+        message, held = Message("send", topic=incoming.topic), list[StoredFile]()
         if over == 0:
             message.notes = [
                 say(

@@ -3,8 +3,10 @@
 import datetime as dt
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from pydantic import SecretStr
@@ -17,7 +19,7 @@ from tests.library.conftest import postgres  # noqa: F401
 from tests.library.conftest import settings as settings_on_each_engine  # noqa: F401
 from tests.support.channels import RENT, TAKE_LEAVE, add_leave, hire, running
 from tests.support.form_target import FormTarget
-from tests.support.scripted_model import citing, scripted  # noqa: F401
+from tests.support.scripted_model import citing, name_model, scripted  # noqa: F401
 from tests.support.slack import SlackServer
 from tests.support.telegram import TelegramServer
 from tests.support.workspaces import (
@@ -178,6 +180,25 @@ def test_a_slow_answer_holds_up_nobody_else_and_its_draft_comes_as_a_file(legajo
         link(telegram, BEN, ben)
         assert "[1] Olmedo lease" in ask(telegram, ANA, "Draft a mail about the Olmedo rent").text
         assert telegram.wait_for_reply(ANA).files["rent.docx"].startswith(b"PK")
+
+
+@pytest.mark.full
+def test_a_choice_is_a_button_that_counts_once(legajo, telegram, scripted, tmp_path):  # noqa: F811
+    with closing(sqlite3.connect(tmp_path / "crm.db")) as db:
+        db.executescript(
+            "CREATE TABLE clients (name TEXT, fee INT);"
+            "INSERT INTO clients VALUES ('Ruiz Norte', 111), ('Ruiz Sur', 222)"
+        )
+    legajo.databases.connect("crm", f"sqlite:///{tmp_path}/crm.db")
+    name_model(legajo.services, scripted, tools=False)
+    scripted.say(*["```sql\nSELECT fee FROM clients WHERE name = 'Ruiz'\n```"] * 2)
+    with running(legajo):
+        link(telegram, ANA, legajo)
+        asked = ask(telegram, ANA, "In the clients table, what is the total fee of Ruiz?")
+        for label, expected in (("Ruiz Sur", "222"), ("Ruiz Norte", "I have done nothing")):
+            assert label in asked.buttons, asked.text
+            telegram.press(ANA, asked, label)
+            assert expected in telegram.wait_for_reply(ANA).text
 
 
 def test_too_many_messages_are_refused_once(legajo, telegram, monkeypatch):

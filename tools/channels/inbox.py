@@ -73,7 +73,7 @@ def count_recent(db: Connection, link: str, proven: bool, seconds: float) -> int
 
 def next_of_each(db: Connection, channel: str) -> dict[str, str]:
     """By link, the key of the message whose turn it is."""
-    now, first = time.time(), dict[str, Entry]()
+    now, first = time.time(), dict[str, Any]()
     counts = (inbox.c.due <= now) | (inbox.c.attempts <= TRIES_IN_ORDER)
     waiting = select(inbox.c.link, inbox.c.key, inbox.c.due).join(links).where(links.c.channel == channel)
     for row in db.execute(waiting.where(inbox.c.due.is_not(None), counts).order_by(inbox.c.number)):
