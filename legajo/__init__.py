@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from legajo.agenda import Agendas
     from legajo.assistants import Assistants
     from legajo.backups import Backups
+    from legajo.channels import Channels
     from legajo.chat import Chat
     from legajo.configuration import Configuration
+    from legajo.connectors import Connectors
     from legajo.context_graph import ContextGraph
     from legajo.databases import Databases
     from legajo.drafts import Drafts
@@ -79,6 +81,12 @@ class Legajo(Operations):
         return Assistants(self.services, self.user)
 
     @property
+    def channels(self) -> "Channels":
+        from legajo.channels import Channels
+
+        return Channels(self.services, self.user)
+
+    @property
     def threads(self) -> "Threads":
         from legajo.threads import Threads
 
@@ -95,6 +103,12 @@ class Legajo(Operations):
         from legajo.sources import Sources
 
         return Sources(self.services, self.user)
+
+    @property
+    def connectors(self) -> "Connectors":
+        from legajo.connectors import Connectors
+
+        return Connectors(self.services, self.user)
 
     @property
     def context_graph(self) -> "ContextGraph":

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from graph.specialists import SPECIALISTS
+from tools.channels import health as channel_checks
 from tools.checks import Check
+from tools.connectors import health as connector_checks
 from tools.errors import LegajoError
 from tools.library.rereading import stale_sources
 from tools.matters import health as matter_checks
@@ -29,12 +31,17 @@ def examine(services: Services, scope: Scope) -> Iterator[Check]:
         matter_checks.NAME: lambda: [
             *matter_checks.check_matters(services.workspace, services.models.chosen())
         ],
+        connector_checks.NAME: lambda: [*connector_checks.check_connectors(services.workspace, scope)],
         EMBEDDER: lambda: [_check_search_models(services), *_check_move(services)],
         Text("Reading"): lambda: reading.checks(services.settings),
     }
     for agent in sorted(SPECIALISTS.values(), key=lambda agent: agent.package):
         if importlib.util.find_spec(module := f"{agent.package}.checks"):
             examinations[agent.title] = partial(importlib.import_module(module).checks, services, scope)
+    if scope.admin:
+        examinations[channel_checks.NAME] = partial(
+            channel_checks.check_channels, services.workspace, services.secrets
+        )
     examinations[model_checks.TRACING] = lambda: [model_checks.check_tracing()]
     for name, examination in examinations.items():
         try:

@@ -40,10 +40,13 @@ class Process(Services):
     @lazy
     def worker(self) -> "Worker":
         """The background worker, which starts on first access."""
+        from legajo.channels.running import channel_chores
+        from legajo.connectors import runner
         from legajo.worker import Worker, chores
 
         stopping = threading.Event()
-        return Worker(chores(self, self.checkpoints, stopping), stopping)
+        own = chores(self, self.checkpoints, runner(self), stopping)
+        return Worker([*own, *channel_chores(self, stopping)], stopping)
 
     def close(self) -> None:
         # The worker stops first, or it would rebuild the parts that are being closed.

@@ -2,6 +2,7 @@
 
 import builtins
 import datetime as dt
+import threading
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext
@@ -22,7 +23,7 @@ from tools.library.history import Version
 from tools.library.origins import is_pasted
 from tools.library.report import Change, ImportReport, Progress, Removed
 from tools.library.vectors import fragment_key
-from tools.messages import Text
+from tools.messages import Text, joined
 from tools.readers.characters import text_of, tidy
 from tools.result import Evidence, Result, Usage, Window
 from tools.scope import DEFAULT_COLLECTION, private_collection
@@ -31,6 +32,7 @@ from tools.task import Filters
 
 # An import of more fragments than this saves the search arrays, ready for the first question.
 LARGE_IMPORT = 1500
+INDEXING_SECONDS = 5
 
 
 class Sources(Operations):
@@ -87,6 +89,22 @@ class Sources(Operations):
         collection = self._target_collection(private_collection(self.user) if private else collection)
         report = self.services.library.upload(name, data, self.scope, collection, replace)
         return self._indexed(report, began, wait, progress)
+
+    def attach(
+        self, files: Sequence[tuple[str, bytes]], stop: threading.Event
+    ) -> tuple[builtins.list[str], builtins.list[Text]]:
+        """Add a message's files as private sources, and wait briefly for their indexing.
+
+        Returns their ids, and what could not be read. It fails if nothing could.
+        """
+        reports = [self.upload(name, data, private=True, wait=False) for name, data in files]
+        failures = [failure.reason for report in reports for failure in report.failed]
+        if not (attached := [source for report in reports for source in report.sources]):
+            raise LegajoError(joined(" ", failures))
+        give_up = time.monotonic() + INDEXING_SECONDS
+        while self.pending() and time.monotonic() < give_up and not stop.wait(0.1):
+            pass
+        return attached, [*failures, *(notice for report in reports for notice in report.notices)]
 
     def upload_version(self, source_id: str, name: str, data: bytes, wait: bool = True) -> ImportReport:
         """Add a version, under any file name. The source keeps its id, collection and corrections."""
@@ -240,6 +258,11 @@ class Sources(Operations):
         self._erase(doomed := self.to_remove(ids_or_titles))
         return doomed
 
+    def erase(self, whole: Sequence[str], mails: Mapping[str, Collection[str]]) -> builtins.list[Removed]:
+        """Erase some mails of threads, given by their source's id, and then `remove` whole sources."""
+        self._erase(self.services.library.called(list(mails), self.scope), mails)
+        return self.remove(whole)
+
     def search(
         self, question: str, now: dt.datetime | None = None, words: int = 1500, filters: Filters | None = None
     ) -> Result:
@@ -310,8 +333,7 @@ class Sources(Operations):
         with self.services.workspace.read() as db:
             whole, mails = missing_files.whole_or_mails(db, gone)
         shortened = self.services.library.called(list(mails), self.scope)
-        self._erase(shortened, mails)
-        removed = self.remove(whole)
+        removed = self.erase(whole, mails)
         with self.services.workspace.write() as db:
             mail_files.forget(db, missing_files.by_source(gone))
         report.removed = len(removed)

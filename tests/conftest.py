@@ -60,6 +60,8 @@ SLOW_ON_POSTGRESQL = {
     "library": {"mail", "versions", "files", "rereading", "moving", "chats", "pasted"},
     "backups": {"access", "secrets", "copying", "crashes"},
     "matters": {"agenda"},
+    "channels": {"answering"},
+    "connectors": {"folders", "running"},
 }
 
 

@@ -15,12 +15,14 @@ AGENDA = Place(Text("Agenda"))
 MATTERS = Place(Text("Matters"))
 SOURCES = Place(Text("Sources"))
 UPLOADS = Place(Text("Sources > Upload files"))
+CONNECTORS = Place(Text("Connectors"))
 REPORTS = Place(Text("Activity > Reports"))
 ANSWERS = Place(Text("Activity > Answers"))
 DATABASES = Place(Text("Settings > Databases"))
 FORMS = Place(Text("Settings > Forms"))
 OUTLINES = Place(Text("Settings > Outlines"))
 MEMORY = Place(Text("Settings > Memory"))
+CHANNELS = Place(Text("Settings > Channels"))
 MODEL = Place(Text("Settings > Model"), admins_only=True)
 WEB = Place(Text("Settings > Web"), admins_only=True)
 WORKSPACE = Place(Text("Settings > Workspace"), admins_only=True)
@@ -74,6 +76,7 @@ def _listing(action: Text, place: Place, command: str, cli: str = "{} lists them
 
 LIST_SOURCES = _listing(Text("see your sources"), SOURCES, "legajo sources")
 LIST_COLLECTIONS = _listing(Text("see your collections"), SOURCES, "legajo sources", "{} shows yours.")
+LIST_CONNECTORS = _listing(Text("see your connectors"), CONNECTORS, "legajo connectors")
 LIST_THREADS = _listing(Text("see your threads"), ANSWERS, "legajo threads", "{} lists yours.")
 LIST_TURNS = _listing(Text("see your answers"), ANSWERS, "legajo threads show", "{} gives each turn's id.")
 LIST_AGENDA = _listing(Text("see your agenda"), AGENDA, "legajo agenda --all")
@@ -108,6 +111,8 @@ CHOOSE_MODEL = Remedy(
     command="legajo setup",
     cli="Choose one with {}, or set LEGAJO_MODEL.",
 )
+ADD_CHANNEL = Remedy(Text("set it up"), place=CHANNELS, command="legajo channels add", admin=True)
+LINK_ACCOUNT = Remedy(Text("get a code"), place=CHANNELS, command="legajo channels link")
 TURN_WEB_ON = Remedy(Text("turn it on"), place=WEB, command="legajo config web.enabled true")
 TURN_WEB_OFF = Remedy(Text("turn the web off"), place=WEB, command="legajo config web.enabled false")
 SET_REGION = Remedy(

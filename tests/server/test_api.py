@@ -3,14 +3,10 @@
 import json
 import re
 import sqlite3
-import subprocess
-import sys
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from email import message_from_bytes, policy
-from pathlib import Path
 
 import httpx
 import pytest
@@ -312,26 +308,6 @@ def test_an_outside_agent_is_told_what_is_wrong_and_when_to_slow_down(office, an
     finally:
         office.admin.configuration.set(ServerLimits())
     assert httpx.post(f"{ana.url}/mcp", json={}).status_code == 401
-
-
-def test_the_mail_example_fills_a_form_over_two_mails(ana):
-    def send(number, text):
-        chain = "References: <1@firm.example>\n" if number > 1 else ""
-        mail = (
-            f"From: ana@firm.example\nSubject: Leave\nMessage-ID: <{number}@firm.example>\n{chain}\n{text}\n"
-        )
-        example = Path(__file__).parents[2] / "examples" / "mail_channel.py"
-        given = {"LEGAJO_URL": ana.url, "LEGAJO_TOKEN": ana.token}
-        done = subprocess.run([sys.executable, example], input=mail.encode(), env=given, capture_output=True)
-        assert not done.stderr
-        return message_from_bytes(done.stdout, policy=policy.default).get_content()
-
-    assert "First day" in send(1, TAKE_LEAVE)
-    receipt = send(2, "Yes\n\nOn Monday, 3 March, Legajo wrote:\n> Shall I send it?")
-
-    assert send(2, "Yes\n\nOn Monday, 3 March, Legajo wrote:\n> Shall I send it?") == receipt
-    [sent] = ana.sent()
-    assert sent["receipt"] in receipt
 
 
 def test_a_thread_is_only_its_owners(ana, ben):

@@ -18,7 +18,9 @@ from ui.cli.commands import (
     ask,
     backup,
     brief,
+    channels,
     config,
+    connectors,
     databases,
     demo,
     doctor,
@@ -43,7 +45,15 @@ QUIET_LIBRARIES = {"ANONYMIZED_TELEMETRY": "False", "HF_HUB_DISABLE_TELEMETRY": 
 
 COMMANDS: dict[str, list[click.Command]] = {
     "Start": [demo.demo, setup.setup, ui.ui, doctor.doctor],
-    "Ask": [ask.ask, ask.chat, sources.search, threads.threads, threads.feedback, memory.memory],
+    "Ask": [
+        ask.ask,
+        ask.chat,
+        sources.search,
+        threads.threads,
+        threads.feedback,
+        memory.memory,
+        channels.channels,
+    ],
     "Work on a matter": [brief.brief, agenda.agenda, drafts.drafts],
     "Documents and conversations": [
         sources.add,
@@ -52,6 +62,8 @@ COMMANDS: dict[str, list[click.Command]] = {
         sources.versions,
         sources.remove,
         sources.reindex,
+        connectors.connectors,
+        connectors.sync,
         review.review,
     ],
     "Databases, forms and the web": [
