@@ -1,8 +1,9 @@
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tools.context.arrays.growing import Strings
-from tools.context.arrays.terms import TermIndex
+from tools.context.arrays.terms import TermIndex, highest
 
 rows = st.lists(st.sampled_from("abcd"), max_size=6)
 
@@ -18,6 +19,8 @@ def test_the_index_finds_what_reading_every_row_would_however_it_grew(batches):
         at for at, row in enumerate(every) for term in row if term in "ab"
     ]
     assert set(index.phrase([("a",), ("c",)])) == {at for at, row in enumerate(every) if "ac" in row}
+    holding = {at for at, row in enumerate(every) if "ab" in row and "bc" in row}
+    assert set(index.phrase([("a",), ("b",), ("c",)])) == holding
     assert index.starting_with("a") == {"a"} & {*"".join(every)}
 
 
@@ -30,3 +33,14 @@ def test_packed_texts_read_and_match_as_a_list_of_them_would(batches, part):
 
     assert [strings[at] for at in range(len(strings))] == every
     assert strings.holding(part).tolist() == [part in text for text in every]
+
+
+@given(st.integers(0, 2**32), st.integers(1, 40), st.floats(0, 1), st.sampled_from([3, 10**6]))
+def test_the_highest_are_those_that_sorting_would_give(seed, count, share, distinct):
+    chance = np.random.default_rng(seed)
+    scores, among = chance.integers(distinct, size=5000).astype(np.float32), chance.random(5000) < share
+
+    rows = highest(scores, among, count)
+
+    assert among[rows].all()
+    assert sorted(scores[rows]) == sorted(scores[among])[-count:]

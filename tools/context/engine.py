@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from tools.context.arrays.corpus import Corpus
-from tools.context.arrays.view import EVERY_VERSION, View
+from tools.context.arrays.view import EVERY_VERSION, kept_view
 from tools.context.evidence import as_evidence, whole_fragment
 from tools.context.lookups import holdings, latest_sources
 from tools.context.pruning.confidence import strength
@@ -104,7 +104,7 @@ class Engine:
     def signals(self, query: Query, wording: QueryWording, scope: Scope) -> Signals | None:
         if not len(self.corpus):
             return None
-        view = View(self.corpus, scope, query.filters, _earlier_versions_from(wording, query.now.date()))
+        view = kept_view(self.corpus, scope, query.filters, _earlier_versions_from(wording, query.now.date()))
         if not view.size:
             return None
         question = understand(wording, view, self.glossary, self.settings)

@@ -1,6 +1,6 @@
 """Every passage of a workspace as arrays, on which questions are scored exactly. It holds no text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,11 +18,12 @@ from tools.context.arrays.versions import Version, Versions
 from tools.library.vectors import fragment_id, fragment_key
 
 REPORT_WORDS = 8000
-# Past the first figure, messages' vectors are read as questions need them. At the second, all are let go.
-VECTORS_LOADED, VECTORS_KEPT = 300_000, 500_000
+VECTORS_KEPT = 500_000
 _COLUMNS = {
     **dict.fromkeys(("fragment", "start", "end", "speaker", "page"), np.int32),
-    **dict.fromkeys(("is_table", "has_figure", "has_amount", "has_own_day"), np.bool_),
+    **dict.fromkeys(
+        ("is_table", "has_figure", "has_amount", "has_own_day", "names_a_day", "asks", "of_oneself"), np.bool_
+    ),
 }
 
 
@@ -53,6 +54,8 @@ class Corpus:
         """What a list is made of: a document, or one day of a conversation."""
         self.fragment_vectors, self.title_vectors = Vectors(), Vectors()
         self._message_vectors = Vectors()
+        self.views: dict[Hashable, Any] = {}
+        """The latest views of it, for `kept_view`."""
         self._grown: dict[str, Growing] = {}
 
     def __len__(self) -> int:
@@ -85,13 +88,13 @@ class Corpus:
         latest = np.maximum.reduceat(day, np.flatnonzero(segment["begins.wholes"]))
         self.last_day: Numbers = self._grow("last_day", latest, np.int32)
         """Of each version."""
-        self.mentions: Rows = self._grow("mentions", segment["mentions"] + [first, 0, 0], np.intp)
+        self.mentions = self._grow("mentions", segment["mentions"] + [first, 0, 0], np.int32)
         """Row, first day and the day after the last, for each period that a text names."""
         lengths = segment.get("section_lengths", np.zeros(segment["begins.sections"].sum()))
         self.section_lengths: Scores = self._grow("section_lengths", lengths, np.float32)
         """The norm of each section's summed fragment vectors, which turns summed products into a cosine."""
         self._vector_places: Rows = self._grow("vector_places", np.full(len(of), -1), np.intp)
-        if self.has_room_for_vectors and (block := within(MESSAGE_VECTORS, segment)):
+        if len(self._message_vectors) < VECTORS_KEPT and (block := within(MESSAGE_VECTORS, segment)):
             self._keep_vectors(block["rows"] + np.intp(first), block)
         self.exchanges.extend(column["speaker"], day, self.items.of[first:])
 
@@ -112,10 +115,6 @@ class Corpus:
     def is_indexed(self) -> bool:
         """Whether every version has its vectors."""
         return bool((self.embedded | ~self.versions.column["living"]).all())
-
-    @property
-    def has_room_for_vectors(self) -> bool:
-        return len(self._message_vectors) < VECTORS_LOADED
 
     def vectors(self, rows: Rows) -> Scores:
         """The vectors of passages that are embedded. A message among others has its own in the database."""

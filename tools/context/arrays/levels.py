@@ -33,6 +33,12 @@ class Level:
     def rows(self, group: int) -> Rows:
         return np.arange(self.starts[group], self.ends[group])
 
+    def rows_around(self, rows: Rows) -> Rows:
+        """All the rows of the groups that sorted rows fall in."""
+        groups = self.holding(rows)[0]
+        sizes = self.ends[groups] - self.starts[groups]
+        return np.repeat(self.ends[groups] - sizes.cumsum(), sizes) + np.arange(sizes.sum())
+
     def best(self, scores: NDArray[Any]) -> NDArray[Any]:
         """Each group's highest score, from a score for every row."""
         return np.asarray(np.maximum.reduceat(scores, self.starts))

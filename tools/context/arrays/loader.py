@@ -8,7 +8,13 @@ from sqlalchemy import Connection, func, select
 
 from tools.context.arrays import saved
 from tools.context.arrays.corpus import Corpus
-from tools.context.arrays.reading import in_lots, read_segment, versions_between, versions_of
+from tools.context.arrays.reading import (
+    SEGMENT_PASSAGES,
+    in_lots,
+    read_segment,
+    versions_between,
+    versions_of,
+)
 from tools.context.arrays.store import StoredFragments
 from tools.context.arrays.vectors import Lexicon
 from tools.errors import LegajoError
@@ -20,6 +26,8 @@ from tools.storage.workspace import Workspace
 
 # Past either of these it is cheaper to start again from the saved segments.
 MOST_CHANGED, MOST_DEAD_SHARE = 20_000, 0.3
+# With more passages than this, messages' vectors are read as questions need them.
+VECTORS_LOADED = 350_000
 
 
 class Loader:
@@ -35,7 +43,11 @@ class Loader:
         if corpus is not None:
             corpus.store = store
             with self._workspace.snapshot() as db:
-                corpus = corpus if self._follow(db, corpus, store) else None
+                is_current = self._follow(db, corpus, store)
+            if not is_current:
+                # Its parts refer to each other, so only a collection frees it before the next is loaded.
+                corpus = None
+                gc.collect()
         self._corpus = self._load(store) if corpus is None else corpus
         return self._corpus
 
@@ -68,11 +80,11 @@ class Loader:
         return self._load(store, may_save=False)
 
     def _assemble(self, db: Connection, survey: saved.Survey, store: StoredFragments) -> Corpus:
-        corpus = Corpus(store)
+        corpus, is_small = Corpus(store), len(survey.ranges) * SEGMENT_PASSAGES <= VECTORS_LOADED
         with _collector_paused():
             for one in survey.ranges:
                 if one.is_saved:
-                    corpus.extend(saved.read(db, one, corpus.has_room_for_vectors))
+                    corpus.extend(saved.read(db, one, is_small))
                 else:
                     lot = versions_between(db, one.first, one.last)
                     corpus.extend(read_segment(db, lot, store, self.embedder))

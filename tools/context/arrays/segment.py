@@ -15,7 +15,7 @@ from tools.context.arrays.vectors import Scores, Vectors
 from tools.context.arrays.versions import Version, Versions
 from tools.language.detection import detect_language
 from tools.library.corrected_dates import moved_day
-from tools.library.fragments.analysis import IDENTIFIER
+from tools.library.fragments.analysis import ASKS, IDENTIFIER, OF_ONESELF
 from tools.library.vectors import pooled
 
 Segment = dict[str, NDArray[Any]]
@@ -44,6 +44,9 @@ def segment_of(
         "page": [page or 0 for page in columns["page"]],
         "has_figure": [bool(_DIGIT.search(terms)) for terms in columns["terms"]],
         "has_amount": [f"{IDENTIFIER}amount:" in terms for terms in columns["terms"]],
+        "asks": [ASKS in terms for terms in columns["terms"]],
+        "of_oneself": [OF_ONESELF in terms for terms in columns["terms"]],
+        "names_a_day": [bool(spans) for spans in columns["mentions"]],
     }
     column = {name: narrowed(values) for name, values in numbers.items()}
     described = Versions.block(versions)

@@ -68,12 +68,17 @@ class StoredFragments:
 
     def __init__(self, workspace: Workspace, embedders: Embedders, embedder: str) -> None:
         self._workspace, self._embedders, self._embedder = workspace, embedders, embedder
+        self._neighbours: dict[Key, list[Any]] = {}
 
     def fragments(self, keys: Sequence[Key]) -> dict[Key, Fragment]:
         return {row[:2]: Fragment(*row[2:]) for row in self._rows(_FRAGMENTS, keys)}
 
     def neighbours(self, keys: Sequence[Key]) -> dict[tuple[Key, Key], tuple[float, float]]:
-        return {(row[:2], row[2:4]): row[4:] for row in self._rows(_NEIGHBOURS, keys)}
+        if new := [key for key in dict.fromkeys(keys) if key not in self._neighbours]:
+            self._neighbours |= {key: [] for key in new}
+            for row in self._rows(_NEIGHBOURS, new):
+                self._neighbours[row[:2]].append(row)
+        return {(key, row[2:4]): row[4:] for key in keys for row in self._neighbours[key]}
 
     def updates(self, keys: Sequence[Key]) -> list[tuple[Key, Key]]:
         return sorted((row[:2], row[2:]) for row in self._rows(_UPDATES, keys)) if self._has_links else []

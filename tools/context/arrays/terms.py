@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from tools.context.arrays.growing import Arrays, Growing, Rows, Strings, narrowed
+from tools.context.arrays.growing import Arrays, Growing, Mask, Rows, Strings, narrowed
 from tools.language.words import Forms, Phrase
 
 # A term is known by its hash, so a process has no vocabulary to build. Among ten million terms, one lookup
@@ -95,20 +95,17 @@ class TermIndex:
         every = np.concatenate(found, dtype=np.intp) if found else np.zeros(0, np.intp)
         return np.sort(every, kind="stable") if len(found) > 1 else every
 
-    def phrase(self, phrase: Phrase) -> Rows:
+    def phrase(self, phrase: Phrase, near: Rows | None = None) -> Rows:
         """Rows that hold each of the phrase's pairs of terms, once for each time that they hold the first."""
         if len(phrase) < 3:
-            return self.rows(*phrase) if phrase else np.zeros(0, np.intp)
-        first, *others = pairwise(phrase)
-        rows = None
-        for pair in (*sorted(others, key=lambda pair: self._count(pair[0])), first):
-            found = self.rows(*pair, near=rows)
-            rows = (
-                found if rows is None else found[rows.searchsorted(found) < rows.searchsorted(found, "right")]
-            )
-            if not len(rows):
-                break
-        return np.asarray(rows)
+            return self.rows(phrase[0] if phrase else (), phrase[1] if phrase[1:] else None, near)
+        # The rarest term tells in which blocks to look for the others.
+        rows, pairs = self.rows(min(phrase, key=self._count), near=near), list(pairwise(phrase))
+        for pair in (*sorted(pairs[1:], key=lambda pair: self._count(pair[0])), pairs[0]):
+            if len(rows):
+                found = self.rows(*pair, near=rows)
+                rows = found[rows.searchsorted(found) < rows.searchsorted(found, "right")]
+        return rows
 
     def starting_with(self, letter: str) -> set[str]:
         """The terms that are words, and begin with the letter."""
@@ -142,6 +139,17 @@ def sorted_union(*lists: Rows) -> Rows:
     """The rows in any of the lists, sorted, once each. Numpy's own union hashes, which is slower."""
     rows = np.sort(np.concatenate(lists, axis=None))
     return np.concatenate([rows[:1], rows[1:][rows[1:] != rows[:-1]]])
+
+
+def highest(scores: NDArray[np.float32], among: Mask, count: int) -> Rows:
+    """The `count` rows that score most `among` some, in no order."""
+    # A sample gives a bar that few rows clear, which spares partitioning them all.
+    step = len(scores) // (20 * count) + 1
+    sample = np.sort(scores[::step][among[::step]])
+    enough = 2 * count // step + 20
+    rows = np.flatnonzero(among & (scores >= sample[-enough]) if len(sample) > enough else among)
+    rows = rows if len(rows) >= count else np.flatnonzero(among)
+    return rows[np.argpartition(scores[rows], -count)[-count:]] if len(rows) > count else rows
 
 
 def _by_key(keys: NDArray[np.uint64], rows: NDArray[Any], following: NDArray[Any]) -> dict[str, NDArray[Any]]:

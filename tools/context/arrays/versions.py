@@ -64,7 +64,7 @@ class Versions:
         self.place: dict[int, int] = {}
         """From a living version's id to its index."""
         self.collections: dict[str, int] = {}
-        self._packed = Strings()
+        self._packed, self._children = Strings(), Growing(np.intp)
         self._described: dict[int, Version] = {}
         self._unpacked = lru_cache(REMEMBERED)(self._unpack)
 
@@ -101,6 +101,7 @@ class Versions:
         codes = np.array([self._code(name) for name in Strings.unpacked(block["collections"])])
         values = {**block, "collection": codes[block["collection"]]}
         self.column = {name: column.extend(values[name]) for name, column in self._columns.items()}
+        self._children.extend(np.flatnonzero(block["parent"]) + len(self))
         self._packed.extend(block["packed"])
 
     def __len__(self) -> int:
@@ -125,7 +126,7 @@ class Versions:
 
     def of_source(self, source_id: str) -> list[int]:
         """A source's versions, in the order in which they were stored."""
-        return self._in_order(self.column["source"] == _key(source_id))
+        return self._in_order(np.flatnonzero(self.column["source"] == _key(source_id)))
 
     def of_sources(self, source_ids: Iterable[str]) -> Mask:
         keys = np.array([_key(one) for one in source_ids], np.uint64)
@@ -134,10 +135,11 @@ class Versions:
     def attached(self, at: int) -> list[int]:
         """The versions of a source's attachments, and of what it is attached to."""
         source, parent = self.column["source"], self.column["parent"]
-        return self._in_order((parent == source[at]) | (source == parent[at]))
+        children = self._children.array
+        above = np.flatnonzero(source == parent[at]) if parent[at] else children[:0]
+        return self._in_order(np.concatenate([above, children[parent[children] == source[at]]]))
 
-    def _in_order(self, chosen: Mask) -> list[int]:
-        found: Rows = np.flatnonzero(chosen)
+    def _in_order(self, found: Rows) -> list[int]:
         found = found[self.column["living"][found]]
         return list(found[self.column["id"][found].argsort()].tolist())
 

@@ -19,6 +19,8 @@ from tools.result import Window
 from tools.scope import Scope
 from tools.task import Filters
 
+VIEWS_KEPT = 16
+SAMPLE = 400
 SATURATION = 1.2
 LENGTH_EFFECT = 0.6
 FRESH_DAYS, LEAST_FRESH = 365, 0.25
@@ -73,6 +75,18 @@ class View:
         return int(np.count_nonzero(self.rows))
 
     @cached_property
+    def embedded(self) -> Mask:
+        """The rows in view that have vectors."""
+        corpus = self.corpus
+        return self.rows if corpus.is_indexed else np.asarray(self.rows & corpus.embedded[corpus.wholes.of])
+
+    @cached_property
+    def sample(self) -> Rows:
+        """Rows with vectors, from all over the view."""
+        rows = np.flatnonzero(self.embedded)
+        return rows[:: len(rows) // SAMPLE + 1].copy()
+
+    @cached_property
     def freshness(self) -> Scores:
         """A weight for each version that falls with age, as sources idle for years are seldom wanted."""
         last = self.corpus.last_day
@@ -83,8 +97,8 @@ class View:
     def find(self, forms: Forms, index: TermIndex | None = None) -> Rows:
         return self.find_phrase((forms,), index)
 
-    def find_phrase(self, phrase: Phrase, index: TermIndex | None = None) -> Rows:
-        rows = (index or self.corpus.body).phrase(phrase)
+    def find_phrase(self, phrase: Phrase, index: TermIndex | None = None, near: Rows | None = None) -> Rows:
+        rows = (index or self.corpus.body).phrase(phrase, near)
         return rows[self.rows[rows]]
 
     def titled(self, forms: Forms) -> Rows:
@@ -107,7 +121,8 @@ class View:
     def mentioning(self, window: Window) -> Mask:
         """The rows that name a period at least half inside a window: "in 2025" does not tell of tomorrow."""
         start, end = bounds(window)
-        rows, first, after = self.corpus.mentions.T
+        every = self.corpus.mentions
+        rows, first, after = every[np.flatnonzero((every[:, 1] < end) & (every[:, 2] > start))].T
         inside = np.minimum(after, end) - np.maximum(first, start)
         found = np.zeros(len(self.corpus), bool)
         found[rows[2 * inside >= after - first]] = True
@@ -147,3 +162,11 @@ class View:
         marks = np.zeros(len(corpus.versions), bool)
         marks[corpus.wholes.of[rows]] = marks[corpus.titles.terms.phrase(name)] = True
         return marks
+
+
+def kept_view(corpus: Corpus, scope: Scope, filters: Filters, earlier_from: int | None) -> View:
+    """A view that later questions share, with all that it has counted, until the corpus changes."""
+    key = corpus.revision, scope.readable, filters.model_dump_json(), earlier_from
+    view = corpus.views.pop(key, None) or View(corpus, scope, filters, earlier_from)
+    corpus.views = dict([*corpus.views.items(), (key, view)][-VIEWS_KEPT:])
+    return view

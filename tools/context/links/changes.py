@@ -126,8 +126,12 @@ class ChangeEdges:
     def _read_citing(self, collection: int) -> dict[int, set[str]]:
         """The latest passages of a collection that refer to clauses, with their numbers."""
         corpus = self._corpus
-        rows = sorted_union(self._view.find(_CLAUSE_TERMS))
+        rows = self._view.find(_CLAUSE_TERMS)
         rows = rows[(corpus.collection[corpus.wholes.of[rows]] == collection) & ~corpus.in_report[rows]]
+        rows = rows[np.diff(rows, prepend=-1) > 0]
+        days = corpus.day[rows]
+        if len(rows) > MOST_CITING:
+            rows = rows[days >= np.partition(days, -MOST_CITING)[-MOST_CITING]]
         rows = rows[np.argsort(-corpus.day[rows], kind="stable")[:MOST_CITING]]
         return {
             row: found for row, text in corpus.texts(rows).items() if (found := clauses.referred_to(text))

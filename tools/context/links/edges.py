@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
+import numpy as np
+
 from tools.context.arrays.store import Fragment
 from tools.context.arrays.view import View
 from tools.context.links.changes import ChangeEdges
@@ -14,6 +16,7 @@ from tools.language.words import phrase_of
 
 # A title or an identifier that more sources than this hold ties none of them together.
 MOST_SHARING = 12
+LARGE = 100_000
 # The share for a one-word title, since a text that holds the word often does not mean the source.
 ONE_WORD_TITLE = 0.4
 
@@ -89,12 +92,16 @@ def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
             naming = max(len(holders) - len(versions), 1)
             share = (1 if len(title) > 1 else ONE_WORD_TITLE) / max(len(versions) * naming**0.5, 1)
             yield from (Edge(fragment, corpus.wholes.rows(at), "reference", share=share) for at in versions)
-    if len(phrase := phrase_of(" ".join(own))) > 1:
-        rows = view.find_phrase(phrase)
+    if len(phrase := phrase_of(" ".join(own))) < 2:
+        return
+    # A title that many repeat shows it in a small part of a large archive, which spares searching the rest.
+    for near in (np.arange(0, len(corpus), len(corpus) // 4), None) if len(corpus) > LARGE else (None,):
+        rows = view.find_phrase(phrase, near=near)
         differing = (at for at in corpus.wholes.holding(rows)[0].tolist() if corpus.titles.of(at) != own)
-        others = list(islice(differing, MOST_SHARING + 1))
-        for at in others if len(others) <= MOST_SHARING else ():
-            yield Edge(fragment, rows[corpus.wholes.of[rows] == at], "reference", share=0.7 / len(others))
+        if len(others := list(islice(differing, MOST_SHARING + 1))) > MOST_SHARING:
+            return
+    for at in others:
+        yield Edge(fragment, rows[corpus.wholes.of[rows] == at], "reference", share=0.7 / len(others))
 
 
 def _shared_identifiers(fragment: int, text: str, view: View) -> Iterator[Edge]:

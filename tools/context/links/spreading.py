@@ -66,13 +66,15 @@ class Spreader:
             strongest = sorted(front.items(), key=lambda item: item[1].activation)[-WIDEST_STEP:]
             active, front = {row: one for row, one in strongest if one.activation > least}, {}
             read = corpus.read(set(corpus.fragments.of[list(active)].tolist())) if active else {}
+            # Two steps along `same_people` would reach everyone.
+            barred = {*self.without, *["same_people"] * (step > 1)}
+            kinds = {row: settings.kinds(least / one.activation) - barred for row, one in active.items()}
+            # One query for them all, which the store then remembers.
+            corpus.neighbours([corpus.fragments.of.item(row) for row in active if "similarity" in kinds[row]])
             for row, sender in active.items():
                 if (content := read.get(corpus.fragments.of.item(row))) is None:
                     continue
-                kinds = settings.kinds(least / sender.activation).difference(self.without)
-                if step > 1:
-                    kinds -= {"same_people"}  # Two steps along this kind would reach everyone.
-                edges = edges_from({row: content}, self.view, settings, changes, kinds)
+                edges = edges_from({row: content}, self.view, settings, changes, kinds[row])
                 for end, kind, carried in self._ends(edges, sender, content.decay):
                     activation = sender.activation * carried * settings.damping**step
                     if activation < settings.floor:

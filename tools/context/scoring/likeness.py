@@ -85,14 +85,12 @@ class Likeness:
 
     def brought_up(self, rows: Rows) -> Scores:
         """The share that each of these messages is the first in its conversation to hold."""
-        share = np.zeros(len(self._corpus), np.float32)
-        for best, weight in zip(self._by_row, self._weights, strict=True):
-            holding = np.flatnonzero(best)
-            # Each section starts above all before it, so one running maximum serves them all.
-            floor = 2.0 * self._corpus.sections.of[holding]
-            running = np.maximum.accumulate(floor + best[holding])
-            share[holding] += weight * (running - np.maximum(np.append(0, running[:-1]), floor))
-        return share[rows]
+        around = self._corpus.sections.rows_around(rows)
+        # Each section starts above all before it, so one running maximum serves them all.
+        floor = 2.0 * self._corpus.sections.of[around]
+        running = np.maximum.accumulate(floor + self._by_row[:, around], axis=1)
+        gains = running - np.maximum(np.pad(running[:, :-1], ((0, 0), (1, 0))), floor)
+        return np.asarray(self._weights @ gains[:, around.searchsorted(rows)], np.float32)
 
     def dwelt_on(self, level: Level) -> Scores:
         """Like `held`, but a word counts for more the more often it occurs."""
@@ -132,8 +130,10 @@ class Likeness:
             best = near.in_title.copy()
             np.maximum.at(best, corpus.wholes.of[near.rows], near.likeness)
             called = np.array([said in words(name) for name in corpus.collections])
-            best[called[corpus.collection] & self._view.versions] = 1
-            holders[at] = np.bincount(corpus.collection, best**2, len(called))
+            if called.any():
+                best[called[corpus.collection] & self._view.versions] = 1
+            holding = np.flatnonzero(best > 0)
+            holders[at] = np.bincount(corpus.collection[holding], best[holding] ** 2, len(called))
         return holders
 
     @cached_property

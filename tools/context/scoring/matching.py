@@ -7,6 +7,7 @@ import numpy as np
 
 from tools.context.arrays.growing import Mask, Rows
 from tools.context.arrays.levels import Level
+from tools.context.arrays.terms import highest
 from tools.context.arrays.vectors import Scores, Vectors
 from tools.context.arrays.view import Hits, View
 from tools.context.question.terms import Question
@@ -17,7 +18,6 @@ from tools.models.embedder import Embedder
 
 # Past this many passages, fragments' vectors propose which ones to score exactly.
 EXACT_PASSAGES = 1500
-SAMPLE = 400
 # A prior for the cosines' mean and spread, which keeps a tiny workspace on the scale of a large one.
 USUAL_COSINE, USUAL_SPREAD, PRIOR_PASSAGES = 0.15, 0.1, 20
 SAMPLE_QUESTIONS = {
@@ -37,7 +37,7 @@ class Match:
         self.question, self.view, self.settings, self.embedder = question, view, settings, embedder
         self.corpus = view.corpus
         self._words: dict[Level, Scores] = {}
-        wanted = question.meaning and settings.uses("dense") and len(self._embedded)
+        wanted = question.meaning and settings.uses("dense") and len(view.sample)
         self._embedding = embedder.embed_meanwhile(question.meaning) if wanted else None
 
     @cached_property
@@ -124,14 +124,12 @@ class Match:
     def cosines(self) -> Scores:
         """Each passage's cosine with the question. One with no vector yet gets the mean, which is neutral."""
         corpus = self.corpus
-        cosines = np.full(len(corpus), self._usual[0], np.float32)
+        embedded, (mean, spread) = self.view.embedded, self._usual
         if self.vector is None:
-            return cosines
-        exact = self._embedded
-        if len(exact) > EXACT_PASSAGES:
-            cosines[exact] = self.fragment_cosines[corpus.fragments.of[exact]]
-            promise = (cosines + 2 * self._usual[1] * self.words(corpus.passages))[exact]
-            exact = exact[np.argpartition(promise, -EXACT_PASSAGES)[-EXACT_PASSAGES:]]
+            return np.full(len(corpus), mean, np.float32)
+        cosines = self.fragment_cosines[corpus.fragments.of]
+        cosines[~embedded] = mean
+        exact = highest(cosines + 2 * spread * self.words(corpus.passages), embedded, EXACT_PASSAGES)
         cosines[exact] = self.exact_cosines(exact)
         return cosines
 
@@ -183,15 +181,11 @@ class Match:
         return np.asarray(self.corpus.vectors(rows) @ self.vector)
 
     @cached_property
-    def _embedded(self) -> Rows:
-        return np.flatnonzero(self.view.rows & self.corpus.embedded[self.corpus.wholes.of])
-
-    @cached_property
     def _usual(self) -> tuple[float, float]:
         """The mean and the spread of the question's cosines, from a sample of the passages."""
         if self.vector is None:
             return 0.0, 1.0
-        sample = self.exact_cosines(self._embedded[:: len(self._embedded) // SAMPLE + 1])
+        sample = self.exact_cosines(self.view.sample)
         trust = len(sample) / (len(sample) + PRIOR_PASSAGES)
         mean = trust * float(sample.mean()) + (1 - trust) * USUAL_COSINE
         return mean, trust * float(sample.std()) + (1 - trust) * USUAL_SPREAD

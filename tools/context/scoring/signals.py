@@ -5,13 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from tools.context.arrays.growing import Mask, Rows
-from tools.context.arrays.terms import sorted_union
+from tools.context.arrays.terms import highest, sorted_union
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import Hits, bounds
 from tools.context.query import Query
 from tools.context.scoring.matching import Match, scaled
 from tools.context.settings import REINFORCEMENT
-from tools.library.fragments.analysis import ASKS, OF_ONESELF
 
 POOL = 1200
 # People report things after they happen, and announce them a little before.
@@ -32,15 +31,18 @@ class Signals:
 
     @cached_property
     def pool(self) -> Rows:
-        rows = np.flatnonzero(self.view.rows)
-        if len(rows) <= POOL:
-            return rows
+        if self.view.size <= POOL:
+            return np.flatnonzero(self.view.rows)
         corpus = self.corpus
-        sections = self.match.words(corpus.sections) + self._glossary_sections
         in_matter = self.match.likeness.in_collections()[corpus.collection]
-        promise = self.direct + 2 * sections[corpus.sections.of] + 3 * self._in_time + 2 * self.spoken
-        promise += (6 * self.named + 6 * self._spelt + 3 * self._period + 4 * in_matter)[corpus.wholes.of]
-        best = rows[np.argpartition(promise[rows], -POOL)[-POOL:]]
+        versions = 6 * self.named + 6 * self._spelt + 3 * self._period + 4 * in_matter
+        sections = 2 * (self.match.words(corpus.sections) + self._glossary_sections)
+        promise = (sections + versions[corpus.wholes.of[corpus.sections.starts]])[corpus.sections.of]
+        promise += self.direct
+        if self.question.wording.windows:
+            promise += 3 * self._in_time
+        promise[self.spoken] += 2
+        best = highest(promise, self.view.rows, POOL)
         replies = best[corpus.is_message[best]][:, None] + np.array([-1, 1])
         rows = sorted_union(best, replies.clip(0, len(corpus) - 1))
         return rows[self.view.rows[rows]]
@@ -75,42 +77,43 @@ class Signals:
             "spelt_title": self._spelt[version],
             "identifier": match.presence(match.identifier_hits)[rows],
             "near_words": near_words,
-            "dated": self._dated[rows],
+            "dated": self._flag("names_a_day", rows),
             "in_time": self._in_time[rows],
             "length": np.log1p(corpus.passages.words[rows]),
             "constant": np.ones(len(rows), np.float32),
             "telling_words": match.likeness.telling(rows),
             "collection_words": match.likeness.in_collections()[corpus.collection[version]],
             "freshness": np.log(self.view.freshness)[version] * self._time_counts,
-            "figure": corpus.column["has_figure"][rows].astype(np.float32),
+            "figure": self._flag("has_figure", rows),
             "value_asked_for": self.value_asked_for(rows),
         }
 
     def value_asked_for(self, rows: Rows) -> Scores:
         """How likely it is that each row holds the kind of value that the question asks for."""
         wishes, has_amount = self.match.wishes, self.corpus.column["has_amount"][rows]
-        return np.asarray(wishes["amount"] * has_amount + wishes["date"] * self._dated[rows], np.float32)
+        return np.asarray(
+            wishes["amount"] * has_amount + wishes["date"] * self._flag("names_a_day", rows), np.float32
+        )
 
     def of_messages(self, rows: Rows) -> dict[str, Scores]:
         corpus, uses, likeness = self.corpus, self.match.settings.uses, self.match.likeness
-        asks = self._flag(self.view.find((ASKS,)))
         section, reach = corpus.sections.of[rows], int(uses("sequence"))
         fullest = likeness.fullest
         return self.shared(rows) | {
             "odd_length": (np.log1p(corpus.passages.words[rows]) - 3) ** 2,
             "speaker": self.spoken[rows].astype(np.float32),
             "of_oneself": (self.of_oneself[rows] & self.spoken[rows]).astype(np.float32),
-            "dated_when_asked": self._dated[rows] * self.question.wording.hints.when,
-            "asks": asks[rows],
+            "dated_when_asked": self._flag("names_a_day", rows) * self.question.wording.hints.when,
+            "asks": self._flag("asks", rows),
             "opening": np.exp((corpus.sections.starts[section] - rows) / 3, dtype=np.float32),
             "brought_up": likeness.brought_up(rows) / fullest,
             "with_previous": likeness.in_context(rows, [0, -reach]) / fullest,
             "with_neighbours": likeness.in_context(rows, range(-2 * reach, 2 * reach + 1)) / fullest,
             "previous": self.beside(rows, -1),
-            "answers_previous": self.beside(rows, -1) * asks[rows - 1],
+            "answers_previous": self.beside(rows, -1) * self._flag("asks", rows - 1),
             "next": self.beside(rows, 1),
             "second_previous": self.beside(rows, -2),
-            "same_source": self._best_in_section[section] * uses("same_source"),
+            "same_source": self._best_in_section(rows) * uses("same_source"),
         }
 
     def of_documents(self, rows: Rows) -> dict[str, Scores]:
@@ -132,7 +135,7 @@ class Signals:
             "section_glossary": self._glossary_sections[section],
             "topical_words": match.topical_words()[rows],
             "period": self._period[corpus.wholes.of[rows]],
-            "table": corpus.column["is_table"][rows].astype(np.float32),
+            "table": self._flag("is_table", rows),
         }
 
     def beside(self, rows: Rows, offset: int) -> Scores:
@@ -147,11 +150,14 @@ class Signals:
 
     @cached_property
     def spoken(self) -> Mask:
-        return np.isin(self.corpus.column["speaker"], self.question.speakers)
+        speakers = self.question.speakers
+        return (
+            np.isin(self.corpus.column["speaker"], speakers) if speakers else np.zeros(len(self.corpus), bool)
+        )
 
-    @cached_property
+    @property
     def of_oneself(self) -> Mask:
-        return self._flag(self.view.find((OF_ONESELF,))) > 0
+        return self.corpus.column["of_oneself"]
 
     @cached_property
     def named(self) -> Scores:
@@ -173,13 +179,11 @@ class Signals:
         """The weight of freshness, which counts only if the question names no period and so means now."""
         return 0.0 if self.question.wording.windows else self.match.settings.reinforcement / REINFORCEMENT
 
-    @cached_property
-    def _dated(self) -> Scores:
-        return self._flag(self.corpus.mentions[:, 0])
-
-    @cached_property
-    def _best_in_section(self) -> Scores:
-        return self.corpus.sections.best(self.direct)
+    def _best_in_section(self, rows: Rows) -> Scores:
+        sections = self.corpus.sections
+        around, (groups, counts) = sections.rows_around(rows), sections.holding(rows)
+        best = np.maximum.reduceat(self.direct[around], around.searchsorted(sections.starts[groups]))
+        return np.repeat(best, counts)
 
     @cached_property
     def _spelt(self) -> Scores:
@@ -195,41 +199,44 @@ class Signals:
     @cached_property
     def _in_time(self) -> Scores:
         """For each row: 1 if it is dated in a window or names a date in it, and falling away outside."""
-        corpus = self.corpus
-        nearness = np.zeros(len(corpus), np.float32)
-        for window in self.question.wording.windows:
-            start, end = bounds(window)
-            late, early = (corpus.day - end + 1).clip(0), (start - corpus.day_after + 1).clip(0)
-            near = np.exp(-(late / np.float32(DAYS_AFTER) + early / np.float32(DAYS_BEFORE))) * (
-                corpus.day > 0
-            )
-            nearness = np.maximum(nearness, np.maximum(near, self.view.mentioning(window)), dtype=np.float32)
+        corpus, windows = self.corpus, self.question.wording.windows
+        if not windows:
+            return np.zeros(len(corpus), np.float32)
+        day, day_after = corpus.day[corpus.items.starts], corpus.day_after[corpus.items.starts]
+        of_items = np.zeros(len(day), np.float32)
+        for start, end in map(bounds, windows):
+            late, early = (day - end + 1).clip(0), (start - day_after + 1).clip(0)
+            near = np.exp(-(late / DAYS_AFTER + early / DAYS_BEFORE).clip(max=80), dtype=np.float32)
+            of_items = np.maximum(of_items, near * (day > 0))
+        nearness = of_items[corpus.items.of]
+        for window in windows:
+            nearness[self.view.mentioning(window)] = 1
         return nearness
 
     @cached_property
     def _period(self) -> Scores:
         """How well each version's period fits. Its end counts most, as a report covers earlier ones too."""
         corpus, wording = self.corpus, self.question.wording
-        fit, periods = np.zeros(len(corpus.versions), np.float32), corpus.versions.column
+        periods = corpus.versions.column
+        reports = np.flatnonzero(periods["period"][:, 1] > 0)
         spans = sorted(map(bounds, wording.windows), key=lambda span: span[1])
-        for first, after in (periods["period"].T, periods["labelled_period"].T):
+        fit = np.full(len(corpus.versions), 0 if spans else 0.5, np.float32)
+        for first, after in (periods["period"][reports].T, periods["labelled_period"][reports].T):
             for start, end in spans:
-                asked, covered = min(end - start, 366), (after - first).clip(1)
+                asked, covered = np.clip(end - start, 1, 366), (after - first).clip(1)
                 ends_with_it = (
                     np.exp(-np.abs(after - end) / 90)
                     * (np.minimum(asked, covered) / np.maximum(asked, covered)) ** 0.25
                 )
                 overlaps = (first < end) & (after > start)
                 likeness = np.maximum(ends_with_it, 0.4 * overlaps) * (1 if end == spans[-1][1] else 0.5)
-                fit = np.maximum(fit, likeness, dtype=np.float32)
+                fit[reports] = np.maximum(fit[reports], likeness)
         if not spans:
             # With no time given, the latest report is likelier to be meant than an old one.
-            after = periods["period"][:, 1]
-            latest = after[self.view.versions & (self.named >= self.named.max())].max(initial=0)
-            return np.where(after > 0, 0.5 * np.exp(-(latest - after).clip(0) / 1000), 0.5).astype(np.float32)
+            after = periods["period"][reports, 1]
+            latest = after[(self.view.versions & (self.named >= self.named.max()))[reports]].max(initial=0)
+            fit[reports] *= np.exp(-(latest - after).clip(0) / 1000)
         return fit
 
-    def _flag(self, rows: Rows) -> Scores:
-        flags = np.zeros(len(self.corpus) + 1, np.float32)
-        flags[rows] = 1
-        return flags[:-1]
+    def _flag(self, name: str, rows: Rows) -> Scores:
+        return self.corpus.column[name][rows].astype(np.float32)
