@@ -21,6 +21,7 @@ from tools.context.settings import GraphSettings
 from tools.settings import Settings
 
 CHANGES, ANSWERS = 5, 20
+FIRST_QUESTION = "How much did the bank claim for the unpaid rent?"
 
 
 def legajo(lab: Lab) -> dict[str, float]:
@@ -35,7 +36,7 @@ def legajo(lab: Lab) -> dict[str, float]:
 
 def measured(lab: Lab, assistant: Legajo) -> dict[str, float]:
     assistant.services.retriever.save_segments()
-    first = cold_question(lab, assistant)["seconds"]
+    first = cold_question(lab, assistant, FIRST_QUESTION)["seconds"]
     # In a new process, whose memory owes nothing to building the workspace.
     with ProcessPoolExecutor(1, get_context("spawn")) as apart:
         return apart.submit(_at_work, assistant.settings, lab.folder()).result() | {"start_seconds": first}

@@ -21,11 +21,10 @@ def legajo(lab: Lab) -> dict[str, float]:
     return cold_question(lab, add_corpus(lab, lab.shared(conversations)))
 
 
-def cold_question(lab: Lab, assistant: Legajo) -> dict[str, float]:
-    folder = assistant.services.workspace.folder
-    return _measure(
-        lab, "-c", "from ui.cli.main import main; main()", "ask", QUESTION, f"--workspace={folder}"
-    )
+def cold_question(lab: Lab, assistant: Legajo, question: str = QUESTION) -> dict[str, float]:
+    folder, url = assistant.services.workspace.folder, assistant.settings.database_url
+    arguments = "-c", "from ui.cli.main import main; main()", "ask", question, f"--workspace={folder}"
+    return _measure(lab, *arguments, **{"LEGAJO_DATABASE_URL": url.get_secret_value()} if url else {})
 
 
 def peer(lab: Lab) -> dict[str, float]:
@@ -35,7 +34,7 @@ def peer(lab: Lab) -> dict[str, float]:
     return _measure(lab, "-m", "evals.retrieval.plain_store", lab.settings.embedder, str(folder), QUESTION)
 
 
-def _measure(lab: Lab, *arguments: str) -> dict[str, float]:
+def _measure(lab: Lab, *arguments: str, **variables: str) -> dict[str, float]:
     """The median run, and the first on its own, since that fills the disk's caches and the program's."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith(OWN_SETTINGS)} | {
         "LEGAJO_EMBEDDER": lab.settings.embedder,
@@ -46,7 +45,9 @@ def _measure(lab: Lab, *arguments: str) -> dict[str, float]:
     }
 
     def run() -> None:
-        done = subprocess.run([sys.executable, "-P", *arguments], env=environment, capture_output=True)
+        done = subprocess.run(
+            [sys.executable, "-P", *arguments], env=environment | variables, capture_output=True
+        )
         if done.returncode or not done.stdout:
             cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise EnglishError(f"The timed command gave no answer: {cause}")

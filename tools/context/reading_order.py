@@ -11,6 +11,7 @@ import numpy as np
 
 from tools.context.arrays.corpus import Corpus
 from tools.context.arrays.growing import Rows
+from tools.context.arrays.terms import highest
 from tools.context.arrays.vectors import Scores
 from tools.context.arrays.view import View
 from tools.context.links.related_sources import same_subject
@@ -94,7 +95,7 @@ def order_for_reading(
         worth[found[:1]] = worth.max()
     is_attached = np.isin(version, attached)
     worth[is_attached] += near[is_attached] + (ATTACHED if sizes[is_attached].sum() <= characters else LEAST)
-    kept = _best(np.where((sizes > 0) & (worth >= LEAST), worth, 0), len(worth))
+    kept = _best(np.where((sizes > 0) & (worth >= LEAST), worth, 0), characters + 1)
     kept = kept[: int(sizes[kept].cumsum().searchsorted(characters)) + 1]
     names = list(corpus.collections)
     return ReadingOrder(kept, worth[kept], [names[code] for code in matters])
@@ -121,7 +122,7 @@ def _versions(view: View, sources: Sequence[str]) -> Rows:
 
 
 def _best(scores: Scores, count: int) -> Rows:
-    found = np.flatnonzero(scores)
+    found = np.sort(highest(scores, scores > 0, count))
     return found[np.argsort(-scores[found], kind="stable")[:count]]
 
 
@@ -163,7 +164,7 @@ def _subject(view: View, direct: Scores, followed: Rows, lean: float, sizes: Row
     if not in_short:
         return np.zeros_like(direct)
     scores = same_subject(view, in_short)[version] * short * (sizes > 0)
-    ranked = _best(scores, len(scores))
+    ranked = _best(scores, SPREAD * characters + 1)
     if not len(ranked):
         return np.zeros_like(direct)
     # Subtract the likeness that more sources share than could be read, as it tells none of them apart.

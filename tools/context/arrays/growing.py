@@ -1,7 +1,9 @@
 """Arrays that are only added to, so that a change costs as much as what changed."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,17 @@ Numbers = NDArray[np.int32]
 Arrays = Mapping[str, NDArray[Any]]
 
 # Room that is not written to takes no memory, so plenty is made and adding seldom copies.
-ROOM = 3
+_ROOM = ContextVar("room", default=3)
+
+
+@contextmanager
+def room_for(times: int) -> Iterator[None]:
+    """Arrays that grow meanwhile make room for this many times their size, and so are never copied."""
+    token = _ROOM.set(max(times, _ROOM.get()))
+    try:
+        yield
+    finally:
+        _ROOM.reset(token)
 
 
 class Growing:
@@ -28,8 +40,8 @@ class Growing:
         """Add values at the end, or in place of all from `at` on. Returns the whole array."""
         start = len(self.array) if at is None else at
         end = start + len(values)
-        if end > len(self._room) or not start:
-            self._room = np.zeros((ROOM * end, *values.shape[1:]), self._room.dtype)
+        if end > len(self._room) or not len(self.array):
+            self._room = np.zeros((_ROOM.get() * end, *values.shape[1:]), self._room.dtype)
             if start:
                 self._room[:start] = self.array[:start]
         self._room[start:end] = values

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from tools.context.arrays import saved
 from tools.context.arrays.corpus import Corpus
+from tools.context.arrays.growing import room_for
 from tools.context.arrays.reading import (
     SEGMENT_PASSAGES,
     in_lots,
@@ -82,12 +83,15 @@ class Loader:
     def _assemble(self, db: Connection, survey: saved.Survey, store: StoredFragments) -> Corpus:
         corpus, is_small = Corpus(store), len(survey.ranges) * SEGMENT_PASSAGES <= VECTORS_LOADED
         with _collector_paused():
-            for one in survey.ranges:
+            for at, one in enumerate(survey.ranges):
                 if one.is_saved:
-                    corpus.extend(saved.read(db, one, is_small))
+                    segment = saved.read(db, one, is_small)
                 else:
-                    lot = versions_between(db, one.first, one.last)
-                    corpus.extend(read_segment(db, lot, store, self.embedder))
+                    segment = read_segment(
+                        db, versions_between(db, one.first, one.last), store, self.embedder
+                    )
+                with room_for(0 if at else 2 * len(survey.ranges)):
+                    corpus.extend(segment)
             self._describe(db, corpus, store, survey.changed)
             self._load_words(db, corpus, store, -1)
         corpus.revision = current_revision(db)[0]

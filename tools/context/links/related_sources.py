@@ -10,6 +10,8 @@ from tools.context.arrays.view import View
 from tools.language.words import WORD, stems
 
 TERMS_WEIGHED, TERMS_USED = 200, 60
+MOST_OCCURRENCES = 20_000
+"""A term that occurs more often tells no subject apart, and takes long to count."""
 NAME = 2.0
 """What a capitalised word counts, against any other."""
 LENGTH_EFFECT = 0.2
@@ -20,7 +22,9 @@ def same_subject(view: View, seeds: dict[int, float]) -> Scores:
     corpus = view.corpus
     holders, telling = {}, {}
     for term, weight in _terms(view, seeds).items():
-        rows = sorted_union(view.find((term,)), view.find((term,), corpus.labels))
+        if len(rows := view.find((term,))) > MOST_OCCURRENCES:
+            continue
+        rows = sorted_union(rows, view.find((term,), corpus.labels))
         holders[term] = sorted_union(corpus.wholes.holding(rows)[0], view.titled((term,)))
         if len(holders[term]) > 1:
             telling[term] = weight * view.rarity(corpus.wholes, len(holders[term])) ** 2
