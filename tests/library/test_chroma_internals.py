@@ -20,7 +20,7 @@ import sys, pathlib, numpy as np
 from tools.storage.vector_index import VectorIndex
 index, random = VectorIndex(pathlib.Path(sys.argv[1]), None), np.random.default_rng(0)
 for step, count in enumerate([1, 1, 3, 150, 1200]):
-    with index.collection("one") as collection:
+    with index.collection("one", 0) as collection:
         collection.put([f"{step}-{at}" for at in range(count)], random.random((count, 32), np.float32))
     index.close()
     for file in pathlib.Path(sys.argv[1]).glob("chroma/*/*/*"):
@@ -116,10 +116,10 @@ def test_an_erased_vector_is_in_no_file(tmp_path):
         )
         return [key for key, one in zip(ids, vectors, strict=True) if np.signbit(one).tobytes() in signs]
 
-    with index.collection("one") as collection:
+    with index.collection("one", 0) as collection:
         collection.put(ids, vectors)
     assert held() == ids
-    index.erase(ids[100:])
+    index.erase(ids[100:], 0)
     assert held() == ids[:100]
 
 

@@ -139,7 +139,7 @@ def test_nothing_is_left_of_the_old_vectors(started, legajo):
 
     move_to(started(NEW))
 
-    with open_index(folder, None)._opened() as client:
+    with open_index(folder, None)._opened(0) as client:
         assert [client.get_collection(name).count() for name in _collection_names(client)] == [len(FILES)]
     assert before
     assert not any(one.exists() for one in before)

@@ -126,7 +126,7 @@ class Indexer:
 
     def adopt_chosen(self, db: Connection) -> None:
         """Make this process's embedder the one that all search with, and delete the vectors of any other."""
-        next_revision(db, rewriting=True)
+        db.execute(update(sources), {"revision": next_revision(db, rewriting=True)})
         record(db, self._embedders.chosen)
         for table in (vectors, word_vectors, segments):
             db.execute(delete(table).where(table.c.embedder != self._embedders.chosen))
