@@ -22,8 +22,10 @@ if TYPE_CHECKING:
     from legajo.context_graph import ContextGraph
     from legajo.databases import Databases
     from legajo.drafts import Drafts
+    from legajo.filing import Filing
     from legajo.forms import Forms
     from legajo.hosting import Hosting
+    from legajo.mailboxes import Mailboxes
     from legajo.matters import Matters
     from legajo.memory import Memory
     from legajo.overview import Overview
@@ -109,6 +111,18 @@ class Legajo(Operations):
         from legajo.connectors import Connectors
 
         return Connectors(self.services, self.user)
+
+    @property
+    def mailboxes(self) -> "Mailboxes":
+        from legajo.mailboxes import Mailboxes
+
+        return Mailboxes(self.services, self.user)
+
+    @property
+    def filing(self) -> "Filing":
+        from legajo.filing import Filing
+
+        return Filing(self.services, self.user)
 
     @property
     def context_graph(self) -> "ContextGraph":

@@ -92,10 +92,10 @@ class _Editor(Operations):
 
         Sources(self.services, self.user).erase(whole, mails)
 
-    def move(self, source: str, collection: str) -> None:
+    def move(self, ids: list[str], collection: str) -> None:
         from legajo.sources import Sources
 
-        Sources(self.services, self.user).correct_as_typed(source, collection=collection)
+        Sources(self.services, self.user).move(ids, collection)
 
 
 def runner(services: Process) -> Runner:

@@ -213,15 +213,12 @@ class Sources(Operations):
         return render_page(data, evidence.page, evidence.text)
 
     def correct(self, source_id: str, correction: Correction) -> Source:
-        """Apply the whole correction or none of it. This is the only way to change a source's collection."""
-        from legajo import lost_access
+        """Apply the whole correction or none of it. Only this and `move` change a source's collection."""
+        return self._correct([source_id], correction)[0]
 
-        library = self.services.library
-        source = library.correct(source_id, correction, self.scope)
-        family = library.family(source.id)
-        lost_access.after_a_change_of(self.services, "source", family)
-        self.services.indexer.finish(source_ids=family)
-        return source
+    def move(self, source_ids: Sequence[str], collection: str) -> None:
+        """As `correct` for each, and much quicker for many."""
+        self._correct(source_ids, Correction(collection=collection))
 
     def correct_as_typed(self, source: str, **typed: str) -> Source:
         """`correct`, from typed `title`, `date`, `period`, `attach_to` or `collection`. "none" clears."""
@@ -328,6 +325,19 @@ class Sources(Operations):
         """For a long-running process: load the search models and the arrays before the first question."""
         self.services.retriever.warm_up()
         self.services.worker.wake()
+
+    def _correct(self, source_ids: Sequence[str], correction: Correction) -> builtins.list[Source]:
+        from legajo import lost_access
+
+        library, corrected = self.services.library, []
+        try:
+            for source_id in source_ids:
+                corrected.append(library.correct(source_id, correction, self.scope))
+        finally:
+            family = [member for source in corrected for member in library.family(source.id)]
+            lost_access.after_a_change_of(self.services, "source", family)
+        self.services.indexer.finish(source_ids=family)
+        return corrected
 
     def _prune(self, gone: Sequence[missing_files.SourceFile], report: ImportReport) -> None:
         with self.services.workspace.read() as db:

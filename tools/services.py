@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tools.library.indexing import Indexer
     from tools.library.library import Library
     from tools.library.search_models import Embedders, Rerankers
+    from tools.mailbox.kind import Mailboxes
     from tools.matters.agenda import Agenda
     from tools.matters.upkeep import Briefs
     from tools.models.chat import KnownLimits, Model
@@ -149,7 +150,14 @@ class Services:
         """Each kind of connector is named here, and built when a connector of that kind is first met."""
         return {
             "folder": lambda: self.folder_connectors,
+            "imap": lambda: self.mailboxes,
         }
+
+    @lazy
+    def mailboxes(self) -> "Mailboxes":
+        from tools.mailbox.kind import Mailboxes
+
+        return Mailboxes(self.workspace, self.secrets, lambda: self.library)
 
     @lazy
     def folder_connectors(self) -> "Kind":

@@ -139,6 +139,16 @@
     amendments count. You see the cost before it is filled, and it exports to Excel. With no language model, each cell
     holds the best passage.
   commands: [legajo review --column QUESTION --collection NAME]
+- name: connectors
+  asked: ["How do I keep a folder in sync?", "Can you read my Dropbox, OneDrive or mailbox by yourself?",
+    "¿Cómo sincronizo una carpeta?", "¿Cómo conecto mi buzón de correo?"]
+  es: |
+    En Conectores puedes conectar tu buzón, y un administrador, una carpeta, también de OneDrive, Dropbox o Google
+    Drive. Lo nuevo se lee solo, y lo que desaparece se marca como ausente. Te aviso si un conector va con retraso.
+  en: |
+    In Connectors you can connect your mailbox, and an administrator a folder, including one of OneDrive, Dropbox or
+    Google Drive. What is new is read by itself, and what disappears is marked as missing. I say when one is behind.
+  commands: [legajo connectors add folder PATH, legajo sync]
 - name: model
   asked: ["Which language model are you using?", "How do I set up a model?", "Do I need an API key?",
     "Can I use Ollama or OpenAI?", "¿Qué modelo usas?", "¿Cómo configuro un modelo de lenguaje?"]

@@ -19,6 +19,10 @@ def postgres():
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def settings(request, tmp_path):
+    return on_engine(request, tmp_path)
+
+
+def on_engine(request, tmp_path):
     if request.param == "sqlite":
         return Settings(workspace=tmp_path / "workspace")
     server, name = request.getfixturevalue("postgres"), f"test_{secrets.token_hex(4)}"

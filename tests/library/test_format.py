@@ -97,3 +97,6 @@ def test_the_workspace_of_each_format_opens_whole(tmp_path, number):
             (draft,), (table,) = legajo.drafts.list(), legajo.reviews.list()
             assert [version.text for version in draft.versions] == ["Dear Nadia", "Dear Ms Roca"]
             assert "900" in legajo.reviews.get(table.id).rows[0].cells[0].answer
+        if number >= 4:
+            assert [(one.name, one.state) for one in legajo.connectors.list()] == [("Ana", "paused")]
+            assert [rule.text for rule in legajo.filing.rules()] == ["roca.example"]

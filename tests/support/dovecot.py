@@ -44,7 +44,7 @@ passdb {{
 }}
 userdb {{
   driver = static
-  args = uid={uid} gid={gid} home={home}/mail/%u
+  args = uid={uid} gid={gid} home={home}/mail/%u allow_all_users=yes
 }}
 namespace inbox {{
   inbox = yes

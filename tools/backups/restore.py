@@ -7,6 +7,7 @@ from sqlalchemy import delete, select
 from tools.backups import accounts, connections, removals
 from tools.backups.channels import keep_channels
 from tools.backups.connectors import keep_connectors
+from tools.backups.mailboxes import keep_filing_narrow, keep_mail_removed
 from tools.backups.merge import Merge, rows_of
 from tools.backups.moves import keep_moves
 from tools.backups.passwords import keep_secrets
@@ -40,8 +41,10 @@ def carry_forward(merge: Merge, wanted: ToRecover) -> None:
     connections.keep_form_targets(merge)
     connections.keep_settings(merge)
     keep_secrets(merge)
+    keep_filing_narrow(merge)
     keep_connectors(merge)
     keep_channels(merge)
+    keep_mail_removed(merge)
 
     _keep_submissions(merge)
     _keep_matters_switched_off(merge)

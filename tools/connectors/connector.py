@@ -54,8 +54,8 @@ class Run:
     seconds: float | None = None
     """How long to fetch for before giving way to other connectors. None fetches everything."""
     progress: Progress | None = None
-    move: Callable[[str, str], None] = field(kw_only=True)
-    """Moves a source, by its id, to a collection."""
+    move: Callable[[list[str], str], None] = field(kw_only=True)
+    """Moves sources, by id, to a collection."""
 
 
 @dataclass

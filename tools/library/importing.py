@@ -93,6 +93,9 @@ class Import:
             self._reread(stale, data)
         if self._already_stored(collection, origin, data):
             return None
+        return self.parsed(collection, origin, data, name)
+
+    def parsed(self, collection: str, origin: str, data: bytes, name: str = "") -> IncomingFile:
         materials = self._reader.read(name or PurePath(origin).name, data, self._options)
         return self.analysed(collection, origin, data, materials)
 
@@ -119,10 +122,11 @@ class Import:
                 for collection in {incoming.collection for incoming in batch}:
                     open_collection(db, self._scope, collection)
                 written = writer.files(batch)
-            self._waiting, self._waiting_bytes, self._committed = {}, 0, time.monotonic()
+            self._waiting, self._waiting_bytes = {}, 0
             self.given |= {incoming.origin: incoming.sources for incoming in batch}
             if written:
                 self.on_commit(written)
+        self._committed = time.monotonic()
 
     def finish(self) -> ImportReport:
         self.commit()

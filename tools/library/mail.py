@@ -30,13 +30,8 @@ _DAY = dt.timedelta(days=1)
 _AT_ONCE = 200
 
 
-def thread_of(
-    db: Connection, editable: Collection[str], collection: str, origin: str, mail: Material
-) -> SourceRow | None:
-    """The stored thread that a mail belongs to. A reply under another subject starts a new one.
-
-    A new file does not follow a thread that was moved, as two clients may answer one circular.
-    """
+def related(db: Connection, mail: Material) -> set[str]:
+    """The sources, in any collection, that have these mails, their thread's first, or a mail next to them."""
     ids = {mail.thread, *(one for own in sent(mail.messages) for one in (own.id, own.reply_to))} - {None}
     found: set[str] = set()
     for some in batches(list(ids), _AT_ONCE):
@@ -44,7 +39,17 @@ def thread_of(
         linked = select(versions.c.source).join(messages).where(CURRENT)
         for query in (keyed, *(linked.where(column.in_(some)) for column in _LINKS)):
             found.update(db.scalars(query))
-    if not found:
+    return found
+
+
+def thread_of(
+    db: Connection, editable: Collection[str], collection: str, origin: str, mail: Material
+) -> SourceRow | None:
+    """The stored thread that a mail belongs to. A reply under another subject starts a new one.
+
+    A new file does not follow a thread that was moved, as two clients may answer one circular.
+    """
+    if not (found := related(db, mail)):
         return None
     files = db.execute(select(mail_files).where(mail_files.c.source.in_(found))).all()
     of_this_file = {row.source for row in files if row.origin == origin}

@@ -20,7 +20,7 @@ class Address:
 
     @property
     def account(self) -> str:
-        """The URL without its folder. A secret is bound to it."""
+        """The URL without its folder."""
         host = f"[{self.host}]" if ":" in self.host else self.host
         port = "" if self.port == PORTS[self.scheme] else f":{self.port}"
         return f"{self.scheme}://{quote(self.user, safe='@+')}@{host}{port}"

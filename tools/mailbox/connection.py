@@ -16,6 +16,7 @@ from tools.web.download import is_public, resolve
 
 CONNECT_SECONDS = 10
 READ_SECONDS = 60
+LARGEST_REPLY = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,11 @@ class _Socket(imaplib.IMAP4):
     def __init__(self, address: Address, found: list[str]) -> None:
         self._is_tls, self._found = address.scheme == "imaps", found
         super().__init__(address.host, address.port)
+
+    def read(self, size: int) -> bytes:
+        if size > LARGEST_REPLY:
+            raise self.abort
+        return super().read(size)
 
     def _create_socket(self, timeout: float | None) -> socket.socket:
         for ip in self._found:

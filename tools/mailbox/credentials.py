@@ -1,6 +1,8 @@
-"""A mailbox's password or OAuth grant, kept as a secret that is bound to its account."""
+"""A mailbox's password or OAuth grant, kept as a secret that is bound to its URL."""
 
 import json
+import os
+import re
 import time
 from dataclasses import asdict
 
@@ -16,18 +18,33 @@ Credential = str | Grant
 SPARE_SECONDS = 300
 
 
+def variable_in(password: str | None) -> str | None:
+    """The name in a password that is written as `${NAME}`."""
+    found = re.fullmatch(r"\$\{(\w+)\}", password or "")
+    return found[1] if found else None
+
+
+def from_variable(name: str) -> str:
+    if not (password := os.environ.get(name)):
+        raise LegajoError("The variable {name} has no password. Set it wherever Legajo runs.", name=name)
+    return password
+
+
+def as_secret(credential: Credential) -> str:
+    return json.dumps(credential if isinstance(credential, str) else asdict(credential))
+
+
 class Credentials:
     def __init__(self, secrets: Secrets) -> None:
         self._secrets = secrets
         self._tokens: dict[Grant, tuple[str, float]] = {}
 
     def keep(self, name: str, address: Address, credential: Credential) -> None:
-        value = credential if isinstance(credential, str) else asdict(credential)
-        self._secrets.set(name, address.account, json.dumps(value))
+        self._secrets.set(name, str(address), as_secret(credential))
 
     def login(self, name: str, address: Address) -> Login:
         """From the secret of that name. A refresh token that the provider replaces is saved at once."""
-        if not (saved := self._secrets.get(name, address.account)):
+        if not (saved := self._secrets.get(name, str(address))):
             raise LegajoError("No password is saved for {mailbox}. Enter it again.", mailbox=address.account)
         value = json.loads(saved)
         credential = value if isinstance(value, str) else Grant(**value)

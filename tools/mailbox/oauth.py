@@ -6,18 +6,19 @@ Google's device flow does not allow the mail scope.
 import re
 import secrets
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 from urllib.parse import parse_qsl, urlsplit
 
 from tools.errors import LegajoError
 
-if TYPE_CHECKING:
-    from authlib.integrations.httpx_client import OAuth2Client
-
 ProviderName = Literal["microsoft", "google"]
 SECONDS = 20
+UNUSED_PORT = 53682
 DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
+_PROOFS = "device_code", "code_verifier", "redirect_uri", "state"
 
 
 @dataclass(frozen=True)
@@ -77,16 +78,18 @@ class NotYet(LegajoError):
         self.slow_down = slow_down
 
 
-def begin(grant: Grant, user: str, port: int = 1) -> SignIn:
+def begin(grant: Grant, user: str, port: int = UNUSED_PORT) -> SignIn:
     """Google sends the browser to `port` on loopback. If nothing listens, the user pastes the address."""
     provider = PROVIDERS[grant.provider]
     if grant.provider == "microsoft":
         form = {"client_id": grant.client_id, "scope": provider.scope}
-        reply = _post(grant, provider.start_url, form, "device_code", "user_code", "verification_uri")
+        with _client(grant, url := provider.start_url.format(tenant=grant.tenant)) as client:
+            reply = client.request("POST", url, data=form, withhold_token=True).json()
+        _whole(reply, "device_code", "user_code", "verification_uri")
         proof = {"device_code": reply["device_code"]}
         return SignIn(grant, reply["verification_uri"], reply["user_code"], reply.get("interval", 5), proof)
     proof = {"code_verifier": secrets.token_urlsafe(48), "redirect_uri": f"http://127.0.0.1:{port}/"}
-    with _client(grant) as client:
+    with _client(grant, provider.start_url) as client:
         url, state = client.create_authorization_url(
             provider.start_url,
             scope=provider.scope,
@@ -100,13 +103,13 @@ def begin(grant: Grant, user: str, port: int = 1) -> SignIn:
 
 def finish(started: SignIn, redirected: str = "") -> Grant:
     """`redirected` is the address that Google sent the browser to."""
-    proof = dict(started.proof)
+    proof = {name: value for name, value in started.proof.items() if name in _PROOFS}
     if state := proof.pop("state", None):
-        answer = dict(parse_qsl(urlsplit(redirected.strip().replace("[", "").replace("]", "")).query))
+        answer = dict(parse_qsl(redirected.strip().partition("?")[2]))
         if answer.get("state") != state:
             raise LegajoError("That is not the address that this sign-in ended at. Copy all of it.")
         if "code" not in answer:
-            raise _refusal(answer)
+            raise _refusal(answer.get("error"))
         form = {"grant_type": "authorization_code", "code": answer["code"], **proof}
     else:
         form = {"grant_type": DEVICE_GRANT, **proof}
@@ -121,36 +124,41 @@ def refresh(grant: Grant) -> tuple[str, float, Grant]:
 
 
 def _token(grant: Grant, form: dict[str, str], *needed: str) -> dict[str, Any]:
-    form = {**form, "client_id": grant.client_id}
-    if grant.client_secret:
-        form["client_secret"] = grant.client_secret
-    return _post(grant, PROVIDERS[grant.provider].token_url, form, "access_token", *needed)
+    url = PROVIDERS[grant.provider].token_url.format(tenant=grant.tenant)
+    with _client(grant, url) as client:
+        return _whole(client.fetch_token(url, **form), "access_token", *needed)
 
 
-def _post(grant: Grant, url: str, form: dict[str, str], *needed: str) -> dict[str, Any]:
-    import httpx
-
-    url = url.format(tenant=grant.tenant)
-    try:
-        response = httpx.post(url, data=form, timeout=SECONDS)
-        if response.status_code >= 500 or response.status_code == 429:
-            response.raise_for_status()
-        reply = dict(response.json())
-    except (httpx.HTTPError, ValueError, TypeError):
-        raise LegajoError("{host} does not answer. Try again later.", host=urlsplit(url).hostname) from None
-    if reply.get("error") in ("authorization_pending", "slow_down"):
-        raise NotYet(reply["error"] == "slow_down")
+def _whole(reply: dict[str, Any], *needed: str) -> dict[str, Any]:
     if not all(reply.get(name) for name in needed):
-        raise _refusal(reply)
+        raise _refusal(reply.get("error_description") or reply.get("error"))
     return reply
 
 
-def _refusal(reply: dict[str, Any]) -> LegajoError:
-    cause = " ".join(str(reply.get("error_description") or reply.get("error") or "?").split())[:200]
+def _refusal(cause: str | None) -> LegajoError:
+    cause = " ".join(str(cause or "?").split())[:200]
     return LegajoError("The provider refused the sign-in ({cause}). Sign in again.", cause=cause)
 
 
-def _client(grant: Grant) -> "OAuth2Client":
+@contextmanager
+def _client(grant: Grant, url: str) -> Iterator[Any]:
+    """Whatever goes wrong in the block with a request to `url` is raised as a `LegajoError`."""
+    from authlib.common.errors import AuthlibBaseError
     from authlib.integrations.httpx_client import OAuth2Client
+    from httpx2 import HTTPError
 
-    return OAuth2Client(grant.client_id, code_challenge_method="S256")
+    try:
+        with OAuth2Client(
+            grant.client_id,
+            grant.client_secret or None,
+            token_endpoint_auth_method="client_secret_post" if grant.client_secret else "none",
+            code_challenge_method="S256",
+            timeout=SECONDS,
+        ) as client:
+            yield client
+    except AuthlibBaseError as error:
+        if error.error in ("authorization_pending", "slow_down"):
+            raise NotYet(error.error == "slow_down") from None
+        raise _refusal(error.description or error.error) from None
+    except (HTTPError, ValueError):
+        raise LegajoError("{host} does not answer. Try again later.", host=urlsplit(url).hostname) from None

@@ -41,7 +41,7 @@ KINDS: dict[str, Kind] = {
     **dict.fromkeys(
         ("add connector", "pause connector", "resume connector", "remove connector"), "connector"
     ),
-    **dict.fromkeys(("start pruning", "stop pruning"), "connector"),
+    **dict.fromkeys(("start pruning", "stop pruning", "change mailbox"), "connector"),
     "delete thread": "thread",
     "delete report": "report",
     "delete draft": "draft",

@@ -26,7 +26,9 @@ from ui.cli.commands import (
     doctor,
     drafts,
     evaluate,
+    filing,
     forms,
+    mailboxes,  # noqa: F401 (it adds its commands to `connectors`)
     memory,
     queries,
     reports,
@@ -64,6 +66,7 @@ COMMANDS: dict[str, list[click.Command]] = {
         sources.reindex,
         connectors.connectors,
         connectors.sync,
+        filing.filing,
         review.review,
     ],
     "Databases, forms and the web": [

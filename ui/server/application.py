@@ -17,6 +17,7 @@ from ui.server import (
     channel_routes,
     connector_routes,
     draft_routes,
+    mail_routes,
     matter_routes,
     mcp_routes,
     review_routes,
@@ -50,6 +51,7 @@ routers = (
     review_routes.router,
     connector_routes.router,
     channel_routes.router,
+    mail_routes.router,
 )
 routes = [route for one in routers for route in one.routes] + mcp_routes.routes
 app = FastAPI(title="Legajo", lifespan=lifespan, routes=routes, docs_url=None, redoc_url=None)

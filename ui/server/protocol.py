@@ -24,6 +24,8 @@ SERVED = re.compile(
     | GET\ /reviews/\w+/(cost|export) | POST\ /reviews/\w+/(fill|stop)
     | GET\ /connectors | (GET|POST|PATCH|DELETE)\ /connectors/[^/]+ | POST\ /connectors/[^/]+/sync
     | (GET|POST)\ /channels | DELETE\ /channels/\w+ | (POST|PATCH|DELETE)\ /channels/\w+/link
+    | POST\ /connectors/[^/]+/sign-in | (GET|POST)\ /connectors/[^/]+/folders
+    | (GET|POST|DELETE)\ /filing(/\w+){0,2}
     | POST\ /assistants/(search|count) | GET\ /assistants/[^/]+(/graph|/schemas|/subgraphs)?
     | POST\ /threads(/search|/count)?
     | (GET|PATCH|DELETE)\ /threads/[^/]+

@@ -4,10 +4,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from tools.connectors.connector import Outcome, Run
 from tools.connectors.folders import record
+from tools.connectors.folders.listing import Listing
 from tools.connectors.folders.record import File, Link
 from tools.connectors.missing import set_missing
 from tools.library import mail_files, missing_files
@@ -43,6 +44,26 @@ class Absences:
                 again = [replace(one, stamp=None, digest=None) for one in copies if one.state == "present"]
                 record.save(db, self._id, again)
 
+    def note_returns(self, listing: Listing) -> set[str]:
+        """Note the files that are back as they were, as when a drive is connected again. None is opened."""
+        own = folder_files.c.connector == self._id
+        away = select(folder_files.c.origin, folder_files.c.stamp).where(
+            own, folder_files.c.state != "present"
+        )
+        with self._workspace.write() as db:
+            back = {
+                origin
+                for origin, stamp in db.execute(away)
+                if (seen := listing.files.get(origin)) and seen.stamp == stamp
+            }
+            if back:
+                back -= record.origins_where(db, self._id, folder_sources.c.state == "pruned")
+            for some in batches(sorted(back)):
+                db.execute(
+                    update(folder_files).where(own, folder_files.c.origin.in_(some)), {"state": "present"}
+                )
+        return back
+
     def account(self, outcome: Outcome) -> list[SourceFile]:
         """Mark the sources that no file holds, and unmark the rest. Returns what pruning would erase."""
         with self._workspace.snapshot() as db:
@@ -62,13 +83,13 @@ class Absences:
         }
         spent = [file for file in files if file.state != "present" and not file.origin.startswith(_REMOVED)]
         spent = [file for file in spent if not any((link.source, file.origin) in lost for link in file.links)]
-        # While files are waiting, one of them may be the missing file under another name.
         if outcome.waiting:
-            self.missing &= marked
-        if self.missing != marked or (spent and not outcome.waiting):
+            # One of the files that are waiting may be one of these under another name.
+            spent = []
+        if self.missing != marked or spent:
             with self._workspace.write() as db:
                 outcome.missing += set_missing(db, self._id, self.missing)
-                self._forget(db, [] if outcome.waiting else spent)
+                self._forget(db, spent)
         if not self._run.connector.prune:
             return []
         doomed = [

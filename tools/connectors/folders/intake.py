@@ -1,6 +1,7 @@
 """Reading a folder's new and changed files. A file is noted as read only once its import has committed."""
 
 import time
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -33,6 +34,9 @@ class Intake:
         self._workspace, self._run, self._import, self._outcome = workspace, run, importing, outcome
         self._id, self._folder = run.connector.id, Path(run.connector.place)
         self._unnoted: list[File] = []
+        self._moves: dict[str, set[str]] = defaultdict(set)
+        """By collection, the sources to move there. They go together, as a move reloads the arrays."""
+        self._moved_files: list[tuple[str, Seen, str]] = []
 
     def read(self, changed: list[str], listing: Listing) -> None:
         run, outcome, began = self._run, self._outcome, time.monotonic()
@@ -55,6 +59,7 @@ class Intake:
             if run.progress:
                 run.progress("reading", done + 1, len(changed))
         self._commit()
+        outcome.waiting += len(self._moved_files)
         self._import.finish()
 
     def _subfolder(self, seen: Seen) -> str | None:
@@ -83,8 +88,9 @@ class Intake:
                 file.links = [link for link in file.links if link.collection]
             is_as_read = file.digest == before.digest and not before.failure
             if not is_as_read or any(link.state == "pruned" for link in file.links):
-                if not file.links:
-                    self._follow(file)
+                if not file.links and self._follow(file):
+                    self._moved_files.append((origin, seen, home))
+                    return
                 self._take(file, data, printable(name))
         except (OSError, LegajoError) as error:
             if look_at(seen.path) != seen:
@@ -99,8 +105,11 @@ class Intake:
         if file != before:
             self._unnoted.append(file)
 
-    def _follow(self, file: File) -> None:
-        """Give a renamed, moved or copied file what is known of the one with the same bytes."""
+    def _follow(self, file: File) -> bool:
+        """Give a renamed, moved or copied file what is known of the one with the same bytes.
+
+        True if it must wait for its sources to be moved.
+        """
         with self._workspace.read() as db:
             same = record.files(db, self._id, folder_files.c.digest == file.digest).values()
         for twin in same:
@@ -114,25 +123,35 @@ class Intake:
             if any(link.collection not in (twin.collection, file.collection) for link in held):
                 # A user chose where it is, and it is found there by the collection that it came into.
                 file.collection = twin.collection
-            else:
-                self._move([link.source for link in held], file.collection)
-            return
+                return False
+            return self._plan_move({link.source for link in held}, file.collection)
+        return False
 
-    def _move(self, ids: list[str], collection: str) -> None:
-        """Move the sources that no file of their old subfolder still holds. Attachments go with theirs."""
+    def _plan_move(self, ids: set[str], collection: str) -> bool:
+        """Queue the sources that no file of their old subfolder still holds. Attachments go with theirs."""
         in_place = (folder_files.c.state == "present") & (folder_files.c.collection != collection)
-        for source in dict.fromkeys(ids):
+        for source in ids:
             with self._workspace.read() as db:
                 stays = record.origins_where(db, self._id, in_place & (folder_sources.c.source == source))
                 elsewhere = select(sources.c.id).filter_by(id=source, attached_to=None)
                 is_due = db.scalar(elsewhere.where(sources.c.collection != collection))
             if is_due and not stays:
-                self._run.move(source, collection)
-                self._import.report.updated += 1
+                self._moves[collection].add(source)
+        return not ids.isdisjoint(self._moves.get(collection, ()))
+
+    def _move(self) -> None:
+        moves, files = self._moves, self._moved_files
+        self._moves, self._moved_files = defaultdict(set), []
+        for collection, ids in moves.items():
+            self._run.move(sorted(ids), collection)
+            self._outcome.updated += len(ids)
+        for waiting in files:
+            self._file(*waiting)
 
     def _is_kept_out(self, link: Link) -> bool:
-        """Whether a user removed the source, or moved it to where the connector's owner cannot edit it."""
-        return link.is_removed or bool(link.collection and link.collection not in self._run.scope.editable)
+        """Whether a user removed the source, or moved it among their private files."""
+        home = link.collection or ""
+        return link.is_removed or (home.startswith("~") and home not in self._run.scope.editable)
 
     def _take(self, file: File, data: bytes, name: str) -> None:
         kept_out = {link.key for link in file.links if self._is_kept_out(link)}
@@ -147,6 +166,7 @@ class Intake:
 
     def _commit(self) -> None:
         report = self._import.report
+        self._move()
         self._import.commit()
         self._outcome.added += report.added
         self._outcome.updated += report.updated

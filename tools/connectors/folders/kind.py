@@ -80,6 +80,9 @@ class Folders:
             with self._workspace.read() as db:
                 known = record.stamps(db, run.connector.id)
         if changed := _changed(listing, known):
+            back = absences.note_returns(listing)
+            changed = [origin for origin in changed if origin not in back]
+        if changed:
             from tools.connectors.folders.intake import Intake
 
             newest = max(listing.files[origin].changed_at for origin in changed)

@@ -36,7 +36,8 @@ def look(folder: Path, workspace: Path) -> Listing:
         os.scandir(folder).close()
     except OSError as error:
         raise LegajoError(
-            "{folder} cannot be opened ({cause}). Check that its drive is connected. Nothing was erased.",
+            "{folder} cannot be opened. Check its drive and its permissions. Nothing was erased.",
+            cli="{folder} cannot be opened: {cause}. Check its drive and permissions. Nothing was erased.",
             folder=printable(folder),
             cause=error.strerror,
         ) from error

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, delete, insert, select
 
 from tools.connectors.connector import Run
-from tools.library.identity import from_file
 from tools.storage.database import batches
 from tools.storage.tables.folders import folder_files, folder_sources
 from tools.storage.tables.sources import sources
@@ -110,6 +109,9 @@ def forget(db: Connection, connector: str, origins: Sequence[str]) -> None:
 
 def adopt_added(workspace: Workspace, run: Run) -> None:
     """Link each file to the sources that a user has removed, and has since added again by hand."""
+    # A run that finds nothing new never gets here, and is spared a quarter of its time.
+    from tools.library.identity import from_file
+
     connector, adopting = run.connector.id, []
     with workspace.read() as db:
         removed = origins_where(db, connector, folder_sources.c.source.is_not(None) & sources.c.id.is_(None))

@@ -12,7 +12,7 @@ from tools.messages import Text
 from ui.app import safe
 from ui.app.components.html_pieces import badge, empty, heading, icon, notice, quiet
 from ui.app.components.widgets import confirmed
-from ui.app.connectors import folder
+from ui.app.connectors import folder, mailbox
 from ui.app.visit import done, explained, legajo, t, told
 from ui.app.wording import collection_name, count, moment, number
 
@@ -27,10 +27,15 @@ class Kind(NamedTuple):
     adding: Text
     form: Callable[[], None]
     admins_only: bool = False
+    actions: Callable[[ConnectorState], None] = lambda _: None
+    """Draws the buttons that only this kind has."""
 
 
 KINDS = {
     "folder": Kind("folder", Text("file|files"), Text("Connect a folder"), folder.draw, admins_only=True),
+    "imap": Kind(
+        "mail", Text("mail|mails"), Text("Connect a mailbox"), mailbox.draw, actions=mailbox.actions
+    ),
 }
 STATES: dict[State, tuple[Text, str]] = {
     "current": (Text("Up to date"), "good"),
@@ -87,7 +92,7 @@ def _state(connector_id: str, was_paused: bool) -> None:
         title = t("Could not be read: {count}", count=number(len(failed)))
         with st.expander(title, icon=":material/error:", key=f"unread-{connector.id}"):
             listed = (
-                h.div[told(one.reason), quiet(one.path.removeprefix(connector.place))]
+                h.div[told(one.reason), quiet(one.path.removeprefix(connector.place).lstrip("/\\"))]
                 for one in failed[:MOST_LISTED]
             )
             rest = len(failed) - MOST_LISTED
@@ -108,6 +113,7 @@ def _actions(connector: ConnectorState) -> None:
             if st.button(t("Pause"), icon=":material/pause:", key=f"pause-{key}", size="small"):
                 connectors.change(key, paused=True)
                 done()
+        KINDS[connector.kind].actions(connector)
         _pruning(connector)
         if confirmed(t("Remove"), t("It is no longer synced. The sources that it brought in stay."), key):
             connectors.remove(key)

@@ -10,7 +10,7 @@ from ui.app.components import clicks
 from ui.app.components.html_pieces import badge, empty, heading, icon, notice, quiet, table
 from ui.app.components.widgets import PAGE, page_start, tabs
 from ui.app.panels.passages import whereabouts
-from ui.app.sources import uploads
+from ui.app.sources import filing, uploads
 from ui.app.visit import legajo, t
 from ui.app.wording import collection_name, count, day
 
@@ -27,6 +27,7 @@ def draw() -> None:
             t("Library"): _library,
             t("Upload files"): uploads.upload,
             t("Write a conversation"): uploads.write,
+            t("Mail to file"): filing.draw,
         },
     )
     # The progress is drawn last, as it waits for a workspace that is still loading.

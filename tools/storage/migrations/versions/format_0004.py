@@ -1,4 +1,4 @@
-"""Add connectors and channels."""
+"""Add connectors, filing, channels and saved search arrays."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -81,6 +81,21 @@ def upgrade() -> None:
         sa.UniqueConstraint("channel", "user", name="uq_channel_links_channel_user"),
     )
     op.create_table(
+        "filing_rules",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("owner", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("collection", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection"], ["collections.name"], name="fk_filing_rules_collection", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_filing_rules"),
+    )
+    with op.batch_alter_table("filing_rules", schema=None) as batch_op:
+        batch_op.create_index("ix_filing_rules_owner", ["owner"])
+
+    op.create_table(
         "folder_files",
         sa.Column("connector", sa.String(), nullable=False),
         sa.Column("origin", sa.String(), nullable=False),
@@ -96,6 +111,59 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("folder_files", schema=None) as batch_op:
         batch_op.create_index("ix_folder_files_digest", ["digest"])
+
+    op.create_table(
+        "mail_places",
+        sa.Column("connector", sa.String(), nullable=False),
+        sa.Column("folder", sa.String(), nullable=False),
+        sa.Column("uid", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("owner", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["connector"], ["connectors.id"], name="fk_mail_places_connector", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("connector", "folder", "uid", name="pk_mail_places"),
+    )
+    with op.batch_alter_table("mail_places", schema=None) as batch_op:
+        batch_op.create_index("ix_mail_places_key_owner", ["key", "owner"])
+
+    op.create_table(
+        "mailbox_folders",
+        sa.Column("connector", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("validity", sa.BigInteger(), nullable=True),
+        sa.Column("status", sa.String(), nullable=True),
+        sa.Column("is_refused", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["connector"], ["connectors.id"], name="fk_mailbox_folders_connector", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("connector", "name", name="pk_mailbox_folders"),
+    )
+    op.create_table(
+        "seen_mails",
+        sa.Column("owner", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("connector", sa.String(), nullable=True),
+        sa.Column("thread", sa.String(), nullable=False),
+        sa.Column("sent_at", sa.Float(), nullable=False),
+        sa.Column("rank", sa.Float(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("collection", sa.String(), nullable=True),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("retry_at", sa.Float(), nullable=True),
+        sa.Column("is_missing", sa.Boolean(), nullable=False),
+        sa.Column("is_spared", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["connector"], ["connectors.id"], name="fk_seen_mails_connector", ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("owner", "key", name="pk_seen_mails"),
+    )
+    with op.batch_alter_table("seen_mails", schema=None) as batch_op:
+        batch_op.create_index("ix_seen_mails_connector", ["connector"])
+        batch_op.create_index("ix_seen_mails_key", ["key"])
+        batch_op.create_index("ix_seen_mails_owner_state_rank", ["owner", "state", "rank"])
+        batch_op.create_index("ix_seen_mails_thread", ["thread"])
 
     op.create_table(
         "channel_inbox",
@@ -155,6 +223,24 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("missing_sources", schema=None) as batch_op:
         batch_op.create_index("ix_missing_sources_connector", ["connector"])
+
+    op.create_table(
+        "stored_mails",
+        sa.Column("owner", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("origin", sa.String(), nullable=False),
+        sa.Column("mail", sa.String(), nullable=False),
+        sa.Column("people", sa.JSON(), nullable=False),
+        sa.Column("attachments", sa.JSON(), nullable=False),
+        sa.Column("is_dismissed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["source"], ["sources.id"], name="fk_stored_mails_source", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("owner", "key", name="pk_stored_mails"),
+    )
+    with op.batch_alter_table("stored_mails", schema=None) as batch_op:
+        batch_op.create_index("ix_stored_mails_source", ["source"])
 
     op.create_table(
         "channel_files",

@@ -1,0 +1,1 @@
+"""Filing mail in matters: where each goes, the rules, the suggestions, and moving it."""
