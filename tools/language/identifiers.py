@@ -7,6 +7,7 @@ To match them, look a question's `key` up among a text's `key` and `also`, and f
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from tools.language.dates.calendar import MONTH_WORD
@@ -84,9 +85,14 @@ _LINKS = {"de", "del", "la", "las", "los", "y"}
 
 def find_identifiers(text: str) -> list[Identifier]:
     """The identifiers, in order. Not years, dates, periods (`FY2018`, `Q2`) or short names (`10-K`, `3M`)."""
+    return list(_identifiers(text))
+
+
+@lru_cache(maxsize=1)  # A passage is read for its terms, and straight away for its dates.
+def _identifiers(text: str) -> tuple[Identifier, ...]:
     flat = flatten(text)
     if not _WORTH_READING.search(flat):
-        return []
+        return ()
     found: list[Identifier] = []
     position = 0
     while match := _CANDIDATE.search(flat, position):
@@ -102,7 +108,7 @@ def find_identifiers(text: str) -> list[Identifier]:
         # A refused label or prefix may still be followed by an amount.
         retry = not new and (match["label"] or match["spaced"])
         position = match.start() + len(retry.split()[0]) if retry else match.end()
-    return found
+    return tuple(found)
 
 
 def _plain(number: str) -> str:

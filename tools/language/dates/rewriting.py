@@ -69,9 +69,14 @@ _LETTERS: dict[str, str] = {}
 _CODES = count(0x100)
 
 
+@cache
 def _letter(symbol: str) -> str:
     """The one character that stands for a symbol, so that a match's offsets count tokens."""
-    return _LETTERS.get(symbol) or _LETTERS.setdefault(symbol, chr(next(_CODES)))
+    return _LETTERS.setdefault(symbol, chr(next(_CODES)))
+
+
+def _row(tokens: list[Token]) -> str:
+    return "".join([_letter(token.symbol) for token in tokens])
 
 
 @cache
@@ -100,7 +105,7 @@ def rule(rules: list[Rule], *patterns: str, makes: str = "TERM") -> Callable[[A]
 
 def rewrite(tokens: list[Token], rules: list[Rule], utterance: Utterance) -> list[Token]:
     """Apply each rule in turn, from left to right."""
-    row = "".join(_letter(token.symbol) for token in tokens)
+    row = _row(tokens)
     for pattern, makes, action in rules:
         search = _compiled(pattern).search
         rewritten: list[Token] = []
@@ -126,5 +131,5 @@ def rewrite(tokens: list[Token], rules: list[Rule], utterance: Utterance) -> lis
             done = position = match.end()
         if done:
             tokens = rewritten + tokens[done:]
-            row = "".join(_letter(token.symbol) for token in tokens)
+            row = _row(tokens)
     return tokens

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
@@ -89,6 +90,7 @@ def days(start: dt.date, count: int = 1) -> Span:
     return Span(start, start + DAY * count)
 
 
+@lru_cache(maxsize=4096)
 def shift(day: dt.date, unit: str, count: int) -> dt.date:
     if unit == "workday":
         for _ in range(abs(count)):
