@@ -14,6 +14,7 @@ from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_model
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
+from tools.models.lean_layers import SAMPLES, make_lean
 from tools.models.tokens import save_tokenizer
 
 INPUTS = ["input_ids", "attention_mask"]
@@ -37,6 +38,7 @@ class Embedding(torch.nn.Module):  # type: ignore[misc]
             "text_prefix": prompts.get("document") or prompts.get("passage") or "",
             "common": self._common(),
         }
+        make_lean(self.model)
 
     def _common(self) -> list[float]:
         """The direction that all its vectors share, if that makes unrelated texts look alike."""
@@ -67,7 +69,7 @@ class Scoring(torch.nn.Module):  # type: ignore[misc]
 def export(role: str, name: str, folder: Path) -> None:
     pipeline = (Embedding if role == "embedder" else Scoring)(name).eval()
     model = pipeline.model
-    sample = model.tokenizer(["a sample", "a longer sample of text"], padding=True, return_tensors="pt")
+    sample = model.tokenizer(SAMPLES, padding=True, return_tensors="pt")
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         full = Path(scratch) / "full.onnx"
         torch.onnx.export(
@@ -81,8 +83,8 @@ def export(role: str, name: str, folder: Path) -> None:
             dynamo=False,
         )
         fusions = FusionOptions("bert")
-        # On a CPU the fused step takes four times as long as the addition and normalisation apart.
-        fusions.enable_skip_layer_norm = False
+        # On a CPU these fused steps take longer than their parts: the first, four times as long.
+        fusions.enable_skip_layer_norm = fusions.enable_bias_gelu = False
         fused = optimize_model(str(full), opt_level=0, optimization_options=fusions)
         fused.save_model_to_file(str(full), use_external_data_format=True)
         # Seven-bit weights cannot overflow on processors without VNNI, so one file is right on all of them.

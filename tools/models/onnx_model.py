@@ -26,7 +26,7 @@ Outputs = NDArray[np.float32]
 Batch = tuple[NDArray[np.int64], NDArray[np.int64]]
 """Tokens, and the mask that tells them from padding."""
 
-EXPORT_RECIPE = "2"
+EXPORT_RECIPE = "3"
 """Part of the cache folder's name. Increase it whenever `export` changes what it writes."""
 BATCH_TOKENS = 512
 GPU_BATCH_TOKENS = 32_768
@@ -52,12 +52,14 @@ class OnnxModel:
         self._workers = ThreadPoolExecutor(CORES, thread_name_prefix=folder.parent.name)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # Batches seldom repeat a shape, so planning the memory of each shape only slows them.
+        options.enable_mem_pattern = False
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(
             folder / "model.onnx",
             options,
             ["CPUExecutionProvider"],
-            disabled_optimizers=["SkipLayerNormFusion"],
+            disabled_optimizers=["SkipLayerNormFusion", "BiasGeluFusion"],
         )
 
     def run(
