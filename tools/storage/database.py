@@ -50,7 +50,17 @@ def postgres_engine(url: str) -> Engine:
             "LEGAJO_DATABASE_URL is not valid. Write it as postgresql://user:password@host/name."
         )
     address = address.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **address.query})
-    return create_engine(address, pool_pre_ping=True, max_overflow=20)
+    engine = create_engine(address, pool_pre_ping=True, max_overflow=20)
+
+    @event.listens_for(engine, "before_cursor_execute")
+    def choose_format(
+        _db: Connection, cursor: Any, _sql: str, _values: Any, context: Any, _many: bool
+    ) -> None:
+        # The option `binary` is for queries of many bytes, which otherwise travel as hexadecimal text.
+        if context and context.execution_options.get("binary"):
+            cursor.format = 1
+
+    return engine
 
 
 def upsert(db: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":

@@ -55,6 +55,7 @@ def read_segment(db: Connection, lot: Sequence[Version], store: StoredFragments,
         select(passages, vectors.c.vector)
         .outerjoin(vectors, (vectors.c.digest == passages.c.digest) & ours)
         .where(passages.c.version.in_(ids))
+        .execution_options(binary=True)
     )
     rows = sorted(found.all(), key=lambda row: (row[0], row[1]))
     columns = dict(zip(found.keys(), zip(*rows, strict=True), strict=True))

@@ -64,7 +64,9 @@ def survey(db: Connection, embedder: str) -> Survey:
 
 def read(db: Connection, saved: Range, with_message_vectors: bool) -> Segment:
     parts = [segments.c.data, *[segments.c.message_vectors] * with_message_vectors]
-    found = db.execute(select(*parts).where(segments.c.first == saved.first)).one()
+    found = db.execute(
+        select(*parts).where(segments.c.first == saved.first).execution_options(binary=True)
+    ).one()
     return {name: array for data in found for name, array in safetensors.numpy.load(data).items()}
 
 

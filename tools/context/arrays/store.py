@@ -100,5 +100,7 @@ class StoredFragments:
         with self._workspace.read() as db:
             for batch in batches(keys, KEYS_AT_ONCE):
                 listed = ",".join(f"({version:d},{position:d})" for version, position in batch)
-                rows += db.exec_driver_sql(query.format(keys=listed)).all()
+                rows += db.exec_driver_sql(
+                    query.format(keys=listed), execution_options={"binary": True}
+                ).all()
         return rows

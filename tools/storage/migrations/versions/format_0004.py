@@ -51,6 +51,11 @@ def upgrade() -> None:
         sa.Column("message_vectors", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("first", name="pk_segments"),
     )
+    if op.get_bind().dialect.name == "postgresql":
+        # Unpacking them would take longer than reading them whole.
+        op.execute(
+            "ALTER TABLE segments ALTER data SET STORAGE EXTERNAL, ALTER message_vectors SET STORAGE EXTERNAL"
+        )
     op.create_table(
         "channel_codes",
         sa.Column("digest", sa.String(), nullable=False),
