@@ -233,6 +233,21 @@
     Each user reads only the collections that they are given, and disabling them ends their access at once.
     {ADD_USER} {GRANT_COLLECTION}
   commands: [legajo users disable NAME]
+- name: connectors
+  asked: ["How do I connect my mailbox?", "How do I keep a folder in sync?", "¿Cómo conecto mi correo?",
+    "¿Cómo sincronizo una carpeta?"]
+  es: |
+    Un conector mantiene al día una carpeta o un buzón IMAP. Tu correo es privado hasta que se archiva en un asunto, y
+    nunca lo marco como leído. Solo un administrador conecta carpetas. {LIST_CONNECTORS}
+  en: |
+    A connector keeps a folder or an IMAP mailbox up to date. Your mail is private until it is filed in a matter, and I
+    never mark it as read. Only an administrator connects folders. {LIST_CONNECTORS}
+  commands: [legajo connectors add folder PATH, legajo connectors add imap URL]
+- name: channels
+  asked: ["Can I ask you from Telegram or Slack?", "Can I ask you by email?", "¿Puedo preguntarte por Telegram o Slack?",
+    "¿Puedo escribirte por correo?"]
+  es: "Respondo por Telegram, Slack y correo, si un administrador los configura y tú vinculas tu cuenta. {LINK_ACCOUNT}"
+  en: "I answer on Telegram, on Slack and by email, once an administrator sets them up and you link your account. {LINK_ACCOUNT}"
 - name: backup
   asked: ["How do I back up the workspace?", "How do I restore a backup?", "¿Cómo hago una copia de seguridad?",
     "¿Cómo restauro un respaldo?"]

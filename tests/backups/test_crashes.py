@@ -104,7 +104,7 @@ def test_a_restore_killed_before_it_commits_changes_nothing(legajo, saved, kill,
 def test_one_killed_after_it_commits_is_whole_for_the_next_command(legajo, settings, saved, kill, tmp_path):
     legajo.chat.ask("What may staff claim for meals?", thread="t", agent="rag")
 
-    kill("legajo.backups:secrets_to_enter", "restore", saved, "--replace")
+    kill("legajo.backups.secrets_to_enter", "restore", saved, "--replace")
 
     assert scratch_folders(tmp_path) == []
     with closing((later := Legajo.open(settings)).services):
@@ -113,7 +113,7 @@ def test_one_killed_after_it_commits_is_whole_for_the_next_command(legajo, setti
 
 
 def test_and_a_running_server_finishes_it(legajo, services, saved, kill):
-    kill("legajo.backups:secrets_to_enter", "restore", saved, "--replace")
+    kill("legajo.backups.secrets_to_enter", "restore", saved, "--replace")
 
     services.worker.wake()
 

@@ -62,6 +62,7 @@ def test_a_recovered_source_counts_as_erased_only_if_it_is_erased_again(legajo, 
     assert restore(saved).sources == 0
 
 
+@pytest.mark.full
 def test_the_commands_list_what_is_held_back_and_recover_one_source(legajo, settings, lease, back_up):
     def restore(*options):
         return run(settings.workspace, "restore", saved, "--replace", *options, **variables_of(settings))

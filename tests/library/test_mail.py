@@ -225,7 +225,7 @@ def test_a_mail_that_is_edited_in_its_file_makes_a_new_version_of_its_thread(sou
     assert lines(sources, sources.get("Renta")) == [line.replace(mail.said, "Son 700.") for line in THREAD]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.full) for seed in (1, 2))])
 def test_after_any_changes_to_a_folder_pruning_leaves_each_of_its_mails_once(sources, folder, seed):
     draw, mails = random.Random(seed), [FIRST]
     for number in range(2, 7):

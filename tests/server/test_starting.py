@@ -86,6 +86,7 @@ def test_compose_publishes_only_on_loopback_and_names_real_settings():
     assert named <= {f"LEGAJO_{field.upper()}" for field in Settings.model_fields}
 
 
+@pytest.mark.full
 def test_langgraph_dev_serves_this_machine_alone_until_there_are_users(legajo, settings, tmp_path):
     (tmp_path / "ui").symlink_to(CHECKOUT / "ui")
     (tmp_path / "langgraph.json").symlink_to(CHECKOUT / "langgraph.json")

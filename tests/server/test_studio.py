@@ -20,7 +20,7 @@ from tools.models.choice import ModelSettings
 from tools.settings import Settings
 from ui.server import launch, studio
 
-pytestmark = pytest.mark.timeout(900)
+pytestmark = [pytest.mark.timeout(900), pytest.mark.full]
 
 CHECKOUT = Path(__file__).parents[2]
 SITE = "https://smith.langchain.com"

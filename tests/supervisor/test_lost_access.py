@@ -152,7 +152,7 @@ def test_a_draft_loses_what_it_took_from_a_source_that_is_out_of_reach(legajo, l
 
 def test_help_keeps_no_name_of_an_erased_spreadsheet(legajo, settings):
     [sheet] = legajo.sources.upload("zubiri.csv", b"client,amount\nSoto,110\n").sources
-    assert "zubiri" in legajo.chat.ask("Which databases can I ask about?", thread="t", agent="help").answer
+    assert "zubiri" in legajo.chat.ask("Which databases are connected?", thread="t", agent="help").answer
 
     legajo.sources.remove([sheet])
 

@@ -124,6 +124,10 @@ class Visitor:
         box = self.still().page.get_by_role("combobox", name=label).last
         box.scroll_into_view_if_needed()
         box.click()
+        self.page.get_by_role("option").first.wait_for()
+        if not self.page.get_by_role("option", name=option).count():
+            # A long list draws only the options in sight.
+            box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
 
     @contextmanager

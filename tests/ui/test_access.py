@@ -75,6 +75,7 @@ def test_people_sign_in_and_see_only_what_an_administrator_gives_them(browser, a
         "Forms",
         "Outlines",
         "Memory",
+        "Channels",
     ]
     expect(ben.open("people").page.get_by_role("alert")).to_contain_text("Only an administrator")
     hers = office.as_user("ada").chat.ask("When does the merger close?").thread

@@ -45,6 +45,7 @@ def visitor(browser, app):
     visitor.page.close()
 
 
+@pytest.mark.full
 def test_the_last_page_has_the_oldest_turn_and_explains_an_erased_one(visitor):
     expect(visitor.main).to_contain_text(f"1–25 of {TURNS}")
 

@@ -55,6 +55,7 @@ def box(screen, label):
     return screen.page.get_by_label(label, exact=True).locator("visible=true").last
 
 
+@pytest.mark.full
 def test_limits_hold_from_the_start_and_the_draft_outlasts_a_refusal_and_a_tab(screen, firm, url):
     section(screen, "Connect a database")
     screen.fill("Name", "fleet")

@@ -141,6 +141,7 @@ def test_no_label_or_dot_meets_another(arrive, width):
     assert visitor.page.evaluate(COLLISIONS) == []
 
 
+@pytest.mark.full
 def test_on_a_phone_the_sidebar_gives_way_and_every_screen_fits(arrive):
     visitor = arrive(**PHONE)
     page = visitor.page

@@ -14,7 +14,7 @@ from tests.support.proxy import HOST, tls_proxy
 from tests.support.servers import free_port
 from tools.settings import Settings
 
-pytestmark = QUIET
+pytestmark = [QUIET, pytest.mark.full]
 
 
 def at_entra(name, **claims):

@@ -67,6 +67,7 @@ def test_a_new_version_goes_to_its_own_source_and_the_earlier_one_is_read_and_re
     assert firm.sources.original(firm.sources.get("Gravel supply").id)[1] == SUPPLY
 
 
+@pytest.mark.full
 def test_a_refused_save_stores_nothing_and_keeps_what_was_typed(visitor, firm):
     (source,) = firm.sources.upload("supply.md", SUPPLY).sources
     open_source(visitor, "Gravel supply", "Correct").fill("Title", " ")
@@ -86,6 +87,7 @@ def test_a_refused_save_stores_nothing_and_keeps_what_was_typed(visitor, firm):
     expect(visitor.panel).not_to_contain_text("Not saved yet")
 
 
+@pytest.mark.full
 def test_attaching_and_moving_in_one_save_does_both_or_neither(visitor, firm):
     (source,) = firm.sources.upload("supply.md", SUPPLY, "Quarry").sources
     firm.sources.write_conversation("Call at the quarry", dt.date(2025, 1, 7), "Ana: Hello.", "Quarry")
@@ -159,6 +161,7 @@ def test_a_search_says_when_nothing_matches(visitor):
     expect(visitor.main.get_by_role("table")).to_be_visible()
 
 
+@pytest.mark.full
 def test_a_thread_shows_each_mails_day_and_says_who_quotes_it_before_it_is_removed(visitor, firm):
     first = Mail(
         "1", "Irene Salas", dt.datetime(2025, 2, 17, 9, tzinfo=dt.UTC), "Son 5 euros.", subject="Grava"

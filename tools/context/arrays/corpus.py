@@ -18,7 +18,8 @@ from tools.context.arrays.versions import Version, Versions
 from tools.library.vectors import fragment_id, fragment_key
 
 REPORT_WORDS = 8000
-VECTORS_KEPT = 500_000
+# With more passages than the first, messages' vectors are read as questions need them, up to the second.
+VECTORS_LOADED, VECTORS_KEPT = 350_000, 500_000
 _COLUMNS = {
     **dict.fromkeys(("fragment", "start", "end", "speaker", "page"), np.int32),
     **dict.fromkeys(

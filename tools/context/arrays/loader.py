@@ -2,12 +2,13 @@
 
 import gc
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 from sqlalchemy import Connection, func, select
 
 from tools.context.arrays import saved
-from tools.context.arrays.corpus import Corpus
+from tools.context.arrays.corpus import VECTORS_LOADED, Corpus
 from tools.context.arrays.growing import room_for
 from tools.context.arrays.reading import (
     SEGMENT_PASSAGES,
@@ -16,6 +17,7 @@ from tools.context.arrays.reading import (
     versions_between,
     versions_of,
 )
+from tools.context.arrays.segment import Segment
 from tools.context.arrays.store import StoredFragments
 from tools.context.arrays.vectors import Lexicon
 from tools.errors import LegajoError
@@ -27,8 +29,6 @@ from tools.storage.workspace import Workspace
 
 # Past either of these it is cheaper to start again from the saved segments.
 MOST_CHANGED, MOST_DEAD_SHARE = 20_000, 0.3
-# With more passages than this, messages' vectors are read as questions need them.
-VECTORS_LOADED = 350_000
 
 
 class Loader:
@@ -82,16 +82,20 @@ class Loader:
 
     def _assemble(self, db: Connection, survey: saved.Survey, store: StoredFragments) -> Corpus:
         corpus, is_small = Corpus(store), len(survey.ranges) * SEGMENT_PASSAGES <= VECTORS_LOADED
-        with _collector_paused():
-            for at, one in enumerate(survey.ranges):
-                if one.is_saved:
-                    segment = saved.read(db, one, is_small)
-                else:
-                    segment = read_segment(
-                        db, versions_between(db, one.first, one.last), store, self.embedder
-                    )
-                with room_for(0 if at else 2 * len(survey.ranges)):
-                    corpus.extend(segment)
+
+        def segment(at: int) -> Segment:
+            if (one := survey.ranges[at]).is_saved:
+                return saved.read(db, one, is_small)
+            return read_segment(db, versions_between(db, one.first, one.last), store, self.embedder)
+
+        with _collector_paused(), ThreadPoolExecutor(1) as reader:
+            # Each is read while the one before it is added.
+            coming = [reader.submit(segment, 0)] if survey.ranges else []
+            for at in range(count := len(survey.ranges)):
+                taken = coming.pop().result()
+                coming += [reader.submit(segment, at + 1)] if at + 1 < count else []
+                with room_for(0 if at else 2 * count):
+                    corpus.extend(taken)
             self._describe(db, corpus, store, survey.changed)
             self._load_words(db, corpus, store, -1)
         corpus.revision = current_revision(db)[0]

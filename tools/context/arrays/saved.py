@@ -1,10 +1,12 @@
 """Segments saved in the database, which a new process reads in place of every row that they were made of."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import safetensors.numpy
-from sqlalchemy import Connection, delete, exists, insert, select
+from sqlalchemy import Connection, Row, delete, exists, insert, select
 
 from tools.context.arrays.growing import Strings, named, within
 from tools.context.arrays.reading import in_lots
@@ -44,13 +46,9 @@ class Survey(NamedTuple):
 
 def survey(db: Connection, embedder: str) -> Survey:
     ours = (segments.c.embedder == embedder) & (segments.c.layout == LAYOUT)
-    changed = defaultdict(list)
-    inside = versions.c.id.between(segments.c.first, segments.c.last)
-    since = select(segments.c.first, sources.c.id).select_from(segments.join(versions, inside).join(sources))
-    for first, source in db.execute(since.where(ours, sources.c.revision > segments.c.revision)):
-        changed[first].append(source)
-    held = db.execute(select(segments.c.first, segments.c.last).where(ours).order_by(segments.c.first))
-    saved = [(first, last) for first, last in held if len(changed[first]) <= MOST_CHANGED]
+    held = db.execute(select(*segments.c["first", "last", "revision"]).where(ours).order_by("first")).all()
+    changed = _changed(db, held)
+    saved = [(first, last) for first, last, _ in held if len(changed[first]) <= MOST_CHANGED]
     ranges = [Range(first, last, is_saved=True) for first, last in saved]
     for gap in uncovered(saved):
         found = db.execute(_SIZES.where(gap).order_by(versions.c.id))
@@ -60,6 +58,24 @@ def survey(db: Connection, embedder: str) -> Survey:
             is_indexed = all(row.indexed_with for row in lot)
             ranges.append(Range(lot[0].id, lot[-1].id, is_worth_saving=is_large and is_indexed))
     return Survey(sorted(ranges), {source for first, _ in saved for source in changed[first]})
+
+
+def _changed(db: Connection, held: Sequence[Row[Any]]) -> defaultdict[int, list[str]]:
+    """By a segment's first version, the sources that changed after it was saved. It reads indexes alone."""
+    changed, firsts = defaultdict(list), [segment.first for segment in held]
+    own = segments.c.first <= versions.c.id
+    saved_at = select(segments.c.revision).where(own).order_by(segments.c.first.desc()).limit(1)
+    # The first condition is the one that an index serves.
+    later = sources.c.revision > min((one.revision for one in held), default=0)
+    query = (
+        select(versions.c.id, sources.c.id)
+        .join(sources)
+        .where(later, sources.c.revision > saved_at.scalar_subquery())
+    )
+    for version, source in db.execute(query) if held else ():
+        segment = held[bisect_right(firsts, version) - 1]
+        changed[segment.first] += [source] * (segment.first <= version <= segment.last)
+    return changed
 
 
 def read(db: Connection, saved: Range, with_message_vectors: bool) -> Segment:

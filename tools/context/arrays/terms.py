@@ -16,7 +16,7 @@ from tools.language.words import Forms, Phrase
 # A term is known by its hash, so a process has no vocabulary to build. Among ten million terms, one lookup
 # in thirty million meets another term's rows.
 HASH_BITS = 48
-SMALL_BLOCK = 100_000
+FEW_ROWS, SMALL_BLOCK = 1000, 100_000
 TERMS_REMEMBERED = 2000
 
 
@@ -62,7 +62,7 @@ class TermIndex:
         self._spans.cache_clear()
         self._unsorted.append(block["words"])
         # A small block is kept over twice the size of the next, so that a day's changes leave few.
-        while len(self._blocks) > 1:
+        while len(self._blocks) > 1 and block["size"][0] < FEW_ROWS:
             starts = self._starts.array
             before, last = np.diff(starts[[*self._blocks[-2:], -1]])
             if before > min(2 * last, SMALL_BLOCK):
@@ -100,8 +100,9 @@ class TermIndex:
         if len(phrase) < 3:
             return self.rows(phrase[0] if phrase else (), phrase[1] if phrase[1:] else None, near)
         # The rarest term tells in which blocks to look for the others.
-        rows, pairs = self.rows(min(phrase, key=self._count), near=near), list(pairwise(phrase))
-        for pair in (*sorted(pairs[1:], key=lambda pair: self._count(pair[0])), pairs[0]):
+        counts, pairs = {forms: self.count(forms) for forms in phrase}, list(pairwise(phrase))
+        rows = self.rows(min(phrase, key=counts.__getitem__), near=near)
+        for pair in (*sorted(pairs[1:], key=lambda pair: min(counts[pair[0]], counts[pair[1]])), pairs[0]):
             if len(rows):
                 found = self.rows(*pair, near=rows)
                 rows = found[rows.searchsorted(found) < rows.searchsorted(found, "right")]
@@ -114,7 +115,8 @@ class TermIndex:
         self._unsorted = []
         return self._by_letter[letter]
 
-    def _count(self, forms: Forms) -> int:
+    def count(self, forms: Forms) -> int:
+        """A term's occurrences in every row, whoever may read them: only for choosing how to search."""
         return sum(int((ends - starts).sum()) for starts, ends in map(self._spans, forms))
 
     def _find_spans(self, term: str) -> tuple[Rows, Rows]:

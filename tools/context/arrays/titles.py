@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from tools.context.arrays.growing import Arrays, Mask, Rows, Strings, named, narrowed, within
-from tools.context.arrays.terms import TermIndex
+from tools.context.arrays.terms import TermIndex, hashed
 from tools.language.dates.windows import mentioned_windows
 from tools.language.detection import detect_language
 from tools.language.identifiers import find_identifiers
@@ -17,6 +18,7 @@ from tools.library.catalogue import Source
 from tools.result import Window
 
 LONGEST_TITLE = 16
+HASHES = 2**22
 _WHOLE, _IDENTIFIER, _INITIAL = "=", "#", "^"
 _QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
 _DIGITS_THEN_LETTERS = re.compile(r"(?<=\d{4})(?=[A-Za-z])|(?<=[A-Za-z]{3})(?=\d)|(?<=[a-z])(?=[A-Z])")
@@ -37,7 +39,8 @@ class Titles:
         self._keys = TermIndex()
         """Whole titles, identifiers and documents' initials, each under its own mark."""
         self._short, self._folded = Strings(), Strings()
-        self._whole: set[str] = set()
+        self._hashes = np.zeros(HASHES, bool)
+        """Marks the keys' hashes, which quickly rules out most runs of words."""
         self._longest: dict[str, int] = {}
 
     @staticmethod
@@ -51,7 +54,6 @@ class Titles:
             **named("keys", TermIndex.block(list(map(_keys, sources, shorts, wholes)))),
             "short": Strings.packed(map(" ".join, shorts)),
             "folded": Strings.packed(fold(f"{source.title}\n{source.file}") for source in sources),
-            "whole": Strings.packed(map(_whole_key, every)),
             "first_words": Strings.packed(longest),
             "longest": narrowed(list(longest.values())),
         }
@@ -61,7 +63,7 @@ class Titles:
         self._keys.extend(within("keys", block))
         self._short.extend(block["short"])
         self._folded.extend(block["folded"])
-        self._whole.update(Strings.unpacked(block["whole"]))
+        self._hashes[block["keys.keys"] % HASHES] = True
         for word, size in zip(Strings.unpacked(block["first_words"]), block["longest"].tolist(), strict=True):
             self._longest[word] = max(self._longest.get(word, 0), size)
 
@@ -86,7 +88,7 @@ class Titles:
         for at in (at for at, word in enumerate(folded) if word in self._longest):
             for size in range(min(self._longest[folded[at]], len(spans) - at), 0, -1) if at >= free else ():
                 title = tuple(folded[at : at + size])
-                if _whole_key(title) not in self._whole:
+                if not self._hashes[hashed(_whole_key(title)) % HASHES]:
                     continue
                 versions = self._keys.rows((_whole_key(title),))
                 if len(versions := versions[among[versions]]):

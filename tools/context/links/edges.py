@@ -16,7 +16,7 @@ from tools.language.words import phrase_of
 
 # A title or an identifier that more sources than this hold ties none of them together.
 MOST_SHARING = 12
-LARGE = 100_000
+COMMON = 2000
 # The share for a one-word title, since a text that holds the word often does not mean the source.
 ONE_WORD_TITLE = 0.4
 
@@ -95,7 +95,8 @@ def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
     if len(phrase := phrase_of(" ".join(own))) < 2:
         return
     # A title that many repeat shows it in a small part of a large archive, which spares searching the rest.
-    for near in (np.arange(0, len(corpus), len(corpus) // 4), None) if len(corpus) > LARGE else (None,):
+    is_common = min(map(corpus.body.count, phrase)) > COMMON and len(corpus) > COMMON
+    for near in (np.arange(0, len(corpus), len(corpus) // 4), None) if is_common else (None,):
         rows = view.find_phrase(phrase, near=near)
         differing = (at for at in corpus.wholes.holding(rows)[0].tolist() if corpus.titles.of(at) != own)
         if len(others := list(islice(differing, MOST_SHARING + 1))) > MOST_SHARING:

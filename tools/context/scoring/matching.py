@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from tools.context.arrays.corpus import VECTORS_LOADED
 from tools.context.arrays.growing import Mask, Rows
 from tools.context.arrays.levels import Level
 from tools.context.arrays.terms import highest
@@ -18,6 +19,8 @@ from tools.models.embedder import Embedder
 
 # Past this many passages, fragments' vectors propose which ones to score exactly.
 EXACT_PASSAGES = 1500
+# Fewer are scored so where their vectors must be read from the database.
+EXACT_PASSAGES_READ = 400
 # A prior for the cosines' mean and spread, which keeps a tiny workspace on the scale of a large one.
 USUAL_COSINE, USUAL_SPREAD, PRIOR_PASSAGES = 0.15, 0.1, 20
 SAMPLE_QUESTIONS = {
@@ -129,7 +132,8 @@ class Match:
             return np.full(len(corpus), mean, np.float32)
         cosines = self.fragment_cosines[corpus.fragments.of]
         cosines[~embedded] = mean
-        exact = highest(cosines + 2 * spread * self.words(corpus.passages), embedded, EXACT_PASSAGES)
+        count = EXACT_PASSAGES if len(corpus) <= VECTORS_LOADED else EXACT_PASSAGES_READ
+        exact = highest(cosines + 2 * spread * self.words(corpus.passages), embedded, count)
         cosines[exact] = self.exact_cosines(exact)
         return cosines
 

@@ -53,7 +53,8 @@ sources = Table(
     Column("corrected", JSON, nullable=False),
     Column("unread", JSON, nullable=False),
     Column("pages", Integer, nullable=False),
-    Column("revision", Integer, nullable=False, index=True),
+    Column("revision", Integer, nullable=False),
+    Index(None, "revision", "id"),
     UniqueConstraint("collection", "origin", "key"),
     Index(None, "file", "collection", "origin"),
 )

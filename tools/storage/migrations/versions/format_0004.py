@@ -260,4 +260,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("message", "position", name="pk_channel_files"),
     )
     with op.batch_alter_table("sources", schema=None) as batch_op:
+        batch_op.drop_index("ix_sources_revision")
         batch_op.create_index("ix_sources_file_collection_origin", ["file", "collection", "origin"])
+        batch_op.create_index("ix_sources_revision_id", ["revision", "id"])
