@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
-from sqlalchemy import Connection, func, select
+import numpy as np
+from sqlalchemy import Connection, String, cast, func, select
 
 from tools.context.arrays import saved
 from tools.context.arrays.corpus import VECTORS_LOADED, Corpus
-from tools.context.arrays.growing import room_for
+from tools.context.arrays.growing import Rows, room_for
 from tools.context.arrays.reading import (
     SEGMENT_PASSAGES,
     in_lots,
@@ -110,7 +111,8 @@ class Loader:
         if revision < since or len(changed) == MOST_CHANGED:
             return False
         if rewritten_at > since:
-            corpus.versions.drop(corpus.versions.place.keys() - db.scalars(select(versions.c.id)).all())
+            held = corpus.versions.column["id"][corpus.versions.column["living"]]
+            corpus.versions.drop(held[~np.isin(held, _every_version(db))].tolist())
         self._describe(db, corpus, store, changed)
         self._load_words(db, corpus, store, since)
         ours = select(func.count()).where(word_vectors.c.embedder == self.embedder)
@@ -147,6 +149,12 @@ class Loader:
         fresh = columns.embedder == self.embedder, columns.revision > since
         for words in batches(db.execute(select(columns.term, columns.vector).where(*fresh)).all()):
             corpus.lexicon.extend([row[0] for row in words], store.unpacked([row[1] for row in words]))
+
+
+def _every_version(db: Connection) -> Rows:
+    """Their ids come as one text, since making a row of each takes five times as long."""
+    listed = db.scalar(select(func.aggregate_strings(cast(versions.c.id, String), ",")))
+    return np.fromstring(listed or "", np.intp, sep=",")
 
 
 @contextmanager
