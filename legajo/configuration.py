@@ -103,21 +103,22 @@ class Configuration(Operations):
         return chosen
 
     def change(self, key: str, typed: str | None) -> None:
-        """Sets `section.field` from what was typed. A list is separated by commas, and a table is JSON."""
+        """Sets `section.field` from what was typed. A list has commas or is JSON, and a table is JSON."""
         name, _, field = key.partition(".")
         if name not in SECTIONS or field not in SECTIONS[name].model_fields:
             raise _unknown(key)
         value: object = typed or None
         container = get_origin(SECTIONS[name].model_fields[field].annotation)
-        if typed and container in (list, tuple):
+        if typed and container in (list, tuple) and not typed.startswith(('["', "[]")):
             # A glossary's entries hold commas.
             pieces = re.split(r"[;\n]" if SECTIONS[name] is Glossary else ",", typed)
             value = [*filter(None, map(str.strip, pieces))]
-        elif typed and container is dict:
+        elif typed and container in (list, tuple, dict):
             try:
                 value = json.loads(typed)
             except ValueError as error:
-                raise EnglishError(f"{key} was not changed: give it as a JSON object.") from error
+                shape = "object" if container is dict else "list"
+                raise EnglishError(f"{key} was not changed: give it as a JSON {shape}.") from error
         self.update(SECTIONS[name], **{field: value})
 
     def overrides(self) -> dict[str, str]:

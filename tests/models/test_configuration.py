@@ -34,6 +34,13 @@ def test_a_setting_is_kept_beside_the_others_until_it_is_reset(run):
     assert (values["model.name"], values["model.seconds"]) == (None, 30)
 
 
+@pytest.mark.parametrize("typed", ["a.example, b.example:143", '["a.example", "b.example:143"]'])
+def test_a_list_is_typed_with_commas_or_as_it_is_shown(run, typed):
+    values = json.loads(run("config", "web.allowed_hosts", typed, "--json").stdout)
+
+    assert values["web.allowed_hosts"] == ["a.example", "b.example:143"]
+
+
 @pytest.mark.parametrize(
     ("key", "value", "said"),
     [
