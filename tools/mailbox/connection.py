@@ -45,7 +45,9 @@ def connect(address: Address, login: Login, *, public_only: bool = False) -> Ite
         found = resolve(host)
         if public_only and not all(map(is_public, found)):
             raise NotAllowed(
-                "{host} is on a private network. Only an administrator can add a mailbox there.", host=host
+                "{host} is on a private network. An administrator can allow it, with its port, among the"
+                " internal sites in Settings > Web.",
+                host=host,
             )
         client = _Client(address, found)
     except ssl.SSLError as error:

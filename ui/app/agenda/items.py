@@ -8,6 +8,7 @@ from legajo.agenda import ItemEdit
 from tools.errors import LegajoError
 from tools.matters.agenda import PENDING, Item, State, Status
 from tools.messages import Text
+from tools.scope import LOCAL_USER
 from ui.app import safe
 from ui.app.components import clicks
 from ui.app.components.html_pieces import badge, notice, quiet
@@ -90,6 +91,8 @@ def _day(state: State) -> str:
 def _editor(item: Item) -> str | None:
     if item.edited_by == legajo().user:
         return t("Checked by you")
+    if item.edited_by == LOCAL_USER:
+        return t("Checked by an administrator")
     return item.edited_by and t("Checked by {name}", name=user_name(item.edited_by))
 
 

@@ -193,6 +193,8 @@ def _welcome() -> None:
         " the web and fill in forms. When I don't know, I say so."
     )
     begin = t("There is nothing to ask about yet. Add files in Sources, or attach one to your message.")
+    if not legajo().scope.admin:
+        begin += " " + t("An administrator can give you access to the firm's matters.")
     way_there = (
         clicks.button("link", "setup")[t("Choose a model")]
         if legajo().scope.admin
@@ -212,7 +214,7 @@ def _welcome() -> None:
 
 
 def _examples(titles: list[str]) -> list[str]:
-    if is_demo(legajo()):
+    if titles and is_demo(legajo()):
         by_severity = t("How many findings are there by severity?")
         return [*EXAMPLES[language()], by_severity, t("I'd like to request leave")]
     return [

@@ -28,7 +28,7 @@ def draw() -> None:
     )
     with st.container():
         if secret := st.session_state.get("secret"):
-            once = t("Copy this token now: it cannot be shown again.")
+            once = t("Copy this token now: it cannot be shown again. Its user signs in with it.")
             safe.show(notice(once), h.pre(".secret")[secret])
             st.button(t("I have copied it"), on_click=st.session_state.pop, args=["secret"])
     views = {
@@ -52,7 +52,8 @@ def _users() -> None:
     else:
         alone = t(
             "With no users, whoever uses this machine sees everything. Once you add the first, an"
-            " administrator, everyone must sign in, and your present threads stay with the command line."
+            " administrator, everyone must sign in, and your present threads, drafts and review tables stay"
+            " with the command line."
         )
         empty("group", t("It is only you"), alone)
     with st.expander(t("Add a user"), expanded=not users):
