@@ -82,7 +82,7 @@ class Connectors(Operations):
             done.append(synced)
         self.services.indexer.finish(progress)
         if sum(one.added + one.updated for one in done) > MANY_ITEMS:
-            self.services.retriever.load()
+            self.services.retriever.save_segments()
         return done
 
 

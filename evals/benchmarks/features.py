@@ -36,7 +36,7 @@ QUESTIONS = {
     "chronology": ("rag", "Give me a chronology of contract CT-2024-031"),
     "saved_query": ("sql", "How many findings are there by severity?"),
     "form": ("form", "I'd like to request leave"),
-    "help": ("help", "How do I change the server's rate limit in Legajo?"),
+    "help": ("help", "How do I back up the workspace?"),
     "web": ("web", "Search the web for the height of the tallest lighthouse"),
 }
 

@@ -128,7 +128,7 @@ class Linker:
         every = (
             select(versions.c.id, versions.c.fragments)
             .join(sources)
-            .where(sources.c.collection == collection, shard == _SHARD)
+            .where(sources.c.collection == collection, _SHARD.in_([shard]))
         )
         indexed = every.where(versions.c.indexed_with == embedder)
         held, sizes = chroma.ids(), {row.id: row.fragments for row in db.execute(every)}

@@ -37,7 +37,7 @@ class Level:
         """All the rows of the groups that sorted rows fall in."""
         groups = self.holding(rows)[0]
         sizes = self.ends[groups] - self.starts[groups]
-        return np.repeat(self.ends[groups] - sizes.cumsum(), sizes) + np.arange(sizes.sum())
+        return np.asarray(np.repeat(self.ends[groups] - sizes.cumsum(), sizes) + np.arange(sizes.sum()))
 
     def best(self, scores: NDArray[Any]) -> NDArray[Any]:
         """Each group's highest score, from a score for every row."""

@@ -62,7 +62,7 @@ def survey(db: Connection, embedder: str) -> Survey:
 
 def _changed(db: Connection, held: Sequence[Row[Any]]) -> defaultdict[int, list[str]]:
     """By a segment's first version, the sources that changed after it was saved. It reads indexes alone."""
-    changed, firsts = defaultdict(list), [segment.first for segment in held]
+    changed, firsts = defaultdict[int, list[str]](list), [segment.first for segment in held]
     own = segments.c.first <= versions.c.id
     saved_at = select(segments.c.revision).where(own).order_by(segments.c.first.desc()).limit(1)
     # The first condition is the one that an index serves.

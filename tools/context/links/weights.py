@@ -35,7 +35,8 @@ def temporal_relevance(gap_days: float | None, decay_class: str, settings: Graph
     if settings.curve == "two-speed":
         fast, slow = (math.exp(-gap_days / tau) for tau in (settings.fast_tau, settings.slow_tau))
         return settings.fast_share * fast + (1 - settings.fast_share) * slow
-    return math.exp(-gap_days / max(settings.tau.get(decay_class, _USUAL_TAU[decay_class]), 1e-9))
+    taus = _USUAL_TAU | settings.tau
+    return math.exp(-gap_days / max(taus[decay_class], 1e-9))
 
 
 def effective_weight(structural: float, relevance: float, reinforcement: float, intent: Intent) -> float:

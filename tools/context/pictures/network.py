@@ -33,7 +33,7 @@ class Network:
         starts = corpus.fragments.starts
         self._visible = view.rows[starts]
         self.fragments: Rows = np.flatnonzero(self._visible)
-        self.day = corpus.day[starts]
+        self.day: Rows = corpus.day[starts].astype(np.intp)
         self.version: Rows = corpus.wholes.of[starts]
         _, firsts, places = np.unique(
             corpus.versions.column["source"], return_index=True, return_inverse=True
