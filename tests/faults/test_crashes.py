@@ -71,7 +71,7 @@ def test_a_removal_killed_after_it_commits_leaves_no_copy_in_a_thread(legajo, wo
     legajo.chat.ask("¿Cuál es la deuda de Zubizarreta?", thread="t", agent="rag")
 
     code = dying_after("tools.library.library.erase", times=0)
-    code += "import graph.checkpoints as c; real_forget = c.forget\n"
+    code += "from graph.checkpoints import Checkpoints as c; real_forget = c.forget\n"
     code += "c.forget = lambda *given: os.kill(os.getpid(), 9) if calls else real_forget(*given)"
     assert run(workspace, "remove", "Informe", before=code).returncode == -signal.SIGKILL
 

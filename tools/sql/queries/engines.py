@@ -93,13 +93,10 @@ def stream(
         told = getattr(error, "orig", error)
         cause = _cause(told, db.engine.url)
         ungrouped = database.dialect == "mysql" and any(code in told.args for code in _MYSQL_UNGROUPED)
-        raise (
-            Ungrouped
-            if ungrouped
-            else InvalidSql(
-                "{name} could not run the query: {cause}.", name=database_title(database.name), cause=cause
-            )
-        ) from None
+        said = Text(
+            "{name} could not run the query: {cause}.", name=database_title(database.name), cause=cause
+        )
+        raise (Ungrouped(said) if ungrouped else InvalidSql(said)) from None
     finally:
         timer.cancel()
 
