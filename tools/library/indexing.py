@@ -19,7 +19,7 @@ from tools.library.search_models import Embedders, record
 from tools.library.vectors import versions_in
 from tools.storage.database import MOST_PARAMETERS, batches, insert_new
 from tools.storage.lease import Lease
-from tools.storage.revision import next_revision
+from tools.storage.revision import next_revision, revise_every_source
 from tools.storage.tables.segments import segments
 from tools.storage.tables.sources import neighbours, sources, vectors, versions, word_vectors
 from tools.storage.workspace import Workspace
@@ -126,7 +126,7 @@ class Indexer:
 
     def adopt_chosen(self, db: Connection) -> None:
         """Make this process's embedder the one that all search with, and delete the vectors of any other."""
-        db.execute(update(sources), {"revision": next_revision(db, rewriting=True)})
+        revise_every_source(db)
         record(db, self._embedders.chosen)
         for table in (vectors, word_vectors, segments):
             db.execute(delete(table).where(table.c.embedder != self._embedders.chosen))

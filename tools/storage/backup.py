@@ -9,14 +9,14 @@ from typing import Any
 from sqlalchemy import Connection, Integer, Table, bindparam, delete, func, insert, select, text, update
 
 from tools.settings import Settings
-from tools.storage.revision import current_revision, next_revision
+from tools.storage.revision import current_revision, next_revision, revise_every_source
 from tools.storage.scratch import unwritable
 from tools.storage.server_copies import forget_served
 from tools.storage.tables import whole_schema
 from tools.storage.tables.access import sessions
 from tools.storage.tables.channels import channel_codes, channel_files, channel_inbox
 from tools.storage.tables.segments import segments
-from tools.storage.tables.sources import originals, revision, sources
+from tools.storage.tables.sources import originals, revision
 from tools.storage.tables.threads import forgotten_threads, threads
 from tools.storage.transactions import DATABASE_FILE
 from tools.storage.workspace import Workspace
@@ -76,7 +76,7 @@ def replace_rows(saved: Connection, present: Connection) -> list[str]:
     # The revision goes past both databases', so that running processes load everything again.
     next_revision(present)
     present.execute(update(revision), {"number": reached})
-    present.execute(update(sources), {"revision": next_revision(present, rewriting=True)})
+    revise_every_source(present)
     present.execute(update(threads), {"holder": None, "held_until": 0})
     if known:
         forget_served(present, sorted(known))

@@ -1,9 +1,9 @@
 """The revision: a count of changes to the sources, by which processes know that their arrays are stale."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from tools.storage.database import upsert
-from tools.storage.tables.sources import revision
+from tools.storage.tables.sources import revision, sources
 
 _CURRENT = select(revision)
 
@@ -18,6 +18,11 @@ def next_revision(db: Connection, rewriting: bool = False) -> int:
     first = upsert(db, revision).values(id=1, number=1, rewritten_at=0)
     bump = first.on_conflict_do_update(index_elements=["id"], set_=changes)
     return int(db.execute(bump.returning(revision.c.number)).scalar_one())
+
+
+def revise_every_source(db: Connection) -> None:
+    """Have every process read all the sources again, after a change that may have reached any."""
+    db.execute(update(sources), {"revision": next_revision(db, rewriting=True)})
 
 
 def hold_revision(db: Connection) -> tuple[int, int]:

@@ -37,7 +37,7 @@ class ChangeEdges:
         corpus = self._corpus
         if not corpus.is_message[row]:
             return
-        versions = corpus.versions.of_source(corpus.version_of(row).source.id)
+        versions = self._thread(row)
         near = np.arange(max(row - MOST_REPLIES, 0), min(row + MOST_REPLIES + 1, len(corpus)))
         in_time = sorted(versions, key=lambda at: corpus.versions[at].last)
         own = corpus.wholes.of.item(row)
@@ -57,9 +57,7 @@ class ChangeEdges:
         if not day:
             return
         if corpus.is_message[row]:
-            spoken = (
-                corpus.wholes.rows(at) for at in corpus.versions.of_source(corpus.version_of(row).source.id)
-            )
+            spoken = (corpus.wholes.rows(at) for at in self._thread(row))
             rows = np.concatenate([[row], corpus.items.rows(item), *(some[:MOST_PEOPLE] for some in spoken)])
             people = corpus.column["speaker"][rows].tolist()
         else:
@@ -92,6 +90,10 @@ class ChangeEdges:
                     row, first
                 ):
                     yield Edge(fragment, corpus.fragments.rows(at), "amendment", later=False)
+
+    def _thread(self, row: int) -> list[int]:
+        """The versions of a message's source."""
+        return self._corpus.versions.of_source(self._corpus.version_of(row).source.id)
 
     def _around(self, collection: int, speaker: int, day: int) -> Rows:
         """A person's items in the collection: `reach` before the day, and `reach` more from it on."""
