@@ -10,6 +10,7 @@ from legajo.operations import Operations
 from legajo.process import Process
 from tools.connectors.registry import ConnectorState, is_paused, whose_mailbox
 from tools.connectors.runner import Runner, Synced
+from tools.library.heirs import Heirs
 from tools.library.report import Progress
 from tools.scope import DEFAULT_COLLECTION
 from tools.storage.access import collection_meant
@@ -87,10 +88,10 @@ class Connectors(Operations):
 
 
 class _Editor(Operations):
-    def erase(self, whole: list[str], mails: Mapping[str, set[str]]) -> None:
+    def erase(self, whole: list[str], mails: Mapping[str, set[str]], heirs: Heirs) -> None:
         from legajo.sources import Sources
 
-        Sources(self.services, self.user).erase(whole, mails)
+        Sources(self.services, self.user).erase(whole, mails, heirs)
 
     def move(self, ids: list[str], collection: str) -> None:
         from legajo.sources import Sources

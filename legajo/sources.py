@@ -19,6 +19,7 @@ from tools.library import catalogue, history, mail, mail_files, missing_files
 from tools.library.catalogue import Source
 from tools.library.corrections import Correction
 from tools.library.embedder_move import MoveProgress
+from tools.library.heirs import Heirs
 from tools.library.history import Version
 from tools.library.origins import is_pasted
 from tools.library.report import Change, ImportReport, Progress, Removed
@@ -252,13 +253,18 @@ class Sources(Operations):
         return [Removed(**dict(one), quoted_in=called(sorted(quoting.get(one.id, ())))) for one in doomed]
 
     def remove(self, ids_or_titles: Sequence[str]) -> builtins.list[Removed]:
-        self._erase(doomed := self.to_remove(ids_or_titles))
-        return doomed
+        return self.erase(ids_or_titles, {})
 
-    def erase(self, whole: Sequence[str], mails: Mapping[str, Collection[str]]) -> builtins.list[Removed]:
-        """Erase some mails of threads, given by their source's id, and then `remove` whole sources."""
-        self._erase(self.services.library.called(list(mails), self.scope), mails)
-        return self.remove(whole)
+    def erase(
+        self, whole: Sequence[str], mails: Mapping[str, Collection[str]], heirs: Heirs | None = None
+    ) -> builtins.list[Removed]:
+        """Erase some mails of threads, given by their source's id, and then whole sources."""
+        library, scope, forget = self.services.library, self.scope, self.services.checkpoints.forget
+        if threads := library.called(list(mails), scope):
+            library.remove(threads, scope, forget, mails, heirs or {})
+        if doomed := self.to_remove(whole):
+            library.remove(doomed, scope, forget, {}, heirs or {})
+        return doomed
 
     def search(
         self, question: str, now: dt.datetime | None = None, words: int = 1500, filters: Filters | None = None
@@ -352,10 +358,6 @@ class Sources(Operations):
         ]
         report.changes += [Change("removed", one.id, one.title, one.file, one.collection) for one in removed]
         report.notices += filter(None, (one.still_quoted for one in removed))
-
-    def _erase(self, doomed: Sequence[Source], mails: Mapping[str, Collection[str]] | None = None) -> None:
-        if doomed:
-            self.services.library.remove(doomed, self.scope, self.services.checkpoints.forget, mails)
 
     def _target_collection(self, typed: str | None) -> str:
         scope = self.scope

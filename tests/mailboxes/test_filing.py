@@ -4,10 +4,13 @@ from unittest.mock import Mock
 
 import pytest
 
+from legajo.agenda import ItemEdit
 from tests.support.mailboxes import mail
+from tests.support.scripted_model import citing, scripted  # noqa: F401
 from tests.support.workspaces import current_text, holders
 from tools.errors import LegajoError, NotAllowed, NotFound
 from tools.filing.moving import Mover
+from tools.task import Filters
 
 pytestmark = pytest.mark.usefixtures("quickly")
 
@@ -152,3 +155,36 @@ def test_a_colleagues_mailbox_does_not_bring_back_what_was_removed_from_a_matter
     ben = new_mailbox("ben").gets(mail(1), mail(2)).connect(collection="olmedo")
 
     assert (ben.sync().added, ben.threads("olmedo"), ben.threads()) == (2, [[2]], [[1]])
+
+
+@pytest.mark.parametrize("asides", [[], [3]], ids=["whole", "in part"])
+def test_work_on_private_mail_is_kept_until_its_filed_copy_goes(ana, legajo, scripted, asides):  # noqa: F811
+    user, said = ana.legajo, "El plazo del zaguanete vence el 20 de mayo de 2025."
+    legajo.sources.upload("1.eml", mail(1, to="eva@firm.example"), "olmedo", wait=False)
+    ana.gets(mail(2, said, answers=[1]), *(mail(one, answers=[1, 2], **ASIDE) for one in asides))
+    ana.connect().sync()
+    draft = user.drafts.new("Estimado Luis:", thread="t").id
+    scripted.say(citing("<draft>Estimado Luis:\n\nEl plazo vence el 20 de mayo [zaguanete].</draft>"))
+    user.chat.ask("Añade el plazo del zaguanete a la carta", thread="t")
+    scripted.say(citing("Vence el 20 de mayo [zaguanete]."))
+    turn = user.chat.ask("¿Cuándo vence el plazo del zaguanete?", filters=Filters(collections=["~ana"])).turn
+    user.agenda.edit(user.agenda.list("~ana")[0].id, ItemEdit(what="Plazo del zaguanete"))
+
+    ana.takes_out(2, to="Olmedo")
+    ana.sync()
+    user.mailboxes.map_folder(ana.id, "Olmedo", "olmedo")
+    ana.sync()
+
+    assert (ana.threads("olmedo"), ana.threads()) == ([[1, 2]], [asides] if asides else [])
+    [cited], text = user.threads.turn(turn).result.evidence, user.drafts.get(draft).current.text
+    assert "20 de mayo" in text and user.sources.get(cited.source)
+    edited = [(one.what, one.collection) for one in user.agenda.list() if one.edited_by]
+    assert edited == [("Plazo del zaguanete", "~ana" if asides else "olmedo")]
+    if not asides:
+        assert any(said in one.text for one in user.sources.around(cited.fragment))
+        assert len(user.agenda.list()) == 1
+
+    legajo.sources.remove([one.id for one in legajo.sources.list("olmedo")])
+
+    assert user.drafts.get(draft).current.text == "Estimado Luis:"
+    assert holders(legajo, "zaguanete") == set()

@@ -76,7 +76,7 @@ def keep_sources_erased(merge: Merge, wanted: ToRecover) -> None:
     if private:
         merge.hold("source", None, f"Still erased: {counted(private, 'private file')} of other users.")
     if doomed:
-        erase(merge.saved, merge.scope.user, doomed)
+        erase(merge.saved, merge.scope.user, doomed, {})
 
 
 def keep_mails_pruned(merge: Merge, wanted: ToRecover) -> None:
@@ -90,7 +90,7 @@ def keep_mails_pruned(merge: Merge, wanted: ToRecover) -> None:
             what = f'The mails pruned from "{saved[source]["title"]}" ({source}) stay erased.'
             merge.hold("source", source, what, recoverable=True)
     if doomed:
-        erase_mails(merge.saved, merge.scope.user, doomed, chosen_in(merge.saved).get(Region))
+        erase_mails(merge.saved, merge.scope.user, doomed, {}, chosen_in(merge.saved).get(Region))
 
 
 def keep_databases_disconnected(merge: Merge, wanted: ToRecover) -> None:

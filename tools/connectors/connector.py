@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol
 
 from sqlalchemy import Connection
 
+from tools.library.heirs import Heirs
 from tools.library.report import Failure, Progress
 from tools.messages import Text
 from tools.scope import Scope
@@ -49,8 +50,8 @@ class Run:
     """Its owner's, as of now."""
     stop: threading.Event
     """Set when the process ends, or the connector is paused, changed, removed or taken by another."""
-    erase: Callable[[list[str], Mapping[str, set[str]]], None]
-    """Erases whole sources by id, and mails by their source's id, with all that drew on them."""
+    erase: Callable[[list[str], Mapping[str, set[str]], Heirs], None]
+    """Erases whole sources by id, and mails by their source's id, with the work that no heir takes over."""
     seconds: float | None = None
     """How long to fetch for before giving way to other connectors. None fetches everything."""
     progress: Progress | None = None

@@ -13,6 +13,7 @@ from sqlalchemy import select
 from tools.connectors.connector import Connector, Kinds, Outcome, Run
 from tools.connectors.registry import as_connector, no_connector
 from tools.errors import LegajoError
+from tools.library.heirs import Heirs
 from tools.library.report import Progress
 from tools.messages import Text
 from tools.stopping import Stopped
@@ -32,7 +33,7 @@ log = logging.getLogger(__name__)
 class Editor(Protocol):
     """The changes that reach beyond the library, to threads and checkpoints, as one user makes them."""
 
-    def erase(self, whole: list[str], mails: Mapping[str, set[str]]) -> None: ...
+    def erase(self, whole: list[str], mails: Mapping[str, set[str]], heirs: Heirs) -> None: ...
 
     def move(self, ids: list[str], collection: str) -> None: ...
 

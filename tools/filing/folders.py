@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from tools.library.origins import moved_from
 from tools.mailbox.listing import is_within
@@ -78,6 +78,14 @@ def misplaced(db: Connection, scope: Scope, connector: str) -> list[Misplaced]:
     return found
 
 
-def leftovers(db: Connection, user: str) -> list[str]:
-    filed = select(sources.c.id).filter_by(key=FILED, collection=private_collection(user))
-    return list(db.scalars(filed.where(sources.c.origin == f"{FILED}:" + sources.c.id)))
+def discard(db: Connection, source: str, heirs: Iterable[str]) -> None:
+    """Mark a private source for erasure, so that no new mail joins it and a crash does not leave it."""
+    marks = {"key": FILED, "origin": ":".join([FILED, source, *heirs]), "attached_to": None}
+    db.execute(update(sources).filter_by(id=source), marks)
+
+
+def leftovers(db: Connection, user: str) -> dict[str, list[str]]:
+    """The sources that were discarded, with their heirs."""
+    filed = select(*sources.c["id", "origin"]).filter_by(key=FILED, collection=private_collection(user))
+    marked = db.execute(filed.where(sources.c.origin.startswith(f"{FILED}:" + sources.c.id)))
+    return {row.id: row.origin.split(":")[2:] for row in marked}

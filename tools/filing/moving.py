@@ -1,9 +1,10 @@
 """Filing private mail in a matter, with its attachments.
 
 A whole thread that the matter does not have is moved, and keeps its id. Otherwise its mails are written into
-the matter as if they had just arrived there, and the private copy is erased.
+the matter as if they had just arrived there, and the private copy is erased. What drew on it is kept.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,10 +12,11 @@ from typing import Any
 from sqlalchemy import Connection, Row, select, update
 
 from tools.errors import LegajoError, NotFound
-from tools.filing.folders import FILED, Misplaced, leftovers
+from tools.filing.folders import Misplaced, discard, leftovers
 from tools.filing.writing import write_mail
 from tools.library import history, mail
 from tools.library.corrections import Correction, correct
+from tools.library.heirs import Heirs
 from tools.library.identity import CURRENT, stored_messages, with_content
 from tools.library.importing import Import
 from tools.readers.mail.copies import is_typed_into
@@ -27,7 +29,7 @@ from tools.storage.tables.sources import mail_files, messages, originals, source
 from tools.storage.workspace import Workspace
 from tools.text.digest import digest
 
-Erase = Callable[[list[str], Mapping[str, set[str]]], object]
+Erase = Callable[[list[str], Mapping[str, set[str]], Heirs], object]
 
 
 def private_thread(db: Connection, scope: Scope, source: str) -> Row[Any]:
@@ -51,6 +53,7 @@ class Mover:
         self._import, self._region = importing, workspace.region
         self._today, self._private = workspace.local_time().date(), private_collection(scope.user)
         self._shortened: dict[str, set[str]] = {}
+        self._heirs: dict[str, list[str]] = defaultdict(list)
 
     def file(self, source: str, collection: str) -> str:
         """File a whole thread, and return its id in the matter."""
@@ -98,7 +101,7 @@ class Mover:
                 filed = self._copy(db, thread, material, collection, going)
                 if is_whole:
                     self._shortened.pop(source, None)
-                    _discard(db, source)
+                    discard(db, source, dict.fromkeys(self._heirs[source]))
                 else:
                     self._shortened.setdefault(source, set()).update(going)
             for attachment in attached:
@@ -128,6 +131,7 @@ class Mover:
             data = _original(db, thread.id, said)
             incoming = self._import.analysed(collection, origins.get(one.id, thread.origin), data, [material])
             filed = write_mail(db, self._scope, self._region, incoming)
+            self._heirs[thread.id].append(filed)
             db.execute(update(stored_mails).filter_by(source=thread.id, mail=one.id), {"source": filed})
         # A mail that has no file of its own is not known by a digest.
         for column in (sources.c.file_digest, mail_files.c.digest):
@@ -142,8 +146,9 @@ class Mover:
     def _bring(self, db: Connection, attachment: Row[Any], thread: str, collection: str) -> None:
         contents = db.scalars(select(versions.c.digest).filter_by(source=attachment.id).where(CURRENT)).all()
         has_its_own = db.scalar(select(sources.c.id).filter_by(attached_to=attachment.id).limit(1))
-        if not has_its_own and all(with_content(db, (), collection, one) for one in contents):
-            _discard(db, attachment.id)
+        twins = [with_content(db, (), collection, one) for one in contents]
+        if not has_its_own and all(twins):
+            discard(db, attachment.id, [found[0].id for found in twins])
             return
         # The matter may have the same mail from the same file, read differently.
         namesake = select(sources.c.id).filter_by(collection=collection, origin=attachment.origin)
@@ -181,14 +186,8 @@ class Mover:
         with self._workspace.read() as db:
             whole = leftovers(db, self._scope.user)
         if whole or self._shortened:
-            self._erase(whole, self._shortened)
+            self._erase(list(whole), self._shortened, self._heirs | whole)
         self._shortened = {}
-
-
-def _discard(db: Connection, source: str) -> None:
-    """Mark a private source for erasure, so that no new mail joins it and a crash does not leave it."""
-    marks = {"key": FILED, "origin": f"{FILED}:{source}", "attached_to": None}
-    db.execute(update(sources).filter_by(id=source), marks)
 
 
 def _mail_of(message: Message) -> str | None:

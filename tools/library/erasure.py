@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, u
 from tools.drafts.rows import forget_sources as forget_text_drafts
 from tools.forms.drafts import forget_sources as forget_drafts
 from tools.library.dependants import mark_changed
+from tools.library.heirs import Heirs, hand_over_work, share_work
 from tools.library.identity import CURRENT
 from tools.library.mail import sent
 from tools.library.merging import times
@@ -18,7 +19,7 @@ from tools.library.saved_segments import forget_segments
 from tools.library.vectors import drop_unused_vectors, fragment_id
 from tools.library.versions import as_message, date_by_first_message, rewrite_messages
 from tools.library.vocabulary import drop_unused_words
-from tools.matters.forgetting import forget_sources as forget_matter_work
+from tools.matters.forgetting import forget_edits, forget_extracts
 from tools.readers.mail.copies import is_typed_into
 from tools.readers.material import Material, Message
 from tools.reviews.forgetting import empty_cells
@@ -48,24 +49,27 @@ def leftovers(db: Connection, source_ids: Sequence[str]) -> Leftovers:
     return found
 
 
-def erase(db: Connection, user: str, source_ids: Sequence[str]) -> Leftovers:
+def erase(db: Connection, user: str, source_ids: Sequence[str], heirs: Heirs) -> Leftovers:
     mark_changed(db, source_ids, next_revision(db, rewriting=True))
     left = leftovers(db, source_ids)
+    for source in heirs.keys() & source_ids:
+        hand_over_work(db, source, heirs[source])
     for ids in batches(source_ids):
         holders = set(db.scalars(select(mail_files.c.digest).where(mail_files.c.source.in_(ids))))
-        with _clearing(db, ids, versions.c.source.in_(ids), left) as gone:
+        with _clearing(db, ids, versions.c.source.in_(ids)) as gone:
             gone += db.execute(delete(sources).where(sources.c.id.in_(ids)).returning(sources))
         # The erased sources' files are no longer wholly stored, so adding one again must read it again.
         for some in batches(sorted({*holders, *(row.file_digest for row in gone)} - {None})):
             for column in (sources.c.file_digest, mail_files.c.digest):
                 db.execute(update(column.table).where(column.in_(some)), {column.name: None})
+        _forget_work(db, ids)
         _erase_reports(db, ids)
         audit.record(db, user, "remove", *(row.id for row in gone))
     return left
 
 
 def erase_mails(
-    db: Connection, user: str, doomed: Mapping[str, Collection[str]], region: Region
+    db: Connection, user: str, doomed: Mapping[str, Collection[str]], heirs: Heirs, region: Region
 ) -> Leftovers:
     """Erase some mails from threads, which keep their ids and other mails.
 
@@ -78,7 +82,7 @@ def erase_mails(
         parts: dict[int, list[Message]] = defaultdict(list)
         for row in db.execute(select(messages).join(versions).where(own).order_by(*messages.primary_key)):
             parts[row.version].append(as_message(row))
-        with _clearing(db, [source], own, left):
+        with _clearing(db, [source], own):
             for part, kept in _without_mails(parts, ids).items():
                 if kept != parts[part]:
                     rewrite_messages(db, part, Material("conversation", "", messages=kept), region)
@@ -88,6 +92,8 @@ def erase_mails(
             db.execute(
                 delete(versions).where(own, versions.c.messages == 0, versions.c.id != db.scalar(fullest))
             )
+        if not share_work(db, source, heirs.get(source, ())):
+            _forget_work(db, [source])
         db.execute(delete(mail_files).where(mail_files.c.source == source, mail_files.c.mail.in_(ids)))
         first = select(versions.c.file).where(own, CURRENT).order_by(versions.c.first).limit(1)
         changes = {"file": db.scalar(first), "file_digest": None}
@@ -120,7 +126,7 @@ def _without_mails(parts: dict[int, list[Message]], ids: Collection[str]) -> dic
 
 @contextmanager
 def _clearing(
-    db: Connection, source_ids: Sequence[str], doomed: ColumnElement[bool], left: Leftovers
+    db: Connection, source_ids: Sequence[str], doomed: ColumnElement[bool]
 ) -> Iterator[list[Row[Any]]]:
     """Wrap the deletion of the `doomed` versions, and afterwards delete what was derived from them.
 
@@ -129,19 +135,23 @@ def _clearing(
     texts = db.execute(select(passages.c.digest, passages.c.terms).join(versions).where(doomed)).all()
     files = list(db.scalars(select(versions.c.original).where(doomed).distinct()))
     forget_segments(db, source_ids)
-    forget_matter_work(db, source_ids)
+    forget_extracts(db, source_ids)
     empty_cells(db, source_ids)
     gone: list[Row[Any]] = []
     yield gone
-    left.threads.update(redact_turns(db, "source", source_ids))
     _forget_queries(db, source_ids)
     forget_drafts(db, set(source_ids))
-    forget_text_drafts(db, source_ids)
     drop_unused_vectors(db, sorted({*(row.digest for row in texts), *(row.title_digest for row in gone)}))
     drop_unused_words(db, [row.terms for row in texts], [row.title for row in gone])
     unused = ~exists().where(versions.c.original == originals.c.digest)
     for some in batches(files):
         db.execute(delete(originals).where(originals.c.digest.in_(some), unused))
+
+
+def _forget_work(db: Connection, source_ids: Sequence[str]) -> None:
+    redact_turns(db, "source", source_ids)
+    forget_text_drafts(db, source_ids)
+    forget_edits(db, source_ids)
 
 
 def _forget_queries(db: Connection, source_ids: Collection[str]) -> None:

@@ -10,6 +10,7 @@ from tools.library import catalogue, history
 from tools.library.catalogue import Source
 from tools.library.corrections import Correction, correct, family
 from tools.library.erasure import Leftovers, erase, erase_mails, leftovers
+from tools.library.heirs import Heirs
 from tools.library.importing import Import
 from tools.library.indexing import Indexer
 from tools.library.origins import printable
@@ -113,7 +114,8 @@ class Library:
         doomed: Sequence[Source],
         scope: Scope,
         forget: Callable[[list[str]], None],
-        mails: Mapping[str, Collection[str]] | None = None,
+        mails: Mapping[str, Collection[str]],
+        heirs: Heirs,
     ) -> None:
         """Erase sources or, with `mails`, only those mails of each.
 
@@ -133,7 +135,11 @@ class Library:
             left = leftovers(db, ids)
         clear(left)
         with self._workspace.write() as db:
-            left = erase_mails(db, scope.user, mails, region) if mails else erase(db, scope.user, ids)
+            left = (
+                erase_mails(db, scope.user, mails, heirs, region)
+                if mails
+                else erase(db, scope.user, ids, heirs)
+            )
         clear(left)
         self._workspace.flush_log()
 

@@ -67,7 +67,7 @@ def prune(workspace: Workspace, run: Run) -> int:
                 partly[source] = lost
         erased = [row for row in gone if row.source in whole or row.mail in partly.get(row.source, ())]
         attachments = _attachments(db, gone, erased)
-    run.erase(sorted({*whole, *attachments}), partly)
+    run.erase(sorted({*whole, *attachments}), partly, {})
     with workspace.write() as db:
         holders.forget(db, origins)
         for some in keys:

@@ -9,16 +9,15 @@ from tools.storage.tables.matters import agenda_edits, extracts, fact_links, fac
 from tools.storage.tables.sources import sources, versions
 
 
-def forget_sources(db: Connection, source_ids: Collection[str]) -> None:
-    """For sources that are erased, whole or in part. People's edits of their items quote them, and go too."""
-    forget_extracts(db, source_ids)
+def forget_edits(db: Connection, source_ids: Collection[str]) -> None:
+    """For sources that are erased, whole or in part: people's edits of their items quote them."""
     for row in db.execute(select(agenda_edits.c.id, agenda_edits.c.sources)).all():
         if not set(row.sources).isdisjoint(source_ids):
             db.execute(delete(agenda_edits).filter_by(id=row.id))
 
 
 def forget_extracts(db: Connection, source_ids: Collection[str]) -> None:
-    """For sources whose text or date changes, so that a model must read them again."""
+    """For sources that are erased, or whose text or date changes, so that a model must read them again."""
     _drop_briefs(db, source_ids)
     for some in batches(list(source_ids)):
         own = select(versions.c.id).where(versions.c.source.in_(some))

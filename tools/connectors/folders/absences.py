@@ -116,7 +116,7 @@ class Absences:
                     for link in file.links
                 ]
             record.save(db, self._id, list(files))
-        self._run.erase(whole, mails)
+        self._run.erase(whole, mails, {})
         with self._workspace.write() as db:
             mail_files.forget(db, missing_files.by_source(doomed))
         outcome.erased += len(whole) + sum(map(len, mails.values()))
