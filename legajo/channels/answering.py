@@ -19,6 +19,7 @@ from tools.channels.adapter import Adapter, Outgoing
 from tools.channels.inbox import Entry, Message
 from tools.channels.links import Link
 from tools.errors import LegajoError, NotFound
+from tools.language.consent import read_consent
 from tools.messages import Text, say
 from tools.result import Language, Pending
 from tools.scope import Scope
@@ -167,6 +168,10 @@ class _Answer:
             if waiting and (waiting.confirm or waiting.agent == SUPERVISOR):
                 self._note(Text("A voice note confirms nothing. To confirm, press the button or write."))
         self._ask(message.text, thread, Decision(action="typed", id=shown[0], version=shown[1]), proven)
+        first, *below = message.text.strip().splitlines()
+        if waiting and below and read_consent(first) == "yes" and self._waiting(thread):
+            # What is below may be a sign-off that we do not know, and that the person would write again.
+            self._note(Text("To confirm, reply with a yes alone. Any line below it may be a correction."))
 
     def _press(self, value: str) -> None:
         action, _, turn = value.partition(":")

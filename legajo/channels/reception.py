@@ -106,6 +106,8 @@ class Reception:
             held, failures = _fetch(incoming.files, proven)
             message.notes = [plain(failure.shown(language)) for failure in failures]
         with self._workspace.write() as db:
+            if proven and incoming.is_shared:
+                message.proof = inbox.spend_proof(db, link.id, proof)
             if links.find(db, id=link.id):
                 inbox.add(db, key, link.id, message, proven, held)
 

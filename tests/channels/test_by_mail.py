@@ -45,6 +45,8 @@ def test_only_a_reply_to_our_mail_changes_anything(legajo, post):
     assert (ana.memory.list(), len(ana.sources.list())) == ([], 1)
     assert "I will remember" in ask("Yes", reply_to=offer).text
     assert "07:30" in ask("!summary 7:30", reply_to=welcome).text
+    assert "08:30" in ask("!summary 8:30", reply_to=offer, headers={"Cc": "eve@elsewhere.example"}).text
+    assert "I have done nothing" in ask("!unlink", reply_to=offer).text
 
     with FormTarget() as desk:
         add_leave(legajo, desk)
@@ -53,8 +55,10 @@ def test_only_a_reply_to_our_mail_changes_anything(legajo, post):
         ask("Yes", headers={"References": second.raw["References"]})
         ask("Yes", reply_to=welcome)
         assert "I have done nothing" in ask("Yes", reply_to=first).text
+        third = ask("Yes\n\nEver yours,\nAna", reply_to=second)
+        assert "a yes alone" in third.text
         assert desk.received == []
-        post.press(ANA, second, "Yes\n\nBest regards,\nAna")
+        post.press(ANA, third, "Yes\n\nBest regards,\nAna")
         assert "R-1" in post.wait_for_reply(ANA).text
     assert desk.received == [{"start": "2025-04-03", "end": "2025-04-06"}]
 

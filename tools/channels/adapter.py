@@ -34,6 +34,8 @@ class Incoming:
     """The value of the button that was pressed."""
     language: Language | None = None
     proof: str = ""
+    is_shared: bool = False
+    """It also went to other people, who now know its proof."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The messages that a channel has received: each is kept until it is answered, and then only its key is."""
 
+import secrets
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -115,6 +116,13 @@ def replied_to(db: Connection, link: str, proof: str) -> Entry | None:
     """Our recent mail to this person whose proof has this digest."""
     recent = inbox.c.at > time.time() - KEPT_DAYS * 86_400
     return db.execute(select(inbox).filter_by(link=link, proof=proof).where(recent)).first()
+
+
+def spend_proof(db: Connection, link: str, proof: str) -> str:
+    """Make a proof useless to whoever knows it. Returns what stands for it, for the message that spent it."""
+    secret = secrets.token_hex(32)
+    db.execute(update(inbox).filter_by(link=link, proof=proof), {"proof": secret})
+    return secret
 
 
 def last_shown(db: Connection, entry: Entry, thread: str) -> Entry | None:

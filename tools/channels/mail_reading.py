@@ -5,6 +5,7 @@ from contextlib import suppress
 from email import message_from_bytes, policy
 from email.errors import InvalidHeaderDefect
 from email.message import EmailMessage
+from email.utils import getaddresses
 from functools import partial
 from mimetypes import guess_type
 from typing import Literal
@@ -26,7 +27,6 @@ from tools.text.asides import without_asides
 from tools.text.digest import digest
 
 _AUTOMATIC_HEADERS = {"list-id", "list-post", "list-unsubscribe", "x-autoreply", "x-autorespond"}
-_FORWARD = re.compile(r"(\[\w+\] *)?(fwd?|rv|wg|tr|enc) ?:", re.IGNORECASE)
 _DELIMITER = re.compile(r"^-- \r?$", re.MULTILINE)
 # Whole lines that programs and habit put above a signature. Any other line may be a correction, and stays.
 _CLOSING = re.compile(
@@ -58,7 +58,7 @@ def read_incoming(data: bytes, own_address: str) -> tuple[Incoming, str] | None:
     headers, files = letter.headers, letter.files
     proof = proof_in(headers.get("in-reply-to", ""), own_address)
     text, has_quotations = _newly_written(letter, sender)
-    if has_quotations and not files and _FORWARD.match(headers.get("subject", "")):
+    if has_quotations and not files and letter.is_forward:
         files = [("forwarded.eml", data)]
     incoming = Incoming(
         id=digest(ascii((sender, letter.id, "message-id" in headers or letter.subject))),
@@ -70,6 +70,7 @@ def read_incoming(data: bytes, own_address: str) -> tuple[Incoming, str] | None:
         topic=topic_of(next(filter(MESSAGE_ID.fullmatch, [*letter.earlier, letter.id]), ""), letter.subject),
         files=tuple(File(name, _kind(name), len(one), partial(bytes, one)) for name, one in files),
         proof=proof,
+        is_shared=_recipients(mime) != {own_address},
     )
     return incoming, letter.id
 
@@ -83,6 +84,11 @@ def _sender(mime: EmailMessage) -> str | None:
         if not is_malformed and ADDRESS.fullmatch(address.addr_spec):
             return str(address.addr_spec).lower()
     return None
+
+
+def _recipients(mime: EmailMessage) -> set[str]:
+    written = [value for name, value in mime.raw_items() if name.lower() in ("to", "cc", "bcc")]
+    return {address.lower() for _, address in getaddresses(written)}
 
 
 def _is_automatic(letter: Letter, sender: str) -> bool:

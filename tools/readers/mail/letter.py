@@ -12,7 +12,9 @@ from tools.messages import Text
 from tools.readers.characters import one_line, text_of
 
 _ID = re.compile(r"<([^<>\s]+)>")
-_PREFIXES = re.compile(r"^((re|rv|fwd?|aw|wg|res|tr|enc)(\[\d+\])? ?: *|\[ext\w*\] *)+", re.IGNORECASE)
+_FORWARD, _TAG = "fwd?|rv|wg|tr|enc", r"\[ext\w*\] *"
+_PREFIXES = re.compile(rf"^((re|aw|res|{_FORWARD})(\[\d+\])? ?: *|{_TAG})+", re.IGNORECASE)
+_FORWARDED = re.compile(rf"({_TAG})?({_FORWARD}) ?:", re.IGNORECASE)
 
 
 @dataclass
@@ -42,6 +44,10 @@ class Letter:
     @property
     def is_reply(self) -> bool:
         return bool(self.earlier or _PREFIXES.match(self.headers.get("subject", "")))
+
+    @property
+    def is_forward(self) -> bool:
+        return bool(_FORWARDED.match(self.headers.get("subject", "")))
 
 
 def decoded_header(raw: str) -> str:
