@@ -15,6 +15,7 @@ from agents.web.research import WORDS, Researcher, as_query, interleave
 from agents.web.state import Halt, SectionState
 from agents.web.writer import LANGUAGE_NAMES, checked_answer, uncited_notice, with_passages
 from tools.context.query import Query
+from tools.language.words import fold, words
 from tools.messages import Text, say
 from tools.models.chat import ModelError
 from tools.models.prompts import render
@@ -22,6 +23,7 @@ from tools.result import Evidence
 from tools.services import Services
 from tools.turn import Turn
 from tools.web.links import keep_fetched_links
+from tools.web.outlines import bundled_words
 from tools.web.reports import ReportStore, Stage
 
 QUERIES = 2
@@ -64,13 +66,15 @@ class SectionSteps:
     def search(self, state: SectionState, runtime: Runtime[Turn]) -> dict[str, Any]:
         work = SectionWork(self.services, state, runtime.context)
         section, verdict = work.section, state["verdict"]
+        subject, borrowed = work.commission.subject, work.commission.borrowed
+        # A saved report has its outline's headings, which then look like names in the sources.
+        stock = bundled_words().intersection(words(work.topic.line)) - {*words(subject), *borrowed}
         private = [
             word
             for query in section.queries
             if query not in verdict
-            for word in private_words(
-                query, work.commission.borrowed, work.task, self.services, work.turn.scope
-            )
+            for word in private_words(query, borrowed, work.task, self.services, work.turn.scope)
+            if fold(word) not in stock
         ]
         if private:
             work.researcher.trace("approval", Text("It awaits your approval."))

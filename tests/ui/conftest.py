@@ -1,6 +1,7 @@
 """One app process, on the demo firm, serves every journey."""
 
 import pytest
+from sqlalchemy import delete, insert, select
 
 from evals.loopback_web import LoopbackWeb
 from legajo.demo.firm import open_demo
@@ -9,6 +10,8 @@ from tests.support.scripted_model import ScriptedModel, name_model
 from tools.models.choice import ModelSettings
 from tools.settings import Settings
 from tools.storage.preferences import Region
+from tools.storage.tables.web import outlines, reports
+from tools.storage.tables.workspace import preferences
 
 
 @pytest.fixture(scope="session")
@@ -40,8 +43,18 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def window(browser, app):
-    return Visitor(browser, app).open()
+def window(browser, app, firm):
+    """Which files of tests share a workspace changes from run to run, so each takes out what it added."""
+    sources = {source.id for source in firm.sources.list()}
+    with firm.services.workspace.read() as db:
+        chosen = db.execute(select(preferences)).mappings().all()
+    yield Visitor(browser, app).open()
+    firm.sources.remove([source.id for source in firm.sources.list() if source.id not in sources])
+    firm.memory.clear()
+    with firm.services.workspace.write() as db:
+        for table in (reports, outlines, preferences):
+            db.execute(delete(table))
+        db.execute(insert(preferences), list(map(dict, chosen)))
 
 
 @pytest.fixture

@@ -195,6 +195,13 @@ def test_a_saved_report_is_a_dated_source(legajo, report):
     assert "Barreiro" in " ".join(piece.text for piece in legajo.sources.search("chief executive").evidence)
 
 
+def test_a_saved_reports_headings_do_not_hold_up_the_next_report(ask, legajo, report):
+    legajo.reports.save(report)
+
+    assert ask("Altamar", outline=OUTLINE).pending is None
+    assert set(ask("Norvento", outline=OUTLINE).pending.details["private"]) == {"Norvento"}
+
+
 def test_a_report_is_private_to_its_user(legajo, services, report):
     with services.workspace.write() as db:
         db.execute(insert(users), {"name": "ana", "admin": True})

@@ -89,6 +89,13 @@ def bundled() -> dict[str, dict[Language, Outline]]:
     }
 
 
+@cache
+def bundled_words() -> frozenset[str]:
+    """They come with Legajo, so they tell nothing of a firm."""
+    every = (outline for versions in bundled().values() for outline in versions.values())
+    return frozenset(word for outline in every for word in words(outline.text))
+
+
 class Outlines:
     """One user's outlines. A name is found whatever its case and accents."""
 
