@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import Row, bindparam, select, update
 
 from tools.errors import LegajoError
+from tools.library.batch import Batch, IncomingFile
 from tools.library.dependants import mark_changed, mark_dependants
 from tools.library.folders import contents, files_under, is_readable_format, subfolder_of, unopened
 from tools.library.fragments.analysis import analyse
@@ -17,7 +18,7 @@ from tools.library.mail_files import holds, rename
 from tools.library.origins import is_gone, printable
 from tools.library.report import Failure, ImportReport, Progress, copy_notice
 from tools.library.rereading import FileToImport, Rereader
-from tools.library.writer import BatchWriter, IncomingFile
+from tools.library.writer import write_files
 from tools.messages import Text
 from tools.readers.isolation import ReaderProcess
 from tools.readers.material import Material
@@ -116,14 +117,14 @@ class Import:
         return self._waiting_bytes > COMMIT_BYTES or time.monotonic() > self._committed + COMMIT_SECONDS
 
     def commit(self) -> None:
-        if batch := list(self._waiting.values()):
+        if files := list(self._waiting.values()):
             with self._workspace.write() as db:
-                writer = BatchWriter(db, self._scope, self._region, self.report, self._counted)
-                for collection in {incoming.collection for incoming in batch}:
+                batch = Batch(db, self._scope, self._region, self.report, self._counted, next_revision(db))
+                for collection in {incoming.collection for incoming in files}:
                     open_collection(db, self._scope, collection)
-                written = writer.files(batch)
+                written = write_files(batch, files)
             self._waiting, self._waiting_bytes = {}, 0
-            self.given |= {incoming.origin: incoming.sources for incoming in batch}
+            self.given |= {incoming.origin: incoming.sources for incoming in files}
             if written:
                 self.on_commit(written)
         self._committed = time.monotonic()

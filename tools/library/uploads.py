@@ -8,11 +8,11 @@ from sqlalchemy import Row, select
 
 from tools.errors import LegajoError
 from tools.library import catalogue, origins
+from tools.library.batch import IncomingFile
 from tools.library.importing import Import
 from tools.library.merging import times
 from tools.library.origins import upload_origin
 from tools.library.report import Failure, ImportReport
-from tools.library.writer import IncomingFile
 from tools.messages import Text, joined
 from tools.readers.characters import one_line
 from tools.readers.chats.pasted import read_pasted, with_years

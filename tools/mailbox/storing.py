@@ -13,12 +13,12 @@ from tools.connectors.connector import Outcome, Run
 from tools.errors import LegajoError
 from tools.filing.placing import Placer
 from tools.filing.writing import ORIGIN, write_mail
+from tools.library.batch import IncomingFile
 from tools.library.importing import Import
 from tools.library.library import Library
 from tools.library.mail import already_held, sent
 from tools.library.report import Failure
 from tools.library.versions import content_digest
-from tools.library.writer import IncomingFile
 from tools.mailbox.fetching import LARGEST_MEGABYTES, Waiting
 from tools.mailbox.headers import Headers, read_headers
 from tools.messages import Text
