@@ -116,7 +116,7 @@ class Drafts(Operations):
         return thread
 
     def mails(self, draft: str) -> Sequence[Mail]:
-        """The mails that it can answer, the latest first: those of its matter, and those that it cites."""
+        """The mails that it can answer, the latest first: its matter's recent ones, and those cited."""
         found, scope = self._get(draft), self.scope
         with self.services.workspace.read() as db:
             return mails_in(messages_around(db, found, scope))
@@ -200,17 +200,8 @@ class Drafts(Operations):
         return collection
 
     def _checked(self, draft: Draft) -> CheckedDraft:
-        scope = self.scope
-        with self.services.workspace.read() as db:
-            said = messages_around(db, draft, scope)
-            # A mail that is only the default names no recipient here: a letter to the other side that cites
-            # the client's mail would pass for a letter to the client, and get no warning.
-            chosen = mail_to_answer(draft, mails_in(said)) if draft.reply_to else None
-            recipient = draft.recipient or (chosen.correspondent if chosen else None)
-            found = [
-                *warnings.internal(db, draft, scope, said, recipient),
-                *warnings.other_matters(db, draft, scope),
-            ]
+        given = self.services.workspace, draft, self.scope, self.services.retriever.likely_holders
+        found = [*warnings.internal(*given), *warnings.other_matters(*given)]
         notices = [*filter(None, [merge_notice(draft.current)])]
         if draft.current.reduced:
             notices.append(

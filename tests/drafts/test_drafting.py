@@ -90,6 +90,17 @@ def test_the_clients_lowest_figure_is_flagged_unless_the_draft_is_for_the_client
     assert "41" not in "".join(warnings(legajo.drafts.change(draft.id, recipient="Marta Gil")))
 
 
+def test_an_amount_and_a_chosen_mail_are_found_beyond_the_latest_sources(legajo, sources, monkeypatch):
+    draft = legajo.drafts.new("We would take €41.500.", collection="olmedo")
+    mails = {mail.sender: mail.id for mail in legajo.drafts.mails(draft.id)}
+    monkeypatch.setattr("tools.drafts.conversations.MOST_LATEST", 0)
+
+    [warning] = warnings(legajo.drafts.change(draft.id, reply_to=mails["Luis Ortega"]))
+
+    assert "“Our position”. Luis Ortega took no part in it" in warning
+    assert [mail.sender for mail in legajo.drafts.mails(draft.id)] == ["Luis Ortega"]
+
+
 def test_a_figure_said_in_words_in_a_meeting_is_flagged_until_a_document_states_it(legajo):
     meeting = conversation("Reunión", "2025-03-03", "Marta Gil: No bajamos de cuarenta mil euros.")
     legajo.sources.upload("reunion.json", conversations(meeting), "olmedo")

@@ -6,6 +6,7 @@ from functools import reduce
 
 import numpy as np
 
+from tools.context.arrays.terms import TermIndex, sorted_union
 from tools.context.arrays.view import View
 from tools.context.evidence import as_evidence, whole_fragment
 from tools.language.identifiers import find_identifiers
@@ -28,15 +29,19 @@ def find_exactly(text: str, view: View) -> tuple[list[Evidence], bool]:
 
     The second value says whether there may be more.
     """
-    corpus, spellings = view.corpus, _spellings(text)
-    candidates: set[int] = set()
-    for spelling in spellings:
-        holders = [corpus.fragments.of[view.find(forms)] for forms in phrase_of(spelling)]
-        candidates.update(reduce(np.intersect1d, holders).tolist() if holders else ())
-    latest = sorted(candidates, key=lambda at: (-corpus.day[corpus.fragments.starts[at]], at))
+    corpus, spellings, latest = view.corpus, _spellings(text), _candidates(text, view, view.corpus.body)
     pieces = as_evidence(corpus, [whole_fragment(corpus, at, 1.0) for at in latest[:MOST_READ]])
     found = [piece for piece in pieces if any(one in f" {' '.join(words(piece.text))} " for one in spellings)]
     return found, len(latest) > MOST_READ
+
+
+def likely_holders(text: str, view: View) -> list[str]:
+    """The latest sources whose text or speakers have the words of `text`, by the index alone."""
+    corpus = view.corpus
+    found = (
+        at for index in (corpus.body, corpus.labels) for at in _candidates(text, view, index)[:MOST_READ]
+    )
+    return list(dict.fromkeys(corpus.version_of(corpus.fragments.starts[at]).source.id for at in found))
 
 
 def holdings(view: View) -> dict[str, int]:
@@ -102,6 +107,16 @@ def private_words(text: str, view: View) -> list[str]:
         word for word in WORD.findall(text) if fold(word) in meaningful and word.isalpha()
     )
     return found + [word for word in written if _is_a_name(fold(word), view)]
+
+
+def _candidates(text: str, view: View, index: TermIndex) -> list[int]:
+    """The fragments that have every word of some spelling of `text`, the latest first."""
+    fragments, found = view.corpus.fragments, [np.zeros(0, np.intp)]
+    for spelling in _spellings(text):
+        if holders := [fragments.of[view.find(forms, index)] for forms in phrase_of(spelling)]:
+            found.append(reduce(np.intersect1d, holders))
+    every = sorted_union(*found)
+    return list(every[np.argsort(-view.corpus.day[fragments.starts[every]], kind="stable")].tolist())
 
 
 def _spellings(text: str) -> set[str]:

@@ -11,7 +11,7 @@ import numpy as np
 from tools.context import lookups
 from tools.context.arrays.corpus import Corpus
 from tools.context.arrays.loader import Loader
-from tools.context.arrays.view import EVERY_VERSION, View
+from tools.context.arrays.view import EVERY_VERSION, View, kept_view
 from tools.context.engine import Engine
 from tools.context.evidence import as_evidence, whole_fragment
 from tools.context.lookups import find_exactly, holdings, last_day_named, sources_called
@@ -70,6 +70,14 @@ class Retriever:
     def find_exactly(self, text: str, scope: Scope, filters: Filters) -> tuple[list[Evidence], bool]:
         with self.corpus() as corpus:
             return find_exactly(text, View(corpus, scope, filters)) if len(corpus) else ([], False)
+
+    def likely_holders(self, text: str, scope: Scope, collection: str | None) -> list[str]:
+        """Sources to read for a name or a figure, where there are too many to read them all."""
+        filters = Filters(collections=[collection] if collection else [])
+        with self.corpus() as corpus:
+            return (
+                lookups.likely_holders(text, kept_view(corpus, scope, filters, None)) if len(corpus) else []
+            )
 
     def holdings(self, scope: Scope, filters: Filters) -> dict[str, int]:
         with self.corpus() as corpus:

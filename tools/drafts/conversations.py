@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
@@ -12,9 +12,13 @@ from tools.drafts.versions import Draft
 from tools.language.words import words
 from tools.readers.material import MAIL
 from tools.scope import Scope
+from tools.storage.database import batches
 from tools.storage.tables.access import users
 from tools.storage.tables.sources import messages, sources, versions
 from tools.text.digest import digest
+
+MOST_LATEST = 500
+"""How many of the latest conversations, and of the latest documents, are read whatever the draft says."""
 
 _RECEIVERS = re.compile(r"^\[→ (.*)\]$", re.MULTILINE)
 
@@ -58,11 +62,24 @@ def within_reach(draft: Draft, scope: Scope) -> ColumnElement[bool]:
     return readable & (cited | (sources.c.collection == draft.collection)) if draft.collection else readable
 
 
-def messages_around(db: Connection, draft: Draft, scope: Scope) -> list[Said]:
+def latest_sources(db: Connection, draft: Draft, scope: Scope, kind: str) -> list[str]:
+    own = select(sources.c.id).filter_by(kind=kind).where(within_reach(draft, scope))
+    return list(db.scalars(own.order_by(sources.c.day.desc().nulls_last(), sources.c.id).limit(MOST_LATEST)))
+
+
+def messages_around(db: Connection, draft: Draft, scope: Scope, more: Collection[str] = ()) -> list[Said]:
+    """Those of the latest conversations within reach, of what the draft cites or answers, and of `more`."""
     about = sources.c.id.label("source"), sources.c.title, sources.c.key, versions.c.original
     chosen = select(messages, *about).select_from(messages.join(versions).join(sources))
     current = chosen.where(within_reach(draft, scope), versions.c.superseded_at.is_(None))
-    rows = db.execute(current.order_by(*messages.primary_key)).all()
+    wanted = {
+        *more,
+        *latest_sources(db, draft, scope, "conversation"),
+        *(piece.source for piece in draft.current.evidence),
+        *_answered(db, draft, scope),
+    }
+    found_in = (db.execute(current.where(sources.c.id.in_(some))) for some in batches(sorted(wanted)))
+    rows = sorted((row for some in found_in for row in some), key=lambda row: (row.version, row.position))
     speakers: dict[str, dict[str, None]] = defaultdict(dict)
     for row in (row for row in rows if row.speaker):
         speakers[row.source][row.speaker] = None
@@ -76,7 +93,7 @@ def messages_around(db: Connection, draft: Draft, scope: Scope) -> list[Said]:
             parties = (*filter(None, [row.speaker]), *receivers)
             if row.given_id and not row.quoted_by:
                 mail = Mail(
-                    id=digest(f"{row.source} {row.given_id}")[:10],
+                    id=_mail_id(row.source, row.given_id),
                     sender=row.speaker or "",
                     subject=row.title,
                     time=row.time or "",
@@ -115,6 +132,20 @@ def is_among(names: Iterable[str], people: Iterable[str]) -> bool:
         for name in map(_name_words, names)
         for other in known
     )
+
+
+def _mail_id(source: str, given_id: str) -> str:
+    return digest(f"{source} {given_id}")[:10]
+
+
+def _answered(db: Connection, draft: Draft, scope: Scope) -> list[str]:
+    """The source of the mail that the user chose to answer, if any. It is sought from the newest back."""
+    if not draft.reply_to:
+        return []
+    every = select(versions.c.source, messages.c.given_id).select_from(messages.join(versions).join(sources))
+    mails = every.where(within_reach(draft, scope), sources.c.key.contains(MAIL))
+    with db.execute(mails.order_by(versions.c.id.desc())) as rows:
+        return next(([row.source] for row in rows if _mail_id(*row) == draft.reply_to), [])
 
 
 def _name_words(person: str) -> frozenset[str]:

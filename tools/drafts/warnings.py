@@ -1,7 +1,7 @@
 """What to check before a draft is sent: anything from another matter, or from an internal conversation."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
 from typing import Literal
@@ -10,7 +10,15 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, select
 
 from tools.citations.numbering import uncited
-from tools.drafts.conversations import Said, is_among, within_reach
+from tools.drafts.conversations import (
+    Said,
+    is_among,
+    latest_sources,
+    mail_to_answer,
+    mails_in,
+    messages_around,
+    within_reach,
+)
 from tools.drafts.matters import drawn_on, matters_in
 from tools.drafts.versions import Draft
 from tools.language.detection import detect_language
@@ -20,11 +28,16 @@ from tools.language.words import flatten
 from tools.messages import Text
 from tools.result import Language
 from tools.scope import Scope
+from tools.storage.database import batches
 from tools.storage.tables.sources import fragments, messages, sources, versions
+from tools.storage.transactions import Transactions
 
 SMALLEST_BARE_AMOUNT = 2200
 """A smaller number with no currency is more likely a year, a clause or a count."""
 MOST_NAMED = 5
+
+Index = Callable[[str, Scope, str | None], list[str]]
+"""The sources likely to hold a name or a figure, in one collection or in all. It takes a connection."""
 
 _NOT_A_DIGIT = re.compile(r"\D")
 _IN_WORDS = re.compile(rf"[a-z] (?:{SCALE}|{CURRENCY_NAME}|por ?ciento|per ?cent)")
@@ -38,12 +51,12 @@ class DraftWarning(BaseModel):
     source: str | None = None
 
 
-def other_matters(db: Connection, draft: Draft, scope: Scope) -> list[DraftWarning]:
+def other_matters(workspace: Transactions, draft: Draft, scope: Scope, index: Index) -> list[DraftWarning]:
     """With no matter chosen, the first that the text draws on is taken as its own."""
     version, matters = draft.current, matters_in(scope)
     if len(matters | {draft.collection} - {None}) < 2:
         return []
-    holders = partial(_holders, db, scope, draft.collection)
+    holders = partial(_holders, workspace, scope, index, draft.collection)
     uses = drawn_on(f"{version.subject}\n{version.text}", version.citations.values(), matters, holders)
     own = draft.collection or next((use.matter for use in uses), None)
     found = {}
@@ -66,29 +79,41 @@ def other_matters(db: Connection, draft: Draft, scope: Scope) -> list[DraftWarni
     return list(found.values())
 
 
-def _holders(db: Connection, scope: Scope, own: str | None, name: str) -> set[str]:
+def _holders(workspace: Transactions, scope: Scope, index: Index, own: str | None, name: str) -> set[str]:
     """The collections that hold a name. The search stops at the draft's own matter, if that does."""
 
-    def among(collections: Collection[str]) -> set[str]:
-        homes = select(sources.c.collection).where(sources.c.collection.in_(sorted(collections))).distinct()
+    def among(collection: str | None) -> set[str]:
+        homes = (
+            select(sources.c.collection).where(sources.c.id.in_(index(name, scope, collection))).distinct()
+        )
         written = homes.select_from(_FRAGMENTS).where(fragments.c.text.icontains(name, autoescape=True))
         spoke = homes.select_from(messages.join(versions).join(sources)).where(
             messages.c.speaker.icontains(name, autoescape=True)
         )
-        most = min(len(collections), 2)
-        return {*db.scalars(written.limit(most)), *db.scalars(spoke.limit(most))}
+        with workspace.read() as db:
+            return {*db.scalars(written.limit(2)), *db.scalars(spoke.limit(2))}
 
-    return (among([own]) if own else set()) or among(scope.readable)
+    return (among(own) if own else set()) or among(None)
 
 
-def internal(
-    db: Connection, draft: Draft, scope: Scope, said: Sequence[Said], recipient: str | None
-) -> Iterator[DraftWarning]:
+def internal(workspace: Transactions, draft: Draft, scope: Scope, index: Index) -> Iterator[DraftWarning]:
     """The passages and amounts that come only from conversations which the recipient was no party to.
 
     With no recipient every conversation counts, since nothing tells the client from the other side.
     """
-    version, readers = draft.current, [recipient or ""]
+    version = draft.current
+    text = uncited(f"{version.subject}\n{version.text}")
+    language = detect_language(text, "en")
+    amounts = {one.number.value: one for one in find_quantities(text, language) if _is_an_amount(one)}
+    figures = (text[one.number.start : one.number.end] for one in amounts.values())
+    likely = {source for figure in figures for source in index(figure, scope, draft.collection)}
+    with workspace.read() as db:
+        said = messages_around(db, draft, scope, likely)
+    # A mail that is only the default names no recipient here: a letter to the other side that cites the
+    # client's mail would pass for a letter to the client, and get no warning.
+    chosen = mail_to_answer(draft, mails_in(said)) if draft.reply_to else None
+    recipient = draft.recipient or (chosen.correspondent if chosen else None)
+    readers = [recipient or ""]
 
     def is_internal(origins: Sequence[Said]) -> bool:
         return bool(origins) and not is_among(readers, {name for one in origins for name in one.parties})
@@ -103,9 +128,6 @@ def internal(
         text = Text("{finding} {basis}", finding=finding, basis=basis)
         return DraftWarning(kind="internal", text=text, source=origins[0].source)
 
-    text = uncited(f"{version.subject}\n{version.text}")
-    language = detect_language(text, "en")
-    amounts = {one.number.value: one for one in find_quantities(text, language) if _is_an_amount(one)}
     stated = [(one, _values(one.text, language)) for one in said if _may_state(one.text, amounts)]
     suspect = {
         value: origins
@@ -114,7 +136,9 @@ def internal(
             origins := [one for one, values in stated if not values.isdisjoint(_readings(amount.number))]
         )
     }
-    for value in sorted(suspect.keys() - _in_documents(db, draft, scope, suspect.keys(), language)):
+    with workspace.read() as db:
+        written = _in_documents(db, draft, scope, likely, suspect.keys(), language)
+    for value in sorted(suspect.keys() - written):
         amount, origins = text[amounts[value].start : amounts[value].end], suspect[value]
         yield warning(
             Text(
@@ -162,7 +186,12 @@ def _values(text: str, usual: Language) -> set[Decimal]:
 
 
 def _in_documents(
-    db: Connection, draft: Draft, scope: Scope, wanted: Collection[Decimal], language: Language
+    db: Connection,
+    draft: Draft,
+    scope: Scope,
+    likely: Collection[str],
+    wanted: Collection[Decimal],
+    language: Language,
 ) -> set[Decimal]:
     """Those of the `wanted` amounts that a document states too."""
     found: set[Decimal] = set()
@@ -171,7 +200,10 @@ def _in_documents(
         .select_from(_FRAGMENTS)
         .where(within_reach(draft, scope), sources.c.kind == "document")
     )
-    for text in db.scalars(texts).all() if wanted else ():
+    read = sorted({*likely, *latest_sources(db, draft, scope, "document")}) if wanted else []
+    for text in (
+        one for some in batches(read) for one in db.scalars(texts.where(sources.c.id.in_(some))).all()
+    ):
         if not _may_state(text, wanted):
             continue
         quantities = filter(_is_an_amount, find_quantities(text, detect_language(text, language)))
