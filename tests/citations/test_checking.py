@@ -81,6 +81,7 @@ def test_what_the_passages_bear_out_is_left_alone(language, answer):
         ("es", "La fianza se devuelve al terminar [9].", "fianza"),
         ("es", "La renta es de 4.200 € [1]. La fianza es de 8.000 €.", "8.000"),
         ("es", "El juzgado archivó definitivamente toda la causa penal [1].", "archivó"),
+        ("es", "El juzgado archivó definitivamente toda la causa penal [2][1].", "archivó"),
         ("en", "The rent is €4,300 [1].", "4,300"),
         ("en", "Revenue was $34,229 billion [5].", "billion"),
         ("en", "Revenue was $34,229 thousand [5].", "thousand"),

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from tools.citations.extracts import keywords
 from tools.citations.facts import Date, Fact, Figure, Verbatim, find_facts, spaced
+from tools.citations.numbering import uncited
 from tools.citations.tables import Cell, is_misplaced, read_cells, scale_named
 from tools.language.dates.windows import mentioned_windows
 from tools.language.dates.written import Day
@@ -67,7 +68,7 @@ class Claim:
 
     @cached_property
     def keywords(self) -> frozenset[str]:
-        return keywords(f"{self.heads} {self.text}")
+        return keywords(uncited(f"{self.heads} {self.text}"))
 
     @cached_property
     def scale(self) -> Decimal:
