@@ -63,7 +63,7 @@ def whole_documents(
 
 
 def _dated_list(found: Findings, question: str, language: Language) -> str:
-    evidence, window, count = found.evidence, found.window, len(found.evidence)
+    evidence, window, count = found.evidence, found.window, len(found.evidence) + found.unlisted
     heading = say(language, "1 match") if count == 1 else say(language, "{count} matches", count=count)
     heading += f" ({spell_window(window, language)})" if window else ""
     if words := ", ".join(map(plain, found.ignored)):

@@ -24,7 +24,7 @@ def test_a_fact_leads_with_the_sentence_that_answers_and_says_where_it_is(ask, a
     assert all(shown in result.answer for shown in ("[1] Contrato Olmedo", "2024", "olmedo"))
 
 
-def test_a_list_is_complete_however_long(ask, add):
+def test_a_long_list_is_complete(ask, add):
     days = [f"2023-08-{day % 28 + 1:02}" for day in range(60)] + ["2023-09-01"]
     add(
         "a.json",
@@ -121,3 +121,14 @@ def test_a_pdf_is_cited_by_the_file_s_page_and_the_printed_one(ask, legajo):
     legajo.sources.upload("offprint.pdf", file.getvalue())
 
     assert "p. 1 (printed 296)" in ask("How much is the deposit?").answer
+
+
+def test_a_very_long_list_has_its_whole_count_and_its_latest_matches(ask, add, monkeypatch):
+    monkeypatch.setattr("tools.context.engine.LONGEST_LIST", 2)
+    add("a.json", conversations((f"Call {day}", f"2024-05-0{day}", f"Ana: On lot {day}.") for day in "3142"))
+
+    listed = ask("Which conversations were there in May 2024?")
+
+    assert listed.answer.startswith("4 matches")
+    assert [piece.title for piece in listed.evidence] == ["Call 3", "Call 4"]
+    assert "Only the latest 2 of 4 matches" in listed.notices[0]

@@ -16,7 +16,18 @@ from tools.settings import Settings
 from tools.storage.preferences import Region
 
 QUESTIONS = [*EXAMPLES["en"], "How many findings are there by severity?", *EXAMPLES["es"], "What can you do?"]
-SCREENS = ["Sources", "Graph", "Activity", "Settings", "People", "Chat"]
+SCREENS = [
+    "Matters",
+    "Agenda",
+    "Sources",
+    "Connectors",
+    "Reviews",
+    "Graph",
+    "Activity",
+    "Settings",
+    "People",
+    "Chat",
+]
 TURNS, REPEATS = 100, 5
 DRAWN = '[data-test-script-state="notRunning"]'
 

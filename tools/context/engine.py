@@ -33,6 +33,7 @@ from tools.scope import Scope
 
 MOST_UNREAD = 10
 MOST_NAMED = 50
+LONGEST_LIST = 1000
 TYPES_READ = 200
 NEW_SUBJECT = 0.3
 PLAINLY_A_LIST = 0.9
@@ -166,7 +167,8 @@ class Engine:
             return findings
         corpus = self.corpus
         findings.doubtful, findings.point = choice.doubtful, signals.question.point
-        findings.evidence = as_evidence(corpus, choice.evidence)
+        kept = choice.evidence if wording.shape == "fact" else choice.evidence[-LONGEST_LIST:]
+        findings.evidence, findings.unlisted = as_evidence(corpus, kept), len(choice.evidence) - len(kept)
         findings.outside = as_evidence(corpus, choice.outside)
         named = signals.named_sources()[:MOST_NAMED]
         findings.named = list(dict.fromkeys(corpus.versions[at].source.id for at in named))

@@ -58,6 +58,8 @@ class Findings:
     window: Window | None
     evidence: list[Evidence] = field(default_factory=list)
     """Best first for a fact. For a list, one piece for each matching source, by date."""
+    unlisted: int = 0
+    """How many earlier matches a very long list leaves out."""
     outside: list[Evidence] = field(default_factory=list)
     """Near matches that are not evidence: outside the window, or the nearest thing when nothing matches."""
     strength: float = 0.0

@@ -206,6 +206,14 @@ def _unindexed(corpus: Corpus, scope: Scope) -> int:
 
 def _with_notices(findings: Findings, corpus: Corpus, query: Query, scope: Scope) -> Findings:
     findings.notices += _notices(corpus, query, scope)
+    if findings.unlisted:
+        cut = say(
+            detect_language(query.text),
+            "Only the latest {shown} of {count} matches are listed. Ask for a shorter period or a subject.",
+            shown=len(findings.evidence),
+            count=len(findings.evidence) + findings.unlisted,
+        )
+        findings.notices.append(cut)
     return findings
 
 

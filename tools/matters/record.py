@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from tools.language.dates.spelling import spell_day
 from tools.library import catalogue
@@ -15,6 +15,8 @@ from tools.storage.tables.sources import sources, versions
 from tools.text.markdown import plain
 
 MOST_SOURCES, MOST_PEOPLE, MOST_ACTIVITY = 40, 20, 5
+MOST_SORTED = 500
+"""The timeline is chosen among this many by stored day, and their attachments, which may have none."""
 
 
 class Record:
@@ -22,9 +24,15 @@ class Record:
 
     def __init__(self, db: Connection, collection: str, language: Language) -> None:
         self._language = language
-        every = catalogue.described(db, sources.c.collection == collection)
+        own = sources.c.collection == collection
+        recent = (
+            select(sources.c.id).where(own).order_by(sources.c.day.desc().nulls_last()).limit(MOST_SORTED)
+        )
+        ids = db.scalars(recent).all()
+        every = catalogue.described(db, own, sources.c.id.in_(ids) | sources.c.attached_to.in_(ids))
         every.sort(key=lambda source: (source.date or dt.date.min, source.first or "", source.title))
-        self._timeline, self._earlier = every[-MOST_SOURCES:], len(every[:-MOST_SOURCES])
+        self._timeline = every[-MOST_SOURCES:]
+        self._earlier = (db.scalar(select(func.count()).where(own)) or 0) - len(self._timeline)
         self._people = overview.writers(db, collection)[:MOST_PEOPLE]
         self._activity = overview.latest_activity(db, collection, MOST_ACTIVITY)
         shown = [source.id for source in (*self._timeline, *(one.source for one in self._activity))]

@@ -1,4 +1,4 @@
-"""Choosing every conversation and document that a list or a chronology asks for, however many there are."""
+"""Choosing every conversation and document that a list or a chronology asks for."""
 
 from dataclasses import replace
 
