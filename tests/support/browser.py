@@ -93,7 +93,8 @@ class Visitor:
         return self
 
     def press(self, name, within=None, first=False):
-        """A button's name may begin with its icon's."""
+        """A button's name may begin with its icon's. One in a section that is still unfolding would move."""
+        self.page.wait_for_function("() => !document.querySelector('details[style*=overflow]')")
         found = (within or self.page).get_by_role("button", name=re.compile(rf"(^|\s){re.escape(name)}$"))
         (found.first if first else found.last).click()
 

@@ -58,12 +58,15 @@ def window(browser, app, firm):
 
 
 @pytest.fixture
-def visitor(window, app):
+def visitor(window, app, request):
     """On an empty chat. Whatever the journey, nothing is asked of any other address."""
-    if window.panel.get_by_role("button", name="Close").count():
+    if request.node.execution_count > 1:
+        # A second attempt starts without what the first had typed or opened.
+        window.open()
+    elif window.panel.get_by_role("button", name="Close").count():
         window.close_panel()
     elif window.panel.count():
-        # A menu left open by a failed attempt has no button, and would fail every test after it.
+        # A menu left open by a failed test has no button, and would fail every test after it.
         window.open()
     window.press("New")
     window.page.get_by_text("What do you need to know?").wait_for()
