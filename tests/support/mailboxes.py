@@ -94,12 +94,12 @@ class Mailbox:
 
 
 class TokenServer(ThreadingHTTPServer):
-    """The device and PKCE flows, for `user`. A refresh token works once, and is then replaced."""
+    """The device and PKCE flows, for `user`. A refresh token works once, unless it `lasts`."""
 
-    def __init__(self):
+    def __init__(self, lasts=False):
         super().__init__(("127.0.0.1", 0), _Tokens)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.user, self.is_approved, self.challenge = "", False, ""
+        self.user, self.is_approved, self.challenge, self.lasts = "", False, "", lasts
         self.refresh_tokens, self.access_tokens = set(), set()
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.05}, daemon=True).start()
 
@@ -133,7 +133,7 @@ class TokenServer(ThreadingHTTPServer):
             return {"error": "invalid_grant", "error_description": "Expired or revoked"}
         access, refresh = secrets.token_hex(), secrets.token_hex()
         self.access_tokens.add(access)
-        self.refresh_tokens = {refresh}
+        self.refresh_tokens = {refresh, *(self.refresh_tokens if self.lasts else ())}
         return {"access_token": access, "refresh_token": refresh, "token_type": "Bearer", "expires_in": 60}
 
 

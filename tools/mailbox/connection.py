@@ -98,6 +98,12 @@ def _log_in(client: IMAPClient, address: Address, login: Login) -> None:
     except imaplib.IMAP4.error as error:
         if isinstance(error.__context__, imaplib.IMAP4.abort):
             raise error.__context__ from None
+        if login.is_token:
+            raise Refused(
+                "{host} refused the sign-in of {user}. Sign in again, with that same account.",
+                host=address.host,
+                user=address.user,
+            ) from None
         raise Refused(
             "{host} refused the sign-in of {user}. Check the password, or sign in again.",
             host=address.host,

@@ -1,6 +1,8 @@
 """The form that connects a mailbox, and the buttons that map its folders and sign in to it again."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 from urllib.parse import quote
 
 import htpy as h
@@ -17,11 +19,12 @@ from ui.app.visit import done, explained, legajo, t
 from ui.app.wording import collection_name
 
 PROVIDERS = {"microsoft": ("Microsoft 365", "outlook.office365.com"), "google": ("Gmail", "imap.gmail.com")}
+# A sign-in takes a while, and the form must be whole when the user comes back to it.
+KEPT: dict[str, Any] = {"persist_state": "session"}
 
 
 def draw() -> None:
-    # Its keys change with each mailbox that is added, which empties the form.
-    key = f"mailbox-{st.session_state.setdefault('mailboxes-added', 0)}"
+    key = _form_key()
     names = {"password": t("Password")} | {way: name for way, (name, _) in PROVIDERS.items()}
     way = st.segmented_control(
         t("Sign in with"),
@@ -30,19 +33,22 @@ def draw() -> None:
         required=True,
         format_func=names.__getitem__,
         key=f"{key}-way",
+        **KEPT,
     )
     left, right = st.columns(2)
-    user = left.text_input(t("Address or user"), placeholder="ana@example.com", key=f"{key}-user").strip()
+    user = left.text_input(
+        t("Address or user"), placeholder="ana@example.com", key=f"{key}-user", **KEPT
+    ).strip()
     if way in PROVIDERS:
         server = PROVIDERS[way][1]
     else:
         server = right.text_input(
-            t("IMAP server"), placeholder="imap.example.com", key=f"{key}-server"
+            t("IMAP server"), placeholder="imap.example.com", key=f"{key}-server", **KEPT
         ).strip()
     scheme, _, server = server.rpartition("://")
     left, right = st.columns(2)
     folder = left.text_input(
-        t("Folder"), placeholder=t("All but the bin, spam and drafts"), key=f"{key}-folder"
+        t("Folder"), placeholder=t("All but the bin, spam and drafts"), key=f"{key}-folder", **KEPT
     )
     collection = right.selectbox(
         t("File all its mail in"),
@@ -51,13 +57,14 @@ def draw() -> None:
         format_func=collection_name,
         placeholder=t("None: it stays private until filed"),
         key=f"{key}-collection",
+        **KEPT,
     )
     url = f"{scheme or 'imaps'}://{quote(user, safe='')}@{server}/{quote(folder.strip())}"
 
     def add(credential: Credential) -> None:
-        added = legajo().mailboxes.add(url, credential, collection=collection)
+        added = legajo().mailboxes.add(checked_url(), credential, collection=collection)
         legajo().connectors.sync_soon(added.id)
-        st.session_state["mailboxes-added"] += 1
+        _start_afresh()
         done(t("Connected. It is being read."))
 
     def checked_url() -> str:
@@ -72,17 +79,29 @@ def draw() -> None:
 def actions(connector: ConnectorState) -> None:
     if connector.owner != legajo().user:
         return
-    key, mailboxes = f"mailbox-{connector.id}", legajo().mailboxes
+    key, mailboxes = f"{_form_key()}-{connector.id}", legajo().mailboxes
 
-    def replace(credential: Credential) -> None:
+    def renew(credential: Credential) -> None:
         mailboxes.sign_in_again(connector.id, credential)
+        _start_afresh()
         done()
 
     with st.popover(t("Folders"), icon=":material/folder:", key=f"{key}-folders", size="small"):
         _folders(connector, key)
     with st.popover(t("Sign in again"), icon=":material/key:", key=f"{key}-again", size="small"):
         way = connector.options["sign_in"]
-        _sign_in(key, way, lambda: connector.place, t("Save"), replace)
+        _sign_in(key, way, lambda: connector.place, t("Save"), renew)
+
+
+def _form_key() -> str:
+    return f"mailbox-{st.session_state.setdefault('mailbox-forms', 0)}"
+
+
+def _start_afresh() -> None:
+    """Drop what was typed and any sign-in, and give the forms new keys, which empties and closes them."""
+    for key in [one for one in st.session_state if str(one).startswith(f"{_form_key()}-")]:
+        del st.session_state[key]
+    st.session_state["mailbox-forms"] += 1
 
 
 def _folders(connector: ConnectorState, key: str) -> None:
@@ -120,7 +139,6 @@ def _sign_in(
         password = st.text_input(t("Password"), type="password", autocomplete="off", key=f"{key}-password")
         if st.form_submit_button(action, type="primary"):
             with explained():
-                url()
                 use(password)
 
 
@@ -131,13 +149,17 @@ def _by_oauth(
     if not started:
         left, right = st.columns(2)
         hint = t("Ask whoever manages your firm's mail")
-        client = left.text_input(t("Application (client) ID"), placeholder=hint, key=f"{key}-client").strip()
+        client = left.text_input(
+            t("Application (client) ID"), placeholder=hint, key=f"{key}-client", **KEPT
+        ).strip()
         if provider == "google":
             more = {
-                "client_secret": right.text_input(t("Client secret"), type="password", key=f"{key}-secret")
+                "client_secret": right.text_input(
+                    t("Client secret"), type="password", key=f"{key}-secret", **KEPT
+                )
             }
         else:
-            more = {"tenant": right.text_input(t("Directory (tenant) ID"), key=f"{key}-tenant")}
+            more = {"tenant": right.text_input(t("Directory (tenant) ID"), key=f"{key}-tenant", **KEPT)}
         if st.button(t("Continue"), type="primary", key=f"{key}-begin"):
             with explained():
                 given = {name: value.strip() for name, value in more.items() if value.strip()}
@@ -163,6 +185,8 @@ def _by_oauth(
             st.rerun()
     if is_finished:
         with explained():
-            grant = legajo().mailboxes.finish_sign_in(started, redirected)
-            del st.session_state[f"{key}-started"]
-            use(grant)
+            # The provider gives the grant once, so it is kept in case the mailbox is then refused.
+            if not started.grant.refresh_token:
+                grant = legajo().mailboxes.finish_sign_in(started, redirected)
+                started = st.session_state[f"{key}-started"] = replace(started, grant=grant)
+            use(started.grant)
