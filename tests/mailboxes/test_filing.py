@@ -181,6 +181,7 @@ def test_work_on_private_mail_is_kept_until_its_filed_copy_goes(ana, legajo, scr
     edited = [(one.what, one.collection) for one in user.agenda.list() if one.edited_by]
     assert edited == [("Plazo del zaguanete", "~ana" if asides else "olmedo")]
     if not asides:
+        assert cited.collection == "olmedo"
         assert any(said in one.text for one in user.sources.around(cited.fragment))
         assert len(user.agenda.list()) == 1
 
@@ -188,3 +189,12 @@ def test_work_on_private_mail_is_kept_until_its_filed_copy_goes(ana, legajo, scr
 
     assert user.drafts.get(draft).current.text == "Estimado Luis:"
     assert holders(legajo, "zaguanete") == set()
+
+
+def test_an_earlier_answer_names_the_matter_that_its_mail_was_moved_to(ana):
+    ana.gets(mail(1, "El zaguanete mide 9 metros.")).connect().sync()
+    turn = ana.legajo.chat.ask("¿Cuánto mide el zaguanete?", agent="rag").turn
+
+    ana.legajo.filing.file(waiting(ana, "Asunto 1"), "olmedo")
+
+    assert [piece.collection for piece in ana.legajo.threads.turn(turn).result.evidence] == ["olmedo"]

@@ -222,7 +222,7 @@ def _notices(corpus: Corpus, query: Query, scope: Scope) -> list[str]:
         return []
     notice = say(
         detect_language(query.text),
-        "{waiting} passages are still being indexed, and were searched by words alone.",
+        "Passages that are still being indexed, and were searched by words alone: {waiting}.",
         waiting=waiting,
     )
     return [notice]

@@ -28,6 +28,7 @@ from tools.storage.access import collection_meant, open_collection
 from tools.storage.preferences import Region
 from tools.storage.revision import next_revision
 from tools.storage.tables.sources import fragments, neighbours, passages, sources, versions
+from tools.storage.threads import move_citations
 from tools.text.digest import digest
 
 DATE_COLUMNS = "day", "precision", "date_origin", "moved_days"
@@ -172,6 +173,7 @@ def _move(db: Connection, scope: Scope, source: Source, collection: str) -> None
     open_collection(db, scope, collection)
     move_sources(db, moved := family(db, source.id), collection)
     drop_rows(db, moved)
+    move_citations(db, moved, collection)
     members = sources.c.id.in_(moved)
     for member in db.execute(select(sources).where(members)).all():
         marks = sorted({*member.corrected, "attached_to", moved_from(source.collection)})

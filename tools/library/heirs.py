@@ -46,7 +46,7 @@ def hand_over_work(db: Connection, source: str, heirs: Sequence[str]) -> None:
         return
     heir = _living(db, heirs)[-1]
     links = dict(_links(source))
-    rewrite = partial(_rewrite, db, {source: heir.id}, _twin_fragments(db, source, heir.id))
+    rewrite = partial(_rewrite, db, source, heir, _twin_fragments(db, source, heir.id))
     for edit in _edits(db, source):
         rewrite(agenda_edits, agenda_edits.c.id == edit.id, "sources", "fragments")
         if set(edit.sources) <= {source, *heirs}:
@@ -100,20 +100,22 @@ def _twin_fragments(db: Connection, source: str, heir: str) -> dict[str, str]:
 
 def _rewrite(
     db: Connection,
-    ids: Mapping[str, str],
+    source: str,
+    heir: Row[Any],
     fragments: Mapping[str, str],
     table: Table,
     chosen: ColumnElement[bool],
     *columns: str,
 ) -> None:
-    """Replace ids in these JSON columns. A fragment's id looks like a number, so only where one belongs."""
+    """Name the heir in these JSON columns. A fragment's id looks like a number, so its field counts too."""
 
     def renamed(value: Any, field: str = "") -> Any:
         if isinstance(value, dict):
-            return {name: renamed(inner, name) for name, inner in value.items()}
+            moved = {"collection": heir.collection} if value.get("source") == source else {}
+            return {name: renamed(moved.get(name, inner), name) for name, inner in value.items()}
         if isinstance(value, list):
             return [renamed(inner, field) for inner in value]
-        return (fragments if field in _FRAGMENT_FIELDS else ids).get(value, value)
+        return (fragments if field in _FRAGMENT_FIELDS else {source: heir.id}).get(value, value)
 
     for row in db.execute(select(*table.primary_key, *table.c[columns]).where(chosen)).mappings().all():
         stored = {name: row[name] for name in columns}

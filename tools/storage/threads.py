@@ -138,6 +138,19 @@ def threads_resting_on(db: Connection, kind: Kind, names: Sequence[str]) -> set[
     return {one for some in batches(names) for one in db.scalars(resting.where(grounds.c.name.in_(some)))}
 
 
+def move_citations(db: Connection, source_ids: Sequence[str], collection: str) -> None:
+    """Earlier answers name a cited source's collection, and must not call private what has been filed."""
+    moved = set(source_ids)
+    for some in batches(sorted(threads_resting_on(db, "source", source_ids))):
+        for turn, result in db.execute(
+            select(*turns.c["id", "result"]).where(turns.c.thread.in_(some))
+        ).all():
+            if pieces := [piece for piece in result.get("evidence", ()) if piece["source"] in moved]:
+                for piece in pieces:
+                    piece["collection"] = collection
+                db.execute(update(turns).filter_by(id=turn), {"result": result})
+
+
 def redact_turns(db: Connection, kind: Kind, names: Sequence[str]) -> list[str]:
     """Blank the turns that cite these grounds, question included, and cut down those that only saw them.
 
