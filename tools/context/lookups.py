@@ -6,6 +6,7 @@ from functools import reduce
 
 import numpy as np
 
+from tools.context.arrays.corpus import Corpus
 from tools.context.arrays.terms import TermIndex, sorted_union
 from tools.context.arrays.view import View
 from tools.context.evidence import as_evidence, whole_fragment
@@ -80,6 +81,13 @@ def last_day_named(view: View, today: dt.date) -> dt.date | None:
     rows, first, after = view.corpus.mentions.T
     days = first[view.rows[rows] & (after - first == 1) & (first <= today.toordinal())]
     return dt.date.fromordinal(int(days.max())) if len(days) else None
+
+
+def naming_days_from(corpus: Corpus, first_day: dt.date) -> list[int]:
+    """The ids of the versions that name a single day from that one on, in the order they were stored."""
+    rows, first, after = corpus.mentions.T
+    named = corpus.wholes.of[rows[(first >= first_day.toordinal()) & (after - first == 1)]]
+    return list(np.unique(corpus.versions.column["id"][named]).tolist())
 
 
 def coverage(text: str, view: View) -> float:

@@ -100,6 +100,11 @@ class Retriever:
         with self.corpus() as corpus:
             return last_day_named(View(corpus, scope, Filters(sources=[source_id])), today)
 
+    def naming_days_from(self, first_day: dt.date) -> list[int]:
+        """Versions' ids, whoever may read them."""
+        with self.corpus() as corpus:
+            return lookups.naming_days_from(corpus, first_day) if len(corpus) else []
+
     def read(self, source_id: str, scope: Scope, filters: Filters | None = None) -> list[Evidence]:
         filters = filters or Filters()
         with self.corpus() as corpus:

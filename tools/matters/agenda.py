@@ -63,13 +63,13 @@ class Agenda:
 
     def items(self, collections: Collection[str], today: dt.date) -> list[Item]:
         """All of them by date, without their evidence."""
-        own = sources.c.collection.in_(collections)
+        own, naming = sources.c.collection.in_(collections), self._retriever.naming_days_from(today)
         with self._workspace.snapshot() as db:
             wanted = facts.c.due.is_not(None) | facts.c.id.in_(select(fact_links.c.later))
             known, links = facts_where(db, own, wanted), links_in(db, collections)
             edited = select(agenda_edits).where(agenda_edits.c.collection.in_(collections))
             edits = db.execute(edited.order_by(agenda_edits.c.at)).all()
-            mentions = mentioned_dates(db, collections, today)
+            mentions = mentioned_dates(db, naming, collections, today)
         items = list(_from_facts(known, links, today))
         items += (
             Item(

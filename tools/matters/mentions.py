@@ -41,12 +41,15 @@ class MentionedDate(NamedTuple):
     added_at: float
 
 
-def mentioned_dates(db: Connection, collections: Collection[str], today: dt.date) -> list[MentionedDate]:
+def mentioned_dates(
+    db: Connection, naming: Sequence[int], collections: Collection[str], today: dt.date
+) -> list[MentionedDate]:
     """One for each day, from `today` on, that a thread or a document names. Copies count as their original.
 
     Each takes its id and its words from the mention that was stored first, which later mail does not change.
+    `naming` has the versions to look in.
     """
-    rows = _unread_passages(db, collections, today)
+    rows = [row for some in batches(naming) for row in _unread_passages(db, some, collections, today)]
     listed = _listed_by_a_model(db, collections, today) if rows else set()
     dated = {
         source.id: source.date
@@ -75,7 +78,9 @@ def mentioned_dates(db: Connection, collections: Collection[str], today: dt.date
     return items
 
 
-def _unread_passages(db: Connection, collections: Collection[str], today: dt.date) -> Sequence[Row[Any]]:
+def _unread_passages(
+    db: Connection, ids: Sequence[int], collections: Collection[str], today: dt.date
+) -> Sequence[Row[Any]]:
     """Those that name a single day from `today` on, in the order in which they were stored."""
     elements = func.json_each if db.dialect.name == "sqlite" else func.json_array_elements
     span = elements(passages.c.mentions).table_valued(column("value", JSON)).c.value
@@ -91,6 +96,7 @@ def _unread_passages(db: Connection, collections: Collection[str], today: dt.dat
         )
         .select_from(sources.join(versions).join(passages).join(fragments, holder))
         .where(
+            versions.c.id.in_(ids),
             sources.c.collection.in_(collections),
             versions.c.superseded_at.is_(None),
             ~exists().where(extracts.c.version == versions.c.id),
