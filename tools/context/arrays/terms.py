@@ -17,6 +17,7 @@ from tools.language.words import Forms, Phrase
 # in thirty million meets another term's rows.
 HASH_BITS = 48
 FEW_ROWS, SMALL_BLOCK = 1000, 100_000
+FEW_SPANS, SHORT_SPAN = 12, 100
 TERMS_REMEMBERED = 2000
 
 
@@ -84,13 +85,13 @@ class TermIndex:
                 first, last = self._rows.array[starts], self._rows.array[ends - 1]
                 has_some = near.searchsorted(first) < near.searchsorted(last, "right")
                 starts, ends = starts[has_some], ends[has_some]
-            if not (spans := list(map(slice, starts.tolist(), ends.tolist()))):
+            if not len(starts):
                 continue
-            rows = np.concatenate([self._rows.array[span] for span in spans])
+            rows = _within(self._rows.array, starts, ends)
             if then is None:
                 found.append(rows)
             else:
-                following = np.concatenate([self._following.array[span] for span in spans])
+                following = _within(self._following.array, starts, ends)
                 found += [rows[following == hashed(other) % 2**32] for other in set(then)]
         every = np.concatenate(found, dtype=np.intp) if found else np.zeros(0, np.intp)
         return np.sort(every, kind="stable") if len(found) > 1 else every
@@ -152,6 +153,14 @@ def highest(scores: NDArray[np.float32], among: Mask, count: int) -> Rows:
     rows = np.flatnonzero(among & (scores >= sample[-enough]) if len(sample) > enough else among)
     rows = rows if len(rows) >= count else np.flatnonzero(among)
     return rows[np.argpartition(scores[rows], -count)[-count:]] if len(rows) > count else rows
+
+
+def _within(array: NDArray[Any], starts: Rows, ends: Rows) -> NDArray[Any]:
+    """The array's spans, joined. Many short ones are quicker to index than to slice."""
+    sizes = ends - starts
+    if len(starts) < FEW_SPANS or (total := sizes.sum()) > SHORT_SPAN * len(starts):
+        return np.concatenate([array[span] for span in map(slice, starts.tolist(), ends.tolist())])
+    return np.asarray(array[np.repeat(ends - sizes.cumsum(), sizes) + np.arange(total)])
 
 
 def _by_key(keys: NDArray[np.uint64], rows: NDArray[Any], following: NDArray[Any]) -> dict[str, NDArray[Any]]:

@@ -18,7 +18,7 @@ from tools.library.catalogue import Source
 from tools.result import Window
 
 LONGEST_TITLE = 16
-HASHES = 2**22
+HASHES = 2**24
 _WHOLE, _IDENTIFIER, _INITIAL = "=", "#", "^"
 _QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
 _DIGITS_THEN_LETTERS = re.compile(r"(?<=\d{4})(?=[A-Za-z])|(?<=[A-Za-z]{3})(?=\d)|(?<=[a-z])(?=[A-Z])")
@@ -78,6 +78,11 @@ class Titles:
     def identified(self, key: str) -> Rows:
         return self._keys.rows((_IDENTIFIER + key.replace(" ", "_"),))
 
+    def called(self, title: tuple[str, ...], among: Mask) -> Rows:
+        """The versions that have these words as their whole title."""
+        versions = self._keys.rows((_whole_key(title),))
+        return versions[among[versions]]
+
     def named_in(self, text: str, among: Mask) -> Iterator[TitleMention]:
         """The longest titles that a text spells out. A short one counts only if it is written as a name."""
         spans = list(WORD.finditer(text))
@@ -90,8 +95,7 @@ class Titles:
                 title = tuple(folded[at : at + size])
                 if not self._hashes[hashed(_whole_key(title)) % HASHES]:
                     continue
-                versions = self._keys.rows((_whole_key(title),))
-                if len(versions := versions[among[versions]]):
+                if len(versions := self.called(title, among)):
                     if size > 2 or not all(span[0].islower() for span in spans[at : at + size]):
                         free = at + size
                         yield TitleMention(title, versions.tolist(), spans[at].start(), spans[free - 1].end())

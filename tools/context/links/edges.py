@@ -92,7 +92,8 @@ def _references(fragment: int, text: str, view: View) -> Iterator[Edge]:
             naming = max(len(holders) - len(versions), 1)
             share = (1 if len(title) > 1 else ONE_WORD_TITLE) / max(len(versions) * naming**0.5, 1)
             yield from (Edge(fragment, corpus.wholes.rows(at), "reference", share=share) for at in versions)
-    if len(phrase := phrase_of(" ".join(own))) < 2:
+    phrase = phrase_of(" ".join(own))
+    if len(phrase) < 2 or len(corpus.titles.called(own, view.versions)) > MOST_SHARING:
         return
     # A title that many repeat shows it in a small part of a large archive, which spares searching the rest.
     is_common = min(map(corpus.body.count, phrase)) > COMMON and len(corpus) > COMMON
