@@ -1,5 +1,7 @@
+from unittest.mock import patch
+
 import numpy as np
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tools.context.arrays.growing import Strings
@@ -8,11 +10,13 @@ from tools.context.arrays.terms import TermIndex, highest
 rows = st.lists(st.sampled_from("abcd"), max_size=6)
 
 
-@given(st.lists(st.lists(rows, min_size=1, max_size=3), max_size=20))
-def test_the_index_finds_what_reading_every_row_would_however_it_grew(batches):
+@given(st.lists(st.lists(rows, min_size=1, max_size=3), max_size=20), st.booleans())
+@example([[[*"abc"], [*"acab"]]] * 20, False)
+def test_the_index_finds_what_reading_every_row_would_however_it_grew(batches, joins_blocks):
     index = TermIndex()
-    for batch in batches:
-        index.extend(TermIndex.block([" ".join(row) for row in batch]))
+    with patch("tools.context.arrays.terms.FEW_ROWS", 1000 * joins_blocks):
+        for batch in batches:
+            index.extend(TermIndex.block([" ".join(row) for row in batch]))
     every = ["".join(row) for batch in batches for row in batch]
 
     assert index.rows(("a", "b")).tolist() == [
