@@ -162,14 +162,16 @@ class _Answer:
         shown, waiting = (seen.pending, seen.version) if seen else ("", 0), self._waiting(thread)
         if self.is_mail and waiting and (waiting.id, waiting.version) != shown:
             proven = False
+        confirming = waiting if waiting and (waiting.confirm or waiting.agent == SUPERVISOR) else None
         if message.is_spoken:
             # As in the app, a misheard yes must approve nothing.
             shown = ("", 0)
-            if waiting and (waiting.confirm or waiting.agent == SUPERVISOR):
+            if confirming:
                 self._note(Text("A voice note confirms nothing. To confirm, press the button or write."))
         self._ask(message.text, thread, Decision(action="typed", id=shown[0], version=shown[1]), proven)
         first, *below = message.text.strip().splitlines()
-        if waiting and below and read_consent(first) == "yes" and self._waiting(thread):
+        still = confirming and below and read_consent(first) == "yes" and self._waiting(thread)
+        if still and confirming and still.id == confirming.id:
             # What is below may be a sign-off that we do not know, and that the person would write again.
             self._note(Text("To confirm, reply with a yes alone. Any line below it may be a correction."))
 
