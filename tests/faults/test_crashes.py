@@ -24,7 +24,7 @@ def assert_whole(legajo, sources):
 @pytest.mark.parametrize(
     ("function", "times"),
     [
-        ("tools.library.writer.write_version", 3),
+        ("tools.library.source_writer.write_version", 3),
         pytest.param("tools.library.embedding.word_vectors", 1, marks=full),
         pytest.param("tools.storage.vector_index:VectorCollection.put", 1, marks=full),
     ],
@@ -95,7 +95,7 @@ def test_a_killed_reindex_is_finished_by_the_next_search(legajo, workspace, invo
 
 
 def test_ctrl_c_ends_an_import_in_one_line(legajo, workspace, invoices):
-    interrupt = dying_after("tools.library.writer.write_version", sent=signal.SIGINT)
+    interrupt = dying_after("tools.library.source_writer.write_version", sent=signal.SIGINT)
     listening = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 
     done = run(workspace, "add", invoices, before=listening + interrupt)

@@ -231,7 +231,7 @@ def test_without_the_old_embedder_it_searches_by_words_and_moves(started, legajo
     changed.sources.upload("coches.md", PARKING)
 
     title, (notice,) = best(changed, "when was the employee dismissed")
-    assert (title, notice.startswith("3 passages"), move_check(changed).ok) == ("Caso", True, False)
+    assert (title, notice.endswith("alone: 3."), move_check(changed).ok) == ("Caso", True, False)
 
     move_to(changed)
 
